@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+FOLDERS := bots cli games ladder protocol records server storage web
+TYPES := $(shell find games bots -name '*.pxd')
+
+.PHONY: serve test lint build clean
+
+# Start the server with house bots. Pass options as: make serve ARGS="--port 9000"
+serve: build
+	@echo "To play, run this in another terminal, in this folder: $(BIN)/plyhall play connect4"
+	@exec $(BIN)/plyhall serve $(ARGS)
+
+test: .venv/dev build
+	$(BIN)/python -m pytest $(ARGS)
+
+# mypy reads the folders under their installed names, through a tree of links.
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@mkdir -p build/src/plyhall
+	@for folder in $(FOLDERS); do ln -sfn ../../../$$folder build/src/plyhall/$$folder; done
+	cd build/src && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p plyhall
+	$(BIN)/lint-imports
+
+build: .venv/compiled
+
+.venv/compiled: .venv/installed $(TYPES) $(TYPES:.pxd=.py)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
+
+.venv/installed: pyproject.toml setup.py constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "plyhall needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@echo "Making the environment in .venv and compiling the search. This takes a minute or two."
+	$(PYTHON) -m venv .venv
+	$(PIP) 'pip>=25.1' setuptools cython
+	$(PIP) --no-build-isolation --editable .
+	@touch $@ .venv/compiled
+
+.venv/dev: .venv/installed
+	$(PIP) --group dev
+	@touch $@
+
+clean:
+	rm -rf .venv build dist *.egg-info
+	find $(FOLDERS) \( -name '*.so' -o -name '*.pyd' \) -delete

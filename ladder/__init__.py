@@ -1,0 +1,1 @@
+"""Schedules and standings, as pure functions."""

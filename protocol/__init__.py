@@ -1,0 +1,1 @@
+"""The wire: typed messages, their msgpack codec, and a client that reconnects."""

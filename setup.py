@@ -1,0 +1,102 @@
+"""Compiles each module that has a .pxd beside it. With no C compiler, plyhall installs interpreted."""
+
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+FOLDERS = ["bots", "cli", "games", "ladder", "protocol", "records", "server", "storage", "web"]
+
+# Cython looks for a .pxd under the module's installed name, and silently compiles untyped code when
+# it finds none. So the sources are compiled from a copy that is laid out as they are installed.
+STAGE = Path("build", "cython")
+
+# These hold inline C for other modules. The .py beside each is its twin for interpreted runs.
+INLINE_ONLY = {Path("games", "bits.pxd")}
+
+DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,
+    "infer_types": True,
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "cdivision": True,
+    "auto_pickle": False,
+}
+
+
+def find(pattern: str) -> list[Path]:
+    return sorted(path for folder in FOLDERS for path in Path(folder).rglob(pattern))
+
+
+def installed_name(path: Path) -> str:
+    return ".".join(("plyhall", *path.with_suffix("").parts))
+
+
+def stage(path: Path) -> Path:
+    copy = STAGE / "plyhall" / path
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(path, copy)
+    return copy
+
+
+def compiler_flags() -> list[str]:
+    if sys.platform == "win32":
+        return ["/O2"]
+    flags = ["-O3", "-g0", "-Werror=incompatible-pointer-types"]
+    if sys.platform == "linux" and platform.machine() == "x86_64":
+        flags.append("-mpopcnt")  # in every x86-64 processor made since 2008
+    return flags
+
+
+class CompileHotPath(build_ext):
+    """All or nothing: compiled modules call one another through C, so a partial build cannot run."""
+
+    def build_extensions(self) -> None:
+        if not self.compiler_works():
+            self.warn("no working C compiler or Python headers: the search will run interpreted")
+            self.extensions.clear()
+            return
+        self.translate()
+        self.parallel = os.cpu_count()
+        super().build_extensions()
+
+    def compiler_works(self) -> bool:
+        with tempfile.TemporaryDirectory() as folder:
+            probe = Path(folder, "probe.c")
+            probe.write_text("#include <Python.h>\n")
+            try:
+                self.compiler.compile([str(probe)], output_dir=folder)
+            except (CCompilerError, ExecError, PlatformError):
+                return False
+        return True
+
+    def translate(self) -> None:
+        from Cython.Build import cythonize
+
+        for path in find("*.pxd") + find("__init__.py"):
+            stage(path)
+        (STAGE / "plyhall" / "__init__.py").touch()
+        staged = [Extension(each.name, [str(stage(Path(each.sources[0])))]) for each in self.extensions]
+        translated = cythonize(staged, include_path=[str(STAGE)], compiler_directives=DIRECTIVES)
+        sources = {each.name: each.sources for each in translated}
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
+
+
+setup(
+    packages=[installed_name(path.parent) for path in find("__init__.py")],
+    ext_modules=[
+        Extension(installed_name(path), [path.with_suffix(".py").as_posix()], extra_compile_args=compiler_flags())
+        for path in find("*.pxd")
+        if path not in INLINE_ONLY
+    ],
+    cmdclass={"build_ext": CompileHotPath},
+)
