@@ -1,0 +1,52 @@
+cimport cython
+
+from .. cimport bits
+from ..bits cimport u64
+from ..position cimport MoveList, Outlook, Position
+from . cimport evaluation, lines
+
+cdef int CELLS, HINT_FOR_A_THREAT, HINT_FOR_THE_CENTRE
+cdef u64 LEFT_HALF
+
+
+@cython.locals(count=int)
+cdef void _list(u64 cells, MoveList out) noexcept
+
+cdef int _mirror_move(int move) noexcept
+
+
+cdef class Connect4Position(Position):
+    cdef u64 mover, filled, mover_threats, waiter_threats
+    cdef int height
+    cdef bint lost
+    cdef int played[42]
+    cdef u64 earlier_mover_threats[42]
+    cdef u64 earlier_waiter_threats[42]
+
+    @cython.final
+    cdef inline u64 _playable(self) noexcept
+    @cython.final
+    cdef inline u64 _code(self) noexcept
+    @cython.final
+    @cython.locals(cells=u64, forced=u64)
+    cdef inline u64 _safe(self) noexcept
+
+    cpdef void generate(self, MoveList out)
+    @cython.locals(cell=u64, stones=u64)
+    cpdef void push(self, int move)
+    cpdef void pop(self)
+    @cython.locals(other=Connect4Position)
+    cpdef Position copy(self)
+    cpdef bint finished(self)
+    cpdef int margin(self)
+    cpdef u64 key(self)
+    cpdef int evaluate(self)
+    @cython.locals(cells=u64, playable=u64)
+    cpdef void candidates(self, MoveList out)
+    @cython.locals(index=int, move=int, cell=u64, made=int, column=int)
+    cpdef void rank(self, MoveList out, int depth)
+    cpdef int plies_left(self)
+    cpdef void foresee(self, Outlook out)
+    cpdef int extension(self)
+    cpdef int to_canonical(self, int move)
+    cpdef int from_canonical(self, int move)

@@ -1,0 +1,167 @@
+"""Connect Four's rules, and what it knows that helps the search. A move is the cell that it fills."""
+
+from typing import Final
+
+from .. import bits
+from ..position import MoveList, Outlook, Position
+from . import evaluation, lines
+
+CELLS: Final = 42
+LEFT_HALF: Final = lines.BOARD >> 21  # with the middle column
+
+HINT_FOR_A_THREAT: Final = 16_000
+HINT_FOR_THE_CENTRE: Final = 4_000
+
+
+def _list(cells: int, out: MoveList) -> None:
+    count = 0
+    while cells:
+        out.moves[count] = bits.lowest(cells)
+        count += 1
+        cells &= cells - 1
+    out.count = count
+
+
+def _mirror_move(move: int) -> int:
+    return move + 7 * (6 - 2 * (move // 7))
+
+
+class Connect4Position(Position):
+    def __init__(self) -> None:
+        Position.__init__(self, 7)
+        self.has_outlook = True
+        self.has_extensions = True
+        self.has_symmetry = True
+        self.mover = 0  # the stones of the seat to move
+        self.filled = 0
+        self.height = 0
+        self.lost = False
+        self.mover_threats = 0
+        self.waiter_threats = 0
+        self.played = [0] * 42
+        self.earlier_mover_threats = [0] * 42
+        self.earlier_waiter_threats = [0] * 42
+
+    def _playable(self) -> int:
+        return self.filled + lines.BOTTOM & lines.BOARD
+
+    def _code(self) -> int:
+        """The position in one word: the mover's stones, and a bit on top of each column's pile."""
+        return self.mover + self.filled + lines.BOTTOM
+
+    def _safe(self) -> int:
+        """The playable cells after which the other seat cannot win at once."""
+        cells = self._playable()
+        forced = cells & self.waiter_threats
+        if forced:
+            if forced & forced - 1:
+                return 0
+            cells = forced
+        return cells & ~(self.waiter_threats >> 1)
+
+    def generate(self, out: MoveList) -> None:
+        _list(0 if self.lost else self._playable(), out)
+
+    def push(self, move: int) -> None:
+        cell = bits.bit(move)
+        stones = self.mover | cell
+        self.played[self.height] = move
+        self.earlier_mover_threats[self.height] = self.mover_threats
+        self.earlier_waiter_threats[self.height] = self.waiter_threats
+        self.height += 1
+        self.lost = self.mover_threats & cell != 0
+        self.mover ^= self.filled
+        self.filled |= cell
+        self.mover_threats = self.waiter_threats & ~cell
+        self.waiter_threats = lines.threats(stones, self.filled)
+        self.turn ^= 1
+
+    def pop(self) -> None:
+        self.height -= 1
+        self.filled ^= bits.bit(self.played[self.height])
+        self.mover ^= self.filled
+        self.mover_threats = self.earlier_mover_threats[self.height]
+        self.waiter_threats = self.earlier_waiter_threats[self.height]
+        self.lost = False
+        self.turn ^= 1
+
+    def copy(self) -> Position:
+        other = Connect4Position()
+        other.mover = self.mover
+        other.filled = self.filled
+        other.height = self.height
+        other.lost = self.lost
+        other.mover_threats = self.mover_threats
+        other.waiter_threats = self.waiter_threats
+        other.turn = self.turn
+        return other
+
+    def finished(self) -> bool:
+        return self.lost or self.height == CELLS
+
+    def margin(self) -> int:
+        return -1 if self.lost else 0
+
+    def key(self) -> int:
+        return bits.mix(min(self._code(), lines.mirror(self._code())))
+
+    def evaluate(self) -> int:
+        return evaluation.evaluate(
+            self.mover, self.mover ^ self.filled, self.mover_threats, self.waiter_threats, self.turn
+        )
+
+    def candidates(self, out: MoveList) -> None:
+        playable = self._playable()
+        # When every move loses, still block a threat: a person may overlook the other one.
+        cells = playable & self.mover_threats or self._safe() or playable & self.waiter_threats or playable
+        if lines.mirror(self._code()) == self._code():
+            cells &= LEFT_HALF
+        _list(cells, out)
+
+    def rank(self, out: MoveList, depth: int) -> None:
+        for index in range(out.count):
+            move = out.moves[index]
+            cell = bits.bit(move)
+            made = bits.popcount(lines.threats(self.mover | cell, self.filled | cell))
+            column = move // 7
+            out.hints[index] = HINT_FOR_A_THREAT * made + HINT_FOR_THE_CENTRE * min(column, 6 - column)
+
+    def plies_left(self) -> int:
+        return CELLS - self.height
+
+    def foresee(self, out: Outlook) -> None:
+        if self._playable() & self.mover_threats:
+            out.best = out.worst = 1
+            out.best_plies = out.worst_plies = 1
+        elif not self._safe():
+            out.best = out.worst = -1
+            out.best_plies = out.worst_plies = 2
+        else:
+            out.best = 1 if self.height + 3 <= CELLS else 0
+            out.best_plies = 3
+            out.worst = -1 if self.height + 4 <= CELLS else 0
+            out.worst_plies = 4
+
+    def extension(self) -> int:
+        """A threat that must be blocked at once leaves a single reply, so looking on is cheap."""
+        return 1 if self._playable() & self.waiter_threats else 0
+
+    def to_canonical(self, move: int) -> int:
+        return _mirror_move(move) if lines.mirror(self._code()) < self._code() else move
+
+    def from_canonical(self, move: int) -> int:
+        return self.to_canonical(move)
+
+    def move_text(self, move: int) -> str:
+        return "1234567"[move // 7]
+
+    def stones(self, seat: int) -> int:
+        return self.mover if seat == self.turn else self.mover ^ self.filled
+
+    def rows(self) -> tuple[tuple[int | None, ...], ...]:
+        """The owner of each cell, from the top row down."""
+        cells: list[int | None] = [None] * 49
+        for cell in range(49):
+            if self.filled & bits.bit(cell):
+                cells[cell] = self.turn if self.mover & bits.bit(cell) else 1 - self.turn
+        return tuple([tuple(cells[row::7]) for row in range(5, -1, -1)])

@@ -1,0 +1,50 @@
+cimport cython
+
+from .bits cimport u64
+
+
+@cython.final
+cdef class MoveList:
+    cdef public int count
+    cdef public int[::1] moves
+    cdef public int[::1] hints
+
+    cpdef void reserve(self, int size)
+
+
+@cython.final
+cdef class Outlook:
+    cdef public int best, best_plies, worst, worst_plies
+
+
+cdef class Position:
+    cdef public int turn, players, most_moves, window
+    cdef public bint by_margin, can_repeat, has_outlook, has_noise, has_extensions, has_null_move
+    cdef public bint has_reductions, has_symmetry
+
+    cpdef void generate(self, MoveList out)
+    cpdef void push(self, int move)
+    cpdef void pop(self)
+    cpdef Position copy(self)
+    cpdef bint finished(self)
+    cpdef bint drawn(self)
+    cpdef int margin(self)
+    cpdef u64 key(self)
+    cpdef int count_moves(self, MoveList scratch)
+
+    cpdef int evaluate(self)
+    cpdef void candidates(self, MoveList out)
+    cpdef void rank(self, MoveList out, int depth)
+    cpdef bint quiet(self, int move)
+    cpdef int plies_left(self)
+    cpdef void foresee(self, Outlook out)
+    cpdef bint repeats(self)
+    cpdef bint threatened(self)
+    cpdef void noisy(self, MoveList out)
+    cpdef int extension(self)
+    cpdef bint may_skip(self)
+    cpdef void push_skip(self)
+    cpdef void pop_skip(self)
+    cpdef bint reducible(self, int move)
+    cpdef int to_canonical(self, int move)
+    cpdef int from_canonical(self, int move)

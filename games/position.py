@@ -1,0 +1,197 @@
+"""`Position`, the fast and private face of a game: mutable, with moves as integers.
+
+It is all that the search sees. Nothing here checks its arguments, and compiled code has no bounds
+checks, so only a move that `generate` gave may be pushed.
+"""
+
+from __future__ import annotations
+
+from array import array
+from typing import Final
+
+# No estimate may lie beyond this on either side; the scores past it are proven wins and losses.
+ESTIMATE_LIMIT: Final = (1 << 30) - 1
+MARGIN_LIMIT: Final = 1 << 18
+
+
+class MoveList:
+    """Room for one position's moves, made once and filled again and again."""
+
+    def __init__(self, size: int) -> None:
+        self.count = 0
+        self.moves = array("i", [0]) * size
+        self.hints = array("i", [0]) * size
+
+    def reserve(self, size: int) -> None:
+        """Make room for `size` moves, dropping the present ones. For games with no known maximum."""
+        if size > len(self.moves):
+            self.moves = array("i", [0]) * size
+            self.hints = array("i", [0]) * size
+
+    def to_list(self) -> list[int]:
+        return [self.moves[index] for index in range(self.count)]
+
+
+class Outlook:
+    """What perfect play can bring the seat to move: at best, and at worst.
+
+    Each is a final margin and, where that is not 0, the fewest plies in which it could come.
+    """
+
+    def __init__(self) -> None:
+        self.best = 0
+        self.best_plies = 0
+        self.worst = 0
+        self.worst_plies = 0
+
+
+class Position:
+    """A game writes the rules below, and may offer the search knowledge through the hooks after them.
+
+    A move is a non-negative 31-bit integer. Its low 16 bits should name it from one position to the
+    next, and its low 12 nearly so: the search remembers good moves by those.
+    """
+
+    def __init__(self, most_moves: int) -> None:
+        self.turn = 0
+        self.players = 2
+        self.most_moves = most_moves
+        # Whether a bigger win is the better one (discs, boxes). Otherwise it is the quicker one.
+        self.by_margin = False
+        # Half the width of the aspiration window, in the units of `evaluate`. 0 turns it off.
+        self.window = 0
+        # Each of these switches on the hooks that name it. A hook that is off costs nothing.
+        self.can_repeat = False
+        self.has_outlook = False
+        self.has_noise = False
+        self.has_extensions = False
+        self.has_null_move = False
+        self.has_reductions = False
+        self.has_symmetry = False
+
+    # The rules
+
+    def generate(self, out: MoveList) -> None:
+        """Fill `out` with the legal moves, as if `drawn` were false. None means that play is over."""
+        raise NotImplementedError
+
+    def push(self, move: int) -> None:
+        raise NotImplementedError
+
+    def pop(self) -> None:
+        """Take back the last push."""
+        raise NotImplementedError
+
+    def copy(self) -> Position:
+        """An independent position with the same future. It need not be able to `pop` the past."""
+        raise NotImplementedError
+
+    def finished(self) -> bool:
+        """Whether there are no moves, or the position is `drawn`."""
+        raise NotImplementedError
+
+    def drawn(self) -> bool:
+        """Whether a rule ends play although moves remain."""
+        return False
+
+    def margin(self) -> int:
+        """By how much the seat to move has won a finished two-seat game: negative for a loss."""
+        raise NotImplementedError
+
+    def key(self) -> int:
+        """64 well-mixed bits for the search's table. Never stored, so it may change between releases."""
+        raise NotImplementedError
+
+    def count_moves(self, scratch: MoveList) -> int:
+        """How many moves `generate` gives. A game may have a quicker way to count than to list."""
+        self.generate(scratch)
+        return scratch.count
+
+    def utility(self, seat: int) -> float:
+        """What a finished game is worth to `seat`."""
+        return self.margin() if seat == self.turn else -self.margin()
+
+    def move_text(self, move: int) -> str:
+        """A legal move as the wire spells it."""
+        raise NotImplementedError
+
+    # Knowledge
+
+    def evaluate(self) -> int:
+        """How good an unfinished position looks for the seat to move, within `ESTIMATE_LIMIT`."""
+        return 0
+
+    def shown_score(self, estimate: int) -> float:
+        """An estimate in the units that people see."""
+        return estimate
+
+    def candidates(self, out: MoveList) -> None:
+        """The moves worth searching in an unfinished position. One of perfect play's must be among them."""
+        self.generate(out)
+
+    def rank(self, out: MoveList, depth: int) -> None:
+        """Give each move a hint; the highest is tried first. `depth` is how far they will be searched.
+
+        The search adds up to 1,000 for a move's history and up to 2,000 for a killer, so hints 4,000
+        apart fix the order, and closer ones blend with what the search has learned.
+        """
+        for index in range(out.count):
+            out.hints[index] = 0
+
+    def quiet(self, move: int) -> bool:
+        """Whether a cutoff by this move is worth remembering, rather than plain from its hint."""
+        return True
+
+    def plies_left(self) -> int:
+        """The most plies that play can last, passes aside; 0 if the game cannot tell."""
+        return 0
+
+    def foresee(self, out: Outlook) -> None:
+        """`has_outlook`: set all of `out` to true bounds on an unfinished position."""
+        raise NotImplementedError
+
+    def repeats(self) -> bool:
+        """`can_repeat`: whether the position stood before, so that the search may call it a draw."""
+        raise NotImplementedError
+
+    def threatened(self) -> bool:
+        """`has_noise`: whether the mover must answer a threat, so that `evaluate` cannot stand."""
+        return False
+
+    def noisy(self, out: MoveList) -> None:
+        """`has_noise`: the moves to play out before trusting `evaluate`, with hints. Every line must end."""
+        raise NotImplementedError
+
+    def extension(self) -> int:
+        """`has_extensions`: 1 if the move just pushed should not count against the depth, else 0."""
+        raise NotImplementedError
+
+    def may_skip(self) -> bool:
+        """`has_null_move`: whether the mover surely has something better than doing nothing."""
+        raise NotImplementedError
+
+    def push_skip(self) -> None:
+        """`has_null_move`: hand the turn over with no move."""
+        raise NotImplementedError
+
+    def pop_skip(self) -> None:
+        raise NotImplementedError
+
+    def reducible(self, move: int) -> bool:
+        """`has_reductions`: whether `move`, when it comes late in the order, may be searched less deeply."""
+        raise NotImplementedError
+
+    def to_canonical(self, move: int) -> int:
+        """`has_symmetry`: symmetric positions share a key; this is `move` in the one that they all stand for."""
+        raise NotImplementedError
+
+    def from_canonical(self, move: int) -> int:
+        """`has_symmetry`: the inverse. A key collision can bring any 16-bit number here."""
+        raise NotImplementedError
+
+
+def legal_moves(position: Position) -> dict[str, int]:
+    """Each move by its text, as if `drawn` were false."""
+    out = MoveList(position.most_moves)
+    position.generate(out)
+    return {position.move_text(move): move for move in out.to_list()}

@@ -1,0 +1,140 @@
+"""`State`, the friendly face of a game: immutable, with moves as text."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Sequence
+from typing import Any, Self
+
+from .errors import BadPosition, IllegalMove, quoted
+
+# A piece of a text diagram, and the seat in whose colour to show it, if any.
+Span = tuple[str, int | None]
+
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+")
+
+
+class State:
+    """One position of a game. A subclass is a frozen dataclass with `turn`, `moves`, `play` and `utility`."""
+
+    turn: int
+    players: int = 2
+
+    def moves(self) -> Sequence[str]:
+        """The legal moves; none when the game is over."""
+        raise NotImplementedError
+
+    def play(self, move: str) -> Self:
+        """The state after a legal move."""
+        raise NotImplementedError
+
+    def utility(self, seat: int) -> float:
+        """What the finished game is worth to `seat`."""
+        raise NotImplementedError
+
+    @property
+    def zero_sum(self) -> bool:
+        return self.players == 2
+
+    def evaluate(self, seat: int) -> float:
+        """How good the unfinished game looks for `seat`; higher is better."""
+        return 0
+
+    def drawn(self) -> bool:
+        """Whether a rule ends play although moves remain."""
+        return False
+
+    def can_win(self, seat: int) -> bool:
+        """Whether any play could still let `seat` win. Running out of time against one that cannot is a draw."""
+        return True
+
+    def is_over(self) -> bool:
+        return not self.moves() or self.drawn()
+
+    def key(self) -> bytes:
+        """Equal for equal positions, in every process and release."""
+        return _stable_text(self).encode()
+
+    def parse_move(self, text: str) -> str:
+        """The legal move that a person means by `text`. Raises `IllegalMove`."""
+        moves = self.moves()
+        typed = text.strip()
+        if typed in moves:
+            return typed
+        alike = [move for move in moves if move.casefold() == typed.casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        raise self.illegal(text)
+
+    def illegal(self, text: str) -> IllegalMove:
+        """The error for a move that cannot be played here."""
+        if self.is_over():
+            return IllegalMove(f"{quoted(text)} cannot be played: the game is over")
+        return IllegalMove(f"{quoted(text)} is not legal; the legal moves are {list_moves(self.moves())}")
+
+    def format_move(self, move: str) -> str:
+        """A legal move as people write it."""
+        return move
+
+    def split_moves(self, text: str) -> list[str]:
+        """The moves in a typed line, without the commas and move numbers between them."""
+        return _MOVE_NUMBER.sub(" ", text.replace(",", " ")).split()
+
+    def implied_move(self, text: str) -> str | None:
+        """A move that people leave unwritten before `text`, such as a forced pass."""
+        return None
+
+    def read_moves(self, text: str) -> tuple[tuple[str, ...], Self]:
+        """Play a typed line from here. Returns the moves as the wire spells them, and where they lead."""
+        state = self
+        moves: list[str] = []
+        for word in self.split_moves(text):
+            if (implied := state.implied_move(word)) is not None:
+                moves.append(implied)
+                state = state.play(implied)
+            try:
+                moves.append(state.parse_move(word))
+            except IllegalMove as error:
+                raise BadPosition(f"move {len(moves) + 1}: {error}") from None
+            state = state.play(moves[-1])
+        return tuple(moves), state
+
+    def is_layout(self, text: str) -> bool:
+        """Whether `text` is meant as a board, as FEN is, rather than as a line of moves."""
+        return False
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """The position that `text` describes. Raises `BadPosition`."""
+        return cls().read_moves(text)[1]
+
+    def to_text(self) -> str:
+        """Text that `from_text` reads back."""
+        raise NotImplementedError
+
+    def seat_name(self, seat: int) -> str:
+        return f"Player {seat + 1}"
+
+    def ending(self) -> str:
+        """Why the game is over, in a few words such as "four in a row". May be empty."""
+        return ""
+
+    def diagram(self) -> list[Span]:
+        """`str(self)` in pieces, so that a terminal can colour each seat's own."""
+        return [(str(self), None)]
+
+
+def list_moves(moves: Sequence[str], most: int = 40) -> str:
+    return " ".join(moves[:most]) + (f" and {len(moves) - most} more" if len(moves) > most else "")
+
+
+def _stable_text(value: Any) -> str:
+    """Like `repr`, but free of class names and of the order of sets, which differs between processes."""
+    if dataclasses.is_dataclass(value):
+        value = tuple(getattr(value, field.name) for field in dataclasses.fields(value) if field.compare)
+    if isinstance(value, tuple | list):
+        return f"({','.join(map(_stable_text, value))})"
+    if isinstance(value, frozenset | set):
+        return f"{{{','.join(sorted(map(_stable_text, value)))}}}"
+    return ascii(value)

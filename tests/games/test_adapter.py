@@ -1,0 +1,28 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plyhall.games import load_game
+from plyhall.games.adapter import from_estimate, position_of, to_estimate
+from plyhall.games.position import ESTIMATE_LIMIT
+
+numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
+
+
+@given(numbers, numbers)
+def test_estimates_keep_the_order_of_any_numbers_and_stay_below_a_win(a, b):
+    low, high = sorted([a, b])
+    assert -ESTIMATE_LIMIT <= to_estimate(low) <= to_estimate(high) <= ESTIMATE_LIMIT
+
+
+@pytest.mark.parametrize("number", [0, 1, -1, 0.001, 1e-9, -12.5, 1_000_001, 3e20])
+def test_a_score_is_shown_in_the_authors_own_units(number):
+    assert from_estimate(to_estimate(number)) == number
+
+
+@pytest.mark.parametrize("answer", [None, "3", math.nan])
+def test_an_evaluation_that_is_no_number_is_named(answer):
+    with pytest.raises(TypeError, match=f"must return a number, and it returned {answer!r}"):
+        position_of(load_game("connect4").start(), lambda state, seat: answer).evaluate()
