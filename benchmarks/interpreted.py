@@ -1,0 +1,23 @@
+"""Run a script with plyhall's compiled modules set aside, as on a machine with no C compiler.
+
+    python benchmarks/interpreted.py SCRIPT [ARGUMENT]...
+
+Breakpoints and profilers then see inside the search. Processes that the script starts stay compiled.
+"""
+
+import runpy
+import sys
+from importlib.machinery import FileFinder, SourceFileLoader
+from pathlib import Path
+
+
+def source_only(folder: str) -> FileFinder:
+    if not Path(folder).is_dir() or not {"games", "bots"} & set(Path(folder).parts[-2:]):
+        raise ImportError  # leaves the folder to the usual finder
+    return FileFinder(folder, (SourceFileLoader, [".py"]))
+
+
+if __name__ == "__main__":
+    sys.path_hooks.insert(0, source_only)
+    del sys.argv[0]
+    runpy.run_path(sys.argv[0], run_name="__main__")

@@ -1,0 +1,141 @@
+"""Iterative deepening: search one ply deeper each time, so that a good move is ready whenever time ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..games.position import MoveList, Position
+from . import scores, search
+from .limits import Limit, Stopwatch
+from .search import Mode, Search
+from .table import Table
+
+COMPILED = not search.__file__.endswith(".py")
+DEFAULT_TABLE_MIB = 16
+
+# How a proven win is shown: this less its plies, or this plus its margin in a game that counts one.
+SHOWN_WIN = 100_000
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a search found. Scores are for the seat to move."""
+
+    move: str
+    score: float
+    win_in: int | None  # plies to a proven win; negative for a loss
+    proved: bool  # whether the result is known: a win, a loss or a draw
+    depth: int
+    nodes: int
+    ms: float
+    pv: tuple[str, ...]
+    table_probes: int
+    table_hits: int
+    table_cutoffs: int
+    table_fill: float
+
+    def info(self) -> dict[str, float | None]:
+        """The part that travels with a move and is stored beside it."""
+        return {name: value for name, value in vars(self).items() if name not in ("move", "ms", "pv")}
+
+
+def think(
+    position: Position,
+    limit: Limit,
+    table: Table,
+    *,
+    mode: Mode = Mode.FULL,
+    salt: int = 0,
+    on_depth: Callable[[Report], None] | None = None,
+    interrupted: Callable[[int], bool] | None = None,
+) -> Report:
+    """The best move that can be found within `limit`. There always is one, however small the limit."""
+    require_searchable(position)
+    stopwatch = Stopwatch(limit, interrupted)
+    tree = Search(position, table, mode, stopwatch.poll, salt)
+    depth = 0
+    while depth < scores.most_plies():
+        _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
+        if tree.stopped:
+            break
+        depth += 1
+        if on_depth is not None:
+            on_depth(_report(position, tree, table, depth, stopwatch))
+        if is_solved(position, tree, depth) or not stopwatch.may_deepen(depth):
+            break
+    return _report(position, tree, table, depth, stopwatch)
+
+
+def require_searchable(position: Position) -> None:
+    if position.players != 2:
+        raise ValueError(f"alpha-beta needs a game for two seats, and this one has {position.players}")
+    if position.finished():
+        raise ValueError("the game is over in this position, so there is nothing to search")
+
+
+def is_solved(position: Position, tree: Search, depth: int) -> bool:
+    """Whether a deeper search has nothing to add: every line ended, or no quicker win can have been missed."""
+    score = tree.best_score
+    return tree.settled or (not position.by_margin and scores.is_decisive(score) and scores.plies_of(score) <= depth)
+
+
+def _aspire(tree: Search, depth: int, window: int) -> None:
+    """Search in a narrow window round the last score, and widen the side on which it fails."""
+    infinite = scores.infinite()
+    alpha, beta = -infinite, infinite
+    if window and depth >= 4 and not scores.is_decisive(tree.best_score):
+        alpha, beta = tree.best_score - window, tree.best_score + window
+    while True:
+        score = tree.run(depth, alpha, beta)
+        if tree.stopped or alpha < score < beta:
+            return
+        window = infinite * 2 if scores.is_decisive(score) else window * 3
+        if score <= alpha:
+            alpha = max(score - window, -infinite)
+        else:
+            beta = min(score + window, infinite)
+
+
+def _report(position: Position, tree: Search, table: Table, depth: int, stopwatch: Stopwatch) -> Report:
+    score, win_in = tree.best_score, None
+    shown = position.shown_score(score)
+    if scores.is_decisive(score):
+        sign = 1 if score > 0 else -1
+        if position.by_margin:
+            win_in, shown = sign * position.plies_left(), sign * SHOWN_WIN + scores.margin_of(score)
+        else:
+            win_in = sign * scores.plies_of(score)
+            shown = sign * SHOWN_WIN - win_in
+    line = _best_line(position.copy(), tree, max(depth, 1))
+    return Report(
+        move=line[0],
+        score=shown,
+        win_in=win_in,
+        proved=tree.settled or win_in is not None,
+        depth=depth,
+        nodes=tree.nodes,
+        ms=round(stopwatch.elapsed_ms(), 3),
+        pv=line,
+        table_probes=table.probes,
+        table_hits=table.hits,
+        table_cutoffs=tree.cutoffs,
+        table_fill=round(table.fill(), 6),
+    )
+
+
+def _best_line(position: Position, tree: Search, most: int) -> tuple[str, ...]:
+    move: int | None = tree.best_move if tree.best_move >= 0 else _first_candidate(position)
+    line: list[str] = []
+    while move is not None and len(line) < most:
+        line.append(position.move_text(move))
+        position.push(move)
+        move = None if position.finished() else tree.table_move(position)
+    return tuple(line)
+
+
+def _first_candidate(position: Position) -> int:
+    moves = MoveList(position.most_moves)
+    position.candidates(moves)
+    position.rank(moves, 1)
+    return moves.moves[max(range(moves.count), key=lambda index: moves.hints[index])]

@@ -1,0 +1,57 @@
+"""When a search must stop."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+_POLL_SECONDS = 0.0002
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The search stops at whichever of these it meets first."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    soft_ms: float | None = None  # begin no new depth after this
+    hard_ms: float | None = None  # stop at once
+
+
+class Stopwatch:
+    """Holds a search to a `Limit`.
+
+    This module stays interpreted on purpose: `poll` is the moment at which a compiled search lets Python
+    deliver Ctrl-C and run other threads.
+    """
+
+    def __init__(self, limit: Limit, interrupted: Callable[[int], bool] | None = None) -> None:
+        """`interrupted` is told the nodes visited so far, and stops the search by returning true."""
+        self._limit = limit
+        self._interrupted = interrupted
+        self._started = self._polled = time.perf_counter()
+        self._stride = 1
+
+    def elapsed_ms(self) -> float:
+        return (time.perf_counter() - self._started) * 1000
+
+    def may_deepen(self, depth: int) -> bool:
+        """Whether to begin another iteration after finishing `depth`."""
+        limit = self._limit
+        if limit.depth is not None and depth >= limit.depth:
+            return False
+        return limit.soft_ms is None or self.elapsed_ms() < limit.soft_ms
+
+    def poll(self, nodes: int) -> int:
+        """How many more nodes to visit before asking again; 0 to stop."""
+        limit = self._limit
+        now = time.perf_counter()
+        if limit.hard_ms is not None and (now - self._started) * 1000 >= limit.hard_ms:
+            return 0
+        if self._interrupted is not None and self._interrupted(nodes):
+            return 0
+        # A node takes 50 ns in a built-in game and may take 50 ms in a user's, so the stride adapts.
+        self._stride = self._stride * 2 if now - self._polled < _POLL_SECONDS else max(1, self._stride // 2)
+        self._polled = now
+        return self._stride if limit.nodes is None else min(self._stride, limit.nodes - nodes)

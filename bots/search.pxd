@@ -1,0 +1,46 @@
+cimport cython
+
+from ..games.bits cimport u64
+from ..games.position cimport MoveList, Outlook, Position
+from . cimport ordering, scores, table
+from .ordering cimport Ordering
+from .table cimport Table
+
+
+@cython.final
+cdef class Search:
+    cdef Position position
+    cdef Table table
+    cdef Ordering ordering
+    cdef Outlook outlook
+    cdef list lists
+    cdef object poll
+    cdef bint informed, selective
+    cdef int pace, root_depth, skipped_at
+    cdef u64 salt, guesses, next_poll
+    cdef readonly u64 nodes, cutoffs
+    cdef readonly bint stopped, settled
+    cdef readonly int best_move, best_score
+
+    cdef void _poll(self)
+    cdef inline MoveList _list_for(self, int ply)
+    cdef void _add_lists(self, int ply)
+
+    @cython.locals(position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int)
+    cdef int _node(self, int depth, int alpha, int beta, int ply)
+
+    cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
+
+    @cython.locals(position=Position, score=int, outer=int)
+    cdef bint _skip_holds(self, int depth, int beta, int ply)
+
+    @cython.locals(
+        position=Position, moves=MoveList, seat=int, best=int, best_move=int, bound=int, index=int, move=int,
+        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64,
+    )
+    cdef int _expand(self, int depth, int alpha, int beta, int ply, u64 key, int table_move)
+
+    cdef inline int _child(self, int seat, int depth, int alpha, int beta, int ply)
+
+    @cython.locals(position=Position, moves=MoveList, seat=int, best=int, index=int, score=int)
+    cdef int _quiesce(self, int alpha, int beta, int ply)

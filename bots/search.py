@@ -1,0 +1,262 @@
+"""Alpha-beta with principal-variation search: the one tree search behind every game.
+
+It asks the position whose turn it is, and never assumes that seats alternate.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+
+from ..games.position import MoveList, Outlook, Position
+from . import ordering, scores, table
+from .ordering import Ordering
+from .table import Table
+
+
+class Mode(enum.Enum):
+    PLAIN = enum.auto()  # the value of plain minimax at the same depth
+    EXACT = enum.auto()  # also the game's sound knowledge, so a search to the end is still exact
+    FULL = enum.auto()  # also extensions, quiescence and forward pruning: the strongest play
+
+
+class Search:
+    """One position's search, over any number of `run`s.
+
+    `poll(nodes)` is called now and then. It returns how many more nodes to visit before the next call,
+    or 0 to stop. `salt` keeps apart the entries of different games that share a table.
+    """
+
+    def __init__(
+        self, position: Position, memory: Table, mode: Mode, poll: Callable[[int], int], salt: int = 0
+    ) -> None:
+        self.position = position.copy()
+        self.table = memory
+        self.ordering = Ordering()
+        self.outlook = Outlook()
+        self.lists: list[MoveList] = []  # one for each ply reached so far
+        self.poll = poll
+        self.informed = mode is not Mode.PLAIN
+        self.selective = mode is Mode.FULL
+        self.pace = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
+        self.salt = salt
+        self.root_depth = 0
+        self.skipped_at = -2
+        self.guesses = 0  # results so far that rest on an estimate, a pruning or a repetition
+        self.next_poll = 0
+        self.nodes = 0
+        self.cutoffs = 0
+        self.stopped = False
+        self.settled = False  # whether the last run saw the end of every line that mattered
+        self.best_move = -1  # kept here, since the table may lose it
+        self.best_score = 0
+        memory.begin_search()
+
+    def run(self, depth: int, alpha: int, beta: int) -> int:
+        """Search an unfinished position. Unless `stopped`, a result between `alpha` and `beta` is its value;
+        one at or below `alpha` is an upper bound, and one at or above `beta` a lower bound.
+
+        Each move that raises `alpha` becomes `best_move`, which is thus good even after a stop.
+        """
+        self.root_depth = min(depth, scores.MOST_PLIES)
+        guesses = self.guesses
+        score = self._node(self.root_depth, alpha, beta, 0)
+        self.settled = self.guesses == guesses and not self.stopped
+        return score
+
+    def table_move(self, position: Position) -> int | None:
+        """The best move that the table holds for any position of this game."""
+        if not self.table.peek(position.key() ^ self.salt) or self.table.move == table.NO_MOVE:
+            return None
+        name = position.from_canonical(self.table.move) if position.has_symmetry else self.table.move
+        moves = MoveList(position.most_moves)
+        position.generate(moves)
+        for move in moves.to_list():
+            if move & 0xFFFF == name:
+                return move
+        return None
+
+    def _poll(self) -> None:
+        more = self.poll(self.nodes)
+        self.stopped = more == 0
+        self.next_poll = self.nodes + more
+
+    def _list_for(self, ply: int) -> MoveList:
+        if ply >= len(self.lists):
+            self._add_lists(ply)
+        return self.lists[ply]
+
+    def _add_lists(self, ply: int) -> None:
+        self.lists += [MoveList(self.position.most_moves) for _ in range(len(self.lists), ply + 1)]
+
+    def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
+        if self.nodes >= self.next_poll:
+            self._poll()
+            if self.stopped:
+                return 0
+        self.nodes += 1
+        position = self.position
+        key = 0
+        if depth > 0:
+            key = position.key() ^ self.salt
+            self.table.prefetch(key)
+
+        # 1. The game may be over. A repetition depends on the path, so it never counts as settled.
+        if position.can_repeat and self.informed and ply > 0 and position.repeats():
+            self.guesses += 1
+            return 0
+        if position.finished():
+            return scores.final(position.margin(), ply * self.pace)
+
+        # 2. The game may know bounds on the result that leave nothing to search for.
+        floor, ceiling = -scores.INFINITE, scores.INFINITE
+        if position.has_outlook and self.informed and ply > 0:
+            position.foresee(self.outlook)
+            floor = scores.final(self.outlook.worst, (ply + self.outlook.worst_plies) * self.pace)
+            ceiling = scores.final(self.outlook.best, (ply + self.outlook.best_plies) * self.pace)
+            if floor >= beta or floor == ceiling:
+                return floor
+            if ceiling <= alpha:
+                return ceiling
+            alpha, beta = max(alpha, floor), min(beta, ceiling)
+
+        # 3. At the horizon, estimate.
+        if depth <= 0 or ply >= scores.MOST_PLIES:
+            self.guesses += 1
+            if position.has_noise and self.selective and ply < scores.MOST_PLIES:
+                score = self._quiesce(alpha, beta, ply)
+            else:
+                score = position.evaluate()
+            return max(floor, min(score, ceiling))
+
+        # 4. The table may hold the answer, or else a move to try first. The root needs a move of its own.
+        table_move = table.NO_MOVE
+        if self.table.probe(key):
+            score = scores.farther(self.table.score, ply * self.pace)
+            if ply > 0 and self._table_decides(score, depth, alpha, beta):
+                return max(floor, min(score, ceiling))
+            table_move = self.table.move
+            if position.has_symmetry and table_move != table.NO_MOVE:
+                table_move = position.from_canonical(table_move)
+        if ply == 0 and self.best_move >= 0:
+            table_move = self.best_move & 0xFFFF
+
+        # 5. If even doing nothing is too good, some move will be too.
+        if position.has_null_move and self.selective and alpha + 1 == beta and self._skip_holds(depth, beta, ply):
+            self.guesses += 1
+            return beta
+
+        return max(floor, min(self._expand(depth, alpha, beta, ply, key, table_move), ceiling))
+
+    def _table_decides(self, score: int, depth: int, alpha: int, beta: int) -> bool:
+        if self.table.depth < depth:
+            return False
+        if self.table.bound == table.AT_LEAST and score < beta:
+            return False
+        if self.table.bound == table.AT_MOST and score > alpha:
+            return False
+        self.cutoffs += 1
+        if self.table.depth != table.SETTLED:
+            self.guesses += 1
+        return True
+
+    def _skip_holds(self, depth: int, beta: int, ply: int) -> bool:
+        """Null-move pruning. A skip proves nothing about a win, and two in a row would search nothing."""
+        position = self.position
+        if depth < 2 or ply == 0 or self.skipped_at == ply - 1 or scores.is_decisive(beta):
+            return False
+        if not position.may_skip() or position.evaluate() < beta:
+            return False
+        outer, self.skipped_at = self.skipped_at, ply
+        position.push_skip()
+        score = -self._node(depth - 4 - depth // 5, -beta, 1 - beta, ply + 1)
+        position.pop_skip()
+        self.skipped_at = outer
+        return score >= beta
+
+    def _expand(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
+        """Try the moves, best first, and store what was found."""
+        position = self.position
+        seat = position.turn
+        guesses, nodes = self.guesses, self.nodes
+        moves = self._list_for(ply)
+        if self.informed:
+            position.candidates(moves)
+        else:
+            position.generate(moves)
+        position.rank(moves, depth)
+        self.ordering.weigh(moves, table_move, ply, seat)
+
+        best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.AT_MOST
+        for index in range(moves.count):
+            move = ordering.pick(moves, index)
+            reduction = 0
+            if position.has_reductions and self.selective and index >= 3 and depth >= 3 and position.reducible(move):
+                reduction = min(1 + (depth + index) // 12 + (alpha + 1 == beta), depth - 2)
+            position.push(move)
+            deeper = depth - 1
+            # The bound on the ply keeps a long run of forcing moves from swallowing the search.
+            if position.has_extensions and self.selective and ply < 2 * self.root_depth and position.extension():
+                deeper, reduction = depth, 0
+
+            # The first move gets the whole window. A later one need only be shown to be no better,
+            # which is cheaper; if it is better after all, it is searched again in full.
+            if index == 0:
+                score = self._child(seat, deeper, alpha, beta, ply)
+            else:
+                score = self._child(seat, deeper - reduction, alpha, alpha + 1, ply)
+                if score > alpha and reduction:
+                    score = self._child(seat, deeper, alpha, alpha + 1, ply)
+                if alpha < score < beta:
+                    score = self._child(seat, deeper, alpha, beta, ply)
+            position.pop()
+            if self.stopped:
+                return 0
+
+            best = max(best, score)
+            if score > alpha:
+                alpha, best_move, bound = score, move, table.EXACT
+                if ply == 0:
+                    self.best_move, self.best_score = move, score
+                if alpha >= beta:
+                    bound = table.AT_LEAST
+                    if position.quiet(move):
+                        self.ordering.learn(moves, index, depth, ply, seat)
+                    break
+
+        if position.has_symmetry and bound != table.AT_MOST:
+            best_move = position.to_canonical(best_move)
+        if self.guesses == guesses:
+            depth = table.SETTLED
+        # Distances are stored from this node, since the next visit may come at another ply.
+        self.table.store(key, scores.farther(best, -ply * self.pace), best_move, depth, bound, self.nodes - nodes)
+        return best
+
+    def _child(self, seat: int, depth: int, alpha: int, beta: int, ply: int) -> int:
+        """The score for `seat` of the move that it has just made."""
+        if self.position.turn == seat:
+            return self._node(depth, alpha, beta, ply + 1)
+        return -self._node(depth, -beta, -alpha, ply + 1)
+
+    def _quiesce(self, alpha: int, beta: int, ply: int) -> int:
+        """Play out the noisy moves. Unless it is threatened, the mover may also leave things as they are."""
+        position = self.position
+        seat = position.turn
+        moves = self._list_for(ply)
+        if position.threatened():
+            best = -scores.INFINITE
+            position.candidates(moves)
+            position.rank(moves, 0)
+        else:
+            best = position.evaluate()
+            if best >= beta:
+                return best
+            position.noisy(moves)
+        for index in range(moves.count):
+            position.push(ordering.pick(moves, index))
+            score = self._child(seat, 0, max(alpha, best), beta, ply)
+            position.pop()
+            best = max(best, score)
+            if best >= beta or self.stopped:
+                break
+        return best

@@ -1,0 +1,84 @@
+"""The exact value of a position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..games.position import Position
+from . import scores
+from .deepening import is_solved, require_searchable
+from .limits import Limit, Stopwatch
+from .search import Mode, Search
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Perfect play ends with `margin` for the seat to move; unless the game is `by_margin`, in `plies`."""
+
+    margin: int
+    plies: int
+    move: str
+    nodes: int
+    ms: float
+
+
+def solve(position: Position, table: Table, interrupted: Callable[[int], bool] | None = None) -> Solution | None:
+    """None if the search was interrupted, or met lines too long to follow to their end."""
+    require_searchable(position)
+    table.clear()
+    stopwatch = Stopwatch(Limit(), interrupted)
+    tree = Search(position, table, Mode.EXACT, stopwatch.poll)
+    if not (_narrow(position, tree) if position.plies_left() else _deepen(position, tree)):
+        return None
+    score = tree.best_score
+    move = position.move_text(tree.best_move)
+    return Solution(scores.margin_of(score), scores.plies_of(score), move, tree.nodes, stopwatch.elapsed_ms())
+
+
+def _deepen(position: Position, tree: Search) -> bool:
+    """For a game with no known end: look ever deeper until the result is forced."""
+    for depth in range(1, scores.most_plies() + 1):
+        tree.run(depth, -scores.infinite(), scores.infinite())
+        if tree.stopped:
+            return False
+        if is_solved(position, tree, depth):
+            return True
+    return False
+
+
+def _narrow(position: Position, tree: Search) -> bool:
+    """Close in on the value with yes-or-no questions, each far cheaper than asking for the value."""
+    low, high = -scores.infinite(), scores.infinite()
+    while low < high:
+        target = _question(position, low, high)
+        score = tree.run(scores.most_plies(), target - 1, target)
+        if not tree.settled:
+            return False
+        if score >= target:
+            low = score
+        else:
+            high = score
+    return True
+
+
+def _question(position: Position, low: int, high: int) -> int:
+    """A score above `low` and at most `high`, to ask "is the value at least this?" about."""
+    if position.by_margin:
+        # Each answer comes with a bound beyond what was asked, so walk outwards from the draw.
+        return low + 1 if low >= 0 else min(high, 1)
+    # Whether there is a quick win or loss is cheap to learn, so ask from both ends inwards. A result's
+    # rung is how many plies before the last possible one it comes: positive for a win, 0 for a draw.
+    top = position.plies_left() + 1
+
+    def rung(score: int) -> int:
+        if abs(score) == scores.infinite():
+            return top if score > 0 else -top
+        return scores.margin_of(score) * (top - scores.plies_of(score))
+
+    least, most = rung(low), rung(high)
+    asked = (least + most + 1) // 2
+    asked = min(asked, least // 2 + 1) if asked <= 0 else max(asked, (most + 1) // 2)
+    target = scores.final((asked > 0) - (asked < 0), top - abs(asked))
+    return max(low + 1, min(target, high))
