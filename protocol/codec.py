@@ -1,0 +1,113 @@
+"""Typed messages to and from msgpack frames. Nothing else ever touches an unchecked value."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar, get_args
+
+import msgpack
+from pydantic import ValidationError
+
+from . import limits
+from .errors import Code, Refused
+from .events import AnyEvent, Event
+from .requests import AnyRequest, Request
+
+T = TypeVar("T")
+
+_REQUESTS: dict[str, type[AnyRequest]] = {kind.model_fields["type"].default: kind for kind in get_args(AnyRequest)}
+_EVENTS: dict[str, type[AnyEvent]] = {kind.model_fields["type"].default: kind for kind in get_args(AnyEvent)}
+
+# An optional field is left out when it is null; a required one is always there.
+_OPTIONAL: dict[type[Request | Event], tuple[str, ...]] = {
+    kind: tuple(name for name, field in kind.model_fields.items() if field.default is None)
+    for kind in (*_REQUESTS.values(), *_EVENTS.values())
+}
+
+_SMALL_FRAME_BYTES = 512
+
+
+class BadFrame(Refused):
+    """A frame that is no request, with whatever could be read of it to address the answer."""
+
+    def __init__(self, message: str, fields: dict[Any, Any] | None = None, code: Code = "bad_message") -> None:
+        super().__init__(code, message)
+        fields = fields or {}
+        self.is_hello = fields.get("type") == "hello"
+        self.match = _word(fields.get("match"))
+        request_id = fields.get("id")
+        self.id = request_id if type(request_id) is int else _word(request_id)
+
+
+def _word(value: object) -> str | None:
+    return value if isinstance(value, str) and len(value) <= 200 else None
+
+
+def encode(message: Request | Event, **changes: object) -> bytes:
+    fields = message.model_dump() | changes
+    for name in _OPTIONAL[type(message)]:
+        if fields[name] is None:
+            del fields[name]
+    return msgpack.packb(fields)
+
+
+def decode_request(frame: bytes | str) -> AnyRequest:
+    """Raises `BadFrame`."""
+    if isinstance(frame, str):
+        raise BadFrame("this is a text frame; send each message as msgpack in a binary frame")
+    fields = _unpack(frame)
+    if not isinstance(fields, dict):
+        raise BadFrame("a message must be a msgpack map")
+    name = _word(fields.get("type"))
+    if name is None or name not in _REQUESTS:
+        raise BadFrame(f"a message needs a `type`, one of: {', '.join(_REQUESTS)}", fields)
+    if name == "hello" and "protocol" in fields and fields["protocol"] != limits.PROTOCOL:
+        raise BadFrame(f"this server speaks protocol {limits.PROTOCOL}", fields, "bad_protocol")
+    try:
+        return _REQUESTS[name].model_validate(fields)
+    except ValidationError as error:
+        first = error.errors(include_input=False, include_url=False)[0]
+        place = ".".join(str(part) for part in first["loc"])
+        raise BadFrame(f"{name}: `{place}`: {first['msg'].removeprefix('Value error, ')}", fields) from None
+
+
+def decode_event(frame: bytes | str) -> AnyEvent | None:
+    """None for a type from a later release. Raises `ValueError` if the frame is not from a plyhall server."""
+    fields = msgpack.unpackb(frame) if isinstance(frame, bytes) else None
+    if not isinstance(fields, dict):
+        raise ValueError("a frame is not a msgpack map")
+    kind = _EVENTS.get(_word(fields.get("type")) or "")
+    return None if kind is None else kind.model_validate(fields)
+
+
+def _unpack(frame: bytes) -> object:
+    containers = 0
+
+    def count(container: T) -> T:
+        nonlocal containers
+        containers += 1
+        if containers > limits.CONTAINERS:
+            raise ValueError(f"it holds more than {limits.CONTAINERS:,} lists and maps")
+        return container
+
+    size = len(frame)
+    large = size > _SMALL_FRAME_BYTES
+    try:
+        if large:
+            # Unpacking allocates whatever a header promises. Skipping allocates nothing, and fails
+            # unless every promised item is really there.
+            reader = msgpack.Unpacker(max_buffer_size=size)
+            reader.feed(frame)
+            reader.skip()
+        return msgpack.unpackb(
+            frame,
+            strict_map_key=False,  # a stray key in `info` drops the report, not the move
+            list_hook=count if large else None,
+            object_hook=count if large else None,
+            max_str_len=size,
+            max_bin_len=size,
+            max_ext_len=size,
+            max_array_len=min(size, limits.LIST_ITEMS),
+            max_map_len=min(size, limits.MAP_ITEMS),
+        )
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise BadFrame(f"this frame is not acceptable msgpack: {str(error)[:100] or type(error).__name__}") from None

@@ -1,0 +1,26 @@
+"""Why a request was refused."""
+
+from typing import Literal
+
+Code = Literal[
+    "bad_message",
+    "bad_protocol",
+    "unauthorized",
+    "replaced",
+    "not_found",
+    "not_your_turn",
+    "illegal_move",
+    "stale_ply",
+    "match_over",
+    "busy",
+    "rate_limited",
+    "internal",
+]
+
+
+class Refused(Exception):
+    """The server raises this to answer with `error`, and a client raises it on getting that answer."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code

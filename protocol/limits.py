@@ -1,0 +1,19 @@
+"""The numbers that both ends of the wire rely on."""
+
+PROTOCOL = 1
+
+FRAME_BYTES = 1 << 20
+LIST_ITEMS = 20_000
+MAP_ITEMS = 4_096
+CONTAINERS = 50_000  # lists and maps in one frame: a byte of wire can cost 64 of memory
+
+INFO_BYTES = 1_024
+LOG_BYTES = 8_192
+DETAIL_CHARACTERS = 500
+LONGEST_TIME_MS = 30 * 24 * 3_600_000
+LADDER_PAIRS = 10_000
+LADDER_MATCHES = 100_000
+
+# Each end pings the other, and gives a link up when a ping goes unanswered for this long.
+PING_INTERVAL_S = 5.0
+PING_TIMEOUT_S = 20.0

@@ -1,0 +1,177 @@
+"""What a client sends. docs/protocol.md says what each one does."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
+
+from . import limits
+from .info import Info, clean_info
+from .names import clean_name
+from .timecontrol import TimeControl
+
+Word = Annotated[str, Field(max_length=200)]
+Token = Annotated[str, Field(min_length=1, max_length=200)]
+Name = Annotated[str, AfterValidator(clean_name)]
+RequestId = int | Word
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text[: limits.DETAIL_CHARACTERS])
+
+
+def _tail(text: str) -> str:
+    return text.encode()[-limits.LOG_BYTES :].decode(errors="ignore")
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    id: RequestId | None = None
+
+
+class MatchRequest(Request):
+    match: Word
+
+
+class Hello(Request):
+    type: Literal["hello"] = "hello"
+    protocol: int
+    name: Name | None = None
+    token: Token | None = None
+    client: Word | None = None
+    bot: bool = False
+    version: Annotated[Word, AfterValidator(_printable)] | None = None
+    games: Annotated[list[Word], Field(max_length=100)] | None = None
+    capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    ladder: Name | None = None
+
+
+class Seek(Request):
+    type: Literal["seek"] = "seek"
+    game: Word
+    time: TimeControl | None = None
+    rated: bool = False
+
+
+class Challenge(Request):
+    type: Literal["challenge"] = "challenge"
+    game: Word
+    time: TimeControl | None = None
+    opponents: Annotated[list[Word | None], Field(max_length=100)]
+    seat: int | None = None
+    rated: bool = False
+    start: Word | None = None
+    moves: list[Word] = []
+
+
+class Accept(Request):
+    type: Literal["accept"] = "accept"
+    challenge: Word
+
+
+class Decline(Request):
+    type: Literal["decline"] = "decline"
+    challenge: Word
+
+
+class Cancel(Request):
+    type: Literal["cancel"] = "cancel"
+    challenge: Word | None = None
+
+
+class Move(MatchRequest):
+    type: Literal["move"] = "move"
+    ply: int
+    move: Word
+    info: Annotated[Info | None, PlainValidator(clean_info)] = None
+
+
+class Resign(MatchRequest):
+    type: Literal["resign"] = "resign"
+    reason: Literal["resigned", "illegal", "crashed"] | None = None
+    detail: Annotated[str, AfterValidator(_printable)] | None = None
+    log: Annotated[str, AfterValidator(_tail)] | None = None
+
+
+class Draw(MatchRequest):
+    type: Literal["draw"] = "draw"
+    ply: int
+
+
+class Watch(MatchRequest):
+    type: Literal["watch"] = "watch"
+
+
+class Unwatch(MatchRequest):
+    type: Literal["unwatch"] = "unwatch"
+
+
+class Position(Request):
+    type: Literal["position"] = "position"
+    game: Word
+    start: Word | None = None
+    moves: list[Word] = []
+
+
+class Ping(Request):
+    type: Literal["ping"] = "ping"
+
+
+class Record(MatchRequest):
+    type: Literal["record"] = "record"
+
+
+class Matches(Request):
+    type: Literal["matches"] = "matches"
+    game: Word | None = None
+    player: Word | None = None
+    ladder: Word | None = None
+    before: Word | None = None
+    limit: Annotated[int, Field(ge=1, le=100)] = 100
+
+
+class Entrant(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    name: Name
+    version: Word
+
+
+class OpenLadder(Request):
+    type: Literal["open_ladder"] = "open_ladder"
+    admin_token: Token
+    name: Name
+    game: Word
+    time: TimeControl | None = None
+    margin_ms: Annotated[int, Field(ge=0, le=limits.LONGEST_TIME_MS)] | None = None
+    seed: Annotated[int, Field(ge=0, lt=1 << 53)]
+    entrants: Annotated[list[Entrant], Field(min_length=2, max_length=500)]
+    openings: Annotated[list[list[Word]], Field(min_length=1, max_length=limits.LADDER_PAIRS)]
+    concurrency: Annotated[int, Field(ge=1, le=1000)] = 1
+
+
+class CloseLadder(Request):
+    type: Literal["close_ladder"] = "close_ladder"
+    admin_token: Token
+    name: Name
+
+
+AnyRequest = (
+    Hello
+    | Seek
+    | Challenge
+    | Accept
+    | Decline
+    | Cancel
+    | Move
+    | Resign
+    | Draw
+    | Watch
+    | Unwatch
+    | Position
+    | Ping
+    | Record
+    | Matches
+    | OpenLadder
+    | CloseLadder
+)
