@@ -1,1 +1,5 @@
 """The match record."""
+
+from .match import MatchRecord, PlyRecord, Reason, Result
+
+__all__ = ["MatchRecord", "PlyRecord", "Reason", "Result"]

@@ -1,0 +1,163 @@
+"""The one writer. It commits whatever has gathered since the last commit, so many moves share one sync."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Executable, bindparam, select
+from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from ..records import PlyRecord, Result
+from .errors import StorageError
+from .rows import Account, NewMatch, Seat
+from .schema import epochs, fixtures, ladders, matches, moves, players, seats
+
+log = logging.getLogger(__name__)
+
+_ADD_PLAYER = players.insert()
+_ADD_LADDER = ladders.insert()
+_ADD_FIXTURE = fixtures.insert()
+_ADD_MATCH = matches.insert()
+_ADD_SEAT = seats.insert()
+_ADD_MOVE = moves.insert()
+_END_MATCH = matches.update().where(matches.c.id == bindparam("match_id"))
+# A row's parents come before it.
+_ORDER = (_ADD_PLAYER, _ADD_LADDER, _ADD_FIXTURE, _ADD_MATCH, _ADD_SEAT, _ADD_MOVE, _END_MATCH)
+
+_RETRY_S = 0.25
+
+Write = tuple[Executable, dict[str, Any]]
+Entry = tuple[list[Write], asyncio.Future[None]]
+
+
+class LockLost(StorageError):
+    """Another server has taken over the database."""
+
+
+class Journal:
+    """Each method stores one thing, whole or not at all, and returns once it is on disk.
+
+    While the disk is full or the file is locked, they wait, and the journal keeps trying.
+    """
+
+    def __init__(self, engine: AsyncEngine) -> None:
+        self.trouble: str | None = None  # why nothing can be stored just now
+        self._engine = engine
+        self._waiting: list[Entry] = []
+        self._work = asyncio.Event()
+        self._closing = False
+
+    async def take_over(self) -> None:
+        """Raise the epoch, so that no earlier server can write again."""
+        try:
+            async with self._engine.begin() as connection:
+                await connection.execute(epochs.update().values(epoch=epochs.c.epoch + 1))
+                epoch = await connection.scalar(select(epochs.c.epoch))
+        except DBAPIError as error:
+            raise StorageError(f"cannot write to {self._engine.url.database}: {error.orig}") from None
+        self._check_epoch = epochs.update().where(epochs.c.epoch == epoch).values(epoch=epoch)
+
+    async def add_player(self, account: Account) -> None:
+        await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": _wall_ms()})])
+
+    async def add_ladder(
+        self, key: str, name: str, settings: dict[str, Any], schedule: Iterable[dict[str, Any]]
+    ) -> None:
+        ladder = {"key": key, "name": name, "settings": settings, "created_at_ms": _wall_ms()}
+        await self._store([(_ADD_LADDER, ladder), *((_ADD_FIXTURE, row | {"ladder_key": key}) for row in schedule)])
+
+    async def add_match(self, match: NewMatch, seated: Sequence[Seat], opening: Sequence[str]) -> None:
+        rest = {"source": "played", "tags": {}, "started_at_ms": _wall_ms(), "opening": len(opening), "voided": False}
+        writes: list[Write] = [(_ADD_MATCH, vars(match) | rest)]
+        writes += [(_ADD_SEAT, vars(each) | {"match_id": match.id, "seat": seat}) for seat, each in enumerate(seated)]
+        writes += [_move(match.id, ply, move, PlyRecord()) for ply, move in enumerate(opening)]
+        await self._store(writes)
+
+    async def add_move(self, match: str, ply: int, move: str, how: PlyRecord, result: Result | None) -> None:
+        """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
+        await self._store([_move(match, ply, move, how), *([_end(match, result, None)] if result else [])])
+
+    async def end_match(self, match: str, result: Result, bot_log: str | None = None) -> None:
+        await self._store([_end(match, result, bot_log)])
+
+    def _store(self, writes: list[Write]) -> asyncio.Future[None]:
+        stored: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiting.append((writes, stored))
+        self._work.set()
+        return stored
+
+    async def run(self) -> None:
+        """Write until `close`. Raises `LockLost`."""
+        while self._waiting or not self._closing:
+            await self._work.wait()
+            self._work.clear()
+            batch, self._waiting = self._waiting, []
+            if batch:
+                await self._settle(batch)
+
+    def close(self) -> None:
+        """Make `run` return, once it has tried what is waiting."""
+        self._closing = True
+        self._work.set()
+
+    async def _settle(self, batch: list[Entry]) -> None:
+        try:
+            await self._commit_patiently(batch)
+        except LockLost:
+            raise
+        except Exception as error:
+            if len(batch) > 1:  # one bad entry must not take the others with it
+                for entry in batch:
+                    await self._settle([entry])
+            elif not batch[0][1].done():
+                batch[0][1].set_exception(error)
+        else:
+            for _, stored in batch:
+                if not stored.done():
+                    stored.set_result(None)
+
+    async def _commit_patiently(self, batch: list[Entry]) -> None:
+        while True:
+            try:
+                await self._commit(batch)
+                break
+            except OperationalError as error:
+                if self._closing:
+                    raise
+                if self.trouble is None:
+                    log.error("Play waits, since nothing can be stored: %s", error.orig)
+                self.trouble = str(error.orig)
+                await asyncio.sleep(_RETRY_S)
+        if self.trouble is not None:
+            log.warning("The database works again")
+            self.trouble = None
+
+    async def _commit(self, batch: list[Entry]) -> None:
+        rows: defaultdict[Executable, list[dict[str, Any]]] = defaultdict(list)
+        for writes, _ in batch:
+            for statement, row in writes:
+                rows[statement].append(row)
+        async with self._engine.begin() as connection:
+            if (await connection.execute(self._check_epoch)).rowcount != 1:
+                raise LockLost("another server has taken over the database, so this one has stopped")
+            for statement in _ORDER:
+                if statement in rows:
+                    await connection.execute(statement, rows[statement])
+
+
+def _move(match: str, ply: int, move: str, how: PlyRecord) -> Write:
+    return _ADD_MOVE, vars(how) | {"match_id": match, "ply": ply, "move": move}
+
+
+def _end(match: str, result: Result, bot_log: str | None) -> Write:
+    return _END_MATCH, vars(result) | {"match_id": match, "ended_at_ms": _wall_ms(), "log": bot_log}
+
+
+def _wall_ms() -> int:
+    return time.time_ns() // 1_000_000

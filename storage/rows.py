@@ -1,0 +1,56 @@
+"""What the server stores beyond the match record."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..records import MatchRecord
+
+
+@dataclass(frozen=True)
+class Account:
+    key: str
+    name: str
+    token_digest: str
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Who sits in one place of a match."""
+
+    player_key: str
+    name: str
+    bot: bool
+    version: str | None = None
+
+
+@dataclass(frozen=True)
+class NewMatch:
+    id: str
+    game: str
+    rules_version: str
+    time: dict[str, int] | None
+    margin_ms: int
+    rated: bool
+    public: bool
+    ladder_key: str | None
+    fixture: int | None
+    seed: int | None
+    start: str | None
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    record: MatchRecord
+    seats: tuple[Seat, ...]
+    margin_ms: int
+    public: bool
+    ladder_key: str | None
+    fixture: int | None
+
+
+@dataclass(frozen=True)
+class StoredLadder:
+    name: str
+    settings: dict[str, Any]
+    fixtures: list[dict[str, Any]]  # number, pair, players, opening
+    results: dict[int, tuple[list[float], int | None]]  # by fixture: the scores, and the seat out of time
