@@ -1,0 +1,150 @@
+"""Matches proposed to named players, by a player or by a ladder. One begins when every seat is taken."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..games.errors import quoted
+from ..protocol import events, requests
+from ..protocol.errors import Refused
+from ..protocol.names import name_key
+from .connection import Connection, Identity, Reply
+from .hall import Hall
+from .ids import new_id
+from .match import Terms
+
+MOST_CHALLENGES = 100  # open at once, for each connection
+
+
+@dataclass(eq=False)
+class Challenge:
+    terms: Terms
+    by: str
+    seats: list[Identity]
+    owner: Connection | None = None
+    on_dropped: Callable[[], None] | None = None
+    taken: dict[Identity, Connection] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: new_id(20))
+
+    def event(self) -> events.Challenged:
+        terms = self.terms
+        return events.Challenged(
+            challenge=self.id,
+            game=terms.game.id,
+            time=terms.time,
+            by=self.by,
+            rated=terms.rated,
+            start=terms.start,
+            moves=list(terms.opening),
+        )
+
+
+class Challenges:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._open: dict[str, Challenge] = {}
+
+    def able(self, identity: Identity, terms: Terms) -> list[Connection]:
+        """The player's connections that could take a seat now."""
+        return [each for each in self._hall.connections(identity) if each.plays(terms.game.id) and each.has_room()]
+
+    def issue(self, connection: Connection, request: requests.Challenge, terms: Terms, reply: Reply) -> None:
+        count = terms.game.seats
+        if len(request.opponents) != count - 1:
+            raise Refused("bad_message", f"{terms.game.id} has {count} seats, so `opponents` needs {count - 1} of them")
+        if request.seat is not None and request.seat not in range(count):
+            raise Refused("bad_message", f"`seat` must be from 0 to {count - 1}")
+        if not connection.has_room() or len(connection.promised) >= MOST_CHALLENGES:
+            raise Refused("busy", "this connection has no room for another match")
+        seats = [self._opponent(name, terms) for name in request.opponents]
+        seats.insert(random.randrange(count) if request.seat is None else request.seat, connection.identity)
+        if len(set(seats)) < count:
+            raise Refused("bad_message", "each seat needs a different player")
+        challenge = Challenge(terms, connection.name, seats, owner=connection)
+        reply.ok(challenge.id)
+        self.propose(challenge)
+
+    def _opponent(self, name: str | None, terms: Terms) -> Identity:
+        if name is None:
+            raise Refused("bad_message", "this server takes only named opponents; use `seek` to play anyone")
+        identity = Identity(name_key(name))
+        connections = self._hall.connections(identity)
+        if not connections:
+            raise Refused("not_found", f"no player named {quoted(name)} is online")
+        if not any(each.plays(terms.game.id) for each in connections):
+            raise Refused("not_found", f"{connections[0].name} does not play {terms.game.id}")
+        if not self.able(identity, terms):
+            raise Refused("busy", f"{connections[0].name} has no room for another match")
+        return identity
+
+    def propose(self, challenge: Challenge) -> None:
+        self._open[challenge.id] = challenge
+        owner = challenge.owner
+        for identity in challenge.seats:
+            if owner is None or identity != owner.identity:
+                for connection in self.able(identity, challenge.terms):
+                    connection.send(challenge.event())
+        if owner is not None:
+            self._take_seat(challenge, owner)
+
+    def accept(self, connection: Connection, challenge_id: str, reply: Reply) -> None:
+        challenge = self._addressed_to(connection, challenge_id)
+        if connection.identity in challenge.taken:
+            return reply.ok()
+        if not connection.has_room():
+            if not self.able(connection.identity, challenge.terms):
+                self.drop(challenge)
+            raise Refused("busy", "this connection has no room for another match")
+        reply.ok()
+        self._take_seat(challenge, connection)
+
+    def decline(self, connection: Connection, challenge_id: str, reply: Reply) -> None:
+        challenge = self._addressed_to(connection, challenge_id)
+        reply.ok()
+        self.drop(challenge)
+
+    def cancel_all(self, connection: Connection) -> None:
+        for challenge in [self._open[each] for each in connection.promised]:
+            if challenge.owner is connection:
+                self.drop(challenge)
+
+    def remind(self, connection: Connection) -> None:
+        """Tell a new connection what its player has been asked."""
+        for challenge in self._open.values():
+            unanswered = connection.identity in challenge.seats and connection.identity not in challenge.taken
+            if unanswered and connection in self.able(connection.identity, challenge.terms):
+                connection.send(challenge.event())
+
+    def leave(self, connection: Connection) -> None:
+        gone = not self._hall.connections(connection.identity)
+        for challenge in list(self._open.values()):
+            if challenge.id in connection.promised or (gone and connection.identity in challenge.seats):
+                self.drop(challenge)
+
+    def drop(self, challenge: Challenge) -> None:
+        if self._close(challenge):
+            for identity in challenge.seats:
+                for connection in self._hall.connections(identity):
+                    connection.send(events.Declined(challenge=challenge.id))
+            if challenge.on_dropped is not None:
+                challenge.on_dropped()
+
+    def _addressed_to(self, connection: Connection, challenge_id: str) -> Challenge:
+        challenge = self._open.get(challenge_id)
+        if challenge is None or connection.identity not in challenge.seats:
+            raise Refused("not_found", "there is no such challenge; it may have been withdrawn")
+        return challenge
+
+    def _take_seat(self, challenge: Challenge, connection: Connection) -> None:
+        challenge.taken[connection.identity] = connection
+        connection.promised.add(challenge.id)
+        if len(challenge.taken) == len(challenge.seats):
+            self._close(challenge)
+            self._hall.start(challenge.terms, [challenge.taken[identity] for identity in challenge.seats])
+
+    def _close(self, challenge: Challenge) -> bool:
+        for connection in challenge.taken.values():
+            connection.promised.discard(challenge.id)
+        return self._open.pop(challenge.id, None) is not None

@@ -1,0 +1,148 @@
+"""Who is here and which matches are running, and which connection plays which seat."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ..games import GameError, load_game
+from ..protocol import events
+from ..protocol.errors import Refused
+from ..protocol.timecontrol import read_time
+from ..storage.archive import Archive
+from ..storage.rows import StoredMatch
+from . import results
+from .connection import Connection, Identity
+from .ids import new_id
+from .match import Match, Terms
+from .referee import Referee, Services
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+class Hall:
+    """A person's matches go to all their connections. A bot's match goes to one, which has room for it."""
+
+    def __init__(self, services: Services, archive: Archive) -> None:
+        self.running: dict[str, Referee] = {}
+        self.on_end: list[Callable[[Referee], None]] = []
+        self._services = services
+        self._archive = archive
+        self._connections: dict[Identity, list[Connection]] = {}
+        self._seated: dict[Identity, list[Referee]] = {}
+
+    async def recover(self, wait_ms: int) -> None:
+        """Take up every match that the last server left unfinished."""
+        for stored in await self._archive.running():
+            try:
+                referee = self._restore(stored)
+            except GameError as error:
+                log.warning("Match %s cannot go on: %s", stored.record.match, error)
+                await self._services.journal.end_match(stored.record.match, results.aborted(str(error)))
+            else:
+                self._register(referee)
+                referee.reopen(wait_ms)
+
+    def _restore(self, stored: StoredMatch) -> Referee:
+        record = stored.record
+        terms = Terms(
+            game=load_game(record.game),
+            time=read_time(record.time),
+            rated=record.rated,
+            start=record.start,
+            opening=tuple(record.moves[: record.opening]),
+            margin_ms=stored.margin_ms,
+            ladder_key=stored.ladder_key,
+            fixture=stored.fixture,
+            seed=record.seed,
+        )
+        match = Match.create(record.match, terms, stored.seats).restore(record.moves, record.plies, record.result())
+        return Referee(match, self._services, self._ended)
+
+    def start(self, terms: Terms, players: Sequence[Connection]) -> Referee:
+        """Seat `players` in order. They hear of it once the match is stored."""
+        match = Match.create(new_id(), terms, tuple(player.seat() for player in players))
+        referee = Referee(match, self._services, self._ended)
+        self._register(referee)
+        for seat, player in enumerate(players):
+            people = [each for each in self.connections(player.identity) if not each.bot]
+            for connection in [player] if player.bot else people:
+                referee.link(seat, connection)
+        self._services.tasks.start(self._open(referee))
+        return referee
+
+    async def _open(self, referee: Referee) -> None:
+        try:
+            await referee.open()
+        except Exception:
+            referee.dismiss()
+            self._ended(referee)
+            raise
+
+    async def find(self, match_id: str) -> Referee:
+        """A running match's referee, or one made for the occasion that can only answer about a finished one."""
+        referee = self.running.get(match_id)
+        if referee is not None and referee.announced:
+            return referee
+        stored = None if referee else await self._archive.match(match_id)
+        if stored is None or stored.record.reason is None:
+            raise Refused("not_found", "there is no such match")
+        return self._restore(stored)
+
+    def connections(self, identity: Identity) -> list[Connection]:
+        return self._connections.get(identity, [])
+
+    def arrive(self, connection: Connection) -> None:
+        self._connections.setdefault(connection.identity, []).append(connection)
+
+    def take_seats(self, connection: Connection) -> list[events.State]:
+        """Give a connection the matches that are waiting for it, and return those that it must be told of."""
+        states = []
+        for referee in self._seated.get(connection.identity, []):
+            seat = referee.identities.index(connection.identity)
+            match = referee.match
+            if match.seats[seat].bot != connection.bot or connection in referee.links[seat]:
+                continue
+            free = not referee.links[seat] and connection.has_room() and connection.plays(match.terms.game.id)
+            if free or not connection.bot:
+                referee.link(seat, connection)
+                if referee.announced:
+                    states.append(referee.state(seat))
+        return states
+
+    def leave(self, connection: Connection) -> None:
+        connection.present = False
+        _remove(self._connections, connection.identity, connection)
+        for match_id in list(connection.watching):
+            self.running[match_id].unwatch(connection)
+        for match_id in list(connection.playing):
+            self.running[match_id].unlink(connection)
+
+    def hand_over(self, identity: Identity) -> None:
+        """Pass a bot's unattended matches to its other connections."""
+        for connection in self.connections(identity):
+            if connection.bot:
+                for state in self.take_seats(connection):
+                    connection.send(state)
+
+    def _register(self, referee: Referee) -> None:
+        self.running[referee.match.id] = referee
+        for identity in referee.identities:
+            self._seated.setdefault(identity, []).append(referee)
+
+    def _ended(self, referee: Referee) -> None:
+        del self.running[referee.match.id]
+        for identity in referee.identities:
+            _remove(self._seated, identity, referee)
+            self.hand_over(identity)
+        for listener in self.on_end:
+            listener(referee)
+
+
+def _remove(index: dict[Identity, list[T]], identity: Identity, item: T) -> None:
+    index[identity].remove(item)
+    if not index[identity]:
+        del index[identity]

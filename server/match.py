@@ -1,0 +1,185 @@
+"""A match as a pure value: a command and the time go in, and the next value comes out.
+
+There is no socket, database or sleep here. A command that is not allowed raises `Refused`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ..games import Game, State
+from ..protocol.errors import Refused
+from ..protocol.info import Info
+from ..protocol.timecontrol import Budget, TimeControl
+from ..records import PlyRecord, Reason, Result
+from ..storage.rows import Seat
+from . import results
+from .clock import DEFAULT_MARGIN_MS, Clock
+
+FIRST_MOVE_MS = 60_000
+# With no clock, how long the seat to move may stay disconnected.
+BOT_AWAY_MS = 60_000
+PERSON_AWAY_MS = 24 * 3_600_000
+
+_RESIGNATIONS = {"resigned": "resigned", "illegal": "made an illegal move", "crashed": "crashed"}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What is agreed before a match begins."""
+
+    game: Game
+    time: TimeControl | None
+    rated: bool = False
+    start: str | None = None
+    opening: tuple[str, ...] = ()
+    margin_ms: int = DEFAULT_MARGIN_MS
+    ladder_key: str | None = None
+    fixture: int | None = None
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Link:
+    """The mover's connection, as the server has measured it."""
+
+    lag_ms: int = 0
+    away_since_ms: int | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    id: str
+    terms: Terms
+    seats: tuple[Seat, ...]
+    state: State
+    moves: tuple[str, ...]
+    movers: tuple[int, ...]  # the seat behind each move after the opening
+    clock: Clock | None
+    last_ply: PlyRecord | None = None
+    turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
+    draw_offers: frozenset[int] = frozenset()
+    result: Result | None = None
+
+    @classmethod
+    def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...]) -> Match:
+        state = terms.game.replay(terms.start, terms.opening)[-1]
+        clock = None if terms.time is None else Clock.fresh(terms.time, terms.margin_ms, len(seats))
+        return cls(match_id, terms, seats, state, terms.opening, (), clock)
+
+    def restore(self, moves: list[str], plies: list[PlyRecord], result: Result | None) -> Match:
+        """A new match, brought to where its record ends. The time of an unfinished turn is forgiven."""
+        state, clock, movers = self.state, self.clock, []
+        for move, ply in list(zip(moves, plies, strict=True))[self.ply :]:
+            if clock is not None and isinstance(clock.time, Budget) and ply.clock_ms is not None:
+                clock = clock.with_left(state.turn, ply.clock_ms)
+            movers.append(state.turn)
+            state = state.play(move)
+        return replace(self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, result=result)
+
+    @property
+    def ply(self) -> int:
+        return len(self.moves)
+
+    @property
+    def turn(self) -> int | None:
+        return None if self.result else self.state.turn
+
+    @property
+    def charging(self) -> bool:
+        """Whether this turn counts against a clock. A person's first does not: they may not be looking yet."""
+        seat = self.state.turn
+        return self.clock is not None and self.result is None and (self.seats[seat].bot or seat in self.movers)
+
+    def elapsed_ms(self, now_ms: int) -> int:
+        return max(0, now_ms - self.turn_started_ms)
+
+    def clocks_ms(self, now_ms: int) -> list[int] | None:
+        running = self.state.turn if self.charging else None
+        return None if self.clock is None else self.clock.faces_ms(running, self.elapsed_ms(now_ms))
+
+    def begin_turn(self, at_ms: int) -> Match:
+        return replace(self, turn_started_ms=at_ms)
+
+    def is_resend(self, seat: int, ply: int, move: str) -> bool:
+        """Whether `seat` has made this very move already."""
+        since_opening = ply - len(self.terms.opening)
+        return 0 <= since_opening < len(self.movers) and (self.movers[since_opening], self.moves[ply]) == (seat, move)
+
+    def move(self, seat: int, ply: int, move: str, info: Info | None, now_ms: int, lag_ms: int) -> Match:
+        """A move that comes too late is not played: the match that comes back has ended without it."""
+        self._require_current(ply)
+        if seat != self.state.turn:
+            raise Refused("not_your_turn", f"it is {self.seats[self.state.turn].name}'s turn")
+        if (expired := self.expire(now_ms, Link(lag_ms))).result:
+            return expired
+        if move not in self.state.moves():
+            raise Refused("illegal_move", str(self.state.illegal(move)))
+
+        clock, think_ms, refund_ms = self.clock, self.elapsed_ms(now_ms), 0
+        left_ms = None if clock is None else clock.left_ms[seat]
+        if clock is not None and self.charging:
+            refund_ms = min(clock.refund_ms(lag_ms), think_ms)
+            think_ms -= refund_ms
+            clock = clock.charge(seat, think_ms)
+            left_ms = max(0, clock.left_ms[seat] - (0 if isinstance(clock.time, Budget) else think_ms))
+        state = self.state.play(move)
+        return replace(
+            self,
+            state=state,
+            moves=(*self.moves, move),
+            movers=(*self.movers, seat),
+            clock=clock,
+            last_ply=PlyRecord(think_ms=think_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info),
+            draw_offers=self.draw_offers & {seat},
+            result=results.by_rules(state) if state.is_over() else None,
+        )
+
+    def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
+        self._require_current(self.ply)
+        words = f"{self.seats[seat].name} {_RESIGNATIONS[reason]}" + (f": {detail}" if detail else "")
+        return replace(self, result=results.forfeit(len(self.seats), seat, reason, words))
+
+    def offer_draw(self, seat: int, ply: int) -> Match:
+        """It is a draw once every seat's offer stands. An offer lapses when another seat moves."""
+        self._require_current(ply)
+        offers = self.draw_offers | {seat}
+        agreed = len(offers) == len(self.seats)
+        return replace(self, draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
+
+    def abort(self, why: str) -> Match:
+        return self if self.result else replace(self, result=results.aborted(why))
+
+    def deadline_ms(self, link: Link) -> int | None:
+        """The last moment at which the mover may still move, if there is one."""
+        seat = self.turn
+        if seat is None:
+            return None
+        if self.clock is not None:
+            allowed_ms = self.clock.allowance_ms(seat, link.lag_ms) if self.charging else FIRST_MOVE_MS
+            return self.turn_started_ms + allowed_ms
+        if link.away_since_ms is None:
+            return None
+        return max(link.away_since_ms, self.turn_started_ms) + (BOT_AWAY_MS if self.seats[seat].bot else PERSON_AWAY_MS)
+
+    def expire(self, now_ms: int, link: Link) -> Match:
+        """End the match if its deadline has passed."""
+        deadline_ms = self.deadline_ms(link)
+        if deadline_ms is None or now_ms <= deadline_ms:
+            return self
+        seat = self.state.turn
+        name = self.seats[seat].name
+        if self.clock is not None and self.charging:
+            names = [each.name for each in self.seats]
+            refund_ms, limit_ms = self.clock.refund_ms(link.lag_ms), self.clock.left_ms[seat]
+            result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
+            return replace(self, clock=self.clock.with_left(seat, 0), result=result)
+        if seat not in self.movers:
+            return self.abort(f"{name} never made a first move")
+        return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
+
+    def _require_current(self, ply: int) -> None:
+        if self.result is not None:
+            raise Refused("match_over", f"the match is over. {self.result.detail}")
+        if ply != self.ply:
+            raise Refused("stale_ply", f"the match is at ply {self.ply}, not {ply}")

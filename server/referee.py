@@ -1,0 +1,228 @@
+"""Runs one match: commit, then tell.
+
+`match` is always the last committed value, and every answer and broadcast is built from it. A command
+waits its turn behind the pending commit, but keeps the time at which it was read from the socket.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..protocol import events, requests
+from ..protocol.codec import encode
+from ..protocol.errors import Refused
+from ..protocol.names import HOUSE_PREFIX
+from ..storage.journal import Journal
+from ..storage.rows import NewMatch
+from . import reports
+from .connection import Connection, Identity, Reply
+from .feed import Feed
+from .match import Link, Match
+from .tasks import Tasks
+from .timekeeper import Timekeeper
+
+
+@dataclass(frozen=True)
+class Services:
+    journal: Journal
+    time: Timekeeper
+    tasks: Tasks
+    feed: Feed | None
+
+
+class Referee:
+    def __init__(self, match: Match, services: Services, on_end: Callable[[Referee], None]) -> None:
+        self.match = match
+        self.announced = False  # until then it is not on disk, and nobody may hear of it
+        self.identities = [Identity(seat.player_key, match.terms.ladder_key) for seat in match.seats]
+        self.links: list[set[Connection]] = [set() for _ in match.seats]
+        self.watchers: set[Connection] = set()
+        self._services = services
+        self._time = services.time
+        self._on_end = on_end
+        self._public = all(seat.player_key.startswith(HOUSE_PREFIX) for seat in match.seats)
+        self._turnstile = asyncio.Lock()
+        self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())
+        self._awaited: set[int] = set()  # seats not seen since a restart
+        self._awaited_until_ms = 0
+
+    async def open(self) -> None:
+        """Store a new match, and tell its players."""
+        match, terms = self.match, self.match.terms
+        row = NewMatch(
+            id=match.id,
+            game=terms.game.id,
+            rules_version=terms.game.rules_version,
+            time=terms.time.model_dump() if terms.time else None,
+            margin_ms=terms.margin_ms,
+            rated=terms.rated,
+            public=self._public,
+            ladder_key=terms.ladder_key,
+            fixture=terms.fixture,
+            seed=terms.seed,
+            start=terms.start,
+        )
+        async with self._turnstile:
+            await self._services.journal.add_match(row, match.seats, terms.opening)
+            self._announce()
+            for seat, connections in enumerate(self.links):
+                for connection in connections:
+                    connection.send(self.state(seat))
+
+    def reopen(self, wait_ms: int) -> None:
+        """Go on with a stored match. Each seat's clock waits for it to connect, for at most `wait_ms`."""
+        self._awaited = set(range(len(self.links)))
+        self._awaited_until_ms = self._time.now_ms() + wait_ms
+        self._announce()
+
+    def _announce(self) -> None:
+        self.announced = True
+        self._begin_turn()
+        if self._services.feed is not None:
+            self._services.feed.match_began(self.match.id, lambda: encode(self.state(None)))
+
+    def state(self, seat: int | None) -> events.State:
+        return reports.state(self.match, seat, self._time.now_ms())
+
+    def seat_of(self, connection: Connection) -> int | None:
+        return self.identities.index(connection.identity) if connection.identity in self.identities else None
+
+    def link(self, seat: int, connection: Connection) -> None:
+        self.links[seat].add(connection)
+        connection.playing.add(self.match.id)
+        self._away_since_ms.pop(seat, None)
+        if seat in self._awaited:
+            self._awaited.remove(seat)
+            if seat == self.match.turn:
+                self.match = self.match.begin_turn(min(self.match.turn_started_ms, self._time.now_ms()))
+        self._set_alarm()
+
+    def unlink(self, connection: Connection) -> None:
+        connection.playing.discard(self.match.id)
+        for seat, connections in enumerate(self.links):
+            if connections == {connection}:
+                self._away_since_ms[seat] = self._time.now_ms()
+            connections.discard(connection)
+        self._set_alarm()
+
+    def watch(self, connection: Connection, reply: Reply) -> None:
+        seat = self.seat_of(connection)
+        if self.match.result is None and (seat is None or connection not in self.links[seat]):
+            seat = None  # a bot's other connection must not think that the match is its own
+            if connection.present:
+                self.watchers.add(connection)
+                connection.watching.add(self.match.id)
+        reply.send(self.state(seat))
+
+    def unwatch(self, connection: Connection) -> None:
+        self.watchers.discard(connection)
+        connection.watching.discard(self.match.id)
+
+    async def move(self, connection: Connection, request: requests.Move, read_ms: int, reply: Reply) -> None:
+        seat = self._require_seat(connection)
+        async with self._turnstile:
+            before = self.match
+            if before.is_resend(seat, request.ply, request.move):
+                return reply.send(self.state(seat))
+            after = before.move(seat, request.ply, request.move, request.info, read_ms, connection.peer.lag_ms)
+            if after.ply == before.ply:
+                await self._end(after)
+                raise Refused("match_over", f"the move came too late. {after.result and after.result.detail}")
+            assert after.last_ply is not None
+            await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.result)
+            self.match = after
+            reply.ok()
+            self._begin_turn()
+            self._tell(reports.moved(self.match, self._time.now_ms(), self._public))
+            if after.result is not None:
+                self._close()
+
+    async def resign(self, connection: Connection, request: requests.Resign, reply: Reply) -> None:
+        seat = self._require_seat(connection)
+        async with self._turnstile:
+            await self._end(self.match.resign(seat, request.reason or "resigned", request.detail), reply, request.log)
+
+    async def draw(self, connection: Connection, request: requests.Draw, reply: Reply) -> None:
+        seat = self._require_seat(connection)
+        async with self._turnstile:
+            before, after = self.match, self.match.offer_draw(seat, request.ply)
+            if after.result is not None:
+                return await self._end(after, reply)
+            self.match = after
+            reply.ok()
+            if seat not in before.draw_offers:
+                self._broadcast(encode(events.DrawOffered(match=after.id, ply=after.ply, seat=seat)))
+
+    async def abort(self, why: str) -> None:
+        async with self._turnstile:
+            if self.announced and self.match.result is None:
+                await self._end(self.match.abort(why))
+
+    def _require_seat(self, connection: Connection) -> int:
+        if (seat := self.seat_of(connection)) is None:
+            raise Refused("unauthorized", f"{connection.name} has no seat in this match")
+        return seat
+
+    def _begin_turn(self) -> None:
+        now_ms = self._time.now_ms()
+        waits = self.match.turn in self._awaited
+        self.match = self.match.begin_turn(max(now_ms, self._awaited_until_ms) if waits else now_ms)
+        self._set_alarm()
+
+    def _mover_link(self) -> Link:
+        seat = self.match.turn or 0
+        return Link(max((each.peer.lag_ms for each in self.links[seat]), default=0), self._away_since_ms.get(seat))
+
+    def _set_alarm(self) -> None:
+        deadline_ms = self.match.deadline_ms(self._mover_link()) if self.announced else None
+        if deadline_ms is None:
+            self._time.clear_alarm(self)
+        else:
+            self._time.set_alarm(self, deadline_ms + 1, self._ring)
+
+    def _ring(self) -> None:
+        self._services.tasks.start(self._expire(self._time.now_ms()))
+
+    async def _expire(self, rang_ms: int) -> None:
+        async with self._turnstile:
+            match = self.match
+            after = match.expire(rang_ms, self._mover_link())
+            if after is match:
+                return self._set_alarm()
+            if match.terms.ladder_key is not None and match.state.turn in self._awaited:
+                # Its ladder was stopped with the server. The bot did nothing wrong, so the fixture is played again.
+                after = match.abort(f"{match.seats[match.state.turn].name} did not come back after a restart")
+            await self._end(after)
+
+    async def _end(self, after: Match, reply: Reply | None = None, bot_log: str | None = None) -> None:
+        assert after.result is not None
+        await self._services.journal.end_match(after.id, after.result, bot_log)
+        self.match = after
+        if reply is not None:
+            reply.ok()
+        self._close()
+
+    def _close(self) -> None:
+        self._time.clear_alarm(self)
+        self._tell(reports.ended(self.match))
+        self.dismiss()
+        self._on_end(self)
+
+    def dismiss(self) -> None:
+        for connection in self.watchers.union(*self.links):
+            connection.playing.discard(self.match.id)
+            connection.watching.discard(self.match.id)
+
+    def _tell(self, event: events.Moved | events.Ended) -> None:
+        frame = encode(event)
+        self._broadcast(frame)
+        if self._services.feed is not None:
+            self._services.feed.match_event(self.match.id, frame, last=isinstance(event, events.Ended))
+
+    def _broadcast(self, frame: bytes) -> None:
+        # The seat to move hears first, since its clock has started.
+        first = self.links[self.match.turn or 0]
+        for connection in (*first, *(self.watchers.union(*self.links) - first)):
+            connection.peer.send(frame)

@@ -1,0 +1,45 @@
+"""A match, told as the wire's events."""
+
+from typing import Any
+
+from ..protocol import events
+from ..records import Result
+from .match import Match
+
+
+def state(match: Match, seat: int | None, now_ms: int) -> events.State:
+    return events.State(
+        match=match.id,
+        game=match.terms.game.id,
+        players=[each.name for each in match.seats],
+        seat=seat,
+        time=match.terms.time,
+        start=match.terms.start,
+        moves=list(match.moves),
+        draw_offers=sorted(match.draw_offers),
+        **_turn(match, now_ms),
+        **_outcome(match.result),
+    )
+
+
+def moved(match: Match, now_ms: int, show_info: bool) -> events.Moved:
+    info = match.last_ply.info if show_info and match.last_ply else None
+    return events.Moved(match=match.id, move=match.moves[-1], info=info, **_turn(match, now_ms))
+
+
+def ended(match: Match) -> events.Ended:
+    return events.Ended(match=match.id, ply=match.ply, **_outcome(match.result))
+
+
+def _turn(match: Match, now_ms: int) -> dict[str, Any]:
+    return {
+        "ply": match.ply,
+        "turn": match.turn,
+        "legal": [] if match.result else match.state.moves(),
+        "clocks_ms": match.clocks_ms(now_ms),
+        "ticking": match.charging and match.turn_started_ms <= now_ms,
+    }
+
+
+def _outcome(result: Result | None) -> dict[str, Any]:
+    return vars(result) if result else dict.fromkeys(("scores", "utilities", "reason", "detail", "at_fault"))

@@ -1,0 +1,22 @@
+"""How a server is set up."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..games import Game
+from ..protocol import limits
+from .feed import Broker
+
+
+@dataclass(frozen=True)
+class Settings:
+    database: Path
+    host: str = "127.0.0.1"
+    port: int = 8765  # 0 takes any free one
+    games: tuple[Game, ...] = ()  # besides the built-in ones with their default options
+    admin_token: str | None = None  # by default the database's last one, or a new one
+    broker: Broker | None = None
+    temporary: bool = False  # started by a command for as long as it runs
+    restart_wait_ms: int = 30_000
+    ping_interval_s: float = limits.PING_INTERVAL_S
+    ping_timeout_s: float = limits.PING_TIMEOUT_S
