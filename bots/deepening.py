@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..games.position import MoveList, Position
+from ..games.position import MoveList, Position, legal_moves
 from . import scores, search
 from .limits import Limit, Stopwatch
 from .search import Mode, Search
 from .table import Table
 
 COMPILED = not search.__file__.endswith(".py")
-DEFAULT_TABLE_MIB = 16
 
 # How a proven win is shown: this less its plies, or this plus its margin in a game that counts one.
 SHOWN_WIN = 100_000
@@ -47,13 +46,19 @@ def think(
     *,
     mode: Mode = Mode.FULL,
     salt: int = 0,
+    only: Sequence[str] = (),
     on_depth: Callable[[Report], None] | None = None,
     interrupted: Callable[[int], bool] | None = None,
 ) -> Report:
-    """The best move that can be found within `limit`. There always is one, however small the limit."""
+    """The best move that can be found within `limit`, among `only` if any are given.
+
+    There always is one, however small the limit, and even where a rule such as repetition has drawn the game.
+    """
     require_searchable(position)
     stopwatch = Stopwatch(limit, interrupted)
     tree = Search(position, table, mode, stopwatch.poll, salt)
+    if only:
+        tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
     depth = 0
     while depth < scores.most_plies():
         _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
@@ -70,7 +75,7 @@ def think(
 def require_searchable(position: Position) -> None:
     if position.players != 2:
         raise ValueError(f"alpha-beta needs a game for two seats, and this one has {position.players}")
-    if position.finished():
+    if not position.count_moves(MoveList(position.most_moves)):
         raise ValueError("the game is over in this position, so there is nothing to search")
 
 
@@ -125,7 +130,9 @@ def _report(position: Position, tree: Search, table: Table, depth: int, stopwatc
 
 
 def _best_line(position: Position, tree: Search, most: int) -> tuple[str, ...]:
-    move: int | None = tree.best_move if tree.best_move >= 0 else _first_candidate(position)
+    move: int | None = tree.best_move
+    if tree.best_move < 0:
+        move = tree.root_moves[0] if tree.root_moves else _first_candidate(position)
     line: list[str] = []
     while move is not None and len(line) < most:
         line.append(position.move_text(move))

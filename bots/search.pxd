@@ -14,6 +14,7 @@ cdef class Search:
     cdef Ordering ordering
     cdef Outlook outlook
     cdef list lists
+    cdef public list root_moves
     cdef object poll
     cdef bint informed, selective
     cdef int pace, root_depth, skipped_at
@@ -25,6 +26,7 @@ cdef class Search:
     cdef void _poll(self)
     cdef inline MoveList _list_for(self, int ply)
     cdef void _add_lists(self, int ply)
+    cdef void _list_root_moves(self, MoveList out)
 
     @cython.locals(position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int)
     cdef int _node(self, int depth, int alpha, int beta, int ply)

@@ -40,6 +40,7 @@ class Search:
         self.selective = mode is Mode.FULL
         self.pace = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
         self.salt = salt
+        self.root_moves: list[int] = []  # if any, the only ones to try
         self.root_depth = 0
         self.skipped_at = -2
         self.guesses = 0  # results so far that rest on an estimate, a pruning or a repetition
@@ -53,7 +54,7 @@ class Search:
         memory.begin_search()
 
     def run(self, depth: int, alpha: int, beta: int) -> int:
-        """Search an unfinished position. Unless `stopped`, a result between `alpha` and `beta` is its value;
+        """Search a position that has moves. Unless `stopped`, a result between `alpha` and `beta` is its value;
         one at or below `alpha` is an upper bound, and one at or above `beta` a lower bound.
 
         Each move that raises `alpha` becomes `best_move`, which is thus good even after a stop.
@@ -89,6 +90,12 @@ class Search:
     def _add_lists(self, ply: int) -> None:
         self.lists += [MoveList(self.position.most_moves) for _ in range(len(self.lists), ply + 1)]
 
+    def _list_root_moves(self, out: MoveList) -> None:
+        out.reserve(len(self.root_moves))
+        out.count = len(self.root_moves)
+        for index, move in enumerate(self.root_moves):
+            out.moves[index] = move
+
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
         if self.nodes >= self.next_poll:
             self._poll()
@@ -105,7 +112,7 @@ class Search:
         if position.can_repeat and self.informed and ply > 0 and position.repeats():
             self.guesses += 1
             return 0
-        if position.finished():
+        if ply > 0 and position.finished():
             return scores.final(position.margin(), ply * self.pace)
 
         # 2. The game may know bounds on the result that leave nothing to search for.
@@ -180,7 +187,9 @@ class Search:
         seat = position.turn
         guesses, nodes = self.guesses, self.nodes
         moves = self._list_for(ply)
-        if self.informed:
+        if ply == 0 and self.root_moves:
+            self._list_root_moves(moves)
+        elif self.informed:
             position.candidates(moves)
         else:
             position.generate(moves)
@@ -224,6 +233,8 @@ class Search:
                         self.ordering.learn(moves, index, depth, ply, seat)
                     break
 
+        if ply == 0 and self.root_moves:
+            return best  # of some moves only, so it is not the position's value
         if position.has_symmetry and bound != table.AT_MOST:
             best_move = position.to_canonical(best_move)
         if self.guesses == guesses:

@@ -100,6 +100,10 @@ class State:
             state = state.play(moves[-1])
         return tuple(moves), state
 
+    def position_in(self, line: str) -> str:
+        """The position in one line of a file of them, without any known answer that follows it."""
+        return line
+
     def is_layout(self, text: str) -> bool:
         """Whether `text` is meant as a board, as FEN is, rather than as a line of moves."""
         return False

@@ -1,5 +1,6 @@
 """Connect Four. A move is a column, `1` to `7`."""
 
+import re
 from functools import cached_property
 
 from ..builtin import Board, BuiltinState, grid_diagram
@@ -23,6 +24,10 @@ class Connect4(BuiltinState[Connect4Position]):
 
     def split_moves(self, text: str) -> list[str]:
         return list("".join(super().split_moves(text)))
+
+    def position_in(self, line: str) -> str:
+        with_score = re.fullmatch(r"(\d+)[\s,;]+[-+−]?\d+[\s,;]*", line)
+        return with_score[1] if with_score else line
 
     def to_text(self) -> str:
         return "".join(self.history())

@@ -1,0 +1,80 @@
+"""The thinkers of one bot, and which of them has which match."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self
+
+from .turn import Answer, Forfeit, Thinker, Turn
+
+
+class Desk:
+    """One thinker. Its turns, and the tidying up after them, take place one at a time and in order."""
+
+    def __init__(self, thinker: Thinker) -> None:
+        self.thinker = thinker
+        self.matches: set[str] = set()
+        self.waiting = 0
+        self.turnstile = asyncio.Lock()
+
+
+class Crew:
+    """A match stays with one thinker, whose table then serves all its moves. Use it with `async with`."""
+
+    def __init__(self, thinkers: list[Thinker]) -> None:
+        self._desks = [Desk(thinker) for thinker in thinkers]
+        self._tidying: set[asyncio.Task[None]] = set()
+
+    async def __aenter__(self) -> Self:
+        """Raises `Forfeit` if the bot cannot start."""
+        try:
+            for desk in self._desks:
+                await desk.thinker.prepare(fresh=True)
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tidying:
+            task.cancel()
+        await asyncio.gather(*self._tidying, return_exceptions=True)
+        await asyncio.gather(*(desk.thinker.close() for desk in self._desks))
+
+    async def ready(self) -> None:
+        """Wait until every thinker that could be given a new match has started and is clean."""
+        for desk in self._desks:
+            if not desk.matches:
+                async with desk.turnstile:
+                    pass
+
+    async def think(self, match: str, make_turn: Callable[[int], Turn]) -> Answer:
+        """The turn is made when a thinker is free for it, and told how many turns then wait, itself included."""
+        desk = self._desk_of(match) or min(self._desks, key=lambda each: len(each.matches))
+        desk.matches.add(match)
+        desk.waiting += 1
+        try:
+            async with desk.turnstile:
+                await desk.thinker.prepare(fresh=False)
+                return await desk.thinker.think(make_turn(desk.waiting))
+        finally:
+            desk.waiting -= 1
+
+    def tidy(self, match: str, over: bool) -> None:
+        """Get the match's thinker ready again now, on the opponent's time."""
+        if (desk := self._desk_of(match)) is not None:
+            if over:
+                desk.matches.remove(match)
+            task = asyncio.create_task(self._tidy(desk))
+            self._tidying.add(task)
+            task.add_done_callback(self._tidying.discard)
+
+    async def _tidy(self, desk: Desk) -> None:
+        async with desk.turnstile:
+            with suppress(Forfeit):  # its next turn meets the same failure, and reports it
+                await desk.thinker.prepare(fresh=not desk.matches)
+
+    def _desk_of(self, match: str) -> Desk | None:
+        return next((desk for desk in self._desks if match in desk.matches), None)

@@ -1,0 +1,71 @@
+"""The Go Text Protocol, as Othello engines speak it."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+from ..spec import BotSpec
+from ..turn import Answer, Turn
+from .engine import Engine
+
+_COLOURS = ("black", "white")
+
+
+class GtpEngine(Engine):
+    """The engine keeps its own board, so it is told only the moves that it has not seen."""
+
+    def __init__(self, spec: BotSpec, log_path: Path | None) -> None:
+        super().__init__(spec, log_path)
+        self._known: list[str] = []
+        self._takes_time = False
+        self._time_is_set = False
+
+    async def greet(self) -> None:
+        self._takes_time = {"time_settings", "time_left"} <= set((await self._ask("list_commands") or "").split())
+        await self._require("boardsize 8")
+
+    async def new_match(self) -> None:
+        await self._require("clear_board")
+        self._known, self._time_is_set = [], False
+
+    async def choose(self, turn: Turn) -> Answer:
+        if turn.start is not None:
+            raise self.forfeit("GTP cannot set up a board; give the position as moves")
+        if turn.legal == ["pass"]:
+            return Answer("pass")
+        if turn.moves[: len(self._known)] != self._known:
+            await self.new_match()
+        for ply, move in list(enumerate(turn.moves))[len(self._known) :]:
+            command = f"play {_COLOURS[ply % 2]} {move}"  # a pass is a ply, so the colours always alternate
+            # Some engines must be told of a pass, and others, which pass by themselves, refuse to be.
+            await (self._ask if move == "pass" else self._require)(command)
+        await self._tell_time(turn)
+        move = (await self._require(f"genmove {_COLOURS[turn.seat]}")).lower()
+        self._known = [*turn.moves, move]
+        return Answer(move)
+
+    async def _tell_time(self, turn: Turn) -> None:
+        """GTP counts whole seconds, so the engine is given so many for each move, if there is at least one."""
+        if self._takes_time and turn.budget_ms is not None and turn.budget_ms >= 1000:
+            seconds = math.floor(turn.budget_ms / 1000)
+            if not self._time_is_set:
+                await self._ask(f"time_settings 0 {seconds} 1")
+                self._time_is_set = True
+            await self._ask(f"time_left {_COLOURS[turn.seat]} {seconds} 1")
+
+    async def _require(self, command: str) -> str:
+        answer = await self._ask(command)
+        if answer is None:
+            raise self.forfeit(f"it refused `{command}`")
+        return answer
+
+    async def _ask(self, command: str) -> str | None:
+        """None for a refusal. An answer begins with = or ?, and ends at an empty line."""
+        self.send(command)
+        while not (first := await self.read()).startswith(("=", "?")):
+            pass
+        lines = [first[1:]]
+        while line := (await self.read()).strip():
+            lines = [*lines[:1000], line]
+        return "\n".join(lines).strip() if first[0] == "=" else None

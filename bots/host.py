@@ -1,0 +1,155 @@
+"""Plays a bot's matches over one connection: takes challenges, hands turns to its thinkers, sends their moves."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..games import load_game
+from ..games.adapter import position_of
+from ..protocol import Budget, Client, ConnectionLost, Disconnected, MoveTime, Refused, events, requests
+from . import timing
+from .crew import Crew
+from .engines import make_engine
+from .spec import ENGINES, BotSpec
+from .turn import Forfeit, Thinker, Turn
+from .worker_handle import WorkerHandle
+
+log = logging.getLogger(__name__)
+
+
+def make_crew(
+    spec: BotSpec, size: int, on_output: Callable[[bytes], None] | None = None, engine_log: Path | None = None
+) -> Crew:
+    def thinker() -> Thinker:
+        return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, on_output)
+
+    return Crew([thinker() for _ in range(size)])
+
+
+@asynccontextmanager
+async def connect_bot(spec: BotSpec, crew: Crew, url: str, **hello: Any) -> AsyncIterator[Host]:
+    """Start the thinkers, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`."""
+    async with crew, Client(url, bot=True, version=spec.version(), **hello) as client:
+        yield Host(spec, crew, client)
+
+
+@dataclass
+class Seated:
+    """What the host knows of one of its matches."""
+
+    state: events.State
+    seat: int
+    moves: list[str]
+    plies_at_most: int
+    asked_at_ply: int = -1
+    turn: asyncio.Task[None] | None = None
+
+
+class Host:
+    def __init__(self, spec: BotSpec, crew: Crew, client: Client) -> None:
+        self.client = client
+        self._spec = spec
+        self._crew = crew
+        self._matches: dict[str, Seated] = {}
+        self._tasks = asyncio.TaskGroup()
+
+    async def run(self, take_challenges: bool = True) -> None:
+        """Play until cancelled. Raises `Refused` if the server turns the bot away."""
+        try:
+            async with self._tasks:
+                async for event in self.client:
+                    match event:
+                        case events.Challenged() if take_challenges:
+                            self._tasks.create_task(self._answer_challenge(event))
+                        case events.State():
+                            self._on_state(event)
+                        case events.Moved() if seated := self._matches.get(event.match):
+                            seated.moves[event.ply - 1 :] = [event.move]
+                            self._consider(seated, event)
+                        case events.Ended():
+                            self._leave(event.match, event.detail)
+                        case Disconnected():
+                            log.warning("%s lost the server, and keeps trying to reconnect", self.client.welcome.name)
+        except* Refused as refusals:
+            raise refusals.exceptions[0] from None
+
+    async def _answer_challenge(self, challenge: events.Challenged) -> None:
+        """The server keeps count of the connection's capacity, and refuses an `accept` past it."""
+        if (why := self._spec.unsuited(challenge.game)) is not None:
+            log.warning("Declined a challenge from %s: %s", challenge.by, why)
+            return await self._send(requests.Decline(challenge=challenge.challenge))
+        await self._crew.ready()
+        await self._send(requests.Accept(challenge=challenge.challenge))
+
+    def _on_state(self, state: events.State) -> None:
+        if state.reason is not None:
+            return self._leave(state.match, state.detail)
+        if state.seat is None:
+            self._tasks.create_task(self._send(requests.Unwatch(match=state.match)))
+            return self._leave(state.match, "another connection plays it now")
+        if state.match not in self._matches:
+            log.info("Match %s, %s: %s", state.match, state.game, " against ".join(state.players))
+            plies_at_most = position_of(load_game(state.game).start(state.start)).plies_left()
+            self._matches[state.match] = Seated(state, state.seat, [], plies_at_most)
+        seated = self._matches[state.match]
+        seated.moves = list(state.moves)
+        self._consider(seated, state)
+
+    def _consider(self, seated: Seated, news: events.State | events.Moved) -> None:
+        if news.turn == seated.seat and news.ply > seated.asked_at_ply:
+            seated.asked_at_ply = news.ply
+            seated.turn = self._tasks.create_task(self._take_turn(seated, news, time.perf_counter()))
+
+    def _leave(self, match: str, why: str | None) -> None:
+        if (seated := self._matches.pop(match, None)) is not None:
+            log.info("Match %s: %s", match, why)
+            if seated.turn is not None:
+                seated.turn.cancel()
+            self._crew.tidy(match, over=True)
+
+    async def _take_turn(self, seated: Seated, news: events.State | events.Moved, heard_s: float) -> None:
+        def make_turn(sharing: int) -> Turn:
+            return self._turn(seated, news, (time.perf_counter() - heard_s) * 1000, sharing)
+
+        try:
+            answer = await self._crew.think(news.match, make_turn)
+        except Forfeit as forfeit:
+            log.warning("%s forfeited match %s: %s", self._spec.name, news.match, forfeit)
+            if forfeit.log:
+                log.info("Its last output:\n%s", forfeit.log[-2000:].rstrip())
+            detail, output = (text.encode(errors="replace").decode() for text in (str(forfeit), forfeit.log))
+            await self._send(requests.Resign(match=news.match, reason=forfeit.reason, detail=detail, log=output))
+        else:
+            await self._send(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
+            self._crew.tidy(news.match, over=False)
+
+    def _turn(self, seated: Seated, news: events.State | events.Moved, waited_ms: float, sharing: int) -> Turn:
+        spec, control = self._spec, seated.state.time
+        left_ms = max(0, news.clocks_ms[seated.seat] - waited_ms) if news.clocks_ms else 0
+        budgets: dict[str, Any] = {}
+        allowance = None
+        if isinstance(control, MoveTime):
+            allowance = timing.for_one_move(left_ms)
+        elif isinstance(control, Budget):
+            allowance = timing.from_budget(left_ms, control.increment_ms, seated.plies_at_most - news.ply)
+            budgets = {"clocks_ms": news.clocks_ms, "increment_ms": control.increment_ms}
+        elif spec.ms is not None or not spec.limits_itself:
+            allowance = timing.fixed(spec.ms or timing.UNTIMED_MS)
+        if allowance is not None:
+            longest_ms = min(allowance.hard_ms, spec.ms or allowance.hard_ms) / sharing
+            forced = len(news.legal) == 1 and not isinstance(control, MoveTime)
+            budgets |= vars(allowance.at_most(longest_ms / 20 if forced else longest_ms))
+        state = seated.state
+        return Turn(state.match, state.game, state.start, seated.moves[: news.ply], news.legal, seated.seat, **budgets)
+
+    async def _send(self, request: requests.Request) -> None:
+        """A refusal means that the match or the challenge has moved on, and the news of that is on its way."""
+        with suppress(ConnectionLost, Refused):
+            await self.client.request(request)

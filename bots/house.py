@@ -1,0 +1,23 @@
+"""The bots that a server offers by itself, from one that a child can beat to full strength."""
+
+from ..protocol.names import HOUSE_PREFIX
+from .spec import BotSpec, parse_bot
+
+# A slip is a move played at random. Even the shallowest search never overlooks a win in one,
+# so without slips the lowest level would be no fun for a beginner.
+_LEVELS = [
+    "depth=1,slip=60,hash=1",
+    "depth=2,slip=25,hash=1",
+    "depth=4,slip=8,hash=1",
+    "nodes=50000,hash=4",
+    "hash=64",
+]
+
+HOUSE_BOTS: dict[str, BotSpec] = {
+    f"{HOUSE_PREFIX}{level}": parse_bot(f"search,{options},ms=1000,name={HOUSE_PREFIX}{level}")
+    for level, options in enumerate(_LEVELS, 1)
+}
+DEFAULT_OPPONENT = f"{HOUSE_PREFIX}3"
+
+# People think for far longer than these do, so one worker serves all of a level's matches.
+CAPACITY = 1000

@@ -1,0 +1,163 @@
+"""A bot as it is named on the command line, such as `search,depth=4,name=shallow`."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, cast
+
+from ..games import GameError, load_game
+from ..games.errors import quoted
+from ..games.text import decode_text
+
+Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
+ENGINES = ("uci", "gtp", "ugi")
+_ONLY_GAME = {"uci": "chess", "gtp": "othello"}
+
+DEFAULT_HASH_MIB = 16
+
+# Each whole-number option with its range.
+_NUMBERS = {"depth": (1, 250), "nodes": (1, 10**15), "ms": (1, 10**9), "hash": (0, 65_536), "slip": (0, 100)}
+_SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip")
+_OPTIONS: dict[Kind, tuple[str, ...]] = {
+    "search": _SEARCH_OPTIONS,
+    "file": _SEARCH_OPTIONS,
+    "random": ("name",),
+    "uci": ("name", "depth", "nodes", "ms", "hash", "dir", "option.NAME"),
+    "ugi": ("name", "depth", "nodes", "ms", "hash", "dir", "option.NAME"),
+    "gtp": ("name", "dir"),
+}
+# A comma begins an option only before `word=`, so paths, commands and values may hold commas.
+_OPTION_START = re.compile(r",\s*(?=(?:[A-Za-z_-]+|option\.[^,=]+)\s*=)", re.IGNORECASE)
+
+
+class BadBot(ValueError):
+    """The message is fit to show a user."""
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    text: str
+    kind: Kind
+    name: str
+    path: Path | None = None  # the user's file, or the engine's program
+    arguments: tuple[str, ...] = ()
+    folder: Path | None = None
+    engine_options: dict[str, str] = field(default_factory=dict)
+    depth: int | None = None
+    nodes: int | None = None
+    ms: int | None = None  # the longest that it thinks, however much time it has
+    hash: int | None = None
+    slip: int = 0  # the percentage of its moves that it plays at random
+
+    @property
+    def limits_itself(self) -> bool:
+        """Whether it needs no clock to tell it when to stop."""
+        return self.kind == "random" or (self.depth, self.nodes, self.ms) != (None, None, None)
+
+    def unsuited(self, game_id: str) -> str | None:
+        """Why it cannot play this game, if it cannot."""
+        try:
+            game = load_game(game_id)
+        except GameError as error:
+            return str(error)
+        if game.name != _ONLY_GAME.get(self.kind, game.name):
+            return f"a {self.kind} engine plays only {_ONLY_GAME[self.kind]}; for {game.name} it must speak ugi"
+        if game.seats != 2 and self.kind not in ("random", "file"):
+            return f"{self.name} plays only games for two, and {game.id} has {game.seats} seats"
+        return None
+
+    def version(self) -> str:
+        """Changes when its code or its settings do, but not with its name or its place on disk."""
+        from importlib.metadata import version
+
+        if self.path is None:
+            code = f"{self.kind}-{version('plyhall')}"
+        elif self.kind == "file":
+            code = hashlib.sha256(decode_text(self.path.read_bytes()).encode()).hexdigest()[:12]
+        else:
+            with self.path.open("rb") as program:
+                digest = hashlib.file_digest(program, "sha256")
+            digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
+            code = digest.hexdigest()[:12]
+        settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None}
+        return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
+
+
+def looks_like_bot(text: str) -> bool:
+    """Whether `text` is meant as a bot to start, rather than as the name of a player."""
+    head = text.partition(",")[0].strip().lower()
+    return head in ("search", "random") or head.endswith(".py") or any(mark in text for mark in ":/\\=")
+
+
+def parse_bot(text: str) -> BotSpec:
+    """Raises `BadBot`."""
+    head, *settings = (part.strip() for part in _OPTION_START.split(text.strip().rstrip(",")))
+    options: dict[str, str] = {}
+    engine_options: dict[str, str] = {}
+    for setting in settings:
+        option, _, value = (part.strip() for part in setting.partition("="))
+        if option.lower().startswith("option."):
+            if not setting.isprintable():
+                raise BadBot(f"{quoted(setting)} holds a control character")
+            engine_options[option[len("option.") :]] = value
+        else:
+            options[option.lower()] = value
+
+    spec = _parse_head(text, head, options.get("dir"))
+    known = _OPTIONS[spec.kind]
+    for option in [*options, *(["option.NAME"] if engine_options else [])]:
+        if option not in known:
+            raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
+    numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
+    return replace(spec, name=options.get("name", spec.name), engine_options=engine_options, **numbers)  # type: ignore[arg-type]
+
+
+def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
+    if head.lower() in ("search", "random"):
+        return BotSpec(text, cast(Kind, head.lower()), head.lower())
+    protocol, is_engine, command = head.partition(":")
+    if is_engine and protocol.lower() in ENGINES:
+        folder = None if folder_text is None else Path(folder_text).expanduser().absolute()
+        if folder is not None and not folder.is_dir():
+            raise BadBot(f"there is no folder {folder_text}")
+        program, arguments = _find_program(command.strip(), folder)
+        return BotSpec(text, cast(Kind, protocol.lower()), program.stem, program, arguments, folder)
+    if head.lower().endswith(".py"):
+        path = Path(head).expanduser().absolute()
+        if not path.is_file():
+            raise BadBot(f"there is no file {head}")
+        return BotSpec(text, "file", path.stem, path)
+    raise BadBot(
+        f"{quoted(head)} is not a bot; give search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, "
+        "with options after commas, as in search,depth=4"
+    )
+
+
+def _find_program(command: str, folder: Path | None) -> tuple[Path, tuple[str, ...]]:
+    try:
+        words = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+    except ValueError as error:
+        raise BadBot(f"cannot read the command {quoted(command)}: {str(error).lower()}") from None
+    if not words:
+        raise BadBot("an engine needs a command, as in uci:stockfish")
+    # Debian keeps engines in /usr/games, which root's PATH leaves out.
+    path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
+    for name, arguments in ((words[0], words[1:]), (command, [])):  # the second: a path with spaces, unquoted
+        place = Path(name).expanduser()
+        in_folder = folder is not None and shutil.which((folder / place).absolute())
+        if found := in_folder or shutil.which(name, path=path) or shutil.which(place.absolute()):
+            return Path(found).absolute(), tuple(arguments)
+    raise BadBot(f"there is no program {quoted(words[0], 200)} that can be run; give its path")
+
+
+def _number(option: str, value: str) -> int:
+    least, most = _NUMBERS[option]
+    if not re.fullmatch(r"[0-9]{1,16}", value) or not least <= int(value) <= most:
+        raise BadBot(f"{option} must be a whole number from {least} to {most:,}, not {quoted(value)}")
+    return int(value)

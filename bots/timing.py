@@ -1,0 +1,52 @@
+"""How much of its time a bot spends on one move."""
+
+from dataclasses import dataclass
+
+UNTIMED_MS = 1000  # for a bot with neither a clock nor a limit of its own
+_MOVES_AHEAD = 30  # assumed where the game cannot tell how long it will last
+_OVERHEAD_MS = 3  # what each later move will cost on its way, however quickly it is chosen
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """The fields of `Turn` with the same names."""
+
+    budget_ms: float
+    soft_ms: float
+    hard_ms: float
+    cutoff_ms: float
+
+    def at_most(self, ms: float) -> "Allowance":
+        if ms >= self.hard_ms:
+            return self
+        return Allowance(min(self.budget_ms, ms), min(self.soft_ms, ms), ms, ms + self.cutoff_ms - self.hard_ms)
+
+
+def _reserve_ms(left_ms: float) -> float:
+    """Kept back for the way to the server, and for a busy machine that runs us late."""
+    return min(0.44 * left_ms, 10 + 0.1 * left_ms, 250)
+
+
+def for_one_move(left_ms: float) -> Allowance:
+    """Time left over is lost, so use it all: even part of an iteration can find a better move."""
+    reserve_ms = _reserve_ms(left_ms)
+    usable_ms = left_ms - reserve_ms
+    return Allowance(usable_ms, usable_ms, usable_ms, usable_ms + reserve_ms / 5)
+
+
+def from_budget(left_ms: float, increment_ms: float, plies_left: int = 0, moves_to_go: int | None = None) -> Allowance:
+    """An even share of what is left. `plies_left` is the most that the game can last, or 0 if unknown."""
+    # Half of the plies are ours, and the last of those are solved at a glance.
+    moves = moves_to_go or (min(plies_left // 3 + 2, _MOVES_AHEAD) if plies_left > 0 else _MOVES_AHEAD)
+    reserve_ms = _reserve_ms(left_ms)
+    usable_ms = left_ms - reserve_ms
+    share_ms = max(usable_ms / moves + 0.8 * increment_ms - _OVERHEAD_MS, usable_ms / moves / 4)
+    hard_ms = min(3 * share_ms, usable_ms * (0.6 if moves > 1 else 1))
+    share_ms = min(share_ms, hard_ms)
+    # An iteration takes about as long as all those before it, so stopping past two thirds averages the share.
+    return Allowance(share_ms, share_ms * 2 / 3, hard_ms, hard_ms + min(reserve_ms, hard_ms) / 5)
+
+
+def fixed(ms: float) -> Allowance:
+    """For a match with no clock."""
+    return Allowance(ms, ms, ms, ms + 50)

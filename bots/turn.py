@@ -1,0 +1,51 @@
+"""What a bot is asked, and what it can answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Times count from when the turn is handed over. They are None where no time limits the bot."""
+
+    match: str
+    game: str
+    start: str | None
+    moves: list[str]
+    legal: list[str]
+    seat: int
+    budget_ms: float | None = None  # a fair share of the time, for a bot that wants one number
+    soft_ms: float | None = None
+    hard_ms: float | None = None
+    cutoff_ms: float | None = None  # when the host stops waiting, and plays the best move so far
+    clocks_ms: list[int] | None = None  # only where they are budgets for the whole match
+    increment_ms: int = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    move: str
+    info: dict[str, Any] | None = None
+
+
+class Forfeit(Exception):
+    """The bot cannot start, or has no legal move to give. The message is fit to show a user."""
+
+    def __init__(self, reason: Literal["illegal", "crashed"], detail: str, log: str = "") -> None:
+        super().__init__(detail)
+        self.reason = reason
+        self.log = log
+
+
+class Thinker(Protocol):
+    """A process that thinks about one turn at a time."""
+
+    async def prepare(self, fresh: bool) -> None:
+        """Return once it can think at once, restarting it if need be. `fresh`: it must forget its last match."""
+
+    async def think(self, turn: Turn) -> Answer:
+        """May be cancelled. Both methods raise `Forfeit`."""
+
+    async def close(self) -> None: ...

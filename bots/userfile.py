@@ -1,0 +1,95 @@
+"""Loads a user's bot, and runs its `choose`."""
+
+from __future__ import annotations
+
+import linecache
+import sys
+import time
+import traceback
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ..games import State
+from ..games.state import list_moves
+from ..games.text import decode_text
+from .timing import UNTIMED_MS
+from .turn import Answer, Forfeit, Turn
+
+_OUR_FOLDERS = (str(Path(__file__).parent), "plyhall/")  # compiled modules know only their installed names
+
+
+class Clock:
+    """What `choose` is given. Every figure is in milliseconds."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.increment_ms = turn.increment_ms
+        self._started = time.perf_counter()
+        self._budget_ms = UNTIMED_MS if turn.budget_ms is None else turn.budget_ms
+        self._total_ms = self._budget_ms if turn.clocks_ms is None else turn.clocks_ms[turn.seat]
+
+    def remaining_ms(self) -> float:
+        """What is left of this move's budget. Time for the move's way to the server is already set aside."""
+        return self._left(self._budget_ms)
+
+    def total_ms(self) -> float:
+        """What is left for the whole match; with a limit for each move, or no clock, this move's budget."""
+        return self._left(self._total_ms)
+
+    def _left(self, ms: float) -> float:
+        return max(0.0, ms - (time.perf_counter() - self._started) * 1000)
+
+
+def load_bot_file(path: Path) -> ModuleType:
+    """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
+    module = sys.modules["plyhall_bot"] = ModuleType("plyhall_bot")
+    module.__file__ = str(path)
+    sys.path.insert(0, str(path.parent))
+    try:
+        source = decode_text(path.read_bytes())
+        linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise crash(error, path) from None
+    if not any(callable(getattr(module, name, None)) for name in ("choose", "evaluate")):
+        raise Forfeit("crashed", f"{path.name} defines neither choose(state, clock) nor evaluate(state, seat)")
+    return module
+
+
+def run_choose(choose: Callable[..., Any], state: State, turn: Turn, offer: Callable[[Answer], None]) -> Answer:
+    """A generator's moves are offered as they come, until it ends or its budget does."""
+    clock = Clock(turn)
+    chosen = choose(state, clock)
+    if not isinstance(chosen, Generator):
+        return _legal(chosen, turn.legal, "returned")
+    best = None
+    while best is None or clock.remaining_ms() > 0:
+        try:
+            answer = _legal(next(chosen), turn.legal, "yielded")
+        except StopIteration as end:
+            if end.value is not None or best is None:
+                return _legal(end.value, turn.legal, "yielded nothing and returned")
+            break
+        if answer != best:
+            offer(best := answer)
+    return best
+
+
+def _legal(move: object, legal: Sequence[str], verb: str) -> Answer:
+    if isinstance(move, str | int) and str(move) in legal:
+        return Answer(str(move))
+    raise Forfeit("illegal", f"it {verb} {move!r:.60}, and the legal moves were {list_moves(legal)}")
+
+
+def crash(error: BaseException, path: Path | None) -> Forfeit:
+    """Say what went wrong in a bot, and on which of its author's lines."""
+    report = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in report.stack if path and frame.filename == str(path)]
+    if path is not None:
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_FOLDERS)]
+    if isinstance(error, SyntaxError):
+        words, place = error.msg, f" ({Path(error.filename or '').name}, line {error.lineno})"
+    else:
+        words, place = str(error)[:200], f" ({path.name}, line {own[-1].lineno})" if own and path else ""
+    return Forfeit("crashed", f"{type(error).__name__}{': ' if words else ''}{words}{place}", "".join(report.format()))

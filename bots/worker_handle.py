@@ -1,0 +1,93 @@
+"""The host's end of a worker process."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from .process import Process, python_command
+from .spec import BotSpec
+from .turn import Answer, Forfeit, Turn
+
+_START_S = 60
+_STOP_S = 0.25  # for code that a signal does not stop; a restart is quicker than a longer wait
+
+
+class WorkerHandle:
+    """A `Thinker`."""
+
+    def __init__(self, spec: BotSpec, on_output: Callable[[bytes], None] | None = None) -> None:
+        self._spec = spec
+        self._on_output = on_output
+        self._process: Process | None = None
+        self._busy = False  # whether an order has not been reported done
+
+    async def prepare(self, fresh: bool) -> None:
+        if self._busy:
+            with suppress(TimeoutError, Forfeit):
+                async with asyncio.timeout(_STOP_S):
+                    await self._finish()
+        if self._busy or self._process is None or not self._process.alive:
+            await self.close()
+            command = python_command(f"{__package__}.worker", self._spec.text)
+            self._process = await Process.start(command, on_output=self._on_output)
+            fresh = True
+        if fresh:
+            self._order(forget=True)
+            try:
+                async with asyncio.timeout(_START_S):
+                    await self._finish()
+            except TimeoutError:
+                raise Forfeit("crashed", f"it was not ready after {_START_S} s") from None
+
+    async def think(self, turn: Turn) -> Answer:
+        self._order(turn=vars(turn))
+        cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000
+        best = None
+        try:
+            while self._busy:
+                # Until it has offered a move there is nothing to play for it, however late it is.
+                async with asyncio.timeout_at(cutoff_s if best else None):
+                    report = await self._latest_report()
+                best = Answer(report["move"], report["info"])
+        except TimeoutError:
+            pass
+        finally:
+            if self._busy and self._process is not None:
+                self._process.write(json.dumps({"stop": True}))
+        assert best is not None
+        return best
+
+    async def close(self) -> None:
+        process, self._process, self._busy = self._process, None, False
+        if process is not None:
+            await process.close()
+
+    def _order(self, **order: object) -> None:
+        assert self._process is not None
+        self._process.write(json.dumps(order))
+        self._busy = True
+
+    async def _finish(self) -> None:
+        while self._busy:
+            await self._latest_report()
+
+    async def _latest_report(self) -> dict[str, Any]:
+        """Each report outdates those before it, so a bot that yields without pause costs no time here."""
+        process = self._process
+        assert process is not None
+        try:
+            line = await process.read()
+        except EOFError:
+            raise Forfeit("crashed", f"its process {process.fate()}", process.last_output()) from None
+        if process.lines:
+            line = process.lines.pop()
+            process.lines.clear()
+        report: dict[str, Any] = json.loads(line)
+        self._busy = "done" not in report
+        if "forfeit" in report:
+            raise Forfeit(report["forfeit"], report["detail"], process.last_output() + report["log"])
+        return report
