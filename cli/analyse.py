@@ -1,0 +1,106 @@
+"""plyhall analyse"""
+
+from __future__ import annotations
+
+import sys
+import time
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..bots.brain import Brain
+from ..bots.deepening import COMPILED, Report
+from ..bots.spec import ENGINES, BotSpec
+from ..bots.turn import Answer, Forfeit, Turn
+from ..bots.userfile import crash
+from ..games import State
+from . import options
+from .errors import Failure, WrongUsage
+from .output import count_text, ms_text, note, plain, print_json, score_text, warn_if_interpreted
+
+Found = dict[str, Any]
+
+
+def command(
+    game: options.GameArgument,
+    position: options.Position = None,
+    bot: Annotated[str, typer.Option("--bot", metavar="BOT", help=options.BOT_HELP)] = "search",
+    move_time: Annotated[str | None, typer.Option(metavar="TIME", help="Think for this long, such as 2s.")] = None,
+    depth: Annotated[int | None, typer.Option(min=1, max=250, metavar="N", help="Search this many plies.")] = None,
+    nodes: Annotated[int | None, typer.Option(min=1, max=10**15, metavar="N", help="Search this many nodes.")] = None,
+    engine_log: options.EngineLog = None,
+    json: options.Json = False,
+) -> None:
+    """Search one position, with a line for each depth. A bot's file runs in this process, so breakpoints work."""
+    rules = options.read_game(game)
+    setup = options.read_position(rules, position)
+    state = setup.state
+    if state.is_over():
+        raise WrongUsage("--position: the game is over there, so there is nothing to search")
+    spec = options.read_bot(bot, rules)
+    spec = replace(spec, depth=depth or spec.depth, nodes=nodes or spec.nodes)
+    ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
+    if ms is None and not spec.limits_itself:
+        raise WrongUsage("say how long to search: --move-time 2s, --depth 12 or --nodes 1000000")
+    turn = Turn("", rules.id, setup.start, list(setup.moves), list(state.moves()), state.turn, ms, ms, ms)
+
+    # With --json, standard output is kept clear of the live lines and of the bot's own prints.
+    with redirect_stdout(sys.stderr) if json else nullcontext():
+        if spec.kind in ENGINES:
+            found = _ask_engine(spec, turn, options.check_engine_log(engine_log))
+        else:
+            found = _think_here(spec, state, turn)
+    if json:
+        return print_json(dict.fromkeys(("move", "score", "win_in", "depth", "nodes")) | found | {"compiled": COMPILED})
+    score = score_text(found)
+    print(plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(found['move'])}"), end="")
+    print(f" ({score})" if score else "")
+
+
+def _think_here(spec: BotSpec, state: State, turn: Turn) -> Found:
+    try:
+        brain = Brain(spec)
+        if brain.searches:
+            warn_if_interpreted()
+            print(f"{'Depth':>5}  {'Score':>11}  {'Nodes':>7}  {'Time':>7}  Best line")
+            return asdict(brain.search(state, turn, lambda report: _print_depth(state, report), None))
+        started = time.perf_counter()
+        return _found(brain.answer(state, turn, lambda better: print(f"So far: {better.move}")), started)
+    except BrokenPipeError:
+        raise
+    except (Exception, SystemExit) as error:
+        forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
+        if spec.path is not None:
+            note(forfeit.log, end="")
+        raise Failure(f"{spec.name} failed: {forfeit}") from None
+
+
+def _ask_engine(spec: BotSpec, turn: Turn, log_path: Path | None) -> Found:
+    from ..bots.host import make_crew  # only an engine needs the event loop
+    from .running import run
+
+    async def ask() -> Found:
+        async with make_crew(spec, 1, engine_log=log_path) as crew:
+            started = time.perf_counter()
+            return _found(await crew.think(turn.match, lambda _: turn), started)
+
+    return run(ask())
+
+
+def _found(answer: Answer, started: float) -> Found:
+    ms = round((time.perf_counter() - started) * 1000, 3)
+    return (answer.info or {}) | {"move": answer.move, "ms": ms, "pv": [answer.move]}
+
+
+def _print_depth(state: State, report: Report) -> None:
+    line = []
+    for move in report.pv:
+        line.append(state.format_move(move))
+        state = state.play(move)
+    figures = (
+        f"{report.depth:>5}  {score_text(report.info()):>11}  {count_text(report.nodes):>7}  {ms_text(report.ms):>7}"
+    )
+    print(figures, "", plain(" ".join(line)), flush=True)

@@ -1,0 +1,91 @@
+"""plyhall bot"""
+
+from __future__ import annotations
+
+import logging
+import time
+from contextlib import suppress
+from typing import Annotated, Any
+
+import typer
+
+from ..bots.crew import Crew
+from ..bots.host import connect_bot, make_crew
+from ..bots.spec import BotSpec
+from . import options
+from .children import READY
+from .output import note, show_log, warn_if_interpreted
+from .running import run
+from .tokens import Tokens
+from .where import read_url
+
+_ECHO_BYTES_A_SECOND = 16_384
+
+
+def command(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=options.BOT_HELP)],
+    server: Annotated[
+        str, typer.Option(envvar="PLYHALL_SERVER", metavar="URL", help="The server's ws:// or http:// address.")
+    ] = "ws://127.0.0.1:8765",
+    name: Annotated[
+        str | None, typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="By default the bot's own.")
+    ] = None,
+    token: options.Token = None,
+    game: Annotated[list[str] | None, typer.Option("--game", metavar="GAME", help="Play only these games.")] = None,
+    capacity: Annotated[
+        int, typer.Option(envvar="PLYHALL_CAPACITY", min=1, max=256, metavar="N", help="Matches at once.")
+    ] = 1,
+    ladder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Play in this ladder, with the entrant's pass as --token.")
+    ] = None,
+    engine_log: options.EngineLog = None,
+    supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+) -> None:
+    """Connect a bot to a server. It accepts challenges, and reconnects by itself, until Ctrl-C."""
+    spec = options.read_bot(bot)
+    games = []
+    for text in game or []:
+        rules = options.read_game(text)
+        options.read_bot(bot, rules)
+        games.append(rules.id if "," in text else rules.name)
+    hello = {
+        "name": options.bot_name(spec) if name is None else options.read_name(name, "--name"),
+        "token": options.read_token(token, "--token"),
+        "games": games or None,
+        "capacity": capacity,
+        "ladder": ladder and options.read_name(ladder, "--ladder"),
+    }
+    url = read_url(server)
+    crew = make_crew(spec, capacity, None if supervised else _Echo(), options.check_engine_log(engine_log))
+    show_log(logging.ERROR if supervised else logging.INFO)
+    if spec.kind in ("search", "file") and not supervised:
+        warn_if_interpreted()
+    with suppress(KeyboardInterrupt):
+        run(_host(spec, crew, url, hello, supervised), supervised=supervised)
+
+
+async def _host(spec: BotSpec, crew: Crew, url: str, hello: dict[str, Any], supervised: bool) -> None:
+    tokens, name = Tokens([url]), hello["name"]
+    if hello["token"] is None and hello["ladder"] is None:
+        hello["token"] = tokens.get_or_make(name)
+    async with connect_bot(spec, crew, url, **hello) as host:
+        if hello["ladder"] is None:
+            tokens.save(name, hello["token"])
+        print(READY if supervised else f"{name} is connected to {url}, and waits for challenges.", flush=True)
+        await host.run()
+
+
+class _Echo:
+    """Shows what a bot prints, but not so much that a slow terminal would hold up its moves."""
+
+    def __init__(self) -> None:
+        self._second = 0
+        self._room = 0
+
+    def __call__(self, data: bytes) -> None:
+        if self._second != int(time.monotonic()):
+            self._second, self._room = int(time.monotonic()), _ECHO_BYTES_A_SECOND
+        if self._room > 0:
+            cut = "\n[output cut]\n" if len(data) >= self._room else ""
+            note(data[: self._room].decode(errors="replace") + cut, end="")
+        self._room -= len(data)

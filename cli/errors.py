@@ -1,0 +1,11 @@
+"""The two ways for a command to fail. Each is shown as one line."""
+
+
+class Failure(Exception):
+    """The job could not be done."""
+
+    exit_code = 1
+
+
+class WrongUsage(Failure):
+    exit_code = 2

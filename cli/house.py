@@ -1,0 +1,31 @@
+"""The process that `serve` starts for its house bots."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AsyncExitStack, suppress
+
+from ..bots.host import connect_bot, make_crew
+from ..bots.house import CAPACITY, HOUSE_BOTS
+from ..protocol.passes import make_pass
+from .children import READY
+from .running import first_of, run
+
+
+def command(url: str) -> None:
+    with suppress(KeyboardInterrupt):
+        run(_host_all(url, os.environ.get("PLYHALL_ADMIN_TOKEN", "")), supervised=True)
+
+
+async def _host_all(url: str, admin_token: str) -> None:
+    async with AsyncExitStack() as stack:
+        hosts = [
+            await stack.enter_async_context(
+                connect_bot(
+                    spec, make_crew(spec, 1), url, name=name, token=make_pass(admin_token, name), capacity=CAPACITY
+                )
+            )
+            for name, spec in HOUSE_BOTS.items()
+        ]
+        print(READY, flush=True)
+        await first_of(*(host.run() for host in hosts))

@@ -1,0 +1,70 @@
+"""Finds the subcommand, imports only its module, and turns its failures into one line and an exit code."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from .errors import Failure
+from .output import complain
+
+# Each is the function `command` in the module of the same name.
+COMMANDS = {
+    "serve": "Host matches, with house bots to play against.",
+    "play": "Play a match in the terminal.",
+    "bot": "Connect a bot to a server.",
+    "ladder": "Play bots against one another.",
+    "matches": "List stored matches.",
+    "replay": "Step through a stored match.",
+    "analyse": "Search one position.",
+    "solve": "Find the exact value of positions.",
+    "perft": "Count move sequences.",
+    "uci": "Be a UCI chess engine.",
+}
+_INTERNAL = ("house",)
+
+
+def _build(chosen: str | None) -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+    def plyhall(context: typer.Context, version: bool = typer.Option(False, "--version", help="Show it.")) -> None:
+        """A game server with search bots. Try: plyhall play connect4"""
+        if version:
+            print("plyhall", importlib.import_module("importlib.metadata").version("plyhall"))
+            raise typer.Exit
+        if context.invoked_subcommand is None:
+            print(context.get_help())
+
+    for name in (*COMMANDS, *_INTERNAL):
+        command = importlib.import_module(f".{name}", __package__).command if name == chosen else lambda: None
+        app.command(name, short_help=COMMANDS.get(name), hidden=name in _INTERNAL)(command)
+    return app
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+    try:
+        code = _build(chosen)(prog_name="plyhall", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
+        complain(f"{error.format_message().rstrip('.')}. See `{where} --help`.")
+        code = error.exit_code
+    except Failure as error:
+        complain(str(error))
+        code = error.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        code = 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that the flush at exit has somewhere to go
+        code = 1
+    sys.exit(code or 0)

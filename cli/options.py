@@ -1,0 +1,152 @@
+"""Options that several commands share, and how what was typed for them is read."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..bots.spec import BadBot, BotSpec, parse_bot
+from ..games import Game, GameError, Setup, builtin_names, load_game
+from ..games.errors import quoted
+from .errors import WrongUsage
+
+if TYPE_CHECKING:
+    from ..protocol import TimeControl
+
+BOT_HELP = "search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, with options after commas."
+
+GameArgument = Annotated[
+    str, typer.Argument(metavar="GAME", help=f"One of {', '.join(builtin_names())}, with options after commas.")
+]
+Position = Annotated[str | None, typer.Option(metavar="TEXT", help="Moves, FEN or OBF. Without it, the start.")]
+PositionFile = Annotated[
+    str | None, typer.Option("--file", metavar="FILE", help="A position a line; - is standard input.")
+]
+MoveTime = Annotated[str | None, typer.Option(metavar="TIME", help="A limit for each move, such as 100ms.")]
+Clock = Annotated[str | None, typer.Option(metavar="TIME+TIME", help="A budget and an increment, such as 5m+3s.")]
+Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
+Database = Annotated[
+    str | None, typer.Option("--db", envvar="PLYHALL_DB", metavar="PATH", help="The database.  [default: plyhall.db]")
+]
+Server = Annotated[
+    str | None, typer.Option(envvar="PLYHALL_SERVER", metavar="URL", help="A server's ws:// or http:// address.")
+]
+AdminToken = Annotated[
+    str | None, typer.Option(envvar="PLYHALL_ADMIN_TOKEN", metavar="TOKEN", help="The organiser's secret.")
+]
+Token = Annotated[
+    str | None, typer.Option(envvar="PLYHALL_TOKEN", metavar="TEXT", help="The name's token, if none is saved here.")
+]
+EngineLog = Annotated[Path | None, typer.Option(metavar="FILE", help="Add each engine's dialogue to this file.")]
+
+_UNITS_MS = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
+_LONGEST_MS = 30 * _UNITS_MS["d"]
+
+
+def read_game(text: str) -> Game:
+    try:
+        return load_game(text)
+    except GameError as error:
+        raise WrongUsage(str(error)) from None
+
+
+def read_position(game: Game, text: str | None) -> Setup:
+    try:
+        return game.read_position(text or "")
+    except GameError as error:
+        raise WrongUsage(f"--position: {error}") from None
+
+
+def read_bot(text: str, game: Game | None = None) -> BotSpec:
+    try:
+        spec = parse_bot(text)
+    except BadBot as error:
+        raise WrongUsage(str(error)) from None
+    if game is not None and (why := spec.unsuited(game.id)):
+        raise WrongUsage(why)
+    return spec
+
+
+def read_name(text: str, what: str) -> str:
+    from ..protocol.names import clean_name, is_reserved
+
+    try:
+        name = clean_name(text.strip())
+    except ValueError as error:
+        raise WrongUsage(f"{quoted(text)} will not do for {what}: {error}") from None
+    if is_reserved(name):
+        raise WrongUsage(f"{quoted(text)} will not do for {what}: guest- and house- are reserved")
+    return name
+
+
+def bot_name(spec: BotSpec) -> str:
+    """A file's or program's name is made to fit; a name that was asked for must fit as it is."""
+    from ..protocol.names import LONGEST_NAME, is_name_character
+
+    name = spec.name
+    if spec.path is not None and name == spec.path.stem:
+        name = "".join(each if is_name_character(each) else "_" for each in name[:LONGEST_NAME])
+    return read_name(name, "a bot's name (give another with name=)")
+
+
+def name_bots(specs: list[BotSpec]) -> dict[str, BotSpec]:
+    """By name, in the same order. Bots that would share one are numbered."""
+    from ..protocol.names import name_key
+
+    named: dict[str, BotSpec] = {}
+    for spec in specs:
+        name = base = bot_name(spec)
+        count = 1
+        while name_key(name) in map(name_key, named):
+            count += 1
+            name = f"{base[:28]}-{count}"
+        named[name] = spec
+    return named
+
+
+def read_token(text: str | None, flag: str) -> str | None:
+    if text and not (len(text) <= 200 and text.isprintable()):
+        raise WrongUsage(f"{flag} has at most 200 printable characters")
+    return text or None
+
+
+def read_duration(text: str, flag: str, least_ms: int = 1) -> int:
+    typed = text.strip().lower()
+    found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)\s*([a-z]*)", typed)
+    if not found or (found[2] not in _UNITS_MS and typed != "0"):
+        raise WrongUsage(f"{flag}: {quoted(text)} is not a time with a unit, such as 100ms, 3s or 5m")
+    ms = round(float(found[1]) * _UNITS_MS.get(found[2], 0))
+    if not least_ms <= ms <= _LONGEST_MS:
+        raise WrongUsage(f"{flag}: {quoted(text)} is not between {least_ms}ms and 30d")
+    return ms
+
+
+def read_time(move_time: str | None, clock: str | None) -> TimeControl | None:
+    from ..protocol import timecontrol
+
+    if move_time is not None and clock is not None:
+        raise WrongUsage("give --move-time or --clock, not both")
+    if move_time is not None:
+        return timecontrol.MoveTime(move_ms=read_duration(move_time, "--move-time"))
+    if clock is None:
+        return None
+    if bare := re.fullmatch(r"\s*([0-9.]+)\s*\+\s*([0-9.]+)\s*", clock):
+        base, increment = bare.groups()
+        raise WrongUsage(f"--clock needs units, since tools disagree: {base}m+{increment}s or {base}s+{increment}s")
+    base, _, increment = clock.partition("+")
+    return timecontrol.Budget(
+        base_ms=read_duration(base, "--clock"), increment_ms=read_duration(increment or "0", "--clock", least_ms=0)
+    )
+
+
+def check_engine_log(path: Path | None) -> Path | None:
+    if path is None:
+        return None
+    try:
+        path.open("ab").close()
+    except OSError as error:
+        raise WrongUsage(f"--engine-log: cannot write {path}: {error.strerror}") from None
+    return path.absolute()

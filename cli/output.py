@@ -1,0 +1,66 @@
+"""Writing to the terminal. Other people's text goes through `plain`, so it cannot move the cursor or change colours."""
+
+from __future__ import annotations
+
+import json
+import logging
+import sys
+from typing import Any
+
+
+def plain(text: str, keep: str = "") -> str:
+    return "".join(each if each.isprintable() or each in keep else " " if each.isspace() else "\ufffd" for each in text)
+
+
+def note(text: str, end: str = "\n") -> None:
+    """Progress and advice go to standard error, apart from the result."""
+    print(plain(text, keep="\n"), end=end, file=sys.stderr, flush=True)
+
+
+def complain(text: str) -> None:
+    note(f"plyhall: {plain(text)}")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False, allow_nan=False), flush=True)
+
+
+def warn_if_interpreted() -> None:
+    from ..bots.deepening import COMPILED
+
+    if not COMPILED:
+        note("The search runs interpreted, and far slower. Install a C compiler, then install plyhall again.")
+
+
+def show_log(level: int) -> None:
+    """Send the library's log to standard error."""
+
+    class Notes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            note(self.format(record))
+
+    logger = logging.getLogger("plyhall")
+    logger.addHandler(Notes())
+    logger.setLevel(level)
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)  # the client says when a link is lost
+
+
+def count_text(count: float) -> str:
+    for unit, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if count >= size:
+            return f"{count / size:.1f}{unit}"
+    return f"{count:.0f}"
+
+
+def ms_text(ms: float) -> str:
+    return f"{ms:.0f} ms" if ms < 1000 else f"{ms / 1000:.1f} s"
+
+
+def score_text(info: dict[str, Any]) -> str:
+    """A bot's score in words. The report may be a stranger's, so any field may be missing or of any type."""
+    score, win_in = info.get("score"), info.get("win_in")
+    if isinstance(win_in, int) and win_in:
+        return f"{'wins' if win_in > 0 else 'loses'} in {abs(win_in)}"
+    if not isinstance(score, int | float):
+        return ""
+    return "draw" if score == 0 and info.get("proved") else f"{score:+g}"

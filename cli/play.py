@@ -1,0 +1,167 @@
+"""plyhall play"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..bots.host import Host, connect_bot, make_crew
+from ..bots.house import DEFAULT_OPPONENT, HOUSE_BOTS
+from ..bots.spec import BotSpec, looks_like_bot
+from ..games import Game
+from ..protocol import Client, Disconnected, Refused, events, requests
+from ..protocol.names import name_key
+from ..protocol.passes import make_pass
+from . import options
+from .errors import Failure, WrongUsage
+from .output import note, plain, show_log, warn_if_interpreted
+from .play_screen import play_match
+from .running import first_of, run
+from .where import Venue, open_venue, read_where
+
+
+@dataclass(frozen=True)
+class Wish:
+    game: Game
+    challenge: requests.Challenge  # with no opponents, to wait for one
+    local: dict[str, BotSpec]  # the opponents that this command starts, by name
+    engine_log: Path | None
+
+
+def command(
+    context: typer.Context,
+    game: options.GameArgument,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME-or-BOT",
+            help=f"A player who is online, house-1 to house-5, or a bot to start.  [default: {DEFAULT_OPPONENT}]",
+        ),
+    ] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Play whoever challenges you, or also waits.")] = False,
+    seat: Annotated[int, typer.Option(min=0, metavar="N", help="Your seat; 0 moves first.")] = 0,
+    move_time: options.MoveTime = None,
+    clock: options.Clock = None,
+    position: options.Position = None,
+    name: Annotated[
+        str | None, typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="Without one you are a guest.")
+    ] = None,
+    token: options.Token = None,
+    engine_log: options.EngineLog = None,
+    db: options.Database = None,
+    server: options.Server = None,
+) -> None:
+    """Play a match in the terminal. Type a move, or `moves`, `draw` or `resign`. Leaving resigns."""
+    rules = options.read_game(game)
+    setup = options.read_position(rules, position)
+    if setup.state.is_over():
+        raise WrongUsage("--position: the game is already over there")
+    if seat >= rules.seats:
+        raise WrongUsage(f"--seat is from 0 to {rules.seats - 1}")
+    if wait and (against or position):
+        raise WrongUsage("--wait takes whatever match comes, so it goes with neither --against nor --position")
+    against = [] if wait else against or [DEFAULT_OPPONENT]
+    if not wait and len(against) != rules.seats - 1:
+        raise WrongUsage(f"{rules.id} has {rules.seats} seats, so it needs --against {rules.seats - 1} time(s)")
+
+    specs = {index: options.read_bot(text, rules) for index, text in enumerate(against) if looks_like_bot(text)}
+    local = options.name_bots(list(specs.values()))
+    names = dict(zip(specs, local, strict=True))
+    challenge = requests.Challenge(
+        game=rules.id,
+        time=options.read_time(move_time, clock),
+        opponents=[names.get(index, plain(text.strip())[:200]) for index, text in enumerate(against)],
+        seat=seat,
+        start=setup.start,
+        moves=list(setup.moves),
+    )
+    wish = Wish(rules, challenge, local, options.check_engine_log(engine_log))
+    name = name and options.read_name(name, "--name")
+    show_log(logging.ERROR)
+    run(_play(read_where(context, db, server), wish, name, options.read_token(token, "--token")))
+
+
+async def _play(where: Path | str, wish: Wish, name: str | None, token: str | None) -> None:
+    async with open_venue(where, wish.game) as venue, venue.connect(name, token) as client, AsyncExitStack() as stack:
+        hosts = [await _start_bot(stack, venue, wish, spec, name) for name, spec in wish.local.items()]
+        wanted = {name_key(name or "") for name in wish.challenge.opponents}
+        state = _unfinished(client, wish.game, wanted)
+        # A server that `play` has started for itself has no house bots.
+        if venue.temporary:
+            hosts += [await _start_bot(stack, venue, wish, HOUSE_BOTS[name], name) for name in wanted & {*HOUSE_BOTS}]
+        await first_of(_sit_down(client, wish, hosts, state), *(host.run(take_challenges=False) for host in hosts))
+
+
+def _unfinished(client: Client, game: Game, opponents: set[str]) -> events.State | None:
+    """A match against the same players that a crash or a lost link left running."""
+    for state in client.welcome.matches:
+        if state.game == game.id and opponents <= set(map(name_key, state.players)):
+            return state
+    return None
+
+
+async def _start_bot(stack: AsyncExitStack, venue: Venue, wish: Wish, spec: BotSpec, name: str) -> Host:
+    if spec.kind in ("search", "file"):
+        warn_if_interpreted()
+    token = make_pass(venue.admin_token or "", name) if name in HOUSE_BOTS else venue.tokens.get_or_make(name)
+    crew = make_crew(spec, 1, engine_log=wish.engine_log)
+    try:
+        return await stack.enter_async_context(connect_bot(spec, crew, venue.url, name=name, token=token, capacity=100))
+    except Refused as refusal:
+        raise Failure(f"{refusal}, as in --against {spec.text},name=NAME") from None
+
+
+async def _sit_down(client: Client, wish: Wish, hosts: list[Host], state: events.State | None) -> None:
+    if state is None:
+        state = await _find_match(client, wish, hosts)
+    else:
+        note(f"Going on with match {state.match}.")
+    try:
+        await play_match(client, wish.game, state)
+    finally:
+        with suppress(Refused, ConnectionError, TimeoutError):
+            async with asyncio.timeout(2):
+                await client.request(requests.Resign(match=state.match))
+                note("\nYou left, so you resigned.")
+        note(f"To see it again: plyhall replay {state.match}")
+
+
+async def _find_match(client: Client, wish: Wish, hosts: list[Host]) -> events.State:
+    challenge, mine = wish.challenge, None
+    earlier = {state.match for state in client.welcome.matches}
+    if challenge.opponents:
+        try:
+            mine = (await client.request(challenge, events.Ok)).challenge or ""
+        except Refused as refusal:
+            raise Failure(f"{refusal}. {_advice(str(refusal), wish)}".strip()) from None
+        for host in hosts:
+            await host.client.request(requests.Accept(challenge=mine))
+    else:
+        await client.request(requests.Seek(game=challenge.game, time=challenge.time))
+        note(f"Waiting. A friend can run: plyhall play {wish.game.id} --against {client.welcome.name!r}")
+    while True:
+        match await anext(client):
+            case events.State() as state if state.match not in earlier and state.game == wish.game.id:
+                await client.request(requests.Cancel())
+                return state
+            case events.Declined() as declined if declined.challenge == mine:
+                raise Failure("the challenge was declined")
+            case events.Challenged() as offer if mine is None and offer.game == wish.game.id:
+                with suppress(Refused):
+                    await client.request(requests.Accept(challenge=offer.challenge))
+            case Disconnected():
+                raise Failure("the link to the server broke before the match began")
+
+
+def _advice(refusal: str, wish: Wish) -> str:
+    if "no game" in refusal:
+        return f"Start it with --game {wish.game.id}"
+    if "is online" in refusal:
+        return f"A friend must first run `plyhall play {wish.game.id} --wait`; `--against search` starts a bot"
+    return ""

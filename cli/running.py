@@ -1,0 +1,81 @@
+"""Runs a command's asynchronous part, and stops it cleanly."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ..bots.turn import Forfeit
+from ..protocol import Refused
+from ..storage.errors import StorageError
+from .errors import Failure
+from .stdin import read_lines
+
+T = TypeVar("T")
+
+
+def run(work: Coroutine[Any, Any, T], *, supervised: bool = False) -> T:
+    """Ctrl-C or SIGTERM cancels `work`, and raises `KeyboardInterrupt` once it has tidied up.
+
+    A supervised command stops likewise when its standard input closes, which is how it learns that its
+    parent has gone, even by `kill -9`.
+    """
+
+    async def main() -> T:
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        assert task is not None
+
+        def cancel_once() -> None:
+            if not task.cancelling():
+                task.cancel()
+
+        def stop(*_: object) -> None:
+            with suppress(RuntimeError):  # the loop has closed already
+                loop.call_soon_threadsafe(cancel_once)
+
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+            number = getattr(signal, name, None)
+            # Under nohup, SIGHUP stays ignored.
+            if number is not None and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
+                signal.signal(number, stop)
+        if supervised:
+            read_lines(lambda line: stop() if line is None else None)
+        gc.freeze()  # a full collection of all that was imported would pause a running clock
+        return await work
+
+    try:
+        with asyncio.Runner(loop_factory=_loop_factory()) as runner:
+            return runner.run(main())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+    except BrokenPipeError:
+        raise
+    except Forfeit as error:
+        raise Failure(f"the bot failed: {error}") from None
+    except (Refused, ConnectionError, StorageError) as error:
+        raise Failure(str(error)) from None
+
+
+def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    if sys.platform == "win32":
+        return None
+    import uvloop
+
+    return uvloop.new_event_loop
+
+
+async def first_of(*works: Coroutine[Any, Any, T]) -> T:
+    """The outcome of whichever ends first. The others are cancelled, and waited for."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return next(task for task in tasks if task in done).result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,114 @@
+"""plyhall serve"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import socket
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from ..bots.house import HOUSE_BOTS
+from ..server.app import CannotListen, Running, run_server
+from ..server.card import Card
+from ..server.feed import Broker
+from ..server.settings import Settings
+from ..storage.errors import DatabaseInUse
+from . import options
+from .children import Child
+from .errors import Failure, WrongUsage
+from .output import show_log, warn_if_interpreted
+from .running import first_of, run
+from .tokens import ADMIN, Tokens
+from .where import read_database
+
+
+def command(
+    host: Annotated[
+        str, typer.Option(envvar="PLYHALL_HOST", metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(envvar="PLYHALL_PORT", min=0, max=65535, metavar="N", help="0 takes any free one.")
+    ] = 8765,
+    db: options.Database = None,
+    game: Annotated[
+        list[str] | None,
+        typer.Option("--game", envvar="PLYHALL_GAME", metavar="GAME", help="Also host a game with these options."),
+    ] = None,
+    no_house_bots: Annotated[
+        bool, typer.Option("--no-house-bots", envvar="PLYHALL_NO_HOUSE_BOTS", help="Start no bots.")
+    ] = False,
+    admin_token: options.AdminToken = None,
+    mqtt: Annotated[
+        str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help="Publish to mqtt://HOST:PORT.")
+    ] = None,
+    mqtt_prefix: Annotated[
+        str, typer.Option(envvar="PLYHALL_MQTT_PREFIX", metavar="TEXT", help="How every topic begins.")
+    ] = "plyhall",
+    mqtt_name: Annotated[
+        str | None,
+        typer.Option(envvar="PLYHALL_MQTT_NAME", metavar="NAME", help="This server's name.  [default: the machine's]"),
+    ] = None,
+) -> None:
+    """Host matches, with house bots to play against. Ctrl-C stops it, and running matches go on at the next start."""
+    if not host.strip():
+        raise WrongUsage("--host is empty; give 127.0.0.1 for this machine alone, or 0.0.0.0 for every network")
+    settings = Settings(
+        read_database(db),
+        host,
+        port,
+        games=tuple(map(options.read_game, game or [])),
+        admin_token=options.read_token(admin_token, "--admin-token"),
+        broker=_broker(mqtt, mqtt_prefix, mqtt_name or socket.gethostname()) if mqtt else None,
+    )
+    show_log(logging.INFO)
+    if not no_house_bots:
+        warn_if_interpreted()
+    with suppress(KeyboardInterrupt):
+        run(_serve(settings, not no_house_bots))
+
+
+def _broker(url: str, prefix: str, name: str) -> Broker:
+    if sys.platform == "win32":
+        raise WrongUsage("--mqtt does not work on Windows; run the server in WSL or Docker")
+    try:
+        return Broker.parse(url, prefix, name)
+    except ValueError as error:
+        raise WrongUsage(f"--mqtt: {error}") from None
+
+
+async def _serve(settings: Settings, house_bots: bool) -> None:
+    try:
+        async with run_server(settings) as server:
+            Tokens([server.url]).save(ADMIN, server.admin_token)
+            ready = asyncio.Event()
+            work = [_announce(settings, server, ready, house_bots)]
+            if house_bots:
+                house = Child("the house bots", ["house", server.url], {"PLYHALL_ADMIN_TOKEN": server.admin_token})
+                work.append(house.keep_running(ready.set, failures_allowed=10))
+            else:
+                ready.set()
+            await first_of(server.serve_forever(), *work)
+    except CannotListen as error:
+        raise Failure(f"{error}; choose another with --port or --host") from None
+    except DatabaseInUse as error:
+        card = Card.read(settings.database)
+        at = f", at {card.url}" if card and card.url else ""
+        raise Failure(f"{error}{at}; stop it, or name another database with --db") from None
+
+
+async def _announce(settings: Settings, server: Running, ready: asyncio.Event, house_bots: bool) -> None:
+    await ready.wait()
+    address = "http" + server.url.removeprefix("ws").removesuffix("/ws")
+    everywhere = ", and on every network of this machine" if settings.host in ("0.0.0.0", "::") else ""
+    lines = [f"plyhall is serving at {address}{everywhere}", f"  database    {settings.database}"]
+    if server.recovered:
+        lines.append(f"  resumed     {server.recovered} unfinished {'match' if server.recovered == 1 else 'matches'}")
+    if house_bots:
+        lines.append(f"  house bots  {', '.join(HOUSE_BOTS)} (weakest first)")
+    lines.append(f"  play        plyhall play connect4 --server {address}")
+    print("\n".join(lines), flush=True)
+    await asyncio.Future()

@@ -1,0 +1,124 @@
+"""Reaches the server that `--db` or `--server` means, starting one if the database has none."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import typer
+
+from ..games import Game
+from ..protocol import Client
+from ..protocol.address import socket_url
+from ..server.card import Card, card_path
+from ..storage.errors import DatabaseInUse, StorageError
+from ..storage.location import database_path
+from .errors import Failure, WrongUsage
+from .tokens import ADMIN, GUEST, Tokens
+
+if TYPE_CHECKING:
+    from ..server.settings import Settings
+
+_PATIENCE_S = 10
+
+
+@dataclass(frozen=True)
+class Venue:
+    url: str
+    admin_token: str | None
+    tokens: Tokens
+    temporary: bool = False
+
+    @asynccontextmanager
+    async def connect(self, name: str | None = None, token: str | None = None, **hello: Any) -> AsyncIterator[Client]:
+        """Sign in under `name`, or as the same guest as last time."""
+        token = token or (self.tokens.get_or_make(name) if name else self.tokens.get(GUEST))
+        async with Client(self.url, name=name, token=token, **hello) as client:
+            self.tokens.save(name or GUEST, client.welcome.token)
+            yield client
+
+
+def read_url(text: str) -> str:
+    try:
+        return socket_url(text)
+    except ValueError as error:
+        raise WrongUsage(f"--server: {error}") from None
+
+
+def read_database(text: str | None) -> Path:
+    try:
+        return database_path("plyhall.db" if text is None else text)
+    except StorageError as error:
+        raise WrongUsage(f"--db: {error}") from None
+
+
+def read_where(context: typer.Context, db: str | None, server: str | None) -> Path | str:
+    """A database's path or a server's URL. A typed flag outranks a variable."""
+    if db is not None and server is not None:
+        typed = [name for name in ("db", "server") if str(context.get_parameter_source(name)).endswith("COMMANDLINE")]
+        if len(typed) == 2:
+            raise WrongUsage("give --db or --server, not both")
+        server = None if typed == ["db"] else server
+    return read_database(db) if server is None else read_url(server)
+
+
+def remote_venue(url: str, admin_token: str | None = None) -> Venue:
+    tokens = Tokens([url])
+    return Venue(url, admin_token or tokens.get(ADMIN), tokens)
+
+
+@asynccontextmanager
+async def open_venue(where: Path | str, game: Game, admin_token: str | None = None) -> AsyncIterator[Venue]:
+    if isinstance(where, str):
+        yield remote_venue(where, admin_token)
+        return
+    from ..server.app import run_server  # the server and SQLAlchemy take a while to import
+    from ..server.settings import Settings
+
+    settings = Settings(where, port=0, games=(game,), temporary=True)
+    async with AsyncExitStack() as stack:
+        for _ in range(10 * _PATIENCE_S):
+            with suppress(DatabaseInUse):
+                server = await stack.enter_async_context(run_server(settings))
+                venue = Venue(server.url, server.admin_token, Tokens([str(where)]), temporary=True)
+                break
+            card = Card.read(where)
+            if card is not None and card.url is not None and await _answers(card.url):
+                places = [str(where)] if card.temporary else [str(where), card.url]
+                venue = Venue(card.url, card.admin_token, Tokens(places), card.temporary)
+                if card.temporary:
+                    heir = asyncio.create_task(_inherit(replace(settings, port=urlsplit(card.url).port or 0)))
+                    stack.push_async_callback(asyncio.wait, [heir])
+                    stack.callback(heir.cancel)
+                break
+            await asyncio.sleep(0.1)
+        else:
+            raise Failure(f"a server holds {where}, but {card_path(where)} does not lead to it; use --server")
+        yield venue
+
+
+async def _answers(url: str) -> bool:
+    """A server that is starting has the lock before it has replaced the last one's card."""
+    parts = urlsplit(url)
+    try:
+        _, writer = await asyncio.open_connection(parts.hostname, parts.port)
+    except OSError:
+        return False
+    writer.close()
+    return True
+
+
+async def _inherit(settings: Settings) -> None:
+    """When the command whose server we share ends, serve at the same address. The clients just reconnect."""
+    from ..server.app import CannotListen, run_server
+
+    while True:
+        await asyncio.sleep(0.2)
+        with suppress(StorageError, CannotListen):
+            async with run_server(settings) as server:
+                await server.serve_forever()
