@@ -1,0 +1,74 @@
+"""Chess. Seat 0 is White, and a move is UCI: `e2e4`, `e1g1`, `e7e8q`."""
+
+from functools import cached_property
+from typing import Self
+
+from ..builtin import BuiltinState, grid_diagram
+from ..state import Span
+from . import fen, notation
+from .position import ChessPosition
+
+_SYMBOLS = {letter: (letter, int(letter.islower())) for letter in "PNBRQKpnbrqk"}
+
+
+class Chess(BuiltinState[ChessPosition]):
+    seat_names = fen.SIDES
+    opening_plies = 8
+
+    def __init__(self) -> None:
+        super().__init__(fen.read(fen.START))
+
+    @cached_property
+    def board(self) -> tuple[tuple[str | None, ...], ...]:
+        """Rows from rank 8 down, each from file a. A cell is None or a FEN letter, a capital for White."""
+        return tuple(tuple([None if cell == "." else cell for cell in row]) for row in fen.ranks(self._position))
+
+    def key(self) -> bytes:
+        return fen.write_without_counters(self._position).encode()
+
+    def can_win(self, seat: int) -> bool:
+        return self._position.can_mate(seat)
+
+    def ending(self) -> str:
+        return self._position.ending()
+
+    def is_layout(self, text: str) -> bool:
+        first = "".join(text.split(maxsplit=1)[:1])
+        return first.count("/") >= 2 and first not in notation.RESULTS
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        state = cls()
+        if not state.is_layout(text):
+            return state.read_moves(text)[1]
+        state._hold(fen.read(text), ())
+        return state
+
+    def to_text(self) -> str:
+        return fen.write(self._position)
+
+    def parse_move(self, text: str) -> str:
+        if text in self._legal_moves():
+            return text
+        move = notation.to_uci(self.to_text(), text)
+        if move is None or move not in self._legal_moves():
+            raise self.illegal(text)
+        return move
+
+    def format_move(self, move: str) -> str:
+        if move not in self._legal_moves():
+            raise self.illegal(move)
+        return notation.to_san(self.to_text(), move)
+
+    def split_moves(self, text: str) -> list[str]:
+        words = [word.lstrip(".") for word in super().split_moves(text.replace("…", "..."))]
+        words = [word for word in words if word not in ("", "e.p.")]
+        if words and words[0].lower() == "startpos" and self.to_text() == fen.START:
+            del words[: 2 if words[1:2] == ["moves"] else 1]
+        return words[:-1] if words and words[-1] in notation.RESULTS else words
+
+    def diagram(self) -> list[Span]:
+        return grid_diagram(self.board, _SYMBOLS, columns="abcdefgh", rows="87654321")
+
+
+RULES = Chess

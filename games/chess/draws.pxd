@@ -1,0 +1,18 @@
+cimport cython
+
+from .. cimport bits
+from ..bits cimport u64
+from . cimport board as boards
+from . cimport pieces, squares
+from .board cimport Board
+
+
+@cython.locals(back=int)
+cdef bint stood_before(Board board, int times) noexcept
+
+@cython.locals(own=u64, other=u64, pawns=u64, knights=u64, bishops=u64)
+cdef bint has_mating_material(Board board, int seat) noexcept
+
+cdef bint lacks_material(Board board) noexcept
+cdef bint fifty_moves_passed(Board board) noexcept
+cdef bint any_applies(Board board) noexcept

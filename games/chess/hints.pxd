@@ -1,0 +1,25 @@
+cimport cython
+
+from .. cimport bits
+from ..bits cimport u64
+from . cimport board as boards
+from . cimport pieces, weights
+from .board cimport Board
+
+cdef int WORTH[7]
+cdef int STEP, LOSING, PER_CENTIPAWN, INTO_A_PAWN
+
+
+cdef bint is_quiet(Board board, int move) noexcept
+
+@cython.locals(seat=int, origin=int, target=int, kind=int, gain=int, hint=int, guards=u64)
+cdef int for_quiet(Board board, int move) noexcept
+
+@cython.locals(origin=int, target=int, promotion=int, kind=int, gain=int, hint=int, stake=int, occupied=u64)
+cdef int for_noisy(Board board, int move) noexcept
+
+@cython.locals(target=int)
+cdef int _victim(Board board, int move) noexcept
+
+@cython.locals(takers=u64, kind=int)
+cdef int _recapture(Board board, int square, int seat, u64 occupied, int prize) noexcept

@@ -1,0 +1,34 @@
+cimport cython
+
+from .. cimport bits
+from ..bits cimport u64
+from ..position cimport MoveList, Outlook, Position
+from . cimport draws, evaluation, hints, moves, pieces
+from .board cimport Board
+
+cdef int WINDOW, LATE_CLOCK
+
+
+cdef class ChessPosition(Board):
+    cpdef void generate(self, MoveList out)
+    cpdef int count_moves(self, MoveList scratch)
+    @cython.locals(other=ChessPosition)
+    cpdef Position copy(self)
+    cpdef bint finished(self)
+    cpdef bint drawn(self)
+    cpdef int margin(self)
+    cpdef u64 key(self)
+
+    cpdef int evaluate(self)
+    @cython.locals(index=int, move=int)
+    cpdef void rank(self, MoveList out, int depth)
+    cpdef bint quiet(self, int move)
+    cpdef void foresee(self, Outlook out)
+    cpdef bint repeats(self)
+    cpdef bint threatened(self)
+    @cython.locals(index=int, hint=int)
+    cpdef void noisy(self, MoveList out)
+    cpdef int extension(self)
+    @cython.locals(officers=u64)
+    cpdef bint may_skip(self)
+    cpdef bint reducible(self, int move)

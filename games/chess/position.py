@@ -1,0 +1,109 @@
+"""Chess as the search sees it: the rules, and the knowledge that the game offers."""
+
+from typing import Final
+
+from .. import bits
+from ..position import MoveList, Outlook, Position
+from . import draws, evaluation, hints, moves, pieces
+from .board import Board
+
+WINDOW: Final = 25
+# From this many plies without a capture or a pawn's move, a search is likely to meet the fifty-move rule.
+LATE_CLOCK: Final = 70
+
+
+class ChessPosition(Board):
+    def __init__(self, past: int = 0) -> None:
+        Board.__init__(self, past)
+        self.window = WINDOW
+        self.can_repeat = True
+        self.has_outlook = True
+        self.has_noise = True
+        self.has_extensions = True
+        self.has_null_move = True
+        self.has_reductions = True
+
+    # The rules
+
+    def generate(self, out: MoveList) -> None:
+        out.count = moves.generate(self, out, False)
+
+    def count_moves(self, scratch: MoveList) -> int:
+        return moves.generate(self, None, False)
+
+    def copy(self) -> Position:
+        other = ChessPosition(self.repeatable)
+        self._copy_to(other)
+        return other
+
+    def finished(self) -> bool:
+        return draws.any_applies(self) or not moves.exist(self)
+
+    def drawn(self) -> bool:
+        return draws.any_applies(self) and moves.exist(self)
+
+    def margin(self) -> int:
+        return -1 if self.checkers and not moves.exist(self) else 0
+
+    def key(self) -> int:
+        """A late clock is part of the key, or a draw by the clock would be taken for the position's own value."""
+        return self.signature ^ bits.mix(self.clock << 16) if self.clock >= LATE_CLOCK else self.signature
+
+    def can_mate(self, seat: int) -> bool:
+        return draws.has_mating_material(self, 1 if seat else 0)
+
+    def ending(self) -> str:
+        if not moves.exist(self):
+            return "checkmate" if self.checkers else "stalemate"
+        if draws.lacks_material(self):
+            return "insufficient material"
+        if draws.fifty_moves_passed(self):
+            return "the fifty-move rule"
+        return "threefold repetition" if draws.stood_before(self, 2) else ""
+
+    # Knowledge
+
+    def evaluate(self) -> int:
+        return evaluation.evaluate(self)
+
+    def rank(self, out: MoveList, depth: int) -> None:
+        for index in range(out.count):
+            move = out.moves[index]
+            out.hints[index] = (
+                hints.for_quiet(self, move) if hints.is_quiet(self, move) else hints.for_noisy(self, move)
+            )
+
+    def quiet(self, move: int) -> bool:
+        return hints.is_quiet(self, move)
+
+    def foresee(self, out: Outlook) -> None:
+        out.best = 1 if draws.has_mating_material(self, self.turn) else 0
+        out.best_plies = 1
+        out.worst = -1 if draws.has_mating_material(self, self.turn ^ 1) else 0
+        out.worst_plies = 2
+
+    def repeats(self) -> bool:
+        return draws.stood_before(self, 1)
+
+    def threatened(self) -> bool:
+        return self.checkers != 0
+
+    def noisy(self, out: MoveList) -> None:
+        """The captures and the promotions to a queen that do not lose material."""
+        out.count = 0
+        for index in range(moves.generate(self, out, True)):
+            hint = hints.for_noisy(self, out.moves[index])
+            if hint > 0:
+                out.moves[out.count], out.hints[out.count] = out.moves[index], hint
+                out.count += 1
+
+    def extension(self) -> int:
+        return 1 if self.checkers else 0
+
+    def may_skip(self) -> bool:
+        """With only pawns, having to move is too often what loses."""
+        officers = self.sides[self.turn] & ~(self.kinds[pieces.PAWN] | self.kinds[pieces.KING])
+        return officers != 0 and not self.checkers
+
+    def reducible(self, move: int) -> bool:
+        return not self.checkers and hints.is_quiet(self, move)
