@@ -1,0 +1,15 @@
+cimport cython
+
+from .. cimport bits
+from ..bits cimport u64
+from . cimport discs, evaluation
+
+cdef int REPLY, CORNER, ODD_QUARTER, ESTIMATE
+cdef u64 TOP_LEFT_QUARTER
+
+
+@cython.locals(quarter=u64)
+cdef int by_square(u64 empty, int square) noexcept
+
+@cython.locals(flipped=u64, own=u64, other=u64, replies=u64, hint=int)
+cdef int by_replies(u64 mover, u64 waiter, int square, bint evaluated) noexcept
