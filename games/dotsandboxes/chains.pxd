@@ -1,0 +1,21 @@
+cimport cython
+
+from .sheet cimport Sheet
+
+
+@cython.final
+cdef class Chains:
+    cdef int count, singles, pairs, long_chains, loops
+    cdef int openings[100]
+    cdef bint seen[529]
+
+    @cython.locals(index=int, box=int)
+    cdef void survey(self, Sheet sheet) noexcept
+    @cython.locals(forward=int, backward=int, ahead=int, behind=int)
+    cdef void _add(self, Sheet sheet, int box) noexcept
+    @cython.locals(length=int)
+    cdef int _follow(self, Sheet sheet, int box, int step) noexcept
+
+
+@cython.locals(length=int, side=int, step=int, box=int)
+cdef int gift(Sheet sheet, int line, int most) noexcept

@@ -1,0 +1,164 @@
+"""The rules of dots and boxes, and what it knows that helps the search. A move is its line's cell in the `Grid`."""
+
+from typing import Final
+
+from .. import bits
+from ..position import MoveList, Position
+from . import captures, chains, evaluation
+from .chains import Chains
+from .grid import Grid
+from .sheet import Sheet
+
+HINT_FOR_A_CAPTURE: Final = 4_000
+HINT_FOR_A_BOX_GIVEN: Final = -4_000
+LONGEST_GIFT: Final = 6  # chains are measured no further for a hint
+
+
+class DotsAndBoxesPosition(Position):
+    def __init__(self, grid: Grid, players: int) -> None:
+        Position.__init__(self, grid.line_count)
+        self.players = players
+        self.by_margin = True
+        self.has_noise = True
+        self.grid = grid
+        self.sheet = Sheet(grid)
+        self.chains = Chains()
+        self.scores = [0] * 4
+        self.drawn_by = [0] * 529  # by cell; for a completed box, its owner
+        self.lines_key = bits.mix(grid.rows << 20 | grid.columns << 16)
+        self.height = 0
+        self.played = [0] * 220
+
+    def _lead(self) -> int:
+        """The mover's boxes less those of the best other seat."""
+        best = 0
+        for seat in range(self.players):
+            if seat != self.turn:
+                best = max(best, self.scores[seat])
+        return self.scores[self.turn] - best
+
+    def generate(self, out: MoveList) -> None:
+        count = 0
+        for index in range(self.grid.line_count):
+            line = self.grid.lines[index]
+            if self.sheet.undrawn[line]:
+                out.moves[count] = line
+                count += 1
+        out.count = count
+
+    def count_moves(self, scratch: MoveList) -> int:
+        return self.plies_left()
+
+    def push(self, move: int) -> None:
+        step = self.grid.across[move]
+        self.drawn_by[move] = self.drawn_by[move - step] = self.drawn_by[move + step] = self.turn
+        self.played[self.height] = move
+        self.height += 1
+        self.lines_key ^= bits.mix(move)
+        taken = self.sheet.draw(move)
+        if taken:
+            self.scores[self.turn] += taken
+        else:
+            self.turn = self.turn + 1 if self.turn + 1 < self.players else 0
+
+    def pop(self) -> None:
+        self.height -= 1
+        move = self.played[self.height]
+        self.lines_key ^= bits.mix(move)
+        self.turn = self.drawn_by[move]
+        self.scores[self.turn] -= self.sheet.erase(move)
+
+    def copy(self) -> Position:
+        other = DotsAndBoxesPosition(self.grid, self.players)
+        other.sheet = self.sheet.copy()
+        other.scores[:] = self.scores
+        other.drawn_by[:] = self.drawn_by
+        other.lines_key = self.lines_key
+        other.height = self.height
+        other.turn = self.turn
+        return other
+
+    def finished(self) -> bool:
+        return self.sheet.boxes_left == 0
+
+    def margin(self) -> int:
+        return self._lead()
+
+    def utility(self, seat: int) -> float:
+        boxes = self.boxes()
+        return boxes[seat] - boxes[1 - seat] if self.players == 2 else boxes[seat]
+
+    def key(self) -> int:
+        """With two seats the mover's boxes settle the other's, and it does not matter which seat is which."""
+        standing = self.scores[self.turn]
+        if self.players > 2:
+            standing = self.turn << 24 | self.scores[0] << 16 | self.scores[1] << 8 | self.scores[2]
+        return bits.mix(self.lines_key ^ standing)
+
+    def move_text(self, move: int) -> str:
+        return self.grid.names[move]
+
+    def evaluate(self) -> int:
+        return evaluation.evaluate(self.sheet, self.chains, self._lead())
+
+    def shown_score(self, estimate: int) -> float:
+        return evaluation.in_boxes(estimate)
+
+    def candidates(self, out: MoveList) -> None:
+        if self.players > 2:  # leaving moves out is sound only when one seat's loss is the other's gain
+            self.generate(out)
+        elif self.sheet.offered:
+            captures.list_captures(self.sheet, out)
+        else:
+            self._list_distinct(out)
+
+    def _list_distinct(self, out: MoveList) -> None:
+        """The safe lines, counting the edges of a corner box as one, and one way to open each chain."""
+        count = 0
+        for index in range(self.grid.line_count if self.sheet.safe_lines else 0):
+            line = self.grid.lines[index]
+            twin = self.grid.twin[line]
+            if self.sheet.undrawn[line] and not self.sheet.undrawn[twin] and self.sheet.tightest(line) > 2:
+                out.moves[count] = line
+                count += 1
+        self.chains.survey(self.sheet)
+        for index in range(self.chains.count):
+            out.moves[count + index] = self.chains.openings[index]
+        out.count = count + self.chains.count
+
+    def rank(self, out: MoveList, depth: int) -> None:
+        for index in range(out.count):
+            line = out.moves[index]
+            sides = self.sheet.tightest(line)
+            if sides == 2:
+                out.hints[index] = HINT_FOR_A_BOX_GIVEN * chains.gift(self.sheet, line, LONGEST_GIFT)
+            else:
+                out.hints[index] = HINT_FOR_A_CAPTURE if sides == 1 else 0
+
+    def quiet(self, move: int) -> bool:
+        return self.sheet.offered == 0
+
+    def plies_left(self) -> int:
+        return self.grid.line_count - self.height
+
+    def threatened(self) -> bool:
+        """Boxes on offer are played out. `candidates` leaves at most one choice on the way, so that is quick."""
+        return self.sheet.offered > 0
+
+    def noisy(self, out: MoveList) -> None:
+        out.count = 0
+
+    def boxes(self) -> dict[int, int]:
+        """Each seat's score. A dict, because compiled code would index anything else with no check on the seat."""
+        return {seat: self.scores[seat] for seat in range(self.players)}
+
+    def box_rows(self) -> list[list[tuple[int, int | None]]]:
+        """Each box's drawn sides and its owner, from the top row down."""
+        rows = []
+        for row in range(self.grid.rows - 1, -1, -1):
+            boxes: list[tuple[int, int | None]] = []
+            for column in range(self.grid.columns):
+                box = self.grid.boxes[row * self.grid.columns + column]
+                boxes.append((4 - self.sheet.undrawn[box], None if self.sheet.undrawn[box] else self.drawn_by[box]))
+            rows.append(boxes)
+        return rows
