@@ -24,6 +24,7 @@ class Report:
     move: str
     score: float
     win_in: int | None  # plies to a proven win; negative for a loss
+    margin: int | None  # the least by which it is won or lost, in a game that counts
     proved: bool  # whether the result is known: a win, a loss or a draw
     depth: int
     nodes: int
@@ -80,9 +81,13 @@ def require_searchable(position: Position) -> None:
 
 
 def is_solved(position: Position, tree: Search, depth: int) -> bool:
-    """Whether a deeper search has nothing to add: every line ended, or no quicker win can have been missed."""
-    score = tree.best_score
-    return tree.settled or (not position.by_margin and scores.is_decisive(score) and scores.plies_of(score) <= depth)
+    """Whether a deeper search has nothing to add: every line ended, or a quicker win would have shown."""
+    if tree.settled:
+        return True
+    if position.by_margin or not scores.is_decisive(tree.best_score):
+        return False
+    hidden_plies = 2 if tree.selective and (position.has_null_move or position.has_reductions) else 0
+    return scores.plies_of(tree.best_score) + hidden_plies <= depth
 
 
 def _aspire(tree: Search, depth: int, window: int) -> None:
@@ -103,12 +108,13 @@ def _aspire(tree: Search, depth: int, window: int) -> None:
 
 
 def _report(position: Position, tree: Search, table: Table, depth: int, stopwatch: Stopwatch) -> Report:
-    score, win_in = tree.best_score, None
+    score, win_in, margin = tree.best_score, None, None
     shown = position.shown_score(score)
     if scores.is_decisive(score):
         sign = 1 if score > 0 else -1
         if position.by_margin:
-            win_in, shown = sign * position.plies_left(), sign * SHOWN_WIN + scores.margin_of(score)
+            margin = scores.margin_of(score)
+            win_in, shown = sign * position.plies_left(), sign * SHOWN_WIN + margin
         else:
             win_in = sign * scores.plies_of(score)
             shown = sign * SHOWN_WIN - win_in
@@ -117,6 +123,7 @@ def _report(position: Position, tree: Search, table: Table, depth: int, stopwatc
         move=line[0],
         score=shown,
         win_in=win_in,
+        margin=margin,
         proved=tree.settled or win_in is not None,
         depth=depth,
         nodes=tree.nodes,

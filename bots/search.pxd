@@ -16,7 +16,7 @@ cdef class Search:
     cdef list lists
     cdef public list root_moves
     cdef object poll
-    cdef bint informed, selective
+    cdef readonly bint informed, selective
     cdef int pace, root_depth, skipped_at
     cdef u64 salt, guesses, next_poll
     cdef readonly u64 nodes, cutoffs

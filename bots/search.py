@@ -193,6 +193,9 @@ class Search:
             position.candidates(moves)
         else:
             position.generate(moves)
+        if position.has_key_after and depth > 1:
+            for index in range(moves.count):
+                self.table.prefetch(position.key_after(moves.moves[index]) ^ self.salt)
         position.rank(moves, depth)
         self.ordering.weigh(moves, table_move, ply, seat)
 

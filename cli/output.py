@@ -60,7 +60,9 @@ def score_text(info: dict[str, Any]) -> str:
     """A bot's score in words. The report may be a stranger's, so any field may be missing or of any type."""
     score, win_in = info.get("score"), info.get("win_in")
     if isinstance(win_in, int) and win_in:
-        return f"{'wins' if win_in > 0 else 'loses'} in {abs(win_in)}"
+        margin = info.get("margin")
+        how = f"by {abs(margin)}" if isinstance(margin, int) else f"in {abs(win_in)}"
+        return f"{'wins' if win_in > 0 else 'loses'} {how}"
     if not isinstance(score, int | float):
         return ""
     return "draw" if score == 0 and info.get("proved") else f"{score:+g}"

@@ -51,6 +51,7 @@ class AdaptedPosition(Position):
         super().__init__(1)
         self.players = state.players
         self.turn = state.turn
+        self.can_repeat = isinstance(state, BuiltinState) and state.position().can_repeat
         self._evaluation = evaluation
         self._seat = seat
         self._states = [state]
@@ -94,6 +95,10 @@ class AdaptedPosition(Position):
 
     def drawn(self) -> bool:
         return self._states[-1].drawn()
+
+    def repeats(self) -> bool:
+        """Such a draw depends on the moves before, which `key` leaves out, so it must not count as proved."""
+        return self.drawn()
 
     def margin(self) -> int:
         lead = (self.utility(self.turn) - self.utility(1 - self.turn)) / 2

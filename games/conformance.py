@@ -108,7 +108,10 @@ def _position_faults(position: Position) -> Iterator[str]:
     if _snapshot(position.copy()) != before:
         yield "copy() differs from its original"
     for text, move in legal.items():
+        foreseen = position.key_after(move) if position.has_key_after else None
         position.push(move)
+        if foreseen not in (None, position.key()):
+            yield f"key_after() is wrong for {text}"
         position.pop()
         if _snapshot(position) != before:
             yield f"pop() does not undo {text}"

@@ -68,6 +68,7 @@ class Position:
         self.has_null_move = False
         self.has_reductions = False
         self.has_symmetry = False
+        self.has_key_after = False
 
     # The rules
 
@@ -179,6 +180,10 @@ class Position:
 
     def reducible(self, move: int) -> bool:
         """`has_reductions`: whether `move`, when it comes late in the order, may be searched less deeply."""
+        raise NotImplementedError
+
+    def key_after(self, move: int) -> int:
+        """`has_key_after`: the key that `move` would lead to, far more cheaply than by pushing it."""
         raise NotImplementedError
 
     def to_canonical(self, move: int) -> int:

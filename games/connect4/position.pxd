@@ -12,6 +12,8 @@ cdef u64 LEFT_HALF
 @cython.locals(count=int)
 cdef void _list(u64 cells, MoveList out) noexcept
 
+cdef u64 _key(u64 code) noexcept
+
 cdef int _mirror_move(int move) noexcept
 
 
@@ -48,5 +50,6 @@ cdef class Connect4Position(Position):
     cpdef int plies_left(self)
     cpdef void foresee(self, Outlook out)
     cpdef int extension(self)
+    cpdef u64 key_after(self, int move)
     cpdef int to_canonical(self, int move)
     cpdef int from_canonical(self, int move)

@@ -22,6 +22,10 @@ def _list(cells: int, out: MoveList) -> None:
     out.count = count
 
 
+def _key(code: int) -> int:
+    return bits.mix(min(code, lines.mirror(code)))
+
+
 def _mirror_move(move: int) -> int:
     return move + 7 * (6 - 2 * (move // 7))
 
@@ -32,6 +36,7 @@ class Connect4Position(Position):
         self.has_outlook = True
         self.has_extensions = True
         self.has_symmetry = True
+        self.has_key_after = True
         self.mover = 0  # the stones of the seat to move
         self.filled = 0
         self.height = 0
@@ -103,7 +108,10 @@ class Connect4Position(Position):
         return -1 if self.lost else 0
 
     def key(self) -> int:
-        return bits.mix(min(self._code(), lines.mirror(self._code())))
+        return _key(self._code())
+
+    def key_after(self, move: int) -> int:
+        return _key((self.mover ^ self.filled) + self.filled + bits.bit(move) + lines.BOTTOM)
 
     def evaluate(self) -> int:
         return evaluation.evaluate(

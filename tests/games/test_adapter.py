@@ -4,6 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plyhall.bots.deepening import think
+from plyhall.bots.limits import Limit
+from plyhall.bots.table import Table
 from plyhall.games import load_game
 from plyhall.games.adapter import from_estimate, position_of, to_estimate
 from plyhall.games.position import ESTIMATE_LIMIT
@@ -26,3 +29,12 @@ def test_a_score_is_shown_in_the_authors_own_units(number):
 def test_an_evaluation_that_is_no_number_is_named(answer):
     with pytest.raises(TypeError, match=f"must return a number, and it returned {answer!r}"):
         position_of(load_game("connect4").start(), lambda state, seat: answer).evaluate()
+
+
+def test_a_draw_by_the_fifty_move_rule_is_not_remembered_as_the_boards_value():
+    start, table = load_game("chess").start(), Table(1)
+    for clock in (98, 0):
+        state = start.from_text(f"8/8/8/4k3/8/8/8/R3K3 w - - {clock} 90")
+        report = think(position_of(state, lambda state, seat: state.evaluate(seat)), Limit(depth=3), table)
+    assert report.score > 300
+    assert not report.proved

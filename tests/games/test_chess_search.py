@@ -39,7 +39,7 @@ def test_the_search_finds_every_mate_in_two():
 
 def test_forward_pruning_hides_no_win_in_the_mates_in_two():
     for state in mates_in_two():
-        assert think(state.position(), Limit(nodes=2_000_000), Table(1)).win_in in (3, 5), state
+        assert think(state.position(), Limit(nodes=2_000_000), Table(1)).win_in == 3, state
 
 
 @pytest.mark.parametrize(
