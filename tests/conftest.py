@@ -1,5 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
+
+from plyhall.games import load_game
+from plyhall.server.app import run_server
+from plyhall.server.settings import Settings
+from tests.commands import PLYHALL, Background
+from tests.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=300)
 settings.load_profile("seeded")
@@ -7,6 +15,60 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def private_configuration(tmp_path, monkeypatch):
-    """No test reads or writes the user's own tokens, or leaves a database in the checkout."""
+    """No test reads or writes the user's own tokens or settings, or leaves a database in the checkout."""
+    for variable in [name for name in os.environ if name.startswith("PLYHALL_") and name != "PLYHALL_SUITES"]:
+        monkeypatch.delenv(variable)
     monkeypatch.setenv("PLYHALL_CONFIG", str(tmp_path / "config"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "plyhall.db"
+
+
+@pytest.fixture
+async def server(database):
+    """In the test's own process. It also has a small game for three."""
+    games = (load_game("dotsandboxes,rows=1,columns=2,players=3"),)
+    async with run_server(Settings(database, port=0, games=games)) as running:
+        yield running
+
+
+@pytest.fixture
+async def join(server):
+    wires = []
+
+    async def join(name=None, **hello):
+        wires.append(await Wire.join(server.url, name, **hello))
+        return wires[-1]
+
+    yield join
+    for wire in wires:
+        wire.socket.transport.abort()
+
+
+@pytest.fixture
+def background(tmp_path):
+    started = []
+
+    def start(*arguments, program=PLYHALL, **options):
+        started.append(Background([program, *arguments], tmp_path / f"output-{len(started)}.txt", **options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.discard()
+
+
+@pytest.fixture
+def serve(background):
+    """Starts `plyhall serve`, and waits until it is ready."""
+
+    def serve(*arguments, port=0):
+        process = background("serve", "--port", port, *arguments)
+        process.port = int(process.wait_for(r"serving at http://127\.0\.0\.1:(\d+)")[1])
+        process.url = f"ws://127.0.0.1:{process.port}/ws"
+        return process
+
+    return serve
