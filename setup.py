@@ -62,7 +62,7 @@ class CompileHotPath(build_ext):
     def build_extensions(self) -> None:
         if not self.compiler_works():
             self.warn("no working C compiler or Python headers: the search will run interpreted")
-            self.extensions.clear()
+            self.extensions = []
             return
         self.translate()
         self.parallel = os.cpu_count()

@@ -20,4 +20,5 @@ def source_only(folder: str) -> FileFinder:
 if __name__ == "__main__":
     sys.path_hooks.insert(0, source_only)
     del sys.argv[0]
+    sys.path[0] = str(Path(sys.argv[0]).parent)
     runpy.run_path(sys.argv[0], run_name="__main__")

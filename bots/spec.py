@@ -123,14 +123,14 @@ def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
         return BotSpec(text, cast(Kind, head.lower()), head.lower())
     protocol, is_engine, command = head.partition(":")
     if is_engine and protocol.lower() in ENGINES:
-        folder = None if folder_text is None else Path(folder_text).expanduser().absolute()
-        if folder is not None and not folder.is_dir():
+        folder = None if folder_text is None else Path(os.path.expanduser(folder_text)).absolute()
+        if folder is not None and not os.path.isdir(folder):
             raise BadBot(f"there is no folder {folder_text}")
         program, arguments = _find_program(command.strip(), folder)
         return BotSpec(text, cast(Kind, protocol.lower()), program.stem, program, arguments, folder)
     if head.lower().endswith(".py"):
-        path = Path(head).expanduser().absolute()
-        if not path.is_file():
+        path = Path(os.path.expanduser(head)).absolute()
+        if not os.path.isfile(path):
             raise BadBot(f"there is no file {head}")
         return BotSpec(text, "file", path.stem, path)
     raise BadBot(
@@ -149,7 +149,7 @@ def _find_program(command: str, folder: Path | None) -> tuple[Path, tuple[str, .
     # Debian keeps engines in /usr/games, which root's PATH leaves out.
     path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
     for name, arguments in ((words[0], words[1:]), (command, [])):  # the second: a path with spaces, unquoted
-        place = Path(name).expanduser()
+        place = Path(os.path.expanduser(name))
         in_folder = folder is not None and shutil.which((folder / place).absolute())
         if found := in_folder or shutil.which(name, path=path) or shutil.which(place.absolute()):
             return Path(found).absolute(), tuple(arguments)

@@ -17,8 +17,6 @@ from ..games.text import decode_text
 from .timing import UNTIMED_MS
 from .turn import Answer, Forfeit, Turn
 
-_OUR_FOLDERS = (str(Path(__file__).parent), "plyhall/")  # compiled modules know only their installed names
-
 
 class Clock:
     """What `choose` is given. Every figure is in milliseconds."""
@@ -87,7 +85,7 @@ def crash(error: BaseException, path: Path | None) -> Forfeit:
     report = traceback.TracebackException.from_exception(error)
     own = [frame for frame in report.stack if path and frame.filename == str(path)]
     if path is not None:
-        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_FOLDERS)]
+        report.stack[:] = report.stack[report.stack.index(own[0]) :] if own else []
     if isinstance(error, SyntaxError):
         words, place = error.msg, f" ({Path(error.filename or '').name}, line {error.lineno})"
     else:

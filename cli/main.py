@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import io
 import os
+import re
 import sys
 from typing import NoReturn
 
@@ -57,7 +58,8 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except typer.TyperException as error:
         where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
-        complain(f"{error.format_message().rstrip('.')}. See `{where} --help`.")
+        message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
+        complain(f"{message}. See `{where} --help`.")
         code = error.exit_code
     except Failure as error:
         complain(str(error))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ from .schema import REVISION
 @asynccontextmanager
 async def open_reader(path: Path) -> AsyncIterator[AsyncEngine]:
     """Connections that cannot write. They never create the file."""
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise StorageError(f"there is no database at {path}; name one with --db, or a server with --server")
     async with _engine(path, "query_only=ON") as engine:
         revision = await _revision(engine, path)

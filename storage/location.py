@@ -1,5 +1,6 @@
 """Where a database is."""
 
+import os
 from pathlib import Path
 
 from .errors import StorageError
@@ -13,8 +14,8 @@ def database_path(location: str) -> Path:
     text = rest[1:] if is_url else location
     if text in ("", ":memory:"):
         raise StorageError("the database must be a file, such as plyhall.db")
-    path = Path(text).expanduser().resolve()
-    if path.is_dir():
+    path = Path(os.path.realpath(os.path.expanduser(text)))
+    if os.path.isdir(path):
         raise StorageError(f"{path} is a folder; name a database file, such as {path / 'plyhall.db'}")
     return path
 

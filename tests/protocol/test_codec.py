@@ -106,7 +106,11 @@ def test_any_frame_is_a_request_or_a_bad_frame(kind, fields, data):
 
 
 def test_a_required_null_is_sent_and_an_optional_one_is_not():
-    assert msgpack.unpackb(encode(events.Position(turn=None, legal=[]))) == {"type": "position", "turn": None, "legal": []}
+    assert msgpack.unpackb(encode(events.Position(turn=None, legal=[]))) == {
+        "type": "position",
+        "turn": None,
+        "legal": [],
+    }
 
 
 def test_a_client_ignores_a_type_from_a_later_release():

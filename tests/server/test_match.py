@@ -123,7 +123,9 @@ def test_a_wrong_move_is_refused(seat, ply, text, code):
 def test_only_the_same_move_by_the_same_seat_is_a_resend():
     match = moves(new(opening=("1",)), "23")
     assert match.is_resend(1, 1, "2")
-    assert not any(match.is_resend(*each) for each in [(0, 1, "2"), (1, 1, "3"), (0, 0, "1"), (0, -1, "3"), (0, 9, "3")])
+    assert not any(
+        match.is_resend(*each) for each in [(0, 1, "2"), (1, 1, "3"), (0, 0, "1"), (0, -1, "3"), (0, 9, "3")]
+    )
 
 
 def test_a_draw_offer_survives_ones_own_move_and_lapses_with_the_opponents():

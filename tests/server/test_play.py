@@ -37,10 +37,27 @@ async def test_a_whole_match_is_told_to_players_and_watchers_and_stored(server, 
     assert stored.pop("started_at") <= stored.pop("ended_at")
     assert [set(ply) for ply in stored.pop("plies")] == [{"think_ms", "lag_ms", "clock_ms", "comment", "info"}] * 7
     assert stored == {
-        **{"format": 1, "match": match, "game": "connect4", "rules_version": "1", "players": ["one", "two"]},
-        **{"versions": [None, None], "time": None, "rated": False, "ladder": None, "seed": None, "source": "played"},
-        **{"tags": {}, "start": None, "moves": list("1212121"), "opening": 0, "scores": [1, 0], "utilities": [1, -1]},
-        **{"reason": "rules", "detail": "Red wins: four in a row", "at_fault": None, "voided": False},
+        "format": 1,
+        "match": match,
+        "game": "connect4",
+        "rules_version": "1",
+        "players": ["one", "two"],
+        "versions": [None, None],
+        "time": None,
+        "rated": False,
+        "ladder": None,
+        "seed": None,
+        "source": "played",
+        "tags": {},
+        "start": None,
+        "moves": list("1212121"),
+        "opening": 0,
+        "scores": [1, 0],
+        "utilities": [1, -1],
+        "reason": "rules",
+        "detail": "Red wins: four in a row",
+        "at_fault": None,
+        "voided": False,
     }
 
 

@@ -93,7 +93,11 @@ async def test_pages_are_newest_first_and_filtered(database):
             return "".join(each.match for each in await archive.page(Filter(**wanted), before, limit))
 
         assert [await page(), await page(limit=2), await page(before="2")] == ["321", "32", "1"]
-        assert [await page(game="dots"), await page(game="dots,rows=2"), await page(player_key="c")] == ["31", "1", "32"]
+        assert [await page(game="dots"), await page(game="dots,rows=2"), await page(player_key="c")] == [
+            "31",
+            "1",
+            "32",
+        ]
 
 
 def test_one_server_holds_the_lock_at_a_time_by_whatever_path(database, tmp_path):

@@ -1,0 +1,55 @@
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plyhall.bots.spec import BadBot, parse_bot
+
+
+def test_options_follow_commas():
+    spec = parse_bot("Search, depth=4,NAME=shallow one,hash=0")
+    assert (spec.kind, spec.depth, spec.name, spec.hash, spec.nodes) == ("search", 4, "shallow one", 0, None)
+
+
+def test_an_engines_command_keeps_its_arguments_and_its_options_their_case(tmp_path):
+    spec = parse_bot(f"uci:{sys.executable} -c 'a, b',dir={tmp_path},option.Skill Level=3,option.Path=x,y")
+    assert (spec.path, spec.arguments, spec.folder) == (Path(sys.executable), ("-c", "a, b"), tmp_path)
+    assert spec.engine_options == {"Skill Level": "3", "Path": "x,y"}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("serach", "is not a bot"),
+        ("search,deep=4", "its options are name, depth"),
+        ("search,depth=0", "from 1 to 250"),
+        ("search,depth=²", "from 1 to 250"),
+        ("random,depth=4", "random has no option depth"),
+        ("search,option.Hash=4", "no option option.NAME"),
+        ("absent.py", "no file absent.py"),
+        ("uci:", "needs a command"),
+        ("uci:no-such-engine", "no program 'no-such-engine'"),
+        ("uci:'open", "no closing quotation"),
+    ],
+)
+def test_a_wrong_bot_is_explained(text, words):
+    with pytest.raises(BadBot, match=words):
+        parse_bot(text)
+
+
+def test_a_version_follows_the_code_and_settings_but_not_the_name_or_line_ends():
+    Path("a.py").write_bytes(b"x = 1\n")
+    Path("b.py").write_bytes(b"\xef\xbb\xbfx = 1\r\n")
+    Path("c.py").write_bytes(b"x = 2\n")
+    a, b, c, deeper = (parse_bot(text).version() for text in ("a.py", "b.py,name=z", "c.py", "a.py,depth=9"))
+    assert a == b
+    assert len({a, c, deeper}) == 3
+
+
+@given(st.lists(st.sampled_from(["search", "uci:", ".py", ",", "=", "depth", "dir", "option.", "~", "'"]) | st.text()))
+def test_any_text_is_a_bot_or_a_clear_error(pieces):
+    with suppress(BadBot):
+        assert parse_bot("".join(pieces)).kind == "search"
