@@ -97,14 +97,14 @@ def looks_like_bot(text: str) -> bool:
 
 def parse_bot(text: str) -> BotSpec:
     """Raises `BadBot`."""
+    if re.search("[\0\r\n]", text.strip()):  # a line break would end a command to an engine
+        raise BadBot(f"{quoted(text)} holds a control character")
     head, *settings = (part.strip() for part in _OPTION_START.split(text.strip().rstrip(",")))
     options: dict[str, str] = {}
     engine_options: dict[str, str] = {}
     for setting in settings:
         option, _, value = (part.strip() for part in setting.partition("="))
         if option.lower().startswith("option."):
-            if not setting.isprintable():
-                raise BadBot(f"{quoted(setting)} holds a control character")
             engine_options[option[len("option.") :]] = value
         else:
             options[option.lower()] = value

@@ -27,7 +27,8 @@ async def enter(server, report):
 async def next_match(bots):
     for bot in bots:
         await bot.send("accept", challenge=(await bot.expect("challenged", by="Cup"))["challenge"])
-    return [await bot.expect("state") for bot in bots][0]
+    states = [await bot.expect("state") for bot in bots]
+    return states[0]
 
 
 async def test_the_server_plays_the_schedule_and_reports_each_result(server):
