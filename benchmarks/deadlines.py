@@ -29,7 +29,7 @@ def largest_bot_mib(ladder: subprocess.Popen[bytes]) -> float:
         with suppress(psutil.Error):
             for host in psutil.Process(ladder.pid).children():
                 peak = max(peak, sum(each.memory_info().rss for each in (host, *host.children())))
-        time.sleep(2)
+        time.sleep(1)
     return peak / 2**20
 
 
