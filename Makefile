@@ -8,7 +8,7 @@ TYPES := $(shell find games bots -name '*.pxd')
 
 # Start the server with house bots. Pass options as: make serve ARGS="--port 9000"
 serve: build
-	@echo "To play, run this in another terminal, in this folder: $(BIN)/plyhall play connect4"
+	@echo "The plyhall command is $(CURDIR)/$(BIN)/plyhall"
 	@exec $(BIN)/plyhall serve $(ARGS)
 
 test: .venv/dev build

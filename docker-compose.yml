@@ -8,6 +8,7 @@ services:
     command: [serve]
     environment:
       PLYHALL_HOST: 0.0.0.0
+      PLYHALL_PUBLIC_URL: http://127.0.0.1:8765
       PLYHALL_MQTT: mqtt://mosquitto:1883
       PLYHALL_MQTT_NAME: main
     ports: ["127.0.0.1:8765:8765"]

@@ -50,6 +50,7 @@ def command(
     time_margin: Annotated[
         str, typer.Option(metavar="TIME", help="How late a move may be before it loses on time.")
     ] = "50ms",
+    public: Annotated[bool, typer.Option("--public", help="Let watchers see the bots' scores as they play.")] = False,
     engine_log: options.EngineLog = None,
     db: options.Database = None,
     server: options.Server = None,
@@ -77,6 +78,7 @@ def command(
         "time": time,
         "margin_ms": options.read_duration(time_margin, "--time-margin", least_ms=0),
         "seed": seed,
+        "public": public,
         "entrants": [requests.Entrant(name=each, version=spec.version()) for each, spec in entrants.items()],
         "openings": [list(moves) for moves in islice(openings(rules, seed), pairs)],
         "concurrency": concurrency or max(1, (os.cpu_count() or 1) // 2),

@@ -15,6 +15,7 @@ from ..bots.house import HOUSE_BOTS
 from ..server.app import CannotListen, Running, run_server
 from ..server.card import Card
 from ..server.feed import Broker
+from ..server.network import origin_of
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
 from . import options
@@ -33,6 +34,9 @@ def command(
     port: Annotated[
         int, typer.Option(envvar="PLYHALL_PORT", min=0, max=65535, metavar="N", help="0 takes any free one.")
     ] = 8765,
+    public_url: Annotated[
+        str | None, typer.Option(envvar="PLYHALL_PUBLIC_URL", metavar="URL", help="Where browsers reach it, for links.")
+    ] = None,
     db: options.Database = None,
     game: Annotated[
         list[str] | None,
@@ -60,6 +64,7 @@ def command(
         read_database(db),
         host,
         port,
+        public_url=public_url and _public_url(public_url),
         games=tuple(map(options.read_game, game or [])),
         admin_token=options.read_token(admin_token, "--admin-token"),
         broker=_broker(mqtt, mqtt_prefix, mqtt_name or socket.gethostname()) if mqtt else None,
@@ -69,6 +74,12 @@ def command(
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):
         run(_serve(settings, not no_house_bots))
+
+
+def _public_url(text: str) -> str:
+    if (origin := origin_of(text.strip())) is None:
+        raise WrongUsage("--public-url is an address with no path, such as https://games.example.org")
+    return origin
 
 
 def _broker(url: str, prefix: str, name: str) -> Broker:
@@ -103,12 +114,14 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
 async def _announce(settings: Settings, server: Running, ready: asyncio.Event, house_bots: bool) -> None:
     await ready.wait()
     address = "http" + server.url.removeprefix("ws").removesuffix("/ws")
-    everywhere = ", and on every network of this machine" if settings.host in ("0.0.0.0", "::") else ""
-    lines = [f"plyhall is serving at {address}{everywhere}", f"  database    {settings.database}"]
+    lines = [f"plyhall is serving at {address}"]
+    if settings.public_url or server.lan_url:
+        lines.append(f"  for others  {settings.public_url or server.lan_url}")
+    lines.append(f"  database    {settings.database}")
     if server.recovered:
         lines.append(f"  resumed     {server.recovered} unfinished {'match' if server.recovered == 1 else 'matches'}")
     if house_bots:
         lines.append(f"  house bots  {', '.join(HOUSE_BOTS)} (weakest first)")
-    lines.append(f"  play        plyhall play connect4 --server {address}")
+    lines.append(f"Open that address in a browser, or run: plyhall play connect4 --server {address}")
     print("\n".join(lines), flush=True)
     await asyncio.Future()

@@ -15,7 +15,7 @@ Board = tuple[tuple[int | None, ...], ...]
 
 
 class BuiltinState(State, Generic[P]):
-    """A subclass adds only notation: `key`, `board`, `diagram`, and how people write its moves.
+    """A subclass adds only notation: `key`, `board`, `diagram`, `view`, and how people write its moves.
 
     The arguments of its `__init__` are the game's options, each a whole number with a default.
     """
@@ -44,6 +44,11 @@ class BuiltinState(State, Generic[P]):
         if legal is None:
             legal = vars(self)["_legal"] = legal_moves(self._position)
         return legal
+
+    @property
+    def title(self) -> str:
+        """The game's name as people write it."""
+        return type(self).__name__
 
     def position(self) -> Position:
         """A private copy of the fast face."""

@@ -41,6 +41,10 @@ class Game:
         return self.id.partition(",")[0]
 
     @property
+    def title(self) -> str:
+        return self.initial.title if isinstance(self.initial, BuiltinState) else self.id
+
+    @property
     def seats(self) -> int:
         return self.initial.players
 

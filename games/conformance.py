@@ -55,6 +55,7 @@ def _state_faults(state: State, chance: random.Random) -> Iterator[str]:
     else:
         yield from _move_faults(state, chance.choice(moves))
         yield from _text_faults(state)
+        yield from _view_faults(state)
 
 
 def _result_faults(state: State) -> Iterator[str]:
@@ -87,6 +88,20 @@ def _text_faults(state: State) -> Iterator[str]:
         return
     if state.from_text(text).key() != state.key():
         yield f"from_text({text!r}) is not the state that to_text() described"
+
+
+def _view_faults(state: State) -> Iterator[str]:
+    view = state.view()
+    if view is None:
+        return
+    widths = {len(row) for row in view.board}
+    if len(widths) != 1 or not 0 < min(widths) <= 25:
+        yield "view(): the board's rows must be equally long, with 1 to 25 cells"
+        return
+    places = {view.name(row, column) for row in range(len(view.board)) for column in range(min(widths))}
+    named = {*view.marks, *(place for move in state.moves() for place in view.touches.get(move, ()))}
+    if strays := named - places - view.edges.keys():
+        yield f"view() names places that are not on its board: {' '.join(sorted(strays))}"
 
 
 def _key_faults(state: State, meanings: dict[bytes, tuple[int, frozenset[str]]]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from .errors import BadPosition, IllegalMove, quoted
+from .view import View
 
 # A piece of a text diagram, and the seat in whose colour to show it, if any.
 Span = tuple[str, int | None]
@@ -123,6 +124,10 @@ class State:
     def ending(self) -> str:
         """Why the game is over, in a few words such as "four in a row". May be empty."""
         return ""
+
+    def view(self) -> View | None:
+        """A board for the browser. Without one it shows `str(self)`, and a button for each move."""
+        return None
 
     def diagram(self) -> list[Span]:
         """`str(self)` in pieces, so that a terminal can colour each seat's own."""

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict
 from .info import Info
 from .timecontrol import TimeControl
 
+View = dict[str, Any]
+
 
 class Event(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -45,11 +47,15 @@ class State(Event):
     clocks_ms: list[int] | None
     ticking: bool  # whether the mover's clock runs
     draw_offers: list[int]
+    may_abort: bool
     scores: list[int | float] | None
     utilities: list[int | float] | None
     reason: str | None
     detail: str | None
     at_fault: int | None
+    view: View | None = None
+    written: list[str] | None = None
+    movers: list[int] | None = None
 
 
 class Moved(Event):
@@ -62,6 +68,8 @@ class Moved(Event):
     clocks_ms: list[int] | None
     ticking: bool
     info: Info | None = None
+    view: View | None = None
+    written: str | None = None
 
 
 class Ended(Event):
@@ -95,6 +103,9 @@ class Welcome(Event):
     token: str
     games: list[GameOnOffer]
     matches: list[State]
+    previews: dict[str, dict[str, Any]] | None = None
+    public_url: str | None = None
+    lan_url: str | None = None
 
 
 class Challenged(Event):
@@ -113,10 +124,36 @@ class Declined(Event):
     challenge: str
 
 
+class Invitation(Event):
+    type: Literal["invitation"] = "invitation"
+    challenge: str
+    game: str
+    time: TimeControl | None
+    by: str
+    players: list[str | None]
+    match: str | None
+
+
+class Lobby(Event):
+    type: Literal["lobby"] = "lobby"
+    house: list[str]
+    online: list[dict[str, Any]]
+    seeks: list[dict[str, Any]]
+    matches: list[dict[str, Any]]
+
+
+class Player(Event):
+    type: Literal["player"] = "player"
+    name: str
+    online: bool
+    results: list[dict[str, Any]]
+
+
 class Position(Event):
     type: Literal["position"] = "position"
     turn: int | None
     legal: list[str]
+    view: View | None = None
 
 
 class Record(Event):
@@ -153,6 +190,9 @@ AnyEvent = (
     | Welcome
     | Challenged
     | Declined
+    | Invitation
+    | Lobby
+    | Player
     | Position
     | Record
     | Matches

@@ -44,6 +44,7 @@ class Hello(Request):
     games: Annotated[list[Word], Field(max_length=100)] | None = None
     capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
     ladder: Name | None = None
+    views: bool = False
 
 
 class Seek(Request):
@@ -79,6 +80,16 @@ class Cancel(Request):
     challenge: Word | None = None
 
 
+class Invitation(Request):
+    type: Literal["invitation"] = "invitation"
+    challenge: Word
+
+
+class Lobby(Request):
+    type: Literal["lobby"] = "lobby"
+    follow: bool = True
+
+
 class Move(MatchRequest):
     type: Literal["move"] = "move"
     ply: int
@@ -96,6 +107,10 @@ class Resign(MatchRequest):
 class Draw(MatchRequest):
     type: Literal["draw"] = "draw"
     ply: int
+
+
+class Abort(MatchRequest):
+    type: Literal["abort"] = "abort"
 
 
 class Watch(MatchRequest):
@@ -128,6 +143,12 @@ class Matches(Request):
     ladder: Word | None = None
     before: Word | None = None
     limit: Annotated[int, Field(ge=1, le=100)] = 100
+    brief: bool = False
+
+
+class Player(Request):
+    type: Literal["player"] = "player"
+    name: Word
 
 
 class Entrant(BaseModel):
@@ -148,6 +169,7 @@ class OpenLadder(Request):
     entrants: Annotated[list[Entrant], Field(min_length=2, max_length=500)]
     openings: Annotated[list[list[Word]], Field(min_length=1, max_length=limits.LADDER_PAIRS)]
     concurrency: Annotated[int, Field(ge=1, le=1000)] = 1
+    public: bool = False
 
 
 class CloseLadder(Request):
@@ -163,15 +185,19 @@ AnyRequest = (
     | Accept
     | Decline
     | Cancel
+    | Invitation
+    | Lobby
     | Move
     | Resign
     | Draw
+    | Abort
     | Watch
     | Unwatch
     | Position
     | Ping
     | Record
     | Matches
+    | Player
     | OpenLadder
     | CloseLadder
 )

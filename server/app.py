@@ -26,6 +26,7 @@ from .dispatch import Dispatch
 from .feed import Feed
 from .gateway import Gateway
 from .http import Pages
+from .network import lan_address
 from .referee import Services
 from .settings import Settings
 from .shelf import Shelf
@@ -47,6 +48,7 @@ class CannotListen(Exception):
 class Running:
     url: str  # for clients on this machine
     port: int
+    lan_url: str | None
     admin_token: str
     recovered: int
     _writer: asyncio.Task[None]
@@ -81,14 +83,17 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         shelf = Shelf([*map(load_game, builtin_names()), *settings.games])
         dispatch = Dispatch(services, archive, shelf, admin_token)
         await dispatch.hall.recover(settings.restart_wait_ms)
+        await dispatch.invitations.recover()
         gateway = Gateway(settings, services, Accounts(archive, journal, admin_token), dispatch)
-        listener = await _listen(settings, gateway, Pages(archive, journal))
+        listener = await _listen(settings, gateway, Pages(settings, archive, journal))
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]
+            if host == "0.0.0.0" and (lan := lan_address()):
+                gateway.lan_url = f"http://{lan}:{port}"
             host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"ws://[{host}]:{port}/ws" if ":" in host else f"ws://{host}:{port}/ws"
             _write(replace(card, url=url), settings)
-            yield Running(url, port, admin_token, len(dispatch.hall.running), writer)
+            yield Running(url, port, gateway.lan_url, admin_token, len(dispatch.hall.running), writer)
         finally:
             services.time.stop()
             gateway.closing = True

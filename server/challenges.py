@@ -10,6 +10,7 @@ from ..games.errors import quoted
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
+from . import reports
 from .connection import Connection, Identity, Reply
 from .hall import Hall
 from .ids import new_id
@@ -29,16 +30,7 @@ class Challenge:
     id: str = field(default_factory=lambda: new_id(20))
 
     def event(self) -> events.Challenged:
-        terms = self.terms
-        return events.Challenged(
-            challenge=self.id,
-            game=terms.game.id,
-            time=terms.time,
-            by=self.by,
-            rated=terms.rated,
-            start=terms.start,
-            moves=list(terms.opening),
-        )
+        return reports.challenged(self.id, self.terms, self.by)
 
 
 class Challenges:
@@ -50,7 +42,8 @@ class Challenges:
         """The player's connections that could take a seat now."""
         return [each for each in self._hall.connections(identity) if each.plays(terms.game.id) and each.has_room()]
 
-    def issue(self, connection: Connection, request: requests.Challenge, terms: Terms, reply: Reply) -> None:
+    def lay_out(self, connection: Connection, request: requests.Challenge, terms: Terms) -> list[Identity | None]:
+        """Who is to sit where; None is a seat for whoever comes. Raises `Refused`."""
         count = terms.game.seats
         if len(request.opponents) != count - 1:
             raise Refused("bad_message", f"{terms.game.id} has {count} seats, so `opponents` needs {count - 1} of them")
@@ -58,17 +51,18 @@ class Challenges:
             raise Refused("bad_message", f"`seat` must be from 0 to {count - 1}")
         if not connection.has_room() or len(connection.promised) >= MOST_CHALLENGES:
             raise Refused("busy", "this connection has no room for another match")
-        seats = [self._opponent(name, terms) for name in request.opponents]
+        seats = [None if name is None else self._opponent(name, terms) for name in request.opponents]
         seats.insert(random.randrange(count) if request.seat is None else request.seat, connection.identity)
-        if len(set(seats)) < count:
+        if len(set(seats) - {None}) + seats.count(None) < count:
             raise Refused("bad_message", "each seat needs a different player")
+        return seats
+
+    def issue(self, connection: Connection, seats: list[Identity], terms: Terms, reply: Reply) -> None:
         challenge = Challenge(terms, connection.name, seats, owner=connection)
         reply.ok(challenge.id)
         self.propose(challenge)
 
-    def _opponent(self, name: str | None, terms: Terms) -> Identity:
-        if name is None:
-            raise Refused("bad_message", "this server takes only named opponents; use `seek` to play anyone")
+    def _opponent(self, name: str, terms: Terms) -> Identity:
         identity = Identity(name_key(name))
         connections = self._hall.connections(identity)
         if not connections:

@@ -91,6 +91,7 @@ class Connection:
         self.client = hello.client
         self.bot = hello.bot
         self.version = hello.version
+        self.views = hello.views
         self.games = games  # the ids of those that it plays; None for all
         self.capacity = (hello.capacity or 1) if hello.bot else None
         self.present = True

@@ -6,16 +6,19 @@ from typing import assert_never
 
 from ..protocol import events, requests
 from ..protocol.errors import Refused
+from ..protocol.names import name_key
 from ..storage.archive import Archive
 from . import queries
 from .challenges import Challenges
-from .connection import Connection, Reply
+from .connection import Connection, Identity, Reply
 from .hall import Hall
+from .invitations import Invitations
 from .ladders import Ladders
 from .match import Terms
+from .noticeboard import Noticeboard
 from .referee import Services
 from .seeks import Seeks
-from .shelf import Shelf, position_after, require_playable
+from .shelf import Shelf, require_playable
 
 
 class Dispatch:
@@ -25,10 +28,13 @@ class Dispatch:
         self._archive = archive
         self._seeks = Seeks(self.hall)
         self._challenges = Challenges(self.hall)
+        self.invitations = Invitations(services.journal, archive, self.hall)
+        self._noticeboard = Noticeboard(services.tasks, self.hall, self._seeks)
         self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, admin_token)
 
     def welcomed(self, connection: Connection) -> None:
         self._challenges.remind(connection)
+        self.invitations.remind(connection)
         self._ladders.arrive(connection)
 
     def leave(self, connection: Connection) -> None:
@@ -47,6 +53,8 @@ class Dispatch:
                 await (await self.hall.find(request.match)).resign(connection, request, reply)
             case requests.Draw():
                 await (await self.hall.find(request.match)).draw(connection, request, reply)
+            case requests.Abort():
+                await (await self.hall.find(request.match)).call_off(connection, reply)
             case _ if not connection.present:
                 pass
             case requests.Watch():
@@ -55,31 +63,37 @@ class Dispatch:
                 if request.match in connection.watching:
                     self.hall.running[request.match].unwatch(connection)
                 reply.ok()
+            case requests.Seek() | requests.Challenge() if connection.identity.ladder_key is not None:
+                raise Refused("unauthorized", "a ladder's entrant plays only in its ladder")
             case requests.Seek():
                 terms = Terms(self.shelf.find(request.game), request.time, request.rated)
                 self._seeks.add(connection, terms)
                 reply.ok()
                 self._seeks.pair(terms)
             case requests.Challenge():
-                game = self.shelf.find(request.game)
-                require_playable(game, request.start, request.moves)
-                start = request.start and game.start(request.start).to_text()
-                terms = Terms(game, request.time, request.rated, start, tuple(request.moves))
-                self._challenges.issue(connection, request, terms, reply)
+                await self._challenge(connection, request, reply)
+            case requests.Accept() if request.challenge in self.invitations:
+                await self.invitations.accept(connection, request.challenge, reply)
             case requests.Accept():
                 self._challenges.accept(connection, request.challenge, reply)
-            case requests.Decline():
-                self._challenges.decline(connection, request.challenge, reply)
-            case requests.Cancel():
-                if request.challenge is not None:
-                    return self._challenges.decline(connection, request.challenge, reply)
-                reply.ok()
-                self._seeks.cancel(connection)
-                self._challenges.cancel_all(connection)
+            case requests.Decline() | requests.Cancel():
+                if request.challenge is None:
+                    reply.ok()
+                    self._seeks.cancel(connection)
+                    self._challenges.cancel_all(connection)
+                elif request.challenge in self.invitations:
+                    await self.invitations.decline(connection, request.challenge, reply)
+                else:
+                    self._challenges.decline(connection, request.challenge, reply)
+            case requests.Invitation():
+                reply.send(await self.invitations.look_up(request.challenge))
+            case requests.Lobby():
+                self._noticeboard.read(connection, request.follow, reply)
             case requests.Position():
-                state = position_after(self.shelf.find(request.game), request.start, request.moves)
-                over = state.is_over()
-                reply.send(events.Position(turn=None if over else state.turn, legal=[] if over else [*state.moves()]))
+                reply.send(queries.position(self.shelf.find(request.game), request))
+            case requests.Player():
+                online = bool(self.hall.connections(Identity(name_key(request.name))))
+                reply.send(await queries.player(self._archive, request.name, online))
             case requests.Record():
                 reply.send(await queries.record(self._archive, request.match))
             case requests.Matches():
@@ -94,3 +108,14 @@ class Dispatch:
                 raise Refused("bad_message", "this connection has said hello already")
             case _:
                 assert_never(request)
+
+    async def _challenge(self, connection: Connection, request: requests.Challenge, reply: Reply) -> None:
+        game = self.shelf.find(request.game)
+        require_playable(game, request.start, request.moves)
+        start = request.start and game.start(request.start).to_text()
+        terms = Terms(game, request.time, request.rated, start, tuple(request.moves))
+        seats = self._challenges.lay_out(connection, request, terms)
+        if None in seats:
+            await self.invitations.issue(connection, seats, terms, reply)
+        else:
+            self._challenges.issue(connection, [each for each in seats if each], terms, reply)

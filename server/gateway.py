@@ -30,6 +30,7 @@ _UNANSWERED = 32
 class Gateway:
     def __init__(self, settings: Settings, services: Services, accounts: Accounts, dispatch: Dispatch) -> None:
         self.closing = False
+        self.lan_url: str | None = None
         self._settings = settings
         self._services = services
         self._accounts = accounts
@@ -80,7 +81,11 @@ class Gateway:
             self._services.tasks.start(each.peer.socket.close(reason="replaced"))
         matches = hall.take_seats(connection)
         games = shelf.listing()
-        reply.send(events.Welcome(protocol=limits.PROTOCOL, name=name, token=token, games=games, matches=matches))
+        welcome = events.Welcome(protocol=limits.PROTOCOL, name=name, token=token, games=games, matches=matches)
+        if hello.views:
+            extras = {"previews": shelf.previews, "public_url": self._settings.public_url, "lan_url": self.lan_url}
+            welcome = welcome.model_copy(update=extras)
+        reply.send(welcome)
         self._dispatch.welcomed(connection)
         return connection
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from ..games import GameError, load_game
 from ..protocol import events
 from ..protocol.errors import Refused
+from ..protocol.names import HOUSE_PREFIX
 from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
-from ..storage.rows import StoredMatch
+from ..storage.rows import Seat, StoredMatch
 from . import results
-from .connection import Connection, Identity
+from .connection import Connection, Identity, Reply
 from .ids import new_id
 from .match import Match, Terms
 from .referee import Referee, Services
@@ -58,25 +60,37 @@ class Hall:
             ladder_key=stored.ladder_key,
             fixture=stored.fixture,
             seed=record.seed,
+            public=stored.public,
         )
         match = Match.create(record.match, terms, stored.seats).restore(record.moves, record.plies, record.result())
         return Referee(match, self._services, self._ended)
 
-    def start(self, terms: Terms, players: Sequence[Connection]) -> Referee:
+    def start(self, terms: Terms, players: Sequence[Connection]) -> None:
         """Seat `players` in order. They hear of it once the match is stored."""
-        match = Match.create(new_id(), terms, tuple(player.seat() for player in players))
-        referee = Referee(match, self._services, self._ended)
+        self._services.tasks.start(self._open(self._seat(terms, players)))
+
+    async def start_invited(self, terms: Terms, seats: Sequence[Seat], invitation: str, reply: Reply) -> str:
+        """The players need not be here. Returns the match's id once it is stored."""
+        referee = self._seat(terms, seats)
+        await self._open(referee, invitation, reply)
+        return referee.match.id
+
+    def _seat(self, terms: Terms, players: Sequence[Connection | Seat]) -> Referee:
+        seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
+        if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
+            terms = replace(terms, public=True)
+        referee = Referee(Match.create(new_id(), terms, seats), self._services, self._ended)
         self._register(referee)
         for seat, player in enumerate(players):
-            people = [each for each in self.connections(player.identity) if not each.bot]
-            for connection in [player] if player.bot else people:
-                referee.link(seat, connection)
-        self._services.tasks.start(self._open(referee))
+            if isinstance(player, Connection):
+                referee.link(seat, player)
+            for connection in self.connections(referee.identities[seat]):
+                _offer_seat(referee, seat, connection)
         return referee
 
-    async def _open(self, referee: Referee) -> None:
+    async def _open(self, referee: Referee, invitation: str | None = None, reply: Reply | None = None) -> None:
         try:
-            await referee.open()
+            await referee.open(invitation, reply)
         except Exception:
             referee.dismiss()
             self._ended(referee)
@@ -95,6 +109,10 @@ class Hall:
     def connections(self, identity: Identity) -> list[Connection]:
         return self._connections.get(identity, [])
 
+    def everyone(self) -> Iterable[Connection]:
+        """One connection of each player."""
+        return (connections[0] for connections in self._connections.values())
+
     def arrive(self, connection: Connection) -> None:
         self._connections.setdefault(connection.identity, []).append(connection)
 
@@ -103,14 +121,8 @@ class Hall:
         states = []
         for referee in self._seated.get(connection.identity, []):
             seat = referee.identities.index(connection.identity)
-            match = referee.match
-            if match.seats[seat].bot != connection.bot or connection in referee.links[seat]:
-                continue
-            free = not referee.links[seat] and connection.has_room() and connection.plays(match.terms.game.id)
-            if free or not connection.bot:
-                referee.link(seat, connection)
-                if referee.announced:
-                    states.append(referee.state(seat))
+            if _offer_seat(referee, seat, connection) and referee.announced:
+                states.append(referee.state(seat, connection.views))
         return states
 
     def leave(self, connection: Connection) -> None:
@@ -140,6 +152,17 @@ class Hall:
             self.hand_over(identity)
         for listener in self.on_end:
             listener(referee)
+
+
+def _offer_seat(referee: Referee, seat: int, connection: Connection) -> bool:
+    """Link one of the player's connections to the seat, if it should be and is not yet."""
+    match, links = referee.match, referee.links[seat]
+    if match.seats[seat].bot != connection.bot or connection in links:
+        return False
+    if connection.bot and (links or not connection.has_room() or not connection.plays(match.terms.game.id)):
+        return False
+    referee.link(seat, connection)
+    return True
 
 
 def _remove(index: dict[Identity, list[T]], identity: Identity, item: T) -> None:

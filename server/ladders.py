@@ -47,7 +47,15 @@ class Ladders:
         key = name_key(request.name)
         margin_ms = DEFAULT_MARGIN_MS if request.margin_ms is None else request.margin_ms
         game = self._shelf.find(request.game)
-        terms = Terms(game, request.time, rated=True, margin_ms=margin_ms, ladder_key=key, seed=request.seed)
+        terms = Terms(
+            game,
+            request.time,
+            rated=True,
+            margin_ms=margin_ms,
+            ladder_key=key,
+            seed=request.seed,
+            public=request.public,
+        )
         settings = _settings(request, terms)
         async with self._turnstile:
             run = self._runs.get(key) or await self._load(request, terms, settings)
@@ -143,6 +151,7 @@ def _settings(request: requests.OpenLadder, terms: Terms) -> dict[str, Any]:
         "margin_ms": terms.margin_ms,
         "seed": request.seed,
         "entrants": {each.name: each.version for each in request.entrants},
+        "public": request.public,
         "pairs": len(request.openings),
         "openings": hashlib.sha256("\n".join(map(" ".join, request.openings)).encode()).hexdigest()[:12],
     }

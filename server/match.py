@@ -37,6 +37,7 @@ class Terms:
     ladder_key: str | None = None
     fixture: int | None = None
     seed: int | None = None
+    public: bool = False  # whether the bots' reports may be shown while it runs
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,17 @@ class Match:
         offers = self.draw_offers | {seat}
         agreed = len(offers) == len(self.seats)
         return replace(self, draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
+
+    def may_abort(self, seat: int) -> bool:
+        """A person may call off a friendly match against bots, since that wrongs nobody. It is how undo works."""
+        people = [index for index, each in enumerate(self.seats) if not each.bot]
+        return people == [seat] and not self.terms.rated
+
+    def call_off(self, seat: int) -> Match:
+        self._require_current(self.ply)
+        if not self.may_abort(seat):
+            raise Refused("unauthorized", "only an unrated match against bots can be called off; resign instead")
+        return self.abort(f"{self.seats[seat].name} called it off")
 
     def abort(self, why: str) -> Match:
         return self if self.result else replace(self, result=results.aborted(why))

@@ -1,12 +1,16 @@
-"""Answers about stored matches."""
+"""Answers that change nothing: about stored matches, players and positions."""
+
+from typing import Any
 
 import msgpack
 
-from ..games import GameError, load_game
+from ..games import Game, GameError, load_game
+from ..games.view import describe
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
 from ..storage.archive import Archive, Filter
+from .shelf import states_along
 
 _PAGE_BYTES = 512 << 10
 
@@ -29,12 +33,34 @@ async def matches(archive: Archive, request: requests.Matches) -> events.Matches
     records: list[dict[str, object]] = []
     size = 0
     for each in found[: request.limit]:
-        fields = each.model_dump()
+        fields = each.model_dump(exclude={"plies"} if request.brief else None)
         size += len(msgpack.packb(fields))
         if records and size > _PAGE_BYTES:
             break
         records.append(fields)
     return events.Matches(records=records, more=len(found) > len(records))
+
+
+async def player(archive: Archive, name: str, online: bool) -> events.Player:
+    """Wins, draws and losses by game. A ladder's entrant has no account, and is known by its matches."""
+    key = name_key(name)
+    account, counts = await archive.account(key), await archive.results(key)
+    if account is None and not counts and not online:
+        raise Refused("not_found", "there is no such player")
+    rows: dict[str, dict[str, Any]] = {}
+    for _, game, score, count in sorted(counts, key=lambda each: each[1]):
+        if score is not None:
+            row = rows.setdefault(game, {"game": game, "wins": 0, "draws": 0, "losses": 0})
+            row["wins" if score == 1 else "draws" if score else "losses"] += count
+    shown = account.name if account else counts[0][0] if counts else key
+    return events.Player(name=shown, online=online, results=list(rows.values()))
+
+
+def position(game: Game, request: requests.Position) -> events.Position:
+    states = states_along(game, request.start, request.moves)
+    state, over = states[-1], states[-1].is_over()
+    view = describe(state, (states[-2], request.moves[-1]) if request.moves else None)
+    return events.Position(turn=None if over else state.turn, legal=[] if over else list(state.moves()), view=view)
 
 
 def _game_filter(spec: str) -> str:

@@ -13,13 +13,13 @@ from dataclasses import dataclass
 from ..protocol import events, requests
 from ..protocol.codec import encode
 from ..protocol.errors import Refused
-from ..protocol.names import HOUSE_PREFIX
 from ..storage.journal import Journal
 from ..storage.rows import NewMatch
 from . import reports
 from .connection import Connection, Identity, Reply
 from .feed import Feed
-from .match import Link, Match
+from .match import PERSON_AWAY_MS, Link, Match
+from .pictures import Pictures
 from .tasks import Tasks
 from .timekeeper import Timekeeper
 
@@ -42,14 +42,14 @@ class Referee:
         self._services = services
         self._time = services.time
         self._on_end = on_end
-        self._public = all(seat.player_key.startswith(HOUSE_PREFIX) for seat in match.seats)
+        self._pictures = Pictures(match.terms)
         self._turnstile = asyncio.Lock()
         self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())
-        self._awaited: set[int] = set()  # seats not seen since a restart
+        self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
         self._awaited_until_ms = 0
 
-    async def open(self) -> None:
-        """Store a new match, and tell its players."""
+    async def open(self, invitation: str | None = None, reply: Reply | None = None) -> None:
+        """Store a new match, and tell its players. Those who took a seat by invitation may be away, and are awaited."""
         match, terms = self.match, self.match.terms
         row = NewMatch(
             id=match.id,
@@ -58,24 +58,30 @@ class Referee:
             time=terms.time.model_dump() if terms.time else None,
             margin_ms=terms.margin_ms,
             rated=terms.rated,
-            public=self._public,
+            public=terms.public,
             ladder_key=terms.ladder_key,
             fixture=terms.fixture,
             seed=terms.seed,
             start=terms.start,
         )
         async with self._turnstile:
-            await self._services.journal.add_match(row, match.seats, terms.opening)
+            await self._services.journal.add_match(row, match.seats, terms.opening, invitation)
+            if invitation is not None:
+                self._await({seat for seat, links in enumerate(self.links) if not links}, PERSON_AWAY_MS)
+            if reply is not None:
+                reply.ok()
             self._announce()
             for seat, connections in enumerate(self.links):
                 for connection in connections:
-                    connection.send(self.state(seat))
+                    connection.send(self.state(seat, connection.views))
 
     def reopen(self, wait_ms: int) -> None:
         """Go on with a stored match. Each seat's clock waits for it to connect, for at most `wait_ms`."""
-        self._awaited = set(range(len(self.links)))
-        self._awaited_until_ms = self._time.now_ms() + wait_ms
+        self._await(set(range(len(self.links))), wait_ms)
         self._announce()
+
+    def _await(self, seats: set[int], wait_ms: int) -> None:
+        self._awaited, self._awaited_until_ms = seats, self._time.now_ms() + wait_ms
 
     def _announce(self) -> None:
         self.announced = True
@@ -83,8 +89,13 @@ class Referee:
         if self._services.feed is not None:
             self._services.feed.match_began(self.match.id, lambda: encode(self.state(None)))
 
-    def state(self, seat: int | None) -> events.State:
-        return reports.state(self.match, seat, self._time.now_ms())
+    def state(self, seat: int | None, views: bool = False) -> events.State:
+        state = reports.state(self.match, seat, self._time.now_ms())
+        if not views:
+            return state
+        pictures = self._pictures
+        view = pictures.view_after(self.match.moves)
+        return state.model_copy(update={"view": view, "written": pictures.written[:], "movers": pictures.movers[:]})
 
     def seat_of(self, connection: Connection) -> int | None:
         return self.identities.index(connection.identity) if connection.identity in self.identities else None
@@ -114,7 +125,7 @@ class Referee:
             if connection.present:
                 self.watchers.add(connection)
                 connection.watching.add(self.match.id)
-        reply.send(self.state(seat))
+        reply.send(self.state(seat, connection.views))
 
     def unwatch(self, connection: Connection) -> None:
         self.watchers.discard(connection)
@@ -125,7 +136,7 @@ class Referee:
         async with self._turnstile:
             before = self.match
             if before.is_resend(seat, request.ply, request.move):
-                return reply.send(self.state(seat))
+                return reply.send(self.state(seat, connection.views))
             after = before.move(seat, request.ply, request.move, request.info, read_ms, connection.peer.lag_ms)
             if after.ply == before.ply:
                 await self._end(after)
@@ -135,7 +146,7 @@ class Referee:
             self.match = after
             reply.ok()
             self._begin_turn()
-            self._tell(reports.moved(self.match, self._time.now_ms(), self._public))
+            self._tell(reports.moved(self.match, self._time.now_ms()))
             if after.result is not None:
                 self._close()
 
@@ -153,7 +164,12 @@ class Referee:
             self.match = after
             reply.ok()
             if seat not in before.draw_offers:
-                self._broadcast(encode(events.DrawOffered(match=after.id, ply=after.ply, seat=seat)))
+                self._tell(events.DrawOffered(match=after.id, ply=after.ply, seat=seat))
+
+    async def call_off(self, connection: Connection, reply: Reply) -> None:
+        seat = self._require_seat(connection)
+        async with self._turnstile:
+            await self._end(self.match.call_off(seat), reply)
 
     async def abort(self, why: str) -> None:
         async with self._turnstile:
@@ -215,14 +231,17 @@ class Referee:
             connection.playing.discard(self.match.id)
             connection.watching.discard(self.match.id)
 
-    def _tell(self, event: events.Moved | events.Ended) -> None:
+    def _tell(self, event: events.Moved | events.Ended | events.DrawOffered) -> None:
         frame = encode(event)
-        self._broadcast(frame)
-        if self._services.feed is not None:
-            self._services.feed.match_event(self.match.id, frame, last=isinstance(event, events.Ended))
-
-    def _broadcast(self, frame: bytes) -> None:
-        # The seat to move hears first, since its clock has started.
-        first = self.links[self.match.turn or 0]
+        pictured = None
+        first = self.links[self.match.turn or 0]  # the seat to move hears first, since its clock has started
         for connection in (*first, *(self.watchers.union(*self.links) - first)):
-            connection.peer.send(frame)
+            if connection.views and isinstance(event, events.Moved):
+                if pictured is None:
+                    view = self._pictures.view_after(self.match.moves)
+                    pictured = encode(event, view=view, written=self._pictures.written[-1])
+                connection.peer.send(pictured)
+            else:
+                connection.peer.send(frame)
+        if self._services.feed is not None and not isinstance(event, events.DrawOffered):
+            self._services.feed.match_event(self.match.id, frame, last=isinstance(event, events.Ended))

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..protocol import events
 from ..records import Result
-from .match import Match
+from .match import Match, Terms
 
 
 def state(match: Match, seat: int | None, now_ms: int) -> events.State:
@@ -17,18 +17,31 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
         start=match.terms.start,
         moves=list(match.moves),
         draw_offers=sorted(match.draw_offers),
+        may_abort=seat is not None and match.may_abort(seat),
         **_turn(match, now_ms),
         **_outcome(match.result),
     )
 
 
-def moved(match: Match, now_ms: int, show_info: bool) -> events.Moved:
-    info = match.last_ply.info if show_info and match.last_ply else None
+def moved(match: Match, now_ms: int) -> events.Moved:
+    info = match.last_ply.info if match.terms.public and match.last_ply else None
     return events.Moved(match=match.id, move=match.moves[-1], info=info, **_turn(match, now_ms))
 
 
 def ended(match: Match) -> events.Ended:
     return events.Ended(match=match.id, ply=match.ply, **_outcome(match.result))
+
+
+def challenged(challenge: str, terms: Terms, by: str) -> events.Challenged:
+    return events.Challenged(
+        challenge=challenge,
+        game=terms.game.id,
+        time=terms.time,
+        by=by,
+        rated=terms.rated,
+        start=terms.start,
+        moves=list(terms.opening),
+    )
 
 
 def _turn(match: Match, now_ms: int) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Players who will play anyone, and are seated as soon as enough of them want the same terms."""
 
 import random
+from collections.abc import Iterator
 
 from ..protocol.errors import Refused
 from .connection import Connection, Identity
@@ -36,6 +37,9 @@ class Seeks:
             for connection in players:
                 self._withdraw(connection, terms)
             self._hall.start(terms, players)
+
+    def listing(self) -> Iterator[tuple[Terms, Connection]]:
+        return ((terms, each) for terms, pool in self._pools.items() for each in pool if each.has_room())
 
     def cancel(self, connection: Connection) -> None:
         for terms in list(self._sought.get(connection, ())):

@@ -13,6 +13,7 @@ class Settings:
     database: Path
     host: str = "127.0.0.1"
     port: int = 8765  # 0 takes any free one
+    public_url: str | None = None  # where browsers reach it, for links
     games: tuple[Game, ...] = ()  # besides the built-in ones with their default options
     admin_token: str | None = None  # by default the database's last one, or a new one
     broker: Broker | None = None

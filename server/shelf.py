@@ -1,11 +1,14 @@
 """The games that a server loaded at its start. The wire can name no others."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
 
 from ..games import Game, GameError, State, load_game
 from ..games.errors import quoted
 from ..protocol import events
 from ..protocol.errors import Refused
+from .pictures import preview
 
 
 class Shelf:
@@ -17,6 +20,10 @@ class Shelf:
             events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version)
             for game in self._games.values()
         ]
+
+    @cached_property
+    def previews(self) -> dict[str, dict[str, Any]]:
+        return {game.id: preview(game) for game in self._games.values()}
 
     def find(self, spec: str) -> Game:
         if (game := self._find(spec)) is None:
@@ -36,19 +43,20 @@ class Shelf:
             return None
 
 
-def position_after(game: Game, start: str | None, moves: Sequence[str]) -> State:
-    """Raises `Refused`."""
+def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[State]:
+    """The start, and the state after each move. Raises `Refused`."""
     try:
-        state = game.start(start)
+        states = [game.start(start)]
     except GameError as error:
         raise Refused("bad_message", f"`start`: {error}") from None
-    for number, move in enumerate(moves, 1):
+    for move in moves:
+        state = states[-1]
         if state.is_over() or move not in state.moves():
-            raise Refused("illegal_move", f"move {number}: {state.illegal(move)}")
-        state = state.play(move)
-    return state
+            raise Refused("illegal_move", f"move {len(states)}: {state.illegal(move)}")
+        states.append(state.play(move))
+    return states
 
 
 def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> None:
-    if position_after(game, start, moves).is_over():
+    if states_along(game, start, moves)[-1].is_over():
         raise Refused("bad_message", "the game is already over in that position")

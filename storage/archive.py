@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -9,14 +10,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select, tuple_
+from sqlalchemy import ColumnElement, Row, Text, cast, func, select, tuple_
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from ..records import MatchRecord, PlyRecord
 from .errors import StorageError
-from .rows import Account, Seat, StoredLadder, StoredMatch
-from .schema import epochs, fixtures, ladders, matches, moves, players, seats
+from .rows import Account, Seat, StoredInvitation, StoredLadder, StoredMatch
+from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, seats
 
 _PAGE = 500
 
@@ -109,6 +110,20 @@ class Archive:
             for row in await connection.execute(select(moves).where(moves.c.match_id.in_(ids)).order_by(moves.c.ply)):
                 played[row.match_id].append(row)
         return [_stored_match(row, seated[row.id], played[row.id]) for row in rows]
+
+    async def results(self, player_key: str) -> list[tuple[str, str, float | None, int]]:
+        """A player's matches, counted: the name, the game, the player's score if there is one, and how many."""
+        kinds = (seats.c.name, matches.c.game, seats.c.seat, cast(matches.c.scores, Text))
+        query = select(*kinds, func.count()).join_from(seats, matches).group_by(*kinds)
+        async with self._snapshot() as connection:
+            rows = await connection.execute(query.where(seats.c.player_key == player_key, ~matches.c.voided))
+        return [(name, game, json.loads(scores)[seat] if scores else None, n) for name, game, seat, scores, n in rows]
+
+    async def invitations(self, invitation: str | None = None) -> list[StoredInvitation]:
+        """The one with that id, or else all that have not been used."""
+        wanted = invitations.c.match_id.is_(None) if invitation is None else invitations.c.id == invitation
+        async with self._snapshot() as connection:
+            return [StoredInvitation(*row) for row in await connection.execute(select(invitations).where(wanted))]
 
     async def ladder(self, key: str) -> StoredLadder | None:
         async with self._snapshot() as connection:

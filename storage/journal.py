@@ -15,8 +15,8 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from ..records import PlyRecord, Result
 from .errors import StorageError
-from .rows import Account, NewMatch, Seat
-from .schema import epochs, fixtures, ladders, matches, moves, players, seats
+from .rows import Account, NewMatch, Seat, StoredInvitation
+from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, seats
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +27,26 @@ _ADD_MATCH = matches.insert()
 _ADD_SEAT = seats.insert()
 _ADD_MOVE = moves.insert()
 _END_MATCH = matches.update().where(matches.c.id == bindparam("match_id"))
+_ADD_INVITATION = invitations.insert()
+_SEAT_INVITED = invitations.update().where(invitations.c.id == bindparam("invitation"))
+_USE_INVITATION = invitations.update().where(invitations.c.id == bindparam("used"))
+_DROP_INVITATION = invitations.delete().where(invitations.c.id == bindparam("invitation"))
+_EXPIRE_INVITATIONS = invitations.delete().where(invitations.c.expires_at_ms < bindparam("now_ms"))
 # A row's parents come before it.
-_ORDER = (_ADD_PLAYER, _ADD_LADDER, _ADD_FIXTURE, _ADD_MATCH, _ADD_SEAT, _ADD_MOVE, _END_MATCH)
+_ORDER = (
+    _ADD_PLAYER,
+    _ADD_LADDER,
+    _ADD_FIXTURE,
+    _ADD_MATCH,
+    _ADD_SEAT,
+    _ADD_MOVE,
+    _END_MATCH,
+    _ADD_INVITATION,
+    _SEAT_INVITED,
+    _USE_INVITATION,
+    _DROP_INVITATION,
+    _EXPIRE_INVITATIONS,
+)
 
 _RETRY_S = 0.25
 
@@ -64,19 +82,34 @@ class Journal:
         self._check_epoch = epochs.update().where(epochs.c.epoch == epoch).values(epoch=epoch)
 
     async def add_player(self, account: Account) -> None:
-        await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": _wall_ms()})])
+        await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})])
 
     async def add_ladder(
         self, key: str, name: str, settings: dict[str, Any], schedule: Iterable[dict[str, Any]]
     ) -> None:
-        ladder = {"key": key, "name": name, "settings": settings, "created_at_ms": _wall_ms()}
+        ladder = {"key": key, "name": name, "settings": settings, "created_at_ms": wall_ms()}
         await self._store([(_ADD_LADDER, ladder), *((_ADD_FIXTURE, row | {"ladder_key": key}) for row in schedule)])
 
-    async def add_match(self, match: NewMatch, seated: Sequence[Seat], opening: Sequence[str]) -> None:
-        rest = {"source": "played", "tags": {}, "started_at_ms": _wall_ms(), "opening": len(opening), "voided": False}
+    async def add_invitation(self, invitation: StoredInvitation) -> None:
+        await self._store([(_ADD_INVITATION, vars(invitation)), (_EXPIRE_INVITATIONS, {"now_ms": wall_ms()})])
+
+    async def seat_invited(self, invitation: StoredInvitation) -> None:
+        await self._store([(_SEAT_INVITED, {"invitation": invitation.id, "seats": invitation.seats})])
+
+    async def drop_invitation(self, invitation: str) -> None:
+        await self._store([(_DROP_INVITATION, {"invitation": invitation})])
+
+    async def add_match(
+        self, match: NewMatch, seated: Sequence[Seat], opening: Sequence[str], invitation: str | None = None
+    ) -> None:
+        """An invitation is used up in the same commit, so that no crash lets it start two matches."""
+        rest = {"source": "played", "tags": {}, "started_at_ms": wall_ms(), "opening": len(opening), "voided": False}
         writes: list[Write] = [(_ADD_MATCH, vars(match) | rest)]
         writes += [(_ADD_SEAT, vars(each) | {"match_id": match.id, "seat": seat}) for seat, each in enumerate(seated)]
         writes += [_move(match.id, ply, move, PlyRecord()) for ply, move in enumerate(opening)]
+        if invitation is not None:
+            taken = [vars(each) for each in seated]
+            writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
         await self._store(writes)
 
     async def add_move(self, match: str, ply: int, move: str, how: PlyRecord, result: Result | None) -> None:
@@ -156,8 +189,8 @@ def _move(match: str, ply: int, move: str, how: PlyRecord) -> Write:
 
 
 def _end(match: str, result: Result, bot_log: str | None) -> Write:
-    return _END_MATCH, vars(result) | {"match_id": match, "ended_at_ms": _wall_ms(), "log": bot_log}
+    return _END_MATCH, vars(result) | {"match_id": match, "ended_at_ms": wall_ms(), "log": bot_log}
 
 
-def _wall_ms() -> int:
+def wall_ms() -> int:
     return time.time_ns() // 1_000_000

@@ -49,6 +49,15 @@ class StoredMatch:
 
 
 @dataclass(frozen=True)
+class StoredInvitation:
+    id: str
+    terms: dict[str, Any]
+    seats: list[dict[str, Any] | None]  # the fields of a `Seat`, for each that is taken
+    match_id: str | None
+    expires_at_ms: int
+
+
+@dataclass(frozen=True)
 class StoredLadder:
     name: str
     settings: dict[str, Any]

@@ -91,6 +91,16 @@ matches = Table(
     Index("ix_matches_running", "id", sqlite_where=text("reason IS NULL"), postgresql_where=text("reason IS NULL")),
 )
 
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("terms", Json, nullable=False),
+    Column("seats", Json, nullable=False),
+    Column("match_id", Text, ForeignKey("matches.id")),  # once every seat is taken
+    Column("expires_at_ms", BigInteger, nullable=False, index=True),
+)
+
 seats = Table(
     "seats",
     metadata,

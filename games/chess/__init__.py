@@ -1,14 +1,18 @@
 """Chess. Seat 0 is White, and a move is UCI: `e2e4`, `e1g1`, `e7e8q`."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 from ..builtin import BuiltinState, grid_diagram
 from ..state import Span
+from ..view import Piece, View
 from . import fen, notation
 from .position import ChessPosition
 
 _SYMBOLS = {letter: (letter, int(letter.islower())) for letter in "PNBRQKpnbrqk"}
+_SHAPES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
+_PIECES = {letter: Piece(seat, _SHAPES[letter.lower()]) for letter, seat in _SYMBOLS.values()}
 
 
 class Chess(BuiltinState[ChessPosition]):
@@ -66,6 +70,16 @@ class Chess(BuiltinState[ChessPosition]):
         if words and words[0].lower() == "startpos" and self.to_text() == fen.START:
             del words[: 2 if words[1:2] == ["moves"] else 1]
         return words[:-1] if words and words[-1] in notation.RESULTS else words
+
+    def view(self) -> View:
+        board = [[None if letter is None else _PIECES[letter] for letter in row] for row in self.board]
+        promotions = {move: Piece(self.turn, _SHAPES[move[4]]) for move in self.moves() if len(move) == 5}
+        view = View(board, style="checks", flips=True, choices=promotions)
+        if not self._position.threatened():
+            return view
+        king = Piece(self.turn, "king")
+        square = next(view.name(row, line.index(king)) for row, line in enumerate(board) if king in line)
+        return replace(view, marks={square: "check"})
 
     def diagram(self) -> list[Span]:
         return grid_diagram(self.board, _SYMBOLS, columns="abcdefgh", rows="87654321")

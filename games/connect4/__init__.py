@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ..builtin import Board, BuiltinState, grid_diagram
 from ..state import Span
+from ..view import View, in_a_row
 from .position import Connect4Position
 
 
@@ -39,6 +40,15 @@ class Connect4(BuiltinState[Connect4Position]):
         """±(22 − the stones that the winner has played at the win), as in Pascal Pons' test sets."""
         stones_at_the_end = 42 - self._position.plies_left() + plies
         return margin * (22 - (stones_at_the_end + 1) // 2)
+
+    @property
+    def title(self) -> str:
+        return "Connect Four"
+
+    def view(self) -> View:
+        heights = [6 - column.count(None) for column in zip(*self.board, strict=True)]
+        landings = {str(column + 1): [f"{'abcdefg'[column]}{height + 1}"] for column, height in enumerate(heights)}
+        return View(self.board, landings, in_a_row(self.board, 4) if self.is_over() else {}, style="rack")
 
     def diagram(self) -> list[Span]:
         return grid_diagram(self.board, {0: ("X", 0), 1: ("O", 1)}, columns="1234567")

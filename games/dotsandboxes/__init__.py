@@ -6,6 +6,7 @@ from typing import Self
 from ..builtin import Board, BuiltinState
 from ..errors import IllegalMove, UnknownGame, quoted
 from ..state import Span
+from ..view import Piece, View
 from . import notation
 from .grid import grid_of
 from .position import DotsAndBoxesPosition
@@ -90,6 +91,17 @@ class DotsAndBoxes(BuiltinState[DotsAndBoxesPosition]):
         most, *others = sorted(self.scores, reverse=True)
         boxes = "1 box" if most == 1 else f"{most} boxes"
         return f"{boxes} each" if most == others[-1] else " to ".join([boxes, *map(str, others)])
+
+    @property
+    def title(self) -> str:
+        return f"Dots and boxes {self.rows} × {self.columns}" + (f" for {self.players}" if self.players > 2 else "")
+
+    def view(self) -> View:
+        return View(
+            [[None if owner is None else Piece(owner, "box") for owner in row] for row in self.board],
+            edges={name: name in self.lines for name in self._position.grid.names.values()},
+            captions=[f"{count} {'box' if count == 1 else 'boxes'}" for count in self.scores],
+        )
 
     def diagram(self) -> list[Span]:
         spans = notation.draw_board(self.board, self.lines)

@@ -6,6 +6,7 @@ from typing import Self
 
 from ..builtin import Board, BuiltinState, grid_diagram
 from ..state import Span
+from ..view import View
 from . import obf
 from .position import OthelloPosition
 
@@ -72,6 +73,10 @@ class Othello(BuiltinState[OthelloPosition]):
         most, fewest = max(self.scores), min(self.scores)
         discs = "1 disc" if most == 1 else f"{most} discs"
         return f"{discs} each" if most == fewest else f"{discs} to {fewest}"
+
+    def view(self) -> View:
+        captions = [f"{count} {'disc' if count == 1 else 'discs'}" for count in self.scores]
+        return View(self.board, style="felt", top_down=True, captions=captions)
 
     def diagram(self) -> list[Span]:
         spans = grid_diagram(self.board, _DISCS, columns="abcdefgh", rows="12345678")

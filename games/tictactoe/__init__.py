@@ -4,6 +4,7 @@ import re
 
 from ..builtin import Board, BuiltinState, grid_diagram
 from ..state import Span
+from ..view import Piece, View, in_a_row
 from .position import TicTacToePosition
 
 
@@ -27,6 +28,14 @@ class TicTacToe(BuiltinState[TicTacToePosition]):
 
     def ending(self) -> str:
         return "three in a row" if self.utility(0) else "the board is full"
+
+    @property
+    def title(self) -> str:
+        return "Tic-tac-toe"
+
+    def view(self) -> View:
+        pieces = {None: None, 0: Piece(0, "cross"), 1: Piece(1, "ring")}
+        return View([[pieces[cell] for cell in row] for row in self.board], marks=in_a_row(self.board, 3))
 
     def diagram(self) -> list[Span]:
         return grid_diagram(self.board, {0: ("X", 0), 1: ("O", 1)}, columns="abc", rows="321")

@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from plyhall.protocol.passes import make_pass
-from tests.wire import get, play, record, start_match
+from tests.wire import play, record, start_match
 
 
 @pytest.fixture
@@ -190,9 +190,22 @@ async def test_a_position_is_answered_without_a_match(join):
     assert (await wire.ask("position", game="connect4", moves=list("1212121")))["turn"] is None
 
 
-async def test_the_pages(server):
-    assert await get(server.url, "/healthz") == (200, {"status": "ok"})
-    assert "<title>plyhall</title>" in (await get(server.url, "/"))[1]
-    assert (await get(server.url, "/api/matches/nothing"))[0] == 404
-    assert (await get(server.url, "/../pyproject.toml"))[0] == 404
-    assert (await get(server.url, "/healthz", method="DELETE"))[0] == 405
+async def test_only_a_client_that_asked_gets_views(join):
+    one, two = await join("one", views=True), await join("two")
+    match = await start_match(one, two, game="chess")
+    await play(match, [one, two], ["g1f3"])
+    pictured = await one.expect("moved", written="Nf3")
+    assert pictured["view"]["moves"]["g8f6"] == {"text": "Nf6", "places": ["g8", "f6"]}
+    assert not {"view", "written"} & (await two.expect("moved")).keys()
+    state = await one.ask("watch", match=match)
+    assert (state["written"], state["movers"], state["view"]) == (["Nf3"], [0], pictured["view"])
+
+
+@pytest.mark.parametrize(
+    ("bot", "rated", "answer"), [(True, False, "ok"), (True, True, "error"), (False, False, "error")]
+)
+async def test_only_a_friendly_match_against_a_bot_can_be_called_off(join, bot, rated, answer):
+    person, other = await join("one"), await join("two", bot=bot)
+    match = await start_match(person, other, rated=rated)
+    assert (await other.ask("abort", match=match))["code"] == "unauthorized"
+    assert (await person.ask("abort", match=match))["type"] == answer

@@ -1,4 +1,4 @@
-"""Players, ladders and matches."""
+"""Players, ladders, invitations and matches."""
 
 from alembic import op
 from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Integer, PrimaryKeyConstraint, Text, text
@@ -67,6 +67,16 @@ def upgrade() -> None:
     op.create_index("ix_matches_ladder_key", "matches", ["ladder_key", "started_at_ms", "id"])
     running = text("reason IS NULL")
     op.create_index("ix_matches_running", "matches", ["id"], sqlite_where=running, postgresql_where=running)
+    op.create_table(
+        "invitations",
+        Column("id", Text),
+        Column("terms", JSON, nullable=False),
+        Column("seats", JSON, nullable=False),
+        Column("match_id", Text, ForeignKey("matches.id", name="fk_invitations_match_id")),
+        Column("expires_at_ms", BigInteger, nullable=False),
+        PrimaryKeyConstraint("id", name="pk_invitations"),
+    )
+    op.create_index("ix_invitations_expires_at_ms", "invitations", ["expires_at_ms"])
     op.create_table(
         "seats",
         Column("match_id", Text, ForeignKey("matches.id", name="fk_seats_match_id")),

@@ -1,0 +1,129 @@
+"""A board to draw. A page that knows no rules can show any game from this, and take its moves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from .state import State
+
+SHAPES = ("disc", "cross", "ring", "box", "king", "queen", "rook", "bishop", "knight", "pawn")
+
+_PLACE = re.compile("[a-z][0-9]+")
+_EDGE = re.compile("([a-z])([0-9]+)-([a-z])([0-9]+)")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`shape` is one of `SHAPES`, or else a short text to show. It has its seat's colour, if it has a seat."""
+
+    seat: int | None
+    shape: str = "disc"
+
+
+Cell = Piece | int | str | None
+
+
+@dataclass(frozen=True)
+class View:
+    """`board` is rows from the top. A cell is None, a seat's number for its disc, a text, or a `Piece`.
+
+    A *place* is a cell, named from `a1` at the bottom left, or an edge, named by its two corners: `a1-b1`.
+    """
+
+    board: Sequence[Sequence[Cell]]
+    # For each move, the places to click, in order. By default those that the move's text names.
+    touches: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    marks: Mapping[str, Literal["win", "check"]] = field(default_factory=dict)
+    edges: Mapping[str, bool] = field(default_factory=dict)  # whether each is drawn
+    style: Literal["plain", "checks", "felt", "rack"] = "plain"  # in a rack, a click anywhere in a column drops a piece
+    top_down: bool = False  # row 1 is at the top
+    flips: bool = False  # seat 1 sees it from the other side
+    choices: Mapping[str, Piece] = field(default_factory=dict)  # pictures for moves that touch the same places
+    captions: Sequence[str] = ()  # for each seat, such as its score
+
+    def name(self, row: int, column: int) -> str:
+        """The place of `board[row][column]`."""
+        return f"{ascii_lowercase[column]}{row + 1 if self.top_down else len(self.board) - row}"
+
+    def places_of(self, move: str) -> Sequence[str]:
+        if move in self.touches:
+            return self.touches[move]
+        return [move] if move in self.edges else _PLACE.findall(move)
+
+
+def in_a_row(board: Sequence[Sequence[Cell]], length: int) -> dict[str, Literal["win", "check"]]:
+    """`marks` for every straight line of `length` equal pieces."""
+    view = View(board)
+    cells = {(row, column): cell for row, line in enumerate(board) for column, cell in enumerate(line)}
+    lines = (
+        [(row + step * down, column + step * across) for step in range(length)]
+        for row, column in cells
+        if cells[row, column] is not None
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+    )
+    won = [line for line in lines if all(cells.get(place) == cells[line[0]] for place in line)]
+    return {view.name(*place): "win" for line in won for place in line}
+
+
+def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, Any]:
+    """The wire's `view`; see docs/protocol.md. `last` is the state before this one, and the move made there."""
+    view = state.view()
+    legal = () if state.is_over() else state.moves()
+    moves: dict[str, dict[str, Any]] = {move: {"text": state.format_move(move), "places": []} for move in legal}
+    seats = [state.seat_name(seat) for seat in range(state.players)]
+    if view is None:
+        return {"seats": seats, "moves": moves, "text": str(state)}
+
+    places = {place["name"]: place for place in (*_cells(view), *_edges(view))}
+    for name, mark in view.marks.items():
+        places[name]["mark"] = mark
+    if last is not None and (earlier := last[0].view()) is not None:
+        for name in places.keys() & set(earlier.places_of(last[1])):
+            places[name]["last"] = True
+    for move, entry in moves.items():
+        entry["places"] = [name for name in view.places_of(move) if name in places]
+        if move in view.choices:
+            entry["piece"] = vars(view.choices[move])
+
+    width, height, corners = len(view.board[0]), len(view.board), int(bool(view.edges))
+    rows = [str(number) for number in range(1, height + 1 + corners)]
+    rack = view.style == "rack"
+    return {
+        "seats": seats,
+        "moves": moves,
+        "width": width,
+        "height": height,
+        "places": list(places.values()),
+        "columns": [str(number + 1) for number in range(width)] if rack else list(ascii_lowercase[: width + corners]),
+        "rows": [] if rack else rows if view.top_down else rows[::-1],
+        "style": view.style,
+        "flips": view.flips,
+        "captions": list(view.captions),
+    }
+
+
+def _cells(view: View) -> Iterator[dict[str, Any]]:
+    for y, row in enumerate(view.board):
+        for x, cell in enumerate(row):
+            place: dict[str, Any] = {"name": view.name(y, x), "x": x, "y": y}
+            if cell is not None:
+                piece = Piece(cell) if isinstance(cell, int) else Piece(None, cell) if isinstance(cell, str) else cell
+                place["piece"] = vars(piece)
+            yield place
+
+
+def _edges(view: View) -> Iterator[dict[str, Any]]:
+    """An edge lies halfway between the cells on its two sides."""
+    for name, drawn in view.edges.items():
+        ends = _EDGE.fullmatch(name)
+        if ends is None:
+            raise ValueError(f"the edge {name!r} must be named by its corners, as a1-b1 is")
+        x = (ascii_lowercase.index(ends[1]) + ascii_lowercase.index(ends[3]) - 1) / 2
+        y = (int(ends[2]) + int(ends[4]) - 3) / 2
+        y = y if view.top_down else len(view.board) - 1 - y
+        yield {"name": name, "x": x, "y": y, "edge": "across" if ends[2] == ends[4] else "upright", "drawn": drawn}

@@ -1,0 +1,68 @@
+"""The lobby's lists: who is online, who seeks a match, and what is being played."""
+
+from __future__ import annotations
+
+import asyncio
+from itertools import islice
+from typing import Any
+
+from ..protocol import events
+from ..protocol.codec import encode
+from ..protocol.names import HOUSE_PREFIX
+from .connection import Connection, Reply
+from .hall import Hall
+from .match import Terms
+from .seeks import Seeks
+from .tasks import Tasks
+
+_LISTED = 100
+_REFRESH_S = 0.4
+
+
+class Noticeboard:
+    """It looks at the hall now and then, and only while someone is reading, so play pays nothing for it."""
+
+    def __init__(self, tasks: Tasks, hall: Hall, seeks: Seeks) -> None:
+        self._tasks = tasks
+        self._hall = hall
+        self._seeks = seeks
+        self._readers: dict[Connection, bytes] = {}  # with what each was last told
+        self._refreshing: asyncio.Task[object] | None = None
+
+    def read(self, connection: Connection, follow: bool, reply: Reply) -> None:
+        lobby = self._snapshot()
+        reply.send(lobby)
+        if not follow:
+            self._readers.pop(connection, None)
+            return
+        self._readers[connection] = encode(lobby)
+        if self._refreshing is None or self._refreshing.done():
+            self._refreshing = self._tasks.start(self._refresh())
+
+    async def _refresh(self) -> None:
+        while self._readers:
+            await asyncio.sleep(_REFRESH_S)
+            frame = encode(self._snapshot())
+            for reader, told in self._readers.items():
+                if told != frame:
+                    reader.peer.send(frame)
+            self._readers = {reader: frame for reader in self._readers if reader.present}
+
+    def _snapshot(self) -> events.Lobby:
+        players = [each for each in self._hall.everyone() if each.identity.ladder_key is None]
+        others = (each for each in players if not each.identity.key.startswith(HOUSE_PREFIX))
+        seeks = islice(self._seeks.listing(), _LISTED)
+        newest = (referee.match for referee in reversed(self._hall.running.values()) if referee.announced)
+        return events.Lobby(
+            house=sorted(each.name for each in players if each.identity.key.startswith(HOUSE_PREFIX)),
+            online=[{"name": each.name, "bot": each.bot} for each in islice(others, _LISTED)],
+            seeks=[{"by": connection.name, **_terms(terms)} for terms, connection in seeks],
+            matches=[
+                {"match": match.id, "players": [seat.name for seat in match.seats], **_terms(match.terms)}
+                for match in islice(newest, _LISTED)
+            ],
+        )
+
+
+def _terms(terms: Terms) -> dict[str, Any]:
+    return {"game": terms.game.id, "time": terms.time and terms.time.model_dump(), "rated": terms.rated}
