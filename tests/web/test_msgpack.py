@@ -1,0 +1,65 @@
+"""The browser's codec against the Python one."""
+
+import json
+import random
+
+import msgpack
+
+EDGES = [sign * (2**bits + step) for bits in (5, 7, 8, 15, 16, 31, 32, 52) for step in (-1, 0, 1) for sign in (1, -1)]
+LENGTHS = [0, 15, 16, 31, 32, 255, 256, 65_535, 65_536]
+VALUES = [
+    *(None, True, False, 0, 0.5, -1e300, 5e-324, "Zoë 李 🙂", "\ufeffa", {"__proto__": {"a": [1, None]}}),
+    *EDGES,
+    *("x" * length for length in LENGTHS),
+    *([7] * length for length in LENGTHS),
+    *({f"k{key}": 0 for key in range(length)} for length in LENGTHS),
+]
+
+
+async def with_codec(visit, body, argument):
+    """Values cross as JSON, and frames as hexadecimal."""
+    script = f"""async (text) => {{
+        const {{ encode, decode }} = await import("/static/msgpack.js");
+        const bytes = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+        const hex = (frame) => Array.from(frame, (byte) => byte.toString(16).padStart(2, "0")).join("");
+        return JSON.stringify(JSON.parse(text).map((item) => {{ {body} }}));
+    }}"""
+    return json.loads(await (await visit()).evaluate(script, json.dumps(argument)))
+
+
+async def test_it_writes_the_same_bytes(visit):
+    assert await with_codec(visit, "return hex(encode(item));", VALUES) == [
+        msgpack.packb(each).hex() for each in VALUES
+    ]
+
+
+async def test_it_reads_what_python_writes(visit):
+    frames = [*(msgpack.packb(each).hex() for each in VALUES), msgpack.packb(1.5, use_single_float=True).hex()]
+    assert await with_codec(visit, "return decode(bytes(item));", frames) == [*VALUES, 1.5]
+
+
+async def test_binary_data_goes_both_ways(visit):
+    frames = [msgpack.packb(b"\xff" * length).hex() for length in LENGTHS]
+    assert await with_codec(visit, "return hex(encode(decode(bytes(item))));", frames) == frames
+
+
+async def test_it_refuses_the_damaged_frames_that_python_refuses(visit):
+    chance = random.Random(1)
+    whole = msgpack.packb({"type": "moved", "legal": ["a1", "é"], "clocks_ms": [70_000, -200, 0.5], "turn": None})
+    frames = [whole[:length] for length in range(len(whole))] + [whole + b"\0", b"\xdd\xff\xff\xff\xff", b"\x91" * 5000]
+    for _ in range(3000):
+        at = chance.randrange(len(whole))
+        frames.append(whole[:at] + chance.randbytes(1) + whole[at + 1 :])
+
+    def refuse(*_):
+        raise ValueError("extensions are not part of the wire")
+
+    def python_reads(frame):
+        try:
+            msgpack.unpackb(frame, object_pairs_hook=list, strict_map_key=False, ext_hook=refuse, max_ext_len=0)
+        except ValueError:
+            return False
+        return True
+
+    body = "try { decode(bytes(item)); return true; } catch { return false; }"
+    assert await with_codec(visit, body, [each.hex() for each in frames]) == list(map(python_reads, frames))

@@ -1,0 +1,78 @@
+// What one can do about a match besides moving: resign, draw, undo, rematch, play from here.
+
+import { button, dialog, h, shareable } from "./dom.js";
+import { localWarning } from "./invitation.js";
+import { accept, challenge, link, outwardUrl, session } from "./session.js";
+import { chosenBot, chosenTime, invite, levelChoice, playAgainst, timeChoice } from "./terms.js";
+
+const opponents = ({ players, seat }) => players.filter((_, index) => index !== seat);
+
+/** Each action is [label, function, attributes]. */
+export function actionsFor(line, ply) {
+  const state = line.state;
+  if (line.running) return state.seat === null ? [] : whilePlaying(state);
+  const goesOn = ply < state.ply || state.reason !== "rules";
+  return [
+    ...(state.seat === null ? [] : [rematch(state)]),
+    ["Play from here", () => playFrom(line, ply), { disabled: !goesOn }],
+    ["Link to this move", () => linkTo(state, ply)],
+  ];
+}
+
+function whilePlaying(state) {
+  const { match, seat, draw_offers, may_abort, movers } = state;
+  const resign = () => dialog("Resign this match?", (close) =>
+    h("div.actions",
+      button("Keep playing", close),
+      button("Resign", () => {
+        close();
+        return link.ask("resign", { match });
+      }, { class: "primary" })));
+  const offered = draw_offers.includes(seat);
+  const draw = [
+    offered ? "Draw offered" : draw_offers.length ? "Accept the draw" : "Offer a draw",
+    () => link.ask("draw", { match, ply: state.ply }),
+    { disabled: offered, class: draw_offers.length && !offered ? "primary" : "plain" },
+  ];
+  // A bot never agrees to a draw.
+  return [may_abort ? ["Undo", () => undo(state), { disabled: !movers.includes(seat) }] : draw, ["Resign", resign]];
+}
+
+/** A stored move is never changed, so this calls the match off, and starts another from just before the move. */
+async function undo(state) {
+  const { match, game, time, seat, start, moves, movers } = state;
+  const kept = moves.slice(0, movers.lastIndexOf(seat));
+  await link.ask("abort", { match });
+  await challenge({ game, time, seat, start, moves: kept, opponents: opponents(state) }, { replace: true });
+}
+
+function rematch(state) {
+  const { game, time, players, start } = state;
+  const offer = [...session.challenges.values()].find((each) => each.game === game && players.includes(each.by));
+  if (offer) return ["Accept the rematch", () => accept(offer.challenge), { class: "primary" }];
+  const rotated = { players: [players.at(-1), ...players.slice(0, -1)], seat: (state.seat + 1) % players.length };
+  const ask = () => challenge({ game, time, start, seat: rotated.seat, opponents: opponents(rotated) });
+  return ["Rematch", ask, { class: "primary", disabled: Boolean(session.asked) }];
+}
+
+async function playFrom({ state: { game, start, moves, view } }, ply) {
+  const position = { game, start, moves: moves.slice(0, ply) };
+  const { turn } = await link.ask("position", position);
+  const terms = () => ({ ...position, seat: turn, time: chosenTime() });
+  const seats = view.seats.length;
+  dialog(`Play ${view.seats[turn]} from here`, (close) => [
+    h("div.terms", seats === 2 && levelChoice(), timeChoice()),
+    h("div.actions",
+      seats === 2 && button("Play the bot", () => {
+        close();
+        return playAgainst(chosenBot(), terms());
+      }, { class: "primary" }),
+      button("Invite a friend", () => invite(terms(), seats)),
+      button("Cancel", close)),
+  ]);
+}
+
+function linkTo({ match }, ply) {
+  const { url, local } = outwardUrl(`/matches/${match}?ply=${ply}`);
+  dialog("Link to this move", (close) => [shareable("Link", url), localWarning(local), h("div.actions", button("Close", close))]);
+}

@@ -1,0 +1,60 @@
+// Stored matches, with filters and pages. Both are in the address, so Back and links work.
+
+import { fill, h } from "./dom.js";
+import { go, setTitle } from "./router.js";
+import { link, session } from "./session.js";
+import { capital, points, timeControl, versus } from "./words.js";
+
+const PAGE = 20;
+const FILTERS = ["game", "player", "ladder"];
+const ENDINGS = { rules: "", agreed: "agreed", time: "on time", illegal: "illegal move" };
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function archivePage({ root, query }) {
+  setTitle("Archive");
+  const wanted = Object.fromEntries(FILTERS.map((name) => [name, query.get(name)?.slice(0, 100) || undefined]));
+  const games = [["", "Any"], ...Object.entries(session.welcome.previews).map(([game, { title }]) => [game, title])];
+  const field = (name, control) => h("label", capital(name), control);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const filled = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value);
+    go(`/archive${filled.length ? "?" : ""}${new URLSearchParams(filled)}`);
+  };
+  fill(root, h("section.card.wide",
+    h("h1", "Archive"),
+    h("form.filters", { onsubmit },
+      field("game", h("select", { name: "game" }, games.map(([value, title]) => h("option", { value, selected: value === wanted.game }, title)))),
+      FILTERS.slice(1).map((name) => field(name, h("input", { name, value: wanted[name], maxlength: 32, autocapitalize: "off" }))),
+      h("button.primary", "Filter")),
+    matchList(wanted, query)));
+}
+
+/** One page of the matches that fit `wanted`, with links to the others. */
+export function matchList(wanted, query) {
+  const list = h("div.match-list");
+  const before = query.get("before")?.slice(0, 100);
+  const pageAt = (edge) => {
+    const next = new URLSearchParams(query);
+    if (edge) next.set("before", edge);
+    else next.delete("before");
+    return `${location.pathname}?${next}`.replace(/\?$/, "");
+  };
+  link.ask("matches", { ...wanted, before, limit: PAGE, brief: true }).then(
+    ({ records, more }) => fill(list,
+      records.length ? h("ul.rows", records.map(row)) : h("p.dim", "No stored match fits."),
+      h("nav.actions", { "aria-label": "Pages" },
+        before && h("a.button", { href: pageAt(null) }, "Newest"),
+        more && h("a.button", { href: pageAt(records.at(-1).match) }, "Older"))),
+    (error) => fill(list, h("p.warning", `${capital(error.message)}.`)));
+  return list;
+}
+
+function row({ match, game, time, ladder, players, scores, reason, moves, started_at }) {
+  const facts = [session.title(game), timeControl(time), `${moves.length} ${moves.length === 1 ? "move" : "moves"}`, ladder];
+  const result = scores ? scores.map(points).join(" – ") : reason ? capital(reason) : h("span.badge", "Live");
+  return h("li", h("a", { href: `/matches/${match}` },
+    h("span.entry", h("span", versus(players)), h("small.dim", facts.filter(Boolean).join(" · "))),
+    h("span.entry.outcome",
+      h("span", scores && h("small.dim", `${ENDINGS[reason] ?? reason} `), h("b", result)),
+      started_at && h("small.dim", DATE.format(new Date(started_at))))));
+}

@@ -1,0 +1,79 @@
+// The first page: start a match, and see who is here.
+
+import { button, fill, h, update } from "./dom.js";
+import { askForMatch, link, session } from "./session.js";
+import { chosen, chosenBot, chosenTerms, gameChoice, invite, levelChoice, playAgainst, sideChoice, timeChoice } from "./terms.js";
+import { playerLink, timeControl, versus } from "./words.js";
+
+export function lobbyPage({ root, signal }) {
+  let lobby = null;
+  const seatNames = () => session.welcome.previews[chosen.game].view.seats;
+  const [sides, actions, mine, seeks, live, online] = [h("div"), h("div.actions"), h("div"), h("div"), h("div"), h("div")];
+
+  const describe = ({ game, time, rated }) => `${session.title(game)} · ${timeControl(time)}${rated ? " · rated" : ""}`;
+  const entry = (head, detail) => h("span.entry", h("span", head), h("small.dim", detail));
+  const list = (rows, whenEmpty) => (rows.length ? h("ul.rows", rows.map((row) => h("li", row))) : h("p.dim", whenEmpty));
+  const seek = async ({ game, time, rated }) => {
+    await askForMatch("seek", { game, time, rated });
+    await refresh();
+  };
+
+  function drawMine() {
+    const me = session.welcome.name;
+    const rows = [
+      ...[...session.matches.values()].map((match) =>
+        h("a", { href: `/matches/${match.match}` }, entry(versus(match.players), describe(match)), match.turn === match.seat && h("span.badge", "Your turn"))),
+      ...[...session.invitations.values()].map((each) =>
+        h("a", { href: `/invitations/${each.challenge}` }, entry(each.by === me ? "Your invitation" : ["Invitation from ", h("bdi", each.by)], describe(each)), h("span.dim", "Waiting"))),
+    ];
+    update(mine, rows.map((row) => row.href + row.textContent), () => rows.length > 0 && h("section.card", h("h2", "Your matches"), list(rows)));
+  }
+
+  function draw() {
+    const me = session.welcome.name;
+    const seats = seatNames().length;
+    const noBot = seats !== 2 ? "The house bots play only games for two." : lobby?.house.length === 0 && "This server has no house bots.";
+    update(sides, chosen.game, () => sideChoice(seatNames()));
+    update(actions, [noBot, seats], () => [
+      button("Play the bot", () => playAgainst(chosenBot(), chosenTerms()), { class: "primary", disabled: Boolean(noBot) }),
+      button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(chosenTerms(), seats)),
+      button("Play anyone", () => seek(chosenTerms())),
+      noBot && h("p.dim", noBot),
+    ]);
+    if (!lobby) return;
+
+    const seekRow = (each) => [
+      entry(each.by === me ? "You are waiting for an opponent" : h("bdi", each.by), describe(each)),
+      each.by === me ? button("Cancel", () => link.ask("cancel").then(refresh)) : button("Join", () => seek(each), { "aria-label": `Join ${each.by}` }),
+    ];
+    update(seeks, lobby.seeks, () => list(lobby.seeks.map(seekRow), "Nobody is waiting for an opponent."));
+    const liveRow = (each) => h("a", { href: `/matches/${each.match}` }, entry(versus(each.players), describe(each)), h("span.dim", "Watch"));
+    update(live, lobby.matches, () => list(lobby.matches.map(liveRow), "No match is being played."));
+    const others = lobby.online.filter(({ name }) => name !== me);
+    const playerRow = ({ name, bot }) => [
+      h("span.entry", h("span", playerLink(name), bot && h("span.tag", "bot"))),
+      button("Challenge", () => playAgainst(name, chosenTerms()), { disabled: seats !== 2, "aria-label": `Challenge ${name}` }),
+    ];
+    update(online, [others, seats], () => list(others.map(playerRow), "Nobody else is here."));
+  }
+
+  const refresh = () => signal.aborted || link.ask("lobby");
+  const games = gameChoice(draw);
+  fill(root, h("div.lobby",
+    h("section.card.new-match", h("h1", "New match"), games, h("div.terms", levelChoice(), sides, timeChoice()), actions),
+    h("div.lists",
+      mine,
+      h("section.card", h("h2", "Open seeks"), seeks),
+      h("section.card", h("h2", "Live matches"), live),
+      h("section.card", h("h2", "Online"), online))));
+
+  link.on("lobby", (event) => {
+    lobby = event;
+    draw();
+  }, signal);
+  link.whileOpen(refresh, signal);
+  signal.addEventListener("abort", () => link.ask("lobby", { follow: false }));
+  session.onChange(drawMine, signal);
+  drawMine();
+  draw();
+}

@@ -1,0 +1,40 @@
+import { accountPage } from "./account.js";
+import { archivePage } from "./archive.js";
+import { invitationPage } from "./invitation.js";
+import { Refusal } from "./link.js";
+import { lobbyPage } from "./lobby.js";
+import { matchPage } from "./match.js";
+import { notify } from "./notices.js";
+import { playerPage } from "./player.js";
+import { startRouter } from "./router.js";
+import { link, session } from "./session.js";
+import { capital } from "./words.js";
+
+const ROUTES = [
+  [/^\/$/, lobbyPage],
+  [/^\/archive$/, archivePage],
+  [/^\/account$/, accountPage],
+  [/^\/matches\/([^/]+)$/, matchPage],
+  [/^\/players\/([^/]+)$/, playerPage],
+  [/^\/invitations\/([^/]+)$/, invitationPage],
+];
+
+// A page catches only the refusals that it has something better to do with than to show.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  notify(`${capital(event.reason.message)}.`);
+});
+
+const status = document.getElementById("link-status");
+let started = false;
+
+link.on("lost", () => (status.textContent = "Reconnecting to the server…"));
+link.on("welcome", ({ name }) => {
+  status.textContent = "";
+  document.getElementById("me").textContent = session.isGuest ? "Guest" : name;
+  // Once every listener has had this welcome, so that a page does not hear it as a second one.
+  if (!started) setTimeout(() => startRouter(ROUTES));
+  started = true;
+});
+link.start();

@@ -1,0 +1,32 @@
+// One player's results and matches.
+
+import { matchList } from "./archive.js";
+import { fill, h } from "./dom.js";
+import { missing, setTitle } from "./router.js";
+import { link, session } from "./session.js";
+import { capital } from "./words.js";
+
+export async function playerPage({ root, id, query, signal }) {
+  let player;
+  try {
+    player = await link.ask("player", { name: id });
+  } catch (error) {
+    return missing(root, `${capital(error.message)}.`);
+  }
+  if (signal.aborted) return;
+  const { name, online, results } = player;
+  setTitle(name);
+  const row = ({ game, wins, draws, losses }) =>
+    h("tr",
+      h("th", { scope: "row" }, h("a", { href: `/archive?${new URLSearchParams({ game, player: name })}` }, session.title(game))),
+      [wins, draws, losses, `${Math.round((100 * (wins + draws / 2)) / (wins + draws + losses))}%`].map((cell) => h("td", String(cell))));
+  fill(root,
+    h("section.card.wide",
+      h("h1", h("bdi", name), online && h("span.tag", "online")),
+      results.length
+        ? h("table",
+            h("thead", h("tr", ["Game", "Won", "Drawn", "Lost", "Score"].map((heading) => h("th", { scope: "col" }, heading)))),
+            h("tbody", results.map(row)))
+        : h("p.dim", "No finished match yet.")),
+    h("section.card.wide", h("h2", "Matches"), matchList({ player: name }, query)));
+}

@@ -1,0 +1,48 @@
+// The players' bars above and below the board, with their clocks.
+
+import { h, update } from "./dom.js";
+import { seatMark } from "./pieces.js";
+import { clockFace, playerLink, thoughts } from "./words.js";
+
+const LOW_MS = 10000;
+
+export class Seats {
+  above = h("div.seats");
+  below = h("div.seats");
+  #bars = [];
+
+  /** `near` is the seat whose bar goes below the board. */
+  show(line, ply, view, near) {
+    const { players, movers, scores, seat: mine } = line.state;
+    const turn = ply < line.state.ply ? movers[ply] : line.state.turn;
+    players.forEach((name, seat) => {
+      const bar = (this.#bars[seat] ??= { about: h("div.about"), clock: h("span.clock", { role: "timer", "aria-label": `${view.seats[seat]}'s clock` }) });
+      bar.element ??= h("div.seat", bar.about, bar.clock);
+      bar.element.classList.toggle("to-move", seat === turn);
+      const info = line.infos[movers.slice(0, ply).lastIndexOf(seat)];
+      const facts = [view.seats[seat] + (seat === mine ? " (you)" : ""), view.captions?.[seat], thoughts(info)].filter(Boolean).join(" · ");
+      const won = ply === line.state.ply && scores?.[seat] === 1;
+      update(bar.about, [facts, won, seat === turn], () => [
+        seatMark(view.seats, seat),
+        h("span.entry", playerLink(name), h("small.dim", facts)),
+        seat === turn && h("span.turn", "to move"),
+        won && h("span.badge", "Winner"),
+      ]);
+    });
+    update(this.above, near, () => this.#bars.filter((_, seat) => seat !== near).map(({ element }) => element));
+    update(this.below, near, () => this.#bars[near].element);
+    this.tick(line, ply);
+  }
+
+  tick(line, ply) {
+    const clocks = line.clocksAt(ply);
+    this.#bars.forEach(({ clock }, seat) => {
+      clock.hidden = !clocks;
+      if (!clocks) return;
+      const running = line.running && line.state.ticking && seat === line.state.turn;
+      clock.textContent = clockFace(clocks[seat]);
+      clock.classList.toggle("running", running);
+      clock.classList.toggle("low", running && clocks[seat] < LOW_MS);
+    });
+  }
+}

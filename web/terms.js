@@ -1,0 +1,56 @@
+// The choices before a match: game, level, side and time. The last ones made are remembered.
+
+import { stillBoard } from "./board.js";
+import { h } from "./dom.js";
+import { challenge, link, recall, remember, session } from "./session.js";
+import { go } from "./router.js";
+
+const MINUTE = 60000;
+const TIMES = {
+  None: null,
+  "1 min": { base_ms: MINUTE, increment_ms: 0 },
+  "3 + 2": { base_ms: 3 * MINUTE, increment_ms: 2000 },
+  "10 + 5": { base_ms: 10 * MINUTE, increment_ms: 5000 },
+  "30 s/move": { move_ms: 30000 },
+};
+const LEVELS = ["1", "2", "3", "4", "5"];
+
+export const chosen = { game: "connect4", level: "2", side: "0", time: "None", ...recall("terms") };
+
+/** A group of radio buttons. Each option is [value, label]. */
+function choice(field, legend, options, onChange, hint) {
+  if (!options.some(([value]) => value === chosen[field])) chosen[field] = options[0][0];
+  const radio = ([value, label]) => {
+    const onchange = () => {
+      chosen[field] = value;
+      remember("terms", chosen);
+      onChange?.();
+    };
+    return h("label", h("input", { type: "radio", name: field, value, checked: value === chosen[field], onchange }), h("span", label));
+  };
+  return h(`fieldset.choice.of-${field}`, h("legend", legend, hint && h("span.dim", ` ${hint}`)), h("div", options.map(radio)));
+}
+
+export function gameChoice(onChange) {
+  const card = ([game, { title, view }]) => [game, [view.places && stillBoard(view), h("b", title.replace(/ (?=×)|(?<=×|for) /g, "\u00a0"))]];
+  return choice("game", "Game", Object.entries(session.welcome.previews).map(card), onChange);
+}
+
+export const levelChoice = () => choice("level", "Bot level", LEVELS.map((level) => [level, level]), null, "5 is the strongest");
+export const timeChoice = () => choice("time", "Time", Object.keys(TIMES).map((name) => [name, name]), null, "minutes + seconds a move");
+
+export function sideChoice(seatNames) {
+  const seats = seatNames.map((name, seat) => [String(seat), name.replace("Player ", "")]);
+  return choice("side", "Your side", [...seats, ["random", "Random"]], null, `${seatNames[0]} begins`);
+}
+
+export const chosenTime = () => TIMES[chosen.time];
+export const chosenBot = () => `house-${chosen.level}`;
+export const chosenTerms = () => ({ game: chosen.game, time: chosenTime(), seat: chosen.side === "random" ? null : Number(chosen.side) });
+
+export const playAgainst = (name, terms) => challenge({ ...terms, opponents: [name] });
+
+export async function invite(terms, seats) {
+  const answer = await link.ask("challenge", { ...terms, opponents: Array(seats - 1).fill(null) });
+  go(`/invitations/${answer.challenge}`);
+}

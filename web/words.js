@@ -1,0 +1,56 @@
+// How times, scores and results are said.
+
+import { h } from "./dom.js";
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const playerPath = (name) => `/players/${encodeURIComponent(name)}`;
+export const playerLink = (name) => h("a", { href: playerPath(name) }, h("bdi", name));
+export const versus = (players) => players.flatMap((name, seat) => [seat > 0 && h("span.dim", " v "), h("bdi", name)]);
+export const points = (score) => (score === 0.5 ? "½" : String(score));
+
+export function duration(ms) {
+  if (ms < 1000) return `${ms} ms`;
+  if (ms < 60000) return `${Number((ms / 1000).toFixed(1))} s`;
+  return `${Number((ms / 60000).toFixed(1))} min`;
+}
+
+export function timeControl(time) {
+  if (!time) return "no clock";
+  if (time.move_ms) return `${duration(time.move_ms)} a move`;
+  return duration(time.base_ms) + (time.increment_ms ? ` + ${duration(time.increment_ms)}` : "");
+}
+
+export function clockFace(ms) {
+  const two = (number) => String(number).padStart(2, "0");
+  const seconds = Math.floor(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)}:${two(minutes % 60)}:${two(seconds % 60)}`;
+  return `${minutes}:${two(seconds % 60)}${ms < 10000 ? `.${Math.floor(ms / 100) % 10}` : ""}`;
+}
+
+const HOW = {
+  resigned: "by resignation",
+  time: "on time",
+  illegal: "by forfeit",
+  crashed: "by forfeit",
+  abandoned: "by forfeit",
+};
+
+/** The result in a few words, and the server's own account where that says more. */
+export function verdict({ reason, detail, scores }, seatNames) {
+  const winner = scores?.indexOf(1) ?? -1;
+  return winner >= 0 && reason in HOW ? [`${seatNames[winner]} wins ${HOW[reason]}`, detail] : [detail, ""];
+}
+
+/** A bot's report is its own word, so any field may be missing or of any type. */
+export function thoughts(info) {
+  const has = (field) => typeof info?.[field] === "number";
+  const parts = has("depth") ? [`depth ${info.depth}`] : [];
+  if (has("win_in") && info.win_in) {
+    const how = has("margin") ? `by ${Math.abs(info.margin)}` : `in ${Math.abs(info.win_in)}`;
+    parts.push(`${info.win_in > 0 ? "wins" : "loses"} ${how}`);
+  } else if (has("score")) {
+    parts.push(`score ${info.score > 0 ? "+" : info.score < 0 ? "−" : ""}${Number(Math.abs(info.score).toPrecision(5))}`);
+  }
+  return parts.join(", ");
+}
