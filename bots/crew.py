@@ -16,8 +16,11 @@ class Desk:
     def __init__(self, thinker: Thinker) -> None:
         self.thinker = thinker
         self.matches: set[str] = set()
-        self.waiting = 0
         self.turnstile = asyncio.Lock()
+        self.queue: dict[str, float | None] = {}  # by match: when its turn must begin, if its clock runs
+
+    def hurry(self) -> None:
+        self.thinker.hurry(min((at_s for at_s in self.queue.values() if at_s is not None), default=None))
 
 
 class Crew:
@@ -50,17 +53,23 @@ class Crew:
                 async with desk.turnstile:
                     pass
 
-    async def think(self, match: str, make_turn: Callable[[int], Turn]) -> Answer:
-        """The turn is made when a thinker is free for it, and told how many turns then wait, itself included."""
+    async def think(self, match: str, make_turn: Callable[[int], Turn], patience_ms: float | None = None) -> Answer:
+        """The turn is made when a thinker is free for it, and told how many turns then wait, itself included.
+
+        After `patience_ms`, the turns of other matches that share its thinker are cut short.
+        """
         desk = self._desk_of(match) or min(self._desks, key=lambda each: len(each.matches))
         desk.matches.add(match)
-        desk.waiting += 1
+        desk.queue[match] = None if patience_ms is None else asyncio.get_running_loop().time() + patience_ms / 1000
+        desk.hurry()
         try:
             async with desk.turnstile:
+                desk.queue.pop(match)
+                desk.hurry()
                 await desk.thinker.prepare(fresh=False)
-                return await desk.thinker.think(make_turn(desk.waiting))
+                return await desk.thinker.think(make_turn(1 + len(desk.queue)))
         finally:
-            desk.waiting -= 1
+            desk.queue.pop(match, None)
 
     def tidy(self, match: str, over: bool) -> None:
         """Get the match's thinker ready again now, on the opponent's time."""

@@ -119,7 +119,8 @@ class Host:
             return self._turn(seated, news, (time.perf_counter() - heard_s) * 1000, sharing)
 
         try:
-            answer = await self._crew.think(news.match, make_turn)
+            patience_ms = news.clocks_ms[seated.seat] / 10 if news.clocks_ms else None
+            answer = await self._crew.think(news.match, make_turn, patience_ms)
         except Forfeit as forfeit:
             log.warning("%s forfeited match %s: %s", self._spec.name, news.match, forfeit)
             if forfeit.log:

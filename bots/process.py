@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import ctypes
 import os
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -25,6 +27,10 @@ if sys.platform == "win32":
     _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
     _APART = {"start_new_session": True}
+if sys.platform == "linux":
+    # A child also exits when its input closes, but one that is stuck in C code would never notice.
+    _PR_SET_PDEATHSIG = 1
+    _APART["preexec_fn"] = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
@@ -128,8 +134,8 @@ class Process(asyncio.SubprocessProtocol):
             if self._on_output is not None:
                 self._on_output(data)
             return
-        whole, _, partial = (self._partial + data).rpartition(b"\n")
-        self._partial = partial[:_LONGEST_LINE_BYTES]
+        whole, _, rest = (self._partial + data).rpartition(b"\n")
+        self._partial = rest[:_LONGEST_LINE_BYTES]
         if b"\n" in data:
             self.lines.extend(whole.decode(errors="replace").replace("\r", "").split("\n"))
             self._news.set()

@@ -110,6 +110,8 @@ def parse_bot(text: str) -> BotSpec:
             options[option.lower()] = value
 
     spec = _parse_head(text, head, options.get("dir"))
+    if spec.path is not None and not os.access(spec.path, os.R_OK):
+        raise BadBot(f"{spec.path} cannot be read")
     known = _OPTIONS[spec.kind]
     for option in [*options, *(["option.NAME"] if engine_options else [])]:
         if option not in known:

@@ -48,4 +48,7 @@ class Thinker(Protocol):
     async def think(self, turn: Turn) -> Answer:
         """May be cancelled. Both methods raise `Forfeit`."""
 
+    def hurry(self, at_s: float | None) -> None:
+        """Another match needs it at this time of the loop's: then end the turn with the best move so far, if any."""
+
     async def close(self) -> None: ...

@@ -24,6 +24,9 @@ class WorkerHandle:
         self._on_output = on_output
         self._process: Process | None = None
         self._busy = False  # whether an order has not been reported done
+        self._cutoff_s: float | None = None
+        self._needed_s: float | None = None
+        self._timer: asyncio.Timeout | None = None
 
     async def prepare(self, fresh: bool) -> None:
         if self._busy:
@@ -45,21 +48,30 @@ class WorkerHandle:
 
     async def think(self, turn: Turn) -> Answer:
         self._order(turn=vars(turn))
-        cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000
+        self._cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000
         best = None
         try:
-            while self._busy:
-                # Until it has offered a move there is nothing to play for it, however late it is.
-                async with asyncio.timeout_at(cutoff_s if best else None):
+            async with asyncio.timeout(None) as timer:
+                while self._busy:
                     report = await self._latest_report()
-                best = Answer(report["move"], report["info"])
+                    # Only now is there a move to play for it. Until then it is waited for, however late.
+                    if best is None:
+                        self._timer = timer
+                        self.hurry(self._needed_s)
+                    best = Answer(report["move"], report["info"])
         except TimeoutError:
             pass
         finally:
+            self._timer = None
             if self._busy and self._process is not None:
                 self._process.write(json.dumps({"stop": True}))
         assert best is not None
         return best
+
+    def hurry(self, at_s: float | None) -> None:
+        self._needed_s = at_s
+        if self._timer is not None and not self._timer.expired():
+            self._timer.reschedule(min((each for each in (at_s, self._cutoff_s) if each is not None), default=None))
 
     async def close(self) -> None:
         process, self._process, self._busy = self._process, None, False

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,14 +43,15 @@ def command(
     if state.is_over():
         raise WrongUsage("--position: the game is over there, so there is nothing to search")
     spec = options.read_bot(bot, rules)
+    if spec.kind == "gtp" and (depth or nodes):
+        raise WrongUsage("GTP has no way to ask for a depth or for nodes; give --move-time")
     spec = replace(spec, depth=depth or spec.depth, nodes=nodes or spec.nodes)
     ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
     if ms is None and not spec.limits_itself:
         raise WrongUsage("say how long to search: --move-time 2s, --depth 12 or --nodes 1000000")
     turn = Turn("", rules.id, setup.start, list(setup.moves), list(state.moves()), state.turn, ms, ms, ms)
 
-    # With --json, standard output is kept clear of the live lines and of the bot's own prints.
-    with redirect_stdout(sys.stderr) if json else nullcontext():
+    with _output_set_aside() if json else nullcontext():
         if spec.kind in ENGINES:
             found = _ask_engine(spec, turn, options.check_engine_log(engine_log))
         else:
@@ -58,6 +61,18 @@ def command(
     score = score_text(found)
     print(plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(found['move'])}"), end="")
     print(f" ({score})" if score else "")
+
+
+@contextmanager
+def _output_set_aside() -> Iterator[None]:
+    """Send the live lines, and whatever the bot or its children print, to standard error."""
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
 
 
 def _think_here(spec: BotSpec, state: State, turn: Turn) -> Found:

@@ -65,7 +65,7 @@ def command(
 
 
 async def _host(spec: BotSpec, crew: Crew, url: str, hello: dict[str, Any], supervised: bool) -> None:
-    tokens, name = Tokens([url]), hello["name"]
+    tokens, name = Tokens(url), hello["name"]
     if hello["token"] is None and hello["ladder"] is None:
         hello["token"] = tokens.get_or_make(name)
     async with connect_bot(spec, crew, url, **hello) as host:

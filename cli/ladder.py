@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
+import shlex
 import zlib
 from contextlib import suppress
 from datetime import datetime
@@ -92,7 +93,7 @@ def command(
         with progress:
             run(_organise(where, rules, admin_token, plan, entrants, log_path, progress))
     except KeyboardInterrupt:
-        note(f"Stopped. To go on, run the same command with --name {name}")
+        note(f"Stopped. To go on, run the same command with --name {shlex.quote(name)}")
         if progress.latest is not None:
             print_results(progress.latest, json)
         raise
@@ -140,7 +141,7 @@ async def _open(client: Client, opening: requests.OpenLadder) -> events.Ladder:
         return await client.request(opening, events.Ladder)
     except Refused as refusal:
         if refusal.code == "not_found":
-            raise Failure(f"{refusal}. Start it with --game {opening.game}") from None
+            raise Failure(f"{refusal}. Start it with --game {opening.game}, or use another --db") from None
         raise (WrongUsage if refusal.code == "bad_message" else Failure)(str(refusal)) from None
 
 

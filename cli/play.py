@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import shlex
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,17 +92,23 @@ async def _play(where: Path | str, wish: Wish, name: str | None, token: str | No
     async with open_venue(where, wish.game) as venue, venue.connect(name, token) as client, AsyncExitStack() as stack:
         hosts = [await _start_bot(stack, venue, wish, spec, name) for name, spec in wish.local.items()]
         wanted = {name_key(name or "") for name in wish.challenge.opponents}
-        state = _unfinished(client, wish.game, wanted)
+        state = _unfinished(client, wish.challenge)
         # A server that `play` has started for itself has no house bots.
         if venue.temporary:
             hosts += [await _start_bot(stack, venue, wish, HOUSE_BOTS[name], name) for name in wanted & {*HOUSE_BOTS}]
         await first_of(_sit_down(client, wish, hosts, state), *(host.run(take_challenges=False) for host in hosts))
 
 
-def _unfinished(client: Client, game: Game, opponents: set[str]) -> events.State | None:
-    """A match against the same players that a crash or a lost link left running."""
+def _unfinished(client: Client, wish: requests.Challenge) -> events.State | None:
+    """A match such as this command would start, which a crash or a lost link left running."""
     for state in client.welcome.matches:
-        if state.game == game.id and opponents <= set(map(name_key, state.players)):
+        others = [name_key(name) for seat, name in enumerate(state.players) if seat != state.seat]
+        if wish.opponents:
+            same_players = state.seat == wish.seat and others == [name_key(name or "") for name in wish.opponents]
+        else:
+            same_players = not HOUSE_BOTS.keys() & others
+        position = (state.start, state.moves[: len(wish.moves)])
+        if same_players and (state.game, state.time, *position) == (wish.game, wish.time, wish.start, wish.moves):
             return state
     return None
 
@@ -118,17 +125,16 @@ async def _start_bot(stack: AsyncExitStack, venue: Venue, wish: Wish, spec: BotS
 
 
 async def _sit_down(client: Client, wish: Wish, hosts: list[Host], state: events.State | None) -> None:
-    if state is None:
-        state = await _find_match(client, wish, hosts)
-    else:
-        note(f"Going on with match {state.match}.")
+    resumed = state is not None
+    state = state or await _find_match(client, wish, hosts)
     try:
-        await play_match(client, wish.game, state)
+        await play_match(client, wish.game, state, "Going on with your unfinished match." if resumed else "")
     finally:
-        with suppress(Refused, ConnectionError, TimeoutError):
-            async with asyncio.timeout(2):
-                await client.request(requests.Resign(match=state.match))
-                note("\nYou left, so you resigned.")
+        if not resumed:  # or it may be open in another terminal too
+            with suppress(Refused, ConnectionError, TimeoutError):
+                async with asyncio.timeout(2):
+                    await client.request(requests.Resign(match=state.match))
+                    note("\nYou left, so you resigned.")
         note(f"To see it again: plyhall replay {state.match}")
 
 
@@ -141,10 +147,12 @@ async def _find_match(client: Client, wish: Wish, hosts: list[Host]) -> events.S
         except Refused as refusal:
             raise Failure(f"{refusal}. {_advice(str(refusal), wish)}".strip()) from None
         for host in hosts:
-            await host.client.request(requests.Accept(challenge=mine))
+            with suppress(Refused):  # a `plyhall bot` of the same name may have been quicker
+                await host.client.request(requests.Accept(challenge=mine))
     else:
         await client.request(requests.Seek(game=challenge.game, time=challenge.time))
-        note(f"Waiting. A friend can run: plyhall play {wish.game.id} --against {client.welcome.name!r}")
+        friend = ["plyhall", "play", wish.game.id, "--against", client.welcome.name, "--server", client.url]
+        note(f"Waiting. A friend can run: {shlex.join(friend)}")
     while True:
         match await anext(client):
             case events.State() as state if state.match not in earlier and state.game == wish.game.id:
@@ -161,7 +169,9 @@ async def _find_match(client: Client, wish: Wish, hosts: list[Host]) -> events.S
 
 def _advice(refusal: str, wish: Wish) -> str:
     if "no game" in refusal:
-        return f"Start it with --game {wish.game.id}"
+        return f"Start it with --game {wish.game.id}, or use another --db"
+    if "different player" in refusal:
+        return "Two who share a computer each need a --name"
     if "is online" in refusal:
         return f"A friend must first run `plyhall play {wish.game.id} --wait`; `--against search` starts a bot"
     return ""

@@ -24,23 +24,23 @@ _COMMANDS = ("moves", "help", "?", "draw", "resign", "quit", "exit")
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
-async def play_match(client: Client, game: Game, state: events.State) -> None:
+async def play_match(client: Client, game: Game, state: events.State, greeting: str) -> None:
     """Return when the match is over."""
-    screen = Screen(client, game, state)
+    screen = Screen(client, game, state, greeting)
     await first_of(screen.follow(), screen.obey(), screen.run_clocks())
 
 
 class Screen:
     """On a terminal the page is redrawn in place. Piped input waits for its turn, so a script can play."""
 
-    def __init__(self, client: Client, game: Game, state: events.State) -> None:
+    def __init__(self, client: Client, game: Game, state: events.State, greeting: str) -> None:
         self._client = client
         self._game = game
         self._console = Console(highlight=False)
         self._live = sys.stdin.isatty() and self._console.is_terminal and not self._console.is_dumb_terminal
         self._typed: deque[str | None] = deque()
         self._change = asyncio.Event()
-        self._message = ""
+        self._message = greeting
         self._take(state)
 
     def _take(self, state: events.State) -> None:
@@ -193,4 +193,5 @@ class Screen:
         if match.turn != match.seat:
             return Text(plain(f"Waiting for {match.players[match.turn or 0]}..."), "dim")
         example = self._states[-1].format_move(match.legal[len(match.legal) // 2])
-        return Text(plain(f"Your move (such as {example}; or moves, draw, resign): "))
+        when = "first move, within a minute" if match.time and not match.ticking else "move"
+        return Text(plain(f"Your {when} (such as {example}; or moves, draw, resign): "))

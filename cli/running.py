@@ -6,6 +6,7 @@ import asyncio
 import gc
 import signal
 import sys
+import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -26,6 +27,12 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False) -> T:
     parent has gone, even by `kill -9`.
     """
 
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    handlers = {number: signal.getsignal(number) for number in numbers}
+    if handlers.get(hangup := getattr(signal, "SIGHUP", None)) == signal.SIG_IGN:  # under nohup
+        del handlers[hangup]
+    threading.excepthook = _report_thread_error
+
     async def main() -> T:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task is not None
@@ -38,11 +45,8 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False) -> T:
             with suppress(RuntimeError):  # the loop has closed already
                 loop.call_soon_threadsafe(cancel_once)
 
-        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            number = getattr(signal, name, None)
-            # Under nohup, SIGHUP stays ignored.
-            if number is not None and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
-                signal.signal(number, stop)
+        for number in handlers:
+            signal.signal(number, stop)
         if supervised:
             read_lines(lambda line: stop() if line is None else None)
         gc.freeze()  # a full collection of all that was imported would pause a running clock
@@ -59,6 +63,15 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False) -> T:
         raise Failure(f"the bot failed: {error}") from None
     except (Refused, ConnectionError, StorageError) as error:
         raise Failure(str(error)) from None
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _report_thread_error(failure: threading.ExceptHookArgs) -> None:
+    """aiosqlite's thread outlives a connect that Ctrl-C cancelled, and then finds that the loop has gone."""
+    if str(failure.exc_value) != "Event loop is closed":
+        threading.__excepthook__(failure)
 
 
 def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:

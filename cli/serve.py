@@ -94,7 +94,9 @@ def _broker(url: str, prefix: str, name: str) -> Broker:
 async def _serve(settings: Settings, house_bots: bool) -> None:
     try:
         async with run_server(settings) as server:
-            Tokens([server.url]).save(ADMIN, server.admin_token)
+            tokens = Tokens(server.url)
+            tokens.belong_to(settings.database)
+            tokens.save(ADMIN, server.admin_token)
             ready = asyncio.Event()
             work = [_announce(settings, server, ready, house_bots)]
             if house_bots:

@@ -6,8 +6,6 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -19,25 +17,33 @@ from .output import note
 # These cannot be players' names.
 GUEST = "(guest)"
 ADMIN = "(admin)"
+_DATABASE = "(database)"
 
 
 class Tokens:
-    """Those for one server, which may be known by several `places`: its address, and its database's path."""
+    """Those for one server. One on this machine is known by its database, whatever address it has today."""
 
-    def __init__(self, places: Sequence[str]) -> None:
-        self._places = [place.replace("//localhost:", "//127.0.0.1:") for place in places]
+    def __init__(self, place: str | Path) -> None:
         self._folder = Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"), "tokens")
+        self._place = self._address = str(place).replace("//localhost:", "//127.0.0.1:")
+        self._place = self.get(_DATABASE) or self._place
 
-    def _path(self, place: str, name: str) -> Path:
+    def belong_to(self, database: Path) -> None:
+        """From now on, this address stands for that database."""
+        self._place = self._address
+        self.save(_DATABASE, str(database))
+        self._place = str(database)
+
+    def _path(self, name: str) -> Path:
         """A file for each, so that commands that run at once never overwrite one another's."""
-        digest = hashlib.sha256(f"{place}\n{name_key(name)}".encode(errors="replace")).hexdigest()
+        digest = hashlib.sha256(f"{self._place}\n{name_key(name)}".encode(errors="replace")).hexdigest()
         return self._folder / f"{digest[:24]}.json"
 
     def get(self, name: str) -> str | None:
-        for place in self._places:
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                return str(json.loads(self._path(place, name).read_bytes())["token"])
-        return None
+        try:
+            return str(json.loads(self._path(name).read_bytes())["token"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
 
     def get_or_make(self, name: str) -> str:
         """A new token is saved before it is used, so a name is not lost with a lost answer."""
@@ -46,9 +52,10 @@ class Tokens:
         return token
 
     def save(self, name: str, token: str) -> None:
+        if token == self.get(name):
+            return
         try:
             self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            for place in self._places:
-                write_private(self._path(place, name), json.dumps({"server": place, "name": name, "token": token}))
+            write_private(self._path(name), json.dumps({"server": self._place, "name": name, "token": token}))
         except OSError as error:
             note(f"The token for {name} could not be saved in {self._folder}: {error.strerror}.")

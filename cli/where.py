@@ -68,7 +68,7 @@ def read_where(context: typer.Context, db: str | None, server: str | None) -> Pa
 
 
 def remote_venue(url: str, admin_token: str | None = None) -> Venue:
-    tokens = Tokens([url])
+    tokens = Tokens(url)
     return Venue(url, admin_token or tokens.get(ADMIN), tokens)
 
 
@@ -85,12 +85,11 @@ async def open_venue(where: Path | str, game: Game, admin_token: str | None = No
         for _ in range(10 * _PATIENCE_S):
             with suppress(DatabaseInUse):
                 server = await stack.enter_async_context(run_server(settings))
-                venue = Venue(server.url, server.admin_token, Tokens([str(where)]), temporary=True)
+                venue = Venue(server.url, server.admin_token, Tokens(where), temporary=True)
                 break
             card = Card.read(where)
             if card is not None and card.url is not None and await _answers(card.url):
-                places = [str(where)] if card.temporary else [str(where), card.url]
-                venue = Venue(card.url, card.admin_token, Tokens(places), card.temporary)
+                venue = Venue(card.url, card.admin_token, Tokens(where), card.temporary)
                 if card.temporary:
                     heir = asyncio.create_task(_inherit(replace(settings, port=urlsplit(card.url).port or 0)))
                     stack.push_async_callback(asyncio.wait, [heir])

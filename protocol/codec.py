@@ -63,11 +63,19 @@ def decode_request(frame: bytes | str) -> AnyRequest:
     if name == "hello" and "protocol" in fields and fields["protocol"] != limits.PROTOCOL:
         raise BadFrame(f"this server speaks protocol {limits.PROTOCOL}", fields, "bad_protocol")
     try:
-        return _REQUESTS[name].model_validate(fields)
+        return _REQUESTS[name].model_validate(_without_nulls(fields))
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         place = ".".join(str(part) for part in first["loc"])
         raise BadFrame(f"{name}: `{place}`: {first['msg'].removeprefix('Value error, ')}", fields) from None
+
+
+def _without_nulls(fields: dict[Any, Any]) -> dict[Any, Any]:
+    """Many languages write a field that was never set as null."""
+    kept = {name: value for name, value in fields.items() if value is not None}
+    if isinstance(kept.get("time"), dict):
+        kept["time"] = {name: value for name, value in kept["time"].items() if value is not None}
+    return kept
 
 
 def decode_event(frame: bytes | str) -> AnyEvent | None:
@@ -106,8 +114,8 @@ def _unpack(frame: bytes) -> object:
             max_str_len=size,
             max_bin_len=size,
             max_ext_len=size,
-            max_array_len=min(size, limits.LIST_ITEMS),
-            max_map_len=min(size, limits.MAP_ITEMS),
+            max_array_len=size,
+            max_map_len=size,
         )
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         raise BadFrame(f"this frame is not acceptable msgpack: {str(error)[:100] or type(error).__name__}") from None

@@ -3,8 +3,7 @@
 PROTOCOL = 1
 
 FRAME_BYTES = 1 << 20
-LIST_ITEMS = 20_000
-MAP_ITEMS = 4_096
+MOVES = 20_000  # in one list
 CONTAINERS = 50_000  # lists and maps in one frame: a byte of wire can cost 64 of memory
 
 INFO_BYTES = 1_024

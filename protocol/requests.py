@@ -12,6 +12,7 @@ from .timecontrol import TimeControl
 Word = Annotated[str, Field(max_length=200)]
 Token = Annotated[str, Field(min_length=1, max_length=200)]
 Name = Annotated[str, AfterValidator(clean_name)]
+Moves = Annotated[list[Word], Field(max_length=limits.MOVES, fail_fast=True)]
 RequestId = int | Word
 
 
@@ -62,7 +63,7 @@ class Challenge(Request):
     seat: int | None = None
     rated: bool = False
     start: Word | None = None
-    moves: list[Word] = []
+    moves: Moves = []
 
 
 class Accept(Request):
@@ -125,7 +126,7 @@ class Position(Request):
     type: Literal["position"] = "position"
     game: Word
     start: Word | None = None
-    moves: list[Word] = []
+    moves: Moves = []
 
 
 class Ping(Request):
@@ -167,7 +168,7 @@ class OpenLadder(Request):
     margin_ms: Annotated[int, Field(ge=0, le=limits.LONGEST_TIME_MS)] | None = None
     seed: Annotated[int, Field(ge=0, lt=1 << 53)]
     entrants: Annotated[list[Entrant], Field(min_length=2, max_length=500)]
-    openings: Annotated[list[list[Word]], Field(min_length=1, max_length=limits.LADDER_PAIRS)]
+    openings: Annotated[list[Moves], Field(min_length=1, max_length=limits.LADDER_PAIRS)]
     concurrency: Annotated[int, Field(ge=1, le=1000)] = 1
     public: bool = False
 

@@ -65,6 +65,6 @@ class Accounts:
     async def _guest(self, token: str | None) -> tuple[Identity, str, str]:
         if token is not None and (account := await self._archive.account_by_token(_digest(GUEST_PREFIX, token))):
             return Identity(account.key), account.name, token
-        name, token = GUEST_PREFIX + new_id(), secrets.token_urlsafe(24)
+        name, token = GUEST_PREFIX + new_id(7), secrets.token_urlsafe(24)
         await self._journal.add_player(Account(name, name, _digest(name, token)))
         return Identity(name), name, token

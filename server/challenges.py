@@ -34,7 +34,8 @@ class Challenge:
 
 
 class Challenges:
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, hall: Hall, on_freed: Callable[[list[Identity]], None]) -> None:
+        self._on_freed = on_freed
         self._hall = hall
         self._open: dict[str, Challenge] = {}
 
@@ -124,6 +125,7 @@ class Challenges:
                     connection.send(events.Declined(challenge=challenge.id))
             if challenge.on_dropped is not None:
                 challenge.on_dropped()
+            self._on_freed(challenge.seats)
 
     def _addressed_to(self, connection: Connection, challenge_id: str) -> Challenge:
         challenge = self._open.get(challenge_id)

@@ -27,7 +27,7 @@ class Dispatch:
         self.hall = Hall(services, archive)
         self._archive = archive
         self._seeks = Seeks(self.hall)
-        self._challenges = Challenges(self.hall)
+        self._challenges = Challenges(self.hall, self._seeks.retry)
         self.invitations = Invitations(services.journal, archive, self.hall)
         self._noticeboard = Noticeboard(services.tasks, self.hall, self._seeks)
         self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, admin_token)

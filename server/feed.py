@@ -66,6 +66,7 @@ class Feed:
         self._events.append((topic, frame))
         if last:
             del self._retained[topic + "/state"]
+            self._events.append((topic + "/state", b""))  # at once, since after a crash nobody would clear it
         self._touch(topic + "/state")
 
     def ladder_changed(self, name: str, standings: bytes) -> None:
@@ -131,7 +132,9 @@ class Feed:
                     await broken
                 closing = self._closing
                 events = [self._events.popleft() for _ in range(min(len(self._events), _AT_ONCE))]
-                await asyncio.gather(*(client.publish(topic, frame, qos=1) for topic, frame in events))
+                await asyncio.gather(
+                    *(client.publish(topic, frame, qos=1, retain=not frame) for topic, frame in events)
+                )
                 if self._stale and (closing or loop.time() >= refresh_at_s):
                     await self._refresh(client)
                     refresh_at_s = loop.time() + _REFRESH_S

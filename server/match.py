@@ -76,6 +76,8 @@ class Match:
                 clock = clock.with_left(state.turn, ply.clock_ms)
             movers.append(state.turn)
             state = state.play(move)
+        if clock is not None and result is not None and result.reason == "time":
+            clock = clock.with_left(state.turn, 0)
         return replace(self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, result=result)
 
     @property

@@ -16,7 +16,7 @@ class Seeks:
         self._hall = hall
         self._pools: dict[Terms, list[Connection]] = {}
         self._sought: dict[Connection, set[Terms]] = {}
-        hall.on_end.append(lambda referee: self._retry(referee.identities))
+        hall.on_end.append(lambda referee: self.retry(referee.identities))
 
     def add(self, connection: Connection, terms: Terms) -> None:
         """Seeking the same terms twice is seeking them once. Call `pair` after answering."""
@@ -53,7 +53,7 @@ class Seeks:
         if not self._sought[connection]:
             del self._sought[connection]
 
-    def _retry(self, freed: list[Identity]) -> None:
+    def retry(self, freed: list[Identity]) -> None:
         """A bot that was full may have room now."""
         for identity in freed:
             for connection in self._hall.connections(identity):

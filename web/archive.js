@@ -8,7 +8,14 @@ import { capital, points, timeControl, versus } from "./words.js";
 const PAGE = 20;
 const FILTERS = ["game", "player", "ladder"];
 const ENDINGS = { rules: "", agreed: "agreed", time: "on time", illegal: "illegal move" };
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** As briefly as will do: the time today, the day this year, and otherwise the year too. */
+function when(date) {
+  const now = new Date();
+  if (date.toDateString() === now.toDateString()) return date.toLocaleTimeString(undefined, { timeStyle: "short" });
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString(undefined, { day: "numeric", month: "short", year });
+}
 
 export function archivePage({ root, query }) {
   setTitle("Archive");
@@ -56,5 +63,5 @@ function row({ match, game, time, ladder, players, scores, reason, moves, starte
     h("span.entry", h("span", versus(players)), h("small.dim", facts.filter(Boolean).join(" · "))),
     h("span.entry.outcome",
       h("span", scores && h("small.dim", `${ENDINGS[reason] ?? reason} `), h("b", result)),
-      started_at && h("small.dim", DATE.format(new Date(started_at))))));
+      started_at && h("small.dim", h("time", { datetime: started_at, title: new Date(started_at).toLocaleString() }, when(new Date(started_at)))))));
 }

@@ -81,7 +81,8 @@ export function matchPage({ root, id, query, signal }) {
       return [headline, ply < state.ply ? where : detail];
     }
     const offers = state.draw_offers.filter((seat) => seat !== state.seat).map((seat) => `${names[seat]} offers a draw.`);
-    const note = ply < state.ply ? "You are looking at an earlier position." : offers.join(" ");
+    const first = state.time && state.turn === state.seat && !state.ticking && "Make your first move within a minute.";
+    const note = ply < state.ply ? "You are looking at an earlier position." : offers.join(" ") || first || "";
     const check = state.view.places?.some(({ mark }) => mark === "check") ? ", in check" : "";
     return [(state.turn === state.seat ? "Your turn" : `${names[state.turn]} to move`) + check, note];
   }

@@ -15,7 +15,7 @@ export function duration(ms) {
 }
 
 export function timeControl(time) {
-  if (!time) return "no clock";
+  if (!time) return "no\u00a0clock";
   if (time.move_ms) return `${duration(time.move_ms)} a move`;
   return duration(time.base_ms) + (time.increment_ms ? ` + ${duration(time.increment_ms)}` : "");
 }

@@ -78,6 +78,9 @@ class Engine:
             raise Forfeit("illegal", detail, self._last_words())
         return answer
 
+    def hurry(self, at_s: float | None) -> None:
+        """An engine has only one match at a time."""
+
     async def close(self) -> None:
         if self._process is not None:
             self.send("quit")

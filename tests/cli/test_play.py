@@ -56,16 +56,22 @@ def test_two_people_meet_by_name(serve, background):
     assert "Draw by agreement" in ann.output()
 
 
-def test_ctrl_c_resigns_and_leaves_no_process_while_a_crash_can_be_resumed(background):
-    for how in (signal.SIGKILL, signal.SIGINT):
-        game = background("play", "connect4", "--against", "search,depth=2")
+def test_after_a_crash_the_same_command_goes_on_while_another_starts_afresh_and_ctrl_c_resigns(background):
+    for how, options in ((signal.SIGKILL, []), (signal.SIGKILL, []), (signal.SIGINT, ["--move-time=1m"])):
+        game = background("play", "connect4", "--against", "search,depth=2", *options)
         game.type("4")
         game.wait_for(r"(?s)Red played 4.*Yellow played")
         family = game.family()
         game.stop(how)
         wait_until(lambda family=family: not alive(family))
-    (match,) = plyhall_json("matches")
-    assert (match["reason"], match["moves"][::2]) == ("resigned", ["4", "4"])
+    outcomes = [(match["reason"], match["moves"][::2]) for match in plyhall_json("matches")]
+    assert outcomes == [("resigned", ["4"]), (None, ["4", "4"])]
+
+
+def test_a_name_taken_without_a_server_is_still_ones_own_with_one(serve):
+    plyhall("play", "connect4", "--name", "ann", input="resign\n")
+    plyhall("play", "connect4", "--name", "ann", "--server", serve().url, input="resign\n")
+    assert len(plyhall_json("matches", "--player", "ann")) == 2
 
 
 @pytest.fixture
@@ -94,7 +100,7 @@ def terminal(tmp_path_factory):
 
 def test_on_a_terminal_the_board_has_colour_and_the_clock_runs_while_one_types(terminal):
     terminal.run("play", "connect4", "--against", "random", "--clock", "1m+0s")
-    terminal.see("Your move")
+    terminal.see("Your first move, within a minute")
     terminal.press("4", "Enter")
     terminal.see(r"Yellow played \d\.\nYour move")
     terminal.see(r"\x1b\[31mX", "-e")

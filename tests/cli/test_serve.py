@@ -89,3 +89,27 @@ async def test_a_bot_command_works_a_second_time_and_survives_kill_9_of_its_serv
             await person.send("move", match=event["match"], ply=event["ply"], move=event["legal"][0])
         event = await person.next()
     assert (event["reason"], event["scores"]) == ("rules", [1, 0])
+
+
+async def test_a_house_bot_does_not_lose_one_match_on_time_while_it_thinks_about_others(serve):
+    person = await Wire.join(serve().url)
+    await person.send("challenge", game="chess", time={"move_ms": 400}, opponents=["house-5"], seat=0)
+    quick = (await person.expect("state"))["match"]
+    for _ in range(3):
+        await person.send("challenge", game="chess", time=None, opponents=["house-5"], seat=1)
+        await person.expect("state")
+    await person.send("move", match=quick, ply=0, move="e2e4")
+    await person.expect("moved", match=quick, ply=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can kill a child when its parent dies")
+async def test_kill_9_of_a_host_ends_even_a_worker_that_is_stuck_in_c(serve, background):
+    Path("stuck.py").write_text("def choose(state, clock):\n    print('spinning')\n    sum(range(10**13))\n")
+    server = serve("--no-house-bots")
+    bot = background("bot", "stuck.py", "--server", server.url)
+    bot.wait_for("connected")
+    await (await Wire.join(server.url)).send("challenge", game="chess", opponents=["stuck"], seat=1)
+    bot.wait_for("spinning")
+    family = bot.family()
+    bot.stop(signal.SIGKILL)
+    wait_until(lambda: not alive(family), patience_s=10)

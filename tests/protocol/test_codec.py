@@ -52,7 +52,19 @@ def test_any_other_time_is_a_bad_message_that_names_the_field(time):
 
 @pytest.mark.parametrize(
     "info",
-    [{"a": [1]}, {"a": {}}, {"a": math.nan}, {"a": math.inf}, {"a": b"x"}, {1: 2}, {"a": "x" * 1024}, [1], "text", 3],
+    [
+        {"a": [1]},
+        {"a": {}},
+        {"a": math.nan},
+        {"a": math.inf},
+        {"a": b"x"},
+        {1: 2},
+        {"a": "x" * 1024},
+        {"a": [1] * 25_000},
+        [1],
+        "text",
+        3,
+    ],
 )
 def test_an_unfit_report_is_dropped_and_the_move_stands(info):
     move = decode(type="move", match="m", ply=0, move="4", info=info)
@@ -144,3 +156,8 @@ def test_names_that_differ_in_case_or_form_are_one_name():
 )
 def test_an_address_may_be_the_browsers(typed, url):
     assert socket_url(typed) == url
+
+
+def test_a_null_field_counts_as_left_out():
+    seek = decode(type="seek", game="chess", rated=None, time={"move_ms": 5, "base_ms": None})
+    assert (seek.rated, seek.time) == (False, MoveTime(move_ms=5))

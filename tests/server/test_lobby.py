@@ -112,3 +112,13 @@ async def test_a_bots_match_goes_to_one_connection_and_passes_on_when_that_leave
     assert types(await spare.drain()) == ["challenged"]
     await first.socket.close()
     await spare.expect("state", match=match, seat=1, turn=1, moves=["4"])
+
+
+async def test_a_bots_seek_is_paired_once_a_declined_challenge_frees_its_room(join):
+    bot, asked, seeker = await join("bot", bot=True), await join("asked"), await join()
+    await bot.ask("seek", game="chess", time=None)
+    challenge = (await bot.ask("challenge", game="chess", opponents=["asked"]))["challenge"]
+    await seeker.ask("seek", game="chess", time=None)
+    assert await seeker.drain() == []
+    await asked.send("decline", challenge=challenge)
+    assert "bot" in (await seeker.expect("state"))["players"]
