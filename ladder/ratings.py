@@ -1,0 +1,95 @@
+"""Everybody's rating from one Bradley-Terry fit of all the results, a draw being half a win.
+
+The prior is that each rating is normal about the mean, with a standard deviation of `PRIOR_ELO`. That weighs about an
+eighth of a match between equals, and keeps the ratings finite for one who wins everything and groups that never met.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from math import log1p
+from typing import TYPE_CHECKING, TypeVar
+
+from .elo import ELO_PER_LOGIT, Z95
+
+if TYPE_CHECKING:
+    from numpy import float64
+    from numpy.typing import NDArray
+
+K = TypeVar("K", bound=Hashable)
+
+PRIOR_ELO = 1000
+_PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
+_DECISIVE = 2  # a win and a loss, imagined in each pairing when its rate of draws is estimated
+
+
+@dataclass(frozen=True)
+class Rating:
+    elo: float
+    error: float | None  # a 95% half-width
+
+
+def fit(results: Mapping[tuple[K, K], Sequence[int]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
+    """`results[a, b]` is a's wins, draws and losses against b. Matches against oneself say nothing and are ignored.
+
+    Ratings and errors are relative to the anchor, a player and its rating, if it has played. Otherwise they are
+    relative to the mean, which is 0. Matches are taken to be independent.
+    """
+    import numpy as np  # slow to import, and most commands rate nobody
+
+    played = {(a, b): counts for (a, b), counts in results.items() if a != b and any(counts)}
+    if not played:
+        return {}
+    places: dict[K, int] = {}
+    seats = np.array([places.setdefault(player, len(places)) for pairing in played for player in pairing])
+    table = np.zeros((3, len(places), len(places)))
+    table[:, seats[::2], seats[1::2]] = np.array(list(played.values()), dtype=float).T
+    wins, draws = table[0] + table[2].T, table[1] + table[1].T
+    points = wins + draws / 2
+    games = points + points.T
+
+    logits, expected = _most_likely(points)
+
+    # The curvature of the likelihood gives the errors of a game with no draws. Each draw takes ¼ from the variance of
+    # the points, so the covariance is the sandwich: inverse curvature, variance, inverse curvature.
+    information = games * expected * expected.T
+    variance = (games * np.maximum(information - draws / 4, 0) + _DECISIVE * information) / (games + _DECISIVE)
+    response = np.linalg.inv(_with_prior(information))
+    if anchor is not None and anchor[0] in places:
+        origin = places[anchor[0]]
+        elos = ELO_PER_LOGIT * (logits - logits[origin]) + anchor[1]
+        response = response - response[origin]
+    else:
+        elos = ELO_PER_LOGIT * (logits - logits.mean())
+        response = response - response.mean(axis=0)
+    squares = (response @ _with_prior(variance) * response).sum(axis=1)
+    errors = Z95 * ELO_PER_LOGIT * np.sqrt(np.maximum(squares, 0))
+    return dict(zip(places, map(Rating, elos.tolist(), errors.tolist()), strict=True))
+
+
+def _most_likely(points: NDArray[float64]) -> tuple[NDArray[float64], NDArray[float64]]:
+    """By Newton's method, each player's strength in logits, and its expected score against each other player."""
+    import numpy as np
+
+    games = points + points.T
+    first, second = games.nonzero()
+    logits, expected = np.zeros(len(points)), np.full(points.shape, 0.5)
+    for _ in range(100):
+        gradient = (points * expected.T - points.T * expected).sum(axis=1) - _PRECISION * logits
+        step = np.linalg.solve(_with_prior(games * expected * expected.T), gradient)
+        reach = float((step[first] - step[second]).max())
+        # Curvature changes by at most a factor of e per logit, so a step that is damped thus always gains.
+        logits += step * (log1p(reach) / reach if reach else 1)
+        expected[first, second] = np.exp(-np.logaddexp(0, logits[second] - logits[first]))
+        if reach < 1e-6:
+            break
+    return logits, expected
+
+
+def _with_prior(pairings: NDArray[float64]) -> NDArray[float64]:
+    """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
+    import numpy as np
+
+    totals: NDArray[float64] = np.diag(pairings.sum(axis=1) + _PRECISION)
+    return totals - pairings
