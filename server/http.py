@@ -19,7 +19,7 @@ from .settings import Settings
 
 _RECORDS = "/api/matches/"
 # Each of these is the one page, whose script reads the address.
-_PAGE = re.compile("/|/archive|/account|/(matches|players|invitations)/[^/]+")
+_PAGE = re.compile("/|/archive|/account|/ladders|/(matches|players|invitations|ladders)/[^/]+")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -49,10 +49,14 @@ class Pages:
         try:
             if path == "/healthz":
                 return await self._health()
+            if path.startswith(_RECORDS) and self._settings.closed:
+                return _json(HTTPStatus.FORBIDDEN, {"error": "this server is closed; sign in, and ask over the wire"})
             if path.startswith(_RECORDS) and (stored := await self._archive.match(path.removeprefix(_RECORDS))):
                 return _json(HTTPStatus.OK, stored.record.model_dump())
         except StorageError as error:
             return _json(HTTPStatus.SERVICE_UNAVAILABLE, {"status": "failing", "error": str(error)})
+        if not path.startswith(("/api/", "/static/")) and (page := find_file("/static/index.html")):
+            return _response(HTTPStatus.NOT_FOUND, page.body, page.kind, {})
         return _json(HTTPStatus.NOT_FOUND, {"error": f"no such {'match' if path.startswith(_RECORDS) else 'page'}"})
 
     def _check_origin(self, request: Request) -> Response | None:

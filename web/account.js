@@ -14,13 +14,25 @@ function become(account) {
   location.replace("/account");
 }
 
+/** The secret travels after the #, which no server or log is sent. It is taken out of the history at once. */
+function takeCarried() {
+  const carried = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(null, "", location.pathname + location.search);
+  return carried;
+}
+
 export function accountPage({ root }) {
   setTitle("Account");
-  // The secret travels after the #, which no server or log is sent. It is taken out of the history at once.
-  const carried = new URLSearchParams(location.hash.slice(1));
-  history.replaceState(null, "", "/account");
+  const carried = takeCarried();
   const offered = carried.has("token") && carried.get("name") !== session.welcome.name;
   fill(root, h("section.card.narrow", offered ? signIn(carried) : session.isGuest ? claim() : signedIn()));
+}
+
+export function closedPage(root) {
+  const carried = takeCarried();
+  const notice = [h("h1", "This server is closed"), h("p", "To come in, open the sign-in link that its organiser gave you.")];
+  fill(root, h("section.card.narrow", carried.has("token") ? signIn(carried) : notice));
+  addEventListener("hashchange", () => closedPage(root), { once: true });
 }
 
 function attempt(account, complaint) {

@@ -2,7 +2,8 @@
 
 import { button, dialog, h, shareable } from "./dom.js";
 import { localWarning } from "./invitation.js";
-import { accept, challenge, link, outwardUrl, session } from "./session.js";
+import { accept, challenge, currentWish, offers } from "./offers.js";
+import { link, outwardUrl } from "./session.js";
 import { chosenBot, chosenTime, invite, levelChoice, playAgainst, timeChoice } from "./terms.js";
 
 const opponents = ({ players, seat }) => players.filter((_, index) => index !== seat);
@@ -13,7 +14,7 @@ export function actionsFor(line, ply) {
   if (line.running) return state.seat === null ? [] : whilePlaying(state);
   const goesOn = ply < state.ply || state.reason !== "rules";
   return [
-    ...(state.seat === null ? [] : [rematch(state)]),
+    ...(state.seat === null ? [] : [rematch(state, line.record?.rated)]),
     ["Play from here", () => playFrom(line, ply), { disabled: !goesOn }],
     ["Link to this move", () => linkTo(state, ply)],
   ];
@@ -42,17 +43,21 @@ function whilePlaying(state) {
 async function undo(state) {
   const { match, game, time, seat, start, moves, movers } = state;
   const kept = moves.slice(0, movers.lastIndexOf(seat));
-  await link.ask("abort", { match });
+  try {
+    await link.ask("abort", { match });
+  } catch (error) {
+    if (error.code !== "match_over") throw error; // as when the request was sent again after a break
+  }
   await challenge({ game, time, seat, start, moves: kept, opponents: opponents(state) }, { replace: true });
 }
 
-function rematch(state) {
+function rematch(state, rated) {
   const { game, time, players, start } = state;
-  const offer = [...session.challenges.values()].find((each) => each.game === game && players.includes(each.by));
+  const offer = [...offers.values()].find((each) => each.game === game && players.includes(each.by));
   if (offer) return ["Accept the rematch", () => accept(offer.challenge), { class: "primary" }];
   const rotated = { players: [players.at(-1), ...players.slice(0, -1)], seat: (state.seat + 1) % players.length };
-  const ask = () => challenge({ game, time, start, seat: rotated.seat, opponents: opponents(rotated) });
-  return ["Rematch", ask, { class: "primary", disabled: Boolean(session.asked) }];
+  const ask = () => challenge({ game, time, start, rated, seat: rotated.seat, opponents: opponents(rotated) });
+  return ["Rematch", ask, { class: "primary", disabled: currentWish()?.type === "challenge" }];
 }
 
 async function playFrom({ state: { game, start, moves, view } }, ply) {

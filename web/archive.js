@@ -36,8 +36,8 @@ export function archivePage({ root, query }) {
     matchList(wanted, query)));
 }
 
-/** One page of the matches that fit `wanted`, with links to the others. */
-export function matchList(wanted, query) {
+/** One page of the matches that fit `wanted`, with links to the others. `ready` is called once it is filled. */
+export function matchList(wanted, query, ready) {
   const list = h("div.match-list");
   const before = query.get("before")?.slice(0, 100);
   const pageAt = (edge) => {
@@ -52,12 +52,12 @@ export function matchList(wanted, query) {
       h("nav.actions", { "aria-label": "Pages" },
         before && h("a.button", { href: pageAt(null) }, "Newest"),
         more && h("a.button", { href: pageAt(records.at(-1).match) }, "Older"))),
-    (error) => fill(list, h("p.warning", `${capital(error.message)}.`)));
+    (error) => fill(list, h("p.warning", `${capital(error.message)}.`))).then(ready);
   return list;
 }
 
-function row({ match, game, time, ladder, players, scores, reason, moves, started_at }) {
-  const facts = [session.title(game), timeControl(time), `${moves.length} ${moves.length === 1 ? "move" : "moves"}`, ladder];
+function row({ match, game, time, ladder, players, scores, reason, moves, started_at, voided }) {
+  const facts = [session.title(game), timeControl(time), `${moves.length} ${moves.length === 1 ? "move" : "moves"}`, ladder, voided && "void"];
   const result = scores ? scores.map(points).join(" – ") : reason ? capital(reason) : h("span.badge", "Live");
   return h("li", h("a", { href: `/matches/${match}` },
     h("span.entry", h("span", versus(players)), h("small.dim", facts.filter(Boolean).join(" · "))),

@@ -18,7 +18,7 @@ export function stillBoard(view) {
 }
 
 export class Board {
-  element = h("div.board");
+  element = h("div.board", { tabindex: -1 }); // holds the keyboard's place while it has no buttons
   #field = null;
   #loose = h("div.loose-moves"); // buttons for the moves that touch no place, such as a pass
   #spots = new Map(); // by name: { element, place, x, y }, with x and y as seen
@@ -45,6 +45,7 @@ export class Board {
     this.#layout = layout;
     for (const place of view.places ?? []) this.#spots.get(place.name).place = place;
     const loose = this.#moves.filter(({ places }) => !places.length);
+    if (loose.length && document.activeElement === this.element) queueMicrotask(() => this.#loose.firstChild?.focus());
     update(this.#loose, loose, () => loose.map(({ move, text }) => button(text, () => this.#onMove(move), { class: "primary" })));
     this.#paint();
   }

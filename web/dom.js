@@ -32,10 +32,27 @@ export function update(element, key, children) {
   const controls = () => [...element.querySelectorAll("a, button, input")];
   const focused = controls().indexOf(document.activeElement);
   fill(element, children());
-  if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus({ preventScroll: true });
+  if (focused < 0) return;
+  const usable = [controls()[focused], ...controls()].find((control) => control && !control.disabled);
+  (usable ?? element.closest("[tabindex]"))?.focus({ preventScroll: true });
 }
 
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+/** While the promise that `action` returned is pending, the button takes no second click. */
+export function button(label, action, attributes = {}) {
+  let busy = false;
+  const onclick = async () => {
+    if (busy) return;
+    busy = true;
+    try {
+      await action();
+    } finally {
+      busy = false;
+    }
+  };
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+export const closeDialogs = () => document.querySelectorAll("dialog").forEach((box) => box.close());
 
 /** Shows a modal dialog, and removes it when it closes. `content` is given the function that closes it. */
 export function dialog(title, content) {

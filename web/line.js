@@ -84,7 +84,7 @@ export class Line {
       link.ask("position", { game, start, moves: moves.slice(0, each) }).then(({ view }) => {
         this.#views.set(each, view);
         this.#changed();
-      });
+      }, () => this.#views.delete(each));
     }
     return this.#views.get(ply);
   }

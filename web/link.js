@@ -50,6 +50,7 @@ export class Link {
   #socket = null;
   #waitingSince = null;
   #retry = null;
+  #stopped = false;
   #credentials;
   open = false;
 
@@ -64,6 +65,12 @@ export class Link {
     const hurry = () => (this.#socket ? this.#probe() : this.#connect());
     addEventListener("online", hurry);
     document.addEventListener("visibilitychange", () => document.hidden || hurry());
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket = null;
   }
 
   on(type, listener, signal) {
@@ -92,6 +99,7 @@ export class Link {
 
   #connect() {
     clearTimeout(this.#retry);
+    if (this.#stopped) return;
     this.#socket = openSocket({ client: this.#client, views: true, ...this.#credentials() });
     this.#waitingSince = Date.now();
     this.#socket.onmessage = ({ data }) => this.#receive(decode(new Uint8Array(data)));

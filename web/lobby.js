@@ -1,8 +1,9 @@
 // The first page: start a match, and see who is here.
 
 import { button, fill, h, update } from "./dom.js";
-import { askForMatch, link, session } from "./session.js";
-import { chosen, chosenBot, chosenTerms, gameChoice, invite, levelChoice, playAgainst, sideChoice, timeChoice } from "./terms.js";
+import { currentWish, seek, withdraw } from "./offers.js";
+import { link, session } from "./session.js";
+import { chosen, chosenBot, chosenTerms, gameChoice, invite, levelChoice, playAgainst, ratedChoice, sideChoice, timeChoice } from "./terms.js";
 import { playerLink, timeControl, versus } from "./words.js";
 
 export function lobbyPage({ root, signal }) {
@@ -13,10 +14,6 @@ export function lobbyPage({ root, signal }) {
   const describe = ({ game, time, rated }) => `${session.title(game)} · ${timeControl(time)}${rated ? " · rated" : ""}`;
   const entry = (head, detail) => h("span.entry", h("span", head), h("small.dim", detail));
   const list = (rows, whenEmpty) => (rows.length ? h("ul.rows", rows.map((row) => h("li", row))) : h("p.dim", whenEmpty));
-  const seek = async ({ game, time, rated }) => {
-    await askForMatch("seek", { game, time, rated });
-    await refresh();
-  };
 
   function drawMine() {
     const me = session.welcome.name;
@@ -37,16 +34,16 @@ export function lobbyPage({ root, signal }) {
     update(actions, [noBot, seats], () => [
       button("Play the bot", () => playAgainst(chosenBot(), chosenTerms()), { class: "primary", disabled: Boolean(noBot) }),
       button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(chosenTerms(), seats)),
-      button("Play anyone", () => seek(chosenTerms())),
+      button("Play anyone", () => seek(chosenTerms()).then(refresh), { title: "The sides are drawn at random" }),
       noBot && h("p.dim", noBot),
     ]);
     if (!lobby) return;
 
-    const seekRow = (each) => [
-      entry(each.by === me ? "You are waiting for an opponent" : h("bdi", each.by), describe(each)),
-      each.by === me ? button("Cancel", () => link.ask("cancel").then(refresh)) : button("Join", () => seek(each), { "aria-label": `Join ${each.by}` }),
-    ];
-    update(seeks, lobby.seeks, () => list(lobby.seeks.map(seekRow), "Nobody is waiting for an opponent."));
+    const seeking = currentWish()?.type === "seek";
+    const seekRow = (each) => each.by === me
+      ? [entry("You are waiting for an opponent", `${describe(each)} · either side`), seeking && button("Cancel", () => withdraw().then(refresh))]
+      : [entry(h("bdi", each.by), describe(each)), button("Join", () => seek(each), { "aria-label": `Join ${each.by}` })];
+    update(seeks, [lobby.seeks, seeking], () => list(lobby.seeks.map(seekRow), "Nobody is waiting for an opponent."));
     const liveRow = (each) => h("a", { href: `/matches/${each.match}` }, entry(versus(each.players), describe(each)), h("span.dim", "Watch"));
     update(live, lobby.matches, () => list(lobby.matches.map(liveRow), "No match is being played."));
     const others = lobby.online.filter(({ name }) => name !== me);
@@ -60,7 +57,7 @@ export function lobbyPage({ root, signal }) {
   const refresh = () => signal.aborted || link.ask("lobby");
   const games = gameChoice(draw);
   fill(root, h("div.lobby",
-    h("section.card.new-match", h("h1", "New match"), games, h("div.terms", levelChoice(), sides, timeChoice()), actions),
+    h("section.card.new-match", h("h1", "New match"), games, h("div.terms", levelChoice(), sides, timeChoice(), ratedChoice()), actions),
     h("div.lists",
       mine,
       h("section.card", h("h2", "Open seeks"), seeks),

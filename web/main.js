@@ -1,19 +1,23 @@
-import { accountPage } from "./account.js";
+import { accountPage, closedPage } from "./account.js";
 import { archivePage } from "./archive.js";
 import { invitationPage } from "./invitation.js";
+import { ladderPage } from "./ladder.js";
+import { laddersPage } from "./ladders.js";
 import { Refusal } from "./link.js";
 import { lobbyPage } from "./lobby.js";
 import { matchPage } from "./match.js";
 import { notify } from "./notices.js";
 import { playerPage } from "./player.js";
 import { startRouter } from "./router.js";
-import { link, session } from "./session.js";
+import { link, recall, session } from "./session.js";
 import { capital } from "./words.js";
 
 const ROUTES = [
   [/^\/$/, lobbyPage],
   [/^\/archive$/, archivePage],
   [/^\/account$/, accountPage],
+  [/^\/ladders$/, laddersPage],
+  [/^\/ladders\/([^/]+)$/, ladderPage],
   [/^\/matches\/([^/]+)$/, matchPage],
   [/^\/players\/([^/]+)$/, playerPage],
   [/^\/invitations\/([^/]+)$/, invitationPage],
@@ -28,9 +32,20 @@ addEventListener("unhandledrejection", (event) => {
 
 const status = document.getElementById("link-status");
 let started = false;
+let refusals = 0;
 
 link.on("lost", () => (status.textContent = "Reconnecting to the server…"));
+link.on("refused", ({ code }) => {
+  if (code !== "unauthorized") return;
+  // The link first falls back to a guest. If a guest is refused too, the server is closed.
+  refusals += recall("account") ? 1 : 2;
+  if (refusals < 2) return;
+  link.stop();
+  status.textContent = "";
+  closedPage(document.querySelector("main"));
+});
 link.on("welcome", ({ name }) => {
+  refusals = 0;
   status.textContent = "";
   document.getElementById("me").textContent = session.isGuest ? "Guest" : name;
   // Once every listener has had this welcome, so that a page does not hear it as a second one.

@@ -2,7 +2,7 @@
 
 import { actionsFor } from "./actions.js";
 import { Board } from "./board.js";
-import { button, fill, h, update } from "./dom.js";
+import { button, closeDialogs, fill, h, update } from "./dom.js";
 import { Graph } from "./graph.js";
 import { Line } from "./line.js";
 import { notify } from "./notices.js";
@@ -28,7 +28,7 @@ export function matchPage({ root, id, query, signal }) {
   const stepper = new Stepper(pick, () => ((turned = !turned), draw()), signal);
   const sheet = new Sheet((ply) => stepper.pick(ply));
   const graph = new Graph((ply) => stepper.pick(ply));
-  const [heading, status, spoken, actions] = [h("header"), h("div.status"), h("p.unseen", { role: "status" }), h("div.actions")];
+  const [heading, status, spoken, actions] = [h("header"), h("div.status", { tabindex: -1 }), h("p.unseen", { role: "status" }), h("div.actions")];
   const typed = h("input", { "aria-label": "Type a move", placeholder: "Type a move", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   const typing = h("form.typing", { onsubmit: playTyped }, typed);
   const page = h("div.match",
@@ -80,6 +80,7 @@ export function matchPage({ root, id, query, signal }) {
       const where = ply ? `${names[state.movers[ply - 1]]} played ${state.written[ply - 1]}${think == null ? "" : ` in ${duration(think)}`}` : "The start";
       return [headline, ply < state.ply ? where : detail];
     }
+    if (sentAtPly === state.ply) return ["Sending your move…", ""];
     const offers = state.draw_offers.filter((seat) => seat !== state.seat).map((seat) => `${names[seat]} offers a draw.`);
     const first = state.time && state.turn === state.seat && !state.ticking && "Make your first move within a minute.";
     const note = ply < state.ply ? "You are looking at an earlier position." : offers.join(" ") || first || "";
@@ -88,6 +89,7 @@ export function matchPage({ root, id, query, signal }) {
   }
 
   let lastPly = null;
+  let wasRunning = false;
   function draw() {
     const { state } = line;
     if (!state) return;
@@ -97,7 +99,11 @@ export function matchPage({ root, id, query, signal }) {
       lastPly = state.ply;
       return pick(state.ply);
     }
-    lastPly = state.ply;
+    // A choice of move, or a question about resigning, must not outlive what it was about.
+    const justEnded = wasRunning && !line.running;
+    if (justEnded || (state.ply !== lastPly && document.querySelector(".choices"))) closeDialogs();
+    if (justEnded && (typing.contains(document.activeElement) || actions.contains(document.activeElement))) status.focus({ preventScroll: true });
+    [lastPly, wasRunning] = [state.ply, line.running];
 
     const ply = shownPly();
     const known = line.viewAt(ply);

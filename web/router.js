@@ -1,6 +1,6 @@
 // Shows the page that the address names, without reloading.
 
-import { fill, h } from "./dom.js";
+import { closeDialogs, fill, h } from "./dom.js";
 
 const main = document.querySelector("main");
 let routes = [];
@@ -31,7 +31,7 @@ export function go(path, { replace = false } = {}) {
 function show() {
   leaving.abort();
   leaving = new AbortController();
-  for (const box of document.querySelectorAll("dialog")) box.close();
+  closeDialogs();
   for (const link of document.querySelectorAll(".top nav a")) {
     link.setAttribute("aria-current", link.pathname === location.pathname ? "page" : "false");
   }

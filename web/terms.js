@@ -2,7 +2,8 @@
 
 import { stillBoard } from "./board.js";
 import { h } from "./dom.js";
-import { challenge, link, recall, remember, session } from "./session.js";
+import { challenge } from "./offers.js";
+import { link, recall, remember, session } from "./session.js";
 import { go } from "./router.js";
 
 const MINUTE = 60000;
@@ -15,7 +16,7 @@ const TIMES = {
 };
 const LEVELS = ["1", "2", "3", "4", "5"];
 
-export const chosen = { game: "connect4", level: "2", side: "0", time: "None", ...recall("terms") };
+export const chosen = { game: "connect4", level: "2", side: "0", time: "None", rated: "no", ...recall("terms") };
 
 /** A group of radio buttons. Each option is [value, label]. */
 function choice(field, legend, options, onChange, hint) {
@@ -39,6 +40,8 @@ export function gameChoice(onChange) {
 export const levelChoice = () => choice("level", "Bot level", LEVELS.map((level) => [level, level]), null, "5 is the strongest");
 export const timeChoice = () => choice("time", "Time", Object.keys(TIMES).map((name) => [name, name]), null, "minutes + seconds a move");
 
+export const ratedChoice = () => choice("rated", "Leaderboard", [["no", "Friendly"], ["yes", "Rated"]]);
+
 export function sideChoice(seatNames) {
   const seats = seatNames.map((name, seat) => [String(seat), name.replace("Player ", "")]);
   return choice("side", "Your side", [...seats, ["random", "Random"]], null, `${seatNames[0]} begins`);
@@ -46,11 +49,12 @@ export function sideChoice(seatNames) {
 
 export const chosenTime = () => TIMES[chosen.time];
 export const chosenBot = () => `house-${chosen.level}`;
-export const chosenTerms = () => ({ game: chosen.game, time: chosenTime(), seat: chosen.side === "random" ? null : Number(chosen.side) });
+export const chosenTerms = () => ({ game: chosen.game, time: chosenTime(), rated: chosen.rated === "yes", seat: chosen.side === "random" ? null : Number(chosen.side) });
 
 export const playAgainst = (name, terms) => challenge({ ...terms, opponents: [name] });
 
 export async function invite(terms, seats) {
+  const from = location.href;
   const answer = await link.ask("challenge", { ...terms, opponents: Array(seats - 1).fill(null) });
-  go(`/invitations/${answer.challenge}`);
+  if (location.href === from) go(`/invitations/${answer.challenge}`);
 }

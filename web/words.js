@@ -11,7 +11,7 @@ export const points = (score) => (score === 0.5 ? "½" : String(score));
 export function duration(ms) {
   if (ms < 1000) return `${ms} ms`;
   if (ms < 60000) return `${Number((ms / 1000).toFixed(1))} s`;
-  return `${Number((ms / 60000).toFixed(1))} min`;
+  return ms < 7200000 ? `${Number((ms / 60000).toFixed(1))} min` : `${Number((ms / 3600000).toFixed(1))} h`;
 }
 
 export function timeControl(time) {
@@ -39,7 +39,8 @@ const HOW = {
 /** The result in a few words, and the server's own account where that says more. */
 export function verdict({ reason, detail, scores }, seatNames) {
   const winner = scores?.indexOf(1) ?? -1;
-  return winner >= 0 && reason in HOW ? [`${seatNames[winner]} wins ${HOW[reason]}`, detail] : [detail, ""];
+  const account = reason === "time" ? detail.split(": ")[0] : detail; // the milliseconds are in the record
+  return winner >= 0 && reason in HOW ? [`${seatNames[winner]} wins ${HOW[reason]}`, account] : [detail, ""];
 }
 
 /** A bot's report is its own word, so any field may be missing or of any type. */

@@ -1,5 +1,6 @@
 import asyncio
 import re
+from pathlib import Path
 
 from plyhall.protocol.passes import make_pass
 from plyhall.server.card import Card
@@ -119,7 +120,7 @@ async def test_a_name_is_claimed_and_a_link_carries_it_to_another_device(site, v
     await phone.get_by_role("link", name="Play", exact=True).click()
     await choose(phone, game="tictactoe")
     await button(phone, "Play the bot").click()
-    await page.get_by_role("link", name="Your Tic-tac-toe match has begun.").click()
+    await page.locator(".notice", has_text="Your Tic-tac-toe match has begun.").get_by_role("link").click()
     assert await match_id(page) == await match_id(phone)
 
 
@@ -136,3 +137,36 @@ async def test_the_theme_follows_the_system_until_one_is_chosen(visit):
     await button(page, "Dark theme").click()
     await page.reload()
     await expect(page.locator("body")).to_have_css("background-color", "rgb(243, 242, 238)")
+
+
+async def test_a_ladder_has_standings_a_cross_table_a_test_and_links_to_its_matches(visit):
+    bots = ["--bot=search,depth=6,name=deep", "--bot=search,depth=1,name=shallow"]
+    await asyncio.to_thread(plyhall, "ladder", "connect4", *bots, "--sprt=0,50", "--name=the test")
+    (cup,) = await asyncio.to_thread(
+        plyhall_json, "ladder", "connect4", *bots, "--bot=random", "--pairs=2", "--name=cup"
+    )
+    page = await visit("/ladders")
+    await expect(page.locator(".ratings tbody th a")).to_have_text(["deep", "shallow", "random"])
+    await page.get_by_role("link", name="cup").click()
+    await expect(page.locator(".ratings tbody td b")).to_have_text(
+        [f"{row['elo']:+.0f}".replace("-", "−") for row in cup["standings"]]
+    )
+    await expect(page.locator(".error-bar")).to_have_count(3)
+    await expect(page.locator(".cross tbody td")).to_have_count(9)
+    await page.locator(".match-list a").first.click()
+    await match_id(page)
+    await page.get_by_role("link", name="Ladders").click()
+    await page.get_by_role("link", name="the test").click()
+    await expect(page.locator(".test")).to_contain_text("Passed")
+    await expect(page.get_by_role("img", name="The log-likelihood ratio")).to_be_visible()
+
+
+async def test_a_closed_server_lets_in_only_a_sign_in_link_from_the_roster(site, serve, visit):
+    site.stop()
+    await asyncio.to_thread(serve, "--closed", port=site.port)
+    Path("class.csv").write_text("Name\nStudent A\n")
+    (roster,) = await asyncio.to_thread(plyhall_json, "admin", "roster", "class.csv")
+    await expect((await visit("/archive")).locator("main")).to_contain_text("This server is closed")
+    page = await visit(roster["members"][0]["link"])
+    await button(page, "Sign in").click()
+    await expect(page.locator("#me")).to_have_text("Student A")

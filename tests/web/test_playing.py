@@ -231,3 +231,55 @@ async def test_a_game_with_no_view_shows_its_text_and_a_button_for_each_move(vis
     await expect(page.locator("pre")).to_have_text("<b>3 sticks</b>")
     await click(page, button(page, "2"))
     await expect(page).to_have_title("took 2")
+
+
+SLOW_LINK = """() => {
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (frame) { setTimeout(() => send.call(this, frame), 300); };
+}"""
+
+
+async def test_a_double_click_on_a_slow_link_starts_one_match(site, visit):
+    page = await visit()
+    await button(page, "Play the bot").wait_for()
+    await page.evaluate(SLOW_LINK)
+    await button(page, "Play the bot").dblclick()
+    await match_id(page)
+    assert len((await (await Wire.join(site.url)).ask("matches"))["records"]) == 1
+
+
+async def test_when_both_click_rematch_at_once_one_match_begins(site, visit):
+    pages = await two_friends(visit, game="tictactoe")
+    await button(pages[0], "Resign").click()
+    await button(pages[0].get_by_role("dialog"), "Resign").click()
+    for page in pages:
+        await button(page, "Rematch").wait_for()
+        await page.evaluate(SLOW_LINK)
+    await asyncio.gather(*(button(page, "Rematch").click() for page in pages))
+    for page in pages:
+        await button(page, "Resign").wait_for()
+        await expect(page.locator(".notice")).to_have_count(0)
+    assert await match_id(pages[0]) == await match_id(pages[1])
+    assert len((await (await Wire.join(site.url)).ask("matches"))["records"]) == 2
+
+
+async def test_a_seek_is_renewed_after_a_break_in_the_link(site, visit):
+    async with Relay(site.url) as relay:
+        site.address = "http" + relay.url[2:].removesuffix("/ws")
+        page = await visit()
+        await button(page, "Play anyone").click()
+        await button(page, "Cancel").wait_for()
+        relay.cut()
+        await expect(page.locator("#link-status")).not_to_be_empty()
+        await (await Wire.join(site.url, "other")).send("seek", game="connect4", time=None)
+        await match_id(page)
+        await page.close()
+
+
+async def test_a_phone_on_its_side_shows_the_whole_board_and_both_clocks(visit):
+    page = await visit(viewport={"width": 667, "height": 375})
+    await choose(page, game="chess", time="10 + 5")
+    await button(page, "Play the bot").click()
+    await match_id(page)
+    for part in (page.locator(".match .field"), *await page.locator(".clock").all()):
+        await expect(part).to_be_in_viewport(ratio=1)
