@@ -12,7 +12,7 @@ serve: build
 	@exec $(BIN)/plyhall serve $(ARGS)
 
 test: .venv/dev build
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 # mypy reads the folders under their installed names, through a tree of links.
 lint: .venv/dev

@@ -19,7 +19,7 @@ from .userfile import load_bot_file, run_choose
 class Brain:
     def __init__(self, spec: BotSpec) -> None:
         """Raises `Forfeit` if a user's file does not load."""
-        module = load_bot_file(spec.path) if spec.path else None
+        module = load_bot_file(spec.path, spec.folder, spec.must_choose) if spec.path else None
         self._spec = spec
         self._choose = getattr(module, "choose", None)
         self._evaluate = getattr(module, "evaluate", None)

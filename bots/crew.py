@@ -26,16 +26,21 @@ class Desk:
 class Crew:
     """A match stays with one thinker, whose table then serves all its moves. Use it with `async with`."""
 
-    def __init__(self, thinkers: list[Thinker]) -> None:
+    def __init__(self, thinkers: list[Thinker], may_be_broken: bool = False) -> None:
+        """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
+        self._may_be_broken = may_be_broken
         self._desks = [Desk(thinker) for thinker in thinkers]
         self._tidying: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
-        """Raises `Forfeit` if the bot cannot start."""
+        """Raises `Forfeit` if the bot cannot start, unless it may be broken."""
         try:
             for desk in self._desks:
                 await desk.thinker.prepare(fresh=True)
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, Forfeit) and self._may_be_broken and desk is self._desks[0]:
+                self._desks = [desk]
+                return self
             await self.__aexit__()
             raise
         return self

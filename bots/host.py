@@ -25,19 +25,24 @@ log = logging.getLogger(__name__)
 
 
 def make_crew(
-    spec: BotSpec, size: int, on_output: Callable[[bytes], None] | None = None, engine_log: Path | None = None
+    spec: BotSpec,
+    size: int,
+    on_output: Callable[[bytes], None] | None = None,
+    engine_log: Path | None = None,
+    may_be_broken: bool = False,
 ) -> Crew:
     def thinker() -> Thinker:
         return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, on_output)
 
-    return Crew([thinker() for _ in range(size)])
+    return Crew([thinker() for _ in range(size)], may_be_broken)
 
 
 @asynccontextmanager
 async def connect_bot(spec: BotSpec, crew: Crew, url: str, **hello: Any) -> AsyncIterator[Host]:
     """Start the thinkers, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`."""
-    async with crew, Client(url, bot=True, version=spec.version(), **hello) as client:
-        yield Host(spec, crew, client)
+    version = spec.version()
+    async with crew, Client(url, bot=True, version=version, **hello) as client:
+        yield Host(spec, version, crew, client)
 
 
 @dataclass
@@ -53,7 +58,8 @@ class Seated:
 
 
 class Host:
-    def __init__(self, spec: BotSpec, crew: Crew, client: Client) -> None:
+    def __init__(self, spec: BotSpec, version: str, crew: Crew, client: Client) -> None:
+        self.version = version
         self.client = client
         self._spec = spec
         self._crew = crew

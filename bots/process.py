@@ -51,6 +51,7 @@ class Process(asyncio.SubprocessProtocol):
         self._news = asyncio.Event()
         self._exited = asyncio.Event()
         self._open_pipes = {1, 2}
+        self._killed_for: str | None = None
 
     @classmethod
     async def start(
@@ -60,6 +61,7 @@ class Process(asyncio.SubprocessProtocol):
         folder: Path | None = None,
         secrets: Mapping[str, str] = {},
         on_output: Callable[[bytes], None] | None = None,
+        memory_mib: int | None = None,
     ) -> Process:
         """`on_output` gets its standard error. It inherits none of our tokens but `secrets`. Raises `OSError`."""
         inherited = {name: value for name, value in os.environ.items() if not _is_secret(name)}
@@ -67,7 +69,23 @@ class Process(asyncio.SubprocessProtocol):
         await asyncio.get_running_loop().subprocess_exec(
             lambda: process, *command, cwd=folder, env=inherited | dict(secrets), **_APART
         )
+        if memory_mib is not None:
+            with suppress(psutil.Error):
+                process._watch_memory([psutil.Process(process._transport.get_pid())], memory_mib, 0)
         return process
+
+    def _watch_memory(self, family: list[psutil.Process], most_mib: int, looks: int) -> None:
+        """By looking: a limit on address space fails on some systems, and breaks runtimes that only reserve it."""
+        if not self.alive:
+            return
+        with suppress(psutil.Error):
+            if looks % 100 == 20:  # finding its children costs far more than measuring them
+                family = [family[0], *family[0].children(recursive=True)]
+            if sum(each.memory_info().rss for each in family if each.is_running()) > most_mib << 20:
+                self._killed_for = f"was stopped for using more than {most_mib} MiB of memory"
+                for each in family:
+                    each.kill()
+        asyncio.get_running_loop().call_later(0.02, self._watch_memory, family, most_mib, looks + 1)
 
     @property
     def alive(self) -> bool:
@@ -100,9 +118,14 @@ class Process(asyncio.SubprocessProtocol):
     def last_output(self) -> str:
         return self._tail.decode(errors="replace")
 
+    def forget_output(self) -> None:
+        self._tail = b""
+
     def fate(self) -> str:
         """How it exited, in words."""
         code = self._transport.get_returncode() or 0
+        if self._killed_for is not None:
+            return self._killed_for
         return f"was killed ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
 
     async def close(self, patience_s: float = 0) -> None:

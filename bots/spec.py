@@ -22,15 +22,22 @@ _ONLY_GAME = {"uci": "chess", "gtp": "othello"}
 DEFAULT_HASH_MIB = 16
 
 # Each whole-number option with its range.
-_NUMBERS = {"depth": (1, 250), "nodes": (1, 10**15), "ms": (1, 10**9), "hash": (0, 65_536), "slip": (0, 100)}
-_SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip")
+_NUMBERS = {
+    "depth": (1, 250),
+    "nodes": (1, 10**15),
+    "ms": (1, 10**9),
+    "hash": (0, 65_536),
+    "slip": (0, 100),
+    "memory": (32, 10**7),
+}
+_SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip", "memory")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "search": _SEARCH_OPTIONS,
-    "file": _SEARCH_OPTIONS,
-    "random": ("name",),
-    "uci": ("name", "depth", "nodes", "ms", "hash", "dir", "option.NAME"),
-    "ugi": ("name", "depth", "nodes", "ms", "hash", "dir", "option.NAME"),
-    "gtp": ("name", "dir"),
+    "file": (*_SEARCH_OPTIONS, "dir", "require"),
+    "random": ("name", "memory"),
+    "uci": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
+    "ugi": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
+    "gtp": ("name", "memory", "dir"),
 }
 # A comma begins an option only before `word=`, so paths, commands and values may hold commas.
 _OPTION_START = re.compile(r",\s*(?=(?:[A-Za-z_-]+|option\.[^,=]+)\s*=)", re.IGNORECASE)
@@ -54,6 +61,8 @@ class BotSpec:
     ms: int | None = None  # the longest that it thinks, however much time it has
     hash: int | None = None
     slip: int = 0  # the percentage of its moves that it plays at random
+    memory: int | None = None  # in MiB; past it the bot's process is killed
+    must_choose: bool = False  # a file may not leave the work to the built-in search
 
     @property
     def limits_itself(self) -> bool:
@@ -79,14 +88,32 @@ class BotSpec:
         if self.path is None:
             code = f"{self.kind}-{version('plyhall')}"
         elif self.kind == "file":
-            code = hashlib.sha256(decode_text(self.path.read_bytes()).encode()).hexdigest()[:12]
+            sources = [self.path] if self.folder is None else sorted({self.path, *python_files(self.folder)})
+            code = hashlib.sha256("\0".join(decode_text(each.read_bytes()) for each in sources).encode()).hexdigest()[
+                :12
+            ]
         else:
             with self.path.open("rb") as program:
                 digest = hashlib.file_digest(program, "sha256")
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
             code = digest.hexdigest()[:12]
-        settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None}
+        settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None, "memory": None}
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
+
+
+def python_files(folder: Path) -> list[Path]:
+    """Leaves out what editors, archivers and environments put there."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name for name in folders if not is_clutter(name) and not Path(parent, name, "pyvenv.cfg").exists()
+        ]
+        found += [Path(parent, name) for name in names if name.lower().endswith(".py") and not is_clutter(name)]
+    return sorted(found)
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "__", "~"))
 
 
 def looks_like_bot(text: str) -> bool:
@@ -116,6 +143,9 @@ def parse_bot(text: str) -> BotSpec:
     for option in [*options, *(["option.NAME"] if engine_options else [])]:
         if option not in known:
             raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
+    if options.get("require", "choose") != "choose":
+        raise BadBot("the only thing that can be required is choose")
+    spec = replace(spec, must_choose="require" in options)
     numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
     return replace(spec, name=options.get("name", spec.name), engine_options=engine_options, **numbers)  # type: ignore[arg-type]
 
@@ -123,18 +153,18 @@ def parse_bot(text: str) -> BotSpec:
 def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
     if head.lower() in ("search", "random"):
         return BotSpec(text, cast(Kind, head.lower()), head.lower())
+    folder = None if folder_text is None else Path(os.path.expanduser(folder_text)).absolute()
+    if folder is not None and not os.path.isdir(folder):
+        raise BadBot(f"there is no folder {folder_text}")
     protocol, is_engine, command = head.partition(":")
     if is_engine and protocol.lower() in ENGINES:
-        folder = None if folder_text is None else Path(os.path.expanduser(folder_text)).absolute()
-        if folder is not None and not os.path.isdir(folder):
-            raise BadBot(f"there is no folder {folder_text}")
         program, arguments = _find_program(command.strip(), folder)
         return BotSpec(text, cast(Kind, protocol.lower()), program.stem, program, arguments, folder)
     if head.lower().endswith(".py"):
         path = Path(os.path.expanduser(head)).absolute()
         if not os.path.isfile(path):
             raise BadBot(f"there is no file {head}")
-        return BotSpec(text, "file", path.stem, path)
+        return BotSpec(text, "file", path.stem, path, folder=folder)
     raise BadBot(
         f"{quoted(head)} is not a bot; give search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, "
         "with options after commas, as in search,depth=4"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import os
 import sys
 import time
 import traceback
@@ -39,17 +40,26 @@ class Clock:
         return max(0.0, ms - (time.perf_counter() - self._started) * 1000)
 
 
-def load_bot_file(path: Path) -> ModuleType:
+def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleType:
     """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
     module = sys.modules["plyhall_bot"] = ModuleType("plyhall_bot")
     module.__file__ = str(path)
     sys.path.insert(0, str(path.parent))
+    if must_choose:  # None makes the import fail. It stops a shortcut, and not a determined cheat.
+        for name in ("brain", "deepening", "search", "solver"):
+            sys.modules[f"{__package__}.{name}"] = None  # type: ignore[assignment]
     try:
         source = decode_text(path.read_bytes())
+        if folder is not None:
+            os.chdir(folder)
         linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise crash(error, path) from None
+    if must_choose and not callable(getattr(module, "choose", None)):
+        raise Forfeit(
+            "crashed", f"{path.name} must define choose(state, clock); the built-in search is not allowed here"
+        )
     if not any(callable(getattr(module, name, None)) for name in ("choose", "evaluate")):
         raise Forfeit("crashed", f"{path.name} defines neither choose(state, clock) nor evaluate(state, seat)")
     return module

@@ -12,7 +12,7 @@ from .process import Process, python_command
 from .spec import BotSpec
 from .turn import Answer, Forfeit, Turn
 
-_START_S = 60
+_START_S = 20
 _STOP_S = 0.25  # for code that a signal does not stop; a restart is quicker than a longer wait
 
 
@@ -24,11 +24,25 @@ class WorkerHandle:
         self._on_output = on_output
         self._process: Process | None = None
         self._busy = False  # whether an order has not been reported done
+        self._never_started: Forfeit | None = None
         self._cutoff_s: float | None = None
         self._needed_s: float | None = None
         self._timer: asyncio.Timeout | None = None
 
     async def prepare(self, fresh: bool) -> None:
+        """A bot that could not start the first time is not tried again: it would only fail again, on its clock."""
+        if self._never_started is not None:
+            raise self._never_started.with_traceback(None)
+        first = self._process is None
+        try:
+            await self._prepare(fresh)
+        except Forfeit as forfeit:
+            if first:
+                self._never_started = forfeit
+                await self.close()
+            raise
+
+    async def _prepare(self, fresh: bool) -> None:
         if self._busy:
             with suppress(TimeoutError, Forfeit):
                 async with asyncio.timeout(_STOP_S):
@@ -36,9 +50,10 @@ class WorkerHandle:
         if self._busy or self._process is None or not self._process.alive:
             await self.close()
             command = python_command(f"{__package__}.worker", self._spec.text)
-            self._process = await Process.start(command, on_output=self._on_output)
+            self._process = await Process.start(command, on_output=self._on_output, memory_mib=self._spec.memory)
             fresh = True
         if fresh:
+            self._process.forget_output()
             self._order(forget=True)
             try:
                 async with asyncio.timeout(_START_S):

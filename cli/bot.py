@@ -35,9 +35,7 @@ def command(
     capacity: Annotated[
         int, typer.Option(envvar="PLYHALL_CAPACITY", min=1, max=256, metavar="N", help="Matches at once.")
     ] = 1,
-    ladder: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Play in this ladder, with the entrant's pass as --token.")
-    ] = None,
+    ladder: Annotated[str | None, typer.Option(metavar="NAME", help="Play in this ladder, and nowhere else.")] = None,
     engine_log: options.EngineLog = None,
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
@@ -56,7 +54,13 @@ def command(
         "ladder": ladder and options.read_name(ladder, "--ladder"),
     }
     url = read_url(server)
-    crew = make_crew(spec, capacity, None if supervised else _Echo(), options.check_engine_log(engine_log))
+    crew = make_crew(
+        spec,
+        capacity,
+        None if supervised else _Echo(),
+        options.check_engine_log(engine_log),
+        may_be_broken=supervised and spec.kind == "file",
+    )
     show_log(logging.ERROR if supervised else logging.INFO)
     if spec.kind in ("search", "file") and not supervised:
         warn_if_interpreted()
@@ -65,13 +69,17 @@ def command(
 
 
 async def _host(spec: BotSpec, crew: Crew, url: str, hello: dict[str, Any], supervised: bool) -> None:
-    tokens, name = Tokens(url), hello["name"]
-    if hello["token"] is None and hello["ladder"] is None:
-        hello["token"] = tokens.get_or_make(name)
+    tokens, name, ladder = Tokens(url), hello["name"], hello["ladder"]
+    hello["token"] = hello["token"] or tokens.get_or_make(name)
     async with connect_bot(spec, crew, url, **hello) as host:
-        if hello["ladder"] is None:
+        if supervised:
+            print(READY, host.version, flush=True)
+        else:
             tokens.save(name, hello["token"])
-        print(READY if supervised else f"{name} is connected to {url}, and waits for challenges.", flush=True)
+            print(
+                f"{name} is connected to {url}, and waits for {f'matches in {ladder}' if ladder else 'challenges'}.",
+                flush=True,
+            )
         await host.run()
 
 

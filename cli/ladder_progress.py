@@ -1,76 +1,66 @@
-"""Shows a ladder's progress and its results."""
+"""Shows a ladder as it runs: live tables on a terminal, and a line now and then anywhere else."""
 
 from __future__ import annotations
 
+from datetime import timedelta
 from typing import Self
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
 from rich.text import Text
 
 from ..protocol import events
-from .output import note, plain, print_json
-from .tables import new_table
+from .ladder_tables import cross_table, standings_table, test_line
+from .output import note, plain
 
-# The JSON has a place for ratings, which are not computed.
-_NO_RATING = dict.fromkeys(("elo", "elo_error"))
-_NO_TEST = dict.fromkeys(("los", "llr", "verdict"))
+_LINE_EVERY = 200  # matches, where there is no end to take a tenth of
 
 
 class LadderProgress:
-    """A bar on a terminal; anywhere else, a line for each tenth of the way."""
-
     def __init__(self) -> None:
         self.latest: events.Ladder | None = None
-        console = Console(stderr=True)
-        leader = TextColumn("{task.description}", markup=False)
-        self._bar = Progress(
-            *(BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), leader),
-            console=console,
-            transient=True,
-            refresh_per_second=2,
-            redirect_stdout=False,
-            disable=not console.is_terminal,
-        )
-        self._task = self._bar.add_task("starting the bots", total=None)
+        self._console = Console(stderr=True)
+        self._live = Live(console=self._console, transient=True, auto_refresh=False, redirect_stdout=False)
+        self._absent: list[str] = []
 
     def __enter__(self) -> Self:
-        self._bar.start()
+        if self._console.is_terminal:
+            self._live.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self._bar.disable:
-            self._bar.stop()
-
-    @property
-    def done(self) -> bool:
-        return self.latest is not None and self.latest.games == self.latest.scheduled
+        self._live.stop()
 
     def show(self, report: events.Ladder) -> None:
-        if report.forfeit:
-            note(f"Forfeit in {report.forfeit}")
-        before = self.latest.games if self.latest else report.games
-        if report.games < before:  # news that was overtaken by an answer
-            return
-        self.latest = report
-        top = report.standings[0]
-        leader = plain(f"{top['name']} has {top['points']:g} of {top['games']}") if report.games else ""
-        self._bar.update(self._task, completed=report.games, total=report.scheduled, description=leader)
-        if self._bar.disable and 10 * report.games // report.scheduled > 10 * before // report.scheduled:
-            note(f"{report.games}/{report.scheduled}  {leader}")
+        for forfeit in report.forfeits or []:
+            note(f"Forfeit in {forfeit}")
+        before, self.latest = self.latest, report
+        if self._live.is_started:
+            return self._live.update(self._page(report), refresh=True)
+        absent = sorted(row["name"] for row in report.standings if row["absent"])
+        if absent and absent != self._absent and report.scheduled is not None:
+            note(f"Waiting for: {', '.join(absent)}")
+        self._absent = absent
+        step = _LINE_EVERY if report.sprt or report.scheduled is None else max(1, report.scheduled // 10)
+        if before is not None and report.games // step > before.games // step:
+            top = report.standings[0]
+            note(f"{_count(report)}  {test_line(report) or plain(top['name']) + ' leads'}")
+
+    def _page(self, report: events.Ladder) -> RenderableType:
+        bar = Table.grid(padding=(0, 2))
+        total = None if report.sprt else report.scheduled
+        bar.add_row(*([ProgressBar(total, report.games, width=30)] if total else []), Text(_count(report)))
+        room = self._console.height - 7
+        parts: list[RenderableType] = [standings_table(report, room)]
+        if 2 < len(report.standings) <= room // 2 - 1 and (table := cross_table(report, self._console.width)):
+            parts += ["", table]
+        return Group(*parts, "", *([Text(test_line(report))] if report.sprt else []), bar)
 
 
-def print_results(report: events.Ladder, as_json: bool) -> None:
-    if as_json:
-        return print_json(
-            report.model_dump(include={"name", "game", "games", "scheduled"})
-            | {"standings": [_NO_RATING | row for row in report.standings]}
-            | {"pairings": [row | _NO_RATING | _NO_TEST for row in report.pairings]}
-        )
-    table = new_table("Bot", ">Matches", ">Won", ">Drawn", ">Lost", ">On time", ">Score")
-    for row in report.standings:
-        counts = (str(row[field]) for field in ("games", "wins", "draws", "losses", "time_losses"))
-        share = f"{row['points'] / row['games']:.1%}" if row["games"] else ""
-        table.add_row(Text(plain(row["name"])), *counts, share)
-    Console().print(table)
-    note(f"To see the matches: plyhall matches --ladder {report.name!r}")
+def _count(report: events.Ladder) -> str:
+    if report.sprt or report.scheduled is None:
+        return f"{report.games} matches"
+    left = "" if report.seconds_left is None else f", {timedelta(seconds=report.seconds_left)} left"
+    return f"{report.games}/{report.scheduled}{left}"

@@ -14,17 +14,20 @@ import typer
 from .errors import Failure
 from .output import complain
 
-# Each is the function `command` in the module of the same name.
+# Each is the function or group `command` in the module of the same name.
 COMMANDS = {
     "serve": "Host matches, with house bots to play against.",
     "play": "Play a match in the terminal.",
     "bot": "Connect a bot to a server.",
     "ladder": "Play bots against one another.",
+    "standings": "Show a ladder's results, or a game's ratings.",
     "matches": "List stored matches.",
     "replay": "Step through a stored match.",
+    "log": "Show what your bot printed before it forfeited.",
     "analyse": "Search one position.",
     "solve": "Find the exact value of positions.",
     "perft": "Count move sequences.",
+    "admin": "An organiser's actions: roster, grades, void, stop, reset-token.",
     "uci": "Be a UCI chess engine.",
 }
 _INTERNAL = ("house",)
@@ -44,7 +47,10 @@ def _build(chosen: str | None) -> typer.Typer:
 
     for name in (*COMMANDS, *_INTERNAL):
         command = importlib.import_module(f".{name}", __package__).command if name == chosen else lambda: None
-        app.command(name, short_help=COMMANDS.get(name), hidden=name in _INTERNAL)(command)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name, short_help=COMMANDS.get(name), hidden=name in _INTERNAL)(command)
     return app
 
 

@@ -142,6 +142,15 @@ def read_time(move_time: str | None, clock: str | None) -> TimeControl | None:
     )
 
 
+def read_file(path: Path, most_bytes: int) -> bytes:
+    """A byte more than `most_bytes`, if there is one, so that the reader can tell."""
+    try:
+        with path.open("rb") as file:
+            return file.read(most_bytes + 1)
+    except OSError as error:
+        raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
+
+
 def check_engine_log(path: Path | None) -> Path | None:
     if path is None:
         return None

@@ -119,7 +119,9 @@ async def _start_bot(stack: AsyncExitStack, venue: Venue, wish: Wish, spec: BotS
     token = make_pass(venue.admin_token or "", name) if name in HOUSE_BOTS else venue.tokens.get_or_make(name)
     crew = make_crew(spec, 1, engine_log=wish.engine_log)
     try:
-        return await stack.enter_async_context(connect_bot(spec, crew, venue.url, name=name, token=token, capacity=100))
+        return await stack.enter_async_context(
+            connect_bot(spec, crew, venue.url, name=name, token=token, capacity=100, admin_token=venue.admin_token)
+        )
     except Refused as refusal:
         raise Failure(f"{refusal}, as in --against {spec.text},name=NAME") from None
 

@@ -10,26 +10,35 @@ from typing import Any
 from ..protocol import events, requests
 from .where import remote_venue
 
-Ask = Callable[[requests.Record | requests.Matches], Awaitable[Any]]
+Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard
+Ask = Callable[[Query], Awaitable[Any]]
 
 
 @asynccontextmanager
 async def open_records(where: Path | str) -> AsyncIterator[Ask]:
-    """Gives a function that answers `record` and `matches` as the wire does. It never creates a database."""
+    """Gives a function that answers a `Query` as the wire does. It never creates a database."""
     if isinstance(where, str):
         async with remote_venue(where).connect() as client:
             yield client.request
         return
     from ..server import queries
+    from ..server.ladder_book import read_book
+    from ..server.leaderboards import rank
     from ..storage.archive import Archive
     from ..storage.database import open_reader
 
     async with open_reader(where) as engine:
         archive = Archive(engine)
 
-        async def ask(request: requests.Record | requests.Matches) -> events.Event:
-            if isinstance(request, requests.Record):
-                return await queries.record(archive, request.match)
-            return await queries.matches(archive, request)
+        async def ask(request: Query) -> events.Event:
+            match request:
+                case requests.Record():
+                    return await queries.record(archive, request.match)
+                case requests.Matches():
+                    return await queries.matches(archive, request)
+                case requests.Ladder():
+                    return (await read_book(archive, request.name)).report()
+                case requests.Leaderboard():
+                    return rank(request.game, await archive.rated_meetings(request.game))
 
         yield ask

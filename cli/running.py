@@ -20,8 +20,10 @@ from .stdin import read_lines
 T = TypeVar("T")
 
 
-def run(work: Coroutine[Any, Any, T], *, supervised: bool = False) -> T:
+def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Callable[[], bool] | None = None) -> T:
     """Ctrl-C or SIGTERM cancels `work`, and raises `KeyboardInterrupt` once it has tidied up.
+
+    Ctrl-C first calls `wind_down`, and does no more if that returns true.
 
     A supervised command stops likewise when its standard input closes, which is how it learns that its
     parent has gone, even by `kill -9`.
@@ -37,13 +39,13 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False) -> T:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task is not None
 
-        def cancel_once() -> None:
-            if not task.cancelling():
+        def cancel_once(number: int | None) -> None:
+            if not (task.cancelling() or (number == signal.SIGINT and wind_down and wind_down())):
                 task.cancel()
 
-        def stop(*_: object) -> None:
+        def stop(number: int | None = None, _: object = None) -> None:
             with suppress(RuntimeError):  # the loop has closed already
-                loop.call_soon_threadsafe(cancel_once)
+                loop.call_soon_threadsafe(cancel_once, number)
 
         for number in handlers:
             signal.signal(number, stop)

@@ -15,7 +15,6 @@ from ..bots.house import HOUSE_BOTS
 from ..server.app import CannotListen, Running, run_server
 from ..server.card import Card
 from ..server.feed import Broker
-from ..server.network import origin_of
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
 from . import options
@@ -24,7 +23,7 @@ from .errors import Failure, WrongUsage
 from .output import show_log, warn_if_interpreted
 from .running import first_of, run
 from .tokens import ADMIN, Tokens
-from .where import read_database
+from .where import read_database, read_public_url
 
 
 def command(
@@ -45,6 +44,9 @@ def command(
     no_house_bots: Annotated[
         bool, typer.Option("--no-house-bots", envvar="PLYHALL_NO_HOUSE_BOTS", help="Start no bots.")
     ] = False,
+    closed: Annotated[
+        bool, typer.Option("--closed", envvar="PLYHALL_CLOSED", help="Let only the roster in, even to read.")
+    ] = False,
     admin_token: options.AdminToken = None,
     mqtt: Annotated[
         str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help="Publish to mqtt://HOST:PORT.")
@@ -64,9 +66,10 @@ def command(
         read_database(db),
         host,
         port,
-        public_url=public_url and _public_url(public_url),
+        public_url=public_url and read_public_url(public_url),
         games=tuple(map(options.read_game, game or [])),
         admin_token=options.read_token(admin_token, "--admin-token"),
+        closed=closed,
         broker=_broker(mqtt, mqtt_prefix, mqtt_name or socket.gethostname()) if mqtt else None,
     )
     show_log(logging.INFO)
@@ -74,12 +77,6 @@ def command(
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):
         run(_serve(settings, not no_house_bots))
-
-
-def _public_url(text: str) -> str:
-    if (origin := origin_of(text.strip())) is None:
-        raise WrongUsage("--public-url is an address with no path, such as https://games.example.org")
-    return origin
 
 
 def _broker(url: str, prefix: str, name: str) -> Broker:
@@ -101,7 +98,7 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
             work = [_announce(settings, server, ready, house_bots)]
             if house_bots:
                 house = Child("the house bots", ["house", server.url], {"PLYHALL_ADMIN_TOKEN": server.admin_token})
-                work.append(house.keep_running(ready.set, failures_allowed=10))
+                work.append(house.keep_running(lambda _: ready.set(), failures_allowed=10))
             else:
                 ready.set()
             await first_of(server.serve_forever(), *work)
@@ -122,6 +119,8 @@ async def _announce(settings: Settings, server: Running, ready: asyncio.Event, h
     lines.append(f"  database    {settings.database}")
     if server.recovered:
         lines.append(f"  resumed     {server.recovered} unfinished {'match' if server.recovered == 1 else 'matches'}")
+    if settings.closed:
+        lines.append("  closed      only the roster may come in; see plyhall admin roster --help")
     if house_bots:
         lines.append(f"  house bots  {', '.join(HOUSE_BOTS)} (weakest first)")
     lines.append(f"Open that address in a browser, or run: plyhall play connect4 --server {address}")

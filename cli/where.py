@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -13,9 +14,10 @@ from urllib.parse import urlsplit
 import typer
 
 from ..games import Game
-from ..protocol import Client
+from ..protocol import Client, Refused
 from ..protocol.address import socket_url
 from ..server.card import Card, card_path
+from ..server.network import origin_of
 from ..storage.errors import DatabaseInUse, StorageError
 from ..storage.location import database_path
 from .errors import Failure, WrongUsage
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 _PATIENCE_S = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Venue:
     url: str
     admin_token: str | None
@@ -38,7 +40,16 @@ class Venue:
     async def connect(self, name: str | None = None, token: str | None = None, **hello: Any) -> AsyncIterator[Client]:
         """Sign in under `name`, or as the same guest as last time."""
         token = token or (self.tokens.get_or_make(name) if name else self.tokens.get(GUEST))
-        async with Client(self.url, name=name, token=token, **hello) as client:
+        async with AsyncExitStack() as stack:
+            try:
+                client = Client(self.url, name=name, token=token, admin_token=self.admin_token, **hello)
+                await stack.enter_async_context(client)
+            except Refused as refusal:
+                # A saved admin token may be that of another server, which had this address before.
+                if "admin token" not in str(refusal) or self.admin_token != self.tokens.get(ADMIN):
+                    raise
+                self.admin_token = None
+                client = await stack.enter_async_context(Client(self.url, name=name, token=token, **hello))
             self.tokens.save(name or GUEST, client.welcome.token)
             yield client
 
@@ -67,20 +78,37 @@ def read_where(context: typer.Context, db: str | None, server: str | None) -> Pa
     return read_database(db) if server is None else read_url(server)
 
 
+def read_public_url(text: str) -> str:
+    if (origin := origin_of(text.strip())) is None:
+        raise WrongUsage("--public-url is an address with no path, such as https://games.example.org")
+    return origin
+
+
+def require_database(where: Path | str) -> Path | str:
+    if isinstance(where, Path) and not os.path.isfile(where):
+        raise Failure(f"there is no database at {where}; name one with --db, or a server with --server")
+    return where
+
+
+def public_address(client: Client) -> str:
+    """Where others reach the server that an organiser is connected to."""
+    return client.welcome.public_url or client.welcome.lan_url or "http" + client.url[2:].removesuffix("/ws")
+
+
 def remote_venue(url: str, admin_token: str | None = None) -> Venue:
     tokens = Tokens(url)
     return Venue(url, admin_token or tokens.get(ADMIN), tokens)
 
 
 @asynccontextmanager
-async def open_venue(where: Path | str, game: Game, admin_token: str | None = None) -> AsyncIterator[Venue]:
+async def open_venue(where: Path | str, game: Game | None, admin_token: str | None = None) -> AsyncIterator[Venue]:
     if isinstance(where, str):
         yield remote_venue(where, admin_token)
         return
     from ..server.app import run_server  # the server and SQLAlchemy take a while to import
     from ..server.settings import Settings
 
-    settings = Settings(where, port=0, games=(game,), temporary=True)
+    settings = Settings(where, port=0, games=(game,) if game else (), temporary=True)
     async with AsyncExitStack() as stack:
         for _ in range(10 * _PATIENCE_S):
             with suppress(DatabaseInUse):

@@ -1,9 +1,25 @@
 """Who plays whom, in which seats, from which opening."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import comb
+
+Group = tuple[int, ...]  # entrants, by their places in the ladder's list, in rising order
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One version of one bot. A changed bot is a new entrant, and the old one keeps its results."""
+
+    name: str
+    version: str | None  # None until a remote entrant has first connected
+    fixed: bool = False  # an opponent for the others, which never meets another fixed one alone
+    local: bool = True  # started by the organiser's command
+    current: bool = True
 
 
 @dataclass(frozen=True)
@@ -12,20 +28,88 @@ class Fixture:
 
     number: int
     pair: int
-    players: tuple[str, ...]
-    opening: tuple[str, ...]
+    players: tuple[int, ...]
+    opening: int
 
 
-def round_robin(entrants: Sequence[str], seats: int, openings: Sequence[Sequence[str]]) -> Iterator[Fixture]:
-    """Every group plays every opening once in each rotation of the seats.
-
-    All groups finish an opening before any begins the next, so a ladder that stops early is still even.
-    """
-    groups = ((opening, group) for opening in openings for group in combinations(entrants, seats))
-    for pair, (opening, group) in enumerate(groups):
-        for shift in range(seats):
-            yield Fixture(pair * seats + shift, pair, group[shift:] + group[:shift], tuple(opening))
+def count_groups(entrants: Sequence[Entrant], seats: int) -> int:
+    fixed = sum(each.current and each.fixed for each in entrants)
+    others = sum(each.current and not each.fixed for each in entrants)
+    return others * comb(fixed, seats - 1) if fixed else comb(others, seats)
 
 
-def round_robin_size(entrants: int, seats: int, openings: int) -> int:
-    return openings * comb(entrants, seats) * seats
+class Schedule:
+    """It only ever grows, so a fixture's number means the same for ever."""
+
+    def __init__(self, seats: int, entrants: Iterable[Entrant] = (), fixtures: Iterable[Fixture] = ()) -> None:
+        self.seats = seats
+        self.entrants = list(entrants)
+        self.fixtures = list(fixtures)
+        self._meetings = Counter(tuple(sorted(each.players)) for each in self.fixtures[::seats])
+
+    def find(self, name: str) -> int | None:
+        """The current entrant of that name."""
+        return next((index for index, each in enumerate(self.entrants) if each.current and each.name == name), None)
+
+    def enrol(self, entrant: Entrant) -> None:
+        """Make this the current version of its name. A version that was here before takes up its old results."""
+        same = [index for index, each in enumerate(self.entrants) if each.name == entrant.name]
+        for index in same:
+            self.retire(index)
+        known = next((index for index in same if self.entrants[index].version in (entrant.version, None)), None)
+        if known is None:
+            self.entrants.append(entrant)
+        else:
+            self.entrants[known] = entrant
+
+    def retire(self, index: int) -> None:
+        self.entrants[index] = replace(self.entrants[index], current=False)
+
+    def is_current(self, fixture: Fixture) -> bool:
+        return all(self.entrants[index].current for index in fixture.players)
+
+    def groups(self) -> Iterator[Group]:
+        """All against all; or, if some are fixed, each of the others against those."""
+        current = [index for index, each in enumerate(self.entrants) if each.current]
+        fixed = [index for index in current if self.entrants[index].fixed]
+        if not fixed:
+            return combinations(current, self.seats)
+        others = [index for index in current if index not in fixed]
+        return (tuple(sorted((index, *rest))) for index in others for rest in combinations(fixed, self.seats - 1))
+
+    def fill(self, pairs: int) -> None:
+        """Give every group that many pairs, on the first so many openings.
+
+        All groups finish an opening before any begins the next, so a ladder that stops early is still even.
+        """
+        groups = list(self.groups())
+        for opening in range(min((self._meetings[group] for group in groups), default=pairs), pairs):
+            for group in groups:
+                if self._meetings[group] == opening:
+                    self.add_pair(group)
+
+    def add_pair(self, group: Group) -> None:
+        """The group's next opening, once in each rotation of the seats."""
+        pair, opening = len(self.fixtures) // self.seats, self._meetings[group]
+        self._meetings[group] += 1
+        for shift in range(self.seats):
+            self.fixtures.append(Fixture(len(self.fixtures), pair, group[shift:] + group[:shift], opening))
+
+    def next_group(self, present: Iterable[int], elo: Mapping[int, float]) -> Group | None:
+        """For a standing ladder: whoever has played least, with those who are near in rating or seldom met."""
+        played: Counter[int] = Counter()
+        for group, count in self._meetings.items():
+            played.update(dict.fromkeys(group, count))
+        ranked = sorted(present, key=lambda index: (self.entrants[index].fixed, played[index], index))
+        if len(ranked) < self.seats or self.entrants[ranked[0]].fixed:
+            return None
+        first, *others = ranked
+        met: Counter[int] = Counter()
+        for group, count in self._meetings.items():
+            met.update(dict.fromkeys(group, count) if first in group else {})
+
+        def cost(other: int) -> float:
+            # One who is 200 Elo away is met half as often as an equal, and nobody is left out for good.
+            return (met[other] + 1) * (1 + ((elo.get(first, 0) - elo.get(other, 0)) / 200) ** 2)
+
+        return tuple(sorted([first, *sorted(others, key=cost)[: self.seats - 1]]))

@@ -22,8 +22,9 @@ from .errors import Code, Refused
 
 E = TypeVar("E", bound=events.Event)
 
-# The server forgets these with the connection, so a second copy could start a second match.
-_NOT_RESENT = (requests.Seek, requests.Challenge, requests.Accept)
+# The server forgets these with the connection, so a second copy could start a second match; and a
+# second roster would be answered without the tokens that the first made.
+_NOT_RESENT = (requests.Seek, requests.Challenge, requests.Accept, requests.Roster)
 _FIRST_DELAY_S, _LONGEST_DELAY_S = 0.1, 5.0
 _LARGEST_EVENT_BYTES = 64 << 20  # a long match's record is larger than any request
 

@@ -171,12 +171,45 @@ class Ladder(Event):
     type: Literal["ladder"] = "ladder"
     name: str
     game: str
+    time: TimeControl | None
+    status: Literal["running", "stopping", "stopped", "finished"]
     games: int
-    scheduled: int
+    scheduled: int | None
+    seconds_left: int | None
+    repeats: int
     standings: list[dict[str, Any]]
     pairings: list[dict[str, Any]]
+    sprt: dict[str, Any] | None
     passes: dict[str, str] | None = None
-    forfeit: str | None = None
+    forfeits: list[str] | None = None
+
+
+class LadderNeeds(Event):
+    type: Literal["ladder_needs"] = "ladder_needs"
+    entrants: list[str]
+
+
+class Ladders(Event):
+    type: Literal["ladders"] = "ladders"
+    ladders: list[dict[str, Any]]
+
+
+class Leaderboard(Event):
+    type: Literal["leaderboard"] = "leaderboard"
+    game: str
+    standings: list[dict[str, Any]]
+
+
+class Log(Event):
+    type: Literal["log"] = "log"
+    match: str
+    detail: str | None
+    log: str
+
+
+class Roster(Event):
+    type: Literal["roster"] = "roster"
+    members: list[dict[str, Any]]
 
 
 AnyEvent = (
@@ -197,4 +230,9 @@ AnyEvent = (
     | Record
     | Matches
     | Ladder
+    | LadderNeeds
+    | Ladders
+    | Leaderboard
+    | Log
+    | Roster
 )

@@ -10,7 +10,7 @@ INFO_BYTES = 1_024
 LOG_BYTES = 8_192
 DETAIL_CHARACTERS = 500
 LONGEST_TIME_MS = 30 * 24 * 3_600_000
-LADDER_PAIRS = 10_000
+LADDER_ENTRANTS = 500
 LADDER_MATCHES = 100_000
 
 # Each end pings the other, and gives a link up when a ping goes unanswered for this long.

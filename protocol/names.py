@@ -34,5 +34,10 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
+def loose_key(name: str) -> str:
+    """Equal for a name and a file called after it, such as `Ada King` and `ada_king`."""
+    return re.sub("[ _.-]+", " ", name_key(name)).strip()
+
+
 def is_reserved(name: str) -> bool:
     return name_key(name).startswith((GUEST_PREFIX, HOUSE_PREFIX))

@@ -46,6 +46,7 @@ class Hello(Request):
     capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
     ladder: Name | None = None
     views: bool = False
+    admin_token: Token | None = None
 
 
 class Seek(Request):
@@ -152,30 +153,98 @@ class Player(Request):
     name: Word
 
 
-class Entrant(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True)
+class Log(MatchRequest):
+    type: Literal["log"] = "log"
 
+
+class Leaderboard(Request):
+    type: Literal["leaderboard"] = "leaderboard"
+    game: Word
+
+
+class Ladders(Request):
+    type: Literal["ladders"] = "ladders"
+
+
+class Ladder(Request):
+    type: Literal["ladder"] = "ladder"
+    name: Word
+
+
+class AdminRequest(Request):
+    """Only for a connection whose `hello` had the admin token."""
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
+
+
+class Entrant(Part):
     name: Name
-    version: Word
+    version: Word | None = None  # None for one that connects from elsewhere
+    fixed: bool = False
 
 
-class OpenLadder(Request):
+class Opening(Part):
+    start: Word | None = None
+    moves: Moves = []
+
+
+class Sprt(Part):
+    elo0: float
+    elo1: float
+    model: Literal["normalised", "logistic"] = "normalised"
+    alpha: float = 0.05
+    beta: float = 0.05
+
+
+class Anchor(Part):
+    name: Name
+    elo: Annotated[float, Field(ge=-100_000, le=100_000)]
+
+
+class OpenLadder(AdminRequest):
     type: Literal["open_ladder"] = "open_ladder"
-    admin_token: Token
     name: Name
     game: Word
     time: TimeControl | None = None
     margin_ms: Annotated[int, Field(ge=0, le=limits.LONGEST_TIME_MS)] | None = None
     seed: Annotated[int, Field(ge=0, lt=1 << 53)]
-    entrants: Annotated[list[Entrant], Field(min_length=2, max_length=500)]
-    openings: Annotated[list[Moves], Field(min_length=1, max_length=limits.LADDER_PAIRS)]
-    concurrency: Annotated[int, Field(ge=1, le=1000)] = 1
+    entrants: Annotated[list[Entrant], Field(max_length=limits.LADDER_ENTRANTS)]
+    pairs: Annotated[int, Field(ge=1, le=limits.LADDER_MATCHES)] | None = None  # None for a standing ladder
+    openings: Annotated[list[Opening], Field(max_length=limits.LADDER_MATCHES, fail_fast=True)]
+    first_opening: Annotated[int, Field(ge=0)] = 0
+    sprt: Sprt | None = None
+    win_score: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    most_plies: Annotated[int, Field(ge=1, le=limits.MOVES)] | None = None
     public: bool = False
+    conditions: Annotated[dict[Word, Word], Field(max_length=20)] = {}
+    anchor: Anchor | None = None
+    concurrency: Annotated[int, Field(ge=1, le=1000)] = 1
 
 
-class CloseLadder(Request):
+class CloseLadder(AdminRequest):
     type: Literal["close_ladder"] = "close_ladder"
-    admin_token: Token
+    name: Name
+    finish: bool = False
+
+
+class Void(AdminRequest, MatchRequest):
+    type: Literal["void"] = "void"
+
+
+class Member(Part):
+    name: Name
+    columns: Annotated[dict[Word, Word], Field(max_length=30)] = {}
+
+
+class Roster(AdminRequest):
+    type: Literal["roster"] = "roster"
+    add: Annotated[list[Member], Field(max_length=2000)] = []
+
+
+class ResetToken(AdminRequest):
+    type: Literal["reset_token"] = "reset_token"
     name: Name
 
 
@@ -201,4 +270,11 @@ AnyRequest = (
     | Player
     | OpenLadder
     | CloseLadder
+    | Log
+    | Leaderboard
+    | Ladders
+    | Ladder
+    | Void
+    | Roster
+    | ResetToken
 )

@@ -6,12 +6,15 @@ import asyncio
 import hashlib
 import hmac
 import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 from weakref import WeakValueDictionary
 
 from ..protocol.errors import Refused
-from ..protocol.names import GUEST_PREFIX, HOUSE_PREFIX, name_key
+from ..protocol.names import GUEST_PREFIX, HOUSE_PREFIX, is_reserved, name_key
 from ..protocol.passes import make_pass
-from ..protocol.requests import Hello
+from ..protocol.requests import Hello, Member
 from ..storage.archive import Archive
 from ..storage.journal import Journal
 from ..storage.rows import Account
@@ -19,7 +22,7 @@ from .connection import Identity
 from .ids import new_id
 
 
-def same_secret(given: str | None, expected: str) -> bool:
+def _same_secret(given: str | None, expected: str) -> bool:
     return hmac.compare_digest((given or "").encode(), expected.encode())
 
 
@@ -29,42 +32,114 @@ def _digest(key: str, token: str) -> str:
     return hashlib.sha256(f"{salt}/{token}".encode()).hexdigest()
 
 
+def _new_token() -> str:
+    return secrets.token_urlsafe(24).replace("-", "x")  # a leading dash would look like an option, or a formula
+
+
 class Accounts:
-    def __init__(self, archive: Archive, journal: Journal, admin_token: str) -> None:
+    def __init__(self, archive: Archive, journal: Journal, admin_token: str, closed: bool) -> None:
         self._archive = archive
         self._journal = journal
         self._admin_token = admin_token
+        self._closed = closed
         self._claims: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def pass_for(self, name: str, ladder: str = "") -> str:
+        return make_pass(self._admin_token, name, ladder)
 
     async def sign_in(self, hello: Hello) -> tuple[Identity, str, str]:
         """The identity, the name as it was registered, and the token. Raises `Refused`."""
+        if hello.admin_token is not None and not _same_secret(hello.admin_token, self._admin_token):
+            raise Refused("unauthorized", "that is not this server's admin token")
+        open_door = not self._closed or hello.admin_token is not None
         if hello.name is None:
             if hello.ladder is not None:
-                raise Refused("unauthorized", "a ladder's entrant needs a name and its pass")
+                raise Refused("unauthorized", "a ladder's entrant needs a name")
+            if not open_door:
+                raise _closed()
             return await self._guest(hello.token)
-        key = name_key(hello.name)
-        if hello.ladder is not None or key.startswith(HOUSE_PREFIX):
-            expected = make_pass(self._admin_token, hello.name, hello.ladder or "")
-            if not same_secret(hello.token, expected):
-                why = f"is no entrant of {hello.ladder}" if hello.ladder else "is reserved for a house bot"
-                raise Refused("unauthorized", f"the name {hello.name} {why}")
-            return Identity(key, hello.ladder and name_key(hello.ladder)), hello.name, expected
 
-        token = hello.token or secrets.token_urlsafe(24)
+        key, ladder_key = name_key(hello.name), hello.ladder and name_key(hello.ladder)
+        if ladder_key or key.startswith(HOUSE_PREFIX):
+            expected = self.pass_for(hello.name, hello.ladder or "")
+            if _same_secret(hello.token, expected):
+                return Identity(key, ladder_key), hello.name, expected
+            if not ladder_key:
+                raise Refused("unauthorized", f"the name {hello.name} is reserved for a house bot")
+        if ladder_key and open_door:  # before the name is registered for nothing
+            await self._require_place(key, ladder_key)
+        name, token = await self._named(hello.name, hello.token or _new_token(), open_door)
+        if ladder_key and not open_door:  # after, so that a stranger learns nothing
+            await self._require_place(key, ladder_key)
+        return Identity(key, ladder_key), name, token
+
+    async def _named(self, name: str, token: str, open_door: bool) -> tuple[str, str]:
+        key = name_key(name)
         async with self._claims.setdefault(key, asyncio.Lock()):
             account = await self._archive.account(key)
-            if account is None:
-                if key.startswith(GUEST_PREFIX):
-                    raise Refused("unauthorized", f"names that begin with {GUEST_PREFIX} are reserved for guests")
-                account = Account(key, hello.name, _digest(key, token))
+            if account is None and open_door:
+                if is_reserved(name):
+                    raise Refused(
+                        "unauthorized", f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved"
+                    )
+                account = Account(key, name, _digest(key, token))
                 await self._journal.add_player(account)
-        if not same_secret(_digest(key, token), account.token_digest):
+        fits = account is not None and _same_secret(_digest(key, token), account.token_digest)
+        if account is None or not (open_door or (fits and account.roster is not None)):
+            raise _closed()
+        if not fits:
             raise Refused("unauthorized", f"the name {account.name} is taken; give its token, or choose another name")
-        return Identity(key), account.name, token
+        return account.name, token
+
+    async def _require_place(self, key: str, ladder_key: str) -> None:
+        """An account may join a standing ladder, or one that names it, but never in a local bot's place."""
+        ladder = await self._archive.ladder(ladder_key, whole=False)
+        if ladder is None:
+            raise Refused("not_found", "there is no such ladder; its organiser must open it first")
+        entrant = next((each for each in ladder.entrants if each["current"] and name_key(each["name"]) == key), None)
+        if entrant is not None and entrant["local"]:
+            raise Refused("unauthorized", f"the organiser of {ladder.name} runs a bot of that name; choose another")
+        if entrant is None and ladder.settings["pairs"] is not None:
+            raise Refused("unauthorized", f"{ladder.name} has no entrant of that name; ask its organiser to add you")
 
     async def _guest(self, token: str | None) -> tuple[Identity, str, str]:
         if token is not None and (account := await self._archive.account_by_token(_digest(GUEST_PREFIX, token))):
             return Identity(account.key), account.name, token
-        name, token = GUEST_PREFIX + new_id(7), secrets.token_urlsafe(24)
+        name, token = GUEST_PREFIX + new_id(7), _new_token()
         await self._journal.add_player(Account(name, name, _digest(name, token)))
         return Identity(name), name, token
+
+    async def enrol(self, members: Sequence[Member]) -> list[dict[str, Any]]:
+        """Add to the roster, and return all of it. Only a newcomer gets a token, and so only theirs is known.
+
+        A name that somebody had registered before gets a new token, since that may not have been its owner.
+        """
+        if any(is_reserved(member.name) for member in members):
+            raise Refused("bad_message", f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved")
+        tokens = {}
+        for member in members:
+            key = name_key(member.name)
+            async with self._claims.setdefault(key, asyncio.Lock()):
+                old = await self._archive.account(key)
+                if old is None or old.roster is None:
+                    tokens[key] = _new_token()
+                digest = _digest(key, tokens[key]) if key in tokens or old is None else old.token_digest
+                store = self._journal.change_player if old else self._journal.add_player
+                await store(Account(key, member.name, digest, member.columns))
+        return [_member(account, tokens.get(account.key)) for account in await self._archive.roster()]
+
+    async def reset_token(self, name: str) -> dict[str, Any]:
+        account = await self._archive.account(name_key(name))
+        if account is None:
+            raise Refused("not_found", f"there is no account named {name}")
+        token = _new_token()
+        await self._journal.change_player(replace(account, token_digest=_digest(account.key, token)))
+        return _member(account, token)
+
+
+def _member(account: Account, token: str | None) -> dict[str, Any]:
+    return {"name": account.name, "columns": account.roster or {}, "token": token}
+
+
+def _closed() -> Refused:
+    return Refused("unauthorized", "this server is closed: sign in with the name and token that its organiser gave you")

@@ -81,10 +81,11 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         stack.callback(services.time.stop)
 
         shelf = Shelf([*map(load_game, builtin_names()), *settings.games])
-        dispatch = Dispatch(services, archive, shelf, admin_token)
+        accounts = Accounts(archive, journal, admin_token, settings.closed)
+        dispatch = Dispatch(services, archive, shelf, accounts)
         await dispatch.hall.recover(settings.restart_wait_ms)
         await dispatch.invitations.recover()
-        gateway = Gateway(settings, services, Accounts(archive, journal, admin_token), dispatch)
+        gateway = Gateway(settings, services, accounts, dispatch)
         listener = await _listen(settings, gateway, Pages(settings, archive, journal))
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]

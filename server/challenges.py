@@ -25,9 +25,14 @@ class Challenge:
     by: str
     seats: list[Identity]
     owner: Connection | None = None
+    versions: dict[Identity, str | None] = field(default_factory=dict)  # where a seat is for one alone
     on_dropped: Callable[[], None] | None = None
     taken: dict[Identity, Connection] = field(default_factory=dict)
     id: str = field(default_factory=lambda: new_id(20))
+
+    def suits(self, connection: Connection) -> bool:
+        identity = connection.identity
+        return identity in self.seats and self.versions.get(identity, connection.version) == connection.version
 
     def event(self) -> events.Challenged:
         return reports.challenged(self.id, self.terms, self.by)
@@ -79,7 +84,7 @@ class Challenges:
         owner = challenge.owner
         for identity in challenge.seats:
             if owner is None or identity != owner.identity:
-                for connection in self.able(identity, challenge.terms):
+                for connection in filter(challenge.suits, self.able(identity, challenge.terms)):
                     connection.send(challenge.event())
         if owner is not None:
             self._take_seat(challenge, owner)
@@ -89,7 +94,7 @@ class Challenges:
         if connection.identity in challenge.taken:
             return reply.ok()
         if not connection.has_room():
-            if not self.able(connection.identity, challenge.terms):
+            if not any(map(challenge.suits, self.able(connection.identity, challenge.terms))):
                 self.drop(challenge)
             raise Refused("busy", "this connection has no room for another match")
         reply.ok()
@@ -108,14 +113,15 @@ class Challenges:
     def remind(self, connection: Connection) -> None:
         """Tell a new connection what its player has been asked."""
         for challenge in self._open.values():
-            unanswered = connection.identity in challenge.seats and connection.identity not in challenge.taken
+            unanswered = challenge.suits(connection) and connection.identity not in challenge.taken
             if unanswered and connection in self.able(connection.identity, challenge.terms):
                 connection.send(challenge.event())
 
     def leave(self, connection: Connection) -> None:
-        gone = not self._hall.connections(connection.identity)
+        others = self._hall.connections(connection.identity)
         for challenge in list(self._open.values()):
-            if challenge.id in connection.promised or (gone and connection.identity in challenge.seats):
+            unanswerable = challenge.suits(connection) and not any(map(challenge.suits, others))
+            if challenge.id in connection.promised or unanswerable:
                 self.drop(challenge)
 
     def drop(self, challenge: Challenge) -> None:
@@ -129,7 +135,7 @@ class Challenges:
 
     def _addressed_to(self, connection: Connection, challenge_id: str) -> Challenge:
         challenge = self._open.get(challenge_id)
-        if challenge is None or connection.identity not in challenge.seats:
+        if challenge is None or not challenge.suits(connection):
             raise Refused("not_found", "there is no such challenge; it may have been withdrawn")
         return challenge
 

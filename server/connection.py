@@ -92,6 +92,7 @@ class Connection:
         self.bot = hello.bot
         self.version = hello.version
         self.views = hello.views
+        self.admin = hello.admin_token is not None  # a wrong one never gets this far
         self.games = games  # the ids of those that it plays; None for all
         self.capacity = (hello.capacity or 1) if hello.bot else None
         self.present = True

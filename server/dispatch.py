@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from typing import assert_never
+from typing import Any, assert_never
 
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
 from ..storage.archive import Archive
 from . import queries
+from .accounts import Accounts
 from .challenges import Challenges
 from .connection import Connection, Identity, Reply
 from .hall import Hall
 from .invitations import Invitations
 from .ladders import Ladders
+from .leaderboards import Leaderboards
 from .match import Terms
 from .noticeboard import Noticeboard
 from .referee import Services
@@ -22,7 +24,7 @@ from .shelf import Shelf, require_playable
 
 
 class Dispatch:
-    def __init__(self, services: Services, archive: Archive, shelf: Shelf, admin_token: str) -> None:
+    def __init__(self, services: Services, archive: Archive, shelf: Shelf, accounts: Accounts) -> None:
         self.shelf = shelf
         self.hall = Hall(services, archive)
         self._archive = archive
@@ -30,7 +32,9 @@ class Dispatch:
         self._challenges = Challenges(self.hall, self._seeks.retry)
         self.invitations = Invitations(services.journal, archive, self.hall)
         self._noticeboard = Noticeboard(services.tasks, self.hall, self._seeks)
-        self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, admin_token)
+        self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, accounts)
+        self._leaderboards = Leaderboards(archive, self.hall)
+        self._accounts = accounts
 
     def welcomed(self, connection: Connection) -> None:
         self._challenges.remind(connection)
@@ -98,10 +102,28 @@ class Dispatch:
                 reply.send(await queries.record(self._archive, request.match))
             case requests.Matches():
                 reply.send(await queries.matches(self._archive, request))
+            case requests.Log():
+                reply.send(await queries.log(self._archive, request.match, connection))
+            case requests.Leaderboard():
+                reply.send(await self._leaderboards.of(self.shelf.find(request.game)))
+            case requests.Ladders():
+                reply.send(await self._ladders.listing())
+            case requests.Ladder():
+                reply.send(await self._ladders.report(request.name))
+            case requests.AdminRequest() if not connection.admin:
+                raise Refused("unauthorized", "that is for an organiser, whose hello has the admin token")
             case requests.OpenLadder():
                 await self._ladders.open(connection, request, reply)
             case requests.CloseLadder():
                 await self._ladders.close(request, reply)
+            case requests.Void():
+                await self._ladders.void(request.match)
+                self._leaderboards.forget()
+                reply.ok()
+            case requests.Roster():
+                self._hand_out(await self._accounts.enrol(request.add), reply)
+            case requests.ResetToken():
+                self._hand_out([await self._accounts.reset_token(request.name)], reply)
             case requests.Ping():
                 reply.send(events.Pong())
             case requests.Hello():
@@ -119,3 +141,12 @@ class Dispatch:
             await self.invitations.issue(connection, seats, terms, reply)
         else:
             self._challenges.issue(connection, [each for each in seats if each], terms, reply)
+
+    def _hand_out(self, members: list[dict[str, Any]], reply: Reply) -> None:
+        """Whoever is signed in with a token that has been replaced is put out."""
+        reply.send(events.Roster(members=members))
+        renewed = {name_key(member["name"]) for member in members if member["token"]}
+        for player in list(self.hall.everyone()):
+            if player.identity.key in renewed:
+                for connection in self.hall.connections(player.identity):
+                    connection.peer.socket.transport.abort()

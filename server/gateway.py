@@ -82,9 +82,9 @@ class Gateway:
         matches = hall.take_seats(connection)
         games = shelf.listing()
         welcome = events.Welcome(protocol=limits.PROTOCOL, name=name, token=token, games=games, matches=matches)
-        if hello.views:
-            extras = {"previews": shelf.previews, "public_url": self._settings.public_url, "lan_url": self.lan_url}
-            welcome = welcome.model_copy(update=extras)
+        if hello.views or connection.admin:
+            links = {"public_url": self._settings.public_url, "lan_url": self.lan_url}
+            welcome = welcome.model_copy(update=links | {"previews": shelf.previews if hello.views else None})
         reply.send(welcome)
         self._dispatch.welcomed(connection)
         return connection

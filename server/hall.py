@@ -13,11 +13,11 @@ from ..protocol.errors import Refused
 from ..protocol.names import HOUSE_PREFIX
 from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
-from ..storage.rows import Seat, StoredMatch
+from ..storage.rows import Ending, Seat, StoredMatch
 from . import results
 from .connection import Connection, Identity, Reply
 from .ids import new_id
-from .match import Match, Terms
+from .match import Match, Rulings, Terms
 from .referee import Referee, Services
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class Hall:
                 referee = self._restore(stored)
             except GameError as error:
                 log.warning("Match %s cannot go on: %s", stored.record.match, error)
-                await self._services.journal.end_match(stored.record.match, results.aborted(str(error)))
+                await self._services.journal.end_match(stored.record.match, Ending(results.aborted(str(error)), False))
             else:
                 self._register(referee)
                 referee.reopen(wait_ms)
@@ -60,6 +60,7 @@ class Hall:
             ladder_key=stored.ladder_key,
             fixture=stored.fixture,
             seed=record.seed,
+            rulings=Rulings(**stored.rulings),
             public=stored.public,
         )
         match = Match.create(record.match, terms, stored.seats).restore(record.moves, record.plies, record.result())
@@ -108,6 +109,10 @@ class Hall:
 
     def connections(self, identity: Identity) -> list[Connection]:
         return self._connections.get(identity, [])
+
+    def entrants(self, ladder_key: str) -> list[Connection]:
+        """The newest connection of each player who has come for that ladder."""
+        return [each[-1] for identity, each in self._connections.items() if identity.ladder_key == ladder_key]
 
     def everyone(self) -> Iterable[Connection]:
         """One connection of each player."""
@@ -161,6 +166,8 @@ def _offer_seat(referee: Referee, seat: int, connection: Connection) -> bool:
         return False
     if connection.bot and (links or not connection.has_room() or not connection.plays(match.terms.game.id)):
         return False
+    if match.terms.ladder_key is not None and connection.version != match.seats[seat].version:
+        return False  # its result would go to another version's rating
     referee.link(seat, connection)
     return True
 

@@ -5,6 +5,7 @@ There is no socket, database or sleep here. A command that is not allowed raises
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass, replace
 
 from ..games import Game, State
@@ -12,16 +13,26 @@ from ..protocol.errors import Refused
 from ..protocol.info import Info
 from ..protocol.timecontrol import Budget, TimeControl
 from ..records import PlyRecord, Reason, Result
-from ..storage.rows import Seat
+from ..storage.rows import Ending, Seat
 from . import results
 from .clock import DEFAULT_MARGIN_MS, Clock
 
+AGREED_PLIES = 6
 FIRST_MOVE_MS = 60_000
 # With no clock, how long the seat to move may stay disconnected.
 BOT_AWAY_MS = 60_000
 PERSON_AWAY_MS = 24 * 3_600_000
 
 _RESIGNATIONS = {"resigned": "resigned", "illegal": "made an illegal move", "crashed": "crashed"}
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """How a ladder may end a match early, or leave it out of the ratings."""
+
+    win_score: float | None = None  # a win, once both bots have agreed on so large a lead for `AGREED_PLIES`
+    most_plies: int | None = None  # a draw at this length
+    forgive_absence: bool = False  # a match lost while disconnected is unrated
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ class Terms:
     ladder_key: str | None = None
     fixture: int | None = None
     seed: int | None = None
+    rulings: Rulings = Rulings()
     public: bool = False  # whether the bots' reports may be shown while it runs
 
 
@@ -58,6 +70,7 @@ class Match:
     movers: tuple[int, ...]  # the seat behind each move after the opening
     clock: Clock | None
     last_ply: PlyRecord | None = None
+    leaders: tuple[int | None, ...] = ()  # whom each of the last few reports gave a winning lead
     turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
     draw_offers: frozenset[int] = frozenset()
     result: Result | None = None
@@ -127,7 +140,7 @@ class Match:
             clock = clock.charge(seat, think_ms)
             left_ms = max(0, clock.left_ms[seat] - (0 if isinstance(clock.time, Budget) else think_ms))
         state = self.state.play(move)
-        return replace(
+        after = replace(
             self,
             state=state,
             moves=(*self.moves, move),
@@ -135,8 +148,34 @@ class Match:
             clock=clock,
             last_ply=PlyRecord(think_ms=think_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info),
             draw_offers=self.draw_offers & {seat},
-            result=results.by_rules(state) if state.is_over() else None,
+            leaders=(*self.leaders, self._leader(seat, info))[-AGREED_PLIES:],
         )
+        result = results.by_rules(state) if state.is_over() else after._ruling()
+        return after if result is None else replace(after, result=result)
+
+    def _leader(self, seat: int, info: Info | None) -> int | None:
+        enough, score = self.terms.rulings.win_score, (info or {}).get("score")
+        if enough is None or len(self.seats) != 2 or not isinstance(score, int | float) or abs(score) < enough:
+            return None
+        return seat if score > 0 else 1 - seat
+
+    def _ruling(self) -> Result | None:
+        leader = self.leaders[-1]
+        if (
+            leader is not None
+            and self.leaders.count(leader) == AGREED_PLIES
+            and len({*self.movers[-AGREED_PLIES:]}) > 1
+        ):
+            return results.adjudicated_win(self.state, leader)
+        most_plies = self.terms.rulings.most_plies
+        return results.adjudicated_draw(self.state, self.ply) if most_plies and self.ply >= most_plies else None
+
+    def ending(self, log: str | None = None) -> Ending | None:
+        """What is stored at the end."""
+        if self.result is None:
+            return None
+        line = hashlib.blake2b(" ".join((self.terms.start or "", *self.moves)).encode(), digest_size=8).hexdigest()
+        return Ending(self.result, self.terms.rated, line, log)
 
     def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
         self._require_current(self.ply)
@@ -181,6 +220,8 @@ class Match:
         deadline_ms = self.deadline_ms(link)
         if deadline_ms is None or now_ms <= deadline_ms:
             return self
+        if self.terms.rulings.forgive_absence and link.away_since_ms is not None and self.terms.rated:
+            return replace(self, terms=replace(self.terms, rated=False)).expire(now_ms, link)
         seat = self.state.turn
         name = self.seats[seat].name
         if self.clock is not None and self.charging:

@@ -8,8 +8,10 @@ from ..games import Game, GameError, load_game
 from ..games.view import describe
 from ..protocol import events, requests
 from ..protocol.errors import Refused
-from ..protocol.names import name_key
+from ..protocol.names import loose_key, name_key
 from ..storage.archive import Archive, Filter
+from ..storage.rows import Seat, StoredMatch
+from .connection import Connection, Identity
 from .shelf import states_along
 
 _PAGE_BYTES = 512 << 10
@@ -54,6 +56,28 @@ async def player(archive: Archive, name: str, online: bool) -> events.Player:
             row["wins" if score == 1 else "draws" if score else "losses"] += count
     shown = account.name if account else counts[0][0] if counts else key
     return events.Player(name=shown, online=online, results=list(rows.values()))
+
+
+async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:
+    """What a bot last printed before it forfeited: for the organiser and its author, and nobody else."""
+    stored = await archive.match(match_id)
+    if stored is None:
+        raise Refused("not_found", "there is no such match")
+    at_fault = stored.record.at_fault
+    if not (asker.admin or (at_fault is not None and await _is_author(archive, stored, stored.seats[at_fault], asker))):
+        raise Refused("unauthorized", "a log is only for the organiser, and for the author of the bot that forfeited")
+    return events.Log(match=match_id, detail=stored.record.detail, log=await archive.log(match_id) or "")
+
+
+async def _is_author(archive: Archive, stored: StoredMatch, seat: Seat, asker: Connection) -> bool:
+    ladder = stored.ladder_key and await archive.ladder(stored.ladder_key, whole=False)
+    if asker.identity.ladder_key is not None:
+        return asker.identity == Identity(seat.player_key, stored.ladder_key)
+    if not ladder or not any(each["local"] and each["name"] == seat.name for each in ladder.entrants):
+        return asker.identity.key == seat.player_key
+    # The organiser ran this bot from a file. Anyone could register its name, so only the roster is believed.
+    authors = [each.key for each in await archive.roster() if loose_key(each.name) == loose_key(seat.name)]
+    return authors == [asker.identity.key]
 
 
 def position(game: Game, request: requests.Position) -> events.Position:

@@ -57,6 +57,7 @@ class Referee:
             rules_version=terms.game.rules_version,
             time=terms.time.model_dump() if terms.time else None,
             margin_ms=terms.margin_ms,
+            rulings=vars(terms.rulings),
             rated=terms.rated,
             public=terms.public,
             ladder_key=terms.ladder_key,
@@ -142,7 +143,7 @@ class Referee:
                 await self._end(after)
                 raise Refused("match_over", f"the move came too late. {after.result and after.result.detail}")
             assert after.last_ply is not None
-            await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.result)
+            await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
             self.match = after
             reply.ok()
             self._begin_turn()
@@ -213,8 +214,9 @@ class Referee:
             await self._end(after)
 
     async def _end(self, after: Match, reply: Reply | None = None, bot_log: str | None = None) -> None:
-        assert after.result is not None
-        await self._services.journal.end_match(after.id, after.result, bot_log)
+        ending = after.ending(bot_log)
+        assert ending is not None
+        await self._services.journal.end_match(after.id, ending)
         self.match = after
         if reply is not None:
             reply.ok()

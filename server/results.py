@@ -41,6 +41,15 @@ def agreed(seats: int) -> Result:
     return Result("agreed", "Draw by agreement", _even(seats))
 
 
+def adjudicated_win(state: State, seat: int) -> Result:
+    detail = f"{state.seat_name(seat)} wins by adjudication: both bots agreed on the lead"
+    return Result("adjudicated", detail, scores_for([other == seat for other in range(state.players)]))
+
+
+def adjudicated_draw(state: State, plies: int) -> Result:
+    return Result("adjudicated", f"Draw by adjudication: the match reached {plies} plies", _even(state.players))
+
+
 def aborted(why: str) -> Result:
     return Result("aborted", f"Aborted: {why}")
 

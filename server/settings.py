@@ -16,6 +16,7 @@ class Settings:
     public_url: str | None = None  # where browsers reach it, for links
     games: tuple[Game, ...] = ()  # besides the built-in ones with their default options
     admin_token: str | None = None  # by default the database's last one, or a new one
+    closed: bool = False  # only the roster may come in
     broker: Broker | None = None
     temporary: bool = False  # started by a command for as long as it runs
     restart_wait_ms: int = 30_000

@@ -14,9 +14,9 @@ from sqlalchemy import ColumnElement, Row, Text, cast, func, select, tuple_
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from ..records import MatchRecord, PlyRecord
+from ..records import MatchRecord, PlyRecord, Result
 from .errors import StorageError
-from .rows import Account, Seat, StoredInvitation, StoredLadder, StoredMatch
+from .rows import Account, Ending, Seat, StoredInvitation, StoredLadder, StoredMatch
 from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, seats
 
 _PAGE = 500
@@ -68,9 +68,20 @@ class Archive:
 
     async def _account(self, condition: ColumnElement[bool]) -> Account | None:
         async with self._snapshot() as connection:
-            query = select(players.c.key, players.c.name, players.c.token_digest).where(condition)
+            query = select(players.c.key, players.c.name, players.c.token_digest, players.c.roster).where(condition)
             row = (await connection.execute(query)).first()
         return None if row is None else Account(*row)
+
+    async def roster(self) -> list[Account]:
+        query = select(players.c.key, players.c.name, players.c.token_digest, players.c.roster)
+        async with self._snapshot() as connection:
+            rows = await connection.execute(query.where(players.c.roster.is_not(None)).order_by(players.c.key))
+        return [Account(*row) for row in rows]
+
+    async def log(self, match_id: str) -> str | None:
+        async with self._snapshot() as connection:
+            log: str | None = await connection.scalar(select(matches.c.log).where(matches.c.id == match_id))
+        return log
 
     async def match(self, match_id: str) -> StoredMatch | None:
         return next(iter(await self._matches([matches.c.id == match_id], 1)), None)
@@ -125,23 +136,47 @@ class Archive:
         async with self._snapshot() as connection:
             return [StoredInvitation(*row) for row in await connection.execute(select(invitations).where(wanted))]
 
-    async def ladder(self, key: str) -> StoredLadder | None:
+    async def rated_meetings(self, game: str) -> list[tuple[Seat, Seat, float, float, int]]:
+        """For each two who shared a rated match: who they were, what each scored, and how often that happened."""
+        a, b = seats.alias(), seats.alias()
+        sides = [column for side in (a, b) for column in (side.c.player_key, side.c.name, side.c.bot, side.c.version)]
+        kinds = (*sides, a.c.seat, b.c.seat, cast(matches.c.scores, Text))
+        query = (
+            select(*kinds, func.count())
+            .select_from(matches.join(a).join(b, (b.c.match_id == matches.c.id) & (a.c.seat < b.c.seat)))
+            .where(matches.c.game == game, matches.c.rated, ~matches.c.voided, matches.c.scores.is_not(None))
+            .group_by(*kinds)
+        )
+        async with self._snapshot() as connection:
+            rows = await connection.execute(query)
+        return [
+            (Seat(*who[:4]), Seat(*who[4:]), json.loads(scores)[first], json.loads(scores)[second], count)
+            for *who, first, second, scores, count in rows
+        ]
+
+    async def ladders(self, limit: int) -> list[tuple[str, dict[str, Any]]]:
+        """The names and settings of the newest."""
+        query = select(ladders.c.name, ladders.c.settings).order_by(ladders.c.created_at_ms.desc()).limit(limit)
+        async with self._snapshot() as connection:
+            return [(name, settings) for name, settings in await connection.execute(query)]
+
+    async def ladder(self, key: str, whole: bool = True) -> StoredLadder | None:
+        """Unless `whole`, without its fixtures and their results."""
         async with self._snapshot() as connection:
             row = (await connection.execute(select(ladders).where(ladders.c.key == key))).first()
             if row is None:
                 return None
-            schedule = await connection.execute(
-                select(fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
-                .where(fixtures.c.ladder_key == key)
-                .order_by(fixtures.c.number)
-            )
-            played = await connection.execute(
-                select(matches.c.fixture, matches.c.scores, matches.c.reason, matches.c.at_fault).where(
-                    matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided
-                )
-            )
-        results = {each.fixture: (each.scores, each.at_fault if each.reason == "time" else None) for each in played}
-        return StoredLadder(row.name, row.settings, [dict(each) for each in schedule.mappings()], results)
+            stored = StoredLadder(row.name, row.settings, row.entrants, row.openings, row.anchor, [], {})
+            if whole:
+                columns = (fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
+                schedule = select(*columns).where(fixtures.c.ladder_key == key).order_by(fixtures.c.number)
+                stored.fixtures.extend(map(dict, (await connection.execute(schedule)).mappings()))
+                ending = (matches.c[name] for name in ("fixture", "reason", "scores", "at_fault", "rated", "line"))
+                stands = (matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided)
+                for each in await connection.execute(select(*ending).where(*stands)):
+                    result = Result(each.reason, "", each.scores, at_fault=each.at_fault)
+                    stored.endings[each.fixture] = Ending(result, each.rated, each.line)
+        return stored
 
 
 def _stored_match(row: Row[Any], seated: list[Seat], played: list[Row[Any]]) -> StoredMatch:
@@ -181,7 +216,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[Row[Any]]) -> 
             for each in played
         ],
     )
-    return StoredMatch(record, tuple(seated), row.margin_ms, row.public, row.ladder_key, row.fixture)
+    return StoredMatch(record, tuple(seated), row.margin_ms, row.rulings, row.public, row.ladder_key, row.fixture)
 
 
 def _timestamp(ms: int | None) -> str | None:

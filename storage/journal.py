@@ -13,9 +13,9 @@ from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from ..records import PlyRecord, Result
+from ..records import PlyRecord
 from .errors import StorageError
-from .rows import Account, NewMatch, Seat, StoredInvitation
+from .rows import Account, Ending, NewMatch, Seat, StoredInvitation
 from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, seats
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,10 @@ _ADD_MATCH = matches.insert()
 _ADD_SEAT = seats.insert()
 _ADD_MOVE = moves.insert()
 _END_MATCH = matches.update().where(matches.c.id == bindparam("match_id"))
+_CHANGE_PLAYER = players.update().where(players.c.key == bindparam("player"))
+_SET_ENTRANTS = ladders.update().where(ladders.c.key == bindparam("ladder"))
+_REVISE_LADDER = ladders.update().where(ladders.c.key == bindparam("opened"))
+_VOID_MATCH = matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True)
 _ADD_INVITATION = invitations.insert()
 _SEAT_INVITED = invitations.update().where(invitations.c.id == bindparam("invitation"))
 _USE_INVITATION = invitations.update().where(invitations.c.id == bindparam("used"))
@@ -34,18 +38,10 @@ _DROP_INVITATION = invitations.delete().where(invitations.c.id == bindparam("inv
 _EXPIRE_INVITATIONS = invitations.delete().where(invitations.c.expires_at_ms < bindparam("now_ms"))
 # A row's parents come before it.
 _ORDER = (
-    _ADD_PLAYER,
-    _ADD_LADDER,
-    _ADD_FIXTURE,
-    _ADD_MATCH,
-    _ADD_SEAT,
-    _ADD_MOVE,
-    _END_MATCH,
-    _ADD_INVITATION,
-    _SEAT_INVITED,
-    _USE_INVITATION,
-    _DROP_INVITATION,
-    _EXPIRE_INVITATIONS,
+    *(_ADD_PLAYER, _CHANGE_PLAYER),
+    *(_ADD_LADDER, _SET_ENTRANTS, _REVISE_LADDER, _ADD_FIXTURE),
+    *(_ADD_MATCH, _ADD_SEAT, _ADD_MOVE, _END_MATCH, _VOID_MATCH),
+    *(_ADD_INVITATION, _SEAT_INVITED, _USE_INVITATION, _DROP_INVITATION, _EXPIRE_INVITATIONS),
 )
 
 _RETRY_S = 0.25
@@ -84,11 +80,27 @@ class Journal:
     async def add_player(self, account: Account) -> None:
         await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})])
 
-    async def add_ladder(
-        self, key: str, name: str, settings: dict[str, Any], schedule: Iterable[dict[str, Any]]
+    async def change_player(self, account: Account) -> None:
+        row = {"player": account.key, "token_digest": account.token_digest, "roster": account.roster}
+        await self._store([(_CHANGE_PLAYER, row)])
+
+    async def add_ladder(self, key: str, name: str, settings: dict[str, Any]) -> None:
+        ladder = {"key": key, "name": name, "settings": settings, "entrants": [], "openings": []}
+        await self._store([(_ADD_LADDER, ladder | {"created_at_ms": wall_ms()})])
+
+    def extend_ladder(
+        self, key: str, entrants: list[dict[str, Any]], fixtures: Iterable[dict[str, Any]]
+    ) -> asyncio.Future[None]:
+        """It takes its place in the queue at once, so it is on disk no later than any match stored after it."""
+        rows: list[Write] = [(_ADD_FIXTURE, row | {"ladder_key": key}) for row in fixtures]
+        return self._store([(_SET_ENTRANTS, {"ladder": key, "entrants": entrants}), *rows])
+
+    async def revise_ladder(
+        self, key: str, settings: dict[str, Any], openings: list[dict[str, Any]], anchor: dict[str, Any] | None
     ) -> None:
-        ladder = {"key": key, "name": name, "settings": settings, "created_at_ms": wall_ms()}
-        await self._store([(_ADD_LADDER, ladder), *((_ADD_FIXTURE, row | {"ladder_key": key}) for row in schedule)])
+        await self._store(
+            [(_REVISE_LADDER, {"opened": key, "settings": settings, "openings": openings, "anchor": anchor})]
+        )
 
     async def add_invitation(self, invitation: StoredInvitation) -> None:
         await self._store([(_ADD_INVITATION, vars(invitation)), (_EXPIRE_INVITATIONS, {"now_ms": wall_ms()})])
@@ -112,12 +124,15 @@ class Journal:
             writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
         await self._store(writes)
 
-    async def add_move(self, match: str, ply: int, move: str, how: PlyRecord, result: Result | None) -> None:
+    async def add_move(self, match: str, ply: int, move: str, how: PlyRecord, ending: Ending | None) -> None:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
-        await self._store([_move(match, ply, move, how), *([_end(match, result, None)] if result else [])])
+        await self._store([_move(match, ply, move, how), *([_end(match, ending)] if ending else [])])
 
-    async def end_match(self, match: str, result: Result, bot_log: str | None = None) -> None:
-        await self._store([_end(match, result, bot_log)])
+    async def end_match(self, match: str, ending: Ending) -> None:
+        await self._store([_end(match, ending)])
+
+    async def void_match(self, match: str) -> None:
+        await self._store([(_VOID_MATCH, {"match_id": match})])
 
     def _store(self, writes: list[Write]) -> asyncio.Future[None]:
         stored: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -188,8 +203,9 @@ def _move(match: str, ply: int, move: str, how: PlyRecord) -> Write:
     return _ADD_MOVE, vars(how) | {"match_id": match, "ply": ply, "move": move}
 
 
-def _end(match: str, result: Result, bot_log: str | None) -> Write:
-    return _END_MATCH, vars(result) | {"match_id": match, "ended_at_ms": wall_ms(), "log": bot_log}
+def _end(match: str, ending: Ending) -> Write:
+    rest = {"rated": ending.rated, "line": ending.line, "log": ending.log}
+    return _END_MATCH, vars(ending.result) | rest | {"match_id": match, "ended_at_ms": wall_ms()}
 
 
 def wall_ms() -> int:

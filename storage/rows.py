@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..records import MatchRecord
+from ..records import MatchRecord, Result
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,7 @@ class Account:
     key: str
     name: str
     token_digest: str
+    roster: dict[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class NewMatch:
     rules_version: str
     time: dict[str, int] | None
     margin_ms: int
+    rulings: dict[str, Any]
     rated: bool
     public: bool
     ladder_key: str | None
@@ -43,6 +45,7 @@ class StoredMatch:
     record: MatchRecord
     seats: tuple[Seat, ...]
     margin_ms: int
+    rulings: dict[str, Any]
     public: bool
     ladder_key: str | None
     fixture: int | None
@@ -58,8 +61,19 @@ class StoredInvitation:
 
 
 @dataclass(frozen=True)
+class Ending:
+    result: Result
+    rated: bool
+    line: str | None = None
+    log: str | None = None
+
+
+@dataclass(frozen=True)
 class StoredLadder:
     name: str
     settings: dict[str, Any]
+    entrants: list[dict[str, Any]]
+    openings: list[dict[str, Any]]
+    anchor: dict[str, Any] | None
     fixtures: list[dict[str, Any]]  # number, pair, players, opening
-    results: dict[int, tuple[list[float], int | None]]  # by fixture: the scores, and the seat out of time
+    endings: dict[int, Ending]  # by fixture, for those that have a result which stands

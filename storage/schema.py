@@ -37,6 +37,7 @@ players = Table(
     Column("key", Text, primary_key=True),
     Column("name", Text, nullable=False),
     Column("token_digest", Text, nullable=False, index=True),
+    Column("roster", Json),  # the other columns of its row, for a member of the roster
     Column("created_at_ms", BigInteger, nullable=False),
 )
 
@@ -46,6 +47,9 @@ ladders = Table(
     Column("key", Text, primary_key=True),
     Column("name", Text, nullable=False),
     Column("settings", Json, nullable=False),
+    Column("entrants", Json, nullable=False),
+    Column("openings", Json, nullable=False),
+    Column("anchor", Json),
     Column("created_at_ms", BigInteger, nullable=False),
 )
 
@@ -56,7 +60,7 @@ fixtures = Table(
     Column("number", Integer, primary_key=True),
     Column("pair", Integer, nullable=False),
     Column("players", Json, nullable=False),
-    Column("opening", Json, nullable=False),
+    Column("opening", Integer, nullable=False),
 )
 
 matches = Table(
@@ -68,6 +72,7 @@ matches = Table(
     Column("time", Json),
     Column("margin_ms", BigInteger, nullable=False),
     Column("rated", Boolean, nullable=False),
+    Column("rulings", Json, nullable=False),  # how a ladder ends a match early
     Column("public", Boolean, nullable=False),  # whether the bots' reports may be shown while it runs
     Column("ladder_key", Text, ForeignKey("ladders.key")),
     Column("fixture", Integer),
@@ -83,6 +88,7 @@ matches = Table(
     Column("reason", Text),
     Column("detail", Text),
     Column("at_fault", Integer),
+    Column("line", Text),  # a digest of the moves, once it has ended
     Column("log", Text),  # what a forfeiting bot last printed; never part of the record
     Column("voided", Boolean, nullable=False),
     Index(None, "started_at_ms", "id"),

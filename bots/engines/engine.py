@@ -94,6 +94,7 @@ class Engine:
             self._process = await Process.start(
                 [str(self.spec.path), *self.spec.arguments],
                 folder=self.spec.folder,
+                memory_mib=self.spec.memory,
                 on_output=lambda data: self._note("!", data.decode(errors="replace").rstrip()),
             )
         except OSError as error:

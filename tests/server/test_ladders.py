@@ -2,7 +2,7 @@ import pytest
 
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
-from tests.wire import Wire, record
+from tests.wire import Wire, record, start_match
 
 PLAN = {
     "name": "Cup",
@@ -10,18 +10,21 @@ PLAN = {
     "time": {"move_ms": 60_000},
     "seed": 1,
     "entrants": [{"name": "a", "version": "1"}, {"name": "b", "version": "1"}],
-    "openings": [["4"]],
+    "pairs": 1,
+    "openings": [{"moves": ["4"]}],
 }
 
 
 async def open_ladder(server, **changes):
-    organiser = await Wire.join(server.url)
-    return organiser, await organiser.ask("open_ladder", **{"admin_token": server.admin_token, **PLAN, **changes})
+    organiser = await Wire.join(server.url, admin_token=server.admin_token)
+    return organiser, await organiser.ask("open_ladder", **PLAN | changes)
 
 
 async def enter(server, report):
     passes = report["passes"].items()
-    return [await Wire.join(server.url, name, token=token, ladder="cup", bot=True) for name, token in passes]
+    return [
+        await Wire.join(server.url, name, token=token, ladder="cup", bot=True, version="1") for name, token in passes
+    ]
 
 
 async def next_match(bots):
@@ -39,8 +42,8 @@ async def test_the_server_plays_the_schedule_and_reports_each_result(server):
         assert (state["players"], state["moves"]) == (players, ["4"])
         await b.ask("resign", match=state["match"], reason="crashed")
     final = await organiser.expect("ladder", games=2, scheduled=2)
-    assert final["pairings"] == [{"a": "a", "b": "b", "pentanomial": [0, 0, 0, 0, 1]}]
-    assert final["forfeit"] == f"match {state['match']}: b crashed"
+    assert (final["pairings"][0]["pentanomial"], final["status"]) == ([0, 0, 0, 0, 1], "finished")
+    assert final["forfeits"][-1] == f"match {state['match']}: b crashed"
     assert {"ladder": "Cup", "seed": 1}.items() <= (await record(server.url, state["match"])).items()
     assert "challenged" not in [event["type"] for event in await a.drain()]
 
@@ -78,11 +81,10 @@ async def test_an_entrant_is_apart_from_an_account_of_the_same_name(server, join
 @pytest.mark.parametrize(
     ("changes", "code", "words"),
     [
-        ({"admin_token": "guess"}, "unauthorized", "admin token"),
         ({}, "busy", "another command"),
-        ({"time": {"move_ms": 5}}, "bad_message", "was begun with time"),
-        ({"entrants": [{"name": "a", "version": "2"}, {"name": "b", "version": "1"}]}, "bad_message", "entrants"),
-        ({"name": "other", "openings": [["9"]]}, "illegal_move", "'9'"),
+        ({"name": "other", "sprt": {"elo0": 5, "elo1": 0}}, "bad_message", "elo"),
+        ({"name": "other", "pairs": 100_000}, "bad_message", "at most 100,000"),
+        ({"name": "other", "openings": [{"moves": ["9"]}]}, "illegal_move", "'9'"),
         ({"name": "other", "entrants": [{"name": "a", "version": ""}] * 2}, "bad_message", "name of its own"),
     ],
 )
@@ -91,3 +93,86 @@ async def test_a_wrong_ladder_is_refused(server, changes, code, words):
     _, answer = await open_ladder(server, **changes)
     assert answer["code"] == code
     assert words in answer["message"]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"type": "open_ladder", **PLAN},
+        {"type": "close_ladder", "name": "Cup"},
+        {"type": "void", "match": "m"},
+        {"type": "roster"},
+        {"type": "reset_token", "name": "a"},
+    ],
+    ids=lambda each: each["type"],
+)
+async def test_only_an_organiser_may(join, request_):
+    assert (await (await join()).ask(**request_))["code"] == "unauthorized"
+    assert (await join(admin_token="guess")).welcome["code"] == "unauthorized"
+
+
+REMOTE = [{"name": "a"}, {"name": "b"}]
+
+
+def remote(join, name, version="1", **hello):
+    return join(name, ladder="cup", bot=True, version=version, **hello)
+
+
+async def test_a_finite_ladder_waits_for_an_absent_entrant_and_takes_no_stranger(server, join):
+    assert (await remote(join, "a")).welcome["code"] == "not_found"
+    organiser, _ = await open_ladder(server, entrants=REMOTE)
+    a = await remote(join, "a")
+    assert (await remote(join, "c")).welcome["code"] == "unauthorized"
+    report = await organiser.ask("ladder", name="cup")
+    assert (report["status"], {row["name"]: row["absent"] for row in report["standings"]}) == (
+        "running",
+        {"a": False, "b": True},
+    )
+    assert await a.drain() == []
+    assert (await next_match([a, await remote(join, "b")]))["players"] == ["a", "b"]
+
+
+async def test_the_capacity_of_several_hosts_adds_up(server, join):
+    await open_ladder(server, entrants=REMOTE, concurrency=5)
+    hosts, b = [await remote(join, "a"), await remote(join, "a")], await remote(join, "b", capacity=5)
+    for host in hosts:
+        challenge = (await b.expect("challenged"))["challenge"]
+        for each in (host, b):
+            await each.send("accept", challenge=challenge)
+    assert len({(await host.expect("state"))["match"] for host in hosts}) == 2
+
+
+async def test_a_standing_ladder_takes_whoever_comes_and_does_not_rate_a_disconnection(server, join):
+    organiser, _ = await open_ladder(server, entrants=[], pairs=None, time={"move_ms": 500})
+    bots = [await remote(join, "a"), await remote(join, "b")]
+    await bots[0].ask("resign", match=(await next_match(bots))["match"])
+    second = await next_match(bots)
+    await bots[0].socket.close()  # it is to move
+    await bots[1].expect("ended", match=second["match"], reason="time")
+    assert (await record(server.url, second["match"]))["rated"] is False
+
+    await next_match([await remote(join, "a", version="2"), bots[1]])
+    rows = (await organiser.ask("ladder", name="cup"))["standings"]
+    assert {row["name"]: row["games"] for row in rows} == {"b": 1, "a@1": 1, "a": 0}
+
+
+async def test_two_rated_matches_that_end_together_both_count_and_a_void_one_does_not(server, join):
+    person, bot = await join("person", admin_token=server.admin_token), await join("bot", bot=True, capacity=3)
+    matches = [await start_match(person, bot, rated=rated) for rated in (True, True, False)]
+
+    async def ratings():
+        return [(row["name"], row["games"]) for row in (await person.ask("leaderboard", game="connect4"))["standings"]]
+
+    assert await ratings() == []
+    for match in matches:
+        await bot.send("resign", match=match, reason="crashed", log="my traceback")
+    for match in matches:
+        await person.expect("ended", match=match)
+    assert await ratings() == [("person", 2), ("bot", 2)]
+    await person.ask("void", match=matches[0])
+    assert await ratings() == [("person", 1), ("bot", 1)]
+
+    assert [(await each.ask("log", match=matches[0])).get("log") for each in (bot, person, await join("person"))] == [
+        *["my traceback"] * 2,
+        None,
+    ]

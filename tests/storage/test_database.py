@@ -16,7 +16,7 @@ from plyhall.storage.errors import DatabaseInUse, StorageError
 from plyhall.storage.journal import Journal, LockLost
 from plyhall.storage.location import database_path
 from plyhall.storage.lock import server_lock
-from plyhall.storage.rows import NewMatch, Seat
+from plyhall.storage.rows import Ending, NewMatch, Seat
 
 
 @asynccontextmanager
@@ -31,7 +31,7 @@ async def opened(database):
 
 
 def add_match(journal, match, game="connect4", players="ab"):
-    row = NewMatch(match, game, "1", None, 50, False, False, None, None, None, None)
+    row = NewMatch(match, game, "1", None, 50, {}, False, False, None, None, None, None)
     return journal.add_match(row, [Seat(name, name.upper(), False) for name in players], [])
 
 
@@ -66,7 +66,7 @@ async def test_a_ply_cannot_be_stored_twice_and_the_attempt_harms_no_other_write
         await add_match(journal, "m")
         await journal.add_move("m", 0, "4", PlyRecord(), None)
         twice, sound = await asyncio.gather(
-            journal.add_move("m", 0, "5", PlyRecord(), Result("rules", "wrong")),
+            journal.add_move("m", 0, "5", PlyRecord(), Ending(Result("rules", "wrong"), False)),
             journal.add_move("m", 1, "3", PlyRecord(), None),
             return_exceptions=True,
         )

@@ -15,6 +15,7 @@ def upgrade() -> None:
         Column("key", Text),
         Column("name", Text, nullable=False),
         Column("token_digest", Text, nullable=False),
+        Column("roster", JSON),
         Column("created_at_ms", BigInteger, nullable=False),
         PrimaryKeyConstraint("key", name="pk_players"),
     )
@@ -24,6 +25,9 @@ def upgrade() -> None:
         Column("key", Text),
         Column("name", Text, nullable=False),
         Column("settings", JSON, nullable=False),
+        Column("entrants", JSON, nullable=False),
+        Column("openings", JSON, nullable=False),
+        Column("anchor", JSON),
         Column("created_at_ms", BigInteger, nullable=False),
         PrimaryKeyConstraint("key", name="pk_ladders"),
     )
@@ -33,7 +37,7 @@ def upgrade() -> None:
         Column("number", Integer),
         Column("pair", Integer, nullable=False),
         Column("players", JSON, nullable=False),
-        Column("opening", JSON, nullable=False),
+        Column("opening", Integer, nullable=False),
         PrimaryKeyConstraint("ladder_key", "number", name="pk_fixtures"),
     )
     op.create_table(
@@ -44,6 +48,7 @@ def upgrade() -> None:
         Column("time", JSON),
         Column("margin_ms", BigInteger, nullable=False),
         Column("rated", Boolean, nullable=False),
+        Column("rulings", JSON, nullable=False),
         Column("public", Boolean, nullable=False),
         Column("ladder_key", Text, ForeignKey("ladders.key", name="fk_matches_ladder_key")),
         Column("fixture", Integer),
@@ -59,6 +64,7 @@ def upgrade() -> None:
         Column("reason", Text),
         Column("detail", Text),
         Column("at_fault", Integer),
+        Column("line", Text),
         Column("log", Text),
         Column("voided", Boolean, nullable=False),
         PrimaryKeyConstraint("id", name="pk_matches"),

@@ -1,0 +1,152 @@
+"""plyhall admin"""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+import typer
+
+from ..protocol import events, requests
+from . import options
+from .errors import Failure, WrongUsage
+from .grades import grade_sheet
+from .output import note, plain, print_json
+from .roster import LARGEST_ROSTER_BYTES, read_roster
+from .running import run
+from .spreadsheet import to_csv
+from .where import open_venue, public_address, read_public_url, read_where, require_database
+
+_MEMBERS_AT_ONCE = 50
+
+command = typer.Typer(help="An organiser's actions.", no_args_is_help=False, rich_markup_mode=None)
+
+LadderName = Annotated[str, typer.Argument(metavar="LADDER", help="The ladder's name.")]
+PublicUrl = Annotated[
+    str | None, typer.Option(envvar="PLYHALL_PUBLIC_URL", metavar="URL", help="For the links.  [default: the server's]")
+]
+
+
+def _ask(where: Path | str, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
+    """The answers, and the address at which others reach the server."""
+
+    async def ask() -> tuple[list[Any], str]:
+        async with open_venue(where, None, options.read_token(admin_token, "--admin-token")) as venue:
+            if venue.admin_token is None:
+                raise Failure("another machine's server needs its --admin-token")
+            async with venue.connect() as client:
+                answers: list[Any] = [await client.request(each) for each in asks]
+                return answers, "http://127.0.0.1:8765" if venue.temporary else public_address(client)
+
+    return run(ask())
+
+
+def _print_csv(text: str) -> None:
+    """Excel reads UTF-8 only after a byte order mark, which other programs would take for part of a heading."""
+    mark = "\ufeff" if not text.isascii() and not sys.stdout.isatty() else ""
+    sys.stdout.buffer.write((mark + text).encode())
+
+
+def _hand_out(members: list[dict[str, Any]], address: str, as_json: bool) -> None:
+    if "//127." in address or "//localhost" in address:
+        note("These links work only on this computer. For others, give --public-url, or serve on --host 0.0.0.0.")
+    for member in members:
+        secret = urlencode({"name": member["name"], "token": member["token"]})
+        member["link"] = member["token"] and f"{address}/account#{secret}"
+    if as_json:
+        return print_json({"members": members})
+    extra = list(dict.fromkeys(heading for member in members for heading in member["columns"]))
+    rows = ([each["name"], *map(each["columns"].get, extra), each["token"], each["link"]] for each in members)
+    _print_csv(to_csv(["name", *extra, "token", "link"], rows))
+
+
+@command.command()
+def roster(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A class list, as a spreadsheet saves it in CSV.")],
+    column: Annotated[str | None, typer.Option(metavar="HEADING", help="The column that holds the names.")] = None,
+    public_url: PublicUrl = None,
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
+    json: options.Json = False,
+) -> None:
+    """Make an account for each row, and print the tokens and sign-in links as CSV. They are shown only once."""
+    try:
+        members = read_roster(options.read_file(file, LARGEST_ROSTER_BYTES), column)
+    except ValueError as error:
+        raise WrongUsage(f"{file}: {error}") from None
+    address = public_url and read_public_url(public_url)
+    rows = [requests.Member(name=each.name, columns=each.columns) for each in members]
+    batches = (requests.Roster(add=rows[at : at + _MEMBERS_AT_ONCE]) for at in range(0, len(rows), _MEMBERS_AT_ONCE))
+    answers, own_address = _ask(read_where(context, db, server), admin_token, *batches)
+    tokens = {each["name"]: each["token"] for answer in answers for each in answer.members if each["token"]}
+    _hand_out([vars(each) | {"token": tokens.get(each.name)} for each in members], address or own_address, json)
+    note(
+        f"{len(tokens)} joined the roster."
+        + (f" {len(members) - len(tokens)} were on it already, and keep their tokens." * (len(tokens) < len(members)))
+    )
+
+
+@command.command()
+def reset_token(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The player.")],
+    public_url: PublicUrl = None,
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
+    json: options.Json = False,
+) -> None:
+    """Give a player a new token and sign-in link. The old ones stop working."""
+    address = public_url and read_public_url(public_url)
+    request = requests.ResetToken(name=options.read_name(name, "a player"))
+    (answer,), own_address = _ask(require_database(read_where(context, db, server)), admin_token, request)
+    _hand_out(answer.members, address or own_address, json)
+
+
+@command.command()
+def grades(
+    context: typer.Context,
+    ladder: LadderName,
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
+) -> None:
+    """Print a ladder's standings as CSV, with a row for each member of the roster."""
+    asks = (requests.Ladder(name=options.read_name(ladder, "a ladder")), requests.Roster())
+    (report, members), _ = _ask(require_database(read_where(context, db, server)), admin_token, *asks)
+    assert isinstance(report, events.Ladder)
+    _print_csv(grade_sheet(report, members.members))
+    if report.scheduled is not None and report.status != "finished":
+        note(f"The ladder has not finished: {report.games} of {report.scheduled} matches are played.")
+
+
+@command.command()
+def void(
+    context: typer.Context,
+    match: Annotated[str, typer.Argument(metavar="ID", help="The match.")],
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
+) -> None:
+    """Make a match count nowhere. It keeps its result. A ladder plays it again, now or when it is next run."""
+    match = plain(match.strip().lower())[:200]
+    _ask(require_database(read_where(context, db, server)), admin_token, requests.Void(match=match))
+    print(f"Match {match} is void.")
+
+
+@command.command()
+def stop(
+    context: typer.Context,
+    ladder: LadderName,
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
+) -> None:
+    """Stop a running ladder, once its running matches have finished."""
+    request = requests.CloseLadder(name=options.read_name(ladder, "a ladder"), finish=True)
+    _ask(require_database(read_where(context, db, server)), admin_token, request)
+    print(f"{request.name} is stopping.")

@@ -1,0 +1,99 @@
+"""Who is in a ladder: bots, folders of them, and the names of those that connect from elsewhere."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ..bots.spec import BotSpec
+from ..bots.submissions import find_submissions
+from ..games import Game
+from ..protocol import limits, requests
+from ..protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
+from . import options
+from .errors import WrongUsage
+from .output import note
+
+_FOLDER_MEMORY_MIB = 1024
+
+
+class Entrants:
+    def __init__(
+        self, game: Game, bots: list[str], against: list[str], remote: list[str], memory: int | None, must_choose: bool
+    ) -> None:
+        self.folders = [
+            Path(text).absolute() for text in bots if os.path.isdir(text) and text not in ("search", "random")
+        ]
+        self.remote = remote
+        self.specs: dict[str, BotSpec] = {}
+        self.versions: dict[str, str] = {}
+        self._game = game
+        self._memory = memory
+        self._must_choose = must_choose
+        self._given = [
+            self._read(text, memory, must_choose) for text in bots if Path(text).absolute() not in self.folders
+        ]
+        self._fixed = [self._read(text, memory, False) for text in against]
+        self._told: set[str] = set()
+        self.scan()
+
+    def _read(self, text: str, memory: int | None, must_choose: bool) -> BotSpec:
+        spec = options.read_bot(text, self._game)
+        if memory is not None and spec.memory is None:
+            text = f"{text.rstrip(', ')},memory={memory}"
+        if must_choose and spec.kind == "file":
+            text += ",require=choose"
+        return options.read_bot(text)
+
+    def scan(self) -> bool:
+        """Look at the folders and the files again. True if anything has changed."""
+        found = []
+        for folder in self.folders:
+            submissions, complaints = find_submissions(folder)
+            for path, text in submissions.items():
+                try:
+                    spec = self._read(text, self._memory or _FOLDER_MEMORY_MIB, self._must_choose)
+                    spec.version()
+                except (WrongUsage, OSError) as error:
+                    complaints.append(f"{path} is left out: {error}")
+                else:
+                    found.append(replace(spec, name=_name_of(path)))
+            for complaint in sorted(set(complaints) - self._told):
+                note(complaint)
+            self._told.update(complaints)
+        # Those that were given by name come first, so that no file in a folder can take their names.
+        named = list(options.name_bots([*self._given, *self._fixed, *found]).items())
+        if len(named) + len(self.remote) > limits.LADDER_ENTRANTS:
+            raise WrongUsage(f"a ladder has at most {limits.LADDER_ENTRANTS} entrants")
+        given, fixed = len(self._given), len(self._fixed)
+        self._fixed_names = {name for name, _ in named[given : given + fixed]}
+        specs = dict(named[:given] + named[given + fixed :] + named[given : given + fixed])
+        versions = {name: spec.version() for name, spec in specs.items()}
+        changed, self.specs, self.versions = versions != self.versions, specs, versions
+        return changed
+
+    def add_remote(self, names: list[str]) -> None:
+        """Leaves out anyone whose bot is here already, as a file."""
+        here = set(map(loose_key, self.names()))
+        self.remote = self.remote + [name for name in names if loose_key(name) not in here]
+
+    def names(self) -> list[str]:
+        return [each.name for each in self.listing()]
+
+    def listing(self) -> list[requests.Entrant]:
+        local = [
+            requests.Entrant(name=name, version=version, fixed=name in self._fixed_names)
+            for name, version in self.versions.items()
+        ]
+        return sorted([*local, *(requests.Entrant(name=name) for name in self.remote)], key=lambda each: each.fixed)
+
+
+def _name_of(path: Path) -> str:
+    text = path.name if path.is_dir() else path.stem
+    name = "".join(each if is_name_character(each) else "_" for each in text).strip()[:LONGEST_NAME].strip() or "_"
+    return (
+        f"_{name}"[:LONGEST_NAME].strip()
+        if is_reserved(name) or (not name[0].isalnum() and name[0] not in "_-.")
+        else name
+    )

@@ -1,0 +1,51 @@
+"""plyhall standings"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from ..protocol import events, requests
+from . import options
+from .errors import WrongUsage
+from .ladder_tables import elo_text, print_results
+from .output import note, plain, print_json
+from .records import Query, open_records
+from .running import run
+from .tables import new_table
+from .where import read_where
+
+
+def command(
+    context: typer.Context,
+    ladder: Annotated[str | None, typer.Argument(metavar="[LADDER]", help="A ladder's name.")] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Rate all its rated matches.")] = None,
+    db: options.Database = None,
+    server: options.Server = None,
+    json: options.Json = False,
+) -> None:
+    """Show a ladder's results, or with --game, the ratings of everyone who has played a game."""
+    if (ladder is None) == (game is None):
+        raise WrongUsage("give either a ladder's name or --game")
+    where = read_where(context, db, server)
+    if ladder is not None:
+        return print_results(run(_ask(where, requests.Ladder(name=options.read_name(ladder, "a ladder")))), json)
+    board: events.Leaderboard = run(_ask(where, requests.Leaderboard(game=options.read_game(game or "").id)))
+    if json:
+        return print_json(board.model_dump(include={"game", "standings"}))
+    if not board.standings:
+        return note(f"No rated match of {board.game} is stored.")
+    table = new_table(">", "Player", "Version", ">Elo", ">Played")
+    for place, row in enumerate(board.standings, 1):
+        texts = (Text(plain(row[field] or "")) for field in ("name", "version"))
+        table.add_row(str(place), *texts, elo_text(row["elo"], row["elo_error"]), str(row["games"]))
+    Console().print(table)
+
+
+async def _ask(where: Path | str, query: Query) -> Any:
+    async with open_records(where) as ask:
+        return await ask(query)

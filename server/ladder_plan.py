@@ -1,0 +1,96 @@
+"""Checks what an organiser asks for, and brings a ladder that exists into line with it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..games import Game
+from ..ladder.schedule import Entrant, count_groups
+from ..ladder.sprt import Sprt
+from ..protocol import limits
+from ..protocol.errors import Refused
+from ..protocol.names import is_reserved, name_key
+from ..protocol.requests import OpenLadder
+from .clock import DEFAULT_MARGIN_MS
+from .ladder_book import LadderBook
+from .shelf import require_playable
+
+
+def _wrong(message: str) -> Refused:
+    return Refused("bad_message", message)
+
+
+def _entrants(request: OpenLadder) -> list[Entrant]:
+    return [Entrant(each.name, each.version, each.fixed, local=each.version is not None) for each in request.entrants]
+
+
+def read_settings(request: OpenLadder, game: Game) -> dict[str, Any]:
+    """All that must stay the same for a ladder's matches to be comparable. Raises `Refused`."""
+    names = [each.name for each in request.entrants]
+    if len(set(map(name_key, names))) < len(names):
+        raise _wrong("each entrant needs a name of its own")
+    if any(map(is_reserved, [request.name, *names])):
+        raise _wrong("names that begin with guest- or house- are reserved")
+    if request.pairs is not None:
+        size = request.pairs * count_groups(_entrants(request), game.seats) * game.seats
+        if size == 0:
+            raise _wrong(f"there are too few entrants to fill the {game.seats} seats of {game.id}")
+        if size > limits.LADDER_MATCHES:
+            raise _wrong(f"that is {size:,} matches, and a ladder has at most {limits.LADDER_MATCHES:,}")
+    if request.sprt is not None:
+        if len(names) != 2 or game.seats != 2 or request.pairs is None:
+            raise _wrong("an SPRT needs exactly two bots, a game for two, and a ladder that can end")
+        try:
+            Sprt(**request.sprt.model_dump())
+        except ValueError as error:
+            raise _wrong(str(error)) from None
+    if not request.openings and not request.first_opening:
+        raise _wrong("a ladder needs at least one opening")
+    for opening in request.openings:
+        require_playable(game, opening.start, opening.moves)
+    settings = request.model_dump(include={"time", "seed", "pairs", "sprt", "win_score", "most_plies", "public"})
+    margin_ms = DEFAULT_MARGIN_MS if request.margin_ms is None else request.margin_ms
+    return {"game": game.id, "margin_ms": margin_ms, **settings, "conditions": request.conditions}
+
+
+def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> None:
+    """Take in more pairs, more openings and other entrants. Any other difference is refused, and changes nothing."""
+
+    def refuse(what: str) -> Refused:
+        return _wrong(f"the ladder {book.name} was begun with {what}; run it as it was, or under another name")
+
+    old, new = ({**each, **each["conditions"], "conditions": None} for each in (book.settings, settings))
+    for name in sorted(old.keys() | new.keys()):
+        grows = name == "pairs" and old[name] and new[name] and new[name] > old[name]
+        if old.get(name) != new.get(name) and not grows:
+            raise refuse(f"{name} {_words(old.get(name))}, not {_words(new.get(name))}")
+
+    first = request.first_opening
+    openings = [each.model_dump() for each in request.openings]
+    if first > len(book.openings):
+        raise _wrong(f"the ladder has {len(book.openings)} openings, so the next is number {len(book.openings)}")
+    if any(known != sent for known, sent in zip(book.openings[first:], openings, strict=False)):
+        raise refuse("other openings")
+
+    schedule, entrants = book.schedule, _entrants(request)
+    if book.sprt:
+        for known, sent in zip(schedule.entrants, entrants, strict=False):
+            if known.name != sent.name or sent.version not in (known.version, None):
+                raise refuse(f"{known.name} at version {known.version}, not {sent.name} at {sent.version}")
+
+    book.settings, book.anchor = settings, request.anchor.model_dump() if request.anchor else None
+    book.openings = book.openings + openings[len(book.openings) - first :]
+    named = {each.name for each in entrants}
+    for index, known in enumerate(schedule.entrants):
+        if known.name not in named and (known.local or not book.standing):
+            schedule.retire(index)
+    for entrant in entrants:
+        current = schedule.find(entrant.name)
+        if entrant.local or current is None or schedule.entrants[current].local:
+            schedule.enrol(entrant)
+
+
+def _words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={each}" for name, each in value.items())
+    return "unset" if value is None else str(value)
