@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-PAIRS = 500
+PAIRS = 1000
 PLYHALL = [sys.executable, "-m", "plyhall.cli"]
 
 
@@ -31,7 +31,7 @@ def main() -> None:
         syncs = syncs_a_second(folder)
         print(f"the disk takes {syncs:,.0f} syncs a second")
         print(f"{'at once':>8}{'matches/s':>11}{'moves/s':>9}{'of the syncs':>14}")
-        for concurrency in (1, 4, 8):
+        for concurrency in (1, 8):
             db = f"--db={Path(folder, str(concurrency))}"
             terms = [f"--pairs={PAIRS}", f"--concurrency={concurrency}", "--move-time=1s", db]
             started = time.perf_counter()

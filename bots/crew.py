@@ -71,14 +71,15 @@ class Crew:
             async with desk.turnstile:
                 desk.queue.pop(match)
                 desk.hurry()
-                await desk.thinker.prepare(fresh=False)
+                if not desk.thinker.ready:
+                    await desk.thinker.prepare(fresh=False)
                 return await desk.thinker.think(make_turn(1 + len(desk.queue)))
         finally:
             desk.queue.pop(match, None)
 
     def tidy(self, match: str, over: bool) -> None:
         """Get the match's thinker ready again now, on the opponent's time."""
-        if (desk := self._desk_of(match)) is not None:
+        if (desk := self._desk_of(match)) is not None and (over or not desk.thinker.ready):
             if over:
                 desk.matches.remove(match)
             task = asyncio.create_task(self._tidy(desk))

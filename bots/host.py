@@ -134,7 +134,7 @@ class Host:
             detail, output = (text.encode(errors="replace").decode() for text in (str(forfeit), forfeit.log))
             await self._send(requests.Resign(match=news.match, reason=forfeit.reason, detail=detail, log=output))
         else:
-            await self._send(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
+            await self.client.move(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
             self._crew.tidy(news.match, over=False)
 
     def _turn(self, seated: Seated, news: events.State | events.Moved, waited_ms: float, sharing: int) -> Turn:

@@ -14,7 +14,7 @@ Opening = tuple[tuple[str, ...], State]
 
 _CANDIDATES = 4  # for each opening; the most even is kept
 _TRIES = 200
-_JUDGE = Limit(nodes=5000)
+_JUDGE = Limit(nodes=2000)
 
 
 def openings(game: Game, seed: int) -> Iterator[tuple[str, ...]]:

@@ -42,6 +42,10 @@ class Forfeit(Exception):
 class Thinker(Protocol):
     """A process that thinks about one turn at a time."""
 
+    @property
+    def ready(self) -> bool:
+        """Whether `prepare` has nothing to mend."""
+
     async def prepare(self, fresh: bool) -> None:
         """Return once it can think at once, restarting it if need be. `fresh`: it must forget its last match."""
 

@@ -29,6 +29,10 @@ class WorkerHandle:
         self._needed_s: float | None = None
         self._timer: asyncio.Timeout | None = None
 
+    @property
+    def ready(self) -> bool:
+        return not self._busy and self._process is not None and self._process.alive
+
     async def prepare(self, fresh: bool) -> None:
         """A bot that could not start the first time is not tried again: it would only fail again, on its clock."""
         if self._never_started is not None:
@@ -47,12 +51,13 @@ class WorkerHandle:
             with suppress(TimeoutError, Forfeit):
                 async with asyncio.timeout(_STOP_S):
                     await self._finish()
-        if self._busy or self._process is None or not self._process.alive:
+        if not self.ready:
             await self.close()
             command = python_command(f"{__package__}.worker", self._spec.text)
             self._process = await Process.start(command, on_output=self._on_output, memory_mib=self._spec.memory)
             fresh = True
         if fresh:
+            assert self._process is not None
             self._process.forget_output()
             self._order(forget=True)
             try:

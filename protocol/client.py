@@ -68,6 +68,7 @@ class Client:
         self._pending: dict[int | str | None, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
         self._events: asyncio.Queue[events.AnyEvent | Disconnected | Exception] = asyncio.Queue()
         self._following: set[str] = set()
+        self._unconfirmed: dict[str, requests.Move] = {}
         self._failure: Exception | None = None
 
     async def __aenter__(self) -> Self:
@@ -114,6 +115,13 @@ class Client:
             raise Refused("bad_protocol", f"the server answered with {type(event).__name__}, not {answer.__name__}")
         return event
 
+    async def move(self, move: requests.Move) -> None:
+        """Send a move, and again after each reconnection until its match has moved on. No `ok` is asked for,
+        which saves a third of a match's frames; a refusal comes as an `Error` among the events.
+        """
+        self._unconfirmed[move.match] = move
+        await self._send(encode(move))
+
     async def _send(self, frame: bytes) -> None:
         if self._socket is not None:
             with suppress(ConnectionClosed):  # the reader sees it too, and mends the link
@@ -128,6 +136,7 @@ class Client:
             self._deliver(state)
         frames = [encode(requests.Watch(match=match)) for match in unlisted]
         frames += [encode(request, id=number) for number, (request, done) in self._pending.items() if not done.done()]
+        frames += map(encode, self._unconfirmed.values())
         self._socket = socket
         for frame in frames:
             await self._send(frame)
@@ -198,6 +207,10 @@ class Client:
             self._following.add(event.match)
         elif isinstance(event, events.State | events.Ended):
             self._following.discard(event.match)
+        if isinstance(event, events.State | events.Moved | events.Ended):
+            sent = self._unconfirmed.get(event.match)
+            if sent is not None and (event.ply > sent.ply or event.match not in self._following):
+                del self._unconfirmed[event.match]
         if event.re in self._pending and not (future := self._pending[event.re][1]).done():
             future.set_result(event)
         if event.re is None or isinstance(event, events.State):

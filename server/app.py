@@ -64,8 +64,8 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
     path = settings.database
     async with AsyncExitStack() as stack:
         stack.enter_context(server_lock(path))
-        journal = Journal(await stack.enter_async_context(open_writer(path)))
-        await journal.take_over()
+        journal = Journal(stack.enter_context(open_writer(path)))
+        journal.take_over()
         archive = Archive(await stack.enter_async_context(open_reader(path)))
         last = Card.read(path)
         admin_token = settings.admin_token or (last.admin_token if last else secrets.token_urlsafe(24))

@@ -6,4 +6,5 @@ _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # none that are misread for one a
 
 
 def new_id(length: int = 10) -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+    number, base = secrets.randbelow(len(_ALPHABET) ** length), len(_ALPHABET)
+    return "".join(_ALPHABET[number // base**place % base] for place in range(length))

@@ -94,7 +94,8 @@ class LadderRun:
             if self.book.standing:
                 self._pair_off(available)
             waiting = (each for each in self.book.unplayed.values() if each.number not in self._busy)
-            coming = list(islice((each for each in waiting if available.issuperset(each.players)), 200))
+            look_ahead = min(len(available) ** 2, 200) + self.concurrency
+            coming = list(islice((each for each in waiting if available.issuperset(each.players)), look_ahead))
         engaged = Counter(index for number in self._busy for index in self.book.schedule.fixtures[number].players)
         for fixture in coming:
             if len(self._busy) >= self.concurrency:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -21,60 +21,66 @@ async def open_reader(path: Path) -> AsyncIterator[AsyncEngine]:
     """Connections that cannot write. They never create the file."""
     if not os.path.isfile(path):
         raise StorageError(f"there is no database at {path}; name one with --db, or a server with --server")
-    async with _engine(path, "query_only=ON") as engine:
-        revision = await _revision(engine, path)
+    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(path)))
+    _on_connect(engine.sync_engine, "query_only=ON")
+    try:
+        with _explained(f"cannot open {path}"):
+            async with engine.connect() as connection:
+                revision = await connection.run_sync(_revision, path)
         if revision is None:
             raise StorageError(f"{path} is empty: no server has stored anything in it")
         if revision != REVISION:
             raise StorageError(f"{path} is from another release of plyhall; `plyhall serve` upgrades an older one")
         yield engine
+    finally:
+        await engine.dispose()
 
 
-@asynccontextmanager
-async def open_writer(path: Path) -> AsyncIterator[AsyncEngine]:
-    """Creates or upgrades the database. Only the holder of the server lock may call this."""
-    async with _engine(path, "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON") as engine:
-        revision = await _revision(engine, path)
-        try:
-            async with engine.connect() as connection:
-                if revision != REVISION:
-                    await connection.run_sync(_upgrade, path, revision)
-                await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        except DBAPIError as error:
-            raise StorageError(f"cannot write to {path}: {error.orig}") from None
+@contextmanager
+def open_writer(path: Path) -> Iterator[Engine]:
+    """Creates or upgrades the database. Only the holder of the server lock may call this.
+
+    It is not asynchronous: the journal runs a whole transaction in its own thread. aiosqlite would cross
+    between threads three times for each statement, and that was most of the cost of a move.
+    """
+    engine = create_engine(URL.create("sqlite", database=str(path)))
+    _on_connect(engine, "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON")
+    try:
+        with _explained(f"cannot open {path}"), engine.connect() as connection:
+            if (revision := _revision(connection, path)) != REVISION:
+                _upgrade(connection, path, revision)
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         yield engine
+    finally:
+        engine.dispose()
 
 
-@asynccontextmanager
-async def _engine(path: Path, *pragmas: str) -> AsyncIterator[AsyncEngine]:
-    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(path)))
-
-    @event.listens_for(engine.sync_engine, "connect")
+def _on_connect(engine: Engine, *pragmas: str) -> None:
+    @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         cursor = connection.cursor()
         for pragma in pragmas:
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
 
-    try:
-        yield engine
-    finally:
-        await engine.dispose()
 
-
-async def _revision(engine: AsyncEngine, path: Path) -> str | None:
-    """None for an empty database. Another program's is refused untouched."""
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
     try:
-        async with engine.connect() as connection:
-            tables = await connection.run_sync(lambda sync: inspect(sync).get_table_names())
-            if not tables:
-                return None
-            if "alembic_version" in tables:
-                revision = await connection.scalar(text("SELECT version_num FROM alembic_version"))
-                if str(revision).startswith("plyhall_"):
-                    return str(revision)
+        yield
     except DBAPIError as error:
-        raise StorageError(f"cannot open {path}: {error.orig}") from None
+        raise StorageError(f"{what}: {error.orig}") from None
+
+
+def _revision(connection: Connection, path: Path) -> str | None:
+    """None for an empty database. Another program's is refused untouched."""
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return None
+    if "alembic_version" in tables:
+        revision = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
+        if revision.startswith("plyhall_"):
+            return revision
     raise StorageError(f"{path} belongs to another program; name a new file with --db")
 
 

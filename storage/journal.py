@@ -7,11 +7,11 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, select
+from sqlalchemy import Engine, Executable, bindparam, select
 from sqlalchemy.exc import DBAPIError, OperationalError
-from sqlalchemy.ext.asyncio import AsyncEngine
 
 from ..records import PlyRecord
 from .errors import StorageError
@@ -60,19 +60,20 @@ class Journal:
     While the disk is full or the file is locked, they wait, and the journal keeps trying.
     """
 
-    def __init__(self, engine: AsyncEngine) -> None:
+    def __init__(self, engine: Engine) -> None:
         self.trouble: str | None = None  # why nothing can be stored just now
         self._engine = engine
+        self._thread = ThreadPoolExecutor(1, "journal")  # its own, so that no other work can hold up a move
         self._waiting: list[Entry] = []
         self._work = asyncio.Event()
         self._closing = False
 
-    async def take_over(self) -> None:
+    def take_over(self) -> None:
         """Raise the epoch, so that no earlier server can write again."""
         try:
-            async with self._engine.begin() as connection:
-                await connection.execute(epochs.update().values(epoch=epochs.c.epoch + 1))
-                epoch = await connection.scalar(select(epochs.c.epoch))
+            with self._engine.begin() as connection:
+                connection.execute(epochs.update().values(epoch=epochs.c.epoch + 1))
+                epoch = connection.scalar(select(epochs.c.epoch))
         except DBAPIError as error:
             raise StorageError(f"cannot write to {self._engine.url.database}: {error.orig}") from None
         self._check_epoch = epochs.update().where(epochs.c.epoch == epoch).values(epoch=epoch)
@@ -142,12 +143,13 @@ class Journal:
 
     async def run(self) -> None:
         """Write until `close`. Raises `LockLost`."""
-        while self._waiting or not self._closing:
-            await self._work.wait()
-            self._work.clear()
-            batch, self._waiting = self._waiting, []
-            if batch:
-                await self._settle(batch)
+        with self._thread:
+            while self._waiting or not self._closing:
+                await self._work.wait()
+                self._work.clear()
+                batch, self._waiting = self._waiting, []
+                if batch:
+                    await self._settle(batch)
 
     def close(self) -> None:
         """Make `run` return, once it has tried what is waiting."""
@@ -173,7 +175,7 @@ class Journal:
     async def _commit_patiently(self, batch: list[Entry]) -> None:
         while True:
             try:
-                await self._commit(batch)
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
                 break
             except OperationalError as error:
                 if self._closing:
@@ -186,17 +188,17 @@ class Journal:
             log.warning("The database works again")
             self.trouble = None
 
-    async def _commit(self, batch: list[Entry]) -> None:
+    def _commit(self, batch: list[Entry]) -> None:
         rows: defaultdict[Executable, list[dict[str, Any]]] = defaultdict(list)
         for writes, _ in batch:
             for statement, row in writes:
                 rows[statement].append(row)
-        async with self._engine.begin() as connection:
-            if (await connection.execute(self._check_epoch)).rowcount != 1:
+        with self._engine.begin() as connection:
+            if connection.execute(self._check_epoch).rowcount != 1:
                 raise LockLost("another server has taken over the database, so this one has stopped")
             for statement in _ORDER:
                 if statement in rows:
-                    await connection.execute(statement, rows[statement])
+                    connection.execute(statement, rows[statement])
 
 
 def _move(match: str, ply: int, move: str, how: PlyRecord) -> Write:

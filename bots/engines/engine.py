@@ -48,12 +48,16 @@ class Engine:
         """Bring an engine whose turn was cancelled back in step. False if only a restart can."""
         return False
 
+    @property
+    def ready(self) -> bool:
+        return self._in_step and self._process is not None and self._process.alive
+
     async def prepare(self, fresh: bool) -> None:
         if self._process is not None and not self._in_step:
             with suppress(TimeoutError, Forfeit):
                 async with asyncio.timeout(_STOP_S):
                     self._in_step = await self.interrupt()
-        restart = self._process is None or not self._process.alive or not self._in_step
+        restart = not self.ready
         self._in_step = False
         try:
             async with asyncio.timeout(_READY_S):
@@ -73,6 +77,7 @@ class Engine:
         self._in_step = False
         answer = await self.choose(turn)
         self._in_step = True
+        asyncio.get_running_loop().call_later(0.005, self._flush_log)
         if answer.move not in turn.legal:
             detail = f"it played {quoted(answer.move)}, and the legal moves were {list_moves(turn.legal)}"
             raise Forfeit("illegal", detail, self._last_words())

@@ -46,6 +46,16 @@ async def test_a_move_whose_link_dies_silently_is_resent_and_stored_once(server,
     assert [event["type"] for event in await opponent.drain()].count("moved") == 1
 
 
+async def test_a_move_sent_without_an_id_is_resent_until_it_is_announced(server, join):
+    opponent = await join("opponent")
+    async with Relay(server.url) as relay, Client(relay.url) as client:
+        match = await sit_down(client, opponent)
+        relay.silence()
+        await client.move(requests.Move(match=match, ply=0, move="4"))
+        relay.cut()
+        assert (await next_of(client, events.Moved)).move == "4"
+
+
 async def test_a_match_that_ended_while_the_link_was_down_is_reported(server, join):
     opponent = await join("opponent")
     async with Relay(server.url) as relay, Client(relay.url) as client:

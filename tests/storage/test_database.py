@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, event
+from sqlalchemy import event
 from sqlalchemy.exc import IntegrityError
 
 from plyhall.records import PlyRecord, Result
@@ -21,11 +21,12 @@ from plyhall.storage.rows import Ending, NewMatch, Seat
 
 @asynccontextmanager
 async def opened(database):
-    async with open_writer(database) as engine:
+    with open_writer(database) as engine:
         journal = Journal(engine)
-        await journal.take_over()
+        journal.take_over()
         writer = asyncio.create_task(journal.run())
-        yield journal, Archive(engine), engine, writer
+        async with open_reader(database) as reader:
+            yield journal, Archive(reader), engine, writer
         journal.close()
         await asyncio.wait([writer])
 
@@ -40,22 +41,19 @@ def sql(database, statement):
         return connection.execute(statement).fetchall()
 
 
-async def test_the_migrations_make_exactly_the_schema(database):
-    async with open_writer(database) as engine, engine.connect() as connection:
+def test_the_migrations_make_exactly_the_schema(database):
+    with open_writer(database) as engine, engine.connect() as connection:
         pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [(await connection.exec_driver_sql(f"PRAGMA {each}")).scalar() for each in pragmas] == ["wal", 2, 1]
-    engine = create_engine(f"sqlite:///{database}")
-    with engine.connect() as connection:
+        assert [connection.exec_driver_sql(f"PRAGMA {each}").scalar() for each in pragmas] == ["wal", 2, 1]
         context = MigrationContext.configure(connection)
         assert context.get_current_revision() == schema.REVISION
         assert compare_metadata(context, schema.metadata) == []
-    engine.dispose()
 
 
 async def test_writes_that_gather_share_one_commit(database):
     async with opened(database) as (journal, archive, engine, _):
         commits = []
-        event.listen(engine.sync_engine, "commit", commits.append)
+        event.listen(engine, "commit", commits.append)
         await asyncio.gather(*(add_match(journal, f"m{number}") for number in range(200)))
         assert len(commits) == 1
         assert len(await archive.running()) == 200
@@ -108,7 +106,7 @@ def test_one_server_holds_the_lock_at_a_time_by_whatever_path(database, tmp_path
         pass
 
 
-@pytest.mark.parametrize("opener", [open_reader, open_writer])
+@pytest.mark.parametrize("opener", [open_reader, opened])
 @pytest.mark.parametrize(
     ("kind", "words"), [("text", "not a database"), ("foreign", "another program"), ("newer", "release of plyhall")]
 )
@@ -118,7 +116,7 @@ async def test_a_file_that_is_not_ours_is_refused_untouched(database, opener, ki
     elif kind == "foreign":
         sql(database, "CREATE TABLE recipes (name)")
     else:
-        async with open_writer(database):
+        with open_writer(database):
             pass
         sql(database, "UPDATE alembic_version SET version_num = 'plyhall_999'")
     before = database.read_bytes()
