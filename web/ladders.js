@@ -27,6 +27,9 @@ export async function laddersPage({ root, query }) {
       h("header.spread", h("h2", "Leaderboard"),
         h("select", { "aria-label": "Game", onchange }, games.map(([value, { title }]) => h("option", { value, selected: value === game }, title)))),
       standings.length
-        ? ratingTable(standings, who, { Played: (each) => each.games })
+        ? [
+            ratingTable(standings, who, { Played: (each) => each.games }),
+            h("p.dim.footnote", "The ranges stay wide while some groups of players have never met."),
+          ]
         : h("p.dim", "No rated match of this game has been played.")));
 }
