@@ -72,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         write_class(Path(scratch, "class"), 30)
         started = time.perf_counter()
-        matches, most, left = play(Path(scratch, "class"), Path(scratch, "db"), "300ms")
+        matches, most, left = play(Path(scratch, "class"), Path(scratch, "db"), "600ms")
     wrong, forfeits = unexplained(matches), sum(each["reason"] != "rules" for each in matches)
     print(f"{len(matches)} matches in {time.perf_counter() - started:.0f} s, with at most {most} bots up at once")
     print(f"{forfeits} forfeits, {len(wrong)} unexpected endings, {len(left)} processes left", *wrong, sep="\n")

@@ -41,6 +41,7 @@ _OPTIONS: dict[Kind, tuple[str, ...]] = {
 }
 # A comma begins an option only before `word=`, so paths, commands and values may hold commas.
 _OPTION_START = re.compile(r",\s*(?=(?:[A-Za-z_-]+|option\.[^,=]+)\s*=)", re.IGNORECASE)
+_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w+(?:[\w. ]*, *\w+)*)", re.MULTILINE)
 
 
 class BadBot(ValueError):
@@ -88,17 +89,36 @@ class BotSpec:
         if self.path is None:
             code = f"{self.kind}-{version('plyhall')}"
         elif self.kind == "file":
-            sources = [self.path] if self.folder is None else sorted({self.path, *python_files(self.folder)})
+            sources = sorted({*_with_imports(self.path), *(python_files(self.folder) if self.folder else ())})
             code = hashlib.sha256("\0".join(decode_text(each.read_bytes()) for each in sources).encode()).hexdigest()[
                 :12
             ]
         else:
-            with self.path.open("rb") as program:
-                digest = hashlib.file_digest(program, "sha256")
+            digest = hashlib.sha256()
+            # An argument that names a file may be the engine's script, or its weights.
+            for path in (self.path, *(Path(self.folder or "", each) for each in self.arguments)):
+                if os.path.isfile(path) and os.access(path, os.R_OK):
+                    with path.open("rb") as file:
+                        digest.update(hashlib.file_digest(file, "sha256").digest())
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
             code = digest.hexdigest()[:12]
         settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None, "memory": None}
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
+
+
+def _with_imports(path: Path) -> list[Path]:
+    """The file, and the modules beside it that it imports, directly or not."""
+    found = [path]
+    for each in found:
+        for statement in _IMPORT.findall(decode_text(each.read_bytes())):
+            for name in re.findall(r"\w+", statement):
+                package = path.with_name(name)
+                beside = [
+                    *([package.with_suffix(".py")] if os.path.isfile(f"{package}.py") else []),
+                    *(python_files(package) if os.path.isfile(package / "__init__.py") else []),
+                ]
+                found += [module for module in beside if module not in found]
+    return found
 
 
 def python_files(folder: Path) -> list[Path]:
@@ -108,7 +128,9 @@ def python_files(folder: Path) -> list[Path]:
         folders[:] = [
             name for name in folders if not is_clutter(name) and not Path(parent, name, "pyvenv.cfg").exists()
         ]
-        found += [Path(parent, name) for name in names if name.lower().endswith(".py") and not is_clutter(name)]
+        found += [
+            Path(parent, name) for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))
+        ]
     return sorted(found)
 
 

@@ -18,6 +18,7 @@ class BotPool:
     def __init__(self, entrants: Entrants, flags: Sequence[str], may_change: bool) -> None:
         self.passes: dict[str, str] = {}
         self.server_is_away = False
+        self.noticed_a_change = asyncio.Event()
         self._entrants = entrants
         self._flags = flags
         self._may_change = may_change
@@ -53,8 +54,12 @@ class BotPool:
     async def _host(self, name: str, started: asyncio.Event) -> None:
         def on_ready(version: str) -> None:
             started.set()
-            if version != self._entrants.versions.get(name) and not self._may_change:
-                raise Failure(f"{name} has changed since the ladder began; run it again to enter the new version")
+            if version != self._entrants.versions.get(name):
+                if not self._may_change:
+                    raise Failure(
+                        f"{name} has changed since the test began; put it back, or start a test with a new name"
+                    )
+                self.noticed_a_change.set()
 
         arguments = ["bot", f"--name={name}", *self._flags, "--supervised", "--", self._entrants.specs[name].text]
         try:

@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from ..protocol import events
 from ..protocol.names import loose_key, name_key
 from ..records.match import FORFEITS
 from .ladder_tables import score_against
+from .output import note
 from .spreadsheet import to_csv
 
-_FIGURES = ("games", "wins", "draws", "losses", "points", "elo", "elo_error")
+_FIGURES = ("games", "wins", "draws", "losses", "points", "elo", "elo_error", "versions")
 
 
 def grade_sheet(report: events.Ladder, members: list[dict[str, Any]]) -> str:
     """A row for each member of the roster, with a bot or not, and then one for each other entrant."""
     fixed = [row["name"] for row in report.standings if row["fixed"] and row["current"]]
-    unclaimed = {row["name"]: row for row in report.standings if row["current"] and not row["fixed"]}
+    versions: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+    for row in report.standings:
+        if not row["fixed"]:
+            versions[row["name"].partition("@")[0]].append(row)
+    # The present version is the one to grade, unless it has not played.
+    unclaimed = {
+        name: max(rows, key=lambda row: (bool(row["current"] and row["games"]), row["games"]))
+        | {"versions": sum(bool(row["games"]) for row in rows)}
+        for name, rows in versions.items()
+    }
     shares = score_against(report)
     extra = list(dict.fromkeys(heading for member in members for heading in member["columns"]))
     alike = Counter(loose_key(member["name"]) for member in members)
@@ -40,6 +50,8 @@ def grade_sheet(report: events.Ladder, members: list[dict[str, Any]]) -> str:
         ]
 
     rows = [[each["name"], *map(each["columns"].get, extra), *cells(claim(each["name"]))] for each in members]
+    if members and unclaimed:
+        note(f"These bots match nobody on the roster: {', '.join(unclaimed)}")
     rows += [[None if members else name, *[None] * len(extra), *cells(row)] for name, row in unclaimed.items()]
     headings = [
         *("name", *extra, "status", "bot", "version", *_FIGURES, "score"),

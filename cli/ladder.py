@@ -123,7 +123,7 @@ def command(
     admin_token = options.read_token(admin_token, "--admin-token")
     show_log(logging.WARNING)
     warn_if_interpreted()
-    amount = "matches" if size is None else f"{'at most ' if sprt else ''}{size:,} matches"
+    amount = "any number of matches" if size is None else f"{'at most ' if sprt else ''}{size:,} matches"
     note(f"Ladder {name}: {amount} of {rules.id}, {time or 'no clock'}")
     if entrants.folders:
         note("The bots in a folder run on this machine with your rights. They can read and change all that you can.")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from ..protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose
 from . import options
 from .errors import WrongUsage
 from .output import note
+from .roster import fit_name
 
 _FOLDER_MEMORY_MIB = 1024
 
@@ -50,7 +53,18 @@ class Entrants:
         """Look at the folders and the files again. True if anything has changed."""
         found = []
         for folder in self.folders:
-            submissions, complaints = find_submissions(folder)
+            try:
+                submissions, complaints = find_submissions(folder)
+            except OSError as error:
+                if self.specs:  # a file is being replaced just now
+                    return False
+                raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
+            alike = Counter(loose_key(_name_of(path)) for path in submissions)
+            complaints += [
+                f"{path} has the name of another submission; remove one, or the wrong one may be graded"
+                for path in submissions
+                if alike[loose_key(_name_of(path))] > 1
+            ]
             for path, text in submissions.items():
                 try:
                     spec = self._read(text, self._memory or _FOLDER_MEMORY_MIB, self._must_choose)
@@ -69,7 +83,10 @@ class Entrants:
         given, fixed = len(self._given), len(self._fixed)
         self._fixed_names = {name for name, _ in named[given : given + fixed]}
         specs = dict(named[:given] + named[given + fixed :] + named[given : given + fixed])
-        versions = {name: spec.version() for name, spec in specs.items()}
+        versions = {name: version for name, version in self.versions.items() if name in specs}
+        for name, spec in specs.items():
+            with suppress(OSError):  # it has gone since it was read, and its bot says so when it starts
+                versions[name] = spec.version()
         changed, self.specs, self.versions = versions != self.versions, specs, versions
         return changed
 
@@ -91,6 +108,8 @@ class Entrants:
 
 def _name_of(path: Path) -> str:
     text = path.name if path.is_dir() else path.stem
+    with suppress(ValueError):
+        return fit_name(text)  # as the roster does, so that the two agree
     name = "".join(each if is_name_character(each) else "_" for each in text).strip()[:LONGEST_NAME].strip() or "_"
     return (
         f"_{name}"[:LONGEST_NAME].strip()

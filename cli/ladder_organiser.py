@@ -68,7 +68,7 @@ class Organiser:
             async with venue.connect() as client:
                 flags = [f"--server={venue.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
                 flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
-                self._client, self._pool = client, BotPool(self._entrants, flags, may_change=self._plan.pairs is None)
+                self._client, self._pool = client, BotPool(self._entrants, flags, may_change=self._plan.sprt is None)
                 await self._begin(announce=not venue.temporary)
                 await self._organise()
 
@@ -152,13 +152,14 @@ class Organiser:
             await asyncio.Future()
 
     async def _rescan(self) -> None:
-        """A standing ladder notices new, changed and withdrawn files."""
-        while self._plan.pairs is None:
-            await asyncio.sleep(_RESCAN_S)
-            with suppress(OSError):  # a file is being replaced just now
-                if await asyncio.to_thread(self._entrants.scan) and not self.winding_down:
-                    await self._open([])
-        await asyncio.Future()
+        """A standing ladder keeps looking for new, changed and withdrawn files. Any other looks when it meets one."""
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RESCAN_S if self._plan.pairs is None else None):
+                    await self._pool.noticed_a_change.wait()
+            self._pool.noticed_a_change.clear()
+            if await asyncio.to_thread(self._entrants.scan) and not self.winding_down:
+                await self._open([])
 
 
 async def _watch(task: asyncio.Task[Any]) -> None:

@@ -265,7 +265,7 @@ def _members(entries: Iterable[_Entry]) -> list[Member]:
         if len(members) == MOST_MEMBERS:
             raise ValueError(f"line {line}: a class list has at most {MOST_MEMBERS:,} members")
         try:
-            name = _fit(written)
+            name = fit_name(written)
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
         if (earlier := lines.setdefault(name_key(name), line)) != line:
@@ -279,7 +279,7 @@ def _members(entries: Iterable[_Entry]) -> list[Member]:
     return members
 
 
-def _fit(written: str) -> str:
+def fit_name(written: str) -> str:
     """The player's name for a person's."""
     if len(written) > LONGEST_CELL:
         raise ValueError(f"the name {quoted(written)} has over {LONGEST_CELL} characters")

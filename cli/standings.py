@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from ..protocol import events, requests
+from ..protocol import Refused, events, requests
 from . import options
 from .errors import WrongUsage
 from .ladder_tables import elo_text, print_results
@@ -17,7 +18,7 @@ from .output import note, plain, print_json
 from .records import Query, open_records
 from .running import run
 from .tables import new_table
-from .where import read_where
+from .where import read_where, running_venue
 
 
 def command(
@@ -47,5 +48,10 @@ def command(
 
 
 async def _ask(where: Path | str, query: Query) -> Any:
+    # Only a server knows whether a ladder runs, and who is absent.
+    if isinstance(where, Path) and where.exists() and (venue := await running_venue(where)) is not None:
+        with suppress(Refused, ConnectionError):
+            async with venue.connect() as client:
+                return await client.request(query)
     async with open_records(where) as ask:
         return await ask(query)

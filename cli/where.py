@@ -35,6 +35,7 @@ class Venue:
     admin_token: str | None
     tokens: Tokens
     temporary: bool = False
+    token_was_saved: bool = False
 
     @asynccontextmanager
     async def connect(self, name: str | None = None, token: str | None = None, **hello: Any) -> AsyncIterator[Client]:
@@ -46,7 +47,7 @@ class Venue:
                 await stack.enter_async_context(client)
             except Refused as refusal:
                 # A saved admin token may be that of another server, which had this address before.
-                if "admin token" not in str(refusal) or self.admin_token != self.tokens.get(ADMIN):
+                if "admin token" not in str(refusal) or not self.token_was_saved:
                     raise
                 self.admin_token = None
                 client = await stack.enter_async_context(Client(self.url, name=name, token=token, **hello))
@@ -97,7 +98,7 @@ def public_address(client: Client) -> str:
 
 def remote_venue(url: str, admin_token: str | None = None) -> Venue:
     tokens = Tokens(url)
-    return Venue(url, admin_token or tokens.get(ADMIN), tokens)
+    return Venue(url, admin_token or tokens.get(ADMIN), tokens, token_was_saved=admin_token is None)
 
 
 @asynccontextmanager
@@ -115,11 +116,10 @@ async def open_venue(where: Path | str, game: Game | None, admin_token: str | No
                 server = await stack.enter_async_context(run_server(settings))
                 venue = Venue(server.url, server.admin_token, Tokens(where), temporary=True)
                 break
-            card = Card.read(where)
-            if card is not None and card.url is not None and await _answers(card.url):
-                venue = Venue(card.url, card.admin_token, Tokens(where), card.temporary)
-                if card.temporary:
-                    heir = asyncio.create_task(_inherit(replace(settings, port=urlsplit(card.url).port or 0)))
+            if (found := await running_venue(where)) is not None:
+                venue = found
+                if venue.temporary:
+                    heir = asyncio.create_task(_inherit(replace(settings, port=urlsplit(venue.url).port or 0)))
                     stack.push_async_callback(asyncio.wait, [heir])
                     stack.callback(heir.cancel)
                 break
@@ -127,6 +127,14 @@ async def open_venue(where: Path | str, game: Game | None, admin_token: str | No
         else:
             raise Failure(f"a server holds {where}, but {card_path(where)} does not lead to it; use --server")
         yield venue
+
+
+async def running_venue(database: Path) -> Venue | None:
+    """The server that seems to hold the database. It starts none."""
+    card = Card.read(database)
+    if card is None or card.url is None or not await _answers(card.url):
+        return None
+    return Venue(card.url, card.admin_token, Tokens(database), card.temporary)
 
 
 async def _answers(url: str) -> bool:

@@ -120,7 +120,9 @@ class Challenges:
     def leave(self, connection: Connection) -> None:
         others = self._hall.connections(connection.identity)
         for challenge in list(self._open.values()):
-            unanswerable = challenge.suits(connection) and not any(map(challenge.suits, others))
+            # A bot's other connections may have been full, and so never asked. A ladder will ask again.
+            asked = [each for each in others if challenge.suits(each) and each.has_room() and not challenge.versions]
+            unanswerable = challenge.suits(connection) and connection.identity not in challenge.taken and not asked
             if challenge.id in connection.promised or unanswerable:
                 self.drop(challenge)
 

@@ -73,6 +73,9 @@ def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> No
         raise refuse("other openings")
 
     schedule, entrants = book.schedule, _entrants(request)
+    roles = {each.name: each.fixed for each in schedule.entrants if each.current}
+    if moved := [each for each in entrants if roles.get(each.name, each.fixed) != each.fixed]:
+        raise refuse(f"{moved[0].name} as {'an entrant' if moved[0].fixed else 'a fixed opponent'}")
     if book.sprt:
         for known, sent in zip(schedule.entrants, entrants, strict=False):
             if known.name != sent.name or sent.version not in (known.version, None):

@@ -6,7 +6,6 @@ import asyncio
 import time
 from collections import Counter, deque
 from dataclasses import replace
-from itertools import islice
 
 from ..ladder.schedule import Entrant, Fixture
 from ..protocol import events, limits
@@ -20,6 +19,7 @@ from .ladder_book import LadderBook
 from .match import Match
 from .referee import Services
 
+ANSWER_S = 45  # longer than a bot or an engine may take to start
 _AFTER_A_DECLINE_S = 0.5
 _REPORT_S = 0.25
 _FEWEST_KEPT_BOTS = 8
@@ -89,20 +89,23 @@ class LadderRun:
         entrants = self.book.schedule.entrants
         room = {index: self._room(each) for index, each in enumerate(entrants) if each.current}
         available = {index for index in room if room[index] or entrants[index].local}
-        coming: list[Fixture] = []
+        engaged = Counter(index for number in self._busy for index in self.book.schedule.fixtures[number].players)
+        coming: list[Fixture] = []  # those that wait for a slot, or for a local bot to start
         if not self.stopping and self.book.tally.verdict is None:
             if self.book.standing:
                 self._pair_off(available)
-            waiting = (each for each in self.book.unplayed.values() if each.number not in self._busy)
-            look_ahead = min(len(available) ** 2, 200) + self.concurrency
-            coming = list(islice((each for each in waiting if available.issuperset(each.players)), look_ahead))
-        engaged = Counter(index for number in self._busy for index in self.book.schedule.fixtures[number].players)
-        for fixture in coming:
-            if len(self._busy) >= self.concurrency:
-                break
-            if all(engaged[index] < room[index] for index in fixture.players):
-                engaged.update(fixture.players)
-                self._propose(fixture)
+            enough = min(sum(entrants[index].local for index in available) ** 2, 200)
+            for fixture in self.book.unplayed.values():
+                full = len(self._busy) >= self.concurrency
+                if (full and len(coming) >= enough) or len(coming) > 200 + self.concurrency:
+                    break
+                if fixture.number in self._busy or not available.issuperset(fixture.players):
+                    continue
+                if not full and all(engaged[index] < room[index] for index in fixture.players):
+                    engaged.update(fixture.players)
+                    self._propose(fixture)
+                elif any(entrants[index].local for index in fixture.players):
+                    coming.append(fixture)
         self._ask_for_bots(set(engaged), coming)
         self._report_soon()
 
@@ -147,9 +150,12 @@ class LadderRun:
                 continue
             room -= 1
             if (index is None or room < 0) and not (connection.playing or connection.promised):
-                connection.capacity = 0
-                connection.send(events.Error(code="replaced", message="the ladder does not need this bot just now"))
-                self._services.tasks.start(connection.peer.socket.close())
+                self._dismiss(connection, "the ladder does not need this bot just now")
+
+    def _dismiss(self, connection: Connection, why: str) -> None:
+        connection.capacity = 0
+        connection.send(events.Error(code="replaced", message=why))
+        self._services.tasks.start(connection.peer.socket.close())
 
     def _identity(self, entrant: Entrant) -> Identity:
         return Identity(name_key(entrant.name), self.book.key)
@@ -175,6 +181,17 @@ class LadderRun:
         challenge = Challenge(self.book.terms_of(fixture), self.book.name, list(versions), None, versions, dropped)
         self._busy[fixture.number] = challenge
         self._challenges.propose(challenge)
+        asyncio.get_running_loop().call_later(ANSWER_S, self._give_up_on, fixture.number, challenge.id)
+
+    def _give_up_on(self, number: int, challenge_id: str) -> None:
+        """An entrant that leaves a challenge unanswered would otherwise hold a slot for ever."""
+        challenge = self._busy.get(number)
+        if challenge is None or challenge.id != challenge_id:
+            return
+        for identity in set(challenge.seats) - challenge.taken.keys():
+            for connection in filter(challenge.suits, self._challenges.able(identity, challenge.terms)):
+                self._dismiss(connection, f"a ladder's challenge went unanswered for {ANSWER_S} s")
+        self._challenges.drop(challenge)
 
     def count(self, match: Match) -> None:
         """Take in a match that has ended. A fixture with no result stays on the schedule."""
@@ -186,7 +203,8 @@ class LadderRun:
             self.book.record(number, ending)
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
-                self._forfeits.append(f"match {match.id}: {ending.result.detail}")
+                remark = "" if ending.rated else " (unrated, since it was disconnected)"
+                self._forfeits.append(f"match {match.id}: {ending.result.detail}{remark}")
 
     def withdraw_challenges(self) -> None:
         for challenge in list(self._busy.values()):

@@ -22,6 +22,7 @@ FIRST_MOVE_MS = 60_000
 # With no clock, how long the seat to move may stay disconnected.
 BOT_AWAY_MS = 60_000
 PERSON_AWAY_MS = 24 * 3_600_000
+HUNG_MS = 60_000  # for a move in a ladder with no clock, which one bot must not hold up for ever
 
 _RESIGNATIONS = {"resigned": "resigned", "illegal": "made an illegal move", "crashed": "crashed"}
 
@@ -212,7 +213,7 @@ class Match:
             allowed_ms = self.clock.allowance_ms(seat, link.lag_ms) if self.charging else FIRST_MOVE_MS
             return self.turn_started_ms + allowed_ms
         if link.away_since_ms is None:
-            return None
+            return None if self.terms.ladder_key is None else self.turn_started_ms + HUNG_MS
         return max(link.away_since_ms, self.turn_started_ms) + (BOT_AWAY_MS if self.seats[seat].bot else PERSON_AWAY_MS)
 
     def expire(self, now_ms: int, link: Link) -> Match:
@@ -229,6 +230,9 @@ class Match:
             refund_ms, limit_ms = self.clock.refund_ms(link.lag_ms), self.clock.left_ms[seat]
             result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
             return replace(self, clock=self.clock.with_left(seat, 0), result=result)
+        if self.clock is None and link.away_since_ms is None:
+            detail = f"{name} ran out of time: even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
+            return replace(self, result=results.forfeit(len(self.seats), seat, "time", detail))
         if seat not in self.movers:
             return self.abort(f"{name} never made a first move")
         return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))

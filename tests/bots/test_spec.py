@@ -53,3 +53,15 @@ def test_a_version_follows_the_code_and_settings_but_not_the_name_or_line_ends()
 def test_any_text_is_a_bot_or_a_clear_error(pieces):
     with suppress(BadBot):
         assert parse_bot("".join(pieces)).kind == "search"
+
+
+@pytest.mark.parametrize("bot", ["mine.py", f"ugi:{sys.executable} helper.py"])
+def test_a_version_follows_an_imported_module_or_an_engines_script_and_nothing_else(bot):
+    Path("mine.py").write_text("import os, middle\n")
+    Path("middle.py").write_text("from helper import x\n")
+    versions = []
+    for helper, other in ((1, 1), (1, 2), (2, 2)):
+        Path("helper.py").write_text(f"x = {helper}\n")
+        Path("other.py").write_text(f"x = {other}\n")
+        versions.append(parse_bot(bot).version())
+    assert versions[0] == versions[1] != versions[2]

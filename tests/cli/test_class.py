@@ -132,3 +132,18 @@ def test_a_standing_ladder_notices_new_and_changed_files_until_it_is_stopped(ser
     plyhall("admin", "stop", "term")
     assert ladder.process.wait(60) == 0
     assert {each["reason"] for each in plyhall_json("matches")} == {"rules"}
+
+
+def test_a_file_replaced_during_a_ladder_enters_as_a_new_version_and_names_fit_the_roster(background):
+    Path("class.csv").write_text('Name\nPat O\'Name\n"Last, First"\n')
+    plyhall("admin", "roster", "class.csv")
+    hand_in({f"{name}.py": SOUND for name in [*"ABCDEFG", "Last, First", "Pat O'Name"]})
+    ladder = background(
+        "ladder", "tictactoe", "--bot=in", "--against=random", "--pairs=1", "--move-time=5s", "--name=hw"
+    )
+    wait_until(ladder.family)
+    hand_in({"Pat O'Name.py": SOUND + "# corrected\n"})
+    assert ladder.process.wait(90) == 0
+    done = plyhall("admin", "grades", "hw")
+    assert [rows_of(done.stdout)[name]["games"] for name in ("Pat OName", "First Last")] == ["2", "2"]
+    assert "match nobody on the roster" in done.stderr

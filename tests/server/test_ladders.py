@@ -176,3 +176,33 @@ async def test_two_rated_matches_that_end_together_both_count_and_a_void_one_doe
         *["my traceback"] * 2,
         None,
     ]
+
+
+async def test_an_entrant_that_ignores_a_challenge_is_sent_away_and_holds_up_nobody(server, join, monkeypatch):
+    monkeypatch.setattr("plyhall.server.ladder_run.ANSWER_S", 1)
+    await open_ladder(server, entrants=[], pairs=None)
+    silent, b = await remote(join, "a"), await remote(join, "b")
+    await b.send("accept", challenge=(await b.expect("challenged"))["challenge"])
+    c = await remote(join, "c")
+    await silent.expect("error", code="replaced")
+    assert set((await next_match([b, c]))["players"]) == {"b", "c"}
+
+
+async def test_a_challenge_whose_host_leaves_goes_to_the_other_host_when_that_is_free(server, join):
+    await open_ladder(server, entrants=REMOTE, concurrency=2)
+    busy, b = await remote(join, "a"), await remote(join, "b", capacity=2)
+    first = await next_match([busy, b])
+    leaver = await remote(join, "a")
+    challenge = (await leaver.expect("challenged"))["challenge"]
+    await leaver.socket.close()
+    await b.expect("declined", challenge=challenge)
+    await b.drain()
+    await busy.ask("resign", match=first["match"])
+    assert (await next_match([busy, b]))["players"] == ["b", "a"]
+
+
+async def test_a_remote_round_robin_keeps_everyone_busy(server, join):
+    names = [f"bot{number}" for number in range(24)]
+    await open_ladder(server, entrants=[{"name": name} for name in names], concurrency=100)
+    bots = [await remote(join, name) for name in names]
+    assert len({(await bot.expect("challenged"))["challenge"] for bot in bots}) == 12

@@ -151,3 +151,9 @@ def test_a_restored_match_has_the_clocks_of_its_last_moves():
     second = move(first, "5", after_ms=500)
     restored = new(BLITZ).restore(["4", "5"], [first.last_ply, second.last_ply], None)
     assert (restored.clocks_ms(0), restored.movers, restored.state) == ([8000, 10_500], (0, 1), second.state)
+
+
+def test_a_ladder_with_no_clock_still_ends_a_bot_that_hangs():
+    match = new(ladder_key="cup")
+    assert match.expire(60_000, Link()).result is None
+    assert match.expire(60_001, Link()).result.scores == (0, 1)
