@@ -128,10 +128,10 @@ class Host:
             patience_ms = news.clocks_ms[seated.seat] / 10 if news.clocks_ms else None
             answer = await self._crew.think(news.match, make_turn, patience_ms)
         except Forfeit as forfeit:
-            log.warning("%s forfeited match %s: %s", self._spec.name, news.match, forfeit)
-            if forfeit.log:
-                log.info("Its last output:\n%s", forfeit.log[-2000:].rstrip())
             detail, output = (text.encode(errors="replace").decode() for text in (str(forfeit), forfeit.log))
+            log.warning("%s forfeited match %s: %s", self._spec.name, news.match, detail)
+            if output:
+                log.info("Its last output:\n%s", output[-2000:].rstrip())
             await self._send(requests.Resign(match=news.match, reason=forfeit.reason, detail=detail, log=output))
         else:
             await self.client.move(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
