@@ -109,8 +109,10 @@ class AdaptedPosition(Position):
         return self._states[-1].utility(seat)
 
     def key(self) -> int:
-        digest = hashlib.blake2b(self._states[-1].key(), digest_size=8, salt=bytes([self._seat]))
-        return int.from_bytes(digest.digest())
+        state = self._states[-1]
+        # Such a game's own search key also tells apart positions that are about to be drawn by a counter.
+        key = state.position().key().to_bytes(8) if self.can_repeat and isinstance(state, BuiltinState) else state.key()
+        return int.from_bytes(hashlib.blake2b(key, digest_size=8, salt=bytes([self._seat])).digest())
 
     def evaluate(self) -> int:
         number: object = self._evaluation(self._states[-1], self._seat)

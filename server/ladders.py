@@ -61,6 +61,7 @@ class Ladders:
             passes = {name: self._accounts.pass_for(name, book.name) for name in local}
             reply.send(run.report().model_copy(update={"passes": passes}))
             run.advance()
+            run.publish()
         if not organiser.present:
             self.leave(organiser)
 

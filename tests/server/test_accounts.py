@@ -46,7 +46,7 @@ async def test_no_token_is_stored(join, database):
     [
         ({"name": "House-9"}, "unauthorized"),
         ({"name": "guest-me"}, "unauthorized"),
-        ({"name": "one", "ladder": "cup"}, "unauthorized"),
+        ({"name": "one", "ladder": "cup"}, "not_found"),
         ({"name": "<b>"}, "bad_message"),
         ({"protocol": 2}, "bad_protocol"),
         ({"bot": True, "capacity": 0}, "bad_message"),
