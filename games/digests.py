@@ -1,0 +1,24 @@
+"""The names under which a database knows positions. They are stored, so they never change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+from .catalog import Game
+from .state import State
+
+
+def digest_of(game: Game, state: State) -> bytes:
+    """16 bytes, the same for every order of moves that leads to `state`."""
+    return _digests(game, [state.key()])[0]
+
+
+def digests_along(game: Game, start: str | None, moves: Sequence[str]) -> list[bytes]:
+    """For the start, and after each move. Goes on past a draw that nobody claimed. Raises `BadPosition`."""
+    return _digests(game, [state.key() for state in game.replay(start, moves)])
+
+
+def _digests(game: Game, keys: Iterable[bytes]) -> list[bytes]:
+    rules = f"{game.id}\0{game.rules_version}\0".encode()
+    return [blake2b(rules + key, digest_size=16).digest() for key in keys]
