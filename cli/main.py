@@ -27,6 +27,8 @@ COMMANDS = {
     "analyse": "Search one position.",
     "solve": "Find the exact value of positions.",
     "perft": "Count move sequences.",
+    "tree": "Explain a search, node by node.",
+    "savings": "Show what each step of the search saves.",
     "admin": "An organiser's actions: roster, grades, void, stop, reset-token.",
     "uci": "Be a UCI chess engine.",
 }
@@ -75,4 +77,18 @@ def main() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that the flush at exit has somewhere to go
         code = 1
+    except Exception as error:
+        code = _blame_a_game(error)
     sys.exit(code or 0)
+
+
+def _blame_a_game(error: Exception) -> int:
+    """A fault in a user's game is shown with its author's traceback. Any other is ours, and goes on up."""
+    from ..games.catalog import fault_in_game
+
+    fault = fault_in_game(error)
+    if fault is None:
+        raise error
+    print(fault.traceback, end="", file=sys.stderr)
+    complain(str(fault))
+    return 1

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..bots.spec import BadBot, BotSpec, parse_bot
-from ..games import Game, GameError, Setup, builtin_names, load_game
+from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names
 from ..games.errors import quoted
 from .errors import WrongUsage
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 BOT_HELP = "search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, with options after commas."
 
 GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help=f"One of {', '.join(builtin_names())}, with options after commas.")
+    str, typer.Argument(metavar="GAME", help=f"{', '.join(builtin_names())} or FILE.py, with options after commas.")
 ]
 Position = Annotated[str | None, typer.Option(metavar="TEXT", help="Moves, FEN or OBF. Without it, the start.")]
 PositionFile = Annotated[
@@ -48,7 +48,9 @@ _LONGEST_MS = 30 * _UNITS_MS["d"]
 
 def read_game(text: str) -> Game:
     try:
-        return load_game(text)
+        return add_game(text)
+    except BrokenGame:
+        raise
     except GameError as error:
         raise WrongUsage(str(error)) from None
 
@@ -56,6 +58,8 @@ def read_game(text: str) -> Game:
 def read_position(game: Game, text: str | None) -> Setup:
     try:
         return game.read_position(text or "")
+    except BrokenGame:
+        raise
     except GameError as error:
         raise WrongUsage(f"--position: {error}") from None
 

@@ -1,12 +1,14 @@
 """The rules of games. `State` is their public face; each subpackage is a built-in game."""
 
-from .catalog import Game, Setup, builtin_names, load_game
-from .errors import BadPosition, GameError, IllegalMove, UnknownGame
+from .catalog import add_game, builtin_names, load_game
+from .errors import BadPosition, BrokenGame, GameError, IllegalMove, UnknownGame
+from .game import Game, Setup
 from .state import State
 from .view import Piece, View, in_a_row
 
 __all__ = [
     "BadPosition",
+    "BrokenGame",
     "Game",
     "GameError",
     "IllegalMove",
@@ -15,6 +17,7 @@ __all__ = [
     "State",
     "UnknownGame",
     "View",
+    "add_game",
     "builtin_names",
     "in_a_row",
     "load_game",

@@ -3,76 +3,28 @@
 from __future__ import annotations
 
 import importlib
-import inspect
 import pkgutil
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from .builtin import BuiltinState
-from .errors import BadPosition, UnknownGame, quoted
+from .errors import BrokenGame, UnknownGame, quoted
+from .game import LONGEST_POSITION_TEXT as LONGEST_POSITION_TEXT
+from .game import Game as Game
+from .game import Setup as Setup
+from .gamefile import GameFile, read_game_file
+from .options import defaults_of, read_options, write_options
 from .state import State
+from .usercode import explain, passed_through
 
-LONGEST_POSITION_TEXT = 100_000
+MOST_SEATS = 8
 
+_FILE_SPEC = re.compile(r"\s*(.*?\.py)\s*(?:,(.*))?", re.IGNORECASE | re.DOTALL)
 
-@dataclass(frozen=True)
-class Setup:
-    """A position as matches store it: a layout such as FEN, or None for the usual start, and moves after it."""
-
-    start: str | None
-    moves: tuple[str, ...]
-    state: State
-
-
-@dataclass(frozen=True)
-class Game:
-    """A set of rules, with every option filled in."""
-
-    id: str
-    rules_version: str
-    initial: State
-
-    @property
-    def name(self) -> str:
-        return self.id.partition(",")[0]
-
-    @property
-    def title(self) -> str:
-        return self.initial.title if isinstance(self.initial, BuiltinState) else self.id
-
-    @property
-    def seats(self) -> int:
-        return self.initial.players
-
-    def start(self, layout: str | None = None) -> State:
-        if layout is None:
-            return self.initial
-        if not self.initial.is_layout(layout):
-            raise BadPosition(f"{quoted(layout)} is not a {self.name} layout; give the position as moves")
-        return self.initial.from_text(layout)
-
-    def replay(self, layout: str | None, moves: Iterable[str]) -> list[State]:
-        """The start, and the state after each move. The moves must be spelled as on the wire."""
-        states = [self.start(layout)]
-        for move in moves:
-            state = states[-1]
-            if move not in state.moves():
-                raise BadPosition(f"move {len(states)}: {state.illegal(move)}")
-            states.append(state.play(move))
-        return states
-
-    def read_position(self, text: str) -> Setup:
-        """Read a position as a person types it. Raises `BadPosition`."""
-        if len(text) > LONGEST_POSITION_TEXT:
-            raise BadPosition(f"a position has at most {LONGEST_POSITION_TEXT:,} characters")
-        if self.initial.is_layout(text):
-            state = self.initial.from_text(text)
-            return Setup(state.to_text(), (), state)
-        return Setup(None, *self.initial.read_moves(text))
+# The users' games that this process has loaded, by their names in lower case.
+_files: dict[str, GameFile] = {}
 
 
 @cache
@@ -81,25 +33,71 @@ def builtin_names() -> tuple[str, ...]:
     return tuple(sorted(each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if each.ispkg))
 
 
-@lru_cache(maxsize=64)
+def add_game(spec: str) -> Game:
+    """The game that a user types: a built-in, or a file such as `nim.py,heaps=4`, which `load_game` then knows too.
+
+    It runs the file, so it must never be given text from the wire. Raises `UnknownGame` and `BrokenGame`.
+    """
+    found = _FILE_SPEC.fullmatch(spec)
+    if found is None:
+        return load_game(spec)
+    path = Path(found[1]).expanduser()
+    name = path.stem.casefold()
+    if name in builtin_names():
+        raise UnknownGame(f"{name} is a built-in game, and a game is named after its file: rename {path.name}")
+    file = _files[name] = read_game_file(path, _files.get(name))
+    return _user_game(file, found[2] or "")
+
+
 def load_game(spec: str) -> Game:
-    """The built-in game that `spec` names. Raises `UnknownGame`."""
-    typed, *settings = (part.strip() for part in spec.split(","))
+    """A built-in game, or one that `add_game` has loaded, with any options. It opens no file. Raises `UnknownGame`."""
+    typed, _, settings = (part.strip() for part in spec.partition(","))
+    if file := _files.get(typed.casefold()):
+        return _user_game(file, settings)
     name = re.sub(r"[-_ ]", "", typed.lower())
     if name not in builtin_names():
-        raise UnknownGame(f"there is no game {quoted(typed)}; the games are {', '.join(builtin_names())}")
+        names = [*builtin_names(), *(each.name for each in _files.values())]
+        raise UnknownGame(f"there is no game {quoted(typed)}; the games are {', '.join(names)}")
+    return _builtin_game(name, settings)
+
+
+def fault_in_game(error: BaseException) -> BrokenGame | None:
+    """`error` as the fault of a user's game, if it was raised while one's code ran."""
+    if isinstance(error, BrokenGame):
+        return error
+    for file in _files.values():
+        if passed_through(error, file.path):
+            summary, trace = explain(error, file.path)
+            return BrokenGame(f"the rules of {file.name} failed: {summary}", trace)
+    return None
+
+
+@lru_cache(maxsize=64)
+def _builtin_game(name: str, settings: str) -> Game:
     rules: type[BuiltinState[Any]] = importlib.import_module(f".{name}", __package__).RULES
-    defaults = {option: each.default for option, each in inspect.signature(rules).parameters.items()}
-    options = defaults | dict(_read_option(name, setting, defaults) for setting in settings if setting)
-    identity = ",".join([name, *(f"{option}={value}" for option, value in sorted(options.items()))])
-    return Game(identity, rules.rules_version, rules(**options))
+    defaults = defaults_of(rules)
+    options: dict[str, Any] = defaults | read_options(name, settings.split(","), defaults)
+    return Game(",".join([name, *write_options(options)]), rules.rules_version, rules(**options))
 
 
-def _read_option(game: str, setting: str, defaults: dict[str, int]) -> tuple[str, int]:
-    option, _, value = (part.strip() for part in setting.lower().partition("="))
-    if option not in defaults:
-        known = f"its options are {', '.join(defaults)}" if defaults else "it takes none"
-        raise UnknownGame(f"{game} has no option {quoted(option)}; {known}")
-    if not re.fullmatch(r"[0-9]{1,9}", value):
-        raise UnknownGame(f"{game}: {option} needs a whole number, as in {option}={defaults[option]}")
-    return option, int(value)
+@lru_cache(maxsize=64)
+def _user_game(file: GameFile, settings: str) -> Game:
+    defaults = defaults_of(file.rules)
+    chosen = read_options(file.name, settings.split(","), defaults)
+    options = {option: value for option, value in chosen.items() if value != defaults[option]}
+    identity = ",".join([file.name, *write_options(options)])
+    try:
+        start = file.rules(**options)
+        seats = start.players
+    except (Exception, SystemExit) as error:
+        summary, trace = explain(error, file.path)
+        raise BrokenGame(f"{identity} cannot start: {summary}", trace) from None
+    if type(seats) is not int or not 1 <= seats <= MOST_SEATS:
+        raise BrokenGame(f"{identity}: players must be a whole number from 1 to {MOST_SEATS}, not {seats!r:.40}")
+    if seats > 1 and not _sets_turn(start):
+        raise BrokenGame(f"{file.path.name}: {file.rules.__name__} needs `turn: int = 0`, the seat to move")
+    return Game(identity, file.digest, start, file.path)
+
+
+def _sets_turn(state: State) -> bool:
+    return any("turn" in vars(each) for each in (state, *type(state).__mro__) if each is not State)

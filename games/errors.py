@@ -9,6 +9,14 @@ class UnknownGame(GameError):
     """No such game, or options that it does not take."""
 
 
+class BrokenGame(GameError):
+    """The game's own code failed, or broke the contract of `State`."""
+
+    def __init__(self, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.traceback = traceback  # from the author's first line on
+
+
 class BadPosition(GameError):
     pass
 

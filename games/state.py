@@ -19,7 +19,7 @@ _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+")
 class State:
     """One position of a game. A subclass is a frozen dataclass with `turn`, `moves`, `play` and `utility`."""
 
-    turn: int
+    turn: int = 0
     players: int = 2
 
     def moves(self) -> Sequence[str]:
