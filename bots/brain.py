@@ -5,15 +5,21 @@ from __future__ import annotations
 import random
 import zlib
 from collections.abc import Callable
+from functools import partial
 
-from ..games import State
-from ..games.adapter import position_of
+from ..games import BrokenGame, State
+from ..games.adapter import NotANumber, position_of, vector_position_of
+from .algorithms import best_suited, objection
 from .deepening import Report, think
 from .limits import Limit
+from .maxn_deepening import think_maxn
+from .paranoid import Paranoid
+from .playouts import Playouts
 from .spec import DEFAULT_HASH_MIB, BotSpec
 from .table import Table
 from .turn import Answer, Turn
 from .userfile import load_bot_file, run_choose
+from .vector_table import VectorTable
 
 
 class Brain:
@@ -26,10 +32,12 @@ class Brain:
         self.searches = spec.kind != "random" and self._choose is None
         size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
         self._table = Table(size if self.searches else 0)
+        self._vectors = VectorTable(size)
 
     def forget(self) -> None:
         """So that a match does not depend on those before it."""
         self._table.clear()
+        self._vectors.clear()
 
     def answer(
         self,
@@ -49,7 +57,23 @@ class Brain:
     def search(
         self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None
     ) -> Report:
+        algorithm = self._spec.algorithm or best_suited(state)
+        if why := objection(algorithm, state):
+            raise ValueError(why)
         limit = Limit(self._spec.depth, self._spec.nodes, turn.soft_ms, turn.hard_ms)
-        position = position_of(state, self._evaluate)
         salt = zlib.crc32(turn.game.encode())
-        return think(position, limit, self._table, salt=salt, on_depth=on_depth, interrupted=interrupted)
+        evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
+        # Seeded by the moves so far, so that a position that comes round again may be left another way.
+        playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
+        if algorithm == "maxn":
+            search = partial(think_maxn, vector_position_of(state, self._evaluate), limit, self._vectors)
+        elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
+            search = partial(think, Paranoid(vector_position_of(state, self._evaluate), state.turn), limit, self._table)
+        else:
+            search = partial(think, position_of(state, self._evaluate), limit, self._table)
+        try:
+            return search(salt=salt, playouts=playouts, on_depth=on_depth, interrupted=interrupted)
+        except NotANumber as error:
+            if self._evaluate is None:
+                raise BrokenGame(f"the game's {error}") from None
+            raise TypeError(str(error)) from None

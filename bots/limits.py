@@ -54,4 +54,4 @@ class Stopwatch:
         # A node takes 50 ns in a built-in game and may take 50 ms in a user's, so the stride adapts.
         self._stride = self._stride * 2 if now - self._polled < _POLL_SECONDS else max(1, self._stride // 2)
         self._polled = now
-        return self._stride if limit.nodes is None else min(self._stride, limit.nodes - nodes)
+        return self._stride if limit.nodes is None else max(0, min(self._stride, limit.nodes - nodes))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..games.position import Position
+from ..games.vector import VectorPosition
 from . import scores
-from .deepening import is_solved, require_searchable
+from .deepening import is_solved, require_moves, require_searchable
 from .limits import Limit, Stopwatch
+from .maxn import MaxN
 from .search import Mode, Search
 from .table import Table
+from .vector_table import VectorTable
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,41 @@ class Solution:
     move: str
     nodes: int
     ms: float
+
+
+@dataclass(frozen=True)
+class Line:
+    """The moves that max^n plays from a position to the end, and what they bring each seat."""
+
+    moves: tuple[str, ...]
+    utilities: tuple[float, ...]
+    proved: bool  # if not, it is the best of the lines that are short enough to follow
+    nodes: int
+    ms: float
+
+
+def solve_maxn(
+    position: VectorPosition, table: VectorTable, interrupted: Callable[[int], bool] | None = None
+) -> Line | None:
+    """None if the search was interrupted, or best play does not end soon enough to follow."""
+    require_moves(position)
+    table.clear()
+    stopwatch = Stopwatch(Limit(), interrupted)
+    walker: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
+    moves: list[str] = []
+    nodes, proved = 0, True
+    # The table may have lost part of the line, so each move is searched for. After the first, that costs little.
+    while not (moves and walker.finished()):
+        tree = MaxN(walker, table, Mode.EXACT, stopwatch.poll)
+        tree.set_par([-math.inf] * position.players)
+        tree.run(scores.most_plies() - len(moves))
+        if tree.stopped or tree.best_plies is None:
+            return None
+        nodes, proved = nodes + tree.nodes, proved and tree.settled
+        moves.append(walker.move_text(tree.best_move))
+        walker.push(tree.best_move)
+    utilities = tuple(walker.utility(seat) for seat in range(position.players))
+    return Line(tuple(moves), utilities, proved, nodes, stopwatch.elapsed_ms())
 
 
 def solve(position: Position, table: Table, interrupted: Callable[[int], bool] | None = None) -> Solution | None:
@@ -45,7 +84,7 @@ def _deepen(position: Position, tree: Search) -> bool:
             return False
         if is_solved(position, tree, depth):
             return True
-    return False
+    return scores.is_decisive(tree.best_score)
 
 
 def _narrow(position: Position, tree: Search) -> bool:

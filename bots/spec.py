@@ -14,6 +14,7 @@ from typing import Literal, cast
 from ..games import GameError, load_game
 from ..games.errors import quoted
 from ..games.text import decode_text
+from .algorithms import ALGORITHMS, Algorithm, objection
 
 Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
 ENGINES = ("uci", "gtp", "ugi")
@@ -30,7 +31,7 @@ _NUMBERS = {
     "slip": (0, 100),
     "memory": (32, 10**7),
 }
-_SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip", "memory")
+_SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip", "memory", "algorithm")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "search": _SEARCH_OPTIONS,
     "file": (*_SEARCH_OPTIONS, "dir", "require"),
@@ -63,6 +64,7 @@ class BotSpec:
     hash: int | None = None
     slip: int = 0  # the percentage of its moves that it plays at random
     memory: int | None = None  # in MiB; past it the bot's process is killed
+    algorithm: Algorithm | None = None  # without one, the search picks by the game
     must_choose: bool = False  # a file may not leave the work to the built-in search
 
     @property
@@ -78,8 +80,10 @@ class BotSpec:
             return str(error)
         if game.name != _ONLY_GAME.get(self.kind, game.name):
             return f"a {self.kind} engine plays only {_ONLY_GAME[self.kind]}; for {game.name} it must speak ugi"
-        if game.seats != 2 and self.kind not in ("random", "file"):
-            return f"{self.name} plays only games for two, and {game.id} has {game.seats} seats"
+        if game.seats != 2 and self.kind in ENGINES:
+            return f"{self.name} plays only games for two, and {game.id} is for {game.seats}"
+        if self.algorithm is not None and (why := objection(self.algorithm, game.initial)):
+            return f"{self.name} cannot play {game.id}: {why}"
         return None
 
     def version(self) -> str:
@@ -103,6 +107,7 @@ class BotSpec:
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
             code = digest.hexdigest()[:12]
         settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None, "memory": None}
+        settings["algorithm"] = self.algorithm
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
 
 
@@ -168,6 +173,8 @@ def parse_bot(text: str) -> BotSpec:
     if options.get("require", "choose") != "choose":
         raise BadBot("the only thing that can be required is choose")
     spec = replace(spec, must_choose="require" in options)
+    if "algorithm" in options:
+        spec = replace(spec, algorithm=_algorithm(options["algorithm"]))
     numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
     return replace(spec, name=options.get("name", spec.name), engine_options=engine_options, **numbers)  # type: ignore[arg-type]
 
@@ -208,6 +215,13 @@ def _find_program(command: str, folder: Path | None) -> tuple[Path, tuple[str, .
         if found := in_folder or shutil.which(name, path=path) or shutil.which(place.absolute()):
             return Path(found).absolute(), tuple(arguments)
     raise BadBot(f"there is no program {quoted(words[0], 200)} that can be run; give its path")
+
+
+def _algorithm(value: str) -> Algorithm:
+    for algorithm in ALGORITHMS:
+        if algorithm == re.sub(r"[-_^ ]", "", value.lower()):
+            return algorithm
+    raise BadBot(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {quoted(value)}")
 
 
 def _number(option: str, value: str) -> int:

@@ -19,6 +19,8 @@ from ..bots.spec import ENGINES, BotSpec
 from ..bots.turn import Answer, Forfeit, Turn
 from ..bots.userfile import crash
 from ..games import State
+from ..games.catalog import fault_in_game
+from ..games.usercode import passed_through
 from . import options
 from .errors import Failure, WrongUsage
 from .output import count_text, ms_text, note, plain, print_json, score_text, warn_if_interpreted
@@ -58,7 +60,7 @@ def command(
             found = _think_here(spec, state, turn)
     if json:
         return print_json(dict.fromkeys(("move", "score", "win_in", "depth", "nodes")) | found | {"compiled": COMPILED})
-    score = score_text(found)
+    score = _score_text(found)
     print(plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(found['move'])}"), end="")
     print(f" ({score})" if score else "")
 
@@ -87,6 +89,8 @@ def _think_here(spec: BotSpec, state: State, turn: Turn) -> Found:
     except BrokenPipeError:
         raise
     except (Exception, SystemExit) as error:
+        if (fault := fault_in_game(error)) and not (spec.path and passed_through(error, spec.path)):
+            raise fault from None
         forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
         if spec.path is not None:
             note(forfeit.log, end="")
@@ -110,12 +114,18 @@ def _found(answer: Answer, started: float) -> Found:
     return (answer.info or {}) | {"move": answer.move, "ms": ms, "pv": [answer.move]}
 
 
+def _score_text(found: Found) -> str:
+    """Max^n has a number for each seat."""
+    values = found.get("values")
+    return ", ".join(f"{value:.7g}" for value in values) if isinstance(values, tuple) and values else score_text(found)
+
+
 def _print_depth(state: State, report: Report) -> None:
     line = []
     for move in report.pv:
         line.append(state.format_move(move))
         state = state.play(move)
     figures = (
-        f"{report.depth:>5}  {score_text(report.info()):>11}  {count_text(report.nodes):>7}  {ms_text(report.ms):>7}"
+        f"{report.depth:>5}  {_score_text(vars(report)):>11}  {count_text(report.nodes):>7}  {ms_text(report.ms):>7}"
     )
     print(figures, "", plain(" ".join(line)), flush=True)

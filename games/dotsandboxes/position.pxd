@@ -3,7 +3,8 @@ cimport cython
 from .. cimport bits
 from ..bits cimport u64
 from ..position cimport MoveList, Position
-from . cimport captures, chains, evaluation
+from ..vector cimport Payoffs, VectorPosition
+from . cimport captures, chains, evaluation, greedy
 from .chains cimport Chains
 from .grid cimport Grid
 from .sheet cimport Sheet
@@ -11,7 +12,7 @@ from .sheet cimport Sheet
 cdef int HINT_FOR_A_CAPTURE, HINT_FOR_A_BOX_GIVEN, LONGEST_GIFT
 
 
-cdef class DotsAndBoxesPosition(Position):
+cdef class DotsAndBoxesPosition(VectorPosition):
     cdef readonly Grid grid
     cdef Sheet sheet
     cdef Chains chains
@@ -22,8 +23,11 @@ cdef class DotsAndBoxesPosition(Position):
     cdef int played[220]
 
     @cython.final
-    @cython.locals(best=int, seat=int)
-    cdef inline int _lead(self) noexcept
+    @cython.locals(best=int, other=int)
+    cdef inline int _lead(self, int seat) noexcept
+    @cython.final
+    @cython.locals(height=int, line=int)
+    cdef int _play_greedily(self)
     @cython.final
     @cython.locals(count=int, index=int, line=int, twin=int)
     cdef void _list_distinct(self, MoveList out) noexcept
@@ -49,3 +53,12 @@ cdef class DotsAndBoxesPosition(Position):
     cpdef int plies_left(self)
     cpdef bint threatened(self)
     cpdef void noisy(self, MoveList out)
+
+    cpdef void promising(self, MoveList out)
+    @cython.locals(seat=int)
+    cpdef void utilities(self, Payoffs out)
+    @cython.locals(seat=int, height=int)
+    cpdef void estimates(self, Payoffs out)
+    cpdef int final_lead(self, int seat)
+    @cython.locals(height=int, lead=int)
+    cpdef int estimated_lead(self, int seat)

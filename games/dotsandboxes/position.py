@@ -4,7 +4,8 @@ from typing import Final
 
 from .. import bits
 from ..position import MoveList, Position
-from . import captures, chains, evaluation
+from ..vector import Payoffs, VectorPosition
+from . import captures, chains, evaluation, greedy
 from .chains import Chains
 from .grid import Grid
 from .sheet import Sheet
@@ -14,7 +15,7 @@ HINT_FOR_A_BOX_GIVEN: Final = -4_000
 LONGEST_GIFT: Final = 6  # chains are measured no further for a hint
 
 
-class DotsAndBoxesPosition(Position):
+class DotsAndBoxesPosition(VectorPosition):
     def __init__(self, grid: Grid, players: int) -> None:
         Position.__init__(self, grid.line_count)
         self.players = players
@@ -29,13 +30,13 @@ class DotsAndBoxesPosition(Position):
         self.height = 0
         self.played = [0] * 220
 
-    def _lead(self) -> int:
-        """The mover's boxes less those of the best other seat."""
+    def _lead(self, seat: int) -> int:
+        """The boxes of `seat` less those of the best other seat."""
         best = 0
-        for seat in range(self.players):
-            if seat != self.turn:
-                best = max(best, self.scores[seat])
-        return self.scores[self.turn] - best
+        for other in range(self.players):
+            if other != seat:
+                best = max(best, self.scores[other])
+        return self.scores[seat] - best
 
     def generate(self, out: MoveList) -> None:
         count = 0
@@ -82,7 +83,7 @@ class DotsAndBoxesPosition(Position):
         return self.sheet.boxes_left == 0
 
     def margin(self) -> int:
-        return self._lead()
+        return self._lead(self.turn)
 
     def utility(self, seat: int) -> float:
         boxes = self.boxes()
@@ -99,7 +100,7 @@ class DotsAndBoxesPosition(Position):
         return self.grid.names[move]
 
     def evaluate(self) -> int:
-        return evaluation.evaluate(self.sheet, self.chains, self._lead())
+        return evaluation.evaluate(self.sheet, self.chains, self._lead(self.turn))
 
     def shown_score(self, estimate: int) -> float:
         return evaluation.in_boxes(estimate)
@@ -107,7 +108,11 @@ class DotsAndBoxesPosition(Position):
     def candidates(self, out: MoveList) -> None:
         if self.players > 2:  # leaving moves out is sound only when one seat's loss is the other's gain
             self.generate(out)
-        elif self.sheet.offered:
+        else:
+            self.promising(out)
+
+    def promising(self, out: MoveList) -> None:
+        if self.sheet.offered:
             captures.list_captures(self.sheet, out)
         else:
             self._list_distinct(out)
@@ -147,6 +152,37 @@ class DotsAndBoxesPosition(Position):
 
     def noisy(self, out: MoveList) -> None:
         out.count = 0
+
+    def utilities(self, out: Payoffs) -> None:
+        for seat in range(self.players):
+            out.values[seat] = self.scores[seat]
+
+    def estimates(self, out: Payoffs) -> None:
+        """In boxes: those that greedy play brings each seat while it has no choice, and a share of the rest."""
+        height = self._play_greedily()
+        for seat in range(self.players):
+            out.values[seat] = self.scores[seat] + float(self.sheet.boxes_left) / float(self.players)
+        while self.height > height:
+            self.pop()
+
+    def final_lead(self, seat: int) -> int:
+        return self._lead(seat)
+
+    def estimated_lead(self, seat: int) -> int:
+        height = self._play_greedily()
+        lead = self._lead(seat)
+        while self.height > height:
+            self.pop()
+        return evaluation.BOX * lead
+
+    def _play_greedily(self) -> int:
+        """Returns the height to come back to."""
+        height = self.height
+        line = greedy.forced_line(self.sheet, self.chains)
+        while line:
+            self.push(line)
+            line = greedy.forced_line(self.sheet, self.chains)
+        return height
 
     def boxes(self) -> dict[int, int]:
         """Each seat's score. A dict, because compiled code would index anything else with no check on the seat."""

@@ -169,8 +169,8 @@ async def test_three_challenges_at_once_fill_the_capacity_and_no_more(join, host
     assert answers.count("state") == capacity
 
 
-async def test_the_search_declines_a_game_for_three(join, host):
-    await host("search")
+async def test_alpha_beta_declines_a_game_for_three(join, host):
+    await host("search,algorithm=alphabeta")
     person, _ = await join(), await join("third")
     await person.send("challenge", game="dotsandboxes,rows=1,columns=2,players=3", opponents=["bot", "third"])
     await person.expect("declined")

@@ -39,7 +39,7 @@ BOTS = "--bot search --bot random"
         ("bot missing.py", 2, "no file missing.py"),
         (f"ladder connect4 {BOTS}", 2, "give --move-time"),
         ("ladder connect4 --bot search --move-time 1s", 2, "at least 2 bots"),
-        (f"ladder dotsandboxes,players=3 {BOTS} --bot random --move-time 1s", 2, "only games for two"),
+        (f"ladder dotsandboxes,players=3 {BOTS} --bot search,algorithm=alphabeta", 2, "has 3 seats"),
         (f"ladder connect4 --bot random --bot uci:{sys.executable} --move-time 1s", 2, "plays only chess"),
         (f"ladder connect4 {BOTS} --move-time 1s --sprt 5,0", 2, "--sprt"),
         (f"ladder connect4 {BOTS} --move-time 1s --sprt 0", 2, "is not like 0,5"),

@@ -8,8 +8,9 @@ from plyhall.bots.deepening import think
 from plyhall.bots.limits import Limit
 from plyhall.bots.table import Table
 from plyhall.games import load_game
-from plyhall.games.adapter import from_estimate, position_of, to_estimate
+from plyhall.games.adapter import position_of
 from plyhall.games.position import ESTIMATE_LIMIT
+from plyhall.games.scales import from_estimate, to_estimate
 
 numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
 

@@ -1,0 +1,88 @@
+"""Iterative deepening for max^n."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..games.position import legal_moves
+from ..games.vector import VectorPosition
+from . import scores
+from .deepening import Report, best_line, require_moves
+from .limits import Limit, Stopwatch
+from .maxn import MaxN
+from .playouts import Playouts
+from .search import Mode
+from .vector_table import VectorTable
+
+
+def think_maxn(
+    position: VectorPosition,
+    limit: Limit,
+    table: VectorTable,
+    *,
+    mode: Mode = Mode.FULL,
+    salt: int = 0,
+    playouts: Playouts | None = None,
+    on_depth: Callable[[Report], None] | None = None,
+    interrupted: Callable[[int], bool] | None = None,
+) -> Report:
+    """As `think`, for any number of seats and any utilities."""
+    require_moves(position)
+    stopwatch = Stopwatch(limit, interrupted)
+
+    def played() -> int:
+        return playouts.nodes if playouts else 0
+
+    def report() -> Report:
+        return _report(position, tree, table, depth, tree.nodes + played(), stopwatch)
+
+    tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    codes = legal_moves(position)
+    depth = 0
+    while depth < scores.most_plies():
+        tree.run(depth + 1)
+        if tree.stopped:
+            break
+        depth += 1
+        if playouts and not tree.settled:
+            for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
+                tree.root_moves = [codes[move] for move in ranking]
+                tree.set_par(playouts.par())
+                tree.run(depth)
+        if on_depth is not None:
+            on_depth(report())
+        if tree.settled or tree.stopped or not stopwatch.may_deepen(depth):
+            break
+    return report()
+
+
+def _report(
+    position: VectorPosition, tree: MaxN, table: VectorTable, depth: int, nodes: int, stopwatch: Stopwatch
+) -> Report:
+    values = tuple(map(plain_number, tree.best_values))
+    own, others = values[position.turn], values[: position.turn] + values[position.turn + 1 :]
+    win_in = None
+    if tree.settled and tree.best_plies and own != max(others, default=own):
+        win_in = tree.best_plies if own > max(others) else -tree.best_plies
+    line = best_line(position.copy(), tree, max(depth, tree.best_plies or 1))
+    return Report(
+        move=line[0],
+        score=own,
+        win_in=win_in,
+        margin=None,
+        proved=tree.settled,
+        depth=depth,
+        nodes=nodes,
+        ms=round(stopwatch.elapsed_ms(), 3),
+        pv=line,
+        table_probes=table.probes,
+        table_hits=table.hits,
+        table_cutoffs=tree.cutoffs,
+        table_fill=round(table.fill(), 6),
+        values=values,
+    )
+
+
+def plain_number(number: float) -> float:
+    """A whole number as an int, so that it is shown as its author wrote it."""
+    return int(number) if abs(number) <= 2**53 and number == int(number) else number
