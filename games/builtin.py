@@ -98,6 +98,21 @@ class BuiltinState(State, Generic[P]):
         """The game's customary score for a final `margin`, `plies` from here, for the seat to move."""
         return margin
 
+    def read_quickly(self, words: Sequence[str], first: int) -> tuple[list[str], Self]:
+        """The moves that the words from `first` on stand for, and where they lead.
+
+        This and the next two are for `lines`. Each may stop anywhere, and must before a move that is not legal.
+        """
+        return [], self
+
+    def keys_quickly(self, moves: Sequence[str]) -> list[bytes]:
+        """The key after each move."""
+        return []
+
+    def write_quickly(self, moves: Sequence[str]) -> list[str]:
+        """Each move as `format_move` writes it."""
+        return []
+
     def key(self) -> bytes:
         raise NotImplementedError
 

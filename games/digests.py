@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from .catalog import Game
+from .lines import keys_along
 from .state import State
 
 
@@ -16,7 +17,7 @@ def digest_of(game: Game, state: State) -> bytes:
 
 def digests_along(game: Game, start: str | None, moves: Sequence[str]) -> list[bytes]:
     """For the start, and after each move. Goes on past a draw that nobody claimed. Raises `BadPosition`."""
-    return _digests(game, [state.key() for state in game.replay(start, moves)])
+    return _digests(game, keys_along(game.start(start), moves))
 
 
 def _digests(game: Game, keys: Iterable[bytes]) -> list[bytes]:

@@ -1,4 +1,4 @@
-"""The match record."""
+"""The match record, and the files that hold matches."""
 
 from .match import MatchRecord, PlyRecord, Reason, Result
 

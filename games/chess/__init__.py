@@ -1,14 +1,16 @@
 """Chess. Seat 0 is White, and a move is UCI: `e2e4`, `e1g1`, `e7e8q`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 from ..builtin import BuiltinState, grid_diagram
 from ..state import Span
 from ..view import Piece, View
 from . import fen, notation
 from .position import ChessPosition
+from .scoresheet import Scoresheet
 
 _SYMBOLS = {letter: (letter, int(letter.islower())) for letter in "PNBRQKpnbrqk"}
 _SHAPES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
@@ -28,7 +30,7 @@ class Chess(BuiltinState[ChessPosition]):
         return tuple(tuple([None if cell == "." else cell for cell in row]) for row in fen.ranks(self._position))
 
     def key(self) -> bytes:
-        return fen.write_without_counters(self._position).encode()
+        return Scoresheet(self._position).key()
 
     def can_win(self, seat: int) -> bool:
         return self._position.can_mate(seat)
@@ -60,9 +62,28 @@ class Chess(BuiltinState[ChessPosition]):
         return move
 
     def format_move(self, move: str) -> str:
-        if move not in self._legal_moves():
+        written = self.write_quickly([move])
+        if not written:
             raise self.illegal(move)
-        return notation.to_san(self.to_text(), move)
+        return written[0]
+
+    def read_quickly(self, words: Sequence[str], first: int) -> tuple[list[str], Self]:
+        sheet = self._scoresheet()
+        moves, line = sheet.read(words, first), self._line
+        for move in moves:
+            line = (line, move)
+        after = object.__new__(type(self))
+        after._hold(sheet.board, line)
+        return moves, after
+
+    def keys_quickly(self, moves: Sequence[str]) -> list[bytes]:
+        return self._scoresheet().keys(moves)
+
+    def write_quickly(self, moves: Sequence[str]) -> list[str]:
+        return self._scoresheet().write(moves)
+
+    def _scoresheet(self) -> Scoresheet:
+        return Scoresheet(cast(ChessPosition, self._position.copy()))
 
     def split_moves(self, text: str) -> list[str]:
         words = [word.lstrip(".") for word in super().split_moves(text.replace("…", "..."))]

@@ -42,15 +42,11 @@ def read(text: str) -> ChessPosition:
 
 
 def write(position: ChessPosition) -> str:
-    return f"{write_without_counters(position)} {position.clock} {position.ply // 2 + 1}"
-
-
-def write_without_counters(position: ChessPosition) -> str:
     """The en passant square is written only where the capture is legal, so equal positions have equal texts."""
     placement = _EMPTY_RUN.sub(lambda run: str(len(run[0])), "/".join(ranks(position)))
     rights = "".join(right for right, (_, rook) in _CASTLING.items() if position.castling >> rook & 1)
     passant = squares.name(position.passant) if position.passant else "-"
-    return f"{placement} {'wb'[position.turn]} {rights or '-'} {passant}"
+    return f"{placement} {'wb'[position.turn]} {rights or '-'} {passant} {position.clock} {position.ply // 2 + 1}"
 
 
 def ranks(position: ChessPosition) -> list[str]:

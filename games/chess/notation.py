@@ -1,4 +1,4 @@
-"""Moves as people write them. python-chess knows SAN; it is slow to import, so that waits until it is needed."""
+"""Moves as people type them. python-chess reads their SAN; it is slow to import, so that waits until it is needed."""
 
 import re
 from typing import Final
@@ -12,12 +12,6 @@ _CASTLE: Final = re.compile(r"[o0]-?[o0](-?[o0])?")
 _BODY: Final = r"(?P<origin>[a-h]?[1-8]?)[-x:]?(?P<target>[a-h][1-8])(?:[=/(]?(?P<promotion>[nbrq])\)?)?"
 _WITHOUT_PIECE: Final = re.compile("p?" + _BODY)
 _WITH_PIECE: Final = re.compile("[nbrqk]" + _BODY)
-
-
-def to_san(fen: str, move: str) -> str:
-    import chess
-
-    return chess.Board(fen).san(chess.Move.from_uci(move))
 
 
 def to_uci(fen: str, text: str) -> str | None:

@@ -140,7 +140,9 @@ def test_a_seat_can_win_on_time_only_with_material_that_could_mate(placement, wh
 
 
 def test_a_stored_key_never_changes():
-    assert START.play("e2e4").key() == b"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"
+    assert START.play("e2e4").key() == bytes.fromhex(
+        "42356324 11110111 00000000 00001000 00000000 00000000 99999999 cabdebac 1f 00"
+    )
 
 
 def test_the_board_is_rows_of_letters_from_rank_8():

@@ -1,0 +1,91 @@
+"""Whole lines of play, in any game. Each goes on past a draw that nobody claimed.
+
+A built-in game may have a quick way through a line. Where that stops, the plain way takes over, and gives any error.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .builtin import BuiltinState
+from .errors import BadPosition, IllegalMove
+from .state import State
+
+
+@dataclass(frozen=True)
+class Line:
+    moves: list[str]  # as the wire spells them
+    plies: list[int]  # for each word that was read, how many moves have been played after it
+    state: State
+
+
+class BadWord(BadPosition):
+    def __init__(self, index: int, ply: int, state: State, cause: IllegalMove) -> None:
+        super().__init__(str(cause))
+        self.index, self.ply, self.state = index, ply, state
+
+
+def read_line(state: State, words: Sequence[str], most: int) -> Line:
+    """Play `words` as people write them: one may hold several moves, or follow an unwritten one.
+
+    Raises `BadWord`, or `BadPosition` past `most` plies.
+    """
+    moves: list[str] = []
+    plies: list[int] = []
+    while len(plies) < len(words) and len(moves) <= most:
+        if isinstance(state, BuiltinState):
+            quick, state = state.read_quickly(words, len(plies))
+            plies += range(len(moves) + 1, len(moves) + len(quick) + 1)
+            moves += quick
+            if len(plies) == len(words):
+                break
+        word = words[len(plies)]
+        try:
+            for part in [word] if word in state.moves() else state.split_moves(word)[: most + 1] or [word]:
+                if (implied := state.implied_move(part)) is not None:
+                    moves.append(implied)
+                    state = state.play(implied)
+                moves.append(state.parse_move(part))
+                state = state.play(moves[-1])
+        except IllegalMove as error:
+            raise BadWord(len(plies), len(moves), state, error) from None
+        plies.append(len(moves))
+    if len(moves) > most:
+        raise BadPosition(f"at most {most:,} plies are read; end the game sooner")
+    return Line(moves, plies, state)
+
+
+def end_of(state: State, moves: Sequence[str]) -> State:
+    """Where `moves` lead. Here and below they are spelled as on the wire, or `BadPosition` is raised."""
+    if isinstance(state, BuiltinState):
+        quick, end = state.read_quickly(moves, 0)
+        if quick == list(moves):
+            return end
+    for _, state_after in _steps(state, moves):
+        state = state_after
+    return state
+
+
+def keys_along(state: State, moves: Sequence[str]) -> list[bytes]:
+    """The key of `state`, and of the state after each move."""
+    keys = state.keys_quickly(moves) if isinstance(state, BuiltinState) else []
+    if len(keys) < len(moves):
+        keys = [after.key() for _, after in _steps(state, moves)]
+    return [state.key(), *keys]
+
+
+def written_along(state: State, moves: Sequence[str]) -> list[str]:
+    """Each move as people write it."""
+    written = state.write_quickly(moves) if isinstance(state, BuiltinState) else []
+    if len(written) < len(moves):
+        written = [before.format_move(move) for (before, _), move in zip(_steps(state, moves), moves, strict=True)]
+    return written
+
+
+def _steps(state: State, moves: Sequence[str]) -> Iterator[tuple[State, State]]:
+    for number, move in enumerate(moves, 1):
+        if move not in state.moves():
+            raise BadPosition(f"move {number}: {state.illegal(move)}")
+        before, state = state, state.play(move)
+        yield before, state

@@ -1,0 +1,95 @@
+"""A move's clock, time and score, as commands in its PGN comment: `[%clk 0:04:57]`, `[%emt 0:00:03]`, `[%eval 0.24]`.
+
+`%eval` is chess's: pawns for White, or `#` and the moves to mate after this one. Other games have `%score`, for the
+mover. Either may end in a comma and the depth.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from .match import PlyRecord
+from .tags import one_line
+
+BLANK = PlyRecord()
+
+_PROVEN_WIN = 100_000  # less its plies, as in a search's report
+_COMMAND = re.compile(
+    r"""\[\ ?%\ ?(?:
+      (clk|emt)\ ?([0-9]{1,4})\ ?:\ ?([0-9]{1,2})\ ?:\ ?([0-9]{1,2}(?:\.[0-9]{1,9})?)
+    | (eval|score)\ ?(\#?)([-+]?[0-9]{1,10}(?:\.[0-9]{1,20})?)(?:\ ?,\ ?([0-9]{1,4}))?
+    )\ ?\]""",
+    re.VERBOSE,
+)
+
+
+def read_comment(text: str, white_moved: bool | None) -> PlyRecord:
+    """`white_moved` is None outside chess. Commands that are not understood stay in the comment."""
+    text = one_line(text)
+    found: dict[str, Any] = {}
+    rest, taken = "", 0
+    for command in _COMMAND.finditer(text):
+        timer, hours, minutes, seconds, scale, mate, number, depth = command.groups()
+        value: object
+        if timer:
+            name = "clock_ms" if timer == "clk" else "think_ms"
+            value = 3_600_000 * int(hours) + 60_000 * int(minutes) + round(1000 * float(seconds))
+        else:
+            name, value = "info", _report(scale, bool(mate), number, depth, white_moved)
+        if value is not None and name not in found:
+            found[name] = value
+            rest += text[taken : command.start()]
+            taken = command.end()
+    if rest := " ".join((rest + text[taken:]).split()):
+        found["comment"] = rest
+    return PlyRecord(**found) if found else BLANK
+
+
+def _report(scale: str, mate: bool, number: str, depth: str | None, white_moved: bool | None) -> dict[str, Any] | None:
+    report: dict[str, Any]
+    if scale == "score" and not mate:
+        report = {"score": float(number) if "." in number else int(number)}
+    elif scale == "score" or white_moved is None:
+        return None
+    elif not mate:
+        report = {"score": round((100 if white_moved else -100) * float(number))}
+    elif "." not in number and 0 < abs(int(number)) < 1000:
+        moves = int(number) if white_moved else -int(number)
+        win_in = 2 * moves + (moves > 0)
+        report = {"score": (_PROVEN_WIN if moves > 0 else -_PROVEN_WIN) - win_in, "win_in": win_in}
+    else:
+        return None
+    return report | {"depth": int(depth)} if depth else report
+
+
+def write_comment(ply: PlyRecord, white_moved: bool | None) -> str:
+    """With its braces; empty if there is nothing to say."""
+    parts = [_score(ply.info, white_moved)] if ply.info else []
+    for name, ms in (("clk", ply.clock_ms), ("emt", ply.think_ms)):
+        if ms is not None:
+            seconds, thousandths = divmod(max(ms, 0), 1000)
+            fraction = f".{thousandths:03}".rstrip("0").rstrip(".")
+            parts.append(f"[%{name} {seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{fraction}]")
+    return in_braces(" ".join([*parts, ply.comment or ""]))
+
+
+def in_braces(text: str) -> str:
+    """PGN has no way to escape a brace, so those in `text` become brackets."""
+    text = one_line(text).replace("{", "(").replace("}", ")")
+    return f"{{ {text} }}" if text else ""
+
+
+def _score(info: dict[str, Any], white_moved: bool | None) -> str:
+    """A bot may have reported anything at all under these names."""
+    score, win_in, depth = info.get("score"), info.get("win_in"), info.get("depth")
+    suffix = f",{depth}" if type(depth) is int and 0 <= depth < 10_000 else ""
+    sign = 1 if white_moved else -1
+    if white_moved is not None and type(win_in) is int and 0 < abs(win_in) < 1999:
+        moves = win_in // 2
+        return f"[%eval #{sign * moves}{suffix}]" if moves else ""
+    if not isinstance(score, int | float) or isinstance(score, bool) or not abs(score) < 1e9:
+        return ""
+    if white_moved is None:
+        return f"[%score {f'{score:.6f}'.rstrip('0').rstrip('.')}{suffix}]"
+    return f"[%eval {sign * round(score) / 100:.2f}{suffix}]"

@@ -1,0 +1,89 @@
+"""The record of a match that was played elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..games import Game, GameError, load_game
+from ..games.catalog import fault_in_game
+from .comments import BLANK
+from .limits import Unreadable
+from .match import MatchRecord, PlyRecord, Result
+from .tags import UNKNOWN, player_tags, read_time_control, started_at
+
+
+@dataclass(frozen=True)
+class Read:
+    record: MatchRecord
+    line: int  # where it begins
+    variations: int  # how many were left out
+
+
+@dataclass(frozen=True)
+class Refusal:
+    line: int
+    reason: str
+
+
+def refusal(line: int, error: Exception) -> Refusal:
+    """For the match that begins on `line`. An error that is the fault of neither file nor game is raised again."""
+    if isinstance(error, Unreadable):
+        return Refusal(error.line, str(error))
+    cause = error if isinstance(error, GameError) else fault_in_game(error)
+    if cause is None:
+        raise error
+    return refusal(line, Unreadable(line, str(cause)))
+
+
+def loaded_game(name: str, given: Game | None = None) -> Game | None:
+    """The game that a file names, if its rules are here."""
+    if given is not None and given.id == name:
+        return given
+    try:
+        return load_game(name)
+    except GameError:
+        return None
+
+
+def players_in(tags: Mapping[str, str], game: Game) -> list[str]:
+    """Other games than chess and Othello may name two players as chess does."""
+    names = player_tags(game.id, game.seats)
+    if game.seats == 2 and names[0] == "Player1" and not tags.keys() & names:
+        names = ("White", "Black")
+    return [tags.get(name) or UNKNOWN for name in names]
+
+
+def imported_record(
+    game: Game,
+    start: str | None,
+    moves: list[str],
+    result: Result,
+    tags: dict[str, str],
+    plies: list[PlyRecord] | None = None,
+) -> MatchRecord:
+    return MatchRecord(
+        match="",
+        game=game.id,
+        rules_version=game.rules_version,
+        players=players_in(tags, game),
+        versions=[None] * game.seats,
+        time=read_time_control(tags.get("TimeControl", "")),
+        rated=False,
+        ladder=None,
+        seed=None,
+        source="import",
+        tags=tags,
+        started_at=started_at(tags),
+        ended_at=None,
+        start=start,
+        moves=moves,
+        opening=0,
+        scores=None if result.scores is None else list(result.scores),
+        utilities=None if result.utilities is None else list(result.utilities),
+        reason=result.reason,
+        detail=result.detail,
+        at_fault=None,
+        voided=tags.get("Voided") == "1",
+        plies=[BLANK] * len(moves) if plies is None else plies,
+    )

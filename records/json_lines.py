@@ -1,0 +1,156 @@
+"""Our own records, one a line. They come from outside, so nothing in them is taken on trust."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from pydantic import ValidationError
+
+from ..games import BadPosition, Game
+from ..games.catalog import MOST_SEATS
+from ..games.errors import quoted
+from ..games.lines import end_of
+from .imported import Read, Refusal, loaded_game, refusal
+from .limits import LONGEST_JSON_LINE, LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT
+from .match import MatchRecord, PlyRecord
+from .results import by_rules
+
+_ID = re.compile(r"[a-z0-9]{1,32}")
+_MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,6})?(Z|\+00:00)")
+_LARGEST_INFO = 4096  # as JSON, which is wordier than the wire on which 1 KiB is measured
+# More objects and items than any record has. Counting them is far cheaper than building them.
+_MOST_OBJECTS, _MOST_ITEMS = 5 * MOST_PLIES, 50 * MOST_PLIES
+
+
+def read_json_lines(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[Read | Refusal]:
+    begun = False
+    for number, line in lines:
+        begun = begun or line.lstrip().startswith("{")
+        if not begun or not line.strip():
+            continue
+        try:
+            yield Read(_read(line, game), number, 0)
+        except Exception as error:
+            yield refusal(number, error)
+
+
+def _read(line: str, given: Game | None) -> MatchRecord:
+    if len(line) > LONGEST_JSON_LINE or line.count("{") > _MOST_OBJECTS or line.count(",") > _MOST_ITEMS:
+        raise BadPosition(f"a record has at most {LONGEST_JSON_LINE:,} characters and {MOST_PLIES:,} plies")
+    try:
+        record = MatchRecord.model_validate_json(line, strict=True)  # which refuses half a surrogate pair
+    except ValidationError as error:
+        first = error.errors(include_input=False, include_url=False)[0]
+        place = ".".join(map(str, first["loc"]))
+        cause = f"{quoted(place)}: {first['msg']}" if place else first["msg"]
+        raise BadPosition(f"this is not a match record ({cause}); export it again as jsonl") from None
+    _check_lengths(record)
+    _check_texts(record)
+    _check_numbers(record)
+    for ply in record.plies:
+        _check_ply(ply)
+    game = loaded_game(record.game, given)
+    if game is not None:
+        _require(game.id == record.game, "game", f"written in full, as {game.id}")
+        if game.rules_version == record.rules_version:
+            _check_play(record, game)
+    if record.reason is None:
+        return record.model_copy(update={"reason": "unknown", "detail": "It had not ended when it was exported"})
+    return record
+
+
+def _require(holds: object, field: str, rule: str) -> None:
+    if not holds:
+        raise BadPosition(f"{field} must be {rule}")
+
+
+def _check_lengths(record: MatchRecord) -> None:
+    seats, plies = len(record.players), len(record.moves)
+    _require(1 <= seats <= MOST_SEATS, "players", f"from 1 to {MOST_SEATS} names")
+    for name, by_seat in (("versions", record.versions), ("scores", record.scores), ("utilities", record.utilities)):
+        _require(by_seat is None or len(by_seat) == seats, name, "as many as the players")
+    _require(plies <= MOST_PLIES, "moves", f"at most {MOST_PLIES:,}")
+    _require(len(record.plies) == plies, "plies", "as many as the moves")
+    _require(len(record.tags) <= MOST_TAGS + 1, "tags", f"at most {MOST_TAGS}")  # and the comment before move 1
+    _require(0 <= record.opening <= plies, "opening", "from 0 to the number of moves")
+    _require(record.at_fault is None or 0 <= record.at_fault < seats, "at_fault", "a seat, or null")
+
+
+def _check_texts(record: MatchRecord) -> None:
+    nameless = not record.match and record.source == "import"
+    _require(nameless or _ID.fullmatch(record.match), "match", "1 to 32 small letters and digits")
+    _require(record.source in ("played", "import"), "source", "played or import")
+    _require(record.game and all(record.players), "game and each player", "named")
+    texts: dict[str, tuple[int, Iterable[str | None]]] = {
+        "game": (LONGEST_NAME, [record.game]),
+        "rules_version": (LONGEST_NAME, [record.rules_version]),
+        "players": (LONGEST_NAME, record.players),
+        "versions": (LONGEST_NAME, record.versions),
+        "ladder": (LONGEST_NAME, [record.ladder]),
+        "tags": (LONGEST_TEXT, [*record.tags, *record.tags.values()]),
+        "start": (LONGEST_TEXT, [record.start]),
+        "moves": (LONGEST_TEXT, record.moves),
+        "detail": (LONGEST_TEXT, [record.detail]),
+        "comment": (LONGEST_TEXT, [ply.comment for ply in record.plies]),
+    }
+    size = 0
+    for name, (longest, values) in texts.items():
+        present = list(filter(None, values))
+        whole = "".join(present)
+        _require("\0" not in whole, name, "free of NUL characters")
+        _require(max(map(len, present), default=0) <= longest, name, f"at most {longest:,} characters")
+        size += len(whole)
+    _require(size <= 2 * MOST_TEXT, "the texts of a record", f"at most {2 * MOST_TEXT:,} characters in all")
+    for name, moment in (("started_at", record.started_at), ("ended_at", record.ended_at)):
+        _require(moment is None or _is_moment(moment), name, "a time in UTC, as in 2025-01-31T12:00:00.000Z, or null")
+
+
+def _is_moment(text: str) -> bool:
+    try:
+        return bool(_MOMENT.fullmatch(text) and datetime.fromisoformat(text))
+    except ValueError:
+        return False
+
+
+def _fits(number: float | None, bits: int = 64) -> bool:
+    return number is None or -(1 << bits - 1) <= number < 1 << bits - 1
+
+
+def _check_numbers(record: MatchRecord) -> None:
+    _require(_fits(record.seed), "seed", "within 64 bits")
+    _require(all(map(_is_plain, record.utilities or ())), "utilities", "finite, and within 64 bits")
+    _require(all(score in (0, 0.5, 1) for score in record.scores or ()), "scores", "1, 0.5 or 0")
+    _require(record.scores is None or record.reason is not None, "scores", "null while there is no reason")
+    if (time := record.time) is not None:
+        shaped = time.keys() in ({"move_ms"}, {"base_ms", "increment_ms"})
+        _require(shaped, "time", "{move_ms}, {base_ms, increment_ms} or null")
+        _require(all(ms >= 0 and _fits(ms) for ms in time.values()), "time", "from 0, and within 64 bits")
+
+
+def _check_ply(ply: PlyRecord) -> None:
+    _require(_fits(ply.think_ms) and _fits(ply.clock_ms), "think_ms and clock_ms", "within 64 bits")
+    _require(_fits(ply.lag_ms, 32), "lag_ms", "within 32 bits")
+    if ply.info is not None:
+        flat = all(map(_is_plain, ply.info)) and all(map(_is_plain, ply.info.values()))
+        _require(flat, "info", "flat, with finite numbers within 64 bits and no NUL characters")
+        _require(len(json.dumps(ply.info, ensure_ascii=False)) <= _LARGEST_INFO, "info", "at most 1 KiB")
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, str):
+        return "\0" not in value
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return value is None or (isinstance(value, int) and -(1 << 63) <= value < 1 << 64)
+
+
+def _check_play(record: MatchRecord, game: Game) -> None:
+    _require(len(record.players) == game.seats, "players", f"{game.seats} names in {game.id}")
+    end = end_of(game.start(record.start), record.moves)
+    if record.reason == "rules":
+        _require(end.is_over(), "reason", "other than rules, since the game is not over after these moves")
+        _require(tuple(record.scores or ()) == by_rules(end).scores, "scores", "those that the rules give")

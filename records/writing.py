@@ -1,0 +1,57 @@
+"""Writes matches. A file is `header(format)`, and then `write_match` for each. docs/files.md describes the formats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from .match import MatchRecord
+from .pgn_writing import write_pgn
+from .spreadsheet import csv_row
+from .tags import occasion, write_time_control
+
+_SEAT_COLUMNS = 4
+_COLUMNS = (
+    *("match", "game", "source", "event", "site", "date", "round", "started_at", "ended_at", "time", "rated", "ladder"),
+    *(f"{name}_{seat + 1}" for name in ("player", "score") for seat in range(_SEAT_COLUMNS)),
+    *("reason", "detail", "voided", "plies", "start", "moves"),
+)
+
+
+def _write_json(record: MatchRecord) -> str:
+    """Some readers take these three for the end of a line."""
+    text = record.model_dump_json()
+    return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+
+
+def _write_csv(record: MatchRecord) -> str:
+    time = record.time and write_time_control(record.time)
+    return csv_row(
+        [
+            *(record.match, record.game, record.source, *occasion(record).values()),
+            *(record.started_at, record.ended_at, time, int(record.rated), record.ladder),
+            *_by_seat(record.players),
+            *_by_seat(record.scores or ()),
+            *(record.reason, record.detail, int(record.voided), len(record.moves), record.start),
+            " ".join(record.moves),
+        ]
+    )
+
+
+def _by_seat(values: Sequence[object]) -> list[object]:
+    """The last column holds every seat from its own on."""
+    if len(values) > _SEAT_COLUMNS:
+        return [*values[: _SEAT_COLUMNS - 1], " | ".join(map(str, values[_SEAT_COLUMNS - 1 :]))]
+    return [*values, *[None] * (_SEAT_COLUMNS - len(values))]
+
+
+_WRITERS: dict[str, Callable[[MatchRecord], str]] = {"pgn": write_pgn, "jsonl": _write_json, "csv": _write_csv}
+FORMATS = tuple(_WRITERS)
+
+
+def header(format: str) -> str:
+    return csv_row(_COLUMNS) if format == "csv" else ""
+
+
+def write_match(record: MatchRecord, format: str) -> str:
+    """Whole lines, each ending in `\\n`."""
+    return _WRITERS[format](record)
