@@ -1,0 +1,101 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plyhall.bots.explain.figure import explain
+from plyhall.bots.explain.notation import read_tree
+from plyhall.bots.explain.outline import outline
+from plyhall.bots.explain.page import page
+from plyhall.bots.explain.slide import slide
+from plyhall.bots.explain.story import Story
+from plyhall.bots.explain.tree import BadTree
+
+NUMBERS = st.integers(-(10**20), 10**20) | st.floats(allow_nan=False, allow_infinity=False)
+TREES = st.one_of(
+    st.recursive(leaves, lambda trees: st.lists(trees, min_size=1, max_size=4), max_leaves=12)
+    for leaves in (NUMBERS, st.tuples(NUMBERS), st.tuples(NUMBERS, NUMBERS, NUMBERS))
+)
+
+
+def lists_of(node, tuples=False):
+    if node.width:
+        return [lists_of(node.child(index), tuples) for index in range(node.width)]
+    numbers = tuple(number for _, number in node.worth())
+    return numbers if tuples else numbers[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[3,-1.5],20]",
+        " [ [ +3 , -1.50 , ] ,\n\t2e1 , ] ;\n",
+        "[[3,−1.5],20]",
+        "[[3,\xa0–1.5]\uff0c20.]",
+        "# week 3 [draft]\n[[3, -1.5], # MIN's\n 20]\x1a",
+        "'[[3,-1.5],20]'",
+    ],
+)
+def test_a_tree_is_read_as_people_write_it(text):
+    assert lists_of(read_tree(text).root) == [[3, -1.5], 20]
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "words"),
+    [
+        ("[[3,12],[2,4]", (1, 1), "this [ is never closed"),
+        ("[[3,12],\n [2,", (2, 2), "this [ is never closed"),
+        ("[[3,12]],[2,4]]", (1, 10), "has ended before this"),
+        ("[3]]", (1, 4), "closes nothing"),
+        ("[[3,12][2,4]]", (1, 8), "expected a comma or ]"),
+        ("[3 12]", (1, 4), "expected a comma or ]"),
+        ("[3,,4]", (1, 4), "expected a number"),
+        ("[1,\n2,\n  x7]", (3, 3), "found 'x7'"),
+        ("[1,[],2]", (1, 4), "empty"),
+        ("[1,nan]", (1, 4), "expected a number"),
+        ("[1,1e999]", (1, 4), "too large"),
+        ("[1," + "9" * 5000 + "]", (1, 4), "too long"),
+        ("[1,000,2]", (1, 4), "write 1000"),
+        ("[(1,2),(1,2,3)]", (1, 8), "3 numbers in round brackets, and the first is 2"),
+        ("[(1,2),3]", (1, 8), "a bare number"),
+        ("((1,2),(3,4))", (1, 1), "use square ones"),
+        ("[(1,2],(3,4)]", (1, 6), "expected a comma or )"),
+        ("[()]", (1, 2), "one for each player"),
+        ("[" * 100_000, (1, 201), "at most 200 levels"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_mistake_is_given_its_place(text, place, words):
+    with pytest.raises(BadTree) as caught:
+        read_tree(text)
+    assert str(caught.value).startswith("line {}, column {},".format(*place))
+    assert words in str(caught.value)
+
+
+def test_the_deepest_tree_that_is_read_can_be_shown():
+    figure = explain(read_tree("[" * 200 + "7" + "]" * 200))
+    assert figure.result.path == (0,) * 200
+    assert all("Value: 7." in text for text in (slide(figure), page(figure), "".join(outline(Story(figure)))))
+
+
+@settings(max_examples=60)
+@given(TREES)
+def test_whatever_python_writes_is_read_back(lists):
+    assert lists_of(read_tree(str(lists)).root, tuples="(" in str(lists)) == lists
+
+
+@given(TREES, st.integers(0, 200), st.integers(0, 3), st.text("[](),.-+e019 \n#'−x", max_size=3) | st.text(max_size=2))
+def test_a_damaged_tree_is_either_drawn_or_refused_with_a_place_inside_it(lists, place, cut, patch):
+    text = str(lists)
+    place %= len(text)
+    text = text[:place] + patch + text[place + cut :]
+    try:
+        tree = read_tree(text)
+    except BadTree as error:
+        assert str(error).isprintable()
+        if "there is no tree" not in str(error):
+            line, column = map(int, re.match(r"line (\d+), column (\d+)", str(error)).groups())
+            assert 1 <= column <= len(text.split("\n")[line - 1]) + 1
+    else:
+        assert slide(explain(tree)).startswith("<svg")
