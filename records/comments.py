@@ -7,6 +7,7 @@ mover. Either may end in a comma and the depth.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from .match import PlyRecord
@@ -15,6 +16,9 @@ from .tags import one_line
 BLANK = PlyRecord()
 
 _PROVEN_WIN = 100_000  # less its plies, as in a search's report
+_AS_SERVERS_WRITE = re.compile(
+    r" ?(?:\[%eval (-?[0-9]{1,3}\.[0-9]{1,2})\] )?(\[%clk [0-9]:[0-9]{2}:[0-9]{2}(?:\.[0-9])?\]) ?"
+)
 _COMMAND = re.compile(
     r"""\[\ ?%\ ?(?:
       (clk|emt)\ ?([0-9]{1,4})\ ?:\ ?([0-9]{1,2})\ ?:\ ?([0-9]{1,2}(?:\.[0-9]{1,9})?)
@@ -26,6 +30,23 @@ _COMMAND = re.compile(
 
 def read_comment(text: str, white_moved: bool | None) -> PlyRecord:
     """`white_moved` is None outside chess. Commands that are not understood stay in the comment."""
+    usual = _AS_SERVERS_WRITE.fullmatch(text)
+    if usual is None or white_moved is None:
+        return _read_any(text, white_moved)
+    pawns, clock = usual.groups()
+    if pawns is None:
+        return _clock_alone(clock)
+    score = round((100 if white_moved else -100) * float(pawns))
+    return PlyRecord(clock_ms=_clock_alone(clock).clock_ms, info={"score": score})
+
+
+@lru_cache(maxsize=1 << 14)
+def _clock_alone(command: str) -> PlyRecord:
+    """A file has few different ones, so its matches share them."""
+    return _read_any(command, None)
+
+
+def _read_any(text: str, white_moved: bool | None) -> PlyRecord:
     text = one_line(text)
     found: dict[str, Any] = {}
     rest, taken = "", 0

@@ -60,7 +60,7 @@ def _decoder_for(head: bytes) -> codecs.IncrementalDecoder:
         encoding = "utf-32"
     elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    elif b"\0" in head[:2]:
+    elif b"\0\0" in (head[0:4:2], head[1:4:2]):
         encoding = "utf-16-le" if head[0] else "utf-16-be"
     else:
         return codecs.getincrementaldecoder("utf-8")("surrogateescape")

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 
 from pydantic import ValidationError
 
@@ -20,8 +19,7 @@ from .match import MatchRecord, PlyRecord
 from .results import by_rules
 
 _ID = re.compile(r"[a-z0-9]{1,32}")
-_MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,6})?(Z|\+00:00)")
-_LARGEST_INFO = 4096  # as JSON, which is wordier than the wire on which 1 KiB is measured
+_INFO_BYTES = 1024
 # More objects and items than any record has. Counting them is far cheaper than building them.
 _MOST_OBJECTS, _MOST_ITEMS = 5 * MOST_PLIES, 50 * MOST_PLIES
 
@@ -58,9 +56,10 @@ def _read(line: str, given: Game | None) -> MatchRecord:
         _require(game.id == record.game, "game", f"written in full, as {game.id}")
         if game.rules_version == record.rules_version:
             _check_play(record, game)
+    mended = {name: _in_utc(name, getattr(record, name)) for name in ("started_at", "ended_at")}
     if record.reason is None:
-        return record.model_copy(update={"reason": "unknown", "detail": "It had not ended when it was exported"})
-    return record
+        mended |= {"reason": "unknown", "detail": "It had not ended when it was exported"}
+    return record.model_copy(update=mended)
 
 
 def _require(holds: object, field: str, rule: str) -> None:
@@ -105,15 +104,18 @@ def _check_texts(record: MatchRecord) -> None:
         _require(max(map(len, present), default=0) <= longest, name, f"at most {longest:,} characters")
         size += len(whole)
     _require(size <= 2 * MOST_TEXT, "the texts of a record", f"at most {2 * MOST_TEXT:,} characters in all")
-    for name, moment in (("started_at", record.started_at), ("ended_at", record.ended_at)):
-        _require(moment is None or _is_moment(moment), name, "a time in UTC, as in 2025-01-31T12:00:00.000Z, or null")
 
 
-def _is_moment(text: str) -> bool:
+def _in_utc(name: str, text: str | None) -> str | None:
+    if text is None:
+        return None
     try:
-        return bool(_MOMENT.fullmatch(text) and datetime.fromisoformat(text))
-    except ValueError:
-        return False
+        moment = datetime.fromisoformat(text)
+        if moment.tzinfo is not None:
+            return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    except (ValueError, OverflowError):
+        pass
+    raise BadPosition(f"{name} must be a time with its zone, as in 2025-01-31T12:00:00.000Z, or null")
 
 
 def _fits(number: float | None, bits: int = 64) -> bool:
@@ -137,7 +139,9 @@ def _check_ply(ply: PlyRecord) -> None:
     if ply.info is not None:
         flat = all(map(_is_plain, ply.info)) and all(map(_is_plain, ply.info.values()))
         _require(flat, "info", "flat, with finite numbers within 64 bits and no NUL characters")
-        _require(len(json.dumps(ply.info, ensure_ascii=False)) <= _LARGEST_INFO, "info", "at most 1 KiB")
+        # The least that it can take on the wire, so that whatever a server stored comes back.
+        size = sum(1 + len(each.encode()) if isinstance(each, str) else 1 for each in (*ply.info, *ply.info.values()))
+        _require(size <= _INFO_BYTES, "info", "at most 1 KiB")
 
 
 def _is_plain(value: object) -> bool:

@@ -31,13 +31,15 @@ def read_pgn(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[Re
 def named_game(written: PgnGame, given: Game | None) -> Game | None:
     """The game that the Variant tag names, or else the one given. Raises `Unreadable` for any other variant."""
     variant = written.tags.get("Variant", "").strip()
+    if variant.islower() and (game := loaded_game(variant, given)):  # a user's own may be called reversi
+        return game
     if variant.lower() in USUAL_RULES:
         return given
     game = loaded_game(OTHER_NAMES.get(variant.lower(), variant), given)
     if game is None:
         raise Unreadable(
             written.tag_lines["Variant"],
-            f"the variant {quoted(variant)} is not played; if it is a game of your own, give its file with --game",
+            f"the variant {quoted(variant)} is not played here; for a game of your own, give its file with --game",
         )
     return game
 
@@ -109,11 +111,13 @@ def _check_numbers(written: PgnGame, game: Game, last_place: int) -> None:
 
 def _read(written: PgnGame, game: Game) -> Read:
     start, line = play_through(written, game, MOST_PLIES)
-    tags = {name: one_line(value) for name, value in written.tags.items()}
+    tags = written.tags
     if max(map(len, players_in(tags, game))) > LONGEST_NAME:
         raise Unreadable(written.line, f"a player's name has at most {LONGEST_NAME} characters; shorten it")
     comments = _comments_by_ply(written, line)
     if preface := one_line(f"{tags.get(PREFACE, '')} {comments.pop(0, '')}"):
+        if len(preface) > LONGEST_TEXT:
+            raise Unreadable(written.line, f"the comments before move 1 have at most {LONGEST_TEXT:,} characters")
         tags[PREFACE] = preface
     plies: list[PlyRecord] = [BLANK] * len(line.moves)
     is_chess = game.name == "chess"
@@ -123,7 +127,9 @@ def _read(written: PgnGame, game: Game) -> Read:
     stated = next(filter(None, (read_scores(each, game.seats) for each in said if each)), None)
     how = tags.get("TerminationDetails") or tags.get("Termination", "")
     result = as_imported(game, line.state, stated, "" if how.lower() in ("normal", "?") else how)
-    layout = None if start is game.initial or start.to_text() == game.initial.to_text() else start.to_text()
+    layout = None if start is game.initial else start.to_text()
+    if layout and start == game.initial and layout == game.initial.to_text():
+        layout = None
     return Read(imported_record(game, layout, line.moves, result, tags, plies), written.line, written.variations)
 
 

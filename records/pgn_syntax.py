@@ -10,11 +10,10 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 from ..games.errors import quoted
 from .limits import LONGEST_LINE, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT, Unreadable
-from .tags import ROSTER, has_own_pgn, spelled_as_usual
+from .tags import ROSTER, has_own_pgn, one_line, spelled_as_usual
 
 RESULT = r"(?:1/2 ?[-–] ?1/2|½ ?[-–] ?½|0\.5[-–]0\.5|(?!0[-–]0)[0-9]{1,2}[-–:][0-9]{1,2}|\*)"
 # How a move of chess or Othello begins.
@@ -22,10 +21,14 @@ MOVE = r"(?:[NBRQK]?[a-h]?[1-8]?[-x]?[a-hA-H][1-8]|[O0]-[O0])"
 TAG_START = re.compile(r'\[\s*+\w++\s*+["“]')
 
 _TAG = r"""\[\s*+(?P<name>\w[\w+#=:-]*+)\s*+(?:"(?P<value>(?:[^"\\]|\\.)*+)"|["“](?P<loose>.{0,2000}?)["”])\s*+\]"""
+_PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
 _WHOLE_TAG = re.compile(_TAG)
+# A move takes in the usual kind of number before it and comment after it, since each token costs time.
 _TOKEN = re.compile(
     rf"""[\s,\ufeff\0]*+(?:
-      (?P<word> (?!e\.p\.)[A-Za-z][^\s{{}}()\[\];$*,.\ufeff]*+ (?:(?<=[18])\([QRBN]\)[+\#]?)? )
+      (?P<ply> (?:([0-9]{{1,5}}+)\.(\.\.)?[ ]?)?
+        ( (?!e\.p\.)[A-Za-z][^\s{{}}()\[\];$*,.\ufeff\0±∓⩲⩱∞]*+ (?:(?<=[18])\([QRBN]\)[+\#]?|\.p\.[+\#]?)? )
+        (?:[ ]\{{([^}}]*+)\}})? )
     | (?P<result> {RESULT.replace(" ", "[ ]")}(?![\w-]) )
     | (?P<number> (?P<count>[0-9]{{1,5}})[ ]?(?P<dots>[.…](?:[ ]?[.…])*+) )
     | \{{(?P<comment>[^}}]*+)\}} | \{{(?P<unclosed>.*) | ;(?P<remark>.*)
@@ -46,20 +49,20 @@ _ESCAPE = re.compile(r'\\(["\\])')
 _LINES_OF_A_TAG = 3
 
 
-@dataclass
 class PgnGame:
     """A *place* counts the words of the main line that come before something."""
 
-    line: int
-    tags: dict[str, str] = field(default_factory=dict)
-    tag_lines: dict[str, int] = field(default_factory=dict)
-    words: list[str] = field(default_factory=list)
-    word_lines: list[int] = field(default_factory=list)
-    numbers: list[tuple[int, int, int]] = field(default_factory=list)  # the move number, its place and its line
-    comments: list[tuple[int, str]] = field(default_factory=list)  # with their places
-    result: str | None = None
-    variations: int = 0
-    fault: Unreadable | None = None  # the first; what follows it is not kept
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.tags: dict[str, str] = {}
+        self.tag_lines: dict[str, int] = {}
+        self.words: list[str] = []
+        self.word_lines: list[int] = []
+        self.numbers: list[tuple[int, int, int]] = []  # a move number, its place and its line
+        self.comments: list[tuple[int, str]] = []  # with their places
+        self.result: str | None = None
+        self.variations = 0
+        self.fault: Unreadable | None = None  # the first; what follows it is not kept
 
 
 def split_games(lines: Iterable[tuple[int, str]], variant: str = "") -> Iterator[PgnGame]:
@@ -82,14 +85,7 @@ class _Splitter:
 
     def games(self) -> Iterator[PgnGame]:
         while found := self._next_line():
-            number, line = found
-            if len(line) > LONGEST_LINE:
-                self._spoil(number, f"a line has at most {LONGEST_LINE:,} characters; break it between moves")
-            elif not line or line.isspace():
-                self._after_gap = True
-            elif not self._is_aside(line):
-                while (rest := self._scan(number, line)) is not None:
-                    number, line = rest
+            self._take_line(found[0], found[1])
             if self._done:
                 yield from self._done
                 self._done.clear()
@@ -98,6 +94,17 @@ class _Splitter:
 
     def _next_line(self) -> tuple[int, str] | None:
         return self._unread.popleft() if self._unread else next(self._lines, None)
+
+    def _take_line(self, number: int, line: str) -> None:
+        if len(line) > LONGEST_LINE:
+            self._spoil(number, f"a line has at most {LONGEST_LINE:,} characters; break it between moves")
+        elif not line or line.isspace():
+            self._after_gap = True
+        elif tag := _PLAIN_TAG.fullmatch(line):
+            self._take_tag(number, tag[1], tag[2])
+        elif not self._is_aside(line):
+            while (rest := self._scan(number, line)) is not None:
+                number, line = rest
 
     def _is_aside(self, line: str) -> bool:
         """An escaped line, or a title before a game or after one."""
@@ -110,19 +117,26 @@ class _Splitter:
         """Returns what is still to be scanned, if something ran on to a later line."""
         for token in _TOKEN.finditer(line):
             kind = token.lastgroup
-            if kind == "word" or kind == "odd":
-                self._take_word(number, token[kind])
+            if kind == "ply":
+                count, for_second_seat, word, comment = token.group(2, 3, 4, 5)
+                if count is not None:
+                    self._take_number(number, int(count), for_second_seat is None)
+                self._take_word(number, word)
+                if comment is not None:
+                    self._take_comment(number, comment)
+            elif kind is None or kind == "glyph" or (kind == "remark" and not self._in_moves):
+                continue
             elif kind == "number":
                 self._take_number(number, int(token["count"]), token["dots"] == ".")
-            elif kind == "comment" or (kind == "remark" and self._in_moves):
+            elif kind == "comment" or kind == "remark":
                 self._take_comment(number, token[kind])
             elif kind == "tag":
-                self._take_tag(number, token)
+                self._take_tag(number, token["name"], _ESCAPE.sub(r"\1", token["value"] or token["loose"] or ""))
             elif kind == "unclosed":
                 return self._finish_comment(number, token[kind])
             elif kind == "broken":
                 return self._finish_tag(number, token[kind])
-            elif kind is not None and kind != "glyph" and kind != "remark":
+            else:
                 self._take_mark(number, kind, token[kind])
         return None
 
@@ -139,7 +153,7 @@ class _Splitter:
             game.word_lines.append(line)
             self._size += len(word)
             if len(game.words) > MOST_PLIES or self._size > MOST_TEXT:
-                self._check_size(line)
+                self._refuse_size(line)
 
     def _take_number(self, line: int, count: int, for_first_seat: bool) -> None:
         game = self._game
@@ -168,10 +182,10 @@ class _Splitter:
         if len(text) > LONGEST_TEXT:
             self._fail(line, f"a comment has at most {LONGEST_TEXT:,} characters; shorten it")
         elif self._size > MOST_TEXT:
-            self._check_size(line)
+            self._refuse_size(line)
 
-    def _take_tag(self, line: int, token: re.Match[str]) -> None:
-        name, value = spelled_as_usual(token["name"]), token["value"] or token["loose"] or ""
+    def _take_tag(self, line: int, name: str, value: str) -> None:
+        name = spelled_as_usual(name)
         tags = self._game.tags
         # A game of tags alone ends where they begin again.
         again = name in tags and (name == next(iter(tags)) or (self._after_gap and name in (*ROSTER, "FEN")))
@@ -184,9 +198,9 @@ class _Splitter:
         elif len(self._game.tags) == MOST_TAGS:
             self._fail(line, f"a game has at most {MOST_TAGS} tags; remove some")
         elif self._size > MOST_TEXT:
-            self._check_size(line)
+            self._refuse_size(line)
         else:
-            self._game.tags[name] = _ESCAPE.sub(r"\1", value) if "\\" in value else value
+            self._game.tags[name] = one_line(value)
             self._game.tag_lines[name] = line
 
     def _take_mark(self, line: int, kind: str, text: str) -> None:
@@ -205,7 +219,7 @@ class _Splitter:
             self._take_word(line, _unquoted(text))
         elif kind == "numeral" and len(text) <= 5 and has_own_pgn(self._game.tags.get("Variant", self._variant)):
             self._take_number(line, int(text), for_first_seat=False)
-        elif kind == "numeral":
+        elif kind == "numeral" or kind == "odd":
             self._take_word(line, text)
         elif not self._depth:
             self._enter_moves(line)
@@ -252,7 +266,7 @@ class _Splitter:
         self._game.line = self._game.line or line
         self._begun = self._in_moves = True
 
-    def _check_size(self, line: int) -> None:
+    def _refuse_size(self, line: int) -> None:
         if len(self._game.words) > MOST_PLIES:
             self._fail(line, f"at most {MOST_PLIES:,} plies are read; end the game sooner")
         else:

@@ -11,7 +11,7 @@ from ..games.lines import written_along
 from .comments import BLANK, in_braces, write_comment
 from .match import MatchRecord
 from .results import read_scores
-from .tags import PREFACE, UNKNOWN, occasion, one_line, player_tags, spelled_as_usual, write_time_control
+from .tags import PREFACE, UNKNOWN, has_own_pgn, occasion, one_line, player_tags, spelled_as_usual, write_time_control
 
 _WIDTH = 79
 _PLAIN_MOVE = re.compile(r"[A-Za-z][A-Za-z0-9_-]*|[0-9]+")
@@ -122,7 +122,8 @@ def _other_moves(record: MatchRecord) -> Iterator[str]:
     """Numbered as if the seats took turns, which needs no rules."""
     for ply, (move, notes) in enumerate(zip(record.moves, record.plies, strict=True)):
         rounds, seat = divmod(ply, len(record.players))
-        word = move if _PLAIN_MOVE.fullmatch(move) else json.dumps(move)
+        plain = _PLAIN_MOVE.fullmatch(move) and not (move.isdigit() and has_own_pgn(record.game))
+        word = move if plain else json.dumps(move)
         yield word if seat else f"{rounds + 1}. {word}"
         yield write_comment(notes, None)
 

@@ -24,7 +24,7 @@ _LINES_THAT_SHOW_THE_FORMAT = 200
 _LINES_THAT_SHOW_THE_GAME = 20
 _RECORD = re.compile(r'\s*+\{\s*+"\w+"\s*+:')
 _JSON_IN_LINES = re.compile(r'\s*+"format"\s*+:|\s*+\[\s*+\{\s*+"format"')
-_NUMBERED = re.compile(rf"([0-9]{{1,4}})[. ]++{MOVE}")
+_NUMBERED = re.compile(rf"(?<!\S)([0-9]{{1,4}})[. ]++{MOVE}")
 _UNNUMBERED = re.compile(MOVE)
 
 

@@ -44,9 +44,9 @@ class Chess(BuiltinState[ChessPosition]):
 
     @classmethod
     def from_text(cls, text: str) -> Self:
-        state = cls()
+        state = object.__new__(cls)
         if not state.is_layout(text):
-            return state.read_moves(text)[1]
+            return super().from_text(text)
         state._hold(fen.read(text), ())
         return state
 

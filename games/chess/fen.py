@@ -17,7 +17,9 @@ HIGHEST_COUNTER: Final = 99_999
 # Where the king and the rook must stand for each right.
 _CASTLING: Final = {"K": (4, 7), "Q": (4, 0), "k": (60, 63), "q": (60, 56)}
 _COMMON_OPERATIONS: Final = ("am", "bm", "dm", "id", "hmvc", "fmvn")
-_EMPTY_RUN: Final = re.compile(r"\.+")
+_EMPTY_RUNS: Final = [("." * count, str(count)) for count in range(8, 0, -1)]
+_AS_DOTS: Final = {ord(digit): dots for dots, digit in _EMPTY_RUNS}
+_STRAY: Final = re.compile(r"[^1-8pnbrqkPNBRQK]")
 
 
 def read(text: str) -> ChessPosition:
@@ -43,7 +45,9 @@ def read(text: str) -> ChessPosition:
 
 def write(position: ChessPosition) -> str:
     """The en passant square is written only where the capture is legal, so equal positions have equal texts."""
-    placement = _EMPTY_RUN.sub(lambda run: str(len(run[0])), "/".join(ranks(position)))
+    placement = "/".join(ranks(position))
+    for dots, digit in _EMPTY_RUNS:
+        placement = placement.replace(dots, digit)
     rights = "".join(right for right, (_, rook) in _CASTLING.items() if position.castling >> rook & 1)
     passant = squares.name(position.passant) if position.passant else "-"
     return f"{placement} {'wb'[position.turn]} {rights or '-'} {passant} {position.clock} {position.ply // 2 + 1}"
@@ -61,9 +65,9 @@ def _read_placement(placement: str) -> str:
         raise BadPosition(f"a FEN has 8 ranks with / between them, and this one has {len(rows)}")
     letters = ""
     for rank, row in enumerate(reversed(rows), 1):
-        if stray := re.search(r"[^1-8pnbrqkPNBRQK]", row):
+        if stray := _STRAY.search(row):
             raise BadPosition(f"rank {rank} holds {quoted(stray[0])}, which is neither a piece nor a count from 1 to 8")
-        cells = "".join("." * int(each) if each.isdigit() else each for each in row)
+        cells = row.translate(_AS_DOTS)
         if len(cells) != 8:
             raise BadPosition(f"rank {rank}, {quoted(row)}, has {len(cells)} squares instead of 8")
         letters += cells
