@@ -65,6 +65,11 @@ def split_result(line: str) -> tuple[str, str]:
     return (line[: found.start()], found[1]) if found else (line, "")
 
 
+def begins_with_a_move(game: Game, line: str) -> bool:
+    first = game.initial.split_moves(without_separators(line))[:1]
+    return bool(first) and plays(game, first)
+
+
 def read_move_lines(lines: Iterable[tuple[int, str]], game: Game, scored: bool) -> Iterator[Read | Refusal]:
     begun = False
     for number, line in tidied(lines):

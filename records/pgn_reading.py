@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..games import Game, GameError, State, load_game
+from ..games.catalog import fault_in_game
 from ..games.errors import quoted
 from ..games.lines import BadWord, Line, read_line
 from .comments import BLANK, read_comment
@@ -62,7 +63,9 @@ def _guess_game(written: PgnGame) -> Game:
 def plays(game: Game, words: list[str]) -> bool:
     try:
         read_line(game.initial, words, MOST_PLIES)
-    except GameError:
+    except Exception as error:
+        if not isinstance(error, GameError) and fault_in_game(error) is None:
+            raise
         return False
     return True
 

@@ -12,7 +12,7 @@ from .decoding import lines_of
 from .imported import Read, Refusal
 from .json_lines import read_json_lines
 from .limits import LONGEST_LINE, Unreadable
-from .move_lines import has_scores, read_move_lines, split_result, tidied
+from .move_lines import begins_with_a_move, has_scores, read_move_lines, split_result, tidied
 from .pgn_reading import plays, read_pgn
 from .pgn_syntax import MOVE, TAG_START
 from .tags import has_own_pgn
@@ -22,6 +22,7 @@ __all__ = ["Read", "Refusal", "read_matches"]
 
 _LINES_THAT_SHOW_THE_FORMAT = 200
 _LINES_THAT_SHOW_THE_GAME = 20
+_FEW_LINES = 3  # so few that each can have its own refusal
 _RECORD = re.compile(r'\s*+\{\s*+"\w+"\s*+:')
 _JSON_IN_LINES = re.compile(r'\s*+"format"\s*+:|\s*+\[\s*+\{\s*+"format"')
 _NUMBERED = re.compile(rf"(?<!\S)([0-9]{{1,4}})[. ]++{MOVE}")
@@ -78,6 +79,8 @@ def _reader_for(
     game = game or _othello_if_certain(texts)
     if game is None:
         raise Unreadable(1, _nothing_in(name, None))
+    if len(texts) > _FEW_LINES and not any(begins_with_a_move(game, text) for text in texts):
+        raise Unreadable(1, _nothing_in(name, game))
     return read_move_lines(lines, game, has_scores(texts))
 
 

@@ -228,7 +228,7 @@ def test_a_bad_line_of_moves_is_named_even_when_it_is_the_first():
     assert (second.record.scores, second.record.reason, third.line) == ([1, 0], "rules", 3)
 
 
-def test_a_fault_in_a_users_rules_refuses_only_the_match_that_meets_it(tmp_path):
+def test_a_fault_in_a_users_rules_refuses_only_the_match_that_meets_it(tmp_path, monkeypatch):
     rules = """
 from plyhall.games import State
 class Brittle(State):
@@ -238,6 +238,7 @@ class Brittle(State):
     def utility(self, seat): return 0
 """
     (tmp_path / "brittle.py").write_text(rules)
+    monkeypatch.setattr("plyhall.games.catalog._files", {})
     add_game(str(tmp_path / "brittle.py"))
     bad, good = read("1-2 boom\n1-2 1-2", "brittle")
     assert "ZeroDivisionError" in bad.reason
@@ -253,13 +254,14 @@ class Brittle(State):
         (bytes(range(256)) * 9, "chess", "not a text file"),
         ("Dear reader,\nthis is a letter.\n", None, "holds no match"),
         ("Dear reader,\nthis is a letter.\n", "connect4", "holds no match"),
+        ("e4 e5\n" * 500, "connect4", "holds no match"),
         ("4453\n44", None, "--game"),
         ("c4 c5", None, "--game"),
         (header("csv"), None, "export the matches as jsonl"),
         ('{\n  "format": 1\n}', None, "not JSON Lines"),
         ("4" * 17_000_000, "connect4", "at most 100,000 characters"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_with_no_match_gives_one_refusal_that_says_why(data, game, reason):
     assert reason in refusal(data, game).reason

@@ -76,7 +76,7 @@ def test_a_forfeit_among_three_seats_keeps_its_scores():
     assert records(write_match(record, "pgn"))[0].scores == [0.5, 0, 0.5]
 
 
-def test_a_users_game_is_written_without_its_rules_and_read_with_them(tmp_path):
+def test_a_users_game_is_written_without_its_rules_and_read_with_them(tmp_path, monkeypatch):
     moves = ["take 3", "1-0", "{", '"', "7", "2.", "é", "*"]
     record = resigned("").model_copy(update={"game": "oddities", "moves": moves, "plies": [PlyRecord()] * len(moves)})
     text = write_match(record, "pgn")
@@ -90,6 +90,7 @@ class Oddities(State):
     def utility(self, seat): return 0
 """
     (tmp_path / "oddities.py").write_text(rules)
+    monkeypatch.setattr("plyhall.games.catalog._files", {})
     add_game(str(tmp_path / "oddities.py"))
     assert fingerprint(records(text)[0]) == fingerprint(record)
 
