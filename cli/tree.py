@@ -17,7 +17,7 @@ from ..bots.explain.figure import SLIDE_NODES, WHOLE_NODES, Figure, TooManyLevel
 from ..bots.explain.notation import read_tree
 from ..bots.explain.outline import outline
 from ..bots.explain.page import page
-from ..bots.explain.position import MOST_POSITIONS, Effort, GameNode, game_tree, require_countable
+from ..bots.explain.position import MOST_POSITIONS, Effort, GameNode, game_tree
 from ..bots.explain.slide import slide
 from ..bots.explain.story import Story
 from ..bots.explain.tree import DEEPEST, Algorithm, BadTree, TooBig, Tree, Value
@@ -70,7 +70,7 @@ def command(
     if not is_game and (position is not None or depth is not None):
         raise WrongUsage("--position and --depth are for a game; to draw only the top of a tree, use --levels")
     room = SLIDE_NODES if is_game and output is not None and output.suffix.lower() == ".svg" else WHOLE_NODES
-    effort = Effort(most_positions)
+    effort = Effort(most_positions, lambda: note("Still searching. A small --depth would be quicker."))
     try:
         with redirect_stdout(sys.stderr):  # whatever a user's game prints
             tree = _read_game(text, position, depth, algorithm, effort) if is_game else _read_tree(text, algorithm)
@@ -102,7 +102,10 @@ def _names_a_game(text: str) -> bool:
 
 
 def _read_game(text: str, position: str | None, depth: int | None, algorithm: Algorithm | None, effort: Effort) -> Tree:
-    game = options.read_game(text)
+    try:
+        game = options.read_game(text)
+    except WrongUsage as error:
+        raise WrongUsage(f"{error}" + ". No file has that name either" * ("is no game" in str(error))) from None
     setup = options.read_position(game, position)
     if setup.state.is_over():
         raise WrongUsage("--position: the game is over there, so there is nothing to search")
@@ -117,7 +120,7 @@ def _read_game(text: str, position: str | None, depth: int | None, algorithm: Al
         tree = game_tree(setup.state, depth, algorithm, title=title, effort=effort)
     except BadTree as error:
         raise WrongUsage(str(error)) from None
-    require_countable(setup.state, depth, effort)
+    effort.foresee(setup.state, depth)
     return tree
 
 
@@ -126,7 +129,7 @@ def _read_tree(text: str, algorithm: Algorithm | None) -> Tree:
     is_typed = re.search(r"[][()]", text) or re.fullmatch(r"[-−+\d\s,.]*", text)
     if text == "-" or os.path.isfile(text) or not is_typed:
         if text == "-":
-            where, data = "standard input", sys.stdin.buffer.read(LARGEST_FILE_BYTES + 1)
+            where, data = "standard input", sys.stdin.buffer.read(LARGEST_FILE_BYTES + 1) if sys.stdin else b""
         else:
             where, data = text, options.read_file(Path(text), LARGEST_FILE_BYTES)
         if len(data) > LARGEST_FILE_BYTES:

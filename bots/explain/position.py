@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import random
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from ...games import State
@@ -15,6 +15,8 @@ from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, TooBig, Tree, Val
 MOST_POSITIONS = 500_000
 
 _PROBES = 100
+_VAST = 10**6  # nodes for each position that may be made
+_TRIAL_SHARE = 25
 
 
 @dataclass
@@ -22,11 +24,27 @@ class Effort:
     """Counts the positions made, and stops a search that would not end."""
 
     most: int = MOST_POSITIONS
+    on_long: Callable[[], None] | None = None  # told once, when a tenth of the usual most is spent
     spent: int = 0
+    _size: str = ""
 
     @property
     def is_spent(self) -> bool:
         return self.spent > self.most
+
+    def foresee(self, state: State, depth: int | None) -> None:
+        """A vast tree gets only a short trial, which it passes if it is made of few positions, as Nim's is."""
+        nodes = estimate_nodes(state, DEEPEST if depth is None else depth)
+        if nodes > self.most * _VAST:
+            self.most //= _TRIAL_SHARE
+            self._size = f"has roughly 10^{math.log10(nodes):.0f} nodes, too many"
+
+    def spend(self) -> None:
+        self.spent += 1
+        if self.spent > self.most:
+            raise TooBig(f"this tree {self._size or f'takes more than {self.most:,} positions'} to work out")
+        if self.spent == MOST_POSITIONS // 10 and self.on_long:
+            self.on_long()
 
 
 @dataclass(frozen=True)
@@ -52,10 +70,7 @@ class GameNode(Node):
             raise BadTree(f"the game's turn must be a seat from 0 to {state.players - 1}, and it is {state.turn!r:.40}")
 
     def child(self, index: int) -> GameNode:
-        effort = self._terms.effort
-        effort.spent += 1
-        if effort.is_spent:
-            raise TooBig(f"this tree takes more than {effort.most:,} positions to work out")
+        self._terms.effort.spend()
         if self._ply == DEEPEST:
             raise TooBig(f"a line of play goes on for more than {DEEPEST} moves")
         return GameNode(self.state.play(self._moves[index]), self._ply + 1, self._terms)
@@ -136,15 +151,6 @@ def estimate_nodes(state: State, depth: int) -> int:
             total += width
             here = here.play(chance.choice(moves))
     return 1 + total // _PROBES
-
-
-def require_countable(state: State, depth: int | None, effort: Effort) -> None:
-    """Refuse at once what would only use up `effort`. A user's game may be mostly transpositions, so it is tried."""
-    if (
-        isinstance(state, BuiltinState)
-        and (nodes := estimate_nodes(state, DEEPEST if depth is None else depth)) > effort.most * 10**6
-    ):
-        raise TooBig(f"this tree has roughly 10^{math.log10(nodes):.0f} nodes, too many to work out")
 
 
 def _number(number: object, method: str) -> float:

@@ -211,7 +211,9 @@ class Sticks(State):
 
 
 def test_a_vast_tree_of_few_positions_is_counted_exactly():
-    figure = explain(game_tree(Sticks(99)))
+    effort = Effort()
+    effort.foresee(Sticks(99), None)
+    figure = explain(game_tree(Sticks(99), effort=effort))
     assert figure.root.leaves == 354_224_848_179_261_915_075  # the 100th Fibonacci number
     assert numbers(figure.result.value) == [-1]
 
