@@ -1,5 +1,6 @@
 cimport cython
 
+from ..games cimport bits
 from ..games.bits cimport u64
 from ..games.position cimport MoveList, Position
 from ..games.vector cimport Payoffs, VectorPosition
@@ -7,6 +8,7 @@ from . cimport scores, table
 from .vector_table cimport VectorTable
 
 cdef int GUESS
+cdef double TRUST
 
 
 @cython.final
@@ -14,13 +16,13 @@ cdef class MaxN:
     cdef VectorPosition position
     cdef VectorTable table
     cdef Payoffs payoffs
-    cdef double[::1] rows, par
+    cdef double[::1] rows, sums, par
     cdef int[::1] plies
     cdef list lists
     cdef public list root_moves
     cdef object poll
     cdef bint selective
-    cdef int players
+    cdef int players, searcher
     cdef u64 salt, guesses, next_poll
     cdef readonly u64 nodes, cutoffs
     cdef readonly bint stopped, settled
@@ -36,10 +38,14 @@ cdef class MaxN:
 
     @cython.locals(
         position=VectorPosition, moves=MoveList, seat=int, ending=int, guess=int, child=int, ending_move=int,
-        guess_move=int, index=int,
+        guess_move=int, index=int, hedged=bint, summed=int,
     )
     cdef int _expand(self, int depth, int ply)
 
+    @cython.locals(seat=int, at=int)
+    cdef void _add_to_sum(self, int row, int ply, int summed) noexcept
+    @cython.locals(seat=int, at=int, mean=double)
+    cdef void _hedge(self, int ply, int summed) noexcept
     @cython.locals(own=double, others=double, rival=double, each=int)
     cdef bint _is_better(self, int row, int other, int seat) noexcept
     @cython.locals(own=double, rival=double)

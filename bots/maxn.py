@@ -12,6 +12,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from ..games import bits
 from ..games.position import MoveList, Position
 from ..games.vector import Payoffs, VectorPosition
 from . import scores, table
@@ -19,13 +20,15 @@ from .search import Mode
 from .vector_table import VectorTable
 
 GUESS: Final = 0xFFFF  # in place of the plies to the end
+TRUST: Final = 0.25  # the chance that an opponent finds the best of its plausible moves, rather than any
 
 
 class MaxN:
     """One position's search, over any number of `run`s. `poll` and `salt` are as for `Search`.
 
     Of moves that are equal for the mover it keeps the first. In `Mode.FULL` it prefers the one that leaves its best
-    rival the least, as that is how matches are scored, and tries only the game's `promising` moves.
+    rival the least, as that is how matches are scored, and where the game knows that its end is out of reach, it tries
+    only its own `promising` moves and hedges over the others' `plausible` ones.
     """
 
     def __init__(
@@ -36,11 +39,15 @@ class MaxN:
         self.table = memory
         self.poll = poll
         self.selective = mode is Mode.FULL
+        self.searcher = position.turn
         self.salt = salt
+        if self.selective and position.plies_left():  # a hedged value holds for one searcher only
+            self.salt ^= bits.mix(self.searcher + 1)
         self.lists: list[MoveList] = []
         self.payoffs = Payoffs(self.players)
         self.rows = array("d", [0]) * (self.players * 2 * (scores.MOST_PLIES + 1))
         self.plies = array("i", [0]) * (2 * (scores.MOST_PLIES + 1))  # by row
+        self.sums = array("d", [0]) * (self.players * scores.MOST_PLIES)  # for each ply, of its children's guesses
         self.par = array("d", [0]) * self.players
         self.root_moves: list[int] = []  # if any, the only ones to try, in this order
         self.guesses = self.next_poll = self.nodes = self.cutoffs = 0
@@ -133,16 +140,22 @@ class MaxN:
         if ply >= len(self.lists):
             self._add_lists(ply)
         moves = self.lists[ply]
+        hedged = False
         if ply == 0 and self.root_moves:
             self._list_root_moves(moves)
         elif self.selective and depth < position.plies_left():
             self.guesses += 1
-            position.promising(moves)
+            hedged = seat != self.searcher
+            if hedged:
+                position.plausible(moves)
+            else:
+                position.promising(moves)
         else:
             position.generate(moves)
 
         ending, guess, child = 2 * ply, 2 * ply + 1, 2 * ply + 2
         ending_move = guess_move = -1
+        summed = 0
         for index in range(moves.count):
             position.push(moves.moves[index])
             self._node(depth - 1, ply + 1)
@@ -154,13 +167,31 @@ class MaxN:
                 if ending_move < 0 or self._is_better(child, ending, seat):
                     ending_move = moves.moves[index]
                     self._move_row(child, ending)
-            elif guess_move < 0 or self._is_better(child, guess, seat):
+                continue
+            if guess_move < 0 or self._is_better(child, guess, seat):
                 guess_move = moves.moves[index]
                 self._move_row(child, guess)
+            if hedged:
+                self._add_to_sum(child, ply, summed)
+                summed += 1
         if guess_move < 0 or (ending_move >= 0 and self._should_end(ending, guess, seat)):
             return ending_move
         self._move_row(guess, ending)
+        if summed > 1:
+            self._hedge(ply, summed)
         return guess_move
+
+    def _add_to_sum(self, row: int, ply: int, summed: int) -> None:
+        for seat in range(self.players):
+            at = ply * self.players + seat
+            self.sums[at] = self.rows[row * self.players + seat] + (self.sums[at] if summed else 0)
+
+    def _hedge(self, ply: int, summed: int) -> None:
+        """Blend an opponent's best guess with the mean of them all. A plan that needs its help is a poor one."""
+        for seat in range(self.players):
+            at = 2 * ply * self.players + seat
+            mean = self.sums[ply * self.players + seat] / summed
+            self.rows[at] = mean + TRUST * (self.rows[at] - mean)
 
     def _is_better(self, row: int, other: int, seat: int) -> bool:
         """For two values of one kind. Of equal endings the quicker is better, unless it is a loss."""

@@ -25,12 +25,11 @@ _ROUNDS = 3
 class _Branch:
     """A move in the tree of playouts, and what it has brought the seat that made it."""
 
-    __slots__ = ("best", "branches", "total", "untried", "visits")
+    __slots__ = ("branches", "total", "untried", "visits")
 
     def __init__(self) -> None:
         self.visits = 0
         self.total = 0.0
-        self.best = -math.inf
         self.branches: dict[str, _Branch] = {}
         self.untried: list[str] | None = None
 
@@ -63,17 +62,13 @@ class Playouts:
                 yield self.ranking()
 
     def ranking(self) -> list[str]:
-        """Every move, the most promising first. Where nobody resists, the best that was seen can be had again."""
+        """Every move, the most promising first."""
         branches = self._root.branches
-
-        def promise(move: str) -> tuple[float, ...]:
-            branch = branches[move]
-            return branch.best if self._shared else 0, branch.visits, branch.total
-
-        return [*sorted(branches, key=promise, reverse=True), *(self._root.untried or ())]
+        tried = sorted(branches, key=lambda move: (branches[move].visits, branches[move].total), reverse=True)
+        return [*tried, *(self._root.untried or ())]
 
     def par(self) -> list[float]:
-        """What each seat may expect from playing on."""
+        """What each seat may expect from playing on. Where nobody resists, the best that was seen can be had again."""
         if self._ended and self._shared:
             return [self._highest] * len(self._totals)
         return [total / max(self._ended, 1) for total in self._totals]
@@ -127,7 +122,6 @@ class Playouts:
         for seat, branch in path:
             branch.visits += 1
             branch.total += utilities[seat]
-            branch.best = max(branch.best, utilities[seat])
 
 
 def _appeal(branch: _Branch, bonus: float) -> float:

@@ -29,6 +29,10 @@ class VectorPosition(Position):
         """The moves to try in a search that cannot reach the end by `plies_left`. The best need not be among them."""
         self.generate(out)
 
+    def plausible(self, out: MoveList) -> None:
+        """In such a search, the moves that an ordinary opponent would choose among."""
+        self.promising(out)
+
     def final_lead(self, seat: int) -> int:
         """As `margin`, for any seat."""
         raise NotImplementedError

@@ -55,6 +55,7 @@ cdef class DotsAndBoxesPosition(VectorPosition):
     cpdef void noisy(self, MoveList out)
 
     cpdef void promising(self, MoveList out)
+    cpdef void plausible(self, MoveList out)
     @cython.locals(seat=int)
     cpdef void utilities(self, Payoffs out)
     @cython.locals(seat=int, height=int)

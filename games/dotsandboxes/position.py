@@ -117,6 +117,16 @@ class DotsAndBoxesPosition(VectorPosition):
         else:
             self._list_distinct(out)
 
+    def plausible(self, out: MoveList) -> None:
+        """It takes every box, and gives none away while there is a safe line."""
+        if self.sheet.offered:
+            out.moves[0] = greedy.forced_line(self.sheet, self.chains)
+            out.count = 1
+            return
+        self._list_distinct(out)
+        if self.sheet.safe_lines:
+            out.count -= self.chains.count
+
     def _list_distinct(self, out: MoveList) -> None:
         """The safe lines, counting the edges of a corner box as one, and one way to open each chain."""
         count = 0

@@ -27,6 +27,7 @@ def test_an_engines_command_keeps_its_arguments_and_its_options_their_case(tmp_p
         ("search,deep=4", "its options are name, depth"),
         ("search,depth=0", "from 1 to 250"),
         ("search,depth=²", "from 1 to 250"),
+        ("search,algorithm=mcts", "one of alphabeta, maxn, paranoid"),
         ("random,depth=4", "random has no option depth"),
         ("search,option.Hash=4", "no option option.NAME"),
         ("absent.py", "no file absent.py"),
@@ -46,7 +47,7 @@ def test_a_version_follows_the_code_and_settings_but_not_the_name_or_line_ends()
     Path("c.py").write_bytes(b"x = 2\n")
     a, b, c, deeper = (parse_bot(text).version() for text in ("a.py", "b.py,name=z", "c.py", "a.py,depth=9"))
     assert a == b
-    assert len({a, c, deeper}) == 3
+    assert len({a, c, deeper, parse_bot("a.py,algorithm=paranoid").version()}) == 4
 
 
 @given(st.lists(st.sampled_from(["search", "uci:", ".py", ",", "=", "depth", "dir", "option.", "~", "'"]) | st.text()))

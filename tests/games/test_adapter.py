@@ -9,8 +9,8 @@ from plyhall.bots.limits import Limit
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 from plyhall.games.adapter import position_of
-from plyhall.games.position import ESTIMATE_LIMIT
-from plyhall.games.scales import from_estimate, to_estimate
+from plyhall.games.position import ESTIMATE_LIMIT, MARGIN_LIMIT
+from plyhall.games.scales import from_estimate, to_estimate, to_margin
 
 numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
 
@@ -19,6 +19,17 @@ numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
 def test_estimates_keep_the_order_of_any_numbers_and_stay_below_a_win(a, b):
     low, high = sorted([a, b])
     assert -ESTIMATE_LIMIT <= to_estimate(low) <= to_estimate(high) <= ESTIMATE_LIMIT
+
+
+@given(numbers, numbers)
+def test_margins_keep_the_order_of_any_numbers_and_are_0_only_for_a_draw(a, b):
+    low, high = sorted([a, b])
+    assert -MARGIN_LIMIT <= to_margin(low) <= to_margin(high) <= MARGIN_LIMIT
+    assert (to_margin(a) == 0) == (a == 0)
+
+
+def test_margins_tell_apart_the_whole_numbers_up_to_4096():
+    assert len({to_margin(number) for number in range(4097)}) == 4097
 
 
 @pytest.mark.parametrize("number", [0, 1, -1, 0.001, 1e-9, -12.5, 1_000_001, 3e20])
