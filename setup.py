@@ -20,6 +20,9 @@ STAGE = Path("build", "cython")
 # These hold inline C for other modules. The .py beside each is its twin for interpreted runs.
 INLINE_ONLY = {Path("games", "bits.pxd")}
 
+# Cython's own support code, compiled once. A copy in each module would double the time of a build.
+SHARED = Path("games", "_cython.c")
+
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
@@ -43,7 +46,8 @@ def installed_name(path: Path) -> str:
 def stage(path: Path) -> Path:
     copy = STAGE / "plyhall" / path
     copy.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy2(path, copy)
+    if not copy.exists() or copy.read_bytes() != path.read_bytes():  # Cython goes by the time of a file
+        shutil.copyfile(path, copy)
     return copy
 
 
@@ -84,8 +88,16 @@ class CompileHotPath(build_ext):
         for path in find("*.pxd") + find("__init__.py"):
             stage(path)
         (STAGE / "plyhall" / "__init__.py").touch()
-        staged = [Extension(each.name, [str(stage(Path(each.sources[0])))]) for each in self.extensions]
-        translated = cythonize(staged, include_path=[str(STAGE)], compiler_directives=DIRECTIVES)
+        shared = installed_name(SHARED)
+        staged = [
+            Extension(
+                each.name, [str(STAGE / "plyhall" / SHARED if each.name == shared else stage(Path(each.sources[0])))]
+            )
+            for each in self.extensions
+        ]
+        translated = cythonize(
+            staged, include_path=[str(STAGE)], compiler_directives=DIRECTIVES, shared_utility_qualified_name=shared
+        )
         sources = {each.name: each.sources for each in translated}
         for extension in self.extensions:
             extension.sources = sources[extension.name]
@@ -94,9 +106,12 @@ class CompileHotPath(build_ext):
 setup(
     packages=[installed_name(path.parent) for path in find("__init__.py")],
     ext_modules=[
-        Extension(installed_name(path), [path.with_suffix(".py").as_posix()], extra_compile_args=compiler_flags())
-        for path in find("*.pxd")
-        if path not in INLINE_ONLY
+        Extension(installed_name(SHARED), [], extra_compile_args=compiler_flags()),
+        *(
+            Extension(installed_name(path), [path.with_suffix(".py").as_posix()], extra_compile_args=compiler_flags())
+            for path in find("*.pxd")
+            if path not in INLINE_ONLY
+        ),
     ],
     cmdclass={"build_ext": CompileHotPath},
 )
