@@ -5,14 +5,15 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..games import load_game
+from ..games import Game, load_game
 from ..games.adapter import position_of
+from ..games.catalog import without_seed
 from ..protocol import Budget, Client, ConnectionLost, Disconnected, MoveTime, Refused, events, requests
 from . import timing
 from .crew import Crew
@@ -45,6 +46,23 @@ async def connect_bot(spec: BotSpec, crew: Crew, url: str, **hello: Any) -> Asyn
         yield Host(spec, version, crew, client)
 
 
+def offers_of(game: Game, welcome: events.Welcome, any_options: bool = False) -> list[events.GameOnOffer]:
+    if any_options:
+        return [each for each in welcome.games if each.game.partition(",")[0].casefold() == game.name.casefold()]
+    return [each for each in welcome.games if without_seed(each.game) == without_seed(game.id)]
+
+
+def other_rules(game: Game, welcome: events.Welcome) -> str | None:
+    """What to tell someone whose copy of the rules is not the server's."""
+    theirs = {each.rules_version for each in offers_of(game, welcome, any_options=True)} - {game.rules_version}
+    if not theirs:
+        return None
+    differs = f"the server has other rules for {game.name}: version {min(theirs)}, and here it is {game.rules_version}"
+    if game.path is None:
+        return f"{differs}. Install the server's release of plyhall"
+    return f"{differs}. One copy of {game.path.name} is older: get the server's, or restart the server with this one"
+
+
 @dataclass
 class Seated:
     """What the host knows of one of its matches."""
@@ -66,14 +84,16 @@ class Host:
         self._matches: dict[str, Seated] = {}
         self._tasks = asyncio.TaskGroup()
 
-    async def run(self, take_challenges: bool = True) -> None:
-        """Play until cancelled. Raises `Refused` if the server turns the bot away."""
+    async def run(self, take_challenges: bool = True, games: Sequence[Game] = ()) -> None:
+        """Play until cancelled. Raises `Refused` if the server turns the bot away, or has other rules for `games`."""
         try:
             async with self._tasks:
                 async for event in self.client:
                     match event:
                         case events.Challenged() if take_challenges:
                             self._tasks.create_task(self._answer_challenge(event))
+                        case events.Welcome():
+                            self.require_rules(games)
                         case events.State():
                             self._on_state(event)
                         case events.Moved() if seated := self._matches.get(event.match):
@@ -86,9 +106,17 @@ class Host:
         except* Refused as refusals:
             raise refusals.exceptions[0] from None
 
+    def require_rules(self, games: Sequence[Game]) -> None:
+        for game in games:
+            if why := other_rules(game, self.client.welcome):
+                raise Refused("bad_protocol", why)
+
+    def _unable(self, game: str) -> str | None:
+        return self._spec.unsuited(game) or other_rules(load_game(game), self.client.welcome)
+
     async def _answer_challenge(self, challenge: events.Challenged) -> None:
         """The server keeps count of the connection's capacity, and refuses an `accept` past it."""
-        if (why := self._spec.unsuited(challenge.game)) is not None:
+        if (why := self._unable(challenge.game)) is not None:
             log.warning("Declined a challenge from %s: %s", challenge.by, why)
             return await self._send(requests.Decline(challenge=challenge.challenge))
         await self._crew.ready()
@@ -101,6 +129,8 @@ class Host:
             self._tasks.create_task(self._send(requests.Unwatch(match=state.match)))
             return self._leave(state.match, "another connection plays it now")
         if state.match not in self._matches:
+            if (why := self._unable(state.game)) is not None:
+                return log.warning("%s cannot go on with match %s: %s", self._spec.name, state.match, why)
             log.info("Match %s, %s: %s", state.match, state.game, " against ".join(state.players))
             plies_at_most = position_of(load_game(state.game).start(state.start)).plies_left()
             self._matches[state.match] = Seated(state, state.seat, [], plies_at_most)
@@ -128,14 +158,23 @@ class Host:
             patience_ms = news.clocks_ms[seated.seat] / 10 if news.clocks_ms else None
             answer = await self._crew.think(news.match, make_turn, patience_ms)
         except Forfeit as forfeit:
-            detail, output = (text.encode(errors="replace").decode() for text in (str(forfeit), forfeit.log))
-            log.warning("%s forfeited match %s: %s", self._spec.name, news.match, detail)
-            if output:
-                log.info("Its last output:\n%s", output[-2000:].rstrip())
-            await self._send(requests.Resign(match=news.match, reason=forfeit.reason, detail=detail, log=output))
+            await self._give_up(news.match, forfeit)
         else:
             await self.client.move(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
             self._crew.tidy(news.match, over=False)
+
+    async def _give_up(self, match: str, forfeit: Forfeit) -> None:
+        detail, output = (text.encode(errors="replace").decode() for text in (str(forfeit), forfeit.log))
+        verb = "could not go on with" if forfeit.reason == "aborted" else "forfeited"
+        log.warning("%s %s match %s: %s", self._spec.name, verb, match, detail)
+        if output:
+            log.info("Its last output:\n%s", output[-2000:].rstrip())
+        if forfeit.reason == "aborted":
+            with suppress(ConnectionLost, Refused):  # in a rated match, only the organiser's bots are believed
+                await self.client.request(requests.Abort(match=match, detail=detail, log=output))
+                return
+        reason = "crashed" if forfeit.reason == "aborted" else forfeit.reason
+        await self._send(requests.Resign(match=match, reason=reason, detail=detail, log=output))
 
     def _turn(self, seated: Seated, news: events.State | events.Moved, waited_ms: float, sharing: int) -> Turn:
         spec, control = self._spec, seated.state.time

@@ -17,7 +17,8 @@ HOUSE_BOTS: dict[str, BotSpec] = {
     f"{HOUSE_PREFIX}{level}": parse_bot(f"search,{options},ms=1000,name={HOUSE_PREFIX}{level}")
     for level, options in enumerate(_LEVELS, 1)
 }
-DEFAULT_OPPONENT = f"{HOUSE_PREFIX}3"
+# A player takes one seat of a match, so a game for more than two needs several.
+DEFAULT_OPPONENTS = [f"{HOUSE_PREFIX}{level}" for level in (3, 2, 4, 1, 5)]
 
 # People think for far longer than these do, so one worker serves all of a level's matches.
 CAPACITY = 1000

@@ -11,6 +11,10 @@ from .spec import is_clutter, python_files
 _DEFINES_A_BOT = re.compile(r"^(?:def +(?:choose|evaluate)\b|from .* import .*\b(?:choose|evaluate)\b)", re.MULTILINE)
 
 
+def defines_a_bot(source: str) -> bool:
+    return _DEFINES_A_BOT.search(source) is not None
+
+
 def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
     """Each entrant's file or subfolder with its `BOT` text, and why any subfolder was left out."""
     found, complaints = {}, []
@@ -31,7 +35,7 @@ def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
 
 def _entry_point(folder: Path) -> Path | None:
     files = python_files(folder)
-    bots = [each for each in files if _DEFINES_A_BOT.search(decode_text(each.read_bytes()))] or files
+    bots = [each for each in files if defines_a_bot(decode_text(each.read_bytes()))] or files
     for stem in ("bot", "main", folder.name.lower()):
         if named := [each for each in bots if each.stem.lower() == stem]:
             return min(named, key=lambda each: len(each.parts))

@@ -31,9 +31,12 @@ class Answer:
 
 
 class Forfeit(Exception):
-    """The bot cannot start, or has no legal move to give. The message is fit to show a user."""
+    """The bot cannot start, or has no legal move to give. The message is fit to show a user.
 
-    def __init__(self, reason: Literal["illegal", "crashed"], detail: str, log: str = "") -> None:
+    `aborted` is for a fault in the game's own code, which is not the bot's.
+    """
+
+    def __init__(self, reason: Literal["illegal", "crashed", "aborted"], detail: str, log: str = "") -> None:
         super().__init__(detail)
         self.reason = reason
         self.log = log

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import linecache
 import os
 import sys
 import time
-import traceback
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +13,7 @@ from typing import Any
 from ..games import State
 from ..games.state import list_moves
 from ..games.text import decode_text
+from ..games.usercode import explain, run_source
 from .timing import UNTIMED_MS
 from .turn import Answer, Forfeit, Turn
 
@@ -42,8 +41,6 @@ class Clock:
 
 def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleType:
     """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
-    module = sys.modules["plyhall_bot"] = ModuleType("plyhall_bot")
-    module.__file__ = str(path)
     sys.path.insert(0, str(path.parent))
     if must_choose:  # None makes the import fail. It stops a shortcut, and not a determined cheat.
         for name in ("brain", "deepening", "search", "solver"):
@@ -52,8 +49,7 @@ def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleT
         source = decode_text(path.read_bytes())
         if folder is not None:
             os.chdir(folder)
-        linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        module = run_source(source, path, "plyhall_bot")
     except (Exception, SystemExit) as error:
         raise crash(error, path) from None
     if must_choose and not callable(getattr(module, "choose", None)):
@@ -92,12 +88,4 @@ def _legal(move: object, legal: Sequence[str], verb: str) -> Answer:
 
 def crash(error: BaseException, path: Path | None) -> Forfeit:
     """Say what went wrong in a bot, and on which of its author's lines."""
-    report = traceback.TracebackException.from_exception(error)
-    own = [frame for frame in report.stack if path and frame.filename == str(path)]
-    if path is not None:
-        report.stack[:] = report.stack[report.stack.index(own[0]) :] if own else []
-    if isinstance(error, SyntaxError):
-        words, place = error.msg, f" ({Path(error.filename or '').name}, line {error.lineno})"
-    else:
-        words, place = str(error)[:200], f" ({path.name}, line {own[-1].lineno})" if own and path else ""
-    return Forfeit("crashed", f"{type(error).__name__}{': ' if words else ''}{words}{place}", "".join(report.format()))
+    return Forfeit("crashed", *explain(error, path))

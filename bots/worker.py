@@ -2,6 +2,7 @@
 
 Orders come on standard input and reports leave on standard output, a line of JSON each:
 
+    {"games": {...}}  comes first: the source of each user's game by its path, since the file may have changed
     {"turn": {...}}   any number of {"move", "info"}, then one with "done", and "forfeit" if it failed
     {"stop": true}    ends the present turn early
     {"forget": true}  {"done"}, which also says that the worker has started
@@ -19,9 +20,12 @@ import queue
 import signal
 import sys
 import threading
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..games import State, builtin_names, load_game
+from ..games.catalog import add_source, fault_in_game
+from ..games.usercode import passed_through
 from .brain import Brain
 from .spec import parse_bot
 from .turn import Forfeit, Turn
@@ -41,6 +45,8 @@ class Worker:
         self._reports = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        for path, source in json.loads(orders.readline() or os._exit(0))["games"].items():
+            add_source(Path(path), source)
         self._spec = parse_bot(spec_text)
         self._orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._received = self._begun = self._stopped = 0  # counts of orders
@@ -82,9 +88,20 @@ class Worker:
         except Forfeit as forfeit:
             self._forfeit(forfeit)
         except BaseException as error:
-            self._forfeit(crash(error, self._spec.path))
+            self._forfeit(self._blame(error, turn))
         else:
             self._report(done=True, **vars(answer))
+
+    def _blame(self, error: BaseException, turn: Turn) -> Forfeit:
+        """If the bot's own code was running, it may have misused the rules, so the fault is the bot's."""
+        path = self._spec.path
+        if path is None or not passed_through(error, path):
+            if fault := fault_in_game(error):
+                return Forfeit("aborted", str(fault), fault.traceback)
+            game = load_game(turn.game)
+            if path is None and game.file is not None:  # the search could not use what the rules gave it
+                return Forfeit("aborted", f"the rules of {game.name} failed: {crash(error, game.path)}")
+        return crash(error, path)
 
     def _state(self, turn: Turn) -> State:
         """Replaying a long match from its start would cost more than a short turn has."""

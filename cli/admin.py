@@ -13,7 +13,7 @@ from ..protocol import events, requests
 from . import options
 from .errors import Failure, WrongUsage
 from .grades import grade_sheet
-from .output import note, plain, print_json
+from .output import note, print_json
 from .roster import LARGEST_ROSTER_BYTES, read_roster
 from .running import run
 from .spreadsheet import to_csv
@@ -133,7 +133,7 @@ def void(
     admin_token: options.AdminToken = None,
 ) -> None:
     """Make a match count nowhere. It keeps its result. A ladder plays it again, now or when it is next run."""
-    match = plain(match.strip().lower())[:200]
+    match = options.read_match_id(match)
     _ask(require_database(read_where(context, db, server)), admin_token, requests.Void(match=match))
     print(f"Match {match} is void.")
 

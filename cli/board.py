@@ -33,7 +33,7 @@ def player_line(state: State, seat: int, name: str, to_move: bool, clock_ms: flo
     width = max(len(state.seat_name(each)) for each in range(state.players))
     return Text.assemble(
         "> " if to_move else "  ",
-        (state.seat_name(seat).ljust(width), seat_style(state, seat)),
+        (plain(state.seat_name(seat)).ljust(width), seat_style(state, seat)),
         "" if clock_ms is None else (f"  {clock_text(clock_ms):>7}", "bold" if to_move else ""),
         f"  {plain(name)}",
         no_wrap=True,

@@ -10,14 +10,16 @@ from typing import Annotated, Any
 import typer
 
 from ..bots.crew import Crew
-from ..bots.host import connect_bot, make_crew
+from ..bots.host import connect_bot, make_crew, offers_of
 from ..bots.spec import BotSpec
+from ..games import Game, builtin_names
+from ..games.catalog import id_or_name
 from . import options
 from .children import READY
 from .output import note, show_log, warn_if_interpreted
 from .running import run
 from .tokens import Tokens
-from .where import read_url
+from .where import read_url, require_game
 
 _ECHO_BYTES_A_SECOND = 16_384
 
@@ -31,7 +33,9 @@ def command(
         str | None, typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="By default the bot's own.")
     ] = None,
     token: options.Token = None,
-    game: Annotated[list[str] | None, typer.Option("--game", metavar="GAME", help="Play only these games.")] = None,
+    game: Annotated[
+        list[str] | None, typer.Option("--game", metavar="GAME", help="Play only these. A user's game needs its file.")
+    ] = None,
     capacity: Annotated[
         int, typer.Option(envvar="PLYHALL_CAPACITY", min=1, max=256, metavar="N", help="Matches at once.")
     ] = 1,
@@ -41,15 +45,14 @@ def command(
 ) -> None:
     """Connect a bot to a server. It accepts challenges, and reconnects by itself, until Ctrl-C."""
     spec = options.read_bot(bot)
-    games = []
-    for text in game or []:
-        rules = options.read_game(text)
-        options.read_bot(bot, rules)
-        games.append(rules.id if "," in text else rules.name)
+    games = options.read_games(game)
+    for each in games:
+        options.read_bot(bot, each)
     hello = {
         "name": options.bot_name(spec) if name is None else options.read_name(name, "--name"),
         "token": options.read_token(token, "--token"),
-        "games": games or None,
+        "games": [id_or_name(each.id, text) for each, text in zip(games, game or [], strict=True)]
+        or [*builtin_names()],
         "capacity": capacity,
         "ladder": ladder and options.read_name(ladder, "--ladder"),
     }
@@ -65,13 +68,19 @@ def command(
     if spec.kind in ("search", "file") and not supervised:
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):
-        run(_host(spec, crew, url, hello, supervised), supervised=supervised)
+        run(_host(spec, crew, games, url, hello, supervised), supervised=supervised)
 
 
-async def _host(spec: BotSpec, crew: Crew, url: str, hello: dict[str, Any], supervised: bool) -> None:
+async def _host(
+    spec: BotSpec, crew: Crew, games: list[Game], url: str, hello: dict[str, Any], supervised: bool
+) -> None:
     tokens, name, ladder = Tokens(url), hello["name"], hello["ladder"]
     hello["token"] = hello["token"] or tokens.get_or_make(name)
     async with connect_bot(spec, crew, url, **hello) as host:
+        host.require_rules(games)
+        for each in games:
+            if each.file and not offers_of(each, host.client.welcome, any_options=True):
+                require_game(host.client, each)
         if supervised:
             print(READY, host.version, flush=True)
         else:
@@ -80,7 +89,10 @@ async def _host(spec: BotSpec, crew: Crew, url: str, hello: dict[str, Any], supe
                 f"{name} is connected to {url}, and waits for {f'matches in {ladder}' if ladder else 'challenges'}.",
                 flush=True,
             )
-        await host.run()
+            others = {each.game.partition(",")[0] for each in host.client.welcome.games} - {*builtin_names()}
+            for other in sorted(others) if not games else ():
+                note(f"To play {other}, it needs a copy of the rules: --game {other}.py")
+        await host.run(games=games)
 
 
 class _Echo:

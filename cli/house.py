@@ -7,12 +7,16 @@ from contextlib import AsyncExitStack, suppress
 
 from ..bots.host import connect_bot, make_crew
 from ..bots.house import CAPACITY, HOUSE_BOTS
+from ..games import GameError, add_game
 from ..protocol.passes import make_pass
 from .children import READY
 from .running import first_of, run
 
 
-def command(url: str) -> None:
+def command(url: str, game: list[str] | None = None) -> None:
+    for spec in game or []:
+        with suppress(GameError):  # the file has changed since the server read it, and the other games must go on
+            add_game(spec)
     with suppress(KeyboardInterrupt):
         run(_host_all(url, os.environ.get("PLYHALL_ADMIN_TOKEN", "")), supervised=True)
 

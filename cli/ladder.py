@@ -5,7 +5,9 @@ from __future__ import annotations
 import logging
 import os
 import shlex
+import sys
 import zlib
+from contextlib import redirect_stdout
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +17,7 @@ import typer
 from ..protocol import limits, requests
 from ..protocol.names import name_key
 from . import ladder_plan, options
-from .errors import WrongUsage
+from .errors import Failure, WrongUsage
 from .ladder_entrants import Entrants
 from .ladder_organiser import Organiser
 from .ladder_progress import LadderProgress
@@ -131,12 +133,15 @@ def command(
     organiser = Organiser(plan, entrants, supply, roster, options.check_engine_log(engine_log), progress)
     interrupted = False
     try:
-        with progress:
+        with redirect_stdout(sys.stderr), progress:  # a user's game may print
             run(organiser.run(where, rules, admin_token), wind_down=organiser.wind_down)
     except KeyboardInterrupt:
         interrupted = True
     if (report := progress.latest) is not None:
         print_results(report, json)
+    if progress.faults:
+        count = f"{progress.faults} {'match was' if progress.faults == 1 else 'matches were'}"
+        raise Failure(f"{count} aborted by a fault in the rules of {rules.name}; `plyhall check` helps to find it")
     if report is None or report.status != "finished":
         note(f"Stopped. To go on, run the same command with --name {shlex.quote(name)}")
         if (interrupted or organiser.winding_down) and not standing:

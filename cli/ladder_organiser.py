@@ -18,7 +18,7 @@ from .ladder_plan import STANDING_OPENINGS
 from .ladder_progress import LadderProgress
 from .output import note
 from .running import first_of
-from .where import open_venue, public_address
+from .where import open_venue, public_address, require_game
 
 _BATCH = 200  # openings
 _BATCH_MOVES = 50_000
@@ -66,13 +66,15 @@ class Organiser:
             if joinable and venue.temporary:
                 raise Failure("others can join only on a running server; start `plyhall serve --host 0.0.0.0` first")
             async with venue.connect() as client:
+                require_game(client, game)
                 flags = [f"--server={venue.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
+                flags += [f"--game={game.spec}"]
                 flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
                 self._client, self._pool = client, BotPool(self._entrants, flags, may_change=self._plan.sprt is None)
-                await self._begin(announce=not venue.temporary)
+                await self._begin(game, announce=not venue.temporary)
                 await self._organise()
 
-    async def _begin(self, announce: bool) -> None:
+    async def _begin(self, game: Game, announce: bool) -> None:
         if self._with_roster:
             members = (await self._client.request(requests.Roster(), events.Roster)).members
             self._entrants.add_remote([member["name"] for member in members])
@@ -84,6 +86,7 @@ class Organiser:
             note(f"Standings: {address}/ladders/{self._plan.name.replace(' ', '%20')}")
             if self._entrants.remote or self._plan.pairs is None:
                 join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self._plan.name]
+                join += [] if game.path is None else ["--game", game.path.name]
                 note(f"To join: {shlex.join(join)}")
 
     async def _organise(self) -> None:
@@ -118,8 +121,6 @@ class Organiser:
         try:
             report = await self._client.request(self._plan.model_copy(update=changes), events.Ladder)
         except Refused as refusal:
-            if refusal.code == "not_found":
-                raise Failure(f"{refusal}. Start it with --game {self._plan.game}, or use another --db") from None
             raise (WrongUsage if refusal.code == "bad_message" else Failure)(str(refusal)) from None
         self._openings_sent += len(openings)
         self._pool.passes = report.passes or {}

@@ -9,8 +9,9 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from ..bots.openings import openings
+from ..bots.openings import openings, seeds
 from ..games import Game, GameError
+from ..games.catalog import takes_seed
 from ..games.errors import quoted
 from ..ladder.schedule import Entrant, Schedule, count_groups
 from ..ladder.sprt import Sprt
@@ -74,8 +75,8 @@ def count_matches(plan: requests.OpenLadder, game: Game) -> int | None:
     """None for a standing ladder."""
     if plan.pairs is None:
         return None
-    if plan.sprt and (len(plan.entrants) != 2 or game.seats != 2):
-        raise WrongUsage("--sprt tests the first of exactly two bots, in a game for two")
+    if plan.sprt and (len(plan.entrants) != 2 or game.seats != 2 or not game.has_rivals):
+        raise WrongUsage("--sprt tests the first of exactly two bots, in a game for two rivals")
     size = plan.pairs * count_groups(_as_entrants(plan), game.seats) * game.seats
     if size == 0:
         raise WrongUsage(f"{game.name} needs at least {game.seats} bots, as in --bot search --bot random")
@@ -86,6 +87,8 @@ def count_matches(plan: requests.OpenLadder, game: Game) -> int | None:
 
 def opening_supply(game: Game, plan: requests.OpenLadder, file: Path | None) -> Iterator[requests.Opening]:
     """Endless. A file's openings come in its own order, and begin again when they run out."""
+    if file is None and takes_seed(game):
+        return (requests.Opening(seed=seed) for seed in seeds(plan.seed))
     if file is None:
         return (requests.Opening(moves=list(moves)) for moves in openings(game, plan.seed))
     data = options.read_file(file, LARGEST_BOOK_BYTES)

@@ -23,6 +23,8 @@ class LadderProgress:
         self.latest: events.Ladder | None = None
         self._console = Console(stderr=True)
         self._live = Live(console=self._console, transient=True, auto_refresh=False, redirect_stdout=False)
+        self.faults = 0  # matches that the game's own code has aborted
+        self._traces: set[str] = set()
         self._absent: list[str] = []
 
     def __enter__(self) -> Self:
@@ -36,6 +38,12 @@ class LadderProgress:
     def show(self, report: events.Ladder) -> None:
         for forfeit in report.forfeits or []:
             note(f"Forfeit in {forfeit}")
+        for fault in report.faults or []:
+            self.faults += 1
+            note(f"Match {fault['match']}. {fault['detail']}")
+            if fault["log"] not in self._traces:
+                self._traces.add(fault["log"])
+                note(fault["log"], end="")
         before, self.latest = self.latest, report
         if self._live.is_started:
             return self._live.update(self._page(report), refresh=True)

@@ -23,6 +23,8 @@ def elo_text(elo: float | None, error: float | None) -> str:
 
 
 def standings_table(report: events.Ladder, most_rows: int | None = None) -> Table:
+    if not report.rated:
+        return _utility_table(report, most_rows)
     table = new_table(">", "Bot", ">Elo", ">Played", ">Won", ">Drawn", ">Lost", ">Score", ">Forfeits")
     for place, row in enumerate(report.standings[:most_rows], 1):
         counts = (str(row[field]) for field in ("games", "wins", "draws", "losses"))
@@ -30,6 +32,15 @@ def standings_table(report: events.Ladder, most_rows: int | None = None) -> Tabl
         name = Text.assemble(plain(row["name"]), (" (absent)" * row["absent"], "dim"))
         forfeits = str(sum(row["forfeits"].values()) or "")
         table.add_row(str(place), name, elo_text(row["elo"], row["elo_error"]), *counts, share, forfeits)
+    return table
+
+
+def _utility_table(report: events.Ladder, most_rows: int | None) -> Table:
+    table = new_table(">", "Bot", ">Played", ">Mean utility", ">Forfeits")
+    for place, row in enumerate(report.standings[:most_rows], 1):
+        name = Text.assemble(plain(row["name"]), (" (absent)" * row["absent"], "dim"))
+        utility = "" if row["utility"] is None else f"{row['utility']:g}"
+        table.add_row(str(place), name, str(row["games"]), utility, str(sum(row["forfeits"].values()) or ""))
     return table
 
 
@@ -46,7 +57,7 @@ def cross_table(report: events.Ladder, width: int) -> Table | None:
     """None if it would not fit. With fixed opponents, only they have columns."""
     rows = [(place, row["name"]) for place, row in enumerate(report.standings, 1)]
     columns = [each for each, row in zip(rows, report.standings, strict=True) if row["fixed"]] or rows
-    if 8 + max(len(name) for _, name in rows) + 7 * len(columns) > width:
+    if not report.rated or 8 + max(len(name) for _, name in rows) + 7 * len(columns) > width:
         return None
     shares = score_against(report)
     table = new_table(">", "Score against", *(f">{place}" for place, _ in columns))
@@ -92,7 +103,7 @@ def _pairing_line(each: dict[str, Any]) -> str:
 
 def print_results(report: events.Ladder, as_json: bool) -> None:
     if as_json:
-        print_json(report.model_dump(exclude={"re", "type", "passes", "forfeits"}))
+        print_json(report.model_dump(exclude={"re", "type", "passes", "forfeits", "faults"}))
     else:
         _print_tables(report)
         sys.stdout.flush()
@@ -101,7 +112,7 @@ def print_results(report: events.Ladder, as_json: bool) -> None:
     ]
     if pairs and min(pairs) < _ROUGH_UNDER_PAIRS:
         note(f"With fewer than {_ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.")
-    if report.repeats:
+    if report.repeats and report.rated:
         note(
             f"{report.repeats} of the matches repeated an earlier one move for move, so the error bars are too narrow."
         )

@@ -27,11 +27,11 @@ def command(
     admin_token: options.AdminToken = None,
     json: options.Json = False,
 ) -> None:
-    """Show a bot's traceback and last output from a match that it forfeited."""
+    """Show a bot's traceback and last output from a match that it forfeited, or that of a game that failed."""
     where = require_database(read_where(context, db, server))
     name = name and options.read_name(name, "--name")
     secrets = (options.read_token(token, "--token"), options.read_token(admin_token, "--admin-token"))
-    log = run(_fetch(where, plain(match.strip().lower())[:200], name, *secrets))
+    log = run(_fetch(where, options.read_match_id(match), name, *secrets))
     if json:
         return print_json(log.model_dump(include={"match", "detail", "log"}))
     print(plain(log.detail or "The match is still running."), plain(log.log, keep="\n").rstrip(), sep="\n")

@@ -12,7 +12,7 @@ from typing import NoReturn
 import typer
 
 from .errors import Failure
-from .output import complain
+from .output import complain, note
 
 # Each is the function or group `command` in the module of the same name.
 COMMANDS = {
@@ -29,6 +29,8 @@ COMMANDS = {
     "perft": "Count move sequences.",
     "tree": "Explain a search, node by node.",
     "savings": "Show what each step of the search saves.",
+    "check": "Try your own game or bot, and explain its faults.",
+    "new": "Write a file to start a game or a bot from.",
     "admin": "An organiser's actions: roster, grades, void, stop, reset-token.",
     "uci": "Be a UCI chess engine.",
 }
@@ -89,6 +91,6 @@ def _blame_a_game(error: Exception) -> int:
     fault = fault_in_game(error)
     if fault is None:
         raise error
-    print(fault.traceback, end="", file=sys.stderr)
+    note(fault.traceback, end="")
     complain(str(fault))
     return 1

@@ -9,9 +9,11 @@ from typing import Annotated
 
 import typer
 
-from ..protocol import requests
+from ..games.catalog import id_or_name
+from ..protocol import Refused, requests
 from ..records import MatchRecord
 from . import options
+from .errors import WrongUsage
 from .output import note, plain, print_json
 from .records import open_records
 from .running import run
@@ -32,8 +34,7 @@ def command(
 ) -> None:
     """List stored matches, newest first. With --json, each line is a whole match record."""
     if game is not None:
-        rules = options.read_game(game)
-        game = rules.id if "," in game else rules.name
+        game = id_or_name(options.read_stored_game(game), game)
     player, ladder = (name and plain(name.strip())[:200] for name in (player, ladder))
     query = requests.Matches(game=game, player=player, ladder=ladder)
     show = (lambda record: print_json(record.model_dump())) if json else _print_line
@@ -48,7 +49,12 @@ async def _list(
     async with open_records(where) as ask:
         while shown != limit:
             size = _PAGE if limit is None else min(_PAGE, limit - shown)
-            page = await ask(query.model_copy(update={"before": last, "limit": size}))
+            try:
+                page = await ask(query.model_copy(update={"before": last, "limit": size}))
+            except Refused as refusal:
+                if refusal.code == "not_found":
+                    raise WrongUsage(f"--game: {refusal}") from None
+                raise
             for record in map(MatchRecord.model_validate, page.records):
                 show(record)
                 shown, last = shown + 1, record.match

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..bots.spec import BadBot, BotSpec, parse_bot
-from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names
+from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
 from ..games.errors import quoted
 from .errors import WrongUsage
+from .output import plain
 
 if TYPE_CHECKING:
     from ..protocol import TimeControl
@@ -53,6 +54,30 @@ def read_game(text: str) -> Game:
         raise
     except GameError as error:
         raise WrongUsage(str(error)) from None
+
+
+def read_games(texts: list[str] | None) -> list[Game]:
+    games = [read_game(text) for text in texts or []]
+    versions: dict[str, Game] = {}
+    for game in games:
+        if (first := versions.setdefault(game.name.casefold(), game)).path != game.path:
+            raise WrongUsage(f"{first.path} and {game.path} would both be the game {game.name}; rename one")
+    return games
+
+
+def read_stored_game(text: str) -> str:
+    """The id of a game whose matches are wanted. A user's game can be named without its file."""
+    name = text.partition(",")[0].strip()
+    try:
+        if not text.lower().count(".py"):
+            load_game(name)
+    except GameError:
+        return plain(text.replace(" ", "") if "," in text else name)[:200]
+    return read_game(text).id
+
+
+def read_match_id(text: str) -> str:
+    return plain(text.strip().lower())[:200]
 
 
 def read_position(game: Game, text: str | None) -> Setup:

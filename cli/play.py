@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from ..bots.host import Host, connect_bot, make_crew
-from ..bots.house import DEFAULT_OPPONENT, HOUSE_BOTS
+from ..bots.house import DEFAULT_OPPONENTS, HOUSE_BOTS
 from ..bots.spec import BotSpec, looks_like_bot
 from ..games import Game
 from ..protocol import Client, Disconnected, Refused, events, requests
@@ -24,13 +24,14 @@ from .errors import Failure, WrongUsage
 from .output import note, plain, show_log, warn_if_interpreted
 from .play_screen import play_match
 from .running import first_of, run
-from .where import Venue, open_venue, read_where
+from .where import Venue, open_venue, read_where, require_game
 
 
 @dataclass(frozen=True)
 class Wish:
     game: Game
-    challenge: requests.Challenge  # with no opponents, to wait for one
+    challenge: requests.Challenge
+    waits: bool  # for whoever comes, in place of the challenge
     local: dict[str, BotSpec]  # the opponents that this command starts, by name
     engine_log: Path | None
 
@@ -42,7 +43,7 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="NAME-or-BOT",
-            help=f"A player who is online, house-1 to house-5, or a bot to start.  [default: {DEFAULT_OPPONENT}]",
+            help=f"A player who is online, house-1 to house-5, or a bot to start.  [default: {DEFAULT_OPPONENTS[0]}]",
         ),
     ] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Play whoever challenges you, or also waits.")] = False,
@@ -67,9 +68,12 @@ def command(
         raise WrongUsage(f"--seat is from 0 to {rules.seats - 1}")
     if wait and (against or position):
         raise WrongUsage("--wait takes whatever match comes, so it goes with neither --against nor --position")
-    against = [] if wait else against or [DEFAULT_OPPONENT]
-    if not wait and len(against) != rules.seats - 1:
-        raise WrongUsage(f"{rules.id} has {rules.seats} seats, so it needs --against {rules.seats - 1} time(s)")
+    others = rules.seats - 1
+    against = [] if wait else against or DEFAULT_OPPONENTS[:others]
+    if not wait and len(against) != others:
+        if others == 0:
+            raise WrongUsage(f"{rules.id} is played alone, so it takes no --against")
+        raise WrongUsage(f"{rules.id} has {rules.seats} seats, so it needs --against {others} time(s)")
 
     specs = {index: options.read_bot(text, rules) for index, text in enumerate(against) if looks_like_bot(text)}
     local = options.name_bots(list(specs.values()))
@@ -82,7 +86,7 @@ def command(
         start=setup.start,
         moves=list(setup.moves),
     )
-    wish = Wish(rules, challenge, local, options.check_engine_log(engine_log))
+    wish = Wish(rules, challenge, wait, local, options.check_engine_log(engine_log))
     name = name and options.read_name(name, "--name")
     show_log(logging.ERROR)
     run(_play(read_where(context, db, server), wish, name, options.read_token(token, "--token")))
@@ -90,6 +94,7 @@ def command(
 
 async def _play(where: Path | str, wish: Wish, name: str | None, token: str | None) -> None:
     async with open_venue(where, wish.game) as venue, venue.connect(name, token) as client, AsyncExitStack() as stack:
+        require_game(client, wish.game)
         hosts = [await _start_bot(stack, venue, wish, spec, name) for name, spec in wish.local.items()]
         wanted = {name_key(name or "") for name in wish.challenge.opponents}
         state = _unfinished(client, wish.challenge)
@@ -137,23 +142,33 @@ async def _sit_down(client: Client, wish: Wish, hosts: list[Host], state: events
                 async with asyncio.timeout(2):
                     await client.request(requests.Resign(match=state.match))
                     note("\nYou left, so you resigned.")
+        await _show_traceback(client, state.match)
         note(f"To see it again: plyhall replay {state.match}")
+
+
+async def _show_traceback(client: Client, match: str) -> None:
+    """Of a fault in the game's own code. The server gives it only to its organiser."""
+    with suppress(Refused, ConnectionError, TimeoutError):
+        async with asyncio.timeout(2):
+            if (await client.request(requests.Record(match=match), events.Record)).record["reason"] == "aborted":
+                note((await client.request(requests.Log(match=match), events.Log)).log, end="")
 
 
 async def _find_match(client: Client, wish: Wish, hosts: list[Host]) -> events.State:
     challenge, mine = wish.challenge, None
     earlier = {state.match for state in client.welcome.matches}
-    if challenge.opponents:
+    if not wish.waits:
         try:
             mine = (await client.request(challenge, events.Ok)).challenge or ""
         except Refused as refusal:
-            raise Failure(f"{refusal}. {_advice(str(refusal), wish)}".strip()) from None
+            raise Failure(f"{refusal}. {_advice(refusal, wish)}".strip()) from None
         for host in hosts:
             with suppress(Refused):  # a `plyhall bot` of the same name may have been quicker
                 await host.client.request(requests.Accept(challenge=mine))
     else:
         await client.request(requests.Seek(game=challenge.game, time=challenge.time))
-        friend = ["plyhall", "play", wish.game.id, "--against", client.welcome.name, "--server", client.url]
+        how = ["--against", client.welcome.name] if wish.game.seats == 2 else ["--wait"]
+        friend = ["plyhall", "play", _typed(wish.game), *how, "--server", client.url]
         note(f"Waiting. A friend can run: {shlex.join(friend)}")
     while True:
         match await anext(client):
@@ -169,11 +184,14 @@ async def _find_match(client: Client, wish: Wish, hosts: list[Host]) -> events.S
                 raise Failure("the link to the server broke before the match began")
 
 
-def _advice(refusal: str, wish: Wish) -> str:
-    if "no game" in refusal:
-        return f"Start it with --game {wish.game.id}, or use another --db"
-    if "different player" in refusal:
+def _advice(refusal: Refused, wish: Wish) -> str:
+    if refusal.cause == "same_player":
         return "Two who share a computer each need a --name"
-    if "is online" in refusal:
-        return f"A friend must first run `plyhall play {wish.game.id} --wait`; `--against search` starts a bot"
+    if refusal.cause == "offline":
+        return f"A friend must first run `plyhall play {_typed(wish.game)} --wait`; `--against search` starts a bot"
     return ""
+
+
+def _typed(game: Game) -> str:
+    """As someone with a copy of its file would give it."""
+    return game.id if game.path is None else game.path.name + game.id.removeprefix(game.name)

@@ -105,7 +105,7 @@ class Screen:
             if line is None:
                 raise Failure("the input ended before the match did")
             try:
-                if line.lower() in _COMMANDS:
+                if line.lower() in _COMMANDS and not (my_turn and line in match.legal):
                     await self._command(line.lower())
                 elif line and not my_turn:
                     self._say("It is not your turn yet.")
@@ -188,10 +188,12 @@ class Screen:
         match = self._match
         if match.reason is not None:
             score = None if match.scores is None or match.seat is None else match.scores[match.seat]
+            score = score if self._game.has_rivals else None
             yours = {1: " You won!", 0: " You lost."}.get(score, "")  # type: ignore[arg-type]
             return Text(plain(f"{match.detail}.{yours}"), "bold")
         if match.turn != match.seat:
             return Text(plain(f"Waiting for {match.players[match.turn or 0]}..."), "dim")
         example = self._states[-1].format_move(match.legal[len(match.legal) // 2])
         when = "first move, within a minute" if match.time and not match.ticking else "move"
-        return Text(plain(f"Your {when} (such as {example}; or moves, draw, resign): "))
+        words = "moves, draw, resign" if self._game.seats > 1 else "moves, resign"
+        return Text(plain(f"Your {when} (such as {example}; or {words}): "))

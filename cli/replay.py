@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +12,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..games import GameError, State, load_game
+from ..games import BrokenGame, GameError, State, UnknownGame, load_game
+from ..games.errors import rules_notice
 from ..protocol import Refused, requests
 from ..protocol.timecontrol import read_time
 from ..records import MatchRecord
-from . import options
+from . import game_paths, options
 from .board import board_text, player_line, seat_style
 from .errors import Failure
 from .output import count_text, ms_text, plain, print_json, score_text
@@ -45,24 +47,64 @@ _STEPS = {
 def command(
     context: typer.Context,
     match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="FILE.py", help="A user's game, if its file has moved.")
+    ] = None,
     db: options.Database = None,
     server: options.Server = None,
     json: options.Json = False,
 ) -> None:
     """Step through a stored match with the arrow keys. Outside a terminal, print all of it."""
-    record = run(_fetch(read_where(context, db, server), plain(match.strip().lower())[:200]))
+    record = run(_fetch(read_where(context, db, server), options.read_match_id(match)))
     if json:
         return print_json(record.model_dump())
-    try:
-        states = load_game(record.game).replay(record.start, record.moves)
-    except GameError as error:
-        raise Failure(f"cannot show this match: {error}. Its record is still there with --json") from None
+    if game is not None:
+        options.read_game(game)
+    states, notice = _states(record, recall=game is None)
+    if states is None:
+        return _print_without_rules(record, notice)
     console = Console()
     if sys.stdin.isatty() and console.is_terminal:
-        return _step(console, record, states)
+        return _step(console, record, states, notice)
     console.width = max(console.width, 120)
     console.print(_position(record, states, len(record.moves)), _moves(record, states, range(len(record.moves)), None))
     console.print(_verdict(record))
+    if notice:
+        print(plain(notice))
+
+
+def _states(record: MatchRecord, recall: bool) -> tuple[list[State] | None, str]:
+    """None if the rules at hand cannot show the match; and what there is to say about them."""
+    name, game = record.game.partition(",")[0], None
+    try:
+        if recall:
+            game_paths.recall(name, record.rules_version)
+        game = load_game(record.game)
+        if game.seats != len(record.players):
+            raise GameError(f"it now has {game.seats} seats")
+        states = game.replay(record.start, record.moves)
+        with game.guard():
+            for state, move in zip_longest(states, record.moves) if game.file else ():
+                board_text(state)
+                state.format_move(move) if move else state.seat_name(0)
+    except BrokenGame as fault:
+        same = game is not None and game.rules_version == record.rules_version
+        return None, f"Only the moves are shown, since {fault}." if same else f"{rules_notice(name, fault)} ({fault})"
+    except GameError as error:
+        advice = f" If you have the file, add --game {name}.py." if isinstance(error, UnknownGame) else ""
+        return None, rules_notice(name, error) + advice
+    return states, "" if game.rules_version == record.rules_version else rules_notice(name)
+
+
+def _print_without_rules(record: MatchRecord, notice: str) -> None:
+    moves = " ".join(f"{ply}. {move}" for ply, move in enumerate(record.moves, 1))
+    for line in (_heading(record), " v ".join(record.players), moves, _verdict(record).plain, notice):
+        print(plain(line))
+
+
+def _heading(record: MatchRecord) -> str:
+    ladder = f", ladder {record.ladder}" if record.ladder else ""
+    return plain(f"Match {record.match}: {record.game}, {read_time(record.time) or 'no clock'}{ladder}")
 
 
 async def _fetch(where: Path | str, match: str) -> MatchRecord:
@@ -73,12 +115,14 @@ async def _fetch(where: Path | str, match: str) -> MatchRecord:
             raise Failure(f"{match}: {refusal}; `plyhall matches` lists the stored ones") from None
 
 
-def _step(console: Console, record: MatchRecord, states: list[State]) -> None:
+def _step(console: Console, record: MatchRecord, states: list[State], notice: str) -> None:
     ply, last = 0, len(record.moves)
     console.set_alt_screen(True)
     try:
         while True:
             position = _position(record, states, ply)
+            if notice:
+                position = Text("\n").join([*Text(notice, "yellow").wrap(console, console.width), position])
             rows = max(3, console.height - position.plain.count("\n") - 6)
             first = max(0, min(ply - (rows + 1) // 2, last - rows))
             with console:  # one write, so that nothing flickers
@@ -98,14 +142,13 @@ def _step(console: Console, record: MatchRecord, states: list[State]) -> None:
 
 
 def _position(record: MatchRecord, states: list[State], ply: int) -> Text:
-    state, time = states[ply], read_time(record.time)
+    state = states[ply]
     clocks: dict[int, int | None] = {}
     if record.time is not None and "base_ms" in record.time:
         clocks = dict.fromkeys(range(state.players), record.time["base_ms"])
         for before, how in zip(states[record.opening : ply], record.plies[record.opening :], strict=False):
             clocks[before.turn] = how.clock_ms
-    ladder = f", ladder {record.ladder}" if record.ladder else ""
-    lines = [Text(plain(f"Match {record.match}: {record.game}, {time or 'no clock'}{ladder}"), "bold")]
+    lines = [Text(_heading(record), "bold")]
     for seat, name in enumerate(record.players):
         lines.append(player_line(state, seat, name, seat == state.turn and not state.is_over(), clocks.get(seat)))
     return Text("\n").join([*lines, Text(), board_text(state), Text()])
@@ -122,7 +165,7 @@ def _moves(record: MatchRecord, states: list[State], plies: range, current: int 
         )
         table.add_row(
             f"{'> ' if ply == current else ''}{ply + 1}",
-            Text(state.seat_name(state.turn), seat_style(state, state.turn)),
+            Text(plain(state.seat_name(state.turn)), seat_style(state, state.turn)),
             Text(plain(state.format_move(record.moves[ply]))),
             "opening" if ply < record.opening else "" if how.think_ms is None else ms_text(how.think_ms),
             "" if depth is None else str(depth),

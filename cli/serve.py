@@ -12,12 +12,13 @@ from typing import Annotated
 import typer
 
 from ..bots.house import HOUSE_BOTS
+from ..protocol.address import page_url
 from ..server.app import CannotListen, Running, run_server
 from ..server.card import Card
 from ..server.feed import Broker
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
-from . import options
+from . import game_paths, options
 from .children import Child
 from .errors import Failure, WrongUsage
 from .output import show_log, warn_if_interpreted
@@ -39,7 +40,7 @@ def command(
     db: options.Database = None,
     game: Annotated[
         list[str] | None,
-        typer.Option("--game", envvar="PLYHALL_GAME", metavar="GAME", help="Also host a game with these options."),
+        typer.Option("--game", envvar="PLYHALL_GAME", metavar="GAME", help="Also host this file, or these options."),
     ] = None,
     no_house_bots: Annotated[
         bool, typer.Option("--no-house-bots", envvar="PLYHALL_NO_HOUSE_BOTS", help="Start no bots.")
@@ -67,11 +68,13 @@ def command(
         host,
         port,
         public_url=public_url and read_public_url(public_url),
-        games=tuple(map(options.read_game, game or [])),
+        games=tuple(options.read_games(game)),
         admin_token=options.read_token(admin_token, "--admin-token"),
         closed=closed,
         broker=_broker(mqtt, mqtt_prefix, mqtt_name or socket.gethostname()) if mqtt else None,
     )
+    for each in settings.games:
+        game_paths.remember(each)
     show_log(logging.INFO)
     if not no_house_bots:
         warn_if_interpreted()
@@ -97,7 +100,10 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
             ready = asyncio.Event()
             work = [_announce(settings, server, ready, house_bots)]
             if house_bots:
-                house = Child("the house bots", ["house", server.url], {"PLYHALL_ADMIN_TOKEN": server.admin_token})
+                files = [f"--game={each.spec}" for each in settings.games if each.file]
+                house = Child(
+                    "the house bots", ["house", server.url, *files], {"PLYHALL_ADMIN_TOKEN": server.admin_token}
+                )
                 work.append(house.keep_running(lambda _: ready.set(), failures_allowed=10))
             else:
                 ready.set()
@@ -112,11 +118,13 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
 
 async def _announce(settings: Settings, server: Running, ready: asyncio.Event, house_bots: bool) -> None:
     await ready.wait()
-    address = "http" + server.url.removeprefix("ws").removesuffix("/ws")
+    address = page_url(server.url)
     lines = [f"plyhall is serving at {address}"]
     if settings.public_url or server.lan_url:
         lines.append(f"  for others  {settings.public_url or server.lan_url}")
     lines.append(f"  database    {settings.database}")
+    if settings.games:
+        lines.append(f"  also hosts  {'; '.join(each.id for each in settings.games)}")
     if server.recovered:
         lines.append(f"  resumed     {server.recovered} unfinished {'match' if server.recovered == 1 else 'matches'}")
     if settings.closed:

@@ -35,7 +35,7 @@ def command(
     where = read_where(context, db, server)
     if ladder is not None:
         return print_results(run(_ask(where, requests.Ladder(name=options.read_name(ladder, "a ladder")))), json)
-    board: events.Leaderboard = run(_ask(where, requests.Leaderboard(game=options.read_game(game or "").id)))
+    board: events.Leaderboard = run(_ask(where, requests.Leaderboard(game=options.read_stored_game(game or ""))))
     if json:
         return print_json(board.model_dump(include={"game", "standings"}))
     if not board.standings:

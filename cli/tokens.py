@@ -20,11 +20,15 @@ ADMIN = "(admin)"
 _DATABASE = "(database)"
 
 
+def config_folder() -> Path:
+    return Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"))
+
+
 class Tokens:
     """Those for one server. One on this machine is known by its database, whatever address it has today."""
 
     def __init__(self, place: str | Path) -> None:
-        self._folder = Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"), "tokens")
+        self._folder = config_folder() / "tokens"
         self._place = self._address = str(place).replace("//localhost:", "//127.0.0.1:")
         self._place = self.get(_DATABASE) or self._place
 

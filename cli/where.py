@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import shlex
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -15,11 +16,12 @@ import typer
 
 from ..games import Game
 from ..protocol import Client, Refused
-from ..protocol.address import socket_url
+from ..protocol.address import page_url, socket_url
 from ..server.card import Card, card_path
 from ..server.network import origin_of
 from ..storage.errors import DatabaseInUse, StorageError
 from ..storage.location import database_path
+from . import game_paths
 from .errors import Failure, WrongUsage
 from .tokens import ADMIN, GUEST, Tokens
 
@@ -47,7 +49,7 @@ class Venue:
                 await stack.enter_async_context(client)
             except Refused as refusal:
                 # A saved admin token may be that of another server, which had this address before.
-                if "admin token" not in str(refusal) or not self.token_was_saved:
+                if refusal.cause != "admin_token" or not self.token_was_saved:
                     raise
                 self.admin_token = None
                 client = await stack.enter_async_context(Client(self.url, name=name, token=token, **hello))
@@ -93,7 +95,20 @@ def require_database(where: Path | str) -> Path | str:
 
 def public_address(client: Client) -> str:
     """Where others reach the server that an organiser is connected to."""
-    return client.welcome.public_url or client.welcome.lan_url or "http" + client.url[2:].removesuffix("/ws")
+    return client.welcome.public_url or client.welcome.lan_url or page_url(client.url)
+
+
+def require_game(client: Client, game: Game) -> None:
+    """That the server hosts `game`, by the same rules."""
+    from ..bots.host import offers_of, other_rules
+
+    if why := other_rules(game, client.welcome):
+        raise Failure(why)
+    if not offers_of(game, client.welcome):
+        raise Failure(
+            f"the server at {page_url(client.url)} has no game {game.id}. "
+            f"Start it with --game {shlex.quote(game.spec)}, or use another --db"
+        )
 
 
 def remote_venue(url: str, admin_token: str | None = None) -> Venue:
@@ -103,6 +118,8 @@ def remote_venue(url: str, admin_token: str | None = None) -> Venue:
 
 @asynccontextmanager
 async def open_venue(where: Path | str, game: Game | None, admin_token: str | None = None) -> AsyncIterator[Venue]:
+    if game is not None:
+        game_paths.remember(game)
     if isinstance(where, str):
         yield remote_venue(where, admin_token)
         return

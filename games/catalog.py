@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import pkgutil
 import re
 from functools import cache, lru_cache
@@ -10,17 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from .builtin import BuiltinState
+from .contract import why_unhashable
 from .errors import BrokenGame, UnknownGame, quoted
 from .game import LONGEST_POSITION_TEXT as LONGEST_POSITION_TEXT
 from .game import Game as Game
 from .game import Setup as Setup
-from .gamefile import GameFile, read_game_file
+from .gamefile import GameFile, read_source, run_game_file
 from .options import defaults_of, read_options, write_options
 from .state import State
 from .usercode import explain, passed_through
 
 MOST_SEATS = 8
+_LONGEST_ID = 200
 
+_NAME = re.compile(r"\w([\w. -]{0,38}[\w-])?")
 _FILE_SPEC = re.compile(r"\s*(.*?\.py)\s*(?:,(.*))?", re.IGNORECASE | re.DOTALL)
 
 # The users' games that this process has loaded, by their names in lower case.
@@ -41,12 +45,31 @@ def add_game(spec: str) -> Game:
     found = _FILE_SPEC.fullmatch(spec)
     if found is None:
         return load_game(spec)
-    path = Path(found[1]).expanduser()
+    path = Path(os.path.expanduser(found[1])).absolute()
+    return _user_game(add_source(path, read_source(path)), found[2] or "")
+
+
+def add_source(path: Path, source: str) -> GameFile:
+    """As `add_game`, for a file that has been read already, and may have changed since."""
+    require_fit_name(path)
     name = path.stem.casefold()
-    if name in builtin_names():
-        raise UnknownGame(f"{name} is a built-in game, and a game is named after its file: rename {path.name}")
-    file = _files[name] = read_game_file(path, _files.get(name))
-    return _user_game(file, found[2] or "")
+    if name not in _files or (_files[name].path, _files[name].source) != (path, source):
+        _files[name] = run_game_file(path, source)
+    return _files[name]
+
+
+def require_fit_name(path: Path) -> None:
+    """Raises `UnknownGame`."""
+    if path.stem.casefold() in builtin_names():
+        raise UnknownGame(f"a game is named after its file, and {path.stem} is built in; give the file another name")
+    if not _NAME.fullmatch(path.stem):
+        raise UnknownGame(
+            f"a game is named after its file, so {quoted(path.name)} will not do: at most 40 letters, digits, - and _"
+        )
+
+
+def added_files() -> list[GameFile]:
+    return list(_files.values())
 
 
 def load_game(spec: str) -> Game:
@@ -56,9 +79,39 @@ def load_game(spec: str) -> Game:
         return _user_game(file, settings)
     name = re.sub(r"[-_ ]", "", typed.lower())
     if name not in builtin_names():
-        names = [*builtin_names(), *(each.name for each in _files.values())]
-        raise UnknownGame(f"there is no game {quoted(typed)}; the games are {', '.join(names)}")
+        names = ", ".join([*builtin_names(), *(each.name for each in _files.values())])
+        raise UnknownGame(f"there is no game {quoted(typed)}; the games are {names}, and any FILE.py")
     return _builtin_game(name, settings)
+
+
+def game_id(spec: str) -> str:
+    """The id of `load_game(spec)`, found without running a user's code on a stranger's options."""
+    typed, _, settings = (part.strip() for part in spec.partition(","))
+    file = _files.get(typed.casefold())
+    return load_game(spec).id if file is None else ",".join([file.name, *write_options(_choices(file, settings))])
+
+
+def id_or_name(identity: str, typed: str) -> str:
+    """What `typed` stands for in a filter: a bare name means the game with any options."""
+    found = _FILE_SPEC.fullmatch(typed)
+    return identity if (found[2] if found else "," in typed) else identity.partition(",")[0]
+
+
+def without_seed(identity: str) -> str:
+    """A game's id less its `seed`, which chooses a start and not the rules."""
+    return re.sub(",seed=[^,]*", "", identity)
+
+
+def takes_seed(game: Game) -> bool:
+    """Whether it has a `seed` option that is still free."""
+    defaults = defaults_of(type(game.initial))
+    return type(defaults.get("seed", "")) in (int, type(None)) and without_seed(game.id) == game.id
+
+
+def with_seed(game: Game, seed: int | None) -> Game:
+    if seed is None or game.file is None:
+        return game
+    return _user_game(game.file, f"{without_seed(game.id).removeprefix(game.name)},seed={seed}")
 
 
 def fault_in_game(error: BaseException) -> BrokenGame | None:
@@ -80,23 +133,32 @@ def _builtin_game(name: str, settings: str) -> Game:
     return Game(",".join([name, *write_options(options)]), rules.rules_version, rules(**options))
 
 
-@lru_cache(maxsize=64)
-def _user_game(file: GameFile, settings: str) -> Game:
+def _choices(file: GameFile, settings: str) -> dict[str, object]:
+    """The options that differ from their defaults."""
     defaults = defaults_of(file.rules)
     chosen = read_options(file.name, settings.split(","), defaults)
-    options = {option: value for option, value in chosen.items() if value != defaults[option]}
+    return {option: value for option, value in chosen.items() if value != defaults[option]}
+
+
+@lru_cache(maxsize=64)
+def _user_game(file: GameFile, settings: str) -> Game:
+    options = _choices(file, settings)
     identity = ",".join([file.name, *write_options(options)])
+    if len(identity) > _LONGEST_ID:
+        raise UnknownGame(f"a game's name and options have at most {_LONGEST_ID} characters")
     try:
         start = file.rules(**options)
-        seats = start.players
+        seats, why = start.players, why_unhashable(start)
     except (Exception, SystemExit) as error:
         summary, trace = explain(error, file.path)
         raise BrokenGame(f"{identity} cannot start: {summary}", trace) from None
+    if why is not None:
+        raise BrokenGame(f"{file.path.name}: {why}")
     if type(seats) is not int or not 1 <= seats <= MOST_SEATS:
         raise BrokenGame(f"{identity}: players must be a whole number from 1 to {MOST_SEATS}, not {seats!r:.40}")
     if seats > 1 and not _sets_turn(start):
         raise BrokenGame(f"{file.path.name}: {file.rules.__name__} needs `turn: int = 0`, the seat to move")
-    return Game(identity, file.digest, start, file.path)
+    return Game(identity, file.digest, start, file)
 
 
 def _sets_turn(state: State) -> bool:

@@ -1,80 +1,147 @@
-"""The checks that every game must pass, run along random playouts."""
+"""The checks that every game must pass, run along random playouts. Each fault is told in its author's terms."""
 
 from __future__ import annotations
 
 import math
 import random
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from .builtin import BuiltinState
-from .errors import GameError
-from .position import ESTIMATE_LIMIT, MoveList, Outlook, Position, legal_moves
-from .state import State
+from .contract import open_moves, plain_number, played, utilities_of, why_unhashable
+from .errors import BreachOfContract, GameError
+from .position_checks import position_faults
+from .state import State, has_own_text, list_moves, stable_text
+from .usercode import explain
+from .view import describe
 
 LONGEST_PLAYOUT = 10_000
 
 
 def check_game(start: State, playouts: int = 50, seed: int = 0) -> list[str]:
     """What is wrong with the game that begins at `start`: the faults of the first faulty position."""
-    chance = random.Random(seed)
-    meanings: dict[bytes, tuple[int, frozenset[str]]] = {}
-    for _ in range(playouts):
-        state = start
-        line: list[str] = []
-        while True:
-            faults = [*_state_faults(state, chance), *_key_faults(state, meanings)]
-            if isinstance(state, BuiltinState):
-                faults += _position_faults(state.position())
+    return Inspection(start, seed).run(playouts)
+
+
+class Inspection:
+    def __init__(self, start: State, seed: int = 0) -> None:
+        self.lines: list[list[str]] = []  # those that were played to the end with no fault
+        self.results: set[tuple[float, ...]] = set()
+        self._start = start
+        self._chance = random.Random(seed)
+        self._meanings: dict[bytes, object] = {}
+        self._movers: set[int] = set()
+
+    def run(self, playouts: int, most_s: float = math.inf) -> list[str]:
+        """After an exception's one line comes its traceback."""
+        deadline_s = time.monotonic() + most_s
+        while len(self.lines) < playouts and (not self.lines or time.monotonic() < deadline_s):
+            line: list[str] = []
+            try:
+                faults = self._play_out(line)
+            except BreachOfContract as breach:
+                faults = [str(breach)]
+            except (Exception, SystemExit) as error:
+                file = getattr(sys.modules.get(type(self._start).__module__), "__file__", None)
+                faults = ["\n".join(explain(error, Path(file) if file else None)).rstrip()]
             if len(line) == LONGEST_PLAYOUT:
-                return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves"]
+                return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves; give drawn() a rule that ends it"]
             if faults:
-                place = f"after {' '.join(line)}" if line else "at the start"
-                return [f"{place}: {fault}" for fault in faults]
-            if state.is_over():
-                break
-            line.append(chance.choice(state.moves()))
-            state = state.play(line[-1])
-    return []
+                return [f"{f'after {list_moves(line, 300)}' if line else 'at the start'}: {each}" for each in faults]
+            self.lines.append(line)
+        if not self._movers:
+            return ["at the start: moves() is empty, so the game is over before it begins"]
+        if self._start.players > 1 and len(self._movers) == 1 and max(map(len, self.lines)) > 1:
+            return [f"only seat {min(self._movers)} ever moves; play() must set `turn`, or else say `players = 1`"]
+        return []
+
+    def _play_out(self, line: list[str]) -> list[str]:
+        state, keys = self._start, []
+        while len(line) < LONGEST_PLAYOUT:
+            before = _snapshot(state)
+            moves = open_moves(state)
+            faults = [*_state_faults(state, moves), *self._key_faults(state, moves)]
+            if not faults and _snapshot(state) != before:
+                faults.append("looking at the state changed it; only play() may give anything new")
+            keys.append(state.key())
+            if faults or not moves:
+                return faults or list(self._history_faults(line, keys))
+            self._movers.add(state.turn)
+            move = self._chance.choice(moves)
+            if faults := list(_move_faults(state, move)):
+                return faults
+            state = played(state, move)
+            line.append(move)
+        return []
+
+    def _key_faults(self, state: State, moves: list[str]) -> Iterator[str]:
+        key: object = state.key()
+        if not isinstance(key, bytes):
+            raise BreachOfContract(f"key() must return bytes, and it returned {key!r:.40}; use .encode()")
+        if key != state.key():
+            yield "key() gives different bytes each time that it is called"
+        meaning: object = (state.turn, frozenset(moves))
+        if not moves:
+            self.results.add(meaning := utilities_of(state))
+        # A built-in game's key leaves out the history on which a draw by rule depends.
+        if (
+            not (isinstance(state, BuiltinState) and state.drawn())
+            and self._meanings.setdefault(key, meaning) != meaning
+        ):
+            yield "key() is the same as that of a position with other moves, another seat to move or another result"
+
+    def _history_faults(self, line: list[str], keys: list[bytes]) -> Iterator[str]:
+        """Finds what is kept outside the state: in a global, a class attribute, or the random generator."""
+        state = self._start
+        for move, key in zip([*line, None], keys, strict=True):
+            if state.key() != key or open_moves(state).count(move or "") != (move is not None):
+                yield "the same moves, played again, led elsewhere; keep all that changes in the state's own fields"
+                return
+            state = state if move is None else state.play(move)
 
 
-def _state_faults(state: State, chance: random.Random) -> Iterator[str]:
-    try:
-        hash(state)
-    except TypeError as error:
-        yield f"the state is not hashable ({error}); use a frozen dataclass with tuples, not lists"
-    moves = list(state.moves())
-    if not all(isinstance(move, str) and move for move in moves):
-        yield "moves() must give non-empty strings"
-    elif len(set(moves)) < len(moves):
-        yield "moves() gives the same move twice"
-    elif state.is_over():
-        yield from _result_faults(state)
-    elif state.turn not in range(state.players):
-        yield f"turn is {state.turn!r}, and the seats are 0 to {state.players - 1}"
-    else:
-        yield from _move_faults(state, chance.choice(moves))
-        yield from _text_faults(state)
-        yield from _view_faults(state)
+def _snapshot(state: State) -> object:
+    return state.key() if isinstance(state, BuiltinState) else stable_text(state)
 
 
-def _result_faults(state: State) -> Iterator[str]:
-    utilities = [state.utility(seat) for seat in range(state.players)]
-    if not all(isinstance(each, int | float) and math.isfinite(each) for each in utilities):
-        yield f"utility() must give a finite number for each seat, and gave {utilities}"
-    elif state.zero_sum and not math.isclose(sum(utilities), 0, abs_tol=1e-9):
-        yield f"zero_sum is true, but the utilities {utilities} do not add up to 0"
+def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
+    if why := why_unhashable(state):
+        yield why
+    if len(set(moves)) < len(moves):
+        yield f"moves() gives the same move twice: {next(move for move in moves if moves.count(move) > 1)!r}"
+    for place in describe(state).get("places", ()):
+        if (seat := place.get("piece", {}).get("seat")) not in (None, *range(state.players)):
+            yield f"view() has {seat} on {place['name']}, which is no seat; use None for empty, or str() for a number"
+            break
+    state.diagram()
+    state.ending()
+    if isinstance(state, BuiltinState):
+        yield from position_faults(state.position())
+    if not moves:
+        return
+    for seat in range(state.players):
+        state.can_win(seat)
+        estimate = state.evaluate(seat)
+        if (number := plain_number(estimate)) is None or math.isnan(number):
+            yield f"evaluate({seat}) must return a number, and it returned {estimate!r:.40}"
+            break
+    yield from _text_faults(state)
 
 
 def _move_faults(state: State, move: str) -> Iterator[str]:
-    before = (state.key(), list(state.moves()))
-    after = state.play(move)
-    if (state.key(), list(state.moves())) != before:
-        yield f"play({move!r}) changed the state that it was called on"
-    elif state.play(move).key() != after.key():
-        yield f"play({move!r}) gave two different states"
+    before = (_snapshot(state), list(state.moves()))
+    after = played(state, move)
+    if (_snapshot(state), list(state.moves())) != before:
+        yield f"play({move!r}) changed the state that it was called on; return a new one, with dataclasses.replace"
+    elif _snapshot(again := state.play(move)) != _snapshot(after):
+        yield f"play({move!r}) gave two different states; chance belongs in a `seed` option, and nowhere else"
+    elif again.key() != after.key():
+        yield f"key() differs between two equal states, both reached by {move!r}; build it from the fields alone"
     else:
-        for spelling in (move, state.format_move(move)):
+        for spelling in {move, state.format_move(move)}:
             with suppress(GameError):
                 if state.parse_move(spelling) == move:
                     continue
@@ -86,79 +153,7 @@ def _text_faults(state: State) -> Iterator[str]:
         text = state.to_text()
     except NotImplementedError:
         return
+    if not isinstance(state, BuiltinState) and not has_own_text(state):
+        return
     if state.from_text(text).key() != state.key():
         yield f"from_text({text!r}) is not the state that to_text() described"
-
-
-def _view_faults(state: State) -> Iterator[str]:
-    view = state.view()
-    if view is None:
-        return
-    widths = {len(row) for row in view.board}
-    if len(widths) != 1 or not 0 < min(widths) <= 25:
-        yield "view(): the board's rows must be equally long, with 1 to 25 cells"
-        return
-    places = {view.name(row, column) for row in range(len(view.board)) for column in range(min(widths))}
-    named = {*view.marks, *(place for move in state.moves() for place in view.touches.get(move, ()))}
-    if strays := named - places - view.edges.keys():
-        yield f"view() names places that are not on its board: {' '.join(sorted(strays))}"
-
-
-def _key_faults(state: State, meanings: dict[bytes, tuple[int, frozenset[str]]]) -> Iterator[str]:
-    meaning = (state.turn, frozenset(state.moves()))
-    if meanings.setdefault(state.key(), meaning) != meaning:
-        yield "key() is the same as that of a position with other moves or another seat to move"
-
-
-def _position_faults(position: Position) -> Iterator[str]:
-    legal = legal_moves(position)
-    out = MoveList(position.most_moves)
-    if position.finished() != (not legal or position.drawn()):
-        yield "finished() disagrees with generate() and drawn()"
-    if position.count_moves(out) != len(legal):
-        yield "count_moves() disagrees with generate()"
-    if position.finished():
-        return
-    before = _snapshot(position)
-    if _snapshot(position.copy()) != before:
-        yield "copy() differs from its original"
-    for text, move in legal.items():
-        foreseen = position.key_after(move) if position.has_key_after else None
-        position.push(move)
-        if foreseen not in (None, position.key()):
-            yield f"key_after() is wrong for {text}"
-        position.pop()
-        if _snapshot(position) != before:
-            yield f"pop() does not undo {text}"
-            return
-    if position.has_null_move and position.may_skip():
-        position.push_skip()
-        position.pop_skip()
-        if _snapshot(position) != before:
-            yield "pop_skip() does not undo push_skip()"
-    yield from _knowledge_faults(position, set(legal.values()), out)
-
-
-def _knowledge_faults(position: Position, legal: set[int], out: MoveList) -> Iterator[str]:
-    if abs(position.evaluate()) > ESTIMATE_LIMIT:
-        yield "evaluate() is past the limit for estimates"
-    position.candidates(out)
-    if not out.count or not legal.issuperset(out.to_list()):
-        yield "candidates() must give legal moves, and at least one"
-    if position.has_noise and not position.threatened():
-        position.noisy(out)
-        if not legal.issuperset(out.to_list()):
-            yield "noisy() gives an illegal move"
-    if position.has_symmetry and any(position.from_canonical(position.to_canonical(m)) != m for m in legal):
-        yield "from_canonical() does not undo to_canonical()"
-    if position.has_outlook:
-        outlook = Outlook()
-        position.foresee(outlook)
-        if outlook.worst > outlook.best:
-            yield "foresee() puts the worst above the best"
-
-
-def _snapshot(position: Position) -> tuple[object, ...]:
-    out = MoveList(position.most_moves)
-    position.generate(out)
-    return position.turn, position.key(), position.evaluate(), out.to_list()

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from .builtin import BuiltinState
-from .errors import BadPosition, BrokenGame, GameError, quoted
-from .state import State
+from .contract import played
+from .errors import BadPosition, BreachOfContract, BrokenGame, quoted
+from .gamefile import GameFile
+from .playout import seems_cooperative
+from .state import State, has_own_text
 from .usercode import explain
 
 LONGEST_POSITION_TEXT = 100_000
@@ -30,8 +34,12 @@ class Game:
 
     id: str
     rules_version: str
-    initial: State
-    path: Path | None = None  # of a user's game
+    initial: State = field(compare=False)
+    file: GameFile | None = field(default=None, compare=False)  # of a user's game
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
 
     @property
     def spec(self) -> str:
@@ -44,20 +52,33 @@ class Game:
 
     @property
     def title(self) -> str:
-        return self.initial.title if isinstance(self.initial, BuiltinState) else self.id
+        if isinstance(self.initial, BuiltinState):
+            return self.initial.title
+        name, *options = self.id.split(",")
+        return (name[0].upper() + name[1:]).replace("_", " ") + (f" ({', '.join(options)})" if options else "")
 
     @property
     def seats(self) -> int:
         return self.initial.players
 
+    @cached_property
+    def has_rivals(self) -> bool:
+        """False for one seat alone, and for seats that cooperate. Such matches are unrated."""
+        if self.seats == 1 or self.file is None or self.initial.zero_sum:
+            return self.seats > 1
+        declared = getattr(self.initial, "cooperative", None)
+        return not (seems_cooperative(self.initial) if declared is None else declared)
+
     @contextmanager
-    def guard(self) -> Iterator[None]:
-        """Around calls into the rules: whatever a user's code raises comes out as a `GameError`."""
+    def guard(self, *expected: type[Exception]) -> Iterator[None]:
+        """Around calls into the rules: whatever they raise, but for `expected`, comes out as `BrokenGame`."""
         try:
             yield
-        except GameError:
-            raise
+        except BreachOfContract as breach:
+            raise BrokenGame(f"the rules of {self.name} failed: {breach}") from None
         except (Exception, SystemExit) as error:
+            if isinstance(error, (BrokenGame, *expected)):
+                raise
             summary, trace = explain(error, self.path)
             raise BrokenGame(f"the rules of {self.name} failed: {summary}", trace) from None
 
@@ -72,20 +93,20 @@ class Game:
 
     def replay(self, layout: str | None, moves: Iterable[str]) -> list[State]:
         """The start, and the state after each move. The moves must be spelled as on the wire."""
-        with self.guard():
+        with self.guard(BadPosition):
             states = [self.start(layout)]
             for move in moves:
                 state = states[-1]
                 if move not in state.moves():
                     raise BadPosition(f"move {len(states)}: {state.illegal(move)}")
-                states.append(state.play(move))
+                states.append(played(state, move))
         return states
 
     def read_position(self, text: str) -> Setup:
         """Read a position as a person types it. Raises `BadPosition`."""
         if len(text) > LONGEST_POSITION_TEXT:
             raise BadPosition(f"a position has at most {LONGEST_POSITION_TEXT:,} characters")
-        with self.guard():
+        with self.guard(BadPosition):
             if self._has_own_text() and text.strip():
                 return self._read_own_text(text.strip())
             if self.initial.is_layout(text):
@@ -94,8 +115,7 @@ class Game:
             return Setup(None, *self.initial.read_moves(text))
 
     def _has_own_text(self) -> bool:
-        """Whether a user's game defines `from_text`."""
-        return self.path is not None and type(self.initial).from_text.__qualname__ != "State.from_text"
+        return self.file is not None and has_own_text(self.initial)
 
     def _from_own_text(self, text: str) -> State:
         try:

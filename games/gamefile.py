@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import inspect
-import re
 import sys
-from dataclasses import dataclass
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 
-from .errors import BrokenGame, UnknownGame, quoted
+from .errors import BrokenGame, UnknownGame
 from .state import State
 from .text import decode_text
 from .usercode import explain, run_source
 
-_NAME = re.compile(r"\w[\w. -]{0,39}")
 _REQUIRED = {"moves": "moves(self)", "play": "play(self, move)", "utility": "utility(self, seat)"}
 
 
@@ -24,36 +23,38 @@ class GameFile:
     path: Path
     digest: str  # of its text, so the same after a copy has changed its line ends or encoding
     rules: type[State]
+    source: str = field(repr=False, compare=False)
 
     @property
     def name(self) -> str:
         return self.path.stem
 
 
-def read_game_file(path: Path, known: GameFile | None = None) -> GameFile:
-    """Run the file, unless it is `known` and unchanged. Raises `UnknownGame` and `BrokenGame`."""
+def read_source(path: Path) -> str:
     try:
-        source = decode_text(path.read_bytes())
+        return decode_text(path.read_bytes())
     except OSError as error:
         raise UnknownGame(f"cannot read {path}: {error.strerror}") from None
-    if not _NAME.fullmatch(path.stem):
-        raise UnknownGame(
-            f"a game is named after its file, so rename {quoted(path.name)}: at most 40 letters, digits, - and _"
-        )
-    path = path.absolute()
-    digest = hashlib.sha256(source.rstrip().encode()).hexdigest()[:12]
-    if known is not None and (known.path, known.digest) == (path, digest):
-        return known
+
+
+def digest_of(source: str) -> str:
+    return hashlib.sha256(source.rstrip().encode()).hexdigest()[:12]
+
+
+def run_game_file(path: Path, source: str) -> GameFile:
+    """Raises `UnknownGame` and `BrokenGame`."""
+    digest = digest_of(source)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # last, so that a neighbour called random.py hides nothing
     try:
-        module = run_source(source, path, f"plyhall_game_{digest}")
+        with redirect_stdout(sys.stderr):
+            module = run_source(source, path, f"plyhall_game_{digest}")
     except (Exception, SystemExit) as error:
         summary, trace = explain(error, path)
         if isinstance(error, ValueError) and "mutable default" in summary:
             summary = f"{summary.partition(': use default_factory')[0]}; a state's fields are tuples, not lists"
         raise BrokenGame(f"{path.name} does not load: {summary}", trace) from None
-    return GameFile(path, digest, _rules_in(module, path.name))
+    return GameFile(path, digest, _rules_in(module, path.name), source)
 
 
 def _rules_in(module: ModuleType, file: str) -> type[State]:

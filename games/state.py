@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from .errors import BadPosition, IllegalMove, quoted
-from .view import View
+from .view import View, sketch
 
 # A piece of a text diagram, and the seat in whose colour to show it, if any.
 Span = tuple[str, int | None]
@@ -55,7 +55,7 @@ class State:
 
     def key(self) -> bytes:
         """Equal for equal positions, in every process and release."""
-        return _stable_text(self).encode()
+        return stable_text(self).encode()
 
     def parse_move(self, text: str) -> str:
         """The legal move that a person means by `text`. Raises `IllegalMove`."""
@@ -130,20 +130,29 @@ class State:
         return None
 
     def diagram(self) -> list[Span]:
-        """`str(self)` in pieces, so that a terminal can colour each seat's own."""
+        """`str(self)` in pieces, so that a terminal can colour each seat's own. With no `__str__`, its view."""
+        if type(self).__str__ is object.__str__ and (view := self.view()) is not None and not view.edges:
+            return list(sketch(view))
         return [(str(self), None)]
+
+
+def has_own_text(state: State) -> bool:
+    """Whether its class defines `from_text`."""
+    return type(state).from_text.__qualname__ != "State.from_text"
 
 
 def list_moves(moves: Sequence[str], most: int = 40) -> str:
     return " ".join(moves[:most]) + (f" and {len(moves) - most} more" if len(moves) > most else "")
 
 
-def _stable_text(value: Any) -> str:
+def stable_text(value: Any) -> str:
     """Like `repr`, but free of class names and of the order of sets, which differs between processes."""
     if dataclasses.is_dataclass(value):
         value = tuple(getattr(value, field.name) for field in dataclasses.fields(value) if field.compare)
+    elif isinstance(value, State) and type(value).__repr__ is object.__repr__:
+        value = sorted(vars(value).items())
     if isinstance(value, tuple | list):
-        return f"({','.join(map(_stable_text, value))})"
+        return f"({','.join(map(stable_text, value))})"
     if isinstance(value, frozenset | set):
-        return f"{{{','.join(sorted(map(_stable_text, value)))}}}"
+        return f"{{{','.join(sorted(map(stable_text, value)))}}}"
     return ascii(value)

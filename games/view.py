@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, Literal
 
+from .errors import BreachOfContract
+
 if TYPE_CHECKING:
-    from .state import State
+    from .state import Span, State
 
 SHAPES = ("disc", "cross", "ring", "box", "king", "queen", "rook", "bishop", "knight", "pawn")
 
+_STYLES = ("plain", "checks", "felt", "rack")
+_WIDEST = 25
+_LETTERS = {"cross": "X", "ring": "O", "knight": "N"}
 _PLACE = re.compile("[a-z][0-9]+")
 _EDGE = re.compile("([a-z])([0-9]+)-([a-z])([0-9]+)")
 
@@ -70,25 +75,69 @@ def in_a_row(board: Sequence[Sequence[Cell]], length: int) -> dict[str, Literal[
     return {view.name(*place): "win" for line in won for place in line}
 
 
+def sketch(view: View) -> Iterator[Span]:
+    """The board for a terminal, with its labels."""
+    _check_board(view)
+    rows = [[_letter(_piece(cell)) for cell in row] for row in view.board]
+    width = max(len(text) for row in rows for text, _ in row)
+    for y, row in enumerate(rows):
+        yield view.name(y, 0)[1:].rjust(2), None
+        yield from ((f" {text:>{width}}", seat) for text, seat in row)
+        yield "\n", None
+    labels = [str(x + 1) if view.style == "rack" else ascii_lowercase[x] for x in range(len(rows[0]))]
+    yield "  " + "".join(f" {label:>{width}}" for label in labels), None
+
+
+def _letter(piece: Piece | None) -> Span:
+    if piece is None:
+        return ".", None
+    if piece.shape in ("disc", "box"):
+        return "#" if piece.seat is None else str(piece.seat + 1), piece.seat
+    return _LETTERS.get(piece.shape, piece.shape[0].upper() if piece.shape in SHAPES else piece.shape), piece.seat
+
+
+def _piece(cell: object) -> Piece | None:
+    if cell is None or (isinstance(cell, str) and not cell.strip()):
+        return None
+    piece = Piece(cell) if isinstance(cell, int) else Piece(None, cell) if isinstance(cell, str) else cell
+    if not (isinstance(piece, Piece) and type(piece.seat) in (int, type(None)) and isinstance(piece.shape, str)):
+        raise BreachOfContract(f"view(): a cell is None, a seat's number, a text or a Piece, not {cell!r:.60}")
+    return piece
+
+
+def _check_board(view: object) -> None:
+    if not isinstance(view, View):
+        raise BreachOfContract(f"view() must return a View or None, and it returned {view!r:.60}; try View(rows)")
+    widths = {len(row) if isinstance(row, Sized) else 0 for row in view.board}
+    if len(widths) != 1 or not 0 < min(widths) <= _WIDEST:
+        raise BreachOfContract(f"view(): the board is a list of rows that are equally long, with 1 to {_WIDEST} cells")
+    if view.style not in _STYLES:
+        raise BreachOfContract(f"view(): the style is one of {', '.join(_STYLES)}, not {view.style!r:.40}")
+
+
 def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, Any]:
     """The wire's `view`; see docs/protocol.md. `last` is the state before this one, and the move made there."""
     view = state.view()
     legal = () if state.is_over() else state.moves()
-    moves: dict[str, dict[str, Any]] = {move: {"text": state.format_move(move), "places": []} for move in legal}
-    seats = [state.seat_name(seat) for seat in range(state.players)]
+    moves: dict[str, dict[str, Any]] = {move: {"text": str(state.format_move(move)), "places": []} for move in legal}
+    seats = [str(state.seat_name(seat)) for seat in range(state.players)]
     if view is None:
         return {"seats": seats, "moves": moves, "text": str(state)}
 
+    _check_board(view)
     places = {place["name"]: place for place in (*_cells(view), *_edges(view))}
+    named = {*view.marks, *(place for move in legal for place in view.touches.get(move, ()))}
+    if strays := named - places.keys():
+        raise BreachOfContract(f"view() names places that are not on its board: {' '.join(sorted(map(str, strays)))}")
     for name, mark in view.marks.items():
-        places[name]["mark"] = mark
+        places[name]["mark"] = str(mark)
     if last is not None and (earlier := last[0].view()) is not None:
         for name in places.keys() & set(earlier.places_of(last[1])):
             places[name]["last"] = True
     for move, entry in moves.items():
         entry["places"] = [name for name in view.places_of(move) if name in places]
         if move in view.choices:
-            entry["piece"] = vars(view.choices[move])
+            entry["piece"] = vars(_piece(view.choices[move]))
 
     width, height, corners = len(view.board[0]), len(view.board), int(bool(view.edges))
     rows = [str(number) for number in range(1, height + 1 + corners)]
@@ -102,8 +151,8 @@ def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, A
         "columns": [str(number + 1) for number in range(width)] if rack else list(ascii_lowercase[: width + corners]),
         "rows": [] if rack else rows if view.top_down else rows[::-1],
         "style": view.style,
-        "flips": view.flips,
-        "captions": list(view.captions),
+        "flips": bool(view.flips) and state.players == 2,
+        "captions": [str(caption) for caption in view.captions],
     }
 
 
@@ -111,8 +160,7 @@ def _cells(view: View) -> Iterator[dict[str, Any]]:
     for y, row in enumerate(view.board):
         for x, cell in enumerate(row):
             place: dict[str, Any] = {"name": view.name(y, x), "x": x, "y": y}
-            if cell is not None:
-                piece = Piece(cell) if isinstance(cell, int) else Piece(None, cell) if isinstance(cell, str) else cell
+            if (piece := _piece(cell)) is not None:
                 place["piece"] = vars(piece)
             yield place
 
@@ -122,8 +170,14 @@ def _edges(view: View) -> Iterator[dict[str, Any]]:
     for name, drawn in view.edges.items():
         ends = _EDGE.fullmatch(name)
         if ends is None:
-            raise ValueError(f"the edge {name!r} must be named by its corners, as a1-b1 is")
+            raise BreachOfContract(f"view(): the edge {name!r} must be named by its corners, as a1-b1 is")
         x = (ascii_lowercase.index(ends[1]) + ascii_lowercase.index(ends[3]) - 1) / 2
         y = (int(ends[2]) + int(ends[4]) - 3) / 2
         y = y if view.top_down else len(view.board) - 1 - y
-        yield {"name": name, "x": x, "y": y, "edge": "across" if ends[2] == ends[4] else "upright", "drawn": drawn}
+        yield {
+            "name": name,
+            "x": x,
+            "y": y,
+            "edge": "across" if ends[2] == ends[4] else "upright",
+            "drawn": bool(drawn),
+        }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 from .elo import pair_stats
@@ -34,6 +35,13 @@ def standings(
                 | {"elo": rating and _rounded(rating.elo), "elo_error": rating and _rounded(rating.error)}
             )
     return sorted(rows, key=lambda row: (row["elo"] is None, -(row["elo"] or 0)))
+
+
+def by_utility(rows: list[dict[str, Any]], entrants: Sequence[Entrant], tally: Tally) -> list[dict[str, Any]]:
+    """`standings` for a game with no rivals, where nobody is beaten: the highest mean utility first."""
+    means = {label(entrants[index]): _rounded(fmean(each)) for index, each in tally.utilities.items()}
+    rows = [row | {"utility": means.get(row["name"])} for row in rows]
+    return sorted(rows, key=lambda row: (row["utility"] is None, -(row["utility"] or 0)))
 
 
 def pairings(entrants: Sequence[Entrant], tally: Tally) -> list[dict[str, Any]]:

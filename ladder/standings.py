@@ -16,7 +16,8 @@ class Outcome:
     scores: Sequence[float]
     line: str  # a digest of the moves
     forfeit: tuple[int, str] | None = None  # the seat and the reason
-    rated: bool = True
+    counts: bool = True
+    utilities: Sequence[float] | None = None  # of a match that was played to its end
 
 
 @dataclass
@@ -41,6 +42,7 @@ class Tally:
         self.games = 0
         self.repeats = 0  # matches that were, move for move, an earlier one between the same seats
         self.rows: defaultdict[int, Row] = defaultdict(Row)
+        self.utilities: defaultdict[int, list[float]] = defaultdict(list)
         self.meetings: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0] * 3)
         self.pentanomials: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0] * 5)
         self.llrs: list[float] = []  # after each pair that the sequential test has counted
@@ -51,7 +53,7 @@ class Tally:
         self._early: dict[int, int] = {}  # whole pairs that wait for an earlier one, with their half-points
 
     def add(self, fixture: Fixture, outcome: Outcome) -> None:
-        if not outcome.rated:
+        if not outcome.counts:
             return
         self.games += 1
         for seat, (entrant, score) in enumerate(zip(fixture.players, outcome.scores, strict=True)):
@@ -61,6 +63,8 @@ class Tally:
             row.wins += score == 1
             row.draws += score == 0.5
             row.losses += score == 0
+            if outcome.utilities is not None:
+                self.utilities[entrant].append(outcome.utilities[seat])
             if outcome.forfeit is not None and outcome.forfeit[0] == seat and score == 0:
                 row.forfeits[outcome.forfeit[1]] += 1
         if outcome.forfeit is None:

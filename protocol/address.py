@@ -16,3 +16,8 @@ def socket_url(address: str) -> str:
     except ValueError:
         raise ValueError(f"{address!r} is not a server's address, such as ws://127.0.0.1:8765") from None
     return f"{_SCHEMES[parts.scheme]}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/ws')}/ws"
+
+
+def page_url(url: str) -> str:
+    """The browser's address, from the WebSocket's URL."""
+    return "http" + url.removeprefix("ws").removesuffix("/ws")

@@ -18,7 +18,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from . import events, limits, requests
 from .address import socket_url
 from .codec import decode_event, encode
-from .errors import Code, Refused
+from .errors import Cause, Code, Refused
 
 E = TypeVar("E", bound=events.Event)
 
@@ -225,7 +225,7 @@ class Client:
 
 
 def _refusal(error: events.Error) -> Refused:
-    return Refused(cast(Code, error.code), error.message)
+    return Refused(cast(Code, error.code), error.message, cast(Cause | None, error.cause))
 
 
 def _cause(error: Exception) -> str:

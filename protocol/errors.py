@@ -17,10 +17,14 @@ Code = Literal[
     "internal",
 ]
 
+# Tells apart refusals with one code, where a client can do something about one of them.
+Cause = Literal["admin_token", "offline", "same_player"]
+
 
 class Refused(Exception):
     """The server raises this to answer with `error`, and a client raises it on getting that answer."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, cause: Cause | None = None) -> None:
         super().__init__(message)
         self.code = code
+        self.cause = cause

@@ -26,6 +26,7 @@ class Error(Event):
     code: str
     message: str
     match: str | None = None
+    cause: str | None = None
 
 
 class Pong(Event):
@@ -53,6 +54,7 @@ class State(Event):
     reason: str | None
     detail: str | None
     at_fault: int | None
+    notice: str | None = None  # of a stored match whose rules have changed or gone
     view: View | None = None
     written: list[str] | None = None
     movers: list[int] | None = None
@@ -94,6 +96,7 @@ class GameOnOffer(BaseModel):
     game: str
     seats: int
     rules_version: str
+    rated: bool = True  # whether its matches can be
 
 
 class Welcome(Event):
@@ -177,11 +180,13 @@ class Ladder(Event):
     scheduled: int | None
     seconds_left: int | None
     repeats: int
+    rated: bool = True
     standings: list[dict[str, Any]]
     pairings: list[dict[str, Any]]
     sprt: dict[str, Any] | None
     passes: dict[str, str] | None = None
     forfeits: list[str] | None = None
+    faults: list[dict[str, str]] | None = None  # of matches that the game's own code aborted: match, detail, log
 
 
 class LadderNeeds(Event):

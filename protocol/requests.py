@@ -113,6 +113,9 @@ class Draw(MatchRequest):
 
 class Abort(MatchRequest):
     type: Literal["abort"] = "abort"
+    # From a bot's host, when the game's own code has failed.
+    detail: Annotated[str, AfterValidator(_printable)] | None = None
+    log: Annotated[str, AfterValidator(_tail)] | None = None
 
 
 class Watch(MatchRequest):
@@ -188,6 +191,7 @@ class Entrant(Part):
 class Opening(Part):
     start: Word | None = None
     moves: Moves = []
+    seed: Annotated[int, Field(ge=0, lt=1 << 53)] | None = None  # for the game's option of that name
 
 
 class Sprt(Part):

@@ -47,10 +47,14 @@ class Accounts:
     def pass_for(self, name: str, ladder: str = "") -> str:
         return make_pass(self._admin_token, name, ladder)
 
+    def has_pass(self, hello: Hello) -> bool:
+        """Whether it is a house bot, or a ladder's local entrant."""
+        return hello.name is not None and _same_secret(hello.token, self.pass_for(hello.name, hello.ladder or ""))
+
     async def sign_in(self, hello: Hello) -> tuple[Identity, str, str]:
         """The identity, the name as it was registered, and the token. Raises `Refused`."""
         if hello.admin_token is not None and not _same_secret(hello.admin_token, self._admin_token):
-            raise Refused("unauthorized", "that is not this server's admin token")
+            raise Refused("unauthorized", "that is not this server's admin token", "admin_token")
         open_door = not self._closed or hello.admin_token is not None
         if hello.name is None:
             if hello.ladder is not None:
@@ -61,9 +65,8 @@ class Accounts:
 
         key, ladder_key = name_key(hello.name), hello.ladder and name_key(hello.ladder)
         if ladder_key or key.startswith(HOUSE_PREFIX):
-            expected = self.pass_for(hello.name, hello.ladder or "")
-            if _same_secret(hello.token, expected):
-                return Identity(key, ladder_key), hello.name, expected
+            if self.has_pass(hello):
+                return Identity(key, ladder_key), hello.name, hello.token or ""
             if not ladder_key:
                 raise Refused("unauthorized", f"the name {hello.name} is reserved for a house bot")
         if ladder_key and open_door:  # before the name is registered for nothing

@@ -83,7 +83,7 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         shelf = Shelf([*map(load_game, builtin_names()), *settings.games])
         accounts = Accounts(archive, journal, admin_token, settings.closed)
         dispatch = Dispatch(services, archive, shelf, accounts)
-        await dispatch.hall.recover(settings.restart_wait_ms)
+        await dispatch.hall.recover(settings.restart_wait_ms, settings.temporary)
         await dispatch.invitations.recover()
         gateway = Gateway(settings, services, accounts, dispatch)
         listener = await _listen(settings, gateway, Pages(settings, archive, journal))

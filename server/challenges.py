@@ -52,7 +52,7 @@ class Challenges:
         """Who is to sit where; None is a seat for whoever comes. Raises `Refused`."""
         count = terms.game.seats
         if len(request.opponents) != count - 1:
-            raise Refused("bad_message", f"{terms.game.id} has {count} seats, so `opponents` needs {count - 1} of them")
+            raise Refused("bad_message", f"`opponents` needs {count - 1} for {terms.game.id}: one for each other seat")
         if request.seat is not None and request.seat not in range(count):
             raise Refused("bad_message", f"`seat` must be from 0 to {count - 1}")
         if not connection.has_room() or len(connection.promised) >= MOST_CHALLENGES:
@@ -60,7 +60,7 @@ class Challenges:
         seats = [None if name is None else self._opponent(name, terms) for name in request.opponents]
         seats.insert(random.randrange(count) if request.seat is None else request.seat, connection.identity)
         if len(set(seats) - {None}) + seats.count(None) < count:
-            raise Refused("bad_message", "each seat needs a different player")
+            raise Refused("bad_message", "each seat needs a different player", "same_player")
         return seats
 
     def issue(self, connection: Connection, seats: list[Identity], terms: Terms, reply: Reply) -> None:
@@ -72,7 +72,7 @@ class Challenges:
         identity = Identity(name_key(name))
         connections = self._hall.connections(identity)
         if not connections:
-            raise Refused("not_found", f"no player named {quoted(name)} is online")
+            raise Refused("not_found", f"no player named {quoted(name)} is online", "offline")
         if not any(each.plays(terms.game.id) for each in connections):
             raise Refused("not_found", f"{connections[0].name} does not play {terms.game.id}")
         if not self.able(identity, terms):

@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 from websockets.protocol import State
 
+from ..games.catalog import without_seed
 from ..protocol import events, limits
 from ..protocol.codec import encode
 from ..protocol.errors import Refused
@@ -93,7 +94,8 @@ class Connection:
         self.version = hello.version
         self.views = hello.views
         self.admin = hello.admin_token is not None  # a wrong one never gets this far
-        self.games = games  # the ids of those that it plays; None for all
+        self.trusted = self.admin  # whether the organiser runs it
+        self.games = games  # the ids of those that it plays, without seeds; None for all
         self.capacity = (hello.capacity or 1) if hello.bot else None
         self.present = True
         self.playing: set[str] = set()
@@ -104,7 +106,7 @@ class Connection:
         self.peer.send(encode(event))
 
     def plays(self, game_id: str) -> bool:
-        return self.games is None or game_id in self.games
+        return self.games is None or without_seed(game_id) in self.games
 
     def has_room(self) -> bool:
         return self.capacity is None or len(self.playing) + len(self.promised) < self.capacity
@@ -129,4 +131,4 @@ class Reply:
             self.send(events.Ok(challenge=challenge))
 
     def refuse(self, refusal: Refused) -> None:
-        self.send(events.Error(code=refusal.code, message=str(refusal), match=self.match))
+        self.send(events.Error(code=refusal.code, message=str(refusal), match=self.match, cause=refusal.cause))

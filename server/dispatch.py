@@ -26,7 +26,7 @@ from .shelf import Shelf, require_playable
 class Dispatch:
     def __init__(self, services: Services, archive: Archive, shelf: Shelf, accounts: Accounts) -> None:
         self.shelf = shelf
-        self.hall = Hall(services, archive)
+        self.hall = Hall(services, archive, shelf)
         self._archive = archive
         self._seeks = Seeks(self.hall)
         self._challenges = Challenges(self.hall, self._seeks.retry)
@@ -58,11 +58,11 @@ class Dispatch:
             case requests.Draw():
                 await (await self.hall.find(request.match)).draw(connection, request, reply)
             case requests.Abort():
-                await (await self.hall.find(request.match)).call_off(connection, reply)
+                await (await self.hall.find(request.match)).call_off(connection, request, reply)
             case _ if not connection.present:
                 pass
             case requests.Watch():
-                (await self.hall.find(request.match)).watch(connection, reply)
+                await self.hall.watch(connection, request.match, reply)
             case requests.Unwatch():
                 if request.match in connection.watching:
                     self.hall.running[request.match].unwatch(connection)
@@ -70,7 +70,9 @@ class Dispatch:
             case requests.Seek() | requests.Challenge() if connection.identity.ladder_key is not None:
                 raise Refused("unauthorized", "a ladder's entrant plays only in its ladder")
             case requests.Seek():
-                terms = Terms(self.shelf.find(request.game), request.time, request.rated)
+                game = self.shelf.find(request.game)
+                require_playable(game, None, ())
+                terms = Terms(game, request.time, request.rated and game.has_rivals)
                 self._seeks.add(connection, terms)
                 reply.ok()
                 self._seeks.pair(terms)
@@ -94,7 +96,7 @@ class Dispatch:
             case requests.Lobby():
                 self._noticeboard.read(connection, request.follow, reply)
             case requests.Position():
-                reply.send(queries.position(self.shelf.find(request.game), request))
+                reply.send(queries.position(self.shelf.find(request.game, or_recalled=True), request))
             case requests.Player():
                 online = bool(self.hall.connections(Identity(name_key(request.name))))
                 reply.send(await queries.player(self._archive, request.name, online))
@@ -134,8 +136,8 @@ class Dispatch:
     async def _challenge(self, connection: Connection, request: requests.Challenge, reply: Reply) -> None:
         game = self.shelf.find(request.game)
         require_playable(game, request.start, request.moves)
-        start = request.start and game.start(request.start).to_text()
-        terms = Terms(game, request.time, request.rated, start, tuple(request.moves))
+        start = request.start if game.file else request.start and game.start(request.start).to_text()
+        terms = Terms(game, request.time, request.rated and game.has_rivals, start, tuple(request.moves))
         seats = self._challenges.lay_out(connection, request, terms)
         if None in seats:
             await self.invitations.issue(connection, seats, terms, reply)

@@ -10,6 +10,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
+from ..games import BrokenGame
 from ..protocol import events, limits, requests
 from ..protocol.codec import BadFrame, decode_request
 from ..protocol.errors import Refused
@@ -73,6 +74,7 @@ class Gateway:
 
         hall, shelf = self._dispatch.hall, self._dispatch.shelf
         connection = Connection(peer, identity, name, hello, None if hello.games is None else shelf.ids(hello.games))
+        connection.trusted |= self._accounts.has_pass(hello)
         older = [each for each in hall.connections(identity) if hello.client and each.client == hello.client]
         hall.arrive(connection)
         for each in older:
@@ -80,7 +82,7 @@ class Gateway:
             each.send(events.Error(code="replaced", message="the same client has connected again"))
             self._services.tasks.start(each.peer.socket.close(reason="replaced"))
         matches = hall.take_seats(connection)
-        games = shelf.listing()
+        games = shelf.listing
         welcome = events.Welcome(protocol=limits.PROTOCOL, name=name, token=token, games=games, matches=matches)
         if hello.views or connection.admin:
             links = {"public_url": self._settings.public_url, "lan_url": self.lan_url}
@@ -135,6 +137,9 @@ async def _read_hello(peer: Peer) -> requests.Hello | None:
 def _as_refusal(error: Exception) -> Refused:
     if isinstance(error, Refused):
         return error
+    if isinstance(error, BrokenGame):
+        log.info("%s", f"{error}\n{error.traceback}".rstrip())
+        return Refused("internal", str(error))
     if isinstance(error, StorageError):
         log.error("%s", error)
         return Refused("busy", "the server cannot reach its database; try again")

@@ -7,18 +7,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ..games import GameError, load_game
+from ..games import GameError, UnknownGame
+from ..games.errors import rules_notice
 from ..protocol import events
 from ..protocol.errors import Refused
 from ..protocol.names import HOUSE_PREFIX
 from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
 from ..storage.rows import Ending, Seat, StoredMatch
-from . import results
+from . import reports, results
 from .connection import Connection, Identity, Reply
 from .ids import new_id
 from .match import Match, Rulings, Terms
 from .referee import Referee, Services
+from .shelf import Shelf
 
 log = logging.getLogger(__name__)
 
@@ -28,30 +30,44 @@ T = TypeVar("T")
 class Hall:
     """A person's matches go to all their connections. A bot's match goes to one, which has room for it."""
 
-    def __init__(self, services: Services, archive: Archive) -> None:
+    def __init__(self, services: Services, archive: Archive, shelf: Shelf) -> None:
         self.running: dict[str, Referee] = {}
         self.on_end: list[Callable[[Referee], None]] = []
         self._services = services
         self._archive = archive
+        self._shelf = shelf
         self._connections: dict[Identity, list[Connection]] = {}
         self._seated: dict[Identity, list[Referee]] = {}
 
-    async def recover(self, wait_ms: int) -> None:
-        """Take up every match that the last server left unfinished."""
+    async def recover(self, wait_ms: int, temporary: bool) -> None:
+        """Take up every match that the last server left unfinished.
+
+        One whose rules have changed or gone is aborted, though a `temporary` server leaves that to the next.
+        """
         for stored in await self._archive.running():
+            record = stored.record
             try:
                 referee = self._restore(stored)
+                why = "its rules have changed since it began" if referee.notice else None
+            except UnknownGame:
+                why = f"the server was started again without {record.game}"
             except GameError as error:
-                log.warning("Match %s cannot go on: %s", stored.record.match, error)
-                await self._services.journal.end_match(stored.record.match, Ending(results.aborted(str(error)), False))
-            else:
+                why = f"its moves can no longer be played: {error}"
+            if why is None:
                 self._register(referee)
                 referee.reopen(wait_ms)
+            elif not temporary:
+                log.warning("Match %s is aborted: %s", record.match, why)
+                await self._services.journal.end_match(record.match, Ending(results.aborted(why), False))
 
     def _restore(self, stored: StoredMatch) -> Referee:
+        """Raises `GameError`."""
         record = stored.record
+        game = self._shelf.recall(record.game)
+        if game.seats != len(stored.seats):
+            raise GameError(f"it now has {game.seats} seats")
         terms = Terms(
-            game=load_game(record.game),
+            game=game,
             time=read_time(record.time),
             rated=record.rated,
             start=record.start,
@@ -64,7 +80,10 @@ class Hall:
             public=stored.public,
         )
         match = Match.create(record.match, terms, stored.seats).restore(record.moves, record.plies, record.result())
-        return Referee(match, self._services, self._ended)
+        referee = Referee(match, self._services, self._ended)
+        if game.rules_version != record.rules_version:
+            referee.notice = rules_notice(game.name)
+        return referee
 
     def start(self, terms: Terms, players: Sequence[Connection]) -> None:
         """Seat `players` in order. They hear of it once the match is stored."""
@@ -99,13 +118,35 @@ class Hall:
 
     async def find(self, match_id: str) -> Referee:
         """A running match's referee, or one made for the occasion that can only answer about a finished one."""
+        found = await self._look_up(match_id)
+        if isinstance(found, Referee):
+            return found
+        try:
+            return self._restore(found)
+        except GameError:
+            raise Refused("match_over", f"the match is over. {found.record.detail}") from None
+
+    async def watch(self, connection: Connection, match_id: str, reply: Reply) -> None:
+        """A stored match is answered for even when its rules have changed or gone."""
+        found = await self._look_up(match_id)
+        if isinstance(found, Referee):
+            return found.watch(connection, reply)
+        try:
+            referee = self._restore(found)
+        except GameError as error:
+            seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
+            seat = seated.index(connection.identity) if connection.identity in seated else None
+            return reply.send(reports.relic(found, seat, rules_notice(found.record.game.partition(",")[0], error)))
+        referee.watch(connection, reply)
+
+    async def _look_up(self, match_id: str) -> Referee | StoredMatch:
         referee = self.running.get(match_id)
         if referee is not None and referee.announced:
             return referee
         stored = None if referee else await self._archive.match(match_id)
         if stored is None or stored.record.reason is None:
             raise Refused("not_found", "there is no such match")
-        return self._restore(stored)
+        return stored
 
     def connections(self, identity: Identity) -> list[Connection]:
         return self._connections.get(identity, [])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from dataclasses import replace
 
-from ..games import load_game
+from ..games import GameError, load_game
 from ..protocol import events
 from ..protocol.errors import Refused
 from ..protocol.timecontrol import read_time
@@ -17,6 +17,7 @@ from .connection import Connection, Identity, Reply
 from .hall import Hall
 from .ids import new_id
 from .match import Terms
+from .shelf import require_playable
 
 LIFETIME_MS = 24 * 3_600_000
 MOST_INVITATIONS = 20  # open at once, for each player
@@ -33,7 +34,7 @@ class Invitations:
         self._turnstile = asyncio.Lock()  # so that `_open` only ever holds what is committed
 
     async def recover(self) -> None:
-        self._open = {each.id: each for each in await self._archive.invitations()}
+        self._open = {each.id: each for each in await self._archive.invitations() if _still_playable(each)}
 
     def __contains__(self, challenge: str) -> bool:
         return challenge in self._open and self._open[challenge].expires_at_ms > wall_ms()
@@ -65,7 +66,7 @@ class Invitations:
     async def look_up(self, challenge: str) -> events.Invitation:
         """Looking takes no seat. A used invitation still leads to its match."""
         found = [self._open[challenge]] if challenge in self._open else await self._archive.invitations(challenge)
-        if not found or found[0].expires_at_ms <= wall_ms():
+        if not found or found[0].expires_at_ms <= wall_ms() or not (found[0].match_id or challenge in self):
             raise _gone()
         return _event(found[0])
 
@@ -161,6 +162,16 @@ def _terms(invitation: StoredInvitation) -> Terms:
     return Terms(
         load_game(terms["game"]), read_time(terms["time"]), terms["rated"], terms["start"], tuple(terms["opening"])
     )
+
+
+def _still_playable(invitation: StoredInvitation) -> bool:
+    """Its game may have changed or gone since the server last ran."""
+    try:
+        terms = _terms(invitation)
+        require_playable(terms.game, terms.start, terms.opening)
+    except (GameError, Refused):
+        return False
+    return terms.game.seats == len(invitation.seats)
 
 
 def _event(invitation: StoredInvitation) -> events.Invitation:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..games import Game
+from ..games.catalog import takes_seed, with_seed
 from ..ladder.schedule import Entrant, count_groups
 from ..ladder.sprt import Sprt
 from ..protocol import limits
@@ -38,8 +39,8 @@ def read_settings(request: OpenLadder, game: Game) -> dict[str, Any]:
         if size > limits.LADDER_MATCHES:
             raise _wrong(f"that is {size:,} matches, and a ladder has at most {limits.LADDER_MATCHES:,}")
     if request.sprt is not None:
-        if len(names) != 2 or game.seats != 2 or request.pairs is None:
-            raise _wrong("an SPRT needs exactly two bots, a game for two, and a ladder that can end")
+        if len(names) != 2 or game.seats != 2 or not game.has_rivals or request.pairs is None:
+            raise _wrong("an SPRT needs exactly two bots, a game for two rivals, and a ladder that can end")
         try:
             Sprt(**request.sprt.model_dump())
         except ValueError as error:
@@ -47,9 +48,13 @@ def read_settings(request: OpenLadder, game: Game) -> dict[str, Any]:
     if not request.openings and not request.first_opening:
         raise _wrong("a ladder needs at least one opening")
     for opening in request.openings:
-        require_playable(game, opening.start, opening.moves)
+        if opening.seed is not None and not takes_seed(game):
+            raise _wrong(f"{game.id} has no `seed` option for an opening to set")
+        require_playable(with_seed(game, opening.seed), opening.start, opening.moves)
     settings = request.model_dump(include={"time", "seed", "pairs", "sprt", "win_score", "most_plies", "public"})
     margin_ms = DEFAULT_MARGIN_MS if request.margin_ms is None else request.margin_ms
+    if game.file is not None:  # so that its results can be read without the file
+        settings |= {"rules_version": game.rules_version, "seats": game.seats, "rated": game.has_rivals}
     return {"game": game.id, "margin_ms": margin_ms, **settings, "conditions": request.conditions}
 
 
@@ -59,6 +64,8 @@ def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> No
     def refuse(what: str) -> Refused:
         return _wrong(f"the ladder {book.name} was begun with {what}; run it as it was, or under another name")
 
+    if book.game == settings["game"] and book.settings.get("rules_version") != settings.get("rules_version"):
+        raise refuse(f"other rules: the file of {book.game} has changed since")
     old, new = ({**each, **each["conditions"], "conditions": None} for each in (book.settings, settings))
     for name in sorted(old.keys() | new.keys()):
         grows = name == "pairs" and old[name] and new[name] and new[name] > old[name]
@@ -66,7 +73,7 @@ def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> No
             raise refuse(f"{name} {_words(old.get(name))}, not {_words(new.get(name))}")
 
     first = request.first_opening
-    openings = [each.model_dump() for each in request.openings]
+    openings = [each.model_dump(exclude={"seed"} if each.seed is None else None) for each in request.openings]
     if first > len(book.openings):
         raise _wrong(f"the ladder has {len(book.openings)} openings, so the next is number {len(book.openings)}")
     if any(known != sent for known, sent in zip(book.openings[first:], openings, strict=False)):

@@ -7,6 +7,7 @@ import time
 from collections import Counter, deque
 from dataclasses import replace
 
+from ..games import Game
 from ..ladder.schedule import Entrant, Fixture
 from ..protocol import events, limits
 from ..protocol.codec import encode
@@ -23,16 +24,18 @@ ANSWER_S = 45  # longer than a bot or an engine may take to start
 _AFTER_A_DECLINE_S = 0.5
 _REPORT_S = 0.25
 _FEWEST_KEPT_BOTS = 8
+_MOST_FAULTS = 100  # of the game's code, before the ladder is stopped
 
 
 class LadderRun:
     """Each fixture goes out as a challenge, so no clock starts before every entrant has said that it is ready."""
 
-    def __init__(self, book: LadderBook, services: Services, hall: Hall, challenges: Challenges) -> None:
+    def __init__(self, book: LadderBook, game: Game, services: Services, hall: Hall, challenges: Challenges) -> None:
         self.book = book
         self.organiser: Connection | None = None
         self.concurrency = 1
         self.stopping = False  # running matches finish, and no other begins
+        self._game = game
         self._services = services
         self._hall = hall
         self._challenges = challenges
@@ -40,6 +43,7 @@ class LadderRun:
         self._stored = (list(book.schedule.entrants), len(book.schedule.fixtures))
         self._needs: list[str] | None = None
         self._forfeits: list[str] = []
+        self._faults: list[dict[str, str]] = []
         self._ended_at_s: deque[float] = deque(maxlen=200)
         self._elo: dict[int, float] = {}
         self._report_due: asyncio.TimerHandle | None = None
@@ -165,7 +169,7 @@ class LadderRun:
         return [
             each
             for each in connections
-            if each.capacity != 0 and (each.version or "") == entrant.version and each.plays(self.book.terms.game.id)
+            if each.capacity != 0 and (each.version or "") == entrant.version and each.plays(self.book.game)
         ]
 
     def _room(self, entrant: Entrant) -> int:
@@ -178,7 +182,9 @@ class LadderRun:
 
         entrants = [self.book.schedule.entrants[index] for index in fixture.players]
         versions = {self._identity(each): self._connections(each)[0].version for each in entrants}
-        challenge = Challenge(self.book.terms_of(fixture), self.book.name, list(versions), None, versions, dropped)
+        challenge = Challenge(
+            self.book.terms_of(fixture, self._game), self.book.name, list(versions), None, versions, dropped
+        )
         self._busy[fixture.number] = challenge
         self._challenges.propose(challenge)
         asyncio.get_running_loop().call_later(ANSWER_S, self._give_up_on, fixture.number, challenge.id)
@@ -199,11 +205,16 @@ class LadderRun:
         if number is None:
             return
         self._busy.pop(number, None)
-        if ending is not None and ending.result.scores is not None:
+        if ending is not None and match.fault is not None:
+            # Played again, it would fail again. A test takes its pairs in order, so it cannot go past the gap.
+            self.book.put_aside(number)
+            self._faults.append({"match": match.id, "detail": ending.result.detail, "log": match.fault})
+            self.stopping |= bool(self.book.sprt) or len(self.book.set_aside) >= _MOST_FAULTS
+        elif ending is not None and ending.result.scores is not None:
             self.book.record(number, ending)
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
-                remark = "" if ending.rated else " (unrated, since it was disconnected)"
+                remark = "" if ending.rated or not self.book.rated else " (unrated, since it was disconnected)"
                 self._forfeits.append(f"match {match.id}: {ending.result.detail}{remark}")
 
     def withdraw_challenges(self) -> None:
@@ -216,7 +227,7 @@ class LadderRun:
         remaining = book.remaining()
         entrants = enumerate(book.schedule.entrants)
         absent = [index for index, each in entrants if each.current and not each.local and not self._room(each)]
-        if self.organiser is None or (not self._busy and (self.stopping or remaining == 0)):
+        if self.organiser is None or (not self._busy and (self.stopping or remaining in (0, len(book.set_aside)))):
             return book.report(absent)
         seconds_left = (
             round(remaining * (ends[-1] - ends[0]) / (len(ends) - 1)) if remaining and len(ends) > 1 else None
@@ -238,9 +249,9 @@ class LadderRun:
         if self.book.standing:
             self._elo = {index: rating.elo for index, rating in self.book.ratings().items()}
         if self.organiser is not None:
-            self.organiser.peer.send(encode(report, forfeits=self._forfeits))
+            self.organiser.peer.send(encode(report, forfeits=self._forfeits, faults=self._faults or None))
         if self._services.feed is not None:
             self._services.feed.ladder_changed(report.name, encode(report))
-        self._forfeits, self._report_due = [], None
+        self._forfeits, self._faults, self._report_due = [], [], None
         self._report_pause_s = max(_REPORT_S, 20 * (time.thread_time() - started_s))
         return report

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 
+from ..games import Game
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
@@ -41,7 +42,8 @@ class Ladders:
     async def open(self, organiser: Connection, request: requests.OpenLadder, reply: Reply) -> None:
         """Create the ladder, go on with the one of that name, or change the one that this organiser is running."""
         key = name_key(request.name)
-        settings = ladder_plan.read_settings(request, self._shelf.find(request.game))
+        game = self._shelf.find(request.game)
+        settings = ladder_plan.read_settings(request, game)
         async with self._turnstile:
             run = self._runs.get(key)
             if run is not None and run.organiser not in (None, organiser):
@@ -49,7 +51,7 @@ class Ladders:
             if run is None:
                 if await self._archive.ladder(key, whole=False) is None:
                     await self._services.journal.add_ladder(key, request.name, settings)
-                run = await self._load(key)
+                run = await self._load(key, game)
             book = run.book
             ladder_plan.merge(book, request, settings)
             self._runs[key] = run  # from here on it hears of every match that ends
@@ -65,7 +67,7 @@ class Ladders:
         if not organiser.present:
             self.leave(organiser)
 
-    async def _load(self, key: str) -> LadderRun:
+    async def _load(self, key: str, game: Game) -> LadderRun:
         # A match left from before a restart may end during the query, and be missed by it.
         ended: list[Referee] = []
         self._ended_while_loading = ended
@@ -73,7 +75,7 @@ class Ladders:
             book = await read_book(self._archive, key)
         finally:
             self._ended_while_loading = None
-        run = LadderRun(book, self._services, self._hall, self._challenges)
+        run = LadderRun(book, game, self._services, self._hall, self._challenges)
         for referee in self._matches_of(key):
             run.adopt(referee.match)
         for referee in ended:

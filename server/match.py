@@ -8,9 +8,11 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass, replace
 
-from ..games import Game, State
+from ..games import BrokenGame, Game, IllegalMove, State
+from ..games.contract import open_moves, played
 from ..protocol.errors import Refused
 from ..protocol.info import Info
+from ..protocol.limits import LOG_BYTES
 from ..protocol.timecontrol import Budget, TimeControl
 from ..records import PlyRecord, Reason, Result
 from ..storage.rows import Ending, Seat
@@ -70,29 +72,45 @@ class Match:
     moves: tuple[str, ...]
     movers: tuple[int, ...]  # the seat behind each move after the opening
     clock: Clock | None
+    legal: list[str]
     last_ply: PlyRecord | None = None
     leaders: tuple[int | None, ...] = ()  # whom each of the last few reports gave a winning lead
     turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
     draw_offers: frozenset[int] = frozenset()
     result: Result | None = None
+    fault: str | None = None  # the author's traceback, if the game's own code ended it
 
     @classmethod
     def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...]) -> Match:
+        """Raises `GameError`."""
         state = terms.game.replay(terms.start, terms.opening)[-1]
+        with terms.game.guard():
+            legal = open_moves(state)
         clock = None if terms.time is None else Clock.fresh(terms.time, terms.margin_ms, len(seats))
-        return cls(match_id, terms, seats, state, terms.opening, (), clock)
+        return cls(match_id, terms, seats, state, terms.opening, (), clock, legal)
 
     def restore(self, moves: list[str], plies: list[PlyRecord], result: Result | None) -> Match:
-        """A new match, brought to where its record ends. The time of an unfinished turn is forgiven."""
-        state, clock, movers = self.state, self.clock, []
-        for move, ply in list(zip(moves, plies, strict=True))[self.ply :]:
-            if clock is not None and isinstance(clock.time, Budget) and ply.clock_ms is not None:
-                clock = clock.with_left(state.turn, ply.clock_ms)
-            movers.append(state.turn)
-            state = state.play(move)
-        if clock is not None and result is not None and result.reason == "time":
+        """A new match, brought to where its record ends. The time of an unfinished turn is forgiven.
+
+        Raises `GameError` if the rules no longer allow it.
+        """
+        state, clock, legal, movers = self.state, self.clock, self.legal, []
+        with self.terms.game.guard(IllegalMove):
+            for move, ply in list(zip(moves, plies, strict=True))[self.ply :]:
+                if move not in legal:
+                    raise state.illegal(move)
+                if clock is not None and isinstance(clock.time, Budget) and ply.clock_ms is not None:
+                    clock = clock.with_left(state.turn, ply.clock_ms)
+                movers.append(state.turn)
+                state = played(state, move)
+                legal = open_moves(state)
+        if result is None and not legal:
+            raise IllegalMove("the game is over, though its match was not")
+        if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        return replace(self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, result=result)
+        return replace(
+            self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
+        )
 
     @property
     def ply(self) -> int:
@@ -124,15 +142,21 @@ class Match:
         return 0 <= since_opening < len(self.movers) and (self.movers[since_opening], self.moves[ply]) == (seat, move)
 
     def move(self, seat: int, ply: int, move: str, info: Info | None, now_ms: int, lag_ms: int) -> Match:
-        """A move that comes too late is not played: the match that comes back has ended without it."""
+        """A move that comes too late, or at which the rules fail, is not played: the match ends without it."""
         self._require_current(ply)
         if seat != self.state.turn:
             raise Refused("not_your_turn", f"it is {self.seats[self.state.turn].name}'s turn")
         if (expired := self.expire(now_ms, Link(lag_ms))).result:
             return expired
-        if move not in self.state.moves():
+        if move not in self.legal:
             raise Refused("illegal_move", str(self.state.illegal(move)))
+        try:
+            with self.terms.game.guard():
+                return self._play(seat, move, info, now_ms, lag_ms)
+        except BrokenGame as fault:
+            return self.break_off(f"at the move {move!r}, {fault}", fault.traceback)
 
+    def _play(self, seat: int, move: str, info: Info | None, now_ms: int, lag_ms: int) -> Match:
         clock, think_ms, refund_ms = self.clock, self.elapsed_ms(now_ms), 0
         left_ms = None if clock is None else clock.left_ms[seat]
         if clock is not None and self.charging:
@@ -140,10 +164,11 @@ class Match:
             think_ms -= refund_ms
             clock = clock.charge(seat, think_ms)
             left_ms = max(0, clock.left_ms[seat] - (0 if isinstance(clock.time, Budget) else think_ms))
-        state = self.state.play(move)
+        state = played(self.state, move)
         after = replace(
             self,
             state=state,
+            legal=open_moves(state),
             moves=(*self.moves, move),
             movers=(*self.movers, seat),
             clock=clock,
@@ -151,7 +176,7 @@ class Match:
             draw_offers=self.draw_offers & {seat},
             leaders=(*self.leaders, self._leader(seat, info))[-AGREED_PLIES:],
         )
-        result = results.by_rules(state) if state.is_over() else after._ruling()
+        result = after._ruling() if after.legal else results.by_rules(state, self.terms.game.has_rivals)
         return after if result is None else replace(after, result=result)
 
     def _leader(self, seat: int, info: Info | None) -> int | None:
@@ -176,7 +201,7 @@ class Match:
         if self.result is None:
             return None
         line = hashlib.blake2b(" ".join((self.terms.start or "", *self.moves)).encode(), digest_size=8).hexdigest()
-        return Ending(self.result, self.terms.rated, line, log)
+        return Ending(self.result, self.terms.rated, line, self.fault or log)
 
     def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
         self._require_current(self.ply)
@@ -186,6 +211,8 @@ class Match:
     def offer_draw(self, seat: int, ply: int) -> Match:
         """It is a draw once every seat's offer stands. An offer lapses when another seat moves."""
         self._require_current(ply)
+        if len(self.seats) == 1:
+            raise Refused("bad_message", "there is nobody to draw with; resign instead")
         offers = self.draw_offers | {seat}
         agreed = len(offers) == len(self.seats)
         return replace(self, draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
@@ -203,6 +230,17 @@ class Match:
 
     def abort(self, why: str) -> Match:
         return self if self.result else replace(self, result=results.aborted(why))
+
+    def break_off(self, why: str, traceback: str) -> Match:
+        """Abort it for a fault in the game's own code."""
+        return self if self.result else replace(self.abort(why), fault=results.storable(traceback[-LOG_BYTES:]))
+
+    def report_fault(self, seat: int, trusted: bool, detail: str, traceback: str) -> Match:
+        """A bot's search meets a fault in the rules before the referee can. A stranger's word spoils no rated match."""
+        self._require_current(self.ply)
+        if self.terms.game.file is None or not self.seats[seat].bot or (self.terms.rated and not trusted):
+            raise Refused("unauthorized", "this match cannot be aborted on a bot's word; resign instead")
+        return self.break_off(f"while {self.seats[seat].name} was thinking, {detail}", traceback)
 
     def deadline_ms(self, link: Link) -> int | None:
         """The last moment at which the mover may still move, if there is one."""
@@ -228,7 +266,11 @@ class Match:
         if self.clock is not None and self.charging:
             names = [each.name for each in self.seats]
             refund_ms, limit_ms = self.clock.refund_ms(link.lag_ms), self.clock.left_ms[seat]
-            result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
+            try:
+                with self.terms.game.guard():
+                    result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
+            except BrokenGame as fault:
+                return self.break_off(str(fault), fault.traceback)
             return replace(self, clock=self.clock.with_left(seat, 0), result=result)
         if self.clock is None and link.away_since_ms is None:
             detail = f"{name} ran out of time: even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"

@@ -2,9 +2,13 @@
 
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from ..games import Game, State
+import msgpack
+
+from ..games import BrokenGame, Game, State
+from ..games.contract import open_moves
 from ..games.view import describe
 from .match import Terms
 
@@ -18,23 +22,59 @@ class Pictures:
         self._last: tuple[State, str] | None = None
         self.written: list[str] = []  # each move as people write it
         self.movers: list[int] = []
+        self.fault: BrokenGame | None = None  # the first that drawing met
 
     def view_after(self, moves: Sequence[str]) -> dict[str, Any]:
         """`moves` are all the match's moves so far. It also brings `written` and `movers` up to date."""
-        state = self._state or self._terms.game.start(self._terms.start)
-        for move in moves[len(self.written) :]:
-            self.written.append(state.format_move(move))
-            self.movers.append(state.turn)
-            self._last, state = (state, move), state.play(move)
-        self._state = state
-        return describe(state, self._last)
+        game = self._terms.game
+        try:
+            with game.guard():
+                state = game.start(self._terms.start) if self._state is None else self._state
+                for move in moves[len(self.written) :]:
+                    written, after = self._write(state, move), state.play(move)
+                    self.written.append(written)
+                    self.movers.append(state.turn)
+                    self._last, self._state, state = (state, move), after, after
+            return picture(game, state, self._last)
+        except BrokenGame as fault:
+            self.fault = self.fault or fault
+            return blank(game, fault)
+
+    def _write(self, state: State, move: str) -> str:
+        try:
+            with self._terms.game.guard():
+                return str(state.format_move(move)).encode().decode()
+        except BrokenGame as fault:
+            self.fault = self.fault or fault
+            return move
+
+
+def picture(game: Game, state: State, last: tuple[State, str] | None = None) -> dict[str, Any]:
+    """Raises `BrokenGame`."""
+    with game.guard():
+        view = describe(state, last)
+        if game.file is not None:
+            msgpack.packb(view)  # so that what the wire cannot carry fails here, as the game's fault
+        return view
+
+
+def blank(game: Game, fault: BrokenGame) -> dict[str, Any]:
+    """Stands in for a view that failed."""
+    seats = [f"Player {seat + 1}" for seat in range(game.seats)]
+    return {"seats": seats, "moves": {}, "text": f"No board: {fault}".encode(errors="replace").decode()}
 
 
 def preview(game: Game) -> dict[str, Any]:
     """A game's title, and a board from some way into it, since most begin empty."""
     chance, state = random.Random(3), game.start()
-    for _ in range(max(4, 2 * len(state.moves()) // 3) if len(state.moves()) > 8 else 10):
-        if (after := state.play(chance.choice(state.moves()))).is_over():
-            break
-        state = after
-    return {"title": game.title, "view": describe(state) | {"moves": {}}}
+    with suppress(BrokenGame), game.guard():
+        count = len(open_moves(state))
+        for _ in range(max(4, 2 * count // 3) if count > 8 else 10 if game.file is None else 3):
+            if not open_moves(after := state.play(chance.choice(state.moves()))):
+                break
+            state = after
+    try:
+        view = picture(game, state)
+    except BrokenGame as fault:
+        view = blank(game, fault)
+    return {"title": game.title, "view": view | {"moves": {}}}

@@ -4,14 +4,16 @@ from typing import Any
 
 import msgpack
 
-from ..games import Game, GameError, load_game
-from ..games.view import describe
+from ..games import BrokenGame, Game, GameError
+from ..games.catalog import game_id, id_or_name
+from ..games.contract import open_moves
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import loose_key, name_key
 from ..storage.archive import Archive, Filter
 from ..storage.rows import Seat, StoredMatch
 from .connection import Connection, Identity
+from .pictures import blank, picture
 from .shelf import states_along
 
 _PAGE_BYTES = 512 << 10
@@ -27,7 +29,7 @@ async def record(archive: Archive, match_id: str) -> events.Record:
 async def matches(archive: Archive, request: requests.Matches) -> events.Matches:
     """A page, newest first. It is cut short where long matches would make it large."""
     wanted = Filter(
-        game=request.game and _game_filter(request.game),
+        game=request.game and await _game_filter(archive, request.game),
         player_key=request.player and name_key(request.player),
         ladder_key=request.ladder and name_key(request.ladder),
     )
@@ -82,14 +84,20 @@ async def _is_author(archive: Archive, stored: StoredMatch, seat: Seat, asker: C
 
 def position(game: Game, request: requests.Position) -> events.Position:
     states = states_along(game, request.start, request.moves)
-    state, over = states[-1], states[-1].is_over()
-    view = describe(state, (states[-2], request.moves[-1]) if request.moves else None)
-    return events.Position(turn=None if over else state.turn, legal=[] if over else list(state.moves()), view=view)
-
-
-def _game_filter(spec: str) -> str:
+    with game.guard():
+        legal = open_moves(states[-1])
     try:
-        game = load_game(spec)
+        view = picture(game, states[-1], (states[-2], request.moves[-1]) if request.moves else None)
+    except BrokenGame as fault:
+        view = blank(game, fault)
+    return events.Position(turn=states[-1].turn if legal else None, legal=legal, view=view)
+
+
+async def _game_filter(archive: Archive, spec: str) -> str:
+    """A user's game that is not loaded is still known by its stored matches."""
+    try:
+        return id_or_name(game_id(spec), spec)
     except GameError as error:
+        if await archive.page(Filter(game=spec), None, 1):
+            return spec
         raise Refused("not_found", str(error)) from None
-    return game.id if "," in spec else game.name

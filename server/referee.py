@@ -7,9 +7,12 @@ waits its turn behind the pending commit, but keeps the time at which it was rea
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from ..games import BrokenGame
 from ..protocol import events, requests
 from ..protocol.codec import encode
 from ..protocol.errors import Refused
@@ -22,6 +25,8 @@ from .match import PERSON_AWAY_MS, Link, Match
 from .pictures import Pictures
 from .tasks import Tasks
 from .timekeeper import Timekeeper
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Referee:
     def __init__(self, match: Match, services: Services, on_end: Callable[[Referee], None]) -> None:
         self.match = match
         self.announced = False  # until then it is not on disk, and nobody may hear of it
+        self.notice: str | None = None  # for a finished match that other rules are showing
         self.identities = [Identity(seat.player_key, match.terms.ladder_key) for seat in match.seats]
         self.links: list[set[Connection]] = [set() for _ in match.seats]
         self.watchers: set[Connection] = set()
@@ -92,11 +98,21 @@ class Referee:
 
     def state(self, seat: int | None, views: bool = False) -> events.State:
         state = reports.state(self.match, seat, self._time.now_ms())
-        if not views:
-            return state
-        pictures = self._pictures
-        view = pictures.view_after(self.match.moves)
-        return state.model_copy(update={"view": view, "written": pictures.written[:], "movers": pictures.movers[:]})
+        news: dict[str, Any] = {"notice": self.notice} if self.notice else {}
+        if views:
+            news |= {"view": self._view(), "written": self._pictures.written[:], "movers": self._pictures.movers[:]}
+        return state.model_copy(update=news) if news else state
+
+    def _view(self) -> dict[str, Any]:
+        view = self._pictures.view_after(self.match.moves)
+        if (fault := self._pictures.fault) is not None and self.match.result is None:
+            self._services.tasks.start(self._break_off(fault))
+        return view
+
+    async def _break_off(self, fault: BrokenGame) -> None:
+        async with self._turnstile:
+            if self.announced and self.match.result is None:
+                await self._end(self.match.break_off(str(fault), fault.traceback))
 
     def seat_of(self, connection: Connection) -> int | None:
         return self.identities.index(connection.identity) if connection.identity in self.identities else None
@@ -141,7 +157,8 @@ class Referee:
             after = before.move(seat, request.ply, request.move, request.info, read_ms, connection.peer.lag_ms)
             if after.ply == before.ply:
                 await self._end(after)
-                raise Refused("match_over", f"the move came too late. {after.result and after.result.detail}")
+                why = "came too late" if after.fault is None else "was not played"
+                raise Refused("match_over", f"the move {why}. {after.result and after.result.detail}")
             assert after.last_ply is not None
             await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
             self.match = after
@@ -167,10 +184,12 @@ class Referee:
             if seat not in before.draw_offers:
                 self._tell(events.DrawOffered(match=after.id, ply=after.ply, seat=seat))
 
-    async def call_off(self, connection: Connection, reply: Reply) -> None:
+    async def call_off(self, connection: Connection, request: requests.Abort, reply: Reply) -> None:
         seat = self._require_seat(connection)
         async with self._turnstile:
-            await self._end(self.match.call_off(seat), reply)
+            if request.detail is None:
+                return await self._end(self.match.call_off(seat), reply)
+            await self._end(self.match.report_fault(seat, connection.trusted, request.detail, request.log or ""), reply)
 
     async def abort(self, why: str) -> None:
         async with self._turnstile:
@@ -218,6 +237,8 @@ class Referee:
         assert ending is not None
         await self._services.journal.end_match(after.id, ending)
         self.match = after
+        if after.fault is not None:
+            log.info("Match %s. %s", after.id, f"{ending.result.detail}\n{after.fault}".rstrip())
         if reply is not None:
             reply.ok()
         self._close()
@@ -240,8 +261,8 @@ class Referee:
         for connection in (*first, *(self.watchers.union(*self.links) - first)):
             if connection.views and isinstance(event, events.Moved):
                 if pictured is None:
-                    view = self._pictures.view_after(self.match.moves)
-                    pictured = encode(event, view=view, written=self._pictures.written[-1])
+                    view, written = self._view(), self._pictures.written
+                    pictured = encode(event, view=view, written=written[-1] if written else event.move)
                 connection.peer.send(pictured)
             else:
                 connection.peer.send(frame)

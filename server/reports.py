@@ -4,6 +4,7 @@ from typing import Any
 
 from ..protocol import events
 from ..records import Result
+from ..storage.rows import StoredMatch
 from .match import Match, Terms
 
 
@@ -20,6 +21,16 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
         may_abort=seat is not None and match.may_abort(seat),
         **_turn(match, now_ms),
         **_outcome(match.result),
+    )
+
+
+def relic(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
+    """A finished match as its record alone tells it."""
+    record = stored.record
+    told = record.model_dump(include={"match", "game", "players", "time", "start", "moves"})
+    idle: dict[str, Any] = {"turn": None, "legal": [], "clocks_ms": None, "ticking": False, "draw_offers": []}
+    return events.State(
+        **told, **idle, **_outcome(record.result()), seat=seat, ply=len(record.moves), may_abort=False, notice=notice
     )
 
 
@@ -48,7 +59,7 @@ def _turn(match: Match, now_ms: int) -> dict[str, Any]:
     return {
         "ply": match.ply,
         "turn": match.turn,
-        "legal": [] if match.result else match.state.moves(),
+        "legal": [] if match.result else match.legal,
         "clocks_ms": match.clocks_ms(now_ms),
         "ticking": match.charging and match.turn_started_ms <= now_ms,
     }

@@ -5,19 +5,23 @@ from functools import cached_property
 from typing import Any
 
 from ..games import Game, GameError, State, load_game
-from ..games.errors import quoted
+from ..games.catalog import game_id, without_seed
+from ..games.contract import open_moves, played
+from ..games.errors import BadPosition, quoted
 from ..protocol import events
 from ..protocol.errors import Refused
 from .pictures import preview
 
 
 class Shelf:
+    """A game with a `seed` option is on it with every seed."""
+
     def __init__(self, games: Iterable[Game]) -> None:
         self._games = {game.id: game for game in games}
-
-    def listing(self) -> list[events.GameOnOffer]:
-        return [
-            events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version)
+        self._families = set(map(without_seed, self._games))
+        self._recalled: set[str] = set()
+        self.listing = [
+            events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version, rated=game.has_rivals)
             for game in self._games.values()
         ]
 
@@ -25,38 +29,50 @@ class Shelf:
     def previews(self) -> dict[str, dict[str, Any]]:
         return {game.id: preview(game) for game in self._games.values()}
 
-    def find(self, spec: str) -> Game:
-        if (game := self._find(spec)) is None:
-            offered = "; ".join(self._games)
-            raise Refused("not_found", f"this server has no game {quoted(spec, 80)}. It has: {offered}")
+    def find(self, spec: str, or_recalled: bool = False) -> Game:
+        identity = self._identify(spec)
+        if game := self._games.get(identity):
+            return game
+        family = without_seed(identity)
+        if family in self._families or (or_recalled and family in self._recalled):
+            return load_game(identity)
+        raise Refused("not_found", f"this server has no game {quoted(spec, 80)}. It has: {'; '.join(self._games)}")
+
+    def recall(self, identity: str) -> Game:
+        """The game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
+        game = self._games.get(identity) or load_game(identity)
+        self._recalled.add(without_seed(game.id))
         return game
 
-    def ids(self, specs: Iterable[str]) -> frozenset[str]:
-        """The games that a client says it plays. A bare name stands for the game with any options."""
-        named = {game.id for game in self._games.values() if game.name in specs}
-        return frozenset(named | {game.id for game in map(self._find, specs) if game})
+    def ids(self, specs: Sequence[str]) -> frozenset[str]:
+        """The games that a client says it plays, without seeds. A bare name stands for the game with any options."""
+        names = {spec.casefold() for spec in specs}
+        named = (game.id for game in self._games.values() if game.name.casefold() in names)
+        return frozenset(map(without_seed, (*named, *map(self._identify, specs)))) & self._families
 
-    def _find(self, spec: str) -> Game | None:
+    def _identify(self, spec: str) -> str:
         try:
-            return self._games.get(spec) or self._games.get(load_game(spec).id)
+            return spec if spec in self._games else game_id(spec)
         except GameError:
-            return None
+            return ""
 
 
 def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[State]:
-    """The start, and the state after each move. Raises `Refused`."""
-    try:
-        states = [game.start(start)]
-    except GameError as error:
-        raise Refused("bad_message", f"`start`: {error}") from None
-    for move in moves:
-        state = states[-1]
-        if state.is_over() or move not in state.moves():
-            raise Refused("illegal_move", f"move {len(states)}: {state.illegal(move)}")
-        states.append(state.play(move))
+    """The start, and the state after each move. Raises `Refused` and `BrokenGame`."""
+    with game.guard(Refused):
+        try:
+            states = [game.start(start)]
+        except BadPosition as error:
+            raise Refused("bad_message", f"`start`: {error}") from None
+        for move in moves:
+            state = states[-1]
+            if move not in open_moves(state):
+                raise Refused("illegal_move", f"move {len(states)}: {state.illegal(move)}")
+            states.append(played(state, move))
     return states
 
 
 def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> None:
-    if states_along(game, start, moves)[-1].is_over():
-        raise Refused("bad_message", "the game is already over in that position")
+    with game.guard(Refused):
+        if not open_moves(states_along(game, start, moves)[-1]):
+            raise Refused("bad_message", "the game is already over in that position")

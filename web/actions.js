@@ -4,7 +4,7 @@ import { button, dialog, h, shareable } from "./dom.js";
 import { localWarning } from "./invitation.js";
 import { accept, challenge, currentWish, offers } from "./offers.js";
 import { link, outwardUrl } from "./session.js";
-import { chosenBot, chosenTime, invite, levelChoice, playAgainst, timeChoice } from "./terms.js";
+import { chosenBots, chosenTime, enoughBots, invite, levelChoice, playAgainst, playLabel, timeChoice } from "./terms.js";
 
 const opponents = ({ players, seat }) => players.filter((_, index) => index !== seat);
 
@@ -57,7 +57,7 @@ function rematch(state, rated) {
   if (offer) return ["Accept the rematch", () => accept(offer.challenge), { class: "primary" }];
   const rotated = { players: [players.at(-1), ...players.slice(0, -1)], seat: (state.seat + 1) % players.length };
   const ask = () => challenge({ game, time, start, rated, seat: rotated.seat, opponents: opponents(rotated) });
-  return ["Rematch", ask, { class: "primary", disabled: currentWish()?.type === "challenge" }];
+  return [players.length > 1 ? "Rematch" : "Play again", ask, { class: "primary", disabled: currentWish()?.type === "challenge" }];
 }
 
 async function playFrom({ state: { game, start, moves, view } }, ply) {
@@ -66,13 +66,13 @@ async function playFrom({ state: { game, start, moves, view } }, ply) {
   const terms = () => ({ ...position, seat: turn, time: chosenTime() });
   const seats = view.seats.length;
   dialog(`Play ${view.seats[turn]} from here`, (close) => [
-    h("div.terms", seats === 2 && levelChoice(), timeChoice()),
+    h("div.terms", seats > 1 && levelChoice(), timeChoice()),
     h("div.actions",
-      seats === 2 && button("Play the bot", () => {
+      enoughBots(seats) && button(playLabel(seats), () => {
         close();
-        return playAgainst(chosenBot(), terms());
+        return playAgainst(chosenBots(seats), terms());
       }, { class: "primary" }),
-      button("Invite a friend", () => invite(terms(), seats)),
+      seats > 1 && button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(terms(), seats)),
       button("Cancel", close)),
   ]);
 }

@@ -2,7 +2,7 @@
 
 import { matchList } from "./archive.js";
 import { fill, h, svg, update } from "./dom.js";
-import { ratingTable, signed } from "./ratings.js";
+import { ratingTable, signed, utilityTable } from "./ratings.js";
 import { missing, setTitle } from "./router.js";
 import { link, session } from "./session.js";
 import { capital, duration, timeControl } from "./words.js";
@@ -28,7 +28,7 @@ export function ladderPage({ root, id, query, signal }) {
     if (!summary.parentNode) fill(root, summary, test, cross, h("section.card.wide", h("h2", "Matches"), matches));
     update(summary, [ladder.standings, ladder.status, ladder.seconds_left], () => standings(ladder));
     update(test, ladder.sprt, () => ladder.sprt && sequentialTest(ladder));
-    update(cross, ladder.pairings, () => ladder.standings.length > 2 && crossTable(ladder));
+    update(cross, ladder.pairings, () => ladder.rated && ladder.standings.length > 2 && crossTable(ladder));
     if (matches.games !== ladder.games && !matches.matches(":focus-within, :hover")) {
       matches.games = ladder.games;
       const list = matchList({ ladder: id }, query, () => fill(matches, list));
@@ -44,7 +44,7 @@ export function ladderPage({ root, id, query, signal }) {
 const matchesOf = (ladder, player) => `/archive?${new URLSearchParams({ ladder: ladder.name, player: player.split("@")[0] })}`;
 
 function standings(ladder) {
-  const { name, game, time, status, games, scheduled, seconds_left, sprt, pairings, repeats } = ladder;
+  const { name, game, time, status, games, scheduled, seconds_left, sprt, pairings, repeats, rated } = ladder;
   const ends = scheduled !== null && !sprt;
   const facts = [session.title(game), timeControl(time), ends ? `${games} of ${scheduled} matches` : `${games} matches`];
   if (ends && seconds_left) facts.push(`about ${duration(1000 * seconds_left)} left`);
@@ -59,9 +59,10 @@ function standings(ladder) {
     h("h1", h("bdi", name), h("span.tag", status)),
     h("p.dim", facts.join(" · ")),
     ends && status !== "finished" && h("progress", { max: scheduled, value: games, "aria-label": "Matches played" }),
-    ratingTable(ladder.standings, who, { Score: score, Won: (row) => row.wins, Drawn: (row) => row.draws, Lost: (row) => row.losses }),
+    !rated && utilityTable(ladder.standings, who),
+    rated && ratingTable(ladder.standings, who, { Score: score, Won: (row) => row.wins, Drawn: (row) => row.draws, Lost: (row) => row.losses }),
     rough && h("p.dim.footnote", `With fewer than ${ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.`),
-    repeats > 0 && h("p.warning", `${repeats} of the matches repeated an earlier one move for move, so the error bars are too narrow.`),
+    rated && repeats > 0 && h("p.warning", `${repeats} of the matches repeated an earlier one move for move, so the error bars are too narrow.`),
   ];
 }
 

@@ -3,13 +3,14 @@
 import { button, fill, h, update } from "./dom.js";
 import { currentWish, seek, withdraw } from "./offers.js";
 import { link, session } from "./session.js";
-import { chosen, chosenBot, chosenTerms, gameChoice, invite, levelChoice, playAgainst, ratedChoice, sideChoice, timeChoice } from "./terms.js";
+import { chosen, chosenBots, chosenTerms, enoughBots, gameChoice, invite, levelChoice, playAgainst, playLabel, ratedChoice, sideChoice, timeChoice } from "./terms.js";
 import { playerLink, timeControl, versus } from "./words.js";
 
 export function lobbyPage({ root, signal }) {
   let lobby = null;
   const seatNames = () => session.welcome.previews[chosen.game].view.seats;
   const [sides, actions, mine, seeks, live, online] = [h("div"), h("div.actions"), h("div"), h("div"), h("div"), h("div")];
+  const [levels, rated] = [h("div", levelChoice()), h("div", ratedChoice())];
 
   const describe = ({ game, time, rated }) => `${session.title(game)} · ${timeControl(time)}${rated ? " · rated" : ""}`;
   const entry = (head, detail) => h("span.entry", h("span", head), h("small.dim", detail));
@@ -29,19 +30,23 @@ export function lobbyPage({ root, signal }) {
   function draw() {
     const me = session.welcome.name;
     const seats = seatNames().length;
-    const noBot = seats !== 2 ? "The house bots play only games for two." : lobby?.house.length === 0 && "This server has no house bots.";
+    const alone = seats === 1;
+    const noBot = !enoughBots(seats) ? "There are too few house bots to fill this game." : !alone && lobby?.house.length === 0 && "This server has no house bots.";
     update(sides, chosen.game, () => sideChoice(seatNames()));
+    sides.hidden = levels.hidden = alone;
+    rated.hidden = !session.welcome.games.find(({ game }) => game === chosen.game).rated;
     update(actions, [noBot, seats], () => [
-      button("Play the bot", () => playAgainst(chosenBot(), chosenTerms()), { class: "primary", disabled: Boolean(noBot) }),
-      button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(chosenTerms(), seats)),
-      button("Play anyone", () => seek(chosenTerms()).then(refresh), { title: "The sides are drawn at random" }),
+      button(playLabel(seats), () => playAgainst(chosenBots(seats), chosenTerms()), { class: "primary", disabled: Boolean(noBot) }),
+      !alone && button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(chosenTerms(), seats)),
+      !alone && button("Play anyone", () => seek(chosenTerms()).then(refresh), { title: "The sides are drawn at random" }),
       noBot && h("p.dim", noBot),
     ]);
     if (!lobby) return;
 
     const seeking = currentWish()?.type === "seek";
+    const many = ({ game }) => session.welcome.previews[game]?.view.seats.length > 2;
     const seekRow = (each) => each.by === me
-      ? [entry("You are waiting for an opponent", `${describe(each)} · either side`), seeking && button("Cancel", () => withdraw().then(refresh))]
+      ? [entry(`You are waiting for ${many(each) ? "more players" : "an opponent"}`, `${describe(each)} · ${many(each) ? "any" : "either"} side`), seeking && button("Cancel", () => withdraw().then(refresh))]
       : [entry(h("bdi", each.by), describe(each)), button("Join", () => seek(each), { "aria-label": `Join ${each.by}` })];
     update(seeks, [lobby.seeks, seeking], () => list(lobby.seeks.map(seekRow), "Nobody is waiting for an opponent."));
     const liveRow = (each) => h("a", { href: `/matches/${each.match}` }, entry(versus(each.players), describe(each)), h("span.dim", "Watch"));
@@ -49,7 +54,7 @@ export function lobbyPage({ root, signal }) {
     const others = lobby.online.filter(({ name }) => name !== me);
     const playerRow = ({ name, bot }) => [
       h("span.entry", h("span", playerLink(name), bot && h("span.tag", "bot"))),
-      button("Challenge", () => playAgainst(name, chosenTerms()), { disabled: seats !== 2, "aria-label": `Challenge ${name}` }),
+      button("Challenge", () => playAgainst([name], chosenTerms()), { disabled: seats !== 2, "aria-label": `Challenge ${name}` }),
     ];
     update(online, [others, seats], () => list(others.map(playerRow), "Nobody else is here."));
   }
@@ -57,7 +62,7 @@ export function lobbyPage({ root, signal }) {
   const refresh = () => signal.aborted || link.ask("lobby");
   const games = gameChoice(draw);
   fill(root, h("div.lobby",
-    h("section.card.new-match", h("h1", "New match"), games, h("div.terms", levelChoice(), sides, timeChoice(), ratedChoice()), actions),
+    h("section.card.new-match", h("h1", "New match"), games, h("div.terms", levels, sides, timeChoice(), rated), actions),
     h("div.lists",
       mine,
       h("section.card", h("h2", "Open seeks"), seeks),

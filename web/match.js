@@ -6,6 +6,7 @@ import { button, closeDialogs, fill, h, update } from "./dom.js";
 import { Graph } from "./graph.js";
 import { Line } from "./line.js";
 import { notify } from "./notices.js";
+import { withoutRules } from "./relic.js";
 import { missing, setTitle } from "./router.js";
 import { Seats } from "./seats.js";
 import { link, session } from "./session.js";
@@ -93,6 +94,7 @@ export function matchPage({ root, id, query, signal }) {
   function draw() {
     const { state } = line;
     if (!state) return;
+    if (!state.view) return update(root, state.notice, () => withoutRules(state));
     if (!page.parentNode) fill(root, page);
     // A player who is looking back must not miss their turn while their clock runs.
     if (state.ply !== lastPly && lastPly !== null && cursor !== null && myTurn()) {
@@ -121,9 +123,10 @@ export function matchPage({ root, id, query, signal }) {
     const title = session.title(state.game);
     const ladder = line.record?.ladder;
     setTitle(`${title}: ${state.players.join(" v ")}`);
-    update(heading, [ladder], () => [
+    update(heading, [ladder, state.notice], () => [
       h("h1", title),
       h("p.dim", timeControl(state.time), ladder && [" · ", h("a", { href: `/archive?${new URLSearchParams({ ladder })}` }, ladder)]),
+      state.notice && h("p.warning", state.notice),
     ]);
     const [headline, detail] = statement(ply);
     update(status, [headline, detail], () => [h("strong", headline), h("small.dim", detail)]);

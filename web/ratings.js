@@ -25,3 +25,10 @@ export function ratingTable(rows, who, columns) {
       h("td", bar(row)),
       Object.values(columns).map((cell) => h("td", String(cell(row)))))))));
 }
+
+/** For a game with no rivals, where nobody is beaten. */
+export function utilityTable(rows, who) {
+  return h("table",
+    h("thead", h("tr", ["Player", "Played", "Mean utility"].map((heading) => h("th", { scope: "col" }, heading)))),
+    h("tbody", rows.map((row) => h("tr", h("th", { scope: "row" }, who(row)), h("td", String(row.games)), h("td", String(row.utility ?? ""))))));
+}

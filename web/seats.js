@@ -21,7 +21,7 @@ export class Seats {
       bar.element.classList.toggle("to-move", seat === turn);
       const info = line.infos[movers.slice(0, ply).lastIndexOf(seat)];
       const facts = [view.seats[seat] + (seat === mine ? " (you)" : ""), view.captions?.[seat], thoughts(info)].filter(Boolean).join(" · ");
-      const won = ply === line.state.ply && scores?.[seat] === 1;
+      const won = ply === line.state.ply && players.length > 1 && scores?.[seat] === 1;
       update(bar.about, [facts, won, seat === turn], () => [
         seatMark(view.seats, seat),
         h("span.entry", playerLink(name), h("small.dim", facts)),

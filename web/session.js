@@ -41,7 +41,7 @@ export const session = {
     return this.welcome?.name.startsWith("guest-") ?? true;
   },
   title(game) {
-    return this.welcome.previews[game]?.title ?? game;
+    return (this.welcome.previews[game] ?? this.welcome.previews[game.replace(/,seed=[^,]*/, "")])?.title ?? game;
   },
   onChange(listener, signal) {
     changes.addEventListener("change", listener, { signal });

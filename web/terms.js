@@ -33,7 +33,7 @@ function choice(field, legend, options, onChange, hint) {
 }
 
 export function gameChoice(onChange) {
-  const card = ([game, { title, view }]) => [game, [view.places && stillBoard(view), h("b", title.replace(/ (?=×)|(?<=×|for) /g, "\u00a0"))]];
+  const card = ([game, { title, view }]) => [game, [stillBoard(view), h("b", title.replace(/ (?=×)|(?<=×|for) /g, "\u00a0"))]];
   return choice("game", "Game", Object.entries(session.welcome.previews).map(card), onChange);
 }
 
@@ -48,10 +48,18 @@ export function sideChoice(seatNames) {
 }
 
 export const chosenTime = () => TIMES[chosen.time];
-export const chosenBot = () => `house-${chosen.level}`;
+
+/** A player takes one seat of a match, so more seats take the nearest levels too. */
+export function chosenBots(seats) {
+  const distance = (level) => Math.abs(level - chosen.level + 0.1);
+  return [...LEVELS].sort((a, b) => distance(a) - distance(b)).slice(0, seats - 1).map((level) => `house-${level}`);
+}
+export const enoughBots = (seats) => seats <= LEVELS.length + 1;
+export const playLabel = (seats) => ["Play", "Play the bot"][seats - 1] ?? "Play the bots";
+
 export const chosenTerms = () => ({ game: chosen.game, time: chosenTime(), rated: chosen.rated === "yes", seat: chosen.side === "random" ? null : Number(chosen.side) });
 
-export const playAgainst = (name, terms) => challenge({ ...terms, opponents: [name] });
+export const playAgainst = (opponents, terms) => challenge({ ...terms, opponents });
 
 export async function invite(terms, seats) {
   const from = location.href;

@@ -1,0 +1,145 @@
+"""plyhall check"""
+
+from __future__ import annotations
+
+import re
+import sys
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..games import BrokenGame, Game, State, UnknownGame
+from ..games.catalog import takes_seed, with_seed
+from ..games.conformance import Inspection
+from ..games.gamefile import read_source
+from ..games.twin import twin_faults
+from . import options
+from .errors import WrongUsage
+from .output import plain, print_json
+
+_PLAYOUTS = 200
+_PLAYOUTS_S = 5
+_SEEDS = (1, 2, 3)
+_USUAL_GAME = "connect4"
+
+_HOLDS_A_GAME = re.compile(r"^class\s+\w+\s*\([^)]*\bState\b", re.MULTILINE)
+_HOLDS_A_CLASS = re.compile(r"^class\s", re.MULTILINE)
+
+
+@dataclass
+class Findings:
+    kind: str
+    game: str | None = None
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A game or a bot, with any options after commas.")],
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help=f"The game to try a bot at.  [default: {_USUAL_GAME}]")
+    ] = None,
+    move_time: Annotated[str, typer.Option(metavar="TIME", help="A bot's limit for each move.")] = "200ms",
+    json: options.Json = False,
+) -> None:
+    """Run the conformance checks on a game, or try a bot's moves, deadlines and evaluation."""
+    move_ms = options.read_duration(move_time, "--move-time")
+    with redirect_stdout(sys.stderr):
+        findings = _check_bot(file, game, move_ms) if _is_bot(file, game) else _check_game(file)
+    if json:
+        print_json({"ok": not findings.faults, **vars(findings)})
+    else:
+        count = len(findings.faults)
+        verdict = "has a fault" if count == 1 else f"has {count} faults" if count else "passes"
+        lines = [f"The {findings.kind} {file} {verdict}.", *findings.faults, *findings.notes]
+        print(plain("\n".join(lines).replace("\n", "\n  "), keep="\n"))
+    if findings.faults:
+        raise typer.Exit(1)
+
+
+def _is_bot(file: str, game: str | None) -> bool:
+    """Found without running it, since a bot is to be tried in a process of its own."""
+    from ..bots.spec import looks_like_bot
+    from ..bots.submissions import defines_a_bot
+
+    found = re.match(r"\s*(.*?\.py)\s*(,|$)", file, re.IGNORECASE)
+    if found is None or re.match("(uci|gtp|ugi):", file, re.IGNORECASE):
+        return game is not None or looks_like_bot(file.partition(",")[0])
+    try:
+        source = read_source(Path(found[1]))
+    except UnknownGame as error:
+        raise WrongUsage(str(error)) from None
+    if _HOLDS_A_GAME.search(source) and not defines_a_bot(source) and game is not None:
+        raise WrongUsage(f"--game is for trying a bot, and {found[1]} holds a game")
+    if game is not None or _HOLDS_A_GAME.search(source):
+        return game is not None
+    return defines_a_bot(source) or not _HOLDS_A_CLASS.search(source)
+
+
+def _check_game(text: str) -> Findings:
+    findings = Findings("game")
+    try:
+        game = options.read_game(text)
+        findings.game = game.id
+        inspection = Inspection(game.start())
+        findings.faults = inspection.run(_PLAYOUTS, _PLAYOUTS_S) or _deeper_faults(game, inspection.lines)
+        if not findings.faults:
+            findings.notes = _traits(game, inspection)
+    except BrokenGame as fault:
+        findings.faults.append(f"{fault}\n{fault.traceback}".rstrip())
+    return findings
+
+
+def _deeper_faults(game: Game, lines: list[list[str]]) -> list[str]:
+    from ..bots.trial import sign_faults
+
+    if game.file is None:
+        return []
+    with game.guard():
+        if faults := twin_faults(game, lines[:5]):
+            return faults
+        for seed in _SEEDS if takes_seed(game) else ():
+            seeded = with_seed(game, seed)
+            inspection = Inspection(seeded.start(), seed)
+            if faults := inspection.run(10, 1) or twin_faults(seeded, inspection.lines[:1]):
+                return [f"with seed={seed}, {fault}" for fault in faults]
+        evaluate = type(game.initial).evaluate
+        return [] if evaluate is State.evaluate else sign_faults(game, evaluate)
+
+
+def _traits(game: Game, inspection: Inspection) -> list[str]:
+    start, lengths = game.initial, sorted(map(len, inspection.lines))
+    if game.seats == 1:
+        kind = "One seat, so its matches are unrated"
+    elif not game.has_rivals:
+        kind = f"{game.seats} seats that cooperate, so its matches are unrated"
+    else:
+        kind = f"{game.seats} seats, {'zero-sum' if start.zero_sum else 'not zero-sum'}"
+    notes = [f"{kind}. {len(lengths)} random matches lasted {lengths[0]} to {lengths[-1]} moves."]
+    if game.seats == 2 and game.has_rivals and not start.zero_sum and not any(map(sum, inspection.results)):
+        notes.append("Its utilities always added up to 0. If they must, drop `zero_sum = False`: bots then see deeper.")
+    if start.view() is None:
+        notes.append("It has no view(), so the browser shows str(state) and a button for each move.")
+    if type(start).evaluate is State.evaluate:
+        notes.append("It has no evaluate(), so bots play well only once they can see the end.")
+    return notes
+
+
+def _check_bot(text: str, game_text: str | None, move_ms: int) -> Findings:
+    from ..bots.trial import evaluation_faults, try_bot
+    from .running import run
+
+    game = options.read_game(game_text or _USUAL_GAME)
+    spec = options.read_bot(text, game)
+    trial = run(try_bot(spec, game, move_ms))
+    findings = Findings("bot", game.id, trial.faults)
+    if not trial.faults:
+        findings.faults = evaluation_faults(spec, game) if spec.kind == "file" else []
+        slowest = f"The slowest took {trial.slowest_ms:.0f} ms of {move_ms}"
+        findings.notes.append(f"It made {trial.moves} legal moves of {game.id}. {slowest}.")
+    if game_text is None:
+        findings.notes.append(f"It was tried at {_USUAL_GAME}; name another game with --game.")
+    return findings
