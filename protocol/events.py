@@ -96,7 +96,6 @@ class GameOnOffer(BaseModel):
     game: str
     seats: int
     rules_version: str
-    rated: bool = True  # whether its matches can be
 
 
 class Welcome(Event):

@@ -77,4 +77,4 @@ def preview(game: Game) -> dict[str, Any]:
         view = picture(game, state)
     except BrokenGame as fault:
         view = blank(game, fault)
-    return {"title": game.title, "view": view | {"moves": {}}}
+    return {"title": game.title, "rated": game.has_rivals, "view": view | {"moves": {}}}

@@ -20,8 +20,10 @@ class Shelf:
         self._games = {game.id: game for game in games}
         self._families = set(map(without_seed, self._games))
         self._recalled: set[str] = set()
+        for game in self._games.values():
+            game.has_rivals  # noqa: B018  # it takes random play to find out, so not while a clock runs
         self.listing = [
-            events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version, rated=game.has_rivals)
+            events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version)
             for game in self._games.values()
         ]
 

@@ -34,7 +34,7 @@ export function lobbyPage({ root, signal }) {
     const noBot = !enoughBots(seats) ? "There are too few house bots to fill this game." : !alone && lobby?.house.length === 0 && "This server has no house bots.";
     update(sides, chosen.game, () => sideChoice(seatNames()));
     sides.hidden = levels.hidden = alone;
-    rated.hidden = !session.welcome.games.find(({ game }) => game === chosen.game).rated;
+    rated.hidden = !session.welcome.previews[chosen.game].rated;
     update(actions, [noBot, seats], () => [
       button(playLabel(seats), () => playAgainst(chosenBots(seats), chosenTerms()), { class: "primary", disabled: Boolean(noBot) }),
       !alone && button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(chosenTerms(), seats)),

@@ -118,6 +118,7 @@ export function matchPage({ root, id, query, signal }) {
     stepper.show(ply, state.ply, { running: line.running, flips: view.flips });
     graph.show(line, ply);
     typing.hidden = !playing;
+    page.style.setProperty("--seats", Math.max(2, state.players.length));
     page.dataset.ply = known ? ply : "";
 
     const title = session.title(state.game);

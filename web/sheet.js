@@ -14,7 +14,7 @@ export class Sheet {
     update(this.element, written.length, () => {
       const rounds = [];
       written.forEach((text, index) => {
-        if (index === 0 || movers[index] < movers[index - 1]) rounds.push(players.map(() => []));
+        if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) rounds.push(players.map(() => []));
         // One stop for the Tab key would do little here, and hundreds would be in the way; the arrow keys step.
         rounds.at(-1)[movers[index]].push(button(text, () => this.#onPick(index + 1), { "data-ply": index + 1, tabindex: -1 }));
       });
