@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import random
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ..games import BrokenGame, State
 from ..games.adapter import NotANumber, position_of, vector_position_of
+from . import book
 from .algorithms import best_suited, objection
 from .deepening import Report, think
 from .limits import Limit
@@ -51,8 +54,36 @@ class Brain:
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)
-        report = self.search(state, turn, lambda report: offer(Answer(report.move, report.info())), interrupted)
-        return Answer(report.move, report.info())
+        report, finding = self.study(state, turn, lambda report: offer(Answer(report.move, report.info())), interrupted)
+        return Answer(report.move, report.info(), finding)
+
+    def study(
+        self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None
+    ) -> tuple[Report, book.Finding | None]:
+        """Search, starting from the turn's stored finding. It also gives a better one, if the turn asks for that."""
+        if not (turn.finding or turn.remember) or not book.stands_alone(state):
+            return self.search(state, turn, on_depth, interrupted), None
+        position = position_of(state) if best_suited(state) == "alphabeta" else None
+        known = whole = None
+        if turn.finding is not None:
+            on_depth(known := book.report_of(turn.finding))
+            if known.proved or known.depth >= (self._spec.depth or math.inf):
+                return known, None
+            if position is not None:
+                book.seed(turn.finding, position, self._table, _salt(turn))
+
+        def is_news(report: Report) -> bool:
+            return known is None or report.proved or report.depth > known.depth
+
+        def on_whole_depth(report: Report) -> None:
+            nonlocal whole
+            if is_news(report):
+                on_depth(whole := report)
+
+        report = self.search(state, turn, on_whole_depth, interrupted)
+        if known is not None and not is_news(report):
+            return replace(known, nodes=report.nodes, ms=report.ms), None
+        return report, book.finding_of(whole, position, self._table, _salt(turn)) if whole and turn.remember else None
 
     def search(
         self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None
@@ -61,7 +92,6 @@ class Brain:
         if why := objection(algorithm, state):
             raise ValueError(why)
         limit = Limit(self._spec.depth, self._spec.nodes, turn.soft_ms, turn.hard_ms)
-        salt = zlib.crc32(turn.game.encode())
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
@@ -72,8 +102,12 @@ class Brain:
         else:
             search = partial(think, position_of(state, self._evaluate), limit, self._table)
         try:
-            return search(salt=salt, playouts=playouts, on_depth=on_depth, interrupted=interrupted)
+            return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=interrupted)
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None
             raise TypeError(str(error)) from None
+
+
+def _salt(turn: Turn) -> int:
+    return zlib.crc32(turn.game.encode())

@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,11 @@ from ..games import Game, load_game
 from ..games.adapter import position_of
 from ..games.catalog import without_seed
 from ..protocol import Budget, Client, ConnectionLost, Disconnected, MoveTime, Refused, events, requests
+from ..protocol.names import HOUSE_PREFIX
 from . import timing
 from .crew import Crew
 from .engines import make_engine
+from .librarian import Librarian
 from .spec import ENGINES, BotSpec
 from .turn import Forfeit, Thinker, Turn
 from .worker_handle import WorkerHandle
@@ -43,7 +45,10 @@ async def connect_bot(spec: BotSpec, crew: Crew, url: str, **hello: Any) -> Asyn
     """Start the thinkers, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`."""
     version = spec.version()
     async with crew, Client(url, bot=True, version=version, **hello) as client:
-        yield Host(spec, version, crew, client)
+        trusted = hello.get("admin_token") is not None
+        trusted |= client.welcome.name.startswith(HOUSE_PREFIX)
+        book = Librarian(client, trusted) if spec.book and not hello.get("ladder") else None
+        yield Host(spec, version, crew, client, book)
 
 
 def offers_of(game: Game, welcome: events.Welcome, any_options: bool = False) -> list[events.GameOnOffer]:
@@ -73,10 +78,12 @@ class Seated:
     plies_at_most: int
     asked_at_ply: int = -1
     turn: asyncio.Task[None] | None = None
+    findings: dict[int, dict[str, Any]] = field(default_factory=dict)  # by ply
 
 
 class Host:
-    def __init__(self, spec: BotSpec, version: str, crew: Crew, client: Client) -> None:
+    def __init__(self, spec: BotSpec, version: str, crew: Crew, client: Client, book: Librarian | None = None) -> None:
+        self._book = book
         self.version = version
         self.client = client
         self._spec = spec
@@ -127,6 +134,8 @@ class Host:
             return self._leave(state.match, state.detail)
         if state.seat is None:
             self._tasks.create_task(self._send(requests.Unwatch(match=state.match)))
+            if seated := self._matches.get(state.match):
+                seated.findings.clear()
             return self._leave(state.match, "another connection plays it now")
         if state.match not in self._matches:
             if (why := self._unable(state.game)) is not None:
@@ -149,17 +158,32 @@ class Host:
             if seated.turn is not None:
                 seated.turn.cancel()
             self._crew.tidy(match, over=True)
+            if self._book is not None and seated.findings:
+                # Only now, or the explorer would show an opponent what this bot thinks.
+                self._tasks.create_task(self._hand_in(self._book, seated))
+
+    async def _hand_in(self, book: Librarian, seated: Seated) -> None:
+        for ply, finding in seated.findings.items():
+            with suppress(Refused):
+                await book.store(seated.state.game, seated.state.start, seated.moves[:ply], finding)
 
     async def _take_turn(self, seated: Seated, news: events.State | events.Moved, heard_s: float) -> None:
+        patience_ms = news.clocks_ms[seated.seat] / 10 if news.clocks_ms else None
+        book, finding = self._book, None
+        if book is not None:
+            finding = await book.look_up(seated.state.game, seated.state.start, seated.moves[: news.ply], patience_ms)
+
         def make_turn(sharing: int) -> Turn:
-            return self._turn(seated, news, (time.perf_counter() - heard_s) * 1000, sharing)
+            turn = self._turn(seated, news, (time.perf_counter() - heard_s) * 1000, sharing)
+            return turn if book is None else replace(turn, finding=finding, remember=book.may_store)
 
         try:
-            patience_ms = news.clocks_ms[seated.seat] / 10 if news.clocks_ms else None
             answer = await self._crew.think(news.match, make_turn, patience_ms)
         except Forfeit as forfeit:
             await self._give_up(news.match, forfeit)
         else:
+            if answer.finding is not None:
+                seated.findings[news.ply] = answer.finding
             await self.client.move(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
             self._crew.tidy(news.match, over=False)
 

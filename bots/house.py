@@ -10,7 +10,7 @@ _LEVELS = [
     "depth=2,slip=25,hash=1",
     "depth=4,slip=8,hash=1",
     "nodes=50000,hash=4",
-    "hash=64",
+    "hash=64,book=on",
 ]
 
 HOUSE_BOTS: dict[str, BotSpec] = {

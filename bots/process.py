@@ -176,4 +176,6 @@ class Process(asyncio.SubprocessProtocol):
 
 
 def _is_secret(variable: str) -> bool:
-    return variable.startswith("PLYHALL_") and variable.endswith("TOKEN")
+    return variable == "PGPASSWORD" or (
+        variable.startswith("PLYHALL_") and variable.endswith(("TOKEN", "PASSWORD", "_DB", "_MQTT"))
+    )

@@ -33,7 +33,7 @@ _NUMBERS = {
 }
 _SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip", "memory", "algorithm")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": _SEARCH_OPTIONS,
+    "search": (*_SEARCH_OPTIONS, "book"),
     "file": (*_SEARCH_OPTIONS, "dir", "require"),
     "random": ("name", "memory"),
     "uci": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
@@ -65,6 +65,7 @@ class BotSpec:
     slip: int = 0  # the percentage of its moves that it plays at random
     memory: int | None = None  # in MiB; past it the bot's process is killed
     algorithm: Algorithm | None = None  # without one, the search picks by the game
+    book: bool = False  # whether it starts from the server's stored searches
     must_choose: bool = False  # a file may not leave the work to the built-in search
 
     @property
@@ -107,7 +108,7 @@ class BotSpec:
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
             code = digest.hexdigest()[:12]
         settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None, "memory": None}
-        settings["algorithm"] = self.algorithm
+        settings |= {"algorithm": self.algorithm, "book": "on" if self.book else None}
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
 
 
@@ -173,6 +174,11 @@ def parse_bot(text: str) -> BotSpec:
     if options.get("require", "choose") != "choose":
         raise BadBot("the only thing that can be required is choose")
     spec = replace(spec, must_choose="require" in options)
+    if options.get("book", "on").lower() not in ("on", "off"):
+        raise BadBot(f"book is on or off, not {quoted(options['book'])}")
+    spec = replace(spec, book=options.get("book", "").lower() == "on")
+    if spec.book and "algorithm" in options:
+        raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
     if "algorithm" in options:
         spec = replace(spec, algorithm=_algorithm(options["algorithm"]))
     numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}

@@ -22,12 +22,15 @@ class Turn:
     cutoff_ms: float | None = None  # when the host stops waiting, and plays the best move so far
     clocks_ms: list[int] | None = None  # only where they are budgets for the whole match
     increment_ms: int = 0
+    finding: dict[str, Any] | None = None  # a stored search of this position, to start from
+    remember: bool = False  # whether to answer with a finding, if it has a better one
 
 
 @dataclass(frozen=True)
 class Answer:
     move: str
     info: dict[str, Any] | None = None
+    finding: dict[str, Any] | None = None
 
 
 class Forfeit(Exception):

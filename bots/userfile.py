@@ -43,7 +43,7 @@ def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleT
     """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
     sys.path.insert(0, str(path.parent))
     if must_choose:  # None makes the import fail. It stops a shortcut, and not a determined cheat.
-        for name in ("brain", "deepening", "search", "solver"):
+        for name in ("brain", "deepening", "maxn", "maxn_deepening", "review", "search", "solver"):
             sys.modules[f"{__package__}.{name}"] = None  # type: ignore[assignment]
     try:
         source = decode_text(path.read_bytes())

@@ -20,11 +20,10 @@ import queue
 import signal
 import sys
 import threading
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..games import State, builtin_names, load_game
-from ..games.catalog import add_source, fault_in_game
+from ..games.catalog import add_sources, fault_in_game
 from ..games.usercode import passed_through
 from .brain import Brain
 from .spec import parse_bot
@@ -45,8 +44,7 @@ class Worker:
         self._reports = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        for path, source in json.loads(orders.readline() or os._exit(0))["games"].items():
-            add_source(Path(path), source)
+        add_sources(json.loads(orders.readline() or os._exit(0))["games"])
         self._spec = parse_bot(spec_text)
         self._orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._received = self._begun = self._stopped = 0  # counts of orders

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ..games.catalog import added_files
+from ..games.catalog import added_sources
 from .process import Process, python_command
 from .spec import BotSpec
 from .turn import Answer, Forfeit, Turn
@@ -56,7 +56,7 @@ class WorkerHandle:
             await self.close()
             command = python_command(f"{__package__}.worker", self._spec.text)
             self._process = await Process.start(command, on_output=self._on_output, memory_mib=self._spec.memory)
-            self._process.write(json.dumps({"games": {str(file.path): file.source for file in added_files()}}))
+            self._process.write(json.dumps({"games": added_sources()}))
             fresh = True
         if fresh:
             assert self._process is not None
@@ -80,7 +80,7 @@ class WorkerHandle:
                     if best is None:
                         self._timer = timer
                         self.hurry(self._needed_s)
-                    best = Answer(report["move"], report["info"])
+                    best = Answer(report["move"], report["info"], report["finding"])
         except TimeoutError:
             pass
         finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,14 +11,15 @@ from urllib.parse import urlencode
 import typer
 
 from ..protocol import events, requests
+from ..records.spreadsheet import to_csv
+from ..storage.location import beside
 from . import options
 from .errors import Failure, WrongUsage
 from .grades import grade_sheet
-from .output import note, print_json
+from .output import counted, note, plain, print_json
 from .roster import LARGEST_ROSTER_BYTES, read_roster
 from .running import run
-from .spreadsheet import to_csv
-from .where import open_venue, public_address, read_public_url, read_where, require_database
+from .where import Where, open_venue, public_address, read_database, read_public_url, read_where, require_database
 
 _MEMBERS_AT_ONCE = 50
 
@@ -29,7 +31,7 @@ PublicUrl = Annotated[
 ]
 
 
-def _ask(where: Path | str, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
+def _ask(where: Where, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
     """The answers, and the address at which others reach the server."""
 
     async def ask() -> tuple[list[Any], str]:
@@ -150,3 +152,57 @@ def stop(
     request = requests.CloseLadder(name=options.read_name(ladder, "a ladder"), finish=True)
     _ask(require_database(read_where(context, db, server)), admin_token, request)
     print(f"{request.name} is stopping.")
+
+
+@command.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The copy to make.")],
+    db: options.Database = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it is there.")] = False,
+) -> None:
+    """Copy a SQLite database safely, while its server runs. To restore it, serve the copy with --db."""
+    from ..storage.backup import back_up
+
+    database = require_database(read_database(db))
+    if not isinstance(database, Path):
+        raise WrongUsage("this copies a SQLite file; for PostgreSQL, use pg_dump")
+    copy = Path(os.path.realpath(os.path.expanduser(file)))
+    if os.path.isdir(copy):
+        raise WrongUsage(f"{file} is a folder; name the copy, such as {file / 'backup.db'}")
+    if copy in (database, *(beside(database, suffix) for suffix in ("-wal", "-shm", ".server", ".lock"))):
+        raise WrongUsage(f"{file} is part of the database itself; name another file")
+    if os.path.exists(f"{copy}-wal"):
+        raise Failure(f"{file} is a database in use, or one that was not closed; name another file")
+    if os.path.exists(copy) and not force:
+        raise Failure(f"{file} is there already; name another file, or replace it with --force")
+    back_up(database, copy)
+    print(plain(f"Copied {database} to {copy}, {copy.stat().st_size / 1e6:.1f} MB."))
+
+
+@command.command()
+def rebuild(
+    db: options.Database = None,
+    game: Annotated[
+        list[str] | None, typer.Option("--game", metavar="FILE", help="Also count the matches of this user's game.")
+    ] = None,
+) -> None:
+    """Make the position statistics anew from the stored matches. A server may be running."""
+    from ..storage.side_writer import open_side_writer
+    from ..storage.statistics import UNFINISHED, catch_up, start_again
+
+    options.read_games(game)
+    total = 0
+
+    def show(count: int) -> None:
+        nonlocal total
+        total += count
+        if sys.stderr.isatty():
+            print(f"{total:,} matches", end="\r", file=sys.stderr, flush=True)
+
+    with open_side_writer(read_database(db)) as writer:
+        start_again(writer)
+        catch_up(writer, show)
+        waiting = sorted({row.game for row in writer.connection.execute(UNFINISHED)})
+    print(f"Went through {counted(total, 'match', 'matches')}.")
+    if waiting:
+        note(f"Some matches of {'; '.join(waiting)} wait for a server or a --game that has their rules.")

@@ -9,26 +9,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..bots.book import Finding
 from ..bots.brain import Brain
 from ..bots.deepening import COMPILED, Report
 from ..bots.spec import ENGINES, BotSpec
 from ..bots.turn import Answer, Forfeit, Turn
 from ..bots.userfile import crash
-from ..games import State
+from ..games import Game, State
 from ..games.catalog import fault_in_game
 from ..games.usercode import passed_through
 from . import options
 from .errors import Failure, WrongUsage
 from .output import count_text, ms_text, note, plain, print_json, score_text, warn_if_interpreted
 
+if TYPE_CHECKING:
+    from .where import Where
+
 Found = dict[str, Any]
 
 
 def command(
+    context: typer.Context,
     game: options.GameArgument,
     position: options.Position = None,
     bot: Annotated[str, typer.Option("--bot", metavar="BOT", help=options.BOT_HELP)] = "search",
@@ -36,9 +41,15 @@ def command(
     depth: Annotated[int | None, typer.Option(min=1, max=250, metavar="N", help="Search this many plies.")] = None,
     nodes: Annotated[int | None, typer.Option(min=1, max=10**15, metavar="N", help="Search this many nodes.")] = None,
     engine_log: options.EngineLog = None,
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
     json: options.Json = False,
 ) -> None:
-    """Search one position, with a line for each depth. A bot's file runs in this process, so breakpoints work."""
+    """Search one position, with a line for each depth. A bot's file runs in this process, so breakpoints work.
+
+    With --bot search,book=on it starts from the search stored in --db or --server, and stores a better one.
+    """
     rules = options.read_game(game)
     setup = options.read_position(rules, position)
     state = setup.state
@@ -56,8 +67,12 @@ def command(
     with _output_set_aside() if json else nullcontext():
         if spec.kind in ENGINES:
             found = _ask_engine(spec, turn, options.check_engine_log(engine_log))
+        elif spec.book:
+            from .where import read_where  # only the book needs the wire
+
+            found = _think_with_book(spec, rules, state, turn, read_where(context, db, server), admin_token)
         else:
-            found = _think_here(spec, state, turn)
+            found, _ = _think_here(spec, state, turn)
     if json:
         return print_json(dict.fromkeys(("move", "score", "win_in", "depth", "nodes")) | found | {"compiled": COMPILED})
     score = _score_text(found)
@@ -77,15 +92,16 @@ def _output_set_aside() -> Iterator[None]:
         os.dup2(kept, 1)
 
 
-def _think_here(spec: BotSpec, state: State, turn: Turn) -> Found:
+def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, Finding | None]:
     try:
         brain = Brain(spec)
         if brain.searches:
             warn_if_interpreted()
             print(f"{'Depth':>5}  {'Score':>11}  {'Nodes':>7}  {'Time':>7}  Best line")
-            return asdict(brain.search(state, turn, lambda report: _print_depth(state, report), None))
+            report, finding = brain.study(state, turn, lambda report: _print_depth(state, report), None)
+            return asdict(report), finding
         started = time.perf_counter()
-        return _found(brain.answer(state, turn, lambda better: print(f"So far: {better.move}")), started)
+        return _found(brain.answer(state, turn, lambda better: print(f"So far: {better.move}")), started), None
     except BrokenPipeError:
         raise
     except (Exception, SystemExit) as error:
@@ -95,6 +111,26 @@ def _think_here(spec: BotSpec, state: State, turn: Turn) -> Found:
         if spec.path is not None:
             note(forfeit.log, end="")
         raise Failure(f"{spec.name} failed: {forfeit}") from None
+
+
+def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, where: Where, token: str | None) -> Found:
+    """No server is held open while it thinks, since the search would keep that server's loop waiting."""
+    from ..bots.librarian import Librarian
+    from .running import run
+    from .where import open_venue
+
+    async def visit(finding: Finding | None) -> Turn:
+        async with open_venue(where, game, token) as venue, venue.connect() as client:
+            book = Librarian(client, venue.admin_token is not None)
+            if finding is not None:
+                await book.store(game.id, turn.start, turn.moves, finding)
+            stored = await book.look_up(game.id, turn.start, turn.moves, None)
+            return replace(turn, finding=stored, remember=book.may_store)
+
+    found, better = _think_here(spec, state, run(visit(None)))
+    if better is not None:
+        run(visit(better))
+    return found
 
 
 def _ask_engine(spec: BotSpec, turn: Turn, log_path: Path | None) -> Found:

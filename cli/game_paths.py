@@ -11,7 +11,7 @@ from pathlib import Path
 from ..games import Game
 from ..games.catalog import add_source
 from ..games.gamefile import digest_of, read_source
-from .tokens import config_folder
+from ..storage.private import config_folder
 
 
 def remember(game: Game) -> None:

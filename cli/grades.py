@@ -8,9 +8,9 @@ from typing import Any
 from ..protocol import events
 from ..protocol.names import loose_key, name_key
 from ..records.match import FORFEITS
+from ..records.spreadsheet import to_csv
 from .ladder_tables import score_against
 from .output import note
-from .spreadsheet import to_csv
 
 _FIGURES = ("games", "wins", "draws", "losses", "points", "elo", "elo_error", "versions")
 

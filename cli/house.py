@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 from contextlib import AsyncExitStack, suppress
+from typing import Any
 
+from ..bots.analyst import ANALYST, analyse_matches
 from ..bots.host import connect_bot, make_crew
 from ..bots.house import CAPACITY, HOUSE_BOTS
 from ..games import GameError, add_game
+from ..protocol import Client
 from ..protocol.passes import make_pass
 from .children import READY
 from .running import first_of, run
@@ -31,5 +34,7 @@ async def _host_all(url: str, admin_token: str) -> None:
             )
             for name, spec in HOUSE_BOTS.items()
         ]
+        hello: dict[str, Any] = {"name": ANALYST, "token": make_pass(admin_token, ANALYST), "bot": True, "games": []}
+        analyst = await stack.enter_async_context(Client(url, **hello))
         print(READY, flush=True)
-        await first_of(*(host.run() for host in hosts))
+        await first_of(analyse_matches(analyst), *(host.run() for host in hosts))

@@ -18,7 +18,7 @@ from .ladder_plan import STANDING_OPENINGS
 from .ladder_progress import LadderProgress
 from .output import note
 from .running import first_of
-from .where import open_venue, public_address, require_game
+from .where import Where, open_venue, public_address, require_game
 
 _BATCH = 200  # openings
 _BATCH_MOVES = 50_000
@@ -54,7 +54,7 @@ class Organiser:
         note("Letting the running matches finish. Press Ctrl-C again to stop at once.")
         return True
 
-    async def run(self, where: Path | str, game: Game, admin_token: str | None) -> None:
+    async def run(self, where: Where, game: Game, admin_token: str | None) -> None:
         async with open_venue(where, game, admin_token) as venue:
             if venue.admin_token is None:
                 raise Failure("a ladder on another machine's server needs its --admin-token")

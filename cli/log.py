@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from ..protocol import events, requests
 from . import options
 from .output import plain, print_json
 from .running import run
-from .where import open_venue, read_where, require_database
+from .where import Where, open_venue, read_where, require_database
 
 
 def command(
@@ -37,8 +36,6 @@ def command(
     print(plain(log.detail or "The match is still running."), plain(log.log, keep="\n").rstrip(), sep="\n")
 
 
-async def _fetch(
-    where: Path | str, match: str, name: str | None, token: str | None, admin_token: str | None
-) -> events.Log:
+async def _fetch(where: Where, match: str, name: str | None, token: str | None, admin_token: str | None) -> events.Log:
     async with open_venue(where, None, admin_token) as venue, venue.connect(name, token) as client:
         return await client.request(requests.Log(match=match), events.Log)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import io
+import keyword
 import os
 import re
 import sys
@@ -11,10 +12,11 @@ from typing import NoReturn
 
 import typer
 
+from ..storage.errors import StorageError
 from .errors import Failure
 from .output import complain, note
 
-# Each is the function or group `command` in the module of the same name.
+# Each is the function or group `command` in the module of the same name, with _ after a keyword.
 COMMANDS = {
     "serve": "Host matches, with house bots to play against.",
     "play": "Play a match in the terminal.",
@@ -23,6 +25,11 @@ COMMANDS = {
     "standings": "Show a ladder's results, or a game's ratings.",
     "matches": "List stored matches.",
     "replay": "Step through a stored match.",
+    "review": "Analyse a finished match.",
+    "explore": "Show how stored matches went on from a position.",
+    "stats": "Show a bot's depth, speed and use of its table.",
+    "import": "Store games from files.",
+    "export": "Write stored matches as PGN, JSON Lines or CSV.",
     "log": "Show what your bot printed before it forfeited.",
     "analyse": "Search one position.",
     "solve": "Find the exact value of positions.",
@@ -31,7 +38,7 @@ COMMANDS = {
     "savings": "Show what each step of the search saves.",
     "check": "Try your own game or bot, and explain its faults.",
     "new": "Write a file to start a game or a bot from.",
-    "admin": "An organiser's actions: roster, grades, void, stop, reset-token.",
+    "admin": "An organiser's actions: roster, grades, void, stop, backup and more.",
     "uci": "Be a UCI chess engine.",
 }
 _INTERNAL = ("house",)
@@ -50,7 +57,11 @@ def _build(chosen: str | None) -> typer.Typer:
             print(context.get_help())
 
     for name in (*COMMANDS, *_INTERNAL):
-        command = importlib.import_module(f".{name}", __package__).command if name == chosen else lambda: None
+        command = (
+            importlib.import_module(f".{name}{'_' * keyword.iskeyword(name)}", __package__).command
+            if name == chosen
+            else lambda: None
+        )
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
@@ -71,6 +82,9 @@ def main() -> NoReturn:
         message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
         complain(f"{message}. See `{where} --help`.")
         code = error.exit_code
+    except StorageError as error:
+        complain(str(error))
+        code = 1
     except Failure as error:
         complain(str(error))
         code = error.exit_code

@@ -30,7 +30,10 @@ MoveTime = Annotated[str | None, typer.Option(metavar="TIME", help="A limit for 
 Clock = Annotated[str | None, typer.Option(metavar="TIME+TIME", help="A budget and an increment, such as 5m+3s.")]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
 Database = Annotated[
-    str | None, typer.Option("--db", envvar="PLYHALL_DB", metavar="PATH", help="The database.  [default: plyhall.db]")
+    str | None,
+    typer.Option(
+        "--db", envvar="PLYHALL_DB", metavar="PATH", help="A SQLite file, or postgresql://…  [default: plyhall.db]"
+    ),
 ]
 Server = Annotated[
     str | None, typer.Option(envvar="PLYHALL_SERVER", metavar="URL", help="A server's ws:// or http:// address.")

@@ -24,7 +24,7 @@ from .errors import Failure, WrongUsage
 from .output import note, plain, show_log, warn_if_interpreted
 from .play_screen import play_match
 from .running import first_of, run
-from .where import Venue, open_venue, read_where, require_game
+from .where import Venue, Where, open_venue, read_where, require_game
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def command(
     run(_play(read_where(context, db, server), wish, name, options.read_token(token, "--token")))
 
 
-async def _play(where: Path | str, wish: Wish, name: str | None, token: str | None) -> None:
+async def _play(where: Where, wish: Wish, name: str | None, token: str | None) -> None:
     async with open_venue(where, wish.game) as venue, venue.connect(name, token) as client, AsyncExitStack() as stack:
         require_game(client, wish.game)
         hosts = [await _start_bot(stack, venue, wish, spec, name) for name, spec in wish.local.items()]

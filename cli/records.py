@@ -4,30 +4,36 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import Any
 
-from ..protocol import events, requests
-from .where import remote_venue
+from ..games import load_game
+from ..protocol import Refused, events, requests
+from ..records import MatchRecord
+from ..storage.errors import StorageError
+from ..storage.location import Location
+from .errors import WrongUsage
+from .where import Where, remote_venue
 
-Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard
+Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard | requests.Explore | requests.Stats
 Ask = Callable[[Query], Awaitable[Any]]
+
+_PAGE = 100
 
 
 @asynccontextmanager
-async def open_records(where: Path | str) -> AsyncIterator[Ask]:
+async def open_records(where: Where) -> AsyncIterator[Ask]:
     """Gives a function that answers a `Query` as the wire does. It never creates a database."""
     if isinstance(where, str):
         async with remote_venue(where).connect() as client:
             yield client.request
         return
-    from ..server import queries
+    from ..server import explorer, queries
     from ..server.ladder_book import read_book
     from ..server.leaderboards import rank
     from ..storage.archive import Archive
     from ..storage.database import open_reader
 
-    async with open_reader(where) as engine:
+    with open_reader(where) as engine:
         archive = Archive(engine)
 
         async def ask(request: Query) -> events.Event:
@@ -36,9 +42,50 @@ async def open_records(where: Path | str) -> AsyncIterator[Ask]:
                     return await queries.record(archive, request.match)
                 case requests.Matches():
                     return await queries.matches(archive, request)
+                case requests.Stats():
+                    return await queries.stats(archive, request)
+                case requests.Explore():
+                    game = load_game(request.game)
+                    return await explorer.explore(archive, game, request, lambda: _count(where, game.id))
                 case requests.Ladder():
                     return (await read_book(archive, request.name)).report()
                 case requests.Leaderboard():
                     return rank(request.game, await archive.rated_meetings(request.game))
 
         yield ask
+
+
+async def _count(database: Location, game_id: str) -> bool:
+    from ..storage.side_writer import open_side_writer
+    from ..storage.statistics import catch_up
+
+    try:
+        with open_side_writer(database) as writer:
+            catch_up(writer, game_id=game_id)
+    except StorageError:  # it may be ours only to read
+        return False
+    return True
+
+
+async def ask_once(where: Where, query: Query) -> Any:
+    async with open_records(where) as ask:
+        return await ask(query)
+
+
+async def stored_matches(ask: Ask, query: requests.Matches, limit: int | None) -> AsyncIterator[MatchRecord]:
+    """A page at a time. In a `brief` one, `plies` is empty."""
+    count = 0
+    while count != limit:
+        size = _PAGE if limit is None else min(_PAGE, limit - count)
+        try:
+            page = await ask(query.model_copy(update={"limit": size}))
+        except Refused as refusal:
+            if refusal.code == "not_found":
+                raise WrongUsage(f"--game: {refusal}") from None
+            raise
+        for fields in page.records:
+            yield MatchRecord.model_validate({"plies": []} | fields)
+        if not page.more:
+            return
+        count += len(page.records)
+        query = query.model_copy(update={"after" if query.oldest_first else "before": page.records[-1]["match"]})

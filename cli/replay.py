@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from itertools import zip_longest
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,7 +23,7 @@ from .output import count_text, ms_text, plain, print_json, score_text
 from .records import open_records
 from .running import run
 from .tables import new_table
-from .where import read_where
+from .where import Where, read_where
 
 _FAR = 1 << 30
 # Each key with its step. Arrows come as Unix's two escape sequences, and as Windows' two prefixes.
@@ -107,7 +106,7 @@ def _heading(record: MatchRecord) -> str:
     return plain(f"Match {record.match}: {record.game}, {read_time(record.time) or 'no clock'}{ladder}")
 
 
-async def _fetch(where: Path | str, match: str) -> MatchRecord:
+async def _fetch(where: Where, match: str) -> MatchRecord:
     async with open_records(where) as ask:
         try:
             return MatchRecord.model_validate((await ask(requests.Record(match=match))).record)

@@ -6,14 +6,12 @@ import asyncio
 import gc
 import signal
 import sys
-import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from ..bots.turn import Forfeit
 from ..protocol import Refused
-from ..storage.errors import StorageError
 from .errors import Failure
 from .stdin import read_lines
 
@@ -33,7 +31,6 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
     handlers = {number: signal.getsignal(number) for number in numbers}
     if handlers.get(hangup := getattr(signal, "SIGHUP", None)) == signal.SIG_IGN:  # under nohup
         del handlers[hangup]
-    threading.excepthook = _report_thread_error
 
     async def main() -> T:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
@@ -63,17 +60,11 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
         raise
     except Forfeit as error:
         raise Failure(f"the bot failed: {error}") from None
-    except (Refused, ConnectionError, StorageError) as error:
+    except (Refused, ConnectionError) as error:
         raise Failure(str(error)) from None
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _report_thread_error(failure: threading.ExceptHookArgs) -> None:
-    """aiosqlite's thread outlives a connect that Ctrl-C cancelled, and then finds that the loop has gone."""
-    if str(failure.exc_value) != "Event loop is closed":
-        threading.__excepthook__(failure)
 
 
 def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import socket
 import sys
 from contextlib import suppress
+from ipaddress import ip_network
 from typing import Annotated
 
 import typer
 
 from ..bots.house import HOUSE_BOTS
+from ..games.errors import quoted
 from ..protocol.address import page_url
+from ..server.addresses import Network
 from ..server.app import CannotListen, Running, run_server
 from ..server.card import Card
 from ..server.feed import Broker
+from ..server.limits import Limits
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
 from . import game_paths, options
@@ -49,6 +54,16 @@ def command(
         bool, typer.Option("--closed", envvar="PLYHALL_CLOSED", help="Let only the roster in, even to read.")
     ] = False,
     admin_token: options.AdminToken = None,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option("--limit", envvar="PLYHALL_LIMIT", metavar="NAME=N", help="Change a limit; see docs/server.md."),
+    ] = None,
+    proxy: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--proxy", envvar="PLYHALL_PROXY", metavar="ADDRESS", help="Believe this proxy's X-Forwarded-For."
+        ),
+    ] = None,
     mqtt: Annotated[
         str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help="Publish to mqtt://HOST:PORT.")
     ] = None,
@@ -71,15 +86,44 @@ def command(
         games=tuple(options.read_games(game)),
         admin_token=options.read_token(admin_token, "--admin-token"),
         closed=closed,
+        limits=_limits(limit or []),
+        proxies=tuple(_proxy(part) for text in proxy or [] for part in text.split(",") if part.strip()),
         broker=_broker(mqtt, mqtt_prefix, mqtt_name or socket.gethostname()) if mqtt else None,
     )
     for each in settings.games:
         game_paths.remember(each)
     show_log(logging.INFO)
+    _make_room()
     if not no_house_bots:
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):
         run(_serve(settings, not no_house_bots))
+
+
+def _limits(settings: list[str]) -> Limits:
+    try:
+        return Limits.parse(settings)
+    except ValueError as error:
+        raise WrongUsage(f"--limit: {error}") from None
+
+
+def _proxy(text: str) -> Network:
+    try:
+        return ip_network(text.strip(), strict=False)
+    except ValueError:
+        raise WrongUsage(f"--proxy is an IP address or a network, such as 10.0.0.0/8, not {quoted(text)}") from None
+
+
+def _make_room() -> None:
+    """A connection is an open file, and many objects for the collector of cycles to walk through."""
+    gc.set_threshold(20_000, 20, 20)
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (hard, 10_240):  # macOS takes no more than the second
+            with suppress(ValueError, OSError):
+                return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def _broker(url: str, prefix: str, name: str) -> Broker:

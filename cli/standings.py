@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -18,7 +17,7 @@ from .output import note, plain, print_json
 from .records import Query, open_records
 from .running import run
 from .tables import new_table
-from .where import read_where, running_venue
+from .where import Where, read_where, running_venue
 
 
 def command(
@@ -47,9 +46,9 @@ def command(
     Console().print(table)
 
 
-async def _ask(where: Path | str, query: Query) -> Any:
+async def _ask(where: Where, query: Query) -> Any:
     # Only a server knows whether a ladder runs, and who is absent.
-    if isinstance(where, Path) and where.exists() and (venue := await running_venue(where)) is not None:
+    if not isinstance(where, str) and (venue := await running_venue(where)) is not None:
         with suppress(Refused, ConnectionError):
             async with venue.connect() as client:
                 return await client.request(query)

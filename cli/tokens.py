@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import secrets
 from pathlib import Path
 
-import platformdirs
-
 from ..protocol.names import name_key
-from ..storage.private import write_private
+from ..storage.location import Location
+from ..storage.private import config_folder, write_private
 from .output import note
 
 # These cannot be players' names.
@@ -20,19 +18,15 @@ ADMIN = "(admin)"
 _DATABASE = "(database)"
 
 
-def config_folder() -> Path:
-    return Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"))
-
-
 class Tokens:
     """Those for one server. One on this machine is known by its database, whatever address it has today."""
 
-    def __init__(self, place: str | Path) -> None:
+    def __init__(self, place: str | Location) -> None:
         self._folder = config_folder() / "tokens"
         self._place = self._address = str(place).replace("//localhost:", "//127.0.0.1:")
         self._place = self.get(_DATABASE) or self._place
 
-    def belong_to(self, database: Path) -> None:
+    def belong_to(self, database: Location) -> None:
         """From now on, this address stands for that database."""
         self._place = self._address
         self.save(_DATABASE, str(database))
@@ -59,7 +53,6 @@ class Tokens:
         if token == self.get(name):
             return
         try:
-            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             write_private(self._path(name), json.dumps({"server": self._place, "name": name, "token": token}))
         except OSError as error:
             note(f"The token for {name} could not be saved in {self._folder}: {error.strerror}.")

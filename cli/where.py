@@ -20,7 +20,7 @@ from ..protocol.address import page_url, socket_url
 from ..server.card import Card, card_path
 from ..server.network import origin_of
 from ..storage.errors import DatabaseInUse, StorageError
-from ..storage.location import database_path
+from ..storage.location import Location, read_location
 from . import game_paths
 from .errors import Failure, WrongUsage
 from .tokens import ADMIN, GUEST, Tokens
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from ..server.settings import Settings
 
 _PATIENCE_S = 10
+
+Where = Location | str  # a database, or a server's URL
 
 
 @dataclass
@@ -64,15 +66,15 @@ def read_url(text: str) -> str:
         raise WrongUsage(f"--server: {error}") from None
 
 
-def read_database(text: str | None) -> Path:
+def read_database(text: str | None) -> Location:
     try:
-        return database_path("plyhall.db" if text is None else text)
+        return read_location("plyhall.db" if text is None else text)
     except StorageError as error:
         raise WrongUsage(f"--db: {error}") from None
 
 
-def read_where(context: typer.Context, db: str | None, server: str | None) -> Path | str:
-    """A database's path or a server's URL. A typed flag outranks a variable."""
+def read_where(context: typer.Context, db: str | None, server: str | None) -> Where:
+    """A typed flag outranks a variable."""
     if db is not None and server is not None:
         typed = [name for name in ("db", "server") if str(context.get_parameter_source(name)).endswith("COMMANDLINE")]
         if len(typed) == 2:
@@ -87,7 +89,7 @@ def read_public_url(text: str) -> str:
     return origin
 
 
-def require_database(where: Path | str) -> Path | str:
+def require_database(where: Where) -> Where:
     if isinstance(where, Path) and not os.path.isfile(where):
         raise Failure(f"there is no database at {where}; name one with --db, or a server with --server")
     return where
@@ -117,7 +119,7 @@ def remote_venue(url: str, admin_token: str | None = None) -> Venue:
 
 
 @asynccontextmanager
-async def open_venue(where: Path | str, game: Game | None, admin_token: str | None = None) -> AsyncIterator[Venue]:
+async def open_venue(where: Where, game: Game | None, admin_token: str | None = None) -> AsyncIterator[Venue]:
     if game is not None:
         game_paths.remember(game)
     if isinstance(where, str):
@@ -146,7 +148,7 @@ async def open_venue(where: Path | str, game: Game | None, admin_token: str | No
         yield venue
 
 
-async def running_venue(database: Path) -> Venue | None:
+async def running_venue(database: Location) -> Venue | None:
     """The server that seems to hold the database. It starts none."""
     card = Card.read(database)
     if card is None or card.url is None or not await _answers(card.url):

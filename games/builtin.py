@@ -25,6 +25,8 @@ class BuiltinState(State, Generic[P]):
     seat_names: ClassVar[tuple[str, ...]]
     # The length of a generated ladder opening.
     opening_plies: ClassVar[int]
+    # A score at which the leader should win. A review judges the size of a mistake by it.
+    clear_lead: ClassVar[float]
 
     _position: P
     _line: tuple[Any, ...]  # (the line before, the last move), so that a move adds to it at no cost
@@ -112,6 +114,10 @@ class BuiltinState(State, Generic[P]):
     def write_quickly(self, moves: Sequence[str]) -> list[str]:
         """Each move as `format_move` writes it."""
         return []
+
+    def depends_on_history(self) -> bool:
+        """Whether a rule such as repetition could give it another value, had other moves led here."""
+        return False
 
     def key(self) -> bytes:
         raise NotImplementedError

@@ -13,9 +13,7 @@ from typing import Any
 from .builtin import BuiltinState
 from .contract import why_unhashable
 from .errors import BrokenGame, UnknownGame, quoted
-from .game import LONGEST_POSITION_TEXT as LONGEST_POSITION_TEXT
-from .game import Game as Game
-from .game import Setup as Setup
+from .game import Game
 from .gamefile import GameFile, read_source, run_game_file
 from .options import defaults_of, read_options, write_options
 from .state import State
@@ -68,8 +66,14 @@ def require_fit_name(path: Path) -> None:
         )
 
 
-def added_files() -> list[GameFile]:
-    return list(_files.values())
+def added_sources() -> dict[str, str]:
+    """The users' games by their paths, for a child process. The files may have changed since they were read."""
+    return {str(file.path): file.source for file in _files.values()}
+
+
+def add_sources(sources: dict[str, str]) -> None:
+    for path, source in sources.items():
+        add_source(Path(path), source)
 
 
 def load_game(spec: str) -> Game:

@@ -35,6 +35,11 @@ def open_moves(state: State) -> list[str]:
     return list(moves)
 
 
+def is_legal(state: State, move: str) -> bool:
+    """Also where a rule has drawn the game, since an import may play on. Raises `BreachOfContract`."""
+    return move in (state.moves() if isinstance(state, BuiltinState) or state.drawn() else open_moves(state))
+
+
 def played(state: State, move: str) -> State:
     """Raises `BreachOfContract`."""
     after: object = state.play(move)

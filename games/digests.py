@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
-from .catalog import Game
+from .game import Game
 from .lines import keys_along
 from .state import State
 

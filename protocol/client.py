@@ -24,7 +24,7 @@ E = TypeVar("E", bound=events.Event)
 
 # The server forgets these with the connection, so a second copy could start a second match; and a
 # second roster would be answered without the tokens that the first made.
-_NOT_RESENT = (requests.Seek, requests.Challenge, requests.Accept, requests.Roster)
+_NOT_RESENT = (requests.Seek, requests.Challenge, requests.Accept, requests.Roster, requests.Reviewed)
 _FIRST_DELAY_S, _LONGEST_DELAY_S = 0.1, 5.0
 _LARGEST_EVENT_BYTES = 64 << 20  # a long match's record is larger than any request
 
@@ -96,7 +96,19 @@ class Client:
         return event
 
     async def request(self, request: requests.Request, answer: type[E] = events.Event) -> E:  # type: ignore[assignment]
-        """Send a request and return its answer, waiting out any break in the link. Raises `Refused`."""
+        """Send a request and return its answer, waiting out a broken link or a limit on rate. Raises `Refused`."""
+        event = await self._exchange(request)
+        delay_s = _FIRST_DELAY_S
+        while isinstance(event, events.Error) and event.code == "rate_limited":
+            await asyncio.sleep(delay_s)
+            event, delay_s = await self._exchange(request), min(2 * delay_s, _LONGEST_DELAY_S)
+        if isinstance(event, events.Error):
+            raise _refusal(event)
+        if not isinstance(event, answer):
+            raise Refused("bad_protocol", f"the server answered with {type(event).__name__}, not {answer.__name__}")
+        return event
+
+    async def _exchange(self, request: requests.Request) -> events.Event:
         if self._failure is not None:
             raise self._failure
         if isinstance(request, requests.Unwatch):
@@ -106,14 +118,9 @@ class Client:
         self._pending[number] = (request, future)
         try:
             await self._send(encode(request, id=number))
-            event = await future
+            return await future
         finally:
             del self._pending[number]
-        if isinstance(event, events.Error):
-            raise _refusal(event)
-        if not isinstance(event, answer):
-            raise Refused("bad_protocol", f"the server answered with {type(event).__name__}, not {answer.__name__}")
-        return event
 
     async def move(self, move: requests.Move) -> None:
         """Send a move, and again after each reconnection until its match has moved on. No `ok` is asked for,

@@ -23,6 +23,8 @@ _OPTIONAL: dict[type[Request | Event], tuple[str, ...]] = {
     for kind in (*_REQUESTS.values(), *_EVENTS.values())
 }
 
+_VALIDATORS = {name: kind.__pydantic_validator__.validate_python for name, kind in _REQUESTS.items()}
+_CONTAINERS = (list, dict)
 _SMALL_FRAME_BYTES = 512
 
 
@@ -50,7 +52,7 @@ def encode(message: Request | Event, **changes: object) -> bytes:
     return msgpack.packb(fields)
 
 
-def decode_request(frame: bytes | str) -> AnyRequest:
+def decode_request(frame: bytes | str, nesting: int = limits.NESTING) -> AnyRequest:
     """Raises `BadFrame`."""
     if isinstance(frame, str):
         raise BadFrame("this is a text frame; send each message as msgpack in a binary frame")
@@ -62,12 +64,24 @@ def decode_request(frame: bytes | str) -> AnyRequest:
         raise BadFrame(f"a message needs a `type`, one of: {', '.join(_REQUESTS)}", fields)
     if name == "hello" and "protocol" in fields and fields["protocol"] != limits.PROTOCOL:
         raise BadFrame(f"this server speaks protocol {limits.PROTOCOL}", fields, "bad_protocol")
+    for field, value in fields.items():
+        # A report that is not flat is dropped unseen, and its move stands.
+        if type(value) in _CONTAINERS and field != "info" and _is_deeper(value, nesting - 1):
+            raise BadFrame(f"lists and maps may lie at most {nesting} deep", fields)
     try:
-        return _REQUESTS[name].model_validate(_without_nulls(fields))
+        request: AnyRequest = _VALIDATORS[name](
+            _without_nulls(fields) if None in fields.values() or "time" in fields else fields
+        )
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         place = ".".join(str(part) for part in first["loc"])
         raise BadFrame(f"{name}: `{place}`: {first['msg'].removeprefix('Value error, ')}", fields) from None
+    return request
+
+
+def _is_deeper(container: list[Any] | dict[Any, Any], most: int) -> bool:
+    items = container.values() if isinstance(container, dict) else container
+    return most < 1 or any(_is_deeper(item, most - 1) for item in items if type(item) in _CONTAINERS)
 
 
 def _without_nulls(fields: dict[Any, Any]) -> dict[Any, Any]:

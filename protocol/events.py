@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from .findings import Finding, ReviewedPly
 from .info import Info
 from .timecontrol import TimeControl
 
@@ -169,6 +170,53 @@ class Matches(Event):
     more: bool
 
 
+class Explore(Event):
+    type: Literal["explore"] = "explore"
+    games: int
+    wins: list[int]
+    draws: int
+    move_orders: int
+    moves: list[dict[str, Any]]
+    search: dict[str, Any] | None
+    complete: bool  # whether every finished match is counted
+
+
+class Book(Event):
+    type: Literal["book"] = "book"
+    finding: Finding | None
+
+
+class Stats(Event):
+    type: Literal["stats"] = "stats"
+    name: str
+    reports: list[dict[str, Any]]
+
+
+class Export(Event):
+    type: Literal["export"] = "export"
+    text: str
+
+
+class Review(Event):
+    type: Literal["review"] = "review"
+    match: str
+    status: Literal["none", "no_analyst", "queued", "running", "failed", "done"]
+    done: int
+    total: int
+    ahead: int | None = None
+    detail: str | None = None
+    plies: list[ReviewedPly] | None = None
+
+
+class TakeReview(Event):
+    type: Literal["take_review"] = "take_review"
+    match: str
+    game: str
+    rules_version: str
+    start: str | None
+    moves: list[str]
+
+
 class Ladder(Event):
     type: Literal["ladder"] = "ladder"
     name: str
@@ -233,6 +281,12 @@ AnyEvent = (
     | Position
     | Record
     | Matches
+    | Explore
+    | Book
+    | Stats
+    | Export
+    | Review
+    | TakeReview
     | Ladder
     | LadderNeeds
     | Ladders

@@ -15,7 +15,7 @@ def clean_info(value: object) -> Info | None:
         return None
     for name, item in value.items():
         plain = math.isfinite(item) if isinstance(item, float) else item is None or isinstance(item, int | str)
-        if not (plain and isinstance(name, str)):
+        if not (plain and isinstance(name, str)) or "\0" in name or (isinstance(item, str) and "\0" in item):
             return None
     try:
         return value if len(msgpack.packb(value)) <= INFO_BYTES else None

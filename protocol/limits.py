@@ -3,6 +3,7 @@
 PROTOCOL = 1
 
 FRAME_BYTES = 1 << 20
+NESTING = 16  # lists and maps inside one another, the message included
 MOVES = 20_000  # in one list
 CONTAINERS = 50_000  # lists and maps in one frame: a byte of wire can cost 64 of memory
 

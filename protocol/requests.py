@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
 
 from . import limits
+from .findings import Finding, ReviewedPly
 from .info import Info, clean_info
 from .names import clean_name
 from .timecontrol import TimeControl
 
-Word = Annotated[str, Field(max_length=200)]
+Word = Annotated[str, Field(max_length=200, pattern="^[^\\x00]*$")]  # PostgreSQL's text cannot hold a NUL
 Token = Annotated[str, Field(min_length=1, max_length=200)]
 Name = Annotated[str, AfterValidator(clean_name)]
 Moves = Annotated[list[Word], Field(max_length=limits.MOVES, fail_fast=True)]
@@ -21,7 +22,7 @@ def _printable(text: str) -> str:
 
 
 def _tail(text: str) -> str:
-    return text.encode()[-limits.LOG_BYTES :].decode(errors="ignore")
+    return text.replace("\0", " ").encode()[-limits.LOG_BYTES :].decode(errors="ignore")
 
 
 class Request(BaseModel):
@@ -126,11 +127,23 @@ class Unwatch(MatchRequest):
     type: Literal["unwatch"] = "unwatch"
 
 
-class Position(Request):
-    type: Literal["position"] = "position"
+class PositionRequest(Request):
     game: Word
     start: Word | None = None
     moves: Moves = []
+
+
+class Position(PositionRequest):
+    type: Literal["position"] = "position"
+
+
+class Explore(PositionRequest):
+    type: Literal["explore"] = "explore"
+
+
+class Book(PositionRequest):
+    type: Literal["book"] = "book"
+    evaluation: Word
 
 
 class Ping(Request):
@@ -147,6 +160,8 @@ class Matches(Request):
     player: Word | None = None
     ladder: Word | None = None
     before: Word | None = None
+    after: Word | None = None
+    oldest_first: bool = False
     limit: Annotated[int, Field(ge=1, le=100)] = 100
     brief: bool = False
 
@@ -154,6 +169,46 @@ class Matches(Request):
 class Player(Request):
     type: Literal["player"] = "player"
     name: Word
+
+
+class Stats(Request):
+    type: Literal["stats"] = "stats"
+    name: Word
+    game: Word | None = None
+
+
+class Export(MatchRequest):
+    type: Literal["export"] = "export"
+    format: Literal["pgn", "jsonl", "csv"]
+
+
+class Review(MatchRequest):
+    type: Literal["review"] = "review"
+    start: bool = False
+
+
+class HouseRequest(Request):
+    """Only for a house bot or an organiser, whose searches are believed."""
+
+
+class Remember(HouseRequest, PositionRequest):
+    type: Literal["remember"] = "remember"
+    evaluation: Word
+    finding: Finding
+
+
+class TakeReview(HouseRequest):
+    type: Literal["take_review"] = "take_review"
+
+
+class Reviewed(HouseRequest, MatchRequest):
+    """One ply's review, or else why there will be no more."""
+
+    type: Literal["reviewed"] = "reviewed"
+    evaluation: Word = ""
+    ply: int = 0
+    review: ReviewedPly | None = None
+    failure: Word | None = None
 
 
 class Log(MatchRequest):
@@ -272,6 +327,14 @@ AnyRequest = (
     | Record
     | Matches
     | Player
+    | Explore
+    | Book
+    | Stats
+    | Export
+    | Review
+    | Remember
+    | TakeReview
+    | Reviewed
     | OpenLadder
     | CloseLadder
     | Log

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..games import BadPosition, Game
-from ..games.catalog import LONGEST_POSITION_TEXT
 from ..games.errors import quoted
+from ..games.game import LONGEST_POSITION_TEXT
 from ..games.lines import BadWord, read_line
 from .imported import Read, Refusal, imported_record, refusal
 from .limits import MOST_PLIES

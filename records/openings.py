@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..games.catalog import LONGEST_POSITION_TEXT, Game, Setup
 from ..games.errors import BadPosition, GameError, quoted
+from ..games.game import LONGEST_POSITION_TEXT, Game, Setup
 from .decoding import lines_of
 from .limits import Unreadable
 from .move_lines import has_scores, moves_in, tidied

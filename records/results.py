@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..games import Game, State
+from ..games.contract import utilities_of
 from .match import Result, scores_for
 
 _DRAW = re.compile(r"1/2-1/2|½-½|0\.5-0\.5|1/2|=")
@@ -12,11 +13,19 @@ _COUNTS = re.compile(r"([0-9]{1,2})[-:]([0-9]{1,2})")
 _SHARES = {"1": 1, "0.5": 0.5, "0": 0}
 
 
-def by_rules(state: State) -> Result:
-    utilities = tuple(state.utility(seat) for seat in range(state.players))
-    scores, ending = scores_for(utilities), state.ending()
+def by_rules(state: State, rivals: bool = True) -> Result:
+    utilities = utilities_of(state)
+    scores = scores_for(utilities)
     verdict = _verdict(state, scores)
-    return Result("rules", f"{verdict}: {ending}" if ending else verdict, scores, utilities)
+    if not rivals and all(scores):
+        verdict = f"Finished{' together' if state.players > 1 else ''} with a utility of {utilities[0]:g}"
+    ending = state.ending()
+    return Result("rules", storable(f"{verdict}: {ending}" if ending else verdict), scores, utilities)
+
+
+def storable(text: str) -> str:
+    """A game's own words may hold half a surrogate pair, or a NUL."""
+    return text.replace("\0", " ").encode(errors="replace").decode()
 
 
 def _verdict(state: State, scores: tuple[float, ...]) -> str:
@@ -43,7 +52,7 @@ def read_scores(text: str, seats: int) -> tuple[float, ...] | None:
 def as_imported(game: Game, end: State, stated: tuple[float, ...] | None, how: str = "") -> Result:
     """The rules decide where no move is left. A draw in chess counts only if the file agrees: it must be claimed."""
     if end.is_over():
-        result = by_rules(end)
+        result = by_rules(end, game.has_rivals)
         if not end.drawn() or stated == result.scores or (stated is None and game.name != "chess"):
             return result
     if stated is None:

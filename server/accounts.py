@@ -6,7 +6,7 @@ import asyncio
 import hashlib
 import hmac
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 from weakref import WeakValueDictionary
@@ -51,8 +51,11 @@ class Accounts:
         """Whether it is a house bot, or a ladder's local entrant."""
         return hello.name is not None and _same_secret(hello.token, self.pass_for(hello.name, hello.ladder or ""))
 
-    async def sign_in(self, hello: Hello) -> tuple[Identity, str, str]:
-        """The identity, the name as it was registered, and the token. Raises `Refused`."""
+    async def sign_in(self, hello: Hello, on_new: Callable[[], None]) -> tuple[Identity, str, str]:
+        """The identity, the name as it was registered, and the token. Raises `Refused`, as may `on_new`.
+
+        That is called before an account is made.
+        """
         if hello.admin_token is not None and not _same_secret(hello.admin_token, self._admin_token):
             raise Refused("unauthorized", "that is not this server's admin token", "admin_token")
         open_door = not self._closed or hello.admin_token is not None
@@ -61,7 +64,7 @@ class Accounts:
                 raise Refused("unauthorized", "a ladder's entrant needs a name")
             if not open_door:
                 raise _closed()
-            return await self._guest(hello.token)
+            return await self._guest(hello.token, on_new)
 
         key, ladder_key = name_key(hello.name), hello.ladder and name_key(hello.ladder)
         if ladder_key or key.startswith(HOUSE_PREFIX):
@@ -71,12 +74,12 @@ class Accounts:
                 raise Refused("unauthorized", f"the name {hello.name} is reserved for a house bot")
         if ladder_key and open_door:  # before the name is registered for nothing
             await self._require_place(key, ladder_key)
-        name, token = await self._named(hello.name, hello.token or _new_token(), open_door)
+        name, token = await self._named(hello.name, hello.token or _new_token(), open_door, on_new)
         if ladder_key and not open_door:  # after, so that a stranger learns nothing
             await self._require_place(key, ladder_key)
         return Identity(key, ladder_key), name, token
 
-    async def _named(self, name: str, token: str, open_door: bool) -> tuple[str, str]:
+    async def _named(self, name: str, token: str, open_door: bool, on_new: Callable[[], None]) -> tuple[str, str]:
         key = name_key(name)
         async with self._claims.setdefault(key, asyncio.Lock()):
             account = await self._archive.account(key)
@@ -85,6 +88,7 @@ class Accounts:
                     raise Refused(
                         "unauthorized", f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved"
                     )
+                on_new()
                 account = Account(key, name, _digest(key, token))
                 await self._journal.add_player(account)
         fits = account is not None and _same_secret(_digest(key, token), account.token_digest)
@@ -105,9 +109,10 @@ class Accounts:
         if entrant is None and ladder.settings["pairs"] is not None:
             raise Refused("unauthorized", f"{ladder.name} has no entrant of that name; ask its organiser to add you")
 
-    async def _guest(self, token: str | None) -> tuple[Identity, str, str]:
+    async def _guest(self, token: str | None, on_new: Callable[[], None]) -> tuple[Identity, str, str]:
         if token is not None and (account := await self._archive.account_by_token(_digest(GUEST_PREFIX, token))):
             return Identity(account.key), account.name, token
+        on_new()
         name, token = GUEST_PREFIX + new_id(7), _new_token()
         await self._journal.add_player(Account(name, name, _digest(name, token)))
         return Identity(name), name, token

@@ -14,22 +14,23 @@ from typing import Any
 from websockets.asyncio.server import Server, serve
 
 from ..games import builtin_names, load_game
-from ..protocol import limits
 from ..storage.archive import Archive
 from ..storage.database import open_reader, open_writer
 from ..storage.errors import StorageError
 from ..storage.journal import Journal
-from ..storage.lock import server_lock
 from .accounts import Accounts
 from .card import Card, card_path
 from .dispatch import Dispatch
 from .feed import Feed
 from .gateway import Gateway
 from .http import Pages
+from .metrics import Metrics
 from .network import lan_address
+from .peer import Peer
 from .referee import Services
 from .settings import Settings
 from .shelf import Shelf
+from .statistician import Statistician
 from .tasks import Tasks
 from .timekeeper import Timekeeper
 
@@ -61,13 +62,12 @@ class Running:
 @asynccontextmanager
 async def run_server(settings: Settings) -> AsyncIterator[Running]:
     """Raises `StorageError` or `CannotListen`. Leaving it charges nobody: running matches go on at the next start."""
-    path = settings.database
+    database = settings.database
     async with AsyncExitStack() as stack:
-        stack.enter_context(server_lock(path))
-        journal = Journal(stack.enter_context(open_writer(path)))
+        journal = Journal(stack.enter_context(open_writer(database)))
         journal.take_over()
-        archive = Archive(await stack.enter_async_context(open_reader(path)))
-        last = Card.read(path)
+        archive = Archive(stack.enter_context(open_reader(database)))
+        last = Card.read(database)
         admin_token = settings.admin_token or (last.admin_token if last else secrets.token_urlsafe(24))
         card = Card(None, admin_token, settings.temporary)
         _write(card, settings)
@@ -76,17 +76,22 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         feed = Feed(settings.broker) if settings.broker else None
         if feed is not None:
             await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
-        services = Services(journal, Timekeeper(), Tasks(), feed)
+        services = Services(journal, Timekeeper(), Tasks(), feed, settings.limits, Metrics())
         stack.push_async_callback(services.tasks.cancel)
         stack.callback(services.time.stop)
 
         shelf = Shelf([*map(load_game, builtin_names()), *settings.games])
         accounts = Accounts(archive, journal, admin_token, settings.closed)
-        dispatch = Dispatch(services, archive, shelf, accounts)
+        statistician = Statistician(database, eager=not settings.temporary)
+        services.tasks.start(statistician.run())
+        if await archive.has_uncounted():
+            statistician.nudge()
+        dispatch = Dispatch(services, archive, shelf, accounts, statistician)
         await dispatch.hall.recover(settings.restart_wait_ms, settings.temporary)
         await dispatch.invitations.recover()
         gateway = Gateway(settings, services, accounts, dispatch)
-        listener = await _listen(settings, gateway, Pages(settings, archive, journal))
+        _wire_metrics(services, gateway)
+        listener = await _listen(settings, gateway, Pages(settings, archive, journal, services.metrics))
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]
             if host == "0.0.0.0" and (lan := lan_address()):
@@ -100,6 +105,16 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
             gateway.closing = True
             listener.close()
             await asyncio.wait([asyncio.ensure_future(listener.wait_closed())], timeout=_GOODBYE_S)
+
+
+def _wire_metrics(services: Services, gateway: Gateway) -> None:
+    journal, dispatch, read = services.journal, gateway.dispatch, services.metrics.read
+    journal.on_commit = services.metrics.committed
+    read("connections", "Open WebSockets.", lambda: gateway.addresses.connections)
+    read("matches_running", "Matches that have not ended.", lambda: len(dispatch.hall.running))
+    read("reviews_queued", "Matches waiting for analysis, or in it.", lambda: len(dispatch.reviews.jobs))
+    read("database_up", "0 while nothing can be stored.", lambda: journal.trouble is None)
+    read("stalled_seconds_total", "Time that no clock was charged for.", lambda: services.time.excused_ms / 1000)
 
 
 def _write(card: Card, settings: Settings) -> None:
@@ -116,10 +131,11 @@ async def _listen(settings: Settings, gateway: Gateway, pages: Pages) -> Server:
             settings.host,
             settings.port,
             process_request=pages.respond,
+            create_connection=Peer,
             compression=None,
             ping_interval=None,  # each connection does its own, to measure the lag
             close_timeout=1,
-            max_size=limits.FRAME_BYTES,
+            max_size=settings.limits.frame_bytes,
             server_header="plyhall",
             logger=_socket_log,
             backlog=1024,

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ..storage.location import beside
+from ..storage.location import Location, beside
 from ..storage.private import write_private
 
 
@@ -19,16 +19,16 @@ class Card:
     temporary: bool = False
 
     @classmethod
-    def read(cls, database: Path) -> Card | None:
+    def read(cls, database: Location) -> Card | None:
         try:
             fields = json.loads(card_path(database).read_bytes())
             return cls(fields["url"], fields["admin_token"], fields["temporary"])
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
-    def write(self, database: Path) -> None:
+    def write(self, database: Location) -> None:
         write_private(card_path(database), json.dumps(asdict(self)))
 
 
-def card_path(database: Path) -> Path:
+def card_path(database: Location) -> Path:
     return beside(database, ".server")

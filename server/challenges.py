@@ -16,8 +16,6 @@ from .hall import Hall
 from .ids import new_id
 from .match import Terms
 
-MOST_CHALLENGES = 100  # open at once, for each connection
-
 
 @dataclass(eq=False)
 class Challenge:
@@ -55,8 +53,10 @@ class Challenges:
             raise Refused("bad_message", f"`opponents` needs {count - 1} for {terms.game.id}: one for each other seat")
         if request.seat is not None and request.seat not in range(count):
             raise Refused("bad_message", f"`seat` must be from 0 to {count - 1}")
-        if not connection.has_room() or len(connection.promised) >= MOST_CHALLENGES:
-            raise Refused("busy", "this connection has no room for another match")
+        if why := connection.why_full():
+            raise Refused("busy", why)
+        if sum(len(each.promised) for each in connection.siblings) >= (most := connection.limits.player_challenges):
+            raise Refused("busy", f"a player may have {most} challenges open; cancel some first")
         seats = [None if name is None else self._opponent(name, terms) for name in request.opponents]
         seats.insert(random.randrange(count) if request.seat is None else request.seat, connection.identity)
         if len(set(seats) - {None}) + seats.count(None) < count:
@@ -93,10 +93,10 @@ class Challenges:
         challenge = self._addressed_to(connection, challenge_id)
         if connection.identity in challenge.taken:
             return reply.ok()
-        if not connection.has_room():
+        if why := connection.why_full():
             if not any(map(challenge.suits, self.able(connection.identity, challenge.terms))):
                 self.drop(challenge)
-            raise Refused("busy", "this connection has no room for another match")
+            raise Refused("busy", why)
         reply.ok()
         self._take_seat(challenge, connection)
 

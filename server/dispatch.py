@@ -8,7 +8,7 @@ from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
 from ..storage.archive import Archive
-from . import queries
+from . import explorer, queries
 from .accounts import Accounts
 from .challenges import Challenges
 from .connection import Connection, Identity, Reply
@@ -19,12 +19,16 @@ from .leaderboards import Leaderboards
 from .match import Terms
 from .noticeboard import Noticeboard
 from .referee import Services
+from .reviews import Reviews
 from .seeks import Seeks
 from .shelf import Shelf, require_playable
+from .statistician import Statistician
 
 
 class Dispatch:
-    def __init__(self, services: Services, archive: Archive, shelf: Shelf, accounts: Accounts) -> None:
+    def __init__(
+        self, services: Services, archive: Archive, shelf: Shelf, accounts: Accounts, statistician: Statistician
+    ) -> None:
         self.shelf = shelf
         self.hall = Hall(services, archive, shelf)
         self._archive = archive
@@ -34,7 +38,11 @@ class Dispatch:
         self._noticeboard = Noticeboard(services.tasks, self.hall, self._seeks)
         self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, accounts)
         self._leaderboards = Leaderboards(archive, self.hall)
+        self.reviews = Reviews(services.journal, archive, shelf, services.limits)
         self._accounts = accounts
+        self._journal = services.journal
+        self._statistician = statistician
+        self.hall.on_end.append(lambda _: statistician.nudge())
 
     def welcomed(self, connection: Connection) -> None:
         self._challenges.remind(connection)
@@ -47,6 +55,7 @@ class Dispatch:
             self._seeks.cancel(connection)
             self._challenges.leave(connection)
             self._ladders.leave(connection)
+            self.reviews.leave(connection)
 
     async def handle(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         """Raises `Refused`. A move still counts if its connection has closed since, but nothing new may begin."""
@@ -104,6 +113,29 @@ class Dispatch:
                 reply.send(await queries.record(self._archive, request.match))
             case requests.Matches():
                 reply.send(await queries.matches(self._archive, request))
+            case requests.Export():
+                reply.send(await queries.export(self._archive, request))
+            case requests.Stats():
+                reply.send(await queries.stats(self._archive, request))
+            case requests.Explore():
+                game = self.shelf.find_stored(request.game)
+                reply.send(await explorer.explore(self._archive, game, request, self._statistician.catch_up))
+            case requests.Book() if connection.identity.ladder_key is not None:
+                raise Refused("unauthorized", "a ladder's entrant plays without the book")
+            case requests.Book():
+                reply.send(await explorer.look_up(self._archive, self.shelf.find_stored(request.game), request))
+            case requests.Review():
+                reply.send(await self.reviews.ask(connection, request))
+            case requests.HouseRequest() if not connection.trusted or connection.identity.ladder_key is not None:
+                raise Refused("unauthorized", "only the searches of house bots and organisers are stored")
+            case requests.Remember():
+                await explorer.remember(self._journal, self.shelf.find_stored(request.game), request)
+                reply.ok()
+            case requests.TakeReview():
+                self.reviews.take(connection, reply)
+            case requests.Reviewed():
+                await self.reviews.report(connection, request)
+                reply.ok()
             case requests.Log():
                 reply.send(await queries.log(self._archive, request.match, connection))
             case requests.Leaderboard():
@@ -121,6 +153,7 @@ class Dispatch:
             case requests.Void():
                 await self._ladders.void(request.match)
                 self._leaderboards.forget()
+                self._statistician.nudge()
                 reply.ok()
             case requests.Roster():
                 self._hand_out(await self._accounts.enrol(request.add), reply)
@@ -135,6 +168,8 @@ class Dispatch:
 
     async def _challenge(self, connection: Connection, request: requests.Challenge, reply: Reply) -> None:
         game = self.shelf.find(request.game)
+        if len(request.moves) >= connection.limits.match_plies:
+            raise Refused("bad_message", f"a match has at most {connection.limits.match_plies:,} plies")
         require_playable(game, request.start, request.moves)
         start = request.start if game.file else request.start and game.start(request.start).to_text()
         terms = Terms(game, request.time, request.rated and game.has_rivals, start, tuple(request.moves))
@@ -151,4 +186,4 @@ class Dispatch:
         for player in list(self.hall.everyone()):
             if player.identity.key in renewed:
                 for connection in self.hall.connections(player.identity):
-                    connection.peer.socket.transport.abort()
+                    connection.peer.transport.abort()

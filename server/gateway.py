@@ -3,145 +3,192 @@
 from __future__ import annotations
 
 import asyncio
-import logging
-from contextlib import suppress
 
 from websockets.asyncio.server import ServerConnection
-from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from ..games import BrokenGame
 from ..protocol import events, limits, requests
 from ..protocol.codec import BadFrame, decode_request
 from ..protocol.errors import Refused
-from ..storage.errors import StorageError
 from .accounts import Accounts
-from .connection import Connection, Peer, Reply
+from .addresses import Addresses, client_address
+from .connection import Connection, Reply
 from .dispatch import Dispatch
+from .limits import Allowance
+from .peer import Peer
 from .referee import Services
 from .settings import Settings
 
-log = logging.getLogger(__name__)
-
-HELLO_S = 60
 # Past this many unanswered requests, besides one for each of its matches, a connection is not read.
 _UNANSWERED = 32
+# A client that goes on past its allowance is not read for a moment after so many refusals, which are not free.
+_REFUSALS, _REST_S = 100, 0.02
 
 
 class Gateway:
     def __init__(self, settings: Settings, services: Services, accounts: Accounts, dispatch: Dispatch) -> None:
         self.closing = False
         self.lan_url: str | None = None
-        self._settings = settings
-        self._services = services
+        self.addresses = Addresses(settings.limits)
+        self.settings = settings
+        self.services = services
+        self.dispatch = dispatch
         self._accounts = accounts
-        self._dispatch = dispatch
 
-    async def serve(self, socket: ServerConnection) -> None:
-        peer = Peer(socket)
-        tasks = self._services.tasks
-        heartbeat = tasks.start(peer.keep_alive(self._settings.ping_interval_s, self._settings.ping_timeout_s))
-        # In a task of ours, so that stopping the server can end it even while it waits for the database.
-        await asyncio.wait([tasks.start(self._converse(peer))])
-        heartbeat.cancel()
-
-    async def _converse(self, peer: Peer) -> None:
-        with suppress(ConnectionClosed):
-            connection = await self._greet(peer)
-            if connection is None:
-                return await peer.socket.close(CloseCode.POLICY_VIOLATION, "no hello was accepted")
-            try:
-                await self._listen(connection)
-            finally:
-                if not self.closing:  # then it is the server that leaves, and everything stays as it is
-                    self._dispatch.leave(connection)
-                    self._dispatch.hall.hand_over(connection.identity)
-
-    async def _greet(self, peer: Peer) -> Connection | None:
+    async def serve(self, peer: ServerConnection) -> None:
+        assert isinstance(peer, Peer) and peer.request is not None
+        settings = self.settings
+        address = client_address((peer.remote_address or [""])[0], peer.request.headers, settings.proxies)
+        peer.keep_alive(settings.ping_interval_s, settings.ping_timeout_s)
+        peer.refusals = self.services.metrics.refusals
+        conversation = Conversation(self, peer, address)
         try:
-            async with asyncio.timeout(HELLO_S):
-                hello = await _read_hello(peer)
-        except TimeoutError:
-            return None
-        if hello is None:
-            return None
-        reply = Reply(peer, hello.id)
-        try:
-            identity, name, token = await self._accounts.sign_in(hello)
-        except Exception as error:
-            reply.refuse(_as_refusal(error))
-            return None
+            with self.addresses.admit(address):
+                await conversation.run()
+        except Refused as refusal:
+            conversation.turn_away(Reply(peer, None), refusal)
+            await peer.wait_closed()
 
-        hall, shelf = self._dispatch.hall, self._dispatch.shelf
-        connection = Connection(peer, identity, name, hello, None if hello.games is None else shelf.ids(hello.games))
+    async def sign_in(self, peer: Peer, address: str | None, hello: requests.Hello) -> tuple[Connection, str]:
+        """With its token. Raises `Refused`."""
+        identity, name, token = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
+        games = None if hello.games is None else self.dispatch.shelf.ids(hello.games)
+        connection = Connection(peer, identity, name, hello, games, self.settings.limits)
         connection.trusted |= self._accounts.has_pass(hello)
-        older = [each for each in hall.connections(identity) if hello.client and each.client == hello.client]
+        return connection, token
+
+    def welcome(self, connection: Connection, token: str, reply: Reply) -> None:
+        hall, shelf = self.dispatch.hall, self.dispatch.shelf
+        client = connection.client
+        older = [each for each in hall.connections(connection.identity) if client and each.client == client]
         hall.arrive(connection)
         for each in older:
-            self._dispatch.leave(each)
+            self.dispatch.leave(each)
             each.send(events.Error(code="replaced", message="the same client has connected again"))
-            self._services.tasks.start(each.peer.socket.close(reason="replaced"))
+            self.services.tasks.start(each.peer.close(reason="replaced"))
         matches = hall.take_seats(connection)
-        games = shelf.listing
-        welcome = events.Welcome(protocol=limits.PROTOCOL, name=name, token=token, games=games, matches=matches)
-        if hello.views or connection.admin:
-            links = {"public_url": self._settings.public_url, "lan_url": self.lan_url}
-            welcome = welcome.model_copy(update=links | {"previews": shelf.previews if hello.views else None})
+        welcome = events.Welcome(
+            protocol=limits.PROTOCOL, name=connection.name, token=token, games=shelf.listing, matches=matches
+        )
+        if connection.views or connection.admin:
+            links = {"public_url": self.settings.public_url, "lan_url": self.lan_url}
+            welcome = welcome.model_copy(update=links | {"previews": shelf.previews if connection.views else None})
         reply.send(welcome)
-        self._dispatch.welcomed(connection)
-        return connection
+        self.dispatch.welcomed(connection)
 
-    async def _listen(self, connection: Connection) -> None:
-        """Each request is answered in its own task, so that a move never waits to be read behind a commit."""
-        peer = connection.peer
-        unanswered: set[asyncio.Task[object]] = set()
-        async for frame in peer.socket:
-            read_ms = self._services.time.now_ms()
-            task = self._services.tasks.start(self._answer(connection, frame, read_ms))
-            unanswered.add(task)
-            task.add_done_callback(unanswered.discard)
-            if len(unanswered) > _UNANSWERED + len(connection.playing):
-                await asyncio.wait(unanswered, return_when=asyncio.FIRST_COMPLETED)
 
-    async def _answer(self, connection: Connection, frame: bytes | str, read_ms: int) -> None:
+class Conversation:
+    """Requests are begun in the order in which they come, and none waits to be read behind another's commit."""
+
+    def __init__(self, gateway: Gateway, peer: Peer, address: str | None) -> None:
+        self._gateway = gateway
+        self._services = gateway.services
+        self._limits = gateway.settings.limits
+        self._running = gateway.dispatch.hall.running
+        self._peer = peer
+        self._address = address
+        self._connection: Connection | None = None
+        self._allowance = Allowance(self._limits.message_burst, self._limits.messages_per_s)
+        self._refusals = 0
+        self._unanswered = 0
+        self._awaits_answers = False
+        self._hello_timer: asyncio.TimerHandle | None = None
+
+    async def run(self) -> None:
+        late = Refused("unauthorized", f"say hello within {self._limits.hello_s} s of connecting")
+        self._hello_timer = self._peer.loop.call_later(
+            self._limits.hello_s, self.turn_away, Reply(self._peer, None), late
+        )
+        self._peer.listen(self._hear)
         try:
-            request = decode_request(frame)
+            await self._peer.wait_closed()
+        finally:
+            self._hello_timer.cancel()
+            self._peer.listen(None)
+            # When it is the server that leaves, everything stays as it is.
+            if self._connection is not None and not self._gateway.closing:
+                self._gateway.dispatch.leave(self._connection)
+                self._gateway.dispatch.hall.hand_over(self._connection.identity)
+
+    def turn_away(self, reply: Reply, refusal: Exception) -> None:
+        reply.refuse(refusal)
+        self._peer.listen(lambda _: None)  # so that its answer to the closing is read
+        self._services.tasks.start(self._peer.close(CloseCode.POLICY_VIOLATION, "no hello was accepted"))
+
+    def _hear(self, frame: bytes | str) -> None:
+        if self._gateway.closing:
+            return
+        peer, connection = self._peer, self._connection
+        read_ms = self._services.time.now_ms()
+        try:
+            request = decode_request(frame, self._limits.nesting)
         except BadFrame as bad:
-            return Reply(connection.peer, bad.id, bad.match).refuse(bad)
-        reply = Reply(connection.peer, request.id, getattr(request, "match", None))
+            if bad.is_hello and connection is None:
+                return self.turn_away(Reply(peer, bad.id), bad)
+            self._is_allowed(len(frame))
+            return Reply(peer, bad.id, bad.match).refuse(bad)
+        reply = Reply(peer, request.id, vars(request).get("match"))
         try:
-            await self._dispatch.handle(connection, request, read_ms, reply)
-        except Exception as error:
-            reply.refuse(_as_refusal(error))
-
-
-async def _read_hello(peer: Peer) -> requests.Hello | None:
-    """None if it was a faulty one."""
-    while True:
-        try:
-            request = decode_request(await peer.socket.recv())
-        except BadFrame as bad:
-            Reply(peer, bad.id, bad.match).refuse(bad)
-            if bad.is_hello:
-                return None
-        else:
-            if isinstance(request, requests.Hello):
-                return request
-            if isinstance(request, requests.Ping):
-                Reply(peer, request.id).send(events.Pong())
+            if connection is not None and type(request) is requests.Move:
+                referee = self._running.get(request.match)
+                if referee is not None and referee.awaits(connection, request):  # it is never limited
+                    if self._unanswered or not referee.move_at_once(connection, request, read_ms, reply):
+                        self._begin(connection, request, read_ms, reply)
+                    return
+            if not self._is_allowed(len(frame)):
+                raise Refused("rate_limited", f"a connection may send {self._limits.messages_per_s} messages a second")
+            if connection is None:
+                self._hear_stranger(request, reply)
             else:
-                Reply(peer, request.id).refuse(Refused("unauthorized", "say hello first"))
-        await asyncio.sleep(0)  # frames that are already here would never give the loop a turn
+                self._begin(connection, request, read_ms, reply)
+        except Exception as error:
+            reply.refuse(error)
 
+    def _is_allowed(self, size: int) -> bool:
+        """A long message counts as several."""
+        connection, count = self._connection, 1 + size // 1024
+        if (connection is not None and connection.trusted) or self._allowance.take(count):
+            return True
+        self._refusals += count
+        if self._refusals >= _REFUSALS:
+            self._peer.listen(None)
+            self._peer.loop.call_later(_REST_S * self._refusals / _REFUSALS, self._peer.listen, self._hear)
+            self._refusals = 0
+        return False
 
-def _as_refusal(error: Exception) -> Refused:
-    if isinstance(error, Refused):
-        return error
-    if isinstance(error, BrokenGame):
-        log.info("%s", f"{error}\n{error.traceback}".rstrip())
-        return Refused("internal", str(error))
-    if isinstance(error, StorageError):
-        log.error("%s", error)
-        return Refused("busy", "the server cannot reach its database; try again")
-    log.error("A request failed", exc_info=error)
-    return Refused("internal", "the server failed to handle this; its log says why")
+    def _hear_stranger(self, request: requests.AnyRequest, reply: Reply) -> None:
+        if isinstance(request, requests.Ping):
+            return reply.send(events.Pong())
+        if not isinstance(request, requests.Hello):
+            raise Refused("unauthorized", "say hello first")
+        assert self._hello_timer is not None
+        self._hello_timer.cancel()
+        self._peer.listen(None)
+        self._services.tasks.start(self._greet(request, reply))
+
+    async def _greet(self, hello: requests.Hello, reply: Reply) -> None:
+        try:
+            connection, token = await self._gateway.sign_in(self._peer, self._address, hello)
+        except Exception as error:
+            return self.turn_away(reply, error)
+        if not self._peer.connection_lost_waiter.done():
+            self._connection, connection.allowance = connection, self._allowance
+            self._peer.listen(self._hear)
+            self._gateway.welcome(connection, token, reply)
+
+    def _begin(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+        self._unanswered += 1
+        self._services.tasks.start(self._answer(connection, request, read_ms, reply))
+        if self._unanswered > _UNANSWERED + len(connection.playing):
+            self._awaits_answers = True
+            self._peer.listen(None)
+
+    async def _answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+        try:
+            await self._gateway.dispatch.handle(connection, request, read_ms, reply)
+        except Exception as error:
+            reply.refuse(error)
+        self._unanswered -= 1
+        if self._awaits_answers:
+            self._awaits_answers = False
+            self._peer.listen(self._hear)

@@ -26,6 +26,9 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+# Given back to each player of a new match, so that playing one after another is never limited, however fast.
+_MESSAGES_FOR_A_MATCH = 10
+
 
 class Hall:
     """A person's matches go to all their connections. A bot's match goes to one, which has room for it."""
@@ -79,7 +82,8 @@ class Hall:
             rulings=Rulings(**stored.rulings),
             public=stored.public,
         )
-        match = Match.create(record.match, terms, stored.seats).restore(record.moves, record.plies, record.result())
+        match = Match.create(record.match, terms, stored.seats, self._services.limits.match_plies)
+        match = match.restore(record.moves, record.plies, record.result())
         referee = Referee(match, self._services, self._ended)
         if game.rules_version != record.rules_version:
             referee.notice = rules_notice(game.name)
@@ -99,11 +103,13 @@ class Hall:
         seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
         if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
             terms = replace(terms, public=True)
-        referee = Referee(Match.create(new_id(), terms, seats), self._services, self._ended)
+        match = Match.create(new_id(), terms, seats, self._services.limits.match_plies)
+        referee = Referee(match, self._services, self._ended)
         self._register(referee)
         for seat, player in enumerate(players):
             if isinstance(player, Connection):
                 referee.link(seat, player)
+                player.allowance.give(_MESSAGES_FOR_A_MATCH)
             for connection in self.connections(referee.identities[seat]):
                 _offer_seat(referee, seat, connection)
         return referee
@@ -160,7 +166,8 @@ class Hall:
         return (connections[0] for connections in self._connections.values())
 
     def arrive(self, connection: Connection) -> None:
-        self._connections.setdefault(connection.identity, []).append(connection)
+        connection.siblings = self._connections.setdefault(connection.identity, [])
+        connection.siblings.append(connection)
 
     def take_seats(self, connection: Connection) -> list[events.State]:
         """Give a connection the matches that are waiting for it, and return those that it must be told of."""

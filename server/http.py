@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import re
 from http import HTTPStatus
@@ -14,9 +15,11 @@ from ..storage.archive import Archive
 from ..storage.errors import StorageError
 from ..storage.journal import Journal
 from .files import find_file
+from .metrics import Metrics
 from .network import is_own_page
 from .settings import Settings
 
+_HEALTH_S = 3
 _RECORDS = "/api/matches/"
 # Each of these is the one page, whose script reads the address.
 _PAGE = re.compile("/|/archive|/account|/ladders|/(matches|players|invitations|ladders)/[^/]+")
@@ -29,7 +32,8 @@ _PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"  # a drawing c
 
 
 class Pages:
-    def __init__(self, settings: Settings, archive: Archive, journal: Journal) -> None:
+    def __init__(self, settings: Settings, archive: Archive, journal: Journal, metrics: Metrics) -> None:
+        self._metrics = metrics
         self._settings = settings
         self._archive = archive
         self._journal = journal
@@ -41,6 +45,8 @@ class Pages:
             return _response(HTTPStatus.METHOD_NOT_ALLOWED, b"", "text/plain", {"Allow": "GET"})
         if path == "/ws":
             return self._check_origin(request)
+        if path == "/metrics":
+            return _response(HTTPStatus.OK, self._metrics.page(), "text/plain; version=0.0.4", {})
         if file := find_file("/static/index.html" if _PAGE.fullmatch(path) else path):
             caching = {"Cache-Control": "no-cache", "ETag": file.etag}
             if file.etag in request.headers.get_all("If-None-Match"):
@@ -74,7 +80,11 @@ class Pages:
     async def _health(self) -> Response:
         if self._journal.trouble is not None:
             raise StorageError(f"cannot write to the database: {self._journal.trouble}")
-        await self._archive.check()
+        try:
+            async with asyncio.timeout(_HEALTH_S):
+                await self._archive.check()
+        except TimeoutError:
+            raise StorageError(f"the database has not answered in {_HEALTH_S} s") from None
         return _json(HTTPStatus.OK, {"status": "ok"})
 
 

@@ -20,7 +20,6 @@ from .match import Terms
 from .shelf import require_playable
 
 LIFETIME_MS = 24 * 3_600_000
-MOST_INVITATIONS = 20  # open at once, for each player
 
 
 class Invitations:
@@ -52,11 +51,12 @@ class Invitations:
             "reserved": [each and each.key for each in seats],
         }
         taken = [vars(connection.seat()) if each == connection.identity else None for each in seats]
+        most = connection.limits.player_invitations
         invitation = StoredInvitation(new_id(20), stored_terms, taken, None, wall_ms() + LIFETIME_MS)
         async with self._turnstile:
             self._open = {challenge: each for challenge, each in self._open.items() if challenge in self}
-            if sum(each.terms["owner"] == key for each in self._open.values()) >= MOST_INVITATIONS:
-                raise Refused("busy", f"a player may have {MOST_INVITATIONS} invitations open; cancel one first")
+            if sum(each.terms["owner"] == key for each in self._open.values()) >= most:
+                raise Refused("busy", f"a player may have {most} invitations open; cancel one first")
             await self._journal.add_invitation(invitation)
             self._open[invitation.id] = invitation
         reply.ok(invitation.id)
@@ -80,8 +80,8 @@ class Invitations:
             free = [seat for seat, each in enumerate(invitation.seats) if each is None and reserved[seat] is None]
             if key not in reserved and not free:
                 raise Refused("busy", "the seats that are left are for other players")
-            if not connection.has_room():
-                raise Refused("busy", "this connection has no room for another match")
+            if why := connection.why_full():
+                raise Refused("busy", why)
             await self._seat(invitation, reserved.index(key) if key in reserved else free[0], connection.seat(), reply)
 
     async def decline(self, connection: Connection, challenge: str, reply: Reply) -> None:

@@ -159,7 +159,7 @@ class LadderRun:
     def _dismiss(self, connection: Connection, why: str) -> None:
         connection.capacity = 0
         connection.send(events.Error(code="replaced", message=why))
-        self._services.tasks.start(connection.peer.socket.close())
+        self._services.tasks.start(connection.peer.close())
 
     def _identity(self, entrant: Entrant) -> Identity:
         return Identity(name_key(entrant.name), self.book.key)
@@ -249,7 +249,7 @@ class LadderRun:
         if self.book.standing:
             self._elo = {index: rating.elo for index, rating in self.book.ratings().items()}
         if self.organiser is not None:
-            self.organiser.peer.send(encode(report, forfeits=self._forfeits, faults=self._faults or None))
+            self.organiser.peer.write_one(encode(report, forfeits=self._forfeits, faults=self._faults or None))
         if self._services.feed is not None:
             self._services.feed.ladder_changed(report.name, encode(report))
         self._forfeits, self._faults, self._report_due = [], [], None

@@ -7,15 +7,17 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..games import BrokenGame, Game, IllegalMove, State
-from ..games.contract import open_moves, played
+from ..games.contract import is_legal, open_moves, played
 from ..protocol.errors import Refused
 from ..protocol.info import Info
-from ..protocol.limits import LOG_BYTES
+from ..protocol.limits import LOG_BYTES, MOVES
 from ..protocol.timecontrol import Budget, TimeControl
 from ..records import PlyRecord, Reason, Result
-from ..storage.rows import Ending, Seat
+from ..records.results import by_rules, storable
+from ..storage.rows import Ending, Ply, Seat
 from . import results
 from .clock import DEFAULT_MARGIN_MS, Clock
 
@@ -55,16 +57,14 @@ class Terms:
     public: bool = False  # whether the bots' reports may be shown while it runs
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """The mover's connection, as the server has measured it."""
 
     lag_ms: int = 0
     away_since_ms: int | None = None
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     id: str
     terms: Terms
     seats: tuple[Seat, ...]
@@ -73,7 +73,8 @@ class Match:
     movers: tuple[int, ...]  # the seat behind each move after the opening
     clock: Clock | None
     legal: list[str]
-    last_ply: PlyRecord | None = None
+    most_plies: int  # it is drawn at this length
+    last_ply: Ply | None = None
     leaders: tuple[int | None, ...] = ()  # whom each of the last few reports gave a winning lead
     turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
     draw_offers: frozenset[int] = frozenset()
@@ -81,13 +82,14 @@ class Match:
     fault: str | None = None  # the author's traceback, if the game's own code ended it
 
     @classmethod
-    def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...]) -> Match:
+    def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...], most_plies: int = MOVES) -> Match:
         """Raises `GameError`."""
         state = terms.game.replay(terms.start, terms.opening)[-1]
         with terms.game.guard():
             legal = open_moves(state)
         clock = None if terms.time is None else Clock.fresh(terms.time, terms.margin_ms, len(seats))
-        return cls(match_id, terms, seats, state, terms.opening, (), clock, legal)
+        most_plies = min(most_plies, terms.rulings.most_plies or most_plies)
+        return cls(match_id, terms, seats, state, terms.opening, (), clock, legal, most_plies)
 
     def restore(self, moves: list[str], plies: list[PlyRecord], result: Result | None) -> Match:
         """A new match, brought to where its record ends. The time of an unfinished turn is forgiven.
@@ -97,7 +99,7 @@ class Match:
         state, clock, legal, movers = self.state, self.clock, self.legal, []
         with self.terms.game.guard(IllegalMove):
             for move, ply in list(zip(moves, plies, strict=True))[self.ply :]:
-                if move not in legal:
+                if move not in legal and not is_legal(state, move):
                     raise state.illegal(move)
                 if clock is not None and isinstance(clock.time, Budget) and ply.clock_ms is not None:
                     clock = clock.with_left(state.turn, ply.clock_ms)
@@ -108,8 +110,8 @@ class Match:
             raise IllegalMove("the game is over, though its match was not")
         if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        return replace(
-            self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
+        return self._replace(
+            state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
         )
 
     @property
@@ -134,7 +136,7 @@ class Match:
         return None if self.clock is None else self.clock.faces_ms(running, self.elapsed_ms(now_ms))
 
     def begin_turn(self, at_ms: int) -> Match:
-        return replace(self, turn_started_ms=at_ms)
+        return self._replace(turn_started_ms=at_ms)
 
     def is_resend(self, seat: int, ply: int, move: str) -> bool:
         """Whether `seat` has made this very move already."""
@@ -163,21 +165,27 @@ class Match:
             refund_ms = min(clock.refund_ms(lag_ms), think_ms)
             think_ms -= refund_ms
             clock = clock.charge(seat, think_ms)
-            left_ms = max(0, clock.left_ms[seat] - (0 if isinstance(clock.time, Budget) else think_ms))
+            left_ms = max(0, clock.left_ms[seat] - (0 if type(clock.time) is Budget else think_ms))
         state = played(self.state, move)
-        after = replace(
-            self,
+        leaders = self.leaders
+        if self.terms.rulings.win_score is not None:
+            leaders = (*leaders, self._leader(seat, info))[-AGREED_PLIES:]
+        after = Match(
+            id=self.id,
+            terms=self.terms,
+            seats=self.seats,
             state=state,
-            legal=open_moves(state),
             moves=(*self.moves, move),
             movers=(*self.movers, seat),
             clock=clock,
-            last_ply=PlyRecord(think_ms=think_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info),
-            draw_offers=self.draw_offers & {seat},
-            leaders=(*self.leaders, self._leader(seat, info))[-AGREED_PLIES:],
+            legal=open_moves(state),
+            most_plies=self.most_plies,
+            last_ply=Ply(think_ms, refund_ms, left_ms, info),
+            leaders=leaders,
+            draw_offers=self.draw_offers and self.draw_offers & {seat},
         )
-        result = after._ruling() if after.legal else results.by_rules(state, self.terms.game.has_rivals)
-        return after if result is None else replace(after, result=result)
+        result = after._ruling() if after.legal else by_rules(state, self.terms.game.has_rivals)
+        return after if result is None else after._replace(result=result)
 
     def _leader(self, seat: int, info: Info | None) -> int | None:
         enough, score = self.terms.rulings.win_score, (info or {}).get("score")
@@ -186,15 +194,14 @@ class Match:
         return seat if score > 0 else 1 - seat
 
     def _ruling(self) -> Result | None:
-        leader = self.leaders[-1]
+        leader = self.leaders[-1] if self.leaders else None
         if (
             leader is not None
             and self.leaders.count(leader) == AGREED_PLIES
             and len({*self.movers[-AGREED_PLIES:]}) > 1
         ):
             return results.adjudicated_win(self.state, leader)
-        most_plies = self.terms.rulings.most_plies
-        return results.adjudicated_draw(self.state, self.ply) if most_plies and self.ply >= most_plies else None
+        return results.adjudicated_draw(self.state, self.ply) if len(self.moves) >= self.most_plies else None
 
     def ending(self, log: str | None = None) -> Ending | None:
         """What is stored at the end."""
@@ -206,7 +213,7 @@ class Match:
     def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
         self._require_current(self.ply)
         words = f"{self.seats[seat].name} {_RESIGNATIONS[reason]}" + (f": {detail}" if detail else "")
-        return replace(self, result=results.forfeit(len(self.seats), seat, reason, words))
+        return self._replace(result=results.forfeit(len(self.seats), seat, reason, words))
 
     def offer_draw(self, seat: int, ply: int) -> Match:
         """It is a draw once every seat's offer stands. An offer lapses when another seat moves."""
@@ -215,7 +222,7 @@ class Match:
             raise Refused("bad_message", "there is nobody to draw with; resign instead")
         offers = self.draw_offers | {seat}
         agreed = len(offers) == len(self.seats)
-        return replace(self, draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
+        return self._replace(draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
 
     def may_abort(self, seat: int) -> bool:
         """A person may call off a friendly match against bots, since that wrongs nobody. It is how undo works."""
@@ -229,11 +236,11 @@ class Match:
         return self.abort(f"{self.seats[seat].name} called it off")
 
     def abort(self, why: str) -> Match:
-        return self if self.result else replace(self, result=results.aborted(why))
+        return self if self.result else self._replace(result=results.aborted(why))
 
     def break_off(self, why: str, traceback: str) -> Match:
         """Abort it for a fault in the game's own code."""
-        return self if self.result else replace(self.abort(why), fault=results.storable(traceback[-LOG_BYTES:]))
+        return self if self.result else self.abort(why)._replace(fault=storable(traceback[-LOG_BYTES:]))
 
     def report_fault(self, seat: int, trusted: bool, detail: str, traceback: str) -> Match:
         """A bot's search meets a fault in the rules before the referee can. A stranger's word spoils no rated match."""
@@ -260,7 +267,7 @@ class Match:
         if deadline_ms is None or now_ms <= deadline_ms:
             return self
         if self.terms.rulings.forgive_absence and link.away_since_ms is not None and self.terms.rated:
-            return replace(self, terms=replace(self.terms, rated=False)).expire(now_ms, link)
+            return self._replace(terms=replace(self.terms, rated=False)).expire(now_ms, link)
         seat = self.state.turn
         name = self.seats[seat].name
         if self.clock is not None and self.charging:
@@ -271,13 +278,13 @@ class Match:
                     result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
             except BrokenGame as fault:
                 return self.break_off(str(fault), fault.traceback)
-            return replace(self, clock=self.clock.with_left(seat, 0), result=result)
+            return self._replace(clock=self.clock.with_left(seat, 0), result=result)
         if self.clock is None and link.away_since_ms is None:
             detail = f"{name} ran out of time: even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
-            return replace(self, result=results.forfeit(len(self.seats), seat, "time", detail))
+            return self._replace(result=results.forfeit(len(self.seats), seat, "time", detail))
         if seat not in self.movers:
             return self.abort(f"{name} never made a first move")
-        return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
+        return self._replace(result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
 
     def _require_current(self, ply: int) -> None:
         if self.result is not None:

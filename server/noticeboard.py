@@ -45,11 +45,13 @@ class Noticeboard:
             frame = encode(self._snapshot())
             for reader, told in self._readers.items():
                 if told != frame:
-                    reader.peer.send(frame)
+                    reader.peer.write_one(frame)
             self._readers = {reader: frame for reader in self._readers if reader.present}
 
     def _snapshot(self) -> events.Lobby:
-        players = [each for each in self._hall.everyone() if each.identity.ladder_key is None]
+        players = [
+            each for each in self._hall.everyone() if each.identity.ladder_key is None and each.games != frozenset()
+        ]
         others = (each for each in players if not each.identity.key.startswith(HOUSE_PREFIX))
         seeks = islice(self._seeks.listing(), _LISTED)
         newest = (referee.match for referee in reversed(self._hall.running.values()) if referee.announced)

@@ -1,5 +1,6 @@
 """Answers that change nothing: about stored matches, players and positions."""
 
+import asyncio
 from typing import Any
 
 import msgpack
@@ -10,8 +11,11 @@ from ..games.contract import open_moves
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import loose_key, name_key
-from ..storage.archive import Archive, Filter
+from ..records.writing import header, write_match
+from ..storage.archive import Archive
+from ..storage.listing import Filter
 from ..storage.rows import Seat, StoredMatch
+from . import counters
 from .connection import Connection, Identity
 from .pictures import blank, picture
 from .shelf import states_along
@@ -19,21 +23,38 @@ from .shelf import states_along
 _PAGE_BYTES = 512 << 10
 
 
-async def record(archive: Archive, match_id: str) -> events.Record:
+async def _stored(archive: Archive, match_id: str) -> StoredMatch:
     stored = await archive.match(match_id)
     if stored is None:
         raise Refused("not_found", "there is no such match")
-    return events.Record(record=stored.record.model_dump())
+    return stored
+
+
+async def record(archive: Archive, match_id: str) -> events.Record:
+    return events.Record(record=(await _stored(archive, match_id)).record.model_dump())
+
+
+async def export(archive: Archive, request: requests.Export) -> events.Export:
+    found = (await _stored(archive, request.match)).record
+    return events.Export(text=header(request.format) + write_match(found, request.format))
+
+
+async def stats(archive: Archive, request: requests.Stats) -> events.Stats:
+    wanted = Filter(request.game and await _game_filter(archive, request.game), name_key(request.name))
+    played = await archive.reports(wanted, counters.MATCHES)
+    name = next((stored.seats[seat].name for stored, seat in played), request.name)
+    return events.Stats(name=name, reports=await asyncio.to_thread(counters.summarise, played))
 
 
 async def matches(archive: Archive, request: requests.Matches) -> events.Matches:
-    """A page, newest first. It is cut short where long matches would make it large."""
+    """A page. It is cut short where long matches would make it large."""
     wanted = Filter(
         game=request.game and await _game_filter(archive, request.game),
         player_key=request.player and name_key(request.player),
         ladder_key=request.ladder and name_key(request.ladder),
     )
-    found = await archive.page(wanted, request.before, request.limit + 1)
+    past = request.after if request.oldest_first else request.before
+    found = await archive.page(wanted, past, request.limit + 1, request.oldest_first, not request.brief)
     records: list[dict[str, object]] = []
     size = 0
     for each in found[: request.limit]:
@@ -62,9 +83,7 @@ async def player(archive: Archive, name: str, online: bool) -> events.Player:
 
 async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:
     """What a bot last printed before it forfeited: for the organiser and its author, and nobody else."""
-    stored = await archive.match(match_id)
-    if stored is None:
-        raise Refused("not_found", "there is no such match")
+    stored = await _stored(archive, match_id)
     at_fault = stored.record.at_fault
     if not (asker.admin or (at_fault is not None and await _is_author(archive, stored, stored.seats[at_fault], asker))):
         raise Refused("unauthorized", "a log is only for the organiser, and for the author of the bot that forfeited")

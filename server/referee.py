@@ -10,7 +10,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+import msgpack
 
 from ..games import BrokenGame
 from ..protocol import events, requests
@@ -21,10 +24,14 @@ from ..storage.rows import NewMatch
 from . import reports
 from .connection import Connection, Identity, Reply
 from .feed import Feed
+from .limits import Limits
 from .match import PERSON_AWAY_MS, Link, Match
+from .metrics import Metrics
+from .peer import framed
 from .pictures import Pictures
 from .tasks import Tasks
 from .timekeeper import Timekeeper
+from .turnstile import Turnstile
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +42,8 @@ class Services:
     time: Timekeeper
     tasks: Tasks
     feed: Feed | None
+    limits: Limits
+    metrics: Metrics
 
 
 class Referee:
@@ -49,7 +58,7 @@ class Referee:
         self._time = services.time
         self._on_end = on_end
         self._pictures = Pictures(match.terms)
-        self._turnstile = asyncio.Lock()
+        self._turnstile = Turnstile()
         self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())
         self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
         self._awaited_until_ms = 0
@@ -148,6 +157,34 @@ class Referee:
         self.watchers.discard(connection)
         connection.watching.discard(self.match.id)
 
+    def awaits(self, connection: Connection, request: requests.Move) -> bool:
+        """Whether this is a legal move, in turn."""
+        match = self.match
+        if not self.announced or match.result is not None or request.ply != len(match.moves):
+            return False
+        return self.identities[match.state.turn] == connection.identity and request.move in match.legal
+
+    def move_at_once(self, connection: Connection, request: requests.Move, read_ms: int, reply: Reply) -> bool:
+        """The usual way of a move that it `awaits`, with no task. False if it must go by `move` after all."""
+        if self._turnstile.taken:
+            return False
+        before = self.match
+        after = before.move(before.state.turn, request.ply, request.move, request.info, read_ms, connection.peer.lag_ms)
+        if len(after.moves) == request.ply:
+            return False
+        self._store(after).add_done_callback(partial(self._stored_at_once, after, reply))
+        self._turnstile.taken = True
+        return True
+
+    def _stored_at_once(self, after: Match, reply: Reply, stored: asyncio.Future[None]) -> None:
+        try:
+            if (error := stored.exception()) is not None:
+                reply.refuse(error)
+            elif not self._time.stopped:
+                self._moved(after, reply)
+        finally:
+            self._turnstile.leave()
+
     async def move(self, connection: Connection, request: requests.Move, read_ms: int, reply: Reply) -> None:
         seat = self._require_seat(connection)
         async with self._turnstile:
@@ -159,14 +196,28 @@ class Referee:
                 await self._end(after)
                 why = "came too late" if after.fault is None else "was not played"
                 raise Refused("match_over", f"the move {why}. {after.result and after.result.detail}")
-            assert after.last_ply is not None
-            await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
-            self.match = after
-            reply.ok()
-            self._begin_turn()
-            self._tell(reports.moved(self.match, self._time.now_ms()))
-            if after.result is not None:
-                self._close()
+            await self._store(after)
+            self._moved(after, reply)
+
+    def _store(self, after: Match) -> asyncio.Future[None]:
+        assert after.last_ply is not None
+        ending = None if after.result is None else after.ending()
+        return self._services.journal.add_move(after.id, len(after.moves) - 1, after.moves[-1], after.last_ply, ending)
+
+    def _moved(self, after: Match, reply: Reply) -> None:
+        self.match = after
+        self._services.metrics.moves += 1
+        fields = reports.moved(self.match, 0) if after.result else reports.moved(*self._begin_turn())
+        plain = msgpack.packb(fields)
+        pictured = None
+        if any(connection.views for connection in self._audience()):
+            view, written = self._view(), self._pictures.written
+            pictured = msgpack.packb(fields | {"view": view, "written": written[-1] if written else fields["move"]})
+        self._tell(plain, pictured, reply)
+        if self._services.feed is not None:
+            self._services.feed.match_event(after.id, plain, last=False)
+        if after.result is not None:
+            self._close()
 
     async def resign(self, connection: Connection, request: requests.Resign, reply: Reply) -> None:
         seat = self._require_seat(connection)
@@ -182,7 +233,7 @@ class Referee:
             self.match = after
             reply.ok()
             if seat not in before.draw_offers:
-                self._tell(events.DrawOffered(match=after.id, ply=after.ply, seat=seat))
+                self._tell(encode(events.DrawOffered(match=after.id, ply=after.ply, seat=seat)))
 
     async def call_off(self, connection: Connection, request: requests.Abort, reply: Reply) -> None:
         seat = self._require_seat(connection)
@@ -201,15 +252,19 @@ class Referee:
             raise Refused("unauthorized", f"{connection.name} has no seat in this match")
         return seat
 
-    def _begin_turn(self) -> None:
+    def _begin_turn(self) -> tuple[Match, int]:
+        """The match, and the time."""
         now_ms = self._time.now_ms()
-        waits = self.match.turn in self._awaited
+        waits = self._awaited and self.match.turn in self._awaited
         self.match = self.match.begin_turn(max(now_ms, self._awaited_until_ms) if waits else now_ms)
         self._set_alarm()
+        return self.match, now_ms
 
     def _mover_link(self) -> Link:
-        seat = self.match.turn or 0
-        return Link(max((each.peer.lag_ms for each in self.links[seat]), default=0), self._away_since_ms.get(seat))
+        seat, lag_ms = self.match.turn or 0, 0
+        for each in self.links[seat]:
+            lag_ms = max(lag_ms, each.peer.lag_ms)
+        return Link(lag_ms, self._away_since_ms.get(seat))
 
     def _set_alarm(self) -> None:
         deadline_ms = self.match.deadline_ms(self._mover_link()) if self.announced else None
@@ -245,7 +300,11 @@ class Referee:
 
     def _close(self) -> None:
         self._time.clear_alarm(self)
-        self._tell(reports.ended(self.match))
+        ended = reports.ended(self.match)
+        self._services.metrics.endings[ended.reason] += 1
+        self._tell(frame := encode(ended))
+        if self._services.feed is not None:
+            self._services.feed.match_event(self.match.id, frame, last=True)
         self.dismiss()
         self._on_end(self)
 
@@ -254,17 +313,21 @@ class Referee:
             connection.playing.discard(self.match.id)
             connection.watching.discard(self.match.id)
 
-    def _tell(self, event: events.Moved | events.Ended | events.DrawOffered) -> None:
-        frame = encode(event)
-        pictured = None
-        first = self.links[self.match.turn or 0]  # the seat to move hears first, since its clock has started
-        for connection in (*first, *(self.watchers.union(*self.links) - first)):
-            if connection.views and isinstance(event, events.Moved):
-                if pictured is None:
-                    view, written = self._view(), self._pictures.written
-                    pictured = encode(event, view=view, written=written[-1] if written else event.move)
-                connection.peer.send(pictured)
+    def _audience(self) -> list[Connection]:
+        """The seat to move is first, since its clock has started."""
+        seat = self.match.turn or 0
+        players = [each for links in (*self.links[seat:], *self.links[:seat]) for each in links]
+        return [*players, *self.watchers.difference(players)] if self.watchers else players
+
+    def _tell(self, plain: bytes, pictured: bytes | None = None, reply: Reply | None = None) -> None:
+        """The `ok` of a `reply` goes ahead of the news, in the same write."""
+        frames = (framed(plain),) * 2 if pictured is None else (framed(plain), framed(pictured))
+        ok = b"" if reply is None or reply.id is None else framed(msgpack.packb({"re": reply.id, "type": "ok"}))
+        for connection in self._audience():
+            if ok and reply is not None and connection.peer is reply.peer:
+                connection.peer.write(ok + frames[connection.views])
+                ok = b""
             else:
-                connection.peer.send(frame)
-        if self._services.feed is not None and not isinstance(event, events.DrawOffered):
-            self._services.feed.match_event(self.match.id, frame, last=isinstance(event, events.Ended))
+                connection.peer.write(frames[connection.views])
+        if ok and reply is not None:
+            reply.peer.write(ok)

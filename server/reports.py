@@ -34,9 +34,12 @@ def relic(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
     )
 
 
-def moved(match: Match, now_ms: int) -> events.Moved:
-    info = match.last_ply.info if match.terms.public and match.last_ply else None
-    return events.Moved(match=match.id, move=match.moves[-1], info=info, **_turn(match, now_ms))
+def moved(match: Match, now_ms: int) -> dict[str, Any]:
+    """The fields of `events.Moved`. Making the model and taking it apart again would be a tenth of a move's cost."""
+    fields = {"type": "moved", "match": match.id, "move": match.moves[-1], **_turn(match, now_ms)}
+    if match.terms.public and match.last_ply and match.last_ply.info is not None:
+        fields["info"] = match.last_ply.info
+    return fields
 
 
 def ended(match: Match) -> events.Ended:

@@ -3,24 +3,9 @@
 from collections.abc import Sequence
 
 from ..games import State
-from ..games.contract import utilities_of
 from ..records import Reason, Result
 from ..records.match import scores_for
-
-
-def by_rules(state: State, rivals: bool) -> Result:
-    utilities = utilities_of(state)
-    scores = scores_for(utilities)
-    leaders = [state.seat_name(seat) for seat, score in enumerate(scores) if score]
-    if not rivals and len(leaders) == state.players:
-        verdict = f"Finished{' together' if state.players > 1 else ''} with a utility of {utilities[0]:g}"
-    elif len(leaders) == 1:
-        verdict = f"{leaders[0]} wins"
-    else:
-        verdict = "Draw" if len(leaders) == state.players else f"{' and '.join(leaders)} share the win"
-    ending = state.ending()
-    detail = f"{verdict}: {ending}" if ending else verdict
-    return Result("rules", storable(detail), scores, utilities)
+from ..records.results import storable
 
 
 def forfeit(seats: int, seat: int, reason: Reason, detail: str) -> Result:
@@ -56,11 +41,6 @@ def adjudicated_draw(state: State, plies: int) -> Result:
 
 def aborted(why: str) -> Result:
     return Result("aborted", storable(f"Aborted: {why}"))
-
-
-def storable(text: str) -> str:
-    """A game's own words may hold half a surrogate pair, or a NUL."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
 
 
 def _even(seats: int) -> tuple[float, ...]:

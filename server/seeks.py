@@ -8,8 +8,6 @@ from .connection import Connection, Identity
 from .hall import Hall
 from .match import Terms
 
-MOST_SEEKS = 20  # for each connection
-
 
 class Seeks:
     def __init__(self, hall: Hall) -> None:
@@ -20,11 +18,13 @@ class Seeks:
 
     def add(self, connection: Connection, terms: Terms) -> None:
         """Seeking the same terms twice is seeking them once. Call `pair` after answering."""
-        sought = self._sought.setdefault(connection, set())
-        if terms not in sought:
-            if len(sought) >= MOST_SEEKS:
-                raise Refused("busy", f"a connection may have {MOST_SEEKS} seeks open; cancel them first")
-            sought.add(terms)
+        if terms not in self._sought.get(connection, ()):
+            limits = connection.limits
+            if sum(len(self._sought.get(each, ())) for each in connection.siblings) >= limits.player_seeks:
+                raise Refused("busy", f"a player may have {limits.player_seeks} seeks open; cancel them first")
+            if not connection.bot and (why := connection.why_full()):  # a bot's seek waits until it has room
+                raise Refused("busy", why)
+            self._sought.setdefault(connection, set()).add(terms)
             self._pools.setdefault(terms, []).append(connection)
 
     def pair(self, terms: Terms) -> None:

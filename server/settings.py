@@ -1,16 +1,18 @@
 """How a server is set up."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..games import Game
-from ..protocol import limits
+from ..protocol.limits import PING_INTERVAL_S, PING_TIMEOUT_S
+from ..storage.location import Location
+from .addresses import Network
 from .feed import Broker
+from .limits import Limits
 
 
 @dataclass(frozen=True)
 class Settings:
-    database: Path
+    database: Location
     host: str = "127.0.0.1"
     port: int = 8765  # 0 takes any free one
     public_url: str | None = None  # where browsers reach it, for links
@@ -18,7 +20,9 @@ class Settings:
     admin_token: str | None = None  # by default the database's last one, or a new one
     closed: bool = False  # only the roster may come in
     broker: Broker | None = None
+    limits: Limits = Limits()  # noqa: RUF009
+    proxies: tuple[Network, ...] = ()  # whose word for a client's address is believed
     temporary: bool = False  # started by a command for as long as it runs
     restart_wait_ms: int = 30_000
-    ping_interval_s: float = limits.PING_INTERVAL_S
-    ping_timeout_s: float = limits.PING_TIMEOUT_S
+    ping_interval_s: float = PING_INTERVAL_S
+    ping_timeout_s: float = PING_TIMEOUT_S

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..games import Game, GameError, State, load_game
 from ..games.catalog import game_id, without_seed
-from ..games.contract import open_moves, played
+from ..games.contract import is_legal, open_moves, played
 from ..games.errors import BadPosition, quoted
 from ..protocol import events
 from ..protocol.errors import Refused
@@ -46,6 +46,13 @@ class Shelf:
         self._recalled.add(without_seed(game.id))
         return game
 
+    def find_stored(self, spec: str) -> Game:
+        """Also with options that are not on offer, which an import or an earlier server may have stored."""
+        try:
+            return self._games.get(spec) or load_game(spec)
+        except GameError as error:
+            raise Refused("not_found", str(error)) from None
+
     def ids(self, specs: Sequence[str]) -> frozenset[str]:
         """The games that a client says it plays, without seeds. A bare name stands for the game with any options."""
         names = {spec.casefold() for spec in specs}
@@ -60,7 +67,10 @@ class Shelf:
 
 
 def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[State]:
-    """The start, and the state after each move. Raises `Refused` and `BrokenGame`."""
+    """The start, and the state after each move. Raises `Refused` and `BrokenGame`.
+
+    Like a real game of chess, it goes on past a draw that nobody claimed.
+    """
     with game.guard(Refused):
         try:
             states = [game.start(start)]
@@ -68,7 +78,7 @@ def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[St
             raise Refused("bad_message", f"`start`: {error}") from None
         for move in moves:
             state = states[-1]
-            if move not in open_moves(state):
+            if not is_legal(state, move):
                 raise Refused("illegal_move", f"move {len(states)}: {state.illegal(move)}")
             states.append(played(state, move))
     return states
@@ -76,5 +86,8 @@ def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[St
 
 def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> None:
     with game.guard(Refused):
-        if not open_moves(states_along(game, start, moves)[-1]):
+        for ply, state in enumerate(states_along(game, start, moves)):
+            if ply < len(moves) and state.drawn():
+                raise Refused("illegal_move", f"move {ply + 1}: {state.illegal(moves[ply])}")
+        if not open_moves(state):
             raise Refused("bad_message", "the game is already over in that position")

@@ -19,48 +19,61 @@ class Timekeeper:
     """
 
     def __init__(self) -> None:
-        self._excused_ms = 0.0
+        self.excused_ms = 0.0
         self._ticked_ms = 0.0
         self._ticker: asyncio.TimerHandle | None = None
-        self._alarms: dict[Hashable, asyncio.TimerHandle] = {}
-        self._stopped = False
+        self._alarms: dict[Hashable, tuple[int, Callable[[], None]]] = {}
+        self._timers: dict[Hashable, tuple[int, asyncio.TimerHandle]] = {}
+        self.stopped = False
 
     def now_ms(self) -> int:
         real_ms = time.perf_counter() * 1000
         if self._ticker is not None:
             real_ms = min(real_ms, self._ticked_ms + _LEAD_MS)
-        return int(real_ms - self._excused_ms)
+        return int(real_ms - self.excused_ms)
 
     def set_alarm(self, owner: Hashable, at_ms: int, ring: Callable[[], None]) -> None:
-        """Call `ring` at `at_ms` or later, in place of the owner's earlier alarm."""
-        self.clear_alarm(owner)
-        if self._stopped:
-            return
+        """Call `ring` at `at_ms` or later, in place of the owner's earlier alarm.
+
+        Every move sets one, and few ever ring. So a timer that comes early enough is kept, and looks again then.
+        """
+        self._alarms[owner] = (at_ms, ring)
+        timer = self._timers.get(owner)
+        if timer is None or timer[0] > at_ms:
+            self._start_timer(owner, at_ms)
+
+    def clear_alarm(self, owner: Hashable) -> None:
+        self._alarms.pop(owner, None)
+        if (timer := self._timers.pop(owner, None)) is not None:
+            timer[1].cancel()
+
+    def stop(self) -> None:
+        """No alarm rings from now on."""
+        self.stopped = True
+        for owner in list(self._alarms):
+            self.clear_alarm(owner)
+
+    def _start_timer(self, owner: Hashable, at_ms: int) -> None:
+        if self.stopped:
+            return self.clear_alarm(owner)
         loop = asyncio.get_running_loop()
         if self._ticker is None:
             self._ticked_ms = time.perf_counter() * 1000
             self._ticker = loop.call_later(_TICK_S, self._tick)
-        self._alarms[owner] = loop.call_later(max(at_ms - self.now_ms(), 1) / 1000, self._due, owner, at_ms, ring)
+        if owner in self._timers:
+            self._timers[owner][1].cancel()
+        self._timers[owner] = (at_ms, loop.call_later(max(at_ms - self.now_ms(), 1) / 1000, self._due, owner))
 
-    def clear_alarm(self, owner: Hashable) -> None:
-        if (alarm := self._alarms.pop(owner, None)) is not None:
-            alarm.cancel()
-
-    def stop(self) -> None:
-        """No alarm rings from now on."""
-        self._stopped = True
-        for owner in list(self._alarms):
-            self.clear_alarm(owner)
-
-    def _due(self, owner: Hashable, at_ms: int, ring: Callable[[], None]) -> None:
+    def _due(self, owner: Hashable) -> None:
+        at_ms, ring = self._alarms[owner]
         if self.now_ms() < at_ms:
-            self.set_alarm(owner, at_ms, ring)
+            self._start_timer(owner, at_ms)
         else:
-            del self._alarms[owner]
+            self.clear_alarm(owner)
             ring()
 
     def _tick(self) -> None:
         real_ms = time.perf_counter() * 1000
-        self._excused_ms += max(0, real_ms - self._ticked_ms - _LEAD_MS)
+        self.excused_ms += max(0, real_ms - self._ticked_ms - _LEAD_MS)
         self._ticked_ms = real_ms
         self._ticker = asyncio.get_running_loop().call_later(_TICK_S, self._tick) if self._alarms else None

@@ -1,100 +1,168 @@
-"""Opens a database, after making sure that it is one of ours, and brings its schema up to date."""
+"""Opens a database, after making sure that it is one of ours, and brings its schema up to date.
+
+No engine is asynchronous: the server runs each whole transaction in a thread. An asynchronous driver crosses
+between threads, or greenlets, several times for each statement, and that was most of the cost of a move.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from .errors import StorageError
+from .errors import DatabaseInUse, StorageError
+from .location import Location, Postgres
+from .lock import Lock, server_lock
 from .schema import REVISION
 
-
-@asynccontextmanager
-async def open_reader(path: Path) -> AsyncIterator[AsyncEngine]:
-    """Connections that cannot write. They never create the file."""
-    if not os.path.isfile(path):
-        raise StorageError(f"there is no database at {path}; name one with --db, or a server with --server")
-    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(path)))
-    _on_connect(engine.sync_engine, "query_only=ON")
-    try:
-        with _explained(f"cannot open {path}"):
-            async with engine.connect() as connection:
-                revision = await connection.run_sync(_revision, path)
-        if revision is None:
-            raise StorageError(f"{path} is empty: no server has stored anything in it")
-        if revision != REVISION:
-            raise StorageError(f"{path} is from another release of plyhall; `plyhall serve` upgrades an older one")
-        yield engine
-    finally:
-        await engine.dispose()
+# A PostgreSQL server that has silently gone is given up after about ten seconds.
+_PATIENCE = {
+    "connect_timeout": "5",
+    "keepalives_idle": "4",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "10000",
+    "application_name": "plyhall",
+    "client_encoding": "utf8",
+}
+# And it gives up on a client that has, and so frees that client's locks.
+_SESSION = ("tcp_keepalives_idle = 10", "tcp_keepalives_interval = 3", "tcp_keepalives_count = 3")
 
 
 @contextmanager
-def open_writer(path: Path) -> Iterator[Engine]:
-    """Creates or upgrades the database. Only the holder of the server lock may call this.
+def open_reader(location: Location) -> Iterator[Engine]:
+    """Connections that cannot write. They never create a database, but an older one is upgraded first."""
+    require_current(location)
+    with connect(location, ["query_only=ON"], ["default_transaction_read_only = on"], pool_pre_ping=True) as engine:
+        yield engine
 
-    It is not asynchronous: the journal runs a whole transaction in its own thread. aiosqlite would cross
-    between threads three times for each statement, and that was most of the cost of a move.
-    """
-    engine = create_engine(URL.create("sqlite", database=str(path)))
-    _on_connect(engine, "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON")
+
+@dataclass(frozen=True)
+class Writer:
+    """The connection of the server that holds the database."""
+
+    location: Location
+    connection: Connection
+    lock: Lock
+
+
+@contextmanager
+def open_writer(location: Location) -> Iterator[Writer]:
+    """Take the server's lock, and create or upgrade the database. Raises `DatabaseInUse`."""
+    durable = ["synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "wal_autocheckpoint=4000"]
+    with connect(location, durable, ["synchronous_commit = on"]) as engine:
+        if isinstance(location, Path) and not location.parent.is_dir():
+            raise StorageError(f"cannot create {location}: there is no folder {location.parent}")
+        with explained(f"cannot open {location}"):
+            connection = engine.connect()
+        with connection, server_lock(location, connection) as lock:
+            with explained(f"cannot open {location}"):
+                if _revision(connection, location) != REVISION:
+                    _upgrade(connection)
+                if isinstance(location, Path):
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                connection.commit()
+            yield Writer(location, connection, lock)
+
+
+def require_current(location: Location, create: bool = False) -> None:
+    """Make sure that the database is there and has this release's schema."""
+    revision = None
+    if not isinstance(location, Path) or os.path.isfile(location):
+        with connect(location, [], []) as engine, explained(f"cannot open {location}"), engine.connect() as connection:
+            revision = _revision(connection, location)
+        if revision is None and not create:
+            raise StorageError(f"{location} is empty: no server has stored anything in it")
+    elif not create:
+        raise StorageError(f"there is no database at {location}; name one with --db, or a server with --server")
+    if revision != REVISION:
+        try:
+            with open_writer(location):
+                pass
+        except DatabaseInUse:
+            raise StorageError(
+                f"{location} is held by a server that is just starting, or is of an older release; "
+                "try again, or use --server"
+            ) from None
+
+
+@contextmanager
+def connect(location: Location, pragmas: list[str], settings: list[str], **options: Any) -> Iterator[Engine]:
+    """`pragmas` are for each SQLite connection, and `settings` for each PostgreSQL one."""
+    if isinstance(location, Postgres):
+        statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
+        try:
+            url = make_url(location.url).set(drivername="postgresql+psycopg")
+        except (ArgumentError, ValueError):
+            raise StorageError(f"cannot read the address of {location}") from None
+        url = url.update_query_dict({name: value for name, value in _PATIENCE.items() if name not in url.query})
+        engine = create_engine(url, paramstyle="format", hide_parameters=True, **options)
+    else:
+        statements = [f"PRAGMA {pragma}" for pragma in pragmas]
+        engine = create_engine(
+            URL.create("sqlite", database=str(location)), hide_parameters=True, connect_args={"cached_statements": 500}
+        )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        for statement in statements:
+            connection.execute(statement)
+        connection.commit()
+
     try:
-        with _explained(f"cannot open {path}"), engine.connect() as connection:
-            if (revision := _revision(connection, path)) != REVISION:
-                _upgrade(connection, path, revision)
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         yield engine
     finally:
         engine.dispose()
 
 
-def _on_connect(engine: Engine, *pragmas: str) -> None:
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        cursor = connection.cursor()
-        for pragma in pragmas:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
+def begin_snapshot(connection: Connection) -> None:
+    """Both databases would otherwise give each SELECT a view of its own."""
+    sqlite = connection.dialect.name == "sqlite"
+    connection.exec_driver_sql("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def explained(what: str) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        raise StorageError(f"{what}: {error.orig}") from None
+        raise StorageError(f"{what}: {cause(error)}") from None
 
 
-def _revision(connection: Connection, path: Path) -> str | None:
-    """None for an empty database. Another program's is refused untouched."""
+def cause(error: DBAPIError) -> str:
+    return str(error.orig).strip().partition("\n")[0]
+
+
+def _revision(connection: Connection, location: Location) -> str | None:
+    """None for an empty database. Another program's, or a newer release's, is refused untouched."""
     tables = inspect(connection).get_table_names()
     if not tables:
+        if isinstance(location, Postgres) and connection.scalar(text("SHOW server_encoding")) != "UTF8":
+            raise StorageError(f"{location} cannot hold every name; create it with `createdb -E UTF8 -T template0`")
         return None
-    if "alembic_version" in tables:
-        revision = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
-        if revision.startswith("plyhall_"):
-            return revision
-    raise StorageError(f"{path} belongs to another program; name a new file with --db")
+    stored = connection.scalar(text("SELECT version_num FROM alembic_version")) if "alembic_version" in tables else ""
+    program, _, number = str(stored).partition("_")
+    if program != "plyhall":
+        raise StorageError(f"{location} belongs to another program; name a new database with --db")
+    if not number.isdecimal() or int(number) > int(REVISION.partition("_")[2]):
+        raise StorageError(f"{location} is from a newer release of plyhall; upgrade plyhall to open it")
+    return str(stored)
 
 
-def _upgrade(connection: Connection, path: Path, revision: str | None) -> None:
+def _upgrade(connection: Connection, to: str = "head") -> None:
     from alembic import command  # slow to import, and seldom needed
     from alembic.config import Config
-    from alembic.script import ScriptDirectory
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if revision is not None and revision not in known:
-        raise StorageError(f"{path} is from a newer release of plyhall; upgrade plyhall to open it")
-    # Python's sqlite3 begins no transaction for a CREATE, and a crash must not leave half a schema.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
-    command.upgrade(config, "head")
+    if connection.dialect.name == "sqlite":
+        # Python's sqlite3 begins no transaction for a CREATE, and a crash must not leave half a schema.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    command.upgrade(config, to)
     connection.commit()

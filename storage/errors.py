@@ -7,3 +7,8 @@ class StorageError(Exception):
 
 class DatabaseInUse(StorageError):
     """Another server holds the lock."""
+
+
+class LockLost(StorageError):
+    def __init__(self) -> None:
+        super().__init__("another server has taken over the database, so this one has stopped")

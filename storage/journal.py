@@ -6,27 +6,39 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Engine, Executable, bindparam, select
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy import Executable, bindparam, select
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
-from ..records import PlyRecord
-from .errors import StorageError
-from .rows import Account, Ending, NewMatch, Seat, StoredInvitation
-from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, seats
+from .bulk import Bulk, as_json
+from .database import Writer, cause, explained
+from .errors import LockLost
+from .findings import KEEP_FINDING
+from .rows import Account, Ending, Finding, NewMatch, Ply, Seat, StoredInvitation
+from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, reviews, seats
+from .write_gate import WriteGate
 
 log = logging.getLogger(__name__)
 
 _ADD_PLAYER = players.insert()
 _ADD_LADDER = ladders.insert()
 _ADD_FIXTURE = fixtures.insert()
-_ADD_MATCH = matches.insert()
-_ADD_SEAT = seats.insert()
-_ADD_MOVE = moves.insert()
-_END_MATCH = matches.update().where(matches.c.id == bindparam("match_id"))
+_ADD_MATCH = Bulk(
+    matches.insert(),
+    "id game rules_version time margin_ms rated rulings public ladder_key fixture seed source tags started_at_ms "
+    "start opening voided",
+)
+ADD_SEAT = Bulk(seats.insert(), "match_id seat player_key name bot version started_at_ms")
+ADD_MOVE = Bulk(moves.insert(), "match_id ply move think_ms lag_ms clock_ms comment info")
+_END_MATCH = Bulk(
+    matches.update().where(matches.c.id == bindparam("match_id")),
+    "rated ended_at_ms scores utilities reason detail at_fault line log match_id",
+)
 _CHANGE_PLAYER = players.update().where(players.c.key == bindparam("player"))
 _SET_ENTRANTS = ladders.update().where(ladders.c.key == bindparam("ladder"))
 _REVISE_LADDER = ladders.update().where(ladders.c.key == bindparam("opened"))
@@ -36,47 +48,52 @@ _SEAT_INVITED = invitations.update().where(invitations.c.id == bindparam("invita
 _USE_INVITATION = invitations.update().where(invitations.c.id == bindparam("used"))
 _DROP_INVITATION = invitations.delete().where(invitations.c.id == bindparam("invitation"))
 _EXPIRE_INVITATIONS = invitations.delete().where(invitations.c.expires_at_ms < bindparam("now_ms"))
+_DROP_REVIEW = reviews.delete().where(reviews.c.match_id == bindparam("reviewed"))
+_ADD_REVIEW = reviews.insert()
+_NUMBER_COMMIT = Bulk(epochs.update().where(epochs.c.epoch == bindparam("mine")), "commits mine")
 # A row's parents come before it.
-_ORDER = (
+_ORDER: tuple[Executable | Bulk, ...] = (
     *(_ADD_PLAYER, _CHANGE_PLAYER),
     *(_ADD_LADDER, _SET_ENTRANTS, _REVISE_LADDER, _ADD_FIXTURE),
-    *(_ADD_MATCH, _ADD_SEAT, _ADD_MOVE, _END_MATCH, _VOID_MATCH),
+    *(_ADD_MATCH, ADD_SEAT, ADD_MOVE, _END_MATCH, _VOID_MATCH),
+    *(KEEP_FINDING, _DROP_REVIEW, _ADD_REVIEW),
     *(_ADD_INVITATION, _SEAT_INVITED, _USE_INVITATION, _DROP_INVITATION, _EXPIRE_INVITATIONS),
 )
 
 _RETRY_S = 0.25
+_IDLE_S = 2  # how long it goes without making sure that the database is there, and still its own
 
-Write = tuple[Executable, dict[str, Any]]
+Write = tuple[Executable | Bulk, Any]  # a row is a dict for the first kind, and a tuple for the second
 Entry = tuple[list[Write], asyncio.Future[None]]
 
 
-class LockLost(StorageError):
-    """Another server has taken over the database."""
+class LockAway(Exception):
+    """PostgreSQL has not yet noticed that the connection which held our lock is dead."""
 
 
 class Journal:
-    """Each method stores one thing, whole or not at all, and returns once it is on disk.
+    """Each method stores one thing, whole or not at all, and is done once that is on disk.
 
-    While the disk is full or the file is locked, they wait, and the journal keeps trying.
+    While the disk is full or the database is away, they wait, and the journal keeps trying.
     """
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, writer: Writer) -> None:
         self.trouble: str | None = None  # why nothing can be stored just now
-        self._engine = engine
+        self.on_commit: Callable[[float], None] = lambda _: None  # is told how many seconds each took
+        self._writer = writer
+        self._connection = writer.connection
+        self._gate = WriteGate(writer.location, writer.connection) if isinstance(writer.location, Path) else None
         self._thread = ThreadPoolExecutor(1, "journal")  # its own, so that no other work can hold up a move
         self._waiting: list[Entry] = []
         self._work = asyncio.Event()
         self._closing = False
+        self._epoch = self._commits = 0
 
     def take_over(self) -> None:
         """Raise the epoch, so that no earlier server can write again."""
-        try:
-            with self._engine.begin() as connection:
-                connection.execute(epochs.update().values(epoch=epochs.c.epoch + 1))
-                epoch = connection.scalar(select(epochs.c.epoch))
-        except DBAPIError as error:
-            raise StorageError(f"cannot write to {self._engine.url.database}: {error.orig}") from None
-        self._check_epoch = epochs.update().where(epochs.c.epoch == epoch).values(epoch=epoch)
+        with explained(f"cannot write to {self._writer.location}"), self._transaction():
+            self._connection.execute(epochs.update().values(epoch=epochs.c.epoch + 1, commits=0))
+            self._epoch = self._connection.execute(select(epochs.c.epoch)).scalar_one()
 
     async def add_player(self, account: Account) -> None:
         await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})])
@@ -112,44 +129,66 @@ class Journal:
     async def drop_invitation(self, invitation: str) -> None:
         await self._store([(_DROP_INVITATION, {"invitation": invitation})])
 
-    async def add_match(
+    def add_match(
         self, match: NewMatch, seated: Sequence[Seat], opening: Sequence[str], invitation: str | None = None
-    ) -> None:
+    ) -> asyncio.Future[None]:
         """An invitation is used up in the same commit, so that no crash lets it start two matches."""
-        rest = {"source": "played", "tags": {}, "started_at_ms": wall_ms(), "opening": len(opening), "voided": False}
-        writes: list[Write] = [(_ADD_MATCH, vars(match) | rest)]
-        writes += [(_ADD_SEAT, vars(each) | {"match_id": match.id, "seat": seat}) for seat, each in enumerate(seated)]
-        writes += [_move(match.id, ply, move, PlyRecord()) for ply, move in enumerate(opening)]
+        now_ms = wall_ms()
+        terms = (match.game, match.rules_version, as_json(match.time), match.margin_ms, match.rated)
+        ladder = (as_json(match.rulings), match.public, match.ladder_key, match.fixture, match.seed)
+        rest = ("played", "{}", now_ms, match.start, len(opening), False)
+        writes: list[Write] = [(_ADD_MATCH, (match.id, *terms, *ladder, *rest))]
+        for seat, each in enumerate(seated):
+            writes.append((ADD_SEAT, (match.id, seat, each.player_key, each.name, each.bot, each.version, now_ms)))
+        writes += [(ADD_MOVE, (match.id, ply, move, None, None, None, None, None)) for ply, move in enumerate(opening)]
         if invitation is not None:
             taken = [vars(each) for each in seated]
             writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
-        await self._store(writes)
+        return self._store(writes)
 
-    async def add_move(self, match: str, ply: int, move: str, how: PlyRecord, ending: Ending | None) -> None:
+    def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
-        await self._store([_move(match, ply, move, how), *([_end(match, ending)] if ending else [])])
+        write = (ADD_MOVE, (match, ply, move, how.think_ms, how.lag_ms, how.clock_ms, None, as_json(how.info)))
+        return self._store([write, _end(match, ending)] if ending else [write])
 
-    async def end_match(self, match: str, ending: Ending) -> None:
-        await self._store([_end(match, ending)])
+    def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
+        return self._store([_end(match, ending)])
 
     async def void_match(self, match: str) -> None:
         await self._store([(_VOID_MATCH, {"match_id": match})])
 
+    async def keep_finding(self, position: bytes, evaluation: str, finding: Finding) -> None:
+        """Unless a better one is there."""
+        await self._store([(KEEP_FINDING, (position, evaluation, *finding._replace(pv=as_json(finding.pv))))])
+
+    async def add_review(self, match: str, evaluation: str, plies: list[dict[str, Any]]) -> None:
+        review = {"match_id": match, "evaluation": evaluation, "plies": plies}
+        await self._store([(_DROP_REVIEW, {"reviewed": match}), (_ADD_REVIEW, review)])
+
     def _store(self, writes: list[Write]) -> asyncio.Future[None]:
-        stored: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        stored: asyncio.Future[None] = asyncio.Future()
         self._waiting.append((writes, stored))
         self._work.set()
         return stored
 
     async def run(self) -> None:
         """Write until `close`. Raises `LockLost`."""
-        with self._thread:
+        watch = asyncio.create_task(self._wake_now_and_then())
+        try:
             while self._waiting or not self._closing:
                 await self._work.wait()
                 self._work.clear()
                 batch, self._waiting = self._waiting, []
-                if batch:
+                if batch or not self._closing:
                     await self._settle(batch)
+        finally:
+            watch.cancel()
+            self._thread.shutdown()
+
+    async def _wake_now_and_then(self) -> None:
+        while True:
+            await asyncio.sleep(_IDLE_S)
+            self._work.set()
 
     def close(self) -> None:
         """Make `run` return, once it has tried what is waiting."""
@@ -162,52 +201,91 @@ class Journal:
         except LockLost:
             raise
         except Exception as error:
-            if len(batch) > 1:  # one bad entry must not take the others with it
+            if len(batch) > 1 and not self._closing:  # one bad entry must not take the others with it
                 for entry in batch:
                     await self._settle([entry])
-            elif not batch[0][1].done():
-                batch[0][1].set_exception(error)
+                return
+            for _, stored in batch:
+                if not stored.done():
+                    stored.set_exception(error)
         else:
             for _, stored in batch:
                 if not stored.done():
                     stored.set_result(None)
 
     async def _commit_patiently(self, batch: list[Entry]) -> None:
+        self._commits += 1
+        began_s = time.perf_counter()
         while True:
             try:
                 await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
                 break
-            except OperationalError as error:
-                if self._closing:
+            except (DBAPIError, LockAway) as error:
+                if self._closing or isinstance(error, IntegrityError | DataError):
                     raise
+                trouble = cause(error) if isinstance(error, DBAPIError) else "its lock is not free yet"
                 if self.trouble is None:
-                    log.error("Play waits, since nothing can be stored: %s", error.orig)
-                self.trouble = str(error.orig)
+                    log.error("Play waits, since nothing can be stored: %s", trouble)
+                self.trouble = trouble
                 await asyncio.sleep(_RETRY_S)
+        if batch:
+            self.on_commit(time.perf_counter() - began_s)
         if self.trouble is not None:
             log.warning("The database works again")
             self.trouble = None
 
     def _commit(self, batch: list[Entry]) -> None:
-        rows: defaultdict[Executable, list[dict[str, Any]]] = defaultdict(list)
+        connection = self._connection
+        if not batch:
+            self._last_commit()
+            return
+        if self.trouble is not None and self._last_commit() == self._commits:
+            return  # only the answer to the first try was lost
+        rows: defaultdict[Executable | Bulk, list[Any]] = defaultdict(list)
         for writes, _ in batch:
             for statement, row in writes:
                 rows[statement].append(row)
-        with self._engine.begin() as connection:
-            if connection.execute(self._check_epoch).rowcount != 1:
-                raise LockLost("another server has taken over the database, so this one has stopped")
+        with self._transaction():
+            if _NUMBER_COMMIT.write(connection, [(self._commits, self._epoch)]) != 1:
+                raise LockLost
             for statement in _ORDER:
-                if statement in rows:
+                if statement not in rows:
+                    continue
+                if isinstance(statement, Bulk):
+                    statement.write(connection, rows[statement])
+                else:
                     connection.execute(statement, rows[statement])
 
+    def _last_commit(self) -> int:
+        """It reconnects if need be, and takes the lock again. Raises `LockLost`."""
+        connection = self._connection
+        try:
+            if connection.scalar(select(epochs.c.epoch)) != self._epoch:
+                raise LockLost
+            # The lock is free only once the old connection has ended, and with it any commit that was under way.
+            if not self._writer.lock.take():
+                raise LockAway
+            commits: int = connection.execute(select(epochs.c.commits)).scalar_one()
+            return commits
+        finally:
+            connection.rollback()
 
-def _move(match: str, ply: int, move: str, how: PlyRecord) -> Write:
-    return _ADD_MOVE, vars(how) | {"match_id": match, "ply": ply, "move": move}
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._connection.begin():
+                if self._gate is not None:
+                    self._gate.begin_first()
+                yield
+        except DBAPIError:
+            self._connection.rollback()  # which lets a broken connection be made again
+            raise
 
 
 def _end(match: str, ending: Ending) -> Write:
-    rest = {"rated": ending.rated, "line": ending.line, "log": ending.log}
-    return _END_MATCH, vars(ending.result) | rest | {"match_id": match, "ended_at_ms": wall_ms()}
+    result = ending.result
+    outcome = (as_json(result.scores), as_json(result.utilities), result.reason, result.detail, result.at_fault)
+    return _END_MATCH, (ending.rated, wall_ms(), *outcome, ending.line, ending.log, match)
 
 
 def wall_ms() -> int:

@@ -1,17 +1,41 @@
-"""Where a database is."""
+"""Where a database is: a SQLite file, or a database on a PostgreSQL server."""
 
+import hashlib
 import os
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 from .errors import StorageError
+from .private import config_folder
 
 
-def database_path(location: str) -> Path:
-    """The SQLite file that a path or a `sqlite:///` URL names, with links followed so that it has one lock."""
-    scheme, is_url, rest = location.partition("://")
-    if is_url and (scheme.partition("+")[0] != "sqlite" or not rest.startswith("/")):
-        raise StorageError(f"cannot use a {scheme}:// database: give the path of a SQLite file, or sqlite:///PATH")
-    text = rest[1:] if is_url else location
+@dataclass(frozen=True, repr=False)
+class Postgres:
+    """It prints without its user's password or any option, so it is safe in a message."""
+
+    name: str
+    url: str = field(compare=False)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+Location = Path | Postgres
+
+
+def read_location(text: str) -> Location:
+    """From a path or a URL. Links are followed, so that a file has one lock."""
+    scheme, is_url, rest = text.strip().partition("://")
+    kind = scheme.partition("+")[0].lower()
+    if is_url and kind in ("postgresql", "postgres"):
+        return _postgres(f"postgresql://{rest}")
+    if is_url and (kind != "sqlite" or not rest.startswith("/")):
+        raise StorageError(
+            f"cannot use a {scheme}:// database: give a SQLite file's path, or postgresql://USER@HOST/DATABASE"
+        )
+    text = rest[1:] if is_url else text
     if text in ("", ":memory:"):
         raise StorageError("the database must be a file, such as plyhall.db")
     path = Path(os.path.realpath(os.path.expanduser(text)))
@@ -20,5 +44,29 @@ def database_path(location: str) -> Path:
     return path
 
 
-def beside(database: Path, suffix: str) -> Path:
-    return database.with_name(database.name + suffix)
+def _postgres(url: str) -> Postgres:
+    try:
+        parts = urlsplit(url)
+        options = dict(parse_qsl(parts.query))
+        host, port = parts.hostname or options.get("host", ""), parts.port or options.get("port", 5432)
+        # A stray sign in a password would make part of it a host or a database, and messages show those.
+        if parts.netloc.count("@") > 1 or parts.fragment or not re.fullmatch("/[^/@]+", parts.path):
+            raise ValueError
+    except ValueError:
+        raise StorageError(
+            "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # in the password "
+            "as %40 %2F %3F %23; or leave the password out, and set PGPASSWORD"
+        ) from None
+    return Postgres(f"postgresql://{f'[{host}]' if ':' in host else host}:{port}{parts.path}", url)
+
+
+def beside(database: Location, suffix: str) -> Path:
+    """A file that belongs to the database. Those of PostgreSQL are in the user's configuration folder."""
+    if isinstance(database, Path):
+        return database.with_name(database.name + suffix)
+    return config_folder() / "databases" / (hashlib.sha256(database.name.encode()).hexdigest()[:24] + suffix)
+
+
+def full_text(database: Location) -> str:
+    """What `read_location` reads back. It may hold a password, so never put it on a command line."""
+    return str(database) if isinstance(database, Path) else database.url

@@ -1,7 +1,7 @@
 """What the server stores beyond the match record."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..records import MatchRecord, Result
 
@@ -60,6 +60,15 @@ class StoredInvitation:
     expires_at_ms: int
 
 
+class Ply(NamedTuple):
+    """How a move was made."""
+
+    think_ms: int | None = None
+    lag_ms: int | None = None
+    clock_ms: int | None = None
+    info: dict[str, Any] | None = None
+
+
 @dataclass(frozen=True)
 class Ending:
     result: Result
@@ -77,3 +86,17 @@ class StoredLadder:
     anchor: dict[str, Any] | None
     fixtures: list[dict[str, Any]]  # number, pair, players, opening
     endings: dict[int, Ending]  # by fixture, for those that have a result which stands
+
+
+class Finding(NamedTuple):
+    """What a search found in a position, for the seat to move."""
+
+    depth: int
+    bound: str
+    score: float
+    move: str
+    win_in: int | None
+    margin: int | None
+    proved: bool
+    pv: Any
+    branches: str

@@ -6,7 +6,9 @@ from hypothesis import settings
 from plyhall.games import load_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
+from plyhall.storage.location import read_location
 from tests.commands import PLYHALL, Background
+from tests.postgres import PostgresServer
 from tests.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=300)
@@ -25,6 +27,21 @@ def private_configuration(tmp_path, monkeypatch):
 @pytest.fixture
 def database(tmp_path):
     return tmp_path / "plyhall.db"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = PostgresServer()
+    yield server
+    server.discard()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either(request, tmp_path):
+    """An empty database of each kind. A module runs on both by overriding `database` with it."""
+    if request.param == "sqlite":
+        return tmp_path / "plyhall.db"
+    return read_location(request.getfixturevalue("postgres").new_database())
 
 
 @pytest.fixture

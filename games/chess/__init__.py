@@ -20,6 +20,7 @@ _PIECES = {letter: Piece(seat, _SHAPES[letter.lower()]) for letter, seat in _SYM
 class Chess(BuiltinState[ChessPosition]):
     seat_names = fen.SIDES
     opening_plies = 8
+    clear_lead = 300
 
     def __init__(self) -> None:
         super().__init__(fen.read(fen.START))
@@ -31,6 +32,10 @@ class Chess(BuiltinState[ChessPosition]):
 
     def key(self) -> bytes:
         return Scoresheet(self._position).key()
+
+    def depends_on_history(self) -> bool:
+        """A position takes four plies to come round again."""
+        return int(self.to_text().split()[4]) >= 4
 
     def can_win(self, seat: int) -> bool:
         return self._position.can_mate(seat)

@@ -12,6 +12,7 @@ from .position import Connect4Position
 class Connect4(BuiltinState[Connect4Position]):
     seat_names = ("Red", "Yellow")
     opening_plies = 4
+    clear_lead = 200
 
     def __init__(self) -> None:
         super().__init__(Connect4Position())

@@ -15,6 +15,7 @@ from .position import DotsAndBoxesPosition
 class DotsAndBoxes(BuiltinState[DotsAndBoxesPosition]):
     seat_names = ("Player 1", "Player 2", "Player 3", "Player 4")
     opening_plies = 3  # too few to end the game on even the smallest board
+    clear_lead = 3
 
     def __init__(self, rows: int = 4, columns: int = 4, players: int = 2) -> None:
         """`rows` and `columns` count boxes."""

@@ -11,6 +11,7 @@ from .position import TicTacToePosition
 class TicTacToe(BuiltinState[TicTacToePosition]):
     seat_names = ("X", "O")
     opening_plies = 1
+    clear_lead = 10
 
     def __init__(self) -> None:
         super().__init__(TicTacToePosition())

@@ -1,50 +1,33 @@
 import asyncio
-import sqlite3
-from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, OperationalError
 
-from plyhall.records import PlyRecord, Result
+from plyhall.records import Result
 from plyhall.storage import schema
-from plyhall.storage.archive import Archive, Filter
 from plyhall.storage.database import open_reader, open_writer
-from plyhall.storage.errors import DatabaseInUse, StorageError
-from plyhall.storage.journal import Journal, LockLost
-from plyhall.storage.location import database_path
-from plyhall.storage.lock import server_lock
-from plyhall.storage.rows import Ending, NewMatch, Seat
+from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
+from plyhall.storage.listing import Filter
+from plyhall.storage.location import read_location
+from plyhall.storage.rows import Ending, Finding, Ply
+from tests.storage.store import add_match, opened, sql
 
 
-@asynccontextmanager
-async def opened(database):
-    with open_writer(database) as engine:
-        journal = Journal(engine)
-        journal.take_over()
-        writer = asyncio.create_task(journal.run())
-        async with open_reader(database) as reader:
-            yield journal, Archive(reader), engine, writer
-        journal.close()
-        await asyncio.wait([writer])
-
-
-def add_match(journal, match, game="connect4", players="ab"):
-    row = NewMatch(match, game, "1", None, 50, {}, False, False, None, None, None, None)
-    return journal.add_match(row, [Seat(name, name.upper(), False) for name in players], [])
-
-
-def sql(database, statement):
-    with closing(sqlite3.connect(database)) as connection, connection:
-        return connection.execute(statement).fetchall()
+@pytest.fixture
+def database(either):
+    return either
 
 
 def test_the_migrations_make_exactly_the_schema(database):
-    with open_writer(database) as engine, engine.connect() as connection:
-        pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [connection.exec_driver_sql(f"PRAGMA {each}").scalar() for each in pragmas] == ["wal", 2, 1]
+    with open_writer(database) as writer:
+        connection = writer.connection
+        if isinstance(database, Path):
+            pragmas = ("journal_mode", "synchronous", "foreign_keys")
+            assert [connection.exec_driver_sql(f"PRAGMA {each}").scalar() for each in pragmas] == ["wal", 2, 1]
         context = MigrationContext.configure(connection)
         assert context.get_current_revision() == schema.REVISION
         assert compare_metadata(context, schema.metadata) == []
@@ -62,10 +45,10 @@ async def test_writes_that_gather_share_one_commit(database):
 async def test_a_ply_cannot_be_stored_twice_and_the_attempt_harms_no_other_write(database):
     async with opened(database) as (journal, archive, _, _):
         await add_match(journal, "m")
-        await journal.add_move("m", 0, "4", PlyRecord(), None)
+        await journal.add_move("m", 0, "4", Ply(), None)
         twice, sound = await asyncio.gather(
-            journal.add_move("m", 0, "5", PlyRecord(), Ending(Result("rules", "wrong"), False)),
-            journal.add_move("m", 1, "3", PlyRecord(), None),
+            journal.add_move("m", 0, "5", Ply(), Ending(Result("rules", "wrong"), False)),
+            journal.add_move("m", 1, "3", Ply(), None),
             return_exceptions=True,
         )
         assert (type(twice), sound) == (IntegrityError, None)
@@ -74,12 +57,42 @@ async def test_a_ply_cannot_be_stored_twice_and_the_attempt_harms_no_other_write
 
 
 async def test_a_server_that_has_been_succeeded_cannot_write(database):
-    async with opened(database) as (old, archive, _, writer), opened(database):
-        attempt = asyncio.ensure_future(add_match(old, "m"))
+    async with opened(database) as (old, archive, _, writer):
+        sql(database, "UPDATE epochs SET epoch = epoch + 1")
+        attempt = add_match(old, "m")
         with pytest.raises(LockLost):
             await writer
-        attempt.cancel()
+        assert not attempt.done()
         assert await archive.match("m") is None
+
+
+async def test_a_commit_whose_answer_was_lost_is_not_made_twice(database):
+    async with opened(database) as (journal, archive, engine, _):
+        await add_match(journal, "m")
+        commit, failures = engine.dialect.do_commit, [OperationalError("COMMIT", None, OSError("the link broke"))]
+
+        def commit_and_fail(connection):
+            commit(connection)
+            if failures:
+                raise failures.pop()
+
+        engine.dialect.do_commit = commit_and_fail
+        await journal.add_move("m", 0, "4", Ply(), None)
+        await journal.add_move("m", 1, "5", Ply(), None)
+        assert (failures, (await archive.match("m")).record.moves) == ([], ["4", "5"])
+
+
+async def test_the_better_finding_is_kept_for_each_version(database):
+    def finding(depth, proved=False):
+        return Finding(depth, "exact", 1.5, "4", None, None, proved, ["4"], "")
+
+    async with opened(database) as (journal, archive, _, _):
+        await asyncio.gather(*(journal.keep_finding(b"p", "old", finding(depth)) for depth in (3, 9, 5)))
+        for each in (finding(8), finding(4, proved=True), finding(20)):
+            await journal.keep_finding(b"p", "new", each)
+        assert await archive.finding(b"p", "old") == ("old", finding(9))
+        assert await archive.finding(b"p", "new") == await archive.finding(b"p", None) == ("new", finding(4, True))
+        assert await archive.finding(b"p", "other") is None
 
 
 async def test_pages_are_newest_first_and_filtered(database):
@@ -96,31 +109,54 @@ async def test_pages_are_newest_first_and_filtered(database):
             "1",
             "32",
         ]
+        assert [await page(game="dots", player_key="a"), await page(game="dots", before="3")] == ["1", "1"]
+        assert [each.match for each in await archive.page(Filter(), "1", 10, oldest_first=True)] == ["2", "3"]
 
 
-def test_one_server_holds_the_lock_at_a_time_by_whatever_path(database, tmp_path):
-    (tmp_path / "link.db").symlink_to(database)
-    with server_lock(database), pytest.raises(DatabaseInUse), server_lock(database_path("sqlite:///link.db")):
+def test_one_server_holds_the_lock_at_a_time_by_whatever_name(database, tmp_path):
+    if isinstance(database, Path):
+        (tmp_path / "link.db").symlink_to(database)
+    other = "sqlite:///link.db" if isinstance(database, Path) else database.url.replace("ql://", "ql+asyncpg://")
+    with open_writer(database), pytest.raises(DatabaseInUse), open_writer(read_location(other)):
         pass
-    with server_lock(database):
+    with open_writer(database):
         pass
 
 
-@pytest.mark.parametrize("opener", [open_reader, opened])
 @pytest.mark.parametrize(
-    ("kind", "words"), [("text", "not a database"), ("foreign", "another program"), ("newer", "release of plyhall")]
+    "url", ["postgresql://me:se@cret@host/db", "postgres://me:se/cret@host/db", "postgresql://host"]
 )
-async def test_a_file_that_is_not_ours_is_refused_untouched(database, opener, kind, words):
-    if kind == "text":
-        database.write_text("my essay\n" * 50)
-    elif kind == "foreign":
-        sql(database, "CREATE TABLE recipes (name)")
+def test_a_postgresql_address_that_cannot_be_read_is_not_repeated(url):
+    with pytest.raises(StorageError, match="write it as") as refusal:
+        read_location(url)
+    assert "cret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("opener", [open_reader, open_writer])
+@pytest.mark.parametrize(("kind", "words"), [("foreign", "another program"), ("newer", "newer release of plyhall")])
+def test_a_database_that_is_not_ours_is_refused_untouched(database, opener, kind, words):
+    if kind == "foreign":
+        sql(database, "CREATE TABLE recipes (name TEXT)")
     else:
         with open_writer(database):
             pass
         sql(database, "UPDATE alembic_version SET version_num = 'plyhall_999'")
-    before = database.read_bytes()
-    with pytest.raises(StorageError, match=words):
-        async with opener(database):
-            pass
-    assert database.read_bytes() == before
+
+    def contents():
+        if isinstance(database, Path):
+            return database.read_bytes()
+        return sql(database, "SELECT count(*), txid_current_snapshot()::text FROM pg_class")
+
+    before = contents()
+    with pytest.raises(StorageError, match=words), opener(database):
+        pass
+    assert contents() == before
+
+
+@pytest.mark.parametrize("opener", [open_reader, open_writer])
+def test_a_file_that_is_no_database_is_refused_untouched(tmp_path, opener):
+    essay = tmp_path / "essay.txt"
+    essay.write_text("my essay\n" * 50)
+    with pytest.raises(StorageError, match="not a database"), opener(essay):
+        pass
+    assert essay.read_text() == "my essay\n" * 50

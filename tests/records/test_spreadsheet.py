@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyhall.cli.spreadsheet import to_csv
+from plyhall.records.spreadsheet import to_csv
 
 
 def cells(text, delimiter=","):

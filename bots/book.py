@@ -1,0 +1,116 @@
+"""Turns a search into something that can be stored, and starts a later search from it.
+
+A finding holds the result for one position, and the table's entries for the top of the tree below it. They are
+named by the moves that lead to them, since the search's own keys may differ from one process to the next.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import zlib
+from collections import deque
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .. import games as rules
+from ..games import Game, State
+from ..games.builtin import BuiltinState
+from ..games.position import Position, legal_moves
+from .deepening import Report
+from .table import Table
+
+Finding = dict[str, Any]  # the fields of the wire's
+
+BRANCHES = 400
+_NO_MOVE, _SETTLED, _EXACT = 0xFFFF, 255, 3  # as in table.py, whose compiled constants Python cannot see
+_WORK = 1 << 30  # so that the table keeps them
+_SEARCH = ("deepening", "maxn", "maxn_deepening", "ordering", "playouts", "scores", "search", "table")
+
+
+@cache
+def evaluation_version(game: Game) -> str:
+    """A digest of the search and of the game's knowledge, so that any change to either leaves old findings behind."""
+    here, games = Path(__file__).parent, Path(rules.__file__).parent
+    own = sorted((games / game.name).glob("*.*")) if game.path is None else [games / "adapter.py", games / "scales.py"]
+    digest = hashlib.sha256(game.rules_version.encode())
+    for path in (*(here / f"{name}.py" for name in _SEARCH), *own):
+        if path.suffix == ".py":
+            digest.update(path.read_text(encoding="utf-8").encode())  # the same whatever ends its lines
+        elif path.suffix == ".bin":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def stands_alone(state: State) -> bool:
+    """Whether its value is the same by whatever moves it was reached."""
+    return not (isinstance(state, BuiltinState) and state.depends_on_history())
+
+
+def finding_of(report: Report, position: Position | None, table: Table, salt: int) -> Finding | None:
+    """`report` is of a whole depth. Without a `position`, it has no branches."""
+    if not report.depth or (position is not None and position.can_repeat and report.score == 0):
+        return None  # in a game with repetition, that is the score of one
+    exact = report.margin is None or (
+        position is not None and table.peek(position.key() ^ salt) and (table.depth, table.bound) == (_SETTLED, _EXACT)
+    )
+    branches = [] if position is None or report.proved else _harvest(position, table, salt)
+    return {name: getattr(report, name) for name in ("depth", "score", "move", "win_in", "margin", "proved")} | {
+        "bound": "exact" if exact else "lower" if report.score > 0 else "upper",
+        "pv": list(report.pv),
+        "branches": base64.b64encode(zlib.compress(json.dumps(branches, separators=(",", ":")).encode())).decode(),
+    }
+
+
+def report_of(finding: Finding) -> Report:
+    result = {name: finding[name] for name in ("move", "win_in", "margin", "proved", "depth")}
+    score = int(finding["score"]) if finding["score"] == int(finding["score"]) else finding["score"]
+    counters: dict[str, Any] = dict.fromkeys(
+        ("nodes", "ms", "table_probes", "table_hits", "table_cutoffs", "table_fill"), 0
+    )
+    return Report(**result, **counters, score=score, pv=tuple(finding["pv"]))
+
+
+def _harvest(root: Position, table: Table, salt: int) -> list[list[Any]]:
+    """Breadth first: [the parent's index, the move from it, score, best move, depth, bound]. The root is first."""
+    branches: list[list[Any]] = []
+    waiting = deque([(-1, "", root.copy())])
+    while waiting and len(branches) < BRANCHES:
+        parent, text, position = waiting.popleft()
+        if not table.peek(position.key() ^ salt):
+            continue
+        score, name, depth, bound = table.score, table.move, table.depth, table.bound
+        if position.can_repeat and score == 0:
+            depth = 0  # only its move is of use
+        if name != _NO_MOVE and position.has_symmetry:
+            name = position.from_canonical(name)
+        moves = legal_moves(position)
+        best = next((text for text, move in moves.items() if move & 0xFFFF == name), None)
+        branches.append([parent, text, score, best, depth, bound])
+        if len(branches) + len(waiting) < BRANCHES:
+            for text, move in moves.items():
+                position.push(move)
+                if not position.finished() and table.peek(position.key() ^ salt):
+                    waiting.append((len(branches) - 1, text, position.copy()))
+                position.pop()
+    return branches
+
+
+def seed(finding: Finding, root: Position, table: Table, salt: int) -> None:
+    """Put the branches in the table, where it has nothing deeper."""
+    reached: list[tuple[Position, dict[str, int]]] = []
+    packed = finding["branches"] and zlib.decompress(base64.b64decode(finding["branches"]))
+    for parent, text, score, best, depth, bound in json.loads(packed or "[]"):
+        position = root.copy() if parent < 0 else reached[parent][0].copy()
+        if parent >= 0:
+            position.push(reached[parent][1][text])
+        moves = legal_moves(position)
+        reached.append((position, moves))
+        move = _NO_MOVE if best is None else moves[best]
+        if best is not None and position.has_symmetry:
+            move = position.to_canonical(move)
+        key = position.key() ^ salt
+        if not table.peek(key) or table.depth < depth:
+            table.store(key, score, move, depth, bound, _WORK)

@@ -1,0 +1,36 @@
+"""Fetches stored searches from a server, and hands new ones in."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from ..games import load_game
+from ..protocol import Client, Refused, events, findings, requests
+from .book import Finding, evaluation_version
+
+_LONGEST_WAIT_MS = 2000
+
+
+class Librarian:
+    def __init__(self, client: Client, may_store: bool) -> None:
+        self.may_store = may_store
+        self._client = client
+
+    async def look_up(
+        self, game: str, start: str | None, moves: list[str], patience_ms: float | None
+    ) -> Finding | None:
+        """None also if the answer is slow or refused: the search can do without."""
+        request = requests.Book(game=game, start=start, moves=moves, evaluation=evaluation_version(load_game(game)))
+        with suppress(TimeoutError, Refused):
+            async with asyncio.timeout(min(patience_ms or _LONGEST_WAIT_MS, _LONGEST_WAIT_MS) / 1000):
+                found = (await self._client.request(request, events.Book)).finding
+                return None if found is None else found.model_dump()
+        return None
+
+    async def store(self, game: str, start: str | None, moves: list[str], finding: Finding) -> None:
+        """Raises `Refused`."""
+        evaluation, checked = evaluation_version(load_game(game)), findings.Finding(**finding)
+        await self._client.request(
+            requests.Remember(game=game, start=start, moves=moves, evaluation=evaluation, finding=checked)
+        )

@@ -1,0 +1,51 @@
+"""plyhall export"""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ..games.errors import quoted
+from ..protocol import requests
+from ..records.writing import FORMATS, header, write_match
+from . import filters, options
+from .errors import WrongUsage
+from .output import counted, note
+from .records import open_records, stored_matches
+from .running import run
+from .where import Where, read_where
+
+
+def command(
+    context: typer.Context,
+    kind: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="What to write.")],
+    game: filters.Game = None,
+    player: filters.Player = None,
+    ladder: filters.Ladder = None,
+    limit: filters.Limit = None,
+    db: options.Database = None,
+    server: options.Server = None,
+) -> None:
+    """Write stored matches to standard output, oldest first."""
+    chosen = kind.strip().lower()
+    if chosen not in FORMATS:
+        raise WrongUsage(f"--format is one of {', '.join(FORMATS)}, not {quoted(kind)}")
+    count = run(_export(read_where(context, db, server), filters.read(game, player, ladder), limit, chosen))
+    note(f"Exported {counted(count, 'match', 'matches')}.")
+
+
+async def _export(where: Where, query: requests.Matches, limit: int | None, kind: str) -> int:
+    count, last = 0, None
+    async with open_records(where) as ask:
+        if limit is not None:  # begin after the newest that is not wanted
+            async for record in stored_matches(ask, query.model_copy(update={"brief": True}), limit + 1):
+                count, last = count + 1, record.match
+            count, last = 0, last if count > limit else None
+        write = sys.stdout.buffer.write  # so that no platform changes a line's end
+        write(header(kind).encode())
+        async for record in stored_matches(ask, query.model_copy(update={"oldest_first": True, "after": last}), limit):
+            write(write_match(record, kind).encode())
+            count += 1
+    return count

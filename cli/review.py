@@ -1,0 +1,112 @@
+"""plyhall review"""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+from rich.text import Text
+
+from ..bots.analyst import analyse_matches
+from ..games import GameError, State, load_game
+from ..protocol import Client, Refused, events, requests
+from ..protocol.findings import ReviewedPly
+from ..records import MatchRecord
+from . import options
+from .errors import Failure
+from .output import counted, plain, print_json, score_text, warn_if_interpreted
+from .running import first_of, run
+from .tables import new_table
+from .where import Venue, open_venue, read_where, require_database
+
+_MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
+_POLL_S = 0.2
+
+
+def command(
+    context: typer.Context,
+    match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
+    game: Annotated[str | None, typer.Option("--game", metavar="FILE", help="The rules, for a user's game.")] = None,
+    db: options.Database = None,
+    server: options.Server = None,
+    admin_token: options.AdminToken = None,
+    json: options.Json = False,
+) -> None:
+    """Analyse a finished match: the score after each move, the mistakes, and what was better. It is stored."""
+    rules = None if game is None else options.read_game(game)
+    where = require_database(read_where(context, db, server))
+
+    async def fetch() -> tuple[MatchRecord, list[ReviewedPly]]:
+        async with open_venue(where, rules, admin_token) as venue, venue.connect() as client:
+            return await _review(venue, client, options.read_match_id(match))
+
+    record, plies = run(fetch())
+    if json:
+        rows = [{"move": move, **ply.model_dump()} for move, ply in zip(record.moves, plies, strict=True)]
+        return print_json({"match": record.match, "plies": rows})
+    _show(record, plies)
+
+
+async def _review(venue: Venue, client: Client, match: str) -> tuple[MatchRecord, list[ReviewedPly]]:
+    try:
+        record = MatchRecord.model_validate((await client.request(requests.Record(match=match), events.Record)).record)
+        answer = await client.request(requests.Review(match=match), events.Review)
+    except Refused as refusal:
+        raise Failure(f"{match}: {refusal}") from None
+    if answer.plies is not None:
+        return record, answer.plies
+    if answer.status != "no_analyst":
+        return record, await _await_review(client, match)
+    if venue.admin_token is None:
+        raise Failure(
+            "this server runs no house bots, so nobody there can analyse; its organiser can, with --admin-token"
+        )
+    warn_if_interpreted()
+    async with venue.connect() as analyst:
+        return record, await first_of(_await_review(client, match), analyse_matches(analyst))
+
+
+async def _await_review(client: Client, match: str) -> list[ReviewedPly]:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task, start = progress.add_task("Waiting for the analyst", total=None), True
+        while (answer := await client.request(requests.Review(match=match, start=start), events.Review)).plies is None:
+            if answer.status == "failed":
+                raise Failure(f"{match} could not be analysed: {answer.detail}")
+            if answer.status == "running":
+                progress.update(task, description="Analysing", completed=answer.done, total=answer.total)
+            start = answer.status in ("none", "no_analyst")
+            await asyncio.sleep(_POLL_S)
+    return answer.plies
+
+
+def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:
+    try:
+        states: list[State] | None = load_game(record.game).replay(record.start, record.moves)
+    except GameError:
+        states = None
+    notes: dict[int, str] = {}
+    table = new_table(">Ply", "Player", "Move", ">Score", "")
+    for number, (move, ply) in enumerate(zip(record.moves, plies, strict=True)):
+        mark, style = _MARKS.get(ply.verdict or "", ("", ""))
+        words = "" if notes.get(ply.seat) == ply.note else ply.note  # a forced win is news only once
+        notes[ply.seat] = ply.note
+        if ply.verdict:
+            words = f"{ply.verdict.capitalize()}. {words} ({score_text(vars(ply.best))}: {' '.join(ply.written)})"
+        written = states[number].format_move(move) if states else move
+        cells = (record.players[ply.seat], written + mark, score_text(vars(ply.played)), words)
+        table.add_row(str(number + 1), *(Text(plain(cell), style) for cell in cells))
+    console = Console(highlight=False)
+    console.print(table, "Each score is for the player who moved.", "", sep="\n")
+    for seat, name in enumerate(record.players):
+        found = Counter(ply.verdict for ply in plies if ply.seat == seat)
+        counts = (
+            counted(found["inaccuracy"], "inaccuracy", "inaccuracies"),
+            counted(found["mistake"], "mistake"),
+            counted(found["blunder"], "blunder"),
+        )
+        console.print(Text(plain(f"{name}: {', '.join(counts)}")))

@@ -1,0 +1,42 @@
+"""What trusted searches hand to the server, and get back from it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Move = Annotated[str, Field(max_length=200)]
+Line = Annotated[list[Move], Field(max_length=300)]
+Plies = Annotated[int, Field(ge=-(1 << 30), le=1 << 30)]
+Margin = Annotated[int, Field(ge=-(1 << 53), le=1 << 53)]
+
+
+class Value(BaseModel):
+    """What a position or a move is worth to the seat to move, as in a move's `info`."""
+
+    model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
+
+    score: float
+    win_in: Plies | None = None
+    margin: Margin | None = None
+    proved: bool = False
+
+
+class Finding(Value):
+    depth: Annotated[int, Field(ge=0, le=1000)]
+    bound: Literal["exact", "lower", "upper"]
+    move: Move
+    pv: Line
+    branches: Annotated[str, Field(max_length=60_000, pattern="^[ -~]*$")] = ""
+
+
+class ReviewedPly(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    seat: int
+    depth: int
+    played: Value
+    best: Value
+    pv: Line  # from the best move on
+    written: Line  # the same, as people write it
+    verdict: Literal["inaccuracy", "mistake", "blunder"] | None = None
+    note: Annotated[str, Field(max_length=500)] = ""

@@ -1,0 +1,185 @@
+"""One client's socket: reading it fairly, sending without waiting, measuring its lag, and noticing when it dies.
+
+websockets does the handshake and checks every frame. Its queue of messages is left out: a task that wakes for each
+message, and another for each ping, would cost more than the rest of a move.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import struct
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import Event, State
+
+from ..protocol import events
+from ..protocol.codec import encode
+
+# A client with this much sent to it and not yet read is dropped.
+BACKLOG_BYTES = 2 << 20
+_LAG_SAMPLES = 6
+
+# One socket gets about this much of a turn of the loop, so that a flood holds up nobody else.
+_SLICE_BYTES = 1024
+_FRAMES_A_TURN = 32
+
+_OPEN, _BINARY = State.OPEN, Opcode.BINARY
+_HEADS = [bytes((0x82, size)) for size in range(126)]
+
+Listener = Callable[[bytes | str], None]
+
+
+def framed(payload: bytes) -> bytes:
+    """A message as it goes on a socket. It is the same for every client, so it is made once for all of them."""
+    size = len(payload)
+    if size < 126:
+        return _HEADS[size] + payload
+    return (struct.pack("!BBH", 0x82, 126, size) if size < 1 << 16 else struct.pack("!BBQ", 0x82, 127, size)) + payload
+
+
+class Peer(ServerConnection):
+    """It may not have said hello yet. Messages wait, and the socket is not read, while there is no listener."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.lag_ms = 0  # the smallest recent round trip. Nothing that the client says can change it
+        self.refusals: Counter[str]  # by code: the server's count, to add to
+        self._listener: Listener | None = None
+        self._unparsed = memoryview(b"")
+        self._fragments: bytearray | None = None
+        self._fragmented = _BINARY
+        self._unheard: deque[bytes | str] = deque()
+        self._frames = 0
+        self._reading = True
+        self._next_turn: asyncio.Handle | None = None
+        self._round_trips_ms: list[int] = []
+        self._ping: tuple[bytes, float] | None = None
+        self._ping_timer: asyncio.TimerHandle | None = None
+        self._explain_oversize()
+
+    def write(self, frames: bytes) -> None:
+        """One or more messages from `framed`."""
+        transport = self.transport
+        if self.protocol.state is not _OPEN or transport.is_closing():
+            return
+        if self.paused and transport.get_write_buffer_size() > BACKLOG_BYTES:
+            transport.abort()
+        else:
+            transport.write(frames)
+
+    def write_one(self, payload: bytes) -> None:
+        self.write(framed(payload))
+
+    def listen(self, listener: Listener | None) -> None:
+        """A listener gets each message in order, never from inside this call. A text frame comes as "" alone."""
+        self._listener = listener
+        if listener is not None and not self._reading:
+            self._take_another_turn()
+
+    def data_received(self, data: bytes) -> None:
+        self._frames = 0
+        if len(data) <= _SLICE_BYTES and self._reading:
+            super().data_received(data)
+            if not self._unheard:
+                return
+        else:
+            self._unparsed = memoryview(bytes(self._unparsed) + data)
+        self._work_off()
+
+    def process_event(self, event: Event) -> None:
+        if not isinstance(event, Frame):
+            return super().process_event(event)
+        self._frames += 1
+        message = bytes(event.data) if event.opcode is _BINARY and event.fin else self._take_in(event)
+        if message is None:
+            return
+        if self._listener is None or self._unheard or self._frames > _FRAMES_A_TURN:
+            self._unheard.append(message)
+        else:
+            self._listener(message)
+
+    def _take_in(self, frame: Frame) -> bytes | str | None:
+        """The message, if this frame completes one."""
+        if frame.opcode is Opcode.PONG:
+            self._on_pong(bytes(frame.data))
+        elif frame.opcode is Opcode.PING:
+            self.write(b"")  # its pong has just gone into the buffer, whose size this checks
+        elif frame.opcode is not Opcode.CLOSE:
+            if self._fragments is None:
+                self._fragments, self._fragmented = bytearray(), frame.opcode
+            self._fragments += frame.data
+            if frame.fin:
+                whole, self._fragments = bytes(self._fragments), None
+                return whole if self._fragmented is _BINARY else ""
+        return None
+
+    def _work_off(self) -> None:
+        while self._frames <= _FRAMES_A_TURN:
+            if self._unheard and self._listener is not None:
+                self._frames += 1
+                self._listener(self._unheard.popleft())
+            elif self._unparsed and not self._unheard and self.protocol.state is not State.CLOSED:
+                part, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]
+                super().data_received(bytes(part))
+            else:
+                break
+        else:
+            self._take_another_turn()
+        caught_up = not self._unheard and not self._unparsed
+        if caught_up:
+            self._unparsed = memoryview(b"")  # even an empty slice keeps the whole alive
+        if caught_up != self._reading and not self.transport.is_closing():
+            self._reading = caught_up
+            self.transport.resume_reading() if caught_up else self.transport.pause_reading()
+
+    def _take_another_turn(self) -> None:
+        def turn() -> None:
+            self._next_turn, self._frames = None, 0
+            self._work_off()
+
+        self._next_turn = self._next_turn or self.loop.call_soon(turn)
+
+    def keep_alive(self, interval_s: float, timeout_s: float) -> None:
+        self._ping_interval_s, self._ping_timeout_s = interval_s, timeout_s
+        self._beat()
+
+    def _beat(self) -> None:
+        now_s = time.perf_counter()
+        if self._ping is None:
+            self._ping = (os.urandom(4), now_s)  # so that no client can answer before it is asked
+            self.write(b"\x89\x04" + self._ping[0])
+        left_s = self._ping[1] + self._ping_timeout_s - now_s
+        if left_s <= 0:
+            self.transport.abort()
+        elif not self.connection_lost_waiter.done():
+            self._ping_timer = self.loop.call_later(min(self._ping_interval_s, left_s + 0.001), self._beat)
+
+    def _on_pong(self, payload: bytes) -> None:
+        if self._ping is not None and payload == self._ping[0]:
+            took_ms = round((time.perf_counter() - self._ping[1]) * 1000)
+            self._round_trips_ms = [*self._round_trips_ms[1 - _LAG_SAMPLES :], took_ms]
+            self._ping, self.lag_ms = None, min(self._round_trips_ms)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._ping_timer is not None:
+            self._ping_timer.cancel()
+        super().connection_lost(exc)
+
+    def _explain_oversize(self) -> None:
+        """websockets drops a link on the header of an oversized frame, and has no hook for a last word."""
+        protocol = self.protocol
+        fail: Callable[[int, str], None] = protocol.fail
+
+        def explain_and_fail(code: int, reason: str = "") -> None:
+            if code == CloseCode.MESSAGE_TOO_BIG and protocol.state is State.OPEN:
+                message = f"a frame may have at most {protocol.max_message_size:,} bytes"
+                protocol.send_binary(encode(events.Error(code="bad_message", message=message)))
+            fail(code, reason)
+
+        protocol.fail = explain_and_fail  # type: ignore[method-assign]

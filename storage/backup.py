@@ -1,0 +1,30 @@
+"""Copies a SQLite database, whole and consistent, while its server goes on writing."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import mkstemp
+
+from .errors import StorageError
+
+
+def back_up(database: Path, copy: Path) -> None:
+    """`copy` appears only once it is complete and checked. Only its owner can read it."""
+    try:
+        descriptor, name = mkstemp(dir=copy.parent, prefix=copy.name + ".")
+    except OSError as error:
+        raise StorageError(f"cannot write in {copy.parent}: {error.strerror}") from None
+    try:
+        with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(name)) as target:
+            source.backup(target)  # in one step, which reads one snapshot and holds up no writer
+            target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
+            if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise StorageError(f"{database} is damaged: {verdict}")
+        os.fsync(descriptor)
+    except (sqlite3.Error, OSError, StorageError) as error:
+        os.close(descriptor)
+        Path(name).unlink()
+        raise StorageError(f"cannot copy {database} to {copy}: {error}") from None
+    os.close(descriptor)
+    Path(name).replace(copy)

@@ -1,0 +1,73 @@
+"""A PostgreSQL server of the tests' own, on loopback."""
+
+import itertools
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+from tests import needs
+from tests.commands import free_port, wait_until
+
+PASSWORD = "s3cret-of-the-tests"
+
+
+def _program(name):
+    """Debian keeps the server's programs off PATH, in a folder for each version."""
+    found = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    return found[-1] if found else needs.program(name)
+
+
+class PostgresServer:
+    def __init__(self):
+        initdb = _program("initdb")
+        self.port = free_port()
+        self._folder = Path(tempfile.mkdtemp(prefix="plyhall-postgres-"))
+        self._numbers = itertools.count(1)
+        # It refuses to run as root.
+        self._as = {"user": "nobody", "cwd": "/"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
+        (self._folder / "password").write_text(PASSWORD)
+        if self._as:
+            for path in (self._folder, self._folder / "password"):
+                shutil.chown(path, "nobody")
+        settings = ["-U", "plyhall", "-E", "UTF8", "--no-locale", "--no-sync", "-A", "scram-sha-256"]
+        command = [initdb, "-D", self._folder / "data", f"--pwfile={self._folder / 'password'}", *settings]
+        subprocess.run(command, check=True, capture_output=True, **self._as)
+        self.start()
+
+    def url(self, database):
+        return f"postgresql://plyhall:{PASSWORD}@127.0.0.1:{self.port}/{database}"
+
+    def start(self):
+        command = [_program("postgres"), "-D", self._folder / "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self._process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
+        wait_until(self._answers)
+
+    def _answers(self):
+        try:
+            return self.sql("postgres", "SELECT 1")
+        except psycopg.OperationalError:
+            return False
+
+    def stop(self):
+        """At once and with no checkpoint, as in a crash."""
+        self._process.send_signal(signal.SIGQUIT)
+        self._process.wait()
+
+    def sql(self, database, statement):
+        with psycopg.connect(self.url(database), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
+    def new_database(self):
+        name = f"plyhall{next(self._numbers)}"
+        self.sql("postgres", f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def discard(self):
+        self.stop()
+        shutil.rmtree(self._folder)

@@ -1,0 +1,33 @@
+"""Opens a database as a server does, without the server."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from plyhall.storage.archive import Archive
+from plyhall.storage.database import connect, open_reader, open_writer
+from plyhall.storage.journal import Journal
+from plyhall.storage.rows import NewMatch, Seat
+
+
+@asynccontextmanager
+async def opened(database):
+    with open_writer(database) as writer, open_reader(database) as reader:
+        journal = Journal(writer)
+        journal.take_over()
+        task = asyncio.create_task(journal.run())
+        try:
+            yield journal, Archive(reader), writer.connection.engine, task
+        finally:
+            journal.close()
+            await asyncio.wait([task])
+
+
+def add_match(journal, match, game="connect4", players="ab", moves=()):
+    row = NewMatch(match, game, "1", None, 50, {}, False, False, None, None, None, None)
+    return journal.add_match(row, [Seat(name, name.upper(), False) for name in players], moves)
+
+
+def sql(database, statement):
+    with connect(database, [], []) as engine, engine.begin() as connection:
+        result = connection.exec_driver_sql(statement)
+        return [tuple(row) for row in result] if result.returns_rows else []
