@@ -22,7 +22,7 @@ from .settings import Settings
 _HEALTH_S = 3
 _RECORDS = "/api/matches/"
 # Each of these is the one page, whose script reads the address.
-_PAGE = re.compile("/|/archive|/account|/ladders|/(matches|players|invitations|ladders)/[^/]+")
+_PAGE = re.compile("/|/explore|/archive|/account|/ladders|/(matches|players|invitations|ladders)/[^/]+")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
