@@ -21,6 +21,7 @@ COMMANDS = {
     "serve": "Host matches, with house bots to play against.",
     "play": "Play a match in the terminal.",
     "bot": "Connect a bot to a server.",
+    "watch": "Follow live matches through an MQTT broker.",
     "ladder": "Play bots against one another.",
     "standings": "Show a ladder's results, or a game's ratings.",
     "matches": "List stored matches.",
@@ -80,6 +81,7 @@ def main() -> NoReturn:
     except typer.TyperException as error:
         where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
         message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
+        message = re.sub(r"://.*@", "://…@", message)  # a URL in the wrong place may hold a password
         complain(f"{message}. See `{where} --help`.")
         code = error.exit_code
     except StorageError as error:

@@ -18,14 +18,15 @@ from ..games.errors import quoted
 from ..protocol.address import page_url
 from ..server.addresses import Network
 from ..server.app import CannotListen, Running, run_server
+from ..server.broker import Broker
 from ..server.card import Card
-from ..server.feed import Broker
 from ..server.limits import Limits
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
 from . import game_paths, options
 from .children import Child
 from .errors import Failure, WrongUsage
+from .mqtt import URL_HELP, Authority, Prefix, read_broker
 from .output import show_log, warn_if_interpreted
 from .running import first_of, run
 from .tokens import ADMIN, Tokens
@@ -65,11 +66,10 @@ def command(
         ),
     ] = None,
     mqtt: Annotated[
-        str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help="Publish to mqtt://HOST:PORT.")
+        str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help=f"Publish to {URL_HELP}")
     ] = None,
-    mqtt_prefix: Annotated[
-        str, typer.Option(envvar="PLYHALL_MQTT_PREFIX", metavar="TEXT", help="How every topic begins.")
-    ] = "plyhall",
+    mqtt_ca: Authority = None,
+    mqtt_prefix: Prefix = "plyhall",
     mqtt_name: Annotated[
         str | None,
         typer.Option(envvar="PLYHALL_MQTT_NAME", metavar="NAME", help="This server's name.  [default: the machine's]"),
@@ -88,7 +88,7 @@ def command(
         closed=closed,
         limits=_limits(limit or []),
         proxies=tuple(_proxy(part) for text in proxy or [] for part in text.split(",") if part.strip()),
-        broker=_broker(mqtt, mqtt_prefix, mqtt_name or socket.gethostname()) if mqtt else None,
+        broker=_broker(mqtt, mqtt_prefix, mqtt_ca, mqtt_name or socket.gethostname()) if mqtt else None,
     )
     for each in settings.games:
         game_paths.remember(each)
@@ -126,13 +126,10 @@ def _make_room() -> None:
                 return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def _broker(url: str, prefix: str, name: str) -> Broker:
+def _broker(url: str, prefix: str, authority: str | None, name: str) -> Broker:
     if sys.platform == "win32":
         raise WrongUsage("--mqtt does not work on Windows; run the server in WSL or Docker")
-    try:
-        return Broker.parse(url, prefix, name)
-    except ValueError as error:
-        raise WrongUsage(f"--mqtt: {error}") from None
+    return read_broker(url, prefix, authority, name)
 
 
 async def _serve(settings: Settings, house_bots: bool) -> None:

@@ -4,167 +4,160 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import socket
-from collections import deque
+import math
+import secrets
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any
+
+import msgpack
+
+from .broker import RETRY_S
+from .broker import Broker as Broker
+from .feed_outbox import Message, Outbox
 
 if TYPE_CHECKING:
     import aiomqtt
 
 log = logging.getLogger(__name__)
 
-_QUEUED_EVENTS = 10_000
-_AT_ONCE = 20  # publishes in flight; Mosquitto's default limit
-_REFRESH_S = 1.0
-_TIMEOUT_S = 5.0
-_RETRY_S = 1.0
-
-
-@dataclass(frozen=True)
-class Broker:
-    host: str
-    port: int
-    prefix: str
-    server_name: str
-
-    @classmethod
-    def parse(cls, url: str, prefix: str, server_name: str) -> Broker:
-        """Raises `ValueError`."""
-        for part in (prefix, server_name):
-            if not part or not part.isprintable() or set(part) & set("+#"):
-                raise ValueError(f"{part!r} cannot be part of an MQTT topic")
-        with suppress(ValueError):
-            parts = urlsplit(url)
-            if parts.scheme == "mqtt" and parts.hostname and parts.username is None and parts.port != 0:
-                parts.hostname.encode("idna")
-                return cls(parts.hostname, parts.port or 1883, prefix, server_name)
-        raise ValueError("a broker's address is mqtt://HOST:PORT, with no user name or password")
+# A batch takes a few turns of the loop, however long those are. So a busy server needs larger ones to keep its
+# states fresh, and an idle one small ones to answer a move at once. At about 0.15 ms a publish, this rate leaves
+# play more than half of the time.
+_PUBLISHES_PER_S = 3_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 20, 1_000
+_SWEEP_S = 3.0  # for the broker to send what it retains, and for a starting server to take up its matches
+_FLUSH_S = 1.0
 
 
 class Feed:
-    """When the broker is away or slow, the oldest events are dropped. Subscribers mend a gap from the state."""
+    """When the broker is away or slow, the oldest moves are dropped. Subscribers mend a gap from the state."""
 
     def __init__(self, broker: Broker) -> None:
         self._broker = broker
         self._status_topic = f"{broker.prefix}/servers/{broker.server_name}/status"
-        self._events: deque[tuple[str, bytes]] = deque(maxlen=_QUEUED_EVENTS)
-        self._retained: dict[str, Callable[[], bytes]] = {}  # by topic: how to make the present payload
-        self._stale: dict[str, None] = {}  # retained topics to publish, or to clear, in order
+        self._signature = msgpack.packb("server") + msgpack.packb(broker.server_name)
+        self._outbox = Outbox()
         self._work = asyncio.Event()
-        self._closing = False
+        self._closed_at_s: float | None = None
 
     def match_began(self, match_id: str, state: Callable[[], bytes]) -> None:
-        self._retained[self._topic(match_id) + "/state"] = state
-        self.match_event(match_id, state(), last=False)
+        def signed() -> bytes:
+            return msgpack.packb(msgpack.unpackb(state()) | {"server": self._broker.server_name})
+
+        self._outbox.keep(self._topic(match_id) + "/state", signed, time.monotonic())
+        self.match_event(match_id, signed(), last=False)
 
     def match_event(self, match_id: str, frame: bytes, last: bool) -> None:
         topic = self._topic(match_id)
-        self._events.append((topic, frame))
+        self._outbox.add(Message(topic, frame, False, last))
         if last:
-            del self._retained[topic + "/state"]
-            self._events.append((topic + "/state", b""))  # at once, since after a crash nobody would clear it
-        self._touch(topic + "/state")
+            self._outbox.clear(topic + "/state")
+        else:
+            self._outbox.touch(topic + "/state", time.monotonic())
+        self._work.set()
 
     def ladder_changed(self, name: str, standings: bytes) -> None:
-        topic = f"{self._broker.prefix}/ladders/{name}"
-        self._retained[topic] = lambda: standings
-        self._touch(topic)
+        self._outbox.keep(f"{self._broker.prefix}/ladders/{name}", lambda: standings, time.monotonic())
+        self._work.set()
 
     def _topic(self, match_id: str) -> str:
         return f"{self._broker.prefix}/matches/{match_id}"
 
-    def _touch(self, topic: str) -> None:
-        self._stale[topic] = None
-        if len(self._stale) > _QUEUED_EVENTS + len(self._retained):
-            # The oldest were retained before the broker went away, and must be cleared. This one never was.
-            del self._stale[topic]
-        self._work.set()
-
     def close(self) -> None:
         """Make `run` say that the server is offline, and return."""
-        self._closing = True
+        self._closed_at_s = time.monotonic()
         self._work.set()
 
     async def run(self) -> None:
         import aiomqtt  # only a server with a feed pays for the import
 
         broker = self._broker
-        complained = False
-        while not self._closing:
-            client = aiomqtt.Client(
-                broker.host,
-                broker.port,
-                will=aiomqtt.Will(self._status_topic, "offline", qos=1, retain=True),
-                timeout=_TIMEOUT_S,
-                keepalive=10,
-                socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
-                logger=_quiet_logger(),
-            )
-            client.pending_calls_threshold = _AT_ONCE
+        # With one id, a new link ends the last, whose will could otherwise come after our `online`.
+        identifier = f"plyhall{secrets.token_hex(8)}"
+        will = aiomqtt.Will(self._status_topic, "offline", qos=1, retain=True)
+        said: set[str] = set()
+        while self._closed_at_s is None:
+            connected = False
             try:
-                async with client:
-                    log.info("Publishing to the MQTT broker at %s:%d", broker.host, broker.port)
-                    complained = False
+                async with broker.client(identifier=identifier, will=will, max_inflight_messages=0) as client:
+                    client.pending_calls_threshold = 2 * _LARGEST_BATCH
+                    log.info("Publishing to the MQTT broker at %s", broker)
+                    connected = True
+                    said.clear()
                     await self._publish_until_closed(client)
             except aiomqtt.MqttError as error:
-                if not complained:
-                    log.warning("The MQTT broker is away (%s). Play goes on, and the feed keeps trying.", error)
-                    complained = True
-                if not self._closing:
-                    await asyncio.sleep(_RETRY_S)
+                if (why := broker.explain(error, connected)) not in said:
+                    log.warning("The MQTT broker at %s %s. Play goes on, and the feed keeps trying.", broker, why)
+                    said.add(why)
+                if self._closed_at_s is None:
+                    await asyncio.sleep(RETRY_S)
 
     async def _publish_until_closed(self, client: aiomqtt.Client) -> None:
-        loop = asyncio.get_running_loop()
         await client.publish(self._status_topic, "online", qos=1, retain=True)
-        self._stale |= dict.fromkeys(self._retained)  # a restarted broker has forgotten them
-        # Nothing is subscribed to, so this ends only by raising, as soon as the link breaks.
-        broken = asyncio.ensure_future(anext(client.messages))
-        broken.add_done_callback(lambda _: self._work.set())
-        refresh_at_s = 0.0
+        self._outbox.renew()
+        listener = asyncio.create_task(self._listen(client))
+        listener.add_done_callback(lambda _: self._work.set())
+        most = _SMALLEST_BATCH
         try:
-            while True:
+            while self._closed_at_s is None or (self._outbox and time.monotonic() < self._closed_at_s + _FLUSH_S):
                 self._work.clear()
-                if broken.done():
-                    await broken
-                closing = self._closing
-                events = [self._events.popleft() for _ in range(min(len(self._events), _AT_ONCE))]
-                await asyncio.gather(
-                    *(client.publish(topic, frame, qos=1, retain=not frame) for topic, frame in events)
-                )
-                if self._stale and (closing or loop.time() >= refresh_at_s):
-                    await self._refresh(client)
-                    refresh_at_s = loop.time() + _REFRESH_S
-                if self._events:
+                if listener.done():
+                    await listener
+                now_s = time.monotonic()
+                if batch := self._outbox.take(most, now_s if self._closed_at_s is None else math.inf):
+                    await self._publish(client, batch, listener)
+                    earned = int((time.monotonic() - now_s) * _PUBLISHES_PER_S)
+                    most = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, earned))
                     continue
-                if closing:
-                    break
+                due_s = self._outbox.due_s()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout_at(refresh_at_s if self._stale else None):
+                    async with asyncio.timeout(None if due_s is None else max(0.002, due_s - now_s)):
                         await self._work.wait()
             await client.publish(self._status_topic, "offline", qos=1, retain=True)
         finally:
-            if not broken.cancel():
-                broken.exception()
+            if not listener.cancel():
+                listener.exception()
 
-    async def _refresh(self, client: aiomqtt.Client) -> None:
-        topics = list(self._stale)
-        for start in range(0, len(topics), _AT_ONCE):
-            payloads = {topic: self._retained.get(topic, bytes)() for topic in topics[start : start + _AT_ONCE]}
-            for topic in payloads:
-                self._stale.pop(topic, None)
-            try:
-                await asyncio.gather(*(client.publish(*each, qos=1, retain=True) for each in payloads.items()))
-            except BaseException:
-                self._stale |= dict.fromkeys(payloads)
-                raise
+    async def _publish(self, client: aiomqtt.Client, batch: list[Message], listener: asyncio.Task[None]) -> None:
+        """aiomqtt waits out its timeout for an answer over a broken link, so the `listener` is asked too."""
+        sends = [
+            asyncio.create_task(client.publish(each.topic, each.payload, qos=1, retain=each.retain, timeout=math.inf))
+            for each in batch
+        ]
+        sent: asyncio.Future[Any] = asyncio.gather(*sends)
+        try:
+            await asyncio.wait([sent, listener], return_when=asyncio.FIRST_COMPLETED)
+            await (sent if sent.done() else listener)
+        except BaseException:
+            self._outbox.put_back(batch)
+            for each in sends:
+                each.cancel()
+            await asyncio.gather(sent, *sends, return_exceptions=True)
+            raise
 
+    async def _listen(self, client: aiomqtt.Client) -> None:
+        """It ends only by raising: as soon as the link breaks, or when a ping goes unanswered."""
+        # A broker sends only so many at a time, so there may be more behind those that are cleared.
+        cleared: set[str] = set()
+        while orphans := await self._find_orphans(client) - cleared:
+            for topic in orphans:
+                if not self._outbox.keeps(topic):
+                    self._outbox.clear(topic)
+            cleared |= orphans
+            self._work.set()
+        async for _ in client.messages:
+            pass
 
-def _quiet_logger() -> logging.Logger:
-    """The library would log every failed try."""
-    logger = logging.getLogger(f"{__name__}.client")
-    logger.setLevel(logging.CRITICAL)
-    return logger
+    async def _find_orphans(self, client: aiomqtt.Client) -> set[str]:
+        """The retained states of our matches that no longer run: a crash or an outage came before their clearing."""
+        states, ours = self._topic("+") + "/state", set()
+        await client.subscribe(states)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SWEEP_S):
+                async for message in client.messages:
+                    if message.retain and message.payload.endswith(self._signature):
+                        ours.add(message.topic.value)
+        await client.unsubscribe(states)
+        return {topic for topic in ours if not self._outbox.keeps(topic)}

@@ -1,22 +1,29 @@
 """The MQTT feed, against a real Mosquitto."""
 
 import asyncio
+import os
 import signal
-from contextlib import asynccontextmanager
+import time
+from functools import partial
 
 import aiomqtt
 import msgpack
 import pytest
 
+from benchmarks.load.tables import Crowd, Plyhall
 from plyhall.server.app import run_server
-from plyhall.server.feed import Broker
+from plyhall.server.broker import Broker
+from plyhall.server.feed_outbox import Message, Outbox
 from plyhall.server.settings import Settings
 from tests import needs
-from tests.commands import free_port
-from tests.server.test_ladders import open_ladder
+from tests.brokers import password_file, retained, start_mosquitto, subscribed
+from tests.certificates import self_signed
+from tests.commands import free_port, plyhall
+from tests.server.test_ladders import enter, next_match, open_ladder
 from tests.wire import Wire, play, start_match
 
 STATUS = "plyhall/servers/test/status"
+STATES = "plyhall/matches/+/state"
 
 
 @pytest.fixture
@@ -26,12 +33,7 @@ def port():
 
 @pytest.fixture
 def mosquitto(background, port):
-    def start():
-        broker = background("-p", port, program=needs.program("mosquitto"))
-        broker.wait_for("running")
-        return broker
-
-    return start
+    return partial(start_mosquitto, background, port)
 
 
 @pytest.fixture
@@ -39,29 +41,8 @@ def settings(database, port):
     return Settings(database, port=0, broker=Broker("127.0.0.1", port, "plyhall", "test"))
 
 
-@asynccontextmanager
-async def subscribed(port, topic):
-    """Gives a function that waits for the next payload, or for a certain one."""
-    async with aiomqtt.Client("127.0.0.1", port) as client:
-        await client.subscribe(topic, qos=1)
-
-        async def receive(wanted=None):
-            async with asyncio.timeout(20):
-                async for message in client.messages:
-                    if wanted in (None, message.payload):
-                        return message.payload
-
-        yield receive
-
-
-async def nothing_retained(port, topic):
-    async with subscribed(port, topic) as receive, aiomqtt.Client("127.0.0.1", port) as other:
-        await other.publish(topic, "later")
-        return await receive() == b"later"
-
-
-async def two_players(server):
-    players = [await Wire.join(server.url, name) for name in ("one", "two")]
+async def two_players(server, *names):
+    players = [await Wire.join(server.url, name) for name in names or ("one", "two")]
     return await start_match(*players), players
 
 
@@ -93,7 +74,7 @@ async def test_the_retained_state_catches_up_and_is_cleared_after_the_end(mosqui
             assert len(refreshes) < 6
             await play(match, players, "1", first_ply=6)
             await receive(b"")
-        assert await nothing_retained(port, topic)
+        assert not await retained(port, topic)
 
 
 async def test_standings_are_retained_without_the_passes(mosquitto, port, settings):
@@ -139,3 +120,150 @@ async def test_a_frozen_broker_holds_up_neither_play_nor_the_shutdown(mosquitto,
         match, players = await two_players(server)
         await play(match, players, "1212121")
     assert not [task for task in asyncio.all_tasks() if "Feed." in repr(task) or "publish" in repr(task)]
+
+
+async def test_nothing_secret_is_published(mosquitto, port, settings):
+    mosquitto()
+    async with aiomqtt.Client("127.0.0.1", port) as client:
+        await client.subscribe("#", qos=1)
+        async with run_server(settings) as server:
+            host, guest = await Wire.join(server.url, "host", token="hosts-token"), await Wire.join(server.url)
+            invitation = (await host.ask("challenge", game="connect4", time=None, opponents=[None], seat=0))[
+                "challenge"
+            ]
+            await guest.ask("accept", challenge=invitation)
+            match = (await host.expect("state"))["match"]
+            await host.ask("move", match=match, ply=0, move="4", info={"plan": "ambush"})  # it runs on
+
+            _, report = await open_ladder(server)
+            bots = await enter(server, report)
+            fixture = (await next_match(bots))["match"]
+            await bots[1].ask("move", match=fixture, ply=1, move="4", info={"plan": "ambush"})
+            await bots[0].ask("resign", match=fixture, reason="crashed", detail="it broke", log="my own source")
+        heard = b""
+        async for message in client.messages:
+            heard += message.topic.value.encode() + message.payload
+            if message.payload == b"offline":
+                break
+    for public in (f"{match}/state", fixture, "ladders/Cup", "crashed", guest.welcome["name"]):
+        assert public.encode() in heard
+    tokens = ["hosts-token", guest.welcome["token"], server.admin_token, *report["passes"].values()]
+    for secret in (*tokens, invitation, "ambush", "my own source"):
+        assert secret.encode() not in heard
+
+
+async def test_a_state_that_a_crash_left_behind_is_cleared_and_no_other(mosquitto, port, serve):
+    broker = mosquitto()
+    options = ("--no-house-bots", "--mqtt", f"mqtt://127.0.0.1:{port}", "--mqtt-name", "test")
+    server = serve(*options)
+    async with subscribed(port, STATES) as receive:
+        (ended, players), (running, _) = await two_players(server), await two_players(server, "three", "four")
+        await receive(), await receive()
+    async with aiomqtt.Client("127.0.0.1", port) as other:
+        await other.publish("plyhall/matches/theirs/state", msgpack.packb({"server": "other"}), qos=1, retain=True)
+
+    # With one publish unanswered the feed sends no more, so the end is stored and never published.
+    broker.process.send_signal(signal.SIGSTOP)
+    await play(ended, players, "12")
+    await players[0].ask("resign", match=ended)
+    server.stop(signal.SIGKILL)
+    broker.process.send_signal(signal.SIGCONT)
+    assert len(await retained(port, STATES)) == 3
+
+    async with subscribed(port, f"plyhall/matches/{ended}/state") as receive:
+        serve(*options)
+        await receive(b"")
+    assert {topic.split("/")[2] for topic in await retained(port, STATES)} == {running, "theirs"}
+
+
+def test_the_outbox_is_bounded_and_loses_moves_before_results_and_states():
+    outbox = Outbox()
+    outbox.keep("running/state", lambda: b"fresh", now_s=0)
+    outbox.add(Message("over", b"ended", last=True))
+    outbox.clear("over/state")
+    for ply in range(100_000):
+        outbox.add(Message("running", b"%d" % ply))
+        outbox.touch("running/state", now_s=0.5)
+    assert len(outbox) == 10_003
+    assert [each.payload for each in outbox.take(4, now_s=1)] == [b"ended", b"", b"90000", b"fresh"]
+
+    for match in range(50_000):
+        outbox.keep(f"{match}/state", bytes, now_s=1)
+        outbox.clear(f"{match}/state")
+    assert len(outbox) == 30_000
+
+
+async def test_states_stay_fresh_while_the_server_is_saturated(mosquitto, port, serve):
+    mosquitto()
+    server = serve("--no-house-bots", "--mqtt", f"mqtt://127.0.0.1:{port}")
+    match, players = await two_players(server)
+    crowd = Crowd()
+    await crowd.seat(Plyhall, server.port, 200)
+    async with subscribed(port, f"plyhall/matches/{match}/state") as receive:
+        await crowd.begin()
+        async with asyncio.timeout(60):
+            while crowd.matches < 50:
+                await asyncio.sleep(0.1)
+        await play(match, players, "12")
+        moved_at_s = time.monotonic()
+        while msgpack.unpackb(await receive())["ply"] < 2:
+            pass
+        assert time.monotonic() - moved_at_s < 4
+    crowd.leave()
+
+
+def test_tls_and_a_password_work_and_each_mistake_is_named_without_the_password(mosquitto, port, background):
+    certificate, key = self_signed("broker")
+    mosquitto(f"certfile {certificate}", f"keyfile {key}", password_file("ann", "s3cret/@"))
+    at, trust = f"127.0.0.1:{port}", ("--mqtt-ca", certificate)
+
+    def start(name, url, *options, **variables):
+        command = ("serve", "--port=0", "--no-house-bots", f"--db={name}.db", "--mqtt-name", name, "--mqtt", url)
+        return background(*command, *options, env=os.environ | variables)
+
+    servers = {
+        "Publishing": start("good", f"mqtts://ann@{at}", *trust, PLYHALL_MQTT_PASSWORD="s3cret/@"),
+        "refused the user name or password": start("wrong", f"mqtts://ann:s3cret-not@{at}", *trust),
+        "certificate that cannot be trusted .self.signed.*--mqtt-ca": start("wary", f"mqtts://ann:s3cret%2F%40@{at}"),
+    }
+    for words, server in servers.items():
+        server.wait_for(words)
+        server.wait_for("serving")
+    watcher = background("watch", "--mqtt", f"mqtts://ann:s3cret%2F%40@{at}", *trust)
+    watcher.wait_for("The server good is online")
+    assert "wants a user name and password" in plyhall("watch", "--mqtt", f"mqtts://{at}", *trust, code=1).stderr
+    assert "mismatch" in plyhall("watch", "--mqtt", f"mqtts://localhost:{port}", *trust, code=1).stderr
+    assert not [
+        each for each in (watcher, *servers.values()) if "s3cret" in each.output() or "Traceback" in each.output()
+    ]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://ann:s3cret@host",
+        "http://ann:s3cret@host:80",
+        "ann:s3cret@host",
+        "mqtt://ann:s3cret",
+        "mqtt://s3cret:1/x@host",
+        "mqtt://s3cret:1?x@host",
+        "mqtt://s3cret:1#x@host",
+        "mqtt://ann:[s3cret@host",
+        "mqtt://ann:s3cret%ff@host",
+        "mqtt://ann:s3cret%00@host",
+        "mqtt://:s3cret@host",
+        "mqtt://ann:s3cret@host:0",
+        "mqtt://ann:s3cret@a..b",
+    ],
+)
+def test_a_bad_address_is_refused_without_being_repeated(url):
+    with pytest.raises(ValueError) as refusal:
+        Broker.parse(url, "plyhall", "test")
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_a_password_is_in_no_repr_and_no_usage_error(database):
+    broker = Broker.parse("mqtts://ann:s3cret@host", "plyhall", "test", password="outranked")
+    assert (broker.port, broker.password) == (8883, "s3cret")
+    assert "s3cret" not in repr(Settings(database, broker=broker))
+    assert "s3cret" not in plyhall("serve", "mqtt://ann:s3cret@127.0.0.1", code=2).stderr

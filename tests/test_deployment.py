@@ -1,0 +1,195 @@
+"""The files that docs/deployment.md hands out. No container runs: their commands and settings run on loopback."""
+
+import asyncio
+import getpass
+import json
+import os
+import signal
+import socket
+import ssl
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import aiomqtt
+import msgpack
+import pytest
+
+from tests import needs
+from tests.brokers import subscribed
+from tests.certificates import self_signed
+from tests.commands import free_port, plyhall, plyhall_json, wait_until
+from tests.postgres import PASSWORD
+from tests.wire import Wire
+
+SECRETS = {
+    "PLYHALL_DB_PASSWORD": PASSWORD,
+    "PLYHALL_MQTT_PASSWORD": "s3cret of: mqtt",
+    "PLYHALL_BOT_TOKEN": "s3cret-bot",
+}
+
+
+def read_compose(variables):
+    command = [needs.program("docker-compose"), "--env-file", os.devnull, "config", "--format=json"]
+    return subprocess.run(command, cwd=needs.ROOT, env=os.environ | variables, capture_output=True, text=True)
+
+
+@pytest.fixture
+def compose():
+    done = read_compose(SECRETS)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def replaced(text, changes):
+    for theirs, ours in changes.items():
+        text = text.replace(theirs, str(ours))
+    return text
+
+
+def test_the_compose_file_is_valid_and_closed_to_the_outside(compose):
+    services = compose["services"]
+    assert {port["host_ip"] for each in services.values() for port in each.get("ports", [])} == {"127.0.0.1"}
+    assert not services["postgres"]["networks"].keys() & services["bot"]["networks"].keys()
+    assert {name: each.get("user") for name, each in services.items() if "image" in each} == {
+        "postgres": "postgres",
+        "mosquitto": "mosquitto",
+    }
+    assert "\nUSER plyhall\n" in (needs.ROOT / "Dockerfile").read_text()
+    assert not {"ports", "container_name", "volumes"} & services["bot"].keys()  # any would be in the way of --scale
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_no_secret_has_a_default(secret):
+    done = read_compose(SECRETS | {secret: ""})
+    assert done.returncode != 0
+    assert secret in done.stderr
+
+
+async def test_the_composed_commands_and_settings_work_as_local_processes(compose, background, postgres, tmp_path):
+    services, web, broker = compose["services"], free_port(), free_port()
+    needs.program("mosquitto_passwd")
+    path = {"PATH": f"{os.environ['PATH']}:{Path(needs.program('mosquitto')).parent}"}
+
+    def local(text):
+        places = {"0.0.0.0": "127.0.0.1", "listener 1883": "listener {broker} 127.0.0.1", "$$": "$"}
+        places |= {f"{name}:": "127.0.0.1:" for name in ("postgres", "mosquitto", "server")}
+        places |= {"1883": "{broker}", "8765": "{web}", "5432": "{database}"}
+        places |= {"/mosquitto/data": tmp_path, "/mosquitto/config": tmp_path}
+        return replaced(text, places | {"{broker}": broker, "{web}": web, "{database}": postgres.port})
+
+    def environment(name, folder):
+        settings = {variable: local(value) for variable, value in services[name]["environment"].items()}
+        return os.environ | path | settings | {"PLYHALL_PORT": str(web), "PLYHALL_CONFIG": str(tmp_path / folder)}
+
+    def start(name, folder):
+        words = [local(word) for word in services[name]["command"]]
+        program = {"program": words.pop(0)} if "image" in services[name] else {}
+        return background(*words, **program, env=environment(name, folder))
+
+    def healthy(name):
+        _, program, *words = services[name]["healthcheck"]["test"]
+        program = sys.executable if program == "python" else needs.program(program)
+        return subprocess.run([program, *map(local, words)], capture_output=True).returncode == 0
+
+    # What PostgreSQL's image does with its settings.
+    wanted = services["postgres"]["environment"]
+    assert (wanted["POSTGRES_USER"], wanted["POSTGRES_PASSWORD"]) == ("plyhall", PASSWORD)
+    postgres.sql("postgres", f"CREATE DATABASE {wanted['POSTGRES_DB']}")
+    settings = local(compose["configs"]["mosquitto"]["content"])
+    Path("mosquitto.conf").write_text(f"user {getpass.getuser()}\n{settings}")
+    assert (healthy("postgres"), healthy("mosquitto"), healthy("server")) == (True, False, False)
+
+    start("mosquitto", "mosquitto").wait_for("running")
+    server = start("server", "server")
+    server.wait_for("serving")
+    assert healthy("mosquitto") and healthy("server")
+    hosts = [start("bot", f"bot-{number}") for number in (1, 2)]
+    for host in hosts:
+        host.wait_for("searcher is connected")
+
+    async with subscribed(broker, "plyhall/matches/+") as receive:
+        async with aiomqtt.Client("127.0.0.1", broker) as stranger:
+            await stranger.publish("plyhall/matches/forged", b"forged", qos=1)
+        ann = await Wire.join(f"ws://127.0.0.1:{web}/ws", "ann")
+        terms = {
+            "game": "connect4",
+            "time": {"base_ms": 5_000, "increment_ms": 0},
+            "opponents": ["searcher"],
+            "seat": 1,
+        }
+        matches = []
+        for _ in hosts:  # each has room for one, and the matches run on
+            await ann.ask("challenge", **terms)
+            matches.append((await ann.expect("state"))["match"])
+            await ann.expect("moved", match=matches[-1])
+        assert (await ann.ask("challenge", **terms))["code"] == "busy"
+        published = [msgpack.unpackb(await receive()) for _ in range(4)]
+    assert [each["match"] for each in published if each["type"] == "moved"] == matches
+
+    # As `docker compose exec server plyhall ...`.
+    reset = background("admin", "reset-token", "ann", env=environment("server", "server"))
+    assert reset.process.wait(30) == 0, reset.output()
+    assert server.stop(signal.SIGTERM) == 0
+    assert "s3cret" not in server.output()
+
+
+@pytest.fixture
+def site(background, serve, tmp_path, monkeypatch):
+    """The https:// address of a server behind nginx, where an address may have three connections."""
+    nginx, secure, bare = needs.program("nginx"), free_port(), free_port()
+    certificate, key = self_signed("site")
+    url = f"https://127.0.0.1:{secure}"
+    server = serve("--no-house-bots", "--public-url", url, "--proxy", "127.0.0.1", "--limit", "address_connections=3")
+    places = {"/etc/letsencrypt/live/games.example.org/fullchain.pem": certificate}
+    places |= {"/etc/letsencrypt/live/games.example.org/privkey.pem": key, "games.example.org": "127.0.0.1"}
+    places |= {"listen 80;": f"listen 127.0.0.1:{bare};", "listen 443 ": f"listen 127.0.0.1:{secure} "}
+    text = replaced((needs.ROOT / "deploy" / "nginx.conf").read_text(), {":8765": f":{server.port}"} | places)
+    folders = "".join(f"{each}_temp_path {tmp_path};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    alone = "daemon off; master_process off; pid nginx.pid; events {}"
+    Path("nginx.conf").write_text(f"{alone} http {{ access_log access.log; {folders}\n{text} }}")
+    proxy = background("-p", tmp_path, "-c", "nginx.conf", "-e", "stderr", program=nginx)
+
+    def listens():
+        assert proxy.process.poll() is None, proxy.output()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", secure)) == 0
+
+    wait_until(listens)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    return url
+
+
+def test_a_bot_and_a_person_play_through_the_proxy(site, background, monkeypatch):
+    background("bot", "random", "--name", "dice", "--server", site).wait_for("connected to wss://")
+    every_square = "".join(f"{file}{rank}\n" for file in "abc" for rank in "123")
+    plyhall("play", "tictactoe", "--against", "dice", "--server", site, input=every_square)
+    assert [each["reason"] for each in plyhall_json("matches", "--server", site)] == ["rules"]
+    monkeypatch.delenv("SSL_CERT_FILE")
+    assert "certificate" in plyhall("matches", "--server", site, code=1).stderr.lower()
+
+
+async def test_the_proxy_hides_the_metrics_and_invitations_and_tells_where_a_client_is(site):
+    def status(path):
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(site + path) as response:
+                return response.status
+        except urllib.error.HTTPError as error:
+            return error.code
+
+    assert [status(path) for path in ("/invitations/s3cret", "/", "/healthz")] == [200, 200, 200]
+    assert [status(path) for path in ("/metrics", "/metrics?x")] == [404, 404]
+    assert "/healthz" in Path("access.log").read_text()
+    assert "s3cret" not in Path("access.log").read_text()
+
+    def connect(number, source):
+        claim = {"X-Forwarded-For": f"192.0.2.{number}"}
+        options = {"origin": site, "additional_headers": claim, "local_addr": (source, 0)}
+        return Wire.open(f"wss{site.removeprefix('https')}/ws", ssl=ssl.create_default_context(), **options)
+
+    wires = [await connect(number, "127.0.0.2") for number in range(4)] + [await connect(5, "127.0.0.3")]
+    assert (await wires.pop(3).expect("error"))["code"] == "rate_limited"
+    assert {(await each.ask("hello", protocol=1))["type"] for each in wires} == {"welcome"}
+    await asyncio.gather(*(each.socket.close() for each in wires))
