@@ -58,15 +58,16 @@ def play(
 
 
 def hindsight(plies: Sequence[Ply[P]], carry: float) -> list[float]:
-    """Each ply's score, moved the share `carry` of the way to what the next ply proved to be worth: TD(λ).
+    """Each ply's score, corrected by the share `carry` of what the next ply's was found to be out by: TD(λ).
 
-    That is far less noisy than the match's result. What follows a slip says nothing about the plies before it.
+    That is far less noisy than the match's result. What a slip seemed to cost is not held against the ply before it.
     """
     values = [ply.score for ply in plies]
     for index in range(len(plies) - 2, -1, -1):
-        if not plies[index].slipped:
-            same_seat = plies[index].position.turn == plies[index + 1].position.turn
-            values[index] += carry * ((values[index + 1] if same_seat else -values[index + 1]) - values[index])
+        ply, after = plies[index], plies[index + 1]
+        sign = 1 if ply.position.turn == after.position.turn else -1
+        expected = sign * after.score if ply.slipped else ply.score
+        values[index] += carry * (sign * values[index + 1] - expected)
     return values
 
 

@@ -16,8 +16,6 @@ cdef u64 playable(u64 own, u64 other) noexcept
 @cython.locals(flipped=u64, index=int, ray=u64, stops=u64, closer=u64)
 cdef u64 flips(u64 own, u64 other, int square) noexcept
 
-cdef u64 beside(u64 squares) noexcept
-
 @cython.locals(wide=u64)
 cdef u64 around(u64 squares) noexcept
 

@@ -76,11 +76,6 @@ def flips(own: int, other: int, square: int) -> int:
     return flipped
 
 
-def beside(squares: int) -> int:
-    """The squares that share a side with one of `squares`."""
-    return BOARD & (squares << 8 | squares >> 8 | squares << 1 & NOT_COLUMN_A | squares >> 1 & NOT_COLUMN_H)
-
-
 def around(squares: int) -> int:
     """`squares` and all that touch them, at a side or a corner."""
     wide = squares | squares << 1 & NOT_COLUMN_A | squares >> 1 & NOT_COLUMN_H

@@ -2,13 +2,26 @@ cimport cython
 
 from .. cimport bits
 from ..bits cimport u64
-from . cimport discs, stability
+from . cimport patterns
 
-cdef int MOVE, CORNER_MOVE, FRONTIER_DISC, CORNER, X_SQUARE, C_SQUARE, STABLE_DISC, LATE_DISC, LAST_MOVE, LATE
+cdef int STAGE_SQUARES, LAST_STAGE
 
 
-@cython.locals(c_squares=u64, x_squares=u64)
-cdef int _side(u64 own, u64 moves, u64 empty, u64 stable, int lateness) noexcept
+@cython.final
+cdef class Evaluation:
+    cdef readonly signed char[::1] weights
 
-@cython.locals(empty=u64, left=int, lateness=int, stable=u64)
-cdef int evaluate(u64 mover, u64 waiter, u64 mover_moves) noexcept
+    @cython.locals(index=int, slot=int, weight=int, stage=int)
+    cdef void _unfold(self, const signed char[::1] changes, int[::1] twins, int kept)
+
+    @cython.locals(slots=int[47], first=int, total=int, feature=int)
+    cdef int estimate(self, u64 mover, u64 waiter, u64 mover_moves) noexcept
+
+
+cdef int _first_weight(u64 filled) noexcept
+
+@cython.locals(kept=int, slot=int)
+cdef int _count_kept(int[::1] twins) noexcept
+
+@cython.locals(slots=int[47], feature=int)
+cdef void weights_used(u64 mover, u64 waiter, u64 mover_moves, int[::1] out) noexcept

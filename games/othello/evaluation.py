@@ -1,49 +1,76 @@
-"""How good an Othello position looks: a weighted sum of features, the mover's less the other's.
+"""How good an Othello position looks: the final margin that the mover may expect, in quarters of a disc.
 
-Until late in the game it pays to have moves rather than discs: a seat that runs short of moves must
-play beside a corner and give it up.
+It is the sum of the weights that the position's features pick, and each stage of the game has weights of its own.
+They are fitted by tuning/othello.py, and kept in weights.bin.
 """
 
+import zlib
+from array import array
+from pathlib import Path
 from typing import Final
 
 from .. import bits
-from . import discs, stability
+from . import patterns
+from .patterns import twins as find_twins
 
-MOVE: Final = 40  # a square that the seat could play on
-CORNER_MOVE: Final = 120  # more, if that square is a corner
-FRONTIER_DISC: Final = -20  # it touches an empty square, and so may give the other seat a move
-CORNER: Final = 300
-X_SQUARE: Final = -200  # diagonally next to an empty corner
-C_SQUARE: Final = -60  # on the edge next to an empty corner
-STABLE_DISC: Final = 50
-LATE_DISC: Final = 3  # any disc, once for each square by which the empty ones are fewer than LATE
-LAST_MOVE: Final = 40  # being the seat that fills the last square, if nobody passes
+DISC: Final = 4
+LAST_STAGE: Final = 8  # stages are counted from the end of the game
+STAGES: Final = LAST_STAGE + 1
+STAGE_SQUARES: Final = 6  # how many moves a stage lasts. The opening's lasts longer
 
-LATE: Final = 16
+FILE: Final = Path(__file__).with_name("weights.bin")
 
 
-def _side(own: int, moves: int, empty: int, stable: int, lateness: int) -> int:
-    c_squares = discs.beside(empty & discs.CORNERS)
-    x_squares = discs.around(empty & discs.CORNERS) ^ c_squares
-    return (
-        MOVE * bits.popcount(moves)
-        + CORNER_MOVE * bits.popcount(moves & discs.CORNERS)
-        + FRONTIER_DISC * bits.popcount(own & discs.around(empty))
-        + CORNER * bits.popcount(own & discs.CORNERS)
-        + X_SQUARE * bits.popcount(own & x_squares)
-        + C_SQUARE * bits.popcount(own & c_squares)
-        + STABLE_DISC * bits.popcount(own & stable)
-        + LATE_DISC * lateness * bits.popcount(own)
-    )
+class Evaluation:
+    def __init__(self, packed: bytes) -> None:
+        """`packed` is a zlib stream of signed bytes, stage by stage from the end of the game.
+
+        A stage has a byte for each slot that does not come after its twin: the change since the stage before.
+        """
+        changes = memoryview(zlib.decompress(packed)).cast("b")
+        twins = find_twins()
+        kept = _count_kept(twins)
+        if len(changes) != STAGES * kept:
+            raise ValueError(f"these Othello weights are for other patterns or stages; fit {FILE.name} again")
+        self.weights = array("b", [0]) * (STAGES * patterns.SLOTS)
+        self._unfold(changes, twins, kept)
+
+    def _unfold(self, changes: memoryview, twins: "array[int]", kept: int) -> None:
+        index = 0
+        for slot in range(patterns.SLOTS):
+            if twins[slot] >= slot:
+                weight = 0
+                for stage in range(LAST_STAGE + 1):
+                    weight += changes[stage * kept + index]
+                    self.weights[stage * patterns.SLOTS + slot] = weight
+                    self.weights[stage * patterns.SLOTS + twins[slot]] = weight
+                index += 1
+
+    def estimate(self, mover: int, waiter: int, mover_moves: int) -> int:
+        slots = [0] * 47
+        patterns.find(mover, waiter, mover_moves, slots)
+        first, total = _first_weight(mover | waiter), 0
+        for feature in range(47):
+            total += self.weights[first + slots[feature]]
+        return total
 
 
-def evaluate(mover: int, waiter: int, mover_moves: int) -> int:
-    empty = discs.BOARD ^ (mover | waiter)
-    left = bits.popcount(empty)
-    lateness = max(0, LATE - left)
-    stable = stability.stable(mover, waiter)
-    return (
-        (LAST_MOVE if left & 1 else -LAST_MOVE)
-        + _side(mover, mover_moves, empty, stable, lateness)
-        - _side(waiter, discs.playable(waiter, mover), empty, stable, lateness)
-    )
+def _count_kept(twins: "array[int]") -> int:
+    kept = 0
+    for slot in range(patterns.SLOTS):
+        kept += twins[slot] >= slot
+    return kept
+
+
+def _first_weight(filled: int) -> int:
+    return patterns.SLOTS * min((64 - bits.popcount(filled)) // STAGE_SQUARES, LAST_STAGE)
+
+
+def weights_used(mover: int, waiter: int, mover_moves: int, out: "array[int]") -> None:
+    slots = [0] * 47
+    patterns.find(mover, waiter, mover_moves, slots)
+    for feature in range(47):
+        out[feature] = _first_weight(mover | waiter) + slots[feature]
+
+
+FITTED: Final = Evaluation(FILE.read_bytes())

@@ -2,7 +2,8 @@ cimport cython
 
 from .. cimport bits
 from ..bits cimport u64
-from . cimport discs, evaluation
+from . cimport discs
+from .evaluation cimport Evaluation
 
 cdef int REPLY, CORNER, ODD_QUARTER, ESTIMATE
 cdef u64 TOP_LEFT_QUARTER
@@ -12,4 +13,4 @@ cdef u64 TOP_LEFT_QUARTER
 cdef int by_square(u64 empty, int square) noexcept
 
 @cython.locals(flipped=u64, own=u64, other=u64, replies=u64, hint=int)
-cdef int by_replies(u64 mover, u64 waiter, int square, bint evaluated) noexcept
+cdef int by_replies(Evaluation judge, u64 mover, u64 waiter, int square, bint evaluated) noexcept

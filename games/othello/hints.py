@@ -3,13 +3,14 @@
 from typing import Final
 
 from .. import bits
-from . import discs, evaluation
+from . import discs
+from .evaluation import Evaluation
 
 # A move that leaves few replies is likely to be good, and is quick to search even when it is not.
 REPLY: Final = -4000
 CORNER: Final = 4000
 ODD_QUARTER: Final = 3000  # where an odd number of squares is empty, the seat that begins may also end
-ESTIMATE: Final = 60  # for each unit of the evaluation
+ESTIMATE: Final = 400  # for each quarter of a disc in the evaluation
 
 TOP_LEFT_QUARTER: Final = 0x0F0F_0F0F
 
@@ -19,11 +20,11 @@ def by_square(empty: int, square: int) -> int:
     return ODD_QUARTER * (bits.popcount(empty & quarter) & 1) + (CORNER if bits.bit(square) & discs.CORNERS else 0)
 
 
-def by_replies(mover: int, waiter: int, square: int, evaluated: bool) -> int:
+def by_replies(judge: Evaluation, mover: int, waiter: int, square: int, evaluated: bool) -> int:
     flipped = discs.flips(mover, waiter, square)
     own, other = mover | flipped | bits.bit(square), waiter ^ flipped
     replies = discs.playable(other, own)
     hint = REPLY * (bits.popcount(replies) + bits.popcount(replies & discs.CORNERS))
     if evaluated:
-        return hint - ESTIMATE * evaluation.evaluate(other, own, replies)
+        return hint - ESTIMATE * judge.estimate(other, own, replies)
     return hint + by_square(discs.BOARD ^ (mover | waiter), square)

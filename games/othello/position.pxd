@@ -4,12 +4,14 @@ from .. cimport bits
 from ..bits cimport u64
 from ..position cimport MoveList, Outlook, Position
 from . cimport discs, evaluation, hints, stability
+from .evaluation cimport Evaluation
 
 cdef int PASS, COUNT_REPLIES_FROM, EVALUATE_MOVES_FROM, FIND_STABLE_UP_TO
 
 
 cdef class OthelloPosition(Position):
     cdef u64 mover, waiter, playable
+    cdef Evaluation judge
     cdef int height
     cdef u64 earlier_mover[128]
     cdef u64 earlier_waiter[128]

@@ -1,27 +1,33 @@
 """Othello's rules, and what it knows that helps the search. A move is the square that it fills, or `PASS`."""
 
+from array import array
 from typing import Final
 
 from .. import bits
 from ..position import MoveList, Outlook, Position
 from . import discs, evaluation, hints, stability
+from .evaluation import FITTED, Evaluation
 
 PASS: Final = 64
 NAMES: Final = (*[column + row for row in "12345678" for column in "abcdefgh"], "pass")
 
 # Where knowledge is worth its cost, by the number of empty squares.
-COUNT_REPLIES_FROM: Final = 5
-EVALUATE_MOVES_FROM: Final = 12
+COUNT_REPLIES_FROM: Final = 4
+EVALUATE_MOVES_FROM: Final = 10
 FIND_STABLE_UP_TO: Final = 20
 
 
 class OthelloPosition(Position):
-    def __init__(self, mover: int, waiter: int, turn: int) -> None:
-        """`mover` and `waiter` are the discs of the seat to move and of the other. They must not overlap."""
+    def __init__(self, mover: int, waiter: int, turn: int, judge: Evaluation = FITTED) -> None:
+        """`mover` and `waiter` are the discs of the seat to move and of the other. They must not overlap.
+
+        A tuner may pass its own `judge`, which the position's copies then share.
+        """
         Position.__init__(self, 64)
         self.by_margin = True
         self.has_outlook = True
         self.has_reductions = True
+        self.judge = judge
         self.turn = turn
         self.mover = mover
         self.waiter = waiter
@@ -74,7 +80,7 @@ class OthelloPosition(Position):
         self.turn ^= 1
 
     def copy(self) -> Position:
-        return OthelloPosition(self.mover, self.waiter, self.turn)
+        return OthelloPosition(self.mover, self.waiter, self.turn, self.judge)
 
     def finished(self) -> bool:
         return not self.playable and not discs.playable(self.waiter, self.mover)
@@ -89,7 +95,7 @@ class OthelloPosition(Position):
         return NAMES[move]
 
     def evaluate(self) -> int:
-        return evaluation.evaluate(self.mover, self.waiter, self.playable)
+        return self.judge.estimate(self.mover, self.waiter, self.playable)
 
     def rank(self, out: MoveList, depth: int) -> None:
         if out.count == 1:  # this covers a pass, which has no square to judge
@@ -103,7 +109,7 @@ class OthelloPosition(Position):
         else:
             evaluated = left >= EVALUATE_MOVES_FROM
             for index in range(out.count):
-                out.hints[index] = hints.by_replies(self.mover, self.waiter, out.moves[index], evaluated)
+                out.hints[index] = hints.by_replies(self.judge, self.mover, self.waiter, out.moves[index], evaluated)
 
     def plies_left(self) -> int:
         return bits.popcount(self._empty())
@@ -129,6 +135,12 @@ class OthelloPosition(Position):
 
     def reducible(self, move: int) -> bool:
         return not bits.bit(move) & discs.CORNERS
+
+    def weights_used(self) -> "array[int]":
+        """The index of each weight that `evaluate` adds up."""
+        used = array("i", [0]) * 47
+        evaluation.weights_used(self.mover, self.waiter, self.playable, used)
+        return used
 
     def discs_of(self, seat: int) -> int:
         return self.mover if seat == self.turn else self.waiter

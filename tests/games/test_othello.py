@@ -174,19 +174,3 @@ def test_the_board_and_the_diagram_have_a1_at_the_top_left():
 
 def test_a_stored_key_never_changes():
     assert START.play("d3").key().hex() == "0000000818080000" + "0000001000000000" + "01"
-
-
-def test_the_evaluation_is_the_same_in_every_mirror_and_for_either_colour():
-    for seed in range(10):
-        for state in playout(START, seed)[:-1]:
-            squares, side = state.to_text().split()
-            rows = re.findall(".{8}", squares)
-            for mirrored in ("".join(rows[::-1]), "".join(map("".join, zip(*rows, strict=True)))):
-                assert START.from_text(mirrored + side).evaluate(0) == state.evaluate(0)
-            swapped = START.from_text(state.to_text().translate(str.maketrans("XO", "OX")))
-            assert swapped.evaluate(1) == state.evaluate(0)
-
-
-def test_the_evaluation_likes_a_corner_and_fears_the_square_diagonally_next_to_it():
-    corner, x_square = (START.from_text(f"{SQUARES[:at]}X{SQUARES[at + 1 :]} X").evaluate(0) for at in (0, 9))
-    assert corner > START.evaluate(0) > x_square

@@ -24,10 +24,10 @@ def test_perfect_players_draw_and_only_slips_make_a_winner():
     assert all(any(ply.slipped for ply in match.plies) for match in careless if match.margin)
 
 
-def test_hindsight_follows_the_seat_to_move_and_stops_at_a_slip():
+def test_hindsight_follows_the_seat_to_move_and_forgives_a_slip():
     first, second = OTHELLO.position(), OTHELLO.play("d3").position()
     plies = [Ply(first, 1, False), Ply(second, 3, True), Ply(first, 2, False), Ply(second, 4, False)]
-    assert hindsight([*plies, Ply(second, 8, False)], carry=0.5) == [-1, 3, -2, 6, 8]
+    assert hindsight([*plies, Ply(second, 8, False)], carry=0.5) == [-2, 5, -2, 6, 8]
 
 
 def test_of_equally_good_moves_the_lowest_is_played():
