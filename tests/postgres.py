@@ -1,11 +1,13 @@
 """A PostgreSQL server of the tests' own, on loopback."""
 
+import asyncio
 import itertools
 import os
 import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import psycopg
@@ -44,6 +46,8 @@ class PostgresServer:
 
     def start(self):
         command = [_program("postgres"), "-D", self._folder / "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        # Only its process ever crashes, not the machine, and recovery would otherwise sync thousands of files.
+        command += ["-c", "fsync=off"]
         self._process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
         wait_until(self._answers)
 
@@ -57,6 +61,15 @@ class PostgresServer:
         """At once and with no checkpoint, as in a crash."""
         self._process.send_signal(signal.SIGQUIT)
         self._process.wait()
+
+    @asynccontextmanager
+    async def away(self):
+        """It is back afterwards even if the test fails, since other tests share it."""
+        await asyncio.to_thread(self.stop)
+        try:
+            yield
+        finally:
+            await asyncio.to_thread(self.start)
 
     def sql(self, database, statement):
         with psycopg.connect(self.url(database), autocommit=True) as connection:

@@ -1,13 +1,17 @@
 import asyncio
-import random
-import signal
-from contextlib import suppress
 
-from websockets.exceptions import ConnectionClosed
+import pytest
 
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
+from plyhall.storage.location import full_text
+from tests.kills import survive
 from tests.wire import Wire, play, record, start_match
+
+
+@pytest.fixture
+def database(either):
+    return either
 
 
 async def test_after_a_restart_each_clock_waits_for_its_seat_and_downtime_costs_nothing(database):
@@ -36,39 +40,8 @@ async def test_a_seat_that_never_comes_back_loses_on_time_after_the_wait(databas
         await (await Wire.join(server.url, "two", bot=True)).expect("ended", reason="time", at_fault=0)
 
 
-async def test_whatever_anyone_saw_before_kill_9_is_there_afterwards(serve):
-    seen_moves, seen_results = set(), {}
-    chance = random.Random(1)
-
-    async def player(url, name):
-        wire = await Wire.join(url, name)
-        wire.unread += wire.welcome["matches"]
-        seats = {}
-        with suppress(ConnectionClosed):
-            await wire.send("seek", game="connect4", time=None)
-            while True:
-                event = await wire.next()
-                if event["type"] == "state":
-                    seats[event["match"]] = event["seat"]
-                elif event["type"] == "moved":
-                    seen_moves.add((event["match"], event["ply"], event["move"]))
-                elif event["type"] == "ended":
-                    seen_results[event["match"]] = event["scores"]
-                    await wire.send("seek", game="connect4", time=None)
-                if event.get("legal") and event["turn"] == seats[event["match"]]:
-                    await wire.send("move", match=event["match"], ply=event["ply"], move=chance.choice(event["legal"]))
-
-    for _ in range(4):
-        server = serve("--no-house-bots")
-        players = asyncio.gather(*(player(server.url, f"p{number}") for number in range(10)))
-        enough = len(seen_moves) + chance.randrange(200, 600)
-        while len(seen_moves) < enough:
-            await asyncio.sleep(0.001)
-        server.stop(signal.SIGKILL)
-        await players
-
-    server = serve("--no-house-bots")
-    stored = {match: await record(server.url, match) for match in {match for match, _, _ in seen_moves}}
-    assert all(stored[match]["moves"][ply - 1] == move for match, ply, move in seen_moves)
-    assert seen_results
-    assert all(stored[match]["scores"] == scores for match, scores in seen_results.items())
+async def test_kill_9_under_load_loses_nothing_that_anyone_saw_and_flags_nobody(serve, database):
+    crowd, records = await survive(lambda: serve("--no-house-bots", "--db", full_text(database)), 3, players=10, seed=1)
+    assert not any(crowd.harm(records).values()), crowd.harm(records)
+    assert crowd.results
+    assert crowd.resumed
