@@ -1,0 +1,154 @@
+"""The real lobby and referees, from the gateway in, under bad links, slow commits and crashes.
+
+Each `require` here, in disk.py, in links.py and in devices.py states an invariant. `SIMULATIONS=500` runs more seeds.
+"""
+
+import asyncio
+import gc
+import logging
+import os
+import random
+import secrets
+import weakref
+from collections import Counter
+from types import SimpleNamespace
+
+import pytest
+
+from plyhall.games import load_game
+from plyhall.server.accounts import Accounts
+from plyhall.server.connection import Connection
+from plyhall.server.dispatch import Dispatch
+from plyhall.server.gateway import Conversation, Gateway
+from plyhall.server.limits import Limits
+from plyhall.server.metrics import Metrics
+from plyhall.server.referee import Services
+from plyhall.server.settings import Settings
+from plyhall.server.shelf import Shelf
+from plyhall.server.tasks import Tasks
+from tests.server.simulation.clockwork import JumpingLoop, LoopTime
+from tests.server.simulation.devices import GAMES, Device
+from tests.server.simulation.disk import Disk
+from tests.server.simulation.links import Link
+
+# A name and a bot's capacity, for each device. Two players have two each.
+DEVICES = [("ada", None), ("ada", None), ("bob", None), ("cy", None), ("one", 1), ("twin", 1), ("twin", 2)]
+LIMITS = Limits(message_burst=10**9)  # an allowance runs on real time
+
+
+class World:
+    def __init__(self, seed):
+        self.chance = random.Random(seed)
+        self.broken = []
+        self.seen = Counter()
+        self.stormy = True
+        self.challenges = []
+        self.links = weakref.WeakSet()
+        self.disk = Disk(self.chance, self.require)
+        self.names = sorted({name for name, _ in DEVICES})
+        self.devices = [Device(self, name, capacity, self.chance.random()) for name, capacity in DEVICES]
+        self._referees = weakref.WeakSet()
+
+    def require(self, holds, invariant):
+        """It raises nothing, since the server would take that for a fault of its own, and carry on."""
+        if not holds:
+            self.broken.append(f"at {asyncio.get_running_loop().time():.3f} s: {invariant}")
+
+    def connect(self, device):
+        self.links.add(link := Link(self, device))
+        if self._gateway.closing:
+            link.cut()
+        else:
+            self._services.tasks.start(Conversation(self._gateway, link, None).run())
+        return link
+
+    async def _start_server(self):
+        disk = self.disk
+        services = Services(disk, LoopTime(), Tasks(), None, LIMITS, Metrics())
+        accounts = Accounts(disk, disk, "admin", closed=False)
+        shelf = Shelf([load_game(game) for game in GAMES])
+        dispatch = Dispatch(services, disk, shelf, accounts, SimpleNamespace(nudge=lambda: None))
+        dispatch.hall.on_end.append(self._referees.add)
+        await dispatch.hall.recover(30_000, temporary=False)
+        await dispatch.invitations.recover()
+        self._services, self.hall = services, dispatch.hall
+        self._gateway = Gateway(Settings(None, limits=LIMITS), services, accounts, dispatch)
+
+    async def _crash(self):
+        self._gateway.closing = True
+        self._services.time.stop()
+        for link in self.links:
+            link.cut()
+        await self._services.tasks.cancel()
+        self.disk.crash()
+
+    async def run(self):
+        await self._start_server()
+        lives = [asyncio.create_task(device.live()) for device in self.devices]
+        await asyncio.sleep(self.chance.uniform(5, 15))
+        await self._crash()
+        await self._start_server()
+        await asyncio.sleep(15)
+
+        self.stormy = False
+        await asyncio.sleep(2)
+        for device in self.devices:
+            device.connect()
+        await asyncio.sleep(25)  # less than any wait for an absent player
+        for life in lives:
+            life.cancel()
+        await asyncio.sleep(2)
+        self._check_the_calm()
+
+        for device in self.devices:
+            device.link.cut()
+            device.link = None
+        await asyncio.sleep(60)
+        gc.collect()
+        left = [*self.links, *self._referees, *self.hall.running, *self._services.time.alarms, *self.hall.everyone()]
+        self.require(not left and len(asyncio.all_tasks()) == 1, "nothing is left over once everyone has gone")
+
+    def _check_the_calm(self):
+        matches = self.disk.matches
+        self.require(all(each.result for each in matches.values()), "once the links are good, every match finishes")
+        for device in self.devices:
+            self.require(not any(device.link.unanswered.values()), "a request has one answer")
+            for match, view in device.views.items():
+                truth = (matches[match].moves, matches[match].result and matches[match].result.reason)
+                self.require((view.moves, view.reason) == truth, "in the end every view is the truth")
+        self.seen.update(each.result.reason for each in matches.values() if each.result)
+
+
+def simulate(seed, monkeypatch):
+    chance = random.Random(seed)
+    monkeypatch.setattr(secrets, "randbelow", chance.randrange)
+    monkeypatch.setattr(random, "sample", chance.sample)
+    monkeypatch.setattr(random, "randrange", chance.randrange)
+    monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.peer))  # the order of its sets
+    world = World(seed)
+    with asyncio.Runner(loop_factory=JumpingLoop) as runner:
+        runner.run(world.run())
+    return world
+
+
+@pytest.fixture(autouse=True)
+def quick_collections():
+    """Only what a simulation makes need be searched for garbage."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SIMULATIONS", 8))))
+def test_the_invariants_hold_through_a_storm_and_a_crash(seed, monkeypatch, caplog):
+    assert simulate(seed, monkeypatch).broken[:5] == []
+    assert not [each for each in caplog.records if each.levelno >= logging.WARNING]
+
+
+def test_the_storms_reach_every_ending_and_refusal_that_they_are_meant_to(monkeypatch):
+    wanted = {"rules", "resigned", "agreed", "time", "aborted", "declined", "replaced", "busy", "unauthorized"}
+    wanted |= {"not_found", "not_your_turn", "illegal_move", "stale_ply", "match_over"}
+    for seed in range(40):
+        if not (wanted := wanted - simulate(seed, monkeypatch).seen.keys()):
+            break
+    assert not wanted
