@@ -5,15 +5,51 @@ Run it as `python -m benchmarks.kills`. PostgreSQL is a server of its own on loo
 
 import argparse
 import asyncio
+import multiprocessing
 import os
+import re
+import runpy
 import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.commands import PLYHALL, Background
+from tests.commands import wait_until
 from tests.kills import survive
 from tests.postgres import PostgresServer
+
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        "benchmarks.kills",
+        "plyhall.cli.main",
+        "plyhall.cli.serve",
+        "sqlalchemy.dialects.postgresql",
+        "sqlalchemy.dialects.sqlite",
+    ]
+)
+
+
+def _serve(variables, log):
+    os.environ.update(variables)
+    sys.argv = ["plyhall", "serve", "--port=0", "--no-house-bots"]
+    with log.open("a") as sys.stdout:
+        runpy.run_module("plyhall.cli", run_name="__main__")
+
+
+class Server:
+    """`plyhall serve`, in a fork of a process that has done its imports, which would take most of the run."""
+
+    def __init__(self, variables, log):
+        log.write_text("")
+        self.process = FORKS.Process(target=_serve, args=(variables, log), daemon=True)
+        self.process.start()
+        address = wait_until(lambda: re.search(r"serving at http://(\S+)\s", log.read_text()), patience_s=120)[1]
+        self.url = f"ws://{address}/ws"
+
+    def stop(self, number):
+        os.kill(self.process.pid, number)
+        self.process.join()
 
 
 def run(kind, options):
@@ -25,16 +61,17 @@ def run(kind, options):
             postgres = PostgresServer()
             stack.callback(postgres.discard)
             database = postgres.new_database()
-        variables = os.environ | {"PLYHALL_DB": database, "PLYHALL_CONFIG": str(folder)}
+        variables = {"PLYHALL_DB": database, "PLYHALL_CONFIG": str(folder)}
 
         def start():
-            server = Background([PLYHALL, "serve", "--port", 0, "--no-house-bots"], folder / "log", env=variables)
-            stack.callback(server.discard)
-            server.url = "ws://" + server.wait_for(r"serving at http://(\S+)\s")[1] + "/ws"
+            server = Server(variables, folder / "log")
+            stack.callback(server.process.join)
+            stack.callback(server.process.kill)
+            print(".", end="", file=sys.stderr, flush=True)
             return server
 
         crowd, records = asyncio.run(survive(start, options.kills, options.players, options.seed))
-    print(f"{kind}: {options.kills} kills, with {options.players} players")
+    print(f"\n{kind}: {options.kills} kills, with {options.players} players")
     print(f"  announced: {len(crowd.moves):,} moves and {len(crowd.results):,} results")
     print(f"  seats taken up again after a kill: {crowd.resumed:,}")
     harm = crowd.harm(records)
@@ -47,7 +84,7 @@ def main():
     databases = ["sqlite", "postgresql"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=100, help="for each database")
-    parser.add_argument("--players", type=int, default=40)
+    parser.add_argument("--players", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--databases", nargs="+", choices=databases, default=databases)
     options = parser.parse_args()

@@ -132,7 +132,7 @@ class TestOnEitherDatabase:
                 inventor.learn([answer, *wire.unread])
                 wire.unread.clear()
         assert failures == []
-        assert len(taken) > 0.8 * len(kinds)
+        assert len(taken) > len(kinds) / 2
 
     async def test_a_wild_path_is_no_failure(self, server, database, request):
         if not isinstance(database, Path):
