@@ -24,6 +24,7 @@ _OPTIONAL: dict[type[Request | Event], tuple[str, ...]] = {
 }
 
 _VALIDATORS = {name: kind.__pydantic_validator__.validate_python for name, kind in _REQUESTS.items()}
+pack = msgpack.Packer().pack  # `packb` would make a new one, with its large buffer, for each message
 _CONTAINERS = (list, dict)
 _SMALL_FRAME_BYTES = 512
 
@@ -49,7 +50,7 @@ def encode(message: Request | Event, **changes: object) -> bytes:
     for name in _OPTIONAL[type(message)]:
         if fields[name] is None:
             del fields[name]
-    return msgpack.packb(fields)
+    return pack(fields)
 
 
 def decode_request(frame: bytes | str, nesting: int = limits.NESTING) -> AnyRequest:
@@ -102,6 +103,16 @@ def decode_event(frame: bytes | str) -> AnyEvent | None:
 
 
 def _unpack(frame: bytes) -> object:
+    try:
+        if len(frame) > _SMALL_FRAME_BYTES:
+            return _unpack_large(frame)
+        # `unpackb` limits every length to the frame's. A stray key in `info` drops the report, not the move.
+        return msgpack.unpackb(frame, strict_map_key=False)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise BadFrame(f"this frame is not acceptable msgpack: {str(error)[:100] or type(error).__name__}") from None
+
+
+def _unpack_large(frame: bytes) -> object:
     containers = 0
 
     def count(container: T) -> T:
@@ -111,25 +122,9 @@ def _unpack(frame: bytes) -> object:
             raise ValueError(f"it holds more than {limits.CONTAINERS:,} lists and maps")
         return container
 
-    size = len(frame)
-    large = size > _SMALL_FRAME_BYTES
-    try:
-        if large:
-            # Unpacking allocates whatever a header promises. Skipping allocates nothing, and fails
-            # unless every promised item is really there.
-            reader = msgpack.Unpacker(max_buffer_size=size)
-            reader.feed(frame)
-            reader.skip()
-        return msgpack.unpackb(
-            frame,
-            strict_map_key=False,  # a stray key in `info` drops the report, not the move
-            list_hook=count if large else None,
-            object_hook=count if large else None,
-            max_str_len=size,
-            max_bin_len=size,
-            max_ext_len=size,
-            max_array_len=size,
-            max_map_len=size,
-        )
-    except (ValueError, TypeError, msgpack.UnpackException) as error:
-        raise BadFrame(f"this frame is not acceptable msgpack: {str(error)[:100] or type(error).__name__}") from None
+    # Unpacking allocates whatever a header promises. Skipping allocates nothing, and fails unless every promised
+    # item is really there.
+    reader = msgpack.Unpacker(max_buffer_size=len(frame))
+    reader.feed(frame)
+    reader.skip()
+    return msgpack.unpackb(frame, strict_map_key=False, list_hook=count, object_hook=count)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..games import BrokenGame
 from ..games.catalog import without_seed
 from ..protocol import events
-from ..protocol.codec import encode
+from ..protocol.codec import encode, pack
 from ..protocol.errors import Refused
 from ..protocol.requests import Hello, RequestId
 from ..storage.errors import StorageError
@@ -85,7 +85,7 @@ class Reply(NamedTuple):
 
     def ok(self, challenge: str | None = None) -> None:
         if self.id is not None:
-            self.send(events.Ok(challenge=challenge))
+            self.peer.write_one(pack({"re": self.id, "type": "ok"} | ({"challenge": challenge} if challenge else {})))
 
     def refuse(self, error: BaseException) -> None:
         refusal = _as_refusal(error)

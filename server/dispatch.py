@@ -186,4 +186,4 @@ class Dispatch:
         for player in list(self.hall.everyone()):
             if player.identity.key in renewed:
                 for connection in self.hall.connections(player.identity):
-                    connection.peer.transport.abort()
+                    connection.peer.drop()

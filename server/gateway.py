@@ -15,7 +15,7 @@ from .addresses import Addresses, client_address
 from .connection import Connection, Reply
 from .dispatch import Dispatch
 from .limits import Allowance
-from .peer import Peer
+from .peer import Outbox, Peer
 from .referee import Services
 from .settings import Settings
 
@@ -34,13 +34,14 @@ class Gateway:
         self.services = services
         self.dispatch = dispatch
         self._accounts = accounts
+        self._outbox = Outbox()
 
     async def serve(self, peer: ServerConnection) -> None:
         assert isinstance(peer, Peer) and peer.request is not None
         settings = self.settings
         address = client_address((peer.remote_address or [""])[0], peer.request.headers, settings.proxies)
+        peer.outbox, peer.refusals = self._outbox, self.services.metrics.refusals
         peer.keep_alive(settings.ping_interval_s, settings.ping_timeout_s)
-        peer.refusals = self.services.metrics.refusals
         conversation = Conversation(self, peer, address)
         try:
             with self.addresses.admit(address):

@@ -148,10 +148,13 @@ class Match(NamedTuple):
         self._require_current(ply)
         if seat != self.state.turn:
             raise Refused("not_your_turn", f"it is {self.seats[self.state.turn].name}'s turn")
-        if (expired := self.expire(now_ms, Link(lag_ms))).result:
-            return expired
+        link = Link(lag_ms)
+        if (deadline_ms := self.deadline_ms(link)) is not None and now_ms > deadline_ms:
+            return self.expire(now_ms, link)
         if move not in self.legal:
             raise Refused("illegal_move", str(self.state.illegal(move)))
+        if self.terms.game.file is None:
+            return self._play(seat, move, info, now_ms, lag_ms)
         try:
             with self.terms.game.guard():
                 return self._play(seat, move, info, now_ms, lag_ms)

@@ -1,7 +1,7 @@
 """One client's socket: reading it fairly, sending without waiting, measuring its lag, and noticing when it dies.
 
-websockets does the handshake and checks every frame. Its queue of messages is left out: a task that wakes for each
-message, and another for each ping, would cost more than the rest of a move.
+websockets does the handshake, and parses all but the plainest frames. Its queue of messages is left out: a task
+that wakes for each message, and another for each ping, would cost more than the rest of a move.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]  # in C, where it can be
 from websockets.protocol import Event, State
 
 from ..protocol import events
@@ -28,6 +28,9 @@ _LAG_SAMPLES = 6
 # One socket gets about this much of a turn of the loop, so that a flood holds up nobody else.
 _SLICE_BYTES = 1024
 _FRAMES_A_TURN = 32
+
+# So that a clock never runs for long before its player is told.
+_PEERS_A_FLUSH = 256
 
 _OPEN, _BINARY = State.OPEN, Opcode.BINARY
 _HEADS = [bytes((0x82, size)) for size in range(126)]
@@ -43,13 +46,40 @@ def framed(payload: bytes) -> bytes:
     return (struct.pack("!BBH", 0x82, 126, size) if size < 1 << 16 else struct.pack("!BBQ", 0x82, 127, size)) + payload
 
 
+class Outbox:
+    """Messages go out together, at the end of the loop's turn.
+
+    A write wakes its reader, which on the same machine takes the processor and its caches. Between one move and the
+    next, that made each several times as costly. It also gives a client's messages of one turn a single write.
+    """
+
+    def __init__(self) -> None:
+        self._peers: list[Peer] = []
+
+    def add(self, peer: Peer) -> None:
+        if len(self._peers) >= _PEERS_A_FLUSH:
+            self._flush()
+        if not self._peers:
+            peer.loop.call_soon(self._flush)
+        self._peers.append(peer)
+
+    def _flush(self) -> None:
+        peers, self._peers = self._peers, []
+        for peer in peers:
+            peer.flush()
+
+
 class Peer(ServerConnection):
     """It may not have said hello yet. Messages wait, and the socket is not read, while there is no listener."""
+
+    outbox: Outbox
+    refusals: Counter[str]  # by code: the server's count, to add to
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.lag_ms = 0  # the smallest recent round trip. Nothing that the client says can change it
-        self.refusals: Counter[str]  # by code: the server's count, to add to
+        self._unsent: list[bytes] = []
+        self._parsing_bytes = 0  # given to websockets, and not yet come back as frames
         self._listener: Listener | None = None
         self._unparsed = memoryview(b"")
         self._fragments: bytearray | None = None
@@ -63,15 +93,23 @@ class Peer(ServerConnection):
         self._ping_timer: asyncio.TimerHandle | None = None
         self._explain_oversize()
 
-    def write(self, frames: bytes) -> None:
-        """One or more messages from `framed`."""
-        transport = self.transport
-        if self.protocol.state is not _OPEN or transport.is_closing():
-            return
+    def write(self, frame: bytes) -> None:
+        """A message from `framed`."""
+        if not self._unsent:
+            self.outbox.add(self)
+        self._unsent.append(frame)
+
+    def flush(self) -> None:
+        frames, transport = b"".join(self._unsent), self.transport
+        self._unsent.clear()
         if self.paused and transport.get_write_buffer_size() > BACKLOG_BYTES:
             transport.abort()
-        else:
+        elif frames and self.protocol.state is _OPEN and not transport.is_closing():
             transport.write(frames)
+
+    def drop(self) -> None:
+        self.flush()
+        self.transport.abort()
 
     def write_one(self, payload: bytes) -> None:
         self.write(framed(payload))
@@ -83,19 +121,26 @@ class Peer(ServerConnection):
             self._take_another_turn()
 
     def data_received(self, data: bytes) -> None:
+        size = len(data) - 6
+        # Nearly always it is just one short binary message, and then there is nothing for a parser to check.
+        if 0 < size < 126 and data[0] == 0x82 and data[1] == 0x80 | size and self._is_between_messages():
+            assert self._listener is not None
+            return self._listener(apply_mask(data[6:], data[2:6]))
         self._frames = 0
-        if len(data) <= _SLICE_BYTES and self._reading:
-            super().data_received(data)
-            if not self._unheard:
-                return
-        else:
-            self._unparsed = memoryview(bytes(self._unparsed) + data)
+        self._unparsed = memoryview(bytes(self._unparsed) + data)
         self._work_off()
+
+    def _is_between_messages(self) -> bool:
+        idle = self._reading and not self._parsing_bytes and self._fragments is None
+        return idle and self._listener is not None and self.protocol.state is _OPEN
 
     def process_event(self, event: Event) -> None:
         if not isinstance(event, Frame):
             return super().process_event(event)
         self._frames += 1
+        # A client that pads its lengths leaves this above 0 for good, and only loses the short way.
+        size = len(event.data)
+        self._parsing_bytes -= size + (6 if size < 126 else 8 if size < 1 << 16 else 14)
         message = bytes(event.data) if event.opcode is _BINARY and event.fin else self._take_in(event)
         if message is None:
             return
@@ -109,7 +154,7 @@ class Peer(ServerConnection):
         if frame.opcode is Opcode.PONG:
             self._on_pong(bytes(frame.data))
         elif frame.opcode is Opcode.PING:
-            self.write(b"")  # its pong has just gone into the buffer, whose size this checks
+            self.flush()  # its pong has just gone into the buffer, whose size this checks
         elif frame.opcode is not Opcode.CLOSE:
             if self._fragments is None:
                 self._fragments, self._fragmented = bytearray(), frame.opcode
@@ -126,6 +171,7 @@ class Peer(ServerConnection):
                 self._listener(self._unheard.popleft())
             elif self._unparsed and not self._unheard and self.protocol.state is not State.CLOSED:
                 part, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]
+                self._parsing_bytes += len(part) if self.request is not None else 0
                 super().data_received(bytes(part))
             else:
                 break
@@ -153,7 +199,8 @@ class Peer(ServerConnection):
         now_s = time.perf_counter()
         if self._ping is None:
             self._ping = (os.urandom(4), now_s)  # so that no client can answer before it is asked
-            self.write(b"\x89\x04" + self._ping[0])
+            self._unsent.append(b"\x89\x04" + self._ping[0])
+            self.flush()
         left_s = self._ping[1] + self._ping_timeout_s - now_s
         if left_s <= 0:
             self.transport.abort()

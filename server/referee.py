@@ -13,11 +13,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import msgpack
-
 from ..games import BrokenGame
 from ..protocol import events, requests
-from ..protocol.codec import encode
+from ..protocol.codec import encode, pack
 from ..protocol.errors import Refused
 from ..storage.journal import Journal
 from ..storage.rows import NewMatch
@@ -101,7 +99,7 @@ class Referee:
 
     def _announce(self) -> None:
         self.announced = True
-        self._begin_turn()
+        self._begin_turn(self.match)
         if self._services.feed is not None:
             self._services.feed.match_began(self.match.id, lambda: encode(self.state(None)))
 
@@ -205,17 +203,13 @@ class Referee:
         return self._services.journal.add_move(after.id, len(after.moves) - 1, after.moves[-1], after.last_ply, ending)
 
     def _moved(self, after: Match, reply: Reply) -> None:
-        self.match = after
         self._services.metrics.moves += 1
-        fields = reports.moved(self.match, 0) if after.result else reports.moved(*self._begin_turn())
-        plain = msgpack.packb(fields)
-        pictured = None
-        if any(connection.views for connection in self._audience()):
-            view, written = self._view(), self._pictures.written
-            pictured = msgpack.packb(fields | {"view": view, "written": written[-1] if written else fields["move"]})
-        self._tell(plain, pictured, reply)
+        reply.ok()
+        now_ms = self._begin_turn(after)
+        fields = reports.moved(self.match, now_ms)
+        self._tell(message := pack(fields), fields)
         if self._services.feed is not None:
-            self._services.feed.match_event(after.id, plain, last=False)
+            self._services.feed.match_event(after.id, message, last=False)
         if after.result is not None:
             self._close()
 
@@ -252,18 +246,19 @@ class Referee:
             raise Refused("unauthorized", f"{connection.name} has no seat in this match")
         return seat
 
-    def _begin_turn(self) -> tuple[Match, int]:
-        """The match, and the time."""
+    def _begin_turn(self, match: Match) -> int:
+        """Returns the time."""
         now_ms = self._time.now_ms()
-        waits = self._awaited and self.match.turn in self._awaited
-        self.match = self.match.begin_turn(max(now_ms, self._awaited_until_ms) if waits else now_ms)
+        waits = self._awaited and match.turn in self._awaited
+        self.match = match.begin_turn(max(now_ms, self._awaited_until_ms) if waits else now_ms)
         self._set_alarm()
-        return self.match, now_ms
+        return now_ms
 
     def _mover_link(self) -> Link:
         seat, lag_ms = self.match.turn or 0, 0
         for each in self.links[seat]:
-            lag_ms = max(lag_ms, each.peer.lag_ms)
+            if each.peer.lag_ms > lag_ms:
+                lag_ms = each.peer.lag_ms
         return Link(lag_ms, self._away_since_ms.get(seat))
 
     def _set_alarm(self) -> None:
@@ -302,9 +297,9 @@ class Referee:
         self._time.clear_alarm(self)
         ended = reports.ended(self.match)
         self._services.metrics.endings[ended.reason] += 1
-        self._tell(frame := encode(ended))
+        self._tell(message := encode(ended))
         if self._services.feed is not None:
-            self._services.feed.match_event(self.match.id, frame, last=True)
+            self._services.feed.match_event(self.match.id, message, last=True)
         self.dismiss()
         self._on_end(self)
 
@@ -313,21 +308,14 @@ class Referee:
             connection.playing.discard(self.match.id)
             connection.watching.discard(self.match.id)
 
-    def _audience(self) -> list[Connection]:
-        """The seat to move is first, since its clock has started."""
-        seat = self.match.turn or 0
-        players = [each for links in (*self.links[seat:], *self.links[:seat]) for each in links]
-        return [*players, *self.watchers.difference(players)] if self.watchers else players
-
-    def _tell(self, plain: bytes, pictured: bytes | None = None, reply: Reply | None = None) -> None:
-        """The `ok` of a `reply` goes ahead of the news, in the same write."""
-        frames = (framed(plain),) * 2 if pictured is None else (framed(plain), framed(pictured))
-        ok = b"" if reply is None or reply.id is None else framed(msgpack.packb({"re": reply.id, "type": "ok"}))
-        for connection in self._audience():
-            if ok and reply is not None and connection.peer is reply.peer:
-                connection.peer.write(ok + frames[connection.views])
-                ok = b""
-            else:
-                connection.peer.write(frames[connection.views])
-        if ok and reply is not None:
-            reply.peer.write(ok)
+    def _tell(self, message: bytes, moved: dict[str, Any] | None = None) -> None:
+        """Those who want views get one with the fields of a `moved`."""
+        frame, pictured = framed(message), None
+        for connection in self.watchers.union(*self.links):
+            if moved is None or not connection.views:
+                connection.peer.write(frame)
+                continue
+            if pictured is None:
+                view, written = self._view(), self._pictures.written
+                pictured = framed(pack(moved | {"view": view, "written": written[-1] if written else moved["move"]}))
+            connection.peer.write(pictured)
