@@ -5,13 +5,34 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from .position import Position, legal_moves
+from .position import MoveList, Position
 from .state import Span, State
 
 P = TypeVar("P", bound=Position)
 
 # Rows from the top, as printed. A cell holds the seat that owns it, or None.
 Board = tuple[tuple[int | None, ...], ...]
+
+
+class MoveTexts(dict[int, str]):
+    """Each move's text, made once for all the states that follow from one start."""
+
+    def __init__(self, start: Position) -> None:
+        self._start = start
+        self._spare: list[MoveList] = []  # two threads may be listing moves at once
+
+    def __missing__(self, move: int) -> str:
+        return self.setdefault(move, self._start.move_text(move))
+
+    def legal_moves(self, position: Position) -> dict[str, int]:
+        try:
+            room = self._spare.pop()
+        except IndexError:
+            room = MoveList(position.most_moves)
+        position.generate(room)
+        moves = room.to_list()
+        self._spare.append(room)
+        return {self[move]: move for move in moves}
 
 
 class BuiltinState(State, Generic[P]):
@@ -31,12 +52,16 @@ class BuiltinState(State, Generic[P]):
     _position: P
     _line: tuple[Any, ...]  # (the line before, the last move), so that a move adds to it at no cost
     _legal: dict[str, int] | None
+    _texts: MoveTexts
 
     def __init__(self, position: P) -> None:
         self._hold(position, ())
 
-    def _hold(self, position: Position, line: tuple[Any, ...]) -> None:
-        vars(self).update(_position=position, _line=line, _legal=None, turn=position.turn, players=position.players)
+    def _hold(self, position: Position, line: tuple[Any, ...], texts: MoveTexts | None = None) -> None:
+        own = self.__dict__
+        own["_position"], own["_line"], own["_legal"] = position, line, None
+        own["turn"], own["players"] = position.turn, position.players
+        own["_texts"] = MoveTexts(position) if texts is None else texts
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a state cannot be changed; play() gives a new one (tried to set {name})")
@@ -44,7 +69,7 @@ class BuiltinState(State, Generic[P]):
     def _legal_moves(self) -> dict[str, int]:
         legal = self._legal
         if legal is None:
-            legal = vars(self)["_legal"] = legal_moves(self._position)
+            legal = self.__dict__["_legal"] = self._texts.legal_moves(self._position)
         return legal
 
     @property
@@ -66,7 +91,7 @@ class BuiltinState(State, Generic[P]):
         position = self._position.copy()
         position.push(code)
         after = object.__new__(type(self))
-        after._hold(position, (self._line, move))
+        after._hold(position, (self._line, move), self._texts)
         return after
 
     def utility(self, seat: int) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..games import BrokenGame
@@ -73,7 +74,8 @@ class Connection:
         return Seat(self.identity.key, self.name, self.bot, self.version)
 
 
-class Reply(NamedTuple):
+@dataclass(slots=True)
+class Reply:
     """The way back for one request's direct answer."""
 
     peer: Peer

@@ -128,12 +128,13 @@ class Conversation:
                 return self.turn_away(Reply(peer, bad.id), bad)
             self._is_allowed(len(frame))
             return Reply(peer, bad.id, bad.match).refuse(bad)
-        reply = Reply(peer, request.id, vars(request).get("match"))
+        fields = request.__dict__  # pydantic makes the usual way to an attribute slow
+        reply = Reply(peer, fields["id"], fields.get("match"))
         try:
             if connection is not None and type(request) is requests.Move:
-                referee = self._running.get(request.match)
-                if referee is not None and referee.awaits(connection, request):  # it is never limited
-                    if self._unanswered or not referee.move_at_once(connection, request, read_ms, reply):
+                referee, ply, move = self._running.get(fields["match"]), fields["ply"], fields["move"]
+                if referee is not None and referee.awaits(connection, ply, move):  # it is never limited
+                    if self._unanswered or not referee.move_at_once(ply, move, fields["info"], read_ms, reply):
                         self._begin(connection, request, read_ms, reply)
                     return
             if not self._is_allowed(len(frame)):

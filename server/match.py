@@ -6,15 +6,14 @@ There is no socket, database or sleep here. A command that is not allowed raises
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 from ..games import BrokenGame, Game, IllegalMove, State
 from ..games.contract import is_legal, open_moves, played
 from ..protocol.errors import Refused
 from ..protocol.info import Info
 from ..protocol.limits import LOG_BYTES, MOVES
-from ..protocol.timecontrol import Budget, TimeControl
+from ..protocol.timecontrol import TimeControl
 from ..records import PlyRecord, Reason, Result
 from ..records.results import by_rules, storable
 from ..storage.rows import Ending, Ply, Seat
@@ -57,14 +56,18 @@ class Terms:
     public: bool = False  # whether the bots' reports may be shown while it runs
 
 
-class Link(NamedTuple):
+@dataclass(slots=True)
+class Link:
     """The mover's connection, as the server has measured it."""
 
     lag_ms: int = 0
     away_since_ms: int | None = None
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
+    """It is never changed. It is not frozen only because that makes it several times as slow to build."""
+
     id: str
     terms: Terms
     seats: tuple[Seat, ...]
@@ -80,6 +83,16 @@ class Match(NamedTuple):
     draw_offers: frozenset[int] = frozenset()
     result: Result | None = None
     fault: str | None = None  # the author's traceback, if the game's own code ended it
+
+    ply: int = field(init=False)
+    turn: int | None = field(init=False)
+    # Whether this turn counts against a clock. A person's first does not: they may not be looking yet.
+    charging: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.ply = len(self.moves)
+        seat = self.turn = self.state.turn if self.result is None else None
+        self.charging = seat is not None and self.clock is not None and (seat in self.movers or self.seats[seat].bot)
 
     @classmethod
     def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...], most_plies: int = MOVES) -> Match:
@@ -101,7 +114,7 @@ class Match(NamedTuple):
             for move, ply in list(zip(moves, plies, strict=True))[self.ply :]:
                 if move not in legal and not is_legal(state, move):
                     raise state.illegal(move)
-                if clock is not None and isinstance(clock.time, Budget) and ply.clock_ms is not None:
+                if clock is not None and clock.increment_ms is not None and ply.clock_ms is not None:
                     clock = clock.with_left(state.turn, ply.clock_ms)
                 movers.append(state.turn)
                 state = played(state, move)
@@ -110,33 +123,24 @@ class Match(NamedTuple):
             raise IllegalMove("the game is over, though its match was not")
         if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        return self._replace(
-            state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
+        return replace(
+            self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
         )
 
-    @property
-    def ply(self) -> int:
-        return len(self.moves)
-
-    @property
-    def turn(self) -> int | None:
-        return None if self.result else self.state.turn
-
-    @property
-    def charging(self) -> bool:
-        """Whether this turn counts against a clock. A person's first does not: they may not be looking yet."""
-        seat = self.state.turn
-        return self.clock is not None and self.result is None and (self.seats[seat].bot or seat in self.movers)
-
     def elapsed_ms(self, now_ms: int) -> int:
-        return max(0, now_ms - self.turn_started_ms)
+        return now_ms - self.turn_started_ms if now_ms > self.turn_started_ms else 0
 
     def clocks_ms(self, now_ms: int) -> list[int] | None:
-        running = self.state.turn if self.charging else None
-        return None if self.clock is None else self.clock.faces_ms(running, self.elapsed_ms(now_ms))
+        if self.clock is None:
+            return None
+        return self.clock.faces_ms(self.turn if self.charging else None, now_ms - self.turn_started_ms)
 
     def begin_turn(self, at_ms: int) -> Match:
-        return self._replace(turn_started_ms=at_ms)
+        # Here and in `_play` every field is written out, since `replace` would be a tenth of the cost of a move.
+        return Match(
+            self.id, self.terms, self.seats, self.state, self.moves, self.movers, self.clock, self.legal,
+            self.most_plies, self.last_ply, self.leaders, at_ms, self.draw_offers, self.result, self.fault,
+        )  # fmt: skip
 
     def is_resend(self, seat: int, ply: int, move: str) -> bool:
         """Whether `seat` has made this very move already."""
@@ -145,8 +149,8 @@ class Match(NamedTuple):
 
     def move(self, seat: int, ply: int, move: str, info: Info | None, now_ms: int, lag_ms: int) -> Match:
         """A move that comes too late, or at which the rules fail, is not played: the match ends without it."""
-        self._require_current(ply)
-        if seat != self.state.turn:
+        if ply != self.ply or seat != self.turn:
+            self._require_current(ply)
             raise Refused("not_your_turn", f"it is {self.seats[self.state.turn].name}'s turn")
         link = Link(lag_ms)
         if (deadline_ms := self.deadline_ms(link)) is not None and now_ms > deadline_ms:
@@ -162,33 +166,25 @@ class Match(NamedTuple):
             return self.break_off(f"at the move {move!r}, {fault}", fault.traceback)
 
     def _play(self, seat: int, move: str, info: Info | None, now_ms: int, lag_ms: int) -> Match:
-        clock, think_ms, refund_ms = self.clock, self.elapsed_ms(now_ms), 0
-        left_ms = None if clock is None else clock.left_ms[seat]
+        clock, think_ms, refund_ms, left_ms = self.clock, self.elapsed_ms(now_ms), 0, None
         if clock is not None and self.charging:
             refund_ms = min(clock.refund_ms(lag_ms), think_ms)
             think_ms -= refund_ms
-            clock = clock.charge(seat, think_ms)
-            left_ms = max(0, clock.left_ms[seat] - (0 if type(clock.time) is Budget else think_ms))
-        state = played(self.state, move)
-        leaders = self.leaders
+            clock, left_ms = clock.charge(seat, think_ms)
+        elif clock is not None:
+            left_ms = clock.left_ms[seat]
+        state, leaders = played(self.state, move), self.leaders
         if self.terms.rulings.win_score is not None:
             leaders = (*leaders, self._leader(seat, info))[-AGREED_PLIES:]
+        legal, offers = open_moves(state), self.draw_offers and self.draw_offers & {seat}
         after = Match(
-            id=self.id,
-            terms=self.terms,
-            seats=self.seats,
-            state=state,
-            moves=(*self.moves, move),
-            movers=(*self.movers, seat),
-            clock=clock,
-            legal=open_moves(state),
-            most_plies=self.most_plies,
-            last_ply=Ply(think_ms, refund_ms, left_ms, info),
-            leaders=leaders,
-            draw_offers=self.draw_offers and self.draw_offers & {seat},
-        )
-        result = after._ruling() if after.legal else by_rules(state, self.terms.game.has_rivals)
-        return after if result is None else after._replace(result=result)
+            self.id, self.terms, self.seats, state, (*self.moves, move), (*self.movers, seat), clock, legal,
+            self.most_plies, Ply(think_ms, refund_ms, left_ms, info), leaders, 0, offers,
+            None if legal else by_rules(state, self.terms.game.has_rivals),
+        )  # fmt: skip
+        if legal and (leaders or after.ply >= self.most_plies):
+            return replace(after, result=after._ruling())
+        return after
 
     def _leader(self, seat: int, info: Info | None) -> int | None:
         enough, score = self.terms.rulings.win_score, (info or {}).get("score")
@@ -204,7 +200,7 @@ class Match(NamedTuple):
             and len({*self.movers[-AGREED_PLIES:]}) > 1
         ):
             return results.adjudicated_win(self.state, leader)
-        return results.adjudicated_draw(self.state, self.ply) if len(self.moves) >= self.most_plies else None
+        return results.adjudicated_draw(self.state, self.ply) if self.ply >= self.most_plies else None
 
     def ending(self, log: str | None = None) -> Ending | None:
         """What is stored at the end."""
@@ -216,7 +212,7 @@ class Match(NamedTuple):
     def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
         self._require_current(self.ply)
         words = f"{self.seats[seat].name} {_RESIGNATIONS[reason]}" + (f": {detail}" if detail else "")
-        return self._replace(result=results.forfeit(len(self.seats), seat, reason, words))
+        return replace(self, result=results.forfeit(len(self.seats), seat, reason, words))
 
     def offer_draw(self, seat: int, ply: int) -> Match:
         """It is a draw once every seat's offer stands. An offer lapses when another seat moves."""
@@ -225,7 +221,7 @@ class Match(NamedTuple):
             raise Refused("bad_message", "there is nobody to draw with; resign instead")
         offers = self.draw_offers | {seat}
         agreed = len(offers) == len(self.seats)
-        return self._replace(draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
+        return replace(self, draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
 
     def may_abort(self, seat: int) -> bool:
         """A person may call off a friendly match against bots, since that wrongs nobody. It is how undo works."""
@@ -239,11 +235,11 @@ class Match(NamedTuple):
         return self.abort(f"{self.seats[seat].name} called it off")
 
     def abort(self, why: str) -> Match:
-        return self if self.result else self._replace(result=results.aborted(why))
+        return self if self.result else replace(self, result=results.aborted(why))
 
     def break_off(self, why: str, traceback: str) -> Match:
         """Abort it for a fault in the game's own code."""
-        return self if self.result else self.abort(why)._replace(fault=storable(traceback[-LOG_BYTES:]))
+        return self if self.result else replace(self.abort(why), fault=storable(traceback[-LOG_BYTES:]))
 
     def report_fault(self, seat: int, trusted: bool, detail: str, traceback: str) -> Match:
         """A bot's search meets a fault in the rules before the referee can. A stranger's word spoils no rated match."""
@@ -270,7 +266,7 @@ class Match(NamedTuple):
         if deadline_ms is None or now_ms <= deadline_ms:
             return self
         if self.terms.rulings.forgive_absence and link.away_since_ms is not None and self.terms.rated:
-            return self._replace(terms=replace(self.terms, rated=False)).expire(now_ms, link)
+            return replace(self, terms=replace(self.terms, rated=False)).expire(now_ms, link)
         seat = self.state.turn
         name = self.seats[seat].name
         if self.clock is not None and self.charging:
@@ -281,13 +277,13 @@ class Match(NamedTuple):
                     result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
             except BrokenGame as fault:
                 return self.break_off(str(fault), fault.traceback)
-            return self._replace(clock=self.clock.with_left(seat, 0), result=result)
+            return replace(self, clock=self.clock.with_left(seat, 0), result=result)
         if self.clock is None and link.away_since_ms is None:
             detail = f"{name} ran out of time: even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
-            return self._replace(result=results.forfeit(len(self.seats), seat, "time", detail))
+            return replace(self, result=results.forfeit(len(self.seats), seat, "time", detail))
         if seat not in self.movers:
             return self.abort(f"{name} never made a first move")
-        return self._replace(result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
+        return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
 
     def _require_current(self, ply: int) -> None:
         if self.result is not None:

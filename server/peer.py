@@ -72,6 +72,9 @@ class Outbox:
 class Peer(ServerConnection):
     """It may not have said hello yet. Messages wait, and the socket is not read, while there is no listener."""
 
+    # Past 30 attributes, which the base class nearly has, Python keeps the rest in a slower way.
+    __slots__ = ("_fragments", "_listener", "_parsing_bytes", "_reading", "_unsent", "lag_ms", "outbox")
+
     outbox: Outbox
     refusals: Counter[str]  # by code: the server's count, to add to
 
@@ -123,16 +126,13 @@ class Peer(ServerConnection):
     def data_received(self, data: bytes) -> None:
         size = len(data) - 6
         # Nearly always it is just one short binary message, and then there is nothing for a parser to check.
-        if 0 < size < 126 and data[0] == 0x82 and data[1] == 0x80 | size and self._is_between_messages():
-            assert self._listener is not None
+        plain = 0 < size < 126 and data[0] == 0x82 and data[1] == 0x80 | size
+        between = self._reading and not self._parsing_bytes and self._fragments is None
+        if plain and between and self._listener is not None and self.protocol.state is _OPEN:
             return self._listener(apply_mask(data[6:], data[2:6]))
         self._frames = 0
         self._unparsed = memoryview(bytes(self._unparsed) + data)
         self._work_off()
-
-    def _is_between_messages(self) -> bool:
-        idle = self._reading and not self._parsing_bytes and self._fragments is None
-        return idle and self._listener is not None and self.protocol.state is _OPEN
 
     def process_event(self, event: Event) -> None:
         if not isinstance(event, Frame):

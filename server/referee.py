@@ -6,7 +6,6 @@ waits its turn behind the pending commit, but keeps the time at which it was rea
 
 from __future__ import annotations
 
-import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from ..games import BrokenGame
 from ..protocol import events, requests
 from ..protocol.codec import encode, pack
 from ..protocol.errors import Refused
+from ..protocol.info import Info
 from ..storage.journal import Journal
 from ..storage.rows import NewMatch
 from . import reports
@@ -155,28 +155,30 @@ class Referee:
         self.watchers.discard(connection)
         connection.watching.discard(self.match.id)
 
-    def awaits(self, connection: Connection, request: requests.Move) -> bool:
+    def awaits(self, connection: Connection, ply: int, move: str) -> bool:
         """Whether this is a legal move, in turn."""
         match = self.match
-        if not self.announced or match.result is not None or request.ply != len(match.moves):
+        if not self.announced or match.turn is None or ply != match.ply:
             return False
-        return self.identities[match.state.turn] == connection.identity and request.move in match.legal
+        return self.identities[match.turn] == connection.identity and move in match.legal
 
-    def move_at_once(self, connection: Connection, request: requests.Move, read_ms: int, reply: Reply) -> bool:
+    def move_at_once(self, ply: int, move: str, info: Info | None, read_ms: int, reply: Reply) -> bool:
         """The usual way of a move that it `awaits`, with no task. False if it must go by `move` after all."""
         if self._turnstile.taken:
             return False
         before = self.match
-        after = before.move(before.state.turn, request.ply, request.move, request.info, read_ms, connection.peer.lag_ms)
-        if len(after.moves) == request.ply:
+        after = before.move(before.state.turn, ply, move, info, read_ms, reply.peer.lag_ms)
+        if after.last_ply is None or after.ply == ply:
             return False
-        self._store(after).add_done_callback(partial(self._stored_at_once, after, reply))
+        ending = None if after.result is None else after.ending()
+        done = partial(self._stored_at_once, after, reply)
+        self._services.journal.add_move_then(after.id, ply, move, after.last_ply, ending, done)
         self._turnstile.taken = True
         return True
 
-    def _stored_at_once(self, after: Match, reply: Reply, stored: asyncio.Future[None]) -> None:
+    def _stored_at_once(self, after: Match, reply: Reply, error: Exception | None) -> None:
         try:
-            if (error := stored.exception()) is not None:
+            if error is not None:
                 reply.refuse(error)
             elif not self._time.stopped:
                 self._moved(after, reply)
@@ -194,13 +196,9 @@ class Referee:
                 await self._end(after)
                 why = "came too late" if after.fault is None else "was not played"
                 raise Refused("match_over", f"the move {why}. {after.result and after.result.detail}")
-            await self._store(after)
+            assert after.last_ply is not None
+            await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
             self._moved(after, reply)
-
-    def _store(self, after: Match) -> asyncio.Future[None]:
-        assert after.last_ply is not None
-        ending = None if after.result is None else after.ending()
-        return self._services.journal.add_move(after.id, len(after.moves) - 1, after.moves[-1], after.last_ply, ending)
 
     def _moved(self, after: Match, reply: Reply) -> None:
         self._services.metrics.moves += 1

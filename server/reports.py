@@ -36,7 +36,8 @@ def relic(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
 
 def moved(match: Match, now_ms: int) -> dict[str, Any]:
     """The fields of `events.Moved`. Making the model and taking it apart again would be a tenth of a move's cost."""
-    fields = {"type": "moved", "match": match.id, "move": match.moves[-1], **_turn(match, now_ms)}
+    fields = _turn(match, now_ms)
+    fields["type"], fields["match"], fields["move"] = "moved", match.id, match.moves[-1]
     if match.terms.public and match.last_ply and match.last_ply.info is not None:
         fields["info"] = match.last_ply.info
     return fields
@@ -62,7 +63,7 @@ def _turn(match: Match, now_ms: int) -> dict[str, Any]:
     return {
         "ply": match.ply,
         "turn": match.turn,
-        "legal": [] if match.result else match.legal,
+        "legal": match.legal if match.result is None else [],
         "clocks_ms": match.clocks_ms(now_ms),
         "ticking": match.charging and match.turn_started_ms <= now_ms,
     }

@@ -85,6 +85,8 @@ def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[St
 
 
 def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> None:
+    if game.file is None and start is None and not moves:
+        return
     with game.guard(Refused):
         for ply, state in enumerate(states_along(game, start, moves)):
             if ply < len(moves) and state.drawn():

@@ -64,7 +64,8 @@ _RETRY_S = 0.25
 _IDLE_S = 2  # how long it goes without making sure that the database is there, and still its own
 
 Write = tuple[Executable | Bulk, Any]  # a row is a dict for the first kind, and a tuple for the second
-Entry = tuple[list[Write], asyncio.Future[None]]
+Done = Callable[[Exception | None], None]
+Entry = tuple[list[Write], Done]
 
 
 class LockAway(Exception):
@@ -148,8 +149,15 @@ class Journal:
 
     def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
-        write = (ADD_MOVE, (match, ply, move, how.think_ms, how.lag_ms, how.clock_ms, None, as_json(how.info)))
-        return self._store([write, _end(match, ending)] if ending else [write])
+        stored, done = _promise()
+        self.add_move_then(match, ply, move, how, ending, done)
+        return stored
+
+    def add_move_then(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None, done: Done) -> None:
+        """Call `done` once it is on disk, or with the reason why it never will be. That is cheaper than a future."""
+        info = None if how.info is None else as_json(how.info)
+        write = (ADD_MOVE, (match, ply, move, how.think_ms, how.lag_ms, how.clock_ms, None, info))
+        self._add([write] if ending is None else [write, _end(match, ending)], done)
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
         return self._store([_end(match, ending)])
@@ -166,10 +174,14 @@ class Journal:
         await self._store([(_DROP_REVIEW, {"reviewed": match}), (_ADD_REVIEW, review)])
 
     def _store(self, writes: list[Write]) -> asyncio.Future[None]:
-        stored: asyncio.Future[None] = asyncio.Future()
-        self._waiting.append((writes, stored))
-        self._work.set()
+        stored, done = _promise()
+        self._add(writes, done)
         return stored
+
+    def _add(self, writes: list[Write], done: Done) -> None:
+        if not self._waiting:
+            self._work.set()
+        self._waiting.append((writes, done))
 
     async def run(self) -> None:
         """Write until `close`. Raises `LockLost`."""
@@ -196,6 +208,7 @@ class Journal:
         self._work.set()
 
     async def _settle(self, batch: list[Entry]) -> None:
+        failure = None
         try:
             await self._commit_patiently(batch)
         except LockLost:
@@ -205,13 +218,12 @@ class Journal:
                 for entry in batch:
                     await self._settle([entry])
                 return
-            for _, stored in batch:
-                if not stored.done():
-                    stored.set_exception(error)
-        else:
-            for _, stored in batch:
-                if not stored.done():
-                    stored.set_result(None)
+            failure = error
+        for _, done in batch:
+            try:
+                done(failure)
+            except Exception:
+                log.exception("Unexpected error")
 
     async def _commit_patiently(self, batch: list[Entry]) -> None:
         self._commits += 1
@@ -280,6 +292,16 @@ class Journal:
         except DBAPIError:
             self._connection.rollback()  # which lets a broken connection be made again
             raise
+
+
+def _promise() -> tuple[asyncio.Future[None], Done]:
+    stored: asyncio.Future[None] = asyncio.Future()
+
+    def done(error: Exception | None) -> None:
+        if not stored.cancelled():
+            stored.set_result(None) if error is None else stored.set_exception(error)
+
+    return stored, done
 
 
 def _end(match: str, ending: Ending) -> Write:

@@ -60,7 +60,8 @@ class StoredInvitation:
     expires_at_ms: int
 
 
-class Ply(NamedTuple):
+@dataclass(slots=True)
+class Ply:
     """How a move was made."""
 
     think_ms: int | None = None
