@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def source_only(folder: str) -> FileFinder:
-    if not Path(folder).is_dir() or not {"games", "bots"} & set(Path(folder).parts[-2:]):
+    if not Path(folder).is_dir() or not {"games", "bots", "records"} & set(Path(folder).parts[-2:]):
         raise ImportError  # leaves the folder to the usual finder
     return FileFinder(folder, (SourceFileLoader, [".py"]))
 

@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -175,7 +175,7 @@ class Host:
 
         def make_turn(sharing: int) -> Turn:
             turn = self._turn(seated, news, (time.perf_counter() - heard_s) * 1000, sharing)
-            return turn if book is None else replace(turn, finding=finding, remember=book.may_store)
+            return turn if book is None else book.with_finding(turn, finding)
 
         try:
             answer = await self._crew.think(news.match, make_turn, patience_ms)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
 from ..games import load_game
 from ..protocol import Client, Refused, events, findings, requests
 from .book import Finding, evaluation_version
+from .turn import Turn
 
 _LONGEST_WAIT_MS = 2000
+_PACKING_MS = 60
 
 
 class Librarian:
@@ -27,6 +30,14 @@ class Librarian:
                 found = (await self._client.request(request, events.Book)).finding
                 return None if found is None else found.model_dump()
         return None
+
+    def with_finding(self, turn: Turn, finding: Finding | None) -> Turn:
+        """A new finding comes with the move, so under a clock the search stops early enough to pack one."""
+        if not self.may_store or turn.cutoff_ms is None or turn.hard_ms is None:
+            return replace(turn, finding=finding, remember=self.may_store)
+        if turn.cutoff_ms < 4 * _PACKING_MS:
+            return replace(turn, finding=finding)
+        return replace(turn, finding=finding, remember=True, hard_ms=min(turn.hard_ms, turn.cutoff_ms - _PACKING_MS))
 
     async def store(self, game: str, start: str | None, moves: list[str], finding: Finding) -> None:
         """Raises `Refused`."""

@@ -125,7 +125,7 @@ def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, where:
             if finding is not None:
                 await book.store(game.id, turn.start, turn.moves, finding)
             stored = await book.look_up(game.id, turn.start, turn.moves, None)
-            return replace(turn, finding=stored, remember=book.may_store)
+            return book.with_finding(turn, stored)
 
     found, better = _think_here(spec, state, run(visit(None)))
     if better is not None:

@@ -6,6 +6,7 @@ import asyncio
 import hashlib
 import hmac
 import secrets
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -20,6 +21,8 @@ from ..storage.journal import Journal
 from ..storage.rows import Account
 from .connection import Identity
 from .ids import new_id
+
+_RECENT = 20_000
 
 
 def _same_secret(given: str | None, expected: str) -> bool:
@@ -42,6 +45,8 @@ class Accounts:
         self._journal = journal
         self._admin_token = admin_token
         self._closed = closed
+        # By key, or a guest's by digest. A player whose clock runs can thus come back while the database is away.
+        self._recent: OrderedDict[str, Account] = OrderedDict()
         self._claims: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def pass_for(self, name: str, ladder: str = "") -> str:
@@ -82,7 +87,7 @@ class Accounts:
     async def _named(self, name: str, token: str, open_door: bool, on_new: Callable[[], None]) -> tuple[str, str]:
         key = name_key(name)
         async with self._claims.setdefault(key, asyncio.Lock()):
-            account = await self._archive.account(key)
+            account = self._recent.get(key) or await self._archive.account(key)
             if account is None and open_door:
                 if is_reserved(name):
                     raise Refused(
@@ -91,6 +96,8 @@ class Accounts:
                 on_new()
                 account = Account(key, name, _digest(key, token))
                 await self._journal.add_player(account)
+            if account is not None:
+                self._keep(key, account)
         fits = account is not None and _same_secret(_digest(key, token), account.token_digest)
         if account is None or not (open_door or (fits and account.roster is not None)):
             raise _closed()
@@ -110,12 +117,20 @@ class Accounts:
             raise Refused("unauthorized", f"{ladder.name} has no entrant of that name; ask its organiser to add you")
 
     async def _guest(self, token: str | None, on_new: Callable[[], None]) -> tuple[Identity, str, str]:
-        if token is not None and (account := await self._archive.account_by_token(_digest(GUEST_PREFIX, token))):
-            return Identity(account.key), account.name, token
-        on_new()
-        name, token = GUEST_PREFIX + new_id(7), _new_token()
-        await self._journal.add_player(Account(name, name, _digest(name, token)))
-        return Identity(name), name, token
+        digest = _digest(GUEST_PREFIX, token or "")
+        account = token and (self._recent.get(digest) or await self._archive.account_by_token(digest))
+        if not account or token is None:
+            on_new()
+            name, token = GUEST_PREFIX + new_id(7), _new_token()
+            await self._journal.add_player(account := Account(name, name, _digest(name, token)))
+        self._keep(account.token_digest, account)
+        return Identity(account.key), account.name, token
+
+    def _keep(self, handle: str, account: Account) -> None:
+        self._recent[handle] = account
+        self._recent.move_to_end(handle)
+        if len(self._recent) > _RECENT:
+            self._recent.popitem(last=False)
 
     async def enrol(self, members: Sequence[Member]) -> list[dict[str, Any]]:
         """Add to the roster, and return all of it. Only a newcomer gets a token, and so only theirs is known.
@@ -134,14 +149,19 @@ class Accounts:
                 digest = _digest(key, tokens[key]) if key in tokens or old is None else old.token_digest
                 store = self._journal.change_player if old else self._journal.add_player
                 await store(Account(key, member.name, digest, member.columns))
+                self._recent.pop(key, None)
         return [_member(account, tokens.get(account.key)) for account in await self._archive.roster()]
 
     async def reset_token(self, name: str) -> dict[str, Any]:
-        account = await self._archive.account(name_key(name))
-        if account is None:
-            raise Refused("not_found", f"there is no account named {name}")
-        token = _new_token()
-        await self._journal.change_player(replace(account, token_digest=_digest(account.key, token)))
+        key = name_key(name)
+        async with self._claims.setdefault(key, asyncio.Lock()):
+            account = await self._archive.account(key)
+            if account is None:
+                raise Refused("not_found", f"there is no account named {name}")
+            token = _new_token()
+            await self._journal.change_player(replace(account, token_digest=_digest(key, token)))
+            for handle in (key, account.token_digest):
+                self._recent.pop(handle, None)
         return _member(account, token)
 
 

@@ -57,7 +57,13 @@ class Pages:
                 return await self._health()
             if path.startswith(_RECORDS) and self._settings.closed:
                 return _json(HTTPStatus.FORBIDDEN, {"error": "this server is closed; sign in, and ask over the wire"})
-            if path.startswith(_RECORDS) and (stored := await self._archive.match(path.removeprefix(_RECORDS))):
+            match = path.removeprefix(_RECORDS)
+            if (
+                path.startswith(_RECORDS)
+                and match.isalnum()
+                and match.isascii()
+                and (stored := await self._archive.match(match))
+            ):
                 return _json(HTTPStatus.OK, stored.record.model_dump())
         except StorageError as error:
             return _json(HTTPStatus.SERVICE_UNAVAILABLE, {"status": "failing", "error": str(error)})

@@ -178,10 +178,8 @@ class Referee:
 
     def _stored_at_once(self, after: Match, reply: Reply, error: Exception | None) -> None:
         try:
-            if error is not None:
-                reply.refuse(error)
-            elif not self._time.stopped:
-                self._moved(after, reply)
+            if not self._time.stopped:
+                self._moved(after, reply) if error is None else reply.refuse(error)
         finally:
             self._turnstile.leave()
 

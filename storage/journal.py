@@ -17,7 +17,7 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
 from .bulk import Bulk, as_json
 from .database import Writer, cause, explained
-from .errors import LockLost
+from .errors import LockLost, StorageError
 from .findings import KEEP_FINDING
 from .rows import Account, Ending, Finding, NewMatch, Ply, Seat, StoredInvitation
 from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, reviews, seats
@@ -233,9 +233,11 @@ class Journal:
                 await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
                 break
             except (DBAPIError, LockAway) as error:
-                if self._closing or isinstance(error, IntegrityError | DataError):
+                if isinstance(error, IntegrityError | DataError):
                     raise
                 trouble = cause(error) if isinstance(error, DBAPIError) else "its lock is not free yet"
+                if self._closing:
+                    raise StorageError(f"cannot write to the database: {trouble}") from None
                 if self.trouble is None:
                     log.error("Play waits, since nothing can be stored: %s", trouble)
                 self.trouble = trouble
