@@ -10,7 +10,6 @@ import random
 import struct
 import types
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Annotated, Literal, Union, get_args, get_origin
 
 import msgpack
@@ -134,9 +133,7 @@ class TestOnEitherDatabase:
         assert failures == []
         assert len(taken) > len(kinds) / 2
 
-    async def test_a_wild_path_is_no_failure(self, server, database, request):
-        if not isinstance(database, Path):
-            request.applymarker(pytest.mark.xfail(strict=True, reason="a NUL reaches PostgreSQL"))
+    async def test_a_wild_path_is_no_failure(self, server):
         for path in (b"/api/matches/\xff", b"/static/\0", b"/" + b"a" * 9000, b"*", b"/api/matches/\0"):
             reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
             writer.write(b"GET " + path + b" HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")

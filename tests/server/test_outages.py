@@ -110,7 +110,6 @@ async def test_while_postgresql_restarts_play_waits_and_then_goes_on_with_nobody
         assert_no_secret(" ".join(child.cmdline()))
 
 
-@pytest.mark.xfail(strict=True, reason="hello needs the database, and the clock runs meanwhile")
 async def test_a_mover_whom_the_outage_keeps_from_signing_in_again_is_not_flagged(postgres, on_postgres):
     async with run_server(Settings(on_postgres, port=0)) as server:
         one, two = [await Wire.join(server.url, name, bot=True) for name in ("one", "two")]
@@ -176,7 +175,6 @@ async def test_sigterm_stops_the_server_cleanly_and_charges_nobody(start, databa
     assert "Traceback" not in server.output()
 
 
-@pytest.mark.xfail(strict=True, reason="each waiting move logs a traceback")
 async def test_sigterm_does_not_wait_for_a_database_that_is_away(start, postgres, on_postgres):
     server = await start(on_postgres)
     async with Crowd(server.url) as crowd:
