@@ -74,8 +74,6 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
 
         writer = await stack.enter_async_context(_background(journal.run(), journal.close, None))
         feed = Feed(settings.broker) if settings.broker else None
-        if feed is not None:
-            await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
         services = Services(journal, Timekeeper(), Tasks(), feed, settings.limits, Metrics())
         stack.push_async_callback(services.tasks.cancel)
         stack.callback(services.time.stop)
@@ -89,6 +87,8 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         dispatch = Dispatch(services, archive, shelf, accounts, statistician)
         await dispatch.hall.recover(settings.restart_wait_ms, settings.temporary)
         await dispatch.invitations.recover()
+        if feed is not None:  # only now does it know which retained states are those of running matches
+            await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
         gateway = Gateway(settings, services, accounts, dispatch)
         _wire_metrics(services, gateway)
         listener = await _listen(settings, gateway, Pages(settings, archive, journal, services.metrics))

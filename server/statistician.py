@@ -70,15 +70,17 @@ class Statistician:
     async def _count(self) -> str:
         """What went wrong, if anything."""
         try:
-            if self._process is None:
+            if self._process is None or self._process.returncode is not None:
                 pipe = asyncio.subprocess.PIPE
                 command = (sys.executable, "-P", "-X", "utf8", "-m", counting.__name__)
                 self._process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
             assert self._process.stdin is not None and self._process.stdout is not None
             self._process.stdin.write(self._setup.encode() + b"\n")
             answer = await self._process.stdout.readline()
-        except (OSError, RuntimeError) as error:  # uvloop raises the second for a pipe that has closed
-            return str(error)
+        except RuntimeError:  # from uvloop, for a pipe that has closed
+            answer = b""
+        except OSError as error:
+            return f"their process cannot run: {error.strerror}"
         return answer.decode(errors="replace").strip() if answer else "their process has died"
 
     async def _stop(self) -> None:

@@ -21,7 +21,8 @@ from .statistics import catch_up
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
+    for number in (signal.SIGINT, signal.SIGTERM):  # those are for the server, which then stops this
+        signal.signal(number, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a user's game may print
     orders: queue.SimpleQueue[str] = queue.SimpleQueue()
