@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := bots cli games ladder protocol records server storage web
-TYPES := $(shell find games bots -name '*.pxd')
+TYPES := $(shell find games bots records -name '*.pxd')
 
 .PHONY: serve test lint build clean
 
@@ -20,7 +20,8 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	@mkdir -p build/src/plyhall
 	@for folder in $(FOLDERS); do ln -sfn ../../../$$folder build/src/plyhall/$$folder; done
-	cd build/src && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p plyhall
+	@ln -sfn ../../tuning build/src/tuning
+	cd build/src && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p plyhall -p tuning
 	$(BIN)/lint-imports
 
 build: .venv/compiled

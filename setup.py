@@ -43,10 +43,15 @@ def installed_name(path: Path) -> str:
     return ".".join(("plyhall", *path.with_suffix("").parts))
 
 
+def has_changed(path: Path) -> bool:
+    copy = STAGE / "plyhall" / path
+    return not copy.exists() or copy.read_bytes() != path.read_bytes()
+
+
 def stage(path: Path) -> Path:
     copy = STAGE / "plyhall" / path
     copy.parent.mkdir(parents=True, exist_ok=True)
-    if not copy.exists() or copy.read_bytes() != path.read_bytes():  # Cython goes by the time of a file
+    if has_changed(path):  # Cython goes by the time of a file
         shutil.copyfile(path, copy)
     return copy
 
@@ -85,6 +90,9 @@ class CompileHotPath(build_ext):
     def translate(self) -> None:
         from Cython.Build import cythonize
 
+        # Cython does not follow `from . cimport name`, so it cannot tell which modules a changed .pxd touches.
+        if any(map(has_changed, find("*.pxd"))):
+            shutil.rmtree(STAGE, ignore_errors=True)
         for path in find("*.pxd") + find("__init__.py"):
             stage(path)
         (STAGE / "plyhall" / "__init__.py").touch()

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 # play more than half of the time.
 _PUBLISHES_PER_S = 3_000
 _SMALLEST_BATCH, _LARGEST_BATCH = 20, 1_000
-_SWEEP_S = 3.0  # for the broker to send what it retains, and for a starting server to take up its matches
+_SWEEP_S = 3.0  # for the broker to send what it retains
 _FLUSH_S = 1.0
 
 

@@ -21,7 +21,7 @@ _DISCS: dict[int, Span] = {0: ("X", 0), 1: ("O", 1)}
 class Othello(BuiltinState[OthelloPosition]):
     seat_names = ("Black", "White")
     opening_plies = 8
-    clear_lead = 10
+    clear_lead = 40
 
     def __init__(self) -> None:
         super().__init__(OthelloPosition(_BLACK_AT_THE_START, _WHITE_AT_THE_START, 0))
