@@ -8,16 +8,20 @@ import { chosenBots, chosenTime, enoughBots, invite, levelChoice, playAgainst, p
 
 const opponents = ({ players, seat }) => players.filter((_, index) => index !== seat);
 
-/** Each action is [label, function, attributes]. */
-export function actionsFor(line, ply) {
-  const state = line.state;
-  if (line.running) return state.seat === null ? [] : whilePlaying(state);
-  const goesOn = ply < state.ply || state.reason !== "rules";
+/** Each action is [label, function, attributes]. `shown` is the match's `line`, or a branch of it. */
+export function actionsFor(line, shown, ply, { address, leaveBranch, explorer }) {
+  const { state, seat } = line;
+  if (line.running) return seat === null ? [] : whilePlaying(state);
+  const aside = shown !== line;
+  const goesOn = ply < shown.state.ply || (aside ? shown.state.turn !== null : state.reason !== "rules");
+  const [label, action, attributes] = aside ? ["Back to the match", leaveBranch, { class: "primary" }] : seat === null ? [] : rematch(state, line.record?.rated);
+  const linked = `Link to this ${aside ? "line" : "move"}`;
   return [
-    ...(state.seat === null ? [] : [rematch(state, line.record?.rated)]),
-    ["Play from here", () => playFrom(line, ply), { disabled: !goesOn }],
-    ["Link to this move", () => linkTo(state, ply)],
-  ];
+    label && [label, action, { ...attributes, "data-leading": true }],
+    ["Explorer", explorer.toggle, { "aria-expanded": String(explorer.open), "data-leading": !label }],
+    ["Play from here", () => playFrom(shown, ply), { disabled: !goesOn }],
+    [linked, () => linkDialog(linked, address)],
+  ].filter(Boolean);
 }
 
 function whilePlaying(state) {
@@ -77,7 +81,7 @@ async function playFrom({ state: { game, start, moves, view } }, ply) {
   ]);
 }
 
-function linkTo({ match }, ply) {
-  const { url, local } = outwardUrl(`/matches/${match}?ply=${ply}`);
-  dialog("Link to this move", (close) => [shareable("Link", url), localWarning(local), h("div.actions", button("Close", close))]);
+export function linkDialog(title, address) {
+  const { url, local } = outwardUrl(address);
+  dialog(title, (close) => [shareable("Link", url), localWarning(local), h("div.actions", button("Close", close))]);
 }

@@ -3,11 +3,11 @@
 import { fill, h } from "./dom.js";
 import { go, setTitle } from "./router.js";
 import { link, session } from "./session.js";
-import { capital, points, timeControl, versus } from "./words.js";
+import { capital, counted, points, terms, versus } from "./words.js";
 
 const PAGE = 20;
 const FILTERS = ["game", "player", "ladder"];
-const ENDINGS = { rules: "", agreed: "agreed", time: "on time", illegal: "illegal move" };
+const ENDINGS = { rules: "", agreed: "agreed", time: "on time", illegal: "illegal move", unknown: "" };
 
 /** As briefly as will do: the time today, the day this year, and otherwise the year too. */
 function when(date) {
@@ -31,7 +31,7 @@ export function archivePage({ root, query }) {
     h("h1", "Archive"),
     h("form.filters", { onsubmit },
       field("game", h("select", { name: "game" }, games.map(([value, title]) => h("option", { value, selected: value === wanted.game }, title)))),
-      FILTERS.slice(1).map((name) => field(name, h("input", { name, value: wanted[name], maxlength: 32, autocapitalize: "off" }))),
+      FILTERS.slice(1).map((name) => field(name, h("input", { name, value: wanted[name], maxlength: 100, autocapitalize: "off" }))),
       h("button.primary", "Filter")),
     matchList(wanted, query)));
 }
@@ -56,12 +56,22 @@ export function matchList(wanted, query, ready) {
   return list;
 }
 
-function row({ match, game, time, ladder, players, scores, reason, moves, started_at, voided }) {
-  const facts = [session.title(game), timeControl(time), `${moves.length} ${moves.length === 1 ? "move" : "moves"}`, ladder, voided && "void"];
-  const result = scores ? scores.map(points).join(" – ") : reason ? capital(reason) : h("span.badge", "Live");
+/** An imported date is a day, not a moment, so it must not move with the reader's time zone. A tag may give only a year. */
+function dateOf({ started_at, source, tags }) {
+  if (!started_at) return /^\d{4}/.exec(tags.Date)?.[0];
+  const date = new Date(started_at);
+  if (source !== "import") return h("time", { datetime: started_at, title: date.toLocaleString() }, when(date));
+  return h("time", { datetime: started_at.slice(0, 10) }, date.toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" }));
+}
+
+function row(record) {
+  const { match, game, time, ladder, players, scores, utilities, reason, moves, voided, source, tags } = record;
+  const event = source === "import" && /[^?\s]/.test(tags.Event ?? "") && tags.Event;
+  const facts = [session.title(game), terms(time, source === "import"), counted(moves.length, "move"), voided && "void", ladder ?? event];
+  const alone = players.length === 1 && utilities && `utility ${utilities[0]}`; // it always scores 1
+  const result = scores ? alone || scores.map(points).join(" – ") : reason === "unknown" ? "No result" : reason ? capital(reason) : h("span.badge", "Live");
+  const date = dateOf(record);
   return h("li", h("a", { href: `/matches/${match}` },
     h("span.entry", h("span", versus(players)), h("small.dim", facts.filter(Boolean).join(" · "))),
-    h("span.entry.outcome",
-      h("span", scores && h("small.dim", `${ENDINGS[reason] ?? reason} `), h("b", result)),
-      started_at && h("small.dim", h("time", { datetime: started_at, title: new Date(started_at).toLocaleString() }, when(new Date(started_at)))))));
+    h("span.entry.outcome", h("span", scores && h("small.dim", `${ENDINGS[reason] ?? reason} `), h("b", result)), date && h("small.dim", date))));
 }

@@ -28,13 +28,17 @@ export class Board {
   #path = []; // the places clicked so far
   #steering = false;
   #dragged = false;
+  #pointed = false;
   #onMove;
 
   constructor(onMove) {
     this.#onMove = onMove;
   }
 
-  /** With `playable` it takes a move. With `steering` the arrow keys walk the board, and do not reach the page. */
+  /**
+   * With `playable` it takes a move. With `steering` the arrow keys walk the board, and do not reach the page;
+   * if that is "keyboard", they do so only for someone who came to the board by the Tab key.
+   */
   show(view, { flipped = false, playable = false, steering = playable } = {}) {
     if (view !== this.#view || !playable) this.#path = [];
     this.#view = view;
@@ -147,7 +151,9 @@ export class Board {
       for (const { element } of this.#stops()) element.tabIndex = element === event.target ? 0 : -1;
     });
     field.addEventListener("keydown", (event) => this.#key(event, nameAt(event.target)));
+    field.addEventListener("keyup", (event) => event.key === "Tab" && (this.#pointed = false));
     field.addEventListener("pointerdown", (event) => {
+      this.#pointed = true;
       if (event.button === 0 && event.target.closest(".movable")) this.#drag(event, nameAt(event.target), nameAt);
     });
     const aim = (name) => {
@@ -159,7 +165,7 @@ export class Board {
 
   #key(event, name) {
     if (event.key === "Escape") this.#touch(this.#path.at(-1));
-    if (!this.#steering || !(event.key in ARROWS)) return;
+    if (!this.#steering || (this.#steering === "keyboard" && this.#pointed) || !(event.key in ARROWS)) return;
     event.preventDefault();
     event.stopPropagation();
     const [dx, dy] = ARROWS[event.key];

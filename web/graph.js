@@ -1,16 +1,47 @@
-// Each bot's score and each move's time, along a finished match.
+// Charts along a finished match, and two of them: each bot's score, and each move's time.
 
 import { fill, h, svg } from "./dom.js";
 import { tone } from "./pieces.js";
 import { duration } from "./words.js";
 
-const WIDTH = 600;
-const HEIGHT = 100;
+export const WIDTH = 600;
+export const HEIGHT = 100;
+
+/** A frame with a column for each of `count` moves, and a cursor. A click picks a move. */
+export class Chart {
+  #cursor = svg("path.cursor");
+  #count;
+
+  constructor(title, note, shapes, count, onPick) {
+    this.#count = count;
+    const onclick = ({ currentTarget, clientX }) => {
+      const { left, width } = currentTarget.getBoundingClientRect();
+      onPick(Math.ceil(((clientX - left) / width) * count));
+    };
+    const frame = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": `${title} by move`, onclick };
+    const axis = svg("path.axis", { d: `M0 ${HEIGHT / 2}H${WIDTH}` });
+    this.element = h("figure.chart", h("figcaption", h("b", title), h("span.dim", note)), svg("svg", frame, axis, shapes, this.#cursor));
+  }
+
+  point(ply) {
+    this.#cursor.setAttribute("d", ply ? `M${((ply - 0.5) / this.#count) * WIDTH} 0V${HEIGHT}` : "");
+  }
+}
+
+/** Scores come in any unit. This gives a function that puts each of `values` between -1 and 1, squeezing the large ones. */
+export function squeezer(values) {
+  const sizes = values.filter(({ win_in }) => !win_in).map(({ score }) => Math.abs(score)).sort((a, b) => a - b);
+  const scale = sizes[Math.floor(sizes.length * 0.9)] || 1;
+  return ({ score, win_in }) => (win_in ? Math.sign(win_in) : 0.85 * Math.tanh(score / scale / 1.2));
+}
+
+export const curveOf = (seats, seat, d) => svg(`path.curve.dash-${seat % 4}`, { class: tone(seats, seat), d });
+export const curveKey = (seats, seat) => h("span.key", svg("svg", { viewBox: "0 0 24 4" }, curveOf(seats, seat, "M1 2H23")), seats[seat]);
 
 export class Graph {
   element = h("div.graphs");
   #record = null;
-  #cursors = [];
+  #charts = [];
   #onPick;
 
   constructor(onPick) {
@@ -21,39 +52,24 @@ export class Graph {
     const record = line.record?.reason ? line.record : null;
     if (record !== this.#record) this.#build(record, line.state);
     this.#record = record;
-    const x = ((ply - 0.5) / line.state.ply) * WIDTH;
-    for (const cursor of this.#cursors) cursor.setAttribute("d", ply ? `M${x} 0V${HEIGHT}` : "");
+    for (const chart of this.#charts) chart.point(ply);
   }
 
   #build(record, { movers, view: { seats } }) {
-    this.#cursors = [];
     const plies = record?.plies ?? [];
     const step = WIDTH / plies.length;
-    const chart = (title, note, shapes) => {
-      const cursor = svg("path.cursor");
-      this.#cursors.push(cursor);
-      const onclick = ({ currentTarget, clientX }) => {
-        const { left, width } = currentTarget.getBoundingClientRect();
-        this.#onPick(Math.ceil(((clientX - left) / width) * plies.length));
-      };
-      const frame = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": `${title} by move`, onclick };
-      return h("figure", h("figcaption", h("b", title), h("span.dim", note)), svg("svg", frame, shapes, cursor));
-    };
+    const chart = (title, note, shapes) => new Chart(title, note, shapes, plies.length, this.#onPick);
 
-    // Bots count in units of their own, so each has its own scale, which squeezes the large scores.
+    // Bots count in units of their own, so each has its own scale.
     const curves = seats.flatMap((_, seat) => {
       const reports = plies.flatMap(({ info }, ply) => (movers[ply] === seat && typeof info?.score === "number" ? [[ply, info]] : []));
       if (!reports.length) return [];
-      const sizes = reports.filter(([, info]) => !info.win_in).map(([, info]) => Math.abs(info.score)).sort((a, b) => a - b);
-      const scale = sizes[Math.floor(sizes.length * 0.9)] || 1;
-      const points = reports.map(([ply, { score, win_in }]) => {
-        const lead = win_in ? Math.sign(score) : 0.85 * Math.tanh(score / scale / 1.2);
-        return `${(ply + 0.5) * step} ${(HEIGHT / 2) * (1 - 0.92 * (seat === 1 && seats.length === 2 ? -lead : lead))}`;
-      });
-      return [{ seat, shape: svg(`path.curve.dash-${seat % 2}`, { class: tone(seats, seat), d: `M${points[0]}L${points.join("L")}` }) }];
+      const lead = squeezer(reports.map(([, info]) => info));
+      const upward = seat === 1 && seats.length === 2 ? -1 : 1;
+      const points = reports.map(([ply, info]) => `${(ply + 0.5) * step} ${(HEIGHT / 2) * (1 - 0.92 * upward * (lead(info) || 0))}`);
+      return [{ key: curveKey(seats, seat), shape: curveOf(seats, seat, `M${points[0]}L${points.join("L")}`) }];
     });
-    const key = ({ seat }) => h("span.key", svg("svg", { viewBox: "0 0 24 4" }, svg(`path.curve.dash-${seat % 2}`, { class: tone(seats, seat), d: "M1 2H23" })), seats[seat]);
-    const upward = seats.length === 2 ? `up is good for ${seats[0]}` : "each for itself";
+    const upward = seats.length === 2 && `· up is good for ${seats[0]}`;
 
     // Seat 0's times rise from the middle, and the others' hang from it.
     const longest = plies.reduce((most, { think_ms }) => Math.max(most, think_ms ?? 0), 0);
@@ -62,9 +78,10 @@ export class Graph {
       const y = HEIGHT / 2 - (movers[ply] === 0 ? height : 0);
       return svg("rect.bar", { class: tone(seats, movers[ply]), x: (ply + 0.15) * step, y, width: 0.7 * step, height });
     });
-    const axis = () => svg("path.axis", { d: `M0 ${HEIGHT / 2}H${WIDTH}` });
-    fill(this.element,
-      curves.length > 0 && chart("Score", [curves.map(key), `· ${upward}`], [axis(), curves.map(({ shape }) => shape)]),
-      plies.some(({ think_ms }) => think_ms !== null) && chart("Time", `${seats[0]} above · longest ${duration(longest)}`, [axis(), bars]));
+    this.#charts = [
+      curves.length > 0 && chart("Score", [curves.map(({ key }) => key), upward], curves.map(({ shape }) => shape)),
+      plies.some(({ think_ms }) => think_ms !== null) && chart("Time", `${seats[0]} above · longest ${duration(longest)}`, bars),
+    ].filter(Boolean);
+    fill(this.element, this.#charts.map(({ element }) => element));
   }
 }

@@ -3,13 +3,16 @@
 import { link } from "./session.js";
 
 const RECHECK_MS = 2000;
+const MOST_ASKED = 4; // so that a held key skips the boards that the server has no time for
 
 export class Line {
   state = null;
   record = null;
   infos = []; // by ply, where they may be shown
   #views = new Map();
+  #asked = 0;
   #heardAt = 0;
+  #wasLive = false;
   #id;
   #changed;
 
@@ -42,7 +45,22 @@ export class Line {
     return this.state !== null && this.state.reason === null;
   }
 
+  get imported() {
+    return this.record?.source === "import";
+  }
+
+  /** An imported name is only text: whoever has it here is someone else. Until the record comes, that is not known. */
+  get namesArePlayers() {
+    return this.#wasLive || (this.record !== null && !this.imported);
+  }
+
+  /** The reader's own, if any. */
+  get seat() {
+    return this.namesArePlayers ? this.state.seat : null;
+  }
+
   #takeState(state) {
+    this.#wasLive ||= state.reason === null;
     const news = !this.state || state.reason !== this.state.reason || state.ply !== this.state.ply;
     this.state = { ...state, moves: [...state.moves] };
     this.#heardAt = performance.now();
@@ -77,11 +95,12 @@ export class Line {
   /** Undefined until the server has answered; `changed` is then called. */
   viewAt(ply) {
     for (const each of [ply, ply + 1, ply - 1]) {
-      if (each < 0 || each > this.state.ply || this.#views.has(each)) continue;
+      if (each < 0 || each > this.state.ply || this.#views.has(each) || this.#asked >= MOST_ASKED) continue;
       if (each !== ply && this.running) continue;
       this.#views.set(each, undefined);
       const { game, start, moves } = this.state;
-      link.ask("position", { game, start, moves: moves.slice(0, each) }).then(({ view }) => {
+      this.#asked++;
+      link.ask("position", { game, start, moves: moves.slice(0, each) }).finally(() => this.#asked--).then(({ view }) => {
         this.#views.set(each, view);
         this.#changed();
       }, () => this.#views.delete(each));
@@ -92,7 +111,8 @@ export class Line {
   /** While it runs, the clocks now. Afterwards, budgets as they stood at `ply`. */
   clocksAt(ply) {
     const { time, clocks_ms, ticking, turn, movers, reason, at_fault } = this.state;
-    if (!time) return null;
+    if (this.imported) return this.#importedClocks(ply);
+    if (!time || !this.namesArePlayers) return null;
     if (this.running) {
       const gone = ticking ? performance.now() - this.#heardAt : 0;
       return clocks_ms.map((ms, seat) => Math.max(0, seat === turn ? ms - gone : ms));
@@ -102,5 +122,16 @@ export class Line {
     const clocks = clocks_ms.map(() => time.base_ms);
     this.record?.plies.slice(0, ply).forEach(({ clock_ms }, index) => (clocks[movers[index]] = clock_ms ?? clocks[movers[index]]));
     return clocks;
+  }
+
+  /** Only what the file gives, which may be clocks with no time control, or the other way round. */
+  #importedClocks(ply) {
+    const { time, players, movers } = this.state;
+    const clocks = players.map((_, seat) => {
+      const readings = this.record.plies.map(({ clock_ms }, index) => (movers[index] === seat ? clock_ms : null));
+      const first = readings.find((ms) => ms !== null);
+      return first === undefined ? null : (readings.slice(0, ply).findLast((ms) => ms !== null) ?? time?.base_ms ?? first);
+    });
+    return clocks.includes(null) ? null : clocks;
   }
 }

@@ -5,6 +5,8 @@ import { decode, encode } from "./msgpack.js";
 const PING_MS = 4000;
 const SILENCE_MS = 10000;
 const LONGEST_DELAY_MS = 4000;
+const LONGEST_TURNED_AWAY_MS = 30000;
+const TOO_FAST_MS = 250;
 // The server forgets these with the connection, so a second copy could start a second match.
 const NOT_RESENT = ["seek", "challenge", "accept"];
 
@@ -53,6 +55,7 @@ export class Link {
   #stopped = false;
   #credentials;
   open = false;
+  turnedAway = null; // the server's reason, while it has no room for this connection
 
   constructor(credentials) {
     this.#credentials = credentials;
@@ -83,7 +86,7 @@ export class Link {
     if (this.open) listener();
   }
 
-  /** Resolves with the direct answer, or rejects with a Refusal. It waits out a break in the link. */
+  /** Resolves with the direct answer, or rejects with a Refusal. It waits out a break in the link, and the limit on messages. */
   ask(type, fields = {}) {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
@@ -102,6 +105,7 @@ export class Link {
     if (this.#stopped) return;
     this.#socket = openSocket({ client: this.#client, views: true, ...this.#credentials() });
     this.#waitingSince = Date.now();
+    this.turnedAway = null;
     this.#socket.onmessage = ({ data }) => this.#receive(decode(new Uint8Array(data)));
     this.#socket.onclose = () => this.#lose();
   }
@@ -127,7 +131,7 @@ export class Link {
         request.reject(new Refusal({ code: "lost", message: "the link to the server broke; try again" }));
       }
     }
-    this.#delayMs = Math.min(2 * this.#delayMs + 200, LONGEST_DELAY_MS);
+    this.#delayMs = Math.min(2 * this.#delayMs + 200, this.turnedAway ? LONGEST_TURNED_AWAY_MS : LONGEST_DELAY_MS);
     this.#retry = setTimeout(() => this.#connect(), this.#delayMs * (0.5 + Math.random() / 2));
     this.#emit("lost");
   }
@@ -135,6 +139,8 @@ export class Link {
   #receive(event) {
     this.#waitingSince = null;
     const request = this.#pending.get(event.re);
+    if (request && event.code === "rate_limited") return this.#sendLater(request);
+    if (!this.open && ["rate_limited", "busy"].includes(event.code)) this.turnedAway = event.message;
     if (request) {
       this.#pending.delete(event.re);
       if (event.type === "error") return request.reject(new Refusal(event));
@@ -149,6 +155,16 @@ export class Link {
       }
     }
     this.#emit(event.type === "error" && !this.open ? "refused" : event.type, event);
+  }
+
+  /** The server has done nothing about it, so any request is safe to send again. */
+  #sendLater(request) {
+    request.sent = false;
+    setTimeout(() => {
+      if (request.sent || !this.open) return;
+      request.sent = true;
+      this.#send(request.frame);
+    }, TOO_FAST_MS * (1 + Math.random()));
   }
 
   #emit(type, detail) {

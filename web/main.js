@@ -6,7 +6,7 @@ import { laddersPage } from "./ladders.js";
 import { Refusal } from "./link.js";
 import { lobbyPage } from "./lobby.js";
 import { matchPage } from "./match.js";
-import { notify } from "./notices.js";
+import { fetched, notify } from "./notices.js";
 import { playerPage } from "./player.js";
 import { startRouter } from "./router.js";
 import { link, recall, session } from "./session.js";
@@ -15,6 +15,7 @@ import { capital } from "./words.js";
 const ROUTES = [
   [/^\/$/, lobbyPage],
   [/^\/archive$/, archivePage],
+  [/^\/explore$/, async (page) => (await fetched(import("./explore.js")))?.explorePage(page)],
   [/^\/account$/, accountPage],
   [/^\/ladders$/, laddersPage],
   [/^\/ladders\/([^/]+)$/, ladderPage],
@@ -34,7 +35,9 @@ const status = document.getElementById("link-status");
 let started = false;
 let refusals = 0;
 
-link.on("lost", () => (status.textContent = "Reconnecting to the server…"));
+link.on("lost", () => {
+  status.textContent = link.turnedAway ? `The server has no room for this page: ${link.turnedAway}. Still trying…` : "Reconnecting to the server…";
+});
 link.on("refused", ({ code }) => {
   if (code !== "unauthorized") return;
   // The link first falls back to a guest. If a guest is refused too, the server is closed.

@@ -19,3 +19,11 @@ export function notify(content, controls = []) {
   tray.append(notice);
   return remove;
 }
+
+/** A module that is fetched on demand, or null. A browser does not try a failed one again until the page is reloaded. */
+export function fetched(module) {
+  return module.catch(() => {
+    notify("Part of this page could not be fetched.", [button("Reload", () => location.reload())]);
+    return null;
+  });
+}

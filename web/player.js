@@ -2,6 +2,7 @@
 
 import { matchList } from "./archive.js";
 import { fill, h } from "./dom.js";
+import { fetched } from "./notices.js";
 import { missing, setTitle } from "./router.js";
 import { link, session } from "./session.js";
 import { capital } from "./words.js";
@@ -20,6 +21,7 @@ export async function playerPage({ root, id, query, signal }) {
     h("tr",
       h("th", { scope: "row" }, h("a", { href: `/archive?${new URLSearchParams({ game, player: name })}` }, session.title(game))),
       [wins, draws, losses, `${Math.round((100 * (wins + draws / 2)) / (wins + draws + losses))}%`].map((cell) => h("td", String(cell))));
+  const matches = h("section.card.wide", h("h2", "Matches"), matchList({ player: name }, query));
   fill(root,
     h("section.card.wide",
       h("h1", h("bdi", name), online && h("span.tag", "online")),
@@ -28,5 +30,9 @@ export async function playerPage({ root, id, query, signal }) {
             h("thead", h("tr", ["Game", "Won", "Drawn", "Lost", "Score"].map((heading) => h("th", { scope: "col" }, heading)))),
             h("tbody", results.map(row)))
         : h("p.dim", "No finished match yet.")),
-    h("section.card.wide", h("h2", "Matches"), matchList({ player: name }, query)));
+    matches);
+
+  const { reports } = await link.ask("stats", { name });
+  const counters = reports.length > 0 && (await fetched(import("./counters.js")));
+  if (counters) matches.before(counters.countersCard(reports));
 }

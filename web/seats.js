@@ -2,7 +2,7 @@
 
 import { h, update } from "./dom.js";
 import { seatMark } from "./pieces.js";
-import { clockFace, playerLink, thoughts } from "./words.js";
+import { clockFace, plainName, playerLink, thoughts } from "./words.js";
 
 const LOW_MS = 10000;
 
@@ -11,27 +11,28 @@ export class Seats {
   below = h("div.seats");
   #bars = [];
 
-  /** `near` is the seat whose bar goes below the board. */
-  show(line, ply, view, near) {
-    const { players, movers, scores, seat: mine } = line.state;
-    const turn = ply < line.state.ply ? movers[ply] : line.state.turn;
+  /** `near` is the seat whose bar goes below the board. `shown` is the match's `line`, or a branch of it. */
+  show(line, shown, ply, view, near) {
+    const { players, movers, scores } = shown.state;
+    const { seat: mine, namesArePlayers } = line;
+    const turn = ply < shown.state.ply ? movers[ply] : shown.state.turn;
     players.forEach((name, seat) => {
       const bar = (this.#bars[seat] ??= { about: h("div.about"), clock: h("span.clock", { role: "timer", "aria-label": `${view.seats[seat]}'s clock` }) });
       bar.element ??= h("div.seat", bar.about, bar.clock);
       bar.element.classList.toggle("to-move", seat === turn);
-      const info = line.infos[movers.slice(0, ply).lastIndexOf(seat)];
+      const info = shown.infos[movers.slice(0, ply).lastIndexOf(seat)];
       const facts = [view.seats[seat] + (seat === mine ? " (you)" : ""), view.captions?.[seat], thoughts(info)].filter(Boolean).join(" · ");
-      const won = ply === line.state.ply && players.length > 1 && scores?.[seat] === 1;
-      update(bar.about, [facts, won, seat === turn], () => [
+      const won = ply === shown.state.ply && players.length > 1 && scores?.[seat] === 1;
+      update(bar.about, [facts, won, seat === turn, namesArePlayers], () => [
         seatMark(view.seats, seat),
-        h("span.entry", playerLink(name), h("small.dim", facts)),
+        h("span.entry", (namesArePlayers ? playerLink : plainName)(name), h("small.dim", facts)),
         seat === turn && h("span.turn", "to move"),
         won && h("span.badge", "Winner"),
       ]);
     });
     update(this.above, near, () => this.#bars.filter((_, seat) => seat !== near).map(({ element }) => element));
     update(this.below, near, () => this.#bars[near].element);
-    this.tick(line, ply);
+    this.tick(shown, ply);
   }
 
   tick(line, ply) {

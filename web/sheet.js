@@ -2,6 +2,9 @@
 
 import { button, h, update } from "./dom.js";
 
+/** Comments on a game of chess name its moves by number, and a FEN says where those begin. */
+const firstRound = ({ game, start }) => (game === "chess" && Number(start?.split(" ")[5])) || 1;
+
 export class Sheet {
   element = h("div.sheet", { role: "group", "aria-label": "Moves" });
   #onPick;
@@ -10,16 +13,23 @@ export class Sheet {
     this.#onPick = onPick;
   }
 
-  show({ written, movers, players }, ply) {
-    update(this.element, written.length, () => {
+  /** `marks` and `comments` go by ply. The moves from `fork` on were not played in the match. */
+  show(state, ply, { marks = [], comments = [], fork = Infinity } = {}) {
+    const { written, movers, players } = state;
+    update(this.element, [written, movers, marks.length, comments.length, fork], () => {
       const rounds = [];
       written.forEach((text, index) => {
-        if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) rounds.push(players.map(() => []));
+        if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) rounds.push({ turns: players.map(() => []), remarks: [] });
+        const { turns, remarks } = rounds.at(-1);
+        const [mark, comment] = index < fork ? [marks[index], comments[index]] : [];
+        const label = mark && `${text}, ${mark.verdict}`;
         // One stop for the Tab key would do little here, and hundreds would be in the way; the arrow keys step.
-        rounds.at(-1)[movers[index]].push(button(text, () => this.#onPick(index + 1), { "data-ply": index + 1, tabindex: -1 }));
+        const attributes = { "data-ply": index + 1, tabindex: -1, class: index < fork ? (mark?.verdict ?? "played") : "aside", "aria-label": label, title: label };
+        turns[movers[index]].push(button(text + (mark?.sign ?? ""), () => this.#onPick(index + 1), attributes));
+        if (comment) remarks.push(h("p.remark", h("b", text), " ", h("bdi", comment)));
       });
       if (!rounds.length) return h("p.dim", "No moves yet.");
-      return h("ol", rounds.map((turns, index) => h("li", h("span.dim", String(index + 1)), turns.map((moves) => h("span", moves)))));
+      return h("ol", rounds.map(({ turns, remarks }, index) => h("li", h("span.dim", String(firstRound(state) + index)), turns.map((moves) => h("span", moves)), remarks)));
     });
     const current = this.element.querySelector(`[data-ply="${ply}"]`);
     const before = this.element.querySelector("[aria-current]");
@@ -27,6 +37,6 @@ export class Sheet {
     before?.removeAttribute("aria-current");
     current?.setAttribute("aria-current", "step");
     // Not scrollIntoView, which on a phone would scroll the board away.
-    this.element.scrollTop = current ? current.offsetTop - this.element.clientHeight / 2 : 0;
+    this.element.scrollTop = current ? current.offsetTop - this.element.clientHeight / 3 : 0;
   }
 }

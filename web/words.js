@@ -5,7 +5,9 @@ import { h } from "./dom.js";
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const playerPath = (name) => `/players/${encodeURIComponent(name)}`;
 export const playerLink = (name) => h("a", { href: playerPath(name) }, h("bdi", name));
-export const versus = (players) => players.flatMap((name, seat) => [seat > 0 && h("span.dim", " v "), h("bdi", name)]);
+export const plainName = (name) => h("bdi", { title: name }, name === "?" ? "Unknown" : name);
+export const versus = (players) => players.flatMap((name, seat) => [seat > 0 && h("span.dim", " v "), plainName(name)]);
+export const counted = (count, one, several = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
 export const points = (score) => (score === 0.5 ? "½" : String(score));
 
 export function duration(ms) {
@@ -19,6 +21,9 @@ export function timeControl(time) {
   if (time.move_ms) return `${duration(time.move_ms)} a move`;
   return duration(time.base_ms) + (time.increment_ms ? ` + ${duration(time.increment_ms)}` : "");
 }
+
+/** A file that gives no time control does not say that there was none. */
+export const terms = (time, imported) => [imported && "imported", (time || !imported) && timeControl(time)].filter(Boolean).join(" · ");
 
 export function clockFace(ms) {
   const two = (number) => String(number).padStart(2, "0");
@@ -39,19 +44,34 @@ const HOW = {
 /** The result in a few words, and the server's own account where that says more. */
 export function verdict({ reason, detail, scores }, seatNames) {
   const winner = scores?.indexOf(1) ?? -1;
+  if (reason === "unknown" && scores?.length === 2) {
+    // An imported file's own words, such as "Time forfeit", need not say who won.
+    const result = winner < 0 ? "Draw" : `${seatNames[winner]} wins`;
+    if (!detail?.startsWith(result)) return [result, detail ?? ""];
+  }
   const account = reason === "time" ? detail.split(": ")[0] : detail; // the milliseconds are in the record
   return winner >= 0 && reason in HOW ? [`${seatNames[winner]} wins ${HOW[reason]}`, account] : [detail, ""];
+}
+
+export function toMove(view, turn) {
+  if (turn === null || !Object.keys(view.moves).length) return "The game is over here";
+  return `${view.seats[turn]} to move${view.places?.some(({ mark }) => mark === "check") ? ", in check" : ""}`;
+}
+
+/** What a search found a move to be worth, for the mover. */
+export function worth({ score, win_in, margin, proved }) {
+  if (typeof win_in === "number" && win_in) {
+    return `${win_in > 0 ? "wins" : "loses"} ${typeof margin === "number" ? `by ${Math.abs(margin)}` : `in ${Math.abs(win_in)}`}`;
+  }
+  if (score === 0 && proved) return "a draw";
+  return `${score > 0 ? "+" : score < 0 ? "−" : ""}${Number(Math.abs(score).toPrecision(5))}`;
 }
 
 /** A bot's report is its own word, so any field may be missing or of any type. */
 export function thoughts(info) {
   const has = (field) => typeof info?.[field] === "number";
   const parts = has("depth") ? [`depth ${info.depth}`] : [];
-  if (has("win_in") && info.win_in) {
-    const how = has("margin") ? `by ${Math.abs(info.margin)}` : `in ${Math.abs(info.win_in)}`;
-    parts.push(`${info.win_in > 0 ? "wins" : "loses"} ${how}`);
-  } else if (has("score")) {
-    parts.push(`score ${info.score > 0 ? "+" : info.score < 0 ? "−" : ""}${Number(Math.abs(info.score).toPrecision(5))}`);
-  }
+  if (has("win_in") && info.win_in) parts.push(worth(info));
+  else if (has("score")) parts.push(`score ${worth({ score: info.score })}`);
   return parts.join(", ");
 }

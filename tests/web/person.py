@@ -3,6 +3,7 @@
 import re
 
 from tests import needs
+from tests.wire import Wire
 
 
 def expect(subject):
@@ -66,3 +67,8 @@ async def invitation_link(page, **choices):
     await choose(page, **choices)
     await page.get_by_role("button", name=re.compile("^Invite")).click()
     return await page.get_by_label("Invitation link").input_value()
+
+
+async def stored_matches(site):
+    wire = await Wire.join(site.url)
+    return (await wire.ask("matches"))["records"]

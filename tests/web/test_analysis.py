@@ -1,0 +1,88 @@
+import asyncio
+import re
+
+from plyhall.protocol.passes import make_pass
+from plyhall.server.card import Card
+from tests.commands import plyhall, plyhall_json
+from tests.web.person import at_ply, button, expect, status
+from tests.wire import Wire, play, start_match
+
+# O must answer the centre in a corner. The edge loses by force.
+LOST = ["b2", "b1", "a1", "c3", "a3", "a2", "c1"]
+
+
+async def finished_matches(site, count=1):
+    players = [await Wire.join(site.url, name) for name in ("one", "two")]
+    matches = []
+    for _ in range(count):
+        matches.append(await start_match(*players, game="tictactoe"))
+        await play(matches[-1], players, LOST)
+    return matches
+
+
+async def test_one_click_finds_the_mistake_and_its_better_line_is_played_through(site, visit):
+    (match,) = await finished_matches(site)
+    wire = await Wire.join(site.url)
+    async with asyncio.timeout(30):
+        while (await wire.ask("review", match=match))["status"] == "no_analyst":
+            await asyncio.sleep(0.1)
+    page = await visit(f"/matches/{match}")
+    analysis = page.get_by_role("region", name="Analysis")
+    await button(page, "Analyse").press("Enter")
+    await expect(page.get_by_role("img", name="Analysis by move").locator(".slip")).to_have_count(1)
+    await expect(button(page, "b1, blunder")).to_have_text("b1??")
+    await expect(analysis).to_contain_text("Won by force")
+
+    await page.reload()
+    await button(analysis, "1 blunder").press("Enter")
+    await at_ply(page, 2)
+    await expect(analysis).to_contain_text(re.compile(r"b1\?\? loses in \d for O.*The better line \(a draw\)"))
+    better = page.get_by_role("group", name="The better line").get_by_role("button")
+    await expect(better.first).to_have_text(re.compile("[ac][13]"))
+    corner = await better.first.inner_text()
+    await better.first.click()
+    await expect(page.locator(f"[data-place='{corner}'] .piece")).to_be_visible()
+    await expect(page.locator("[data-place='b1'] .piece")).to_have_count(0)
+    await page.keyboard.press("ArrowRight")
+    await status(page, f"X plays {await better.nth(1).inner_text()}")
+    await button(page, "Back to the match").click()
+    await button(page, "Explorer").click()
+    await expect(page.get_by_role("region", name="Explorer")).to_contain_text("For O: a draw")
+
+
+async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(site, serve, visit, database):
+    site.stop()
+    await asyncio.to_thread(serve, "--no-house-bots", "--limit=reviews=1", port=site.port)
+    first, second = await finished_matches(site, 2)
+    page, other = await visit(f"/matches/{first}"), await visit(f"/matches/{second}")
+    news = page.get_by_role("region", name="Analysis").get_by_role("status")
+    await expect(news).to_contain_text("This server has no analyst")
+
+    analyst = await Wire.join(site.url, "house-a", token=make_pass(Card.read(database).admin_token, "house-a"))
+    await analyst.send("take_review")
+    await analyst.drain()
+    await button(page, "Analyse").click()
+    await analyst.expect("take_review")
+    ply = {"seat": 0, "depth": 1, "played": {"score": 0.0}, "best": {"score": 0.0}, "pv": [], "written": []}
+    await analyst.ask("reviewed", match=first, ply=6, review=ply)
+    await expect(page.get_by_role("progressbar", name="Moves analysed")).to_have_attribute("value", "1")
+    await button(other, "Analyse").click()
+    await expect(other.locator(".analysis")).to_contain_text("The analyst is busy")
+    await analyst.ask("reviewed", match=first, failure="<b>out of memory</b>")
+    await expect(news).to_have_text("The analysis failed: <b>out of memory</b>.")
+    await expect(button(page, "Analyse")).to_be_visible()
+
+
+async def test_a_bots_page_has_its_counters_by_game_as_the_terminal_does(visit):
+    for game in ("connect4", "tictactoe"):
+        await asyncio.to_thread(plyhall, "ladder", game, "--bot=search,depth=4,name=deep", "--bot=random", "--pairs=1")
+    (stats,) = await asyncio.to_thread(plyhall_json, "stats", "deep")
+    page = await visit("/players/deep")
+    assert len(stats["reports"]) == 2
+    for index, report in enumerate(stats["reports"]):
+        await page.get_by_label("Game and version").select_option(index=index)
+        counts = [str(each["moves"]) for each in (*report["phases"], report["all"])]
+        await expect(page.get_by_role("row", name="Moves").get_by_role("cell")).to_have_text(counts)
+        shown = await page.get_by_role("row", name="Hit rate").get_by_role("cell").last.inner_text()
+        assert abs(float(shown[:-1]) - 100 * report["all"]["hit_rate"]) < 0.06
+        await expect(page.get_by_role("img", name="Depth over the match")).to_be_visible()
