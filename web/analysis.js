@@ -71,7 +71,7 @@ export class Analysis {
 
   #build(plies) {
     const { seats } = this.#state.view;
-    const lead = squeezer(plies.map(({ played }) => played));
+    const lead = squeezer(plies.map(({ played }) => played), 0.6); // or a long won ending would flatten the mistakes
     // Each score is the mover's. Where one seat's gain is the other's loss, two scores in a row have opposite signs.
     const agreement = plies.slice(1).reduce((sum, { seat, best }, ply) => sum + (seat === plies[ply].seat ? 0 : lead(best) * lead(plies[ply].played)), 0);
     const opposed = seats.length === 2 && agreement <= 0;

@@ -28,10 +28,10 @@ export class Chart {
   }
 }
 
-/** Scores come in any unit. This gives a function that puts each of `values` between -1 and 1, squeezing the large ones. */
-export function squeezer(values) {
+/** Scores come in any unit. This gives a function that puts each of `values` between -1 and 1, and squeezes those past the `share` smallest. */
+export function squeezer(values, share = 0.9) {
   const sizes = values.filter(({ win_in }) => !win_in).map(({ score }) => Math.abs(score)).sort((a, b) => a - b);
-  const scale = sizes[Math.floor(sizes.length * 0.9)] || 1;
+  const scale = sizes[Math.floor(sizes.length * share)] || sizes.at(-1) || 1;
   return ({ score, win_in }) => (win_in ? Math.sign(win_in) : 0.85 * Math.tanh(score / scale / 1.2));
 }
 
