@@ -2,8 +2,10 @@ cimport cython
 
 from ..games.bits cimport u64
 from ..games.position cimport MoveList, Outlook, Position
-from . cimport ordering, scores, table
+from . cimport ordering, replies, scores, table
 from .ordering cimport Ordering
+from .pruning cimport Pruning
+from .replies cimport Replies
 from .table cimport Table
 
 
@@ -12,11 +14,14 @@ cdef class Search:
     cdef Position position
     cdef Table table
     cdef Ordering ordering
+    cdef Pruning pruning
+    cdef Replies replies
     cdef Outlook outlook
     cdef list lists
     cdef public list root_moves
     cdef object poll
     cdef readonly bint informed, selective
+    cdef bint prunes, follows
     cdef int pace, root_depth, skipped_at
     cdef u64 salt, guesses, next_poll
     cdef readonly u64 nodes, cutoffs
@@ -33,16 +38,25 @@ cdef class Search:
 
     cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
 
-    @cython.locals(position=Position, score=int, outer=int)
+    @cython.locals(position=Position, score=int, outer=int, lead=int, reduction=int)
     cdef bint _skip_holds(self, int depth, int beta, int ply)
 
     @cython.locals(
         position=Position, moves=MoveList, seat=int, best=int, best_move=int, bound=int, index=int, move=int,
-        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64,
+        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, thins=bint,
     )
     cdef int _expand(self, int depth, int alpha, int beta, int ply, u64 key, int table_move)
 
+    @cython.locals(position=Position, index=int)
+    cdef inline void _list_moves(self, MoveList moves, int depth, int ply, int table_move)
+
+    @cython.locals(merit=int)
+    cdef inline int _reduction(self, int move, int index, int depth, int alpha, int beta, int ply)
+
     cdef inline int _child(self, int seat, int depth, int alpha, int beta, int ply)
 
-    @cython.locals(position=Position, moves=MoveList, seat=int, best=int, index=int, score=int)
+    @cython.locals(
+        position=Position, moves=MoveList, seat=int, threatened=bint, best=int, estimate=int, index=int, move=int,
+        hope=int, score=int,
+    )
     cdef int _quiesce(self, int alpha, int beta, int ply)

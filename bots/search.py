@@ -9,8 +9,10 @@ import enum
 from collections.abc import Callable
 
 from ..games.position import MoveList, Outlook, Position
-from . import ordering, scores, table
+from . import ordering, replies, scores, table
 from .ordering import Ordering
+from .pruning import Pruning
+from .replies import Replies
 from .table import Table
 
 
@@ -38,6 +40,10 @@ class Search:
         self.poll = poll
         self.informed = mode is not Mode.PLAIN
         self.selective = mode is Mode.FULL
+        self.prunes = self.selective and position.futility > 0
+        self.follows = self.selective and position.has_replies
+        self.pruning = Pruning(self.position)
+        self.replies = Replies(self.follows)
         self.pace = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
         self.salt = salt
         self.root_moves: list[int] = []  # if any, the only ones to try
@@ -148,7 +154,16 @@ class Search:
         if ply == 0 and self.best_move >= 0:
             table_move = self.best_move & 0xFFFF
 
-        # 5. If even doing nothing is too good, some move will be too.
+        # 5. The position may look too good to need a search. One with no move from the table has seldom mattered.
+        if self.prunes:
+            self.pruning.appraise(ply)
+            if ply > 0 and alpha + 1 == beta and self.pruning.stands(depth, beta, ply):
+                self.guesses += 1
+                return min(beta + (self.pruning.estimate(ply) - beta >> 1), ceiling)
+            if ply > 0 and depth >= 4 and table_move == table.NO_MOVE:
+                depth -= 1
+
+        # 6. If even doing nothing is too good, some move will be too.
         if position.has_null_move and self.selective and alpha + 1 == beta and self._skip_holds(depth, beta, ply):
             self.guesses += 1
             return beta
@@ -172,11 +187,18 @@ class Search:
         position = self.position
         if depth < 2 or ply == 0 or self.skipped_at == ply - 1 or scores.is_decisive(beta):
             return False
-        if not position.may_skip() or position.evaluate() < beta:
+        if not position.may_skip():
             return False
+        lead = (self.pruning.estimate(ply) if self.prunes else position.evaluate()) - beta
+        if lead < 0:
+            return False
+        reduction = 3 + depth // 5
+        if self.prunes:
+            reduction = 3 + depth // 4 + min(lead // (2 * position.futility), 3)
         outer, self.skipped_at = self.skipped_at, ply
+        self.replies.follow(replies.SKIP, ply, position.turn)
         position.push_skip()
-        score = -self._node(depth - 4 - depth // 5, -beta, 1 - beta, ply + 1)
+        score = -self._node(depth - 1 - reduction, -beta, 1 - beta, ply + 1)
         position.pop_skip()
         self.skipped_at = outer
         return score >= beta
@@ -187,24 +209,23 @@ class Search:
         seat = position.turn
         guesses, nodes = self.guesses, self.nodes
         moves = self._list_for(ply)
-        if ply == 0 and self.root_moves:
-            self._list_root_moves(moves)
-        elif self.informed:
-            position.candidates(moves)
-        else:
-            position.generate(moves)
-        if position.has_key_after and depth > 1:
-            for index in range(moves.count):
-                self.table.prefetch(position.key_after(moves.moves[index]) ^ self.salt)
-        position.rank(moves, depth)
-        self.ordering.weigh(moves, table_move, ply, seat)
+        self._list_moves(moves, depth, ply, table_move)
 
+        thins = self.prunes and ply > 0 and alpha + 1 == beta
         best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.AT_MOST
         for index in range(moves.count):
+            # Nothing is left out until some move is known not to lose.
+            if thins and best > -scores.WON and self.pruning.thin(moves, index, depth, alpha, ply):
+                self.guesses += 1
+                best = max(best, min(alpha, self.pruning.estimate(ply) + position.futility))
+            if index >= moves.count:
+                break
             move = ordering.pick(moves, index)
             reduction = 0
-            if position.has_reductions and self.selective and index >= 3 and depth >= 3 and position.reducible(move):
-                reduction = min(1 + (depth + index) // 12 + (alpha + 1 == beta), depth - 2)
+            if position.has_reductions and self.selective and depth >= 3:
+                reduction = self._reduction(move, index, depth, alpha, beta, ply)
+            if self.follows:
+                self.replies.follow(move, ply, seat)
             position.push(move)
             deeper = depth - 1
             # The bound on the ply keeps a long run of forcing moves from swallowing the search.
@@ -234,6 +255,8 @@ class Search:
                     bound = table.AT_LEAST
                     if position.quiet(move):
                         self.ordering.learn(moves, index, depth, ply, seat)
+                        if self.follows:
+                            self.replies.learn(moves, index, depth, ply, seat)
                     break
 
         if ply == 0 and self.root_moves:
@@ -246,6 +269,34 @@ class Search:
         self.table.store(key, scores.farther(best, -ply * self.pace), best_move, depth, bound, self.nodes - nodes)
         return best
 
+    def _list_moves(self, moves: MoveList, depth: int, ply: int, table_move: int) -> None:
+        """Fill `moves`, with hints."""
+        position = self.position
+        if ply == 0 and self.root_moves:
+            self._list_root_moves(moves)
+        elif self.informed:
+            position.candidates(moves)
+        else:
+            position.generate(moves)
+        if position.has_key_after and depth > 1:
+            for index in range(moves.count):
+                self.table.prefetch(position.key_after(moves.moves[index]) ^ self.salt)
+        position.rank(moves, depth)
+        if self.follows:
+            self.replies.weigh(moves, ply, position.turn)
+        self.ordering.weigh(moves, table_move, ply, position.turn)
+
+    def _reduction(self, move: int, index: int, depth: int, alpha: int, beta: int, ply: int) -> int:
+        """Late-move reductions. They are bolder where there is an evaluation to go by."""
+        if self.prunes:
+            if index < 2 or not self.position.reducible(move):
+                return 0
+            merit = self.replies.merit(move, ply, self.position.turn) if self.follows else 0
+            return self.pruning.reduction(index, depth, alpha, beta, merit, ply)
+        if index < 3 or not self.position.reducible(move):
+            return 0
+        return min(1 + (depth + index) // 12 + (alpha + 1 == beta), depth - 2)
+
     def _child(self, seat: int, depth: int, alpha: int, beta: int, ply: int) -> int:
         """The score for `seat` of the move that it has just made."""
         if self.position.turn == seat:
@@ -257,17 +308,26 @@ class Search:
         position = self.position
         seat = position.turn
         moves = self._list_for(ply)
-        if position.threatened():
-            best = -scores.INFINITE
+        threatened = position.threatened()
+        if threatened:
+            best = estimate = -scores.INFINITE
             position.candidates(moves)
             position.rank(moves, 0)
         else:
-            best = position.evaluate()
+            best = estimate = position.evaluate()
             if best >= beta:
                 return best
             position.noisy(moves)
         for index in range(moves.count):
-            position.push(ordering.pick(moves, index))
+            move = ordering.pick(moves, index)
+            if self.prunes and best > -scores.WON:
+                if threatened and position.quiet(move):
+                    break  # one way out is enough, and the captures have been tried
+                hope = scores.INFINITE if threatened else self.pruning.hope(move, estimate)
+                if hope <= alpha and not position.forcing(move):
+                    best = max(best, hope)
+                    continue
+            position.push(move)
             score = self._child(seat, 0, max(alpha, best), beta, ply)
             position.pop()
             best = max(best, score)

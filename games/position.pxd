@@ -18,9 +18,9 @@ cdef class Outlook:
 
 
 cdef class Position:
-    cdef public int turn, players, most_moves, window
+    cdef public int turn, players, most_moves, window, futility
     cdef public bint by_margin, can_repeat, has_outlook, has_noise, has_extensions, has_null_move
-    cdef public bint has_reductions, has_symmetry, has_key_after
+    cdef public bint has_reductions, has_symmetry, has_key_after, has_replies
 
     cpdef void generate(self, MoveList out)
     cpdef void push(self, int move)
@@ -46,6 +46,9 @@ cdef class Position:
     cpdef void push_skip(self)
     cpdef void pop_skip(self)
     cpdef bint reducible(self, int move)
+    cpdef bint forcing(self, int move)
+    cpdef int gain(self, int move)
+    cpdef int exchange(self, int move)
     cpdef u64 key_after(self, int move)
     cpdef int to_canonical(self, int move)
     cpdef int from_canonical(self, int move)

@@ -60,6 +60,8 @@ class Position:
         self.by_margin = False
         # Half the width of the aspiration window, in the units of `evaluate`. 0 turns it off.
         self.window = 0
+        # What one ply of quiet play may change `evaluate` by, for forward pruning. 0 turns that off.
+        self.futility = 0
         # Each of these switches on the hooks that name it. A hook that is off costs nothing.
         self.can_repeat = False
         self.has_outlook = False
@@ -69,6 +71,8 @@ class Position:
         self.has_reductions = False
         self.has_symmetry = False
         self.has_key_after = False
+        # Whether a good move tends to stay good after the same earlier moves, elsewhere in the tree.
+        self.has_replies = False
 
     # The rules
 
@@ -134,7 +138,8 @@ class Position:
         """Give each move a hint; the highest is tried first. `depth` is how far they will be searched.
 
         The search adds up to 1,000 for a move's history and up to 2,000 for a killer, so hints 4,000
-        apart fix the order, and closer ones blend with what the search has learned.
+        apart fix the order, and closer ones blend with what the search has learned. With `has_replies`
+        it adds or takes up to 3,000 more.
         """
         for index in range(out.count):
             out.hints[index] = 0
@@ -180,6 +185,18 @@ class Position:
 
     def reducible(self, move: int) -> bool:
         """`has_reductions`: whether `move`, when it comes late in the order, may be searched less deeply."""
+        raise NotImplementedError
+
+    def forcing(self, move: int) -> bool:
+        """`futility`: whether `move` would leave the other seat `threatened`, so that it is never futile."""
+        raise NotImplementedError
+
+    def gain(self, move: int) -> int:
+        """`futility`: what `move` takes at once, in the units of `evaluate`."""
+        raise NotImplementedError
+
+    def exchange(self, move: int) -> int:
+        """`futility`: what is left of `gain` after the plain answers to `move`. Negative for a sacrifice."""
         raise NotImplementedError
 
     def key_after(self, move: int) -> int:

@@ -48,9 +48,9 @@ def _fill_square(square: int) -> None:
     BISHOP_RAYS[square] = RISING[square] | FALLING[square]
     ROOK_RAYS[square] = _both_ways(square, 1, 0, 0) | _both_ways(square, 0, 1, 0)
     for other in range(64):
-        if squares.distance(square, other) == 1:
+        if squares.DISTANCE[square << 6 | other] == 1:
             KING_ATTACKS[square] |= bits.bit(other)
-        elif squares.distance(square, other) == 2:
+        elif squares.DISTANCE[square << 6 | other] == 2:
             KNIGHT_ATTACKS[square] |= bits.bit(other) & ~(BISHOP_RAYS[square] | ROOK_RAYS[square])
     for seat in range(2):
         PAWN_ATTACKS[seat << 6 | square] = pawn_attacks(bits.bit(square), seat)

@@ -3,13 +3,16 @@ cimport cython
 from .. cimport bits
 from ..bits cimport u64
 from ..position cimport MoveList, Outlook, Position
-from . cimport draws, evaluation, hints, moves, pieces
+from . cimport draws, hints, moves, pieces
 from .board cimport Board
+from .evaluation cimport Evaluator
 
-cdef int WINDOW, LATE_CLOCK
+cdef int WINDOW, FUTILITY, PAWN_WORTH, LATE_CLOCK
 
 
 cdef class ChessPosition(Board):
+    cdef readonly Evaluator evaluator
+
     cpdef void generate(self, MoveList out)
     cpdef int count_moves(self, MoveList scratch)
     @cython.locals(other=ChessPosition)
@@ -32,3 +35,6 @@ cdef class ChessPosition(Board):
     @cython.locals(officers=u64)
     cpdef bint may_skip(self)
     cpdef bint reducible(self, int move)
+    cpdef bint forcing(self, int move)
+    cpdef int gain(self, int move)
+    cpdef int exchange(self, int move)

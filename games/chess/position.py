@@ -4,24 +4,31 @@ from typing import Final
 
 from .. import bits
 from ..position import MoveList, Outlook, Position
-from . import draws, evaluation, hints, moves, pieces
+from . import draws, hints, moves, pieces
 from .board import Board
+from .evaluation import Evaluator
+from .weights import FITTED, Weights
 
 WINDOW: Final = 25
+FUTILITY: Final = 80
+PAWN_WORTH: Final = 100
 # From this many plies without a capture or a pawn's move, a search is likely to meet the fifty-move rule.
 LATE_CLOCK: Final = 70
 
 
 class ChessPosition(Board):
-    def __init__(self, past: int = 0) -> None:
+    def __init__(self, past: int = 0, weights: Weights = FITTED) -> None:
         Board.__init__(self, past)
+        self.evaluator = Evaluator(weights)
         self.window = WINDOW
+        self.futility = FUTILITY
         self.can_repeat = True
         self.has_outlook = True
         self.has_noise = True
         self.has_extensions = True
         self.has_null_move = True
         self.has_reductions = True
+        self.has_replies = True
 
     # The rules
 
@@ -32,7 +39,8 @@ class ChessPosition(Board):
         return moves.generate(self, None, False)
 
     def copy(self) -> Position:
-        other = ChessPosition(self.repeatable)
+        other = ChessPosition(self.repeatable, self.evaluator.weights)
+        other.futility, other.has_replies = self.futility, self.has_replies
         self._copy_to(other)
         return other
 
@@ -64,14 +72,15 @@ class ChessPosition(Board):
     # Knowledge
 
     def evaluate(self) -> int:
-        return evaluation.evaluate(self)
+        return self.evaluator.evaluate(self)
 
     def rank(self, out: MoveList, depth: int) -> None:
         for index in range(out.count):
             move = out.moves[index]
-            out.hints[index] = (
-                hints.for_quiet(self, move) if hints.is_quiet(self, move) else hints.for_noisy(self, move)
-            )
+            if hints.is_quiet(self, move):
+                out.hints[index] = hints.for_quiet(self, self.evaluator.weights, move)
+            else:
+                out.hints[index] = hints.for_noisy(self, move)
 
     def quiet(self, move: int) -> bool:
         return hints.is_quiet(self, move)
@@ -107,3 +116,12 @@ class ChessPosition(Board):
 
     def reducible(self, move: int) -> bool:
         return not self.checkers and hints.is_quiet(self, move)
+
+    def forcing(self, move: int) -> bool:
+        return hints.checks(self, move)
+
+    def gain(self, move: int) -> int:
+        return PAWN_WORTH * hints.taken(self, move)
+
+    def exchange(self, move: int) -> int:
+        return PAWN_WORTH * hints.exchange(self, move)

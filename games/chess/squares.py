@@ -20,6 +20,7 @@ END_RANKS: Final = 0xFF00_0000_0000_00FF
 # These two are indexed by `one << 6 | other`, and are empty for squares that share no line.
 BETWEEN: Final = [0] * 4096
 RAY: Final = [0] * 4096  # from beside `one`, through `other`, to the edge
+DISTANCE: Final = [0] * 4096  # in a king's moves, by `one << 6 | other` too
 
 
 def walk(square: int, across: int, up: int, stops: int) -> int:
@@ -43,6 +44,9 @@ def _fill_lines(square: int, across: int, up: int) -> None:
 
 def _fill_tables() -> None:
     for square in range(64):
+        for other in range(64):
+            across, up = (square & 7) - (other & 7), (square >> 3) - (other >> 3)
+            DISTANCE[square << 6 | other] = max(across, -across, up, -up)
         for across in range(-1, 2):
             for up in range(-1, 2):
                 if across or up:
@@ -67,12 +71,6 @@ def all_ahead(group: int, seat: int) -> int:
 
 def beside(group: int) -> int:
     return (group & ~FILE_A) >> 1 | (group & ~FILE_H) << 1
-
-
-def distance(one: int, other: int) -> int:
-    """In a king's moves."""
-    across, up = (one & 7) - (other & 7), (one >> 3) - (other >> 3)
-    return max(across, -across, up, -up)
 
 
 def centrality(line: int) -> int:

@@ -1,26 +1,24 @@
 cimport cython
 
-from . cimport pieces, squares
+from ..bits cimport u64
+from . cimport squares
 
-cdef int MATERIAL[7]
-cdef int CENTRE[7]
-cdef int MOBILITY[7]
-cdef int USUAL_MOBILITY[7]
-cdef int KING_PRESSURE[7]
-cdef int PAWN_ADVANCE, CENTRAL_PAWN_ADVANCE, UNDEVELOPED_MINOR, ROOK_ON_CENTRAL_FILE, ROOK_ON_SEVENTH
-cdef int KING_ADVANCE, KING_ON_A_WING
-cdef int DOUBLED_PAWN, ISOLATED_PAWN, CONNECTED_PAWN, PASSED_PAWN, BLOCKED_PASSED_PAWN, PASSED_PAWN_ESCORT
-cdef int SHELTER_PAWN, OPEN_FILE_AT_KING, ROOK_ON_HALF_OPEN_FILE, ROOK_ON_OPEN_FILE, BISHOP_PAIR
-cdef int PIECE_ATTACKED_BY_PAWN, TEMPO, MOP_UP_EDGE, MOP_UP_APPROACH
-cdef int PLACEMENT[448]
+cdef int MATERIAL, PLACEMENT, TEMPO, MOBILITY, CRAMPED, WITH_PAWNS, FROM_OTHER_KING, OUTPOST
+cdef int BEHIND_PAWN, BISHOP_PAIR, BISHOP_PAWNS, ROOK_FILE, DOUBLED, ISOLATED, BACKWARD, GUARDED, ABREAST, PASSED
+cdef int PASSED_BLOCKED, PASSED_MAY_STEP, PASSED_MAY_RUN, PASSED_OWN_KING, PASSED_OTHER_KING, PASSED_GUARDED
+cdef int UNSTOPPABLE, SHELTER, STORM, MAY_CASTLE, SIEGE, BESIEGER, WEAK_SQUARE, SAFE_CHECK, UNSAFE_CHECK
+cdef int PAWN_THREAT, PUSH_THREAT, MINOR_THREAT, ROOK_THREAT, HANGING
+cdef int MEMO_MASK
+cdef int FOLDED[64]
 
 
-cdef int pair(int opening, int ending) noexcept
 cdef int opening_of(int packed) noexcept
 cdef int ending_of(int packed) noexcept
 
-@cython.locals(worth=int)
-cdef int _placement(int kind, int file, int rank) noexcept
 
-@cython.locals(index=int)
-cdef void _fill_placement() noexcept
+@cython.final
+cdef class Weights:
+    cdef int[::1] packed
+    cdef int[::1] places
+    cdef u64[::1] verdicts
+    cdef u64[::1] skeletons

@@ -1,15 +1,73 @@
-"""What each feature of a position is worth, in centipawns.
+"""The terms of the evaluation, and a set of weights for them, in centipawns.
 
-A weight is a `pair`: its worth in the opening and in the ending, packed so that one addition sums both.
+A term is a run of weights, and its constant here is where the run begins. Each weight has a worth in the opening
+and one in the ending, packed so that one addition sums both.
 """
 
+from array import array
+from collections.abc import Mapping, Sequence
 from typing import Final
 
-from . import pieces, squares
+from . import fitted, squares
+
+MEMO_MASK: Final = (1 << 15) - 1
+TERMS: Final[dict[str, range]] = {}
 
 
-def pair(opening: int, ending: int) -> int:
-    return opening * 65536 + ending
+def _term(name: str, size: int) -> int:
+    start = sum([len(run) for run in TERMS.values()])
+    TERMS[name] = range(start, start + size)
+    return start
+
+
+MATERIAL: Final = _term("material", 5)  # by kind, from the pawn
+PLACEMENT: Final = _term("placement", 192)  # by kind, rank, and file from the nearer edge
+TEMPO: Final = _term("tempo", 1)
+
+# Pieces. Where there are four weights, they are for the knight, bishop, rook and queen.
+MOBILITY: Final = _term("mobility", 4)  # for each square that it can go to and no enemy pawn guards
+CRAMPED: Final = _term("cramped", 32)  # by kind, and by that number if it is below 8
+WITH_PAWNS: Final = _term("with_pawns", 4)  # for each pawn of its side beyond four
+FROM_OTHER_KING: Final = _term("from_other_king", 4)  # for each step beyond three
+OUTPOST: Final = _term("outpost", 2)  # a knight or a bishop that a pawn guards and none can chase
+BEHIND_PAWN: Final = _term("behind_pawn", 1)  # a minor piece
+BISHOP_PAIR: Final = _term("bishop_pair", 1)
+BISHOP_PAWNS: Final = _term("bishop_pawns", 2)  # for each pawn of its side on its colour; and again if that is blocked
+ROOK_FILE: Final = _term("rook_file", 2)  # open, half open
+
+# Pawns. Where there are six weights, they are by the ranks that it has gone.
+DOUBLED: Final = _term("doubled", 1)
+ISOLATED: Final = _term("isolated", 2)  # with an enemy pawn ahead on its file, and without
+BACKWARD: Final = _term("backward", 2)  # likewise
+GUARDED: Final = _term("guarded", 6)  # by a pawn
+ABREAST: Final = _term("abreast", 6)
+PASSED: Final = _term("passed", 6)
+PASSED_BLOCKED: Final = _term("passed_blocked", 6)
+PASSED_MAY_STEP: Final = _term("passed_may_step", 6)  # the next square is empty and not attacked
+PASSED_MAY_RUN: Final = _term("passed_may_run", 6)  # so is every square ahead
+PASSED_OWN_KING: Final = _term("passed_own_king", 6)  # for each step from the next square beyond three
+PASSED_OTHER_KING: Final = _term("passed_other_king", 6)
+PASSED_GUARDED: Final = _term("passed_guarded", 1)  # for each rank gone
+UNSTOPPABLE: Final = _term("unstoppable", 1)  # beyond the reach of a king that has only pawns
+
+# A king's cover, on its own file and those beside it.
+SHELTER: Final = _term("shelter", 10)  # own file or not; by the ranks to its nearest pawn, from 0 to 3, or none so near
+STORM: Final = _term("storm", 10)  # free or blocked; by the ranks to the nearest enemy pawn, up to 4
+MAY_CASTLE: Final = _term("may_castle", 1)  # for each wing
+
+# The attack on the other king. Each has a second half for a side that has a queen.
+SIEGE: Final = _term("siege", 10)  # for each attack on a square near it, by the number of attackers up to 4
+BESIEGER: Final = _term("besieger", 8)  # by kind
+WEAK_SQUARE: Final = _term("weak_square", 2)  # beside it, attacked, and guarded by no other
+SAFE_CHECK: Final = _term("safe_check", 8)  # by kind
+UNSAFE_CHECK: Final = _term("unsafe_check", 2)
+
+# Threats. Each has a second half for the side that is to move.
+PAWN_THREAT: Final = _term("pawn_threat", 2)
+PUSH_THREAT: Final = _term("push_threat", 2)  # a pawn can safely step up to attack a piece
+MINOR_THREAT: Final = _term("minor_threat", 10)  # by the kind attacked, which no pawn guards unless it is worth more
+ROOK_THREAT: Final = _term("rook_threat", 10)
+HANGING: Final = _term("hanging", 4)  # a pawn or a piece that is attacked and not guarded
 
 
 def opening_of(packed: int) -> int:
@@ -20,65 +78,23 @@ def ending_of(packed: int) -> int:
     return packed - opening_of(packed) * 65536
 
 
-# By kind: none, pawn, knight, bishop, rook, queen, king.
-MATERIAL: Final = [0, pair(85, 110), pair(325, 310), pair(335, 325), pair(470, 540), pair(970, 980), 0]
-# For each step from the edge towards the middle, by file and again by rank.
-CENTRE: Final = [0, 0, pair(8, 6), pair(3, 3), 0, pair(1, 4), pair(0, 10)]
-# For each square attacked that no friend stands on and no enemy pawn guards, beyond the usual number.
-MOBILITY: Final = [0, 0, pair(5, 4), pair(5, 4), pair(2, 4), pair(1, 3), 0]
-USUAL_MOBILITY: Final = [0, 0, 4, 6, 6, 12, 0]
-# For each square attacked beside the other king.
-KING_PRESSURE: Final = [0, 0, pair(9, 0), pair(7, 0), pair(8, 0), pair(10, 2), 0]
+class Weights:
+    """From each term's worths in the opening and in the ending. A term that is not given is worth nothing."""
 
-PAWN_ADVANCE: Final = pair(1, 4)  # for each rank
-CENTRAL_PAWN_ADVANCE: Final = pair(11, 0)  # for each of the first two ranks on files d and e
-UNDEVELOPED_MINOR: Final = pair(-12, 0)
-ROOK_ON_CENTRAL_FILE: Final = pair(3, 0)  # for each file from the edge
-ROOK_ON_SEVENTH: Final = pair(15, 20)
-KING_ADVANCE: Final = pair(-22, 0)  # for each of the first four ranks
-KING_ON_A_WING: Final = pair(28, 0)  # on files a to c, g or h
-
-DOUBLED_PAWN: Final = pair(-10, -18)
-ISOLATED_PAWN: Final = pair(-11, -12)
-CONNECTED_PAWN: Final = pair(6, 6)  # guarded by a pawn, or abreast of one
-PASSED_PAWN: Final = pair(2, 4)  # times the square of the ranks that it has gone
-BLOCKED_PASSED_PAWN: Final = pair(-2, -7)  # for each rank that it has gone
-PASSED_PAWN_ESCORT: Final = pair(0, 3)  # for each rank gone, and each step by which its own king is the nearer
-
-SHELTER_PAWN: Final = pair(9, 0)  # in the two ranks before the king; twice in the first
-OPEN_FILE_AT_KING: Final = pair(-14, 0)  # the king's or a neighbouring file, with no pawn of its own
-ROOK_ON_HALF_OPEN_FILE: Final = pair(12, 6)
-ROOK_ON_OPEN_FILE: Final = pair(26, 10)
-BISHOP_PAIR: Final = pair(28, 48)
-PIECE_ATTACKED_BY_PAWN: Final = pair(-32, -26)
-TEMPO: Final = pair(12, 6)
-
-# Against a bare king: for each step that it is from the middle, and each by which the kings are closer.
-MOP_UP_EDGE: Final = pair(18, 18)
-MOP_UP_APPROACH: Final = pair(14, 14)
-
-# Material and placement together, by `kind << 6 | square` for White. `square ^ 56` turns the board round for Black.
-PLACEMENT: Final = [0] * 448
+    def __init__(self, opening: Mapping[str, Sequence[int]], ending: Mapping[str, Sequence[int]]) -> None:
+        self.packed = array("i", [0]) * sum([len(run) for run in TERMS.values()])
+        for name in opening:
+            for index, early, late in zip(TERMS[name], opening[name], ending[name], strict=True):
+                self.packed[index] = early * 65536 + late
+        # The mean worth of a place, by `kind << 6 | square` for White. `square ^ 56` turns the board round for Black.
+        self.places = array("i", [0]) * 448
+        for index in range(64, 448):
+            packed = self.packed[PLACEMENT + 32 * ((index >> 6) - 1) + FOLDED[index & 63]]
+            self.places[index] = opening_of(packed) + ending_of(packed) >> 1
+        # What the evaluation has lately found with these weights: for whole positions, and for their pawns and kings.
+        self.verdicts = array("Q", [0]) * (MEMO_MASK + 1)
+        self.skeletons = array("Q", [0]) * (MEMO_MASK + 1)
 
 
-def _placement(kind: int, file: int, rank: int) -> int:
-    worth = MATERIAL[kind] + CENTRE[kind] * (squares.centrality(file) + squares.centrality(rank) - 3)
-    if kind == pieces.PAWN and rank > 0:
-        worth += PAWN_ADVANCE * (rank - 1)
-        if squares.centrality(file) == 3:
-            worth += CENTRAL_PAWN_ADVANCE * min(rank - 1, 2)
-    elif kind == pieces.ROOK:
-        worth += ROOK_ON_CENTRAL_FILE * squares.centrality(file) + (ROOK_ON_SEVENTH if rank == 6 else 0)
-    elif kind == pieces.KING:
-        worth += KING_ADVANCE * min(rank, 4) + (KING_ON_A_WING if file <= 2 or file >= 6 else 0)
-    elif pieces.KNIGHT <= kind <= pieces.BISHOP and rank == 0:
-        worth += UNDEVELOPED_MINOR
-    return worth
-
-
-def _fill_placement() -> None:
-    for index in range(64, 448):
-        PLACEMENT[index] = _placement(index >> 6, index & 7, index >> 3 & 7)
-
-
-_fill_placement()
+FOLDED: Final = [4 * (square >> 3) + squares.centrality(square & 7) for square in range(64)]
+FITTED: Final = Weights(fitted.OPENING, fitted.ENDING)

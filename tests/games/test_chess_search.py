@@ -8,7 +8,7 @@ from plyhall.bots.search import Mode
 from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
 from plyhall.games import load_game
-from plyhall.games.position import MoveList
+from plyhall.games.position import MoveList, legal_moves
 from tests import needs
 from tests.playouts import minimax, playout
 
@@ -80,6 +80,31 @@ def test_the_noisy_moves_are_the_captures_and_queenings_that_lose_nothing_bigges
     position.noisy(out)
     ranked = sorted(zip(out.hints, out.to_list(), strict=False), reverse=True)
     assert [position.move_text(move) for _, move in ranked] == ["b7b8q", "d1a4", "h3g4", "e5d6"]
+
+
+def test_the_forcing_moves_are_the_checks():
+    for seed in range(5):
+        for state in playout(START, seed)[:-1]:
+            board, position = chess.Board(state.to_text()), state.position()
+            for text, code in legal_moves(position).items():
+                move = chess.Move.from_uci(text)
+                if not board.is_castling(move) and not board.is_en_passant(move):
+                    assert position.forcing(code) == board.gives_check(move), (state, text)
+
+
+@pytest.mark.parametrize(
+    ("start", "move", "gain", "exchange"),
+    [
+        pytest.param("4k3/8/2p5/3p4/8/8/8/3RK3 w", "d1d5", 100, -400, id="a guarded pawn"),
+        pytest.param("3rk3/8/8/3p4/8/8/3R4/3RK3 w", "d2d5", 100, 100, id="a rook behind a rook"),
+        pytest.param("4k3/8/2p5/8/8/2N5/8/4K3 w", "c3d5", 0, -300, id="a step into a pawn's reach"),
+        pytest.param("r3k3/1P6/8/8/8/8/8/4K3 w", "b7a8q", 1300, 1300, id="a promotion"),
+    ],
+)
+def test_what_a_move_takes_and_what_it_keeps(start, move, gain, exchange):
+    position = GAME.start(start).position()
+    code = legal_moves(position)[move]
+    assert (position.gain(code), position.exchange(code)) == (gain, exchange)
 
 
 def test_the_evaluation_is_the_same_with_the_colours_swapped():

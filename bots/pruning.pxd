@@ -1,0 +1,30 @@
+cimport cython
+
+from ..games.position cimport MoveList, Position
+from . cimport ordering, scores
+
+cdef int SHALLOW
+cdef int LOGARITHMS[64]
+
+
+@cython.final
+cdef class Pruning:
+    cdef Position position
+    cdef int[::1] estimates
+    cdef int[::1] calm
+
+    cdef void appraise(self, int ply)
+    cdef int estimate(self, int ply) noexcept
+
+    @cython.locals(change=int)
+    cdef inline int _improving(self, int ply) noexcept
+
+    cdef bint stands(self, int depth, int beta, int ply) noexcept
+
+    @cython.locals(position=Position, count=int, late=bint, index=int, move=int, bearable=int)
+    cdef bint thin(self, MoveList moves, int start, int depth, int alpha, int ply)
+
+    cdef int hope(self, int move, int estimate)
+
+    @cython.locals(amount=int)
+    cdef int reduction(self, int index, int depth, int alpha, int beta, int merit, int ply) noexcept
