@@ -14,19 +14,16 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from plyhall.games import builtin_names
 from tests.commands import wait_until
 from tests.kills import survive
 from tests.postgres import PostgresServer
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
-    [
-        "benchmarks.kills",
-        "plyhall.cli.main",
-        "plyhall.cli.serve",
-        "sqlalchemy.dialects.postgresql",
-        "sqlalchemy.dialects.sqlite",
-    ]
+    ["tests.kills", "tests.postgres", "plyhall.cli.main", "plyhall.cli.serve", "uvloop"]
+    + [f"plyhall.games.{name}" for name in builtin_names()]
+    + [f"sqlalchemy.dialects.{name}" for name in ("postgresql", "sqlite")]
 )
 
 
