@@ -3,7 +3,7 @@
     python -m benchmarks.fuzz
     PYTHONPATH=. python benchmarks/interpreted.py benchmarks/fuzz.py    # so that coverage sees into compiled modules
 
-Each distinct failure is printed as a line for `FOUND` in tests/test_parsers.py. A hang or a crash stops the run, and
+Each distinct failure is printed with its parser and its input: make it a test. A hang or a crash stops the run, and
 libFuzzer saves its input, whose first byte is the parser's number.
 """
 

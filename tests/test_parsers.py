@@ -8,9 +8,6 @@ AWKWARD = ["9" * 20, "9" * 5000, "1e999", "nan", "-", "0", "²", "٣", "İ", "\0
 PATCHES = st.sampled_from([*AWKWARD, *" \"'\\,;:=.%~/@[](){}"]).map(str.encode) | st.binary(max_size=3)
 EDITS = st.lists(st.tuples(st.integers(0, 999), st.integers(0, 6), PATCHES), min_size=1, max_size=3)
 
-# Each of these once made its parser fail.
-FOUND = []
-
 
 @pytest.mark.parametrize("name", PARSERS)
 def test_the_samples_are_good_so_that_damage_to_them_reaches_deep(name):
@@ -27,8 +24,3 @@ def test_damaged_input_is_read_or_refused(name, which, edits):
         place %= len(data) + 1
         data = data[:place] + patch + data[place + cut :]
     parser.attempt(data)
-
-
-@pytest.mark.parametrize(("name", "data"), FOUND)
-def test_what_fuzzing_has_found_is_read_or_refused(name, data):
-    PARSERS[name].attempt(data)
