@@ -110,7 +110,7 @@ def _judge(state: State, move: str, report: Report, best: Value, played: Value, 
     note = "Won by force." if has_win else "Lost by force." if loses else ""
     if verdict is not None:
         better = f"{written[0]} won by force" if had_win else f"{written[0]} was better"
-        note = f"{'This loses by force. ' * loses}{better}."
+        note = f"{'This loses by force. ' * (loses and (best.win_in or 0) >= 0)}{better}."
     values = {"best": vars(best), "played": vars(played), "verdict": verdict, "note": note}
     return {"seat": seat, "depth": report.depth, "pv": pv, "written": written} | values
 

@@ -162,12 +162,14 @@ class Position(Event):
 class Record(Event):
     type: Literal["record"] = "record"
     record: dict[str, Any]
+    imported: bool = False  # even if its `source` says that it was played, it was not played here
 
 
 class Matches(Event):
     type: Literal["matches"] = "matches"
     records: list[dict[str, Any]]
     more: bool
+    imported: list[str] = []  # the ids of those that are
 
 
 class Explore(Event):

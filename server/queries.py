@@ -31,7 +31,8 @@ async def _stored(archive: Archive, match_id: str) -> StoredMatch:
 
 
 async def record(archive: Archive, match_id: str) -> events.Record:
-    return events.Record(record=(await _stored(archive, match_id)).record.model_dump())
+    stored = await _stored(archive, match_id)
+    return events.Record(record=stored.record.model_dump(), imported=stored.imported)
 
 
 async def export(archive: Archive, request: requests.Export) -> events.Export:
@@ -58,12 +59,13 @@ async def matches(archive: Archive, request: requests.Matches) -> events.Matches
     records: list[dict[str, object]] = []
     size = 0
     for each in found[: request.limit]:
-        fields = each.model_dump(exclude={"plies"} if request.brief else None)
+        fields = each.record.model_dump(exclude={"plies"} if request.brief else None)
         size += len(msgpack.packb(fields))
         if records and size > _PAGE_BYTES:
             break
         records.append(fields)
-    return events.Matches(records=records, more=len(found) > len(records))
+    imported = [each.record.match for each in found[: len(records)] if each.imported]
+    return events.Matches(records=records, more=len(found) > len(records), imported=imported)
 
 
 async def player(archive: Archive, name: str, online: bool) -> events.Player:

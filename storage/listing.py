@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -39,10 +39,10 @@ def running(connection: Connection) -> list[StoredMatch]:
 
 def page(
     connection: Connection, wanted: Filter, past: str | None, limit: int, oldest_first: bool = False, plies: bool = True
-) -> list[MatchRecord]:
+) -> list[StoredMatch]:
     """`past` is the id of the last match on the page before. Without `plies`, a record's list of them is empty."""
     ids = _find(connection, wanted, past, limit, oldest_first)
-    return [stored.record for stored in _load(connection, ids, plies)]
+    return _load(connection, ids, plies)
 
 
 def reports(connection: Connection, wanted: Filter, limit: int) -> list[tuple[StoredMatch, int]]:
@@ -149,7 +149,11 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[Sequence[Any]]
             for _, _, _, think, lag, clock, comment, info in (played if plies else ())
         ],
     )
-    return StoredMatch(record, tuple(seated), row.margin_ms, row.rulings, row.public, row.ladder_key, row.fixture)
+    imported = row.fingerprint is not None
+    if imported:  # no account here sits in it, whatever its names
+        seated = [replace(seat, player_key="") for seat in seated]
+    terms = (row.margin_ms, row.rulings, row.public, row.ladder_key, row.fixture)
+    return StoredMatch(record, tuple(seated), *terms, imported)
 
 
 def _timestamp(ms: int | None) -> str | None:

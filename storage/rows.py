@@ -49,6 +49,7 @@ class StoredMatch:
     public: bool
     ladder_key: str | None
     fixture: int | None
+    imported: bool = False
 
 
 @dataclass(frozen=True)

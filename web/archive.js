@@ -47,8 +47,8 @@ export function matchList(wanted, query, ready) {
     return `${location.pathname}?${next}`.replace(/\?$/, "");
   };
   link.ask("matches", { ...wanted, before, limit: PAGE, brief: true }).then(
-    ({ records, more }) => fill(list,
-      records.length ? h("ul.rows", records.map(row)) : h("p.dim", "No stored match fits."),
+    ({ records, more, imported }) => fill(list,
+      records.length ? h("ul.rows", records.map((record) => row(record, imported.includes(record.match)))) : h("p.dim", "No stored match fits."),
       h("nav.actions", { "aria-label": "Pages" },
         before && h("a.button", { href: pageAt(null) }, "Newest"),
         more && h("a.button", { href: pageAt(records.at(-1).match) }, "Older"))),
@@ -64,10 +64,10 @@ function dateOf({ started_at, source, tags }) {
   return h("time", { datetime: started_at.slice(0, 10) }, date.toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" }));
 }
 
-function row(record) {
+function row(record, imported) {
   const { match, game, time, ladder, players, scores, utilities, reason, moves, voided, source, tags } = record;
   const event = source === "import" && /[^?\s]/.test(tags.Event ?? "") && tags.Event;
-  const facts = [session.title(game), terms(time, source === "import"), counted(moves.length, "move"), voided && "void", ladder ?? event];
+  const facts = [session.title(game), terms(time, imported), counted(moves.length, "move"), voided && "void", ladder ?? event];
   const alone = players.length === 1 && utilities && `utility ${utilities[0]}`; // it always scores 1
   const result = scores ? alone || scores.map(points).join(" – ") : reason === "unknown" ? "No result" : reason ? capital(reason) : h("span.badge", "Live");
   const date = dateOf(record);

@@ -8,6 +8,7 @@ const MOST_ASKED = 4; // so that a held key skips the boards that the server has
 export class Line {
   state = null;
   record = null;
+  imported = false;
   infos = []; // by ply, where they may be shown
   #views = new Map();
   #asked = 0;
@@ -43,10 +44,6 @@ export class Line {
 
   get running() {
     return this.state !== null && this.state.reason === null;
-  }
-
-  get imported() {
-    return this.record?.source === "import";
   }
 
   /** An imported name is only text: whoever has it here is someone else. Until the record comes, that is not known. */
@@ -87,7 +84,7 @@ export class Line {
   }
 
   async #fetchRecord() {
-    this.record = (await link.ask("record", { match: this.#id })).record;
+    ({ record: this.record, imported: this.imported } = await link.ask("record", { match: this.#id }));
     this.record.plies.forEach(({ info }, ply) => (this.infos[ply] = info ?? this.infos[ply]));
     this.#changed();
   }

@@ -139,6 +139,8 @@ async def test_a_running_server_shows_an_import_and_is_backed_up_whole(server, j
     assert (await ada.ask("player", name="Ada"))["results"] == [{"game": "chess", "wins": 1, "draws": 0, "losses": 0}]
 
     imported = (await ada.ask("matches"))["records"][1]
+    assert (await ada.ask("record", match=imported["match"]))["imported"] is True
+    assert (await ada.ask("watch", match=imported["match"]))["seat"] is None
     viewer = await join(views=True)
     state = await viewer.ask("watch", match=imported["match"])
     assert (state["written"][-1], state.get("notice")) == ("e4", None)

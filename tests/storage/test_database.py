@@ -101,7 +101,7 @@ async def test_pages_are_newest_first_and_filtered(database):
             await add_match(journal, match, game, players)
 
         async def page(before=None, limit=10, **wanted):
-            return "".join(each.match for each in await archive.page(Filter(**wanted), before, limit))
+            return "".join(each.record.match for each in await archive.page(Filter(**wanted), before, limit))
 
         assert [await page(), await page(limit=2), await page(before="2")] == ["321", "32", "1"]
         assert [await page(game="dots"), await page(game="dots,rows=2"), await page(player_key="c")] == [
@@ -110,7 +110,7 @@ async def test_pages_are_newest_first_and_filtered(database):
             "32",
         ]
         assert [await page(game="dots", player_key="a"), await page(game="dots", before="3")] == ["1", "1"]
-        assert [each.match for each in await archive.page(Filter(), "1", 10, oldest_first=True)] == ["2", "3"]
+        assert [each.record.match for each in await archive.page(Filter(), "1", 10, oldest_first=True)] == ["2", "3"]
 
 
 def test_one_server_holds_the_lock_at_a_time_by_whatever_name(database, tmp_path):

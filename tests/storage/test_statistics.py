@@ -59,7 +59,7 @@ def recount(records):
 
 
 async def assert_equal_to_a_recount(archive, database):
-    expected = recount(await archive.page(Filter(), None, 10_000))
+    expected = recount(each.record for each in await archive.page(Filter(), None, 10_000))
     for (game_id, _), (state, outcomes, orders, moves) in expected.items():
         game = load_game(game_id)
 
@@ -110,7 +110,7 @@ async def live_through(database, steps, rng):
                     if result is not None:
                         await journal.end_match(match, Ending(result, False))
             elif step == "void":
-                for record in await archive.page(Filter(), None, 100):
+                for record in (each.record for each in await archive.page(Filter(), None, 100)):
                     if record.scores is not None and rng.random() < 0.3:
                         await journal.void_match(record.match)
             elif step == "import":
