@@ -7,6 +7,8 @@ import json
 from contextlib import suppress
 from typing import NoReturn
 
+from pydantic import ValidationError
+
 from ..games import GameError, load_game
 from ..games.catalog import added_sources
 from ..protocol import Client, ConnectionLost, Refused, events, requests
@@ -53,10 +55,13 @@ async def _analyse(client: Client, match: events.TakeReview) -> str | None:
                 found = json.loads(await process.read())
             ply = found["ply"]
             if found["finding"] is not None:
-                await Librarian(client, True).store(game.id, match.start, match.moves[:ply], found["finding"])
+                with suppress(ValidationError, Refused):  # an import's start may be too long for the wire
+                    await Librarian(client, True).store(game.id, match.start, match.moves[:ply], found["finding"])
             await client.request(
                 requests.Reviewed(match=match.match, evaluation=evaluation, ply=ply, review=found["review"])
             )
+    except ValueError:
+        return "its rules gave a move or a score that cannot be stored"
     except TimeoutError:
         return f"one position took more than {_SILENCE_S} s"
     except EOFError:

@@ -107,10 +107,11 @@ def _judge(state: State, move: str, report: Report, best: Value, played: Value, 
     for each in pv:
         written.append(state.format_move(each)[:200])
         state = state.play(each)
-    note = "Won by force." if has_win else "Lost by force." if loses else ""
+    how = "with best play by all" if by_utility else "by force"  # max^n cannot know how others break their ties
+    note = f"Won {how}." if has_win else f"Lost {how}." if loses else ""
     if verdict is not None:
-        better = f"{written[0]} won by force" if had_win else f"{written[0]} was better"
-        note = f"{'This loses by force. ' * (loses and (best.win_in or 0) >= 0)}{better}."
+        better = f"{written[0]} won {how}" if had_win else f"{written[0]} was better"
+        note = f"This loses {how}. " * (loses and (best.win_in or 0) >= 0) + f"{better}."
     values = {"best": vars(best), "played": vars(played), "verdict": verdict, "note": note}
     return {"seat": seat, "depth": report.depth, "pv": pv, "written": written} | values
 

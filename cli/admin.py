@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import typer
 
 from ..protocol import events, requests
+from ..protocol.names import name_key
 from ..records.spreadsheet import to_csv
 from ..storage.location import beside
 from . import options
@@ -84,8 +85,10 @@ def roster(
     rows = [requests.Member(name=each.name, columns=each.columns) for each in members]
     batches = (requests.Roster(add=rows[at : at + _MEMBERS_AT_ONCE]) for at in range(0, len(rows), _MEMBERS_AT_ONCE))
     answers, own_address = _ask(read_where(context, db, server), admin_token, *batches)
-    tokens = {each["name"]: each["token"] for answer in answers for each in answer.members if each["token"]}
-    _hand_out([vars(each) | {"token": tokens.get(each.name)} for each in members], address or own_address, json)
+    tokens = {name_key(each["name"]): each["token"] for answer in answers for each in answer.members if each["token"]}
+    _hand_out(
+        [vars(each) | {"token": tokens.get(name_key(each.name))} for each in members], address or own_address, json
+    )
     note(
         f"{len(tokens)} joined the roster."
         + (f" {len(members) - len(tokens)} were on it already, and keep their tokens." * (len(tokens) < len(members)))

@@ -28,16 +28,16 @@ def command(
     db: options.Database = None,
     server: options.Server = None,
 ) -> None:
-    """Write stored matches to standard output, oldest first."""
+    """Write finished matches to standard output, oldest first."""
     chosen = kind.strip().lower()
     if chosen not in FORMATS:
         raise WrongUsage(f"--format is one of {', '.join(FORMATS)}, not {quoted(kind)}")
-    count = run(_export(read_where(context, db, server), filters.read(game, player, ladder), limit, chosen))
-    note(f"Exported {counted(count, 'match', 'matches')}.")
+    count, running = run(_export(read_where(context, db, server), filters.read(game, player, ladder), limit, chosen))
+    note(f"Exported {counted(count, 'match', 'matches')}." + f" Left out {running:,} still running." * bool(running))
 
 
-async def _export(where: Where, query: requests.Matches, limit: int | None, kind: str) -> int:
-    count, last = 0, None
+async def _export(where: Where, query: requests.Matches, limit: int | None, kind: str) -> tuple[int, int]:
+    count, running, last = 0, 0, None
     async with open_records(where) as ask:
         if limit is not None:  # begin after the newest that is not wanted
             async for record in stored_matches(ask, query.model_copy(update={"brief": True}), limit + 1):
@@ -46,6 +46,9 @@ async def _export(where: Where, query: requests.Matches, limit: int | None, kind
         write = sys.stdout.buffer.write  # so that no platform changes a line's end
         write(header(kind).encode())
         async for record in stored_matches(ask, query.model_copy(update={"oldest_first": True, "after": last}), limit):
-            write(write_match(record, kind).encode())
-            count += 1
-    return count
+            if record.reason is None:  # a copy of it could never be given its result
+                running += 1
+            else:
+                write(write_match(record, kind).encode())
+                count += 1
+    return count, running

@@ -5,12 +5,14 @@ The paths are kept in the user's configuration folder. One that came with a data
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..games import Game
+from ..games import Game, GameError, load_game
 from ..games.catalog import add_source
 from ..games.gamefile import digest_of, read_source
+from ..records import MatchRecord
 from ..storage.private import config_folder
 
 
@@ -29,6 +31,17 @@ def recall(name: str, rules_version: str) -> None:
     except (OSError, UnicodeError):
         return
     add_source(path, read_source(path))
+
+
+def recall_for(records: Iterable[MatchRecord]) -> None:
+    """Load what can be found of the games of these matches. A game that is loaded already stays as it is."""
+    for record in records:
+        name = record.game.partition(",")[0]
+        try:
+            load_game(name)
+        except GameError:
+            with suppress(GameError):
+                recall(name, record.rules_version)
 
 
 def _note(name: str, rules_version: str) -> Path:

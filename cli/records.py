@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import asyncio
+import itertools
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
 from ..games import load_game
 from ..protocol import Refused, events, requests
+from ..protocol.names import name_key
 from ..records import MatchRecord
 from ..storage.errors import StorageError
 from ..storage.location import Location
+from . import game_paths
 from .errors import WrongUsage
+from .output import note
 from .where import Where, remote_venue
 
 Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard | requests.Explore | requests.Stats
@@ -27,11 +33,12 @@ async def open_records(where: Where) -> AsyncIterator[Ask]:
         async with remote_venue(where).connect() as client:
             yield client.request
         return
-    from ..server import explorer, queries
+    from ..server import counters, explorer, queries
     from ..server.ladder_book import read_book
     from ..server.leaderboards import rank
     from ..storage.archive import Archive
     from ..storage.database import open_reader
+    from ..storage.listing import Filter
 
     with open_reader(where) as engine:
         archive = Archive(engine)
@@ -43,6 +50,10 @@ async def open_records(where: Where) -> AsyncIterator[Ask]:
                 case requests.Matches():
                     return await queries.matches(archive, request)
                 case requests.Stats():
+                    newest = await archive.page(
+                        Filter(None, name_key(request.name)), None, counters.MATCHES, plies=False
+                    )
+                    game_paths.recall_for({each.record.game: each.record for each in reversed(newest)}.values())
                     return await queries.stats(archive, request)
                 case requests.Explore():
                     game = load_game(request.game)
@@ -59,12 +70,24 @@ async def _count(database: Location, game_id: str) -> bool:
     from ..storage.side_writer import open_side_writer
     from ..storage.statistics import catch_up
 
-    try:
-        with open_side_writer(database) as writer:
-            catch_up(writer, game_id=game_id)
-    except StorageError:  # it may be ours only to read
-        return False
-    return True
+    def count() -> None:
+        try:
+            with open_side_writer(database) as writer:
+                catch_up(writer, game_id=game_id)
+        except StorageError:  # it may be ours only to read
+            return
+        counted.set()
+
+    counted = threading.Event()
+    thread = threading.Thread(target=count, daemon=True)  # so that Ctrl-C need not wait for it
+    thread.start()
+    for polls in itertools.count():
+        if not thread.is_alive():
+            break
+        if polls == 200:
+            note("Counting the positions of new matches.")
+        await asyncio.sleep(0.01)
+    return counted.is_set()
 
 
 async def ask_once(where: Where, query: Query) -> Any:

@@ -16,12 +16,13 @@ from ..games import GameError, State, load_game
 from ..protocol import Client, Refused, events, requests
 from ..protocol.findings import ReviewedPly
 from ..records import MatchRecord
-from . import options
+from . import game_paths, options
 from .errors import Failure
 from .output import counted, plain, print_json, score_text, warn_if_interpreted
+from .records import ask_once
 from .running import first_of, run
 from .tables import new_table
-from .where import Venue, open_venue, read_where, require_database
+from .where import Where, open_venue, read_where, require_database
 
 _MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
 _POLL_S = 0.2
@@ -37,44 +38,41 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Analyse a finished match: the score after each move, the mistakes, and what was better. It is stored."""
-    rules = None if game is None else options.read_game(game)
-    where = require_database(read_where(context, db, server))
-
-    async def fetch() -> tuple[MatchRecord, list[ReviewedPly]]:
-        async with open_venue(where, rules, admin_token) as venue, venue.connect() as client:
-            return await _review(venue, client, options.read_match_id(match))
-
-    record, plies = run(fetch())
+    options.read_games([game] if game else [])
+    record, plies = run(
+        _review(require_database(read_where(context, db, server)), options.read_match_id(match), admin_token)
+    )
     if json:
         rows = [{"move": move, **ply.model_dump()} for move, ply in zip(record.moves, plies, strict=True)]
         return print_json({"match": record.match, "plies": rows})
     _show(record, plies)
 
 
-async def _review(venue: Venue, client: Client, match: str) -> tuple[MatchRecord, list[ReviewedPly]]:
+async def _review(where: Where, match: str, admin_token: str | None) -> tuple[MatchRecord, list[ReviewedPly]]:
     try:
-        record = MatchRecord.model_validate((await client.request(requests.Record(match=match), events.Record)).record)
-        answer = await client.request(requests.Review(match=match), events.Review)
+        record = MatchRecord.model_validate((await ask_once(where, requests.Record(match=match))).record)
+        game_paths.recall_for([record])
+        async with open_venue(where, None, admin_token) as venue, venue.connect() as client:
+            if (plies := await _await_review(client, match, own_analyst=False)) is None:
+                if venue.admin_token is None:
+                    raise Failure("this server runs no house bots to analyse; its organiser can, with --admin-token")
+                warn_if_interpreted()
+                async with venue.connect() as analyst:
+                    plies = await first_of(_await_review(client, match, own_analyst=True), analyse_matches(analyst))
     except Refused as refusal:
         raise Failure(f"{match}: {refusal}") from None
-    if answer.plies is not None:
-        return record, answer.plies
-    if answer.status != "no_analyst":
-        return record, await _await_review(client, match)
-    if venue.admin_token is None:
-        raise Failure(
-            "this server runs no house bots, so nobody there can analyse; its organiser can, with --admin-token"
-        )
-    warn_if_interpreted()
-    async with venue.connect() as analyst:
-        return record, await first_of(_await_review(client, match), analyse_matches(analyst))
+    assert plies is not None
+    return record, plies
 
 
-async def _await_review(client: Client, match: str) -> list[ReviewedPly]:
+async def _await_review(client: Client, match: str, own_analyst: bool) -> list[ReviewedPly] | None:
+    """None when the server has no analyst, unless our own is about to arrive."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task, start = progress.add_task("Waiting for the analyst", total=None), True
         while (answer := await client.request(requests.Review(match=match, start=start), events.Review)).plies is None:
+            if answer.status == "no_analyst" and not own_analyst:
+                return None
             if answer.status == "failed":
                 raise Failure(f"{match} could not be analysed: {answer.detail}")
             if answer.status == "running":

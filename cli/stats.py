@@ -42,7 +42,9 @@ def command(
     if json:
         return print_json(found.model_dump(exclude={"type", "re"}))
     if not found.reports:
-        return note(f"No finished match holds a search's counters from a bot named {found.name}.")
+        return note(
+            f"No finished match holds a search's counters from a bot named {found.name}. A user's game needs its rules: --game FILE.py"
+        )
     console = Console(highlight=False)
     for report in found.reports:
         matches = counted(report["matches"], "match", "matches")

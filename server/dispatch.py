@@ -105,7 +105,7 @@ class Dispatch:
             case requests.Lobby():
                 self._noticeboard.read(connection, request.follow, reply)
             case requests.Position():
-                reply.send(queries.position(self.shelf.find(request.game, or_recalled=True), request))
+                reply.send(queries.position(self.shelf.find_stored(request.game), request))
             case requests.Player():
                 online = bool(self.hall.connections(Identity(name_key(request.name))))
                 reply.send(await queries.player(self._archive, request.name, online))

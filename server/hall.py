@@ -11,6 +11,7 @@ from ..games import GameError, UnknownGame
 from ..games.errors import rules_notice
 from ..protocol import events
 from ..protocol.errors import Refused
+from ..protocol.limits import LONGEST_TIME_MS
 from ..protocol.names import HOUSE_PREFIX
 from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
@@ -46,6 +47,7 @@ class Hall:
         """Take up every match that the last server left unfinished.
 
         One whose rules have changed or gone is aborted, though a `temporary` server leaves that to the next.
+        Players do not know such a server's address, so it waits for them without end.
         """
         for stored in await self._archive.running():
             record = stored.record
@@ -58,7 +60,7 @@ class Hall:
                 why = f"its moves can no longer be played: {error}"
             if why is None:
                 self._register(referee)
-                referee.reopen(wait_ms)
+                referee.reopen(LONGEST_TIME_MS if temporary and stored.ladder_key is None else wait_ms)
             elif not temporary:
                 log.warning("Match %s is aborted: %s", record.match, why)
                 await self._services.journal.end_match(record.match, Ending(results.aborted(why), False))

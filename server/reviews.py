@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
+from ..games import GameError
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.findings import ReviewedPly
@@ -39,18 +41,18 @@ class Reviews:
 
     async def ask(self, connection: Connection, request: requests.Review) -> events.Review:
         match = request.match
-        if match not in self.jobs:
+        if match not in self.jobs or not self._analysts:
             if stored := await self._archive.review(match):
                 plies = [ReviewedPly(**each) for each in stored[1]]
-                count = len(plies)
-                return events.Review(match=match, status="done", done=count, total=count, plies=plies)
+                return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
             record = await self._reviewable(match)
-            if request.start and self._analysts and match not in self.jobs:
+            idle = partial(events.Review, match=match, done=0, total=len(record.moves))
+            if not self._analysts:
+                return idle(status="no_analyst")
+            if match not in self.jobs and not request.start:
+                return idle(status="failed" if match in self._failures else "none", detail=self._failures.get(match))
+            if match not in self.jobs:
                 self._queue(record, connection.identity)
-            elif match not in self.jobs:
-                why = self._failures.get(match)
-                status = "no_analyst" if not self._analysts else "failed" if why else "none"
-                return events.Review(match=match, status=status, done=0, total=len(record.moves), detail=why)  # type: ignore[arg-type]
         job = self.jobs[match]
         return events.Review(
             match=match,
@@ -69,7 +71,13 @@ class Reviews:
             raise Refused("bad_message", "a match is analysed only once it is over")
         if not 0 < len(record.moves) <= self._limits.review_plies:
             raise Refused("bad_message", f"a match to analyse has 1 to {self._limits.review_plies:,} plies")
-        if self._shelf.find_stored(record.game).rules_version != record.rules_version:
+        try:
+            game = self._shelf.recall(record.game)
+        except GameError:
+            raise Refused(
+                "not_found", f"the rules of {record.game} are not loaded; give their file with --game"
+            ) from None
+        if game.rules_version != record.rules_version:
             raise Refused("not_found", f"the rules of {record.game} have changed since this match")
         return record
 

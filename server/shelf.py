@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from ..games import Game, GameError, State, load_game
+from ..games import Game, GameError, State, builtin_names, load_game
 from ..games.catalog import game_id, without_seed
 from ..games.contract import is_legal, open_moves, played
 from ..games.errors import BadPosition, quoted
@@ -47,9 +47,15 @@ class Shelf:
         return game
 
     def find_stored(self, spec: str) -> Game:
-        """Also with options that are not on offer, which an import or an earlier server may have stored."""
+        """Also a built-in game with options that are not on offer, which imports may have.
+
+        Never a user's game with options of the asker's choice, since its code has no limit on time.
+        """
+        identity = self._identify(spec)
+        if identity.partition(",")[0] not in builtin_names():
+            return self.find(spec, or_recalled=True)
         try:
-            return self._games.get(spec) or load_game(spec)
+            return load_game(identity)
         except GameError as error:
             raise Refused("not_found", str(error)) from None
 

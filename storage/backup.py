@@ -16,15 +16,15 @@ def back_up(database: Path, copy: Path) -> None:
     except OSError as error:
         raise StorageError(f"cannot write in {copy.parent}: {error.strerror}") from None
     try:
-        with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(name)) as target:
-            source.backup(target)  # in one step, which reads one snapshot and holds up no writer
-            target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
-            if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise StorageError(f"{database} is damaged: {verdict}")
-        os.fsync(descriptor)
+        with os.fdopen(descriptor, "wb") as file:
+            with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(name)) as target:
+                source.backup(target)  # in one step, which reads one snapshot and holds up no writer
+                target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
+                if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise StorageError(f"it is damaged: {verdict}")
+            os.fsync(file)
+        Path(name).replace(copy)
     except (sqlite3.Error, OSError, StorageError) as error:
-        os.close(descriptor)
-        Path(name).unlink()
         raise StorageError(f"cannot copy {database} to {copy}: {error}") from None
-    os.close(descriptor)
-    Path(name).replace(copy)
+    finally:
+        Path(name).unlink(missing_ok=True)

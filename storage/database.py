@@ -7,6 +7,7 @@ between threads, or greenlets, several times for each statement, and that was mo
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from .errors import DatabaseInUse, StorageError
 from .location import Location, Postgres
 from .lock import Lock, server_lock
 from .schema import REVISION
+
+_UPGRADE_PATIENCE_S = 15
 
 # A PostgreSQL server that has silently gone is given up after about ten seconds.
 _PATIENCE = {
@@ -73,23 +76,27 @@ def open_writer(location: Location) -> Iterator[Writer]:
 
 def require_current(location: Location, create: bool = False) -> None:
     """Make sure that the database is there and has this release's schema."""
-    revision = None
-    if not isinstance(location, Path) or os.path.isfile(location):
-        with connect(location, [], []) as engine, explained(f"cannot open {location}"), engine.connect() as connection:
-            revision = _revision(connection, location)
-        if revision is None and not create:
-            raise StorageError(f"{location} is empty: no server has stored anything in it")
-    elif not create:
-        raise StorageError(f"there is no database at {location}; name one with --db, or a server with --server")
-    if revision != REVISION:
+    deadline_s = time.monotonic() + _UPGRADE_PATIENCE_S
+    while not _is_current(location, create):
         try:
             with open_writer(location):
-                pass
-        except DatabaseInUse:
-            raise StorageError(
-                f"{location} is held by a server that is just starting, or is of an older release; "
-                "try again, or use --server"
-            ) from None
+                return
+        except DatabaseInUse:  # most likely by another command, which is doing the same
+            if time.monotonic() > deadline_s:
+                raise StorageError(f"a server of an older release holds {location}; stop it, or use --server") from None
+            time.sleep(0.1)
+
+
+def _is_current(location: Location, create: bool) -> bool:
+    if isinstance(location, Path) and not os.path.isfile(location):
+        if not create:
+            raise StorageError(f"there is no database at {location}; name one with --db, or a server with --server")
+        return False
+    with connect(location, [], []) as engine, explained(f"cannot open {location}"), engine.connect() as connection:
+        revision = _revision(connection, location)
+    if revision is None and not create:
+        raise StorageError(f"{location} is empty: no server has stored anything in it")
+    return revision == REVISION
 
 
 @contextmanager
@@ -99,10 +106,10 @@ def connect(location: Location, pragmas: list[str], settings: list[str], **optio
         statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
         try:
             url = make_url(location.url).set(drivername="postgresql+psycopg")
+            url = url.update_query_dict({name: value for name, value in _PATIENCE.items() if name not in url.query})
+            engine = create_engine(url, paramstyle="format", hide_parameters=True, **options)
         except (ArgumentError, ValueError):
             raise StorageError(f"cannot read the address of {location}") from None
-        url = url.update_query_dict({name: value for name, value in _PATIENCE.items() if name not in url.query})
-        engine = create_engine(url, paramstyle="format", hide_parameters=True, **options)
     else:
         statements = [f"PRAGMA {pragma}" for pragma in pragmas]
         engine = create_engine(

@@ -51,7 +51,10 @@ def reports(connection: Connection, wanted: Filter, limit: int) -> list[tuple[St
     own = select(matches.c.id, seats.c.seat).join_from(seats, matches)
     own = own.where(matches.c.id.in_(ids), matches.c.reason.is_not(None), matches.c.fingerprint.is_(None))
     sat = {
-        row.id: row.seat for row in connection.execute(own.where(seats.c.bot, seats.c.player_key == wanted.player_key))
+        row.id: row.seat
+        for row in connection.execute(
+            own.where(~matches.c.voided, seats.c.bot, seats.c.player_key == wanted.player_key)
+        )
     }
     return [(stored, sat[stored.record.match]) for stored in _load(connection, [each for each in ids if each in sat])]
 

@@ -10,6 +10,11 @@ from urllib.parse import parse_qsl, urlsplit
 from .errors import StorageError
 from .private import config_folder
 
+_HOW_TO_WRITE = (
+    "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # in the password "
+    "as %40 %2F %3F %23; or leave the password out, and set PGPASSWORD"
+)
+
 
 @dataclass(frozen=True, repr=False)
 class Postgres:
@@ -31,6 +36,8 @@ def read_location(text: str) -> Location:
     kind = scheme.partition("+")[0].lower()
     if is_url and kind in ("postgresql", "postgres"):
         return _postgres(f"postgresql://{rest}")
+    if re.match(r"postgres(ql)?(\+\w+)?:", scheme, re.IGNORECASE):  # a mistyped URL is no file's name to repeat
+        raise StorageError(_HOW_TO_WRITE)
     if is_url and (kind != "sqlite" or not rest.startswith("/")):
         raise StorageError(
             f"cannot use a {scheme}:// database: give a SQLite file's path, or postgresql://USER@HOST/DATABASE"
@@ -53,10 +60,7 @@ def _postgres(url: str) -> Postgres:
         if parts.netloc.count("@") > 1 or parts.fragment or not re.fullmatch("/[^/@]+", parts.path):
             raise ValueError
     except ValueError:
-        raise StorageError(
-            "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # in the password "
-            "as %40 %2F %3F %23; or leave the password out, and set PGPASSWORD"
-        ) from None
+        raise StorageError(_HOW_TO_WRITE) from None
     return Postgres(f"postgresql://{f'[{host}]' if ':' in host else host}:{port}{parts.path}", url)
 
 

@@ -132,6 +132,7 @@ async def test_a_running_server_shows_an_import_and_is_backed_up_whole(server, j
     await play(match, [ada, bo], ["g1f3"])
     await asyncio.to_thread(plyhall, "import", "-", input=REPETITION)
     assert (await ada.ask("explore", game="chess"))["games"] == 1  # a running match is not counted
+    assert "Left out 1 still running" in (await asyncio.to_thread(plyhall, "export", "--format=pgn")).stderr
     await bo.ask("resign", match=match)
     found = await ada.ask("explore", game="chess")
     assert (found["games"], found["wins"], found["complete"]) == (2, [2, 0], True)

@@ -4,10 +4,12 @@ import asyncio
 
 import pytest
 
+from plyhall.games import add_game
 from plyhall.protocol.passes import make_pass
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
+from tests import needs
 from tests.commands import plyhall, plyhall_json
 from tests.wire import Wire, play, record, start_match
 
@@ -91,6 +93,7 @@ async def test_reviews_wait_in_a_bounded_queue_and_outlive_an_analyst(database):
         assert (await bo.ask("review", match=second, start=True))["ahead"] == 1
         assert (await cy.ask("review", match=third, start=True))["code"] == "busy"
         await fleeting.socket.close()
+        assert (await ada.ask("review", match=first))["status"] == "no_analyst"
 
         steady = await analyst()
         await steady.expect("take_review", match=first, moves=["1"])
@@ -121,3 +124,28 @@ def test_analyse_keeps_its_search_in_the_database():
     (first,), (second,) = plyhall_json(*ask), plyhall_json(*ask)
     assert first["nodes"] > 0 == second["nodes"]
     assert (second["move"], second["score"], second["depth"]) == (first["move"], first["score"], 9)
+
+
+async def test_a_commands_own_server_runs_no_absent_players_clock(database):
+    async with run_server(Settings(database, port=0)) as server:
+        ada, bo = await Wire.join(server.url, "Ada", bot=True), await Wire.join(server.url, "Bo", bot=True)
+        match = await start_match(ada, bo, time={"move_ms": 700})
+    async with run_server(Settings(database, port=0, temporary=True, restart_wait_ms=0)) as server:
+        await asyncio.sleep(1.2)
+        assert (await record(server.url, match))["reason"] is None
+
+
+async def test_a_users_game_is_explored_only_with_the_options_on_offer(database):
+    isolation = add_game(str(needs.ROOT / "examples/isolation.py"))
+    async with run_server(Settings(database, port=0, games=(isolation,))) as server:
+        guest = await Wire.join(server.url)
+        answers = [
+            await guest.ask("explore", game=game) for game in ("isolation", "isolation,size=6", "dotsandboxes,rows=2")
+        ]
+        assert [each.get("code") for each in answers] == [None, "not_found", None]
+
+
+def test_a_users_game_is_reviewed_and_summed_up_without_naming_its_file_again():
+    plyhall("ladder", needs.ROOT / "examples/noughts.py", "--bot=search,depth=2", "--bot=random", "--pairs=1")
+    assert plyhall_json("stats", "search")[0]["reports"][0]["game"] == "noughts"
+    assert plyhall_json("review", plyhall_json("matches")[0]["match"])[0]["plies"][-1]["played"]["proved"]

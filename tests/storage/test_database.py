@@ -124,7 +124,13 @@ def test_one_server_holds_the_lock_at_a_time_by_whatever_name(database, tmp_path
 
 
 @pytest.mark.parametrize(
-    "url", ["postgresql://me:se@cret@host/db", "postgres://me:se/cret@host/db", "postgresql://host"]
+    "url",
+    [
+        "postgresql://me:se@cret@host/db",
+        "postgres://me:se/cret@host/db",
+        "postgresql://host",
+        "postgresql:/me:secret@host/db",
+    ],
 )
 def test_a_postgresql_address_that_cannot_be_read_is_not_repeated(url):
     with pytest.raises(StorageError, match="write it as") as refusal:
