@@ -11,7 +11,9 @@ serve: build
 	@echo "The plyhall command is $(CURDIR)/$(BIN)/plyhall"
 	@exec $(BIN)/plyhall serve $(ARGS)
 
+# The tests start many processes, and each would compile the source again where Python may not write its cache.
 test: .venv/dev build
+	@$(BIN)/python -m compileall -q $(FOLDERS)
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 # mypy reads the folders under their installed names, through a tree of links.

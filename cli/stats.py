@@ -42,9 +42,7 @@ def command(
     if json:
         return print_json(found.model_dump(exclude={"type", "re"}))
     if not found.reports:
-        return note(
-            f"No finished match holds a search's counters from a bot named {found.name}. A user's game needs its rules: --game FILE.py"
-        )
+        return note(f"No finished match has counters from {found.name}. A user's game may need --game FILE.py.")
     console = Console(highlight=False)
     for report in found.reports:
         matches = counted(report["matches"], "match", "matches")

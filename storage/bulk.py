@@ -6,18 +6,20 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from importlib import import_module
 from itertools import chain
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Insert, Table, Update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, Dialect, Insert, Table, Update
+from sqlalchemy.dialects import registry
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 Row = tuple[Any, ...]
-Upsert = sqlite.Insert | postgresql.Insert
 
 _VALUES = re.compile(r"(?<= VALUES )\([^)]*\)")
-_DIALECTS = {"sqlite": sqlite.dialect(), "postgresql": postgresql.psycopg.dialect(paramstyle="format")}  # type: ignore[no-untyped-call]
 
 
 class Bulk:
@@ -32,7 +34,7 @@ class Bulk:
 
     def _compile(self, dialect: str, rows: int) -> tuple[str, Callable[[Row], Row] | None]:
         statement = self._statement(dialect) if callable(self._statement) else self._statement
-        compiled = statement.compile(dialect=_DIALECTS[dialect], column_keys=self._names)
+        compiled = statement.compile(dialect=_dialect(dialect), column_keys=self._names)
         order = [self._names.index(name) for name in compiled.positiontup or ()]
         sql = _VALUES.sub(lambda group: ", ".join([group[0]] * rows), str(compiled))
         return sql, None if order == list(range(len(self._names))) else itemgetter(*order)
@@ -54,8 +56,14 @@ class Bulk:
         return len(rows)
 
 
-def upsert(table: Table, dialect: str) -> Upsert:
-    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+def _dialect(name: str) -> Dialect:
+    kind: type[Dialect] = registry.load("sqlite" if name == "sqlite" else "postgresql.psycopg")
+    return kind(paramstyle="qmark" if name == "sqlite" else "format")  # type: ignore[call-arg]
+
+
+def upsert(table: Table, dialect: str) -> sqlite.Insert | postgresql.Insert:
+    insert: sqlite.Insert | postgresql.Insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    return insert
 
 
 def as_json(value: object) -> str | None:

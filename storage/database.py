@@ -20,7 +20,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from .errors import DatabaseInUse, StorageError
 from .location import Location, Postgres
 from .lock import Lock, server_lock
-from .schema import REVISION
+from .schema import REVISION, epochs, metadata
 
 _UPGRADE_PATIENCE_S = 15
 
@@ -66,7 +66,9 @@ def open_writer(location: Location) -> Iterator[Writer]:
             connection = engine.connect()
         with connection, server_lock(location, connection) as lock:
             with explained(f"cannot open {location}"):
-                if _revision(connection, location) != REVISION:
+                if (revision := _revision(connection, location)) is None:
+                    _create(connection)
+                elif revision != REVISION:
                     _upgrade(connection)
                 if isinstance(location, Path):
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
@@ -162,14 +164,28 @@ def _revision(connection: Connection, location: Location) -> str | None:
     return str(stored)
 
 
+def _create(connection: Connection) -> None:
+    """What the migrations would make, without the wait for Alembic."""
+    _begin_whole(connection)
+    metadata.create_all(connection, checkfirst=False)
+    connection.execute(epochs.insert().values(epoch=0))
+    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+    connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": REVISION})
+    connection.commit()
+
+
+def _begin_whole(connection: Connection) -> None:
+    """Python's sqlite3 begins no transaction for a CREATE, and a crash must not leave half a schema."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
 def _upgrade(connection: Connection, to: str = "head") -> None:
     from alembic import command  # slow to import, and seldom needed
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    if connection.dialect.name == "sqlite":
-        # Python's sqlite3 begins no transaction for a CREATE, and a crash must not leave half a schema.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    _begin_whole(connection)
     command.upgrade(config, to)
     connection.commit()

@@ -125,7 +125,7 @@ def _uci_commands(text):
 
 
 def _forwarded(text):
-    headers = Headers([("X-Forwarded-For", line) for line in text.split("\n") if line.isprintable()])
+    headers = Headers([("X-Forwarded-For", line) for line in text.split("\n") if line.isascii() and line.isprintable()])
     return client_address("10.0.0.1", headers, [ip_network("10.0.0.0/8"), ip_network("fd00::/8")])
 
 

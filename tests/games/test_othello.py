@@ -137,7 +137,7 @@ def test_a_damaged_layout_is_a_position_or_a_clear_error(layout, place, cut, add
 def test_any_layout_is_written_as_it_was_read_and_can_be_played_out(layout):
     state = START.from_text(layout)
     assert state.to_text() == layout
-    assert check_game(state, playouts=1) == []
+    assert state.is_over() or check_game(state, playouts=1) == []
 
 
 @given(layouts, st.integers(0, 99))

@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 
 from plyhall.records import Result
 from plyhall.storage import schema
-from plyhall.storage.database import open_reader, open_writer
+from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
 from plyhall.storage.listing import Filter
 from plyhall.storage.location import read_location
@@ -22,7 +22,11 @@ def database(either):
     return either
 
 
-def test_the_migrations_make_exactly_the_schema(database):
+@pytest.mark.parametrize("migrated", [True, False])
+def test_the_migrations_make_exactly_the_schema_of_a_new_database(database, migrated):
+    if migrated:
+        with connect(database, [], []) as engine, engine.connect() as connection:
+            _upgrade(connection, "plyhall_1")
     with open_writer(database) as writer:
         connection = writer.connection
         if isinstance(database, Path):

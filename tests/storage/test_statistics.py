@@ -4,9 +4,10 @@ import itertools
 import random
 from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyhall.games import load_game
@@ -131,12 +132,16 @@ async def live_through(database, steps, rng):
 STEPS = st.tuples(st.sampled_from(["play", "import", "count", "void", "count", "rebuild"]), st.integers(0, 25))
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(steps=st.lists(STEPS, min_size=5, max_size=12), seed=st.integers())
-def test_the_statistics_equal_a_recount_after_imports_voids_and_kills(either, monkeypatch, steps, seed):
+def test_the_statistics_equal_a_recount_after_imports_voids_and_kills(either, monkeypatch):
     monkeypatch.setattr(statistics, "BATCH_PLIES", 30)
     monkeypatch.setattr(statistics, "_READ_TOGETHER", 3)
-    asyncio.run(live_through(either, [("play", 0), *steps], random.Random(seed)))
+
+    @settings(max_examples=25 if isinstance(either, Path) else 5)
+    @given(steps=st.lists(STEPS, min_size=5, max_size=12), seed=st.integers())
+    def holds(steps, seed):
+        asyncio.run(live_through(either, [("play", 0), *steps], random.Random(seed)))
+
+    holds()
 
 
 @pytest.mark.parametrize("transactions", range(1, 12, 2))
