@@ -20,6 +20,8 @@ import uvloop
 
 from benchmarks.load import servers, tables
 from plyhall.games import load_game
+from plyhall.games.lines import written_along
+from plyhall.games.position import MoveList
 from plyhall.protocol import Client, requests
 
 CACHE = Path(__file__).parent.parent / "build" / "archive"
@@ -33,6 +35,21 @@ QUESTIONS = {
 }
 
 
+def random_game(game, rng):
+    opening, state = game.initial.read_moves(rng.choice(OPENINGS))
+    position, moves, line = state.position(), MoveList(256), list(opening)
+    for _ in range(len(line), rng.randint(40, 120)):
+        if position.finished():
+            break
+        position.generate(moves)
+        line.append(position.move_text(move := rng.choice(moves.to_list())))
+        position.push(move)
+    result = position.utility(0) if position.finished() else rng.choice([1, 0, -1])
+    written = written_along(game.initial, line)
+    words = [f"{ply // 2 + 1}. {word}" if ply % 2 == 0 else word for ply, word in enumerate(written)]
+    return words, {1: "1-0", -1: "0-1", 0: "1/2-1/2"}[result]
+
+
 def games_file(count):
     path = CACHE / f"{count}.pgn"
     if not path.exists():
@@ -40,17 +57,7 @@ def games_file(count):
         rng, game = random.Random(count), load_game("chess")
         with path.with_suffix(".part").open("w") as file:
             for number in range(count):
-                state, words = game.initial, []
-                opening = rng.choice(OPENINGS).split()
-                for ply in range(rng.randint(40, 120)):
-                    if state.is_over():
-                        break
-                    move = state.parse_move(opening[ply]) if ply < len(opening) else rng.choice(state.moves())
-                    words.append(f"{ply // 2 + 1}. " * (ply % 2 == 0) + state.format_move(move))
-                    state = state.play(move)
-                result = rng.choice(["1-0", "0-1", "1/2-1/2"])
-                if state.is_over():
-                    result = {1: "1-0", -1: "0-1", 0: "1/2-1/2"}[state.utility(0)]
+                words, result = random_game(game, rng)
                 white, black = rng.sample(range(50), 2)
                 tags = {"Event": "Random games", "Site": "?", "Date": f"{2000 + number % 25}.01.01", "Round": number}
                 tags |= {"White": f"Player {white}", "Black": f"Player {black}", "Result": result}

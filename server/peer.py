@@ -49,8 +49,8 @@ def framed(payload: bytes) -> bytes:
 class Outbox:
     """Messages go out together, at the end of the loop's turn.
 
-    A write wakes its reader, which on the same machine takes the processor and its caches. Between one move and the
-    next, that made each several times as costly. It also gives a client's messages of one turn a single write.
+    A client's messages of one turn thus share a write. And a write wakes its reader, which on the same machine would
+    take the processor and its caches between one move and the next.
     """
 
     def __init__(self) -> None:

@@ -92,7 +92,7 @@ def start_with(weights: Weights) -> ChessPosition:
 
 def gather(start: ChessPosition, matches: int, chance: random.Random) -> Samples:
     """The undecided positions in which the evaluation could stand: no check, and a quiet best move."""
-    table = Table(1)
+    table, over = Table(1), False
 
     def player(position: ChessPosition) -> tuple[int, float]:
         nonlocal over
