@@ -205,7 +205,7 @@ def test_an_even_sprt_is_fed_openings_up_to_its_cap():
 
 
 def test_openings_from_a_file_adjudication_and_repeated_matches():
-    Path("book.epd").write_text('4k3/8/8/8/8/8/8/QQ2K3 w - - id "won";\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n')
+    Path("book.epd").write_text('4k3/8/8/8/8/8/PPPPPPPP/QQ2K3 w - - id "won";\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n')
     bots = ["--bot=search,depth=1", "--bot=search,depth=2"]
     done = plyhall("ladder", "chess", *bots, "--openings=book.epd", "--pairs=3", "--win-score=900", "--max-plies=8")
     assert "only 2 openings" in done.stderr
