@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import statistics
 import tempfile
 import time
@@ -56,6 +57,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=40)
     parser.add_argument("--finished", type=int, default=100_000)
     options = parser.parse_args()
+    gc.disable()  # a pause in the generator would be blamed on the server
     if options.matches:
         print(f"{2 * options.matches:,} connections in {options.matches:,} matches")
         for start, kind in ((servers.relay, tables.Relay), (servers.plyhall, tables.Plyhall)):

@@ -93,7 +93,7 @@ def command(
     for each in settings.games:
         game_paths.remember(each)
     show_log(logging.INFO)
-    _make_room()
+    _allow_many_connections()
     if not no_house_bots:
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):
@@ -114,9 +114,18 @@ def _proxy(text: str) -> Network:
         raise WrongUsage(f"--proxy is an IP address or a network, such as 10.0.0.0/8, not {quoted(text)}") from None
 
 
-def _make_room() -> None:
-    """A connection is an open file, and many objects for the collector of cycles to walk through."""
-    gc.set_threshold(20_000, 20, 20)
+async def _collect_in_small_steps() -> None:
+    """Python looks for cycles once it has more objects than before. A steady server never has, so the unchecked
+    ones would pile up until one look stopped every match for a quarter of a second.
+    """
+    gc.set_threshold(2000, 1, 6000)  # a full collection, a second with 10,000 connections, about every five minutes
+    while True:
+        await asyncio.sleep(0.05)
+        gc.collect(1)
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file."""
     if sys.platform != "win32":
         import resource
 
@@ -148,7 +157,7 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
                 work.append(house.keep_running(lambda _: ready.set(), failures_allowed=10))
             else:
                 ready.set()
-            await first_of(server.serve_forever(), *work)
+            await first_of(server.serve_forever(), _collect_in_small_steps(), *work)
     except CannotListen as error:
         raise Failure(f"{error}; choose another with --port or --host") from None
     except DatabaseInUse as error:
