@@ -27,7 +27,18 @@ Finding = dict[str, Any]  # the fields of the wire's
 BRANCHES = 400
 _NO_MOVE, _SETTLED, _EXACT = 0xFFFF, 255, 3  # as in table.py, whose compiled constants Python cannot see
 _WORK = 1 << 30  # so that the table keeps them
-_SEARCH = ("deepening", "maxn", "maxn_deepening", "ordering", "playouts", "scores", "search", "table")
+_SEARCH = (
+    "deepening",
+    "maxn",
+    "maxn_deepening",
+    "ordering",
+    "playouts",
+    "pruning",
+    "replies",
+    "scores",
+    "search",
+    "table",
+)
 
 
 @cache
