@@ -13,8 +13,6 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 FOLDERS = ["bots", "cli", "games", "ladder", "protocol", "records", "server", "storage", "web"]
 
-# Cython looks for a .pxd under the module's installed name, and silently compiles untyped code when
-# it finds none. So the sources are compiled from a copy that is laid out as they are installed.
 STAGE = Path("build", "cython")
 
 # These hold inline C for other modules. The .py beside each is its twin for interpreted runs.
@@ -43,19 +41,6 @@ def installed_name(path: Path) -> str:
     return ".".join(("plyhall", *path.with_suffix("").parts))
 
 
-def has_changed(path: Path) -> bool:
-    copy = STAGE / "plyhall" / path
-    return not copy.exists() or copy.read_bytes() != path.read_bytes()
-
-
-def stage(path: Path) -> Path:
-    copy = STAGE / "plyhall" / path
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    if has_changed(path):  # Cython goes by the time of a file
-        shutil.copyfile(path, copy)
-    return copy
-
-
 def compiler_flags() -> list[str]:
     if sys.platform == "win32":
         return ["/O2"]
@@ -63,6 +48,10 @@ def compiler_flags() -> list[str]:
     if sys.platform == "linux" and platform.machine() == "x86_64":
         flags.append("-mpopcnt")  # in every x86-64 processor made since 2008
     return flags
+
+
+PACKAGES = [path.parent for path in find("__init__.py")]
+MODULES = [path for path in find("*.pxd") if path not in INLINE_ONLY]
 
 
 class CompileHotPath(build_ext):
@@ -90,17 +79,15 @@ class CompileHotPath(build_ext):
     def translate(self) -> None:
         from Cython.Build import cythonize
 
-        # Cython does not follow `from . cimport name`, so it cannot tell which modules a changed .pxd touches.
-        if any(map(has_changed, find("*.pxd"))):
-            shutil.rmtree(STAGE, ignore_errors=True)
-        for path in find("*.pxd") + find("__init__.py"):
-            stage(path)
-        (STAGE / "plyhall" / "__init__.py").touch()
+        sys.path.insert(0, str(Path(__file__).parent))  # a build backend leaves it off
+        import staging
+
+        staging.stage(MODULES, PACKAGES, STAGE)
+        for path in INLINE_ONLY:
+            shutil.copy2(path, STAGE / staging.PACKAGE / path)
         shared = installed_name(SHARED)
         staged = [
-            Extension(
-                each.name, [str(STAGE / "plyhall" / SHARED if each.name == shared else stage(Path(each.sources[0])))]
-            )
+            Extension(each.name, [str(STAGE / staging.PACKAGE / (each.sources[0] if each.sources else SHARED))])
             for each in self.extensions
         ]
         translated = cythonize(
@@ -112,13 +99,12 @@ class CompileHotPath(build_ext):
 
 
 setup(
-    packages=[installed_name(path.parent) for path in find("__init__.py")],
+    packages=[installed_name(path) for path in PACKAGES],
     ext_modules=[
         Extension(installed_name(SHARED), [], extra_compile_args=compiler_flags()),
         *(
             Extension(installed_name(path), [path.with_suffix(".py").as_posix()], extra_compile_args=compiler_flags())
-            for path in find("*.pxd")
-            if path not in INLINE_ONLY
+            for path in MODULES
         ),
     ],
     cmdclass={"build_ext": CompileHotPath},

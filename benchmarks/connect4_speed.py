@@ -1,9 +1,9 @@
-"""Connect Four nodes a second: against bitbully (C++), and against the same code interpreted, in one run.
+"""Connect Four against bitbully (C++), and against the same code interpreted, in one run.
 
     python benchmarks/connect4_speed.py
 
-Both solvers take the same positions of Pascal Pons' L1_R2 in turn, with no book and an empty table.
-The playing search, which also evaluates, is timed on the same positions.
+Both solvers take each position of Pascal Pons' sets in turn, with no book and an empty table. Emptying the table is
+timed for neither. The playing search, which also evaluates, is timed on the first positions of the hardest set.
 """
 
 import json
@@ -20,31 +20,31 @@ from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 
-POSITIONS = [line.split()[0] for line in suite_lines("connect4/Test_L1_R2")[:100]]
+SETS = {"L2_R2": 1000, "L1_R1": 1000, "L1_R2": 200}  # and how many lines of each
 START = load_game("connect4").start()
 
 
 def playing_speed() -> float:
     table, nodes, ms = Table(16), 0, 0.0
-    for moves in POSITIONS[:30]:
+    for moves, _ in map(str.split, suite_lines("connect4/Test_L1_R2")[:30]):
         table.clear()
         report = think(START.from_text(moves).position(), Limit(hard_ms=200), table)
         nodes, ms = nodes + report.nodes, ms + report.ms
     return 1000 * nodes / ms
 
 
-def main() -> None:
+def race(name: str, count: int) -> str:
     import bitbully
 
-    if not COMPILED:
-        raise SystemExit("plyhall is not compiled")
     peer, table = bitbully.BitBully(opening_book=None), Table(128)
     our_nodes = their_nodes = 0
     our_s = their_s = 0.0
-    for moves in POSITIONS:
+    for moves, known in map(str.split, suite_lines(f"connect4/Test_{name}")[:count]):
         state = START.from_text(moves)
+        table.clear()
+        started = time.perf_counter()
         solution = solve(state.position(), table)
-        our_nodes, our_s = our_nodes + solution.nodes, our_s + solution.ms / 1000
+        our_nodes, our_s = our_nodes + solution.nodes, our_s + time.perf_counter() - started
 
         peer.reset_transposition_table()
         peer.reset_node_counter()
@@ -52,23 +52,24 @@ def main() -> None:
         started = time.perf_counter()
         score = peer.mtdf(board)
         their_nodes, their_s = their_nodes + peer.get_node_counter(), their_s + time.perf_counter() - started
-        if score != state.solved_score(solution.margin, solution.plies):
-            raise SystemExit(f"the solvers disagree on {moves}")
+        if not int(known) == score == state.solved_score(solution.margin, solution.plies):
+            raise SystemExit(f"a solver is wrong about {moves}")
+    nodes = f"{our_nodes // count:>14,}{their_nodes // count:>14,}"
+    return f"{name:<7}{count:>10}{our_s:>11.2f}{their_s:>12.2f}{our_s / their_s:>7.2f}{nodes}"
 
-    theirs, playing = their_nodes / their_s, playing_speed()
-    runner = Path(__file__).with_name("interpreted.py")
+
+def main() -> None:
+    if not COMPILED:
+        raise SystemExit("plyhall is not compiled")
+    print(f"{'set':<7}{'positions':>10}{'plyhall s':>11}{'bitbully s':>12}{'ratio':>7}{'mean nodes':>14}{'theirs':>14}")
+    for name, count in SETS.items():
+        print(race(name, count), flush=True)
+
+    playing, runner = playing_speed(), Path(__file__).with_name("interpreted.py")
     interpreted = json.loads(subprocess.check_output([sys.executable, runner, __file__, "--playing-only"]))
     if interpreted["compiled"]:
         raise SystemExit("the interpreted run was compiled")
-    print(f"{'':<30}{'M nodes/s':>10}{'of bitbully':>13}")
-    for label, speed in (
-        (f"bitbully, solving ({their_s:.1f} s)", theirs),
-        (f"plyhall, solving ({our_s:.1f} s)", our_nodes / our_s),
-        ("plyhall, playing", playing),
-        ("plyhall, playing, interpreted", interpreted["speed"]),
-    ):
-        print(f"{label:<30}{speed / 1e6:>10.2f}{speed / theirs:>13.3f}")
-    print(f"compiled is {playing / interpreted['speed']:.0f} times as fast as interpreted")
+    print(f"playing: {playing / 1e6:.2f} M nodes a second, {playing / interpreted['speed']:.0f} times as many as interpreted")
 
 
 if __name__ == "__main__":

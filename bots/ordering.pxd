@@ -19,4 +19,4 @@ cdef class Ordering:
 
 
 @cython.locals(index=int, best=int, move=int, hint=int)
-cdef int pick(MoveList moves, int start) noexcept
+cdef inline int pick(MoveList moves, int start) noexcept

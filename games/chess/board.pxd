@@ -47,7 +47,7 @@ cdef class Board(Position):
 
 
 @cython.locals(own=u64, found=u64, diagonal=u64, straight=u64)
-cdef u64 attackers(Board board, int square, int seat, u64 occupied) noexcept
+cdef inline u64 attackers(Board board, int square, int seat, u64 occupied) noexcept
 
 @cython.locals(seat=int, takers=u64, left=u64, pawn=u64, occupied=u64)
 cdef u64 passant_takers(Board board, int target) noexcept

@@ -8,11 +8,11 @@ from .board cimport Board
 
 
 @cython.locals(back=int)
-cdef bint stood_before(Board board, int times) noexcept
+cdef inline bint stood_before(Board board, int times) noexcept
 
 @cython.locals(own=u64, other=u64, pawns=u64, knights=u64, bishops=u64)
-cdef bint has_mating_material(Board board, int seat) noexcept
+cdef inline bint has_mating_material(Board board, int seat) noexcept
 
-cdef bint lacks_material(Board board) noexcept
-cdef bint fifty_moves_passed(Board board) noexcept
-cdef bint any_applies(Board board) noexcept
+cdef inline bint lacks_material(Board board) noexcept
+cdef inline bint fifty_moves_passed(Board board) noexcept
+cdef inline bint any_applies(Board board) noexcept

@@ -9,7 +9,7 @@ cdef int MINOR_FORCE, MOP_UP_EDGE, MOP_UP_APPROACH
 
 
 @cython.locals(own=u64, minors=int, rooks=int, queens=int)
-cdef int force(Board board, int seat) noexcept
+cdef inline int force(Board board, int seat) noexcept
 
 @cython.locals(own=u64, bishops=u64, pawns=int, extra=int, two_knights=bint)
 cdef int trust(Board board, int leader) noexcept

@@ -28,9 +28,9 @@ cdef void _fill_line(int index) noexcept
 @cython.locals(index=int)
 cdef void _fill_tables() noexcept
 
-cdef u64 pawn_attacks(u64 pawns, int seat) noexcept
-cdef u64 _along(u64 line, int square, u64 occupied) noexcept
-cdef u64 bishop_attacks(int square, u64 occupied) noexcept
+cdef inline u64 pawn_attacks(u64 pawns, int seat) noexcept
+cdef inline u64 _along(u64 line, int square, u64 occupied) noexcept
+cdef inline u64 bishop_attacks(int square, u64 occupied) noexcept
 
 @cython.locals(file=int, rank=int, on_rank=u64, on_file=u64)
-cdef u64 rook_attacks(int square, u64 occupied) noexcept
+cdef inline u64 rook_attacks(int square, u64 occupied) noexcept

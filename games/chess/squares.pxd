@@ -18,7 +18,7 @@ cdef void _fill_lines(int square, int across, int up) noexcept
 @cython.locals(square=int, other=int, across=int, up=int)
 cdef void _fill_tables() noexcept
 
-cdef u64 ahead(u64 group, int seat) noexcept
-cdef u64 all_ahead(u64 group, int seat) noexcept
-cdef u64 beside(u64 group) noexcept
-cdef int centrality(int line) noexcept
+cdef inline u64 ahead(u64 group, int seat) noexcept
+cdef inline u64 all_ahead(u64 group, int seat) noexcept
+cdef inline u64 beside(u64 group) noexcept
+cdef inline int centrality(int line) noexcept

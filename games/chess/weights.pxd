@@ -12,8 +12,8 @@ cdef int MEMO_MASK
 cdef int FOLDED[64]
 
 
-cdef int opening_of(int packed) noexcept
-cdef int ending_of(int packed) noexcept
+cdef inline int opening_of(int packed) noexcept
+cdef inline int ending_of(int packed) noexcept
 
 
 @cython.final

@@ -6,12 +6,12 @@ cdef u64 BOTTOM, BOARD, COLUMN
 
 
 @cython.locals(pairs=u64)
-cdef u64 fours(u64 stones, int step) noexcept
+cdef inline u64 fours(u64 stones, int step) noexcept
 
 @cython.locals(before=u64, after=u64)
-cdef u64 _gaps(u64 stones, int step) noexcept
+cdef inline u64 _gaps(u64 stones, int step) noexcept
 
-cdef u64 threats(u64 stones, u64 filled) noexcept
+cdef inline u64 threats(u64 stones, u64 filled) noexcept
 
 @cython.locals(mirrored=u64, column=int)
-cdef u64 mirror(u64 stones) noexcept
+cdef inline u64 mirror(u64 stones) noexcept
