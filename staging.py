@@ -2,10 +2,11 @@
 
 Cython looks for a .pxd under the module's installed name, and silently compiles untyped code when it finds none. So
 it is given a copy that is laid out as the package is installed. Left alone, it would also make each constant a
-variable, and reach another module's constants and functions through pointers. So the copy differs in two ways:
+variable, and reach another module's constants and functions through pointers. So the copy differs in three ways:
 
 - A `Final` integer that the .pxd declares becomes a C literal.
-- The body of a function that the .pxd declares `cdef inline` moves into the .pxd.
+- The body of a function or method that the .pxd declares both `inline` and `noexcept` moves into the .pxd.
+- A function that may raise returns -1 when it does. Otherwise each caller has to ask Python, after every call.
 
 Every line of a .py keeps its number.
 """
@@ -23,7 +24,8 @@ PACKAGE = "plyhall"
 _SOURCE = "_plyhall_source"
 
 _SCALARS = re.compile(r"^cdef (int|u64) ([A-Z][A-Z0-9_, ]*)$", re.M)
-_INLINE = re.compile(r"^cdef inline [\w ]+ (\w+)\([^()]*\)(?: noexcept)?$", re.M)
+_INLINE = re.compile(r"^ *(cp?def) inline [\w ]+ (\w+)\([^()]*\) noexcept$", re.M)
+_MAY_RAISE = re.compile(r"def (inline )?(void|bint|int|u64) (\w+)(\([^()]*\))$", re.M)
 _CIMPORT = re.compile(r"^from (\.+)([\w.]*) cimport (.+)$", re.M)
 
 
@@ -35,7 +37,7 @@ def stage(types: Sequence[Path], packages: Sequence[Path], root: Path) -> None:
     changed = set()
     for path in types:
         declarations, code = (each.read_text(encoding="utf-8") for each in (path, path.with_suffix(".py")))
-        declarations, code = _move_bodies(*_fold_constants(path, declarations, code))
+        declarations, code = _move_bodies(*_flag_errors(*_fold_constants(path, declarations, code)))
         _write(root / PACKAGE / path.with_suffix(".py"), code)
         if _write(root / PACKAGE / path, declarations):
             changed.add(path)
@@ -90,15 +92,32 @@ def _fold_constants(path: Path, declarations: str, code: str) -> tuple[str, str]
     return _SCALARS.sub(literals, declarations), code
 
 
+def _functions(code: str) -> list[ast.FunctionDef]:
+    return [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FunctionDef)]
+
+
+def _flag_errors(declarations: str, code: str) -> tuple[str, str]:
+    lines, voids = code.splitlines(), {line[3] for line in _MAY_RAISE.finditer(declarations) if line[2] == "void"}
+    for function in _functions(code):
+        for node in ast.walk(function):
+            if function.name in voids and isinstance(node, ast.Return):
+                lines[node.lineno - 1] = " " * node.col_offset + "return False"
+    flagged = _MAY_RAISE.sub(lambda line: line[0].replace(" void ", " bint ") + " except? -1", declarations)
+    return flagged, "\n".join(lines)
+
+
 def _move_bodies(declarations: str, code: str) -> tuple[str, str]:
     lines = code.splitlines()
-    functions = {node.name: node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)}
+    functions = _functions(code)
 
     def with_body(line: re.Match[str]) -> str:
-        function = functions[line[1]]
-        body = lines[function.body[0].lineno - 1 : function.end_lineno]
-        for number in range(function.lineno - 1, function.end_lineno or 0):
-            lines[number] = ""
-        return "\n".join([line[0] + ":", *body, ""])
+        (function,) = (each for each in functions if each.name == line[2])
+        first, end = function.lineno - 1, function.end_lineno or 0
+        body = lines[function.body[0].lineno - 1 : end]
+        lines[first:end] = [""] * (end - first)
+        if line[1] == "cpdef":  # a function, not a method, that interpreted modules call too
+            names = ", ".join(argument.arg for argument in function.args.args)
+            lines[first] = f'globals()["{function.name}"] = lambda {names}: {function.name}({names})'
+        return "\n".join([line[0].replace("cpdef", "cdef") + ":", *body, ""])
 
     return _INLINE.sub(with_body, declarations), "\n".join(lines) + "\n"

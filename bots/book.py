@@ -20,12 +20,11 @@ from ..games import Game, State
 from ..games.builtin import BuiltinState
 from ..games.position import Position, legal_moves
 from .deepening import Report
-from .table import Table
+from .table import EXACT, NO_MOVE, SETTLED, Table
 
 Finding = dict[str, Any]  # the fields of the wire's
 
 BRANCHES = 400
-_NO_MOVE, _SETTLED, _EXACT = 0xFFFF, 255, 3  # as in table.py, whose compiled constants Python cannot see
 _WORK = 1 << 30  # so that the table keeps them
 _SEARCH = (
     "deepening",
@@ -65,7 +64,7 @@ def finding_of(report: Report, position: Position | None, table: Table, salt: in
     if not report.depth or (position is not None and position.can_repeat and report.score == 0):
         return None  # in a game with repetition, that is the score of one
     exact = report.margin is None or (
-        position is not None and table.peek(position.key() ^ salt) and (table.depth, table.bound) == (_SETTLED, _EXACT)
+        position is not None and table.peek(position.key() ^ salt) and (table.depth, table.bound) == (SETTLED, EXACT)
     )
     branches = [] if position is None or report.proved else _harvest(position, table, salt)
     return {name: getattr(report, name) for name in ("depth", "score", "move", "win_in", "margin", "proved")} | {
@@ -95,7 +94,7 @@ def _harvest(root: Position, table: Table, salt: int) -> list[list[Any]]:
         score, name, depth, bound = table.score, table.move, table.depth, table.bound
         if position.can_repeat and score == 0:
             depth = 0  # only its move is of use
-        if name != _NO_MOVE and position.has_symmetry:
+        if name != NO_MOVE and position.has_symmetry:
             name = position.from_canonical(name)
         moves = legal_moves(position)
         best = next((text for text, move in moves.items() if move & 0xFFFF == name), None)
@@ -119,7 +118,7 @@ def seed(finding: Finding, root: Position, table: Table, salt: int) -> None:
             position.push(reached[parent][1][text])
         moves = legal_moves(position)
         reached.append((position, moves))
-        move = _NO_MOVE if best is None else moves[best]
+        move = NO_MOVE if best is None else moves[best]
         if best is not None and position.has_symmetry:
             move = position.to_canonical(move)
         key = position.key() ^ salt

@@ -75,7 +75,7 @@ def think(
     if only:
         tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
     depth, settled = 0, False
-    while depth < scores.most_plies():
+    while depth < scores.MOST_PLIES:
         _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
         if tree.stopped:
             break
@@ -127,7 +127,7 @@ def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
 
 def _aspire(tree: Search, depth: int, window: int) -> None:
     """Search in a narrow window round the last score, and widen the side on which it fails."""
-    infinite = scores.infinite()
+    infinite = scores.INFINITE
     alpha, beta = -infinite, infinite
     if window and depth >= 4 and not scores.is_decisive(tree.best_score):
         alpha, beta = tree.best_score - window, tree.best_score + window

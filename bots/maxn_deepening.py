@@ -39,7 +39,7 @@ def think_maxn(
     tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
     codes = legal_moves(position)
     depth = 0
-    while depth < scores.most_plies():
+    while depth < scores.MOST_PLIES:
         tree.run(depth + 1)
         if tree.stopped:
             break

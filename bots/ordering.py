@@ -17,7 +17,8 @@ HISTORY_LIMIT: Final = 16_000  # kept in sixteenths, so it adds at most 1,000
 
 
 class Ordering:
-    def __init__(self) -> None:
+    def __init__(self, killers: bool = True) -> None:
+        self.keeps_killers = killers
         self.killers = array("i", [-1]) * (2 * scores.MOST_PLIES)
         self.history = array("i", [HISTORY_LIMIT // 2]) * (2 * 4096)
 
@@ -37,7 +38,7 @@ class Ordering:
     def learn(self, moves: MoveList, best: int, depth: int, ply: int, seat: int) -> None:
         """The move at index `best` cut off, after those before it had failed to."""
         name = moves.moves[best] & 0xFFFF
-        if name != self.killers[2 * ply]:
+        if self.keeps_killers and name != self.killers[2 * ply]:
             self.killers[2 * ply + 1] = self.killers[2 * ply]
             self.killers[2 * ply] = name
         # Each entry moves a share of the way to its limit, a larger share for a deeper search.

@@ -14,12 +14,12 @@ cdef class Pruning:
     cdef int[::1] calm
 
     cdef void appraise(self, int ply)
-    cdef int estimate(self, int ply) noexcept
+    cdef inline int estimate(self, int ply) noexcept
 
     @cython.locals(change=int)
     cdef inline int _improving(self, int ply) noexcept
 
-    cdef bint stands(self, int depth, int beta, int ply) noexcept
+    cdef inline bint stands(self, int depth, int beta, int ply) noexcept
 
     @cython.locals(position=Position, count=int, late=bint, index=int, move=int, bearable=int)
     cdef bint thin(self, MoveList moves, int start, int depth, int alpha, int ply)

@@ -11,10 +11,10 @@ cdef class Replies:
     cdef short[::1] records
     cdef int[::1] line
 
-    cdef void follow(self, int move, int ply, int seat) noexcept
+    cdef inline void follow(self, int move, int ply, int seat) noexcept
 
     @cython.locals(total=int, back=int)
-    cdef int merit(self, int move, int ply, int seat) noexcept
+    cdef inline int merit(self, int move, int ply, int seat) noexcept
 
     @cython.locals(index=int)
     cdef void weigh(self, MoveList moves, int ply, int seat) noexcept

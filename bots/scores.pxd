@@ -2,10 +2,8 @@ cimport cython
 
 cdef int WON, STEP, INFINITE, MOST_PLIES
 
-cpdef int final(int margin, int plies) noexcept
+cpdef inline int final(int margin, int plies) noexcept
 cdef inline int farther(int score, int plies) noexcept
-cpdef bint is_decisive(int score) noexcept
+cpdef inline bint is_decisive(int score) noexcept
 cpdef int margin_of(int score) noexcept
 cpdef int plies_of(int score) noexcept
-cpdef int infinite() noexcept
-cpdef int most_plies() noexcept

@@ -51,14 +51,3 @@ def plies_of(score: int) -> int:
     """How far away a decisive score is."""
     shortfall = final(margin_of(score), 0) - score
     return max(shortfall, -shortfall)
-
-
-# Compiled constants are C variables, which interpreted modules can reach only through functions.
-
-
-def infinite() -> int:
-    return INFINITE
-
-
-def most_plies() -> int:
-    return MOST_PLIES

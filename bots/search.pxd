@@ -17,6 +17,7 @@ cdef class Search:
     cdef Pruning pruning
     cdef Replies replies
     cdef Outlook outlook
+    cdef u64[::1] keys_after
     cdef list lists
     cdef public list root_moves
     cdef object poll
@@ -33,7 +34,7 @@ cdef class Search:
     cdef void _add_lists(self, int ply)
     cdef void _list_root_moves(self, MoveList out)
 
-    @cython.locals(position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int)
+    @cython.locals(position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int, seat=int)
     cdef int _node(self, int depth, int alpha, int beta, int ply)
 
     cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
@@ -49,6 +50,9 @@ cdef class Search:
 
     @cython.locals(position=Position, index=int)
     cdef inline void _list_moves(self, MoveList moves, int depth, int ply, int table_move)
+
+    @cython.locals(index=int, score=int)
+    cdef int _cutoff_in_table(self, MoveList moves, int depth, int beta, int ply) noexcept
 
     @cython.locals(merit=int)
     cdef inline int _reduction(self, int move, int index, int depth, int alpha, int beta, int ply)

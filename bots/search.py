@@ -6,6 +6,7 @@ It asks the position whose turn it is, and never assumes that seats alternate.
 from __future__ import annotations
 
 import enum
+from array import array
 from collections.abc import Callable
 
 from ..games.position import MoveList, Outlook, Position
@@ -34,8 +35,9 @@ class Search:
     ) -> None:
         self.position = position.copy()
         self.table = memory
-        self.ordering = Ordering()
+        self.ordering = Ordering(position.has_killers)
         self.outlook = Outlook()
+        self.keys_after = array("Q", [0]) * (position.most_moves if position.has_key_after else 1)
         self.lists: list[MoveList] = []  # one for each ply reached so far
         self.poll = poll
         self.informed = mode is not Mode.PLAIN
@@ -110,7 +112,7 @@ class Search:
         self.nodes += 1
         position = self.position
         key = 0
-        if depth > 0:
+        if depth > 0 and not position.has_key_after:  # otherwise the parent has asked for the entry
             key = position.key() ^ self.salt
             self.table.prefetch(key)
 
@@ -142,8 +144,18 @@ class Search:
                 score = position.evaluate()
             return max(floor, min(score, ceiling))
 
+        # A forced move needs no table and no order. In play it gets both, so that the best line can be shown.
+        if self.outlook.only_move >= 0 and not self.selective and ply > 0:
+            seat = position.turn
+            position.push(self.outlook.only_move)
+            score = self._child(seat, depth - 1, alpha, beta, ply)
+            position.pop()
+            return max(floor, min(score, ceiling))
+
         # 4. The table may hold the answer, or else a move to try first. The root needs a move of its own.
         table_move = table.NO_MOVE
+        if position.has_key_after:
+            key = position.key() ^ self.salt
         if self.table.probe(key):
             score = scores.farther(self.table.score, ply * self.pace)
             if ply > 0 and self._table_decides(score, depth, alpha, beta):
@@ -210,6 +222,10 @@ class Search:
         guesses, nodes = self.guesses, self.nodes
         moves = self._list_for(ply)
         self._list_moves(moves, depth, ply, table_move)
+        if position.has_key_after and depth > 1 and ply > 0 and moves.count > 1:
+            best = self._cutoff_in_table(moves, depth, beta, ply)
+            if best >= beta:
+                return best
 
         thins = self.prunes and ply > 0 and alpha + 1 == beta
         best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.AT_MOST
@@ -278,13 +294,23 @@ class Search:
             position.candidates(moves)
         else:
             position.generate(moves)
-        if position.has_key_after and depth > 1:
+        if position.has_key_after and depth > 1 and moves.count > 1:
             for index in range(moves.count):
-                self.table.prefetch(position.key_after(moves.moves[index]) ^ self.salt)
+                self.keys_after[index] = position.key_after(moves.moves[index]) ^ self.salt
+                self.table.prefetch(self.keys_after[index])
         position.rank(moves, depth)
         if self.follows:
             self.replies.weigh(moves, ply, position.turn)
         self.ordering.weigh(moves, table_move, ply, position.turn)
+
+    def _cutoff_in_table(self, moves: MoveList, depth: int, beta: int, ply: int) -> int:
+        """Enhanced transposition cutoffs: a score of at least `beta`, if the table already shows that a move has one."""
+        for index in range(moves.count):
+            if self.table.fetch(self.keys_after[index]):
+                score = scores.farther(self.table.score, (ply + 1) * self.pace)
+                if score <= -beta and self._table_decides(score, depth - 1, -beta, scores.INFINITE):
+                    return -score
+        return -scores.INFINITE
 
     def _reduction(self, move: int, index: int, depth: int, alpha: int, beta: int, ply: int) -> int:
         """Late-move reductions. They are bolder where there is an evaluation to go by."""

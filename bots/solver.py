@@ -53,7 +53,7 @@ def solve_maxn(
     while not (moves and walker.finished()):
         tree = MaxN(walker, table, Mode.EXACT, stopwatch.poll)
         tree.set_par([-math.inf] * position.players)
-        tree.run(scores.most_plies() - len(moves))
+        tree.run(scores.MOST_PLIES - len(moves))
         if tree.stopped or tree.best_plies is None:
             return None
         nodes, proved = nodes + tree.nodes, proved and tree.settled
@@ -78,8 +78,8 @@ def solve(position: Position, table: Table, interrupted: Callable[[int], bool] |
 
 def _deepen(position: Position, tree: Search) -> bool:
     """For a game with no known end: look ever deeper until the result is forced."""
-    for depth in range(1, scores.most_plies() + 1):
-        tree.run(depth, -scores.infinite(), scores.infinite())
+    for depth in range(1, scores.MOST_PLIES + 1):
+        tree.run(depth, -scores.INFINITE, scores.INFINITE)
         if tree.stopped:
             return False
         if is_solved(position, tree, depth):
@@ -89,10 +89,10 @@ def _deepen(position: Position, tree: Search) -> bool:
 
 def _narrow(position: Position, tree: Search) -> bool:
     """Close in on the value with yes-or-no questions, each far cheaper than asking for the value."""
-    low, high = -scores.infinite(), scores.infinite()
+    low, high = -scores.INFINITE, scores.INFINITE
     while low < high:
         target = _question(position, low, high)
-        score = tree.run(scores.most_plies(), target - 1, target)
+        score = tree.run(scores.MOST_PLIES, target - 1, target)
         if not tree.settled:
             return False
         if score >= target:
@@ -112,7 +112,7 @@ def _question(position: Position, low: int, high: int) -> int:
     top = position.plies_left() + 1
 
     def rung(score: int) -> int:
-        if abs(score) == scores.infinite():
+        if abs(score) == scores.INFINITE:
             return top if score > 0 else -top
         return scores.margin_of(score) * (top - scores.plies_of(score))
 

@@ -16,12 +16,13 @@ cdef class Table:
     cdef readonly int score, move, depth, bound
 
     cdef inline u64 _bucket(self, u64 key) noexcept
-    cdef void prefetch(self, u64 key) noexcept
+    cdef inline void prefetch(self, u64 key) noexcept
 
     @cython.locals(start=u64, index=u64, data=u64)
-    cpdef bint peek(self, u64 key) noexcept
+    cdef inline bint fetch(self, u64 key) noexcept
 
-    cpdef bint probe(self, u64 key) noexcept
+    cdef inline bint probe(self, u64 key) noexcept
+    cpdef bint peek(self, u64 key) noexcept
 
     @cython.locals(start=u64, index=u64, victim=u64, head=u64, worth=int, least=int, data=u64)
     cpdef void store(self, u64 key, int score, int move, int depth, int bound, u64 nodes) noexcept

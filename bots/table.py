@@ -79,12 +79,16 @@ class Table:
 
     def probe(self, key: int) -> bool:
         self.probes += 1
-        if not self.peek(key):
+        if not self.fetch(key):
             return False
         self.hits += 1
         return True
 
     def peek(self, key: int) -> bool:
+        """`fetch`, for interpreted modules."""
+        return self.fetch(key)
+
+    def fetch(self, key: int) -> bool:
         """A probe that the counters do not see."""
         if not self.buckets:
             return False

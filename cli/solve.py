@@ -92,7 +92,7 @@ def _row(score: float, move: str | None = None, win_in: int = 0, nodes: int = 0,
 
 def _too_long() -> Failure:
     return Failure(
-        f"best play from here does not end within {scores.most_plies()} plies, which is as far as the search follows; "
+        f"best play from here does not end within {scores.MOST_PLIES} plies, which is as far as the search follows; "
         "try a later position, or plyhall analyse"
     )
 
@@ -112,7 +112,7 @@ def _line_text(row: Row) -> str:
         result += f" (by seat: {', '.join(map(str, row['utilities']))})"
     if row["move"] is None:
         return f"{result}: the game is over"
-    doubt = "" if row["proved"] else f"; lines of more than {scores.most_plies()} plies were left out"
+    doubt = "" if row["proved"] else f"; lines of more than {scores.MOST_PLIES} plies were left out"
     return f"{result}, by {' '.join(row['pv'])} ({_effort(row)}{doubt})"
 
 

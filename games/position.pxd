@@ -14,13 +14,13 @@ cdef class MoveList:
 
 @cython.final
 cdef class Outlook:
-    cdef public int best, best_plies, worst, worst_plies
+    cdef public int best, best_plies, worst, worst_plies, only_move
 
 
 cdef class Position:
     cdef public int turn, players, most_moves, window, futility
     cdef public bint by_margin, can_repeat, has_outlook, has_noise, has_extensions, has_null_move
-    cdef public bint has_reductions, has_symmetry, has_key_after, has_replies
+    cdef public bint has_reductions, has_symmetry, has_key_after, has_replies, has_killers
 
     cpdef void generate(self, MoveList out)
     cpdef void push(self, int move)

@@ -35,7 +35,7 @@ class MoveList:
 class Outlook:
     """What perfect play can bring the seat to move: at best, and at worst.
 
-    Each is a final margin and, where that is not 0, the fewest plies in which it could come.
+    Each is a final margin and, where that is not 0, in how many plies. A quick win and a slow loss are the better ones.
     """
 
     def __init__(self) -> None:
@@ -43,6 +43,7 @@ class Outlook:
         self.best_plies = 0
         self.worst = 0
         self.worst_plies = 0
+        self.only_move = -1  # a game may name the one candidate here, when there is just one
 
 
 class Position:
@@ -73,6 +74,8 @@ class Position:
         self.has_key_after = False
         # Whether a good move tends to stay good after the same earlier moves, elsewhere in the tree.
         self.has_replies = False
+        # Whether a move that cut off beside this position, at the same ply, tends to do so here too.
+        self.has_killers = True
 
     # The rules
 
@@ -200,7 +203,10 @@ class Position:
         raise NotImplementedError
 
     def key_after(self, move: int) -> int:
-        """`has_key_after`: the key that `move` would lead to, far more cheaply than by pushing it."""
+        """`has_key_after`: the key that `move` would lead to, far more cheaply than by pushing it.
+
+        Only for a game in which every move ends the turn.
+        """
         raise NotImplementedError
 
     def to_canonical(self, move: int) -> int:

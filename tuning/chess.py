@@ -98,7 +98,7 @@ def gather(start: ChessPosition, matches: int, chance: random.Random) -> Samples
         nonlocal over
         tree = Search(position, table, Mode.FULL, lambda nodes: 1 << 30)
         for depth in range(1, 20):
-            score = tree.run(depth, -scores.infinite(), scores.infinite())
+            score = tree.run(depth, -scores.INFINITE, scores.INFINITE)
             if tree.nodes >= NODES or over:
                 break
         if not over:

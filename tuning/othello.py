@@ -81,7 +81,7 @@ def gather(judge: Evaluation, generation: Generation, chance: random.Random) -> 
 
     def player(position: OthelloPosition) -> tuple[int, float]:
         if position.plies_left() <= generation.solved_from:
-            move, score = selfplay.minimax(position, scores.most_plies(), endings)
+            move, score = selfplay.minimax(position, scores.MOST_PLIES, endings)
         else:
             move, score = selfplay.minimax(position, generation.depth, no_table)
         return move, scores.margin_of(score) if scores.is_decisive(score) else score / DISC

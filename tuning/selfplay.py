@@ -78,7 +78,7 @@ def minimax(position: Position, depth: int, table: Table) -> tuple[int, int]:
     For that, `table` must have size 0 unless every search in it reaches the end of the game.
     """
     tree = Search(position, table, Mode.PLAIN, lambda nodes: 1 << 30)
-    score = tree.run(depth, -scores.infinite(), scores.infinite())
+    score = tree.run(depth, -scores.INFINITE, scores.INFINITE)
     moves = MoveList(position.most_moves)
     position.generate(moves)
     while True:

@@ -5,7 +5,7 @@ from ..bits cimport u64
 from . cimport lines
 
 cdef int CENTRE_STONE, OPEN_LINE, OPEN_PAIR, THREAT, THREAT_ON_OWN_ROW, STACKED_THREAT, TEMPO
-cdef u64 CENTRE, ODD_ROWS, EVEN_ROWS
+cdef u64 CENTRE
 
 
 cdef int _open_lines(u64 room) noexcept

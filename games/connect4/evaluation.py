@@ -18,8 +18,6 @@ STACKED_THREAT: Final = 150  # one right above another: blocking the first gives
 TEMPO: Final = 15  # being the seat to move
 
 CENTRE: Final = lines.COLUMN << 21
-ODD_ROWS: Final = lines.BOTTOM * 0b010101
-EVEN_ROWS: Final = lines.BOTTOM * 0b101010
 
 
 def _open_lines(room: int) -> int:
@@ -52,6 +50,6 @@ def _side(own: int, other: int, own_threats: int, other_threats: int, own_rows: 
 def evaluate(mover: int, waiter: int, mover_threats: int, waiter_threats: int, turn: int) -> int:
     return (
         TEMPO
-        + _side(mover, waiter, mover_threats, waiter_threats, EVEN_ROWS if turn else ODD_ROWS)
-        - _side(waiter, mover, waiter_threats, mover_threats, ODD_ROWS if turn else EVEN_ROWS)
+        + _side(mover, waiter, mover_threats, waiter_threats, lines.EVEN_ROWS if turn else lines.ODD_ROWS)
+        - _side(waiter, mover, waiter_threats, mover_threats, lines.ODD_ROWS if turn else lines.EVEN_ROWS)
     )

@@ -2,7 +2,7 @@ cimport cython
 
 from ..bits cimport u64
 
-cdef u64 BOTTOM, BOARD, COLUMN
+cdef u64 BOTTOM, BOARD, COLUMN, ODD_ROWS, EVEN_ROWS
 
 
 @cython.locals(pairs=u64)
@@ -13,5 +13,4 @@ cdef inline u64 _gaps(u64 stones, int step) noexcept
 
 cdef inline u64 threats(u64 stones, u64 filled) noexcept
 
-@cython.locals(mirrored=u64, column=int)
-cdef inline u64 mirror(u64 stones) noexcept
+cdef inline bint has_four(u64 stones) noexcept

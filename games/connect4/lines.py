@@ -16,12 +16,18 @@ from typing import Final
 COLUMN: Final = 0b0111111
 BOTTOM: Final = 0b0000001_0000001_0000001_0000001_0000001_0000001_0000001
 BOARD: Final = BOTTOM * COLUMN
+ODD_ROWS: Final = BOTTOM * 0b010101  # counted from 1 at the bottom
+EVEN_ROWS: Final = BOTTOM * 0b101010
 
 
 def fours(stones: int, step: int) -> int:
     """The first cell of each run of four in one direction."""
     pairs = stones & stones >> step
     return pairs & pairs >> 2 * step
+
+
+def has_four(stones: int) -> bool:
+    return fours(stones, 7) | fours(stones, 6) | fours(stones, 8) | fours(stones, 1) != 0
 
 
 def _gaps(stones: int, step: int) -> int:
@@ -36,11 +42,3 @@ def threats(stones: int, filled: int) -> int:
     return (BOARD ^ filled) & (
         stones << 1 & stones << 2 & stones << 3 | _gaps(stones, 6) | _gaps(stones, 7) | _gaps(stones, 8)
     )
-
-
-def mirror(stones: int) -> int:
-    """Swap left and right, spare bits included."""
-    mirrored = 0
-    for column in range(7):
-        mirrored |= (stones >> 7 * column & 0b1111111) << 7 * (6 - column)
-    return mirrored

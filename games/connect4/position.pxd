@@ -3,22 +3,21 @@ cimport cython
 from .. cimport bits
 from ..bits cimport u64
 from ..position cimport MoveList, Outlook, Position
-from . cimport evaluation, lines
+from . cimport evaluation, lines, parity
 
-cdef int CELLS, HINT_FOR_A_THREAT, HINT_FOR_THE_CENTRE
+cdef int CELLS, HINT_FOR_A_THREAT, HINT_FOR_AN_OWN_ROW, HINT_FOR_THE_CENTRE, HINT_FOR_NO_LOSS, HINT_FOR_A_WIN
+cdef int HINT_FOR_A_WIN_IN_THREE
 cdef u64 LEFT_HALF
 
 
 @cython.locals(count=int)
 cdef void _list(u64 cells, MoveList out) noexcept
 
-cdef u64 _key(u64 code) noexcept
-
 cdef int _mirror_move(int move) noexcept
 
 
 cdef class Connect4Position(Position):
-    cdef u64 mover, filled, mover_threats, waiter_threats
+    cdef u64 mover, filled, code, mirrored, mover_threats, waiter_threats
     cdef int height
     cdef bint lost
     cdef int played[42]
@@ -28,7 +27,10 @@ cdef class Connect4Position(Position):
     @cython.final
     cdef inline u64 _playable(self) noexcept
     @cython.final
-    cdef inline u64 _code(self) noexcept
+    cdef inline u64 _step(self, int move) noexcept
+    @cython.final
+    @cython.locals(cell=u64, filled=u64, threats=u64, urgent=u64, live=u64, column=int, hint=int, verdict=int)
+    cdef inline int _hint(self, int move) noexcept
     @cython.final
     @cython.locals(cells=u64, forced=u64)
     cdef inline u64 _safe(self) noexcept
@@ -36,6 +38,7 @@ cdef class Connect4Position(Position):
     cpdef void generate(self, MoveList out)
     @cython.locals(cell=u64, stones=u64)
     cpdef void push(self, int move)
+    @cython.locals(move=int)
     cpdef void pop(self)
     @cython.locals(other=Connect4Position)
     cpdef Position copy(self)
@@ -45,9 +48,10 @@ cdef class Connect4Position(Position):
     cpdef int evaluate(self)
     @cython.locals(cells=u64, playable=u64)
     cpdef void candidates(self, MoveList out)
-    @cython.locals(index=int, move=int, cell=u64, made=int, column=int)
+    @cython.locals(index=int)
     cpdef void rank(self, MoveList out, int depth)
     cpdef int plies_left(self)
+    @cython.locals(safe=u64, verdict=int)
     cpdef void foresee(self, Outlook out)
     cpdef int extension(self)
     cpdef u64 key_after(self, int move)

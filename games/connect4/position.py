@@ -4,13 +4,18 @@ from typing import Final
 
 from .. import bits
 from ..position import MoveList, Outlook, Position
-from . import evaluation, lines
+from . import evaluation, lines, parity
 
 CELLS: Final = 42
 LEFT_HALF: Final = lines.BOARD >> 21  # with the middle column
 
-HINT_FOR_A_THREAT: Final = 16_000
-HINT_FOR_THE_CENTRE: Final = 4_000
+# These are small, so that the search's history can outweigh all but a proof.
+HINT_FOR_A_THREAT: Final = 1000  # and again if it stands under another
+HINT_FOR_AN_OWN_ROW: Final = 250
+HINT_FOR_THE_CENTRE: Final = 250  # for each column from the edge
+HINT_FOR_NO_LOSS: Final = 1200
+HINT_FOR_A_WIN: Final = 8000
+HINT_FOR_A_WIN_IN_THREE: Final = 32_000
 
 
 def _list(cells: int, out: MoveList) -> None:
@@ -20,10 +25,6 @@ def _list(cells: int, out: MoveList) -> None:
         count += 1
         cells &= cells - 1
     out.count = count
-
-
-def _key(code: int) -> int:
-    return bits.mix(min(code, lines.mirror(code)))
 
 
 def _mirror_move(move: int) -> int:
@@ -37,8 +38,11 @@ class Connect4Position(Position):
         self.has_extensions = True
         self.has_symmetry = True
         self.has_key_after = True
+        self.has_killers = False
         self.mover = 0  # the stones of the seat to move
         self.filled = 0
+        # The position in one word, and its mirror image: Red's stones, and a bit on top of each column's pile.
+        self.code = self.mirrored = lines.BOTTOM
         self.height = 0
         self.lost = False
         self.mover_threats = 0
@@ -50,9 +54,9 @@ class Connect4Position(Position):
     def _playable(self) -> int:
         return self.filled + lines.BOTTOM & lines.BOARD
 
-    def _code(self) -> int:
-        """The position in one word: the mover's stones, and a bit on top of each column's pile."""
-        return self.mover + self.filled + lines.BOTTOM
+    def _step(self, move: int) -> int:
+        """What a stone of the mover's adds to the code."""
+        return bits.bit(move + 1 - self.turn)
 
     def _safe(self) -> int:
         """The playable cells after which the other seat cannot win at once."""
@@ -74,6 +78,8 @@ class Connect4Position(Position):
         self.earlier_mover_threats[self.height] = self.mover_threats
         self.earlier_waiter_threats[self.height] = self.waiter_threats
         self.height += 1
+        self.code += self._step(move)
+        self.mirrored += self._step(_mirror_move(move))
         self.lost = self.mover_threats & cell != 0
         self.mover ^= self.filled
         self.filled |= cell
@@ -83,17 +89,21 @@ class Connect4Position(Position):
 
     def pop(self) -> None:
         self.height -= 1
-        self.filled ^= bits.bit(self.played[self.height])
+        self.turn ^= 1
+        move = self.played[self.height]
+        self.code -= self._step(move)
+        self.mirrored -= self._step(_mirror_move(move))
+        self.filled ^= bits.bit(move)
         self.mover ^= self.filled
         self.mover_threats = self.earlier_mover_threats[self.height]
         self.waiter_threats = self.earlier_waiter_threats[self.height]
         self.lost = False
-        self.turn ^= 1
 
     def copy(self) -> Position:
         other = Connect4Position()
         other.mover = self.mover
         other.filled = self.filled
+        other.code, other.mirrored = self.code, self.mirrored
         other.height = self.height
         other.lost = self.lost
         other.mover_threats = self.mover_threats
@@ -108,10 +118,10 @@ class Connect4Position(Position):
         return -1 if self.lost else 0
 
     def key(self) -> int:
-        return _key(self._code())
+        return bits.mix(min(self.code, self.mirrored))
 
     def key_after(self, move: int) -> int:
-        return _key((self.mover ^ self.filled) + self.filled + bits.bit(move) + lines.BOTTOM)
+        return bits.mix(min(self.code + self._step(move), self.mirrored + self._step(_mirror_move(move))))
 
     def evaluate(self) -> int:
         return evaluation.evaluate(
@@ -122,40 +132,61 @@ class Connect4Position(Position):
         playable = self._playable()
         # When every move loses, still block a threat: a person may overlook the other one.
         cells = playable & self.mover_threats or self._safe() or playable & self.waiter_threats or playable
-        if lines.mirror(self._code()) == self._code():
+        if self.has_symmetry and self.code == self.mirrored:
             cells &= LEFT_HALF
         _list(cells, out)
 
     def rank(self, out: MoveList, depth: int) -> None:
         for index in range(out.count):
-            move = out.moves[index]
-            cell = bits.bit(move)
-            made = bits.popcount(lines.threats(self.mover | cell, self.filled | cell))
-            column = move // 7
-            out.hints[index] = HINT_FOR_A_THREAT * made + HINT_FOR_THE_CENTRE * min(column, 6 - column)
+            out.hints[index] = self._hint(out.moves[index]) if out.count > 1 else 0
+
+    def _hint(self, move: int) -> int:
+        cell = bits.bit(move)
+        filled = self.filled | cell
+        threats = lines.threats(self.mover | cell, filled)
+        urgent = threats & filled + lines.BOTTOM
+        if urgent & (urgent - 1 | threats >> 1):
+            return HINT_FOR_A_WIN_IN_THREE
+        live = threats & ~(self.waiter_threats << 1)
+        column = move // 7
+        hint = HINT_FOR_THE_CENTRE * min(column, 6 - column)
+        hint += HINT_FOR_A_THREAT * (bits.popcount(live) + bits.popcount(live & threats >> 1))
+        hint += HINT_FOR_AN_OWN_ROW * bits.popcount(live & lines.ODD_ROWS << self.turn)
+        verdict = parity.verdict(self.mover ^ self.filled, filled, threats, self.turn ^ 1)
+        if verdict != parity.OPEN:
+            hint += HINT_FOR_NO_LOSS if verdict == parity.DRAW else HINT_FOR_A_WIN
+        return hint
 
     def plies_left(self) -> int:
         return CELLS - self.height
 
     def foresee(self, out: Outlook) -> None:
+        safe = self._safe()
+        out.only_move = -1
         if self._playable() & self.mover_threats:
             out.best = out.worst = 1
             out.best_plies = out.worst_plies = 1
-        elif not self._safe():
+        elif not safe:
             out.best = out.worst = -1
             out.best_plies = out.worst_plies = 2
         else:
-            out.best = 1 if self.height + 3 <= CELLS else 0
-            out.best_plies = 3
+            verdict = parity.verdict(self.mover, self.filled, self.waiter_threats, self.turn)
+            if verdict > parity.DRAW:
+                out.best, out.best_plies = -1, verdict
+            else:
+                out.best = 1 if verdict == parity.OPEN and self.height + 3 <= CELLS else 0
+                out.best_plies = 3
             out.worst = -1 if self.height + 4 <= CELLS else 0
             out.worst_plies = 4
+            if not safe & safe - 1:
+                out.only_move = bits.lowest(safe)
 
     def extension(self) -> int:
         """A threat that must be blocked at once leaves a single reply, so looking on is cheap."""
         return 1 if self._playable() & self.waiter_threats else 0
 
     def to_canonical(self, move: int) -> int:
-        return _mirror_move(move) if lines.mirror(self._code()) < self._code() else move
+        return _mirror_move(move) if self.mirrored < self.code else move
 
     def from_canonical(self, move: int) -> int:
         return self.to_canonical(move)

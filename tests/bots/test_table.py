@@ -9,10 +9,10 @@ KEY = 0xFEDC_BA98_7654_3210
 def test_an_entry_reads_back_whole(score):
     table = Table(1)
     table.store(KEY, score, 0xABCD, 255, 3, 1)
-    assert table.probe(KEY)
+    assert table.peek(KEY)
     assert (table.score, table.move, table.depth, table.bound) == (score, 0xABCD, 255, 3)
-    assert not table.probe(KEY + 1)
-    assert not table.probe(0)
+    assert not table.peek(KEY + 1)
+    assert not table.peek(0)
     assert (table.probes, table.hits) == (3, 1)
 
 
