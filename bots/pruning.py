@@ -9,7 +9,8 @@ from array import array
 from typing import Final
 
 from ..games.position import MoveList, Position
-from . import ordering, scores
+from . import ordering, scores, table
+from .corrections import Corrections
 
 SHALLOW: Final = 7  # the greatest depth at which anything is left out
 # In 64ths, by a depth or by a move's place in the order.
@@ -19,31 +20,43 @@ LOGARITHMS: Final = [round(64 * math.log(max(number, 1))) for number in range(64
 class Pruning:
     """Judges `position` wherever the search has taken it. `appraise` comes first at each node."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, corrections: Corrections) -> None:
         self.position = position
+        self.corrections = corrections
         self.estimates = array("i", [0]) * (scores.MOST_PLIES + 1)  # by ply, for seat 0
         self.calm = array("i", [0]) * (scores.MOST_PLIES + 1)  # whether the mover is free of threats
 
     def appraise(self, ply: int) -> None:
         self.calm[ply] = not self.position.threatened()
         if self.calm[ply]:
-            self.estimates[ply] = -self.position.evaluate() if self.position.turn else self.position.evaluate()
+            estimate = self.corrections.evaluate(self.position)
+            self.estimates[ply] = -estimate if self.position.turn else estimate
         else:
             self.estimates[ply] = self.estimates[max(ply - 2, 0)]
 
     def estimate(self, ply: int) -> int:
         return -self.estimates[ply] if self.position.turn else self.estimates[ply]
 
+    def contradicts(self, score: int, bound: int, ply: int) -> bool:
+        """Whether a search's result shows the estimate to be out."""
+        side = table.AT_LEAST if score > self.estimate(ply) else table.AT_MOST
+        return bound & side != 0 and not scores.is_decisive(score)
+
+    def review(self, score: int, bound: int, move: int, depth: int, ply: int) -> None:
+        """Learn from the node's result. A score that a capture brought is no fault of the evaluation's."""
+        if self.calm[ply] and self.contradicts(score, bound, ply) and (bound == table.AT_MOST or self.position.quiet(move)):
+            self.corrections.learn(self.position, score - self.estimate(ply), depth)
+
     def _improving(self, ply: int) -> int:
         """1 if the mover stands better than two plies ago, which makes a cutoff likelier. Otherwise 0."""
         change = self.estimates[ply] - self.estimates[max(ply - 2, 0)]
         return 1 if (-change if self.position.turn else change) > 0 else 0
 
-    def stands(self, depth: int, beta: int, ply: int) -> bool:
+    def stands(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
         """Reverse futility: whether the mover is so far above `beta` that `depth` plies will hardly undo it."""
         if depth > SHALLOW or not self.calm[ply] or scores.is_decisive(beta):
             return False
-        return self.estimate(ply) - self.position.futility * (2 * depth - self._improving(ply)) // 2 >= beta
+        return estimate - self.position.futility * (2 * depth - self._improving(ply)) // 2 >= beta
 
     def thin(self, moves: MoveList, start: int, depth: int, alpha: int, ply: int) -> bool:
         """Drop hopeless moves from `start` on, until the best that is left is worth a search. True if any went."""

@@ -3,6 +3,7 @@ cimport cython
 from ..games.bits cimport u64
 from ..games.position cimport MoveList, Outlook, Position
 from . cimport ordering, replies, scores, table
+from .corrections cimport Corrections
 from .ordering cimport Ordering
 from .pruning cimport Pruning
 from .replies cimport Replies
@@ -15,6 +16,7 @@ cdef class Search:
     cdef Table table
     cdef Ordering ordering
     cdef Pruning pruning
+    cdef Corrections corrections
     cdef Replies replies
     cdef Outlook outlook
     cdef u64[::1] keys_after
@@ -34,13 +36,16 @@ cdef class Search:
     cdef void _add_lists(self, int ply)
     cdef void _list_root_moves(self, MoveList out)
 
-    @cython.locals(position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int, seat=int)
+    @cython.locals(
+        position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int, seat=int, bound=int,
+        estimate=int,
+    )
     cdef int _node(self, int depth, int alpha, int beta, int ply)
 
     cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
 
     @cython.locals(position=Position, score=int, outer=int, lead=int, reduction=int)
-    cdef bint _skip_holds(self, int depth, int beta, int ply)
+    cdef bint _skip_holds(self, int estimate, int depth, int beta, int ply)
 
     @cython.locals(
         position=Position, moves=MoveList, seat=int, best=int, best_move=int, bound=int, index=int, move=int,

@@ -9,11 +9,10 @@ import enum
 from array import array
 from collections.abc import Callable
 
-from ..games.position import MoveList, Outlook, Position
+from ..games.position import SWITCHES, MoveList, Outlook, Position
 from . import ordering, replies, scores, table
-from .ordering import Ordering
+from .lessons import lessons_for
 from .pruning import Pruning
-from .replies import Replies
 from .table import Table
 
 
@@ -34,8 +33,9 @@ class Search:
         self, position: Position, memory: Table, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
         self.position = position.copy()
+        for switch in SWITCHES:
+            setattr(self.position, switch, getattr(position, switch))
         self.table = memory
-        self.ordering = Ordering(position.has_killers)
         self.outlook = Outlook()
         self.keys_after = array("Q", [0]) * (position.most_moves if position.has_key_after else 1)
         self.lists: list[MoveList] = []  # one for each ply reached so far
@@ -44,8 +44,9 @@ class Search:
         self.selective = mode is Mode.FULL
         self.prunes = self.selective and position.futility > 0
         self.follows = self.selective and position.has_replies
-        self.pruning = Pruning(self.position)
-        self.replies = Replies(self.follows)
+        lessons = lessons_for(position, self.selective, memory, salt)
+        self.ordering, self.replies, self.corrections = lessons.ordering, lessons.replies, lessons.corrections
+        self.pruning = Pruning(self.position, self.corrections)
         self.pace = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
         self.salt = salt
         self.root_moves: list[int] = []  # if any, the only ones to try
@@ -153,30 +154,32 @@ class Search:
             return max(floor, min(score, ceiling))
 
         # 4. The table may hold the answer, or else a move to try first. The root needs a move of its own.
-        table_move = table.NO_MOVE
+        table_move, score, bound = table.NO_MOVE, 0, 0
         if position.has_key_after:
             key = position.key() ^ self.salt
         if self.table.probe(key):
             score = scores.farther(self.table.score, ply * self.pace)
             if ply > 0 and self._table_decides(score, depth, alpha, beta):
                 return max(floor, min(score, ceiling))
-            table_move = self.table.move
+            table_move, bound = self.table.move, self.table.bound
             if position.has_symmetry and table_move != table.NO_MOVE:
                 table_move = position.from_canonical(table_move)
         if ply == 0 and self.best_move >= 0:
             table_move = self.best_move & 0xFFFF
 
         # 5. The position may look too good to need a search. One with no move from the table has seldom mattered.
+        estimate = 0
         if self.prunes:
             self.pruning.appraise(ply)
-            if ply > 0 and alpha + 1 == beta and self.pruning.stands(depth, beta, ply):
+            estimate = score if self.pruning.contradicts(score, bound, ply) else self.pruning.estimate(ply)
+            if ply > 0 and alpha + 1 == beta and self.pruning.stands(estimate, depth, beta, ply):
                 self.guesses += 1
-                return min(beta + (self.pruning.estimate(ply) - beta >> 1), ceiling)
+                return min(beta + (estimate - beta >> 1), ceiling)
             if ply > 0 and depth >= 4 and table_move == table.NO_MOVE:
                 depth -= 1
 
         # 6. If even doing nothing is too good, some move will be too.
-        if position.has_null_move and self.selective and alpha + 1 == beta and self._skip_holds(depth, beta, ply):
+        if position.has_null_move and self.selective and alpha + 1 == beta and self._skip_holds(estimate, depth, beta, ply):
             self.guesses += 1
             return beta
 
@@ -194,14 +197,14 @@ class Search:
             self.guesses += 1
         return True
 
-    def _skip_holds(self, depth: int, beta: int, ply: int) -> bool:
+    def _skip_holds(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
         """Null-move pruning. A skip proves nothing about a win, and two in a row would search nothing."""
         position = self.position
         if depth < 2 or ply == 0 or self.skipped_at == ply - 1 or scores.is_decisive(beta):
             return False
         if not position.may_skip():
             return False
-        lead = (self.pruning.estimate(ply) if self.prunes else position.evaluate()) - beta
+        lead = (estimate if self.prunes else position.evaluate()) - beta
         if lead < 0:
             return False
         reduction = 3 + depth // 5
@@ -277,6 +280,8 @@ class Search:
 
         if ply == 0 and self.root_moves:
             return best  # of some moves only, so it is not the position's value
+        if self.prunes:
+            self.pruning.review(best, bound, best_move, depth, ply)
         if position.has_symmetry and bound != table.AT_MOST:
             best_move = position.to_canonical(best_move)
         if self.guesses == guesses:
@@ -340,7 +345,7 @@ class Search:
             position.candidates(moves)
             position.rank(moves, 0)
         else:
-            best = estimate = position.evaluate()
+            best = estimate = self.corrections.evaluate(position) if self.prunes else position.evaluate()
             if best >= beta:
                 return best
             position.noisy(moves)

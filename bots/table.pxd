@@ -10,6 +10,7 @@ cdef u64 CHECK_MASK, SCORE_BIAS
 @cython.final
 cdef class Table:
     cdef object memory
+    cdef public object lessons
     cdef u64[::1] words
     cdef u64 buckets, age
     cdef readonly u64 probes, hits, used

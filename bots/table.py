@@ -12,7 +12,7 @@ earlier search makes way first, and otherwise the one that is cheapest to find a
 import mmap
 import sys
 from contextlib import suppress
-from typing import Final
+from typing import Any, Final
 
 from ..games import bits
 
@@ -47,6 +47,7 @@ class Table:
         self.memory = _allocate(max(mebibytes, 1) << 20)
         self.words = memoryview(self.memory).cast("Q")
         self.age = 0
+        self.lessons: Any = None  # lessons.py keeps them here, so that they last as long as the entries
         self.probes = self.hits = self.used = 0
         self.score = self.move = self.depth = self.bound = 0
         self._wipe()  # touches every page now, and not while a clock runs
@@ -61,6 +62,7 @@ class Table:
         if self.used:
             self._wipe()
         self.age = self.used = 0
+        self.lessons = None
 
     def begin_search(self) -> None:
         self.age = self.age + 1 & 0xFF

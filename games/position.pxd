@@ -49,6 +49,7 @@ cdef class Position:
     cpdef bint forcing(self, int move)
     cpdef int gain(self, int move)
     cpdef int exchange(self, int move)
+    cpdef u64 structure(self)
     cpdef u64 key_after(self, int move)
     cpdef int to_canonical(self, int move)
     cpdef int from_canonical(self, int move)

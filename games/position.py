@@ -13,6 +13,20 @@ from typing import Final
 ESTIMATE_LIMIT: Final = (1 << 30) - 1
 MARGIN_LIMIT: Final = 1 << 18
 
+# The attributes of a position that turn a technique of the search on. Any may be set to 0.
+SWITCHES: Final = (
+    "window",
+    "futility",
+    "has_outlook",
+    "has_noise",
+    "has_extensions",
+    "has_null_move",
+    "has_reductions",
+    "has_key_after",
+    "has_replies",
+    "has_killers",
+)
+
 
 class MoveList:
     """Room for one position's moves, made once and filled again and again."""
@@ -200,6 +214,10 @@ class Position:
 
     def exchange(self, move: int) -> int:
         """`futility`: what is left of `gain` after the plain answers to `move`. Negative for a sacrifice."""
+        raise NotImplementedError
+
+    def structure(self) -> int:
+        """`futility`: a key for what seldom changes. Positions that share it tend to share an error in `evaluate`."""
         raise NotImplementedError
 
     def key_after(self, move: int) -> int:

@@ -10,6 +10,7 @@ import math
 import random
 import textwrap
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,8 +29,9 @@ from .fitting import Features, Prior, Vector
 OUTPUT = Path(__file__).parent.parent / "games/chess/fitted.py"
 SIZE = sum(map(len, TERMS.values()))
 
-GENERATIONS = (400, 800, 1200, 1600)  # the matches in each
-REMEMBERED = 3  # generations in a fit
+GENERATIONS = (1000, 3000, 6000, 14000)  # the matches in each
+BATCH = 250  # matches that one process plays from one seed
+REMEMBERED = 2  # generations in a fit
 NODES = 250  # after which a move's search begins no new depth
 OPENING_PLIES = 8
 MOST_PLIES = 240
@@ -90,28 +92,24 @@ def start_with(weights: Weights) -> ChessPosition:
     return position
 
 
-def gather(start: ChessPosition, matches: int, chance: random.Random) -> Samples:
+def gather(centipawns: Vector, matches: int, seed: str) -> Samples:
     """The undecided positions in which the evaluation could stand: no check, and a quiet best move."""
-    table, over = Table(1), False
+    start, table, chance = start_with(Weights(*by_term(centipawns))), Table(1), random.Random(seed)
 
     def player(position: ChessPosition) -> tuple[int, float]:
-        nonlocal over
         tree = Search(position, table, Mode.FULL, lambda nodes: 1 << 30)
         for depth in range(1, 20):
             score = tree.run(depth, -scores.INFINITE, scores.INFINITE)
-            if tree.nodes >= NODES or over:
+            if tree.nodes >= NODES:
                 break
-        if not over:
-            quiet.append(position.quiet(tree.best_move) and not position.threatened())
-            over = abs(score) >= DECIDED
-        return tree.best_move, math.tanh(score / CENTIPAWNS / 2)
+        quiet.append(position.quiet(tree.best_move) and not position.threatened())
+        return tree.best_move, expectation(score)
 
     counts, shares, results = [], [], []
     for _ in range(matches):
         quiet: list[bool] = []
-        over = False
         table.clear()
-        plies = selfplay.play(start, player, chance, OPENING_PLIES, SLIP, MOST_PLIES).plies[: len(quiet)]
+        plies = selfplay.play(start, player, chance, OPENING_PLIES, SLIP, MOST_PLIES, expectation(DECIDED)).plies
         for ply, value, calm in zip(plies, selfplay.hindsight(plies, CARRY), quiet, strict=True):
             if not calm or has_bare_king(ply.position):
                 continue
@@ -122,16 +120,21 @@ def gather(start: ChessPosition, matches: int, chance: random.Random) -> Samples
     return Samples(np.array(counts), np.array(shares, np.float32), np.array(results))
 
 
+def expectation(score: int) -> float:
+    """From -1 for a sure loss to 1 for a sure win."""
+    return math.tanh(score / CENTIPAWNS / 2)
+
+
 def has_bare_king(position: ChessPosition) -> bool:
     """There the evaluation adds a term that is not fitted."""
     men = position.letters().replace(".", "")
     return sum(map(str.isupper, men)) in (1, len(men) - 1)
 
 
-def fit(generations: Sequence[Samples], start: Vector, rounds: int = 2, steps: int = 20) -> Vector:
+def fit(batches: Sequence[Samples], start: Vector, rounds: int = 2, steps: int = 20) -> Vector:
     """Weights in centipawns, the opening's and then the ending's."""
     slots, values, results = [], [], []
-    for samples in generations:
+    for samples in batches:
         kept = np.count_nonzero(samples.counts, axis=1) <= MOST_FEATURES
         counts, shares = samples.counts[kept], samples.shares[kept]
         order = np.argsort(counts == 0, axis=1, kind="stable")[:, :MOST_FEATURES].astype(np.int32)
@@ -186,14 +189,18 @@ def main() -> None:
     parser.add_argument("--matches", type=int, nargs="+", default=GENERATIONS, help="for each generation")
     parser.add_argument("--output", type=Path, default=OUTPUT)
     arguments = parser.parse_args()
-    chance, centipawns = random.Random(arguments.seed), reasoned()
-    generations: list[Samples] = []
-    for matches in arguments.matches:
-        samples = gather(start_with(Weights(*by_term(centipawns))), matches, chance)
-        generations = [*generations, samples][-REMEMBERED:]
-        centipawns = fit(generations, centipawns)
-        arguments.output.write_text(source(centipawns))
-        print(f"{matches} matches gave {len(samples.results)} positions", flush=True)
+    centipawns = reasoned()
+    generations: list[list[Samples]] = []
+    with ProcessPoolExecutor() as pool:
+        for number, matches in enumerate(arguments.matches):
+            batches = [
+                pool.submit(gather, centipawns, min(BATCH, matches - first), f"{arguments.seed} {number} {first}")
+                for first in range(0, matches, BATCH)
+            ]
+            generations = [*generations, [batch.result() for batch in batches]][-REMEMBERED:]
+            centipawns = fit([samples for generation in generations for samples in generation], centipawns)
+            arguments.output.write_text(source(centipawns))
+            print(f"{matches} matches gave {sum(len(each.results) for each in generations[-1])} positions", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,12 +33,18 @@ class Match(Generic[P]):
 
 
 def play(
-    start: P, player: Player[P], chance: random.Random, opening_plies: int, slip: float, most_plies: int = 400
+    start: P,
+    player: Player[P],
+    chance: random.Random,
+    opening_plies: int,
+    slip: float,
+    most_plies: int = 400,
+    decided: float = math.inf,
 ) -> Match[P]:
     """Random moves for `opening_plies`, which are not kept, and then the player's, but for a share `slip` of them.
 
     A search mostly evaluates positions that good play would avoid, so the samples need mistakes too.
-    A match that reaches `most_plies` is a draw.
+    A match that reaches `most_plies` is a draw, and one is won by a margin of 1 once a score reaches `decided`.
     """
     position = cast(P, start.copy())
     moves = MoveList(position.most_moves)
@@ -52,6 +59,8 @@ def play(
             if chance.random() >= slip:
                 move = best
             plies.append(Ply(cast(P, position.copy()), score, move != best))
+            if abs(score) >= decided:
+                return Match(plies, 1 if (score > 0) == (position.turn == 0) else -1)
         position.push(move)
         position = cast(P, position.copy())  # a position's own stack need not hold a whole match
     return Match(plies, 0)

@@ -5,8 +5,9 @@ Each move gets a number of nodes, so the result is the same on a busy machine. I
 
 from __future__ import annotations
 
+import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from plyhall.bots.deepening import think
@@ -25,6 +26,8 @@ class Side:
 
     start: Position
     nodes: int
+    off: tuple[str, ...] = ()  # of `position.SWITCHES`
+    table_mib: int = 1
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,24 @@ class Outcome:
 
 
 def trial(new: Side, old: Side, test: Sprt, opening_plies: int, seed: int, most_pairs: int = 2000) -> Outcome:
-    """H1 means that `new` is the stronger. Openings are random, and matches are drawn at 400 plies."""
-    chance, pentanomial = random.Random(seed), [0] * 5
-    for pairs in range(1, most_pairs + 1):
-        opening = _opening(new.start.copy(), opening_plies, chance)
-        pentanomial[_half_points((new, old), opening) + 2 - _half_points((old, new), opening)] += 1
-        if pairs >= _LEAST_PAIRS and (verdict := test.verdict(test.llr(pentanomial))):
+    """H1 means that `new` is the stronger."""
+    pentanomial = [0] * 5
+    for count, half_points in zip(range(1, most_pairs + 1), pairs(new, old, opening_plies, seed), strict=False):
+        pentanomial[half_points] += 1
+        if count >= _LEAST_PAIRS and (verdict := test.verdict(test.llr(pentanomial))):
             return Outcome(verdict, pentanomial)
     return Outcome(None, pentanomial)
+
+
+def pairs(new: Side, old: Side, opening_plies: int, seed: int, decided: float = math.inf) -> Iterator[int]:
+    """The half points of `new`, 0 to 4, in pair after pair from random openings.
+
+    A match is drawn at 400 plies, and won once both sides in turn have put the lead at `decided` or more.
+    """
+    chance = random.Random(seed)
+    while True:
+        opening = _opening(new.start.copy(), opening_plies, chance)
+        yield _half_points((new, old), opening, decided) + 2 - _half_points((old, new), opening, decided)
 
 
 def _opening(position: Position, plies: int, chance: random.Random) -> list[str]:
@@ -58,19 +71,24 @@ def _opening(position: Position, plies: int, chance: random.Random) -> list[str]
     return line
 
 
-def _half_points(seats: tuple[Side, Side], opening: Sequence[str]) -> int:
+def _half_points(seats: tuple[Side, Side], opening: Sequence[str], decided: float) -> int:
     """What seat 0 scores: 0, 1 or 2."""
-    boards, tables = [side.start.copy() for side in seats], [Table(1), Table(1)]
+    boards, tables = [side.start.copy() for side in seats], [Table(side.table_mib) for side in seats]
+    leads = [0.0, 0.0]  # seat 0's, as each seat last saw it
     for ply in range(400):
         if boards[0].finished():
             utility = boards[0].utility(0)
             return 1 + (utility > 0) - (utility < 0)
+        if min(leads) >= decided or max(leads) <= -decided:
+            return 2 if leads[0] > 0 else 0
         seat = boards[0].turn
-        move = (
-            opening[ply]
-            if ply < len(opening)
-            else think(boards[seat], Limit(nodes=seats[seat].nodes), tables[seat]).move
-        )
+        if ply < len(opening):
+            move = opening[ply]
+        else:
+            for switch in seats[seat].off:
+                setattr(boards[seat], switch, 0)
+            report = think(boards[seat], Limit(nodes=seats[seat].nodes), tables[seat])
+            move, leads[seat] = report.move, -report.score if seat else report.score
         for board in boards:
             board.push(legal_moves(board)[move])
         boards = [board.copy() for board in boards]  # a position's own stack need not hold a whole match

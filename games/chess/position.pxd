@@ -38,3 +38,4 @@ cdef class ChessPosition(Board):
     cpdef bint forcing(self, int move)
     cpdef int gain(self, int move)
     cpdef int exchange(self, int move)
+    cpdef u64 structure(self)

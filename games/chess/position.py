@@ -40,7 +40,6 @@ class ChessPosition(Board):
 
     def copy(self) -> Position:
         other = ChessPosition(self.repeatable, self.evaluator.weights)
-        other.futility, other.has_replies = self.futility, self.has_replies
         self._copy_to(other)
         return other
 
@@ -125,3 +124,6 @@ class ChessPosition(Board):
 
     def exchange(self, move: int) -> int:
         return PAWN_WORTH * hints.exchange(self, move)
+
+    def structure(self) -> int:
+        return bits.mix(bits.mix(self.kinds[pieces.PAWN]) ^ self.kinds[pieces.PAWN] & self.sides[0])

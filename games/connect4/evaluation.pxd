@@ -2,18 +2,20 @@ cimport cython
 
 from .. cimport bits
 from ..bits cimport u64
+from ..linear cimport Linear
 from . cimport lines
 
-cdef int CENTRE_STONE, OPEN_LINE, OPEN_PAIR, THREAT, THREAT_ON_OWN_ROW, STACKED_THREAT, TEMPO
-cdef u64 CENTRE
+cdef int TEMPO, CENTRE_STONES, INNER_STONES, OPEN_LINES, OPEN_PAIRS, PAIRS_ON_OWN_ROWS, THREATS, THREATS_ON_OWN_ROWS
+cdef int STACKED_THREATS, FEATURES
+cdef u64 CENTRE, INNER
 
 
 cdef int _open_lines(u64 room) noexcept
 
 @cython.locals(a=u64, b=u64, c=u64, d=u64)
-cdef int _open_pairs(u64 own, u64 room, int step) noexcept
+cdef u64 _open_pairs(u64 own, u64 room, int step) noexcept
 
-@cython.locals(room=u64, live=u64)
-cdef int _side(u64 own, u64 other, u64 own_threats, u64 other_threats, u64 own_rows) noexcept
+@cython.locals(first=int, room=u64, own_rows=u64, live=u64, level=u64, slanted=int)
+cdef void _count(Linear judge, int seat, int sign, u64 own, u64 other, u64 own_threats, u64 other_threats) noexcept
 
-cdef int evaluate(u64 mover, u64 waiter, u64 mover_threats, u64 waiter_threats, int turn) noexcept
+cdef int evaluate(Linear judge, u64 mover, u64 waiter, u64 mover_threats, u64 waiter_threats, int turn) noexcept

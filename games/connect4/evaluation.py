@@ -1,4 +1,4 @@
-"""How good a Connect Four position looks: a weighted sum of features, the mover's less the other's.
+"""How good a Connect Four position looks: a weighted sum of each seat's features, the mover's less the other's.
 
 A threat is an empty cell that would complete four. When the board fills up, Red is left the cells of
 the odd rows and Yellow those of the even ones, so a threat on one's own rows is the kind that wins.
@@ -7,17 +7,23 @@ the odd rows and Yellow those of the even ones, so a threat on one's own rows is
 from typing import Final
 
 from .. import bits
-from . import lines
+from ..linear import Linear
+from . import fitted, lines
 
-CENTRE_STONE: Final = 8  # in the middle column
-OPEN_LINE: Final = 5  # four cells in a row with no opposing stone
-OPEN_PAIR: Final = 6  # such a line, not upright, with two or more own stones
-THREAT: Final = 20
-THREAT_ON_OWN_ROW: Final = 70
-STACKED_THREAT: Final = 150  # one right above another: blocking the first gives up the second
-TEMPO: Final = 15  # being the seat to move
+# Red's features, and then the same again for Yellow.
+TEMPO: Final = 0  # being the seat to move
+CENTRE_STONES: Final = 1  # in the middle column
+INNER_STONES: Final = 2  # in the columns beside it
+OPEN_LINES: Final = 3  # four cells in a row with no opposing stone
+OPEN_PAIRS: Final = 4  # such a line, not upright, with two or more own stones
+PAIRS_ON_OWN_ROWS: Final = 5  # the level ones among those, above the bottom row
+THREATS: Final = 6
+THREATS_ON_OWN_ROWS: Final = 7
+STACKED_THREATS: Final = 8  # one right above another: blocking the first gives up the second
+FEATURES: Final = 9
 
 CENTRE: Final = lines.COLUMN << 21
+INNER: Final = lines.COLUMN << 14 | lines.COLUMN << 28
 
 
 def _open_lines(room: int) -> int:
@@ -31,25 +37,29 @@ def _open_lines(room: int) -> int:
 
 def _open_pairs(own: int, room: int, step: int) -> int:
     a, b, c, d = own, own >> step, own >> 2 * step, own >> 3 * step
-    return bits.popcount(lines.fours(room, step) & (a & b | c & d | (a | b) & (c | d)))
+    return lines.fours(room, step) & (a & b | c & d | (a | b) & (c | d))
 
 
-def _side(own: int, other: int, own_threats: int, other_threats: int, own_rows: int) -> int:
-    room = lines.BOARD ^ other
+def _count(judge: Linear, seat: int, sign: int, own: int, other: int, own_threats: int, other_threats: int) -> None:
+    first, room, own_rows = FEATURES * seat, lines.BOARD ^ other, lines.ODD_ROWS << seat & ~lines.BOTTOM
     live = own_threats & ~(other_threats << 1)  # play never gets past an opposing threat just below
-    return (
-        CENTRE_STONE * bits.popcount(own & CENTRE)
-        + OPEN_LINE * _open_lines(room)
-        + OPEN_PAIR * (_open_pairs(own, room, 6) + _open_pairs(own, room, 7) + _open_pairs(own, room, 8))
-        + THREAT * bits.popcount(live)
-        + THREAT_ON_OWN_ROW * bits.popcount(live & own_rows)
-        + STACKED_THREAT * bits.popcount(live & own_threats >> 1)
-    )
+    level = _open_pairs(own, room, 7)
+    slanted = bits.popcount(_open_pairs(own, room, 6)) + bits.popcount(_open_pairs(own, room, 8))
+    judge.features[first + TEMPO] = sign > 0
+    judge.features[first + CENTRE_STONES] = sign * bits.popcount(own & CENTRE)
+    judge.features[first + INNER_STONES] = sign * bits.popcount(own & INNER)
+    judge.features[first + OPEN_LINES] = sign * _open_lines(room)
+    judge.features[first + OPEN_PAIRS] = sign * (bits.popcount(level) + slanted)
+    judge.features[first + PAIRS_ON_OWN_ROWS] = sign * bits.popcount(level & own_rows)
+    judge.features[first + THREATS] = sign * bits.popcount(live)
+    judge.features[first + THREATS_ON_OWN_ROWS] = sign * bits.popcount(live & own_rows)
+    judge.features[first + STACKED_THREATS] = sign * bits.popcount(live & own_threats >> 1)
 
 
-def evaluate(mover: int, waiter: int, mover_threats: int, waiter_threats: int, turn: int) -> int:
-    return (
-        TEMPO
-        + _side(mover, waiter, mover_threats, waiter_threats, lines.EVEN_ROWS if turn else lines.ODD_ROWS)
-        - _side(waiter, mover, waiter_threats, mover_threats, lines.ODD_ROWS if turn else lines.EVEN_ROWS)
-    )
+def evaluate(judge: Linear, mover: int, waiter: int, mover_threats: int, waiter_threats: int, turn: int) -> int:
+    _count(judge, turn, 1, mover, waiter, mover_threats, waiter_threats)
+    _count(judge, turn ^ 1, -1, waiter, mover, waiter_threats, mover_threats)
+    return judge.total()
+
+
+FITTED: Final = Linear(fitted.WEIGHTS)

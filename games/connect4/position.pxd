@@ -2,6 +2,7 @@ cimport cython
 
 from .. cimport bits
 from ..bits cimport u64
+from ..linear cimport Linear
 from ..position cimport MoveList, Outlook, Position
 from . cimport evaluation, lines, parity
 
@@ -18,6 +19,7 @@ cdef int _mirror_move(int move) noexcept
 
 cdef class Connect4Position(Position):
     cdef u64 mover, filled, code, mirrored, mover_threats, waiter_threats
+    cdef Linear judge
     cdef int height
     cdef bint lost
     cdef int played[42]

@@ -3,8 +3,10 @@
 from typing import Final
 
 from .. import bits
+from ..linear import Linear
 from ..position import MoveList, Outlook, Position
 from . import evaluation, lines, parity
+from .evaluation import FITTED
 
 CELLS: Final = 42
 LEFT_HALF: Final = lines.BOARD >> 21  # with the middle column
@@ -32,8 +34,9 @@ def _mirror_move(move: int) -> int:
 
 
 class Connect4Position(Position):
-    def __init__(self) -> None:
+    def __init__(self, judge: Linear = FITTED) -> None:
         Position.__init__(self, 7)
+        self.judge = judge
         self.has_outlook = True
         self.has_extensions = True
         self.has_symmetry = True
@@ -100,7 +103,7 @@ class Connect4Position(Position):
         self.lost = False
 
     def copy(self) -> Position:
-        other = Connect4Position()
+        other = Connect4Position(self.judge)
         other.mover = self.mover
         other.filled = self.filled
         other.code, other.mirrored = self.code, self.mirrored
@@ -125,7 +128,7 @@ class Connect4Position(Position):
 
     def evaluate(self) -> int:
         return evaluation.evaluate(
-            self.mover, self.mover ^ self.filled, self.mover_threats, self.waiter_threats, self.turn
+            self.judge, self.mover, self.mover ^ self.filled, self.mover_threats, self.waiter_threats, self.turn
         )
 
     def candidates(self, out: MoveList) -> None:

@@ -1,13 +1,14 @@
 cimport cython
 
+from ..linear cimport Linear
 from .chains cimport Chains
 from .sheet cimport Sheet
 
-cdef int BOX, OFFERED_BOX, TRADED_BOX, CONTROLLED_BOX
+cdef int BOX, TRADED, CONTROLLED, CONTROL
 
 
-@cython.locals(odd_single=int, odd_pair=int, traded=int, controlled=int)
-cdef int evaluate(Sheet sheet, Chains chains, int lead) noexcept
+@cython.locals(odd_single=int, odd_pair=int, traded=int, control=int, controlled=int)
+cdef int evaluate(Linear judge, Sheet sheet, Chains chains, int lead) noexcept
 
 @cython.locals(boxes=int, handed_over=int)
 cdef int _worth_of_control(Sheet sheet, Chains chains) noexcept

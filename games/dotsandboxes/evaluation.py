@@ -6,25 +6,33 @@ open a long chain has lost control: the other takes most of each, and double-dea
 
 from typing import Final
 
+from ..linear import Linear
+from . import fitted
 from .chains import Chains
 from .sheet import Sheet
 
-BOX: Final = 100  # of the mover's lead
-OFFERED_BOX: Final = 90  # one that the mover can take now
-TRADED_BOX: Final = 80  # the net gain from the short chains
-CONTROLLED_BOX: Final = 70  # the net gain from the long chains and loops
+BOX: Final = 100
+
+# The features
+TRADED: Final = 0  # the net gain from the short chains
+CONTROLLED: Final = 1  # the net gain from the long chains and loops
+CONTROL: Final = 2  # whether the mover will have it, or the other seat
 
 
-def evaluate(sheet: Sheet, chains: Chains, lead: int) -> int:
-    """`chains` is scratch space."""
-    if sheet.offered or sheet.safe_lines:
-        return BOX * lead + OFFERED_BOX * sheet.offered
-    chains.survey(sheet)
-    # The mover gives first, and the singles go before the pairs. Two of a kind cancel out.
-    odd_single, odd_pair = chains.singles & 1, chains.pairs & 1
-    traded = -odd_single + odd_pair * (2 if odd_single else -2)
-    controlled = _worth_of_control(sheet, chains) * (1 if odd_single != odd_pair else -1)
-    return BOX * lead + TRADED_BOX * traded + CONTROLLED_BOX * controlled
+def evaluate(judge: Linear, sheet: Sheet, chains: Chains, lead: int) -> int:
+    """`chains` is scratch space. A box that the mover can take now is as good as taken."""
+    traded = control = controlled = 0
+    if not sheet.offered and not sheet.safe_lines:
+        chains.survey(sheet)
+        # The mover gives first, and the singles go before the pairs. Two of a kind cancel out.
+        odd_single, odd_pair = chains.singles & 1, chains.pairs & 1
+        traded = -odd_single + odd_pair * (2 if odd_single else -2)
+        controlled = _worth_of_control(sheet, chains)
+        if controlled:
+            control = 1 if odd_single != odd_pair else -1
+    judge.features[TRADED] = traded
+    judge.features[CONTROLLED], judge.features[CONTROL] = control * controlled, control
+    return BOX * (lead + sheet.offered) + judge.total()
 
 
 def _worth_of_control(sheet: Sheet, chains: Chains) -> int:
@@ -38,3 +46,6 @@ def _worth_of_control(sheet: Sheet, chains: Chains) -> int:
 
 def in_boxes(estimate: int) -> float:
     return float(estimate) / BOX
+
+
+FITTED: Final = Linear(fitted.WEIGHTS)

@@ -2,6 +2,7 @@ cimport cython
 
 from .. cimport bits
 from ..bits cimport u64
+from ..linear cimport Linear
 from ..position cimport MoveList, Position
 from ..vector cimport Payoffs, VectorPosition
 from . cimport captures, chains, evaluation, greedy
@@ -14,6 +15,7 @@ cdef int HINT_FOR_A_CAPTURE, HINT_FOR_A_BOX_GIVEN, LONGEST_GIFT
 
 cdef class DotsAndBoxesPosition(VectorPosition):
     cdef readonly Grid grid
+    cdef Linear judge
     cdef Sheet sheet
     cdef Chains chains
     cdef u64 lines_key

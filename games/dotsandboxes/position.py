@@ -3,10 +3,12 @@
 from typing import Final
 
 from .. import bits
+from ..linear import Linear
 from ..position import MoveList, Position
 from ..vector import Payoffs, VectorPosition
 from . import captures, chains, evaluation, greedy
 from .chains import Chains
+from .evaluation import FITTED
 from .grid import Grid
 from .sheet import Sheet
 
@@ -16,11 +18,12 @@ LONGEST_GIFT: Final = 6  # chains are measured no further for a hint
 
 
 class DotsAndBoxesPosition(VectorPosition):
-    def __init__(self, grid: Grid, players: int) -> None:
+    def __init__(self, grid: Grid, players: int, judge: Linear = FITTED) -> None:
         Position.__init__(self, grid.line_count)
         self.players = players
         self.by_margin = True
         self.has_noise = True
+        self.judge = judge
         self.grid = grid
         self.sheet = Sheet(grid)
         self.chains = Chains()
@@ -70,7 +73,7 @@ class DotsAndBoxesPosition(VectorPosition):
         self.scores[self.turn] -= self.sheet.erase(move)
 
     def copy(self) -> Position:
-        other = DotsAndBoxesPosition(self.grid, self.players)
+        other = DotsAndBoxesPosition(self.grid, self.players, self.judge)
         other.sheet = self.sheet.copy()
         other.scores[:] = self.scores
         other.drawn_by[:] = self.drawn_by
@@ -100,7 +103,7 @@ class DotsAndBoxesPosition(VectorPosition):
         return self.grid.names[move]
 
     def evaluate(self) -> int:
-        return evaluation.evaluate(self.sheet, self.chains, self._lead(self.turn))
+        return evaluation.evaluate(self.judge, self.sheet, self.chains, self._lead(self.turn))
 
     def shown_score(self, estimate: int) -> float:
         return evaluation.in_boxes(estimate)
@@ -193,6 +196,9 @@ class DotsAndBoxesPosition(VectorPosition):
             self.push(line)
             line = greedy.forced_line(self.sheet, self.chains)
         return height
+
+    def has_safe_lines(self) -> bool:
+        return self.sheet.safe_lines > 0
 
     def boxes(self) -> dict[int, int]:
         """Each seat's score. A dict, because compiled code would index anything else with no check on the seat."""

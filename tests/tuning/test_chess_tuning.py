@@ -7,7 +7,6 @@ from plyhall.games.chess.weights import TERMS, Weights
 from plyhall.games.position import legal_moves
 from tuning import chess
 
-START = chess.start_with(Weights(*chess.by_term(chess.reasoned())))
 
 
 def estimates(counts, shares, centipawns):
@@ -27,14 +26,14 @@ def test_the_traced_features_add_up_to_the_evaluation():
 
 
 def test_a_seed_decides_the_samples():
-    first, again, other = (chess.gather(START, 1, random.Random(seed)) for seed in (1, 1, 2))
+    first, again, other = (chess.gather(chess.reasoned(), 1, seed) for seed in "aab")
     assert np.array_equal(first.counts, again.counts)
     assert np.array_equal(first.results, again.results)
     assert not np.array_equal(first.results, other.results)
 
 
 def test_the_fit_finds_a_weight_that_the_results_were_made_with():
-    samples, truth = chess.gather(START, 10, random.Random(1)), chess.reasoned()
+    samples, truth = chess.gather(chess.reasoned(), 10, "a"), chess.reasoned()
     mobility = TERMS["mobility"].start + 1
     truth[mobility] += 20
     points = 1 / (1 + np.exp(-estimates(samples.counts, samples.shares, truth) / chess.CENTIPAWNS))

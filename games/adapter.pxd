@@ -1,0 +1,65 @@
+cimport cython
+
+from . cimport bits, fingerprints
+from .answers cimport Answers
+from .bits cimport u64
+from .position cimport MoveList, Position
+from .vector cimport Payoffs, VectorPosition
+
+cdef u64 TURN, OVER, MOVES, KEY, ESTIMATE, MARGIN
+
+
+@cython.final
+cdef class Step:
+    cdef object state, legal
+    cdef u64 name
+    cdef int move, turn
+
+
+cdef class AdaptedPosition(VectorPosition):
+    cdef object _evaluation, _fields, _identify
+    cdef int _seat, _height
+    cdef list _steps
+    cdef Step _here
+    cdef MoveList _scratch
+    cdef Answers _answers
+    cdef dict _codes, _texts, _leads
+
+    @cython.locals(step=Step)
+    cdef object _state(self, int height)
+    cdef object _legal(self)
+    @cython.locals(name=u64)
+    cdef u64 _name_of(self, state, u64 by_path)
+    cdef int _read_turn(self)
+
+    @cython.locals(index=int)
+    cpdef void generate(self, MoveList out)
+    @cython.locals(by_path=u64, step=Step)
+    cpdef void push(self, int move)
+    cpdef void pop(self)
+    @cython.locals(other=AdaptedPosition)
+    cpdef Position copy(self)
+    @cython.locals(over=bint)
+    cpdef bint finished(self)
+    cpdef bint drawn(self)
+    cpdef bint repeats(self)
+    @cython.locals(key=u64)
+    cpdef u64 key(self)
+    @cython.locals(margin=int)
+    cpdef int margin(self)
+    @cython.locals(estimate=int)
+    cpdef int evaluate(self)
+
+    @cython.final
+    cdef inline u64 _about(self, u64 topic) noexcept
+    @cython.final
+    @cython.locals(size=int)
+    cdef inline int _found_score(self) noexcept
+    @cython.final
+    @cython.locals(size=u64)
+    cdef inline void _keep_score(self, u64 topic, int score) noexcept
+
+    cpdef void utilities(self, Payoffs out)
+    cpdef void estimates(self, Payoffs out)
+    cpdef int final_lead(self, int seat)
+    cpdef int estimated_lead(self, int seat)
