@@ -3,7 +3,7 @@
     python benchmarks/adapter_speed.py
 
 Both call the very same rules and evaluation, on the positions after a few random moves, to the same depth. easyAI takes
-moves back rather than copying the game. It runs with and without its table, and the one with more nodes a second counts.
+moves back rather than copying the game. It runs with and without its table, and the more nodes a second count.
 The rules are a plain Connect Four, the code of easyAI's own Connect Four, and two of the examples.
 """
 

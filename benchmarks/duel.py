@@ -2,7 +2,8 @@
 
     python benchmarks/duel.py othello "gtp:gtp-rhino -l 3" --openings othello/xot-small.txt --untimed
     python benchmarks/duel.py chess uci:glaurung,option.Threads=1,option.Ponder=false,option.OwnBook=false \\
-        --openings chess/8moves_v3_500.epd
+        --openings chess/8moves_v3_500.epd --win-score 700
+    python benchmarks/duel.py dotsandboxes examples/box_bot.py
 
 A match that the opponent forfeits is left out of the score, and one that the search forfeits is a loss.
 """
@@ -31,6 +32,8 @@ def play(arguments: argparse.Namespace, folder: Path) -> list[MatchRecord]:
     terms = [f"--pairs={arguments.games // 2}", f"--move-time={arguments.ms}ms", "--concurrency=1", "--seed=1"]
     if arguments.untimed:
         terms.append("--time-margin=60s")  # the search still keeps to the limit, as the report shows
+    if arguments.win_score:
+        terms.append(f"--win-score={arguments.win_score}")
     if arguments.openings:
         book = folder / Path(arguments.openings).name
         book.write_text("\n".join(suite_lines(arguments.openings)))
@@ -90,6 +93,7 @@ def main() -> None:
     parser.add_argument("--ms", type=int, default=100, help="the time for each move")
     parser.add_argument("--openings", help="a file among the public suites; otherwise the ladder makes its own")
     parser.add_argument("--untimed", action="store_true", help="for an opponent that cannot be told the time")
+    parser.add_argument("--win-score", type=int, help="end a match once both sides agree on such a lead")
     arguments = parser.parse_args()
     if arguments.games < 2 or arguments.games % 2:
         parser.error("--games must be even, since each opening is played from both seats")

@@ -3,7 +3,7 @@
     python -m benchmarks.techniques [GAME]... [--pairs 100] [--nodes 3000]
 
 In play that is the Elo lost, in paired matches with the same number of nodes for each move. In solving it is how many
-times as many nodes are needed, for seeded positions. Neither depends on the machine, and neither says what a node costs.
+times as many nodes are needed, for seeded positions. Neither depends on the machine, or says what a node costs.
 """
 
 import argparse

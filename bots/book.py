@@ -9,6 +9,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
+import re
 import zlib
 from collections import deque
 from functools import cache
@@ -26,32 +27,31 @@ Finding = dict[str, Any]  # the fields of the wire's
 
 BRANCHES = 400
 _WORK = 1 << 30  # so that the table keeps them
-_SEARCH = (
-    "deepening",
-    "maxn",
-    "maxn_deepening",
-    "ordering",
-    "playouts",
-    "pruning",
-    "replies",
-    "scores",
-    "search",
-    "table",
-)
+_IMPORT = re.compile(r"^from \.(\w*) import (.+)$", re.M)
 
 
 @cache
 def evaluation_version(game: Game) -> str:
     """A digest of the search and of the game's knowledge, so that any change to either leaves old findings behind."""
-    here, games = Path(__file__).parent, Path(rules.__file__).parent
+    games = Path(rules.__file__).parent
     own = sorted((games / game.name).glob("*.*")) if game.path is None else [games / "adapter.py", games / "scales.py"]
     digest = hashlib.sha256(game.rules_version.encode())
-    for path in (*(here / f"{name}.py" for name in _SEARCH), *own):
+    for path in (*search_sources(), *own):
         if path.suffix == ".py":
             digest.update(path.read_text(encoding="utf-8").encode())  # the same whatever ends its lines
         elif path.suffix == ".bin":
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def search_sources() -> list[Path]:
+    """The two deepening loops, and the modules beside them that they import, directly or not."""
+    found = [Path(__file__).with_name(name) for name in ("deepening.py", "maxn_deepening.py")]
+    for path in found:
+        for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
+            imported = (path.with_name(f"{name}.py") for name in ([module] if module else names.split(", ")))
+            found += [each for each in imported if each not in found]
+    return sorted(found)
 
 
 def stands_alone(state: State) -> bool:

@@ -50,7 +50,7 @@ class Brain:
         interrupted: Callable[[int], bool] | None = None,
     ) -> Answer:
         """`offer` is given each better move on the way."""
-        if self._spec.kind == "random" or random.randrange(100) < self._spec.slip:
+        if self._spec.kind == "random" or random.randrange(100) < self._spec.at(turn.game).slip:
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)
@@ -67,7 +67,7 @@ class Brain:
         known = whole = None
         if turn.finding is not None:
             on_depth(known := book.report_of(turn.finding))
-            if known.proved or known.depth >= (self._spec.depth or math.inf):
+            if known.proved or known.depth >= (self._spec.at(turn.game).depth or math.inf):
                 return known, None
             if position is not None:
                 book.seed(turn.finding, position, self._table, _salt(turn))
@@ -91,7 +91,8 @@ class Brain:
         algorithm = self._spec.algorithm or best_suited(state)
         if why := objection(algorithm, state):
             raise ValueError(why)
-        limit = Limit(self._spec.depth, self._spec.nodes, turn.soft_ms, turn.hard_ms)
+        spec = self._spec.at(turn.game)
+        limit = Limit(spec.depth, spec.nodes, turn.soft_ms, turn.hard_ms)
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))

@@ -3,15 +3,7 @@
 from ..protocol.names import HOUSE_PREFIX
 from .spec import BotSpec, parse_bot
 
-# A slip is a move played at random. Even the shallowest search never overlooks a win in one,
-# so without slips the lowest level would be no fun for a beginner.
-_LEVELS = [
-    "depth=1,slip=60,hash=1",
-    "depth=2,slip=25,hash=1",
-    "depth=4,slip=8,hash=1",
-    "nodes=50000,hash=4",
-    "hash=64,book=on",
-]
+_LEVELS = ["level=1,hash=1", "level=2,hash=1", "level=3,hash=1", "level=4,hash=4", "hash=64,book=on"]
 
 HOUSE_BOTS: dict[str, BotSpec] = {
     f"{HOUSE_PREFIX}{level}": parse_bot(f"search,{options},ms=1000,name={HOUSE_PREFIX}{level}")

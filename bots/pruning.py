@@ -44,7 +44,11 @@ class Pruning:
 
     def review(self, score: int, bound: int, move: int, depth: int, ply: int) -> None:
         """Learn from the node's result. A score that a capture brought is no fault of the evaluation's."""
-        if self.calm[ply] and self.contradicts(score, bound, ply) and (bound == table.AT_MOST or self.position.quiet(move)):
+        if (
+            self.calm[ply]
+            and self.contradicts(score, bound, ply)
+            and (bound == table.AT_MOST or self.position.quiet(move))
+        ):
             self.corrections.learn(self.position, score - self.estimate(ply), depth)
 
     def _improving(self, ply: int) -> int:

@@ -19,6 +19,7 @@ import psutil
 from ..games import Game, State, load_game
 from ..games.builtin import BuiltinState
 from ..games.catalog import add_sources
+from ..games.lines import written_along
 from .book import Finding
 from .brain import Brain
 from .deepening import SHOWN_WIN, Report
@@ -103,10 +104,8 @@ def _judge(state: State, move: str, report: Report, best: Value, played: Value, 
     elif verdict is None and had_win and not has_win:
         verdict = "inaccuracy"
 
-    seat, pv, written = state.turn, list(report.pv[:_LINE_PLIES]), []
-    for each in pv:
-        written.append(state.format_move(each)[:200])
-        state = state.play(each)
+    seat, pv = state.turn, list(report.pv[:_LINE_PLIES])
+    written = [each[:200] for each in written_along(state, pv)]
     how = "with best play by all" if by_utility else "by force"  # max^n cannot know how others break their ties
     note = f"Won {how}." if has_win else f"Lost {how}." if loses else ""
     if verdict is not None:

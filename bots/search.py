@@ -179,7 +179,12 @@ class Search:
                 depth -= 1
 
         # 6. If even doing nothing is too good, some move will be too.
-        if position.has_null_move and self.selective and alpha + 1 == beta and self._skip_holds(estimate, depth, beta, ply):
+        if (
+            position.has_null_move
+            and self.selective
+            and alpha + 1 == beta
+            and self._skip_holds(estimate, depth, beta, ply)
+        ):
             self.guesses += 1
             return beta
 
@@ -309,7 +314,7 @@ class Search:
         self.ordering.weigh(moves, table_move, ply, position.turn)
 
     def _cutoff_in_table(self, moves: MoveList, depth: int, beta: int, ply: int) -> int:
-        """Enhanced transposition cutoffs: a score of at least `beta`, if the table already shows that a move has one."""
+        """Enhanced transposition cutoffs: a score of at least `beta`, if the table shows that a move has one."""
         for index in range(moves.count):
             if self.table.fetch(self.keys_after[index]):
                 score = scores.farther(self.table.score, (ply + 1) * self.pace)

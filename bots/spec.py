@@ -15,6 +15,7 @@ from ..games import GameError, load_game
 from ..games.errors import quoted
 from ..games.text import decode_text
 from .algorithms import ALGORITHMS, Algorithm, objection
+from .levels import rung_for
 
 Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
 ENGINES = ("uci", "gtp", "ugi")
@@ -29,11 +30,12 @@ _NUMBERS = {
     "ms": (1, 10**9),
     "hash": (0, 65_536),
     "slip": (0, 100),
+    "level": (1, 4),
     "memory": (32, 10**7),
 }
 _SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip", "memory", "algorithm")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": (*_SEARCH_OPTIONS, "book"),
+    "search": (*_SEARCH_OPTIONS, "level", "book"),
     "file": (*_SEARCH_OPTIONS, "dir", "require"),
     "random": ("name", "memory"),
     "uci": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
@@ -67,11 +69,19 @@ class BotSpec:
     algorithm: Algorithm | None = None  # without one, the search picks by the game
     book: bool = False  # whether it starts from the server's stored searches
     must_choose: bool = False  # a file may not leave the work to the built-in search
+    level: int | None = None  # stands for a depth, nodes and slip that depend on the game
 
     @property
     def limits_itself(self) -> bool:
         """Whether it needs no clock to tell it when to stop."""
-        return self.kind == "random" or (self.depth, self.nodes, self.ms) != (None, None, None)
+        return self.kind == "random" or any((self.depth, self.nodes, self.ms, self.level))
+
+    def at(self, game_id: str) -> BotSpec:
+        """With its `level` spelled out for this game. An option that is given as well stands."""
+        if self.level is None:
+            return self
+        depth, nodes, slip = rung_for(game_id, self.level)
+        return replace(self, depth=self.depth or depth, nodes=self.nodes or nodes, slip=self.slip or slip)
 
     def unsuited(self, game_id: str) -> str | None:
         """Why it cannot play this game, if it cannot."""

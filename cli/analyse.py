@@ -21,6 +21,7 @@ from ..bots.turn import Answer, Forfeit, Turn
 from ..bots.userfile import crash
 from ..games import Game, State
 from ..games.catalog import fault_in_game
+from ..games.lines import written_along
 from ..games.usercode import passed_through
 from . import options
 from .errors import Failure, WrongUsage
@@ -157,10 +158,7 @@ def _score_text(found: Found) -> str:
 
 
 def _print_depth(state: State, report: Report) -> None:
-    line = []
-    for move in report.pv:
-        line.append(state.format_move(move))
-        state = state.play(move)
+    line = written_along(state, report.pv)
     figures = (
         f"{report.depth:>5}  {_score_text(vars(report)):>11}  {count_text(report.nodes):>7}  {ms_text(report.ms):>7}"
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import keyword
@@ -76,7 +77,11 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="replace")
     chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
     try:
-        code = _build(chosen)(prog_name="plyhall", standalone_mode=False)
+        gc.disable()  # what the imports make lives to the end, so looking through it would only slow start and exit
+        app = _build(chosen)
+        gc.freeze()
+        gc.enable()
+        code = app(prog_name="plyhall", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
         where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"

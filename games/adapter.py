@@ -299,4 +299,6 @@ def _fields_of(rules: type[State]) -> Callable[[State], Any] | None:
     if rules.key is not State.key or not dataclasses.is_dataclass(rules):
         return None
     fields = dataclasses.fields(rules)
-    return operator.attrgetter("turn", *[each.name for each in fields]) if all(each.compare for each in fields) else None
+    return (
+        operator.attrgetter("turn", *[each.name for each in fields]) if all(each.compare for each in fields) else None
+    )

@@ -23,7 +23,7 @@ def fingerprint(value: Any) -> int:
         if -SMALL < value < SMALL:
             number = value
             return bits.mix(NEGATIVE - number if number < 0 else number + 1)
-        return _of_text(hex(value))
+        return bits.mix(_of_text(hex(value)))
     if kind is str:
         return _of_text(value)
     if kind is tuple or kind is list or isinstance(value, tuple):

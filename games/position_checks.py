@@ -53,6 +53,8 @@ def _knowledge_faults(position: Position, legal: set[int], out: MoveList) -> Ite
         position.foresee(outlook)
         if outlook.worst > outlook.best:
             yield "foresee() puts the worst above the best"
+        if outlook.only_move >= 0 and outlook.only_move not in legal:
+            yield "foresee() names an illegal move"
 
 
 def _snapshot(position: Position) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ View = dict[str, Any]
 
 
 class Event(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     re: int | str | None = None
 

@@ -12,6 +12,7 @@ ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
 # Holds a comment that comes before the first move.
 PREFACE = "Comment"
 UNKNOWN = "?"
+OWN_SITE = "plyhall:"  # and the match's id
 
 # The games that have a PGN of their own, and what its Variant tag may call them.
 USUAL_RULES = ("", "?", "standard", "normal", "classical", "from position", "fromposition")
@@ -53,7 +54,7 @@ def occasion(record: MatchRecord) -> dict[str, str]:
     """Event, Site, Date and Round, in PGN's own spelling. A played match's site holds its id."""
     found = {name: one_line(record.tags.get(name, "")) or UNKNOWN for name in ROSTER[:4]}
     if record.source == "played":
-        found["Site"] = f"plyhall:{record.match}"
+        found["Site"] = OWN_SITE + record.match
         if "Event" not in record.tags:
             found["Event"] = one_line(record.ladder or "") or ("Rated match" if record.rated else "Casual match")
     if found["Date"] == UNKNOWN and record.started_at:

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 
 from ..records import MatchRecord
 from ..records.identity import fingerprint
-from ..records.tags import occasion
+from ..records.tags import OWN_SITE, occasion
 from . import listing
 from .bulk import Bulk, Row, as_json
 from .journal import ADD_MOVE, ADD_SEAT
@@ -52,7 +52,7 @@ class Importer:
         ids = [record.match or _new_id(each) for (_, record), each in zip(records, prints, strict=True)]
         known = set(connection.scalars(select(matches.c.fingerprint).where(matches.c.fingerprint.in_(prints))))
         # A match that was played here has no stored fingerprint, but every export of it carries its id.
-        named = {*ids, *(occasion(record)["Site"].removeprefix("plyhall:") for _, record in records)}
+        named = {*ids, *(occasion(record)["Site"].removeprefix(OWN_SITE) for _, record in records)}
         taken = set()
         for match, imported in connection.execute(
             select(matches.c.id, matches.c.fingerprint).where(matches.c.id.in_(named))

@@ -2,7 +2,7 @@
 
     python -m tuning.linear connect4|dotsandboxes [--seed N] [--matches N] [--output FILE]
 
-Each generation plays matches by plain minimax with the weights of the last, so no change to the search alters the result.
+Each generation plays matches by plain minimax with the weights of the last, so the search's tricks do not alter it.
 """
 
 from __future__ import annotations

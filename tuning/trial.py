@@ -25,7 +25,9 @@ class Side:
     """`start` carries the knowledge under test. Both sides' must be the same position of the same game."""
 
     start: Position
-    nodes: int
+    nodes: int | None
+    depth: int | None = None
+    slip: int = 0  # the percentage of moves to play at random
     off: tuple[str, ...] = ()  # of `position.SWITCHES`
     table_mib: int = 1
 
@@ -59,7 +61,9 @@ def pairs(new: Side, old: Side, opening_plies: int, seed: int, decided: float = 
     chance = random.Random(seed)
     while True:
         opening = _opening(new.start.copy(), opening_plies, chance)
-        yield _half_points((new, old), opening, decided) + 2 - _half_points((old, new), opening, decided)
+        yield (
+            _half_points((new, old), opening, decided, chance) + 2 - _half_points((old, new), opening, decided, chance)
+        )
 
 
 def _opening(position: Position, plies: int, chance: random.Random) -> list[str]:
@@ -71,7 +75,7 @@ def _opening(position: Position, plies: int, chance: random.Random) -> list[str]
     return line
 
 
-def _half_points(seats: tuple[Side, Side], opening: Sequence[str], decided: float) -> int:
+def _half_points(seats: tuple[Side, Side], opening: Sequence[str], decided: float, chance: random.Random) -> int:
     """What seat 0 scores: 0, 1 or 2."""
     boards, tables = [side.start.copy() for side in seats], [Table(side.table_mib) for side in seats]
     leads = [0.0, 0.0]  # seat 0's, as each seat last saw it
@@ -82,12 +86,15 @@ def _half_points(seats: tuple[Side, Side], opening: Sequence[str], decided: floa
         if min(leads) >= decided or max(leads) <= -decided:
             return 2 if leads[0] > 0 else 0
         seat = boards[0].turn
+        side = seats[seat]
         if ply < len(opening):
             move = opening[ply]
+        elif side.slip and chance.randrange(100) < side.slip:
+            move = chance.choice(sorted(legal_moves(boards[seat])))
         else:
-            for switch in seats[seat].off:
+            for switch in side.off:
                 setattr(boards[seat], switch, 0)
-            report = think(boards[seat], Limit(nodes=seats[seat].nodes), tables[seat])
+            report = think(boards[seat], Limit(side.depth, side.nodes), tables[seat])
             move, leads[seat] = report.move, -report.score if seat else report.score
         for board in boards:
             board.push(legal_moves(board)[move])

@@ -1,7 +1,7 @@
 """What the seat that is not to move can secure by only ever answering, as in Victor Allis's claimeven rules.
 
 It pairs off the empty cells, and whenever the mover fills one of a pair it fills the other. A cell on an odd row is
-paired with the one above it. That leaves the playable cells on even rows, the *bases*, which are paired with each other.
+paired with the one above it. That leaves the playable cells on even rows, the *bases*, which pair with each other.
 So the mover gets the odd rows and some bases. If those cannot give it four in a row, it cannot win.
 
 The pairs come out even only when Red is to move. With Yellow to move, Red needs a threat on an odd row: the cells above

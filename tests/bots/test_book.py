@@ -1,5 +1,6 @@
 import pytest
 
+from plyhall.bots.book import search_sources
 from plyhall.bots.brain import Brain
 from plyhall.bots.review import review
 from plyhall.bots.spec import parse_bot
@@ -78,3 +79,9 @@ def test_a_review_of_a_game_that_is_not_zero_sum_goes_by_each_seats_utility():
     assert (first.verdict is not None, second.verdict is not None) == (True, True)
     assert "confess" in second.pv[0]
     assert second.best.score > second.played.score
+
+
+def test_the_evaluations_version_covers_every_compiled_part_of_the_search():
+    covered = {path.stem for path in search_sources()}
+    assert {path.stem for path in search_sources()[0].parent.glob("*.pxd")} <= covered
+    assert "host" not in covered

@@ -38,3 +38,14 @@ def test_a_mate_that_the_pruned_search_claims_is_real():
                 exact = think(state.position(), Limit(depth=abs(plies)), Table(1), mode=Mode.EXACT).win_in
                 assert exact is not None and exact * plies > 0, state
     assert claims >= 10
+
+
+def test_what_a_search_learns_serves_the_next_until_the_table_is_cleared():
+    def nodes(table):
+        return think(MIDDLEGAME.position(), Limit(depth=7), table).nodes
+
+    table = Table(0)  # which holds no positions, so that only the lessons can tell
+    fresh = nodes(table)
+    assert nodes(table) != fresh
+    table.clear()
+    assert nodes(table) == fresh

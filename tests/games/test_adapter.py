@@ -1,4 +1,7 @@
 import math
+from collections import Counter
+from dataclasses import dataclass, field
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -6,10 +9,12 @@ from hypothesis import strategies as st
 
 from plyhall.bots.deepening import think
 from plyhall.bots.limits import Limit
+from plyhall.bots.search import Mode
 from plyhall.bots.table import Table
-from plyhall.games import load_game
+from plyhall.games import State, load_game
 from plyhall.games.adapter import position_of
-from plyhall.games.position import ESTIMATE_LIMIT, MARGIN_LIMIT
+from plyhall.games.fingerprints import fingerprint
+from plyhall.games.position import ESTIMATE_LIMIT, MARGIN_LIMIT, legal_moves
 from plyhall.games.scales import from_estimate, to_estimate, to_margin
 
 numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
@@ -50,3 +55,101 @@ def test_a_draw_by_the_fifty_move_rule_is_not_remembered_as_the_boards_value():
         report = think(position_of(state, lambda state, seat: state.evaluate(seat)), Limit(depth=3), table)
     assert report.score > 300
     assert not report.proved
+
+
+@dataclass(frozen=True)
+class Walk(State):
+    """Many orders of moves reach each place."""
+
+    place: object = 0
+    plies: int = 0
+    turn: int = 0
+
+    def moves(self):
+        return ["1", "2", "3"] if self.plies < 9 else []
+
+    def play(self, move):
+        return type(self)(self.place + int(move), self.plies + 1, 1 - self.turn)
+
+    def utility(self, seat):
+        return (self.place % 3 - 1) * (1 - 2 * seat)
+
+    def evaluate(self, seat):
+        return (self.place * 7 % 11 - 5) * (1 - 2 * seat)
+
+
+def minimax(state, depth):
+    if depth == 0:
+        return state.evaluate(0)
+    return (min if state.turn else max)(minimax(state.play(move), depth - 1) for move in state.moves())
+
+
+def test_a_search_evaluates_each_state_once():
+    asked = Counter()
+
+    def evaluation(state, seat):
+        asked[state] += 1
+        return state.evaluate(seat)
+
+    report = think(position_of(Walk(), evaluation), Limit(depth=6), Table(0), mode=Mode.PLAIN)
+    assert report.score == minimax(Walk(), 6)
+    assert set(asked.values()) == {1}
+    assert report.nodes > 3 * len(asked)
+
+
+def test_a_field_of_the_authors_own_class_is_searched_all_the_same():
+    start = Walk(Fraction(0))
+    assert think(position_of(start), Limit(depth=6), Table(1), mode=Mode.PLAIN).score == minimax(start, 6)
+
+
+def test_states_that_differ_only_in_a_field_left_out_of_the_comparison_keep_their_own_moves():
+    @dataclass(frozen=True)
+    class NoRepeats(Walk):
+        last: str = field(default="", compare=False)
+
+        def moves(self):
+            return [move for move in "123" if move != self.last]
+
+        def play(self, move):
+            return NoRepeats(self.place + int(move), self.plies + 1, 1 - self.turn, move)
+
+    position = position_of(NoRepeats())
+    for line, onward in (("12", {"1", "3"}), ("21", {"2", "3"})):
+        for move in line:
+            position.push(legal_moves(position)[move])
+        assert set(legal_moves(position)) == onward
+        position.pop()
+        position.pop()
+
+
+def test_move_lists_that_later_ones_have_overwritten_are_asked_for_again():
+    @dataclass(frozen=True)
+    class Wide(Walk):
+        def moves(self):
+            return [str(number) for number in range(self.place, self.place + 3000)]
+
+    position = position_of(Wide())
+    first = legal_moves(position)
+    for move in list(first.values())[:200]:
+        position.push(move)
+        assert not position.finished()
+        position.pop()
+    assert legal_moves(position) == first
+
+
+plain_values = st.recursive(
+    st.none() | st.integers() | st.text(max_size=3) | st.sampled_from([0, 1, -1, -2, 2**60, 2**64, 0.5, b"a"]),
+    lambda parts: st.lists(parts, max_size=3).map(tuple) | st.frozensets(parts, max_size=3),
+    max_leaves=6,
+)
+
+
+@given(st.lists(plain_values, min_size=2, max_size=20))
+def test_fingerprints_are_equal_just_when_the_values_are(values):
+    assert len({fingerprint(value) for value in values}) == len(set(values))
+
+
+def test_fingerprints_tell_apart_values_that_look_alike():
+    values = [0, -1, -2, None, "", (), frozenset(), (0,), ((),), ((), ()), (((),),), (0, 0), frozenset([0]), "\0"]
+    values += [(1, 2), (2, 1), ((1,), 2), (1, (2,)), 2**64, hex(2**64), 0.5, "0.5", ("a", "b"), ("ab", ""), "ab"]
+    assert len({fingerprint(value) for value in values}) == len(values)

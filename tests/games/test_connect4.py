@@ -1,7 +1,14 @@
+import random
+from collections import Counter
+
 import pytest
 
+from plyhall.bots.scores import INFINITE, final
+from plyhall.bots.search import Mode, Search
+from plyhall.bots.table import Table
 from plyhall.games import load_game
 from plyhall.games.perft import perft
+from plyhall.games.position import MoveList, Outlook
 from tests import needs
 from tests.playouts import playout
 
@@ -47,3 +54,18 @@ def test_the_evaluation_is_the_same_in_a_mirror():
 def test_the_evaluation_prefers_the_centre_to_the_edge():
     scores = [START.play(move).evaluate(0) for move in "1234"]
     assert scores == sorted(set(scores))
+
+
+def test_the_bounds_from_parity_hold_against_a_search_that_does_not_know_them():
+    table, bounded = Table(1), Counter()
+    for seed in range(400):
+        chance, position, moves, outlook = random.Random(seed), START.position(), MoveList(7), Outlook()
+        while not position.finished():
+            position.foresee(outlook)
+            if 3 <= position.plies_left() <= 18 and outlook.best < 1 and outlook.best_plies > 2:
+                bounded[position.turn, outlook.best] += 1
+                value = Search(position, table, Mode.PLAIN, lambda _: 1 << 30).run(42, -INFINITE, INFINITE)
+                assert value <= final(outlook.best, outlook.best_plies), position.rows()
+            position.candidates(moves)
+            position.push(chance.choice(moves.to_list()))
+    assert min(bounded[0, 0], bounded[0, -1], bounded[1, -1]) >= 20

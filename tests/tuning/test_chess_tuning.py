@@ -8,7 +8,6 @@ from plyhall.games.position import legal_moves
 from tuning import chess
 
 
-
 def estimates(counts, shares, centipawns):
     return (counts @ centipawns.reshape(2, -1).T * shares).sum(axis=-1)
 

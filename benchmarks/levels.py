@@ -1,0 +1,51 @@
+"""Measures the rungs of bots/levels.py against one another, and picks the four that make even steps to full strength.
+
+    python -m benchmarks.levels [GAME]... [--pairs 150]
+
+Each rung plays the next, since a match between players far apart says little. The dearest play fewer pairs.
+Full strength, a second a move, is too dear to measure so. It is taken to be as far above the top rung as that is
+above the third from the top, which has a ninth of its nodes.
+"""
+
+import argparse
+import math
+from collections import Counter
+from itertools import accumulate, islice, pairwise
+
+from plyhall.bots.levels import RUNGS
+from plyhall.games import builtin_names, load_game
+from plyhall.ladder.elo import pair_stats
+from tuning.trial import Side, pairs
+
+
+def gap(start, lower, upper, most_pairs):
+    """The Elo between two rungs, and its error."""
+    count = min(most_pairs, most_pairs * 8000 // (upper.nodes or 1))
+    decided = math.inf if lower.slip else 3 * start.clear_lead  # a slip can throw any lead away
+    sides = (Side(start.position(), rung.nodes, depth=rung.depth, slip=rung.slip) for rung in (upper, lower))
+    seen = Counter(islice(pairs(*sides, start.opening_plies, seed=1, decided=decided), count))
+    stats = pair_stats([seen[half_points] for half_points in range(5)])
+    return (stats.elo_at_least or 0, 0) if stats.elo_error is None else (stats.elo, stats.elo_error)
+
+
+def report(game, most_pairs):
+    start = load_game(game).start()
+    gaps, errors = zip(*(gap(start, *rungs, most_pairs) for rungs in pairwise(RUNGS)), strict=True)
+    heights = [0, *accumulate(gaps)]
+    full = 2 * heights[-1] - heights[-3]
+    places = [min(range(len(RUNGS)), key=lambda place: abs(heights[place] - full * step / 4)) for step in range(4)]
+    steps = [f"{heights[b] - heights[a]:.0f} ± {math.hypot(*errors[a:b]):.0f}" for a, b in pairwise(places)]
+    print(f"{game}: the rungs stand at {', '.join(f'{height:.0f}' for height in heights)}")
+    print(
+        f"  places {tuple(places)}, with steps of {', '.join(steps)} and about {full - heights[places[3]]:.0f}",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Measure the levels of the house bots.")
+    parser.add_argument("games", nargs="*", default=builtin_names(), metavar="GAME")
+    parser.add_argument("--pairs", type=int, default=150)
+    arguments = parser.parse_args()
+    for name in arguments.games:
+        report(name, arguments.pairs)

@@ -1,0 +1,37 @@
+"""How the search is held back to play at a level from 1 to 4. benchmarks/levels.py measures the rungs, and picks."""
+
+from typing import NamedTuple
+
+
+class Rung(NamedTuple):
+    """A slip is a move played at random. Even the shallowest search never overlooks a win in one,
+    so without slips the lowest level would be no fun for a beginner."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    slip: int = 0
+
+
+RUNGS = (
+    Rung(depth=1, slip=60),
+    Rung(depth=1, slip=45),
+    Rung(depth=1, slip=30),
+    Rung(depth=2, slip=25),
+    Rung(depth=2, slip=15),
+    Rung(depth=3, slip=10),
+    Rung(depth=3, slip=5),
+    Rung(depth=4, slip=3),
+    Rung(nodes=1000, slip=1),
+    Rung(nodes=2000),
+    Rung(nodes=6000),
+    Rung(nodes=18_000),
+    Rung(nodes=54_000),
+)
+
+# Each level's place in RUNGS, so that the steps from level 1 to full strength are as even as can be.
+_PLACES: dict[str, tuple[int, ...]] = {}
+_UNMEASURED = (0, 3, 6, 12)
+
+
+def rung_for(game_id: str, level: int) -> Rung:
+    return RUNGS[_PLACES.get(game_id.partition(",")[0], _UNMEASURED)[level - 1]]
