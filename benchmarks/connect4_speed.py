@@ -69,9 +69,7 @@ def main() -> None:
     interpreted = json.loads(subprocess.check_output([sys.executable, runner, __file__, "--playing-only"]))
     if interpreted["compiled"]:
         raise SystemExit("the interpreted run was compiled")
-    print(
-        f"playing: {playing / 1e6:.2f} M nodes a second, {playing / interpreted['speed']:.0f} times the interpreted"
-    )
+    print(f"playing: {playing / 1e6:.2f} M nodes a second, {playing / interpreted['speed']:.0f} times the interpreted")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ above the third from the top, which has a ninth of its nodes.
 import argparse
 import math
 from collections import Counter
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, combinations, islice, pairwise
 
 from plyhall.bots.levels import RUNGS
 from plyhall.games import builtin_names, load_game
@@ -25,7 +25,9 @@ def gap(start, lower, upper, most_pairs):
     sides = (Side(start.position(), rung.nodes, depth=rung.depth, slip=rung.slip) for rung in (upper, lower))
     seen = Counter(islice(pairs(*sides, start.opening_plies, seed=1, decided=decided), count))
     stats = pair_stats([seen[half_points] for half_points in range(5)])
-    return (stats.elo_at_least or 0, 0) if stats.elo_error is None else (stats.elo, stats.elo_error)
+    if len(seen) == 1:  # every pair was even, or every one was swept
+        return (0 if seen[2] else stats.elo_at_least), 0
+    return stats.elo, stats.elo_error
 
 
 def report(game, most_pairs):
@@ -33,11 +35,12 @@ def report(game, most_pairs):
     gaps, errors = zip(*(gap(start, *rungs, most_pairs) for rungs in pairwise(RUNGS)), strict=True)
     heights = [0, *accumulate(gaps)]
     full = 2 * heights[-1] - heights[-3]
-    places = [min(range(len(RUNGS)), key=lambda place: abs(heights[place] - full * step / 4)) for step in range(4)]
+    choices = [(0, *rest) for rest in combinations(range(1, len(RUNGS)), 3)]
+    places = min(choices, key=lambda each: sum((b - a) ** 2 for a, b in pairwise([*(heights[i] for i in each), full])))
     steps = [f"{heights[b] - heights[a]:.0f} ± {math.hypot(*errors[a:b]):.0f}" for a, b in pairwise(places)]
     print(f"{game}: the rungs stand at {', '.join(f'{height:.0f}' for height in heights)}")
     print(
-        f"  places {tuple(places)}, with steps of {', '.join(steps)} and about {full - heights[places[3]]:.0f}",
+        f"  places {places}, with steps of {', '.join(steps)} and about {full - heights[places[3]]:.0f}",
         flush=True,
     )
 
