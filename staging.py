@@ -32,28 +32,25 @@ _CIMPORT = re.compile(r"^from (\.+)([\w.]*) cimport (.+)$", re.M)
 def stage(types: Sequence[Path], packages: Sequence[Path], root: Path) -> None:
     """Copy each .pxd of `types`, and the .py beside it, under `root`. What has not changed keeps its time."""
     _find_sources_in(packages)
-    for folder in (Path(), *packages):
-        _write(root / PACKAGE / folder / "__init__.py", "")
-    changed = set()
+    texts = {}
     for path in types:
         declarations, code = (each.read_text(encoding="utf-8") for each in (path, path.with_suffix(".py")))
-        declarations, code = _move_bodies(*_flag_errors(*_fold_constants(path, declarations, code)))
-        _write(root / PACKAGE / path.with_suffix(".py"), code)
-        if _write(root / PACKAGE / path, declarations):
-            changed.add(path)
-    # Cython goes by times, but does not follow `from . cimport name`.
+        texts[path], texts[path.with_suffix(".py")] = _move_bodies(
+            *_flag_errors(*_fold_constants(path, declarations, code))
+        )
+    texts |= {folder / "__init__.py": "" for folder in (Path(), *packages)}
+    changed = {path for path, text in texts.items() if not _holds(root / PACKAGE / path, text)}
+    # Cython goes by times, but does not follow `from . cimport name`. This comes first, in case the build is cut short.
     for path in types:
         if changed & _seen_by(path):
             (root / PACKAGE / path.with_suffix(".c")).unlink(missing_ok=True)
+    for path in changed:
+        (root / PACKAGE / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / PACKAGE / path).write_text(texts[path], encoding="utf-8")
 
 
-def _write(path: Path, text: str) -> bool:
-    """Whether that changed the file."""
-    if path.exists() and path.read_text(encoding="utf-8") == text:
-        return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-    return True
+def _holds(path: Path, text: str) -> bool:
+    return path.exists() and path.read_text(encoding="utf-8") == text
 
 
 def _seen_by(path: Path) -> set[Path]:
@@ -101,6 +98,8 @@ def _flag_errors(declarations: str, code: str) -> tuple[str, str]:
     for function in _functions(code):
         for node in ast.walk(function):
             if function.name in voids and isinstance(node, ast.Return):
+                if node.value is not None:
+                    raise ValueError(f"{function.name} is declared void, and line {node.lineno} returns something")
                 lines[node.lineno - 1] = " " * node.col_offset + "return False"
     flagged = _MAY_RAISE.sub(lambda line: line[0].replace(" void ", " bint ") + " except? -1", declarations)
     return flagged, "\n".join(lines)

@@ -20,7 +20,7 @@ from tuning.trial import Side, pairs
 
 def gap(start, lower, upper, most_pairs):
     """The Elo between two rungs, and its error."""
-    count = min(most_pairs, most_pairs * 8000 // (upper.nodes or 1))
+    count = min(most_pairs, math.ceil(most_pairs * 8000 / (upper.nodes or 1)))
     decided = math.inf if lower.slip else 3 * start.clear_lead  # a slip can throw any lead away
     sides = (Side(start.position(), rung.nodes, depth=rung.depth, slip=rung.slip) for rung in (upper, lower))
     seen = Counter(islice(pairs(*sides, start.opening_plies, seed=1, decided=decided), count))

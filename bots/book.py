@@ -34,7 +34,9 @@ _IMPORT = re.compile(r"^from \.(\w*) import (.+)$", re.M)
 def evaluation_version(game: Game) -> str:
     """A digest of the search and of the game's knowledge, so that any change to either leaves old findings behind."""
     games = Path(rules.__file__).parent
-    own = sorted((games / game.name).glob("*.*")) if game.path is None else [games / "adapter.py", games / "scales.py"]
+    own = [games / f"{name}.py" for name in ("adapter", "answers", "fingerprints", "scales")]
+    if game.path is None:
+        own = [games / "linear.py", *sorted((games / game.name).glob("*.*"))]
     digest = hashlib.sha256(game.rules_version.encode())
     for path in (*search_sources(), *own):
         if path.suffix == ".py":
@@ -63,7 +65,8 @@ def finding_of(report: Report, position: Position | None, table: Table, salt: in
     """`report` is of a whole depth. Without a `position`, it has no branches."""
     if not report.depth or (position is not None and position.can_repeat and report.score == 0):
         return None  # in a game with repetition, that is the score of one
-    exact = report.margin is None or (
+    # A win that is seen beyond the horizon may come sooner, and one by a margin may be bigger.
+    exact = (report.margin is None and abs(report.win_in or 0) <= report.depth) or (
         position is not None and table.peek(position.key() ^ salt) and (table.depth, table.bound) == (SETTLED, EXACT)
     )
     branches = [] if position is None or report.proved else _harvest(position, table, salt)

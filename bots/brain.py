@@ -50,7 +50,7 @@ class Brain:
         interrupted: Callable[[int], bool] | None = None,
     ) -> Answer:
         """`offer` is given each better move on the way."""
-        if self._spec.kind == "random" or random.randrange(100) < self._spec.at(turn.game).slip:
+        if self._spec.kind == "random" or random.randrange(100) < (self._spec.at(turn.game).slip or 0):
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)

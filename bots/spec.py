@@ -64,7 +64,7 @@ class BotSpec:
     nodes: int | None = None
     ms: int | None = None  # the longest that it thinks, however much time it has
     hash: int | None = None
-    slip: int = 0  # the percentage of its moves that it plays at random
+    slip: int | None = None  # the percentage of its moves that it plays at random
     memory: int | None = None  # in MiB; past it the bot's process is killed
     algorithm: Algorithm | None = None  # without one, the search picks by the game
     book: bool = False  # whether it starts from the server's stored searches
@@ -81,7 +81,8 @@ class BotSpec:
         if self.level is None:
             return self
         depth, nodes, slip = rung_for(game_id, self.level)
-        return replace(self, depth=self.depth or depth, nodes=self.nodes or nodes, slip=self.slip or slip)
+        slip = slip if self.slip is None else self.slip
+        return replace(self, depth=self.depth or depth, nodes=self.nodes or nodes, slip=slip)
 
     def unsuited(self, game_id: str) -> str | None:
         """Why it cannot play this game, if it cannot."""
@@ -117,7 +118,9 @@ class BotSpec:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
             code = digest.hexdigest()[:12]
-        settings = {option: getattr(self, option) for option in _NUMBERS} | {"slip": self.slip or None, "memory": None}
+        settings = {option: getattr(self, option) for option in _NUMBERS} | {"memory": None}
+        if not (self.slip or self.level):
+            settings["slip"] = None
         settings |= {"algorithm": self.algorithm, "book": "on" if self.book else None}
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
 

@@ -17,7 +17,7 @@ cdef class Step:
 
 
 cdef class AdaptedPosition(VectorPosition):
-    cdef object _evaluation, _fields, _identify
+    cdef object _evaluation, _rules, _fields, _identify
     cdef int _seat, _height
     cdef list _steps
     cdef Step _here

@@ -62,8 +62,9 @@ class AdaptedPosition(VectorPosition):
         self.can_repeat = isinstance(state, BuiltinState) and state.position().can_repeat
         self._evaluation = evaluation
         self._seat = seat
-        self._fields = _fields_of(type(state))
-        self._identify = _search_key if self.can_repeat else type(state).key
+        self._rules = type(state)
+        self._fields = _fields_of(self._rules)
+        self._identify = _search_key if self.can_repeat else _own_key
         # These are shared with every copy.
         self._answers = answers or Answers()
         self._codes: dict[str, int] = {}
@@ -87,7 +88,7 @@ class AdaptedPosition(VectorPosition):
 
     def _name_of(self, state: State, by_path: int) -> int:
         """Odd if it comes from the fields."""
-        if self._fields is not None:
+        if self._fields is not None and type(state) is self._rules:
             try:
                 name = fingerprints.fingerprint(self._fields(state))
                 return name | 1
@@ -170,6 +171,7 @@ class AdaptedPosition(VectorPosition):
     def copy(self) -> Position:
         other = AdaptedPosition(self._state(self._height), self._evaluation, self._seat, self._answers)
         other._here.name, other._here.legal = self._here.name, self._here.legal
+        other._rules, other._fields = self._rules, self._fields
         other._codes, other._texts, other._leads = self._codes, self._texts, self._leads
         return other
 
@@ -288,6 +290,11 @@ def _is_number(value: object) -> bool:
     return (type(value) is int or type(value) is float or isinstance(value, numbers.Real)) and value == value
 
 
+def _own_key(state: State) -> bytes:
+    """A game may have a class for each of its phases, and `key` leaves the class out."""
+    return type(state).__name__.encode() + state.key()
+
+
 def _search_key(state: State) -> bytes:
     """Such a game's own search key also tells apart positions that are about to be drawn by a counter."""
     assert isinstance(state, BuiltinState)
@@ -296,7 +303,8 @@ def _search_key(state: State) -> bytes:
 
 def _fields_of(rules: type[State]) -> Callable[[State], Any] | None:
     """A way to read all that a state is, if its class has one."""
-    if rules.key is not State.key or not dataclasses.is_dataclass(rules):
+    settings = vars(rules).get("__dataclass_params__")  # not inherited, since a plain subclass may hold more
+    if rules.key is not State.key or not (settings and settings.frozen and dataclasses.is_dataclass(rules)):
         return None
     fields = dataclasses.fields(rules)
     return (

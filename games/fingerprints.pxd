@@ -3,7 +3,7 @@ cimport cython
 from . cimport bits
 from .bits cimport u64
 
-cdef u64 NEGATIVE, TEXT, ROW, SET, NOTHING
+cdef u64 NEGATIVE, TEXT, ROW, SET, NOTHING, SPELLED, END
 
 
 @cython.locals(number=cython.longlong, word=u64)

@@ -4,12 +4,14 @@ from typing import Any, Final
 
 from . import bits
 
-# Added to a fingerprint, so that values of different types do not meet.
-NEGATIVE: Final = 0x1111_1111_1111_1111
-TEXT: Final = 0x2222_2222_2222_2222
-ROW: Final = 0x3333_3333_3333_3333
-SET: Final = 0x4444_4444_4444_4444
-NOTHING: Final = 0x5555_5555_5555_5555
+# Mixed into a fingerprint, so that values of different types do not meet. With a pattern, two could cancel out.
+NEGATIVE: Final = 1 << 61
+TEXT: Final = 0xC164_D839_9F76_7C45
+ROW: Final = 0xDBC8_FBBC_BDE5_C099
+SET: Final = 0xB0C1_1FDE_CB91_CE37
+NOTHING: Final = 0xD76D_4330_F144_6BEA
+SPELLED: Final = 0xA6EB_8C9E_BD69_FE29
+END: Final = 0x87B0_B125_EC1D_7DA0
 SMALL: Final = 1 << 60
 
 
@@ -23,14 +25,14 @@ def fingerprint(value: Any) -> int:
         if -SMALL < value < SMALL:
             number = value
             return bits.mix(NEGATIVE - number if number < 0 else number + 1)
-        return bits.mix(_of_text(hex(value)))
+        return bits.mix(_of_text(hex(value)) ^ SPELLED)
     if kind is str:
         return _of_text(value)
     if kind is tuple or kind is list or isinstance(value, tuple):
-        word = ROW
+        word = ROW if kind is tuple or kind is list else _of_text(kind.__name__)
         for part in value:
             word = bits.mix(bits.wrap(word + fingerprint(part)))
-        return word
+        return bits.mix(word ^ END)  # or (a, (b,)) and (b, (a,)) would add up alike
     if value is None:
         return NOTHING
     if kind is frozenset or kind is set:
@@ -39,7 +41,7 @@ def fingerprint(value: Any) -> int:
             word = bits.wrap(word + bits.mix(fingerprint(part) ^ SET))  # a sum does not depend on the order
         return bits.mix(word)
     if kind is float or kind is bytes:
-        return bits.mix(_of_text(repr(value)))
+        return bits.mix(_of_text(repr(value)) ^ SPELLED)
     raise NotPlain
 
 

@@ -12,6 +12,11 @@ class Linear:
         self.weights = array("i", weights)
         self.features = array("i", [0]) * self.size
 
+    def expect(self, size: int) -> None:
+        """The game writes that many features, unchecked."""
+        if self.size != size:
+            raise ValueError(f"this evaluation takes {size} weights, and it was given {self.size}")
+
     def total(self) -> int:
         total = 0
         for index in range(self.size):

@@ -18,10 +18,9 @@ import numpy as np
 
 from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
-from plyhall.games.connect4 import fitted as connect4
+from plyhall.games.connect4 import evaluation as connect4
 from plyhall.games.connect4.position import Connect4Position
-from plyhall.games.dotsandboxes import fitted as dotsandboxes
-from plyhall.games.dotsandboxes.evaluation import BOX
+from plyhall.games.dotsandboxes import evaluation as dotsandboxes
 from plyhall.games.dotsandboxes.grid import grid_of
 from plyhall.games.dotsandboxes.position import DotsAndBoxesPosition
 from plyhall.games.linear import Linear
@@ -83,8 +82,10 @@ class Recipe:
 
 
 RECIPES = {
-    "connect4": Recipe(len(connect4.WEIGHTS), connect4_samples, fitting.logistic, ODDS, generations=4),
-    "dotsandboxes": Recipe(len(dotsandboxes.WEIGHTS), dotsandboxes_samples, fitting.least_squares, BOX, generations=1),
+    "connect4": Recipe(connect4.SIZE, connect4_samples, fitting.logistic, ODDS, generations=4),
+    "dotsandboxes": Recipe(
+        dotsandboxes.SIZE, dotsandboxes_samples, fitting.least_squares, dotsandboxes.BOX, generations=1
+    ),
 }
 
 

@@ -21,6 +21,7 @@ THREATS: Final = 6
 THREATS_ON_OWN_ROWS: Final = 7
 STACKED_THREATS: Final = 8  # one right above another: blocking the first gives up the second
 FEATURES: Final = 9
+SIZE: Final = 2 * FEATURES
 
 CENTRE: Final = lines.COLUMN << 21
 INNER: Final = lines.COLUMN << 14 | lines.COLUMN << 28

@@ -6,7 +6,7 @@ from .. import bits
 from ..linear import Linear
 from ..position import MoveList, Outlook, Position
 from . import evaluation, lines, parity
-from .evaluation import FITTED
+from .evaluation import FITTED, SIZE
 
 CELLS: Final = 42
 LEFT_HALF: Final = lines.BOARD >> 21  # with the middle column
@@ -36,6 +36,7 @@ def _mirror_move(move: int) -> int:
 class Connect4Position(Position):
     def __init__(self, judge: Linear = FITTED) -> None:
         Position.__init__(self, 7)
+        judge.expect(SIZE)
         self.judge = judge
         self.has_outlook = True
         self.has_extensions = True

@@ -17,6 +17,7 @@ BOX: Final = 100
 TRADED: Final = 0  # the net gain from the short chains
 CONTROLLED: Final = 1  # the net gain from the long chains and loops
 CONTROL: Final = 2  # whether the mover will have it, or the other seat
+SIZE: Final = 3
 
 
 def evaluate(judge: Linear, sheet: Sheet, chains: Chains, lead: int) -> int:

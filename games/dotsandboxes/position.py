@@ -8,7 +8,7 @@ from ..position import MoveList, Position
 from ..vector import Payoffs, VectorPosition
 from . import captures, chains, evaluation, greedy
 from .chains import Chains
-from .evaluation import FITTED
+from .evaluation import FITTED, SIZE
 from .grid import Grid
 from .sheet import Sheet
 
@@ -23,6 +23,7 @@ class DotsAndBoxesPosition(VectorPosition):
         self.players = players
         self.by_margin = True
         self.has_noise = True
+        judge.expect(SIZE)
         self.judge = judge
         self.grid = grid
         self.sheet = Sheet(grid)

@@ -50,6 +50,13 @@ def test_what_was_proved_is_not_searched_again():
     assert (again.win_in, again.move, again.nodes, better) == (3, proof.move, 0, None)
 
 
+def test_a_loss_that_is_seen_beyond_the_horizon_is_stored_as_a_bound():
+    far, bound = study("connect4", "1251216331173133746", 4)
+    near, exact = study("connect4", "1251216331173133746", 12)
+    assert far.win_in < near.win_in == -8
+    assert (bound["bound"], exact["bound"]) == ("upper", "exact")
+
+
 def test_a_result_that_rests_on_repetition_or_on_the_moves_before_is_not_stored():
     perpetual, finding = study("chess", "6k1/6p1/8/7Q/8/8/qrr5/7K w - - 0 1", 10)
     assert (perpetual.score, finding) == (0, None)

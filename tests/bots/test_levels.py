@@ -17,6 +17,7 @@ def test_a_level_limits_the_search_unless_the_option_is_given_too():
     spec = parse_bot("search,level=1").at(game)
     assert (spec.depth, spec.nodes, spec.slip) == rung_for("dotsandboxes", 1)
     assert parse_bot("search,level=1,depth=7").at(game).depth == 7
+    assert parse_bot("search,level=1,slip=0").at(game).slip == 0
     with pytest.raises(BadBot, match="level must be a whole number from 1 to 4"):
         parse_bot("search,level=5")
 

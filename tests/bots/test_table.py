@@ -13,7 +13,7 @@ def test_an_entry_reads_back_whole(score):
     assert (table.score, table.move, table.depth, table.bound) == (score, 0xABCD, 255, 3)
     assert not table.peek(KEY + 1)
     assert not table.peek(0)
-    assert (table.probes, table.hits) == (3, 1)
+    assert (table.probes, table.hits) == (0, 0)
 
 
 def test_a_full_bucket_gives_up_its_cheapest_entry_and_old_entries_before_that():

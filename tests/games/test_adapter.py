@@ -1,7 +1,8 @@
 import math
-from collections import Counter
+from collections import Counter, namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -122,6 +123,34 @@ def test_states_that_differ_only_in_a_field_left_out_of_the_comparison_keep_thei
         position.pop()
 
 
+def test_a_game_may_have_a_class_for_each_phase():
+    @dataclass(frozen=True)
+    class Pick(State):
+        turn: int = 0
+
+        def moves(self):
+            return ["1", "2", "3"]
+
+        def play(self, move):
+            return Take(1, int(move))
+
+        def utility(self, seat):
+            return -1 if seat == self.turn else 1
+
+    @dataclass(frozen=True)
+    class Take(Pick):
+        left: int = 0
+
+        def moves(self):
+            return ["take"] if self.left else []
+
+        def play(self, move):
+            return Take(1 - self.turn, self.left - 1)
+
+    report = think(position_of(Pick()), Limit(depth=6), Table(1))
+    assert (report.pv, report.win_in) == (("2", "take", "take"), 3)
+
+
 def test_move_lists_that_later_ones_have_overwritten_are_asked_for_again():
     @dataclass(frozen=True)
     class Wide(Walk):
@@ -152,4 +181,18 @@ def test_fingerprints_are_equal_just_when_the_values_are(values):
 def test_fingerprints_tell_apart_values_that_look_alike():
     values = [0, -1, -2, None, "", (), frozenset(), (0,), ((),), ((), ()), (((),),), (0, 0), frozenset([0]), "\0"]
     values += [(1, 2), (2, 1), ((1,), 2), (1, (2,)), 2**64, hex(2**64), 0.5, "0.5", ("a", "b"), ("ab", ""), "ab"]
+    values += [
+        (0, 0, (1, 1)),
+        (1, 1, (0, 0)),
+        "0.5\0",
+        namedtuple("Rook", "x y")(1, 2),
+        namedtuple("King", "x y")(1, 2),
+    ]
     assert len({fingerprint(value) for value in values}) == len(values)
+
+
+def test_no_two_small_nests_of_tuples_share_a_fingerprint():
+    values = {0, 1, ()}
+    for _ in range(2):
+        values |= {row for length in (1, 2, 3) for row in product(values, repeat=length)}
+    assert len({fingerprint(value) for value in values}) == len(values) > 70_000
