@@ -55,6 +55,5 @@ def _show(state: State, found: events.Explore) -> None:
     if search := found.search:
         line = " ".join(search["written"])
         whose = state.seat_name(state.turn)
-        console.print(
-            Text(plain(f"\nSearched to depth {search['depth']}. For {whose}: {score_text(search)}, {line}", "\n"))
-        )
+        score = score_text(search, state.players)
+        console.print(Text(plain(f"\nSearched to depth {search['depth']}. For {whose}: {score}, {line}", "\n")))

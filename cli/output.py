@@ -60,7 +60,7 @@ def ms_text(ms: float) -> str:
     return f"{ms:.0f} ms" if ms < 1000 else f"{ms / 1000:.1f} s"
 
 
-def score_text(info: dict[str, Any]) -> str:
+def score_text(info: dict[str, Any], seats: int = 2) -> str:
     """A bot's score in words. The report may be a stranger's, so any field may be missing or of any type."""
     score, win_in = info.get("score"), info.get("win_in")
     if isinstance(win_in, int) and win_in:
@@ -69,4 +69,4 @@ def score_text(info: dict[str, Any]) -> str:
         return f"{'wins' if win_in > 0 else 'loses'} {how}"
     if not isinstance(score, int | float):
         return ""
-    return "draw" if score == 0 and info.get("proved") else f"{score:+g}"
+    return "draw" if score == 0 and seats == 2 and info.get("proved") else f"{score:+g}"

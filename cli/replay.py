@@ -168,7 +168,7 @@ def _moves(record: MatchRecord, states: list[State], plies: range, current: int 
             Text(plain(state.format_move(record.moves[ply]))),
             "opening" if ply < record.opening else "" if how.think_ms is None else ms_text(how.think_ms),
             "" if depth is None else str(depth),
-            score_text(info),
+            score_text(info, state.players),
             "" if nodes is None else count_text(nodes),
             f"{hits / probes:.0%}" if probes and hits is not None else "",
             style="reverse" if ply == current else None,

@@ -93,10 +93,11 @@ def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:
         mark, style = _MARKS.get(ply.verdict or "", ("", ""))
         words = "" if notes.get(ply.seat) == ply.note else ply.note  # a forced win is news only once
         notes[ply.seat] = ply.note
+        best, played = (score_text(vars(each), len(record.players)) for each in (ply.best, ply.played))
         if ply.verdict:
-            words = f"{ply.verdict.capitalize()}. {words} ({score_text(vars(ply.best))}: {' '.join(ply.written)})"
+            words = f"{ply.verdict.capitalize()}. {words} ({best}: {' '.join(ply.written)})"
         written = states[number].format_move(move) if states else move
-        cells = (record.players[ply.seat], written + mark, score_text(vars(ply.played)), words)
+        cells = (record.players[ply.seat], written + mark, played, words)
         table.add_row(str(number + 1), *(Text(plain(cell), style) for cell in cells))
     console = Console(highlight=False)
     console.print(table, "Each score is for the player who moved.", "", sep="\n")

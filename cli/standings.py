@@ -14,7 +14,7 @@ from . import options
 from .errors import WrongUsage
 from .ladder_tables import elo_text, print_results
 from .output import note, plain, print_json
-from .records import Query, open_records
+from .records import Query, ask_once
 from .running import run
 from .tables import new_table
 from .where import Where, read_where, running_venue
@@ -52,5 +52,4 @@ async def _ask(where: Where, query: Query) -> Any:
         with suppress(Refused, ConnectionError):
             async with venue.connect() as client:
                 return await client.request(query)
-    async with open_records(where) as ask:
-        return await ask(query)
+    return await ask_once(where, query)

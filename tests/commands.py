@@ -1,4 +1,4 @@
-"""Runs the installed command in real processes."""
+"""Runs the command in real processes."""
 
 import json
 import re
@@ -11,11 +11,13 @@ from pathlib import Path
 
 import psutil
 
+from tests.forked import run_forked
+
 PLYHALL = str(Path(sys.executable).with_name("plyhall"))
 
 
 def plyhall(*arguments, input="", code=0):
-    done = subprocess.run([PLYHALL, *map(str, arguments)], input=input, capture_output=True, text=True, timeout=150)
+    done = run_forked(list(map(str, arguments)), input, timeout=150)
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr or "analyse" in arguments, done.stderr
     return done

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from plyhall.cli.output import score_text
 from tests.commands import PLYHALL, plyhall, plyhall_json
 from tests.usergames import ALONE, FAILS_AT_FOUR, SEEDED, TOGETHER, write_game
 
@@ -118,3 +119,7 @@ def test_two_files_cannot_be_one_game():
     Path("old").mkdir()
     files = ("--game", write_game(), "--game", write_game(name="old/sticks"))
     assert "rename one" in plyhall("serve", *files, code=2).stderr
+
+
+def test_a_proved_score_of_0_is_a_draw_only_between_two():
+    assert [score_text({"score": 0, "proved": True}, seats) for seats in (1, 2, 3)] == ["+0", "draw", "+0"]
