@@ -5,6 +5,7 @@
 Both call the very same rules and evaluation, on the positions after a few random moves, to the same depth. easyAI takes
 moves back rather than copying the game. It runs with and without its table, and the more nodes a second count.
 The rules are a plain Connect Four, the code of easyAI's own Connect Four, and two of the examples.
+The last row is not like for like: there each library plays its own Connect Four, as its users would find it.
 """
 
 import random
@@ -112,17 +113,36 @@ class Easy(TwoPlayerGame):
         return self.line[-1][0]
 
 
+class AsShipped(games.ConnectFour):
+    """With what easyAI needs to take a move back and to keep a table."""
+
+    def __init__(self, state):
+        super().__init__(None)
+        self.current_player, self.nodes = state.turn + 1, 1
+        for column, stones in enumerate(state.columns):
+            self.board[: len(stones), column] = ["XO".index(stone) + 1 for stone in stones]
+
+    def make_move(self, column):
+        self.nodes += 1
+        super().make_move(column)
+
+    def unmake_move(self, column):
+        self.board[np.count_nonzero(self.board[:, column]) - 1, column] = 0
+
+    def ttentry(self):
+        return self.board.tobytes()
+
+
 def by_plyhall(state, depth, table):
     return think(position_of(state), Limit(depth=depth), table).nodes
 
 
-def by_easyai(state, depth, table):
-    game = Easy(state)
-    Negamax(depth, tt=table)(game)
-    return game.nodes
+def race(name, start, depth, their_game=Easy):
+    def by_easyai(state, depth, table):
+        game = their_game(state)
+        Negamax(depth, tt=table)(game)
+        return game.nodes
 
-
-def race(name, start, depth):
     chance = random.Random(1)
     runs = [(by_plyhall, lambda: Table(16)), (by_easyai, lambda: None), (by_easyai, TranspositionTable)]
     nodes, seconds = [0] * 3, [0.0] * 3
@@ -145,3 +165,4 @@ if __name__ == "__main__":
     race("easyAI's own", TheirConnectFour(), 7)
     race("Isolation", add_game(str(EXAMPLES / "isolation.py")).start(), 10)
     race("Nim", add_game(f"{EXAMPLES / 'nim.py'},heaps=4/6/7/9/11").start(), 5)
+    race("each its own", ConnectFour(), 7, AsShipped)

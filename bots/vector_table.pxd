@@ -19,5 +19,5 @@ cdef class VectorTable:
     @cython.locals(first=u64, entry=u64, data=u64)
     cdef bint peek(self, u64 key) noexcept
 
-    @cython.locals(entry=u64, data=u64, kept=int)
+    @cython.locals(entry=u64, data=u64, kept=int, second_is_free=bint)
     cdef bint claim(self, u64 key, int move, int plies, int depth) noexcept

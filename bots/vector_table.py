@@ -1,7 +1,7 @@
 """The transposition table of max^n, whose values have a number for each seat.
 
-A bucket is two entries: the first is kept for the deepest result of this search, and the second takes the rest.
-An entry is two words, with its values at the same index of another block:
+A bucket is two entries. Once both are in use, the first is kept for the deepest result of this search, and the second takes
+the rest. An entry is two words, with its values at the same index of another block:
 
     the key,    move (32) | plies (16) | depth (8) | age (8)
 """
@@ -72,7 +72,8 @@ class VectorTable:
         entry = self._bucket(key)
         data = self.words[2 * entry + 1]
         kept = data >> 8 & 0xFF if data & 0xFF == self.age else 0
-        if self.words[2 * entry] != key and (kept > depth or self.words[2 * entry + 2] == key):
+        second_is_free = not self.words[2 * entry + 3] or self.words[2 * entry + 2] == key
+        if data and self.words[2 * entry] != key and (kept > depth or second_is_free):
             entry += 1
         if not self.words[2 * entry + 1]:
             self.used += 1
