@@ -20,7 +20,9 @@ def site(serve):
 async def browser():
     playwright = needs.module("playwright.async_api")
     playwright.expect.set_options(timeout=20_000)
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium-browser") or needs.program("chromium")
+    # The headless shell is the same engine, and opens a page in a third of the time.
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium-browser")
+    path = path or needs.program("chromium")
     async with playwright.async_playwright() as driver:
         browser = await driver.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
