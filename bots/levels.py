@@ -30,7 +30,7 @@ RUNGS = (
 
 # Each level's place in RUNGS, so that the steps from level 1 to full strength are as even as can be.
 _PLACES = {
-    "chess": (0, 4, 8, 11),
+    "chess": (0, 3, 8, 11),
     "connect4": (0, 3, 7, 10),
     "dotsandboxes": (0, 4, 8, 11),
     "othello": (0, 3, 6, 9),
