@@ -1,7 +1,7 @@
 """The transposition table of max^n, whose values have a number for each seat.
 
-A bucket is two entries. Once both are in use, the first is kept for the deepest result of this search, and the second takes
-the rest. An entry is two words, with its values at the same index of another block:
+A bucket is two entries. Once both are in use, the first is kept for the deepest result of this search,
+and the second takes the rest. An entry is two words, with its values at the same index of another block:
 
     the key,    move (32) | plies (16) | depth (8) | age (8)
 """
