@@ -34,9 +34,10 @@ _IMPORT = re.compile(r"^from \.(\w*) import (.+)$", re.M)
 def evaluation_version(game: Game) -> str:
     """A digest of the search and of the game's knowledge, so that any change to either leaves old findings behind."""
     games = Path(rules.__file__).parent
-    own = [games / f"{name}.py" for name in ("adapter", "answers", "fingerprints", "scales")]
     if game.path is None:
         own = [games / "linear.py", *sorted((games / game.name).glob("*.*"))]
+    else:
+        own = [games / f"{name}.py" for name in ("adapter", "answers", "fingerprints", "scales")]
     digest = hashlib.sha256(game.rules_version.encode())
     for path in (*search_sources(), *own):
         if path.suffix == ".py":
@@ -62,12 +63,14 @@ def stands_alone(state: State) -> bool:
 
 
 def finding_of(report: Report, position: Position | None, table: Table, salt: int) -> Finding | None:
-    """`report` is of a whole depth. Without a `position`, it has no branches."""
+    """`report` is of a whole depth. One of max^n comes without a `position`, and has no branches."""
     if not report.depth or (position is not None and position.can_repeat and report.score == 0):
         return None  # in a game with repetition, that is the score of one
-    # A win that is seen beyond the horizon may come sooner, and one by a margin may be bigger.
-    exact = (report.margin is None and abs(report.win_in or 0) <= report.depth) or (
-        position is not None and table.peek(position.key() ^ salt) and (table.depth, table.bound) == (SETTLED, EXACT)
+    # Alpha-beta's win may come sooner if it lies beyond the horizon, or by a bigger margin. Max^n gives no bounds.
+    exact = (
+        position is None
+        or (report.margin is None and abs(report.win_in or 0) <= report.depth)
+        or (table.peek(position.key() ^ salt) and (table.depth, table.bound) == (SETTLED, EXACT))
     )
     branches = [] if position is None or report.proved else _harvest(position, table, salt)
     return {name: getattr(report, name) for name in ("depth", "score", "move", "win_in", "margin", "proved")} | {

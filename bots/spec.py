@@ -119,7 +119,7 @@ class BotSpec:
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
             code = digest.hexdigest()[:12]
         settings = {option: getattr(self, option) for option in _NUMBERS} | {"memory": None}
-        if not (self.slip or self.level):
+        if not (self.slip or self.level):  # slip=0 is then the default, and no other version
             settings["slip"] = None
         settings |= {"algorithm": self.algorithm, "book": "on" if self.book else None}
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])

@@ -1,11 +1,17 @@
 import pytest
 
-from plyhall.bots.book import search_sources
+from plyhall.bots.book import finding_of, search_sources
 from plyhall.bots.brain import Brain
+from plyhall.bots.limits import Limit
+from plyhall.bots.maxn_deepening import think_maxn
 from plyhall.bots.review import review
+from plyhall.bots.search import Mode
 from plyhall.bots.spec import parse_bot
+from plyhall.bots.table import Table
 from plyhall.bots.turn import Turn
+from plyhall.bots.vector_table import VectorTable
 from plyhall.games import add_game, load_game
+from plyhall.games.adapter import vector_position_of
 from plyhall.protocol.findings import Finding, ReviewedPly
 from tests import needs
 
@@ -55,6 +61,13 @@ def test_a_loss_that_is_seen_beyond_the_horizon_is_stored_as_a_bound():
     near, exact = study("connect4", "1251216331173133746", 12)
     assert far.win_in < near.win_in == -8
     assert (bound["bound"], exact["bound"]) == ("upper", "exact")
+
+
+def test_a_win_of_maxn_is_exact_even_when_an_earlier_search_has_made_it_shallow():
+    position, table = vector_position_of(load_game("dotsandboxes,rows=1,columns=1,players=3").start()), VectorTable(1)
+    _, again = (think_maxn(position, Limit(depth=9), table, mode=Mode.EXACT) for _ in range(2))
+    assert abs(again.win_in) > again.depth
+    assert finding_of(again, None, Table(0), 0)["bound"] == "exact"
 
 
 def test_a_result_that_rests_on_repetition_or_on_the_moves_before_is_not_stored():

@@ -1,6 +1,9 @@
 import pytest
 
+from plyhall.bots.deepening import think
+from plyhall.bots.limits import Limit
 from plyhall.bots.table import Table
+from plyhall.games import load_game
 
 KEY = 0xFEDC_BA98_7654_3210
 
@@ -14,6 +17,12 @@ def test_an_entry_reads_back_whole(score):
     assert not table.peek(KEY + 1)
     assert not table.peek(0)
     assert (table.probes, table.hits) == (0, 0)
+
+
+def test_a_search_counts_each_probe_and_each_hit():
+    position, table = load_game("tictactoe").start().position(), Table(1)
+    reports = [think(position, Limit(depth=1), table) for _ in range(2)]
+    assert [(each.table_probes, each.table_hits) for each in reports] == [(1, 0), (1, 1)]
 
 
 def test_a_full_bucket_gives_up_its_cheapest_entry_and_old_entries_before_that():
