@@ -23,6 +23,7 @@ from .card import Card, card_path
 from .dispatch import Dispatch
 from .feed import Feed
 from .gateway import Gateway
+from .health import Health
 from .http import Pages
 from .metrics import Metrics
 from .network import lan_address
@@ -52,6 +53,7 @@ class Running:
     lan_url: str | None
     admin_token: str
     recovered: int
+    health: Health
     _writer: asyncio.Task[None]
 
     async def serve_forever(self) -> None:
@@ -91,6 +93,8 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
             await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
         gateway = Gateway(settings, services, accounts, dispatch)
         _wire_metrics(services, gateway)
+        health = Health(archive)
+        health.watch("cannot write to the database", lambda: journal.trouble)
         listener = await _listen(settings, gateway, Pages(settings, archive, journal, services.metrics))
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]
@@ -99,7 +103,7 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
             host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"ws://[{host}]:{port}/ws" if ":" in host else f"ws://{host}:{port}/ws"
             _write(replace(card, url=url), settings)
-            yield Running(url, port, gateway.lan_url, admin_token, len(dispatch.hall.running), writer)
+            yield Running(url, port, gateway.lan_url, admin_token, len(dispatch.hall.running), health, writer)
         finally:
             services.time.stop()
             gateway.closing = True
