@@ -6,34 +6,52 @@ import asyncio
 import json
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, func, select
 
 from ..games.catalog import without_seed
-from ..records import Result
-from . import findings, listing, positions
+from . import findings, listing, positions, stored_ladders
+from .background import in_background
 from .database import begin_snapshot, explained
-from .rows import Account, Ending, Seat, StoredInvitation, StoredLadder
-from .schema import epochs, fixtures, invitations, ladders, matches, players, reviews, seats
+from .rows import Account, Seat, StoredInvitation
+from .schema import epochs, invitations, matches, players, reviews, seats
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_THREADS = ThreadPoolExecutor(4, "archive")
+_LOOK_UP_THREADS = ThreadPoolExecutor(4, "archive")
 _PLAYED_HERE = matches.c.fingerprint.is_(None)
 
 
 def _query(work: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenate[Archive, P], Coroutine[Any, Any, T]]:
-    async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
-        def run() -> T:
-            with explained("cannot read the database"), archive.engine.connect() as connection:
-                begin_snapshot(connection)
-                return work(connection, *arguments, **options)
+    """For a reading whose cost grows with what is stored."""
 
-        return await asyncio.get_running_loop().run_in_executor(_THREADS, run)
+    async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
+        return await archive.read(work, *arguments, **options)
 
     return method
+
+
+def _look_up(
+    work: Callable[Concatenate[Connection, P], T],
+) -> Callable[Concatenate[Archive, P], Coroutine[Any, Any, T]]:
+    """For one small row. It has threads of its own, so that a sign-in never waits behind a long query."""
+
+    async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
+        run = partial(_in_snapshot, archive.engine, work, *arguments, **options)
+        return await asyncio.get_running_loop().run_in_executor(_LOOK_UP_THREADS, run)
+
+    return method
+
+
+def _in_snapshot(
+    engine: Engine, work: Callable[Concatenate[Connection, P], T], /, *arguments: P.args, **options: P.kwargs
+) -> T:
+    with explained("cannot read the database"), engine.connect() as connection:
+        begin_snapshot(connection)
+        return work(connection, *arguments, **options)
 
 
 def _check(connection: Connection) -> None:
@@ -101,30 +119,6 @@ def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat,
     ]
 
 
-def _ladders(connection: Connection, limit: int) -> list[tuple[str, dict[str, Any]]]:
-    """The names and settings of the newest."""
-    query = select(ladders.c.name, ladders.c.settings).order_by(ladders.c.created_at_ms.desc()).limit(limit)
-    return [(name, settings) for name, settings in connection.execute(query)]
-
-
-def _ladder(connection: Connection, key: str, whole: bool = True) -> StoredLadder | None:
-    """Unless `whole`, without its fixtures and their results."""
-    row = (connection.execute(select(ladders).where(ladders.c.key == key))).first()
-    if row is None:
-        return None
-    stored = StoredLadder(row.name, row.settings, row.entrants, row.openings, row.anchor, [], {})
-    if whole:
-        columns = (fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
-        schedule = select(*columns).where(fixtures.c.ladder_key == key).order_by(fixtures.c.number)
-        stored.fixtures.extend(map(dict, (connection.execute(schedule)).mappings()))
-        ending = (matches.c[name] for name in ("fixture", "reason", "scores", "utilities", "at_fault", "rated", "line"))
-        stands = (matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided)
-        for each in connection.execute(select(*ending).where(*stands)):
-            result = Result(each.reason, "", each.scores, each.utilities, each.at_fault)
-            stored.endings[each.fixture] = Ending(result, each.rated, each.line)
-    return stored
-
-
 def _review(connection: Connection, match_id: str) -> tuple[str, list[dict[str, Any]]] | None:
     """The version of the evaluation that made it, and what it says of each ply."""
     row = connection.execute(
@@ -139,16 +133,22 @@ class Archive:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
-    check = _query(_check)
-    account = _query(_account)
-    account_by_token = _query(_account_by_token)
+    async def read(
+        self, work: Callable[Concatenate[Connection, P], T], /, *arguments: P.args, **options: P.kwargs
+    ) -> T:
+        """Run `work` in the background, with a connection as its first argument."""
+        return await in_background(_in_snapshot, self.engine, work, *arguments, **options)
+
+    check = _look_up(_check)
+    account = _look_up(_account)
+    account_by_token = _look_up(_account_by_token)
     roster = _query(_roster)
-    log = _query(_log)
+    log = _look_up(_log)
     results = _query(_results)
     invitations = _query(_invitations)
     rated_meetings = _query(_rated_meetings)
-    ladders = _query(_ladders)
-    ladder = _query(_ladder)
+    ladders = _query(stored_ladders.newest)
+    ladder = _query(stored_ladders.ladder)
     review = _query(_review)
     match = _query(listing.match)
     page = _query(listing.page)
@@ -157,4 +157,4 @@ class Archive:
     position = _query(positions.position)
     is_behind = _query(positions.is_behind)
     has_uncounted = _query(positions.has_uncounted)
-    finding = _query(findings.finding)
+    finding = _look_up(findings.finding)

@@ -1,0 +1,68 @@
+"""Runs the work that grows with a request or with the archive away from the event loop, and counts its cost.
+
+A thread alone would not do, since it holds the GIL, and a move must take that back some forty times on its way to
+the disk and out again. So there are few threads, and while one works, Python hands the GIL over far sooner than usual.
+It can do that only between two calls, so the work must make many small calls into C, and never one large one.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_THREADS = ThreadPoolExecutor(2, "background")
+_SWITCH_S = 0.0001
+
+# It is told the seconds of processor time that each piece of work took, in the task that asked for the work.
+on_cost: ContextVar[Callable[[float], None]] = ContextVar("on_cost", default=lambda _: None)
+
+
+class _QuickSwitching:
+    """Python's switch interval is short for as long as any thread is inside."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._inside = 0
+        self._usual_s = sys.getswitchinterval()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._inside += 1
+            sys.setswitchinterval(_SWITCH_S)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                sys.setswitchinterval(self._usual_s)
+
+
+_quick_switching = _QuickSwitching()
+
+
+async def in_background(work: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
+    """`work` must change nothing that the event loop uses."""
+    took_s = 0.0
+
+    def run() -> T:
+        nonlocal took_s
+        began_s = time.thread_time()
+        try:
+            with _quick_switching:
+                return work(*arguments, **options)
+        finally:
+            took_s = time.thread_time() - began_s
+
+    try:
+        return await asyncio.get_running_loop().run_in_executor(_THREADS, run)
+    finally:
+        on_cost.get()(took_s)
