@@ -86,7 +86,7 @@ class LadderBook:
             ladder_key=self.key,
             fixture=fixture.number,
             seed=opening.get("seed", settings["seed"]),
-            rulings=Rulings(settings["win_score"], settings["most_plies"], forgive_absence=self.standing),
+            rulings=Rulings(settings["win_score"], settings["most_plies"]),
             public=settings["public"],
         )
 

@@ -214,8 +214,7 @@ class LadderRun:
             self.book.record(number, ending)
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
-                remark = "" if ending.rated or not self.book.rated else " (unrated, since it was disconnected)"
-                self._forfeits.append(f"match {match.id}: {ending.result.detail}{remark}")
+                self._forfeits.append(f"match {match.id}: {ending.result.detail}")
 
     def withdraw_challenges(self) -> None:
         for challenge in list(self._busy.values()):

@@ -1,5 +1,9 @@
+import csv
+
 import pytest
 
+from plyhall.cli.grades import grade_sheet
+from plyhall.protocol import events
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.wire import Wire, record, start_match
@@ -142,18 +146,21 @@ async def test_the_capacity_of_several_hosts_adds_up(server, join):
     assert len({(await host.expect("state"))["match"] for host in hosts}) == 2
 
 
-async def test_a_standing_ladder_takes_whoever_comes_and_does_not_rate_a_disconnection(server, join):
+async def test_a_standing_ladder_takes_whoever_comes_and_a_bot_that_leaves_a_match_forfeits_it(server, join):
     organiser, _ = await open_ladder(server, entrants=[], pairs=None, time={"move_ms": 500})
     bots = [await remote(join, "a"), await remote(join, "b")]
     await bots[0].ask("resign", match=(await next_match(bots))["match"])
     second = await next_match(bots)
     await bots[0].socket.close()  # it is to move
     await bots[1].expect("ended", match=second["match"], reason="time")
-    assert (await record(server.url, second["match"]))["rated"] is False
+    assert (await record(server.url, second["match"]))["rated"] is True
+    sheet = grade_sheet(events.Ladder(**await organiser.ask("ladder", name="cup")), [])
+    grades = {row["bot"]: (row["losses"], row["forfeits: time"]) for row in csv.DictReader(sheet.splitlines())}
+    assert grades == {"a": ("2", "1"), "b": ("0", "0")}
 
     await next_match([await remote(join, "a", version="2"), bots[1]])
     rows = (await organiser.ask("ladder", name="cup"))["standings"]
-    assert {row["name"]: row["games"] for row in rows} == {"b": 1, "a@1": 1, "a": 0}
+    assert {row["name"]: row["games"] for row in rows} == {"b": 2, "a@1": 2, "a": 0}
 
 
 async def test_two_rated_matches_that_end_together_both_count_and_a_void_one_does_not(server, join):
