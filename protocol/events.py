@@ -20,6 +20,7 @@ class Event(BaseModel):
 class Ok(Event):
     type: Literal["ok"] = "ok"
     challenge: str | None = None
+    rated: bool | None = None  # of a challenge
 
 
 class Error(Event):
@@ -50,6 +51,7 @@ class State(Event):
     ticking: bool  # whether the mover's clock runs
     draw_offers: list[int]
     may_abort: bool
+    rated: bool = False
     scores: list[int | float] | None
     utilities: list[int | float] | None
     reason: str | None

@@ -294,7 +294,7 @@ class Void(AdminRequest, MatchRequest):
 
 class Member(Part):
     name: Name
-    columns: Annotated[dict[Word, Word], Field(max_length=30)] = {}
+    columns: Annotated[dict[Word, Word], Field(max_length=31)] = {}
 
 
 class Roster(AdminRequest):

@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 
 from ..games.errors import quoted
 from ..protocol import events, requests
+from ..protocol.codec import encode
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
 from . import reports
 from .connection import Connection, Identity, Reply
 from .hall import Hall
 from .ids import new_id
-from .match import Terms
+from .match import SHORT_ABSENCE_MS, Terms
+from .timekeeper import Timekeeper
 
 
 @dataclass(eq=False)
@@ -37,10 +39,12 @@ class Challenge:
 
 
 class Challenges:
-    def __init__(self, hall: Hall, on_freed: Callable[[list[Identity]], None]) -> None:
+    def __init__(self, hall: Hall, time: Timekeeper, on_freed: Callable[[list[Identity]], None]) -> None:
+        self._time = time
         self._on_freed = on_freed
         self._hall = hall
         self._open: dict[str, Challenge] = {}
+        self._concerning: dict[Identity, dict[str, Challenge]] = {}
 
     def able(self, identity: Identity, terms: Terms) -> list[Connection]:
         """The player's connections that could take a seat now."""
@@ -65,7 +69,7 @@ class Challenges:
 
     def issue(self, connection: Connection, seats: list[Identity], terms: Terms, reply: Reply) -> None:
         challenge = Challenge(terms, connection.name, seats, owner=connection)
-        reply.ok(challenge.id)
+        reply.ok(challenge=challenge.id, rated=terms.rated)
         self.propose(challenge)
 
     def _opponent(self, name: str, terms: Terms) -> Identity:
@@ -81,11 +85,12 @@ class Challenges:
 
     def propose(self, challenge: Challenge) -> None:
         self._open[challenge.id] = challenge
-        owner = challenge.owner
+        owner, message = challenge.owner, encode(challenge.event())
         for identity in challenge.seats:
+            self._concerning.setdefault(identity, {})[challenge.id] = challenge
             if owner is None or identity != owner.identity:
                 for connection in filter(challenge.suits, self.able(identity, challenge.terms)):
-                    connection.send(challenge.event())
+                    connection.peer.write_one(message)
         if owner is not None:
             self._take_seat(challenge, owner)
 
@@ -112,16 +117,18 @@ class Challenges:
 
     def remind(self, connection: Connection) -> None:
         """Tell a new connection what its player has been asked."""
-        for challenge in self._open.values():
+        if not connection.has_room():
+            return
+        for challenge in self._concerning.get(connection.identity, {}).values():
             unanswered = challenge.suits(connection) and connection.identity not in challenge.taken
-            if unanswered and connection in self.able(connection.identity, challenge.terms):
+            if unanswered and connection.plays(challenge.terms.game.id):
                 connection.send(challenge.event())
 
     def leave(self, connection: Connection) -> None:
         others = self._hall.connections(connection.identity)
-        for challenge in list(self._open.values()):
+        for challenge in list(self._concerning.get(connection.identity, {}).values()):
             # A bot's other connections may have been full, and so never asked. A ladder will ask again.
-            asked = [each for each in others if challenge.suits(each) and each.has_room() and not challenge.versions]
+            asked = not challenge.versions and any(each.has_room() for each in others)
             unanswerable = challenge.suits(connection) and connection.identity not in challenge.taken and not asked
             if challenge.id in connection.promised or unanswerable:
                 self.drop(challenge)
@@ -147,8 +154,18 @@ class Challenges:
         if len(challenge.taken) == len(challenge.seats):
             self._close(challenge)
             self._hall.start(challenge.terms, [challenge.taken[identity] for identity in challenge.seats])
+        elif connection.is_players_bot and challenge.owner not in (None, connection):
+            # The seat takes one of the bot's places, which a third player who never answers would hold for ever.
+            self._time.set_alarm(challenge, self._time.now_ms() + SHORT_ABSENCE_MS, lambda: self.drop(challenge))
 
     def _close(self, challenge: Challenge) -> bool:
+        if self._open.pop(challenge.id, None) is None:
+            return False
+        self._time.clear_alarm(challenge)
         for connection in challenge.taken.values():
             connection.promised.discard(challenge.id)
-        return self._open.pop(challenge.id, None) is not None
+        for identity in challenge.seats:
+            del self._concerning[identity][challenge.id]
+            if not self._concerning[identity]:
+                del self._concerning[identity]
+        return True

@@ -54,6 +54,11 @@ class Connection:
     def send(self, event: events.Event) -> None:
         self.peer.write_one(encode(event))
 
+    @property
+    def is_players_bot(self) -> bool:
+        """Whether it is a bot that the organiser does not run. Its few places must not be held for long."""
+        return self.bot and not self.trusted
+
     def plays(self, game_id: str) -> bool:
         return self.games is None or without_seed(game_id) in self.games
 
@@ -85,9 +90,10 @@ class Reply:
     def send(self, event: events.Event) -> None:
         self.peer.write_one(encode(event, re=self.id))
 
-    def ok(self, challenge: str | None = None) -> None:
+    def ok(self, **fields: object) -> None:
+        """With any fields of `events.Ok`."""
         if self.id is not None:
-            self.peer.write_one(pack({"re": self.id, "type": "ok"} | ({"challenge": challenge} if challenge else {})))
+            self.peer.write_one(pack({"re": self.id, "type": "ok", **fields}))
 
     def refuse(self, error: BaseException) -> None:
         refusal = _as_refusal(error)

@@ -6,7 +6,8 @@ from typing import Any, assert_never
 
 from ..protocol import events, requests
 from ..protocol.errors import Refused
-from ..protocol.names import name_key
+from ..protocol.names import HOUSE_PREFIX, name_key
+from ..protocol.timecontrol import MoveTime
 from ..storage.archive import Archive
 from . import explorer, queries
 from .accounts import Accounts
@@ -24,6 +25,8 @@ from .seeks import Seeks
 from .shelf import Shelf, require_playable
 from .statistician import Statistician
 
+_LEAST_HOUSE_MOVE_MS, _USUAL_MOVES = 100, 50
+
 
 class Dispatch:
     def __init__(
@@ -33,7 +36,7 @@ class Dispatch:
         self.hall = Hall(services, archive, shelf)
         self._archive = archive
         self._seeks = Seeks(self.hall)
-        self._challenges = Challenges(self.hall, self._seeks.retry)
+        self._challenges = Challenges(self.hall, services.time, self._seeks.retry)
         self.invitations = Invitations(services.journal, archive, self.hall)
         self._noticeboard = Noticeboard(services.tasks, self.hall, self._seeks)
         self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, accounts)
@@ -81,7 +84,7 @@ class Dispatch:
             case requests.Seek():
                 game = self.shelf.find(request.game)
                 require_playable(game, None, ())
-                terms = Terms(game, request.time, request.rated and game.has_rivals)
+                terms = Terms(game, request.time, request.rated and self.shelf.may_rate(game))
                 self._seeks.add(connection, terms)
                 reply.ok()
                 self._seeks.pair(terms)
@@ -172,7 +175,8 @@ class Dispatch:
             raise Refused("bad_message", f"a match has at most {connection.limits.match_plies:,} plies")
         require_playable(game, request.start, request.moves)
         start = request.start if game.file else request.start and game.start(request.start).to_text()
-        terms = Terms(game, request.time, request.rated and game.has_rivals, start, tuple(request.moves))
+        rated = request.rated and self.shelf.may_rate(game) and not _hurries_the_house(request)
+        terms = Terms(game, request.time, rated, start, tuple(request.moves))
         seats = self._challenges.lay_out(connection, request, terms)
         if None in seats:
             await self.invitations.issue(connection, seats, terms, reply)
@@ -187,3 +191,12 @@ class Dispatch:
             if player.identity.key in renewed:
                 for connection in self.hall.connections(player.identity):
                     connection.peer.drop()
+
+
+def _hurries_the_house(request: requests.Challenge) -> bool:
+    """House bots accept any clock, so one that they cannot keep would be a rated win for the asking."""
+    time = request.time
+    if time is None or not any(name and name_key(name).startswith(HOUSE_PREFIX) for name in request.opponents):
+        return False
+    move_ms = time.move_ms if isinstance(time, MoveTime) else time.base_ms // _USUAL_MOVES + time.increment_ms
+    return move_ms < _LEAST_HOUSE_MOVE_MS

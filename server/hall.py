@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -40,30 +41,39 @@ class Hall:
         self._services = services
         self._archive = archive
         self._shelf = shelf
+        self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
         self._connections: dict[Identity, list[Connection]] = {}
         self._seated: dict[Identity, list[Referee]] = {}
 
     async def recover(self, wait_ms: int, temporary: bool) -> None:
         """Take up every match that the last server left unfinished.
 
-        One whose rules have changed or gone is aborted, though a `temporary` server leaves that to the next.
-        Players do not know such a server's address, so it waits for them without end.
+        One whose game is not loaded waits for a server that has it. One whose rules have changed is aborted, though
+        a `temporary` server leaves that to the next. Players do not know such a server's address, so it waits for
+        them without end.
         """
+        missing: Counter[str] = Counter()
         for stored in await self._archive.running():
             record = stored.record
             try:
                 referee = self._restore(stored)
                 why = "its rules have changed since it began" if referee.notice else None
             except UnknownGame:
-                why = f"the server was started again without {record.game}"
+                self._suspended.add(record.match)
+                missing[record.game.partition(",")[0]] += 1
+                continue
             except GameError as error:
                 why = f"its moves can no longer be played: {error}"
             if why is None:
                 self._register(referee)
                 referee.reopen(LONGEST_TIME_MS if temporary and stored.ladder_key is None else wait_ms)
-            elif not temporary:
+            elif temporary:
+                self._suspended.add(record.match)
+            else:
                 log.warning("Match %s is aborted: %s", record.match, why)
                 await self._services.journal.end_match(record.match, Ending(results.aborted(why), False))
+        for game, count in () if temporary else missing.items():
+            log.warning("Unfinished matches of %s wait for a start with --game %s.py: there are %d", game, game, count)
 
     def _restore(self, stored: StoredMatch) -> Referee:
         """Raises `GameError`."""
@@ -81,7 +91,7 @@ class Hall:
             ladder_key=stored.ladder_key,
             fixture=stored.fixture,
             seed=record.seed,
-            rulings=Rulings(**stored.rulings),
+            rulings=Rulings.read(stored.rulings),
             public=stored.public,
         )
         match = Match.create(record.match, terms, stored.seats, self._services.limits.match_plies)
@@ -129,6 +139,8 @@ class Hall:
         found = await self._look_up(match_id)
         if isinstance(found, Referee):
             return found
+        if match_id in self._suspended:
+            raise Refused("not_found", f"the {_suspension(found)}")
         try:
             return self._restore(found)
         except GameError:
@@ -139,11 +151,13 @@ class Hall:
         found = await self._look_up(match_id)
         if isinstance(found, Referee):
             return found.watch(connection, reply)
+        seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
+        seat = seated.index(connection.identity) if connection.identity in seated else None
+        if match_id in self._suspended:
+            return reply.send(reports.relic(found, seat, f"This {_suspension(found)}."))
         try:
             referee = self._restore(found)
         except GameError as error:
-            seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
-            seat = seated.index(connection.identity) if connection.identity in seated else None
             return reply.send(reports.relic(found, seat, rules_notice(found.record.game.partition(",")[0], error)))
         referee.watch(connection, reply)
 
@@ -152,7 +166,7 @@ class Hall:
         if referee is not None and referee.announced:
             return referee
         stored = None if referee else await self._archive.match(match_id)
-        if stored is None or stored.record.reason is None:
+        if stored is None or (stored.record.reason is None and match_id not in self._suspended):
             raise Refused("not_found", "there is no such match")
         return stored
 
@@ -207,6 +221,10 @@ class Hall:
             self.hand_over(identity)
         for listener in self.on_end:
             listener(referee)
+
+
+def _suspension(stored: StoredMatch) -> str:
+    return f"match waits, with its clocks stopped, until the server is started with the rules of {stored.record.game}"
 
 
 def _offer_seat(referee: Referee, seat: int, connection: Connection) -> bool:

@@ -59,7 +59,7 @@ class Invitations:
                 raise Refused("busy", f"a player may have {most} invitations open; cancel one first")
             await self._journal.add_invitation(invitation)
             self._open[invitation.id] = invitation
-        reply.ok(invitation.id)
+        reply.ok(challenge=invitation.id, rated=terms.rated)
         for each in self._concerned(invitation):
             self._tell(each, invitation)
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..games import BrokenGame, Game, IllegalMove, State
 from ..games.contract import is_legal, open_moves, played
@@ -22,21 +23,25 @@ from .clock import DEFAULT_MARGIN_MS, Clock
 
 AGREED_PLIES = 6
 FIRST_MOVE_MS = 60_000
-# With no clock, how long the seat to move may stay disconnected.
-BOT_AWAY_MS = 60_000
-PERSON_AWAY_MS = 24 * 3_600_000
+# How long the seat to move may stay disconnected: where it is a bot or holds one up, and otherwise.
+SHORT_ABSENCE_MS = 60_000
+LONG_ABSENCE_MS = 24 * 3_600_000
 HUNG_MS = 60_000  # for a move in a ladder with no clock, which one bot must not hold up for ever
+BOT_PATIENCE_MS = 30 * 60_000  # for a move that another player's bot waits for, outside a ladder
 
 _RESIGNATIONS = {"resigned": "resigned", "illegal": "made an illegal move", "crashed": "crashed"}
 
 
 @dataclass(frozen=True)
 class Rulings:
-    """How a ladder may end a match early, or leave it out of the ratings."""
+    """How a ladder may end a match early."""
 
     win_score: float | None = None  # a win, once both bots have agreed on so large a lead for `AGREED_PLIES`
     most_plies: int | None = None  # a draw at this length
-    forgive_absence: bool = False  # a match lost while disconnected is unrated
+
+    @classmethod
+    def read(cls, stored: dict[str, Any]) -> Rulings:
+        return cls(stored.get("win_score"), stored.get("most_plies"))
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,11 @@ class Terms:
     rulings: Rulings = Rulings()
     public: bool = False  # whether the bots' reports may be shown while it runs
 
+    def __post_init__(self) -> None:
+        """A position that a player chose is never rated, whatever was asked or stored."""
+        if self.ladder_key is None and (self.start is not None or self.opening):
+            object.__setattr__(self, "rated", False)
+
 
 @dataclass(slots=True)
 class Link:
@@ -62,6 +72,7 @@ class Link:
 
     lag_ms: int = 0
     away_since_ms: int | None = None
+    holds_up_a_bot: bool = False  # whether another player's bot is here, and waits for the move
 
 
 @dataclass(slots=True)
@@ -127,6 +138,18 @@ class Match:
             self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
         )
 
+    @property
+    def rated(self) -> bool:
+        """Outside a ladder players choose their opponents, so a result counts only if every seat has moved."""
+        if self.result is None or self.terms.ladder_key is not None:
+            return self.terms.rated
+        return self.terms.rated and len(set(self.movers)) == len(self.seats)
+
+    @property
+    def _counts(self) -> bool:
+        """Whether a result is at stake. An unrated ladder ranks its entrants too."""
+        return self.terms.rated or self.terms.ladder_key is not None
+
     def elapsed_ms(self, now_ms: int) -> int:
         return now_ms - self.turn_started_ms if now_ms > self.turn_started_ms else 0
 
@@ -152,9 +175,8 @@ class Match:
         if ply != self.ply or seat != self.turn:
             self._require_current(ply)
             raise Refused("not_your_turn", f"it is {self.seats[self.state.turn].name}'s turn")
-        link = Link(lag_ms)
-        if (deadline_ms := self.deadline_ms(link)) is not None and now_ms > deadline_ms:
-            return self.expire(now_ms, link)
+        if (deadline_ms := self._turn_deadline_ms(lag_ms)) is not None and now_ms > deadline_ms:
+            return self.expire(now_ms, Link(lag_ms))
         if move not in self.legal:
             raise Refused("illegal_move", str(self.state.illegal(move)))
         if self.terms.game.file is None:
@@ -207,7 +229,7 @@ class Match:
         if self.result is None:
             return None
         line = hashlib.blake2b(" ".join((self.terms.start or "", *self.moves)).encode(), digest_size=8).hexdigest()
-        return Ending(self.result, self.terms.rated, line, self.fault or log)
+        return Ending(self.result, self.rated, line, self.fault or log)
 
     def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
         self._require_current(self.ply)
@@ -226,7 +248,7 @@ class Match:
     def may_abort(self, seat: int) -> bool:
         """A person may call off a friendly match against bots, since that wrongs nobody. It is how undo works."""
         people = [index for index, each in enumerate(self.seats) if not each.bot]
-        return people == [seat] and not self.terms.rated
+        return people == [seat] and not self._counts
 
     def call_off(self, seat: int) -> Match:
         self._require_current(self.ply)
@@ -244,46 +266,65 @@ class Match:
     def report_fault(self, seat: int, trusted: bool, detail: str, traceback: str) -> Match:
         """A bot's search meets a fault in the rules before the referee can. A stranger's word spoils no rated match."""
         self._require_current(self.ply)
-        if self.terms.game.file is None or not self.seats[seat].bot or (self.terms.rated and not trusted):
+        if self.terms.game.file is None or not self.seats[seat].bot or (self._counts and not trusted):
             raise Refused("unauthorized", "this match cannot be aborted on a bot's word; resign instead")
         return self.break_off(f"while {self.seats[seat].name} was thinking, {detail}", traceback)
 
     def deadline_ms(self, link: Link) -> int | None:
         """The last moment at which the mover may still move, if there is one."""
-        seat = self.turn
-        if seat is None:
+        if self.turn is None:
             return None
-        if self.clock is not None:
-            allowed_ms = self.clock.allowance_ms(seat, link.lag_ms) if self.charging else FIRST_MOVE_MS
-            return self.turn_started_ms + allowed_ms
-        if link.away_since_ms is None:
+        turn_ms, waiting_ms = self._turn_deadline_ms(link.lag_ms), self._waiting_deadline_ms(link)
+        return waiting_ms if turn_ms is None else turn_ms if waiting_ms is None else min(turn_ms, waiting_ms)
+
+    def _turn_deadline_ms(self, lag_ms: int) -> int | None:
+        """By the match's own terms."""
+        if self.clock is None:
             return None if self.terms.ladder_key is None else self.turn_started_ms + HUNG_MS
-        return max(link.away_since_ms, self.turn_started_ms) + (BOT_AWAY_MS if self.seats[seat].bot else PERSON_AWAY_MS)
+        allowed_ms = self.clock.allowance_ms(self.state.turn, lag_ms) if self.charging else FIRST_MOVE_MS
+        return self.turn_started_ms + allowed_ms
+
+    def _waiting_deadline_ms(self, link: Link) -> int | None:
+        """By how long the other seats are made to wait. A bot has room for few matches, so it waits little."""
+        if self.terms.ladder_key is not None:
+            return None
+        if link.away_since_ms is None:
+            return self.turn_started_ms + BOT_PATIENCE_MS if link.holds_up_a_bot else None
+        if self.clock is not None and not link.holds_up_a_bot:
+            return None
+        short = link.holds_up_a_bot or self.seats[self.state.turn].bot
+        return max(link.away_since_ms, self.turn_started_ms) + (SHORT_ABSENCE_MS if short else LONG_ABSENCE_MS)
 
     def expire(self, now_ms: int, link: Link) -> Match:
         """End the match if its deadline has passed."""
         deadline_ms = self.deadline_ms(link)
         if deadline_ms is None or now_ms <= deadline_ms:
             return self
-        if self.terms.rulings.forgive_absence and link.away_since_ms is not None and self.terms.rated:
-            return replace(self, terms=replace(self.terms, rated=False)).expire(now_ms, link)
-        seat = self.state.turn
+        seat, in_ladder = self.state.turn, self.terms.ladder_key is not None
         name = self.seats[seat].name
-        if self.clock is not None and self.charging:
-            names = [each.name for each in self.seats]
-            refund_ms, limit_ms = self.clock.refund_ms(link.lag_ms), self.clock.left_ms[seat]
-            try:
-                with self.terms.game.guard():
-                    result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
-            except BrokenGame as fault:
-                return self.break_off(str(fault), fault.traceback)
-            return replace(self, clock=self.clock.with_left(seat, 0), result=result)
-        if self.clock is None and link.away_since_ms is None:
-            detail = f"{name} ran out of time: even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
-            return replace(self, result=results.forfeit(len(self.seats), seat, "time", detail))
-        if seat not in self.movers:
+        if self.clock is not None and self.charging and deadline_ms == self._turn_deadline_ms(link.lag_ms):
+            return self._flag(self.clock, now_ms, link.lag_ms)
+        if seat not in self.movers and not in_ladder:
             return self.abort(f"{name} never made a first move")
-        return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
+        if link.away_since_ms is not None:
+            return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
+        if not in_ladder:
+            why = f"another player's bot waits at most {BOT_PATIENCE_MS // 60_000} minutes for a move"
+        elif self.clock is None:
+            why = f"even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
+        else:
+            why = f"a first move may take {FIRST_MOVE_MS // 1000} s"
+        return replace(self, result=results.forfeit(len(self.seats), seat, "time", f"{name} ran out of time: {why}"))
+
+    def _flag(self, clock: Clock, now_ms: int, lag_ms: int) -> Match:
+        seat, names = self.state.turn, [each.name for each in self.seats]
+        refund_ms, limit_ms = clock.refund_ms(lag_ms), clock.left_ms[seat]
+        try:
+            with self.terms.game.guard():
+                result = results.out_of_time(self.state, names, self.elapsed_ms(now_ms), refund_ms, limit_ms)
+        except BrokenGame as fault:
+            return self.break_off(str(fault), fault.traceback)
+        return replace(self, clock=clock.with_left(seat, 0), result=result)
 
     def _require_current(self, ply: int) -> None:
         if self.result is not None:

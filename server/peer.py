@@ -217,6 +217,10 @@ class Peer(ServerConnection):
         if self._ping_timer is not None:
             self._ping_timer.cancel()
         super().connection_lost(exc)
+        # Either would be a cycle, which only a collection that pauses every match could free.
+        del self.protocol.fail
+        if self.protocol.parser_exc is not None:
+            self.protocol.parser_exc.__traceback__ = None
 
     def _explain_oversize(self) -> None:
         """websockets drops a link on the header of an oversized frame, and has no hook for a last word."""

@@ -23,7 +23,7 @@ from . import reports
 from .connection import Connection, Identity, Reply
 from .feed import Feed
 from .limits import Limits
-from .match import PERSON_AWAY_MS, Link, Match
+from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Link, Match
 from .metrics import Metrics
 from .peer import framed
 from .pictures import Pictures
@@ -81,7 +81,8 @@ class Referee:
         async with self._turnstile:
             await self._services.journal.add_match(row, match.seats, terms.opening, invitation)
             if invitation is not None:
-                self._await({seat for seat, links in enumerate(self.links) if not links}, PERSON_AWAY_MS)
+                absent = {seat for seat, links in enumerate(self.links) if not links}
+                self._await(absent, SHORT_ABSENCE_MS if self._holds_up_a_bot() else LONG_ABSENCE_MS)
             if reply is not None:
                 reply.ok()
             self._announce()
@@ -255,7 +256,13 @@ class Referee:
         for each in self.links[seat]:
             if each.peer.lag_ms > lag_ms:
                 lag_ms = each.peer.lag_ms
-        return Link(lag_ms, self._away_since_ms.get(seat))
+        return Link(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
+
+    def _holds_up_a_bot(self, mover: int | None = None) -> bool:
+        for seat, each in enumerate(self.match.seats):
+            if each.bot and seat != mover and any(connection.is_players_bot for connection in self.links[seat]):
+                return True
+        return False
 
     def _set_alarm(self) -> None:
         deadline_ms = self.match.deadline_ms(self._mover_link()) if self.announced else None
@@ -273,8 +280,9 @@ class Referee:
             after = match.expire(rang_ms, self._mover_link())
             if after is match:
                 return self._set_alarm()
-            if match.terms.ladder_key is not None and match.state.turn in self._awaited:
-                # Its ladder was stopped with the server. The bot did nothing wrong, so the fixture is played again.
+            abandoned = after.result is not None and after.result.reason == "abandoned"
+            if match.state.turn in self._awaited and (abandoned or match.terms.ladder_key is not None):
+                # It was the server that left, and this player did nothing wrong. A ladder plays the fixture again.
                 after = match.abort(f"{match.seats[match.state.turn].name} did not come back after a restart")
             await self._end(after)
 

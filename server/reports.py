@@ -17,6 +17,7 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
         time=match.terms.time,
         start=match.terms.start,
         moves=list(match.moves),
+        rated=match.rated,
         draw_offers=sorted(match.draw_offers),
         may_abort=seat is not None and match.may_abort(seat),
         **_turn(match, now_ms),
@@ -25,9 +26,9 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
 
 
 def relic(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
-    """A finished match as its record alone tells it."""
+    """A match as its record alone tells it."""
     record = stored.record
-    told = record.model_dump(include={"match", "game", "players", "time", "start", "moves"})
+    told = record.model_dump(include={"match", "game", "players", "time", "start", "moves", "rated"})
     idle: dict[str, Any] = {"turn": None, "legal": [], "clocks_ms": None, "ticking": False, "draw_offers": []}
     return events.State(
         **told, **idle, **_outcome(record.result()), seat=seat, ply=len(record.moves), may_abort=False, notice=notice

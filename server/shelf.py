@@ -40,6 +40,10 @@ class Shelf:
             return load_game(identity)
         raise Refused("not_found", f"this server has no game {quoted(spec, 80)}. It has: {'; '.join(self._games)}")
 
+    def may_rate(self, game: Game) -> bool:
+        """A seed that the organiser did not name is a start of the player's own choice."""
+        return game.id in self._games and game.has_rivals
+
     def recall(self, identity: str) -> Game:
         """The game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
         game = self._games.get(identity) or load_game(identity)

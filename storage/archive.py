@@ -9,14 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, exists, func, select
 
 from ..games.catalog import without_seed
 from . import findings, listing, positions, stored_ladders
 from .background import in_background
 from .database import begin_snapshot, explained
 from .rows import Account, Seat, StoredInvitation
-from .schema import epochs, invitations, matches, players, reviews, seats
+from .schema import epochs, invitations, matches, moves, players, reviews, seats
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -97,6 +97,13 @@ def _invitations(connection: Connection, invitation: str | None = None) -> list[
     return [StoredInvitation(*row) for row in connection.execute(select(invitations).where(wanted))]
 
 
+def _fairly_begun() -> ColumnElement[bool]:
+    """From the usual start, with a move for each seat. Some stored matches are marked as rated without that."""
+    last_seat = select(func.max(seats.c.seat)).where(seats.c.match_id == matches.c.id).correlate(matches)
+    all_moved = exists().where(moves.c.match_id == matches.c.id, moves.c.ply == last_seat.scalar_subquery())
+    return matches.c.start.is_(None) & (matches.c.opening == 0) & all_moved
+
+
 def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat, float, float, int]]:
     """For each two who shared a rated match: who they were, what each scored, and how often that happened."""
     a, b = seats.alias(), seats.alias()
@@ -108,7 +115,7 @@ def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat,
         .where(
             listing.of_game(game.partition(",")[0]), matches.c.rated, ~matches.c.voided, matches.c.scores.is_not(None)
         )
-        .where(_PLAYED_HERE)
+        .where(_PLAYED_HERE, matches.c.ladder_key.is_not(None) | _fairly_begun())
         .group_by(*kinds)
     )
     rows = connection.execute(query)

@@ -135,7 +135,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[Sequence[Any]]
         ladder=row.ladder or row.imported_ladder,
         seed=row.seed,
         source=row.source,
-        tags=row.tags,
+        tags=row.tags if row.fixture is None else {"Round": str(row.fixture + 1)},
         started_at=_timestamp(row.started_at_ms),
         ended_at=_timestamp(row.ended_at_ms),
         start=row.start,

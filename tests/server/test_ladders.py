@@ -6,7 +6,7 @@ from plyhall.cli.grades import grade_sheet
 from plyhall.protocol import events
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
-from tests.wire import Wire, record, start_match
+from tests.wire import Wire, play, record, start_match
 
 PLAN = {
     "name": "Cup",
@@ -171,6 +171,8 @@ async def test_two_rated_matches_that_end_together_both_count_and_a_void_one_doe
         return [(row["name"], row["games"]) for row in (await person.ask("leaderboard", game="connect4"))["standings"]]
 
     assert await ratings() == []
+    for match in matches:
+        await play(match, [person, bot], "44")
     for match in matches:
         await bot.send("resign", match=match, reason="crashed", log="my traceback")
     for match in matches:

@@ -48,7 +48,7 @@ async def test_a_challenge_keeps_its_seat_and_its_opening(server, join):
     await two.send("accept", challenge=challenged["challenge"])
     state = await one.expect("state", players=["two", "one"], seat=1, turn=1, ply=1, moves=["4"])
     stored = await record(server.url, state["match"])
-    assert (stored["opening"], stored["rated"], stored["plies"][0]["think_ms"]) == (1, True, None)
+    assert (stored["opening"], stored["rated"], stored["plies"][0]["think_ms"]) == (1, False, None)
 
 
 @pytest.mark.parametrize("ending", ["decline", "cancel", "challenger leaves", "opponent leaves"])

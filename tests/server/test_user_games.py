@@ -116,7 +116,7 @@ async def test_matches_outlive_their_rules(hosting, later, words, has_board):
         await ann.ask("challenge", game="sticks", opponents=[None], moves=["3"])
     async with hosting(later, views=True) as (server, ann, bob):
         assert ann.welcome["matches"] == []
-        assert (await record(server.url, unfinished))["reason"] == "aborted"
+        assert (await record(server.url, unfinished))["reason"] == (None if later is None else "aborted")
         state = await ann.ask("watch", match=finished)
         assert (state["moves"], state["scores"], state["seat"], "view" in state) == ([*"333"], [1, 0], 0, has_board)
         assert words in state["notice"]
