@@ -28,7 +28,7 @@ from .errors import Failure, WrongUsage
 from .output import count_text, ms_text, note, plain, print_json, score_text, warn_if_interpreted
 
 if TYPE_CHECKING:
-    from .where import Where
+    from .source import Source
 
 Found = dict[str, Any]
 
@@ -44,6 +44,8 @@ def command(
     engine_log: options.EngineLog = None,
     db: options.Database = None,
     server: options.Server = None,
+    name: options.Name = None,
+    token: options.Token = None,
     admin_token: options.AdminToken = None,
     json: options.Json = False,
 ) -> None:
@@ -69,9 +71,10 @@ def command(
         if spec.kind in ENGINES:
             found = _ask_engine(spec, turn, options.check_engine_log(engine_log))
         elif spec.book:
-            from .where import read_where  # only the book needs the wire
+            from .source import read_source  # only the book needs the wire
 
-            found = _think_with_book(spec, rules, state, turn, read_where(context, db, server), admin_token)
+            source = read_source(context, db, server, name, token, admin_token)
+            found = _think_with_book(spec, rules, state, turn, source)
         else:
             found, _ = _think_here(spec, state, turn)
     if json:
@@ -114,14 +117,14 @@ def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, Finding
         raise Failure(f"{spec.name} failed: {forfeit}") from None
 
 
-def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, where: Where, token: str | None) -> Found:
+def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: Source) -> Found:
     """No server is held open while it thinks, since the search would keep that server's loop waiting."""
     from ..bots.librarian import Librarian
     from .running import run
     from .where import open_venue
 
     async def visit(finding: Finding | None) -> Turn:
-        async with open_venue(where, game, token) as venue, venue.connect() as client:
+        async with open_venue(source.where, game, source.admin_token) as venue, source.sign_in(venue) as client:
             book = Librarian(client, venue.admin_token is not None)
             if finding is not None:
                 await book.store(game.id, turn.start, turn.moves, finding)

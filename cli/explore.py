@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import typer
 from rich.console import Console
 from rich.text import Text
 
@@ -13,23 +12,22 @@ from .board import board_text
 from .output import counted, note, plain, print_json, score_text
 from .records import ask_once
 from .running import run
+from .source import Source, with_source
 from .tables import new_table
-from .where import read_where
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     game: options.GameArgument,
     position: options.Position = None,
-    db: options.Database = None,
-    server: options.Server = None,
     json: options.Json = False,
 ) -> None:
     """Show how the stored matches that reached a position went on, and how they ended."""
     rules = options.read_game(game)
     setup = options.read_position(rules, position)
     request = requests.Explore(game=rules.id, start=setup.start, moves=list(setup.moves))
-    found: events.Explore = run(ask_once(read_where(context, db, server), request))
+    found: events.Explore = run(ask_once(source, request))
     if not found.complete:
         note("Some finished matches are not counted yet.")
     if json:

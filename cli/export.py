@@ -10,35 +10,34 @@ import typer
 from ..games.errors import quoted
 from ..protocol import requests
 from ..records.writing import FORMATS, header, write_match
-from . import filters, options
+from . import filters
 from .errors import WrongUsage
 from .output import counted, note
 from .records import open_records, stored_matches
 from .running import run
-from .where import Where, read_where
+from .source import Source, with_source
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     kind: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="What to write.")],
     game: filters.Game = None,
     player: filters.Player = None,
     ladder: filters.Ladder = None,
     limit: filters.Limit = None,
-    db: options.Database = None,
-    server: options.Server = None,
 ) -> None:
     """Write finished matches to standard output, oldest first."""
     chosen = kind.strip().lower()
     if chosen not in FORMATS:
         raise WrongUsage(f"--format is one of {', '.join(FORMATS)}, not {quoted(kind)}")
-    count, running = run(_export(read_where(context, db, server), filters.read(game, player, ladder), limit, chosen))
+    count, running = run(_export(source, filters.read(game, player, ladder), limit, chosen))
     note(f"Exported {counted(count, 'match', 'matches')}." + f" Left out {running:,} still running." * bool(running))
 
 
-async def _export(where: Where, query: requests.Matches, limit: int | None, kind: str) -> tuple[int, int]:
+async def _export(source: Source, query: requests.Matches, limit: int | None, kind: str) -> tuple[int, int]:
     count, running, last = 0, 0, None
-    async with open_records(where) as ask:
+    async with open_records(source) as ask:
         if limit is not None:  # begin after the newest that is not wanted
             async for record in stored_matches(ask, query.model_copy(update={"brief": True}), limit + 1):
                 count, last = count + 1, record.match

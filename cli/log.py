@@ -10,32 +10,27 @@ from ..protocol import events, requests
 from . import options
 from .output import plain, print_json
 from .running import run
-from .where import Where, open_venue, read_where, require_database
+from .source import Source, with_source
+from .where import require_database
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     match: Annotated[str, typer.Argument(metavar="ID", help="The match that the bot forfeited.")],
-    name: Annotated[
-        str | None,
-        typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="Its author. An organiser needs none."),
-    ] = None,
-    token: options.Token = None,
-    db: options.Database = None,
-    server: options.Server = None,
-    admin_token: options.AdminToken = None,
     json: options.Json = False,
 ) -> None:
-    """Show a bot's traceback and last output from a match that it forfeited, or that of a game that failed."""
-    where = require_database(read_where(context, db, server))
-    name = name and options.read_name(name, "--name")
-    secrets = (options.read_token(token, "--token"), options.read_token(admin_token, "--admin-token"))
-    log = run(_fetch(where, options.read_match_id(match), name, *secrets))
+    """Show a bot's traceback and last output from a match that it forfeited, or that of a game that failed.
+
+    It is for the organiser, and for the bot's author, who gives --name.
+    """
+    require_database(source.where)
+    log = run(_fetch(source, options.read_match_id(match)))
     if json:
         return print_json(log.model_dump(include={"match", "detail", "log"}))
     print(plain(log.detail or "The match is still running."), plain(log.log, keep="\n").rstrip(), sep="\n")
 
 
-async def _fetch(where: Where, match: str, name: str | None, token: str | None, admin_token: str | None) -> events.Log:
-    async with open_venue(where, None, admin_token) as venue, venue.connect(name, token) as client:
+async def _fetch(source: Source, match: str) -> events.Log:
+    async with source.connect() as client:
         return await client.request(requests.Log(match=match), events.Log)

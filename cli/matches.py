@@ -6,37 +6,34 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-import typer
-
 from ..protocol import requests
 from ..records import MatchRecord
 from . import filters, options
 from .output import note, plain, print_json
 from .records import open_records, stored_matches
 from .running import run
-from .where import Where, read_where
+from .source import Source, with_source
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     game: filters.Game = None,
     player: filters.Player = None,
     ladder: filters.Ladder = None,
     limit: filters.Limit = None,
-    db: options.Database = None,
-    server: options.Server = None,
     json: options.Json = False,
 ) -> None:
     """List stored matches, newest first. With --json, each line is a whole match record."""
     query = filters.read(game, player, ladder).model_copy(update={"brief": not json})
     show = (lambda record: print_json(record.model_dump())) if json else _print_line
-    if not run(_list(read_where(context, db, server), query, limit, show)) and not json:
+    if not run(_list(source, query, limit, show)) and not json:
         note("No stored match fits." if game or player or ladder else "No match is stored yet.")
 
 
-async def _list(where: Where, query: requests.Matches, limit: int | None, show: Callable[[MatchRecord], None]) -> int:
+async def _list(source: Source, query: requests.Matches, limit: int | None, show: Callable[[MatchRecord], None]) -> int:
     shown = 0
-    async with open_records(where) as ask:
+    async with open_records(source) as ask:
         async for record in stored_matches(ask, query, limit):
             show(record)
             shown += 1

@@ -41,6 +41,10 @@ Server = Annotated[
 AdminToken = Annotated[
     str | None, typer.Option(envvar="PLYHALL_ADMIN_TOKEN", metavar="TOKEN", help="The organiser's secret.")
 ]
+Name = Annotated[
+    str | None,
+    typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="Who you are. A closed server needs it."),
+]
 Token = Annotated[
     str | None, typer.Option(envvar="PLYHALL_TOKEN", metavar="TEXT", help="The name's token, if none is saved here.")
 ]

@@ -24,7 +24,8 @@ from .errors import Failure, WrongUsage
 from .output import note, plain, show_log, warn_if_interpreted
 from .play_screen import play_match
 from .running import first_of, run
-from .where import Venue, Where, open_venue, read_where, require_game
+from .source import Source, with_source
+from .where import Venue, open_venue, require_game
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,9 @@ class Wish:
     engine_log: Path | None
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     game: options.GameArgument,
     against: Annotated[
         list[str] | None,
@@ -51,13 +53,7 @@ def command(
     move_time: options.MoveTime = None,
     clock: options.Clock = None,
     position: options.Position = None,
-    name: Annotated[
-        str | None, typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="Without one you are a guest.")
-    ] = None,
-    token: options.Token = None,
     engine_log: options.EngineLog = None,
-    db: options.Database = None,
-    server: options.Server = None,
 ) -> None:
     """Play a match in the terminal. Type a move, or `moves`, `draw` or `resign`. Leaving resigns."""
     rules = options.read_game(game)
@@ -87,13 +83,16 @@ def command(
         moves=list(setup.moves),
     )
     wish = Wish(rules, challenge, wait, local, options.check_engine_log(engine_log))
-    name = name and options.read_name(name, "--name")
     show_log(logging.ERROR)
-    run(_play(read_where(context, db, server), wish, name, options.read_token(token, "--token")))
+    run(_play(source, wish))
 
 
-async def _play(where: Where, wish: Wish, name: str | None, token: str | None) -> None:
-    async with open_venue(where, wish.game) as venue, venue.connect(name, token) as client, AsyncExitStack() as stack:
+async def _play(source: Source, wish: Wish) -> None:
+    async with (
+        open_venue(source.where, wish.game, source.admin_token) as venue,
+        source.sign_in(venue) as client,
+        AsyncExitStack() as stack,
+    ):
         require_game(client, wish.game)
         hosts = [await _start_bot(stack, venue, wish, spec, name) for name, spec in wish.local.items()]
         wanted = {name_key(name or "") for name in wish.challenge.opponents}
@@ -101,7 +100,9 @@ async def _play(where: Where, wish: Wish, name: str | None, token: str | None) -
         # A server that `play` has started for itself has no house bots.
         if venue.temporary:
             hosts += [await _start_bot(stack, venue, wish, HOUSE_BOTS[name], name) for name in wanted & {*HOUSE_BOTS}]
-        await first_of(_sit_down(client, wish, hosts, state), *(host.run(take_challenges=False) for host in hosts))
+        await first_of(
+            _sit_down(source, client, wish, hosts, state), *(host.run(take_challenges=False) for host in hosts)
+        )
 
 
 def _unfinished(client: Client, wish: requests.Challenge) -> events.State | None:
@@ -128,10 +129,15 @@ async def _start_bot(stack: AsyncExitStack, venue: Venue, wish: Wish, spec: BotS
             connect_bot(spec, crew, venue.url, name=name, token=token, capacity=100, admin_token=venue.admin_token)
         )
     except Refused as refusal:
+        if refusal.cause == "closed":
+            raise Failure(
+                f"this server is closed, and {name} is not on its roster. "
+                "Play a house bot there, or leave out --server to play this one on your own computer"
+            ) from None
         raise Failure(f"{refusal}, as in --against {spec.text},name=NAME") from None
 
 
-async def _sit_down(client: Client, wish: Wish, hosts: list[Host], state: events.State | None) -> None:
+async def _sit_down(source: Source, client: Client, wish: Wish, hosts: list[Host], state: events.State | None) -> None:
     resumed = state is not None
     state = state or await _find_match(client, wish, hosts)
     try:
@@ -143,7 +149,7 @@ async def _sit_down(client: Client, wish: Wish, hosts: list[Host], state: events
                     await client.request(requests.Resign(match=state.match))
                     note("\nYou left, so you resigned.")
         await _show_traceback(client, state.match)
-        note(f"To see it again: plyhall replay {state.match}")
+        note(f"To see it again: {source.command_line('replay', state.match)}")
 
 
 async def _show_traceback(client: Client, match: str) -> None:

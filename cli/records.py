@@ -18,7 +18,7 @@ from ..storage.location import Location
 from . import game_paths
 from .errors import WrongUsage
 from .output import note
-from .where import Where, remote_venue
+from .source import Source
 
 Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard | requests.Explore | requests.Stats
 Ask = Callable[[Query], Awaitable[Any]]
@@ -27,10 +27,11 @@ _PAGE = 100
 
 
 @asynccontextmanager
-async def open_records(where: Where) -> AsyncIterator[Ask]:
+async def open_records(source: Source) -> AsyncIterator[Ask]:
     """Gives a function that answers a `Query` as the wire does. It never creates a database."""
+    where = source.where
     if isinstance(where, str):
-        async with remote_venue(where).connect() as client:
+        async with source.connect() as client:
             yield client.request
         return
     from ..server import counters, explorer, queries
@@ -90,8 +91,8 @@ async def _count(database: Location, game_id: str) -> bool:
     return counted.is_set()
 
 
-async def ask_once(where: Where, query: Query) -> Any:
-    async with open_records(where) as ask:
+async def ask_once(source: Source, query: Query) -> Any:
+    async with open_records(source) as ask:
         return await ask(query)
 
 

@@ -22,8 +22,8 @@ from .errors import Failure
 from .output import count_text, ms_text, plain, print_json, score_text
 from .records import open_records
 from .running import run
+from .source import Source, with_source
 from .tables import new_table
-from .where import Where, read_where
 
 _FAR = 1 << 30
 # Each key with its step. Arrows come as Unix's two escape sequences, and as Windows' two prefixes.
@@ -43,18 +43,17 @@ _STEPS = {
 }
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
     game: Annotated[
         str | None, typer.Option("--game", metavar="FILE.py", help="A user's game, if its file has moved.")
     ] = None,
-    db: options.Database = None,
-    server: options.Server = None,
     json: options.Json = False,
 ) -> None:
     """Step through a stored match with the arrow keys. Outside a terminal, print all of it."""
-    record = run(_fetch(read_where(context, db, server), options.read_match_id(match)))
+    record = run(_fetch(source, options.read_match_id(match)))
     if json:
         return print_json(record.model_dump())
     if game is not None:
@@ -106,12 +105,12 @@ def _heading(record: MatchRecord) -> str:
     return plain(f"Match {record.match}: {record.game}, {read_time(record.time) or 'no clock'}{ladder}")
 
 
-async def _fetch(where: Where, match: str) -> MatchRecord:
-    async with open_records(where) as ask:
+async def _fetch(source: Source, match: str) -> MatchRecord:
+    async with open_records(source) as ask:
         try:
             return MatchRecord.model_validate((await ask(requests.Record(match=match))).record)
         except Refused as refusal:
-            raise Failure(f"{match}: {refusal}; `plyhall matches` lists the stored ones") from None
+            raise Failure(f"{match}: {refusal}; `{source.command_line('matches')}` lists the stored ones") from None
 
 
 def _step(console: Console, record: MatchRecord, states: list[State], notice: str) -> None:

@@ -21,38 +21,36 @@ from .errors import Failure
 from .output import counted, plain, print_json, score_text, warn_if_interpreted
 from .records import ask_once
 from .running import first_of, run
+from .source import Source, with_source
 from .tables import new_table
-from .where import Where, open_venue, read_where, require_database
+from .where import open_venue, require_database
 
 _MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
 _POLL_S = 0.2
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
     game: Annotated[str | None, typer.Option("--game", metavar="FILE", help="The rules, for a user's game.")] = None,
-    db: options.Database = None,
-    server: options.Server = None,
-    admin_token: options.AdminToken = None,
     json: options.Json = False,
 ) -> None:
     """Analyse a finished match: the score after each move, the mistakes, and what was better. It is stored."""
     options.read_games([game] if game else [])
-    record, plies = run(
-        _review(require_database(read_where(context, db, server)), options.read_match_id(match), admin_token)
-    )
+    require_database(source.where)
+    record, plies = run(_review(source, options.read_match_id(match)))
     if json:
         rows = [{"move": move, **ply.model_dump()} for move, ply in zip(record.moves, plies, strict=True)]
         return print_json({"match": record.match, "plies": rows})
     _show(record, plies)
 
 
-async def _review(where: Where, match: str, admin_token: str | None) -> tuple[MatchRecord, list[ReviewedPly]]:
+async def _review(source: Source, match: str) -> tuple[MatchRecord, list[ReviewedPly]]:
     try:
-        record = MatchRecord.model_validate((await ask_once(where, requests.Record(match=match))).record)
+        record = MatchRecord.model_validate((await ask_once(source, requests.Record(match=match))).record)
         game_paths.recall_for([record])
-        async with open_venue(where, None, admin_token) as venue, venue.connect() as client:
+        async with open_venue(source.where, None, source.admin_token) as venue, source.sign_in(venue) as client:
             if (plies := await _await_review(client, match, own_analyst=False)) is None:
                 if venue.admin_token is None:
                     raise Failure("this server runs no house bots to analyse; its organiser can, with --admin-token")

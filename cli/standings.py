@@ -16,25 +16,24 @@ from .ladder_tables import elo_text, print_results
 from .output import note, plain, print_json
 from .records import Query, ask_once
 from .running import run
+from .source import Source, with_source
 from .tables import new_table
-from .where import Where, read_where, running_venue
+from .where import running_venue
 
 
+@with_source
 def command(
-    context: typer.Context,
+    source: Source,
     ladder: Annotated[str | None, typer.Argument(metavar="[LADDER]", help="A ladder's name.")] = None,
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Rate all its rated matches.")] = None,
-    db: options.Database = None,
-    server: options.Server = None,
     json: options.Json = False,
 ) -> None:
     """Show a ladder's results, or with --game, the ratings of everyone who has played a game."""
     if (ladder is None) == (game is None):
         raise WrongUsage("give either a ladder's name or --game")
-    where = read_where(context, db, server)
     if ladder is not None:
-        return print_results(run(_ask(where, requests.Ladder(name=options.read_name(ladder, "a ladder")))), json)
-    board: events.Leaderboard = run(_ask(where, requests.Leaderboard(game=options.read_stored_game(game or ""))))
+        return print_results(run(_ask(source, requests.Ladder(name=options.read_name(ladder, "a ladder")))), json)
+    board: events.Leaderboard = run(_ask(source, requests.Leaderboard(game=options.read_stored_game(game or ""))))
     if json:
         return print_json(board.model_dump(include={"game", "standings"}))
     if not board.standings:
@@ -46,10 +45,10 @@ def command(
     Console().print(table)
 
 
-async def _ask(where: Where, query: Query) -> Any:
+async def _ask(source: Source, query: Query) -> Any:
     # Only a server knows whether a ladder runs, and who is absent.
-    if not isinstance(where, str) and (venue := await running_venue(where)) is not None:
+    if not isinstance(source.where, str) and (venue := await running_venue(source.where)) is not None:
         with suppress(Refused, ConnectionError):
             async with venue.connect() as client:
                 return await client.request(query)
-    return await ask_once(where, query)
+    return await ask_once(source, query)

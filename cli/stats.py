@@ -13,8 +13,8 @@ from . import filters, options
 from .output import count_text, counted, note, plain, print_json
 from .records import ask_once
 from .running import run
+from .source import Source, with_source
 from .tables import new_table
-from .where import read_where
 
 _COLUMNS = {
     "moves": (">Moves", "{:,}".format),
@@ -27,18 +27,17 @@ _COLUMNS = {
 }
 
 
+@with_source
 def command(
-    context: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The bot, as its matches name it.")],
+    source: Source,
+    bot: Annotated[str, typer.Argument(metavar="NAME", help="The bot, as its matches name it.")],
     game: filters.Game = None,
-    db: options.Database = None,
-    server: options.Server = None,
     json: options.Json = False,
 ) -> None:
     """Show a bot's depth, speed and use of its table, by phase of the match. Hits and cutoffs are shares of probes."""
-    wanted = filters.read(game, name, None)
+    wanted = filters.read(game, bot, None)
     request = requests.Stats(name=wanted.player or "", game=wanted.game)
-    found: events.Stats = run(ask_once(read_where(context, db, server), request))
+    found: events.Stats = run(ask_once(source, request))
     if json:
         return print_json(found.model_dump(exclude={"type", "re"}))
     if not found.reports:

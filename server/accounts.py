@@ -170,4 +170,6 @@ def _member(account: Account, token: str | None) -> dict[str, Any]:
 
 
 def _closed() -> Refused:
-    return Refused("unauthorized", "this server is closed: sign in with the name and token that its organiser gave you")
+    return Refused(
+        "unauthorized", "this server is closed: sign in with the name and token that its organiser gave you", "closed"
+    )
