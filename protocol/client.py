@@ -19,6 +19,7 @@ from . import events, limits, requests
 from .address import socket_url
 from .codec import decode_event, encode
 from .errors import Cause, Code, Refused
+from .proxy import BadProxy, proxy_for, proxy_name
 
 E = TypeVar("E", bound=events.Event)
 
@@ -149,12 +150,13 @@ class Client:
             await self._send(frame)
 
     async def _greet(self) -> tuple[ClientConnection, events.Welcome]:
-        local = urlsplit(self.url).hostname in ("127.0.0.1", "::1", "localhost")
+        proxy = None
         try:
+            proxy = proxy_for(self.url)
             socket = await connect(
                 self.url,
                 compression=None,
-                proxy=None if local else True,
+                proxy=proxy,
                 ping_interval=self._ping_interval_s,
                 ping_timeout=self._ping_timeout_s,
                 close_timeout=1,
@@ -170,8 +172,12 @@ class Client:
             except BaseException:
                 socket.transport.abort()
                 raise
+        except BadProxy as error:
+            raise Unreachable(str(error)) from None
         except (OSError, WebSocketException, ValueError) as error:
-            raise Unreachable(f"no plyhall server answers at {self.url}: {_cause(error)}") from None
+            route = "" if proxy is None else f" through {proxy_name(proxy)}"
+            advice = "" if proxy is None else f". To go there directly, set no_proxy={urlsplit(self.url).hostname}"
+            raise Unreachable(f"no plyhall server answers at {self.url}{route}: {_cause(error)}{advice}") from None
 
     async def _run(self) -> None:
         try:
