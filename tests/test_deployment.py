@@ -2,6 +2,7 @@
 
 import asyncio
 import getpass
+import http.client
 import json
 import os
 import signal
@@ -11,7 +12,9 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import aiomqtt
 import msgpack
@@ -138,7 +141,7 @@ async def test_the_composed_commands_and_settings_work_as_local_processes(compos
 
 @pytest.fixture
 def site(background, serve, tmp_path, monkeypatch):
-    """The https:// address of a server behind nginx, where an address may have three connections."""
+    """A server behind nginx, where an address may have three connections."""
     nginx, secure, bare = needs.program("nginx"), free_port(), free_port()
     certificate, key = self_signed("site")
     url = f"https://127.0.0.1:{secure}"
@@ -159,35 +162,53 @@ def site(background, serve, tmp_path, monkeypatch):
 
     wait_until(listens)
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    return url
+    return SimpleNamespace(url=url, server=server, proxy=proxy, bare_port=bare)
 
 
 def test_a_bot_and_a_person_play_through_the_proxy(site, background, monkeypatch):
-    background("bot", "random", "--name", "dice", "--server", site).wait_for("connected to wss://")
+    background("bot", "random", "--name", "dice", "--server", site.url).wait_for("connected to wss://")
     every_square = "".join(f"{file}{rank}\n" for file in "abc" for rank in "123")
-    plyhall("play", "tictactoe", "--against", "dice", "--server", site, input=every_square)
-    assert [each["reason"] for each in plyhall_json("matches", "--server", site)] == ["rules"]
+    plyhall("play", "tictactoe", "--against", "dice", "--server", site.url, input=every_square)
+    assert [each["reason"] for each in plyhall_json("matches", "--server", site.url)] == ["rules"]
     monkeypatch.delenv("SSL_CERT_FILE")
-    assert "certificate" in plyhall("matches", "--server", site, code=1).stderr.lower()
+    assert "certificate" in plyhall("matches", "--server", site.url, code=1).stderr.lower()
 
 
-async def test_the_proxy_hides_the_metrics_and_invitations_and_tells_where_a_client_is(site):
+def test_no_log_of_the_proxy_has_an_invitations_secret_even_while_the_server_is_down(site):
+    def ask(connection, path, **headers):
+        connection.request("GET", path, headers=headers)
+        with connection.getresponse() as response:
+            return response.status, response.getheader("Location")
+
+    site.server.stop()
+    secure = partial(http.client.HTTPSConnection, site.url.removeprefix("https://"))
+    bare = partial(http.client.HTTPConnection, "127.0.0.1", site.bare_port)
+    answer = ask(secure(), "/invitations/s3cret?from=chat")
+    too_large = {"Content-Length": "9999999"}
+    assert [ask(connect(), "/invitations/s3cret", **too_large)[0] for connect in (secure, bare)] == [413, 301]
+    assert ask(secure(), "/invitation")[0] == 502
+    site.proxy.stop()
+    logs = site.proxy.output() + Path("access.log").read_text()
+    assert "s3cret" not in logs
+    assert logs.count("GET /invitation ") == 2
+    assert answer == (302, "/invitation#s3cret")
+
+
+async def test_the_proxy_hides_the_metrics_and_tells_where_a_client_is(site):
     def status(path):
         try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(site + path) as response:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(site.url + path) as response:
                 return response.status
         except urllib.error.HTTPError as error:
             return error.code
 
-    assert [status(path) for path in ("/invitations/s3cret", "/", "/healthz")] == [200, 200, 200]
+    assert [status(path) for path in ("/invitation", "/", "/healthz")] == [200, 200, 200]
     assert [status(path) for path in ("/metrics", "/metrics?x")] == [404, 404]
-    assert "/healthz" in Path("access.log").read_text()
-    assert "s3cret" not in Path("access.log").read_text()
 
     def connect(number, source):
         claim = {"X-Forwarded-For": f"192.0.2.{number}"}
-        options = {"origin": site, "additional_headers": claim, "local_addr": (source, 0)}
-        return Wire.open(f"wss{site.removeprefix('https')}/ws", ssl=ssl.create_default_context(), **options)
+        options = {"origin": site.url, "additional_headers": claim, "local_addr": (source, 0)}
+        return Wire.open(f"wss{site.url.removeprefix('https')}/ws", ssl=ssl.create_default_context(), **options)
 
     wires = [await connect(number, "127.0.0.2") for number in range(4)] + [await connect(5, "127.0.0.3")]
     assert (await wires.pop(3).expect("error"))["code"] == "rate_limited"

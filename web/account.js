@@ -14,10 +14,10 @@ function become(account) {
   location.replace("/account");
 }
 
-/** The secret travels after the #, which no server or log is sent. It is taken out of the history at once. */
+/** A token travels after the #, which no server or log is sent. It is taken out of the history at once. */
 function takeCarried() {
   const carried = new URLSearchParams(location.hash.slice(1));
-  history.replaceState(null, "", location.pathname + location.search);
+  if (carried.has("token")) history.replaceState(null, "", location.pathname + location.search);
   return carried;
 }
 

@@ -5,20 +5,21 @@ import { button, h, shareable, update } from "./dom.js";
 import { seatMark } from "./pieces.js";
 import { go, missing, setTitle } from "./router.js";
 import { link, outwardUrl, session } from "./session.js";
-import { capital, timeControl } from "./words.js";
+import { capital, invitationPath, timeControl } from "./words.js";
 
 export function localWarning(local) {
   return local && h("p.warning", "This link works only on this computer. For other devices, start the server with ", h("code", "--host 0.0.0.0"), " or ", h("code", "--public-url"), ".");
 }
 
-export function invitationPage({ root, id, signal }) {
+export function invitationPage({ root, signal }) {
+  const id = location.hash.slice(1, 101);
   setTitle("Invitation");
 
   function draw({ game, time, by, players }) {
     const me = session.welcome.name;
     const view = session.welcome.previews[game]?.view;
     const seatNames = view?.seats ?? players.map((_, seat) => `Player ${seat + 1}`);
-    const { url, local } = outwardUrl(`/invitations/${id}`);
+    const { url, local } = outwardUrl(invitationPath(id));
     const leave = () => link.ask("cancel", { challenge: id }).then(() => {
       session.invitations.delete(id);
       go("/", { replace: true });

@@ -4,7 +4,7 @@ import { button, fill, h, update } from "./dom.js";
 import { currentWish, seek, withdraw } from "./offers.js";
 import { link, session } from "./session.js";
 import { chosen, chosenBots, chosenTerms, enoughBots, gameChoice, invite, levelChoice, playAgainst, playLabel, ratedChoice, sideChoice, timeChoice } from "./terms.js";
-import { playerLink, timeControl, versus } from "./words.js";
+import { invitationPath, playerLink, timeControl, versus } from "./words.js";
 
 export function lobbyPage({ root, signal }) {
   let lobby = null;
@@ -22,7 +22,7 @@ export function lobbyPage({ root, signal }) {
       ...[...session.matches.values()].map((match) =>
         h("a", { href: `/matches/${match.match}` }, entry(versus(match.players), describe(match)), match.turn === match.seat && h("span.badge", "Your turn"))),
       ...[...session.invitations.values()].map((each) =>
-        h("a", { href: `/invitations/${each.challenge}` }, entry(each.by === me ? "Your invitation" : ["Invitation from ", h("bdi", each.by)], describe(each)), h("span.dim", "Waiting"))),
+        h("a", { href: invitationPath(each.challenge) }, entry(each.by === me ? "Your invitation" : ["Invitation from ", h("bdi", each.by)], describe(each)), h("span.dim", "Waiting"))),
     ];
     update(mine, rows.map((row) => row.href + row.textContent), () => rows.length > 0 && h("section.card", h("h2", "Your matches"), list(rows)));
   }

@@ -8,9 +8,9 @@ import { lobbyPage } from "./lobby.js";
 import { matchPage } from "./match.js";
 import { fetched, notify } from "./notices.js";
 import { playerPage } from "./player.js";
-import { startRouter } from "./router.js";
+import { go, startRouter } from "./router.js";
 import { link, recall, session } from "./session.js";
-import { capital } from "./words.js";
+import { capital, invitationPath } from "./words.js";
 
 const ROUTES = [
   [/^\/$/, lobbyPage],
@@ -21,7 +21,8 @@ const ROUTES = [
   [/^\/ladders\/([^/]+)$/, ladderPage],
   [/^\/matches\/([^/]+)$/, matchPage],
   [/^\/players\/([^/]+)$/, playerPage],
-  [/^\/invitations\/([^/]+)$/, invitationPage],
+  [/^\/invitation$/, invitationPage],
+  [/^\/invitations\/([^/]+)$/, ({ id }) => go(invitationPath(id), { replace: true })],
 ];
 
 // A page catches only the refusals that it has something better to do with than to show.

@@ -68,7 +68,7 @@ session.onBegin((state) => {
     return go(path, { replace });
   }
   // An invitation's page goes there by itself.
-  const invited = location.pathname.startsWith("/invitations/");
+  const invited = location.pathname === "/invitation";
   const controls = [h("a.button", { href: path }, "Open"), button("×", () => {}, { class: "quiet", "aria-label": "Dismiss" })];
   const announce = () => location.pathname !== path && session.matches.has(state.match) && announcements.set(state.match, notify(`Your ${session.title(state.game)} match has begun.`, controls));
   setTimeout(announce, invited ? 1000 : 0);

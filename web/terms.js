@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { challenge } from "./offers.js";
 import { link, recall, remember, session } from "./session.js";
 import { go } from "./router.js";
+import { invitationPath } from "./words.js";
 
 const MINUTE = 60000;
 const TIMES = {
@@ -64,5 +65,5 @@ export const playAgainst = (opponents, terms) => challenge({ ...terms, opponents
 export async function invite(terms, seats) {
   const from = location.href;
   const answer = await link.ask("challenge", { ...terms, opponents: Array(seats - 1).fill(null) });
-  if (location.href === from) go(`/invitations/${answer.challenge}`);
+  if (location.href === from) go(invitationPath(answer.challenge));
 }

@@ -3,6 +3,8 @@
 import { h } from "./dom.js";
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** The id is the invitation's secret, so it goes after the #, which no server or log is sent. */
+export const invitationPath = (id) => `/invitation#${id}`;
 export const playerPath = (name) => `/players/${encodeURIComponent(name)}`;
 export const playerLink = (name) => h("a", { href: playerPath(name) }, h("bdi", name));
 export const plainName = (name) => h("bdi", { title: name }, name === "?" ? "Unknown" : name);

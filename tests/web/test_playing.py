@@ -43,7 +43,7 @@ async def set_position(site, visit, game, **position):
     other = await Wire.join(site.url, "other")
     turn = (await other.ask("position", game=game, **position))["turn"]
     challenge = (await other.ask("challenge", game=game, opponents=[None], seat=1 - turn, **position))["challenge"]
-    page = await visit(f"/invitations/{challenge}")
+    page = await visit(f"/invitation#{challenge}")
     await button(page, "Take a seat").click()
     await match_id(page)
     return page, other
