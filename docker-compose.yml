@@ -16,6 +16,7 @@ services:
     <<: *service
     build: .
     command: [serve]
+    hostname: server # so that it answers other containers, such as a Prometheus, by this name
     environment:
       PLYHALL_HOST: 0.0.0.0
       PLYHALL_PUBLIC_URL: ${PLYHALL_PUBLIC_URL:-http://127.0.0.1:8765}
@@ -28,6 +29,8 @@ services:
       PLYHALL_MQTT: mqtt://server@mosquitto:1883
       PLYHALL_MQTT_PASSWORD: &mqtt-password ${PLYHALL_MQTT_PASSWORD:?set it in .env, as docs/deployment.md shows}
       PLYHALL_MQTT_NAME: main
+      PLYHALL_MQTT_EVEN_IF_CLOSED: ${PLYHALL_MQTT_EVEN_IF_CLOSED:-}
+      no_proxy: 127.0.0.1 # for the health check, since Docker may hand a proxy to every container
     ports: ["127.0.0.1:8765:8765"]
     networks: [default, storage]
     volumes: ["server:/data"] # keeps the admin token
@@ -72,7 +75,7 @@ services:
         cd /mosquitto/data
         printf '%s\n' 'topic read plyhall/#' 'user server' 'topic readwrite plyhall/#' > acl
         : > passwords
-        mosquitto_passwd -b passwords server "$$SERVER_PASSWORD"
+        printf '%s\n' "$$SERVER_PASSWORD" "$$SERVER_PASSWORD" | mosquitto_passwd passwords server
         exec mosquitto -c /mosquitto/config/mosquitto.conf
     configs:
       - source: mosquitto
@@ -91,6 +94,7 @@ services:
     command: [bot, search]
     environment:
       PLYHALL_SERVER: ws://server:8765
+      no_proxy: server
       PLYHALL_NAME: searcher
       PLYHALL_TOKEN: ${PLYHALL_BOT_TOKEN:?set it in .env, as docs/deployment.md shows}
     depends_on:

@@ -26,7 +26,7 @@ from ..storage.errors import DatabaseInUse
 from . import game_paths, options
 from .children import Child
 from .errors import Failure, WrongUsage
-from .mqtt import URL_HELP, Authority, Prefix, read_broker
+from .mqtt import URL_HELP, Authority, EvenIfClosed, Prefix, read_broker
 from .output import show_log, warn_if_interpreted
 from .running import first_of, run
 from .tokens import ADMIN, Tokens
@@ -69,6 +69,7 @@ def command(
         str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help=f"Publish to {URL_HELP}")
     ] = None,
     mqtt_ca: Authority = None,
+    mqtt_even_if_closed: EvenIfClosed = False,
     mqtt_prefix: Prefix = "plyhall",
     mqtt_name: Annotated[
         str | None,
@@ -89,6 +90,7 @@ def command(
         limits=_limits(limit or []),
         proxies=tuple(_proxy(part) for text in proxy or [] for part in text.split(",") if part.strip()),
         broker=_broker(mqtt, mqtt_prefix, mqtt_ca, mqtt_name or socket.gethostname()) if mqtt else None,
+        mqtt_even_if_closed=mqtt_even_if_closed,
     )
     for each in settings.games:
         game_paths.remember(each)

@@ -140,7 +140,10 @@ async def _listen(
                 if not any(matches.servers.values()):
                     note(f"No server is online under {broker.prefix}/. Waiting for one; or check --mqtt-prefix.")
                 elif only is not None and only not in matches.running:
-                    raise Failure(f"no match {only} is running; for one that has ended, use `plyhall replay {only}`")
+                    raise Failure(
+                        f"no match {only} is running, or its server is closed; "
+                        f"for one that has ended, use `plyhall replay {only}` with that server's --server"
+                    )
     finally:
         if not arrival.cancel() and not arrival.cancelled():
             arrival.exception()

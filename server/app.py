@@ -75,7 +75,7 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         _write(card, settings)
 
         writer = await stack.enter_async_context(_background(journal.run(), journal.close, None))
-        feed = Feed(settings.broker) if settings.broker else None
+        feed = Feed(settings.broker, settings.publishes_matches) if settings.broker else None
         services = Services(journal, Timekeeper(), Tasks(), feed, settings.limits, Metrics())
         stack.push_async_callback(services.tasks.cancel)
         stack.callback(services.time.stop)
@@ -95,7 +95,7 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         _wire_metrics(services, gateway)
         health = Health(archive)
         health.watch("cannot write to the database", lambda: journal.trouble)
-        listener = await _listen(settings, gateway, Pages(settings, archive, journal, services.metrics))
+        listener = await _listen(settings, gateway, Pages(settings, archive, health, services.metrics, admin_token))
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]
             if host == "0.0.0.0" and (lan := lan_address()):

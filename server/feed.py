@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgpack
 
-from .broker import RETRY_S
-from .broker import Broker as Broker
+from ..protocol import events
+from .broker import RETRY_S, Broker
+from .feed_limit import PayloadLimit, ladder_payload
 from .feed_outbox import Message, Outbox
 
 if TYPE_CHECKING:
@@ -32,12 +33,16 @@ _FLUSH_S = 1.0
 
 
 class Feed:
-    """When the broker is away or slow, the oldest moves are dropped. Subscribers mend a gap from the state."""
+    """When the broker is away or slow, the oldest moves are dropped. Subscribers mend a gap from the state.
 
-    def __init__(self, broker: Broker) -> None:
+    Without `publishes_matches` it gives only the server's status, and takes back what an earlier run left retained.
+    """
+
+    def __init__(self, broker: Broker, publishes_matches: bool) -> None:
         self._broker = broker
+        self._publishes_matches = publishes_matches
+        self._limit = PayloadLimit()
         self._status_topic = f"{broker.prefix}/servers/{broker.server_name}/status"
-        self._signature = msgpack.packb("server") + msgpack.packb(broker.server_name)
         self._outbox = Outbox()
         self._work = asyncio.Event()
         self._closed_at_s: float | None = None
@@ -46,10 +51,13 @@ class Feed:
         def signed() -> bytes:
             return msgpack.packb(msgpack.unpackb(state()) | {"server": self._broker.server_name})
 
-        self._outbox.keep(self._topic(match_id) + "/state", signed, time.monotonic())
-        self.match_event(match_id, signed(), last=False)
+        if self._publishes_matches:
+            self._outbox.keep(self._topic(match_id) + "/state", signed, time.monotonic())
+            self.match_event(match_id, signed(), last=False)
 
     def match_event(self, match_id: str, frame: bytes, last: bool) -> None:
+        if not self._publishes_matches:
+            return
         topic = self._topic(match_id)
         self._outbox.add(Message(topic, frame, False, last))
         if last:
@@ -58,9 +66,13 @@ class Feed:
             self._outbox.touch(topic + "/state", time.monotonic())
         self._work.set()
 
-    def ladder_changed(self, name: str, standings: bytes) -> None:
-        self._outbox.keep(f"{self._broker.prefix}/ladders/{name}", lambda: standings, time.monotonic())
-        self._work.set()
+    def ladder_changed(self, report: events.Ladder) -> None:
+        def payload() -> bytes:
+            return ladder_payload(report, self._broker.server_name, self._limit.most_bytes)
+
+        if self._publishes_matches:
+            self._outbox.keep(f"{self._broker.prefix}/ladders/{report.name}", payload, time.monotonic())
+            self._work.set()
 
     def _topic(self, match_id: str) -> str:
         return f"{self._broker.prefix}/matches/{match_id}"
@@ -74,6 +86,11 @@ class Feed:
         import aiomqtt  # only a server with a feed pays for the import
 
         broker = self._broker
+        if not self._publishes_matches:
+            log.warning(
+                "This server is closed, so its feed has no matches or ladders. "
+                "To show them to whoever can read the broker, add --mqtt-even-if-closed."
+            )
         # With one id, a new link ends the last, whose will could otherwise come after our `online`.
         identifier = f"plyhall{secrets.token_hex(8)}"
         will = aiomqtt.Will(self._status_topic, "offline", qos=1, retain=True)
@@ -86,7 +103,10 @@ class Feed:
                     log.info("Publishing to the MQTT broker at %s", broker)
                     connected = True
                     said.clear()
-                    await self._publish_until_closed(client)
+                    try:
+                        await self._publish_until_closed(client)
+                    finally:
+                        await self._sign_off(client)
             except aiomqtt.MqttError as error:
                 if (why := broker.explain(error, connected)) not in said:
                     log.warning("The MQTT broker at %s %s. Play goes on, and the feed keeps trying.", broker, why)
@@ -115,13 +135,24 @@ class Feed:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(None if due_s is None else max(0.002, due_s - now_s)):
                         await self._work.wait()
-            await client.publish(self._status_topic, "offline", qos=1, retain=True)
         finally:
             if not listener.cancel():
                 listener.exception()
 
+    async def _sign_off(self, client: aiomqtt.Client) -> None:
+        """Leaving a client ends its link cleanly, and a broker then discards the will. So this must go out first.
+
+        It is queued before anything is awaited, so a slow broker gets it even if the wait is cut short.
+        """
+        import aiomqtt
+
+        with suppress(aiomqtt.MqttError):  # if the link is broken, the will says it
+            await client.publish(self._status_topic, "offline", qos=1, retain=True)
+
     async def _publish(self, client: aiomqtt.Client, batch: list[Message], listener: asyncio.Task[None]) -> None:
         """aiomqtt waits out its timeout for an answer over a broken link, so the `listener` is asked too."""
+        batch = [each for each in batch if len(each.payload) <= self._limit.most_bytes]
+        largest = max((len(each.payload) for each in batch), default=0)
         sends = [
             asyncio.create_task(client.publish(each.topic, each.payload, qos=1, retain=each.retain, timeout=math.inf))
             for each in batch
@@ -130,7 +161,14 @@ class Feed:
         try:
             await asyncio.wait([sent, listener], return_when=asyncio.FIRST_COMPLETED)
             await (sent if sent.done() else listener)
+            self._limit.taken(largest)
         except BaseException:
+            if self._closed_at_s is None and self._limit.broke(largest):
+                log.warning(
+                    "The MQTT broker at %s hangs up on large messages, so the feed keeps them under %s bytes.",
+                    self._broker,
+                    f"{self._limit.most_bytes:,}",
+                )
             self._outbox.put_back(batch)
             for each in sends:
                 each.cancel()
@@ -151,13 +189,24 @@ class Feed:
             pass
 
     async def _find_orphans(self, client: aiomqtt.Client) -> set[str]:
-        """The retained states of our matches that no longer run: a crash or an outage came before their clearing."""
-        states, ours = self._topic("+") + "/state", set()
-        await client.subscribe(states)
+        """What we left retained and should not have: the state of a match whose clearing a crash or an outage
+        prevented, and, once matches are not published, every state and ladder.
+        """
+        topics, ours = [self._topic("+") + "/state"], set()
+        if not self._publishes_matches:
+            topics.append(f"{self._broker.prefix}/ladders/+")
+        await client.subscribe([(topic, 0) for topic in topics])
         with suppress(TimeoutError):
             async with asyncio.timeout(_SWEEP_S):
                 async for message in client.messages:
-                    if message.retain and message.payload.endswith(self._signature):
+                    if message.retain and self._is_ours(message):
                         ours.add(message.topic.value)
-        await client.unsubscribe(states)
+        await client.unsubscribe(topics)
         return {topic for topic in ours if not self._outbox.keeps(topic)}
+
+    def _is_ours(self, message: aiomqtt.Message) -> bool:
+        """`server` is a payload's last field. A ladder that names no server may be anyone's, so it counts too."""
+        field = msgpack.packb("server")
+        if message.payload.endswith(field + msgpack.packb(self._broker.server_name)):
+            return True
+        return message.topic.matches(f"{self._broker.prefix}/ladders/+") and field not in message.payload

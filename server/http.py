@@ -2,111 +2,115 @@
 
 from __future__ import annotations
 
-import asyncio
-import json
+import hmac
 import re
 from http import HTTPStatus
 
 from websockets.asyncio.server import ServerConnection
-from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from ..storage.archive import Archive
 from ..storage.errors import StorageError
-from ..storage.journal import Journal
-from .files import find_file
+from .addresses import client_address
+from .files import File, find_file
+from .health import Health
 from .metrics import Metrics
-from .network import is_own_page
+from .network import OwnNames
+from .responses import METHODS, error_response, json_response, response, wrong_method
 from .settings import Settings
 
-_HEALTH_S = 3
 _RECORDS = "/api/matches/"
+_INDEX = "/static/index.html"
 # Each of these is the one page, whose script reads the address.
-_PAGE = re.compile("/|/explore|/archive|/account|/ladders|/(matches|players|invitations|ladders)/[^/]+")
-
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-)
-_PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"  # a drawing carries its own styles
+_PAGE = re.compile("/|/explore|/archive|/account|/invitation|/ladders|/(matches|players|invitations|ladders)/[^/]+")
+_FOREIGN = "this server does not go by that name; use its IP address, or start it with --public-url for that name"
 
 
 class Pages:
-    def __init__(self, settings: Settings, archive: Archive, journal: Journal, metrics: Metrics) -> None:
-        self._metrics = metrics
+    def __init__(
+        self, settings: Settings, archive: Archive, health: Health, metrics: Metrics, admin_token: str
+    ) -> None:
         self._settings = settings
         self._archive = archive
-        self._journal = journal
+        self._health = health
+        self._metrics = metrics
+        self._admin_token = admin_token
+        self._names = OwnNames(settings.host, settings.public_url)
 
-    async def respond(self, _: ServerConnection, request: Request) -> Response | None:
+    async def respond(self, connection: ServerConnection, request: Request) -> Response | None:
         """None lets the WebSocket's handshake go on."""
         path = request.path.partition("?")[0]
-        if request.method != "GET":
-            return _response(HTTPStatus.METHOD_NOT_ALLOWED, b"", "text/plain", {"Allow": "GET"})
-        if path == "/ws":
-            return self._check_origin(request)
-        if path == "/metrics":
-            return _response(HTTPStatus.OK, self._metrics.page(), "text/plain; version=0.0.4", {})
-        if file := find_file("/static/index.html" if _PAGE.fullmatch(path) else path):
-            caching = {"Cache-Control": "no-cache", "ETag": file.etag}
-            if file.etag in request.headers.get_all("If-None-Match"):
-                return _response(HTTPStatus.NOT_MODIFIED, b"", file.kind, caching)
-            return _response(HTTPStatus.OK, file.body, file.kind, caching)
-        try:
-            if path == "/healthz":
-                return await self._health()
-            if path.startswith(_RECORDS) and self._settings.closed:
-                return _json(HTTPStatus.FORBIDDEN, {"error": "this server is closed; sign in, and ask over the wire"})
-            match = path.removeprefix(_RECORDS)
-            if (
-                path.startswith(_RECORDS)
-                and match.isalnum()
-                and match.isascii()
-                and (stored := await self._archive.match(match))
-            ):
-                return _json(HTTPStatus.OK, stored.record.model_dump())
-        except StorageError as error:
-            return _json(HTTPStatus.SERVICE_UNAVAILABLE, {"status": "failing", "error": str(error)})
-        if not path.startswith(("/api/", "/static/")) and (page := find_file("/static/index.html")):
-            return _response(HTTPStatus.NOT_FOUND, page.body, page.kind, {})
-        return _json(HTTPStatus.NOT_FOUND, {"error": f"no such {'match' if path.startswith(_RECORDS) else 'page'}"})
-
-    def _check_origin(self, request: Request) -> Response | None:
-        """A browser always names the page that opens a socket. Other programs name none, and need none."""
         host = ",".join(request.headers.get_all("Host"))
-        settings = self._settings
-        if all(
-            is_own_page(each, host, settings.host, settings.public_url) for each in request.headers.get_all("Origin")
-        ):
-            return None
-        return _json(
-            HTTPStatus.FORBIDDEN, {"error": "that page is not this server's; behind a proxy, set --public-url"}
-        )
+        if path == "/ws":
+            answer = self._check_socket(request, host)
+        elif request.method not in METHODS:
+            answer = wrong_method()
+        elif host and not self._names.is_own_host(host):  # a browser always names one
+            answer = error_response(HTTPStatus.FORBIDDEN, _FOREIGN)
+        else:
+            answer = await self._page(connection, request, path)
+        if answer is not None and request.method == "HEAD":
+            answer.body = b""
+        return answer
 
-    async def _health(self) -> Response:
-        if self._journal.trouble is not None:
-            raise StorageError(f"cannot write to the database: {self._journal.trouble}")
-        try:
-            async with asyncio.timeout(_HEALTH_S):
-                await self._archive.check()
-        except TimeoutError:
-            raise StorageError(f"the database has not answered in {_HEALTH_S} s") from None
-        return _json(HTTPStatus.OK, {"status": "ok"})
+    def _check_socket(self, request: Request, host: str) -> Response | None:
+        """A browser always names the page that opens a socket. Other programs name none, and need none."""
+        if request.method != "GET":
+            return wrong_method(("GET",))
+        for origin in request.headers.get_all("Origin"):
+            if not self._names.is_own_page(origin, host):
+                why = "that page is not this server's; behind a proxy, or for another name, set --public-url"
+                return error_response(HTTPStatus.FORBIDDEN, why)
+        return None
+
+    async def _page(self, connection: ServerConnection, request: Request, path: str) -> Response:
+        if file := find_file(_INDEX if _PAGE.fullmatch(path) else path):
+            return _file_response(file, request)
+        if path == "/healthz":
+            trouble = await self._health.trouble()
+            if trouble is None:
+                return json_response(HTTPStatus.OK, {"status": "ok"})
+            return _failing(trouble, self._is_operator(connection, request))
+        if path == "/metrics":
+            if self._settings.closed and not self._is_operator(connection, request):
+                why = "this server is closed; ask from its own machine, or send its admin token as a bearer token"
+                return error_response(HTTPStatus.FORBIDDEN, why)
+            return response(HTTPStatus.OK, self._metrics.page(), "text/plain; version=0.0.4")
+        if path.startswith(_RECORDS):
+            try:
+                return await self._record(path.removeprefix(_RECORDS))
+            except StorageError as error:
+                return _failing(str(error), self._is_operator(connection, request))
+        if not path.startswith(("/api/", "/static/")) and (page := find_file(_INDEX)):
+            return response(HTTPStatus.NOT_FOUND, page.body, page.kind)
+        return error_response(HTTPStatus.NOT_FOUND, "no such page")
+
+    async def _record(self, match: str) -> Response:
+        if self._settings.closed:
+            why = "this server is closed; use `plyhall replay ID --json` with --server, --name and --token"
+            return error_response(HTTPStatus.FORBIDDEN, why)
+        if match.isalnum() and match.isascii() and (stored := await self._archive.match(match)):
+            return json_response(HTTPStatus.OK, stored.record.model_dump())
+        return error_response(HTTPStatus.NOT_FOUND, "no such match")
+
+    def _is_operator(self, connection: ServerConnection, request: Request) -> bool:
+        """Whether it comes from this machine through no proxy, or has the admin token."""
+        peer = (connection.remote_address or [""])[0]
+        scheme, _, token = ",".join(request.headers.get_all("Authorization")).partition(" ")
+        has_token = scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), self._admin_token.encode())
+        return has_token or client_address(peer, request.headers, ()) is None
 
 
-def _json(status: HTTPStatus, value: object) -> Response:
-    body = json.dumps(value, ensure_ascii=False).encode() + b"\n"
-    return _response(status, body, "application/json", {"Cache-Control": "no-store"})
+def _file_response(file: File, request: Request) -> Response:
+    caching = {"Cache-Control": "no-cache", "ETag": file.etag}
+    # A proxy that compresses a file marks its tag as weak, with W/.
+    known = {tag.strip().removeprefix("W/") for tag in ",".join(request.headers.get_all("If-None-Match")).split(",")}
+    if known & {file.etag, "*"}:
+        return response(HTTPStatus.NOT_MODIFIED, b"", file.kind, caching)
+    return response(HTTPStatus.OK, file.body, file.kind, caching)
 
 
-def _response(status: HTTPStatus, body: bytes, kind: str, more: dict[str, str]) -> Response:
-    headers = {
-        "Content-Type": f"{kind}; charset=utf-8",
-        "Content-Security-Policy": _PICTURE_POLICY if kind.startswith("image/") else _POLICY,
-        "X-Content-Type-Options": "nosniff",
-        "Referrer-Policy": "no-referrer",  # an invitation's address is its secret
-        "Connection": "close",
-    }
-    if status is not HTTPStatus.NOT_MODIFIED:
-        headers["Content-Length"] = str(len(body))
-    return Response(status.value, status.phrase, Headers(headers | more), body)
+def _failing(cause: str, to_operator: bool) -> Response:
+    """A cause may name the database's path, host or user, which are no stranger's business."""
+    why = cause if to_operator else "ask from the server's own machine, or send its admin token, to see the cause"
+    return json_response(HTTPStatus.SERVICE_UNAVAILABLE, {"status": "failing", "error": why})

@@ -250,7 +250,7 @@ class LadderRun:
         if self.organiser is not None:
             self.organiser.peer.write_one(encode(report, forfeits=self._forfeits, faults=self._faults or None))
         if self._services.feed is not None:
-            self._services.feed.ladder_changed(report.name, encode(report))
+            self._services.feed.ladder_changed(report)
         self._forfeits, self._faults, self._report_due = [], [], None
         self._report_pause_s = max(_REPORT_S, 20 * (time.thread_time() - started_s))
         return report

@@ -1,4 +1,4 @@
-"""Where browsers reach this server, and which pages may open its socket."""
+"""Where browsers reach this server, and which names and pages are its own."""
 
 import socket
 from contextlib import suppress
@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import psutil
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_ONLY_THIS_MACHINE = ("127.0.0.1", "::1", "localhost")
 
 
 def lan_address() -> str | None:
@@ -37,19 +38,44 @@ def origin_of(url: str) -> str | None:
     return None
 
 
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"
+class OwnNames:
+    """The names that browsers may call this server by.
+
+    Another site can point a name of its own at any address, which is called DNS rebinding. A visitor's browser then
+    takes this server for that site, and only the name in its requests tells them apart. An IP address is always ours.
+    """
+
+    def __init__(self, listening_on: str, public_url: str | None) -> None:
+        machine = socket.gethostname()
+        short = machine.partition(".")[0]
+        names = [listening_on, "localhost", machine, short, f"{short}.local", _name_in(public_url or "")]
+        if listening_on not in _ONLY_THIS_MACHINE:  # the look-up may be slow, and only other machines need it
+            names.append(socket.getfqdn())
+        self._names = {name.lower() for name in names if name}
+        self._public_url = public_url
+
+    def is_own_host(self, host_header: str) -> bool:
+        name = _name_in(f"http://{host_header}")
+        return name in self._names or name.endswith(".localhost") or _is_address(name)
+
+    def is_own_page(self, origin: str, host_header: str) -> bool:
+        """Whether a page from `origin` is one of ours, and not another site's using a visitor's browser to get in."""
+        page = origin_of(origin)
+        if page is None:
+            return False
+        if page == self._public_url:
+            return True
+        return urlsplit(page).netloc == host_header.lower() and self.is_own_host(host_header)
 
 
-def is_own_page(origin: str, host_header: str, listening_on: str, public_url: str | None) -> bool:
-    """Whether a page from `origin` is one of ours, and not another site's using a visitor's browser to get in."""
-    page = origin_of(origin)
-    if page is None:
+def _name_in(url: str) -> str:
+    """Empty unless it is an address with no path."""
+    return (urlsplit(origin_of(url) or "").hostname or "").removesuffix(".")
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
         return False
-    if page == public_url:
-        return True
-    parts = urlsplit(page)
-    # Another site can point its own name at 127.0.0.1, so on loopback it is not enough that the two headers agree.
-    return parts.netloc == host_header.lower() and (is_loopback(parts.hostname or "") or not is_loopback(listening_on))
+    return True

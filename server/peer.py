@@ -14,12 +14,12 @@ from collections import Counter, deque
 from collections.abc import Callable
 from typing import Any
 
-from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]  # in C, where it can be
 from websockets.protocol import Event, State
 
 from ..protocol import events
 from ..protocol.codec import encode
+from .handshake import Handshake
 
 # A client with this much sent to it and not yet read is dropped.
 BACKLOG_BYTES = 2 << 20
@@ -69,7 +69,7 @@ class Outbox:
             peer.flush()
 
 
-class Peer(ServerConnection):
+class Peer(Handshake):
     """It may not have said hello yet. Messages wait, and the socket is not read, while there is no listener."""
 
     # Past 30 attributes, which the base class nearly has, Python keeps the rest in a slower way.

@@ -6,7 +6,7 @@ from ..games import Game
 from ..protocol.limits import PING_INTERVAL_S, PING_TIMEOUT_S
 from ..storage.location import Location
 from .addresses import Network
-from .feed import Broker
+from .broker import Broker
 from .limits import Limits
 
 
@@ -20,9 +20,15 @@ class Settings:
     admin_token: str | None = None  # by default the database's last one, or a new one
     closed: bool = False  # only the roster may come in
     broker: Broker | None = None
+    mqtt_even_if_closed: bool = False  # the organiser vouches for whoever can read the broker
     limits: Limits = Limits()  # noqa: RUF009
     proxies: tuple[Network, ...] = ()  # whose word for a client's address is believed
     temporary: bool = False  # started by a command for as long as it runs
     restart_wait_ms: int = 30_000
     ping_interval_s: float = PING_INTERVAL_S
     ping_timeout_s: float = PING_TIMEOUT_S
+
+    @property
+    def publishes_matches(self) -> bool:
+        """A server cannot tell who reads its broker, so a closed one keeps matches and ladders out of the feed."""
+        return not self.closed or self.mqtt_even_if_closed

@@ -34,7 +34,7 @@ from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.addresses import client_address
 from plyhall.server.broker import Broker
 from plyhall.server.limits import Limits
-from plyhall.server.network import is_own_page
+from plyhall.server.network import OwnNames
 from plyhall.storage.errors import StorageError
 from plyhall.storage.location import read_location
 
@@ -206,6 +206,8 @@ PARSERS = {
     "database": of_argument(read_location, StorageError, "postgresql://a:b%40@[::1]:5432/c?port=1", "sqlite:///~/a.db"),
     "forwarded for": of_argument(_forwarded, (), "192.0.2.1:80, [2001:db8::1%a]:1\n::ffff:10.0.0.2"),
     "origin": of_argument(
-        lambda text: is_own_page(*text.partition(" ")[::2], "127.0.0.1", None), (), "http://localhost:1 localhost:1"
+        lambda text: OwnNames("127.0.0.1", None).is_own_page(*text.partition(" ")[::2]),
+        (),
+        "http://localhost:1 localhost:1",
     ),
 }
