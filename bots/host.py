@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..games import Game, load_game
-from ..games.adapter import position_of
+from ..games.builtin import BuiltinState
 from ..games.catalog import without_seed
 from ..protocol import Budget, Client, ConnectionLost, Disconnected, MoveTime, Refused, events, requests
 from ..protocol.names import HOUSE_PREFIX
@@ -66,6 +66,13 @@ def other_rules(game: Game, welcome: events.Welcome) -> str | None:
     if game.path is None:
         return f"{differs}. Install the server's release of plyhall"
     return f"{differs}. One copy of {game.path.name} is older: get the server's, or restart the server with this one"
+
+
+def _plies_at_most(match: events.State) -> int:
+    """0 if it is not known. A user's rules are never asked, since they may be slow, and every match shares the loop."""
+    game = load_game(match.game)
+    start = None if game.file else game.start(match.start)
+    return start.position().plies_left() if isinstance(start, BuiltinState) else 0
 
 
 @dataclass
@@ -141,8 +148,7 @@ class Host:
             if (why := self._unable(state.game)) is not None:
                 return log.warning("%s cannot go on with match %s: %s", self._spec.name, state.match, why)
             log.info("Match %s, %s: %s", state.match, state.game, " against ".join(state.players))
-            plies_at_most = position_of(load_game(state.game).start(state.start)).plies_left()
-            self._matches[state.match] = Seated(state, state.seat, [], plies_at_most)
+            self._matches[state.match] = Seated(state, state.seat, [], _plies_at_most(state))
         seated = self._matches[state.match]
         seated.moves = list(state.moves)
         self._consider(seated, state)
@@ -188,6 +194,8 @@ class Host:
             self._crew.tidy(news.match, over=False)
 
     async def _give_up(self, match: str, forfeit: Forfeit) -> None:
+        if forfeit.reason == "resigned":
+            return await self._send(requests.Resign(match=match))
         detail, output = (text.encode(errors="replace").decode() for text in (str(forfeit), forfeit.log))
         verb = "could not go on with" if forfeit.reason == "aborted" else "forfeited"
         log.warning("%s %s match %s: %s", self._spec.name, verb, match, detail)
@@ -209,7 +217,8 @@ class Host:
             allowance = timing.for_one_move(left_ms)
         elif isinstance(control, Budget):
             allowance = timing.from_budget(left_ms, control.increment_ms, seated.plies_at_most - news.ply)
-            budgets = {"clocks_ms": news.clocks_ms, "increment_ms": control.increment_ms}
+            clocks_ms = [round(left_ms) if seat == seated.seat else ms for seat, ms in enumerate(news.clocks_ms or ())]
+            budgets = {"clocks_ms": clocks_ms, "increment_ms": control.increment_ms}
         elif spec.ms is not None or not spec.limits_itself:
             allowance = timing.fixed(spec.ms or timing.UNTIMED_MS)
         if allowance is not None:
@@ -217,6 +226,9 @@ class Host:
             forced = len(news.legal) == 1 and not isinstance(control, MoveTime)
             budgets |= vars(allowance.at_most(longest_ms / 20 if forced else longest_ms))
         state = seated.state
+        if news.clocks_ms and spec.path is None and load_game(state.game).file:
+            # One call to a user's rules may outlast the clock, and that is no fault of a built-in bot.
+            budgets["fallback_ms"] = timing.for_one_move(left_ms).cutoff_ms
         return Turn(state.match, state.game, state.start, seated.moves[: news.ply], news.legal, seated.seat, **budgets)
 
     async def _send(self, request: requests.Request) -> None:

@@ -16,6 +16,7 @@ from ..games.errors import quoted
 from ..games.text import decode_text
 from .algorithms import ALGORITHMS, Algorithm, objection
 from .levels import rung_for
+from .submissions import NO_ENTRY_POINT, entry_point, python_files, with_imports
 
 Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
 ENGINES = ("uci", "gtp", "ugi")
@@ -42,9 +43,8 @@ _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "ugi": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
     "gtp": ("name", "memory", "dir"),
 }
-# A comma begins an option only before `word=`, so paths, commands and values may hold commas.
-_OPTION_START = re.compile(r",\s*(?=(?:[A-Za-z_-]+|option\.[^,=]+)\s*=)", re.IGNORECASE)
-_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w+(?:[\w. ]*, *\w+)*)", re.MULTILINE)
+# A comma begins an option only before `word=` or `option.`, so paths, commands and values may hold commas.
+_OPTION_START = re.compile(r",\s*(?=[A-Za-z_-]+\s*=|option\.)", re.IGNORECASE)
 
 
 class BadBot(ValueError):
@@ -58,8 +58,9 @@ class BotSpec:
     name: str
     path: Path | None = None  # the user's file, or the engine's program
     arguments: tuple[str, ...] = ()
-    folder: Path | None = None
-    engine_options: dict[str, str] = field(default_factory=dict)
+    folder: Path | None = None  # where it runs
+    owns_folder: bool = False  # whether every module in that folder is part of it
+    engine_options: dict[str, str | None] = field(default_factory=dict)  # a button has no value
     depth: int | None = None
     nodes: int | None = None
     ms: int | None = None  # the longest that it thinks, however much time it has
@@ -105,7 +106,8 @@ class BotSpec:
         if self.path is None:
             code = f"{self.kind}-{version('plyhall')}"
         elif self.kind == "file":
-            sources = sorted({*_with_imports(self.path), *(python_files(self.folder) if self.folder else ())})
+            owned = python_files(self.folder) if self.folder and self.owns_folder else []
+            sources = sorted({*with_imports(self.path), *owned})
             code = hashlib.sha256("\0".join(decode_text(each.read_bytes()) for each in sources).encode()).hexdigest()[
                 :12
             ]
@@ -125,38 +127,6 @@ class BotSpec:
         return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
 
 
-def _with_imports(path: Path) -> list[Path]:
-    """The file, and the modules beside it that it imports, directly or not."""
-    found = [path]
-    for each in found:
-        for statement in _IMPORT.findall(decode_text(each.read_bytes())):
-            for name in re.findall(r"\w+", statement):
-                package = path.with_name(name)
-                beside = [
-                    *([package.with_suffix(".py")] if os.path.isfile(f"{package}.py") else []),
-                    *(python_files(package) if os.path.isfile(package / "__init__.py") else []),
-                ]
-                found += [module for module in beside if module not in found]
-    return found
-
-
-def python_files(folder: Path) -> list[Path]:
-    """Leaves out what editors, archivers and environments put there."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            name for name in folders if not is_clutter(name) and not Path(parent, name, "pyvenv.cfg").exists()
-        ]
-        found += [
-            Path(parent, name) for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))
-        ]
-    return sorted(found)
-
-
-def is_clutter(name: str) -> bool:
-    return name.startswith((".", "__", "~"))
-
-
 def looks_like_bot(text: str) -> bool:
     """Whether `text` is meant as a bot to start, rather than as the name of a player."""
     head = text.partition(",")[0].strip().lower()
@@ -169,11 +139,11 @@ def parse_bot(text: str) -> BotSpec:
         raise BadBot(f"{quoted(text)} holds a control character")
     head, *settings = (part.strip() for part in _OPTION_START.split(text.strip().rstrip(",")))
     options: dict[str, str] = {}
-    engine_options: dict[str, str] = {}
+    engine_options: dict[str, str | None] = {}
     for setting in settings:
-        option, _, value = (part.strip() for part in setting.partition("="))
+        option, has_value, value = (part.strip() for part in setting.partition("="))
         if option.lower().startswith("option."):
-            engine_options[option[len("option.") :]] = value
+            engine_options[option[len("option.") :]] = value if has_value else None
         else:
             options[option.lower()] = value
 
@@ -208,15 +178,28 @@ def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
     if is_engine and protocol.lower() in ENGINES:
         program, arguments = _find_program(command.strip(), folder)
         return BotSpec(text, cast(Kind, protocol.lower()), program.stem, program, arguments, folder)
+    path = Path(os.path.expanduser(head)).absolute()
+    if head and os.path.isdir(path):
+        entry = _entry_point(path)
+        return BotSpec(text, "file", path.resolve().name, entry, folder=folder or path, owns_folder=True)
     if head.lower().endswith(".py"):
-        path = Path(os.path.expanduser(head)).absolute()
         if not os.path.isfile(path):
             raise BadBot(f"there is no file {head}")
-        return BotSpec(text, "file", path.stem, path, folder=folder)
+        return BotSpec(text, "file", path.stem, path, folder=folder or path.parent, owns_folder=folder is not None)
     raise BadBot(
-        f"{quoted(head)} is not a bot; give search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, "
+        f"{quoted(head)} is not a bot; give search, random, FILE.py, FOLDER, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, "
         "with options after commas, as in search,depth=4"
     )
+
+
+def _entry_point(folder: Path) -> Path:
+    try:
+        entry = entry_point(folder)
+    except OSError as error:
+        raise BadBot(f"cannot read {error.filename}: {error.strerror}") from None
+    if entry is None:
+        raise BadBot(f"{folder} is not one bot: {NO_ENTRY_POINT}")
+    return entry
 
 
 def _find_program(command: str, folder: Path | None) -> tuple[Path, tuple[str, ...]]:

@@ -1,13 +1,17 @@
-"""A folder of bots, as a class hands them in: each Python file is one, and so is each subfolder."""
+"""The files of users' bots. In a folder that a class hands in, each Python file is a bot, and so is each subfolder."""
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
 from ..games.text import decode_text
-from .spec import is_clutter, python_files
 
+SUBMISSION_MEMORY_MIB = 1024
+NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
+
+_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w+(?:[\w. ]*, *\w+)*)", re.MULTILINE)
 _DEFINES_A_BOT = re.compile(r"^(?:def +(?:choose|evaluate)\b|from .* import .*\b(?:choose|evaluate)\b)", re.MULTILINE)
 
 
@@ -24,19 +28,52 @@ def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
         if path.is_file() and path.suffix.lower() == ".py":
             found[path] = str(path)
         elif path.is_dir():
-            if (entry := _entry_point(path)) is None:
-                complaints.append(f"{path} is left out: put its choose or evaluate in a file named bot.py")
+            if entry_point(path) is None:
+                complaints.append(f"{path} is left out: {NO_ENTRY_POINT}")
             else:
-                found[path] = f"{entry},dir={path}"
+                found[path] = str(path)
         elif path.suffix.lower() in (".zip", ".ipynb"):
             complaints.append(f"{path} is left out: only Python files and folders are entered")
     return found, complaints
 
 
-def _entry_point(folder: Path) -> Path | None:
+def entry_point(folder: Path) -> Path | None:
+    """The file to load of a bot that is a folder, if one stands out."""
     files = python_files(folder)
     bots = [each for each in files if defines_a_bot(decode_text(each.read_bytes()))] or files
     for stem in ("bot", "main", folder.name.lower()):
         if named := [each for each in bots if each.stem.lower() == stem]:
             return min(named, key=lambda each: len(each.parts))
     return bots[0] if len(bots) == 1 else None
+
+
+def with_imports(path: Path) -> list[Path]:
+    """The file, and the modules beside it that it imports, directly or not."""
+    found = [path]
+    for each in found:
+        for statement in _IMPORT.findall(decode_text(each.read_bytes())):
+            for name in re.findall(r"\w+", statement):
+                package = path.with_name(name)
+                beside = [
+                    *([package.with_suffix(".py")] if os.path.isfile(f"{package}.py") else []),
+                    *(python_files(package) if os.path.isfile(package / "__init__.py") else []),
+                ]
+                found += [module for module in beside if module not in found]
+    return found
+
+
+def python_files(folder: Path) -> list[Path]:
+    """Leaves out what editors, archivers and environments put there."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name for name in folders if not is_clutter(name) and not Path(parent, name, "pyvenv.cfg").exists()
+        ]
+        found += [
+            Path(parent, name) for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))
+        ]
+    return sorted(found)
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "__", "~"))

@@ -20,10 +20,12 @@ import queue
 import signal
 import sys
 import threading
+import time
 from typing import Any, BinaryIO
 
 from ..games import State, builtin_names, load_game
 from ..games.catalog import add_sources, fault_in_game
+from ..games.contract import played
 from ..games.usercode import passed_through
 from .brain import Brain
 from .spec import parse_bot
@@ -74,10 +76,13 @@ class Worker:
                 self._report(done=True)
 
     def _play(self, brain: Brain, turn: Turn) -> None:
+        started_s = time.perf_counter()
         try:
-            state = self._state(turn)
             try:
-                self._interruptible = self._spec.kind == "file"
+                # The search looks for a stop only between calls to a user's code, and one call may take long.
+                self._interruptible = self._spec.kind == "file" or load_game(turn.game).file is not None
+                state = self._state(turn)
+                turn = turn.after((time.perf_counter() - started_s) * 1000)
                 answer = brain.answer(state, turn, lambda better: self._report(**vars(better)), self._is_stopped)
             finally:
                 self._interruptible = False
@@ -102,14 +107,15 @@ class Worker:
         return crash(error, path)
 
     def _state(self, turn: Turn) -> State:
-        """Replaying a long match from its start would cost more than a short turn has."""
+        """Replaying a long match from its start would cost more than a short turn has, so each step is kept."""
         known = self._states.pop(turn.match, None)
-        ply, state = known or (0, load_game(turn.game).start(turn.start))
-        for move in turn.moves[ply:]:
-            state = state.play(move)
-        self._states[turn.match] = (len(turn.moves), state)
+        ply, state = self._states[turn.match] = known or (0, load_game(turn.game).start(turn.start))
         if len(self._states) > _REMEMBERED_MATCHES:
             del self._states[next(iter(self._states))]
+        for move in turn.moves[ply:]:
+            if self._is_stopped():
+                raise Stopped
+            ply, state = self._states[turn.match] = ply + 1, played(state, move)
         return state
 
     def _is_stopped(self, _nodes: int = 0) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import random
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -15,6 +16,7 @@ from .turn import Answer, Forfeit, Turn
 
 _START_S = 20
 _STOP_S = 0.25  # for code that a signal does not stop; a restart is quicker than a longer wait
+_SILENCE_S = 10  # how long past its cutoff a built-in bot may say nothing, before it is taken to have hung
 
 
 class WorkerHandle:
@@ -69,15 +71,27 @@ class WorkerHandle:
                 raise Forfeit("crashed", f"it was not ready after {_START_S} s") from None
 
     async def think(self, turn: Turn) -> Answer:
+        answer = await self._best_in_time(turn)
+        if answer is None and turn.fallback_ms is not None:
+            return Answer(random.choice(turn.legal))
+        if answer is None:
+            await self.close()
+            await self._prepare(fresh=True)
+            answer = await self._best_in_time(turn)
+        if answer is None:
+            raise Forfeit("crashed", "its process stopped answering")
+        return answer
+
+    async def _best_in_time(self, turn: Turn) -> Answer | None:
+        """None if no move at all has come by the end of `_patience_s`."""
         self._order(turn=vars(turn))
         self._cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000
         best = None
         try:
-            async with asyncio.timeout(None) as timer:
+            async with asyncio.timeout(self._patience_s(turn)) as timer:
                 while self._busy:
                     report = await self._latest_report()
-                    # Only now is there a move to play for it. Until then it is waited for, however late.
-                    if best is None:
+                    if best is None:  # The cutoff holds only once there is a move to play.
                         self._timer = timer
                         self.hurry(self._needed_s)
                     best = Answer(report["move"], report["info"], report["finding"])
@@ -87,8 +101,15 @@ class WorkerHandle:
             self._timer = None
             if self._busy and self._process is not None:
                 self._process.write(json.dumps({"stop": True}))
-        assert best is not None
         return best
+
+    def _patience_s(self, turn: Turn) -> float | None:
+        """How long to wait for the first move. A user's bot keeps its own time, and is waited for however late."""
+        if turn.fallback_ms is not None:
+            return turn.fallback_ms / 1000
+        if self._spec.kind == "file" or turn.cutoff_ms is None:
+            return None
+        return turn.cutoff_ms / 1000 + _SILENCE_S
 
     def hurry(self, at_s: float | None) -> None:
         self._needed_s = at_s

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..spec import BotSpec
+from ..spec import ENGINES, BotSpec
 from .engine import Engine
 from .gtp import GtpEngine
 from .uci import UciEngine, UgiEngine
@@ -12,3 +12,13 @@ _BRIDGES: dict[str, type[Engine]] = {"uci": UciEngine, "ugi": UgiEngine, "gtp": 
 
 def make_engine(spec: BotSpec, log_path: Path | None = None) -> Engine:
     return _BRIDGES[spec.kind](spec, log_path)
+
+
+async def require_options(spec: BotSpec) -> None:
+    """Only a running engine can say which options it takes, so start it once if it is given any. Raises `Forfeit`."""
+    if spec.kind in ENGINES and (spec.engine_options or spec.hash is not None):
+        engine = make_engine(spec)
+        try:
+            await engine.prepare(fresh=True)
+        finally:
+            await engine.close()

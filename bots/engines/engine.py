@@ -6,6 +6,7 @@ import asyncio
 import itertools
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from ...games.state import list_moves
 from ..process import Process
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
+from .spelling import legal_spelling
 
 _READY_S = 30
 _STOP_S = 1
@@ -41,7 +43,8 @@ class Engine:
         """Return only once the engine has shown that it is ready."""
         raise NotImplementedError
 
-    async def choose(self, turn: Turn) -> Answer:
+    async def choose(self, turn: Turn) -> Answer | None:
+        """None if it resigns."""
         raise NotImplementedError
 
     async def interrupt(self) -> bool:
@@ -78,10 +81,13 @@ class Engine:
         answer = await self.choose(turn)
         self._in_step = True
         asyncio.get_running_loop().call_later(0.005, self._flush_log)
-        if answer.move not in turn.legal:
+        if answer is None:
+            raise Forfeit("resigned", "it resigned")
+        move = legal_spelling(answer.move, turn)
+        if move is None:
             detail = f"it played {quoted(answer.move)}, and the legal moves were {list_moves(turn.legal)}"
             raise Forfeit("illegal", detail, self._last_words())
-        return answer
+        return replace(answer, move=move)
 
     def hurry(self, at_s: float | None) -> None:
         """An engine has only one match at a time."""
@@ -109,6 +115,10 @@ class Engine:
         assert self._process is not None
         self._note(">", line)
         self._process.write(line)
+
+    @property
+    def has_unread_lines(self) -> bool:
+        return self._process is not None and bool(self._process.lines)
 
     async def read(self) -> str:
         assert self._process is not None

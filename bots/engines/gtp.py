@@ -29,7 +29,7 @@ class GtpEngine(Engine):
         await self._require("clear_board")
         self._known, self._time_is_set = [], False
 
-    async def choose(self, turn: Turn) -> Answer:
+    async def choose(self, turn: Turn) -> Answer | None:
         if turn.start is not None:
             raise self.forfeit("GTP cannot set up a board; give the position as moves")
         if turn.legal == ["pass"]:
@@ -42,6 +42,9 @@ class GtpEngine(Engine):
             await (self._ask if move == "pass" else self._require)(command)
         await self._tell_time(turn)
         move = (await self._require(f"genmove {_COLOURS[turn.seat]}")).lower()
+        if move == "resign":
+            self._known = list(turn.moves)
+            return None
         self._known = [*turn.moves, move]
         return Answer(move)
 

@@ -3,36 +3,16 @@
 from __future__ import annotations
 
 import asyncio
-import re
 from pathlib import Path
-from typing import Any
 
-from ..deepening import SHOWN_WIN
 from ..spec import BotSpec
 from ..turn import Answer, Turn
+from ..uci_options import BadOption, Option, find_option, read_option
 from .engine import Engine
+from .info import SearchInfo
 
 # Sound engines overrun `movetime` by up to 25 ms, so they are asked for that much less.
 _OVERRUN_MS = 25
-_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\b")
-
-
-def read_info(line: str) -> dict[str, Any]:
-    """The figures in an `info` line, under the names that the built-in search uses. Nonsense gives none."""
-    line = re.split(r"\s(?:string|pv)\s", line, maxsplit=1)[0]
-    found = {name: int(number) for name, number in re.findall(r"\b([a-z]+)\s+([-+]?[0-9]{1,15})(?!\S)", line)}
-    if found.get("multipv", 1) != 1:
-        return {}
-    info: dict[str, Any] = {name: found[name] for name in ("depth", "nodes") if name in found}
-    if "hashfull" in found:
-        info["table_fill"] = found["hashfull"] / 1000
-    if "mate" in found:
-        moves = found["mate"]
-        plies = 2 * moves - 1 if moves > 0 else 2 * moves
-        info |= {"score": (SHOWN_WIN if moves > 0 else -SHOWN_WIN) - plies, "win_in": plies}
-    elif "cp" in found:
-        info |= {"score": found["cp"], "win_in": None}
-    return info
 
 
 class UciEngine(Engine):
@@ -42,32 +22,41 @@ class UciEngine(Engine):
     def __init__(self, spec: BotSpec, log_path: Path | None) -> None:
         super().__init__(spec, log_path)
         self._searching = False
+        self._unanswered = 0  # how many times it owes `readyok`
 
     async def greet(self) -> None:
-        self._searching = False
+        self._searching, self._unanswered = False, 0
         self.send(self.protocol)
-        offered = {}
+        offered: dict[str, Option] = {}
         while (line := (await self.read()).strip()) != f"{self.protocol}ok":
-            if option := _OPTION.match(line):
-                offered[option[1].lower()] = option[1]
-        wanted = {} if self.spec.hash is None else {"Hash": str(self.spec.hash)}
-        for name, value in (wanted | self.spec.engine_options).items():
-            # An engine that lists no options may still take some; one that lists them would ignore a misspelling.
-            if offered and name.lower() not in offered:
-                raise self.forfeit(f"it has no option {name}; its options are {', '.join(offered.values())}")
-            self.send(f"setoption name {offered.get(name.lower(), name)} value {value}")
+            if option := read_option(line):
+                offered[option.name] = option
+        try:
+            settings = _settings(self.spec, list(offered.values()))
+        except BadOption as error:
+            raise self.forfeit(str(error)) from None
+        for name, value in settings.items():
+            self.send(f"setoption name {name}" + ("" if value is None else f" value {value}"))
+        self._ask_if_ready()
         await self._wait_until_ready()
 
     async def new_match(self) -> None:
         self.send(f"{self.protocol}newgame")
+        self._ask_if_ready()
         await self._wait_until_ready()
 
-    async def _wait_until_ready(self) -> None:
+    def _ask_if_ready(self) -> None:
         self.send("isready")
-        while (await self.read()).strip() != "readyok":
-            pass
+        self._unanswered += 1
+
+    async def _wait_until_ready(self) -> None:
+        """Whatever else it has said is passed over, so that it cannot be taken for the answer to a later question."""
+        while self._unanswered or self.has_unread_lines:
+            if (await self.read()).strip() == "readyok" and self._unanswered:
+                self._unanswered -= 1
 
     async def choose(self, turn: Turn) -> Answer:
+        await self._wait_until_ready()
         moves = f" moves {' '.join(turn.moves)}" if turn.moves else ""
         self.send(f"position {'startpos' if turn.start is None else f'fen {turn.start}'}{moves}")
         self.send(self._go(turn))
@@ -96,15 +85,16 @@ class UciEngine(Engine):
         return " ".join(["go", *(f"{name} {value}" for name, value in limits.items() if value is not None)])
 
     async def _best_move(self) -> Answer:
-        info: dict[str, Any] = {}
+        info = SearchInfo()
         while True:
             line = await self.read()
             match line.split():
                 case ["info", *_]:
-                    info |= read_info(line)
+                    info.add(line)
                 case ["bestmove", *rest]:
                     self._searching = False
-                    return Answer(rest[0] if rest else "", info or None)
+                    self._ask_if_ready()  # Its answer marks the end of this search, and comes on the opponent's time.
+                    return Answer(rest[0] if rest else "", info.report())
 
     async def interrupt(self) -> bool:
         if not self._searching:
@@ -117,6 +107,23 @@ class UciEngine(Engine):
 class UgiEngine(UciEngine):
     protocol = "ugi"
     sides = ("p1", "p2")
+
+
+def _settings(spec: BotSpec, offered: list[Option]) -> dict[str, str | None]:
+    """The options to send, as the engine spells them. Raises `BadOption`."""
+    wanted: dict[str, str | None] = {} if spec.hash is None else {"Hash": str(spec.hash)}
+    wanted |= spec.engine_options
+    if not offered:  # It may still take some, and there is nothing to check them against.
+        return wanted
+    settings = {}
+    for name, value in wanted.items():
+        option = find_option(offered, name)
+        settings[option.name] = option.checked(value)
+    if "UCI_Elo" in settings and "UCI_LimitStrength" in {each.name for each in offered} - settings.keys():
+        raise BadOption("UCI_Elo has no effect by itself; add option.UCI_LimitStrength=true")
+    if settings.get("UCI_Chess960") == "true":
+        raise BadOption("with UCI_Chess960 it would misread castling, since plyhall plays ordinary chess; leave it out")
+    return settings
 
 
 def _less_overrun(ms: float, overrun_ms: int = _OVERRUN_MS) -> int:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plyhall.bots.engines import make_engine
-from plyhall.bots.engines.uci import read_info
+from plyhall.bots.engines.info import read_info
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import load_game

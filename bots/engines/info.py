@@ -1,0 +1,59 @@
+"""An engine's `info` lines, as a report with the names that the built-in search uses."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import Any
+
+from ..deepening import SHOWN_WIN
+
+_WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
+_VERDICT = ["score", "win_in", "bound"]
+
+
+def read_info(line: str) -> dict[str, Any]:
+    """The figures in one line, in whatever order they stand. Nonsense gives none."""
+    words = list(itertools.takewhile(lambda word: word != "string", line.split()))
+    found = {name: int(number) for name, number in itertools.pairwise(words) if _WHOLE.fullmatch(number)}
+    if found.get("multipv", 1) > 1:
+        return {}
+    info: dict[str, Any] = {name: found[name] for name in ("depth", "nodes") if name in found}
+    if "hashfull" in found:
+        info["table_fill"] = found["hashfull"] / 1000
+    if "mate" in found:
+        moves = found["mate"]
+        plies = 2 * moves - 1 if moves > 0 else 2 * moves
+        info |= {"score": (SHOWN_WIN if moves > 0 else -SHOWN_WIN) - plies, "win_in": plies}
+    elif "cp" in found:
+        info |= {"score": found["cp"], "win_in": None}
+    for bound in ("lower", "upper"):
+        if "score" in info and f"{bound}bound" in words:
+            info["bound"] = bound
+    return info
+
+
+class SearchInfo:
+    """Gathers the lines of one search.
+
+    Its score is the last exact one, with the depth at which that was found. A bound is kept only for want of any.
+    """
+
+    def __init__(self) -> None:
+        self._progress: dict[str, Any] = {}
+        self._exact: dict[str, Any] = {}
+        self._bounded: dict[str, Any] = {}
+
+    def add(self, line: str) -> None:
+        figures = read_info(line)
+        verdict = {name: figures.pop(name) for name in _VERDICT if name in figures}
+        self._progress |= figures
+        if verdict and "depth" in self._progress:
+            verdict["depth"] = self._progress["depth"]
+        if "bound" in verdict:
+            self._bounded = verdict
+        elif verdict:
+            self._exact = verdict
+
+    def report(self) -> dict[str, Any] | None:
+        return self._progress | (self._exact or self._bounded) or None
