@@ -22,6 +22,10 @@ ANALYST = f"{HOUSE_PREFIX}analyst"
 _SILENCE_S = 30  # far longer than a position may take
 
 
+class _Broken(Exception):
+    """The process died or hung, which another may not."""
+
+
 async def analyse_matches(client: Client) -> NoReturn:
     """Until cancelled. The client must be one that the server trusts."""
 
@@ -34,14 +38,23 @@ async def analyse_matches(client: Client) -> NoReturn:
         while True:
             match = await client.request(requests.TakeReview(), events.TakeReview)
             with suppress(Refused, ConnectionLost):  # the server has restarted, and forgotten the match
-                if failure := await _analyse(client, match):
+                if failure := await _analyse_or_try_again(client, match):
                     await client.request(requests.Reviewed(match=match.match, failure=failure[:200]))
     finally:
         news.cancel()
 
 
+async def _analyse_or_try_again(client: Client, match: events.TakeReview) -> str | None:
+    with suppress(_Broken):
+        return await _analyse(client, match)
+    try:
+        return await _analyse(client, match)
+    except _Broken as error:
+        return str(error)
+
+
 async def _analyse(client: Client, match: events.TakeReview) -> str | None:
-    """What went wrong, if anything."""
+    """What went wrong, if anything. Raises `_Broken`."""
     try:
         game = load_game(match.game)
     except GameError as error:
@@ -63,9 +76,10 @@ async def _analyse(client: Client, match: events.TakeReview) -> str | None:
     except ValueError:
         return "its rules gave a move or a score that cannot be stored"
     except TimeoutError:
-        return f"one position took more than {_SILENCE_S} s"
+        raise _Broken(f"one position took more than {_SILENCE_S} s") from None
     except EOFError:
-        return process.last_output().strip().rpartition("\n")[2] or f"its process {process.fate()}"
+        why = process.last_output().strip().rpartition("\n")[2]
+        raise _Broken(why or f"its process {process.fate()}") from None
     finally:
         await process.close()
     return None

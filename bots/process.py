@@ -88,6 +88,10 @@ class Process(asyncio.SubprocessProtocol):
         asyncio.get_running_loop().call_later(0.02, self._watch_memory, family, most_mib, looks + 1)
 
     @property
+    def pid(self) -> int:
+        return self._transport.get_pid()
+
+    @property
     def alive(self) -> bool:
         return not self._exited.is_set()
 

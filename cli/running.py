@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import os
 import signal
 import sys
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from ..bots.turn import Forfeit
 from ..protocol import Refused
+from ..server.watchdog import BEAT_S
 from .errors import Failure
 from .stdin import read_lines
 
@@ -24,7 +26,7 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
     Ctrl-C first calls `wind_down`, and does no more if that returns true.
 
     A supervised command stops likewise when its standard input closes, which is how it learns that its
-    parent has gone, even by `kill -9`.
+    parent has gone, even by `kill -9`. It prints the beats that its parent's `Watchdog` listens for.
     """
 
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
@@ -48,6 +50,7 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
             signal.signal(number, stop)
         if supervised:
             read_lines(lambda line: stop() if line is None else None)
+            _beat()
         gc.freeze()  # a full collection of all that was imported would pause a running clock
         return await work
 
@@ -65,6 +68,12 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def _beat() -> None:
+    with suppress(OSError):  # the parent has gone
+        os.write(1, b"\n")
+    asyncio.get_running_loop().call_later(BEAT_S, _beat)
 
 
 def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
@@ -85,3 +94,17 @@ async def first_of(*works: Coroutine[Any, Any, T]) -> T:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@asynccontextmanager
+async def alongside(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Run `work` for as long as the body. If it fails, the body is cancelled, and its error is raised."""
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            task = tasks.create_task(work)
+            try:
+                yield
+            finally:
+                task.cancel()
+    except BaseExceptionGroup as errors:
+        raise errors.exceptions[0] from None

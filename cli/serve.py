@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import logging
 import socket
 import sys
@@ -20,6 +19,7 @@ from ..server.addresses import Network
 from ..server.app import CannotListen, Running, run_server
 from ..server.broker import Broker
 from ..server.card import Card
+from ..server.collector import collect_garbage
 from ..server.limits import Limits
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
@@ -116,16 +116,6 @@ def _proxy(text: str) -> Network:
         raise WrongUsage(f"--proxy is an IP address or a network, such as 10.0.0.0/8, not {quoted(text)}") from None
 
 
-async def _collect_in_small_steps() -> None:
-    """Python looks for cycles once it has more objects than before. A steady server never has, so the unchecked
-    ones would pile up until one look stopped every match for a quarter of a second.
-    """
-    gc.set_threshold(2000, 1, 6000)  # a full collection, a second with 10,000 connections, about every five minutes
-    while True:
-        await asyncio.sleep(0.05)
-        gc.collect(1)
-
-
 def _allow_many_connections() -> None:
     """Each is an open file."""
     if sys.platform != "win32":
@@ -147,7 +137,7 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
     try:
         async with run_server(settings) as server:
             tokens = Tokens(server.url)
-            tokens.belong_to(settings.database)
+            tokens.belong_to(server.token_place)
             tokens.save(ADMIN, server.admin_token)
             ready = asyncio.Event()
             work = [_announce(settings, server, ready, house_bots)]
@@ -156,10 +146,11 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
                 house = Child(
                     "the house bots", ["house", server.url, *files], {"PLYHALL_ADMIN_TOKEN": server.admin_token}
                 )
+                server.health.watch("the house bots cannot play", lambda: house.trouble)
                 work.append(house.keep_running(lambda _: ready.set(), failures_allowed=10))
             else:
                 ready.set()
-            await first_of(server.serve_forever(), _collect_in_small_steps(), *work)
+            await first_of(server.serve_forever(), collect_garbage(server.load), *work)
     except CannotListen as error:
         raise Failure(f"{error}; choose another with --port or --host") from None
     except DatabaseInUse as error:

@@ -8,7 +8,6 @@ import secrets
 from pathlib import Path
 
 from ..protocol.names import name_key
-from ..storage.location import Location
 from ..storage.private import config_folder, write_private
 from .output import note
 
@@ -21,16 +20,17 @@ _DATABASE = "(database)"
 class Tokens:
     """Those for one server. One on this machine is known by its database, whatever address it has today."""
 
-    def __init__(self, place: str | Location) -> None:
+    def __init__(self, place: str) -> None:
+        """`place` is a server's URL, or a card's `token_place`."""
         self._folder = config_folder() / "tokens"
-        self._place = self._address = str(place).replace("//localhost:", "//127.0.0.1:")
+        self._place = self._address = place.replace("//localhost:", "//127.0.0.1:")
         self._place = self.get(_DATABASE) or self._place
 
-    def belong_to(self, database: Location) -> None:
+    def belong_to(self, database: str) -> None:
         """From now on, this address stands for that database."""
         self._place = self._address
-        self.save(_DATABASE, str(database))
-        self._place = str(database)
+        self.save(_DATABASE, database)
+        self._place = database
 
     def _path(self, name: str) -> Path:
         """A file for each, so that commands that run at once never overwrite one another's."""

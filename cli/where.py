@@ -19,10 +19,11 @@ from ..protocol import Client, Refused
 from ..protocol.address import page_url, socket_url
 from ..server.card import Card, card_path
 from ..server.network import origin_of
-from ..storage.errors import DatabaseInUse, StorageError
+from ..storage.errors import DatabaseInUse, DatabaseLost, StorageError
 from ..storage.location import Location, read_location
 from . import game_paths
 from .errors import Failure, WrongUsage
+from .running import alongside
 from .tokens import ADMIN, GUEST, Tokens
 
 if TYPE_CHECKING:
@@ -133,14 +134,14 @@ async def open_venue(where: Where, game: Game | None, admin_token: str | None = 
         for _ in range(10 * _PATIENCE_S):
             with suppress(DatabaseInUse):
                 server = await stack.enter_async_context(run_server(settings))
-                venue = Venue(server.url, server.admin_token, Tokens(where), temporary=True)
+                venue = Venue(server.url, server.admin_token, Tokens(server.token_place), temporary=True)
+                await stack.enter_async_context(alongside(server.serve_forever()))
                 break
             if (found := await running_venue(where)) is not None:
                 venue = found
                 if venue.temporary:
-                    heir = asyncio.create_task(_inherit(replace(settings, port=urlsplit(venue.url).port or 0)))
-                    stack.push_async_callback(asyncio.wait, [heir])
-                    stack.callback(heir.cancel)
+                    heir = _inherit(replace(settings, port=urlsplit(venue.url).port or 0))
+                    await stack.enter_async_context(alongside(heir))
                 break
             await asyncio.sleep(0.1)
         else:
@@ -149,11 +150,20 @@ async def open_venue(where: Where, game: Game | None, admin_token: str | None = 
 
 
 async def running_venue(database: Location) -> Venue | None:
-    """The server that seems to hold the database. It starts none."""
+    """The server that holds the database, if its card leads to it. It starts none."""
+    from ..storage.identity import serving_epoch
+
     card = Card.read(database)
-    if card is None or card.url is None or not await _answers(card.url):
+    if card is None or card.url is None:
         return None
-    return Venue(card.url, card.admin_token, Tokens(database), card.temporary)
+    try:
+        epoch = serving_epoch(database)
+    except StorageError:  # it may be ours only to read
+        return None
+    # The card may be a stopped server's, or have been copied with the database, and its address be another's by now.
+    if epoch is None or card.epoch not in (None, epoch) or not await _answers(card.url):
+        return None
+    return Venue(card.url, card.admin_token, Tokens(card.token_place(database)), card.temporary)
 
 
 async def _answers(url: str) -> bool:
@@ -173,6 +183,11 @@ async def _inherit(settings: Settings) -> None:
 
     while True:
         await asyncio.sleep(0.2)
-        with suppress(StorageError, CannotListen):
+        require_database(settings.database)  # or a server would make a new one, in place of one that was moved
+        try:
             async with run_server(settings) as server:
                 await server.serve_forever()
+        except DatabaseLost:
+            raise
+        except (StorageError, CannotListen):
+            continue

@@ -16,10 +16,10 @@ from websockets.asyncio.server import Server, serve
 from ..games import builtin_names, load_game
 from ..storage.archive import Archive
 from ..storage.database import open_reader, open_writer
-from ..storage.errors import StorageError
 from ..storage.journal import Journal
+from ..storage.location import Postgres
 from .accounts import Accounts
-from .card import Card, card_path
+from .card import Card
 from .dispatch import Dispatch
 from .feed import Feed
 from .gateway import Gateway
@@ -52,12 +52,14 @@ class Running:
     port: int
     lan_url: str | None
     admin_token: str
+    token_place: str
     recovered: int
     health: Health
+    load: Callable[[], int]  # how many connections and running matches it has
     _writer: asyncio.Task[None]
 
     async def serve_forever(self) -> None:
-        """Raises `StorageError` if another server takes the database over."""
+        """Raises `DatabaseLost` if another server takes the database over, or it is moved or ruined."""
         await asyncio.shield(self._writer)
 
 
@@ -67,12 +69,10 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
     database = settings.database
     async with AsyncExitStack() as stack:
         journal = Journal(stack.enter_context(open_writer(database)))
-        journal.take_over()
+        epoch = journal.take_over()
         archive = Archive(stack.enter_context(open_reader(database)))
-        last = Card.read(database)
-        admin_token = settings.admin_token or (last.admin_token if last else secrets.token_urlsafe(24))
-        card = Card(None, admin_token, settings.temporary)
-        _write(card, settings)
+        card = _new_card(settings, epoch)
+        card.write(database)
 
         writer = await stack.enter_async_context(_background(journal.run(), journal.close, None))
         feed = Feed(settings.broker, settings.publishes_matches) if settings.broker else None
@@ -81,7 +81,7 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         stack.callback(services.time.stop)
 
         shelf = Shelf([*map(load_game, builtin_names()), *settings.games])
-        accounts = Accounts(archive, journal, admin_token, settings.closed)
+        accounts = Accounts(archive, journal, card.admin_token, settings.closed)
         statistician = Statistician(database, eager=not settings.temporary)
         services.tasks.start(statistician.run())
         if await archive.has_uncounted():
@@ -94,16 +94,28 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         gateway = Gateway(settings, services, accounts, dispatch)
         _wire_metrics(services, gateway)
         health = Health(archive)
-        health.watch("cannot write to the database", lambda: journal.trouble)
-        listener = await _listen(settings, gateway, Pages(settings, archive, health, services.metrics, admin_token))
+        health.watch("cannot write to the database", lambda: journal.trouble or journal.refusal)
+        health.watch("the position statistics wait", lambda: statistician.trouble)
+        pages = Pages(settings, archive, health, services.metrics, card.admin_token)
+        listener = await _listen(settings, gateway, pages)
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]
             if host == "0.0.0.0" and (lan := lan_address()):
                 gateway.lan_url = f"http://{lan}:{port}"
             host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"ws://[{host}]:{port}/ws" if ":" in host else f"ws://{host}:{port}/ws"
-            _write(replace(card, url=url), settings)
-            yield Running(url, port, gateway.lan_url, admin_token, len(dispatch.hall.running), health, writer)
+            replace(card, url=url).write(database)
+            yield Running(
+                url,
+                port,
+                gateway.lan_url,
+                card.admin_token,
+                card.token_place(database),
+                len(dispatch.hall.running),
+                health,
+                lambda: gateway.addresses.connections + len(dispatch.hall.running),
+                writer,
+            )
         finally:
             services.time.stop()
             gateway.closing = True
@@ -121,11 +133,11 @@ def _wire_metrics(services: Services, gateway: Gateway) -> None:
     read("stalled_seconds_total", "Time that no clock was charged for.", lambda: services.time.excused_ms / 1000)
 
 
-def _write(card: Card, settings: Settings) -> None:
-    try:
-        card.write(settings.database)
-    except OSError as error:
-        raise StorageError(f"cannot write {card_path(settings.database)}: {error.strerror}") from None
+def _new_card(settings: Settings, epoch: int) -> Card:
+    """It keeps the tokens of the database's last server."""
+    last = Card.read(settings.database) or Card(None, secrets.token_urlsafe(24))
+    known_as = last.token_place(settings.database) if isinstance(settings.database, Postgres) else None
+    return Card(None, settings.admin_token or last.admin_token, settings.temporary, epoch, known_as)
 
 
 async def _listen(settings: Settings, gateway: Gateway, pages: Pages) -> Server:

@@ -12,8 +12,6 @@ _ANSWER_S = 3
 
 
 class Health:
-    """Anyone may ask, so no trouble names a player, a match or a secret."""
-
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._parts: list[tuple[str, Callable[[], str | None]]] = []

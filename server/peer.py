@@ -221,6 +221,10 @@ class Peer(Handshake):
         del self.protocol.fail
         if self.protocol.parser_exc is not None:
             self.protocol.parser_exc.__traceback__ = None
+        # Either would be a cycle, which only a collection that pauses every match could free.
+        del self.protocol.fail
+        if self.protocol.parser_exc is not None:
+            self.protocol.parser_exc.__traceback__ = None
 
     def _explain_oversize(self) -> None:
         """websockets drops a link on the header of an oversized frame, and has no hook for a last word."""

@@ -6,25 +6,40 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import mkstemp
 
+from sqlalchemy import Connection
+
+from .database import explained, open_snapshot
 from .errors import StorageError
+from .private import replace_durably
 
 
 def back_up(database: Path, copy: Path) -> None:
+    """It leaves an older schema as it is, so a backup that is made before an upgrade is a way back."""
+    with open_snapshot(database) as engine, explained(f"cannot open {database}"), engine.connect() as connection:
+        try:
+            write_copy(connection, copy)
+        except StorageError as error:
+            raise StorageError(f"cannot copy {database} to {copy}: {error}") from None
+
+
+def write_copy(connection: Connection, copy: Path) -> None:
     """`copy` appears only once it is complete and checked. Only its owner can read it."""
+    source = connection.connection.driver_connection
+    assert isinstance(source, sqlite3.Connection)
     try:
         descriptor, name = mkstemp(dir=copy.parent, prefix=copy.name + ".")
     except OSError as error:
         raise StorageError(f"cannot write in {copy.parent}: {error.strerror}") from None
     try:
         with os.fdopen(descriptor, "wb") as file:
-            with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(name)) as target:
+            with closing(sqlite3.connect(name)) as target:
                 source.backup(target)  # in one step, which reads one snapshot and holds up no writer
                 target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
                 if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                     raise StorageError(f"it is damaged: {verdict}")
             os.fsync(file)
-        Path(name).replace(copy)
-    except (sqlite3.Error, OSError, StorageError) as error:
-        raise StorageError(f"cannot copy {database} to {copy}: {error}") from None
+        replace_durably(Path(name), copy)
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(str(error)) from None
     finally:
         Path(name).unlink(missing_ok=True)

@@ -7,20 +7,23 @@ between threads, or greenlets, several times for each statement, and that was mo
 from __future__ import annotations
 
 import os
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy.exc import DBAPIError
 
 from .errors import DatabaseInUse, StorageError
-from .location import Location, Postgres
+from .location import Location, Postgres, beside
 from .lock import Lock, server_lock
 from .schema import REVISION, epochs, metadata
+from .sqlite_file import LOG, LOG_INDEX, SqliteFile, is_writable, make_private, open_file, require_writable
 
 _UPGRADE_PATIENCE_S = 15
 
@@ -41,9 +44,52 @@ _SESSION = ("tcp_keepalives_idle = 10", "tcp_keepalives_interval = 3", "tcp_keep
 @contextmanager
 def open_reader(location: Location) -> Iterator[Engine]:
     """Connections that cannot write. They never create a database, but an older one is upgraded first."""
-    require_current(location)
-    with connect(location, ["query_only=ON"], ["default_transaction_read_only = on"], pool_pre_ping=True) as engine:
+    pragmas, settings = ["query_only=ON"], ["default_transaction_read_only = on"]
+    with readable(location) as current, connect(current, pragmas, settings, pool_pre_ping=True) as engine:
         yield engine
+
+
+@contextmanager
+def readable(location: Location) -> Iterator[Location]:
+    """The database, with this release's schema. A read-only one that would have to change is stood in for by a copy."""
+    with ExitStack() as stack:
+        if isinstance(location, Path) and _is_read_only(location):
+            must_change = _lacks_log_index(location) or not _is_current(location, create=False)
+            location = stack.enter_context(_private_copy(location)) if must_change else location
+        require_current(location)
+        yield location
+
+
+@contextmanager
+def open_snapshot(path: Path) -> Iterator[Engine]:
+    """Connections to a SQLite database as it is, whatever its schema."""
+    with ExitStack() as stack:
+        if _is_read_only(path) and _lacks_log_index(path):
+            path = stack.enter_context(_private_copy(path))
+        yield stack.enter_context(connect(path, [], []))
+
+
+def _is_read_only(path: Path) -> bool:
+    return os.path.isfile(path) and not is_writable(path)
+
+
+def _lacks_log_index(path: Path) -> bool:
+    return beside(path, LOG).exists() and not beside(path, LOG_INDEX).exists()
+
+
+@contextmanager
+def _private_copy(path: Path) -> Iterator[Path]:
+    """For a database that cannot be written, and has to be upgraded or have its log indexed before it is read."""
+    with TemporaryDirectory(prefix="plyhall-") as folder:
+        copy = Path(folder, path.name)
+        try:
+            for suffix in ("", LOG):
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(beside(path, suffix), beside(copy, suffix))
+        except OSError as error:
+            raise StorageError(f"cannot read {path} by way of a copy in {folder}: {error.strerror}") from None
+        copy.chmod(0o600)
+        yield copy
 
 
 @dataclass(frozen=True)
@@ -53,27 +99,42 @@ class Writer:
     location: Location
     connection: Connection
     lock: Lock
+    file: SqliteFile | None
 
 
 @contextmanager
 def open_writer(location: Location) -> Iterator[Writer]:
     """Take the server's lock, and create or upgrade the database. Raises `DatabaseInUse`."""
     durable = ["synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "wal_autocheckpoint=4000"]
-    with connect(location, durable, ["synchronous_commit = on"]) as engine:
-        if isinstance(location, Path) and not location.parent.is_dir():
-            raise StorageError(f"cannot create {location}: there is no folder {location.parent}")
+    if isinstance(location, Path):
+        require_writable(location)
+    with ExitStack() as stack:
+        engine = stack.enter_context(connect(location, durable, ["synchronous_commit = on"]))
         with explained(f"cannot open {location}"):
-            connection = engine.connect()
-        with connection, server_lock(location, connection) as lock:
-            with explained(f"cannot open {location}"):
-                if (revision := _revision(connection, location)) is None:
-                    _create(connection)
-                elif revision != REVISION:
-                    _upgrade(connection)
-                if isinstance(location, Path):
-                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-                connection.commit()
-            yield Writer(location, connection, lock)
+            connection = stack.enter_context(engine.connect())
+            lock = stack.enter_context(server_lock(location, connection))
+            if (revision := _revision(connection, location)) is None:
+                _create(connection)
+            elif revision != REVISION:
+                _upgrade(connection)
+            file = stack.enter_context(prepare_to_write(location, connection))
+        yield Writer(location, connection, lock, file)
+
+
+@contextmanager
+def prepare_to_write(location: Location, connection: Connection) -> Iterator[SqliteFile | None]:
+    """Make a SQLite database private, and open its log. The writer must then watch the file for a `change`."""
+    if isinstance(location, Postgres):
+        connection.commit()
+        yield None
+        return
+    make_private(location)
+    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+    connection.execute(epochs.select()).all()  # the log is opened by the first read
+    connection.commit()
+    with open_file(location) as file:
+        file.watch_log()
+        yield file
 
 
 def require_current(location: Location, create: bool = False) -> None:
@@ -104,30 +165,25 @@ def _is_current(location: Location, create: bool) -> bool:
 @contextmanager
 def connect(location: Location, pragmas: list[str], settings: list[str], **options: Any) -> Iterator[Engine]:
     """`pragmas` are for each SQLite connection, and `settings` for each PostgreSQL one."""
-    if isinstance(location, Postgres):
-        statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
-        try:
-            url = make_url(location.url).set(drivername="postgresql+psycopg")
-            url = url.update_query_dict({name: value for name, value in _PATIENCE.items() if name not in url.query})
-            engine = create_engine(url, paramstyle="format", hide_parameters=True, **options)
-        except (ArgumentError, ValueError):
-            raise StorageError(f"cannot read the address of {location}") from None
-    else:
-        statements = [f"PRAGMA {pragma}" for pragma in pragmas]
-        engine = create_engine(
-            URL.create("sqlite", database=str(location)), hide_parameters=True, connect_args={"cached_statements": 500}
-        )
+    with ExitStack() as stack:
+        if isinstance(location, Postgres):
+            statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
+            options |= {"connect_args": _PATIENCE | location.options(), "paramstyle": "format"}
+            engine = create_engine("postgresql+psycopg://", hide_parameters=True, **options)
+        else:
+            statements = [f"PRAGMA {pragma}" for pragma in pragmas]
+            file = stack.enter_context(open_file(location))
+            url = URL.create("sqlite", database=str(location))
+            engine = create_engine(url, hide_parameters=True, creator=file.connect)
+        stack.callback(engine.dispose)
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        for statement in statements:
-            connection.execute(statement)
-        connection.commit()
+        @event.listens_for(engine, "connect")
+        def configure(connection: Any, _: object) -> None:
+            for statement in statements:
+                connection.execute(statement)
+            connection.commit()
 
-    try:
         yield engine
-    finally:
-        engine.dispose()
 
 
 def begin_snapshot(connection: Connection) -> None:

@@ -9,6 +9,10 @@ class DatabaseInUse(StorageError):
     """Another server holds the lock."""
 
 
-class LockLost(StorageError):
+class DatabaseLost(StorageError):
+    """A server can never write to it again, and must stop."""
+
+
+class LockLost(DatabaseLost):
     def __init__(self) -> None:
         super().__init__("another server has taken over the database, so this one has stopped")

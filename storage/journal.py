@@ -6,22 +6,22 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
+from itertools import count
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, select
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from sqlalchemy import Executable, bindparam
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from .bulk import Bulk, as_json
-from .database import Writer, cause, explained
-from .errors import LockLost, StorageError
+from .committer import Committer, Outage
+from .database import Writer, cause
+from .errors import DatabaseLost, StorageError
 from .findings import KEEP_FINDING
+from .rescue import rescue
 from .rows import Account, Ending, Finding, NewMatch, Ply, Seat, StoredInvitation
-from .schema import epochs, fixtures, invitations, ladders, matches, moves, players, reviews, seats
-from .write_gate import WriteGate
+from .schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,6 @@ _DROP_INVITATION = invitations.delete().where(invitations.c.id == bindparam("inv
 _EXPIRE_INVITATIONS = invitations.delete().where(invitations.c.expires_at_ms < bindparam("now_ms"))
 _DROP_REVIEW = reviews.delete().where(reviews.c.match_id == bindparam("reviewed"))
 _ADD_REVIEW = reviews.insert()
-_NUMBER_COMMIT = Bulk(epochs.update().where(epochs.c.epoch == bindparam("mine")), "commits mine")
 # A row's parents come before it.
 _ORDER: tuple[Executable | Bulk, ...] = (
     *(_ADD_PLAYER, _CHANGE_PLAYER),
@@ -61,40 +60,37 @@ _ORDER: tuple[Executable | Bulk, ...] = (
 )
 
 _RETRY_S = 0.25
-_IDLE_S = 2  # how long it goes without making sure that the database is there, and still its own
+_LOOK_S = 0.25  # between looks at a SQLite database's files, while nothing is stored
+_LOOKS_A_PROBE = 8  # after so many, it makes sure that the database answers, and is still its own
 
 Write = tuple[Executable | Bulk, Any]  # a row is a dict for the first kind, and a tuple for the second
 Done = Callable[[Exception | None], None]
 Entry = tuple[list[Write], Done]
 
 
-class LockAway(Exception):
-    """PostgreSQL has not yet noticed that the connection which held our lock is dead."""
-
-
 class Journal:
     """Each method stores one thing, whole or not at all, and is done once that is on disk.
 
-    While the disk is full or the database is away, they wait, and the journal keeps trying.
+    While the disk is full or the database is away, they wait, and the journal keeps trying. A write that the
+    database refuses for any other reason fails at once, and holds up no other.
     """
 
     def __init__(self, writer: Writer) -> None:
         self.trouble: str | None = None  # why nothing can be stored just now
+        self.refusal: str | None = None  # why the last write failed, if it did
         self.on_commit: Callable[[float], None] = lambda _: None  # is told how many seconds each took
         self._writer = writer
-        self._connection = writer.connection
-        self._gate = WriteGate(writer.location, writer.connection) if isinstance(writer.location, Path) else None
+        self._committer = Committer(writer)
         self._thread = ThreadPoolExecutor(1, "journal")  # its own, so that no other work can hold up a move
         self._waiting: list[Entry] = []
         self._work = asyncio.Event()
         self._closing = False
-        self._epoch = self._commits = 0
+        self._commits = 0
 
-    def take_over(self) -> None:
-        """Raise the epoch, so that no earlier server can write again."""
-        with explained(f"cannot write to {self._writer.location}"), self._transaction():
-            self._connection.execute(epochs.update().values(epoch=epochs.c.epoch + 1, commits=0))
-            self._epoch = self._connection.execute(select(epochs.c.epoch)).scalar_one()
+    def take_over(self) -> int:
+        """Make sure that no earlier server can write again. Returns this server's epoch."""
+        self._committer.take_over()
+        return self._committer.epoch
 
     async def add_player(self, account: Account) -> None:
         await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})])
@@ -184,7 +180,7 @@ class Journal:
         self._waiting.append((writes, done))
 
     async def run(self) -> None:
-        """Write until `close`. Raises `LockLost`."""
+        """Write until `close`. Raises `DatabaseLost`."""
         watch = asyncio.create_task(self._wake_now_and_then())
         try:
             while self._waiting or not self._closing:
@@ -193,14 +189,22 @@ class Journal:
                 batch, self._waiting = self._waiting, []
                 if batch or not self._closing:
                     await self._settle(batch)
+            await self._require_in_place()
+        except DatabaseLost as error:
+            self.trouble = self.trouble or "the server has lost it"
+            if not self._closing:
+                raise
+            log.error("%s", error)  # since nobody waits for the outcome any more
         finally:
             watch.cancel()
             self._thread.shutdown()
 
     async def _wake_now_and_then(self) -> None:
-        while True:
-            await asyncio.sleep(_IDLE_S)
-            self._work.set()
+        file = self._writer.file
+        for looks in count(1):
+            await asyncio.sleep(_LOOK_S)
+            if looks % _LOOKS_A_PROBE == 0 or (file is not None and file.change()):
+                self._work.set()
 
     def close(self) -> None:
         """Make `run` return, once it has tried what is waiting."""
@@ -211,7 +215,7 @@ class Journal:
         failure = None
         try:
             await self._commit_patiently(batch)
-        except LockLost:
+        except DatabaseLost:
             raise
         except Exception as error:
             if len(batch) > 1 and not self._closing:  # one bad entry must not take the others with it
@@ -219,6 +223,8 @@ class Journal:
                     await self._settle([entry])
                 return
             failure = error
+            if isinstance(error, DBAPIError) and not isinstance(error, IntegrityError):
+                self.refusal = cause(error)
         for _, done in batch:
             try:
                 done(failure)
@@ -228,72 +234,50 @@ class Journal:
     async def _commit_patiently(self, batch: list[Entry]) -> None:
         self._commits += 1
         began_s = time.perf_counter()
-        while True:
-            try:
-                await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
-                break
-            except (DBAPIError, LockAway) as error:
-                if isinstance(error, IntegrityError | DataError):
-                    raise
-                trouble = cause(error) if isinstance(error, DBAPIError) else "its lock is not free yet"
-                if self._closing:
-                    raise StorageError(f"cannot write to the database: {trouble}") from None
-                if self.trouble is None:
-                    log.error("Play waits, since nothing can be stored: %s", trouble)
-                self.trouble = trouble
-                await asyncio.sleep(_RETRY_S)
+        while (trouble := await self._try_to_commit(batch)) is not None:
+            if self._closing:
+                raise StorageError(f"cannot write to the database: {trouble}")
+            if self.trouble is None:
+                log.error("Play waits, since nothing can be stored: %s", trouble)
+            self.trouble = trouble
+            await asyncio.sleep(_RETRY_S)
         if batch:
+            self.refusal = None
             self.on_commit(time.perf_counter() - began_s)
         if self.trouble is not None:
             log.warning("The database works again")
             self.trouble = None
 
+    async def _try_to_commit(self, batch: list[Entry]) -> str | None:
+        """Why it has to be tried again, if it has."""
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+        except Outage as outage:
+            return str(outage)
+        finally:
+            await self._require_in_place()
+        return None
+
     def _commit(self, batch: list[Entry]) -> None:
-        connection = self._connection
         if not batch:
-            self._last_commit()
+            self._committer.last_commit()
             return
-        if self.trouble is not None and self._last_commit() == self._commits:
+        if self.trouble is not None and self._committer.last_commit() == self._commits:
             return  # only the answer to the first try was lost
         rows: defaultdict[Executable | Bulk, list[Any]] = defaultdict(list)
         for writes, _ in batch:
             for statement, row in writes:
                 rows[statement].append(row)
-        with self._transaction():
-            if _NUMBER_COMMIT.write(connection, [(self._commits, self._epoch)]) != 1:
-                raise LockLost
-            for statement in _ORDER:
-                if statement not in rows:
-                    continue
-                if isinstance(statement, Bulk):
-                    statement.write(connection, rows[statement])
-                else:
-                    connection.execute(statement, rows[statement])
+        self._committer.commit(self._commits, [(each, rows[each]) for each in _ORDER if each in rows])
 
-    def _last_commit(self) -> int:
-        """It reconnects if need be, and takes the lock again. Raises `LockLost`."""
-        connection = self._connection
-        try:
-            if connection.scalar(select(epochs.c.epoch)) != self._epoch:
-                raise LockLost
-            # The lock is free only once the old connection has ended, and with it any commit that was under way.
-            if not self._writer.lock.take():
-                raise LockAway
-            commits: int = connection.execute(select(epochs.c.commits)).scalar_one()
-            return commits
-        finally:
-            connection.rollback()
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        try:
-            with self._connection.begin():
-                if self._gate is not None:
-                    self._gate.begin_first()
-                yield
-        except DBAPIError:
-            self._connection.rollback()  # which lets a broken connection be made again
-            raise
+    async def _require_in_place(self) -> None:
+        """A commit counts only if the next server would find it. The look costs less here than in the thread."""
+        file = self._writer.file
+        if file is not None and (change := file.change()):
+            self.trouble = change
+            loop = asyncio.get_running_loop()
+            saved = await loop.run_in_executor(self._thread, rescue, self._writer.connection, file.path)
+            raise DatabaseLost(f"the server of {file.path} has stopped, since {change}. {saved}")
 
 
 def _promise() -> tuple[asyncio.Future[None], Done]:

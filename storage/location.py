@@ -1,27 +1,32 @@
 """Where a database is: a SQLite file, or a database on a PostgreSQL server."""
 
-import hashlib
 import os
 import re
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import quote
 
 from .errors import StorageError
-from .private import config_folder
 
 _HOW_TO_WRITE = (
-    "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # in the password "
-    "as %40 %2F %3F %23; or leave the password out, and set PGPASSWORD"
+    "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with only options that psql takes, and any @ / % in "
+    "the password as %40 %2F %25; or leave the password out, and set PGPASSWORD"
 )
 
 
 @dataclass(frozen=True, repr=False)
 class Postgres:
-    """It prints without its user's password or any option, so it is safe in a message."""
+    """It prints without its user's password or any option, so it is safe in a message.
+
+    The name says how it is reached. identity.py asks it which database it is.
+    """
 
     name: str
     url: str = field(compare=False)
+
+    def options(self) -> dict[str, str]:
+        return _options(self.url)
 
     def __repr__(self) -> str:
         return self.name
@@ -52,23 +57,39 @@ def read_location(text: str) -> Location:
 
 
 def _postgres(url: str) -> Postgres:
+    url = re.sub(r"%(?![0-9A-Fa-f]{2})| ", lambda sign: quote(sign[0]), url)  # libpq takes these only when escaped
+    options = _options(url)
+    service = options.get("service") or os.environ.get("PGSERVICE")
+    # libpq takes what the URL leaves out from the service's file, and only then from these variables.
+    host, port, database = (
+        options.get(option, "" if service else os.environ.get(variable, ""))
+        for option, variable in (("host", "PGHOST"), ("port", "PGPORT"), ("dbname", "PGDATABASE"))
+    )
+    # A stray sign in a password would make part of it a host or a database, and messages show those.
+    if "@" in host[1:] + database or not re.fullmatch("[0-9,]*", port) or not (database or service):
+        raise StorageError(_HOW_TO_WRITE)
+    hosts, ports = (host or options.get("hostaddr", "")).split(","), port.split(",")
+    addresses = ",".join(
+        (f"[{each}]" if ":" in each else quote(each, safe="")) + (f":{number or 5432}" if number or not service else "")
+        for each, number in zip(hosts, cycle(ports))
+    )
+    return Postgres(f"postgresql://{addresses}/{database}{f'?service={service}' if service else ''}", url)
+
+
+def _options(url: str) -> dict[str, str]:
+    """libpq reads the URL, so every form that psql takes is taken."""
+    from psycopg import Error  # slow to import, and SQLite has no need of it
+    from psycopg.conninfo import conninfo_to_dict
+
     try:
-        parts = urlsplit(url)
-        options = dict(parse_qsl(parts.query))
-        host, port = parts.hostname or options.get("host", ""), parts.port or options.get("port", 5432)
-        # A stray sign in a password would make part of it a host or a database, and messages show those.
-        if parts.netloc.count("@") > 1 or parts.fragment or not re.fullmatch("/[^/@]+", parts.path):
-            raise ValueError
-    except ValueError:
+        return {name: str(value) for name, value in conninfo_to_dict(url).items()}
+    except (Error, UnicodeError):  # its message may quote the password
         raise StorageError(_HOW_TO_WRITE) from None
-    return Postgres(f"postgresql://{f'[{host}]' if ':' in host else host}:{port}{parts.path}", url)
 
 
-def beside(database: Location, suffix: str) -> Path:
-    """A file that belongs to the database. Those of PostgreSQL are in the user's configuration folder."""
-    if isinstance(database, Path):
-        return database.with_name(database.name + suffix)
-    return config_folder() / "databases" / (hashlib.sha256(database.name.encode()).hexdigest()[:24] + suffix)
+def beside(database: Path, suffix: str) -> Path:
+    """A file that belongs to the database."""
+    return database.with_name(database.name + suffix)
 
 
 def full_text(database: Location) -> str:

@@ -5,17 +5,26 @@ Either is freed when its holder dies. An advisory lock also goes with its connec
 
 from __future__ import annotations
 
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 from sqlalchemy.exc import DBAPIError
 
 from .errors import DatabaseInUse, StorageError
 from .location import Location, beside
+from .sqlite_file import private_mode
+
+_SERVER = ".lock"
+_GLANCE_S = 0.05  # far longer than `is_served` holds the lock
+_ADVISORY_HOLDERS = text(
+    "SELECT count(*) FROM pg_locks JOIN pg_database ON database = pg_database.oid "
+    "WHERE datname = current_database() AND locktype = 'advisory' AND granted AND objid = :number"
+)
 
 
 class Lock:
@@ -23,7 +32,9 @@ class Lock:
         self._location = location
         self._connection = connection
         self._number = zlib.crc32(f"plyhall{name}".encode())
-        self._file = FileLock(beside(location, name), thread_local=False) if isinstance(location, Path) else None
+        self._file = None
+        if isinstance(location, Path):
+            self._file = FileLock(beside(location, name), mode=private_mode(location), thread_local=False)
         self._held_on: object = None
 
     def take(self) -> bool:
@@ -46,6 +57,14 @@ class Lock:
             raise StorageError(f"cannot write beside {self._location}: {error.strerror}") from None
         return True
 
+    def is_taken(self) -> bool:
+        """Whether another holds it. A file's lock can be tested only by taking it for a moment."""
+        if self._file is None:
+            return bool(self._connection.scalar(_ADVISORY_HOLDERS, {"number": self._number}))
+        is_free = self.take()
+        self.release()
+        return not is_free
+
     def release(self) -> None:
         if self._file is not None:
             self._file.release()
@@ -60,10 +79,16 @@ class Lock:
 @contextmanager
 def server_lock(location: Location, connection: Connection) -> Iterator[Lock]:
     """One server runs a database's matches at a time."""
-    lock = Lock(location, connection, ".lock")
+    lock = Lock(location, connection, _SERVER)
     if not lock.take():
-        raise DatabaseInUse(f"another server is using {location}")
+        time.sleep(_GLANCE_S)
+        if not lock.take():
+            raise DatabaseInUse(f"another server is using {location}")
     try:
         yield lock
     finally:
         lock.release()
+
+
+def is_served(location: Location, connection: Connection) -> bool:
+    return Lock(location, connection, _SERVER).is_taken()

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "plyhall_2"
+REVISION = "plyhall_3"
 
 # Named constraints can be altered later; SQLite's unnamed ones cannot.
 metadata = MetaData(

@@ -10,9 +10,12 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from .database import connect, explained, require_current
+from .database import connect, explained, prepare_to_write, require_current
+from .errors import StorageError
 from .location import Location
 from .lock import Lock
+from .rescue import empty_log
+from .sqlite_file import SqliteFile, require_writable
 from .write_gate import WriteGate
 
 T = TypeVar("T")
@@ -22,8 +25,10 @@ _CHECKPOINT_EVERY_S = 0.1  # of writing
 
 
 class SideWriter:
-    def __init__(self, location: Location, connection: Connection) -> None:
+    def __init__(self, location: Location, connection: Connection, file: SqliteFile | None) -> None:
         self.connection = connection
+        self.on_step: Callable[[], None] = lambda: None  # is called often for as long as the work is not stuck
+        self._file = file
         self._location = location
         self._gate = WriteGate(location, connection) if isinstance(location, Path) else None
         self._unsettled_s = 0.0
@@ -34,6 +39,7 @@ class SideWriter:
         """Wait until no other process is at `job`."""
         lock = Lock(self._location, self.connection, f".{job}")
         while not lock.take():
+            self.on_step()
             if on_wait is not None:
                 on_wait()
                 on_wait = None
@@ -45,6 +51,8 @@ class SideWriter:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
+        self.on_step()
+        self._require_in_place()
         self.connection.rollback()  # of any read
         with self.connection.begin():
             if self._gate is not None:
@@ -53,8 +61,14 @@ class SideWriter:
             yield self.connection
         self._took_s = time.perf_counter() - self._began_s
         self._unsettled_s += self._took_s
+        self._require_in_place()
         if self._unsettled_s > _CHECKPOINT_EVERY_S:
             self.settle()
+
+    def _require_in_place(self) -> None:
+        if self._file is not None and (change := self._file.change()):
+            empty_log(self.connection)
+            raise StorageError(f"cannot go on writing to the database: {change}")
 
     def slices(
         self,
@@ -97,13 +111,16 @@ class SideWriter:
 def open_side_writer(location: Location, create: bool = False) -> Iterator[SideWriter]:
     """Raises `StorageError`, also for whatever goes wrong in the database while it is open."""
     require_current(location, create)
+    if isinstance(location, Path):
+        require_writable(location)
     # A power cut may undo the last transactions, each of them whole. That is safe, since all this can be done again.
     pragmas = ["synchronous=NORMAL", "foreign_keys=ON", "wal_autocheckpoint=0", "cache_size=-16000"]
     with (
         connect(location, pragmas, []) as engine,
         explained(f"cannot write to {location}"),
         engine.connect() as connection,
+        prepare_to_write(location, connection) as file,
     ):
-        writer = SideWriter(location, connection)
+        writer = SideWriter(location, connection, file)
         yield writer
         writer.settle()

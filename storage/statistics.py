@@ -151,6 +151,7 @@ class Batch:
     def _tally(self, changes: dict[str, int]) -> None:
         total = self._changes
         for match, start, line, outcome in _lines(self._writer.connection, list(changes)):
+            self._writer.on_step()
             change = changes[match]
             for visit in _visits(self._game, start, line, outcome):
                 total[visit] += change

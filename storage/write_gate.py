@@ -39,13 +39,8 @@ class WriteGate:
 
     def begin_after_others(self) -> None:
         until_s = time.monotonic() + _SIDE_PATIENCE_S
-        while not (self._is_open() and self._begin(until_s)):
+        while self._gate.is_taken() or not self._begin(until_s):
             time.sleep(_POLL_S)
-
-    def _is_open(self) -> bool:
-        is_open = self._gate.take()
-        self._gate.release()
-        return is_open
 
     def _begin(self, until_s: float | None) -> bool:
         try:
