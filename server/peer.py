@@ -218,11 +218,7 @@ class Peer(Handshake):
             self._ping_timer.cancel()
         super().connection_lost(exc)
         # Either would be a cycle, which only a collection that pauses every match could free.
-        vars(self.protocol).pop("fail", None)
-        if self.protocol.parser_exc is not None:
-            self.protocol.parser_exc.__traceback__ = None
-        # Either would be a cycle, which only a collection that pauses every match could free.
-        vars(self.protocol).pop("fail", None)
+        del self.protocol.fail
         if self.protocol.parser_exc is not None:
             self.protocol.parser_exc.__traceback__ = None
 
