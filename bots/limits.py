@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 _POLL_SECONDS = 0.0002
+_LONGEST_STRIDE = 1 << 14  # nodes; a caller that polls sooner than it was told to would double it without end
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Stopwatch:
         if self._interrupted is not None and self._interrupted(nodes):
             return 0
         # A node takes 50 ns in a built-in game and may take 50 ms in a user's, so the stride adapts.
-        self._stride = self._stride * 2 if now - self._polled < _POLL_SECONDS else max(1, self._stride // 2)
+        quick = now - self._polled < _POLL_SECONDS
+        self._stride = min(self._stride * 2, _LONGEST_STRIDE) if quick else max(1, self._stride // 2)
         self._polled = now
         return self._stride if limit.nodes is None else max(0, min(self._stride, limit.nodes - nodes))

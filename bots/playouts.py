@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from ..games import State
-from ..games.adapter import checked_utility
+from ..games.contract import moves_and_end, played, turn_of, utilities_of
 
 _LONGEST = 1000  # plies; a playout that has not ended by then tells nothing
 _PATIENCE = 3  # if so many such come before any that ends, there are no more
@@ -43,7 +43,7 @@ class Playouts:
         self._state = state
         self._chance = random.Random(seed)
         self._root = _Branch()
-        self._size = self._endless = self._ended = self._next_poll = 0
+        self._size = self._endless = self._ended = 0
         self._totals = [0.0] * state.players
         self._lowest, self._highest = math.inf, -math.inf
         self._shared = True  # whether every seat has always had the same utility
@@ -51,7 +51,6 @@ class Playouts:
     def rounds(self, searched: int, depth: int, poll: Callable[[int], int]) -> Iterator[list[str]]:
         """Catch up with a search of so many nodes. The ranking comes several times, since time may end at any."""
         first, last = self.nodes, _PLIES_A_NODE * searched + _PLIES_A_DEPTH * min(depth, 5)
-        self._next_poll = 0
         for part in range(1, _ROUNDS + 1):
             before = self.nodes
             while self.nodes < first + (last - first) * part / _ROUNDS and (self._ended or self._endless < _PATIENCE):
@@ -78,14 +77,12 @@ class Playouts:
         branch: _Branch | None = self._root
         path: list[tuple[int, _Branch]] = []
         for ply in range(_LONGEST):
-            moves = state.moves()
-            if ply and (not moves or state.drawn()):
-                return self._learn(path, [checked_utility(state, seat) for seat in range(state.players)])
-            if self.nodes >= self._next_poll:
-                self._next_poll = self.nodes + poll(self.nodes)
-                if self._next_poll == self.nodes:
-                    self.stopped = True
-                    return None
+            if not poll(self.nodes):  # at every ply, since the next may take far longer than the last
+                self.stopped = True
+                return None
+            moves, over = moves_and_end(state)
+            if ply and over:
+                return self._learn(path, utilities_of(state))
             self.nodes += 1
             if branch is not None and branch.untried is None and self._size < _MOST_BRANCHES:
                 branch.untried = self._chance.sample(list(moves), len(moves))
@@ -95,9 +92,9 @@ class Playouts:
             else:
                 move = self._select(branch)
                 branch = branch.branches[move]
-                path.append((state.turn, branch))
+                path.append((turn_of(state), branch))
                 branch = branch if branch.visits else None
-            state = state.play(move)
+            state = played(state, move)
         self._endless += 1
         for seat, taken in path:
             taken.visits += 1
@@ -114,7 +111,7 @@ class Playouts:
         bonus = _CURIOSITY * spread * math.sqrt(math.log(visits))
         return max(branch.branches.items(), key=lambda each: _appeal(each[1], bonus))[0]
 
-    def _learn(self, path: list[tuple[int, _Branch]], utilities: list[float]) -> None:
+    def _learn(self, path: list[tuple[int, _Branch]], utilities: Sequence[float]) -> None:
         self._ended += 1
         self._lowest, self._highest = min(self._lowest, *utilities), max(self._highest, *utilities)
         self._shared = self._shared and len(set(utilities)) == 1

@@ -19,6 +19,7 @@ import psutil
 from ..games import Game, State, load_game
 from ..games.builtin import BuiltinState
 from ..games.catalog import add_sources
+from ..games.contract import is_over, open_moves, utilities_of
 from ..games.lines import written_along
 from .book import Finding
 from .brain import Brain
@@ -51,11 +52,11 @@ def review(game: Game, start: str | None, moves: list[str]) -> Iterator[tuple[in
 
     def search(ply: int) -> tuple[Report, Finding | None]:
         state = states[ply]
-        turn = Turn("", game.id, start, moves[:ply], list(state.moves()), state.turn, ms, ms, ms, remember=True)
+        turn = Turn("", game.id, start, moves[:ply], open_moves(state), state.turn, ms, ms, ms, remember=True)
         return brain.study(state, turn, lambda _: None, None)
 
-    after = None if states[-1].is_over() else search(len(moves))[0]
-    ends = [0.0] if after else [states[-1].utility(seat) for seat in range(game.seats)]
+    after = None if is_over(states[-1]) else search(len(moves))[0]
+    ends = [0.0] if after else list(utilities_of(states[-1]))
     for ply in reversed(range(len(moves))):
         state = states[ply]
         report, finding = search(ply)
@@ -72,7 +73,7 @@ def review(game: Game, start: str | None, moves: list[str]) -> Iterator[tuple[in
 def _value_before(state: State, report: Report | None, seat: int, by_utility: bool) -> Value:
     """What reaching `state` is worth to `seat`. There is no `report` where the game is over."""
     if report is None:
-        utilities = [state.utility(each) for each in range(state.players)]
+        utilities = utilities_of(state)
         sign = _standing(utilities, seat)
         return Value(utilities[seat] if by_utility else sign * (SHOWN_WIN - 1), sign or None, None, True)
     if by_utility:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -76,6 +77,10 @@ class BuiltinState(State, Generic[P]):
     def title(self) -> str:
         """The game's name as people write it."""
         return type(self).__name__
+
+    @property
+    def max_utility(self) -> float:  # type: ignore[override]  # a state is never assigned to
+        return math.inf if self._position.by_margin else 1
 
     def position(self) -> Position:
         """A private copy of the fast face."""

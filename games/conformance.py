@@ -11,10 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from .builtin import BuiltinState
-from .contract import open_moves, plain_number, played, utilities_of, why_unhashable
+from .contract import open_moves, plain_number, played, position_key, utilities_of, why_unhashable
 from .errors import BreachOfContract, GameError
+from .keys import fields_text
 from .position_checks import position_faults
-from .state import State, has_own_text, list_moves, stable_text
+from .state import State, has_own_text, list_moves
 from .usercode import explain
 from .view import describe
 
@@ -78,10 +79,8 @@ class Inspection:
         return []
 
     def _key_faults(self, state: State, moves: list[str]) -> Iterator[str]:
-        key: object = state.key()
-        if not isinstance(key, bytes):
-            raise BreachOfContract(f"key() must return bytes, and it returned {key!r:.40}; use .encode()")
-        if key != state.key():
+        key = position_key(state, self._start)
+        if key != position_key(state, self._start):
             yield "key() gives different bytes each time that it is called"
         meaning: object = (state.turn, frozenset(moves))
         if not moves:
@@ -100,11 +99,11 @@ class Inspection:
             if state.key() != key or open_moves(state).count(move or "") != (move is not None):
                 yield "the same moves, played again, led elsewhere; keep all that changes in the state's own fields"
                 return
-            state = state if move is None else state.play(move)
+            state = state if move is None else played(state, move)
 
 
 def _snapshot(state: State) -> object:
-    return state.key() if isinstance(state, BuiltinState) else stable_text(state)
+    return state.key() if isinstance(state, BuiltinState) else fields_text(state)
 
 
 def _state_faults(state: State, moves: list[str]) -> Iterator[str]:

@@ -1,69 +1,137 @@
-"""Asks a state for its moves and its result, and holds the answers to the contract of `State`."""
+"""The one reader of a game. The referee, the checks, the searches and the playouts all ask their questions here.
+
+Whose turn is it? Which moves are there? Is the game over, and what is it worth? Is this the same position as that one?
+Each answer is held to the contract of `State`, and a function raises `BreachOfContract` for one that breaks it.
+"""
 
 from __future__ import annotations
 
 import dataclasses
 import math
 import numbers
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from .builtin import BuiltinState
 from .errors import BreachOfContract
 from .state import State
+from .utility_scan import scanned_max_utility
 
 LONGEST_MOVE = 200  # characters
 
 
-def open_moves(state: State) -> list[str]:
-    """The legal moves, and none once the game is over. Raises `BreachOfContract`."""
+def moves_and_end(state: State) -> tuple[Sequence[str], bool]:
+    """The legal moves, and whether the game is over. A game that is `drawn` keeps its moves: an import may play on."""
     if isinstance(state, BuiltinState):
-        return [] if state.is_over() else state.moves()
-    moves: object = state.moves()
-    if not isinstance(moves, list | tuple):
-        kind = "None; is a `return` missing?" if moves is None else f"a {type(moves).__name__}"
-        advice = "; use sorted(...)" if isinstance(moves, Collection) else "; use list(...)" if moves else ""
-        raise BreachOfContract(f"moves() must return a list of texts, and it returned {kind}{advice}")
-    for move in moves:
-        if not isinstance(move, str):
-            raise BreachOfContract(f"moves() must give texts, and it gave {move!r:.40}; use str(...)")
-        if not (0 < len(move) <= LONGEST_MOVE and move.isprintable()):
-            raise BreachOfContract(f"a move is 1 to {LONGEST_MOVE} printable characters, and moves() gave {move!r:.40}")
-    if state.is_over():
+        return state.moves(), state.is_over()
+    moves = _checked_moves(state.moves())
+    if not moves:
+        return moves, True
+    if type(state).is_over is State.is_over:  # which would list the moves a second time
+        return moves, bool(state.drawn())
+    over = bool(state.is_over())
+    return () if over and not state.drawn() else moves, over
+
+
+def open_moves(state: State) -> list[str]:
+    """The legal moves, and none once the game is over."""
+    moves, over = moves_and_end(state)
+    if over:
         return []
-    if type(state.turn) is not int or not 0 <= state.turn < state.players:
-        raise BreachOfContract(f"turn is {state.turn!r:.40}, and the seats are 0 to {state.players - 1}")
+    turn_of(state)
     return list(moves)
 
 
+def is_over(state: State) -> bool:
+    return moves_and_end(state)[1]
+
+
 def is_legal(state: State, move: str) -> bool:
-    """Also where a rule has drawn the game, since an import may play on. Raises `BreachOfContract`."""
-    return move in (state.moves() if isinstance(state, BuiltinState) or state.drawn() else open_moves(state))
+    """Also where a rule has drawn the game."""
+    return move in moves_and_end(state)[0]
+
+
+def turn_of(state: State) -> int:
+    """The seat to move. A finished game need not name one, and then it is seat 0."""
+    turn = state.turn
+    if type(turn) is int and 0 <= turn < state.players:
+        return turn
+    if is_over(state):
+        return 0
+    raise BreachOfContract(f"turn is {turn!r:.40}, but the turn must be a seat, from 0 to {state.players - 1}")
 
 
 def played(state: State, move: str) -> State:
-    """Raises `BreachOfContract`."""
     after: object = state.play(move)
     if not isinstance(after, State):
         advice = "; is a `return` missing?" if after is None else ""
-        raise BreachOfContract(f"play({move!r}) must return a new state, and it returned {after!r:.40}{advice}")
+        raise BreachOfContract(f"play({move!r}) must return the new state, and it returned {after!r:.40}{advice}")
     if after.players != state.players:
         raise BreachOfContract(f"play({move!r}) changed players from {state.players} to {after.players!r:.40}")
     return after
 
 
 def utilities_of(state: State) -> tuple[float, ...]:
-    """Of a finished game, as plain numbers. Raises `BreachOfContract`."""
+    """What a finished game is worth to each seat, as plain numbers."""
     given: list[object] = [state.utility(seat) for seat in range(state.players)]
-    utilities = [plain_number(each) for each in given]
-    finite = tuple(each for each in utilities if each is not None and math.isfinite(each))
-    if len(finite) < len(given):
+    utilities = tuple([each for each in map(plain_number, given) if each is not None and math.isfinite(each)])
+    if len(utilities) < len(given):
         raise BreachOfContract(f"utility() must give a finite number for each seat, and it gave {given!r:.80}")
-    if state.zero_sum and abs(sum(finite)) > 1e-9 * max(1, *map(abs, finite)):
+    if (total := sum(utilities)) and state.zero_sum and abs(total) > 1e-9 * max(1, *map(abs, utilities)):
         raise BreachOfContract(
-            f"zero_sum is true, but the utilities {list(finite)} do not add up to 0; "
+            f"zero_sum is true, but the utilities {list(utilities)} do not add up to 0; "
             "give the loser minus what the winner gets, or set `zero_sum = False`"
         )
-    return finite
+    if max(utilities) > _declared_max_utility(state):
+        raise BreachOfContract(
+            f"max_utility is {state.max_utility}, but utility() gave {max(utilities)}; raise it, or leave it out"
+        )
+    return utilities
+
+
+def max_utility_of(state: State) -> float:
+    """No ending gives any seat more than this. It is infinity where nothing is known."""
+    declared = _declared_max_utility(state)
+    if declared < math.inf or isinstance(state, BuiltinState):
+        return declared
+    return scanned_max_utility(type(state))
+
+
+def position_key(state: State, start: State) -> bytes:
+    """Equal just for equal positions of the game that begins at `start`.
+
+    A game may have a class for each of its phases, which `key` leaves out.
+    """
+    key: object = state.key()
+    if not isinstance(key, bytes):
+        raise BreachOfContract(f"key() must return bytes, and it returned {key!r:.40}; use .encode()")
+    return key if type(state) is type(start) else f"{type(state).__qualname__}\0".encode() + key
+
+
+def _checked_moves(moves: object) -> Sequence[str]:
+    if not isinstance(moves, (list, tuple)):
+        kind = "None; is a `return` missing?" if moves is None else f"a {type(moves).__name__}"
+        advice = "; use sorted(...)" if isinstance(moves, Collection) else "; use list(...)" if moves else ""
+        raise BreachOfContract(f"moves() must return a list of texts, and it returned {kind}{advice}")
+    try:
+        joined = "".join(moves)  # a search asks at every node, so the moves are checked together
+    except TypeError:
+        wrong = next(move for move in moves if not isinstance(move, str))
+        raise BreachOfContract(f"moves() must give texts, and it gave {wrong!r:.40}; use str(...)") from None
+    if not (all(moves) and joined.isprintable() and (len(joined) <= LONGEST_MOVE or _are_short(moves))):
+        wrong = next(move for move in moves if not (0 < len(move) <= LONGEST_MOVE and move.isprintable()))
+        raise BreachOfContract(f"a move is 1 to {LONGEST_MOVE} printable characters, and moves() gave {wrong!r:.40}")
+    return moves
+
+
+def _are_short(moves: Sequence[str]) -> bool:
+    return max(map(len, moves)) <= LONGEST_MOVE
+
+
+def _declared_max_utility(state: State) -> float:
+    number = plain_number(state.max_utility)
+    if number is None or math.isnan(number):
+        raise BreachOfContract(f"max_utility must be a number, as in `max_utility = 1`, not {state.max_utility!r:.40}")
+    return number
 
 
 def why_unhashable(state: State) -> str | None:
@@ -86,6 +154,8 @@ def _is_hashable(value: object) -> bool:
 
 def plain_number(value: object) -> float | None:
     """An int or a float that the wire can carry, from a bool, a fraction or one of numpy's too."""
+    if type(value) is float or (type(value) is int and abs(value) < 1 << 53):
+        return value
     if not isinstance(value, numbers.Real):
         return None
     if isinstance(value, numbers.Integral) and abs(int(value)) < 1 << 53:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
+from .contract import position_key
 from .game import Game
 from .lines import keys_along
 from .state import State
@@ -12,12 +13,14 @@ from .state import State
 
 def digest_of(game: Game, state: State) -> bytes:
     """16 bytes, the same for every order of moves that leads to `state`."""
-    return _digests(game, [state.key()])[0]
+    return _digests(game, [position_key(state, game.initial)])[0]
 
 
 def digests_along(game: Game, start: str | None, moves: Sequence[str]) -> list[bytes]:
     """For the start, and after each move. Goes on past a draw that nobody claimed. Raises `BadPosition`."""
-    return _digests(game, keys_along(game.start(start), moves))
+    if game.file is None:
+        return _digests(game, keys_along(game.start(start), moves))
+    return _digests(game, (position_key(state, game.initial) for state in game.replay(start, moves)))
 
 
 def _digests(game: Game, keys: Iterable[bytes]) -> list[bytes]:

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from .builtin import BuiltinState
-from .contract import played
+from .contract import is_legal, played
 from .errors import BadPosition, BreachOfContract, BrokenGame, quoted
 from .gamefile import GameFile
-from .playout import seems_cooperative
+from .playout import has_rivals
 from .state import State, has_own_text
 from .usercode import explain
 
@@ -64,10 +64,7 @@ class Game:
     @cached_property
     def has_rivals(self) -> bool:
         """False for one seat alone, and for seats that cooperate. Such matches are unrated."""
-        if self.seats == 1 or self.file is None or self.initial.zero_sum:
-            return self.seats > 1
-        declared = getattr(self.initial, "cooperative", None)
-        return not (seems_cooperative(self.initial) if declared is None else declared)
+        return has_rivals(self.initial)
 
     @contextmanager
     def guard(self, *expected: type[Exception]) -> Iterator[None]:
@@ -97,7 +94,7 @@ class Game:
             states = [self.start(layout)]
             for move in moves:
                 state = states[-1]
-                if move not in state.moves():
+                if not is_legal(state, move):
                     raise BadPosition(f"move {len(states)}: {state.illegal(move)}")
                 states.append(played(state, move))
         return states
@@ -112,7 +109,12 @@ class Game:
             if self.initial.is_layout(text):
                 state = self.initial.from_text(text)
                 return Setup(state.to_text(), (), state)
-            return Setup(None, *self.initial.read_moves(text))
+            return self._read_moves(text)
+
+    def _read_moves(self, text: str) -> Setup:
+        """An author's `parse_move` may take a move that the referee would not, so the line is played again."""
+        moves, state = self.initial.read_moves(text)
+        return Setup(None, moves, state if self.file is None else self.replay(None, moves)[-1])
 
     def _has_own_text(self) -> bool:
         return self.file is not None and has_own_text(self.initial)
@@ -130,7 +132,7 @@ class Game:
             if (state := self._from_own_text(text)).to_text() == text:
                 return Setup(text, (), state)
         try:
-            return Setup(None, *self.initial.read_moves(text))
+            return self._read_moves(text)
         except BadPosition as as_moves:
             try:
                 return Setup(text, (), self._from_own_text(text))

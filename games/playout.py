@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 
-from .contract import open_moves, played, utilities_of
+from .builtin import BuiltinState
+from .contract import is_over, open_moves, played, utilities_of
 from .state import State
 
 _PLAYOUTS = 40
@@ -19,13 +20,21 @@ def playout(start: State, chance: random.Random, most_plies: int = _LONGEST) -> 
     return states
 
 
-def seems_cooperative(start: State) -> bool:
+def has_rivals(start: State) -> bool:
+    """False for one seat alone, and for seats that cooperate."""
+    if start.players == 1 or isinstance(start, BuiltinState) or start.zero_sum:
+        return start.players > 1
+    declared = getattr(start, "cooperative", None)
+    return not (_seems_cooperative(start) if declared is None else declared)
+
+
+def _seems_cooperative(start: State) -> bool:
     """Whether random play always ends with the same utility for every seat. A line that fails shows nothing."""
     chance, shown = random.Random(0), False
     for _ in range(_PLAYOUTS):
         try:
             end = playout(start, chance)[-1]
-            if end.is_over():
+            if is_over(end):
                 if len(set(utilities_of(end))) > 1:
                     return False
                 shown = True

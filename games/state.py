@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import dataclasses
+import math
 import re
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 from .errors import BadPosition, IllegalMove, quoted
+from .keys import fields_text
 from .view import View, sketch
 
 # A piece of a text diagram, and the seat in whose colour to show it, if any.
@@ -21,6 +22,7 @@ class State:
 
     turn: int = 0
     players: int = 2
+    max_utility: float = math.inf  # no ending gives any seat more, so a search that finds this much may stop
 
     def moves(self) -> Sequence[str]:
         """The legal moves; none when the game is over."""
@@ -51,11 +53,12 @@ class State:
         return True
 
     def is_over(self) -> bool:
+        """A game may override it. Play also ends wherever there are no moves."""
         return not self.moves() or self.drawn()
 
     def key(self) -> bytes:
         """Equal for equal positions, in every process and release."""
-        return stable_text(self).encode()
+        return fields_text(self).encode()
 
     def parse_move(self, text: str) -> str:
         """The legal move that a person means by `text`. Raises `IllegalMove`."""
@@ -143,16 +146,3 @@ def has_own_text(state: State) -> bool:
 
 def list_moves(moves: Sequence[str], most: int = 40) -> str:
     return " ".join(moves[:most]) + (f" and {len(moves) - most} more" if len(moves) > most else "")
-
-
-def stable_text(value: Any) -> str:
-    """Like `repr`, but free of class names and of the order of sets, which differs between processes."""
-    if dataclasses.is_dataclass(value):
-        value = tuple(getattr(value, field.name) for field in dataclasses.fields(value) if field.compare)
-    elif isinstance(value, State) and type(value).__repr__ is object.__repr__:
-        value = sorted(vars(value).items())
-    if isinstance(value, tuple | list):
-        return f"({','.join(map(stable_text, value))})"
-    if isinstance(value, frozenset | set):
-        return f"{{{','.join(sorted(map(stable_text, value)))}}}"
-    return ascii(value)

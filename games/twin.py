@@ -9,10 +9,11 @@ import sys
 from contextlib import redirect_stdout
 
 from .catalog import add_game
-from .contract import open_moves
+from .contract import open_moves, played
 from .errors import GameError
 from .game import Game
-from .state import list_moves, stable_text
+from .keys import fields_text
+from .state import list_moves
 
 Trace = list[list[str]]  # for each position of a line: its moves, its fields and its key
 
@@ -52,10 +53,10 @@ def _trace(game: Game, line: list[str]) -> Trace:
     state, trace = game.start(), []
     for move in [*line, None]:
         moves = open_moves(state)
-        trace.append([repr(sorted(moves)), stable_text(state), state.key().hex()])
+        trace.append([repr(sorted(moves)), fields_text(state), state.key().hex()])
         if move is None or move not in moves:
             break
-        state = state.play(move)
+        state = played(state, move)
     return trace
 
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from ...games import State
 from ...games.builtin import BuiltinState
+from ...games.contract import open_moves, played, position_key, turn_of, utilities_of
+from ...games.errors import BreachOfContract
 from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, TooBig, Tree, Value
 
 MOST_POSITIONS = 500_000
@@ -53,6 +55,7 @@ class _Terms:
     depth: int | None
     opposed: bool  # whether there are two seats, and what one gains the other loses
     effort: Effort
+    root: State
 
 
 class GameNode(Node):
@@ -62,37 +65,31 @@ class GameNode(Node):
 
     def __init__(self, state: State, ply: int, terms: _Terms) -> None:
         self.state, self._ply, self._terms = state, ply, terms
-        self.turn = state.turn if terms.seat is None else MAX if state.turn == terms.seat else MIN
-        self._over = state.is_over()
-        self._moves = () if self._over or ply == terms.depth else tuple(state.moves())
+        turn, moves = turn_of(state), open_moves(state)
+        self.turn = turn if terms.seat is None else MAX if turn == terms.seat else MIN
+        self._over = not moves
+        self._moves = () if ply == terms.depth else tuple(moves)
         self.width = len(self._moves)
-        if self.width and state.turn not in range(state.players):
-            raise BadTree(f"the game's turn must be a seat from 0 to {state.players - 1}, and it is {state.turn!r:.40}")
 
     def child(self, index: int) -> GameNode:
         self._terms.effort.spend()
         if self._ply == DEEPEST:
             raise TooBig(f"a line of play goes on for more than {DEEPEST} moves")
-        return GameNode(self.state.play(self._moves[index]), self._ply + 1, self._terms)
+        return GameNode(played(self.state, self._moves[index]), self._ply + 1, self._terms)
 
     def worth(self) -> Value:
         """The result if the game is over, and otherwise the game's own estimate."""
         state, terms = self.state, self._terms
         seats = range(state.players) if terms.seat is None else (terms.seat,)
         if not self._over:
-            return tuple([(0, _number(state.evaluate(seat), "evaluate")) for seat in seats])
-        utilities = [_number(state.utility(seat), "utility") for seat in range(state.players)]
+            return tuple([(0, _estimate(state.evaluate(seat))) for seat in seats])
+        utilities = utilities_of(state)
         if not terms.opposed:
             return tuple([(0, utility) for utility in utilities])
-        if abs(sum(utilities)) > 1e-9:
-            raise BadTree(
-                f"a game ends with the utilities {utilities[0]} and {utilities[1]}, which do not add up to 0; "
-                "mend utility(), or set zero_sum = False"
-            )
         return tuple([((utilities[seat] > 0) - (utilities[seat] < 0), utilities[seat]) for seat in seats])
 
     def key(self) -> Hashable:
-        return self.state.key(), None if self._terms.depth is None else self._ply
+        return position_key(self.state, self._terms.root), None if self._terms.depth is None else self._ply
 
     def above_leaves(self) -> bool:
         return self._ply + 1 == self._terms.depth
@@ -125,7 +122,7 @@ def game_tree(
     else:
         seat = state.turn
         sides = f"MAX ({state.seat_name(seat)})", f"MIN ({state.seat_name(1 - seat)})"
-    root = GameNode(state, 0, _Terms(seat, depth, not why_not, effort or Effort()))
+    root = GameNode(state, 0, _Terms(seat, depth, not why_not, effort or Effort(), state))
     can_repeat = isinstance(state, BuiltinState) and state.position().can_repeat
     return Tree(root, algorithm, sides, title, has_estimates=depth is not None, keys_suffice=not can_repeat)
 
@@ -144,18 +141,17 @@ def estimate_nodes(state: State, depth: int) -> int:
     for _ in range(_PROBES):
         here, width = state, 1
         for _ in range(depth):
-            if here.is_over():
+            if not (moves := open_moves(here)):
                 break
-            moves = here.moves()
             width *= len(moves)
             total += width
-            here = here.play(chance.choice(moves))
+            here = played(here, chance.choice(moves))
     return 1 + total // _PROBES
 
 
-def _number(number: object, method: str) -> float:
+def _estimate(number: object) -> float:
     if isinstance(number, int):
         return int(number)
     if not isinstance(number, numbers.Real) or number != number:
-        raise BadTree(f"the game's {method} must return a number, and it returned {number!r:.60}")
-    return float(f"{float(number):.7g}") if method == "evaluate" else float(number)  # as many digits as a bot keeps
+        raise BreachOfContract(f"the game's evaluate must return a number, and it returned {number!r:.60}")
+    return float(f"{float(number):.7g}")  # as many digits as a bot keeps

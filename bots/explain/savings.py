@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ...games import State
 from ...games.adapter import position_of
+from ...games.contract import open_moves
 from ..deepening import think
 from ..limits import Limit
 from ..search import Mode
@@ -59,7 +60,7 @@ class Savings:
         return game_tree(self._state, depth, Algorithm.ALPHABETA, effort=effort or Effort(self._most))
 
     def _move(self, visit: Visit) -> str:
-        return self._state.moves()[visit.path[0]]
+        return open_moves(self._state)[visit.path[0]]
 
     def _minimax(self, step: str, label: str, depth: int | None) -> Saving:
         estimate = estimate_nodes(self._state, depth or DEEPEST)

@@ -10,12 +10,12 @@ from plyhall.bots.explain.notation import read_tree
 from plyhall.bots.explain.position import Effort, game_tree
 from plyhall.bots.explain.savings import Savings
 from plyhall.bots.explain.story import Story
-from plyhall.bots.explain.tree import Algorithm, BadTree, TooBig
+from plyhall.bots.explain.tree import Algorithm, TooBig
 from plyhall.bots.explain.walk import Bound, Order, Walk
 from plyhall.bots.limits import Limit
 from plyhall.bots.search import Mode
 from plyhall.bots.table import Table
-from plyhall.games import State, builtin_names, load_game
+from plyhall.games import BrokenGame, State, builtin_names, load_game
 from plyhall.games.adapter import position_of
 from tests import playouts
 
@@ -238,13 +238,13 @@ def test_no_estimate_outranks_a_win():
     ("flaw", "words"),
     [
         ({"utility": lambda self, seat: 1}, "do not add up to 0"),
-        ({"utility": lambda self, seat: None}, "utility must return a number"),
+        ({"utility": lambda self, seat: None}, "must give a finite number"),
         ({"evaluate": lambda self, seat: float("nan")}, "evaluate must return a number"),
-        ({"play": lambda self, move: Sticks(5, 2)}, "turn must be a seat from 0 to 1"),
+        ({"play": lambda self, move: Sticks(5, 2)}, "turn must be a seat, from 0 to 1"),
     ],
 )
 def test_a_game_that_breaks_its_contract_is_told_how(flaw, words):
-    with pytest.raises(BadTree, match=words):
+    with pytest.raises(BrokenGame, match=words):
         explain(game_tree(type("Flawed", (Sticks,), flaw)(3), 2))
 
 

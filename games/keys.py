@@ -1,0 +1,48 @@
+"""The text behind a state's default `key`: all that its fields hold, spelled the same way in every process.
+
+Positions are stored under digests of it, so a change to the spelling needs a migration that counts them again.
+"""
+
+import dataclasses
+import sys
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+# An object of theirs is told by its `repr`. An author's own `repr` may leave out what matters.
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "plyhall"}
+
+
+def fields_text(holder: Any) -> str:
+    """The compared fields of a dataclass, or the attributes of any other object. Its own class is left out."""
+    if dataclasses.is_dataclass(holder):
+        return _text([getattr(holder, field.name) for field in dataclasses.fields(holder) if field.compare])
+    return _text(_attributes(holder))
+
+
+def _text(value: Any) -> str:
+    """Like `repr`, but free of the order of sets, which differs between processes."""
+    kind: Any = type(value)
+    if isinstance(value, tuple | list):
+        name = "" if kind is tuple or kind is list else kind.__qualname__
+        return f"{name}({','.join(map(_text, value))})"
+    if isinstance(value, frozenset | set):
+        return f"{{{','.join(sorted(map(_text, value)))}}}"
+    if kind is int or kind is str or isinstance(value, type | Enum):
+        return ascii(value)
+    if dataclasses.is_dataclass(value):
+        return f"{kind.__qualname__}{fields_text(value)}"
+    if kind.__module__.partition(".")[0] in _LIBRARIES:
+        return ascii(value)
+    if kind.__eq__ is object.__eq__:  # such objects may refer to one another, as the points of a board do
+        return f"{kind.__qualname__}{value!a}{_attributes(value)!a}"
+    shown = "" if kind.__repr__ is object.__repr__ else ascii(value)
+    return f"{kind.__qualname__}{shown}{fields_text(value)}"
+
+
+def _attributes(holder: object) -> list[tuple[str, object]]:
+    """By name. A cached property is left out, since it is there only once someone has asked for it."""
+    state: Any = object.__getstate__(holder)  # with slots, a pair of dictionaries
+    parts = state if isinstance(state, tuple) else (state,)
+    named = (each for part in parts if part for each in part.items())
+    return sorted(each for each in named if not isinstance(getattr(type(holder), each[0], None), cached_property))
