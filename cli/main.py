@@ -86,7 +86,6 @@ def main() -> NoReturn:
     except typer.TyperException as error:
         where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
         message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
-        message = re.sub(r"://.*@", "://…@", message)  # a URL in the wrong place may hold a password
         complain(f"{message}. See `{where} --help`.")
         code = error.exit_code
     except StorageError as error:

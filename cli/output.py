@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 import sys
 from typing import Any
 
@@ -18,11 +19,14 @@ def note(text: str, end: str = "\n") -> None:
 
 
 def complain(text: str) -> None:
-    note(f"plyhall: {plain(text)}")
+    """One line of error. A URL that was typed in the wrong place may hold a password, which is left out."""
+    note("plyhall: " + re.sub(r"://[^\s:@]*(?::.*)?@", "://…@", plain(text)))
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False, allow_nan=False), flush=True)
+    from ..games.text import escape_controls  # the games take a while to import
+
+    print(escape_controls(json.dumps(value, ensure_ascii=False, allow_nan=False)), flush=True)
 
 
 def warn_if_interpreted() -> None:
@@ -62,11 +66,14 @@ def ms_text(ms: float) -> str:
 
 def score_text(info: dict[str, Any], seats: int = 2) -> str:
     """A bot's score in words. The report may be a stranger's, so any field may be missing or of any type."""
-    score, win_in = info.get("score"), info.get("win_in")
-    if isinstance(win_in, int) and win_in:
+    score, win_in, bound = info.get("score"), info.get("win_in"), info.get("bound")
+    if isinstance(win_in, int) and win_in and bound != ("upper" if win_in > 0 else "lower"):
         margin = info.get("margin")
-        how = f"by {abs(margin)}" if isinstance(margin, int) else f"in {abs(win_in)}"
+        by, within = ("by at least", "within") if bound else ("by", "in")
+        how = f"{by} {abs(margin)}" if isinstance(margin, int) else f"{within} {abs(win_in)}"
         return f"{'wins' if win_in > 0 else 'loses'} {how}"
     if not isinstance(score, int | float):
         return ""
+    if bound in ("lower", "upper"):
+        return f"{'>=' if bound == 'lower' else '<='} {score:+g}"
     return "draw" if score == 0 and seats == 2 and info.get("proved") else f"{score:+g}"

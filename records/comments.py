@@ -103,6 +103,8 @@ def in_braces(text: str) -> str:
 
 def _score(info: dict[str, Any], white_moved: bool | None) -> str:
     """A bot may have reported anything at all under these names."""
+    if info.get("bound"):  # PGN has no way to say that a score is only a bound
+        return ""
     score, win_in, depth = info.get("score"), info.get("win_in"), info.get("depth")
     suffix = f",{depth}" if type(depth) is int and 0 <= depth < 10_000 else ""
     sign = 1 if white_moved else -1

@@ -21,6 +21,7 @@ cdef class _Splitter:
 
     cdef _next_line(self)
     cdef _take_line(self, number, str line)
+    cdef _unquoted_tag(self, str line)
     cdef bint _is_aside(self, str line)
     @cython.locals(kind=str)
     cdef _scan(self, number, str line)

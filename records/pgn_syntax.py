@@ -13,15 +13,16 @@ from collections.abc import Iterable, Iterator
 
 from ..games.errors import quoted
 from .limits import LONGEST_LINE, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT, Unreadable
-from .tags import ROSTER, has_own_pgn, one_line, spelled_as_usual
+from .tags import MEANINGFUL, ROSTER, has_own_pgn, one_line, spelled_as_usual
 
 RESULT = r"(?:1/2 ?[-–] ?1/2|½ ?[-–] ?½|0\.5[-–]0\.5|(?!0[-–]0)[0-9]{1,2}[-–:][0-9]{1,2}|\*)"
 # How a move of chess or Othello begins.
-MOVE = r"(?:[NBRQK]?[a-h]?[1-8]?[-x]?[a-hA-H][1-8]|[O0]-[O0])"
+MOVE = r"(?:[NBRQK♔-♟]?[a-h]?[1-8]?[-x]?[a-hA-H][1-8]|[O0]-[O0])"
 TAG_START = re.compile(r'\[\s*+\w++\s*+["“]')
 
 _TAG = r"""\[\s*+(?P<name>\w[\w+#=:-]*+)\s*+(?:"(?P<value>(?:[^"\\]|\\.)*+)"|["“](?P<loose>.{0,2000}?)["”])\s*+\]"""
 _PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
+_UNQUOTED_TAG = re.compile(r'\s*+\[\s*+(\w++)\s++([^"“”\[\]]++)\]\s*+')
 _WHOLE_TAG = re.compile(_TAG)
 # A move takes in the usual kind of number before it and comment after it, since each token costs time.
 _TOKEN = re.compile(
@@ -100,11 +101,17 @@ class _Splitter:
             self._spoil(number, f"a line has at most {LONGEST_LINE:,} characters; break it between moves")
         elif not line or line.isspace():
             self._after_gap = True
-        elif tag := _PLAIN_TAG.fullmatch(line):
+        elif tag := _PLAIN_TAG.fullmatch(line) or self._unquoted_tag(line):
             self._take_tag(number, tag[1], tag[2])
         elif not self._is_aside(line):
             while (rest := self._scan(number, line)) is not None:
                 number, line = rest
+
+    def _unquoted_tag(self, line: str) -> re.Match[str] | None:
+        """Words in brackets could be a title, unless they stand among tags or the first is a known tag's name."""
+        tag = _UNQUOTED_TAG.fullmatch(line)
+        among_tags = self._begun and not self._in_moves
+        return tag if tag and (among_tags or spelled_as_usual(tag[1]) in MEANINGFUL) else None
 
     def _is_aside(self, line: str) -> bool:
         """An escaped line, or a title before a game or after one."""
@@ -217,6 +224,8 @@ class _Splitter:
             self._spoil(line, "} closes no comment" if text == "}" else f"{quoted(text)} is out of place")
         elif kind == "string":
             self._take_word(line, _unquoted(text))
+        elif text == "0000":  # UCI's null move, or a move of a user's game
+            self._take_word(line, text)
         elif kind == "numeral" and len(text) <= 5 and has_own_pgn(self._game.tags.get("Variant", self._variant)):
             self._take_number(line, int(text), for_first_seat=False)
         elif kind == "numeral" or kind == "odd":

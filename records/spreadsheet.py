@@ -8,8 +8,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-# Controls, halves of surrogate pairs, and the marks that reorder the text around them.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from ..games.text import CONTROLS
+
 _FORMULA_SIGNS = ("=", "+", "-", "@", "−")
 
 
@@ -30,7 +30,7 @@ def _cell(value: object) -> str:
     text = str(value)
     if not isinstance(value, str) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", text):
         return text
-    text = _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+    text = CONTROLS.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
     # Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
     return ";".join("'" + part if _could_be_formula(part) else part for part in text.split(";"))
 

@@ -18,8 +18,8 @@ OWN_SITE = "plyhall:"  # and the match's id
 USUAL_RULES = ("", "?", "standard", "normal", "classical", "from position", "fromposition")
 OTHER_NAMES = {"chess": "chess", "othello": "othello", "reversi": "othello"}
 
-_MEANINGFUL = (*ROSTER, "FEN", "SetUp", "Variant", "TimeControl", "Termination", "UTCDate", "UTCTime")
-_SPELLINGS = {name.lower(): name for name in _MEANINGFUL}
+MEANINGFUL = (*ROSTER, "FEN", "SetUp", "Variant", "TimeControl", "Termination", "UTCDate", "UTCTime")
+_SPELLINGS = {name.lower(): name for name in MEANINGFUL}
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _DATE = re.compile(r"([0-9]{4}|\?{4})(?:[-./]([0-9]{1,2}|\?\?)(?:[-./]([0-9]{1,2}|\?\?))?)?")
 _TIME_OF_DAY = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")

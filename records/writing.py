@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from ..games.text import escape_controls
 from .match import MatchRecord
 from .pgn_writing import write_pgn
 from .spreadsheet import csv_row
@@ -18,9 +19,10 @@ _COLUMNS = (
 
 
 def _write_json(record: MatchRecord) -> str:
-    """Some readers take these three for the end of a line."""
-    text = record.model_dump_json()
-    return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+    """The plies are written one at a time, so that a server's other threads can run between them."""
+    head = record.model_dump_json(exclude={"plies"})
+    plies = ",".join(ply.model_dump_json() for ply in record.plies)
+    return escape_controls(f'{head[:-1]},"plies":[{plies}]}}') + "\n"
 
 
 def _write_csv(record: MatchRecord) -> str:

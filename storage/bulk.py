@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Row = tuple[Any, ...]
 
+MOST_VARIABLES = 999  # in one statement, for SQLite before 3.32
+
 _VALUES = re.compile(r"(?<= VALUES )\([^)]*\)")
 
 
@@ -27,9 +29,9 @@ class Bulk:
 
     def __init__(self, statement: Insert | Update | Callable[[str], Insert], names: str, together: int = 128) -> None:
         """Where the statement differs between databases, give a function of the dialect's name."""
-        self._together = together
         self._statement = statement
         self._names = names.split()
+        self._together = min(together, MOST_VARIABLES // len(self._names))
         self._compiled = cache(self._compile)
 
     def _compile(self, dialect: str, rows: int) -> tuple[str, Callable[[Row], Row] | None]:
