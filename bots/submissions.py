@@ -37,10 +37,24 @@ def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
     return found, complaints
 
 
+def several_bots(folder: Path) -> list[Path]:
+    """The bots in what looks like a whole class's folder. Empty for a folder that is one bot's. Raises `OSError`."""
+    entry = entry_point(folder)
+    if entry is not None and entry.parent == folder:
+        return []
+    bots = [path for path in find_submissions(folder)[0] if _holds_a_bot(path)]
+    return bots if len(bots) > 1 else []
+
+
+def _holds_a_bot(path: Path) -> bool:
+    files = python_files(path) if path.is_dir() else [path]
+    return any(defines_a_bot(decode_text(each.read_bytes())) for each in files)
+
+
 def entry_point(folder: Path) -> Path | None:
     """The file to load of a bot that is a folder, if one stands out."""
     files = python_files(folder)
-    bots = [each for each in files if defines_a_bot(decode_text(each.read_bytes()))] or files
+    bots = [each for each in files if _holds_a_bot(each)] or files
     for stem in ("bot", "main", folder.name.lower()):
         if named := [each for each in bots if each.stem.lower() == stem]:
             return min(named, key=lambda each: len(each.parts))

@@ -1,174 +1,165 @@
-"""Tries a bot as a ladder would run it, and says in its author's terms what would cost it matches."""
+"""Plays a bot's matches as a ladder would run it, and says in its author's terms what would cost it one."""
 
 from __future__ import annotations
 
 import asyncio
-import inspect
-import math
 import random
-import statistics
-import sys
 import time
-from collections import defaultdict
-from collections.abc import Callable
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from functools import reduce
 
 from ..games import BrokenGame, Game, State
-from ..games.builtin import BuiltinState
-from ..games.contract import open_moves, played, utilities_of
-from ..games.playout import playout
+from ..games.catalog import takes_seed, with_seed
+from ..games.contract import open_moves, played
 from ..games.state import list_moves
 from . import timing
+from .brain import Brain
 from .crew import Crew
 from .host import make_crew
-from .spec import BotSpec
+from .spec import BotSpec, parse_bot
 from .turn import Forfeit, Turn
-from .userfile import crash, load_bot_file
 
-_MOST_TURNS = 24  # of the bot's, in one match
+# A round is a match from each seat. It has an opponent, and takes a part of a long random match for its opening.
+# A good opponent brings the bot into lost positions, and a long opening into the last moves of the game.
+_SEARCH, _RANDOM = "search,depth=4,hash=1", "random"
+_ROUNDS = ((_SEARCH, 0), (_RANDOM, 0.8), (_RANDOM, 0), (_SEARCH, 0.5), (_SEARCH, 0.1))
+_MOST_MATCHES = 40
+_MOST_PLIES = 1000
+_OPPONENT_MS = 30
+_OPENING_TRIES = 10
+_OPENING_S = 0.5
+
 _MARGIN_MS = 50
 _TRIES = 3  # a busy machine can make any one move late
 _HUNG_S = 3
-
-_SAMPLES = 400
-_SAMPLING_S = 4
-_SURE = 4  # standard errors
 
 
 @dataclass
 class Trial:
     faults: list[str] = field(default_factory=list)
+    matches: int = 0  # those that were played to the end
+    unfinished: int = 0  # those that outlasted their share of the time
     moves: int = 0
     slowest_ms: float = 0
 
 
-async def try_bot(spec: BotSpec, game: Game, move_ms: int) -> Trial:
-    """A match against random play from each seat. Raises `BrokenGame`."""
-    trial, chance = Trial(), random.Random(0)
+@dataclass
+class _Match:
+    name: str
+    game: Game
+    seat: int
+    opponent: Brain
+    line: list[str]
+
+
+async def try_bot(spec: BotSpec, game: Game, move_ms: int, most_s: float) -> Trial:
+    """Play from each seat in turn, until the first fault, or for about `most_s`. Raises `BrokenGame`."""
     try:
         async with make_crew(spec, 1) as crew:
-            for seat in range(game.seats):
-                if not trial.faults:
-                    await _play_match(trial, crew, game, seat, move_ms, chance)
+            return await _Examiner(crew, move_ms).run(game, most_s)
     except Forfeit as forfeit:
-        trial.faults.append(f"it does not start: {forfeit}\n{forfeit.log}".rstrip())
-    return trial
+        return Trial([f"it does not start: {forfeit}\n{forfeit.log}".rstrip()])
 
 
-async def _play_match(trial: Trial, crew: Crew, game: Game, seat: int, move_ms: int, chance: random.Random) -> None:
-    state, line, match, turns = game.start(), list[str](), f"trial-{seat}", 0
-    while turns < _MOST_TURNS and len(line) < 1000:
-        with game.guard():
-            legal = open_moves(state)
-        if not legal:
-            break
-        move = chance.choice(legal)
-        if state.turn == seat:
-            turn = Turn(match, game.id, None, line[:], legal, seat, **vars(timing.for_one_move(move_ms)))
+class _Examiner:
+    def __init__(self, crew: Crew, move_ms: int) -> None:
+        self._crew = crew
+        self._move_ms = move_ms
+        self._chance = random.Random(0)
+        self._opponents = {text: Brain(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
+        self._trial = Trial()
+
+    async def run(self, game: Game, most_s: float) -> Trial:
+        # No match may take all the time, so every seat is tried, and so are the last moves of a long game.
+        trial, end_s, share_s = self._trial, time.monotonic() + most_s, most_s / (game.seats + 1)
+        for number in range(_MOST_MATCHES):
+            match = self._arrange(game, number)
+            cut_s = time.monotonic() + share_s
             try:
-                move, ms = await _timed_move(crew, turn, move_ms)
+                if await self._play(match, min(cut_s, end_s)):
+                    trial.matches += 1
+                elif cut_s < end_s:
+                    trial.unfinished += 1
             except Forfeit as forfeit:
                 if forfeit.reason == "aborted":
                     raise BrokenGame(str(forfeit), forfeit.log) from None
-                place = f"after {list_moves(line, 300)}" if line else "at the start"
-                return trial.faults.append(f"{place}: {forfeit}\n{forfeit.log}".rstrip())
-            turns, trial.moves, trial.slowest_ms = turns + 1, trial.moves + 1, max(trial.slowest_ms, ms)
+                place = f"after {list_moves(match.line, _MOST_PLIES)}" if match.line else "at the start"
+                where = "" if match.game is game else f"in {match.game.id}, "
+                trial.faults.append(f"{where}{place}: {forfeit}\n{forfeit.log}".rstrip())
+            if trial.faults or time.monotonic() >= end_s:
+                break
+            self._crew.tidy(match.name, over=True)
+        return trial
+
+    def _arrange(self, game: Game, number: int) -> _Match:
+        round_number, seat = divmod(number, game.seats)
+        opponent, part = _ROUNDS[round_number % len(_ROUNDS)]
+        if round_number and takes_seed(game):
+            game = with_seed(game, round_number)
+        line = self._long_line(game) if part else []
+        return _Match(f"trial-{number}", game, seat, self._opponents[opponent], line[: int(part * len(line))])
+
+    def _long_line(self, game: Game) -> list[str]:
+        """The longest of a few random matches."""
+        lines, deadline_s = [], time.monotonic() + _OPENING_S
         with game.guard():
-            state = played(state, move)
-        line.append(move)
-    crew.tidy(match, over=True)
-    await crew.ready()
+            for _ in range(_OPENING_TRIES):
+                state, line = game.start(), list[str]()
+                while len(line) < _MOST_PLIES // 2 and time.monotonic() < deadline_s and (legal := open_moves(state)):
+                    line.append(self._chance.choice(legal))
+                    state = played(state, line[-1])
+                lines.append(line)
+        return max(lines, key=len)
+
+    async def _play(self, match: _Match, cut_s: float) -> bool:
+        """Whether it came to its end before `cut_s`. Raises `Forfeit`."""
+        game, line = match.game, match.line
+        with game.guard():
+            state = reduce(played, line, game.start())
+            legal = open_moves(state)
+        while legal and len(line) < _MOST_PLIES and time.monotonic() < cut_s:
+            ours = state.turn == match.seat
+            allowance = timing.for_one_move(self._move_ms) if ours else timing.fixed(_OPPONENT_MS)
+            turn = Turn(match.name, game.id, None, line[:], legal, state.turn, **vars(allowance))
+            move = await self._timed_move(turn) if ours else _reply(match, state, turn)
+            if move is None:
+                return True
+            line.append(move)
+            with game.guard():
+                state = played(state, move)
+                legal = open_moves(state)
+        return not legal
+
+    async def _timed_move(self, turn: Turn) -> str | None:
+        """None if it resigns. Raises `Forfeit`, for a late move too."""
+        advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
+        deadline, started_s = f"with a deadline of {self._move_ms} ms", time.perf_counter()
+
+        def begin(_: int) -> Turn:
+            nonlocal started_s
+            started_s = time.perf_counter()
+            patience.reschedule(asyncio.get_running_loop().time() + _HUNG_S + 2 * self._move_ms / 1000)
+            return turn
+
+        for _ in range(_TRIES):
+            try:
+                async with asyncio.timeout(None) as patience:
+                    answer = await self._crew.think(turn.match, begin)
+            except TimeoutError:
+                waited_s = time.perf_counter() - started_s
+                raise Forfeit("crashed", f"it had given no move after {waited_s:.0f} s, {deadline}; {advice}") from None
+            except Forfeit as forfeit:
+                if forfeit.reason == "resigned":
+                    return None
+                raise
+            ms = (time.perf_counter() - started_s) * 1000
+            if ms <= self._move_ms + _MARGIN_MS:
+                self._trial.moves += 1
+                self._trial.slowest_ms = max(self._trial.slowest_ms, ms)
+                return answer.move
+        raise Forfeit("crashed", f"it took {ms:.0f} ms, {deadline}, so it would lose on time; {advice}")
 
 
-async def _timed_move(crew: Crew, turn: Turn, move_ms: int) -> tuple[str, float]:
-    """Raises `Forfeit`, for a late move too."""
-    advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
-    started_s = 0.0
-
-    def begin(_: int) -> Turn:
-        nonlocal started_s
-        started_s = time.perf_counter()
-        return turn
-
-    for _ in range(_TRIES):
-        try:
-            async with asyncio.timeout(_HUNG_S + 2 * move_ms / 1000):
-                answer = await crew.think(turn.match, begin)
-        except TimeoutError:
-            waited = f"it had given no move after {time.perf_counter() - started_s:.0f} s"
-            raise Forfeit("crashed", f"{waited}, with a deadline of {move_ms} ms; {advice}") from None
-        ms = (time.perf_counter() - started_s) * 1000
-        if ms <= move_ms + _MARGIN_MS:
-            return answer.move, ms
-    raise Forfeit(
-        "crashed", f"it took {ms:.0f} ms, with a deadline of {move_ms} ms, so it would lose on time; {advice}"
-    )
-
-
-def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
-    """Runs the file in this process. Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
-    assert spec.path is not None
-    try:
-        with redirect_stdout(sys.stderr):
-            module = load_bot_file(spec.path, spec.folder, must_choose=False)
-            evaluate = getattr(module, "evaluate", None)
-            if evaluate is None or (
-                hasattr(module, "choose") and [*inspect.signature(evaluate).parameters][1:] != ["seat"]
-            ):
-                return []
-            return sign_faults(game, evaluate)
-    except BrokenGame:
-        raise
-    except (Exception, SystemExit) as error:
-        forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
-        return [f"evaluate failed: {forfeit}\n{forfeit.log}".rstrip()]
-
-
-def sign_faults(game: Game, evaluate: Callable[[State, int], float]) -> list[str]:
-    """Late in random play, a seat that is given a higher number should not go on to do worse."""
-    samples = _late_positions(game)
-    estimates = [[float(evaluate(state, seat)) for state, _ in samples] for seat in range(game.seats)]
-    if game.seats == 2 and game.initial.zero_sum and estimates[0] == estimates[1] and len({*estimates[0]}) > 1:
-        return ["evaluate gives both seats the same number; it must be higher when the position is better for `seat`"]
-    flipped = [
-        str(seat)
-        for seat in range(game.seats)
-        if _agreement(estimates[seat], [outcome[seat] for _, outcome in samples]) < -_SURE
-    ]
-    if not flipped:
-        return []
-    whom = "" if len(flipped) == game.seats else f" for seat {' and '.join(flipped)}"
-    return [
-        f"the sign of evaluate looks flipped{whom}: in {len(samples)} random matches, the higher its number for a "
-        "seat, the worse that seat did. Higher must be better for `seat`"
-    ]
-
-
-def _late_positions(game: Game) -> list[tuple[State, tuple[float, ...]]]:
-    """Each with how its match ended. Where random play mostly draws, a built-in evaluation stands in for that."""
-    chance, deadline_s = random.Random(0), time.monotonic() + _SAMPLING_S
-    samples: list[tuple[State, tuple[float, ...]]] = []
-    with game.guard():
-        while len(samples) < _SAMPLES and time.monotonic() < deadline_s:
-            *before, end = playout(game.start(), chance)
-            outcome = utilities_of(end) if end.is_over() else (0,) * game.seats
-            samples.append((chance.choice(before[2 * len(before) // 3 :] or [end]), outcome))
-    if isinstance(game.initial, BuiltinState) and 2 * sum(not any(each) for _, each in samples) > len(samples):
-        return [(state, tuple(map(state.evaluate, range(game.seats)))) for state, _ in samples]
-    return samples
-
-
-def _agreement(ours: list[float], theirs: list[float]) -> float:
-    """Spearman's correlation, in standard errors."""
-    try:
-        return statistics.correlation(_ranks(ours), _ranks(theirs)) * math.sqrt(len(ours) - 1)
-    except statistics.StatisticsError:  # one of them never varies
-        return 0
-
-
-def _ranks(values: list[float]) -> list[float]:
-    places: defaultdict[float, list[int]] = defaultdict(list)
-    for place, value in enumerate(sorted(values)):
-        places[value].append(place)
-    return [statistics.fmean(places[value]) for value in values]
+def _reply(match: _Match, state: State, turn: Turn) -> str:
+    with match.game.guard():
+        return match.opponent.answer(state, turn, lambda _: None).move

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
 import sys
-from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from contextlib import redirect_stdout, suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ..games import BrokenGame, Game, State, UnknownGame
+from ..bots.spec import BotSpec, looks_like_bot
+from ..bots.submissions import NO_ENTRY_POINT, SUBMISSION_MEMORY_MIB, defines_a_bot, several_bots
+from ..games import BrokenGame, Game, State, UnknownGame, builtin_names
 from ..games.catalog import takes_seed, with_seed
 from ..games.conformance import Inspection
 from ..games.gamefile import read_source
 from ..games.twin import twin_faults
 from . import options
 from .errors import WrongUsage
-from .output import plain, print_json
+from .output import counted, note, plain, print_json
 
 _PLAYOUTS = 200
 _PLAYOUTS_S = 5
@@ -35,20 +39,26 @@ class Findings:
     game: str | None = None
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    speed: dict[str, Any] | None = None  # of a user's game
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A game or a bot, with any options after commas.")],
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE.py", help="A game, or a bot or its folder, with any options after commas."),
+    ],
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help=f"The game to try a bot at.  [default: {_USUAL_GAME}]")
     ] = None,
     move_time: Annotated[str, typer.Option(metavar="TIME", help="A bot's limit for each move.")] = "200ms",
+    time: Annotated[str, typer.Option("--time", metavar="TIME", help="The longest to play a bot for.")] = "30s",
     json: options.Json = False,
 ) -> None:
-    """Run the conformance checks on a game, or try a bot's moves, deadlines and evaluation."""
+    """Check a game's rules and measure their speed, or play matches against a bot to find its faults."""
     move_ms = options.read_duration(move_time, "--move-time")
+    most_s = options.read_duration(time, "--time") / 1000
     with redirect_stdout(sys.stderr):
-        findings = _check_bot(file, game, move_ms) if _is_bot(file, game) else _check_game(file)
+        findings = _check_bot(file, game, move_ms, most_s) if _is_bot(file, game) else _check_game(file, move_ms)
     if json:
         print_json({"ok": not findings.faults, **vars(findings)})
     else:
@@ -62,12 +72,10 @@ def command(
 
 def _is_bot(file: str, game: str | None) -> bool:
     """Found without running it, since a bot is to be tried in a process of its own."""
-    from ..bots.spec import looks_like_bot
-    from ..bots.submissions import defines_a_bot
-
     found = re.match(r"\s*(.*?\.py)\s*(,|$)", file, re.IGNORECASE)
     if found is None or re.match("(uci|gtp|ugi):", file, re.IGNORECASE):
-        return game is not None or looks_like_bot(file.partition(",")[0])
+        head = file.partition(",")[0].strip()
+        return game is not None or looks_like_bot(head) or (os.path.isdir(head) and head not in builtin_names())
     try:
         source = read_source(Path(found[1]))
     except UnknownGame as error:
@@ -79,7 +87,9 @@ def _is_bot(file: str, game: str | None) -> bool:
     return defines_a_bot(source) or not _HOLDS_A_CLASS.search(source)
 
 
-def _check_game(text: str) -> Findings:
+def _check_game(text: str, move_ms: int) -> Findings:
+    from ..bots.game_speed import measure_speed
+
     findings = Findings("game")
     try:
         game = options.read_game(text)
@@ -88,13 +98,17 @@ def _check_game(text: str) -> Findings:
         findings.faults = inspection.run(_PLAYOUTS, _PLAYOUTS_S) or _deeper_faults(game, inspection.lines)
         if not findings.faults:
             findings.notes = _traits(game, inspection)
+        if not findings.faults and game.file is not None:
+            speed = measure_speed(game, move_ms)
+            findings.notes += speed.notes()
+            findings.speed = asdict(speed)
     except BrokenGame as fault:
         findings.faults.append(f"{fault}\n{fault.traceback}".rstrip())
     return findings
 
 
 def _deeper_faults(game: Game, lines: list[list[str]]) -> list[str]:
-    from ..bots.trial import sign_faults
+    from ..bots.evaluation_check import sign_faults
 
     if game.file is None:
         return []
@@ -118,7 +132,9 @@ def _traits(game: Game, inspection: Inspection) -> list[str]:
         kind = f"{game.seats} seats that cooperate, so its matches are unrated"
     else:
         kind = f"{game.seats} seats, {'zero-sum' if start.zero_sum else 'not zero-sum'}"
-    notes = [f"{kind}. {len(lengths)} random matches lasted {lengths[0]} to {lengths[-1]} moves."]
+    notes = [
+        f"{kind}. {counted(len(lengths), 'random match', 'random matches')} lasted {lengths[0]} to {lengths[-1]} moves."
+    ]
     if game.seats == 2 and game.has_rivals and not start.zero_sum and not any(map(sum, inspection.results)):
         notes.append("Its utilities always added up to 0. If they must, drop `zero_sum = False`: bots then see deeper.")
     if start.view() is None:
@@ -128,18 +144,38 @@ def _traits(game: Game, inspection: Inspection) -> list[str]:
     return notes
 
 
-def _check_bot(text: str, game_text: str | None, move_ms: int) -> Findings:
-    from ..bots.trial import evaluation_faults, try_bot
+def _check_bot(text: str, game_text: str | None, move_ms: int, most_s: float) -> Findings:
+    from ..bots.evaluation_check import evaluation_faults
+    from ..bots.trial import try_bot
     from .running import run
 
     game = options.read_game(game_text or _USUAL_GAME)
-    spec = options.read_bot(text, game)
-    trial = run(try_bot(spec, game, move_ms))
+    spec = _read_bot(text, game)
+    if sys.stderr.isatty():
+        note(f"Playing {game.id} against {spec.name}, for at most {most_s:g} s.")
+    trial = run(try_bot(spec, game, move_ms, most_s))
     findings = Findings("bot", game.id, trial.faults)
     if not trial.faults:
         findings.faults = evaluation_faults(spec, game) if spec.kind == "file" else []
-        slowest = f"The slowest took {trial.slowest_ms:.0f} ms of {move_ms}"
-        findings.notes.append(f"It made {trial.moves} legal moves of {game.id}. {slowest}.")
+        matches = counted(trial.matches, "match", "matches")
+        findings.notes.append(
+            f"It made {trial.moves:,} legal moves of {game.id}, and played {matches} to the end. "
+            f"The slowest move took {trial.slowest_ms:.0f} ms of {move_ms}."
+        )
+        if trial.unfinished or trial.matches < game.seats:
+            findings.notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
     if game_text is None:
         findings.notes.append(f"It was tried at {_USUAL_GAME}; name another game with --game.")
     return findings
+
+
+def _read_bot(text: str, game: Game) -> BotSpec:
+    """A folder is tried under the limit that a ladder sets for what a class hands in."""
+    with suppress(OSError):  # which reading the bot reports
+        if os.path.isdir(text) and (bots := several_bots(Path(text))):
+            example = shlex.join(["plyhall", "check", str(bots[0]), "--game", game.spec])
+            raise WrongUsage(
+                f"{text} holds {len(bots)} bots; check each, as in `{example}`. If they are one, {NO_ENTRY_POINT}"
+            )
+    spec = options.read_bot(text, game)
+    return replace(spec, memory=spec.memory or SUBMISSION_MEMORY_MIB) if spec.owns_folder else spec

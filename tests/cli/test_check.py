@@ -18,18 +18,21 @@ def test_the_starting_files_pass_and_are_never_overwritten():
     plyhall("new", "game", "four square")
     plyhall("new", "bot")
     assert "passes" in plyhall("check", "four square.py").stdout
-    assert "passes" in plyhall("check", "my_bot.py", "--game", "four square.py").stdout
+    assert "passes" in plyhall("check", "my_bot.py", "--game", "four square.py", "--time", "1s").stdout
     assert "there already" in plyhall("new", "game", "my_bot.py", code=1).stderr
     assert "play_out" in Path("my_bot.py").read_text()
     assert "built in" in plyhall("new", "game", "chess", code=2).stderr
 
 
-def test_the_games_of_the_guide_pass():
+def test_the_games_of_the_guide_pass_and_are_told_their_speed():
     games = re.findall(r"```python\n# (\w+\.py)\n(.*?)```", GUIDE.read_text(), re.DOTALL)
     assert len(games) == 2
     for file, source in games:
         Path(file).write_text(source)
-        assert plyhall_json("check", file)[0]["faults"] == []
+        (found,) = plyhall_json("check", file)
+        assert found["faults"] == []
+        assert re.search(r"moves\(\) [\d.]+ .s, play\(\) [\d.]+ .s.* positions a second", " ".join(found["notes"]))
+        assert found["speed"]["ms"]["moves"] > 0
 
 
 @pytest.mark.parametrize(
@@ -67,7 +70,7 @@ def test_a_faulty_game_is_explained(more, words):
 )
 def test_a_faulty_bot_is_explained(source, words):
     Path("mine.py").write_text(source)
-    assert words in plyhall("check", "mine.py", "--move-time", "100ms", code=1).stdout
+    assert words in plyhall("check", "mine.py", "--move-time", "100ms", "--time", "1s", code=1).stdout
 
 
 def test_a_sound_evaluation_passes():
