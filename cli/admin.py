@@ -15,14 +15,17 @@ from ..protocol.names import name_key
 from ..records.spreadsheet import to_csv
 from ..storage.location import beside
 from . import options
+from .encoding import Encoding, read_encoding
 from .errors import Failure, WrongUsage
 from .grades import grade_sheet
 from .output import counted, note, plain, print_json
-from .roster import LARGEST_ROSTER_BYTES, read_roster
+from .player_names import is_altered
+from .roster import LARGEST_ROSTER_BYTES, Member, read_roster
 from .running import run
 from .where import Where, open_venue, public_address, read_database, read_public_url, read_where, require_database
 
 _MEMBERS_AT_ONCE = 50
+_AS_WRITTEN = "name as written"
 
 command = typer.Typer(help="An organiser's actions.", no_args_is_help=False, rich_markup_mode=None)
 
@@ -57,7 +60,7 @@ def _hand_out(members: list[dict[str, Any]], address: str, as_json: bool) -> Non
         note("These links work only on this computer. For others, give --public-url, or serve on --host 0.0.0.0.")
     for member in members:
         secret = urlencode({"name": member["name"], "token": member["token"]})
-        member["link"] = member["token"] and f"{address}/account#{secret}"
+        member["link"] = f"{address}/account#{secret}"
     if as_json:
         return print_json({"members": members})
     extra = list(dict.fromkeys(heading for member in members for heading in member["columns"]))
@@ -70,29 +73,42 @@ def roster(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A class list, as a spreadsheet saves it in CSV.")],
     column: Annotated[str | None, typer.Option(metavar="HEADING", help="The column that holds the names.")] = None,
+    encoding: Encoding = None,
     public_url: PublicUrl = None,
     db: options.Database = None,
     server: options.Server = None,
     admin_token: options.AdminToken = None,
     json: options.Json = False,
 ) -> None:
-    """Make an account for each row, and print the tokens and sign-in links as CSV. They are shown only once."""
+    """Make an account for each row, and print the tokens and sign-in links as CSV. It is safe to run again."""
     try:
-        members = read_roster(options.read_file(file, LARGEST_ROSTER_BYTES), column)
+        members = read_roster(options.read_file(file, LARGEST_ROSTER_BYTES), column, read_encoding(encoding))
     except ValueError as error:
         raise WrongUsage(f"{file}: {error}") from None
     address = public_url and read_public_url(public_url)
-    rows = [requests.Member(name=each.name, columns=each.columns) for each in members]
+    rows = _with_written_names(members)
     batches = (requests.Roster(add=rows[at : at + _MEMBERS_AT_ONCE]) for at in range(0, len(rows), _MEMBERS_AT_ONCE))
     answers, own_address = _ask(read_where(context, db, server), admin_token, *batches)
-    tokens = {name_key(each["name"]): each["token"] for answer in answers for each in answer.members if each["token"]}
-    _hand_out(
-        [vars(each) | {"token": tokens.get(name_key(each.name))} for each in members], address or own_address, json
-    )
-    note(
-        f"{len(tokens)} joined the roster."
-        + (f" {len(members) - len(tokens)} were on it already, and keep their tokens." * (len(tokens) < len(members)))
-    )
+    enrolled = {name_key(each["name"]): each for answer in answers for each in answer.members if each["token"]}
+    _hand_out([enrolled[name_key(each.name)] for each in members], address or own_address, json)
+    for member in members:
+        if is_altered(member.written, member.name):
+            note(f'{member.written} plays as "{member.name}".')
+    joined = [each["name"] for each in enrolled.values() if each["new"]]
+    if len(joined) == len(members):
+        note(f"{len(joined):,} joined the roster.")
+    else:
+        note(f"{len(joined):,} joined the roster{': ' * bool(joined)}{', '.join(joined)}.")
+        note(f"{len(members) - len(joined):,} were on it already. The links that they have still work.")
+
+
+def _with_written_names(members: list[Member]) -> list[requests.Member]:
+    """If any name had to be changed, one more column keeps them all as the list has them."""
+    changed = any(each.written != each.name for each in members)
+    return [
+        requests.Member(name=each.name, columns=({_AS_WRITTEN: each.written} if changed else {}) | each.columns)
+        for each in members
+    ]
 
 
 @command.command()

@@ -5,14 +5,15 @@ from __future__ import annotations
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from ..games.errors import quoted
 from ..games.text import decode_text
-from ..protocol.names import LONGEST_NAME, clean_name, is_name_character, is_reserved, name_key
+from ..protocol.names import name_key
+from .player_names import fit_name as fit_name
+from .player_names import in_spoken_order
 
 LARGEST_ROSTER_BYTES = 2 << 20
 MOST_MEMBERS = 2000
@@ -30,16 +31,14 @@ _EMAIL = re.compile(r"(students?)?e?mail(address)?(es|s)?")
 _ROLE = re.compile(r"student|player")
 _SUMMARY = re.compile(r"(grand|sub)?totals?|(class|overall)?average|pointspossible")
 
-_ADDRESS = re.compile(r"(?:mailto:)?([^@\s,]+)@[\w.-]+")
-_SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 _BULLET = re.compile(r"^(?:[0-9]{1,4}[.)]|[-*•]) +")
-_PUNCTUATION = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u30fb", "----- ", "'`\u2018\u2019\u00b4")
 
 
 @dataclass(frozen=True)
 class Member:
     name: str
     columns: dict[str, str]
+    written: str = field(default="", compare=False)  # the name as the list has it
 
 
 @dataclass(frozen=True)
@@ -59,9 +58,9 @@ class _Row:
 _Entry = tuple[int, str, dict[str, str]]
 
 
-def read_roster(data: bytes, column: str | None = None) -> list[Member]:
+def read_roster(data: bytes, column: str | None = None, encoding: str | None = None) -> list[Member]:
     """The members in the file's order, named from `column` if it is given. Raises `ValueError`."""
-    text, delimiters = _decode(data)
+    text, delimiters = _decode(data, encoding)
     delimiter, header = _find_layout(text, delimiters, column)
     rows = _rows(text, delimiter, strict=True)
     if header is not None:
@@ -74,11 +73,14 @@ def read_roster(data: bytes, column: str | None = None) -> list[Member]:
     return _members(_plain_list(list(islice(rows, MOST_MEMBERS + 2)), delimiter))
 
 
-def _decode(data: bytes) -> tuple[str, str]:
+def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the delimiters that it may have."""
     if len(data) > LARGEST_ROSTER_BYTES:
         raise ValueError(f"a class list has at most {LARGEST_ROSTER_BYTES >> 20} MiB; remove the columns not needed")
-    text = decode_text(data).replace("\ufeff", "").replace("\x1a", "")
+    try:
+        text = decode_text(data, encoding).replace("\ufeff", "").replace("\x1a", "")
+    except UnicodeError:
+        raise ValueError(f"this is not text in {encoding}; give another --encoding, or none") from None
     if "\0" in text or data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")):
         raise ValueError("this is not a text file; save the class list as CSV")
     if declared := re.match(r'"?sep=([^\w\n"])"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE):
@@ -235,7 +237,7 @@ def _whole_name(row: _Row, delimiter: str) -> str | None:
         return row.filled[0]
     if delimiter == "," and all(cell.startswith(" ") for cell in row.cells[1:] if cell):
         name = ", ".join(row.filled)
-        return name if _in_spoken_order(_BULLET.sub("", name)) else None
+        return name if in_spoken_order(_BULLET.sub("", name)) else None
     return None
 
 
@@ -264,6 +266,8 @@ def _members(entries: Iterable[_Entry]) -> list[Member]:
     for line, written, columns in entries:
         if len(members) == MOST_MEMBERS:
             raise ValueError(f"line {line}: a class list has at most {MOST_MEMBERS:,} members")
+        if len(written) > LONGEST_CELL:
+            raise ValueError(f"line {line}: the name {quoted(written)} has over {LONGEST_CELL} characters")
         try:
             name = fit_name(written)
         except ValueError as error:
@@ -273,45 +277,7 @@ def _members(entries: Iterable[_Entry]) -> list[Member]:
                 f"line {line}: {quoted(name)} is also the name on line {earlier}; "
                 "change one, or take the names from elsewhere with --column"
             )
-        members.append(Member(name, columns))
+        members.append(Member(name, columns, " ".join(written.split())))
     if not members:
         raise ValueError("the class list holds no names")
     return members
-
-
-def fit_name(written: str) -> str:
-    """The player's name for a person's."""
-    if len(written) > LONGEST_CELL:
-        raise ValueError(f"the name {quoted(written)} has over {LONGEST_CELL} characters")
-    if not written.strip():
-        raise ValueError("the name is missing; fill it in, or remove the row")
-    if "\n" in written:
-        raise ValueError(f"the name {quoted(written)} has a line break in it")
-    if "\ufffd" in written:
-        raise ValueError(f"the name {quoted(written)} has a damaged character; retype it, and save as CSV UTF-8")
-    text = "".join(each for each in written.translate(_PUNCTUATION) if unicodedata.category(each) != "Cf").strip()
-    address = _ADDRESS.fullmatch(text)
-    ordered = address[1] if address else _in_spoken_order(text)
-    if ordered is None:
-        raise ValueError(f"{quoted(written)} is not one name; write it as First Last, or as Last, First")
-    name = unicodedata.normalize("NFC", " ".join(ordered.split()))
-    if stray := next((each for each in name if not is_name_character(each)), None):
-        raise ValueError(
-            f"the name {quoted(written)} holds {quoted(stray)}; a name has only letters, digits, spaces and _-."
-        )
-    name = name[:LONGEST_NAME].rstrip()
-    if not any(map(str.isalnum, name)):
-        raise ValueError(f"the name {quoted(written)} has no letter or digit")
-    if is_reserved(name):
-        raise ValueError(f"the name {quoted(name)} is of a kind reserved for guests and house bots; change it")
-    return clean_name(name)
-
-
-def _in_spoken_order(text: str) -> str | None:
-    """Turns "Last, First" round, with any "Jr." at the end. None if the commas mean something else."""
-    parts = [part.strip() for part in text.split(",") if part.strip()]
-    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    names = parts[:1] + [part for part in parts[1:] if not _SUFFIX.fullmatch(part)]
-    if len(names) > 2 or (len(names) == 2 and re.search(r"[\d@]", text)):
-        return None
-    return " ".join(names[::-1] + suffixes)

@@ -1,8 +1,13 @@
-"""Who a `hello` is. Tokens are stored only as digests."""
+"""Who a `hello` is. Tokens are stored only as digests.
+
+The token of a member of the roster is worked out from the admin token and a random seed, so the organiser can be shown
+it again. Such an account's `token_digest` holds the seed, and then the digest of each token that has been shown.
+"""
 
 from __future__ import annotations
 
 import asyncio
+import base64
 import hashlib
 import hmac
 import secrets
@@ -35,8 +40,17 @@ def _digest(key: str, token: str) -> str:
     return hashlib.sha256(f"{salt}/{token}".encode()).hexdigest()
 
 
+def _fits(account: Account, token: str) -> bool:
+    return any(_same_secret(_digest(account.key, token), each) for each in account.token_digest.split())
+
+
+def _as_token(secret: bytes) -> str:
+    """It has no dash, since one in front would look like an option, or a formula."""
+    return base64.urlsafe_b64encode(secret[:24]).decode().replace("-", "x")
+
+
 def _new_token() -> str:
-    return secrets.token_urlsafe(24).replace("-", "x")  # a leading dash would look like an option, or a formula
+    return _as_token(secrets.token_bytes())
 
 
 class Accounts:
@@ -98,7 +112,7 @@ class Accounts:
                 await self._journal.add_player(account)
             if account is not None:
                 self._keep(key, account)
-        fits = account is not None and _same_secret(_digest(key, token), account.token_digest)
+        fits = account is not None and _fits(account, token)
         if account is None or not (open_door or (fits and account.roster is not None)):
             raise _closed()
         if not fits:
@@ -133,40 +147,57 @@ class Accounts:
             self._recent.popitem(last=False)
 
     async def enrol(self, members: Sequence[Member]) -> list[dict[str, Any]]:
-        """Add to the roster, and return all of it. Only a newcomer gets a token, and so only theirs is known.
+        """Add to the roster, and return all of it, with the tokens of `members`. It is safe to repeat.
 
-        A name that somebody had registered before gets a new token, since that may not have been its owner.
+        A name that somebody had registered before loses its old token, since that may not have been its owner.
         """
         if any(is_reserved(member.name) for member in members):
             raise Refused("bad_message", f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved")
-        tokens = {}
+        tokens, newcomers = {}, set()
         for member in members:
             key = name_key(member.name)
             async with self._claims.setdefault(key, asyncio.Lock()):
                 old = await self._archive.account(key)
                 if old is None or old.roster is None:
-                    tokens[key] = _new_token()
-                digest = _digest(key, tokens[key]) if key in tokens or old is None else old.token_digest
-                store = self._journal.change_player if old else self._journal.add_player
-                await store(Account(key, member.name, digest, member.columns))
-                self._recent.pop(key, None)
-        return [_member(account, tokens.get(account.key)) for account in await self._archive.roster()]
+                    newcomers.add(key)
+                digests = old.token_digest if old and key not in newcomers else secrets.token_hex()
+                account, tokens[key] = self._with_token(Account(key, member.name, digests, member.columns))
+                if account != old:
+                    await (self._journal.change_player if old else self._journal.add_player)(account)
+                    self._recent.pop(key, None)
+        return [_member(each, tokens.get(each.key), each.key in newcomers) for each in await self._archive.roster()]
 
     async def reset_token(self, name: str) -> dict[str, Any]:
         key = name_key(name)
         async with self._claims.setdefault(key, asyncio.Lock()):
-            account = await self._archive.account(key)
-            if account is None:
+            old = await self._archive.account(key)
+            if old is None:
                 raise Refused("not_found", f"there is no account named {name}")
-            token = _new_token()
-            await self._journal.change_player(replace(account, token_digest=_digest(key, token)))
-            for handle in (key, account.token_digest):
+            if old.roster is None:
+                token = _new_token()
+                account = replace(old, token_digest=_digest(key, token))
+            else:
+                account, token = self._with_token(replace(old, token_digest=secrets.token_hex()))
+            await self._journal.change_player(account)
+            for handle in (key, old.token_digest):
                 self._recent.pop(handle, None)
-        return _member(account, token)
+        return _member(account, token, new=True)
+
+    def _with_token(self, account: Account) -> tuple[Account, str]:
+        """A member's account, made to accept the token that is returned with it.
+
+        After the admin token has changed that is another token, and those that were handed out before still work.
+        """
+        seed = account.token_digest.split()[0]
+        token = _as_token(hmac.digest(self._admin_token.encode(), f"member:{seed}".encode(), "sha256"))
+        if not _fits(account, token):
+            account = replace(account, token_digest=f"{account.token_digest} {_digest(account.key, token)}")
+        return account, token
 
 
-def _member(account: Account, token: str | None) -> dict[str, Any]:
-    return {"name": account.name, "columns": account.roster or {}, "token": token}
+def _member(account: Account, token: str | None, new: bool) -> dict[str, Any]:
+    """`new` says that any token which the name had before has stopped working."""
+    return {"name": account.name, "columns": account.roster or {}, "token": token, "new": new}
 
 
 def _closed() -> Refused:

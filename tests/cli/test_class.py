@@ -32,7 +32,7 @@ def test_from_roster_to_grades(serve, monkeypatch):
     Path("class.csv").write_bytes(roster.encode("cp1252"))
     members = rows_of(plyhall("admin", "roster", "class.csv").stdout)
     assert members["Student Ç"]["link"].startswith("https://hall.example.org/account#name=Student+%C3%87&token=")
-    assert rows_of(plyhall("admin", "roster", "class.csv").stdout)["Student A"]["token"] == ""
+    assert rows_of(plyhall("admin", "roster", "class.csv").stdout) == members
 
     hand_in(
         {

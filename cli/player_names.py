@@ -1,0 +1,54 @@
+"""Makes a player's name of a person's, as a class list or a file's name gives it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from ..games.errors import quoted
+from ..protocol.names import LONGEST_NAME, clean_name, is_name_character, is_reserved
+
+_ADDRESS = re.compile(r"(?:mailto:)?([^@\s,]+)@[\w.-]+")
+_SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
+_PUNCTUATION = str.maketrans("\u2010\u2011\u2012\u2013\u2014", "-----", "'`\u2018\u2019\u00b4")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
+
+
+def fit_name(written: str) -> str:
+    """Apostrophes go, other signs become spaces, and a long name is cut. Raises `ValueError`."""
+    if not written.strip():
+        raise ValueError("the name is missing; fill it in, or remove the row")
+    if "\n" in written:
+        raise ValueError(f"the name {quoted(written)} has a line break in it")
+    if "\ufffd" in written:
+        raise ValueError(f"the name {quoted(written)} has a damaged character; retype it, and save as CSV UTF-8")
+    if _SPREADSHEET_ERROR.fullmatch(written):
+        raise ValueError(f"the cell {quoted(written)} holds '#', as a spreadsheet's error does; type the name in it")
+    text = "".join(each for each in written.translate(_PUNCTUATION) if unicodedata.category(each) != "Cf").strip()
+    address = _ADDRESS.fullmatch(text)
+    ordered = address[1] if address else in_spoken_order(text)
+    if ordered is None:
+        raise ValueError(f"{quoted(written)} is not one name; write it as First Last, or as Last, First")
+    kept = "".join(each if is_name_character(each) else " " for each in unicodedata.normalize("NFC", ordered))
+    name = " ".join(kept.split())[:LONGEST_NAME].rstrip()
+    if not any(map(str.isalnum, name)):
+        raise ValueError(f"the name {quoted(written)} has no letter or digit")
+    if is_reserved(name):
+        raise ValueError(f"the name {quoted(name)} is of a kind reserved for guests and house bots; change it")
+    return clean_name(name)
+
+
+def is_altered(written: str, name: str) -> bool:
+    """Whether `fit_name` did more than put the words in order, or take a mail address's first part."""
+    words = unicodedata.normalize("NFC", written).partition("@")[0].replace(",", " ").split()
+    return sorted(words) != sorted(name.split())
+
+
+def in_spoken_order(text: str) -> str | None:
+    """Turns "Last, First" round, with any "Jr." at the end. None if the commas mean something else."""
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
+    names = parts[:1] + [part for part in parts[1:] if not _SUFFIX.fullmatch(part)]
+    if len(names) > 2 or (len(names) == 2 and re.search(r"[\d@]", text)):
+        return None
+    return " ".join(names[::-1] + suffixes)
