@@ -6,7 +6,6 @@ import gc
 import importlib
 import io
 import keyword
-import os
 import re
 import sys
 from typing import NoReturn
@@ -16,6 +15,7 @@ import typer
 from ..storage.errors import StorageError
 from .errors import Failure
 from .output import complain, note
+from .stdout import CannotWrite, guard_stdout
 
 # Each is the function or group `command` in the module of the same name, with _ after a keyword.
 COMMANDS = {
@@ -75,6 +75,22 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    output = guard_stdout()
+    code = 1
+    try:
+        code = _run()
+        sys.stdout.flush()
+    except* CannotWrite:
+        pass  # it is reported below, as is one that a task has swallowed
+    if output.failure is not None:
+        if not isinstance(output.failure, BrokenPipeError):  # a reader such as `head` has had enough
+            complain(f"cannot write to standard output: {output.failure.strerror}. The output is incomplete.")
+        code = 1
+    sys.exit(code)
+
+
+def _run() -> int:
+    """Returns the exit code."""
     chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
     try:
         gc.disable()  # what the imports make lives to the end, so looking through it would only slow start and exit
@@ -82,7 +98,6 @@ def main() -> NoReturn:
         gc.freeze()
         gc.enable()
         code = app(prog_name="plyhall", standalone_mode=False)
-        sys.stdout.flush()
     except typer.TyperException as error:
         where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
         message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
@@ -96,12 +111,9 @@ def main() -> NoReturn:
         code = error.exit_code
     except (KeyboardInterrupt, typer.Abort):
         code = 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that the flush at exit has somewhere to go
-        code = 1
     except Exception as error:
         code = _blame_a_game(error)
-    sys.exit(code or 0)
+    return code or 0
 
 
 def _blame_a_game(error: Exception) -> int:

@@ -14,7 +14,8 @@ def plain(text: str, keep: str = "") -> str:
 
 
 def note(text: str, end: str = "\n") -> None:
-    """Progress and advice go to standard error, apart from the result."""
+    """Progress and advice go to standard error, apart from the result, and after as much of it as has been printed."""
+    sys.stdout.flush()
     print(plain(text, keep="\n"), end=end, file=sys.stderr, flush=True)
 
 
