@@ -23,6 +23,7 @@ from ..bots.explain.story import Story
 from ..bots.explain.tree import DEEPEST, Algorithm, BadTree, TooBig, Tree, Value
 from ..bots.explain.walk import Order
 from ..games import builtin_names
+from ..games.contract import is_over
 from ..games.text import decode_text
 from . import options
 from .errors import Failure, WrongUsage
@@ -107,7 +108,7 @@ def _read_game(text: str, position: str | None, depth: int | None, algorithm: Al
     except WrongUsage as error:
         raise WrongUsage(f"{error}" + ". No file has that name either" * ("is no game" in str(error))) from None
     setup = options.read_position(game, position)
-    if setup.state.is_over():
+    if is_over(setup.state):
         raise WrongUsage("--position: the game is over there, so there is nothing to search")
     title = game.title + (f" from {setup.start}" if setup.start else "")
     if setup.moves:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from .builtin import BuiltinState
+from .contract import is_legal, played
 from .errors import BadPosition, IllegalMove
 from .state import State
 
@@ -42,12 +43,13 @@ def read_line(state: State, words: Sequence[str], most: int) -> Line:
                 break
         word = words[len(plies)]
         try:
-            for part in [word] if word in state.moves() else state.split_moves(word)[: most + 1] or [word]:
+            for part in [word] if is_legal(state, word) else state.split_moves(word)[: most + 1] or [word]:
                 if (implied := state.implied_move(part)) is not None:
+                    state = _after(state, implied)
                     moves.append(implied)
-                    state = state.play(implied)
-                moves.append(state.parse_move(part))
-                state = state.play(moves[-1])
+                move = state.parse_move(part)
+                state = _after(state, move)
+                moves.append(move)
         except IllegalMove as error:
             raise BadWord(len(plies), len(moves), state, error) from None
         plies.append(len(moves))
@@ -85,7 +87,14 @@ def written_along(state: State, moves: Sequence[str]) -> list[str]:
 
 def _steps(state: State, moves: Sequence[str]) -> Iterator[tuple[State, State]]:
     for number, move in enumerate(moves, 1):
-        if move not in state.moves():
-            raise BadPosition(f"move {number}: {state.illegal(move)}")
-        before, state = state, state.play(move)
+        try:
+            before, state = state, _after(state, move)
+        except IllegalMove as error:
+            raise BadPosition(f"move {number}: {error}") from None
         yield before, state
+
+
+def _after(state: State, move: str) -> State:
+    if not is_legal(state, move):
+        raise state.illegal(move)
+    return played(state, move)

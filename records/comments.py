@@ -1,7 +1,8 @@
 """A move's clock, time and score, as commands in its PGN comment: `[%clk 0:04:57]`, `[%emt 0:00:03]`, `[%eval 0.24]`.
 
 `%eval` is chess's: pawns for White, or `#` and the moves to mate after this one. Other games have `%score`, for the
-mover. Either may end in a comma and the depth.
+mover. Either may end in a comma and the depth. ChessBase writes `[%eval 24,18]`, in whole centipawns with a depth.
+cutechess and fastchess write `+0.24/18 0.5s`, for the mover.
 """
 
 from __future__ import annotations
@@ -24,6 +25,12 @@ _COMMAND = re.compile(
       (clk|emt)\ ?([0-9]{1,4})\ ?:\ ?([0-9]{1,2})\ ?:\ ?([0-9]{1,2}(?:\.[0-9]{1,9})?)
     | (eval|score)\ ?(\#?)([-+]?[0-9]{1,10}(?:\.[0-9]{1,20})?)(?:\ ?,\ ?([0-9]{1,4}))?
     )\ ?\]""",
+    re.VERBOSE,
+)
+_AS_CUTECHESS_WRITES = re.compile(
+    r"""(?: (?: ([-+]?[0-9]{1,4}\.[0-9]{1,2}) | ([-+])M([1-9][0-9]{0,2}) ) / ([0-9]{1,4}) (?:\ |(?=,|$)) )?
+    (?: (?!^[0-9]{2,}s) ([0-9]{1,6}(?:\.[0-9]{1,3})?)s )?  # alone, `1970s` is a decade
+    (?:,\ ?|$)""",
     re.VERBOSE,
 )
 
@@ -50,6 +57,8 @@ def _read_any(text: str, white_moved: bool | None) -> PlyRecord:
     text = one_line(text)
     found: dict[str, Any] = {}
     rest, taken = "", 0
+    if white_moved is not None and (engine := _AS_CUTECHESS_WRITES.match(text)) and any(engine.groups()):
+        found, taken = _engine_fields(engine), engine.end()
     for command in _COMMAND.finditer(text):
         timer, hours, minutes, seconds, scale, mate, number, depth = command.groups()
         value: object
@@ -67,6 +76,20 @@ def _read_any(text: str, white_moved: bool | None) -> PlyRecord:
     return PlyRecord(**found) if found else BLANK
 
 
+def _engine_fields(comment: re.Match[str]) -> dict[str, Any]:
+    """A mate is counted in plies, this move among them."""
+    pawns, sign, plies, depth, seconds = comment.groups()
+    fields: dict[str, Any] = {"think_ms": round(1000 * float(seconds))} if seconds else {}
+    if depth:
+        report = _mate(int(sign + plies)) if plies else {"score": round(100 * float(pawns))}
+        fields["info"] = report | {"depth": int(depth)}
+    return fields
+
+
+def _mate(win_in: int) -> dict[str, Any]:
+    return {"score": (_PROVEN_WIN if win_in > 0 else -_PROVEN_WIN) - win_in, "win_in": win_in}
+
+
 def _report(scale: str, mate: bool, number: str, depth: str | None, white_moved: bool | None) -> dict[str, Any] | None:
     report: dict[str, Any]
     if scale == "score" and not mate:
@@ -74,11 +97,11 @@ def _report(scale: str, mate: bool, number: str, depth: str | None, white_moved:
     elif scale == "score" or white_moved is None:
         return None
     elif not mate:
-        report = {"score": round((100 if white_moved else -100) * float(number))}
+        centipawns = int(number) if depth and "." not in number else round(100 * float(number))
+        report = {"score": centipawns if white_moved else -centipawns}
     elif "." not in number and 0 < abs(int(number)) < 1000:
         moves = int(number) if white_moved else -int(number)
-        win_in = 2 * moves + (moves > 0)
-        report = {"score": (_PROVEN_WIN if moves > 0 else -_PROVEN_WIN) - win_in, "win_in": win_in}
+        report = _mate(2 * moves + (moves > 0))
     else:
         return None
     return report | {"depth": int(depth)} if depth else report

@@ -5,48 +5,49 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
+from ..games.text import encoding_of, unicode_form
 from .limits import LONGEST_JSON_LINE, Unreadable
 
 _CHUNK_BYTES = 1 << 16
 _HEAD_BYTES = 1024
+_EVIDENCE_BYTES = 1 << 14
 _PACKED = (b"PK\3\4", b"\x1f\x8b", b"BZh9", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf", b"%PDF")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
+OnGuess = Callable[[str], object]  # is told each code page that the detector names
 
-def lines_of(file: BinaryIO) -> Iterator[tuple[int, str]]:
+
+def lines_of(file: BinaryIO, encoding: str | None = None, on_guess: OnGuess | None = None) -> Iterator[tuple[int, str]]:
     """Numbered from 1, without their ends. One past `LONGEST_JSON_LINE` is cut short, though not to that length.
 
-    Raises `Unreadable`, before the first line, if the file is not text.
+    Raises `Unreadable` if the file is not text, or not in the `encoding` that is given.
     """
-    parts: list[str] = []
-    number = held = 0
-    for text in _texts(file):
-        *ended, rest = text.split("\n")
-        if ended:
-            ended[0] = "".join([*parts, ended[0]])
-            parts, held = [], 0
-        for line in ended:
-            number += 1
-            yield number, line if line.isascii() else _mended(line)
-        if held <= LONGEST_JSON_LINE:
-            parts.append(rest)
-            held += len(rest)
-    if held:
-        yield number + 1, _mended("".join(parts))
+    number = 0
+    try:
+        for lines in _in_code_page(_split(_texts(file, encoding)), on_guess):
+            for line in lines:
+                number += 1
+                yield number, line.lstrip("\ufeff")  # files that were joined keep their byte order marks
+    except UnicodeError:
+        reason = f"the text from here on is not all in {encoding}, so it is not read; give another --encoding, or none"
+        raise Unreadable(number + 1, reason) from None
 
 
-def _texts(file: BinaryIO) -> Iterator[str]:
+def _texts(file: BinaryIO, encoding: str | None) -> Iterator[str]:
+    """With no `encoding`, a byte that is not UTF-8 is kept as half a surrogate pair."""
     data = b""
     while len(data) < _HEAD_BYTES and (more := file.read(_CHUNK_BYTES)):
         data += more
-    decoder = io.IncrementalNewlineDecoder(_decoder_for(data), translate=True)
+    form = encoding or unicode_form(data)
+    errors = "strict" if encoding else "surrogateescape" if form.startswith("utf-8") else "replace"
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(form)(errors), translate=True)
     text = decoder.decode(data)
     head = text[:_HEAD_BYTES].rstrip("\0")
-    if data.startswith(_PACKED) or 50 * len(_CONTROL.findall(head)) > len(head):
+    if data.startswith(_PACKED) or 50 * len(_CONTROL.findall(head)) > len(head.encode("ascii", errors="ignore")):
         raise Unreadable(1, "this is not a text file; unpack it, or save it as PGN")
     while data:
         yield text.replace("\x1a", "")  # DOS's end-of-file mark
@@ -55,21 +56,40 @@ def _texts(file: BinaryIO) -> Iterator[str]:
     yield text
 
 
-def _decoder_for(head: bytes) -> codecs.IncrementalDecoder:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0\0" in (head[0:4:2], head[1:4:2]):
-        encoding = "utf-16-le" if head[0] else "utf-16-be"
-    else:
-        return codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    return codecs.getincrementaldecoder(encoding)("replace")
+def _split(texts: Iterable[str]) -> Iterator[list[str]]:
+    """The lines that end in each text."""
+    parts: list[str] = []
+    held = 0
+    for text in texts:
+        *ended, rest = text.split("\n")
+        if ended:
+            ended[0] = "".join([*parts, ended[0]])
+            parts, held = [], 0
+            yield ended
+        if held <= LONGEST_JSON_LINE:
+            parts.append(rest)
+            held += len(rest)
+    if held:
+        yield ["".join(parts)]
 
 
-def _mended(line: str) -> str:
-    """Files that were joined keep their byte order marks, and may be UTF-8 in one line and Latin-1 in the next."""
-    line = line.lstrip("\ufeff")
-    if _UNDECODED.search(line):
-        return line.encode(errors="surrogateescape").decode("cp1252", errors="replace")
-    return line
+def _in_code_page(batches: Iterable[list[str]], on_guess: OnGuess | None) -> Iterator[list[str]]:
+    """The detector names the encoding of the lines that are not UTF-8, from the latest of them.
+
+    It is not asked about the whole file, which may be an endless pipe, or joined from files in both encodings.
+    """
+    evidence = b""
+    for lines in batches:
+        undecoded = {
+            index: line.encode(errors="surrogateescape")
+            for index, line in enumerate(lines)
+            if not line.isascii() and _UNDECODED.search(line)
+        }
+        if undecoded:
+            evidence = b"\n".join([evidence[-_EVIDENCE_BYTES:].partition(b"\n")[2], *undecoded.values()])
+            code_page = encoding_of(evidence + b"\n")
+            if on_guess is not None:
+                on_guess(code_page)
+            for index, data in undecoded.items():
+                lines[index] = data.decode(code_page, errors="replace")
+        yield lines

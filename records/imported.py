@@ -18,6 +18,7 @@ class Read:
     record: MatchRecord
     line: int  # where it begins
     variations: int  # how many were left out
+    warning: str | None = None  # what else the user should know of how it was read
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,13 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 
 from pydantic import ValidationError
 
-from ..games import BadPosition, Game
-from ..games.catalog import MOST_SEATS
+from ..games import BadPosition, Game, UnknownGame
+from ..games.catalog import MOST_SEATS, require_fit_name
+from ..games.contract import is_over
 from ..games.errors import quoted
 from ..games.lines import end_of
 from .imported import Read, Refusal, loaded_game, refusal
@@ -31,12 +33,12 @@ def read_json_lines(lines: Iterable[tuple[int, str]], game: Game | None) -> Iter
         if not begun or not line.strip():
             continue
         try:
-            yield Read(_read(line, game), number, 0)
+            yield _read(number, line, game)
         except Exception as error:
             yield refusal(number, error)
 
 
-def _read(line: str, given: Game | None) -> MatchRecord:
+def _read(number: int, line: str, given: Game | None) -> Read:
     if len(line) > LONGEST_JSON_LINE or line.count("{") > _MOST_OBJECTS or line.count(",") > _MOST_ITEMS:
         raise BadPosition(f"a record has at most {LONGEST_JSON_LINE:,} characters and {MOST_PLIES:,} plies")
     try:
@@ -51,15 +53,11 @@ def _read(line: str, given: Game | None) -> MatchRecord:
     _check_numbers(record)
     for ply in record.plies:
         _check_ply(ply)
-    game = loaded_game(record.game, given)
-    if game is not None:
-        _require(game.id == record.game, "game", f"written in full, as {game.id}")
-        if game.rules_version == record.rules_version:
-            _check_play(record, game)
+    warning = _check_by_rules(record, loaded_game(record.game, given))
     mended = {name: _in_utc(name, getattr(record, name)) for name in ("started_at", "ended_at")}
     if record.reason is None:
         mended |= {"reason": "unknown", "detail": "It had not ended when it was exported"}
-    return record.model_copy(update=mended)
+    return Read(record.model_copy(update=mended), number, 0, warning)
 
 
 def _require(holds: object, field: str, rule: str) -> None:
@@ -152,9 +150,24 @@ def _is_plain(value: object) -> bool:
     return value is None or (isinstance(value, int) and -(1 << 63) <= value < 1 << 64)
 
 
+def _check_by_rules(record: MatchRecord, game: Game | None) -> str | None:
+    """Returns a warning if its rules are not here. It is kept, so that a database can be moved without them."""
+    if game is None:
+        try:
+            require_fit_name(Path(f"{record.game.partition(',')[0]}.py"))
+        except UnknownGame:
+            raise BadPosition(f"there is no game {quoted(record.game)}, and a game's file cannot define it") from None
+        return f"the game {quoted(record.game)} is not loaded, so the moves are stored unchecked; --game FILE loads one"
+    _require(game.id == record.game, "game", f"written in full, as {game.id}")
+    if game.rules_version != record.rules_version:
+        return f"this was played by another version of the rules of {game.name}, so the moves are stored unchecked"
+    _check_play(record, game)
+    return None
+
+
 def _check_play(record: MatchRecord, game: Game) -> None:
     _require(len(record.players) == game.seats, "players", f"{game.seats} names in {game.id}")
     end = end_of(game.start(record.start), record.moves)
     if record.reason == "rules":
-        _require(end.is_over(), "reason", "other than rules, since the game is not over after these moves")
+        _require(is_over(end), "reason", "other than rules, since the game is not over after these moves")
         _require(tuple(record.scores or ()) == by_rules(end).scores, "scores", "those that the rules give")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ..games.contract import is_over
 from ..games.errors import BadPosition, GameError, quoted
 from ..games.game import LONGEST_POSITION_TEXT, Game, Setup
 from .decoding import lines_of
@@ -38,7 +39,7 @@ def read_openings(game: Game, data: bytes, most: int) -> list[Setup]:
     openings = []
     try:
         for number, setup in islice(found, most):
-            if setup.state.is_over():
+            if is_over(setup.state):
                 raise Unreadable(number, "the game is already over in this opening; remove it, or end it sooner")
             openings.append(setup)
     except Unreadable as error:

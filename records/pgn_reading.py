@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from ..games import Game, GameError, State, load_game
 from ..games.catalog import fault_in_game
+from ..games.contract import turn_of
 from ..games.errors import quoted
 from ..games.lines import BadWord, Line, read_line
 from .comments import BLANK, read_comment
@@ -15,10 +16,11 @@ from .limits import LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, Unreadable
 from .match import PlyRecord
 from .pgn_syntax import PgnGame, split_games
 from .results import as_imported, read_scores
-from .tags import OTHER_NAMES, PREFACE, USUAL_RULES, one_line
+from .tags import DOUBLE_FORFEIT, OTHER_NAMES, PREFACE, USUAL_RULES, one_line
 
 _OTHELLO_OPENING = re.compile(r"(?:d3|c4|f5|e6)(?: ?[a-h][1-8]| ?pass)*+", re.IGNORECASE)
 _DISC_COUNTS = re.compile(r"(?![01] ?- ?[01]$)[0-9]{1,2} ?- ?[0-9]{1,2}")
+_NULL_MOVES = frozenset(("--", "Z0", "0000", "@@@@"))
 
 
 def read_pgn(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[Read | Refusal]:
@@ -74,6 +76,7 @@ def play_through(written: PgnGame, game: Game, most: int) -> tuple[State, Line]:
     """The start, and the main line. Raises `Unreadable`."""
     if written.fault:
         raise written.fault
+    _take_double_forfeit(written)
     start = _start_of(written, game)
     try:
         line = read_line(start, written.words, most)
@@ -84,6 +87,32 @@ def play_through(written: PgnGame, game: Game, most: int) -> tuple[State, Line]:
         raise Unreadable(written.line, str(error)) from None
     _check_numbers(written, game, len(written.words))
     return start, line
+
+
+def _take_double_forfeit(written: PgnGame) -> None:
+    """`0-0` is castling, unless it is the last word, has no move number, and is the result that the tag gives."""
+    last = len(written.words) - 1
+    if (
+        written.tags.get("Result") == DOUBLE_FORFEIT
+        and written.result is None
+        and written.words[-1:] == [DOUBLE_FORFEIT]
+        and all(place != last for _, place, _ in written.numbers)
+    ):
+        written.result = written.words.pop()
+        written.comments = [(min(place, last), text) for place, text in written.comments]
+
+
+def _end_at_null_move(written: PgnGame) -> str | None:
+    """Nobody may pass in chess, so what follows a null move becomes a comment. Returns a warning if there is one."""
+    if written.fault or _NULL_MOVES.isdisjoint(written.words):
+        return None
+    end = next(place for place, word in enumerate(written.words) if word in _NULL_MOVES)
+    rest = [*((place + 0.5, word) for place, word in enumerate(written.words)), *written.comments]
+    text = " ".join(text for place, text in sorted(rest, key=lambda each: each[0]) if place > end)
+    written.comments = [*(each for each in written.comments if each[0] <= end), (end, text)]
+    written.numbers = [each for each in written.numbers if each[1] <= end]
+    del written.words[end:]
+    return "the game is kept up to its null move, and the moves from there on are kept as a comment"
 
 
 def _start_of(written: PgnGame, game: Game) -> State:
@@ -98,7 +127,7 @@ def _start_of(written: PgnGame, game: Game) -> State:
 
 def _where(error: BadWord, game: Game) -> str:
     number = error.state.to_text().split()[-1] if game.name == "chess" else error.ply + 1
-    return f" ({error.state.seat_name(error.state.turn)} to play, at move {number})"
+    return f" ({error.state.seat_name(turn_of(error.state))} to play, at move {number})"
 
 
 def _check_numbers(written: PgnGame, game: Game, last_place: int) -> None:
@@ -113,6 +142,8 @@ def _check_numbers(written: PgnGame, game: Game, last_place: int) -> None:
 
 
 def _read(written: PgnGame, game: Game) -> Read:
+    is_chess = game.name == "chess"
+    warning = _end_at_null_move(written) if is_chess else None
     start, line = play_through(written, game, MOST_PLIES)
     tags = written.tags
     if max(map(len, players_in(tags, game))) > LONGEST_NAME:
@@ -123,17 +154,19 @@ def _read(written: PgnGame, game: Game) -> Read:
             raise Unreadable(written.line, f"the comments before move 1 have at most {LONGEST_TEXT:,} characters")
         tags[PREFACE] = preface
     plies: list[PlyRecord] = [BLANK] * len(line.moves)
-    is_chess = game.name == "chess"
     for ply, text in comments.items():
         plies[ply - 1] = read_comment(text, (start.turn + ply) % 2 == 1 if is_chess else None)
     said = (tags.get("Scores"), tags.get("Result"), written.result)
     stated = next(filter(None, (read_scores(each, game.seats) for each in said if each)), None)
     how = tags.get("TerminationDetails") or tags.get("Termination", "")
-    result = as_imported(game, line.state, stated, "" if how.lower() in ("normal", "?") else how)
+    if how.lower() in ("", "normal", "?"):
+        how = "Both players forfeited, as the file says" if tags.get("Result") == DOUBLE_FORFEIT else ""
+    result = as_imported(game, line.state, stated, how)
     layout = None if start is game.initial else start.to_text()
     if layout and start == game.initial and layout == game.initial.to_text():
         layout = None
-    return Read(imported_record(game, layout, line.moves, result, tags, plies), written.line, written.variations)
+    record = imported_record(game, layout, line.moves, result, tags, plies)
+    return Read(record, written.line, written.variations, warning)
 
 
 def _comments_by_ply(written: PgnGame, line: Line) -> dict[int, str]:
@@ -143,7 +176,7 @@ def _comments_by_ply(written: PgnGame, line: Line) -> dict[int, str]:
         ply = line.plies[place - 1] if place else 0
         if ply in comments:
             text = f"{comments[ply]} {text}"
-            if len(text) > LONGEST_TEXT:
-                raise Unreadable(written.line, f"a move's comments have at most {LONGEST_TEXT:,} characters")
+        if len(text) > LONGEST_TEXT:
+            raise Unreadable(written.line, f"a move's comments have at most {LONGEST_TEXT:,} characters")
         comments[ply] = text
     return comments

@@ -11,7 +11,17 @@ from ..games.lines import written_along
 from .comments import BLANK, in_braces, write_comment
 from .match import MatchRecord
 from .results import read_scores
-from .tags import PREFACE, UNKNOWN, has_own_pgn, occasion, one_line, player_tags, spelled_as_usual, write_time_control
+from .tags import (
+    DOUBLE_FORFEIT,
+    PREFACE,
+    UNKNOWN,
+    has_own_pgn,
+    occasion,
+    one_line,
+    player_tags,
+    spelled_as_usual,
+    write_time_control,
+)
 
 _WIDTH = 79
 _PLAIN_MOVE = re.compile(r"[A-Za-z][A-Za-z0-9_-]*|[0-9]+")
@@ -37,7 +47,8 @@ def write_pgn(record: MatchRecord) -> str:
     chess = _in_san(record)
     tags = _tags(record, chess[0] if chess else record.start)
     movetext = _chess_moves(record, *chess) if chess else _other_moves(record)
-    words = [in_braces(record.tags.get(PREFACE, "")), *movetext, tags["Result"]]
+    end = "*" if tags["Result"] == DOUBLE_FORFEIT else tags["Result"]  # which other programs would read as castling
+    words = [in_braces(record.tags.get(PREFACE, "")), *movetext, end]
     lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items()]
     return "\n".join([*lines, "", *_wrapped(filter(None, words)), "", ""])
 
@@ -92,6 +103,8 @@ def _played_tags(record: MatchRecord) -> Iterator[tuple[str, str | None]]:
 def _result(record: MatchRecord) -> str:
     """Seat 0 comes first. Othello's is in discs where they are known, the empty squares going to the winner."""
     scores = tuple(record.scores or ())
+    if not scores and record.tags.get("Result") == DOUBLE_FORFEIT:
+        return DOUBLE_FORFEIT
     if record.game == "othello" and scores:
         counted = record.tags.get("Result", "")
         if re.fullmatch(r"[0-9]{1,2}-[0-9]{1,2}", counted) and read_scores(counted, 2) == scores:

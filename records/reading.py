@@ -8,7 +8,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from ..games import Game, load_game
-from .decoding import lines_of
+from .decoding import OnGuess, lines_of
 from .imported import Read, Refusal
 from .json_lines import read_json_lines
 from .limits import LONGEST_LINE, Unreadable
@@ -29,21 +29,21 @@ _NUMBERED = re.compile(rf"(?<!\S)([0-9]{{1,4}})[. ]++{MOVE}")
 _UNNUMBERED = re.compile(MOVE)
 
 
-def read_matches(file: BinaryIO, name: str, game: Game | None) -> Iterator[Read | Refusal]:
+def read_matches(
+    file: BinaryIO, name: str, game: Game | None, encoding: str | None = None, on_guess: OnGuess | None = None
+) -> Iterator[Read | Refusal]:
     """Each match in turn, or why it cannot be read. A file with none gives one refusal, which has its `name`.
 
     `game` is the game of a file that does not say. Only `file.read` is called, and one match is held at a time.
     """
     try:
-        lines = lines_of(file)
+        lines = lines_of(file, encoding, on_guess)
         head = _head_of(lines)
         found = _reader_for(head, chain(head, lines), name, game)
-        first = next(found, None)
+        yield next(found, None) or Refusal(1, _nothing_in(name, game))
+        yield from found
     except Unreadable as error:
         yield Refusal(error.line, str(error))
-        return
-    yield first or Refusal(1, _nothing_in(name, game))
-    yield from found
 
 
 def _head_of(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..games import Game, State
-from ..games.contract import utilities_of
+from ..games.contract import is_over, utilities_of
 from .match import Result, scores_for
 
 _DRAW = re.compile(r"1/2-1/2|½-½|0\.5-0\.5|1/2|=")
@@ -51,7 +51,7 @@ def read_scores(text: str, seats: int) -> tuple[float, ...] | None:
 
 def as_imported(game: Game, end: State, stated: tuple[float, ...] | None, how: str = "") -> Result:
     """The rules decide where no move is left. A draw in chess counts only if the file agrees: it must be claimed."""
-    if end.is_over():
+    if is_over(end):
         result = by_rules(end, game.has_rivals)
         if not end.drawn() or stated == result.scores or (stated is None and game.name != "chess"):
             return result

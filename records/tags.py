@@ -12,6 +12,7 @@ ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
 # Holds a comment that comes before the first move.
 PREFACE = "Comment"
 UNKNOWN = "?"
+DOUBLE_FORFEIT = "0-0"  # as a result
 OWN_SITE = "plyhall:"  # and the match's id
 
 # The games that have a PGN of their own, and what its Variant tag may call them.
@@ -57,6 +58,8 @@ def occasion(record: MatchRecord) -> dict[str, str]:
         found["Site"] = OWN_SITE + record.match
         if "Event" not in record.tags:
             found["Event"] = one_line(record.ladder or "") or ("Rated match" if record.rated else "Casual match")
+        if found["Round"] == UNKNOWN and record.ladder is None:
+            found["Round"] = "-"  # there is none
     if found["Date"] == UNKNOWN and record.started_at:
         found["Date"] = record.started_at[:10]
     found["Date"] = _full_date(found["Date"])

@@ -20,9 +20,9 @@ _COLUMNS = (
 
 def _write_json(record: MatchRecord) -> str:
     """The plies are written one at a time, so that a server's other threads can run between them."""
-    head = record.model_dump_json(exclude={"plies"})
-    plies = ",".join(ply.model_dump_json() for ply in record.plies)
-    return escape_controls(f'{head[:-1]},"plies":[{plies}]}}') + "\n"
+    head = escape_controls(record.model_dump_json(exclude={"plies"}))
+    plies = ",".join(escape_controls(ply.model_dump_json()) for ply in record.plies)
+    return f'{head[:-1]},"plies":[{plies}]}}\n'
 
 
 def _write_csv(record: MatchRecord) -> str:

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Generic, TypeVar
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from ..records import MatchRecord
-from ..records.identity import fingerprint
-from ..records.tags import OWN_SITE, occasion
 from . import listing
 from .bulk import Bulk, Row, as_json
+from .duplicates import Arrival, Duplicates
+from .import_ids import id_after
 from .journal import ADD_MOVE, ADD_SEAT
-from .schema import UNDATED_MS, matches
+from .schema import UNDATED_MS, matches, moves, seats
 from .side_writer import SideWriter
 
 T = TypeVar("T")
@@ -26,13 +25,13 @@ _ADD_MATCH = Bulk(
     "id game rules_version time margin_ms rated rulings public seed source tags started_at_ms ended_at_ms start "
     "opening scores utilities reason detail at_fault voided fingerprint imported_ladder imported_ladder_key",
 )
-_SPELLING = str.maketrans("ilo", "89x")  # as in the server's ids, no letter that is misread for a digit
 
 
 @dataclass(frozen=True)
 class Outcome(Generic[T]):
     imported: int
     duplicates: int
+    corrected: int  # the duplicates whose stored text was in the wrong encoding
     clashes: list[tuple[T, str]]  # those whose id another match has
 
 
@@ -44,39 +43,66 @@ class Importer:
         self._name_key = name_key
         last = select(func.max(matches.c.started_at_ms)).where(matches.c.started_at_ms < UNDATED_MS)
         self._undated_ms: int = writer.connection.scalar(last) or 2 * UNDATED_MS
+        self._last_ids: dict[int, str] = {}  # by start
 
     def store(self, records: Sequence[tuple[T, MatchRecord]]) -> Outcome[T]:
         """A few hundred at most, each with a label of the caller's. Each is stored whole or not at all."""
         connection = self._writer.connection
-        prints = [fingerprint(record) for _, record in records]
-        ids = [record.match or _new_id(each) for (_, record), each in zip(records, prints, strict=True)]
-        known = set(connection.scalars(select(matches.c.fingerprint).where(matches.c.fingerprint.in_(prints))))
-        # A match that was played here has no stored fingerprint, but every export of it carries its id.
-        named = {*ids, *(occasion(record)["Site"].removeprefix(OWN_SITE) for _, record in records)}
-        taken = set()
-        for match, imported in connection.execute(
-            select(matches.c.id, matches.c.fingerprint).where(matches.c.id.in_(named))
-        ).all():
-            taken.add(match)
-            if imported is None and (stored := listing.match(connection, match)) is not None:
-                known.add(fingerprint(stored.record))
-
-        new, clashes = [], []
-        for (label, record), match, identity in zip(records, ids, prints, strict=True):
-            if identity in known:
-                continue
-            if match in taken:
+        arrivals = [Arrival(record) for _, record in records]
+        duplicates = Duplicates(connection, arrivals)
+        self._find_last_ids(arrivals)
+        new, garbled, clashes = [], [], []
+        for (label, _), arrival in zip(records, arrivals, strict=True):
+            if original := duplicates.original_of(arrival):
+                garbled += [(original.match, arrival)] * original.garbled
+            elif (match := self._id_for(arrival)) in duplicates.taken_ids:
                 clashes.append((label, match))
-                continue
-            known.add(identity)
-            taken.add(match)
-            new.append(self._rows(match, identity, record))
+            else:
+                duplicates.add(match, arrival)
+                new.append(self._rows(match, arrival.fingerprint, arrival.record))
         for _, part in self._writer.slices("import", new, weight=lambda rows: 10 + len(rows[2])):
             _ADD_MATCH.write(connection, [rows[0] for rows in part])
             ADD_SEAT.write(connection, [row for rows in part for row in rows[1]])
             ADD_MOVE.write(connection, [row for rows in part for row in rows[2]])
+        for match, arrival in garbled:
+            with self._writer.transaction():
+                self._correct(connection, match, arrival)
         connection.rollback()
-        return Outcome(len(new), len(records) - len(new) - len(clashes), clashes)
+        return Outcome(len(new), len(records) - len(new) - len(clashes), len(garbled), clashes)
+
+    def _find_last_ids(self, arrivals: Sequence[Arrival]) -> None:
+        """Those that the last batch knew are not looked up again, since a day may have very many matches."""
+        starts = {ms for each in arrivals if (ms := _ms(each.record.started_at)) is not None}
+        known = {ms: match for ms, match in self._last_ids.items() if ms in starts}
+        when = matches.c.started_at_ms
+        query = select(when, func.max(matches.c.id)).where(when.in_(starts - known.keys())).group_by(when)
+        self._last_ids = known | {row[0]: row[1] for row in self._writer.connection.execute(query)}
+
+    def _id_for(self, arrival: Arrival) -> str:
+        """One that brings no id is listed after those that have the same start."""
+        if (started_ms := _ms(arrival.record.started_at)) is None:
+            return arrival.id
+        last = self._last_ids.get(started_ms)
+        match = id_after(last, arrival.id) if last and not arrival.record.match else arrival.id
+        self._last_ids[started_ms] = max(match, last or "")
+        return match
+
+    def _correct(self, connection: Connection, match: str, arrival: Arrival) -> None:
+        """Replace the garbled tags, names and comments of a stored match."""
+        record, this = arrival.record, matches.c.id == match
+        tags, detail = connection.execute(select(matches.c.tags, matches.c.detail).where(this)).one()
+        head = {"tags": tags | record.tags, "detail": detail if (detail or "").isascii() else record.detail}
+        connection.execute(matches.update().where(this).values(**head, fingerprint=arrival.fingerprint))
+        for seat, name in enumerate(record.players):
+            change = seats.update().values(name=name, player_key=self._player_key(name))
+            connection.execute(change.where(seats.c.match_id == match, seats.c.seat == seat))
+        for ply, how in enumerate(record.plies):
+            if how.comment and not how.comment.isascii():
+                change = moves.update().values(comment=how.comment)
+                connection.execute(change.where(moves.c.match_id == match, moves.c.ply == ply))
+
+    def _player_key(self, name: str) -> str:
+        return self._name_key(name)[:200]
 
     def _rows(self, match: str, identity: bytes, record: MatchRecord) -> tuple[Row, list[Row], list[Row]]:
         if (started_ms := _ms(record.started_at)) is None:
@@ -88,20 +114,15 @@ class Importer:
             *(record.reason or "unknown", record.detail, record.at_fault, record.voided, identity),
             *(record.ladder, record.ladder and self._name_key(record.ladder)),
         )
-        seats = [
-            (match, seat, self._name_key(name)[:200], name, False, version, started_ms)
+        seated = [
+            (match, seat, self._player_key(name), name, False, version, started_ms)
             for seat, (name, version) in enumerate(zip(record.players, record.versions, strict=True))
         ]
-        moves = [
+        played = [
             (match, ply, move, how.think_ms, how.lag_ms, how.clock_ms, how.comment, as_json(how.info))
             for ply, (move, how) in enumerate(zip(record.moves, record.plies, strict=True))
         ]
-        return head, seats, moves
-
-
-def _new_id(identity: bytes) -> str:
-    """It follows from the match, so a link to an import works in every database that has it."""
-    return base64.b32encode(identity).decode()[:12].lower().translate(_SPELLING)
+        return head, seated, played
 
 
 def _ms(timestamp: str | None) -> int | None:

@@ -160,7 +160,14 @@ PARSERS = {
     ),
     "text": of_bytes(decode_text, (), "é\r\n".encode("utf-16"), "é\r".encode("cp1252")),
     "pgn": of_bytes(
-        _matches(None), (), PGN, PGN.encode("utf-16"), f'[FEN "{FEN}"]\n\n2. bxa8=Q+ *', "1. e4 e5 2. d4 1-0"
+        _matches(None),
+        (),
+        PGN,
+        PGN.encode("utf-16"),
+        f'[FEN "{FEN}"]\n\n2. bxa8=Q+ *',
+        "1. e4 e5 2. d4 1-0",
+        '[Event "a"]\n[Result 0-0]\n1. ♘f3 {[%eval 25,18]} d5 {a} 0-0',
+        '[White "Иванова"]\n1. e4 {a} -- {b} 2. d4 *'.encode("cp1251"),
     ),
     "othello pgn": of_bytes(_matches("othello"), (), '[Black "a"]\n[Result "34-30"]\n1. F5 D6\n', "f5d6c3 34-30\n"),
     "json lines": of_bytes(_matches(None), (), write_match(RECORD, "jsonl")),

@@ -89,18 +89,28 @@ def _check_material(letters: str) -> None:
 
 
 def _read_castling(rights: str, letters: str) -> int:
+    """Editors leave a right in the text after its king or rook has moved, and such a right is dropped."""
     if rights == "-":
         return 0
     if not set(rights) <= set(_CASTLING) or len(set(rights)) < len(rights):
         raise BadPosition(f"castling rights must be - or some of KQkq, not {quoted(rights)}; Chess960 is not played")
+    castling = 0
     for right in rights:
         king, rook = _CASTLING[right]
-        if letters[king] + letters[rook] != ("KR" if right.isupper() else "kr"):
+        home, first_rank = ("KR", letters[:8]) if right.isupper() else ("kr", letters[56:].swapcase())
+        if letters[king] + letters[rook] == home:
+            castling |= 1 << rook
+        elif _is_chess960(first_rank):
             raise BadPosition(
                 f"the castling right {right} needs {SIDES[right.islower()]}'s king on {squares.name(king)}"
-                f" and a rook on {squares.name(rook)}"
+                f" and a rook on {squares.name(rook)}; Chess960 is not played"
             )
-    return sum(1 << _CASTLING[right][1] for right in rights)
+    return castling
+
+
+def _is_chess960(first_rank: str) -> bool:
+    """Whether all eight pieces are there, with the king between the rooks."""
+    return sorted(first_rank) == sorted("RNBQKBNR") and re.search("R.*K.*R", first_rank) is not None
 
 
 def _read_passant(passed: str, letters: str, turn: int) -> int:

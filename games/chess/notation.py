@@ -7,6 +7,7 @@ from ..errors import IllegalMove, quoted
 
 RESULTS: Final = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
 
+_FIGURINES: Final = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNP" * 2, "\ufe0e\ufe0f")  # less the marks that choose a style
 _SUFFIX: Final = re.compile(r"(?: ?e\.?p\.?)?[+#!?]{0,4}(?: ?e\.?p\.?)?$", re.IGNORECASE)
 _CASTLE: Final = re.compile(r"[o0]-?[o0](-?[o0])?")
 _BODY: Final = r"(?P<origin>[a-h]?[1-8]?)[-x:]?(?P<target>[a-h][1-8])(?:[=/(]?(?P<promotion>[nbrq])\)?)?"
@@ -21,7 +22,7 @@ def to_uci(fen: str, text: str) -> str | None:
     """
     import chess
 
-    readings = _readings(_SUFFIX.sub("", text.strip()))
+    readings = _readings(_SUFFIX.sub("", text.strip().translate(_FIGURINES)))
     if not readings:
         raise IllegalMove(f"{quoted(text)} cannot be read as a move; write one as e4, Nf3, O-O, e8=Q or g1f3")
     board = chess.Board(fen)

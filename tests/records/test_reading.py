@@ -155,7 +155,7 @@ def test_a_pipe_may_give_a_byte_at_a_time():
         ("1. e4 e5\n2. Nf6 1-0", 7, "'Nf6' is not legal.*White to play, at move 2"),
         ("1. Nf3 a6 2. d3 a5\n3. Nd2", 7, "'Nd2' is ambiguous"),
         ("1. e4 e5\n3. Nf3", 7, "move 2 is due"),
-        ("1. e4 -- 2. d4", 6, "'--' cannot be read"),
+        ("1. e4 ~~ 2. d4", 6, "'~~' cannot be read"),
         ("1. e4 {open\ne5 1-0", 6, "a comment opens"),
         ("1. e4 (1. d4\nd5 1-0", 6, "a variation opens"),
         ("1. e4 e5) 2. d4", 6, r"\) closes no variation"),

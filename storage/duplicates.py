@@ -1,0 +1,83 @@
+"""Finds which records of a batch the database holds already."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from ..records import MatchRecord
+from ..records.identity import Particulars, agree, fingerprint, particulars
+from ..records.misreadings import misreadings
+from ..records.tags import OWN_SITE, occasion
+from . import listing
+from .bulk import MOST_VARIABLES
+from .import_ids import own_id, same_tail
+from .schema import matches
+
+
+class Arrival:
+    """A record that is to be imported, and the forms in which it may be stored, the right one first."""
+
+    def __init__(self, record: MatchRecord) -> None:
+        self.record = record
+        self.id = own_id(record)
+        self.fingerprint = fingerprint(record)
+        self.forms = [(self.fingerprint, record), *((fingerprint(each), each) for each in misreadings(record))]
+
+
+@dataclass(frozen=True)
+class Original:
+    match: str
+    garbled: bool = False  # its text was read in the wrong encoding
+
+
+class Duplicates:
+    def __init__(self, connection: Connection, arrivals: Sequence[Arrival]) -> None:
+        self._connection = connection
+        self._by_fingerprint: defaultdict[bytes, list[str]] = defaultdict(list)
+        self._added: dict[str, MatchRecord] = {}
+        self._particulars: dict[str, Particulars] = {}
+        self.taken_ids: set[str] = set()
+
+        heads = select(matches.c.id, matches.c.fingerprint)
+        prints = list({each for arrival in arrivals for each, _ in arrival.forms})
+        for start in range(0, len(prints), MOST_VARIABLES):
+            wanted = matches.c.fingerprint.in_(prints[start : start + MOST_VARIABLES])
+            for match, stored in connection.execute(heads.where(wanted)).all():
+                self._by_fingerprint[stored].append(match)
+        # A match that was played here has no stored fingerprint, but every export of it carries its id.
+        named = {name for each in arrivals for name in (each.id, occasion(each.record)["Site"].removeprefix(OWN_SITE))}
+        for match, stored in connection.execute(heads.where(matches.c.id.in_(named))).all():
+            self.taken_ids.add(match)
+            if stored is None:
+                self._by_fingerprint[fingerprint(self._record(match))].append(match)
+
+    def original_of(self, arrival: Arrival) -> Original | None:
+        for match in self._by_fingerprint[arrival.fingerprint]:
+            if not arrival.record.match and same_tail(match, arrival.id):  # the very same, so it need not be read
+                return Original(match)
+        for identity, form in arrival.forms:
+            if candidates := self._by_fingerprint[identity]:
+                own = particulars(form)
+                if found := next((match for match in candidates if agree(own, self._particulars_of(match))), None):
+                    return Original(found, garbled=form is not arrival.record and form.moves == arrival.record.moves)
+        return None
+
+    def add(self, match: str, arrival: Arrival) -> None:
+        """It is about to be stored under that id."""
+        self._by_fingerprint[arrival.fingerprint].append(match)
+        self._added[match] = arrival.record
+        self.taken_ids.add(match)
+
+    def _particulars_of(self, match: str) -> Particulars:
+        if match not in self._particulars:
+            self._particulars[match] = particulars(self._added.get(match) or self._record(match))
+        return self._particulars[match]
+
+    def _record(self, match: str) -> MatchRecord:
+        stored = listing.match(self._connection, match)
+        assert stored is not None  # no match is ever deleted
+        return stored.record
