@@ -1,10 +1,11 @@
 """Openings for a ladder, so that deterministic bots do not play one match over and over."""
 
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import repeat
+from itertools import count, repeat
 
 from ..games import BrokenGame, Game, State
 from ..games.adapter import position_of
@@ -13,37 +14,41 @@ from .deepening import think
 from .limits import Limit
 from .table import Table
 
+Line = tuple[str, ...]
+
 _CANDIDATES = 4  # for each opening; the most even is kept
 _TRIES = 200
 _LONGEST = 100  # plies
+_SLOWEST_SEARCH_S = 0.25  # of processor time
 
 
-def openings(game: Game, seed: int) -> Iterator[tuple[str, ...]]:
-    """An endless series, the same for the same seed. None repeats a position while there are new ones to find.
+def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]:
+    """An endless series that follows from the seed. None repeats a position while there are new ones to find.
 
+    It goes on after those that were `made` before, without choosing them again.
     Where a user's rules fail, a line stops short, so that the fault is met in a match, and ends only that.
     """
-    chance = random.Random(seed)
-    start = game.start()
     plies = _length(game)
     if plies == 0:
         yield from repeat(())
     judge = _Judge(game)
     used: set[State] = set()
-    while True:
-        candidates: dict[State, tuple[str, ...]] = {}
-        for _ in range(_TRIES):
-            moves, state = _random_line(game, start, plies, chance)
-            if state not in used:
-                candidates.setdefault(state, moves)
-            if len(candidates) == _CANDIDATES:
-                break
-        if not candidates:
+    for number in count():
+        if number < len(made):
+            state = _after(game, made[number])
+        else:
+            chance, wanted = random.Random(seed + (number << 64)), 1 if judge.gave_up else _CANDIDATES
+            found = _candidates(game, plies, chance, wanted, used) or _candidates(game, plies, chance, wanted, set())
+            state = judge.most_even(list(found))
+            yield found[state]
+        if state in used:
             used.clear()
-            continue
-        state = min(candidates, key=judge.imbalance)
         used.add(state)
-        yield candidates[state]
+
+
+def may_begin(game: Game, seed: int, line: Line) -> bool:
+    """Whether the series may begin with `line`, whatever a search thinks of it. Searches change between releases."""
+    return line in _candidates(game, _length(game), random.Random(seed), _CANDIDATES, set()).values()
 
 
 def seeds(seed: int) -> Iterator[int]:
@@ -60,34 +65,70 @@ def _length(game: Game) -> int:
         return max(0, min(declared, _LONGEST))
     if not game.has_rivals:
         return 0
-    chance = random.Random(0)
-    lengths = [len(_random_line(game, game.start(), 16, chance)[0]) + 1 for _ in range(10)]
-    return min(2, max(lengths) // 4)
+    chance, plies = random.Random(0), 0
+    for _ in range(10):
+        if plies < 2:  # one for each four plies that a match can last
+            plies = max(plies, (len(_random_line(game, 7, chance)[0]) + 1) // 4)
+    return plies
 
 
-def _random_line(game: Game, state: State, plies: int, chance: random.Random) -> tuple[tuple[str, ...], State]:
+def _candidates(game: Game, plies: int, chance: random.Random, wanted: int, used: set[State]) -> dict[State, Line]:
+    found: dict[State, Line] = {}
+    for _ in range(_TRIES):
+        moves, state = _random_line(game, plies, chance)
+        if state not in used:
+            found.setdefault(state, moves)
+        if len(found) == wanted:
+            break
+    return found
+
+
+def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, State]:
     """It stops short where the next move would end the game."""
     moves: list[str] = []
+    state = game.start()
     with suppress(BrokenGame), game.guard():
+        legal = open_moves(state)
         while len(moves) < plies:
-            move = chance.choice(sorted(state.moves()))
-            if not open_moves(after := played(state, move)) or why_unhashable(after):
+            move = chance.choice(sorted(legal))
+            if not (legal := open_moves(after := played(state, move))) or why_unhashable(after):
                 break
             moves.append(move)
             state = after
     return tuple(moves), state
 
 
+def _after(game: Game, line: Line) -> State:
+    state = game.start()
+    with suppress(BrokenGame), game.guard():
+        for move in line:
+            state = played(state, move)
+    return state
+
+
 class _Judge:
+    """It gives up for good on a user's rules that are too slow to search. Their openings are then merely random."""
+
     def __init__(self, game: Game) -> None:
+        self.gave_up = False
         self._game = game
         self._limit = Limit(nodes=2000 if game.file is None else 200)  # a user's rules are not compiled
         self._table = Table(1)
-        self.imbalance = lru_cache(4096)(self._imbalance)
+        self._imbalance = lru_cache(4096)(self._search)
 
-    def _imbalance(self, state: State) -> float:
-        if state.players == 2 and state.zero_sum:
+    def most_even(self, states: list[State]) -> State:
+        best = min(states, key=self._imbalance)
+        return states[0] if self.gave_up else best
+
+    def _search(self, state: State) -> float:
+        deadline_s = time.thread_time() + _SLOWEST_SEARCH_S
+
+        def too_slow(_: int) -> bool:
+            self.gave_up = self._game.file is not None and time.thread_time() > deadline_s
+            return self.gave_up
+
+        if state.players == 2 and state.zero_sum and not self.gave_up:
             with suppress(BrokenGame), self._game.guard():
                 self._table.clear()
-                return abs(think(position_of(state), self._limit, self._table).score)
+                return abs(think(position_of(state), self._limit, self._table, interrupted=too_slow).score)
         return 0

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import logging
+import math
 import os
 import shlex
 import sys
 import zlib
 from contextlib import redirect_stdout
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +19,8 @@ from ..protocol.names import name_key
 from . import ladder_plan, options
 from .errors import Failure, WrongUsage
 from .ladder_entrants import Entrants
+from .ladder_estimate import print_estimate
+from .ladder_openings import OpeningSupply
 from .ladder_organiser import Organiser
 from .ladder_progress import LadderProgress
 from .ladder_tables import print_results
@@ -72,7 +74,7 @@ def command(
     require: Annotated[str | None, typer.Option(metavar="choose", help="Files must do their own search.")] = None,
     anchor: Annotated[str | None, typer.Option(metavar="NAME=ELO", help="Fix one bot's rating.")] = None,
     public: Annotated[bool, typer.Option("--public", help="Let watchers see the bots' scores as they play.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say how many matches and hours it takes.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say how many matches and hours are left.")] = False,
     engine_log: options.EngineLog = None,
     db: options.Database = None,
     server: options.Server = None,
@@ -89,6 +91,10 @@ def command(
         raise WrongUsage("a standing ladder pairs whoever is present, so it takes no --pairs, --sprt or --against")
     if require not in (None, "choose"):
         raise WrongUsage("the only thing that --require takes is choose")
+    if standing and dry_run:
+        raise WrongUsage("a standing ladder never ends, so it has no --dry-run")
+    if win_score is not None and math.isnan(win_score):
+        raise WrongUsage("--win-score needs a number, such as 900")
     memory_mib = ladder_plan.read_memory(memory)
     remote = [options.read_name(each, "--entrant") for each in entrant or []]
     entrants = Entrants(rules, bot or [], against or [], remote, memory_mib, require is not None)
@@ -96,7 +102,7 @@ def command(
         standing or remote or roster or not all(each.limits_itself for each in entrants.specs.values())
     ):
         raise WrongUsage("give --move-time 100ms or --clock 10s+100ms, or give every bot depth= or nodes=")
-    name = options.read_name(name or f"{rules.name}-{datetime.now():%Y%m%d-%H%M%S%f}"[:-4], "--name")
+    name = options.read_name(name or ladder_plan.default_name(rules), "--name")
     seed = zlib.crc32(name_key(name).encode()) if seed is None else seed
     plan = requests.OpenLadder(
         name=name,
@@ -108,7 +114,7 @@ def command(
         pairs=None if standing else pairs or (_PAIRS_IN_A_TEST if sprt else _PAIRS),
         openings=[],
         sprt=ladder_plan.read_sprt(sprt),
-        win_score=win_score if win_score == win_score else None,
+        win_score=win_score,
         most_plies=max_plies,
         public=public,
         conditions={"memory": str(memory_mib or "unset"), "require": require or "unset"},
@@ -117,20 +123,24 @@ def command(
         or (100 if not entrants.specs and not entrants.folders else max(1, (os.cpu_count() or 1) // 2)),
     )
     size = None if roster else ladder_plan.count_matches(plan, rules)
-    supply = ladder_plan.opening_supply(rules, plan, openings)
-    if dry_run:
-        return ladder_plan.print_estimate(plan, rules, size, json)
-
+    supply = OpeningSupply(rules, plan, openings)
+    if supply.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
+        raise WrongUsage("a GTP engine cannot be given a board; write the openings as lines of moves")
     where = read_where(context, db, server)
     admin_token = options.read_token(admin_token, "--admin-token")
     show_log(logging.WARNING)
+    progress = LadderProgress()
+    organiser = Organiser(plan, entrants, supply, roster, options.check_engine_log(engine_log), progress)
+    if dry_run:
+        with redirect_stdout(sys.stderr):
+            left = run(organiser.foresee(where, rules, admin_token))
+        return print_estimate(plan, rules, left, json)
+
     warn_if_interpreted()
     amount = "any number of matches" if size is None else f"{'at most ' if sprt else ''}{size:,} matches"
     note(f"Ladder {name}: {amount} of {rules.id}, {time or 'no clock'}")
     if entrants.folders:
         note("The bots in a folder run on this machine with your rights. They can read and change all that you can.")
-    progress = LadderProgress()
-    organiser = Organiser(plan, entrants, supply, roster, options.check_engine_log(engine_log), progress)
     interrupted = False
     try:
         with redirect_stdout(sys.stderr), progress:  # a user's game may print

@@ -8,17 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..bots.engines import require_options
 from ..bots.spec import BotSpec
-from ..bots.submissions import find_submissions
+from ..bots.submissions import SUBMISSION_MEMORY_MIB, find_submissions
+from ..bots.turn import Forfeit
 from ..games import Game
 from ..protocol import limits, requests
 from ..protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
 from . import options
-from .errors import WrongUsage
+from .errors import Failure, WrongUsage
 from .output import note
 from .roster import fit_name
-
-_FOLDER_MEMORY_MIB = 1024
 
 
 class Entrants:
@@ -67,7 +67,7 @@ class Entrants:
             ]
             for path, text in submissions.items():
                 try:
-                    spec = self._read(text, self._memory or _FOLDER_MEMORY_MIB, self._must_choose)
+                    spec = self._read(text, self._memory or SUBMISSION_MEMORY_MIB, self._must_choose)
                     spec.version()
                 except (WrongUsage, OSError) as error:
                     complaints.append(f"{path} is left out: {error}")
@@ -89,6 +89,14 @@ class Entrants:
                 versions[name] = spec.version()
         changed, self.specs, self.versions = versions != self.versions, specs, versions
         return changed
+
+    async def require_engine_options(self) -> None:
+        """Bots are started only when they are needed, and a wrong option must not wait for that."""
+        for name, spec in self.specs.items():
+            try:
+                await require_options(spec)
+            except Forfeit as forfeit:
+                raise Failure(f"{name} did not start: {forfeit}") from None
 
     def add_remote(self, names: list[str]) -> None:
         """Leaves out anyone whose bot is here already, as a file."""

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import asyncio
 import shlex
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 from ..games import Game
 from ..protocol import Disconnected, Refused, events, limits, requests
+from ..storage.background import in_background
 from .bot_pool import BotPool
 from .errors import Failure, WrongUsage
 from .ladder_entrants import Entrants
-from .ladder_plan import STANDING_OPENINGS
+from .ladder_openings import BATCH, OpeningSupply
+from .ladder_pages import with_other_pages
 from .ladder_progress import LadderProgress
-from .output import note
+from .output import counted, note
 from .running import first_of
-from .where import Where, open_venue, public_address, require_game
+from .where import Venue, Where, open_venue, public_address, require_game
 
-_BATCH = 200  # openings
-_BATCH_MOVES = 50_000
+E = TypeVar("E", bound=events.Event)
+
 _RESCAN_S = 2
+_PAGES_S = 60
 
 
 class Organiser:
@@ -30,7 +34,7 @@ class Organiser:
         self,
         plan: requests.OpenLadder,
         entrants: Entrants,
-        supply: Iterator[requests.Opening],
+        supply: OpeningSupply,
         with_roster: bool,
         engine_log: Path | None,
         progress: LadderProgress,
@@ -44,6 +48,7 @@ class Organiser:
         self._progress = progress
         self._openings_sent = 0
         self._asked_to_finish = asyncio.Event()
+        self._progressed = asyncio.Event()
 
     def wind_down(self) -> bool:
         """The first Ctrl-C."""
@@ -55,6 +60,30 @@ class Organiser:
         return True
 
     async def run(self, where: Where, game: Game, admin_token: str | None) -> None:
+        async with self._prepared(where, game, admin_token) as venue:
+            flags = [f"--server={venue.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
+            flags += [f"--game={game.spec}"]
+            flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
+            self._pool = BotPool(self._entrants, flags, may_change=self._plan.sprt is None)
+            if self._supply.is_searched and (missing := self._supply.wanted - self._openings_sent) > 0:
+                note("Choosing the openings." if self._plan.sprt else f"Choosing {counted(missing, 'opening')}.")
+            await self._open(await in_background(self._supply.next_batch))
+            if not venue.temporary:
+                self._announce(game)
+            await self._organise()
+
+    async def foresee(self, where: Where, game: Game, admin_token: str | None) -> events.LadderPlan:
+        """Take the first steps of `run`, with the same refusals, and change nothing."""
+        with TemporaryDirectory() as folder:
+            if isinstance(where, Path) and not where.exists() and where.parent.is_dir():
+                where = Path(folder, where.name)
+            async with self._prepared(where, game, admin_token):
+                return await self._request(await in_background(self._supply.next_batch), events.LadderPlan)
+
+    @asynccontextmanager
+    async def _prepared(self, where: Where, game: Game, admin_token: str | None) -> AsyncIterator[Venue]:
+        """Reach the server, and learn from it the roster and the openings that the ladder has already."""
+        await self._entrants.require_engine_options()
         async with open_venue(where, game, admin_token) as venue:
             if venue.admin_token is None:
                 raise Failure("a ladder on another machine's server needs its --admin-token")
@@ -65,35 +94,45 @@ class Organiser:
             )
             if joinable and venue.temporary:
                 raise Failure("others can join only on a running server; start `plyhall serve --host 0.0.0.0` first")
-            async with venue.connect() as client:
-                require_game(client, game)
-                flags = [f"--server={venue.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
-                flags += [f"--game={game.spec}"]
-                flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
-                self._client, self._pool = client, BotPool(self._entrants, flags, may_change=self._plan.sprt is None)
-                await self._begin(game, announce=not venue.temporary)
-                await self._organise()
+            async with venue.connect() as self._client:
+                require_game(self._client, game)
+                if self._with_roster:
+                    await self._add_roster()
+                self._openings_sent = await in_background(self._supply.resume, await self._stored_openings())
+                yield venue
 
-    async def _begin(self, game: Game, announce: bool) -> None:
-        if self._with_roster:
-            members = (await self._client.request(requests.Roster(), events.Roster)).members
-            self._entrants.add_remote([member["name"] for member in members])
-            if not members or len(members) > limits.LADDER_ENTRANTS:
-                raise Failure(f"the roster must have 1 to {limits.LADDER_ENTRANTS} members; see `plyhall admin roster`")
-        await self._open(self._next_openings())
-        if announce:
-            address = public_address(self._client)
-            note(f"Standings: {address}/ladders/{self._plan.name.replace(' ', '%20')}")
-            if self._entrants.remote or self._plan.pairs is None:
-                join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self._plan.name]
-                join += [] if game.path is None else ["--game", game.path.name]
-                note(f"To join: {shlex.join(join)}")
+    async def _add_roster(self) -> None:
+        members = (await self._client.request(requests.Roster(), events.Roster)).members
+        self._entrants.add_remote([member["name"] for member in members])
+        if not members or len(self._entrants.names()) > limits.LADDER_ENTRANTS:
+            raise Failure(
+                f"the roster must have members, and a ladder at most {limits.LADDER_ENTRANTS} entrants; "
+                "see `plyhall admin roster`"
+            )
+
+    async def _stored_openings(self) -> list[requests.Opening]:
+        stored: list[requests.Opening] = []
+        while True:
+            request = requests.LadderOpenings(name=self._plan.name, first=len(stored))
+            if not (page := (await self._client.request(request, events.LadderOpenings)).openings):
+                return stored
+            stored += map(requests.Opening.model_validate, page)
+
+    def _announce(self, game: Game) -> None:
+        address = public_address(self._client)
+        note(f"Standings: {address}/ladders/{self._plan.name.replace(' ', '%20')}")
+        if self._entrants.remote or self._plan.pairs is None:
+            join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self._plan.name]
+            join += [] if game.path is None else ["--game", game.path.name]
+            note(f"To join: {shlex.join(join)}")
 
     async def _organise(self) -> None:
         # The bots are stopped only after the ladder is closed, so that none loses a match by being stopped.
         hosting = asyncio.create_task(self._pool.run())
         try:
-            await first_of(self._follow(), self._finish_when_asked(), self._rescan(), _watch(hosting))
+            await first_of(
+                self._follow(), self._send_openings(), self._finish_when_asked(), self._rescan(), _watch(hosting)
+            )
         finally:
             with suppress(Refused, ConnectionError, TimeoutError):
                 async with asyncio.timeout(2):
@@ -102,39 +141,49 @@ class Organiser:
                     )
             hosting.cancel()
             await asyncio.gather(hosting, return_exceptions=True)
+            await self._complete_report()
 
-    def _next_openings(self) -> list[requests.Opening]:
-        """A test may stop long before its cap, so it is kept only a batch ahead."""
-        wanted = self._plan.pairs or STANDING_OPENINGS
-        played_pairs = self._progress.latest.games // 2 if self._progress.latest else 0
-        if self._plan.sprt and self._openings_sent > played_pairs + _BATCH // 2 + self._plan.concurrency:
-            return []
-        batch: list[requests.Opening] = []
-        moves = 0
-        while len(batch) < min(_BATCH, wanted - self._openings_sent) and moves < _BATCH_MOVES:
-            batch.append(next(self._supply))
-            moves += len(batch[-1].moves)
-        return batch
+    async def _complete_report(self) -> None:
+        if (first := self._progress.latest) is not None and first.more:
+            try:
+                async with asyncio.timeout(0 if self._pool.server_is_away else _PAGES_S):
+                    self._progress.latest = await with_other_pages(self._client.request, first)
+            except (Refused, ConnectionError, TimeoutError):
+                note(f"The server gave only part of the results. For all: plyhall standings {shlex.quote(first.name)}")
 
-    async def _open(self, openings: list[requests.Opening]) -> None:
+    async def _send_openings(self) -> None:
+        """Play goes on meanwhile. A test may stop long before its cap, so it is kept only a batch ahead."""
+        while not self.winding_down:
+            played_pairs = self._progress.latest.games // 2 if self._progress.latest else 0
+            if self._plan.sprt and self._openings_sent > played_pairs + BATCH // 2 + self._plan.concurrency:
+                self._progressed.clear()
+                await self._progressed.wait()
+            elif openings := await in_background(self._supply.next_batch):
+                await self._open(openings)
+            else:
+                break
+        await asyncio.Future()
+
+    async def _request(self, openings: list[requests.Opening], answer: type[E]) -> E:
         changes = {"entrants": self._entrants.listing(), "openings": openings, "first_opening": self._openings_sent}
+        request = self._plan.model_copy(update=changes | {"dry_run": answer is events.LadderPlan})
         try:
-            report = await self._client.request(self._plan.model_copy(update=changes), events.Ladder)
+            return await self._client.request(request, answer)
         except Refused as refusal:
             raise (WrongUsage if refusal.code == "bad_message" else Failure)(str(refusal)) from None
+
+    async def _open(self, openings: list[requests.Opening]) -> None:
+        report = await self._request(openings, events.Ladder)
         self._openings_sent += len(openings)
         self._pool.passes = report.passes or {}
         self._progress.show(report)
 
     async def _follow(self) -> None:
         while self._progress.latest is None or self._progress.latest.status in ("running", "stopping"):
-            if not self.winding_down and (openings := self._next_openings()):
-                await self._open(openings)
-                if self._plan.sprt is None:
-                    continue
             match await anext(self._client):
                 case events.Ladder() as report:
                     self._progress.show(report)
+                    self._progressed.set()
                 case events.LadderNeeds() as needs:
                     self._pool.need(needs.entrants)
                 case Disconnected():

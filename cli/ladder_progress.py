@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from datetime import timedelta
 from typing import Self
 
@@ -15,7 +16,7 @@ from ..protocol import events
 from .ladder_tables import cross_table, standings_table, test_line
 from .output import note, plain
 
-_LINE_EVERY = 200  # matches, where there is no end to take a tenth of
+_LINE_EVERY_S = 5
 
 
 class LadderProgress:
@@ -26,6 +27,7 @@ class LadderProgress:
         self.faults = 0  # matches that the game's own code has aborted
         self._traces: set[str] = set()
         self._absent: list[str] = []
+        self._next_line_at_s = 0.0
 
     def __enter__(self) -> Self:
         if self._console.is_terminal:
@@ -51,10 +53,18 @@ class LadderProgress:
         if absent and absent != self._absent and report.scheduled is not None:
             note(f"Waiting for: {', '.join(absent)}")
         self._absent = absent
-        step = _LINE_EVERY if report.sprt or report.scheduled is None else max(1, report.scheduled // 10)
-        if before is not None and report.games // step > before.games // step:
-            top = report.standings[0]
-            note(f"{_count(report)}  {test_line(report) or plain(top['name']) + ' leads'}")
+        if before is not None and report.games > before.games and self._line_is_due(before, report):
+            self._next_line_at_s = time.monotonic() + _LINE_EVERY_S
+            note(f"{_count(report)}  {test_line(report) or plain(report.standings[0]['name']) + ' leads'}")
+
+    def _line_is_due(self, before: events.Ladder, report: events.Ladder) -> bool:
+        """Every few seconds, and at each tenth of a ladder whose length is known."""
+        if time.monotonic() >= self._next_line_at_s:
+            return True
+        if report.sprt or report.scheduled is None:
+            return False
+        tenth = max(1, report.scheduled // 10)
+        return report.games // tenth > before.games // tenth
 
     def _page(self, report: events.Ladder) -> RenderableType:
         bar = Table.grid(padding=(0, 2))
@@ -62,8 +72,9 @@ class LadderProgress:
         bar.add_row(*([ProgressBar(total, report.games, width=30)] if total else []), Text(_count(report)))
         room = self._console.height - 7
         parts: list[RenderableType] = [standings_table(report, room)]
-        if 2 < len(report.standings) <= room // 2 - 1 and (table := cross_table(report, self._console.width)):
-            parts += ["", table]
+        if 2 < len(report.standings) <= room // 2 and (table := cross_table(report, self._console.width)):
+            fits = len(report.standings) + len(self._console.render_lines(table)) <= room
+            parts += ["", table] if fits and not report.more else []
         return Group(*parts, "", *([Text(test_line(report))] if report.sprt else []), bar)
 
 

@@ -6,6 +6,7 @@ import shlex
 import sys
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -16,6 +17,8 @@ from .tables import new_table
 
 _ROUGH_UNDER_PAIRS = 50
 _MOST_SPELLED_OUT = 3  # pairings
+_SHARE_WIDTH = len("100%")
+_GAP = 3  # between two columns
 
 
 def elo_text(elo: float | None, error: float | None) -> str:
@@ -54,16 +57,20 @@ def score_against(report: events.Ladder) -> dict[tuple[str, str], float]:
 
 
 def cross_table(report: events.Ladder, width: int) -> Table | None:
-    """None if it would not fit. With fixed opponents, only they have columns."""
-    rows = [(place, row["name"]) for place, row in enumerate(report.standings, 1)]
-    columns = [each for each, row in zip(rows, report.standings, strict=True) if row["fixed"]] or rows
-    if not report.rated or 8 + max(len(name) for _, name in rows) + 7 * len(columns) > width:
+    """None if it would not fit, even with the names over it folded. With fixed opponents, only they have columns."""
+    names = [row["name"] for row in report.standings]
+    columns = [row["name"] for row in report.standings if row["fixed"]] or names
+    corner = "Score against"
+    widest = (width - max(map(cell_len, (corner, *names)))) // len(columns) - _GAP
+    if not report.rated or widest < _SHARE_WIDTH:
         return None
     shares = score_against(report)
-    table = new_table(">", "Score against", *(f">{place}" for place, _ in columns))
-    for place, name in rows:
-        cells = (f"{shares[name, other]:.0%}" if (name, other) in shares else "·" for _, other in columns)
-        table.add_row(str(place), Text(plain(name)), *cells)
+    table = new_table(corner)
+    for other in columns:
+        table.add_column(Text(plain(other)), justify="right", overflow="fold", max_width=widest)
+    for name in names:
+        cells = (f"{shares[name, other]:.0%}" if (name, other) in shares else "·" for other in columns)
+        table.add_row(Text(plain(name)), *cells)
     return table
 
 
@@ -80,6 +87,11 @@ def test_line(report: events.Ladder) -> str:
 def _verdict(report: events.Ladder) -> str:
     test, (pairing, *_) = report.sprt or {}, report.pairings
     a, b, unit = pairing["a"], pairing["b"], "normalised Elo" if test["model"] == "normalised" else "Elo"
+    if test["exhausted"]:
+        return (
+            "No verdict: the bots only repeat matches that the test has counted. "
+            "Start a test with a new name, and more openings in --openings FILE."
+        )
     if test["verdict"] is None:
         return "No verdict yet: the test needs more pairs."
     near, far = (test["elo1"], test["elo0"]) if test["verdict"] == "H1" else (test["elo0"], test["elo1"])
@@ -103,7 +115,7 @@ def _pairing_line(each: dict[str, Any]) -> str:
 
 def print_results(report: events.Ladder, as_json: bool) -> None:
     if as_json:
-        print_json(report.model_dump(exclude={"re", "type", "passes", "forfeits", "faults"}))
+        print_json(report.model_dump(exclude={"re", "type", "more", "passes", "forfeits", "faults"}))
     else:
         _print_tables(report)
         sys.stdout.flush()
@@ -113,9 +125,8 @@ def print_results(report: events.Ladder, as_json: bool) -> None:
     if pairs and min(pairs) < _ROUGH_UNDER_PAIRS:
         note(f"With fewer than {_ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.")
     if report.repeats and report.rated:
-        note(
-            f"{report.repeats} of the matches repeated an earlier one move for move, so the error bars are too narrow."
-        )
+        effect = "The test counts each only once" if report.sprt else "The error bars are wider for it"
+        note(f"{report.repeats} of the matches repeated an earlier one move for move. {effect}.")
     if not as_json:
         note(f"To see the matches: plyhall matches --ladder {shlex.quote(report.name)}")
 

@@ -35,7 +35,7 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
             yield client.request
         return
     from ..server import counters, explorer, queries
-    from ..server.ladder_book import read_book
+    from ..server.ladder_reports import read_report
     from ..server.leaderboards import rank
     from ..storage.archive import Archive
     from ..storage.database import open_reader
@@ -60,7 +60,7 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
                     game = load_game(request.game)
                     return await explorer.explore(archive, game, request, lambda: _count(where, game.id))
                 case requests.Ladder():
-                    return (await read_book(archive, request.name)).report()
+                    return (await archive.read(read_report, request.name)).whole()
                 case requests.Leaderboard():
                     return rank(request.game, await archive.rated_meetings(request.game))
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, TypeVar
 
 import typer
 from rich.console import Console
@@ -12,13 +13,16 @@ from rich.text import Text
 from ..protocol import Refused, events, requests
 from . import options
 from .errors import WrongUsage
+from .ladder_pages import whole_ladder
 from .ladder_tables import elo_text, print_results
 from .output import note, plain, print_json
-from .records import Query, ask_once
+from .records import Ask, open_records
 from .running import run
 from .source import Source, with_source
 from .tables import new_table
 from .where import running_venue
+
+T = TypeVar("T")
 
 
 @with_source
@@ -32,8 +36,10 @@ def command(
     if (ladder is None) == (game is None):
         raise WrongUsage("give either a ladder's name or --game")
     if ladder is not None:
-        return print_results(run(_ask(source, requests.Ladder(name=options.read_name(ladder, "a ladder")))), json)
-    board: events.Leaderboard = run(_ask(source, requests.Leaderboard(game=options.read_stored_game(game or ""))))
+        name = options.read_name(ladder, "a ladder")
+        return print_results(run(_read(source, lambda ask: whole_ladder(ask, name))), json)
+    query = requests.Leaderboard(game=options.read_stored_game(game or ""))
+    board: events.Leaderboard = run(_read(source, lambda ask: ask(query)))
     if json:
         return print_json(board.model_dump(include={"game", "standings"}))
     if not board.standings:
@@ -45,10 +51,11 @@ def command(
     Console().print(table)
 
 
-async def _ask(source: Source, query: Query) -> Any:
+async def _read(source: Source, reading: Callable[[Ask], Awaitable[T]]) -> T:
     # Only a server knows whether a ladder runs, and who is absent.
     if not isinstance(source.where, str) and (venue := await running_venue(source.where)) is not None:
         with suppress(Refused, ConnectionError):
             async with venue.connect() as client:
-                return await client.request(query)
-    return await ask_once(source, query)
+                return await reading(client.request)
+    async with open_records(source) as ask:
+        return await reading(ask)

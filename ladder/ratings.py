@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 K = TypeVar("K", bound=Hashable)
 
+MOST_PLAYERS = 1000  # for a caller to keep to, since the cost grows with the cube
 PRIOR_ELO = 1000
 _PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
 _DECISIVE = 2  # a win and a loss, imagined in each pairing when its rate of draws is estimated
@@ -30,7 +31,7 @@ class Rating:
     error: float | None  # a 95% half-width
 
 
-def fit(results: Mapping[tuple[K, K], Sequence[int]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
+def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
     """`results[a, b]` is a's wins, draws and losses against b. Matches against oneself say nothing and are ignored.
 
     Ratings and errors are relative to the anchor, a player and its rating, if it has played. Otherwise they are
@@ -42,9 +43,11 @@ def fit(results: Mapping[tuple[K, K], Sequence[int]], anchor: tuple[K, float] | 
     if not played:
         return {}
     places: dict[K, int] = {}
-    seats = np.array([places.setdefault(player, len(places)) for pairing in played for player in pairing])
+    # From generators, so that other threads can run meanwhile.
+    seats = np.fromiter((places.setdefault(player, len(places)) for pairing in played for player in pairing), int)
+    counted = np.fromiter((count for counts in played.values() for count in counts), float)
     table = np.zeros((3, len(places), len(places)))
-    table[:, seats[::2], seats[1::2]] = np.array(list(played.values()), dtype=float).T
+    table[:, seats[::2], seats[1::2]] = counted.reshape(-1, 3).T
     wins, draws = table[0] + table[2].T, table[1] + table[1].T
     points = wins + draws / 2
     games = points + points.T

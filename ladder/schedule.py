@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -22,7 +22,7 @@ class Entrant:
     current: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fixture:
     """One scheduled match. The fixtures of a pair share their players and their opening."""
 
@@ -45,7 +45,19 @@ class Schedule:
         self.seats = seats
         self.entrants = list(entrants)
         self.fixtures = list(fixtures)
-        self._meetings = Counter(tuple(sorted(each.players)) for each in self.fixtures[::seats])
+        self._meetings: Counter[Group] = Counter()  # in pairs
+        self._met: defaultdict[int, Counter[int]] = defaultdict(Counter)  # an entrant is in all its own pairs
+        for fixture in self.fixtures[::seats]:
+            self._count(tuple(sorted(fixture.players)))
+
+    def _count(self, group: Group) -> None:
+        self._meetings[group] += 1
+        for entrant in group:
+            for other in group:
+                self._met[entrant][other] += 1
+
+    def current(self) -> set[int]:
+        return {index for index, each in enumerate(self.entrants) if each.current}
 
     def find(self, name: str) -> int | None:
         """The current entrant of that name."""
@@ -65,9 +77,6 @@ class Schedule:
     def retire(self, index: int) -> None:
         self.entrants[index] = replace(self.entrants[index], current=False)
 
-    def is_current(self, fixture: Fixture) -> bool:
-        return all(self.entrants[index].current for index in fixture.players)
-
     def groups(self) -> Iterator[Group]:
         """All against all; or, if some are fixed, each of the others against those."""
         current = [index for index, each in enumerate(self.entrants) if each.current]
@@ -78,35 +87,35 @@ class Schedule:
         return (tuple(sorted((index, *rest))) for index in others for rest in combinations(fixed, self.seats - 1))
 
     def fill(self, pairs: int) -> None:
-        """Give every group that many pairs, on the first so many openings.
+        """Give every group that many pairs, on the first so many openings."""
+        for _ in self.filling(pairs):
+            pass
+
+    def filling(self, pairs: int) -> Iterator[None]:
+        """`fill` in steps, each of which adds at most one pair.
 
         All groups finish an opening before any begins the next, so a ladder that stops early is still even.
         """
-        groups = list(self.groups())
-        for opening in range(min((self._meetings[group] for group in groups), default=pairs), pairs):
-            for group in groups:
+        for opening in range(pairs):
+            for group in self.groups():
                 if self._meetings[group] == opening:
-                    self.add_pair(group)
+                    self.add_pair(group, pairs)
+                yield
 
-    def add_pair(self, group: Group) -> None:
-        """The group's next opening, once in each rotation of the seats."""
-        pair, opening = len(self.fixtures) // self.seats, self._meetings[group]
-        self._meetings[group] += 1
+    def add_pair(self, group: Group, openings: int) -> None:
+        """The group's next opening of so many, once in each rotation of the seats."""
+        pair, opening = len(self.fixtures) // self.seats, self._meetings[group] % openings
+        self._count(group)
         for shift in range(self.seats):
             self.fixtures.append(Fixture(len(self.fixtures), pair, group[shift:] + group[:shift], opening))
 
     def next_group(self, present: Iterable[int], elo: Mapping[int, float]) -> Group | None:
         """For a standing ladder: whoever has played least, with those who are near in rating or seldom met."""
-        played: Counter[int] = Counter()
-        for group, count in self._meetings.items():
-            played.update(dict.fromkeys(group, count))
-        ranked = sorted(present, key=lambda index: (self.entrants[index].fixed, played[index], index))
+        ranked = sorted(present, key=lambda index: (self.entrants[index].fixed, self._met[index][index], index))
         if len(ranked) < self.seats or self.entrants[ranked[0]].fixed:
             return None
         first, *others = ranked
-        met: Counter[int] = Counter()
-        for group, count in self._meetings.items():
-            met.update(dict.fromkeys(group, count) if first in group else {})
+        met = self._met[first]
 
         def cost(other: int) -> float:
             # One who is 200 Elo away is met half as often as an equal, and nobody is left out for good.

@@ -235,9 +235,22 @@ class Ladder(Event):
     standings: list[dict[str, Any]]
     pairings: list[dict[str, Any]]
     sprt: dict[str, Any] | None
+    more: bool = False  # whether the next page has more standings or pairings
     passes: dict[str, str] | None = None
     forfeits: list[str] | None = None
     faults: list[dict[str, str]] | None = None  # of matches that the game's own code aborted: match, detail, log
+
+
+class LadderPlan(Event):
+    type: Literal["ladder_plan"] = "ladder_plan"
+    played: int
+    entrants: list[str]
+    meetings: list[list[int]]  # how many matches a group has left, and then its places in `entrants`
+
+
+class LadderOpenings(Event):
+    type: Literal["ladder_openings"] = "ladder_openings"
+    openings: list[dict[str, Any]]
 
 
 class LadderNeeds(Event):
@@ -292,6 +305,8 @@ AnyEvent = (
     | Review
     | TakeReview
     | Ladder
+    | LadderPlan
+    | LadderOpenings
     | LadderNeeds
     | Ladders
     | Leaderboard

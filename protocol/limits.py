@@ -13,6 +13,7 @@ DETAIL_CHARACTERS = 500
 LONGEST_TIME_MS = 30 * 24 * 3_600_000
 LADDER_ENTRANTS = 500
 LADDER_MATCHES = 100_000
+PAGE_PAIRINGS = 2_000  # in one `ladder` event, which is all of them for up to 63 entrants
 
 # Each end pings the other, and gives a link up when a ping goes unanswered for this long.
 PING_INTERVAL_S = 5.0

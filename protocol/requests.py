@@ -227,6 +227,7 @@ class Ladders(Request):
 class Ladder(Request):
     type: Literal["ladder"] = "ladder"
     name: Word
+    page: Annotated[int, Field(ge=0, le=1_000_000)] = 0
 
 
 class AdminRequest(Request):
@@ -280,6 +281,13 @@ class OpenLadder(AdminRequest):
     conditions: Annotated[dict[Word, Word], Field(max_length=20)] = {}
     anchor: Anchor | None = None
     concurrency: Annotated[int, Field(ge=1, le=1000)] = 1
+    dry_run: bool = False
+
+
+class LadderOpenings(AdminRequest):
+    type: Literal["ladder_openings"] = "ladder_openings"
+    name: Name
+    first: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
 
 
 class CloseLadder(AdminRequest):
@@ -336,6 +344,7 @@ AnyRequest = (
     | TakeReview
     | Reviewed
     | OpenLadder
+    | LadderOpenings
     | CloseLadder
     | Log
     | Leaderboard

@@ -146,11 +146,13 @@ class Dispatch:
             case requests.Ladders():
                 reply.send(await self._ladders.listing())
             case requests.Ladder():
-                reply.send(await self._ladders.report(request.name))
+                reply.send(await self._ladders.report(request.name, request.page))
             case requests.AdminRequest() if not connection.admin:
                 raise Refused("unauthorized", "that is for an organiser, whose hello has the admin token")
             case requests.OpenLadder():
                 await self._ladders.open(connection, request, reply)
+            case requests.LadderOpenings():
+                reply.send(await self._ladders.openings(request.name, request.first))
             case requests.CloseLadder():
                 await self._ladders.close(request, reply)
             case requests.Void():

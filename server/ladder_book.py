@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Collection
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import Connection
 
 from ..games import Game, load_game
 from ..games.catalog import with_seed
-from ..ladder import report
-from ..ladder.ratings import Rating, fit
+from ..ladder.backlog import Backlog
 from ..ladder.schedule import Entrant, Fixture, Schedule, count_groups
 from ..ladder.sprt import Sprt
 from ..ladder.standings import Outcome, Tally
-from ..protocol import events
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
 from ..protocol.timecontrol import read_time
 from ..records.match import FORFEITS
-from ..storage.archive import Archive
+from ..storage import stored_ladders
+from ..storage.background import in_background
 from ..storage.rows import Ending, StoredLadder
 from .match import Rulings, Terms
 
 
 class LadderBook:
-    def __init__(self, stored: StoredLadder) -> None:
+    def __init__(
+        self, stored: StoredLadder, fixtures: Iterable[Fixture] = (), endings: Iterable[tuple[int, Ending]] = ()
+    ) -> None:
         self.name = stored.name
         self.key = name_key(stored.name)
         self.settings = settings = stored.settings
@@ -36,46 +40,60 @@ class LadderBook:
         self.rated: bool = settings.get("rated", True)
         self.set_aside: set[int] = set()  # fixtures at which the game's code has failed, until it is next opened
         seats = settings.get("seats") or load_game(self.game).seats
-        fixtures = (
-            Fixture(row["number"], row["pair"], tuple(row["players"]), row["opening"]) for row in stored.fixtures
-        )
         self.schedule = Schedule(seats, (Entrant(**row) for row in stored.entrants), fixtures)
-        self._endings = stored.endings
-        self._recount()
-
-    def _recount(self) -> None:
-        self.tally = Tally(self.sprt)
-        for number, ending in sorted(self._endings.items()):
-            self.tally.add(self.schedule.fixtures[number], _outcome(ending, self.rated))
+        self._outcomes = {number: self._outcome(number, ending) for number, ending in endings}
+        self.tally = self._count(self._outcomes)
+        self.unplayed = Backlog()
+        self._listed = 0
         self.list_unplayed()
 
-    def list_unplayed(self, first: int = 0) -> None:
-        """Call it when the schedule has changed: from `first` on, if fixtures were only added."""
-        added = (each for each in self.schedule.fixtures[first:] if self.schedule.is_current(each))
-        unplayed = {
-            each.number: each
-            for each in added
-            if each.number not in self._endings and each.number not in self.set_aside
-        }
-        self.unplayed: dict[int, Fixture] = self.unplayed | unplayed if first else unplayed
+    def _outcome(self, number: int, ending: Ending) -> Outcome:
+        """In a ladder that is not `rated`, no match is, and all count."""
+        result, line = ending.result, ending.line or ""
+        if (seed := self._opening(self.schedule.fixtures[number]).get("seed")) is not None:
+            line = f"{line} {seed}"  # the same moves from another random start are another match
+        at_fault = result.at_fault if result.reason in FORFEITS else None
+        forfeit = None if at_fault is None else (at_fault, result.reason)
+        return Outcome(result.scores or (), line, forfeit, ending.rated or not self.rated, result.utilities)
+
+    def _count(self, outcomes: dict[int, Outcome]) -> Tally:
+        tally = Tally(self.sprt)
+        for number, outcome in outcomes.items():
+            tally.add(self.schedule.fixtures[number], outcome)
+        return tally
+
+    def list_unplayed(self) -> None:
+        """Call it when the schedule has grown."""
+        for fixture in self.schedule.fixtures[self._listed :]:
+            if fixture.number not in self._outcomes:
+                self.unplayed.add(fixture)
+        self._listed = len(self.schedule.fixtures)
 
     def record(self, number: int, ending: Ending) -> None:
-        if number not in self._endings:
-            self._endings[number] = ending
-            self.unplayed.pop(number, None)
-            self.tally.add(self.schedule.fixtures[number], _outcome(ending, self.rated))
+        if number not in self._outcomes:
+            self._outcomes[number] = outcome = self._outcome(number, ending)
+            self.unplayed.discard(self.schedule.fixtures[number])
+            self.tally.add(self.schedule.fixtures[number], outcome)
 
-    def void(self, number: int) -> None:
-        """The fixture goes back on the schedule."""
-        self._endings.pop(number, None)
-        self._recount()
+    async def void(self, number: int) -> None:
+        """The fixture goes back on the schedule. Matches may be recorded meanwhile, but no other voided."""
+        self._outcomes.pop(number, None)
+        known = self._outcomes.copy()
+        tally = await in_background(self._count, known)
+        for later, outcome in islice(self._outcomes.items(), len(known), None):
+            tally.add(self.schedule.fixtures[later], outcome)
+        self.tally = tally
+        self.unplayed.add(self.schedule.fixtures[number])
 
     def put_aside(self, number: int) -> None:
         self.set_aside.add(number)
-        self.unplayed.pop(number, None)
+        self.unplayed.discard(self.schedule.fixtures[number])
+
+    def _opening(self, fixture: Fixture) -> dict[str, Any]:
+        return self.openings[fixture.opening % len(self.openings)]
 
     def terms_of(self, fixture: Fixture, game: Game) -> Terms:
-        opening, settings = self.openings[fixture.opening % len(self.openings)], self.settings
+        opening, settings = self._opening(fixture), self.settings
         return Terms(
             with_seed(game, opening.get("seed")),
             self.time,
@@ -90,66 +108,33 @@ class LadderBook:
             public=settings["public"],
         )
 
+    def ready_pairs(self) -> int:
+        """How many pairs each group should have on the schedule: those whose openings have come."""
+        return 0 if self.standing else min(self.settings["pairs"], len(self.openings))
+
+    def test_is_over(self) -> bool:
+        return self.tally.totals.verdict is not None or self.tally.totals.exhausted
+
     def remaining(self) -> int | None:
-        """Matches still to play, with those whose openings have yet to come. None if there is no end."""
+        """Matches still to play, or None if there is no end. The schedule must be filled to `ready_pairs`."""
         if self.standing:
             return None
-        if self.tally.verdict is not None:
+        if self.test_is_over():
             return 0
-        unscheduled_pairs: int = max(0, self.settings["pairs"] - len(self.openings))
-        seats = self.schedule.seats
-        return (
-            len(self.unplayed)
-            + len(self.set_aside)
-            + unscheduled_pairs * count_groups(self.schedule.entrants, seats) * seats
+        schedule = self.schedule
+        pairs_to_come: int = (self.settings["pairs"] - self.ready_pairs()) * count_groups(
+            schedule.entrants, schedule.seats
         )
-
-    def ratings(self) -> dict[int, Rating]:
-        if not self.rated:
-            return {}
-        entrants = enumerate(self.schedule.entrants)
-        wanted = self.anchor and name_key(self.anchor["name"])
-        index = next((index for index, each in entrants if each.current and name_key(each.name) == wanted), None)
-        return fit(self.tally.meetings, None if index is None or not self.anchor else (index, self.anchor["elo"]))
-
-    def report(self, absent: Collection[int] = ()) -> events.Ladder:
-        remaining, entrants, sprt = self.remaining(), self.schedule.entrants, None
-        if self.sprt:
-            curve = report.llr_curve(self.tally)
-            sprt = vars(self.sprt) | {"bounds": list(self.sprt.bounds), "curve": curve, "verdict": self.tally.verdict}
-        standings = report.standings(entrants, self.tally, self.ratings(), absent)
-        return events.Ladder(
-            name=self.name,
-            game=self.game,
-            time=self.time,
-            rated=self.rated,
-            games=self.tally.games,
-            scheduled=None if remaining is None else self.tally.games + remaining,
-            repeats=self.tally.repeats,
-            standings=standings if self.rated else report.by_utility(standings, entrants, self.tally),
-            pairings=report.pairings(entrants, self.tally) if self.rated else [],
-            sprt=sprt,
-            status="finished" if remaining == 0 else "stopped",
-            seconds_left=None,
-        )
+        return self.unplayed.count(schedule.current()) + len(self.set_aside) + pairs_to_come * schedule.seats
 
 
-async def read_book(archive: Archive, name: str) -> LadderBook:
-    """Raises `Refused`."""
-    stored = await archive.ladder(name_key(name))
+def read_book(connection: Connection, name: str) -> LadderBook:
+    """For `Archive.read`. Raises `Refused`."""
+    import numpy  # noqa: F401  # for the fit, whose cost sets the pace of reports
+
+    key = name_key(name)
+    stored = stored_ladders.ladder(connection, key)
     if stored is None:
         raise Refused("not_found", "there is no such ladder")
-
-    def read() -> LadderBook:
-        import numpy  # noqa: F401  # for the fit. It is too slow to import on the loop.
-
-        return LadderBook(stored)
-
-    return await asyncio.to_thread(read)
-
-
-def _outcome(ending: Ending, rated: bool) -> Outcome:
-    """In a ladder that is not `rated`, no match is, and all count."""
-    result = ending.result
-    forfeit = (result.at_fault, result.reason) if result.reason in FORFEITS and result.at_fault is not None else None
-    return Outcome(result.scores or (), ending.line or "", forfeit, ending.rated or not rated, result.utilities)
+    fixtures = (Fixture(*row) for row in stored_ladders.schedule(connection, key))
+    return LadderBook(stored, fixtures, stored_ladders.endings(connection, key))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 from ..games import Game
 from ..games.catalog import takes_seed, with_seed
 from ..ladder.schedule import Entrant, count_groups
 from ..ladder.sprt import Sprt
-from ..protocol import limits
+from ..protocol import events, limits
 from ..protocol.errors import Refused
 from ..protocol.names import is_reserved, name_key
 from ..protocol.requests import OpenLadder
@@ -45,6 +46,8 @@ def read_settings(request: OpenLadder, game: Game) -> dict[str, Any]:
             Sprt(**request.sprt.model_dump())
         except ValueError as error:
             raise _wrong(str(error)) from None
+    if request.anchor is not None and not game.has_rivals:
+        raise _wrong(f"{game.id} has no rivals and so no ratings; leave out the anchor")
     if not request.openings and not request.first_opening:
         raise _wrong("a ladder needs at least one opening")
     for opening in request.openings:
@@ -88,6 +91,8 @@ def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> No
             if known.name != sent.name or sent.version not in (known.version, None):
                 raise refuse(f"{known.name} at version {known.version}, not {sent.name} at {sent.version}")
 
+    _require_anchor(request, schedule.entrants if book.standing else [])
+
     book.settings, book.anchor = settings, request.anchor.model_dump() if request.anchor else None
     book.openings = book.openings + openings[len(book.openings) - first :]
     named = {each.name for each in entrants}
@@ -98,6 +103,29 @@ def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> No
         current = schedule.find(entrant.name)
         if entrant.local or current is None or schedule.entrants[current].local:
             schedule.enrol(entrant)
+
+
+def _require_anchor(request: OpenLadder, earlier: list[Entrant]) -> None:
+    names = dict.fromkeys(each.name for each in (*_entrants(request), *earlier))
+    if request.anchor is not None and name_key(request.anchor.name) not in map(name_key, names):
+        known = f"they are {', '.join(names)}" if names else "the ladder has none yet"
+        advice = "" if request.pairs else ". For one who will join later, add it with --entrant"
+        raise _wrong(f"the anchor {request.anchor.name} is not an entrant; {known}{advice}")
+
+
+def foresee(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
+    """What would be left to play after `merge`. It changes the book, which must be nobody else's."""
+    merge(book, request, settings)
+    schedule = book.schedule
+    schedule.fill(request.pairs or 0)
+    book.list_unplayed()
+    current = set() if book.test_is_over() else schedule.current()
+    left = Counter(tuple(sorted(schedule.fixtures[each].players)) for each in book.unplayed.numbers(current, current))
+    return events.LadderPlan(
+        played=book.tally.totals.games,
+        entrants=[each.name for each in schedule.entrants],
+        meetings=[[count, *group] for group, count in left.items()],
+    )
 
 
 def _words(value: object) -> str:

@@ -10,19 +10,21 @@ from dataclasses import replace
 from ..games import Game
 from ..ladder.schedule import Entrant, Fixture
 from ..protocol import events, limits
-from ..protocol.codec import encode
 from ..protocol.names import name_key
 from ..records.match import FORFEITS
 from .challenges import Challenge, Challenges
 from .connection import Connection, Identity
 from .hall import Hall
 from .ladder_book import LadderBook
+from .ladder_news import LadderNews
+from .ladder_reports import Snapshot, take_snapshot
 from .match import Match
 from .referee import Services
 
 ANSWER_S = 45  # longer than a bot or an engine may take to start
 _AFTER_A_DECLINE_S = 0.5
-_REPORT_S = 0.25
+_FILLED_AT_ONCE = 200  # pairs
+_LOOKED_AHEAD = 200  # fixtures of local bots
 _FEWEST_KEPT_BOTS = 8
 _MOST_FAULTS = 100  # of the game's code, before the ladder is stopped
 
@@ -35,6 +37,7 @@ class LadderRun:
         self.organiser: Connection | None = None
         self.concurrency = 1
         self.stopping = False  # running matches finish, and no other begins
+        self.news = LadderNews(services, self._snapshot, lambda: self.organiser)
         self._game = game
         self._services = services
         self._hall = hall
@@ -42,17 +45,21 @@ class LadderRun:
         self._busy: dict[int, Challenge | None] = {}
         self._stored = (list(book.schedule.entrants), len(book.schedule.fixtures))
         self._needs: list[str] | None = None
-        self._forfeits: list[str] = []
-        self._faults: list[dict[str, str]] = []
         self._ended_at_s: deque[float] = deque(maxlen=200)
-        self._elo: dict[int, float] = {}
-        self._report_due: asyncio.TimerHandle | None = None
-        self._report_pause_s = _REPORT_S
+        self._filling = asyncio.Lock()
+        self._filled: tuple[set[int], int] | None = None  # the entrants and the pairs that the schedule is full for
 
     def take_charge(self, organiser: Connection, concurrency: int) -> None:
         if organiser is not self.organiser:
             self.stopping, self._needs = False, None
         self.organiser, self.concurrency = organiser, concurrency
+
+    async def finish(self) -> None:
+        """Tell the organiser for the last time. Afterwards nothing more is stored, so the ladder may be read again."""
+        await self.news.publish()
+        self.organiser = None
+        await self._fill()
+        self.news.cancel()
 
     def adopt(self, match: Match) -> None:
         """Count a running match as its fixture's: it began before a restart."""
@@ -74,55 +81,86 @@ class LadderRun:
                     schedule.enrol(Entrant(connection.name, version, local=False))
             elif not entrant.local and entrant.version != version and not (book.sprt and entrant.version is not None):
                 schedule.enrol(replace(entrant, version=version))
-        if not book.standing:
-            schedule.fill(min(book.settings["pairs"], len(book.openings)))
         self._store()
+        if self._filled != self._to_fill():
+            self._services.tasks.start(self._fill())
 
-    def _store(self) -> None:
-        schedule = self.book.schedule
-        entrants, count = self._stored
-        if (schedule.entrants, len(schedule.fixtures)) != self._stored:
-            rows = [vars(each) for each in schedule.entrants]
-            self._services.journal.extend_ladder(self.book.key, rows, map(vars, schedule.fixtures[count:]))
-            self.book.list_unplayed(count if schedule.entrants == entrants else 0)
-            self._stored = (list(schedule.entrants), len(schedule.fixtures))
+    def _to_fill(self) -> tuple[set[int], int]:
+        return self.book.schedule.current(), self.book.ready_pairs()
+
+    async def _fill(self) -> None:
+        """Schedule all that the entrants and the openings allow, in parts so small that no commit waits long."""
+        async with self._filling:
+            while self._filled != (goal := self._to_fill()):
+                for step, _ in enumerate(self.book.schedule.filling(goal[1]), 1):
+                    if step % _FILLED_AT_ONCE == 0:
+                        await (self._store() or asyncio.sleep(0))
+                await (self._store() or asyncio.sleep(0))
+                self._filled = goal
+                self.advance()
+
+    def _store(self) -> asyncio.Future[None] | None:
+        """Whatever is new in the schedule, if anything is."""
+        schedule, count = self.book.schedule, self._stored[1]
+        if (schedule.entrants, len(schedule.fixtures)) == self._stored:
+            return None
+        self._stored = (list(schedule.entrants), len(schedule.fixtures))
+        self.book.list_unplayed()
+        fixtures = (
+            {"number": each.number, "pair": each.pair, "players": each.players, "opening": each.opening}
+            for each in schedule.fixtures[count:]
+        )
+        return self._services.journal.extend_ladder(self.book.key, [vars(each) for each in schedule.entrants], fixtures)
 
     def advance(self) -> None:
         if self.organiser is None:
             return
-        entrants = self.book.schedule.entrants
-        room = {index: self._room(each) for index, each in enumerate(entrants) if each.current}
-        available = {index for index in room if room[index] or entrants[index].local}
-        engaged = Counter(index for number in self._busy for index in self.book.schedule.fixtures[number].players)
-        coming: list[Fixture] = []  # those that wait for a slot, or for a local bot to start
-        if not self.stopping and self.book.tally.verdict is None:
+        schedule, room = self.book.schedule, self._room()
+        engaged = Counter(index for number in self._busy for index in schedule.fixtures[number].players)
+        coming: list[Fixture] = []
+        if not self.stopping and not self.book.test_is_over():
+            local = {index for index in room if schedule.entrants[index].local}
+            available = local | {index for index in room if room[index]}
             if self.book.standing:
-                self._pair_off(available)
-            enough = min(sum(entrants[index].local for index in available) ** 2, 200)
-            for fixture in self.book.unplayed.values():
-                full = len(self._busy) >= self.concurrency
-                if (full and len(coming) >= enough) or len(coming) > 200 + self.concurrency:
-                    break
-                if fixture.number in self._busy or not available.issuperset(fixture.players):
-                    continue
-                if not full and all(engaged[index] < room[index] for index in fixture.players):
-                    engaged.update(fixture.players)
-                    self._propose(fixture)
-                elif any(entrants[index].local for index in fixture.players):
-                    coming.append(fixture)
+                self._pair_off(available, room)
+            coming = self._propose_matches(available, local, room, engaged)
         self._ask_for_bots(set(engaged), coming)
-        self._report_soon()
+        self.news.publish_soon()
 
-    def _pair_off(self, available: set[int]) -> None:
+    def _propose_matches(
+        self, available: set[int], local: set[int], room: dict[int, int], engaged: Counter[int]
+    ) -> list[Fixture]:
+        """Fill the free slots in the schedule's order. Returns the next fixtures that wait for local bots or slots."""
+        free = {index for index in available if engaged[index] < room[index]}
+        coming: list[Fixture] = []
+        for number in self.book.unplayed.numbers(available, free, local):
+            if number in self._busy:
+                continue
+            full = len(self._busy) >= self.concurrency
+            if len(coming) >= (min(len(local) ** 2, _LOOKED_AHEAD) if full else _LOOKED_AHEAD + self.concurrency):
+                break
+            fixture = self.book.schedule.fixtures[number]
+            if full:
+                free.clear()
+            if free.issuperset(fixture.players):
+                self._propose(fixture)
+                engaged.update(fixture.players)
+                free -= {index for index in fixture.players if engaged[index] >= room[index]}
+            elif not local.isdisjoint(fixture.players):
+                coming.append(fixture)
+        return coming
+
+    def _pair_off(self, available: set[int], room: dict[int, int]) -> None:
         """Schedule only as far ahead as keeps every slot in use, so that each choice is made on fresh ratings."""
         schedule = self.book.schedule
-        open_fixtures = [each for each in self.book.unplayed.values() if available.issuperset(each.players)]
+        open_fixtures = [schedule.fixtures[number] for number in self.book.unplayed.numbers(available, available)]
         booked = Counter(index for each in open_fixtures for index in each.players)
         for _ in range(len(open_fixtures), self.concurrency + 1, schedule.seats):
-            free = [index for index in available if booked[index] <= self._room(schedule.entrants[index])]
-            if (group := schedule.next_group(free, self._elo)) is not None:
-                schedule.add_pair(group)
-                booked.update(group * schedule.seats)
+            group = schedule.next_group([index for index in available if booked[index] <= room[index]], self.news.elo)
+            if group is None:
+                break
+            schedule.add_pair(group, len(self.book.openings))
+            booked.update(group * schedule.seats)
         self._store()
 
     def _ask_for_bots(self, needed: set[int], coming: list[Fixture]) -> None:
@@ -172,8 +210,13 @@ class LadderRun:
             if each.capacity != 0 and (each.version or "") == entrant.version and each.plays(self.book.game)
         ]
 
-    def _room(self, entrant: Entrant) -> int:
-        return sum(each.capacity or 1 for each in self._connections(entrant))
+    def _room(self) -> dict[int, int]:
+        """How many matches each current entrant can play at once."""
+        schedule = self.book.schedule
+        return {
+            index: sum(each.capacity or 1 for each in self._connections(schedule.entrants[index]))
+            for index in schedule.current()
+        }
 
     def _propose(self, fixture: Fixture) -> None:
         def dropped() -> None:
@@ -208,49 +251,26 @@ class LadderRun:
         if ending is not None and match.fault is not None:
             # Played again, it would fail again. A test takes its pairs in order, so it cannot go past the gap.
             self.book.put_aside(number)
-            self._faults.append({"match": match.id, "detail": ending.result.detail, "log": match.fault})
+            self.news.faults.append({"match": match.id, "detail": ending.result.detail, "log": match.fault})
             self.stopping |= bool(self.book.sprt) or len(self.book.set_aside) >= _MOST_FAULTS
         elif ending is not None and ending.result.scores is not None:
             self.book.record(number, ending)
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
-                self._forfeits.append(f"match {match.id}: {ending.result.detail}")
+                self.news.forfeits.append(f"match {match.id}: {ending.result.detail}")
 
     def withdraw_challenges(self) -> None:
         for challenge in list(self._busy.values()):
             if challenge is not None:
                 self._challenges.drop(challenge)
 
-    def report(self) -> events.Ladder:
-        book, ends = self.book, self._ended_at_s
-        remaining = book.remaining()
-        entrants = enumerate(book.schedule.entrants)
-        absent = [index for index, each in entrants if each.current and not each.local and not self._room(each)]
+    async def _snapshot(self) -> Snapshot:
+        await self._fill()
+        book, ends, remaining = self.book, self._ended_at_s, self.book.remaining()
+        absent = {index for index, room in self._room().items() if not room and not book.schedule.entrants[index].local}
         if self.organiser is None or (not self._busy and (self.stopping or remaining in (0, len(book.set_aside)))):
-            return book.report(absent)
+            return take_snapshot(book, absent=absent)
         seconds_left = (
             round(remaining * (ends[-1] - ends[0]) / (len(ends) - 1)) if remaining and len(ends) > 1 else None
         )
-        return book.report(absent).model_copy(
-            update={"status": "stopping" if self.stopping else "running", "seconds_left": seconds_left}
-        )
-
-    def _report_soon(self) -> None:
-        if self._report_due is None:
-            self._report_due = asyncio.get_running_loop().call_later(self._report_pause_s, self.publish)
-
-    def publish(self) -> events.Ladder:
-        """However large the ladder, reports take at most a twentieth of the server's time."""
-        if self._report_due is not None:
-            self._report_due.cancel()
-        started_s = time.thread_time()
-        report = self.report()
-        if self.book.standing:
-            self._elo = {index: rating.elo for index, rating in self.book.ratings().items()}
-        if self.organiser is not None:
-            self.organiser.peer.write_one(encode(report, forfeits=self._forfeits, faults=self._faults or None))
-        if self._services.feed is not None:
-            self._services.feed.ladder_changed(report)
-        self._forfeits, self._faults, self._report_due = [], [], None
-        self._report_pause_s = max(_REPORT_S, 20 * (time.thread_time() - started_s))
-        return report
+        return take_snapshot(book, "stopping" if self.stopping else "running", absent, seconds_left)

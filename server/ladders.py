@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import asyncio
+from contextlib import suppress
+from typing import Any
 
 from ..games import Game
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.names import name_key
+from ..storage import stored_ladders
 from ..storage.archive import Archive
+from ..storage.background import in_background
+from ..storage.rows import StoredLadder
 from . import ladder_plan
 from .accounts import Accounts
 from .challenges import Challenges
 from .connection import Connection, Reply
 from .hall import Hall
-from .ladder_book import read_book
+from .ladder_book import LadderBook, read_book
+from .ladder_reports import StoppedReports
 from .ladder_run import LadderRun
 from .referee import Referee, Services
 from .shelf import Shelf
 
 _LISTED = 100
+_PAGE_MOVES = 50_000  # in one answer of openings, where each opening counts for ten more
 
 
 class Ladders:
@@ -35,6 +42,7 @@ class Ladders:
         self._shelf = shelf
         self._accounts = accounts
         self._runs: dict[str, LadderRun] = {}
+        self._stopped = StoppedReports(archive)
         self._turnstile = asyncio.Lock()
         self._ended_while_loading: list[Referee] | None = None
         hall.on_end.append(self._match_ended)
@@ -43,13 +51,16 @@ class Ladders:
         """Create the ladder, go on with the one of that name, or change the one that this organiser is running."""
         key = name_key(request.name)
         game = self._shelf.find(request.game)
-        settings = ladder_plan.read_settings(request, game)
         async with self._turnstile:
+            settings = await in_background(ladder_plan.read_settings, request, game)  # it runs the game's rules
             run = self._runs.get(key)
             if run is not None and run.organiser not in (None, organiser):
                 raise Refused("busy", f"the ladder {run.book.name} is being run by another command")
+            if request.dry_run:
+                return reply.send(await self._foresee(request, settings))
             if run is None:
                 if await self._archive.ladder(key, whole=False) is None:
+                    ladder_plan.merge(_new_book(request, settings), request, settings)  # a refusal must store nothing
                     await self._services.journal.add_ladder(key, request.name, settings)
                 run = await self._load(key, game)
             book = run.book
@@ -61,18 +72,23 @@ class Ladders:
             await self._services.journal.extend_ladder(key, [vars(each) for each in book.schedule.entrants], [])
             local = [each.name for each in request.entrants if each.version is not None]
             passes = {name: self._accounts.pass_for(name, book.name) for name in local}
-            reply.send(run.report().model_copy(update={"passes": passes}))
             run.advance()
-            run.publish()
+            reply.send((await run.news.publish()).model_copy(update={"passes": passes}))
         if not organiser.present:
             self.leave(organiser)
+
+    async def _foresee(self, request: requests.OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
+        book = _new_book(request, settings)
+        with suppress(Refused):
+            book = await self._archive.read(read_book, request.name)
+        return await in_background(ladder_plan.foresee, book, request, settings)
 
     async def _load(self, key: str, game: Game) -> LadderRun:
         # A match left from before a restart may end during the query, and be missed by it.
         ended: list[Referee] = []
         self._ended_while_loading = ended
         try:
-            book = await read_book(self._archive, key)
+            book = await self._archive.read(read_book, key)
         finally:
             self._ended_while_loading = None
         run = LadderRun(book, game, self._services, self._hall, self._challenges)
@@ -91,14 +107,24 @@ class Ladders:
         run.stopping = True
         run.withdraw_challenges()
         if request.finish:
-            return reply.send(run.publish())
+            return reply.send(await run.news.publish())
         await self._retire(run, run.organiser)
-        reply.send(run.report())
+        reply.send(await run.news.page())
 
-    async def report(self, name: str) -> events.Ladder:
+    async def report(self, name: str, page: int) -> events.Ladder:
         if (run := self._runs.get(name_key(name))) is not None:
-            return run.report()
-        return (await read_book(self._archive, name)).report()
+            return await run.news.page(page)
+        return await self._stopped.page(name_key(name), page)
+
+    async def openings(self, name: str, first: int) -> events.LadderOpenings:
+        """Some of those that are stored, from number `first` on. There are none past the last, or of a new ladder."""
+        page: list[dict[str, Any]] = []
+        moves = 0
+        for opening in (await self._archive.read(stored_ladders.openings, name_key(name)))[first:]:
+            page.append(opening)
+            if (moves := moves + len(opening["moves"]) + 10) >= _PAGE_MOVES:
+                break
+        return events.LadderOpenings(openings=page)
 
     async def listing(self) -> events.Ladders:
         return events.Ladders(
@@ -123,8 +149,9 @@ class Ladders:
                 raise Refused("bad_message", "that match has no result to void")
             if not stored.record.voided:
                 await self._services.journal.void_match(match_id)
+                self._stopped.forget(stored.ladder_key or "")
                 if (run := self._runs.get(stored.ladder_key or "")) is not None and stored.fixture is not None:
-                    run.book.void(stored.fixture)
+                    await run.book.void(stored.fixture)
                     run.advance()
 
     def arrive(self, connection: Connection) -> None:
@@ -146,8 +173,8 @@ class Ladders:
         async with self._turnstile:
             if run.organiser is organiser and self._runs.get(key) is run:
                 await asyncio.gather(*(each.abort("the ladder was stopped") for each in self._matches_of(key)))
-                run.publish()
-                run.organiser = None
+                await run.finish()
+                self._stopped.forget(key)
                 del self._runs[key]
 
     def _matches_of(self, key: str) -> list[Referee]:
@@ -159,3 +186,9 @@ class Ladders:
         if (run := self._runs.get(referee.match.terms.ladder_key or "")) is not None:
             run.count(referee.match)
             run.advance()
+        elif referee.match.terms.ladder_key is not None:
+            self._stopped.forget(referee.match.terms.ladder_key)
+
+
+def _new_book(request: requests.OpenLadder, settings: dict[str, Any]) -> LadderBook:
+    return LadderBook(StoredLadder(request.name, settings, [], [], None))

@@ -86,8 +86,6 @@ class StoredLadder:
     entrants: list[dict[str, Any]]
     openings: list[dict[str, Any]]
     anchor: dict[str, Any] | None
-    fixtures: list[dict[str, Any]]  # number, pair, players, opening
-    endings: dict[int, Ending]  # by fixture, for those that have a result which stands
 
 
 class Finding(NamedTuple):

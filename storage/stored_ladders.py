@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Text, cast, select
 
-from ..records import Result
+from ..records import Reason, Result
 from .rows import Ending, StoredLadder
 from .schema import fixtures, ladders, matches
+
+_IN_PARTS = {"yield_per": 500}  # so that a long answer is never in memory whole
 
 
 def newest(connection: Connection, limit: int) -> list[tuple[str, dict[str, Any]]]:
@@ -18,18 +23,36 @@ def newest(connection: Connection, limit: int) -> list[tuple[str, dict[str, Any]
 
 
 def ladder(connection: Connection, key: str, whole: bool = True) -> StoredLadder | None:
-    """Unless `whole`, without its fixtures and their results."""
-    row = (connection.execute(select(ladders).where(ladders.c.key == key))).first()
+    """Unless `whole`, without its openings, which may be many."""
+    head = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor)
+    row = connection.execute(head.where(ladders.c.key == key)).first()
     if row is None:
         return None
-    stored = StoredLadder(row.name, row.settings, row.entrants, row.openings, row.anchor, [], {})
-    if whole:
-        columns = (fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
-        schedule = select(*columns).where(fixtures.c.ladder_key == key).order_by(fixtures.c.number)
-        stored.fixtures.extend(map(dict, (connection.execute(schedule)).mappings()))
-        ending = (matches.c[name] for name in ("fixture", "reason", "scores", "utilities", "at_fault", "rated", "line"))
-        stands = (matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided)
-        for each in connection.execute(select(*ending).where(*stands)):
-            result = Result(each.reason, "", each.scores, each.utilities, each.at_fault)
-            stored.endings[each.fixture] = Ending(result, each.rated, each.line)
-    return stored
+    return StoredLadder(row.name, row.settings, row.entrants, openings(connection, key) if whole else [], row.anchor)
+
+
+def openings(connection: Connection, key: str) -> list[dict[str, Any]]:
+    return connection.scalar(select(ladders.c.openings).where(ladders.c.key == key)) or []
+
+
+def schedule(connection: Connection, key: str) -> Iterator[tuple[int, int, tuple[int, ...], int]]:
+    """Each fixture's number, pair, players and opening, in order."""
+    query = select(fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
+    query = query.where(fixtures.c.ladder_key == key).order_by(fixtures.c.number)
+    for number, pair, players, opening in connection.execute(query, execution_options=_IN_PARTS):
+        yield number, pair, tuple(players), opening
+
+
+def endings(connection: Connection, key: str) -> Iterator[tuple[int, Ending]]:
+    """The number and the ending of each fixture that has a result which stands."""
+    result = (matches.c.reason, cast(matches.c.scores, Text), cast(matches.c.utilities, Text), matches.c.at_fault)
+    query = select(matches.c.fixture, matches.c.rated, matches.c.line, *result)
+    query = query.where(matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided)
+    for fixture, rated, line, *fields in connection.execute(query, execution_options=_IN_PARTS):
+        yield fixture, Ending(_result(*fields), rated, line)
+
+
+@lru_cache(256)
+def _result(reason: Reason, scores: str, utilities: str | None, at_fault: int | None) -> Result:
+    """A ladder has few different results, so its many matches share them."""
+    return Result(reason, "", json.loads(scores), json.loads(utilities or "null"), at_fault)

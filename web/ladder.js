@@ -19,7 +19,7 @@ export function ladderPage({ root, id, query, signal }) {
     clearTimeout(timer);
     let ladder;
     try {
-      ladder = await link.ask("ladder", { name: id });
+      ladder = await wholeLadder(id);
     } catch (error) {
       return missing(root, `${capital(error.message)}.`);
     }
@@ -34,11 +34,21 @@ export function ladderPage({ root, id, query, signal }) {
       const list = matchList({ ladder: id }, query, () => fill(matches, list));
     }
     clearTimeout(timer);
-    if (ladder.status !== "finished") timer = setTimeout(refresh, REFRESH_MS * (ladder.status === "stopped" ? 10 : 1));
+    if (ladder.status !== "finished") timer = setTimeout(refresh, REFRESH_MS * ladder.pages * (ladder.status === "stopped" ? 10 : 1));
   }
 
   link.whileOpen(refresh, signal);
   signal.addEventListener("abort", () => clearTimeout(timer));
+}
+
+// A large ladder comes in pages. While it runs, a row may come on two of them.
+async function wholeLadder(name) {
+  const pages = [await link.ask("ladder", { name })];
+  while (pages.at(-1).more) pages.push(await link.ask("ladder", { name, page: pages.length }));
+  const rows = (field, key) => [...new Map(pages.flatMap((page) => page[field]).map((row) => [key(row), row])).values()];
+  const figure = (row) => row.utility ?? row.elo ?? -Number.MAX_VALUE;
+  const standings = rows("standings", (row) => row.name).sort((a, b) => figure(b) - figure(a));
+  return { ...pages[0], standings, pairings: rows("pairings", ({ a, b }) => `${a}/${b}`), pages: pages.length };
 }
 
 const matchesOf = (ladder, player) => `/archive?${new URLSearchParams({ ladder: ladder.name, player: player.split("@")[0] })}`;
@@ -62,7 +72,7 @@ function standings(ladder) {
     !rated && utilityTable(ladder.standings, who),
     rated && ratingTable(ladder.standings, who, { Score: score, Won: (row) => row.wins, Drawn: (row) => row.draws, Lost: (row) => row.losses }),
     rough && h("p.dim.footnote", `With fewer than ${ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.`),
-    rated && repeats > 0 && h("p.warning", `${repeats} of the matches repeated an earlier one move for move, so the error bars are too narrow.`),
+    rated && repeats > 0 && h("p.dim.footnote", `${repeats} of the matches repeated an earlier one move for move. ${sprt ? "The test counts each only once" : "The error bars are wider for it"}.`),
   ];
 }
 
@@ -82,21 +92,22 @@ function crossTable(ladder) {
   };
   return h("section.card.wide", h("h2", "Score against each other, in percent"),
     h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Cross-table" }, h("table.cross",
-      h("thead", h("tr", h("td"), columns.map(({ place, name }) => h("th", { scope: "col", title: name, "aria-label": name }, String(place))))),
+      h("thead", h("tr", h("td"), columns.map(({ name }) => h("th", { scope: "col" }, h("bdi", name))))),
       h("tbody", rows.map((row) => h("tr", h("th", { scope: "row" }, h("span.dim", `${row.place} `), h("bdi", row.name)), columns.map((column) => cell(row, column))))))));
 }
 
-function sequentialTest({ sprt: { elo0, elo1, model, bounds: [lower, upper], curve, verdict }, pairings: [pairing] }) {
+function sequentialTest({ sprt: { elo0, elo1, model, bounds: [lower, upper], curve, verdict, exhausted }, pairings: [pairing] }) {
   const [pairs, llr] = curve.at(-1) ?? [0, 0];
   const reach = 1.25 * Math.max(upper, -lower, Math.abs(llr));
   const y = (value) => 50 - (50 * value) / reach;
   const line = [[0, 0], ...curve].map(([count, value]) => `${(600 * count) / Math.max(pairs, 10)} ${y(value)}`).join("L");
   const unit = model === "logistic" ? "Elo" : "normalised Elo";
   const outcome = { H1: `Passed: the lead is nearer to ${elo1} than to ${elo0} ${unit}.`, H0: `Failed: the lead is nearer to ${elo0} than to ${elo1} ${unit}.` };
+  const open = exhausted ? "No verdict: the bots only repeat matches that the test has counted." : `Is the lead ${elo0} or ${elo1} ${unit}? No verdict yet.`;
   const lead = pairing?.elo_error != null && ` ${pairing.a} leads by ${signed(pairing.elo)} ±${Math.round(pairing.elo_error)} Elo.`;
   const words = `The log-likelihood ratio is ${llr.toFixed(2)} after ${pairs} pairs.`;
   return h("section.card.wide.test", h("h2", "Sequential test"),
-    h("p", h("b", outcome[verdict] ?? `Is the lead ${elo0} or ${elo1} ${unit}? No verdict yet.`), lead),
+    h("p", h("b", outcome[verdict] ?? open), lead),
     h("small.dim", `It passes at ${upper.toFixed(2)}`),
     svg("svg", { viewBox: "0 0 600 100", preserveAspectRatio: "none", role: "img", "aria-label": words },
       [upper, lower].map((bound) => svg("path.bound", { d: `M0 ${y(bound)}H600` })),

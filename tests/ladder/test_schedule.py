@@ -44,13 +44,13 @@ def test_a_changed_entrant_starts_again_on_the_same_openings_and_an_old_version_
     assert [(each.players, each.opening) for each in schedule.fixtures[4::2]] == [((0, 2), 0), ((0, 2), 1)]
     schedule.enrol(Entrant("b", "1"))
     schedule.fill(2)
-    assert [schedule.is_current(each) for each in schedule.fixtures] == [True] * 4 + [False] * 4
+    assert [schedule.current().issuperset(each.players) for each in schedule.fixtures] == [True] * 4 + [False] * 4
 
 
 def test_a_standing_ladder_favours_those_who_have_played_least_and_near_ratings():
     schedule, elo = schedule_of("abcde"), {0: 0, 1: 20, 2: 600, 3: 620}
     for _ in range(200):
-        schedule.add_pair(schedule.next_group(range(4), elo))
+        schedule.add_pair(schedule.next_group(range(4), elo), openings=200)
     met = Counter(each.players for each in schedule.fixtures[::2])
     assert min(met[0, 1], met[2, 3]) > 4 * max(met[0, 2], met[1, 3]) > 0
     assert 4 in schedule.next_group(range(5), elo)
@@ -64,7 +64,7 @@ def test_the_tally_counts_results_forfeits_repeats_and_whole_pairs():
     tally.add(third, Outcome([0, 1], "y"))
     tally.add(first, Outcome([0.5, 0.5], "z", (0, "time")))
     tally.add(fifth, Outcome([0, 1], "y"))
-    assert vars(tally.rows[0]) == {
+    assert vars(tally.totals.rows[0]) == {
         "games": 4,
         "wins": 0,
         "draws": 1,
@@ -72,7 +72,8 @@ def test_the_tally_counts_results_forfeits_repeats_and_whole_pairs():
         "points": 0.5,
         "forfeits": {"time": 1},
     }
-    assert (tally.pentanomials, tally.meetings, tally.repeats) == ({(0, 1): [0, 1, 0, 0, 0]}, {(0, 1): [0, 1, 3]}, 1)
+    totals = tally.totals
+    assert (totals.pentanomials, totals.meetings, totals.repeats) == ({(0, 1): (0, 1, 0, 0, 0)}, {(0, 1): (0, 1, 3)}, 1)
 
 
 def test_a_sequential_test_counts_whole_pairs_in_the_schedules_order_and_then_no_more():
@@ -80,8 +81,8 @@ def test_a_sequential_test_counts_whole_pairs_in_the_schedules_order_and_then_no
     tally = Tally(Sprt(0, 50))
     for fixture in fixtures[1:]:
         tally.add(fixture, Outcome([fixture.players[0] == 0, fixture.players[0] == 1], str(fixture)))
-    assert (tally.llrs, tally.verdict) == ([], None)
+    assert (tally.totals.llrs, tally.totals.verdict) == ([], None)
     tally.add(fixtures[0], Outcome([1, 0], ""))
-    assert tally.verdict == "H1"
-    assert tally.llrs[-2] < 2.944 < tally.llrs[-1]
-    assert tally.pentanomials[0, 1] == [0, 0, 0, 0, len(tally.llrs)]
+    assert tally.totals.verdict == "H1"
+    assert tally.totals.llrs[-2] < 2.944 < tally.totals.llrs[-1]
+    assert tally.totals.pentanomials[0, 1] == (0, 0, 0, 0, len(tally.totals.llrs))

@@ -52,6 +52,7 @@ def attempts(world):
         "take_review": ({}, REFUSED),
         "reviewed": (lost | {"failure": "given up"}, REFUSED),
         "open_ladder": (LADDER | {"name": "Plate", "entrants": []}, REFUSED),
+        "ladder_openings": ({"name": "Cup"}, REFUSED),
         "close_ladder": ({"name": "Cup"}, REFUSED),
         "log": (lost, REFUSED),
         "leaderboard": ({"game": "connect4"}, ANYONE),
