@@ -125,12 +125,12 @@ class Host:
             if why := other_rules(game, self.client.welcome):
                 raise Refused("bad_protocol", why)
 
-    def _unable(self, game: str) -> str | None:
-        return self._spec.unsuited(game) or other_rules(load_game(game), self.client.welcome)
+    def _unable(self, game: str, start: str | None = None) -> str | None:
+        return self._spec.unsuited(game, start) or other_rules(load_game(game), self.client.welcome)
 
     async def _answer_challenge(self, challenge: events.Challenged) -> None:
         """The server keeps count of the connection's capacity, and refuses an `accept` past it."""
-        if (why := self._unable(challenge.game)) is not None:
+        if (why := self._unable(challenge.game, challenge.start)) is not None:
             log.warning("Declined a challenge from %s: %s", challenge.by, why)
             return await self._send(requests.Decline(challenge=challenge.challenge))
         await self._crew.ready()

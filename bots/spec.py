@@ -85,14 +85,16 @@ class BotSpec:
         slip = slip if self.slip is None else self.slip
         return replace(self, depth=self.depth or depth, nodes=self.nodes or nodes, slip=slip)
 
-    def unsuited(self, game_id: str) -> str | None:
-        """Why it cannot play this game, if it cannot."""
+    def unsuited(self, game_id: str, start: str | None = None) -> str | None:
+        """Why it cannot play this game, from this layout, if it cannot."""
         try:
             game = load_game(game_id)
         except GameError as error:
             return str(error)
         if game.name != _ONLY_GAME.get(self.kind, game.name):
             return f"a {self.kind} engine plays only {_ONLY_GAME[self.kind]}; for {game.name} it must speak ugi"
+        if self.kind == "gtp" and start is not None:
+            return "a GTP engine cannot be given a board; give the position as moves"
         if game.seats != 2 and self.kind in ENGINES:
             return f"{self.name} plays only games for two, and {game.id} is for {game.seats}"
         if self.algorithm is not None and (why := objection(self.algorithm, game.initial)):

@@ -189,7 +189,7 @@ async def test_what_an_engine_says_after_its_move_is_not_its_next_move(pause_s):
     assert [(each.move, each.info) for each in answers] == [("4", None), ("2", None)]
 
 
-async def test_a_gtp_engine_that_resigns_is_recorded_as_resigning_and_plays_on(server, join):
+async def test_a_gtp_engine_may_resign_and_play_on_and_it_declines_a_board_that_it_cannot_be_given(server, join):
     spec = parse_bot(scripted(["= Resign", ""], ["= D3", ""], protocol="gtp"))
     async with connect_bot(spec, make_crew(spec, 1), server.url, name="engine") as host:
         hosting = asyncio.create_task(host.run())
@@ -198,6 +198,9 @@ async def test_a_gtp_engine_that_resigns_is_recorded_as_resigning_and_plays_on(s
             await person.send("challenge", game="othello", time=None, opponents=["engine"], seat=1)
             ended = await person.expect("ended")
             assert (ended["reason"], ended["detail"], ended["scores"]) == ("resigned", "engine resigned", [0, 1])
+            board = load_game("othello").start().play("f5").to_text()
+            await person.send("challenge", game="othello", time=None, opponents=["engine"], seat=0, start=board)
+            await person.expect("declined")
             await person.send("challenge", game="othello", time=None, opponents=["engine"], seat=1)
             await person.expect("moved", move="d3")
         finally:

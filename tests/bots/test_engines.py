@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from plyhall.bots.engines import make_engine
 from plyhall.bots.engines.info import read_info
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
+from plyhall.bots.uci_options import BadOption, read_option
 from plyhall.games import load_game
 from plyhall.protocol.info import clean_info
 from tests import needs
@@ -141,3 +143,15 @@ def test_an_info_line_is_read(line, info):
 def test_any_info_line_gives_a_report_fit_for_the_wire(words):
     info = read_info(" ".join(["info", *words]))
     assert clean_info(info) == info
+
+
+WORDS = st.sampled_from(["default", "min", "max", "var", "type", "true"]) | st.integers().map(str) | st.text()
+
+
+@given(st.sampled_from(["spin", "check", "combo", "button", "string"]), st.lists(WORDS), st.none() | WORDS)
+def test_any_declaration_gives_an_option_that_takes_a_value_or_refuses_it_clearly(kind, words, value):
+    option = read_option(" ".join(["option name Any type", kind, *words]))
+    assert (option.name, option.kind) == ("Any", kind)
+    with suppress(BadOption):
+        sent = option.checked(value)
+        assert option.checked(sent) == sent
