@@ -32,7 +32,7 @@ async def server(database):
 @pytest.fixture
 def elsewhere(monkeypatch):
     """Makes the server count as another machine's."""
-    monkeypatch.setattr("plyhall.protocol.proxy.is_this_machine", lambda _: False)
+    monkeypatch.setattr("ipaddress.IPv4Address.is_loopback", property(lambda address: str(address) == "127.0.0.1"))
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """What the feed keeps back: a closed server's matches, and messages too large for the broker."""
 
 import asyncio
-import signal
+from urllib.parse import urlsplit
 
 import aiomqtt
 import msgpack
@@ -13,6 +13,7 @@ from plyhall.server.broker import Broker
 from plyhall.server.settings import Settings
 from tests.brokers import retained, start_mosquitto, subscribed
 from tests.commands import free_port
+from tests.relay import Relay
 from tests.server.test_ladders import enter, next_match, open_ladder
 from tests.wire import Wire, play, start_match
 
@@ -29,8 +30,12 @@ def serving(database, port, monkeypatch):
     monkeypatch.setattr("plyhall.server.feed._SWEEP_S", 0.2)
     monkeypatch.setattr("plyhall.server.feed.RETRY_S", 0.05)
     monkeypatch.setattr("plyhall.server.feed_outbox.REFRESH_S", 0.05)
-    broker = Broker("127.0.0.1", port, "plyhall", "test")
-    return lambda **settings: run_server(Settings(database, port=0, broker=broker, **settings))
+
+    def serving(broker_port=port, **settings):
+        broker = Broker("127.0.0.1", broker_port, "plyhall", "test")
+        return run_server(Settings(database, port=0, broker=broker, **settings))
+
+    return serving
 
 
 async def begin_a_match_and_a_ladder(server):
@@ -121,12 +126,11 @@ def test_a_break_under_a_size_that_was_taken_before_or_a_single_one_lowers_no_li
 
 async def test_a_server_that_stops_while_the_broker_is_slow_is_shown_offline(background, port, serving, monkeypatch):
     monkeypatch.setattr("plyhall.server.app._GOODBYE_S", 0.2)
-    broker = start_mosquitto(background, port)
-    async with subscribed(port, STATUS) as receive:
-        async with serving() as server:
+    start_mosquitto(background, port)
+    async with subscribed(port, STATUS) as receive, Relay(f"mqtt://127.0.0.1:{port}") as relay:
+        async with serving(urlsplit(relay.url).port) as server:
             await receive(b"online")
-            broker.process.send_signal(signal.SIGSTOP)
+            relay.silence(to_server=False)  # the broker hears everything, and its answers never come
             await start_match(await Wire.join(server.url, "one"), await Wire.join(server.url, "two"))
-        broker.process.send_signal(signal.SIGCONT)
         assert await receive() == b"offline"
     assert await retained(port, STATUS) == {STATUS: b"offline"}
