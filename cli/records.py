@@ -38,10 +38,10 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
     from ..server.ladder_reports import read_report
     from ..server.leaderboards import rank
     from ..storage.archive import Archive
-    from ..storage.database import open_reader
+    from ..storage.database import open_reader, readable
     from ..storage.listing import Filter
 
-    with open_reader(where) as engine:
+    with readable(where) as database, open_reader(database) as engine:
         archive = Archive(engine)
 
         async def ask(request: Query) -> events.Event:
@@ -58,7 +58,7 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
                     return await queries.stats(archive, request)
                 case requests.Explore():
                     game = load_game(request.game)
-                    return await explorer.explore(archive, game, request, lambda: _count(where, game.id))
+                    return await explorer.explore(archive, game, request, lambda: _count(database, game.id))
                 case requests.Ladder():
                     return (await archive.read(read_report, request.name)).whole()
                 case requests.Leaderboard():

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -24,7 +25,7 @@ class Source:
     name: str | None = None
     token: str | None = field(default=None, repr=False)
     admin_token: str | None = field(default=None, repr=False)
-    flags: str = ""  # what leads another command to the same place. It holds no secret
+    flags: tuple[str, ...] = ()  # what leads another command to the same place. It holds no secret
 
     @asynccontextmanager
     async def sign_in(self, venue: Venue) -> AsyncIterator[Client]:
@@ -44,7 +45,7 @@ class Source:
 
     def command_line(self, *words: str) -> str:
         """Another command for the same place, to give as advice."""
-        return f"{shlex.join(['plyhall', *words])} {self.flags}".rstrip()
+        return shlex.join(["plyhall", *words, *self.flags])
 
 
 def read_source(
@@ -57,12 +58,20 @@ def read_source(
 ) -> Source:
     where = read_where(context, db, server)
     name = options.read_name(name, "--name") if name else None
-    shown = {"server": where, "name": name} if isinstance(where, str) else {"db": where}
-    typed = [each for each in shown if str(context.get_parameter_source(each)).endswith("COMMANDLINE")]
-    flags = " ".join(shlex.join([f"--{each}", str(shown[each])]) for each in typed)
-    return Source(
-        where, name, options.read_token(token, "--token"), options.read_token(admin_token, "--admin-token"), flags
+    tokens = options.read_token(token, "--token"), options.read_token(admin_token, "--admin-token")
+    return Source(where, name, *tokens, _typed_flags(context, where, name))
+
+
+def _typed_flags(context: typer.Context, where: Where, name: str | None) -> tuple[str, ...]:
+    """A variable holds for the next command too, and so does a token, which is saved."""
+    # A PostgreSQL URL may hold a password.
+    shown = (
+        {"server": where, "name": name}
+        if isinstance(where, str)
+        else {"db": where if isinstance(where, Path) else "URL"}
     )
+    typed = (each for each in shown if shown[each] and str(context.get_parameter_source(each)).endswith("COMMANDLINE"))
+    return tuple(word for each in typed for word in (f"--{each}", str(shown[each])))
 
 
 def with_source(command: Callable[..., None]) -> Callable[..., None]:

@@ -20,10 +20,12 @@ class Handshake(ServerConnection):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._trial: ServerProtocol | None = ServerProtocol(logger=self.logger)
+        self._trial: ServerProtocol | None = None
         self._beginning = b""
 
     def data_received(self, data: bytes) -> None:
+        if not self._beginning:  # made no sooner, it dies young, where Python collects it cheaply
+            self._trial = ServerProtocol(logger=self.logger)
         if (trial := self._trial) is not None:
             self._beginning = (self._beginning + data)[:_LONGEST_METHOD]
             trial.receive_data(data)
