@@ -9,6 +9,8 @@ from http import HTTPStatus
 from websockets.datastructures import Headers
 from websockets.http11 import Response
 
+from ..games.text import escape_controls
+
 METHODS = ("GET", "HEAD")
 
 _POLICY = (
@@ -33,7 +35,7 @@ def response(status: HTTPStatus, body: bytes, kind: str, more: dict[str, str] | 
 
 
 def json_response(status: HTTPStatus, value: object, more: dict[str, str] | None = None) -> Response:
-    body = json.dumps(value, ensure_ascii=False).encode() + b"\n"
+    body = escape_controls(json.dumps(value, ensure_ascii=False)).encode() + b"\n"
     return response(status, body, "application/json", {"Cache-Control": "no-store"} | (more or {}))
 
 

@@ -47,6 +47,8 @@ async def test_a_student_who_follows_the_refusal_can_use_every_command_that_read
     assert json.loads(read("stats", "student b", "--json"))["reports"] == []
     assert "my traceback" in read("log", match)
 
+    assert "Best move" in read("analyse", "tictactoe", "--bot", "search,book=on", "--depth", 1)
+
     left = plyhall("play", "tictactoe", "--against", "house-1", *at, *student, input="b2\nresign\n").stderr
     _, *again = shlex.split(re.search("To see it again: (.*)", left)[1])
     assert "house-1" in plyhall(*again).stdout

@@ -128,3 +128,7 @@ async def test_the_advice_to_do_without_a_bad_proxy_works(server, elsewhere, mon
 )
 def test_a_password_in_a_servers_address_is_not_repeated(url):
     assert "s3cret" not in plyhall("matches", "--server", url.format(port=free_port()), code=2).stderr
+
+
+def test_a_password_in_a_url_that_is_given_to_the_wrong_option_is_not_repeated():
+    assert "s3cret" not in plyhall("serve", "--proxy", "http://ann:s3cret@127.0.0.1:3128", code=2).stderr

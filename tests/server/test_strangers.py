@@ -97,6 +97,16 @@ async def test_only_the_operator_is_told_why_the_database_fails(server, monkeypa
     assert b"teacher" not in stranger.body
 
 
+async def test_json_has_no_raw_control_character_for_a_terminal_to_obey(server, monkeypatch):
+    async def fail(*_):
+        raise StorageError("a\x9b2J")
+
+    monkeypatch.setattr(Archive, "check", fail)
+    body = (await ask(server, "/healthz")).body.decode()
+    assert "\x9b" not in body
+    assert json.loads(body)["error"] == "a\x9b2J"
+
+
 async def test_head_gets_the_headers_of_get_and_no_body(server):
     for path, status in {"/": 200, "/static/main.js": 200, "/healthz": 200, "/api/matches/none": 404}.items():
         got, head = await ask(server, path), await ask(server, path, method="HEAD")
