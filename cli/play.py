@@ -72,6 +72,9 @@ def command(
         raise WrongUsage(f"{rules.id} has {rules.seats} seats, so it needs --against {others} time(s)")
 
     specs = {index: options.read_bot(text, rules) for index, text in enumerate(against) if looks_like_bot(text)}
+    for spec in specs.values():
+        if why := spec.unsuited(rules.id, setup.start):
+            raise WrongUsage(f"--position: {why}")
     local = options.name_bots(list(specs.values()))
     names = dict(zip(specs, local, strict=True))
     challenge = requests.Challenge(
