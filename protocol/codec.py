@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, TypeVar, get_args
 
 import msgpack
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from . import limits
 from .errors import Code, Refused
@@ -51,6 +52,41 @@ def encode(message: Request | Event, **changes: object) -> bytes:
         if fields[name] is None:
             del fields[name]
     return pack(fields)
+
+
+def encode_in_parts(event: Event, **changes: object) -> bytes:
+    """As `encode`, in many small steps, so that a thread which packs a large event does not keep the GIL.
+
+    A list may be any sequence, and its items are asked for one at a time.
+    """
+    fields, optional = dict(event) | changes, _OPTIONAL[type(event)]
+    packed = bytearray()
+    kept = {name: value for name, value in fields.items() if value is not None or name not in optional}
+    _add_in_parts(kept, msgpack.Packer(), packed)
+    return bytes(packed)
+
+
+def _add_in_parts(value: object, packer: msgpack.Packer, packed: bytearray) -> None:
+    if isinstance(value, dict):
+        packed += packer.pack_map_header(len(value))
+        for name, item in value.items():
+            packed += packer.pack(name)
+            _add_in_parts(item, packer, packed)
+    elif isinstance(value, BaseModel):
+        packed += packer.pack(value.model_dump())
+    elif isinstance(value, Sequence) and not _is_plain(value):
+        packed += packer.pack_array_header(len(value))
+        for item in value:
+            _add_in_parts(item, packer, packed)
+    else:
+        packed += packer.pack(value)
+
+
+def _is_plain(items: Sequence[object]) -> bool:
+    """Whether it is text, or a list of texts or numbers."""
+    if isinstance(items, list):
+        return not items or isinstance(items[0], str | int | float)
+    return isinstance(items, str | bytes)
 
 
 def decode_request(frame: bytes | str, nesting: int = limits.NESTING) -> AnyRequest:
@@ -127,4 +163,11 @@ def _unpack_large(frame: bytes) -> object:
     reader = msgpack.Unpacker(max_buffer_size=len(frame))
     reader.feed(frame)
     reader.skip()
-    return msgpack.unpackb(frame, strict_map_key=False, list_hook=count, object_hook=count)
+    return msgpack.unpackb(
+        frame,
+        strict_map_key=False,
+        list_hook=count,
+        object_hook=count,
+        max_array_len=limits.LIST_ITEMS,
+        max_map_len=limits.MAP_ITEMS,
+    )

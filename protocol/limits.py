@@ -6,6 +6,7 @@ FRAME_BYTES = 1 << 20
 NESTING = 16  # lists and maps inside one another, the message included
 MOVES = 20_000  # in one list
 CONTAINERS = 50_000  # lists and maps in one frame: a byte of wire can cost 64 of memory
+LIST_ITEMS, MAP_ITEMS = 100_000, 10_000  # in one of them, which is unpacked with no pause
 
 INFO_BYTES = 1_024
 LOG_BYTES = 8_192

@@ -61,11 +61,20 @@ class Challenges:
             raise Refused("busy", why)
         if sum(len(each.promised) for each in connection.siblings) >= (most := connection.limits.player_challenges):
             raise Refused("busy", f"a player may have {most} challenges open; cancel some first")
+        if terms.opening and self._given_plies(connection) + len(terms.opening) > connection.limits.player_given_plies:
+            most = connection.limits.player_given_plies
+            raise Refused("busy", f"a player's challenges and matches may have {most:,} given moves; end some first")
         seats = [None if name is None else self._opponent(name, terms) for name in request.opponents]
         seats.insert(random.randrange(count) if request.seat is None else request.seat, connection.identity)
         if len(set(seats) - {None}) + seats.count(None) < count:
             raise Refused("bad_message", "each seat needs a different player", "same_player")
         return seats
+
+    def _given_plies(self, connection: Connection) -> int:
+        own = (
+            each for each in self._concerning.get(connection.identity, {}).values() if connection.identity in each.taken
+        )
+        return self._hall.given_plies(connection.identity) + sum(len(each.terms.opening) for each in own)
 
     def issue(self, connection: Connection, seats: list[Identity], terms: Terms, reply: Reply) -> None:
         challenge = Challenge(terms, connection.name, seats, owner=connection)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..games import BrokenGame
 from ..games.catalog import without_seed
 from ..protocol import events
-from ..protocol.codec import encode, pack
+from ..protocol.codec import encode, encode_in_parts, pack
 from ..protocol.errors import Refused
 from ..protocol.requests import Hello, RequestId
+from ..storage.background import in_background
 from ..storage.errors import StorageError
 from ..storage.rows import Seat
 from .limits import Allowance, Limits
@@ -86,9 +87,18 @@ class Reply:
     peer: Peer
     id: RequestId | None
     match: str | None = None
+    size: int = 0  # the bytes that it has sent
 
     def send(self, event: events.Event) -> None:
-        self.peer.write_one(encode(event, re=self.id))
+        self.write(encode(event, re=self.id))
+
+    async def send_large(self, event: events.Event) -> None:
+        """For an answer that no later news depends on, since that may overtake it."""
+        self.write(await in_background(encode_in_parts, event, re=self.id))
+
+    def write(self, message: bytes) -> None:
+        self.size += len(message)
+        self.peer.write_one(message)
 
     def ok(self, **fields: object) -> None:
         """With any fields of `events.Ok`."""

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..games import GameError, load_game
 from ..records import PlyRecord
 from ..storage.rows import StoredMatch
+from .replay import movers
 
 PHASES = ("opening", "middle", "ending")  # thirds of each match
 STEPS = 10
 MATCHES = 200  # the newest
+PLIES = 50_000  # no more of them are read once they have so many
 
 # Each figure is one sum divided by another, over the moves that report both.
 _RATIOS = {
@@ -43,38 +45,53 @@ class Sums:
         return {"moves": self.moves} | dict.fromkeys(_RATIOS) | ratios
 
 
-def summarise(played: Iterable[tuple[StoredMatch, int]]) -> list[dict[str, Any]]:
-    """A report for each game and version, from (match, the bot's seat), newest first."""
-    groups: defaultdict[tuple[str, str | None], list[list[tuple[float, dict[str, float]]]]] = defaultdict(list)
+@dataclass
+class Report:
+    """Of one game and version."""
+
+    matches: int = 0
+    splits: tuple[list[Sums], ...] = field(
+        default_factory=lambda: tuple([Sums() for _ in range(count)] for count in (1, len(PHASES), STEPS))
+    )
+
+    def add(self, progress: float, counters: dict[str, float]) -> None:
+        for sums in self.splits:
+            sums[int(progress * len(sums))].add(counters)
+
+    def figures(self) -> dict[str, Any]:
+        (whole,), phases, steps = ([each.figures() for each in sums] for sums in self.splits)
+        named = [{"phase": name} | row for name, row in zip(PHASES, phases, strict=True)]
+        return {"matches": self.matches, "all": whole, "phases": named, "steps": steps}
+
+
+def summarise(played: Iterable[tuple[StoredMatch, int]]) -> tuple[str | None, list[dict[str, Any]]]:
+    """The bot's name, and a report for each game and version, from (match, the bot's seat), newest first."""
+    reports: defaultdict[tuple[str, str | None], Report] = defaultdict(Report)
+    name, plies = None, 0
     for stored, seat in played:
-        if own := _own_reports(stored, seat):
-            groups[stored.record.game, stored.seats[seat].version].append(own)
-    return [
-        {"game": game, "version": version, "matches": len(matches), "all": _split(matches, 1)[0]}
-        | {"phases": [{"phase": name} | row for name, row in zip(PHASES, _split(matches, 3), strict=True)]}
-        | {"steps": _split(matches, STEPS)}
-        for (game, version), matches in groups.items()
-    ]
+        name, group = name or stored.seats[seat].name, (stored.summary.game, stored.seats[seat].version)
+        reported = False
+        for progress, counters in _own_reports(stored, seat):
+            reports[group].add(progress, counters)
+            reported = True
+        if reported:
+            reports[group].matches += 1
+        plies += len(stored.plies)
+        if plies >= PLIES:
+            break
+    return name, [{"game": game, "version": version} | each.figures() for (game, version), each in reports.items()]
 
 
-def _split(matches: Sequence[list[tuple[float, dict[str, float]]]], count: int) -> list[dict[str, Any]]:
-    sums = [Sums() for _ in range(count)]
-    for match in matches:
-        for progress, counters in match:
-            sums[int(progress * count)].add(counters)
-    return [each.figures() for each in sums]
-
-
-def _own_reports(stored: StoredMatch, seat: int) -> list[tuple[float, dict[str, float]]]:
+def _own_reports(stored: StoredMatch, seat: int) -> Iterator[tuple[float, dict[str, float]]]:
     """The rules say whose move each was, so there are none where the rules are away."""
-    record = stored.record
+    record = stored.summary
     try:
-        states = load_game(record.game).replay(record.start, record.moves)
+        seats = movers(load_game(record.game), record.start, record.moves)
     except GameError:
-        return []
-    plies = enumerate(record.plies)
-    found = ((ply / len(record.plies), _counters(how)) for ply, how in plies if states[ply].turn == seat)
-    return [(progress, counters) for progress, counters in found if "depth" in counters or "nodes" in counters]
+        return
+    for ply, mover in enumerate(seats):
+        if mover == seat and not (counters := _counters(stored.plies[ply])).keys().isdisjoint(("depth", "nodes")):
+            yield ply / len(seats), counters
 
 
 def _counters(ply: PlyRecord) -> dict[str, float]:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, assert_never
 
+from ..games import Game, State
 from ..protocol import events, requests
 from ..protocol.errors import Refused
-from ..protocol.names import HOUSE_PREFIX, name_key
-from ..protocol.timecontrol import MoveTime
+from ..protocol.names import name_key
 from ..storage.archive import Archive
-from . import explorer, queries
+from ..storage.background import in_background
+from . import explorer, proposals, queries
 from .accounts import Accounts
 from .challenges import Challenges
 from .connection import Connection, Identity, Reply
@@ -17,15 +19,13 @@ from .hall import Hall
 from .invitations import Invitations
 from .ladders import Ladders
 from .leaderboards import Leaderboards
-from .match import Terms
 from .noticeboard import Noticeboard
 from .referee import Services
 from .reviews import Reviews
 from .seeks import Seeks
-from .shelf import Shelf, require_playable
+from .shares import Shares
+from .shelf import Shelf
 from .statistician import Statistician
-
-_LEAST_HOUSE_MOVE_MS, _USUAL_MOVES = 100, 50
 
 
 class Dispatch:
@@ -35,6 +35,7 @@ class Dispatch:
         self.shelf = shelf
         self.hall = Hall(services, archive, shelf)
         self._archive = archive
+        self._shares = Shares(services.limits)
         self._seeks = Seeks(self.hall)
         self._challenges = Challenges(self.hall, services.time, self._seeks.retry)
         self.invitations = Invitations(services.journal, archive, self.hall)
@@ -60,8 +61,23 @@ class Dispatch:
             self._ladders.leave(connection)
             self.reviews.leave(connection)
 
-    async def handle(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
-        """Raises `Refused`. A move still counts if its connection has closed since, but nothing new may begin."""
+    async def answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+        """All but play itself comes out of the player's share of the server's time. Raises `Refused`."""
+        if connection.trusted or self._is_urgent(request):
+            return await self._handle(connection, request, read_ms, reply)
+        share = self._shares.of(connection.identity)
+        await share.run(partial(self._handle, connection, request, read_ms, reply))
+        share.charge_for_answer(reply.size)
+
+    def _is_urgent(self, request: requests.AnyRequest) -> bool:
+        """A move that is sent again is not, since its answer holds the whole match."""
+        if not isinstance(request, requests.Move | requests.Resign | requests.Draw | requests.Abort):
+            return isinstance(request, requests.Ping)
+        referee = self.hall.running.get(request.match)
+        return referee is not None and not (isinstance(request, requests.Move) and request.ply < referee.match.ply)
+
+    async def _handle(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+        """A move still counts if its connection has closed since, but nothing new may begin."""
         match request:
             case requests.Move():
                 await (await self.hall.find(request.match)).move(connection, request, read_ms, reply)
@@ -82,12 +98,11 @@ class Dispatch:
             case requests.Seek() | requests.Challenge() if connection.identity.ladder_key is not None:
                 raise Refused("unauthorized", "a ladder's entrant plays only in its ladder")
             case requests.Seek():
-                game = self.shelf.find(request.game)
-                require_playable(game, None, ())
-                terms = Terms(game, request.time, request.rated and self.shelf.may_rate(game))
-                self._seeks.add(connection, terms)
-                reply.ok()
-                self._seeks.pair(terms)
+                terms = await proposals.terms_of(self.shelf, request)
+                if connection.present:
+                    self._seeks.add(connection, terms)
+                    reply.ok()
+                    self._seeks.pair(terms)
             case requests.Challenge():
                 await self._challenge(connection, request, reply)
             case requests.Accept() if request.challenge in self.invitations:
@@ -108,31 +123,32 @@ class Dispatch:
             case requests.Lobby():
                 self._noticeboard.read(connection, request.follow, reply)
             case requests.Position():
-                reply.send(queries.position(self.shelf.find_stored(request.game), request))
+                game = await self._stored_game(request)
+                await reply.send_large(await in_background(queries.position, game, request))
             case requests.Player():
                 online = bool(self.hall.connections(Identity(name_key(request.name))))
-                reply.send(await queries.player(self._archive, request.name, online))
+                await reply.send_large(await queries.player(self._archive, request.name, online))
             case requests.Record():
-                reply.send(await queries.record(self._archive, request.match))
+                await reply.send_large(await queries.record(self._archive, request.match))
             case requests.Matches():
-                reply.send(await queries.matches(self._archive, request))
+                await reply.send_large(await queries.matches(self._archive, request))
             case requests.Export():
-                reply.send(await queries.export(self._archive, request))
+                await reply.send_large(await queries.export(self._archive, request))
             case requests.Stats():
-                reply.send(await queries.stats(self._archive, request))
+                await reply.send_large(await queries.stats(self._archive, request))
             case requests.Explore():
-                game = self.shelf.find_stored(request.game)
-                reply.send(await explorer.explore(self._archive, game, request, self._statistician.catch_up))
+                await reply.send_large(await self._explore(connection, request))
             case requests.Book() if connection.identity.ladder_key is not None:
                 raise Refused("unauthorized", "a ladder's entrant plays without the book")
             case requests.Book():
-                reply.send(await explorer.look_up(self._archive, self.shelf.find_stored(request.game), request))
+                game = await self._stored_game(request)
+                reply.send(await explorer.look_up(self._archive, game, request, self._contested(connection, game)))
             case requests.Review():
-                reply.send(await self.reviews.ask(connection, request))
+                await reply.send_large(await self.reviews.ask(connection, request))
             case requests.HouseRequest() if not connection.trusted or connection.identity.ladder_key is not None:
                 raise Refused("unauthorized", "only the searches of house bots and organisers are stored")
             case requests.Remember():
-                await explorer.remember(self._journal, self.shelf.find_stored(request.game), request)
+                await explorer.remember(self._journal, await self._stored_game(request), request)
                 reply.ok()
             case requests.TakeReview():
                 self.reviews.take(connection, reply)
@@ -142,17 +158,18 @@ class Dispatch:
             case requests.Log():
                 reply.send(await queries.log(self._archive, request.match, connection))
             case requests.Leaderboard():
-                reply.send(await self._leaderboards.of(self.shelf.find(request.game)))
+                game = await in_background(self.shelf.find, request.game)
+                await reply.send_large(await self._leaderboards.of(game))
             case requests.Ladders():
-                reply.send(await self._ladders.listing())
+                await reply.send_large(await self._ladders.listing())
             case requests.Ladder():
-                reply.send(await self._ladders.report(request.name, request.page))
+                await reply.send_large(await self._ladders.report(request.name, request.page))
             case requests.AdminRequest() if not connection.admin:
                 raise Refused("unauthorized", "that is for an organiser, whose hello has the admin token")
             case requests.OpenLadder():
                 await self._ladders.open(connection, request, reply)
             case requests.LadderOpenings():
-                reply.send(await self._ladders.openings(request.name, request.first))
+                await reply.send_large(await self._ladders.openings(request.name, request.first))
             case requests.CloseLadder():
                 await self._ladders.close(request, reply)
             case requests.Void():
@@ -172,33 +189,41 @@ class Dispatch:
                 assert_never(request)
 
     async def _challenge(self, connection: Connection, request: requests.Challenge, reply: Reply) -> None:
-        game = self.shelf.find(request.game)
         if len(request.moves) >= connection.limits.match_plies:
             raise Refused("bad_message", f"a match has at most {connection.limits.match_plies:,} plies")
-        require_playable(game, request.start, request.moves)
-        start = request.start if game.file else request.start and game.start(request.start).to_text()
-        rated = request.rated and self.shelf.may_rate(game) and not _hurries_the_house(request)
-        terms = Terms(game, request.time, rated, start, tuple(request.moves))
+        terms = await proposals.terms_of(self.shelf, request)
+        if not connection.present:
+            return
         seats = self._challenges.lay_out(connection, request, terms)
         if None in seats:
             await self.invitations.issue(connection, seats, terms, reply)
         else:
             self._challenges.issue(connection, [each for each in seats if each], terms, reply)
 
+    async def _stored_game(self, request: requests.PositionRequest) -> Game:
+        """A seed that is new runs the game's own code."""
+        if self.shelf.offers(request.game):
+            return self.shelf.find(request.game)
+        return await in_background(self.shelf.find_stored, request.game)
+
+    async def _explore(self, connection: Connection, request: requests.Explore) -> events.Explore:
+        async def catch_up() -> bool:
+            counting = self._statistician.catch_up()
+            return await (counting if connection.trusted else self._shares.of(connection.identity).step_aside(counting))
+
+        game, with_search = await self._stored_game(request), connection.identity.ladder_key is None
+        contested = self._contested(connection, game)
+        return await explorer.explore(self._archive, game, request, catch_up, with_search, contested)
+
+    def _contested(self, connection: Connection, game: Game) -> list[State]:
+        """Where the book is shut to all but an organiser, since an entrant could ask under any other name."""
+        return [] if connection.admin else self.hall.in_ladders(game)
+
     def _hand_out(self, members: list[dict[str, Any]], reply: Reply) -> None:
         """Whoever is signed in with a token that has been replaced is put out."""
         reply.send(events.Roster(members=members))
-        renewed = {name_key(member["name"]) for member in members if member["token"]}
+        renewed = {name_key(member["name"]) for member in members if member["new"]}
         for player in list(self.hall.everyone()):
             if player.identity.key in renewed:
                 for connection in self.hall.connections(player.identity):
                     connection.peer.drop()
-
-
-def _hurries_the_house(request: requests.Challenge) -> bool:
-    """House bots accept any clock, so one that they cannot keep would be a rated win for the asking."""
-    time = request.time
-    if time is None or not any(name and name_key(name).startswith(HOUSE_PREFIX) for name in request.opponents):
-        return False
-    move_ms = time.move_ms if isinstance(time, MoveTime) else time.base_ms // _USUAL_MOVES + time.increment_ms
-    return move_ms < _LEAST_HOUSE_MOVE_MS

@@ -2,62 +2,84 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from ..games import Game, State
+from ..games.contract import is_legal, played
 from ..games.digests import digest_of
 from ..protocol import events, requests
 from ..protocol.errors import Refused
 from ..protocol.findings import Finding
 from ..storage import rows
 from ..storage.archive import Archive
+from ..storage.background import in_background
 from ..storage.journal import Journal
-from .shelf import states_along
+from ..storage.positions import Statistics
+from .shelf import follow
 
 
 async def explore(
-    archive: Archive, game: Game, request: requests.Explore, catch_up: Callable[[], Awaitable[bool]]
+    archive: Archive,
+    game: Game,
+    request: requests.Explore,
+    catch_up: Callable[[], Awaitable[bool]],
+    with_search: bool = True,
+    contested: Sequence[State] = (),
 ) -> events.Explore:
-    """`catch_up` has the finished matches counted, and says whether that was done."""
-    state = states_along(game, request.start, request.moves)[-1]
+    """`catch_up` has the finished matches counted, and says whether that was done.
+
+    The stored search is kept back in a `contested` position, and one move on from it.
+    """
+    state, digest, is_contested = await in_background(_locate, game, request, contested)
     complete = not await archive.is_behind(game) or await catch_up()
-    digest = digest_of(game, state)
-    found, stored = await archive.position(digest, game.seats), await archive.finding(digest, None)
-    legal = set(state.moves())
-    played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
+    found = await archive.position(digest, game.seats)
+    stored = await archive.finding(digest, None) if with_search and not is_contested else None
+    return await in_background(_explored, game, state, found, stored, complete)
+
+
+def _locate(game: Game, request: requests.PositionRequest, contested: Sequence[State]) -> tuple[State, bytes, bool]:
+    reached = follow(game, request.start, request.moves)
+    with game.guard():
+        near = {reached.state.key(), *([reached.last[0].key()] if reached.last else [])} if contested else set()
+        return reached.state, digest_of(game, reached.state), any(each.key() in near for each in contested)
+
+
+def _explored(
+    game: Game, state: State, found: Statistics, stored: tuple[str, rows.Finding] | None, complete: bool
+) -> events.Explore:
+    most_played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
+    with game.guard():
+        moves = [
+            {"move": move, "written": state.format_move(move) if is_legal(state, move) else move, **vars(tally)}
+            for move, tally in most_played
+        ]
+        search = stored and _shown(state, *stored)
     return events.Explore(
-        **vars(found.total),
-        move_orders=found.move_orders,
-        moves=[
-            {"move": move, "written": state.format_move(move) if move in legal else move, **vars(tally)}
-            for move, tally in played
-        ],
-        search=stored and _shown(state, *stored),
-        complete=complete,
+        **vars(found.total), move_orders=found.move_orders, moves=moves, search=search, complete=complete
     )
 
 
 def _shown(state: State, evaluation: str, finding: rows.Finding) -> dict[str, Any]:
     written = []
     for move in finding.pv:
-        if move not in state.moves():
+        if not is_legal(state, move):
             break
         written.append(state.format_move(move))
-        state = state.play(move)
+        state = played(state, move)
     shown = finding._asdict() | {"evaluation": evaluation, "written": written}
     del shown["branches"]
     return shown
 
 
-async def look_up(archive: Archive, game: Game, request: requests.Book) -> events.Book:
-    state = states_along(game, request.start, request.moves)[-1]
-    stored = await archive.finding(digest_of(game, state), request.evaluation)
+async def look_up(archive: Archive, game: Game, request: requests.Book, contested: Sequence[State]) -> events.Book:
+    _, digest, is_contested = await in_background(_locate, game, request, contested)
+    stored = None if is_contested else await archive.finding(digest, request.evaluation)
     return events.Book(finding=stored and Finding(**stored[1]._asdict()))
 
 
 async def remember(journal: Journal, game: Game, request: requests.Remember) -> None:
-    state = states_along(game, request.start, request.moves)[-1]
-    if request.finding.move not in state.moves():
+    state, digest, _ = await in_background(_locate, game, request, ())
+    if not is_legal(state, request.finding.move):
         raise Refused("illegal_move", str(state.illegal(request.finding.move)))
-    await journal.keep_finding(digest_of(game, state), request.evaluation, rows.Finding(**vars(request.finding)))
+    await journal.keep_finding(digest, request.evaluation, rows.Finding(**vars(request.finding)))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+from functools import partial
 
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
 from ..protocol import events, limits, requests
-from ..protocol.codec import BadFrame, decode_request
+from ..protocol.codec import BadFrame, decode_request, encode, encode_in_parts
 from ..protocol.errors import Refused
+from ..storage.background import in_background
 from .accounts import Accounts
 from .addresses import Addresses, client_address
 from .connection import Connection, Reply
@@ -18,11 +20,15 @@ from .limits import Allowance
 from .peer import Outbox, Peer
 from .referee import Services
 from .settings import Settings
+from .shares import Shares
 
 # Past this many unanswered requests, besides one for each of its matches, a connection is not read.
 _UNANSWERED = 32
 # A client that goes on past its allowance is not read for a moment after so many refusals, which are not free.
 _REFUSALS, _REST_S = 100, 0.02
+# A frame that is larger is unpacked in the background, and a welcome with more moves is packed there.
+_LARGE_BYTES, _MANY_PLIES = 8 << 10, 5_000
+_STATE_PLIES = 500  # what a state counts for besides its moves
 
 
 class Gateway:
@@ -33,6 +39,8 @@ class Gateway:
         self.settings = settings
         self.services = services
         self.dispatch = dispatch
+        # For welcomes and large frames. They are apart from requests, so that a player in debt can come back to play.
+        self.shares = Shares(settings.limits)
         self._accounts = accounts
         self._outbox = Outbox()
 
@@ -58,24 +66,38 @@ class Gateway:
         connection.trusted |= self._accounts.has_pass(hello)
         return connection, token
 
-    def welcome(self, connection: Connection, token: str, reply: Reply) -> None:
-        hall, shelf = self.dispatch.hall, self.dispatch.shelf
-        client = connection.client
+    def admit(self, connection: Connection) -> None:
+        """Raises `Refused`."""
+        hall, client, most = self.dispatch.hall, connection.client, self.settings.limits.player_connections
         older = [each for each in hall.connections(connection.identity) if client and each.client == client]
+        if len(hall.connections(connection.identity)) - len(older) >= most and not connection.trusted:
+            raise Refused("busy", f"a player may have {most:,} connections at once; close one first")
         hall.arrive(connection)
         for each in older:
             self.dispatch.leave(each)
             each.send(events.Error(code="replaced", message="the same client has connected again"))
             self.services.tasks.start(each.peer.close(reason="replaced"))
-        matches = hall.take_seats(connection)
+
+    async def welcome(self, connection: Connection, token: str, reply: Reply) -> None:
+        """It may take several turns of the loop, so news of the matches that it lists is held back to follow it."""
+        shelf, extras = self.dispatch.shelf, dict[str, object]()
+        connection.peer.hold()
+        if connection.views or connection.admin:
+            extras = {"public_url": self.settings.public_url, "lan_url": self.lan_url}
+        if connection.views:
+            extras["previews"] = await shelf.previews()
+        matches = [state async for state in self.dispatch.hall.take_seats(connection)]
         welcome = events.Welcome(
             protocol=limits.PROTOCOL, name=connection.name, token=token, games=shelf.listing, matches=matches
-        )
-        if connection.views or connection.admin:
-            links = {"public_url": self.settings.public_url, "lan_url": self.lan_url}
-            welcome = welcome.model_copy(update=links | {"previews": shelf.previews if connection.views else None})
-        reply.send(welcome)
-        self.dispatch.welcomed(connection)
+        ).model_copy(update=extras)
+        if sum(state.ply + _STATE_PLIES for state in matches) > _MANY_PLIES:
+            message = await in_background(encode_in_parts, welcome, re=reply.id)
+        else:
+            message = encode(welcome, re=reply.id)
+        reply.size += len(message)
+        connection.peer.release(message)
+        if connection.present:
+            self.dispatch.welcomed(connection)
 
 
 class Conversation:
@@ -116,18 +138,49 @@ class Conversation:
         self._peer.listen(lambda _: None)  # so that its answer to the closing is read
         self._services.tasks.start(self._peer.close(CloseCode.POLICY_VIOLATION, "no hello was accepted"))
 
+    def _listen_again(self) -> None:
+        if not self._peer.connection_lost_waiter.done():
+            self._peer.listen(self._hear)
+
     def _hear(self, frame: bytes | str) -> None:
         if self._gateway.closing:
             return
-        peer, connection = self._peer, self._connection
         read_ms = self._services.time.now_ms()
+        if len(frame) > _LARGE_BYTES:
+            self._peer.listen(None)
+            self._services.tasks.start(self._hear_large(frame, read_ms))
+            return
         try:
             request = decode_request(frame, self._limits.nesting)
         except BadFrame as bad:
-            if bad.is_hello and connection is None:
-                return self.turn_away(Reply(peer, bad.id), bad)
-            self._is_allowed(len(frame))
-            return Reply(peer, bad.id, bad.match).refuse(bad)
+            return self._refuse_frame(bad, len(frame))
+        self._take(request, len(frame), read_ms)
+
+    async def _hear_large(self, frame: bytes | str, read_ms: int) -> None:
+        connection, decode = self._connection, partial(in_background, decode_request, frame, self._limits.nesting)
+        try:
+            if connection is not None and connection.trusted:
+                request = await decode()
+            else:
+                request = await self._gateway.shares.of(connection.identity if connection else self._address).run(
+                    decode
+                )
+        except Refused as refusal:
+            self._listen_again()
+            return self._refuse_frame(refusal, len(frame))
+        if not self._gateway.closing:
+            self._listen_again()
+            self._take(request, len(frame), read_ms)
+
+    def _refuse_frame(self, refusal: Refused, size: int) -> None:
+        bad = refusal if isinstance(refusal, BadFrame) else BadFrame(str(refusal), code=refusal.code)
+        if bad.is_hello and self._connection is None:
+            return self.turn_away(Reply(self._peer, bad.id), bad)
+        self._is_allowed(size)
+        Reply(self._peer, bad.id, bad.match).refuse(bad)
+
+    def _take(self, request: requests.AnyRequest, size: int, read_ms: int) -> None:
+        peer, connection = self._peer, self._connection
         fields = request.__dict__  # pydantic makes the usual way to an attribute slow
         reply = Reply(peer, fields["id"], fields.get("match"))
         try:
@@ -137,7 +190,7 @@ class Conversation:
                     if self._unanswered or not referee.move_at_once(ply, move, fields["info"], read_ms, reply):
                         self._begin(connection, request, read_ms, reply)
                     return
-            if not self._is_allowed(len(frame)):
+            if not self._is_allowed(size):
                 raise Refused("rate_limited", f"a connection may send {self._limits.messages_per_s} messages a second")
             if connection is None:
                 self._hear_stranger(request, reply)
@@ -154,7 +207,7 @@ class Conversation:
         self._refusals += count
         if self._refusals >= _REFUSALS:
             self._peer.listen(None)
-            self._peer.loop.call_later(_REST_S * self._refusals / _REFUSALS, self._peer.listen, self._hear)
+            self._peer.loop.call_later(_REST_S * self._refusals / _REFUSALS, self._listen_again)
             self._refusals = 0
         return False
 
@@ -171,12 +224,21 @@ class Conversation:
     async def _greet(self, hello: requests.Hello, reply: Reply) -> None:
         try:
             connection, token = await self._gateway.sign_in(self._peer, self._address, hello)
+            share, enter = self._gateway.shares.of(connection.identity), partial(self._enter, connection, token, reply)
+            await (enter() if connection.trusted else share.run(enter))
+            share.charge_for_answer(reply.size)
         except Exception as error:
-            return self.turn_away(reply, error)
+            self.turn_away(reply, error)
+
+    async def _enter(self, connection: Connection, token: str, reply: Reply) -> None:
+        if connection.views:
+            await self._gateway.dispatch.hall.prepare_views(connection.identity)
         if not self._peer.connection_lost_waiter.done():
-            self._connection, connection.allowance = connection, self._allowance
-            self._peer.listen(self._hear)
-            self._gateway.welcome(connection, token, reply)
+            connection.allowance = self._allowance
+            self._gateway.admit(connection)
+            self._connection = connection
+            await self._gateway.welcome(connection, token, reply)
+            self._listen_again()
 
     def _begin(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         self._unanswered += 1
@@ -187,10 +249,10 @@ class Conversation:
 
     async def _answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         try:
-            await self._gateway.dispatch.handle(connection, request, read_ms, reply)
+            await self._gateway.dispatch.answer(connection, request, read_ms, reply)
         except Exception as error:
             reply.refuse(error)
         self._unanswered -= 1
         if self._awaits_answers:
             self._awaits_answers = False
-            self._peer.listen(self._hear)
+            self._listen_again()

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
+import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ..games import GameError, UnknownGame
+from ..games import Game, GameError, State, UnknownGame
 from ..games.errors import rules_notice
 from ..protocol import events
 from ..protocol.errors import Refused
@@ -16,6 +18,7 @@ from ..protocol.limits import LONGEST_TIME_MS
 from ..protocol.names import HOUSE_PREFIX
 from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
+from ..storage.background import in_background
 from ..storage.rows import Ending, Seat, StoredMatch
 from . import reports, results
 from .connection import Connection, Identity, Reply
@@ -30,6 +33,9 @@ T = TypeVar("T")
 
 # Given back to each player of a new match, so that playing one after another is never limited, however fast.
 _MESSAGES_FOR_A_MATCH = 10
+_LONG_OPENING, _GIVEN_PLIES_PER_S = 100, 25_000
+# What one turn of the loop may spend on the states of one player's matches. A state costs its plies, and so many more.
+_PLIES_A_TURN, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
 
 
 class Hall:
@@ -38,7 +44,10 @@ class Hall:
     def __init__(self, services: Services, archive: Archive, shelf: Shelf) -> None:
         self.running: dict[str, Referee] = {}
         self.on_end: list[Callable[[Referee], None]] = []
+        self.house: set[Identity] = set()  # the house bots that are here
         self._services = services
+        self._long_openings = asyncio.Lock()
+        self._rested_at_s = 0.0
         self._archive = archive
         self._shelf = shelf
         self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
@@ -54,9 +63,9 @@ class Hall:
         """
         missing: Counter[str] = Counter()
         for stored in await self._archive.running():
-            record = stored.record
+            record = stored.summary
             try:
-                referee = self._restore(stored)
+                referee = self._referee_for(stored, self._restore(stored))
                 why = "its rules have changed since it began" if referee.notice else None
             except UnknownGame:
                 self._suspended.add(record.match)
@@ -75,9 +84,9 @@ class Hall:
         for game, count in () if temporary else missing.items():
             log.warning("Unfinished matches of %s wait for a start with --game %s.py: there are %d", game, game, count)
 
-    def _restore(self, stored: StoredMatch) -> Referee:
+    def _restore(self, stored: StoredMatch) -> Match:
         """Raises `GameError`."""
-        record = stored.record
+        record = stored.summary
         game = self._shelf.recall(record.game)
         if game.seats != len(stored.seats):
             raise GameError(f"it now has {game.seats} seats")
@@ -95,10 +104,12 @@ class Hall:
             public=stored.public,
         )
         match = Match.create(record.match, terms, stored.seats, self._services.limits.match_plies)
-        match = match.restore(record.moves, record.plies, record.result())
+        return match.restore(record.moves, stored.plies, record.result())
+
+    def _referee_for(self, stored: StoredMatch, match: Match) -> Referee:
         referee = Referee(match, self._services, self._ended)
-        if game.rules_version != record.rules_version:
-            referee.notice = rules_notice(game.name)
+        if match.terms.game.rules_version != stored.summary.rules_version:
+            referee.notice = rules_notice(match.terms.game.name)
         return referee
 
     def start(self, terms: Terms, players: Sequence[Connection]) -> None:
@@ -123,12 +134,19 @@ class Hall:
                 referee.link(seat, player)
                 player.allowance.give(_MESSAGES_FOR_A_MATCH)
             for connection in self.connections(referee.identities[seat]):
-                _offer_seat(referee, seat, connection)
+                if _may_take(referee, seat, connection):
+                    referee.link(seat, connection)
         return referee
 
     async def _open(self, referee: Referee, invitation: str | None = None, reply: Reply | None = None) -> None:
         try:
-            await referee.open(invitation, reply)
+            if len(referee.match.moves) < _LONG_OPENING:
+                return await referee.open(invitation, reply)
+            # Every move in a commit waits for all its rows, so long openings go one at a time, and seldom.
+            async with self._long_openings:
+                await asyncio.sleep(self._rested_at_s - time.monotonic())
+                await referee.open(invitation, reply)
+                self._rested_at_s = time.monotonic() + len(referee.match.moves) / _GIVEN_PLIES_PER_S
         except Exception:
             referee.dismiss()
             self._ended(referee)
@@ -142,31 +160,31 @@ class Hall:
         if match_id in self._suspended:
             raise Refused("not_found", f"the {_suspension(found)}")
         try:
-            return self._restore(found)
+            return self._referee_for(found, await in_background(self._restore, found))
         except GameError:
-            raise Refused("match_over", f"the match is over. {found.record.detail}") from None
+            raise Refused("match_over", f"the match is over. {found.summary.detail}") from None
 
     async def watch(self, connection: Connection, match_id: str, reply: Reply) -> None:
         """A stored match is answered for even when its rules have changed or gone."""
         found = await self._look_up(match_id)
         if isinstance(found, Referee):
-            return found.watch(connection, reply)
+            return await found.watch(connection, reply)
         seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
         seat = seated.index(connection.identity) if connection.identity in seated else None
         if match_id in self._suspended:
             return reply.send(reports.relic(found, seat, f"This {_suspension(found)}."))
         try:
-            referee = self._restore(found)
+            referee = self._referee_for(found, await in_background(self._restore, found))
         except GameError as error:
-            return reply.send(reports.relic(found, seat, rules_notice(found.record.game.partition(",")[0], error)))
-        referee.watch(connection, reply)
+            return reply.send(reports.relic(found, seat, rules_notice(found.summary.game.partition(",")[0], error)))
+        await referee.watch(connection, reply)
 
     async def _look_up(self, match_id: str) -> Referee | StoredMatch:
         referee = self.running.get(match_id)
         if referee is not None and referee.announced:
             return referee
-        stored = None if referee else await self._archive.match(match_id)
-        if stored is None or (stored.record.reason is None and match_id not in self._suspended):
+        stored = None if referee else await self._archive.match(match_id, reports=False)
+        if stored is None or (stored.summary.reason is None and match_id not in self._suspended):
             raise Refused("not_found", "there is no such match")
         return stored
 
@@ -181,33 +199,73 @@ class Hall:
         """One connection of each player."""
         return (connections[0] for connections in self._connections.values())
 
-    def arrive(self, connection: Connection) -> None:
-        connection.siblings = self._connections.setdefault(connection.identity, [])
-        connection.siblings.append(connection)
+    def given_plies(self, identity: Identity) -> int:
+        return sum(len(each.match.terms.opening) for each in self._seated.get(identity, []))
 
-    def take_seats(self, connection: Connection) -> list[events.State]:
-        """Give a connection the matches that are waiting for it, and return those that it must be told of."""
-        states = []
-        for referee in self._seated.get(connection.identity, []):
+    def in_ladders(self, game: Game) -> list[State]:
+        """The positions of the game in which ladders' running matches stand."""
+        matches = (referee.match for referee in self.running.values())
+        return [each.state for each in matches if each.terms.ladder_key is not None and each.terms.game.id == game.id]
+
+    def arrive(self, connection: Connection) -> None:
+        identity = connection.identity
+        connection.siblings = self._connections.setdefault(identity, [])
+        connection.siblings.append(connection)
+        if identity.key.startswith(HOUSE_PREFIX):
+            self.house.add(identity)
+
+    async def prepare_views(self, identity: Identity) -> None:
+        for referee in list(self._seated.get(identity, [])):
+            await referee.prepare_views()
+
+    async def take_seats(self, connection: Connection) -> AsyncIterator[events.State]:
+        """Give a connection the matches that are waiting for it, and yield those that it must be told of."""
+        spent = 0
+        for referee in list(self._seated.get(connection.identity, [])):
             seat = referee.identities.index(connection.identity)
-            if _offer_seat(referee, seat, connection) and referee.announced:
-                states.append(referee.state(seat, connection.views))
-        return states
+            if spent > _PLIES_A_TURN:
+                spent = 0
+                await asyncio.sleep(0)
+            if connection.views and _may_take(referee, seat, connection):
+                await referee.prepare_views()
+            if connection.present and referee.match.id in self.running and _may_take(referee, seat, connection):
+                referee.link(seat, connection)
+                if referee.announced:
+                    spent += _cost(referee, connection)
+                    yield referee.state(seat, connection.views)
 
     def leave(self, connection: Connection) -> None:
         connection.present = False
         _remove(self._connections, connection.identity, connection)
+        if connection.identity not in self._connections:
+            self.house.discard(connection.identity)
         for match_id in list(connection.watching):
             self.running[match_id].unwatch(connection)
         for match_id in list(connection.playing):
             self.running[match_id].unlink(connection)
 
     def hand_over(self, identity: Identity) -> None:
-        """Pass a bot's unattended matches to its other connections."""
-        for connection in self.connections(identity):
-            if connection.bot:
-                for state in self.take_seats(connection):
-                    connection.send(state)
+        """Pass a bot's unattended matches to its other connections: at once, as far as that takes little time."""
+        spent = 0
+        for referee in self._seated.get(identity, []):
+            seat = referee.identities.index(identity)
+            if referee.links[seat] or not referee.match.seats[seat].bot:
+                continue
+            connection = next((each for each in self.connections(identity) if _may_take(referee, seat, each)), None)
+            if connection is None:
+                continue
+            if spent > _PLIES_A_TURN or (connection.views and referee.views_are_behind):
+                self._services.tasks.start(self._hand_over_the_rest(identity))
+                return
+            referee.link(seat, connection)
+            if referee.announced:
+                spent += _cost(referee, connection)
+                connection.send(referee.state(seat, connection.views))
+
+    async def _hand_over_the_rest(self, identity: Identity) -> None:
+        for connection in [each for each in self.connections(identity) if each.bot]:
+            async for state in self.take_seats(connection):
+                connection.send(state)
 
     def _register(self, referee: Referee) -> None:
         self.running[referee.match.id] = referee
@@ -224,20 +282,22 @@ class Hall:
 
 
 def _suspension(stored: StoredMatch) -> str:
-    return f"match waits, with its clocks stopped, until the server is started with the rules of {stored.record.game}"
+    return f"match waits, with its clocks stopped, until the server is started with the rules of {stored.summary.game}"
 
 
-def _offer_seat(referee: Referee, seat: int, connection: Connection) -> bool:
-    """Link one of the player's connections to the seat, if it should be and is not yet."""
+def _may_take(referee: Referee, seat: int, connection: Connection) -> bool:
+    """Whether one of the player's connections should be linked to the seat, and is not yet."""
     match, links = referee.match, referee.links[seat]
     if match.seats[seat].bot != connection.bot or connection in links:
         return False
     if connection.bot and (links or not connection.has_room() or not connection.plays(match.terms.game.id)):
         return False
-    if match.terms.ladder_key is not None and connection.version != match.seats[seat].version:
-        return False  # its result would go to another version's rating
-    referee.link(seat, connection)
-    return True
+    # In a ladder, its result would go to another version's rating.
+    return match.terms.ladder_key is None or connection.version == match.seats[seat].version
+
+
+def _cost(referee: Referee, connection: Connection) -> int:
+    return referee.match.ply + (_VIEW_PLIES if connection.views else _STATE_PLIES)
 
 
 def _remove(index: dict[Identity, list[T]], identity: Identity, item: T) -> None:

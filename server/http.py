@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import hmac
 import re
+from functools import partial
 from http import HTTPStatus
 
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
+from ..protocol.errors import Refused
 from ..storage.archive import Archive
 from ..storage.errors import StorageError
+from . import queries
 from .addresses import client_address
 from .files import File, find_file
 from .health import Health
@@ -18,6 +21,7 @@ from .metrics import Metrics
 from .network import OwnNames
 from .responses import METHODS, error_response, json_response, response, wrong_method
 from .settings import Settings
+from .shares import Shares
 
 _RECORDS = "/api/matches/"
 _INDEX = "/static/index.html"
@@ -33,6 +37,7 @@ class Pages:
         self._settings = settings
         self._archive = archive
         self._health = health
+        self._shares = Shares(settings.limits)
         self._metrics = metrics
         self._admin_token = admin_token
         self._names = OwnNames(settings.host, settings.public_url)
@@ -78,20 +83,31 @@ class Pages:
             return response(HTTPStatus.OK, self._metrics.page(), "text/plain; version=0.0.4")
         if path.startswith(_RECORDS):
             try:
-                return await self._record(path.removeprefix(_RECORDS))
+                address = client_address(
+                    (connection.remote_address or [""])[0], request.headers, self._settings.proxies
+                )
+                return await self._record(path.removeprefix(_RECORDS), address)
             except StorageError as error:
                 return _failing(str(error), self._is_operator(connection, request))
         if not path.startswith(("/api/", "/static/")) and (page := find_file(_INDEX)):
             return response(HTTPStatus.NOT_FOUND, page.body, page.kind)
         return error_response(HTTPStatus.NOT_FOUND, "no such page")
 
-    async def _record(self, match: str) -> Response:
+    async def _record(self, match: str, address: str | None) -> Response:
         if self._settings.closed:
             why = "this server is closed; use `plyhall replay ID --json` with --server, --name and --token"
             return error_response(HTTPStatus.FORBIDDEN, why)
-        if match.isalnum() and match.isascii() and (stored := await self._archive.match(match)):
-            return json_response(HTTPStatus.OK, stored.record.model_dump())
-        return error_response(HTTPStatus.NOT_FOUND, "no such match")
+        if not (match.isalnum() and match.isascii()):
+            return error_response(HTTPStatus.NOT_FOUND, "no such match")
+        share = self._shares.of(address)
+        try:
+            body = (await share.run(partial(queries.written, self._archive, match, "jsonl"))).encode()
+        except Refused as refusal:
+            if refusal.code == "not_found":
+                return error_response(HTTPStatus.NOT_FOUND, "no such match")
+            return error_response(HTTPStatus.TOO_MANY_REQUESTS, str(refusal))
+        share.charge_for_answer(len(body))
+        return response(HTTPStatus.OK, body, "application/json", {"Cache-Control": "no-store"})
 
     def _is_operator(self, connection: ServerConnection, request: Request) -> bool:
         """Whether it comes from this machine through no proxy, or has the admin token."""

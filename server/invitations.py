@@ -10,6 +10,7 @@ from ..protocol import events
 from ..protocol.errors import Refused
 from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
+from ..storage.background import in_background
 from ..storage.journal import Journal, wall_ms
 from ..storage.rows import Seat, StoredInvitation
 from . import reports
@@ -30,10 +31,27 @@ class Invitations:
         self._archive = archive
         self._hall = hall
         self._open: dict[str, StoredInvitation] = {}
+        self._concerning: dict[str, dict[str, StoredInvitation]] = {}  # by a player's key
         self._turnstile = asyncio.Lock()  # so that `_open` only ever holds what is committed
 
     async def recover(self) -> None:
-        self._open = {each.id: each for each in await self._archive.invitations() if _still_playable(each)}
+        for each in sorted(await self._archive.invitations(), key=lambda each: each.expires_at_ms):
+            if _still_playable(each):
+                self._keep(each)
+
+    def _keep(self, invitation: StoredInvitation) -> None:
+        """A new one goes last, so `_open` is in the order of expiry."""
+        if invitation.id in self._open:
+            self._unlist(self._open[invitation.id])
+        self._open[invitation.id] = invitation
+        for key in _keys(invitation):
+            self._concerning.setdefault(key, {})[invitation.id] = invitation
+
+    def _unlist(self, invitation: StoredInvitation) -> None:
+        for key in _keys(invitation):
+            del self._concerning[key][invitation.id]
+            if not self._concerning[key]:
+                del self._concerning[key]
 
     def __contains__(self, challenge: str) -> bool:
         return challenge in self._open and self._open[challenge].expires_at_ms > wall_ms()
@@ -54,11 +72,12 @@ class Invitations:
         most = connection.limits.player_invitations
         invitation = StoredInvitation(new_id(20), stored_terms, taken, None, wall_ms() + LIFETIME_MS)
         async with self._turnstile:
-            self._open = {challenge: each for challenge, each in self._open.items() if challenge in self}
-            if sum(each.terms["owner"] == key for each in self._open.values()) >= most:
+            while self._open and (oldest := next(iter(self._open))) not in self:
+                self._unlist(self._open.pop(oldest))
+            if sum(each.terms["owner"] == key for each in self._concerning.get(key, {}).values()) >= most:
                 raise Refused("busy", f"a player may have {most} invitations open; cancel one first")
             await self._journal.add_invitation(invitation)
-            self._open[invitation.id] = invitation
+            self._keep(invitation)
         reply.ok(challenge=invitation.id, rated=terms.rated)
         for each in self._concerned(invitation):
             self._tell(each, invitation)
@@ -91,7 +110,7 @@ class Invitations:
             invitation = self._require(challenge)
             if key in invitation.terms["reserved"]:
                 await self._journal.drop_invitation(challenge)
-                del self._open[challenge]
+                self._unlist(self._open.pop(challenge))
                 reply.ok()
                 for each in self._concerned(invitation):
                     each.send(events.Declined(challenge=challenge))
@@ -102,8 +121,8 @@ class Invitations:
 
     def remind(self, connection: Connection) -> None:
         if connection.identity.ladder_key is None:
-            for challenge, invitation in self._open.items():
-                if connection.identity.key in _keys(invitation) and challenge in self:
+            for challenge, invitation in self._concerning.get(connection.identity.key, {}).items():
+                if challenge in self:
                     self._tell(connection, invitation)
 
     async def _seat(self, invitation: StoredInvitation, index: int, seat: Seat | None, reply: Reply) -> None:
@@ -111,12 +130,16 @@ class Invitations:
         invitation = replace(invitation, seats=seats)
         if all(seats):
             seated = [Seat(**each) for each in seats if each]
-            match = await self._hall.start_invited(_terms(invitation), seated, invitation.id, reply)
-            del self._open[invitation.id]
+            terms = _terms(invitation)
+            if terms.opening:
+                begins = await in_background(require_playable, terms.game, terms.start, terms.opening)
+                terms = replace(terms, begins=begins)
+            match = await self._hall.start_invited(terms, seated, invitation.id, reply)
+            self._unlist(self._open.pop(invitation.id))
             invitation = replace(invitation, match_id=match)
         else:
             await self._journal.seat_invited(invitation)
-            self._open[invitation.id] = invitation
+            self._keep(invitation)
             reply.ok()
         for each in self._concerned(invitation):
             if each.views:

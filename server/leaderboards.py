@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import asyncio
 from collections import Counter, defaultdict
+from functools import cache
 
 from ..games import Game
-from ..ladder.ratings import fit
+from ..games.catalog import without_seed
+from ..ladder.ratings import MOST_PLAYERS, fit
 from ..ladder.standings import compare
 from ..protocol import events
 from ..storage.archive import Archive
+from ..storage.background import in_background
 from ..storage.rows import Seat
 from .hall import Hall
 from .referee import Referee
-
-_MOST_PLAYERS = 1000  # those who have played most; the fit's cost grows with the cube
 
 Player = tuple[str, str | None]  # a key and a version
 
@@ -24,40 +25,43 @@ class Leaderboards:
 
     def __init__(self, archive: Archive, hall: Hall) -> None:
         self._archive = archive
-        self._known: dict[str, events.Leaderboard] = {}
         self._changes = 0
+        self._changed_at: dict[str | None, int] = {}  # by game, and under None for every game
+        self._known: dict[str, tuple[int, events.Leaderboard]] = {}  # each with the changes that it takes in
         self._turnstile = asyncio.Lock()
         hall.on_end.append(self._match_ended)
 
     def _match_ended(self, referee: Referee) -> None:
-        if referee.match.terms.rated:
-            self.forget()
+        if referee.match.rated:
+            self.forget(without_seed(referee.match.terms.game.id))
 
-    def forget(self) -> None:
-        self._known.clear()
+    def forget(self, game: str | None = None) -> None:
         self._changes += 1
+        self._changed_at[game] = self._changes
 
     async def of(self, game: Game) -> events.Leaderboard:
+        """All who ask while one fit is under way share the next."""
+        family = without_seed(game.id)
+        needed = max(self._changed_at.get(family, 0), self._changed_at.get(None, 0))
         async with self._turnstile:
-            if game.id in self._known:
-                return self._known[game.id]
-            changes = self._changes
-            board = await asyncio.to_thread(rank, game.id, await self._archive.rated_meetings(game.id))
-            if changes == self._changes:
-                self._known[game.id] = board
-            return board
+            if family not in self._known or self._known[family][0] < needed:
+                changes, meetings = self._changes, await self._archive.rated_meetings(family)
+                self._known[family] = (changes, await in_background(rank, family, meetings))
+        return self._known[family][1].model_copy(update={"game": game.id})
 
 
 def rank(game: str, meetings: list[tuple[Seat, Seat, float, float, int]]) -> events.Leaderboard:
     seats: dict[Player, Seat] = {}
     games: Counter[Player] = Counter()
     results: defaultdict[tuple[Player, Player], list[int]] = defaultdict(lambda: [0] * 3)
+    identify = cache(lambda seat: (seat.player_key, seat.version if seat.bot else None))
     for first, second, mine, theirs, count in meetings:
-        a, b = ((seat.player_key, seat.version if seat.bot else None) for seat in (first, second))
-        seats |= {a: first, b: second}
-        games.update({a: count, b: count})
+        a, b = identify(first), identify(second)
+        seats[a], seats[b] = first, second
+        games[a] += count
+        games[b] += count
         results[a, b][compare(mine, theirs)] += count
-    rated = {player for player, _ in games.most_common(_MOST_PLAYERS)}
+    rated = {player for player, _ in games.most_common(MOST_PLAYERS)}
     ratings = fit({pairing: counts for pairing, counts in results.items() if rated.issuperset(pairing)})
     standings = [
         {"name": seats[player].name, "version": player[1], "bot": seats[player].bot, "games": games[player]}

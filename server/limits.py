@@ -17,14 +17,18 @@ class Limits:
     nesting: int = limits.NESTING
     messages_per_s: int = 50
     message_burst: int = 300
+    work_ms_per_s: int = 250
+    work_burst_ms: int = 3_000
     hello_s: int = 30
     connections: int = 20_000
     address_connections: int = 1_000
     address_accounts: int = 1_000  # new ones in an hour
+    player_connections: int = 100
     player_seeks: int = 20
     player_challenges: int = 100
     player_invitations: int = 20
     player_matches: int = 100
+    player_given_plies: int = 500_000
     bot_matches: int = 1_000
     match_plies: int = 5_000
     reviews: int = 20
@@ -75,10 +79,15 @@ class Allowance:
         self._left -= count
         return True
 
-    def give(self, count: int) -> None:
+    def give(self, count: float) -> None:
         now_s = time.monotonic()
         self._left = min(self._most, self._left + count + (now_s - self._at_s) * self._per_s)
         self._at_s = now_s
+
+    def owed_s(self) -> float:
+        """How long it will stay in debt."""
+        self.give(0)
+        return max(0, -self._left / self._per_s)
 
     def is_full(self) -> bool:
         self.give(0)

@@ -6,6 +6,7 @@ There is no socket, database or sleep here. A command that is not allowed raises
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,6 +21,7 @@ from ..records.results import by_rules, storable
 from ..storage.rows import Ending, Ply, Seat
 from . import results
 from .clock import DEFAULT_MARGIN_MS, Clock
+from .replay import reach
 
 AGREED_PLIES = 6
 FIRST_MOVE_MS = 60_000
@@ -59,6 +61,7 @@ class Terms:
     seed: int | None = None
     rulings: Rulings = Rulings()
     public: bool = False  # whether the bots' reports may be shown while it runs
+    begins: State | None = field(default=None, compare=False)  # where the opening leads, if that is known
 
     def __post_init__(self) -> None:
         """A position that a player chose is never rated, whatever was asked or stored."""
@@ -108,21 +111,21 @@ class Match:
     @classmethod
     def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...], most_plies: int = MOVES) -> Match:
         """Raises `GameError`."""
-        state = terms.game.replay(terms.start, terms.opening)[-1]
+        state = reach(terms.game, terms.start, terms.opening).state if terms.begins is None else terms.begins
         with terms.game.guard():
             legal = open_moves(state)
         clock = None if terms.time is None else Clock.fresh(terms.time, terms.margin_ms, len(seats))
         most_plies = min(most_plies, terms.rulings.most_plies or most_plies)
         return cls(match_id, terms, seats, state, terms.opening, (), clock, legal, most_plies)
 
-    def restore(self, moves: list[str], plies: list[PlyRecord], result: Result | None) -> Match:
+    def restore(self, moves: list[str], plies: Sequence[PlyRecord], result: Result | None) -> Match:
         """A new match, brought to where its record ends. The time of an unfinished turn is forgiven.
 
         Raises `GameError` if the rules no longer allow it.
         """
         state, clock, legal, movers = self.state, self.clock, self.legal, []
         with self.terms.game.guard(IllegalMove):
-            for move, ply in list(zip(moves, plies, strict=True))[self.ply :]:
+            for move, ply in zip(moves[self.ply :], plies[self.ply :], strict=True):
                 if move not in legal and not is_legal(state, move):
                     raise state.illegal(move)
                 if clock is not None and clock.increment_ms is not None and ply.clock_ms is not None:
@@ -212,6 +215,8 @@ class Match:
         enough, score = self.terms.rulings.win_score, (info or {}).get("score")
         if enough is None or len(self.seats) != 2 or not isinstance(score, int | float) or abs(score) < enough:
             return None
+        if (info or {}).get("bound") == ("upper" if score > 0 else "lower"):
+            return None  # "at most a lead" says nothing of who leads
         return seat if score > 0 else 1 - seat
 
     def _ruling(self) -> Result | None:

@@ -8,7 +8,6 @@ from typing import Any
 
 from ..protocol import events
 from ..protocol.codec import encode
-from ..protocol.names import HOUSE_PREFIX
 from .connection import Connection, Reply
 from .hall import Hall
 from .match import Terms
@@ -17,6 +16,7 @@ from .tasks import Tasks
 
 _LISTED = 100
 _REFRESH_S = 0.4
+_READERS_A_TURN = 50
 
 
 class Noticeboard:
@@ -43,20 +43,22 @@ class Noticeboard:
         while self._readers:
             await asyncio.sleep(_REFRESH_S)
             frame = encode(self._snapshot())
-            for reader, told in self._readers.items():
-                if told != frame:
+            for number, reader in enumerate(list(self._readers), 1):
+                if not reader.present:
+                    self._readers.pop(reader, None)
+                elif self._readers.get(reader, frame) != frame:
+                    self._readers[reader] = frame
                     reader.peer.write_one(frame)
-            self._readers = {reader: frame for reader in self._readers if reader.present}
+                if number % _READERS_A_TURN == 0:
+                    await asyncio.sleep(0)
 
     def _snapshot(self) -> events.Lobby:
-        players = [
-            each for each in self._hall.everyone() if each.identity.ladder_key is None and each.games != frozenset()
-        ]
-        others = (each for each in players if not each.identity.key.startswith(HOUSE_PREFIX))
+        others = (each for each in self._hall.everyone() if _plays(each) and each.identity not in self._hall.house)
+        house = (self._hall.connections(identity)[0] for identity in self._hall.house)
         seeks = islice(self._seeks.listing(), _LISTED)
         newest = (referee.match for referee in reversed(self._hall.running.values()) if referee.announced)
         return events.Lobby(
-            house=sorted(each.name for each in players if each.identity.key.startswith(HOUSE_PREFIX)),
+            house=sorted(each.name for each in house if _plays(each)),
             online=[{"name": each.name, "bot": each.bot} for each in islice(others, _LISTED)],
             seeks=[{"by": connection.name, **_terms(terms)} for terms, connection in seeks],
             matches=[
@@ -64,6 +66,10 @@ class Noticeboard:
                 for match in islice(newest, _LISTED)
             ],
         )
+
+
+def _plays(connection: Connection) -> bool:
+    return connection.identity.ladder_key is None and connection.games != frozenset()
 
 
 def _terms(terms: Terms) -> dict[str, Any]:

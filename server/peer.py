@@ -73,7 +73,7 @@ class Peer(Handshake):
     """It may not have said hello yet. Messages wait, and the socket is not read, while there is no listener."""
 
     # Past 30 attributes, which the base class nearly has, Python keeps the rest in a slower way.
-    __slots__ = ("_fragments", "_listener", "_parsing_bytes", "_reading", "_unsent", "lag_ms", "outbox")
+    __slots__ = ("_fragments", "_holding", "_listener", "_parsing_bytes", "_reading", "_unsent", "lag_ms", "outbox")
 
     outbox: Outbox
     refusals: Counter[str]  # by code: the server's count, to add to
@@ -82,6 +82,7 @@ class Peer(Handshake):
         super().__init__(*arguments, **options)
         self.lag_ms = 0  # the smallest recent round trip. Nothing that the client says can change it
         self._unsent: list[bytes] = []
+        self._holding = False
         self._parsing_bytes = 0  # given to websockets, and not yet come back as frames
         self._listener: Listener | None = None
         self._unparsed = memoryview(b"")
@@ -102,7 +103,20 @@ class Peer(Handshake):
             self.outbox.add(self)
         self._unsent.append(frame)
 
+    def hold(self) -> None:
+        """Keep back all that is written from now until `release`."""
+        self.flush()
+        self._holding = True
+
+    def release(self, first: bytes) -> None:
+        """Send a message, and then what was kept back."""
+        self._holding = False
+        self._unsent.insert(0, framed(first))
+        self.outbox.add(self)
+
     def flush(self) -> None:
+        if self._holding:
+            return
         frames, transport = b"".join(self._unsent), self.transport
         self._unsent.clear()
         if self.paused and transport.get_write_buffer_size() > BACKLOG_BYTES:

@@ -8,9 +8,13 @@ from typing import Any
 import msgpack
 
 from ..games import BrokenGame, Game, State
-from ..games.contract import open_moves
+from ..games.contract import open_moves, played
 from ..games.view import describe
+from ..storage.background import in_background
 from .match import Terms
+from .turnstile import Turnstile
+
+_FEW_PLIES = 8  # so many may be written on the event loop
 
 
 class Pictures:
@@ -18,11 +22,21 @@ class Pictures:
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
+        self._turnstile = Turnstile()
         self._state: State | None = None
         self._last: tuple[State, str] | None = None
         self.written: list[str] = []  # each move as people write it
         self.movers: list[int] = []
         self.fault: BrokenGame | None = None  # the first that drawing met
+
+    def is_behind(self, plies: int) -> bool:
+        """Whether it must `catch_up` before it is asked for a view."""
+        return self._turnstile.taken or (plies - len(self.written) > _FEW_PLIES and self.fault is None)
+
+    async def catch_up(self, moves: Sequence[str]) -> None:
+        async with self._turnstile:
+            if len(moves) - len(self.written) > _FEW_PLIES:
+                await in_background(self.view_after, moves)
 
     def view_after(self, moves: Sequence[str]) -> dict[str, Any]:
         """`moves` are all the match's moves so far. It also brings `written` and `movers` up to date."""
@@ -31,7 +45,7 @@ class Pictures:
             with game.guard():
                 state = game.start(self._terms.start) if self._state is None else self._state
                 for move in moves[len(self.written) :]:
-                    written, after = self._write(state, move), state.play(move)
+                    written, after = self._write(state, move), played(state, move)
                     self.written.append(written)
                     self.movers.append(state.turn)
                     self._last, self._state, state = (state, move), after, after
@@ -70,7 +84,7 @@ def preview(game: Game) -> dict[str, Any]:
     with suppress(BrokenGame), game.guard():
         count = len(open_moves(state))
         for _ in range(max(4, 2 * count // 3) if count > 8 else 10 if game.file is None else 3):
-            if not open_moves(after := state.play(chance.choice(state.moves()))):
+            if not open_moves(after := played(state, chance.choice(open_moves(state)))):
                 break
             state = after
     try:

@@ -80,6 +80,8 @@ class Referee:
         )
         async with self._turnstile:
             await self._services.journal.add_match(row, match.seats, terms.opening, invitation)
+            while self.views_are_behind and any(each.views for connections in self.links for each in connections):
+                await self.prepare_views()
             if invitation is not None:
                 absent = {seat for seat, links in enumerate(self.links) if not links}
                 self._await(absent, SHORT_ABSENCE_MS if self._holds_up_a_bot() else LONG_ABSENCE_MS)
@@ -87,8 +89,9 @@ class Referee:
                 reply.ok()
             self._announce()
             for seat, connections in enumerate(self.links):
+                states = {views: encode(self.state(seat, views)) for views in {each.views for each in connections}}
                 for connection in connections:
-                    connection.send(self.state(seat, connection.views))
+                    connection.peer.write_one(states[connection.views])
 
     def reopen(self, wait_ms: int) -> None:
         """Go on with a stored match. Each seat's clock waits for it to connect, for at most `wait_ms`."""
@@ -104,7 +107,16 @@ class Referee:
         if self._services.feed is not None:
             self._services.feed.match_began(self.match.id, lambda: encode(self.state(None)))
 
+    @property
+    def views_are_behind(self) -> bool:
+        return self._pictures.is_behind(self.match.ply)
+
+    async def prepare_views(self) -> None:
+        while self.views_are_behind:
+            await self._pictures.catch_up(self.match.moves)
+
     def state(self, seat: int | None, views: bool = False) -> events.State:
+        """For `views`, they must not be behind."""
         state = reports.state(self.match, seat, self._time.now_ms())
         news: dict[str, Any] = {"notice": self.notice} if self.notice else {}
         if views:
@@ -143,7 +155,9 @@ class Referee:
             connections.discard(connection)
         self._set_alarm()
 
-    def watch(self, connection: Connection, reply: Reply) -> None:
+    async def watch(self, connection: Connection, reply: Reply) -> None:
+        if connection.views:
+            await self.prepare_views()
         seat = self.seat_of(connection)
         if self.match.result is None and (seat is None or connection not in self.links[seat]):
             seat = None  # a bot's other connection must not think that the match is its own
@@ -187,17 +201,22 @@ class Referee:
     async def move(self, connection: Connection, request: requests.Move, read_ms: int, reply: Reply) -> None:
         seat = self._require_seat(connection)
         async with self._turnstile:
-            before = self.match
-            if before.is_resend(seat, request.ply, request.move):
-                return reply.send(self.state(seat, connection.views))
-            after = before.move(seat, request.ply, request.move, request.info, read_ms, connection.peer.lag_ms)
-            if after.ply == before.ply:
-                await self._end(after)
-                why = "came too late" if after.fault is None else "was not played"
-                raise Refused("match_over", f"the move {why}. {after.result and after.result.detail}")
-            assert after.last_ply is not None
-            await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
-            self._moved(after, reply)
+            if not self.match.is_resend(seat, request.ply, request.move):
+                return await self._play(seat, request, read_ms, reply)
+        if connection.views:
+            await self.prepare_views()
+        reply.send(self.state(seat, connection.views))
+
+    async def _play(self, seat: int, request: requests.Move, read_ms: int, reply: Reply) -> None:
+        before = self.match
+        after = before.move(seat, request.ply, request.move, request.info, read_ms, reply.peer.lag_ms)
+        if after.ply == before.ply:
+            await self._end(after)
+            why = "came too late" if after.fault is None else "was not played"
+            raise Refused("match_over", f"the move {why}. {after.result and after.result.detail}")
+        assert after.last_ply is not None
+        await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
+        self._moved(after, reply)
 
     def _moved(self, after: Match, reply: Reply) -> None:
         self._services.metrics.moves += 1

@@ -27,7 +27,7 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
 
 def relic(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
     """A match as its record alone tells it."""
-    record = stored.record
+    record = stored.summary
     told = record.model_dump(include={"match", "game", "players", "time", "start", "moves", "rated"})
     idle: dict[str, Any] = {"turn": None, "legal": [], "clocks_ms": None, "ticking": False, "draw_offers": []}
     return events.State(

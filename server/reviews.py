@@ -11,6 +11,7 @@ from ..protocol.errors import Refused
 from ..protocol.findings import ReviewedPly
 from ..records import MatchRecord
 from ..storage.archive import Archive
+from ..storage.background import in_background
 from ..storage.journal import Journal
 from .connection import Connection, Identity, Reply
 from .limits import Limits
@@ -40,10 +41,12 @@ class Reviews:
         self._failures: dict[str, str] = {}
 
     async def ask(self, connection: Connection, request: requests.Review) -> events.Review:
-        match = request.match
+        match, is_entrant = request.match, connection.identity.ladder_key is not None
         if match not in self.jobs or not self._analysts:
             if stored := await self._archive.review(match):
-                plies = [ReviewedPly(**each) for each in stored[1]]
+                if is_entrant:
+                    raise _no_analysis()
+                plies = await in_background(lambda: [ReviewedPly(**each) for each in stored[1]])
                 return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
             record = await self._reviewable(match)
             idle = partial(events.Review, match=match, done=0, total=len(record.moves))
@@ -51,6 +54,8 @@ class Reviews:
                 return idle(status="no_analyst")
             if match not in self.jobs and not request.start:
                 return idle(status="failed" if match in self._failures else "none", detail=self._failures.get(match))
+            if is_entrant:
+                raise _no_analysis()
             if match not in self.jobs:
                 self._queue(record, connection.identity)
         job = self.jobs[match]
@@ -63,10 +68,10 @@ class Reviews:
         )
 
     async def _reviewable(self, match: str) -> MatchRecord:
-        stored = await self._archive.match(match)
+        stored = await self._archive.match(match, reports=False)
         if stored is None:
             raise Refused("not_found", "there is no such match")
-        record = stored.record
+        record = stored.summary
         if record.reason is None:
             raise Refused("bad_message", "a match is analysed only once it is over")
         if not 0 < len(record.moves) <= self._limits.review_plies:
@@ -139,3 +144,7 @@ class Reviews:
         self._failures[job.record.match] = why
         if len(self._failures) > _REMEMBERED_FAILURES:
             del self._failures[next(iter(self._failures))]
+
+
+def _no_analysis() -> Refused:
+    return Refused("unauthorized", "a ladder's entrant plays without the server's analysis")

@@ -1,16 +1,18 @@
 """The games that a server loaded at its start. The wire can name no others."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from ..games import Game, GameError, State, builtin_names, load_game
+from ..games import Game, GameError, IllegalMove, State, builtin_names, load_game
 from ..games.catalog import game_id, without_seed
-from ..games.contract import is_legal, open_moves, played
+from ..games.contract import open_moves
 from ..games.errors import BadPosition, quoted
 from ..protocol import events
 from ..protocol.errors import Refused
+from ..storage.background import in_background
 from .pictures import preview
+from .replay import Reached, reach
 
 
 class Shelf:
@@ -20,6 +22,7 @@ class Shelf:
         self._games = {game.id: game for game in games}
         self._families = set(map(without_seed, self._games))
         self._recalled: set[str] = set()
+        self._previews: dict[str, dict[str, Any]] | None = None
         for game in self._games.values():
             game.has_rivals  # noqa: B018  # it takes random play to find out, so not while a clock runs
         self.listing = [
@@ -27,9 +30,10 @@ class Shelf:
             for game in self._games.values()
         ]
 
-    @cached_property
-    def previews(self) -> dict[str, dict[str, Any]]:
-        return {game.id: preview(game) for game in self._games.values()}
+    async def previews(self) -> dict[str, dict[str, Any]]:
+        if self._previews is None:
+            self._previews = await in_background(lambda: {game.id: preview(game) for game in self._games.values()})
+        return self._previews
 
     def find(self, spec: str, or_recalled: bool = False) -> Game:
         identity = self._identify(spec)
@@ -40,9 +44,9 @@ class Shelf:
             return load_game(identity)
         raise Refused("not_found", f"this server has no game {quoted(spec, 80)}. It has: {'; '.join(self._games)}")
 
-    def may_rate(self, game: Game) -> bool:
-        """A seed that the organiser did not name is a start of the player's own choice."""
-        return game.id in self._games and game.has_rivals
+    def offers(self, spec: str) -> bool:
+        """Whether it is one of the games that were loaded, with the very options."""
+        return self._identify(spec) in self._games
 
     def recall(self, identity: str) -> Game:
         """The game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
@@ -76,30 +80,27 @@ class Shelf:
             return ""
 
 
-def states_along(game: Game, start: str | None, moves: Sequence[str]) -> list[State]:
-    """The start, and the state after each move. Raises `Refused` and `BrokenGame`.
+def follow(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
+    """For a line that a client gave. Raises `Refused` and `BrokenGame`."""
+    with _refusing():
+        return reach(game, start, moves)
 
-    Like a real game of chess, it goes on past a draw that nobody claimed.
-    """
+
+def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> State:
+    """The state in which such a match would begin. Raises `Refused` and `BrokenGame`."""
+    with _refusing():
+        state = reach(game, start, moves, in_match=True).state
     with game.guard(Refused):
-        try:
-            states = [game.start(start)]
-        except BadPosition as error:
-            raise Refused("bad_message", f"`start`: {error}") from None
-        for move in moves:
-            state = states[-1]
-            if not is_legal(state, move):
-                raise Refused("illegal_move", f"move {len(states)}: {state.illegal(move)}")
-            states.append(played(state, move))
-    return states
-
-
-def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> None:
-    if game.file is None and start is None and not moves:
-        return
-    with game.guard(Refused):
-        for ply, state in enumerate(states_along(game, start, moves)):
-            if ply < len(moves) and state.drawn():
-                raise Refused("illegal_move", f"move {ply + 1}: {state.illegal(moves[ply])}")
         if not open_moves(state):
             raise Refused("bad_message", "the game is already over in that position")
+    return state
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except BadPosition as error:
+        raise Refused("bad_message", f"`start`: {error}") from None
+    except IllegalMove as error:
+        raise Refused("illegal_move", str(error)) from None

@@ -6,7 +6,7 @@ import asyncio
 import json
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, exists, func, select
@@ -118,11 +118,12 @@ def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat,
         .where(_PLAYED_HERE, matches.c.ladder_key.is_not(None) | _fairly_begun())
         .group_by(*kinds)
     )
-    rows = connection.execute(query)
+    # A large ladder has 100,000 rows, made of few different values.
+    seat, read, family = cache(Seat), cache(json.loads), cache(without_seed)
     return [
-        (Seat(*who[:4]), Seat(*who[4:]), json.loads(scores)[first], json.loads(scores)[second], count)
-        for *who, first, second, scores, played, count in rows
-        if without_seed(played) == without_seed(game)
+        (seat(*who[:4]), seat(*who[4:]), read(scores)[first], read(scores)[second], count)
+        for *who, first, second, scores, played, count in connection.execute(query)
+        if family(played) == family(game)
     ]
 
 
@@ -155,12 +156,13 @@ class Archive:
     invitations = _query(_invitations)
     rated_meetings = _query(_rated_meetings)
     ladders = _query(stored_ladders.newest)
-    ladder = _query(stored_ladders.ladder)
+    ladder = _look_up(stored_ladders.ladder)
     review = _query(_review)
     match = _query(listing.match)
     page = _query(listing.page)
     running = _query(listing.running)
-    reports = _query(listing.reports)
+    outline = _look_up(listing.outline)
+    find = _query(listing.find)
     position = _query(positions.position)
     is_behind = _query(positions.is_behind)
     has_uncounted = _query(positions.has_uncounted)

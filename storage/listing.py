@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, null, select, tuple_
 
-from ..records import MatchRecord, PlyRecord
+from ..records import MatchRecord
+from .plies import Plies, PlyRow
 from .rows import Seat, StoredMatch
 from .schema import UNDATED_MS, ladders, matches, moves, seats
 
-_PAGE = 500
+# Matches are read a few at a time, so that a reader who stops early has not paid for the rest.
+_MATCHES_TOGETHER, _PLIES_TOGETHER = 25, 1_000
 _MOST_GAMES = 30  # each seed of a seeded game is one
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -28,26 +30,31 @@ class Filter:
     ladder_key: str | None = None
 
 
-def match(connection: Connection, match_id: str) -> StoredMatch | None:
-    return next(iter(_load(connection, [match_id])), None)
+def match(connection: Connection, match_id: str, reports: bool = True) -> StoredMatch | None:
+    """Without `reports`, its plies have no `comment` or `info`."""
+    return next(iter(_load(connection, [match_id], reports)), None)
+
+
+def outline(connection: Connection, match_id: str) -> StoredMatch | None:
+    """Without its moves."""
+    return next(iter(_assemble(connection, [match_id], {}, {})), None)
 
 
 def running(connection: Connection) -> list[StoredMatch]:
     ids = connection.scalars(select(matches.c.id).where(matches.c.reason.is_(None))).all()
-    return [each for start in range(0, len(ids), _PAGE) for each in _load(connection, ids[start : start + _PAGE])]
+    return list(read_each(connection, ids, reports=False))
 
 
 def page(
     connection: Connection, wanted: Filter, past: str | None, limit: int, oldest_first: bool = False, plies: bool = True
 ) -> list[StoredMatch]:
-    """`past` is the id of the last match on the page before. Without `plies`, a record's list of them is empty."""
-    ids = _find(connection, wanted, past, limit, oldest_first)
-    return _load(connection, ids, plies)
+    """All at once, so it is not for a server. Without `plies`, they have no `comment` or `info`."""
+    return list(read_each(connection, find(connection, wanted, past, limit, oldest_first), plies))
 
 
-def reports(connection: Connection, wanted: Filter, limit: int) -> list[tuple[StoredMatch, int]]:
+def reports(connection: Connection, wanted: Filter, limit: int) -> Iterator[tuple[StoredMatch, int]]:
     """Of a player's newest matches, those that it finished here as a bot, each with its seat."""
-    ids = _find(connection, wanted, None, limit, False)
+    ids = find(connection, wanted, None, limit)
     own = select(matches.c.id, seats.c.seat).join_from(seats, matches)
     own = own.where(matches.c.id.in_(ids), matches.c.reason.is_not(None), matches.c.fingerprint.is_(None))
     sat = {
@@ -56,11 +63,33 @@ def reports(connection: Connection, wanted: Filter, limit: int) -> list[tuple[St
             own.where(~matches.c.voided, seats.c.bot, seats.c.player_key == wanted.player_key)
         )
     }
-    return [(stored, sat[stored.record.match]) for stored in _load(connection, [each for each in ids if each in sat])]
+    return (
+        (stored, sat[stored.summary.match]) for stored in read_each(connection, [each for each in ids if each in sat])
+    )
 
 
-def _find(connection: Connection, wanted: Filter, past: str | None, limit: int, oldest_first: bool) -> list[str]:
-    """Each query walks one index, in order, and stops at `limit`."""
+def read_each(connection: Connection, ids: Sequence[str], reports: bool = True) -> Iterator[StoredMatch]:
+    """In order, and each only a little before it is asked for."""
+    last_ply = select(func.max(moves.c.ply)).where(moves.c.match_id == matches.c.id).scalar_subquery()
+    for start in range(0, len(ids), _MATCHES_TOGETHER):
+        some = ids[start : start + _MATCHES_TOGETHER]
+        lengths = {
+            row[0]: row[1] for row in connection.execute(select(matches.c.id, last_ply).where(matches.c.id.in_(some)))
+        }
+        batch: list[str] = []
+        plies = 0
+        for match_id in some:
+            length = lengths.get(match_id) or 0
+            if batch and plies + length > _PLIES_TOGETHER:
+                yield from _load(connection, batch, reports)
+                batch, plies = [], 0
+            batch.append(match_id)
+            plies += length
+        yield from _load(connection, batch, reports)
+
+
+def find(connection: Connection, wanted: Filter, past: str | None, limit: int, oldest_first: bool = False) -> list[str]:
+    """The ids of a page, which follows the match `past`. Each query walks one index, in order, and stops at `limit`."""
     when, name = matches.c.started_at_ms, matches.c.id
     conditions: list[ColumnElement[bool]] = []
     if wanted.player_key is not None:
@@ -108,23 +137,37 @@ def _games(connection: Connection, name: str) -> list[str] | None:
     return None
 
 
-def _load(connection: Connection, ids: Sequence[str], plies: bool = True) -> list[StoredMatch]:
+def _load(connection: Connection, ids: Sequence[str], reports: bool) -> list[StoredMatch]:
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    plies: defaultdict[str, list[PlyRow]] = defaultdict(list)
+    notes = (moves.c.comment, cast(moves.c.info, Text)) if reports else (null(), null())
+    query = select(*moves.c["match_id", "move", "think_ms", "lag_ms", "clock_ms"], *notes)
+    for row in connection.execute(query.where(moves.c.match_id.in_(ids)).order_by(*moves.primary_key)):
+        lines[row[0]].append(row[1])
+        plies[row[0]].append(row[2:])
+    return _assemble(connection, ids, lines, plies)
+
+
+def _assemble(
+    connection: Connection, ids: Sequence[str], lines: dict[str, list[str]], plies: dict[str, list[PlyRow]]
+) -> list[StoredMatch]:
     heads = select(matches, ladders.c.name.label("ladder")).outerjoin(ladders).where(matches.c.id.in_(ids))
     rows = {row.id: row for row in connection.execute(heads).all()}
     seated: defaultdict[str, list[Seat]] = defaultdict(list)
-    played: defaultdict[str, list[Sequence[Any]]] = defaultdict(list)
     for row in connection.execute(select(seats).where(seats.c.match_id.in_(ids)).order_by(*seats.primary_key)).all():
         seated[row.match_id].append(Seat(row.player_key, row.name, row.bot, row.version))
-    columns = moves.c if plies else moves.c["match_id", "ply", "move"]
-    for row in connection.execute(select(*columns).where(moves.c.match_id.in_(ids)).order_by(*moves.primary_key)).all():
-        played[row[0]].append(row)
-    return [_stored_match(rows[each], seated[each], played[each], plies) for each in ids if each in rows]
+    return [
+        _stored_match(rows[each], seated[each], lines.get(each, []), plies.get(each, []))
+        for each in ids
+        if each in rows
+    ]
 
 
-def _stored_match(row: Row[Any], seated: list[Seat], played: list[Sequence[Any]], plies: bool) -> StoredMatch:
+def _stored_match(row: Row[Any], seated: list[Seat], line: list[str], plies: list[PlyRow]) -> StoredMatch:
     # Every record is made here, so this is the one place that keeps a bot's thoughts from its opponent.
-    show_info = row.public or row.reason is not None
-    record = MatchRecord(
+    if not row.public and row.reason is None:
+        plies = [(*ply[:4], None) for ply in plies]
+    summary = MatchRecord(
         match=row.id,
         game=row.game,
         rules_version=row.rules_version,
@@ -139,7 +182,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[Sequence[Any]]
         started_at=_timestamp(row.started_at_ms),
         ended_at=_timestamp(row.ended_at_ms),
         start=row.start,
-        moves=[each[2] for each in played],
+        moves=line,
         opening=row.opening,
         scores=row.scores,
         utilities=row.utilities,
@@ -147,16 +190,13 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[Sequence[Any]]
         detail=row.detail,
         at_fault=row.at_fault,
         voided=row.voided,
-        plies=[
-            PlyRecord(think_ms=think, lag_ms=lag, clock_ms=clock, comment=comment, info=info if show_info else None)
-            for _, _, _, think, lag, clock, comment, info in (played if plies else ())
-        ],
+        plies=[],
     )
     imported = row.fingerprint is not None
     if imported:  # no account here sits in it, whatever its names
         seated = [replace(seat, player_key="") for seat in seated]
     terms = (row.margin_ms, row.rulings, row.public, row.ladder_key, row.fixture)
-    return StoredMatch(record, tuple(seated), *terms, imported)
+    return StoredMatch(summary, Plies(plies), tuple(seated), *terms, imported)
 
 
 def _timestamp(ms: int | None) -> str | None:

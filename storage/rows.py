@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..records import MatchRecord, Result
+from .plies import Plies
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class NewMatch:
 
 @dataclass(frozen=True)
 class StoredMatch:
-    record: MatchRecord
+    summary: MatchRecord  # its record, with an empty list of `plies`
+    plies: Plies
     seats: tuple[Seat, ...]
     margin_ms: int
     rulings: dict[str, Any]
@@ -50,6 +52,11 @@ class StoredMatch:
     ladder_key: str | None
     fixture: int | None
     imported: bool = False
+
+    @property
+    def record(self) -> MatchRecord:
+        """It can take many times the memory of the rest, so a server goes through `plies` instead."""
+        return self.summary.model_copy(update={"plies": list(self.plies)})
 
 
 @dataclass(frozen=True)

@@ -61,12 +61,14 @@ export function toMove(view, turn) {
 }
 
 /** What a search found a move to be worth, for the mover. */
-export function worth({ score, win_in, margin, proved }) {
-  if (typeof win_in === "number" && win_in) {
-    return `${win_in > 0 ? "wins" : "loses"} ${typeof margin === "number" ? `by ${Math.abs(margin)}` : `in ${Math.abs(win_in)}`}`;
+export function worth({ score, win_in, margin, proved, bound }) {
+  if (typeof win_in === "number" && win_in && bound !== (win_in > 0 ? "upper" : "lower")) {
+    const [by, within] = bound ? ["by at least", "within"] : ["by", "in"];
+    return `${win_in > 0 ? "wins" : "loses"} ${typeof margin === "number" ? `${by} ${Math.abs(margin)}` : `${within} ${Math.abs(win_in)}`}`;
   }
-  if (score === 0 && proved) return "a draw";
-  return `${score > 0 ? "+" : score < 0 ? "−" : ""}${Number(Math.abs(score).toPrecision(5))}`;
+  if (score === 0 && proved && !bound) return "a draw";
+  const limit = bound === "lower" ? "≥ " : bound === "upper" ? "≤ " : "";
+  return `${limit}${score > 0 ? "+" : score < 0 ? "−" : ""}${Number(Math.abs(score).toPrecision(5))}`;
 }
 
 /** A bot's report is its own word, so any field may be missing or of any type. */
@@ -74,6 +76,6 @@ export function thoughts(info) {
   const has = (field) => typeof info?.[field] === "number";
   const parts = has("depth") ? [`depth ${info.depth}`] : [];
   if (has("win_in") && info.win_in) parts.push(worth(info));
-  else if (has("score")) parts.push(`score ${worth({ score: info.score })}`);
+  else if (has("score")) parts.push(`score ${worth({ score: info.score, bound: info.bound })}`);
   return parts.join(", ");
 }

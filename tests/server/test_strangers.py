@@ -86,7 +86,7 @@ async def test_a_closed_server_shows_its_metrics_only_to_its_own_machine_and_its
 
 @pytest.mark.parametrize("path", ["/healthz", "/api/matches/abc"])
 async def test_only_the_operator_is_told_why_the_database_fails(server, monkeypatch, path):
-    async def fail(*_):
+    async def fail(*_, **__):
         raise StorageError("cannot read postgresql://teacher@10.0.0.5/grades")
 
     monkeypatch.setattr(Archive, "check", fail)

@@ -72,6 +72,45 @@ async def test_only_the_house_is_believed_and_a_ladder_has_no_book(server, join)
     assert (await entrant.ask("book", **place))["code"] == "unauthorized"
 
 
+async def test_an_entrant_is_shown_no_search_and_no_review(server, join):
+    entrant = await join("local", ladder="cup", token=make_pass(server.admin_token, "local", "cup"), bot=True)
+    ada, organiser = await join("Ada"), await join(admin_token=server.admin_token)
+    await organiser.ask("remember", game="chess", evaluation="v", finding=FINDING | {"move": "e2e4"})
+    assert (await ada.ask("explore", game="chess"))["search"]["move"] == "e2e4"
+    assert (await entrant.ask("explore", game="chess"))["search"] is None
+
+    match = await finished(ada, await join("Bo"))
+    await organiser.send("take_review")
+    await organiser.ask("ping")
+    assert (await entrant.ask("review", match=match, start=True))["code"] == "unauthorized"
+    await ada.ask("review", match=match, start=True)
+    await organiser.ask("reviewed", match=match, review=PLY)
+    assert (await ada.ask("review", match=match))["status"] == "done"
+    assert (await entrant.ask("review", match=match))["code"] == "unauthorized"
+
+
+async def test_an_entrant_cannot_ask_about_its_position_under_another_name(server, join):
+    organiser, guest = await join(admin_token=server.admin_token), await join()
+    lines = ["1234", "3214", "12345", "4"]  # the position, by two ways; a move on from it; and another
+    places = [{"game": "connect4", "moves": list(line), "evaluation": "v"} for line in lines]
+    for place in places:
+        await organiser.ask("remember", **place, finding=FINDING)
+    ladder = {"name": "cup", "game": "connect4", "seed": 1, "entrants": [], "openings": [{"moves": list("1234")}]}
+    await organiser.ask("open_ladder", **ladder)
+    bots = [await join(name, ladder="cup", bot=True) for name in ("one", "two")]
+    for bot in bots:
+        await bot.send("accept", challenge=(await bot.expect("challenged"))["challenge"])
+    await bots[0].expect("state")
+
+    async def shown(wire):
+        answers = [(await wire.ask("book", **each), await wire.ask("explore", **each)) for each in places]
+        return [sum(map(bool, (book["finding"], explore["search"]))) for book, explore in answers]
+
+    assert (await shown(guest), await shown(organiser)) == ([0, 0, 0, 2], [2] * 4)
+    await organiser.ask("close_ladder", name="cup")
+    assert await shown(guest) == [2] * 4
+
+
 async def test_reviews_wait_in_a_bounded_queue_and_outlive_an_analyst(database):
     async with run_server(Settings(database, port=0, limits=Limits(reviews=2, player_reviews=1))) as server:
         ada, bo, cy = [await Wire.join(server.url, name) for name in ("Ada", "Bo", "Cy")]

@@ -21,6 +21,11 @@ class JumpingLoop(asyncio.SelectorEventLoop):
     def time(self):
         return self._jumper.now_s
 
+    async def run_in_executor(self, _, work):
+        """Background work takes a moment, and no thread."""
+        await asyncio.sleep(0.001)
+        return work()
+
 
 class LoopTime:
     """Stands in for the `Timekeeper`."""

@@ -114,7 +114,7 @@ class Disk:
     def invitations(self):
         return self._read(lambda: [each for each in self._invitations.values() if each.match_id is None])
 
-    def match(self, match):
+    def match(self, match, reports):
         return self._read(lambda: self._stored(match) if match in self.matches else None)
 
     def running(self):
@@ -124,6 +124,8 @@ class Disk:
         truth = self.matches[match]
         terms = truth.terms
         fields = dict.fromkeys(MatchRecord.model_fields) | vars(terms) | (vars(truth.result) if truth.result else {})
-        fields |= {"match": match, "moves": truth.moves[:], "plies": truth.plies[:], "opening": 0}
+        fields |= {"match": match, "moves": truth.moves[:], "plies": [], "opening": 0}
         record = MatchRecord.model_construct(**fields)
-        return StoredMatch(record, truth.seats, terms.margin_ms, terms.rulings, terms.public, None, None)
+        return StoredMatch(
+            record, truth.plies[:], truth.seats, terms.margin_ms, terms.rulings, terms.public, None, None
+        )

@@ -36,6 +36,7 @@ class Link:
         self._plies = {}  # the last that it was told, by match
         self._listener = None
         self._unheard = deque()
+        self._held = None
 
     def __hash__(self):
         return self.lag_ms
@@ -88,8 +89,18 @@ class Link:
         for payload in unframed(frames):
             self.write_one(payload)
 
+    def hold(self):
+        self._held = []
+
+    def release(self, first):
+        held, self._held = self._held, None
+        for payload in (first, *held):
+            self.write_one(payload)
+
     def write_one(self, payload):
-        if self.open:
+        if self._held is not None:
+            self._held.append(payload)
+        elif self.open:
             event = msgpack.unpackb(payload)
             self._check(event)
             self._carry(lambda event: self.open and self.device.hear(self, event), event)

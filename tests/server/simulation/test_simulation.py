@@ -33,7 +33,7 @@ from tests.server.simulation.links import Link
 
 # A name and a bot's capacity, for each device. Two players have two each.
 DEVICES = [("ada", None), ("ada", None), ("bob", None), ("cy", None), ("one", 1), ("twin", 1), ("twin", 2)]
-LIMITS = Limits(message_burst=10**9)  # an allowance runs on real time
+LIMITS = Limits(message_burst=10**9, work_burst_ms=10**9)  # an allowance runs on real time
 
 
 class World:
@@ -125,6 +125,9 @@ def simulate(seed, monkeypatch):
     monkeypatch.setattr(random, "sample", chance.sample)
     monkeypatch.setattr(random, "randrange", chance.randrange)
     monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.peer))  # the order of its sets
+    if seed % 2:  # every welcome and handing over then takes several turns of the loop
+        monkeypatch.setattr("plyhall.server.hall._PLIES_A_TURN", 0)
+        monkeypatch.setattr("plyhall.server.gateway._MANY_PLIES", 0)
     world = World(seed)
     with asyncio.Runner(loop_factory=JumpingLoop) as runner:
         runner.run(world.run())

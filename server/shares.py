@@ -1,0 +1,121 @@
+"""Each client's share of the server's time. A request is charged what it really took, whatever its type."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+import types
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Hashable
+from typing import Any, TypeVar
+
+from ..protocol.errors import Refused
+from ..storage.background import on_cost
+from .limits import Allowance, Limits
+from .turnstile import Turnstile
+
+T = TypeVar("T")
+
+_MOST_WAITING = 16
+_BYTES_A_MS = 20_000  # an answer that is at hand takes no time, but it fills memory until it is read
+_SLICE_S = 0.002  # of one turn of the loop
+
+
+class Share:
+    """Requests run one at a time, in order, and the next waits until the last is paid for."""
+
+    __slots__ = ("_allowance", "_asked", "_per_s", "_this_turn_s", "_turnstile")
+
+    def __init__(self, limits: Limits) -> None:
+        self._per_s = limits.work_ms_per_s
+        self._allowance = Allowance(limits.work_burst_ms, limits.work_ms_per_s)
+        self._turnstile = Turnstile()
+        self._asked = 0
+        self._this_turn_s = 0.0
+
+    async def run(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Raises `Refused`, without beginning `work`, if the share is spent and many requests wait for it."""
+        if self._asked >= _MOST_WAITING and self._allowance.owed_s():
+            raise Refused("rate_limited", f"one client may use {self._per_s:,} ms of the server's time in a second")
+        self._asked += 1
+        charging = on_cost.set(self._charge)
+        try:
+            async with self._turnstile:
+                await self._pay()
+                try:
+                    return await _timed(work(), self._charge_for_the_loop)
+                finally:
+                    if self._this_turn_s > _SLICE_S:
+                        await asyncio.sleep(0)
+        finally:
+            on_cost.reset(charging)
+            self._asked -= 1
+
+    async def step_aside(self, waiting: Awaitable[T]) -> T:
+        """From inside `run`: let later requests pass during a wait that costs nothing."""
+        self._turnstile.leave()
+        try:
+            return await waiting
+        finally:
+            await self._turnstile.enter()
+            await self._pay()
+
+    def charge_for_answer(self, size: int) -> None:
+        self._allowance.give(-size / _BYTES_A_MS)
+
+    def is_unused(self) -> bool:
+        return not self._asked and self._allowance.is_full()
+
+    async def _pay(self) -> None:
+        if owed_s := self._allowance.owed_s():
+            await asyncio.sleep(owed_s)
+
+    def _charge(self, seconds: float) -> None:
+        self._allowance.give(-1000 * seconds)
+
+    def _charge_for_the_loop(self, seconds: float) -> None:
+        if not self._this_turn_s:
+            asyncio.get_running_loop().call_soon(self._begin_a_turn)
+        self._this_turn_s += seconds
+        self._charge(seconds)
+
+    def _begin_a_turn(self) -> None:
+        self._this_turn_s = 0.0
+
+
+class Shares:
+    """A share is kept until it is whole again, so connecting anew gains nothing."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._shares: OrderedDict[Hashable, Share] = OrderedDict()
+
+    def of(self, owner: Hashable) -> Share:
+        """Use it at once, and do not keep it."""
+        share = self._shares.pop(owner, None) or Share(self._limits)
+        for _ in range(2):  # so that they go faster than they come
+            if self._shares and next(iter(self._shares.values())).is_unused():
+                self._shares.popitem(last=False)
+        self._shares[owner] = share
+        return share
+
+
+@types.coroutine
+def _timed(work: Coroutine[Any, Any, T], charge: Callable[[float], None]) -> Generator[Any, Any, T]:
+    """Await `work`, and report the processor time of each stretch between two of its waits."""
+    step: Callable[[Any], Any] = work.send
+    value: Any = None
+    while True:
+        began_s = time.thread_time()
+        try:
+            awaited = step(value)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        finally:
+            value = None  # an exception that stayed here would make a cycle with this frame
+            charge(time.thread_time() - began_s)
+        try:
+            step, value = work.send, (yield awaited)
+        except BaseException as error:
+            step, value = work.throw, error
