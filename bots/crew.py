@@ -53,6 +53,7 @@ class Crew:
 
     async def ready(self) -> None:
         """Wait until every thinker that could be given a new match has started and is clean."""
+        await asyncio.sleep(0)  # Tidying that has only just been asked for gets to its turnstile first.
         for desk in self._desks:
             if not desk.matches:
                 async with desk.turnstile:

@@ -110,9 +110,8 @@ class BotSpec:
         elif self.kind == "file":
             owned = python_files(self.folder) if self.folder and self.owns_folder else []
             sources = sorted({*with_imports(self.path), *owned})
-            code = hashlib.sha256("\0".join(decode_text(each.read_bytes()) for each in sources).encode()).hexdigest()[
-                :12
-            ]
+            text = "\0".join(decode_text(each.read_bytes()) for each in sources)
+            code = hashlib.sha256(text.encode()).hexdigest()[:12]
         else:
             digest = hashlib.sha256()
             # An argument that names a file may be the engine's script, or its weights.

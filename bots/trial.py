@@ -89,6 +89,7 @@ class _Examiner:
             if trial.faults or time.monotonic() >= end_s:
                 break
             self._crew.tidy(match.name, over=True)
+            await self._crew.ready()
         return trial
 
     def _arrange(self, game: Game, number: int) -> _Match:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from plyhall.bots import trial
 from plyhall.bots.engines import make_engine
 from plyhall.bots.host import connect_bot, make_crew
 from plyhall.bots.spec import parse_bot
@@ -117,6 +118,8 @@ async def test_a_button_is_pressed_and_leaves_the_option_before_it_alone():
         "bot --server ws://127.0.0.1:{port}",
         "analyse chess --depth 1 --bot",
         "check --game chess",
+        "ladder chess --move-time 1s --concurrency 1 --bot random --bot random --bot",
+        "ladder chess --move-time 1s --dry-run --bot random --bot",
     ],
 )
 def test_every_command_refuses_a_bad_option_before_any_match(command):
@@ -206,3 +209,12 @@ async def test_a_gtp_engine_may_resign_and_play_on_and_it_declines_a_board_that_
         finally:
             hosting.cancel()
             await asyncio.wait([hosting])
+
+
+async def test_an_engine_on_trial_may_resign_and_is_told_of_each_new_match(monkeypatch):
+    monkeypatch.setattr(trial, "_MOST_MATCHES", 2)
+    engine = scripted(*[["= resign", ""]] * 2, protocol="gtp")
+    Path("engine.py").write_text(SCRIPTED + "    print(word, file=open('heard', 'a'))\n")
+    found = await trial.try_bot(parse_bot(engine), load_game("othello"), move_ms=1000, most_s=60)
+    heard = [word for word in Path("heard").read_text().split() if word in ("clear_board", "genmove")]
+    assert (found.faults, found.matches, heard[:4]) == ([], 2, ["clear_board", "genmove"] * 2)
