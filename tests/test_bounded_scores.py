@@ -1,0 +1,37 @@
+"""A score that is only a bound is taken for an exact one nowhere."""
+
+import pytest
+
+from plyhall.cli.output import score_text
+from plyhall.games import load_game
+from plyhall.records import PlyRecord
+from plyhall.records.comments import write_comment
+from plyhall.server.match import AGREED_PLIES, Match, Rulings, Terms
+from plyhall.storage.rows import Seat
+
+
+@pytest.mark.parametrize(
+    ("leader_says", "other_says", "adjudicated"),
+    [(None, None, True), ("lower", "upper", True), ("upper", None, False), (None, "lower", False)],
+)
+def test_a_bound_counts_towards_adjudication_only_if_it_proves_the_lead(leader_says, other_says, adjudicated):
+    seats = (Seat("a", "Ada", True), Seat("b", "Bob", True))
+    match = Match.create("m", Terms(load_game("connect4"), None, rulings=Rulings(win_score=500)), seats)
+    reports = ({"score": 900, "bound": leader_says}, {"score": -900, "bound": other_says})
+    for move in "12345671234567"[:AGREED_PLIES]:
+        match = match.begin_turn(0).move(match.turn, match.ply, move, reports[match.turn], 0, 0)
+    assert (match.result is not None) == adjudicated
+
+
+@pytest.mark.parametrize(
+    ("info", "text"),
+    [
+        ({"score": 31, "bound": "lower"}, ">= +31"),
+        ({"score": 0, "bound": "upper", "proved": True}, "<= +0"),
+        ({"score": 99_993, "win_in": 7, "bound": "lower"}, "wins within 7"),
+        ({"score": 99_993, "win_in": 7, "bound": "upper"}, "<= +99993"),
+    ],
+)
+def test_a_bound_is_shown_as_one_and_left_out_of_pgn(info, text):
+    assert score_text(info) == text
+    assert write_comment(PlyRecord(info=info), white_moved=True) == ""
