@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
 import typer
 
-from ..protocol import events, requests
+from ..protocol import Client, events, requests
 from ..protocol.names import name_key
 from ..records.spreadsheet import to_csv
 from ..storage.location import beside
@@ -18,11 +19,14 @@ from . import options
 from .encoding import Encoding, read_encoding
 from .errors import Failure, WrongUsage
 from .grades import grade_sheet
+from .ladder_pages import whole_ladder
 from .output import counted, note, plain, print_json
 from .player_names import is_altered
 from .roster import LARGEST_ROSTER_BYTES, Member, read_roster
 from .running import run
 from .where import Where, open_venue, public_address, read_database, read_public_url, read_where, require_database
+
+T = TypeVar("T")
 
 _MEMBERS_AT_ONCE = 50
 _AS_WRITTEN = "name as written"
@@ -35,18 +39,24 @@ PublicUrl = Annotated[
 ]
 
 
-def _ask(where: Where, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
-    """The answers, and the address at which others reach the server."""
+def _as_organiser(where: Where, admin_token: str | None, work: Callable[[Client], Awaitable[T]]) -> tuple[T, str]:
+    """What `work` gives, and the address at which others reach the server."""
 
-    async def ask() -> tuple[list[Any], str]:
+    async def connect() -> tuple[T, str]:
         async with open_venue(where, None, options.read_token(admin_token, "--admin-token")) as venue:
             if venue.admin_token is None:
                 raise Failure("another machine's server needs its --admin-token")
             async with venue.connect() as client:
-                answers: list[Any] = [await client.request(each) for each in asks]
-                return answers, "http://127.0.0.1:8765" if venue.temporary else public_address(client)
+                return await work(client), "http://127.0.0.1:8765" if venue.temporary else public_address(client)
 
-    return run(ask())
+    return run(connect())
+
+
+def _ask(where: Where, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
+    async def ask(client: Client) -> list[Any]:
+        return [await client.request(each) for each in asks]
+
+    return _as_organiser(where, admin_token, ask)
 
 
 def _print_csv(text: str) -> None:
@@ -137,9 +147,12 @@ def grades(
     admin_token: options.AdminToken = None,
 ) -> None:
     """Print a ladder's standings as CSV, with a row for each member of the roster."""
-    asks = (requests.Ladder(name=options.read_name(ladder, "a ladder")), requests.Roster())
-    (report, members), _ = _ask(require_database(read_where(context, db, server)), admin_token, *asks)
-    assert isinstance(report, events.Ladder)
+    name = options.read_name(ladder, "a ladder")
+
+    async def ask(client: Client) -> tuple[events.Ladder, events.Roster]:
+        return await whole_ladder(client.request, name), await client.request(requests.Roster(), events.Roster)
+
+    (report, members), _ = _as_organiser(require_database(read_where(context, db, server)), admin_token, ask)
     _print_csv(grade_sheet(report, members.members))
     if report.scheduled is not None and report.status != "finished":
         note(f"The ladder has not finished: {report.games} of {report.scheduled} matches are played.")

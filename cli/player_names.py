@@ -11,6 +11,7 @@ from ..protocol.names import LONGEST_NAME, clean_name, is_name_character, is_res
 _ADDRESS = re.compile(r"(?:mailto:)?([^@\s,]+)@[\w.-]+")
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 _PUNCTUATION = str.maketrans("\u2010\u2011\u2012\u2013\u2014", "-----", "'`\u2018\u2019\u00b4")
+_DAMAGED = re.compile("[\ufffd¡-©¬®-³¶¸¹¼-¿÷]")  # the signs are letters of another code page, read as Windows-1252
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 
 
@@ -20,8 +21,11 @@ def fit_name(written: str) -> str:
         raise ValueError("the name is missing; fill it in, or remove the row")
     if "\n" in written:
         raise ValueError(f"the name {quoted(written)} has a line break in it")
-    if "\ufffd" in written:
-        raise ValueError(f"the name {quoted(written)} has a damaged character; retype it, and save as CSV UTF-8")
+    if _DAMAGED.search(written):
+        raise ValueError(
+            f"the name {quoted(written)} has a damaged character; give the list's --encoding, "
+            "or retype the name and save as CSV UTF-8"
+        )
     if _SPREADSHEET_ERROR.fullmatch(written):
         raise ValueError(f"the cell {quoted(written)} holds '#', as a spreadsheet's error does; type the name in it")
     text = "".join(each for each in written.translate(_PUNCTUATION) if unicodedata.category(each) != "Cf").strip()

@@ -31,7 +31,7 @@ def fingerprint(record: MatchRecord) -> bytes:
 
 
 def particulars(record: MatchRecord) -> Particulars:
-    """What else could tell two matches apart: the result, the other tags, and each move's times and comment.
+    """What else could tell two matches apart: the result, the other tags, and each move's times, depth and comment.
 
     Each is in a form that a trip through PGN does not change.
     """
@@ -45,6 +45,7 @@ def particulars(record: MatchRecord) -> Particulars:
     found["scores"] = record.scores
     for number, ply in enumerate(record.plies):
         found[number, "clock"], found[number, "time"] = ply.clock_ms, ply.think_ms
+        found[number, "depth"] = (ply.info or {}).get("depth")
         if ply.comment:
             found[number, "comment"] = in_braces(read_comment(ply.comment, white_moved=True).comment or "") or None
     return {name: value for name, value in found.items() if value is not None}

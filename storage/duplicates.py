@@ -38,9 +38,9 @@ class Duplicates:
     def __init__(self, connection: Connection, arrivals: Sequence[Arrival]) -> None:
         self._connection = connection
         self._by_fingerprint: defaultdict[bytes, list[str]] = defaultdict(list)
+        self._unread: list[str] = []
         self._added: dict[str, MatchRecord] = {}
         self._particulars: dict[str, Particulars] = {}
-        self.taken_ids: set[str] = set()
 
         heads = select(matches.c.id, matches.c.fingerprint)
         prints = list({each for arrival in arrivals for each, _ in arrival.forms})
@@ -48,12 +48,16 @@ class Duplicates:
             wanted = matches.c.fingerprint.in_(prints[start : start + MOST_VARIABLES])
             for match, stored in connection.execute(heads.where(wanted)).all():
                 self._by_fingerprint[stored].append(match)
+                self._unread.append(match)
         # A match that was played here has no stored fingerprint, but every export of it carries its id.
         named = {name for each in arrivals for name in (each.id, occasion(each.record)["Site"].removeprefix(OWN_SITE))}
-        for match, stored in connection.execute(heads.where(matches.c.id.in_(named))).all():
-            self.taken_ids.add(match)
-            if stored is None:
-                self._by_fingerprint[fingerprint(self._record(match))].append(match)
+        taken = connection.execute(heads.where(matches.c.id.in_(named))).all()
+        self.taken_ids = {match for match, _ in taken}
+        for played in listing.read_each(
+            connection, [match for match, stored in taken if stored is None], reports=False
+        ):
+            self._by_fingerprint[fingerprint(played.record)].append(played.record.match)
+            self._particulars[played.record.match] = {}
 
     def original_of(self, arrival: Arrival) -> Original | None:
         for match in self._by_fingerprint[arrival.fingerprint]:
@@ -73,11 +77,10 @@ class Duplicates:
         self.taken_ids.add(match)
 
     def _particulars_of(self, match: str) -> Particulars:
-        if match not in self._particulars:
-            self._particulars[match] = particulars(self._added.get(match) or self._record(match))
+        """Once one stored match is needed, all that share a fingerprint with the batch are read together."""
+        if match in self._added:
+            self._particulars[match] = particulars(self._added.pop(match))
+        elif match not in self._particulars:
+            for stored in listing.read_each(self._connection, self._unread):
+                self._particulars[stored.record.match] = particulars(stored.record)
         return self._particulars[match]
-
-    def _record(self, match: str) -> MatchRecord:
-        stored = listing.match(self._connection, match)
-        assert stored is not None  # no match is ever deleted
-        return stored.record

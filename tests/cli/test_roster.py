@@ -73,6 +73,7 @@ def test_a_real_name_is_made_to_fit(written, name):
         ("Name,Group\nExample, Ann,1", None, "line 2: there are more cells"),
         ('Name,Note\nAnn,"a\nBob,"b"', None, "line 2: a cell opens with"),
         ('Name,Note\nAnn,"a\nb"\n#N/A,c', None, "line 4: .* holds '#'"),
+        ("Name\n£ukasz", None, "line 2: .*damaged character; give the list's --encoding"),
         ("Name\nGuest-1", None, "line 2: .*reserved"),
         ("Name\n---", None, "line 2: .*no letter"),
         ('Name\n"a, b, c"', None, "line 2: .*not one name"),

@@ -11,7 +11,7 @@ from tests.records.samples import records, resigned
 from tests.storage.store import sql
 
 GAME = """[Event "Cup"] [Date "2024.05.06"] [White "Ann"] [Black "Bo"] [Result "1-0"] [Link "a"] [ECO "B00"]
-{Lesson one} 1. e4 {[%clk 0:01:00] good} *
+{Lesson one} 1. e4 {[%clk 0:01:00] good} e5 {[%eval 0.2,9]} *
 """
 RUSSIAN = '[White "Петров"] [Date "2024.05.06"] 1. e4 {Хороший ход} *\n[White "Ann"] 1. d4 {Тоже хорошо} *\n'
 
@@ -33,13 +33,13 @@ def exported(database, format):
 
 
 def test_games_that_differ_in_any_particular_are_all_kept_and_once_only(either):
-    changes = [("1-0", "0-1"), ('"a"', '"b"'), ("one", "two"), ("0:01:00", "0:00:59"), ("good", "bad")]
+    changes = [("1-0", "0-1"), ('"a"', '"b"'), ("one", "two"), ("0:01:00", "0:00:59"), ("good", "bad"), (",9", ",8")]
     games = [GAME, *(GAME.replace(*change) for change in changes)]
     assert store(either, "".join(games[:3])).imported == 3
-    assert store(either, "".join(games)).imported == 3
+    assert store(either, "".join(games)).imported == 4
     for text in ("".join(games), exported(either, "pgn"), exported(either, "jsonl")):
         outcome = store(either, text)
-        assert (outcome.imported, outcome.duplicates) == (0, 6)
+        assert (outcome.imported, outcome.duplicates) == (0, 7)
 
 
 def test_a_copy_with_more_notes_or_fewer_is_a_duplicate(database):
