@@ -11,7 +11,8 @@ from ..protocol.names import LONGEST_NAME, clean_name, is_name_character, is_res
 _ADDRESS = re.compile(r"(?:mailto:)?([^@\s,]+)@[\w.-]+")
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 _PUNCTUATION = str.maketrans("\u2010\u2011\u2012\u2013\u2014", "-----", "'`\u2018\u2019\u00b4")
-_DAMAGED = re.compile("[\ufffd¡-©¬®-³¶¸¹¼-¿÷]")  # the signs are letters of another code page, read as Windows-1252
+# Signs that no name has. They are what the letters of another code page become when they are read as Windows-1252.
+_DAMAGED = re.compile("[\ufffd\xa1-\xa9\xac\xae-\xb3\xb6\xb8\xb9\xbc-\xbf\xf7]")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 
 

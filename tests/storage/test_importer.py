@@ -50,12 +50,12 @@ def test_a_copy_with_more_notes_or_fewer_is_a_duplicate(database):
 
 @pytest.mark.parametrize("format", ["pgn", "jsonl"])
 def test_games_of_one_day_keep_their_order_through_imports_and_exports(either, tmp_path, format):
-    games = [GAME.replace('"a"', f'"{number}"') for number in range(40)]
+    games = [f'[Round "{number}"] {GAME}' for number in range(40)]
     store(either, "".join(games[:35]))
     store(either, "".join(games[35:]))
     store(tmp_path / "copy.db", exported(either, format))
     for database in (either, tmp_path / "copy.db"):
-        found = [(each.tags["Link"], each.started_at) for each in stored(database)]
+        found = [(each.tags["Round"], each.started_at) for each in stored(database)]
         assert found == [(str(number), "2024-05-06T00:00:00.000Z") for number in range(40)]
 
 
