@@ -31,13 +31,13 @@ def write_copy(connection: Connection, copy: Path) -> None:
     except OSError as error:
         raise StorageError(f"cannot write in {copy.parent}: {error.strerror}") from None
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with os.fdopen(descriptor, "wb"):
             with closing(sqlite3.connect(name)) as target:
                 source.backup(target)  # in one step, which reads one snapshot and holds up no writer
                 target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
                 if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                     raise StorageError(f"it is damaged: {verdict}")
-            os.fsync(file)
+            os.fsync(descriptor)
         replace_durably(Path(name), copy)
     except (sqlite3.Error, OSError) as error:
         raise StorageError(str(error)) from None

@@ -276,7 +276,7 @@ class Journal:
         if file is not None and (change := file.change()):
             self.trouble = change
             loop = asyncio.get_running_loop()
-            saved = await loop.run_in_executor(self._thread, rescue, self._writer.connection, file.path)
+            saved = await loop.run_in_executor(self._thread, rescue, self._writer.connection, file)
             raise DatabaseLost(f"the server of {file.path} has stopped, since {change}. {saved}")
 
 

@@ -13,13 +13,15 @@ from sqlalchemy.exc import DBAPIError
 from .backup import write_copy
 from .errors import StorageError
 from .private import config_folder
+from .sqlite_file import SqliteFile
 
 
-def rescue(connection: Connection, path: Path) -> str:
-    """Make a whole copy, and return a sentence that says where it is."""
+def rescue(connection: Connection, file: SqliteFile) -> str:
+    """Make a copy, and return a sentence that says where it is."""
+    saved = "All that was stored" if file.keeps_log() else "What the overwriting left"
     try:
-        copy = _copy_somewhere(connection, path)
-        return f"All that was stored is in {copy}; put that in its place, or serve it with --db"
+        copy = _copy_somewhere(connection, file.path)
+        return f"{saved} is in {copy}; put that in its place, or serve it with --db"
     except (StorageError, OSError) as error:
         return f"No copy of it could be made: {error}"
     finally:

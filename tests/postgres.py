@@ -1,4 +1,4 @@
-"""A PostgreSQL server of the tests' own, on loopback."""
+"""A PostgreSQL server of the tests' own, on loopback and on a socket in its folder."""
 
 import asyncio
 import itertools
@@ -28,16 +28,16 @@ class PostgresServer:
     def __init__(self):
         initdb = _program("initdb")
         self.port = free_port()
-        self._folder = Path(tempfile.mkdtemp(prefix="plyhall-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="plyhall-postgres-"))
         self._numbers = itertools.count(1)
         # It refuses to run as root.
         self._as = {"user": "nobody", "cwd": "/"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
-        (self._folder / "password").write_text(PASSWORD)
+        (self.folder / "password").write_text(PASSWORD)
         if self._as:
-            for path in (self._folder, self._folder / "password"):
+            for path in (self.folder, self.folder / "password"):
                 shutil.chown(path, "nobody")
         settings = ["-U", "plyhall", "-E", "UTF8", "--no-locale", "--no-sync", "-A", "scram-sha-256"]
-        command = [initdb, "-D", self._folder / "data", f"--pwfile={self._folder / 'password'}", *settings]
+        command = [initdb, "-D", self.folder / "data", f"--pwfile={self.folder / 'password'}", *settings]
         subprocess.run(command, check=True, capture_output=True, **self._as)
         self.start()
 
@@ -45,7 +45,17 @@ class PostgresServer:
         return f"postgresql://plyhall:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
     def start(self):
-        command = [_program("postgres"), "-D", self._folder / "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        command = [
+            _program("postgres"),
+            "-D",
+            self.folder / "data",
+            "-h",
+            "127.0.0.1",
+            "-p",
+            str(self.port),
+            "-k",
+            self.folder,
+        ]
         # Only its process ever crashes, not the machine, and recovery would otherwise sync thousands of files.
         command += ["-c", "fsync=off"]
         self._process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
@@ -83,4 +93,4 @@ class PostgresServer:
 
     def discard(self):
         self.stop()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)

@@ -1,0 +1,122 @@
+"""Nothing that was acknowledged is lost when a SQLite database's files are moved, deleted or replaced."""
+
+import asyncio
+import re
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from plyhall.cli.where import open_venue
+from plyhall.server.app import run_server
+from plyhall.server.settings import Settings
+from plyhall.storage.backup import back_up
+from plyhall.storage.database import open_reader, open_writer
+from plyhall.storage.errors import StorageError
+from plyhall.storage.side_writer import open_side_writer
+from tests.wire import Wire, get, play, start_match
+
+PATIENCE_S = 10
+
+
+@pytest.fixture
+def database(tmp_path):
+    (tmp_path / "class").mkdir()
+    return tmp_path / "class/plyhall.db"
+
+
+def stored_moves(database):
+    with closing(sqlite3.connect(database)) as connection:
+        return "".join(move for (move,) in connection.execute("SELECT move FROM moves ORDER BY ply"))
+
+
+async def begin_match(url):
+    players = [await Wire.join(url, name) for name in ("ada", "bo")]
+    match = await start_match(*players)
+    await play(match, players, "4455")
+    return match, players[0]
+
+
+def rescued(message):
+    return re.search(r" is in (\S+);", str(message))[1]
+
+
+MISHAPS = {
+    "moved": (lambda path: path.rename("moved.db"), "moved.db"),
+    "deleted": (lambda path: path.unlink(), None),
+    "replaced": (lambda path: Path("backup.db").replace(path), None),
+    "overwritten": (lambda path: shutil.copyfile("backup.db", path), None),
+    "log moved": (lambda path: Path(f"{path}-wal").rename("log"), "class/plyhall.db"),
+    "index deleted": (lambda path: Path(f"{path}-shm").unlink(), "class/plyhall.db"),
+    "folder moved": (lambda path: path.parent.rename("moved"), "moved/plyhall.db"),
+    "folder deleted": (lambda path: shutil.rmtree(path.parent), None),
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+async def test_the_server_acknowledges_nothing_more_and_saves_all_that_it_had(database, mishap):
+    befall, whole_file = MISHAPS[mishap]
+    async with run_server(Settings(database, port=0)) as server:
+        back_up(database, Path("backup.db"))
+        match, ada = await begin_match(server.url)
+        befall(database)
+        await ada.send("move", id=99, match=match, ply=4, move="6")
+        with pytest.raises(StorageError, match="has stopped, since its") as stop:
+            await asyncio.wait_for(server.serve_forever(), PATIENCE_S)
+        assert [event for event in await ada.drain() if event.get("re") == 99 or event.get("move") == "6"] == []
+        assert (await get(server.url, "/healthz"))[0] == 503
+    assert stored_moves(rescued(stop.value)).startswith("4455")
+    assert ("All that was stored" in str(stop.value)) == (mishap != "overwritten")
+    if whole_file is not None:
+        assert stored_moves(whole_file).startswith("4455")
+    if mishap == "replaced":
+        assert stored_moves(database) == ""
+
+
+async def test_a_database_that_is_moved_just_before_the_server_stops_is_whole(database, caplog):
+    async with run_server(Settings(database, port=0)) as server:
+        await begin_match(server.url)
+        database.rename("moved.db")
+    assert stored_moves("moved.db") == "4455"
+    assert stored_moves(rescued(caplog.text)) == "4455"
+
+
+async def test_a_command_ends_with_the_server_that_it_started_even_if_nobody_moves(database):
+    with pytest.raises(StorageError, match="its file was moved"):
+        async with open_venue(database, None):
+            database.rename("moved.db")
+            await asyncio.sleep(PATIENCE_S)
+
+
+def test_an_import_does_not_go_on_into_a_database_that_has_moved(database):
+    with open_side_writer(database, create=True) as writer:
+        with writer.transaction() as connection:
+            connection.exec_driver_sql("INSERT INTO players VALUES ('ada', 'Ada', 'digest', NULL, 0)")
+        database.rename("moved.db")
+        with pytest.raises(StorageError, match="its file was moved"), writer.transaction():
+            pass
+    with closing(sqlite3.connect("moved.db")) as connection:
+        assert connection.execute("SELECT name FROM players").fetchall() == [("Ada",)]
+
+
+async def test_the_log_of_a_killed_server_is_kept_until_it_is_back_with_its_database(serve, database):
+    server = serve("--no-house-bots", "--db", database)
+    back_up(database, Path("backup.db"))
+    await begin_match(server.url)
+    server.stop(signal.SIGKILL)
+    log = Path(f"{database}-wal")
+    held = log.read_bytes()
+    database.rename("moved.db")
+    with pytest.raises(StorageError, match="holds the latest moves"), open_writer(database):
+        pass
+    assert not database.exists()
+    shutil.copyfile("backup.db", database)
+    for opener in (open_writer, open_reader):
+        with pytest.raises(StorageError, match="holds the latest moves"), opener(database):
+            pass
+    assert (log.read_bytes(), database.read_bytes()) == (held, Path("backup.db").read_bytes())
+    log.rename("moved.db-wal")
+    assert stored_moves("moved.db") == "4455"
