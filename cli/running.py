@@ -59,8 +59,6 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
             return runner.run(main())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
-    except BrokenPipeError:
-        raise
     except Forfeit as error:
         raise Failure(f"the bot failed: {error}") from None
     except (Refused, ConnectionError) as error:
@@ -107,4 +105,5 @@ async def alongside(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
             finally:
                 task.cancel()
     except BaseExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+        first = errors.exceptions[0]
+        raise first from first.__cause__

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _GATHER_S = 2  # counting many matches at once is cheaper
 _RETRY_S = 5  # after a failure that follows another
-_STUCK_S = 30  # far longer than counting one match may take
+_STUCK_S = 30  # for counting one match. It doubles with each hang, so that very slow rules are counted in the end
 _PATIENCE_S = 10
 
 
@@ -36,6 +36,7 @@ class Statistician:
         self._eager = eager
         self._setup = {"database": full_text(database), "games": added_sources()}
         self._failure: str | None = None  # of the last process, until the next has caught up
+        self._stuck_s = _STUCK_S
         self._watchdog: watchdog.Watchdog | None = None
         self._wanted = asyncio.Event()
         self._urgent = asyncio.Event()
@@ -93,6 +94,7 @@ class Statistician:
                 answered.set()
             return answer
         except watchdog.Unresponsive as fate:
+            self._stuck_s *= 2
             return f"their process {fate}"
         except EOFError:
             return "their process has died"
@@ -104,7 +106,7 @@ class Statistician:
             await process.wait()
 
     async def _give_orders(self, orders: asyncio.StreamWriter, answered: asyncio.Event) -> None:
-        order = json.dumps(self._setup | {"beat_s": watchdog.BEAT_S, "stuck_s": _STUCK_S})
+        order = json.dumps(self._setup | {"beat_s": watchdog.BEAT_S, "stuck_s": self._stuck_s})
         while True:
             await self._wanted.wait()
             with suppress(TimeoutError):
