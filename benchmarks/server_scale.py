@@ -23,7 +23,8 @@ async def crowded(server, kind, matches, moves_per_s, seconds):
     cuts = statistics.quantiles([1000 * each for each in crowd.delays_s], n=1000)
     print(
         f"  {kind.__name__.lower():<8} {server.mebibytes():4.0f} MiB, {len(crowd.delays_s) / seconds:,.0f} moves/s; "
-        f"to the opponent: median {cuts[499]:.1f} ms, 99% {cuts[989]:.1f} ms, 99.9% {cuts[998]:.1f} ms"
+        f"to the opponent: median {cuts[499]:.1f} ms, 99% {cuts[989]:.1f} ms, 99.9% {cuts[998]:.1f} ms, "
+        f"longest {1000 * max(crowd.delays_s):.0f} ms"
     )
     crowd.leave()
 

@@ -34,7 +34,7 @@ class Lock:
         self._number = zlib.crc32(f"plyhall{name}".encode())
         self._file = None
         if isinstance(location, Path):
-            self._file = FileLock(beside(location, name), mode=private_mode(location), thread_local=False)
+            self._file = FileLock(beside(location, name), mode=private_mode(location) | 0o600, thread_local=False)
         self._held_on: object = None
 
     def take(self) -> bool:

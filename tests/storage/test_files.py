@@ -18,6 +18,7 @@ from plyhall.storage.backup import back_up
 from plyhall.storage.database import open_writer
 from plyhall.storage.side_writer import open_side_writer
 from tests import needs
+from tests.commands import free_port
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -117,6 +118,8 @@ def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alon
     with open_writer(shelf / "current.db"):
         for suffix in ("", "-wal"):  # as a killed server leaves it, but for the log's index
             shutil.copyfile(shelf / f"current.db{suffix}", shelf / f"killed.db{suffix}")
+    card = {"url": f"ws://127.0.0.1:{free_port()}/ws", "admin_token": "of-a-stopped-server", "temporary": False}
+    (shelf / "current.db.server").write_text(json.dumps(card))
     for path in shelf.iterdir():
         path.chmod(0o444)
     shelf.chmod(0o555)
@@ -128,11 +131,12 @@ def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alon
             *(["matches", "--json", f"--db=shelf/{name}.db"] for name in names),
             *(["admin", "backup", f"{name}.db", f"--db=shelf/{name}.db"] for name in names),
             ["explore", str(RELEASED / "armoury.py"), "--position=2", "--json", "--db=shelf/older.db"],
+            ["standings", "cup", "--json", "--db=shelf/current.db"],
             ["admin", "rebuild", "--db=shelf/current.db"],
         ]
     )
     shelf.chmod(0o755)
-    assert [(code, len(lines)) for code, lines in outcomes] == [(0, 7)] * 3 + [(0, 1)] * 4 + [(1, 0)], errors
+    assert [(code, len(lines)) for code, lines in outcomes] == [(0, 7)] * 3 + [(0, 1)] * 5 + [(1, 0)], errors
     assert json.loads(outcomes[6][1][0])["wins"] == [1, 0]
     assert "it or its folder is read-only" in errors
     assert {path: (path.read_bytes(), path.stat().st_mode) for path in shelf.iterdir()} == before
