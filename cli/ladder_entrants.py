@@ -18,7 +18,7 @@ from ..protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose
 from . import options
 from .errors import Failure, WrongUsage
 from .output import note
-from .roster import fit_name
+from .player_names import fit_name
 
 
 class Entrants:

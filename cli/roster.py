@@ -12,8 +12,7 @@ from itertools import islice
 from ..games.errors import quoted
 from ..games.text import decode_text
 from ..protocol.names import name_key
-from .player_names import fit_name as fit_name
-from .player_names import in_spoken_order
+from .player_names import fit_name, in_spoken_order
 
 LARGEST_ROSTER_BYTES = 2 << 20
 MOST_MEMBERS = 2000
