@@ -93,7 +93,7 @@ def main():
     print("Coverage at 200 pairs")
     for name, shape in SHAPES.items():
         for model in ("logistic", "normalised"):
-            rates = [f"{pair_coverage(shape, elo, model, 10_000):.1%} at {elo}" for elo in (0, 50, 150)]
+            rates = [f"{pair_coverage(shape, elo, model, 10_000):.1%} at {elo}" for elo in (0, 50, 150, 300)]
             print(f"  pair_stats, {name}, {model}: {', '.join(rates)} Elo")
     for drawn in (0, 0.4, 0.8):
         free, anchored = (rating_coverage(drawn, anchored, 1000) for anchored in (False, True))

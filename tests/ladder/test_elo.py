@@ -75,6 +75,12 @@ def test_the_intervals_cover_the_truth_95_times_in_100(shape, truth, model):
     assert 0.93 <= pair_coverage(SHAPES[shape], truth, model, runs=3000) <= 0.97
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("truth", [75, 150, 300])
+def test_the_normalised_interval_covers_a_large_lead_95_times_in_100(shape, truth):
+    assert 0.93 <= pair_coverage(SHAPES[shape], truth, "normalised", runs=3000, pairs=400) <= 0.97
+
+
 @given(pentanomials)
 def test_any_pairs_give_finite_figures_and_either_an_error_or_a_bound(pentanomial):
     stats = pair_stats(pentanomial)

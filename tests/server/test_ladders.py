@@ -27,13 +27,14 @@ async def open_ladder(server, **changes):
 async def enter(server, report):
     passes = report["passes"].items()
     return [
-        await Wire.join(server.url, name, token=token, ladder="cup", bot=True, version="1") for name, token in passes
+        await Wire.join(server.url, name, token=token, ladder=report["name"], bot=True, version="1")
+        for name, token in passes
     ]
 
 
-async def next_match(bots):
+async def next_match(bots, by="Cup"):
     for bot in bots:
-        await bot.send("accept", challenge=(await bot.expect("challenged", by="Cup"))["challenge"])
+        await bot.send("accept", challenge=(await bot.expect("challenged", by=by))["challenge"])
     states = [await bot.expect("state") for bot in bots]
     return states[0]
 
