@@ -26,7 +26,7 @@ from .ladder_progress import LadderProgress
 from .ladder_tables import print_results
 from .output import note, show_log, warn_if_interpreted
 from .running import run
-from .where import read_where
+from .source import read_source
 
 _PAIRS = 10
 _PAIRS_IN_A_TEST = 20_000
@@ -126,14 +126,13 @@ def command(
     supply = OpeningSupply(rules, plan, openings)
     if supply.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
         raise WrongUsage("a GTP engine cannot be given a board; write the openings as lines of moves")
-    where = read_where(context, db, server)
-    admin_token = options.read_token(admin_token, "--admin-token")
+    source = read_source(context, db, server, admin_token=admin_token)
     show_log(logging.WARNING)
     progress = LadderProgress()
     organiser = Organiser(plan, entrants, supply, roster, options.check_engine_log(engine_log), progress)
     if dry_run:
         with redirect_stdout(sys.stderr):
-            left = run(organiser.foresee(where, rules, admin_token))
+            left = run(organiser.foresee(source, rules))
         return print_estimate(plan, rules, left, json)
 
     warn_if_interpreted()
@@ -144,11 +143,11 @@ def command(
     interrupted = False
     try:
         with redirect_stdout(sys.stderr), progress:  # a user's game may print
-            run(organiser.run(where, rules, admin_token), wind_down=organiser.wind_down)
+            run(organiser.run(source, rules), wind_down=organiser.wind_down)
     except KeyboardInterrupt:
         interrupted = True
     if (report := progress.latest) is not None:
-        print_results(report, json)
+        print_results(report, source, json)
     if progress.faults:
         count = f"{progress.faults} {'match was' if progress.faults == 1 else 'matches were'}"
         raise Failure(f"{count} aborted by a fault in the rules of {rules.name}; `plyhall check` helps to find it")

@@ -6,11 +6,12 @@ import asyncio
 import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from ..games import Game
+from ..games import Game, load_game
 from ..protocol import Disconnected, Refused, events, limits, requests
 from ..storage.background import in_background
 from .bot_pool import BotPool
@@ -21,7 +22,8 @@ from .ladder_pages import with_other_pages
 from .ladder_progress import LadderProgress
 from .output import counted, note
 from .running import first_of
-from .where import Venue, Where, open_venue, public_address, require_game
+from .source import Source
+from .where import Venue, open_venue, public_address, require_game
 
 E = TypeVar("E", bound=events.Event)
 
@@ -59,8 +61,8 @@ class Organiser:
         note("Letting the running matches finish. Press Ctrl-C again to stop at once.")
         return True
 
-    async def run(self, where: Where, game: Game, admin_token: str | None) -> None:
-        async with self._prepared(where, game, admin_token) as venue:
+    async def run(self, source: Source, game: Game) -> None:
+        async with self._prepared(source, game) as venue:
             flags = [f"--server={venue.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
             flags += [f"--game={game.spec}"]
             flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
@@ -70,21 +72,21 @@ class Organiser:
             await self._open(await in_background(self._supply.next_batch))
             if not venue.temporary:
                 self._announce(game)
-            await self._organise()
+            await self._organise(source)
 
-    async def foresee(self, where: Where, game: Game, admin_token: str | None) -> events.LadderPlan:
+    async def foresee(self, source: Source, game: Game) -> events.LadderPlan:
         """Take the first steps of `run`, with the same refusals, and change nothing."""
         with TemporaryDirectory() as folder:
-            if isinstance(where, Path) and not where.exists() and where.parent.is_dir():
-                where = Path(folder, where.name)
-            async with self._prepared(where, game, admin_token):
+            if isinstance(path := source.where, Path) and not path.exists() and path.parent.is_dir():
+                source = replace(source, where=Path(folder, path.name))  # so that no database is left behind
+            async with self._prepared(source, game):
                 return await self._request(await in_background(self._supply.next_batch), events.LadderPlan)
 
     @asynccontextmanager
-    async def _prepared(self, where: Where, game: Game, admin_token: str | None) -> AsyncIterator[Venue]:
+    async def _prepared(self, source: Source, game: Game) -> AsyncIterator[Venue]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
         await self._entrants.require_engine_options()
-        async with open_venue(where, game, admin_token) as venue:
+        async with open_venue(source.where, game, source.admin_token) as venue:
             if venue.admin_token is None:
                 raise Failure("a ladder on another machine's server needs its --admin-token")
             joinable = (
@@ -93,7 +95,9 @@ class Organiser:
                 or not (self._plan.pairs or self._entrants.specs or self._entrants.folders)
             )
             if joinable and venue.temporary:
-                raise Failure("others can join only on a running server; start `plyhall serve --host 0.0.0.0` first")
+                own_game = () if game.id == load_game(game.name).id and game.file is None else ("--game", game.spec)
+                serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
+                raise Failure(f"others can join only on a running server; start `{serve}` first")
             async with venue.connect() as self._client:
                 require_game(self._client, game)
                 if self._with_roster:
@@ -126,7 +130,7 @@ class Organiser:
             join += [] if game.path is None else ["--game", game.path.name]
             note(f"To join: {shlex.join(join)}")
 
-    async def _organise(self) -> None:
+    async def _organise(self, source: Source) -> None:
         # The bots are stopped only after the ladder is closed, so that none loses a match by being stopped.
         hosting = asyncio.create_task(self._pool.run())
         try:
@@ -141,15 +145,16 @@ class Organiser:
                     )
             hosting.cancel()
             await asyncio.gather(hosting, return_exceptions=True)
-            await self._complete_report()
+            await self._complete_report(source)
 
-    async def _complete_report(self) -> None:
+    async def _complete_report(self, source: Source) -> None:
         if (first := self._progress.latest) is not None and first.more:
             try:
                 async with asyncio.timeout(0 if self._pool.server_is_away else _PAGES_S):
                     self._progress.latest = await with_other_pages(self._client.request, first)
             except (Refused, ConnectionError, TimeoutError):
-                note(f"The server gave only part of the results. For all: plyhall standings {shlex.quote(first.name)}")
+                again = source.command_line("standings", first.name)
+                note(f"The server gave only part of the results. For all of them: {again}")
 
     async def _send_openings(self) -> None:
         """Play goes on meanwhile. A test may stop long before its cap, so it is kept only a batch ahead."""
@@ -165,6 +170,7 @@ class Organiser:
         await asyncio.Future()
 
     async def _request(self, openings: list[requests.Opening], answer: type[E]) -> E:
+        """It is a dry run if the answer is to be a plan."""
         changes = {"entrants": self._entrants.listing(), "openings": openings, "first_opening": self._openings_sent}
         request = self._plan.model_copy(update=changes | {"dry_run": answer is events.LadderPlan})
         try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from typing import Any
 
@@ -13,6 +12,7 @@ from rich.text import Text
 
 from ..protocol import events
 from .output import note, plain, print_json
+from .source import Source
 from .tables import new_table
 
 _ROUGH_UNDER_PAIRS = 50
@@ -113,7 +113,7 @@ def _pairing_line(each: dict[str, Any]) -> str:
     return f"{each['a']} v {each['b']}: {', '.join([*facts, 'pairs ' + str(each['pentanomial'])])}"
 
 
-def print_results(report: events.Ladder, as_json: bool) -> None:
+def print_results(report: events.Ladder, source: Source, as_json: bool) -> None:
     if as_json:
         print_json(report.model_dump(exclude={"re", "type", "more", "passes", "forfeits", "faults"}))
     else:
@@ -128,7 +128,7 @@ def print_results(report: events.Ladder, as_json: bool) -> None:
         effect = "The test counts each only once" if report.sprt else "The error bars are wider for it"
         note(f"{report.repeats} of the matches repeated an earlier one move for move. {effect}.")
     if not as_json:
-        note(f"To see the matches: plyhall matches --ladder {shlex.quote(report.name)}")
+        note(f"To see the matches: {source.command_line('matches', '--ladder', report.name)}")
 
 
 def _print_tables(report: events.Ladder) -> None:

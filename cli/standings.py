@@ -37,7 +37,7 @@ def command(
         raise WrongUsage("give either a ladder's name or --game")
     if ladder is not None:
         name = options.read_name(ladder, "a ladder")
-        return print_results(run(_read(source, lambda ask: whole_ladder(ask, name))), json)
+        return print_results(run(_read(source, lambda ask: whole_ladder(ask, name))), source, json)
     query = requests.Leaderboard(game=options.read_stored_game(game or ""))
     board: events.Leaderboard = run(_read(source, lambda ask: ask(query)))
     if json:

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextvars import Context
 
 from ..protocol import events
-from ..protocol.codec import encode
+from ..protocol.codec import encode_in_parts
 from ..storage.background import in_background
 from .connection import Connection
 from .ladder_reports import Report, Snapshot
@@ -82,7 +82,8 @@ class LadderNews:
             first = await self.page()
             if organiser is not None:
                 forfeits, faults, self.forfeits, self.faults = self.forfeits, self.faults, [], []
-                organiser.peer.write_one(await in_background(encode, first, forfeits=forfeits, faults=faults or None))
+                news = await in_background(encode_in_parts, first, forfeits=forfeits, faults=faults or None)
+                organiser.peer.write_one(news)
             if self._services.feed is not None:
                 self._services.feed.ladder_changed(first)
             return first

@@ -57,7 +57,7 @@ class Ladders:
             if run is not None and run.organiser not in (None, organiser):
                 raise Refused("busy", f"the ladder {run.book.name} is being run by another command")
             if request.dry_run:
-                return reply.send(await self._foresee(request, settings))
+                return await reply.send_large(await self._foresee(request, settings))
             if run is None:
                 if await self._archive.ladder(key, whole=False) is None:
                     ladder_plan.merge(_new_book(request, settings), request, settings)  # a refusal must store nothing
@@ -73,7 +73,7 @@ class Ladders:
             local = [each.name for each in request.entrants if each.version is not None]
             passes = {name: self._accounts.pass_for(name, book.name) for name in local}
             run.advance()
-            reply.send((await run.news.publish()).model_copy(update={"passes": passes}))
+            await reply.send_large((await run.news.publish()).model_copy(update={"passes": passes}))
         if not organiser.present:
             self.leave(organiser)
 
@@ -107,9 +107,9 @@ class Ladders:
         run.stopping = True
         run.withdraw_challenges()
         if request.finish:
-            return reply.send(await run.news.publish())
+            return await reply.send_large(await run.news.publish())
         await self._retire(run, run.organiser)
-        reply.send(await run.news.page())
+        await reply.send_large(await run.news.page())
 
     async def report(self, name: str, page: int) -> events.Ladder:
         if (run := self._runs.get(name_key(name))) is not None:
@@ -142,12 +142,12 @@ class Ladders:
     async def void(self, match_id: str) -> None:
         """The match keeps its result, and counts nowhere. In a ladder, its fixture is played again."""
         async with self._turnstile:
-            stored = await self._archive.match(match_id)
+            stored = await self._archive.outline(match_id)
             if stored is None:
                 raise Refused("not_found", "there is no such match")
-            if stored.record.scores is None:
+            if stored.summary.scores is None:
                 raise Refused("bad_message", "that match has no result to void")
-            if not stored.record.voided:
+            if not stored.summary.voided:
                 await self._services.journal.void_match(match_id)
                 self._stopped.forget(stored.ladder_key or "")
                 if (run := self._runs.get(stored.ladder_key or "")) is not None and stored.fixture is not None:

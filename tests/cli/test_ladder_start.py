@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands import plyhall, plyhall_json
+from tests.large_ladder import store_ladder
 from tests.usergames import write_game
 
 RANDOMS = ["--bot=random,name=ash", "--bot=random,name=birch"]
@@ -26,13 +27,10 @@ def test_a_dry_run_counts_only_what_is_left_changes_nothing_and_is_refused_like_
     assert plyhall_json("standings", "cup")[0]["scheduled"] == 4
 
     Path("book.txt").write_text("1 1 1\n2 2 2\n")
-    for change, words in [
-        ("--seed=1", "begun with seed"),
-        ("--openings=book.txt", "begun with other openings"),
-        ("--entrant=far", "only on a running server"),
-    ]:
-        arguments = [*CUP, "--pairs=2", change, *["--move-time=1s"] * ("entrant" in change), "--dry-run"]
-        assert words in plyhall(*arguments, code=1 if "entrant" in change else 2).stderr
+    again = [*CUP, "--pairs=2", "--dry-run"]
+    assert "begun with seed" in plyhall(*again, "--seed=1", code=2).stderr
+    assert "begun with other openings" in plyhall(*again, "--openings=book.txt", code=2).stderr
+    assert "only on a running server" in plyhall(*again, "--entrant=far", "--move-time=1s", code=1).stderr
 
 
 @pytest.mark.parametrize("name", ["fifteen_letters", "house"])
@@ -63,7 +61,8 @@ def test_a_piped_test_shows_its_progress():
     assert " matches  SPRT [0, 5]: LLR " in done.stderr
 
 
-def test_the_cross_table_is_headed_by_names():
-    shown = plyhall(*CUP, "--bot=random,name=cedar", "--pairs=1").stdout
-    (heading,) = [line for line in shown.splitlines() if "Score against" in line]
-    assert sorted(heading.split()[2:]) == ["ash", "birch", "cedar"]
+def test_the_cross_table_is_headed_by_names_and_the_advice_leads_to_the_same_database(tmp_path):
+    store_ladder(tmp_path / "other.db", 3)
+    done = plyhall("standings", "big", "--db=other.db")
+    assert "Score against bot0 bot1 bot2" in " ".join(done.stdout.split())
+    assert f"plyhall matches --ladder big --db {tmp_path / 'other.db'}" in done.stderr

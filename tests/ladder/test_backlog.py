@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyhall.ladder.backlog import Backlog
@@ -7,6 +7,7 @@ from plyhall.ladder.schedule import Entrant, Schedule
 some = st.sets(st.integers(0, 4))
 
 
+@settings(max_examples=100)
 @given(st.integers(1, 3), st.sets(st.integers(0, 9)), some, some, some)
 def test_the_backlog_agrees_with_going_through_the_schedule(seats, played, present, busy, awaited):
     schedule, backlog = Schedule(seats, [Entrant(name, "1") for name in "abcde"]), Backlog()
