@@ -6,8 +6,10 @@ eighth of a match between equals, and keeps the ratings finite for one who wins 
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import log1p
 from typing import TYPE_CHECKING, TypeVar
 
@@ -22,6 +24,7 @@ K = TypeVar("K", bound=Hashable)
 MOST_PLAYERS = 1000  # for a caller to keep to, since the cost grows with the cube
 PRIOR_ELO = 1000
 _PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 _DECISIVE = 2  # a win and a loss, imagined in each pairing when its rate of draws is estimated
 
 
@@ -31,13 +34,29 @@ class Rating:
     error: float | None  # a 95% half-width
 
 
+@cache
+def load_numpy() -> None:
+    """It is slow to import, and most commands rate nobody.
+
+    Its OpenBLAS gets one thread, which it reads from a variable as it loads. More would spin on the cores that the
+    server and the bots need. The variable is not left for the bots to inherit.
+    """
+    unset = _BLAS_THREADS not in os.environ
+    os.environ.setdefault(_BLAS_THREADS, "1")
+    import numpy  # noqa: F401
+
+    if unset:
+        os.environ.pop(_BLAS_THREADS, None)
+
+
 def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
     """`results[a, b]` is a's wins, draws and losses against b. Matches against oneself say nothing and are ignored.
 
     Ratings and errors are relative to the anchor, a player and its rating, if it has played. Otherwise they are
     relative to the mean, which is 0. Matches are taken to be independent.
     """
-    import numpy as np  # slow to import, and most commands rate nobody
+    load_numpy()
+    import numpy as np
 
     played = {(a, b): counts for (a, b), counts in results.items() if a != b and any(counts)}
     if not played:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from ..games import Game, load_game
 from ..games.catalog import with_seed
 from ..ladder.backlog import Backlog
+from ..ladder.ratings import load_numpy
 from ..ladder.schedule import Entrant, Fixture, Schedule, count_groups
 from ..ladder.sprt import Sprt
 from ..ladder.standings import Outcome, Tally
@@ -130,8 +131,7 @@ class LadderBook:
 
 def read_book(connection: Connection, name: str) -> LadderBook:
     """For `Archive.read`. Raises `Refused`."""
-    import numpy  # noqa: F401  # for the fit, whose cost sets the pace of reports
-
+    load_numpy()  # now, or it would count as the cost of a report, which sets their pace
     key = name_key(name)
     stored = stored_ladders.ladder(connection, key)
     if stored is None:
