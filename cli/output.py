@@ -8,6 +8,9 @@ import re
 import sys
 from typing import Any
 
+# A typed password may have a space in it. Our own advice spells a URL with USER and HOST, and is left whole.
+_CREDENTIALS = re.compile(r"://(?!USER\b|HOST\b)(?:\S*@|[^\s:/]*:(?![0-9]+\b)(?:(?!://).)*@)")
+
 
 def plain(text: str, keep: str = "") -> str:
     return "".join(each if each.isprintable() or each in keep else " " if each.isspace() else "\ufffd" for each in text)
@@ -21,7 +24,7 @@ def note(text: str, end: str = "\n") -> None:
 
 def complain(text: str) -> None:
     """One line of error. A URL that was typed in the wrong place may hold a password, which is left out."""
-    note("plyhall: " + re.sub(r"://[^\s:@]*(?::.*)?@", "://…@", plain(text)))
+    note("plyhall: " + _CREDENTIALS.sub("://…@", plain(text)))
 
 
 def print_json(value: Any) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from plyhall.cli.output import complain
 from tests.commands import PLYHALL, plyhall, plyhall_json
 from tests.records.samples import resigned
 
@@ -30,6 +31,20 @@ def test_output_that_cannot_be_written_is_one_line_of_error(command, redirect, c
     errors = [line for line in done.stderr.splitlines() if "links work only" not in line]
     assert errors == [f"plyhall: cannot write to standard output: {cause}. The output is incomplete."]
     assert done.returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("'http://u:p@ss@host' is no address", "'http://…@host' is no address"),
+        ("'http://u:my pass@host' is no address", "'http://…@host' is no address"),
+        ("write mqtt://HOST:PORT or db://USER:PASSWORD@HOST, with any @ escaped", None),
+        ("http://127.0.0.1:8765 has no ada@3f9", None),
+    ],
+)
+def test_an_error_hides_a_password_and_keeps_its_advice(capsys, text, shown):
+    complain(text)
+    assert capsys.readouterr().err == f"plyhall: {shown or text}\n"
 
 
 def test_control_characters_never_reach_the_terminal_and_json_gives_them_back():

@@ -65,7 +65,10 @@ def test_a_users_game_that_is_not_zero_sum_gets_maxn_and_is_refused_alpha_beta()
 
 def test_a_games_text_stays_text_in_the_terminal_and_in_a_picture():
     move = 's<b>&"\x1b[2J\x00'
-    Path("rude.py").write_text(PRISONERS.replace('"silent"', repr(move)) + f"    __str__ = lambda self: {move!r}\n")
+    rude = (
+        f"    __str__ = lambda self: {move!r}\n    format_move = lambda self, move: move.replace('silent', {move!r})\n"
+    )
+    Path("rude.py").write_text(PRISONERS + rude)
     shown = 's<b>&"\ufffd[2J\ufffd'
     told = plyhall("tree", "rude.py", "--steps", "--output", "rude.svg").stdout
     assert f"{shown}: B" in told
