@@ -9,7 +9,7 @@ from plyhall.server.app import run_server
 from plyhall.server.card import card_path
 from plyhall.server.settings import Settings
 from plyhall.storage.location import read_location
-from tests.commands import free_port
+from tests.commands import free_port, plyhall
 from tests.postgres import PASSWORD, PostgresServer
 
 USER = f"plyhall:{PASSWORD}"
@@ -80,3 +80,9 @@ async def test_an_ordinary_user_is_let_in_with_a_password_that_has_harmless_sign
     database = read_location(f"postgresql://{name}:{password}@127.0.0.1:{postgres.port}/{name}")
     async with run_server(Settings(database, port=0)) as server:
         assert (await running_venue(database)).url == server.url
+
+
+def test_the_advice_for_a_faulty_address_is_shown_whole():
+    done = plyhall("matches", "--db=postgresql://me:se@cret@127.0.0.1/class", code=2)
+    assert "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE" in done.stderr
+    assert "cret" not in done.stderr
