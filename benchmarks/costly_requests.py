@@ -43,7 +43,7 @@ def show(case, server, delays_ms, load, answers):
     cuts = statistics.quantiles(delays_ms, n=100, method="inclusive")
     told = ", ".join(f"{count:,} {kind}" for kind, count in answers.items())
     figures = (
-        f"{len(delays_ms):6,} {cuts[49]:7.1f} {cuts[98]:6.1f} {max(delays_ms):6.0f} {load:5.0%} {peak_mb(server):5.0f}"
+        f"{len(delays_ms):6,} {cuts[49]:7.1f} {cuts[98]:6.1f} {max(delays_ms):6.0f} {load:5.0%} {server.mebibytes() * 1.048576:5.0f} {peak_mb(server):5.0f}"
     )
     print(f"{case:<18} {figures}  {told}", flush=True)
     return cuts[98]
@@ -64,7 +64,7 @@ async def run(server, cases, seconds, moves_per_s):
         await crowd.seat(tables.Plyhall, server.port, _TABLES)
         await crowd.begin(over_s=1)
         await asyncio.sleep(5)
-        print(f"{'':<18}  moves  median    99%   most   CPU    MB  the guest's answers")
+        print(f"{'':<18}  moves  median    99%   most   CPU    MB  peak  the guest's answers")
         show("quiet", server, *await measure(server, crowd, asyncio.sleep(seconds, {})))
         found = {case: show(case, server, *await measure(server, crowd, repeat(case))) for case in cases}
         crowd.leave()
