@@ -42,9 +42,8 @@ def show(case, server, delays_ms, load, answers):
     """Returns the 99th percentile."""
     cuts = statistics.quantiles(delays_ms, n=100, method="inclusive")
     told = ", ".join(f"{count:,} {kind}" for kind, count in answers.items())
-    figures = (
-        f"{len(delays_ms):6,} {cuts[49]:7.1f} {cuts[98]:6.1f} {max(delays_ms):6.0f} {load:5.0%} {server.mebibytes() * 1.048576:5.0f} {peak_mb(server):5.0f}"
-    )
+    delays = f"{len(delays_ms):6,} {cuts[49]:7.1f} {cuts[98]:6.1f} {max(delays_ms):6.0f}"
+    figures = f"{delays} {load:5.0%} {server.process.memory_info().rss / 1e6:5.0f} {peak_mb(server):5.0f}"
     print(f"{case:<18} {figures}  {told}", flush=True)
     return cuts[98]
 

@@ -8,23 +8,24 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
-from ..games import Game, GameError, State, UnknownGame
+from ..games import Game, GameError, State
 from ..games.errors import rules_notice
 from ..protocol import events
 from ..protocol.errors import Refused
 from ..protocol.limits import LONGEST_TIME_MS
 from ..protocol.names import HOUSE_PREFIX
-from ..protocol.timecontrol import read_time
 from ..storage.archive import Archive
 from ..storage.background import in_background
 from ..storage.rows import Ending, Seat, StoredMatch
 from . import reports, results
 from .connection import Connection, Identity, Reply
 from .ids import new_id
-from .match import Match, Rulings, Terms
+from .match import Match, Terms
 from .referee import Referee, Services
+from .restoring import restore, take_up
 from .shelf import Shelf
 
 log = logging.getLogger(__name__)
@@ -62,54 +63,26 @@ class Hall:
         them without end.
         """
         missing: Counter[str] = Counter()
-        for stored in await self._archive.running():
-            record = stored.summary
-            try:
-                referee = self._referee_for(stored, self._restore(stored))
-                why = "its rules have changed since it began" if referee.notice else None
-            except UnknownGame:
-                self._suspended.add(record.match)
-                missing[record.game.partition(",")[0]] += 1
-                continue
-            except GameError as error:
-                why = f"its moves can no longer be played: {error}"
-            if why is None:
-                self._register(referee)
-                referee.reopen(LONGEST_TIME_MS if temporary and stored.ladder_key is None else wait_ms)
-            elif temporary:
-                self._suspended.add(record.match)
+        take = partial(take_up, shelf=self._shelf, most_plies=self._services.limits.match_plies)
+        for match in await self._archive.running(take):
+            if isinstance(match, Match):
+                self._register(referee := Referee(match, self._services, self._ended))
+                referee.reopen(LONGEST_TIME_MS if temporary and match.terms.ladder_key is None else wait_ms)
+            elif match.why is None or temporary:
+                self._suspended.add(match.id)
+                missing[match.game] += 1
             else:
-                log.warning("Match %s is aborted: %s", record.match, why)
-                await self._services.journal.end_match(record.match, Ending(results.aborted(why), False))
+                log.warning("Match %s is aborted: %s", match.id, match.why)
+                await self._services.journal.end_match(match.id, Ending(results.aborted(match.why), False))
         for game, count in () if temporary else missing.items():
             log.warning("Unfinished matches of %s wait for a start with --game %s.py: there are %d", game, game, count)
 
-    def _restore(self, stored: StoredMatch) -> Match:
-        """Raises `GameError`."""
-        record = stored.summary
-        game = self._shelf.recall(record.game)
-        if game.seats != len(stored.seats):
-            raise GameError(f"it now has {game.seats} seats")
-        terms = Terms(
-            game=game,
-            time=read_time(record.time),
-            rated=record.rated,
-            start=record.start,
-            opening=tuple(record.moves[: record.opening]),
-            margin_ms=stored.margin_ms,
-            ladder_key=stored.ladder_key,
-            fixture=stored.fixture,
-            seed=record.seed,
-            rulings=Rulings.read(stored.rulings),
-            public=stored.public,
-        )
-        match = Match.create(record.match, terms, stored.seats, self._services.limits.match_plies)
-        return match.restore(record.moves, stored.plies, record.result())
-
-    def _referee_for(self, stored: StoredMatch, match: Match) -> Referee:
+    async def _recall(self, stored: StoredMatch) -> Referee:
+        """For a finished match. Raises `GameError`."""
+        match = await in_background(restore, stored, self._shelf, self._services.limits.match_plies)
         referee = Referee(match, self._services, self._ended)
-        if match.terms.game.rules_version != stored.summary.rules_version:
-            referee.notice = rules_notice(match.terms.game.name)
+        if (game := match.terms.game).rules_version != stored.summary.rules_version:
+            referee.notice = rules_notice(game.name)
         return referee
 
     def start(self, terms: Terms, players: Sequence[Connection]) -> None:
@@ -160,7 +133,7 @@ class Hall:
         if match_id in self._suspended:
             raise Refused("not_found", f"the {_suspension(found)}")
         try:
-            return self._referee_for(found, await in_background(self._restore, found))
+            return await self._recall(found)
         except GameError:
             raise Refused("match_over", f"the match is over. {found.summary.detail}") from None
 
@@ -174,7 +147,7 @@ class Hall:
         if match_id in self._suspended:
             return reply.send(reports.relic(found, seat, f"This {_suspension(found)}."))
         try:
-            referee = self._referee_for(found, await in_background(self._restore, found))
+            referee = await self._recall(found)
         except GameError as error:
             return reply.send(reports.relic(found, seat, rules_notice(found.summary.game.partition(",")[0], error)))
         await referee.watch(connection, reply)

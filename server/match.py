@@ -21,7 +21,7 @@ from ..records.results import by_rules, storable
 from ..storage.rows import Ending, Ply, Seat
 from . import results
 from .clock import DEFAULT_MARGIN_MS, Clock
-from .replay import reach
+from .replay import after_opening
 
 AGREED_PLIES = 6
 FIRST_MOVE_MS = 60_000
@@ -111,7 +111,9 @@ class Match:
     @classmethod
     def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...], most_plies: int = MOVES) -> Match:
         """Raises `GameError`."""
-        state = reach(terms.game, terms.start, terms.opening).state if terms.begins is None else terms.begins
+        state = terms.begins
+        if state is None:
+            state = after_opening(terms.game, terms.start, terms.opening, past_draws=True)
         with terms.game.guard():
             legal = open_moves(state)
         clock = None if terms.time is None else Clock.fresh(terms.time, terms.margin_ms, len(seats))

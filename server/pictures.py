@@ -1,7 +1,7 @@
 """Boards and written moves, made only for the clients that asked for views."""
 
 import random
-from collections.abc import Sequence
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..games import BrokenGame, Game, State
 from ..games.contract import open_moves, played
 from ..games.view import describe
 from ..storage.background import in_background
-from .match import Terms
+from .match import Match, Terms
 from .turnstile import Turnstile
 
 _FEW_PLIES = 8  # so many may be written on the event loop
@@ -24,7 +24,7 @@ class Pictures:
         self._terms = terms
         self._turnstile = Turnstile()
         self._state: State | None = None
-        self._last: tuple[State, str] | None = None
+        self._packed = b""  # the last view, in a tenth of the memory
         self.written: list[str] = []  # each move as people write it
         self.movers: list[int] = []
         self.fault: BrokenGame | None = None  # the first that drawing met
@@ -33,26 +33,32 @@ class Pictures:
         """Whether it must `catch_up` before it is asked for a view."""
         return self._turnstile.taken or (plies - len(self.written) > _FEW_PLIES and self.fault is None)
 
-    async def catch_up(self, moves: Sequence[str]) -> None:
+    async def catch_up(self, match: Match) -> None:
         async with self._turnstile:
-            if len(moves) - len(self.written) > _FEW_PLIES:
-                await in_background(self.view_after, moves)
+            if match.ply - len(self.written) > _FEW_PLIES:
+                await in_background(self.view_of, match)
 
-    def view_after(self, moves: Sequence[str]) -> dict[str, Any]:
-        """`moves` are all the match's moves so far. It also brings `written` and `movers` up to date."""
+    def view_of(self, match: Match) -> dict[str, Any]:
+        """It also brings `written` and `movers` up to date."""
         game = self._terms.game
+        if self._packed and match.ply == len(self.written):
+            view: dict[str, Any] = msgpack.unpackb(self._packed, strict_map_key=False)
+            return view
         try:
             with game.guard():
-                state = game.start(self._terms.start) if self._state is None else self._state
-                for move in moves[len(self.written) :]:
+                state, last = game.start(self._terms.start) if self._state is None else self._state, None
+                for move in match.moves[len(self.written) :]:
                     written, after = self._write(state, move), played(state, move)
-                    self.written.append(written)
+                    self.written.append(sys.intern(written))
                     self.movers.append(state.turn)
-                    self._last, self._state, state = (state, move), after, after
-            return picture(game, state, self._last)
+                    last, self._state, state = (state, move), after, after
+            self._state = match.state  # an equal one, but a state remembers its moves, and once is enough
+            view = picture(game, match.state, last)
         except BrokenGame as fault:
             self.fault = self.fault or fault
-            return blank(game, fault)
+            view = blank(game, fault)
+        self._packed = msgpack.packb(view)
+        return view
 
     def _write(self, state: State, move: str) -> str:
         try:

@@ -113,7 +113,7 @@ class Referee:
 
     async def prepare_views(self) -> None:
         while self.views_are_behind:
-            await self._pictures.catch_up(self.match.moves)
+            await self._pictures.catch_up(self.match)
 
     def state(self, seat: int | None, views: bool = False) -> events.State:
         """For `views`, they must not be behind."""
@@ -124,7 +124,7 @@ class Referee:
         return state.model_copy(update=news) if news else state
 
     def _view(self) -> dict[str, Any]:
-        view = self._pictures.view_after(self.match.moves)
+        view = self._pictures.view_of(self.match)
         if (fault := self._pictures.fault) is not None and self.match.result is None:
             self._services.tasks.start(self._break_off(fault))
         return view

@@ -20,22 +20,29 @@ class Reached:
     last: tuple[State, str] | None  # the state before it, and the move from there
 
 
-def reach(game: Game, start: str | None, moves: Sequence[str], in_match: bool = False) -> Reached:
-    """Raises `BadPosition` for the start, `IllegalMove` and `BrokenGame`.
+def reach(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
+    """It goes on past a draw that nobody claimed, like a real game of chess.
 
-    Unless `in_match`, it goes on past a draw that nobody claimed, like a real game of chess.
+    Raises `BadPosition` for the start, `IllegalMove` and `BrokenGame`.
     """
     with game.guard(BadPosition, IllegalMove):
         state, last, done = game.start(start), None, 0
         with suppress(BadPosition):  # the plain way says which move is wrong
-            while game.file is None and not in_match and done + _STRIDE < len(moves):
+            while game.file is None and done + _STRIDE < len(moves):
                 state = end_of(state, moves[done : done + _STRIDE])
                 done += _STRIDE
         for number, move in enumerate(moves[done:], done + 1):
-            if not (move in open_moves(state) if in_match else is_legal(state, move)):
-                raise IllegalMove(f"move {number}: {state.illegal(move)}")
-            last, state = (state, move), played(state, move)
+            last, state = (state, move), _after(state, move, number)
     return Reached(state, last)
+
+
+def after_opening(game: Game, start: str | None, moves: Sequence[str], past_draws: bool = False) -> State:
+    """Where a match begins. It raises as `reach` does, and is slower, but its state shares the texts of `moves`."""
+    with game.guard(BadPosition, IllegalMove):
+        state = game.start(start)
+        for number, move in enumerate(moves, 1):
+            state = _after(state, move, number, past_draws)
+    return state
 
 
 def movers(game: Game, start: str | None, moves: Sequence[str]) -> list[int]:
@@ -43,9 +50,13 @@ def movers(game: Game, start: str | None, moves: Sequence[str]) -> list[int]:
     seats = []
     with game.guard(BadPosition, IllegalMove):
         state = game.start(start)
-        for move in moves:
-            if not is_legal(state, move):
-                raise state.illegal(move)
+        for number, move in enumerate(moves, 1):
             seats.append(state.turn)
-            state = played(state, move)
+            state = _after(state, move, number)
     return seats
+
+
+def _after(state: State, move: str, number: int, past_draws: bool = True) -> State:
+    if not (is_legal(state, move) if past_draws else move in open_moves(state)):
+        raise IllegalMove(f"move {number}: {state.illegal(move)}")
+    return played(state, move)

@@ -12,7 +12,7 @@ from ..protocol import events
 from ..protocol.errors import Refused
 from ..storage.background import in_background
 from .pictures import preview
-from .replay import Reached, reach
+from .replay import Reached, after_opening, reach
 
 
 class Shelf:
@@ -89,7 +89,7 @@ def follow(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
 def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> State:
     """The state in which such a match would begin. Raises `Refused` and `BrokenGame`."""
     with _refusing():
-        state = reach(game, start, moves, in_match=True).state
+        state = after_opening(game, start, moves)
     with game.guard(Refused):
         if not open_moves(state):
             raise Refused("bad_message", "the game is already over in that position")

@@ -15,7 +15,7 @@ from ..games.catalog import without_seed
 from . import findings, listing, positions, stored_ladders
 from .background import in_background
 from .database import begin_snapshot, explained
-from .rows import Account, Seat, StoredInvitation
+from .rows import Account, Seat, StoredInvitation, StoredMatch
 from .schema import epochs, invitations, matches, moves, players, reviews, seats
 
 P = ParamSpec("P")
@@ -147,6 +147,10 @@ class Archive:
         """Run `work` in the background, with a connection as its first argument."""
         return await in_background(_in_snapshot, self.engine, work, *arguments, **options)
 
+    async def running(self, take: Callable[[StoredMatch], Any] = lambda stored: stored) -> list[Any]:
+        """What `take` makes of each unfinished match. It is called in the background, as each is read."""
+        return await self.read(lambda connection: list(map(take, listing.running(connection))))
+
     check = _look_up(_check)
     account = _look_up(_account)
     account_by_token = _look_up(_account_by_token)
@@ -160,7 +164,6 @@ class Archive:
     review = _query(_review)
     match = _query(listing.match)
     page = _query(listing.page)
-    running = _query(listing.running)
     outline = _look_up(listing.outline)
     find = _query(listing.find)
     position = _query(positions.position)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -40,9 +41,9 @@ def outline(connection: Connection, match_id: str) -> StoredMatch | None:
     return next(iter(_assemble(connection, [match_id], {}, {})), None)
 
 
-def running(connection: Connection) -> list[StoredMatch]:
+def running(connection: Connection) -> Iterator[StoredMatch]:
     ids = connection.scalars(select(matches.c.id).where(matches.c.reason.is_(None))).all()
-    return list(read_each(connection, ids, reports=False))
+    return read_each(connection, ids, reports=False)
 
 
 def page(
@@ -143,7 +144,7 @@ def _load(connection: Connection, ids: Sequence[str], reports: bool) -> list[Sto
     notes = (moves.c.comment, cast(moves.c.info, Text)) if reports else (null(), null())
     query = select(*moves.c["match_id", "move", "think_ms", "lag_ms", "clock_ms"], *notes)
     for row in connection.execute(query.where(moves.c.match_id.in_(ids)).order_by(*moves.primary_key)):
-        lines[row[0]].append(row[1])
+        lines[row[0]].append(sys.intern(row[1]))
         plies[row[0]].append(row[2:])
     return _assemble(connection, ids, lines, plies)
 

@@ -117,8 +117,9 @@ class Disk:
     def match(self, match, reports):
         return self._read(lambda: self._stored(match) if match in self.matches else None)
 
-    def running(self):
-        return self._read(lambda: [self._stored(match) for match, each in self.matches.items() if not each.result])
+    def running(self, take):
+        ids = [match for match, each in self.matches.items() if not each.result]
+        return self._read(lambda: [take(self._stored(match)) for match in ids])
 
     def _stored(self, match):
         truth = self.matches[match]
