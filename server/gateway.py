@@ -27,8 +27,9 @@ _UNANSWERED = 32
 # A client that goes on past its allowance is not read for a moment after so many refusals, which are not free.
 _REFUSALS, _REST_S = 100, 0.02
 # A frame that is larger is unpacked in the background, and a welcome with more moves is packed there.
-_LARGE_BYTES, _MANY_PLIES = 8 << 10, 5_000
+_LARGE_BYTES, _MANY_PLIES = 8 << 10, 20_000
 _STATE_PLIES = 500  # what a state counts for besides its moves
+_FEW_GAMES = 10  # of a hello. Reading a game's options can mean building its board
 
 
 class Gateway:
@@ -61,7 +62,9 @@ class Gateway:
     async def sign_in(self, peer: Peer, address: str | None, hello: requests.Hello) -> tuple[Connection, str]:
         """With its token. Raises `Refused`."""
         identity, name, token = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
-        games = None if hello.games is None else self.dispatch.shelf.ids(hello.games)
+        games, ids = None, self.dispatch.shelf.ids
+        if hello.games is not None:
+            games = ids(hello.games) if len(hello.games) <= _FEW_GAMES else await in_background(ids, hello.games)
         connection = Connection(peer, identity, name, hello, games, self.settings.limits)
         connection.trusted |= self._accounts.has_pass(hello)
         return connection, token
@@ -158,13 +161,9 @@ class Conversation:
 
     async def _hear_large(self, frame: bytes | str, read_ms: int) -> None:
         connection, decode = self._connection, partial(in_background, decode_request, frame, self._limits.nesting)
+        share = self._gateway.shares.of(connection.identity if connection else self._address)
         try:
-            if connection is not None and connection.trusted:
-                request = await decode()
-            else:
-                request = await self._gateway.shares.of(connection.identity if connection else self._address).run(
-                    decode
-                )
+            request = await (decode() if connection is not None and connection.trusted else share.run(decode))
         except Refused as refusal:
             self._listen_again()
             return self._refuse_frame(refusal, len(frame))
