@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 from .elo import ELO_PER_LOGIT, Z95
 
 if TYPE_CHECKING:
-    from numpy import float64
+    from numpy import float64, intp
     from numpy.typing import NDArray
 
 K = TypeVar("K", bound=Hashable)
@@ -49,6 +49,30 @@ def load_numpy() -> None:
         os.environ.pop(_BLAS_THREADS, None)
 
 
+@dataclass(frozen=True)
+class _Pairings:
+    """Each two players who have met, once. Only the linear algebra needs a whole matrix, of 8 MB for 1,000 players."""
+
+    players: int
+    first: NDArray[intp]
+    second: NDArray[intp]
+
+    def totals(self, of_first: NDArray[float64], of_second: NDArray[float64]) -> NDArray[float64]:
+        """For each player, the sum over its pairings."""
+        import numpy as np
+
+        sums = np.bincount(self.first, of_first, self.players) + np.bincount(self.second, of_second, self.players)
+        return sums.astype(float)
+
+    def with_prior(self, weights: NDArray[float64]) -> NDArray[float64]:
+        """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
+        import numpy as np
+
+        matrix: NDArray[float64] = np.diag(self.totals(weights, weights) + _PRECISION)
+        matrix[self.first, self.second] = matrix[self.second, self.first] = -weights
+        return matrix
+
+
 def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
     """`results[a, b]` is a's wins, draws and losses against b. Matches against oneself say nothing and are ignored.
 
@@ -65,53 +89,51 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
     # From generators, so that other threads can run meanwhile.
     seats = np.fromiter((places.setdefault(player, len(places)) for pairing in played for player in pairing), int)
     counted = np.fromiter((count for counts in played.values() for count in counts), float)
-    table = np.zeros((3, len(places), len(places)))
-    table[:, seats[::2], seats[1::2]] = counted.reshape(-1, 3).T
-    wins, draws = table[0] + table[2].T, table[1] + table[1].T
-    points = wins + draws / 2
-    games = points + points.T
+    a, b = seats[::2], seats[1::2]
+    wins, draws, losses = counted.reshape(-1, 3).T
+    met, pairing = np.unique(np.minimum(a, b) * len(places) + np.maximum(a, b), return_inverse=True)
+    pairings = _Pairings(len(places), met // len(places), met % len(places))
+    games, points, draws = (
+        np.bincount(pairing, each).astype(float)
+        for each in (wins + draws + losses, np.where(a < b, wins, losses) + draws / 2, draws)
+    )
 
-    logits, expected = _most_likely(points)
+    logits, information = _most_likely(pairings, games, points)
 
     # The curvature of the likelihood gives the errors of a game with no draws. Each draw takes ¼ from the variance of
     # the points, so the covariance is the sandwich: inverse curvature, variance, inverse curvature.
-    information = games * expected * expected.T
     variance = (games * np.maximum(information - draws / 4, 0) + _DECISIVE * information) / (games + _DECISIVE)
-    response = np.linalg.inv(_with_prior(information))
+    response = np.linalg.inv(pairings.with_prior(information))
     if anchor is not None and anchor[0] in places:
         origin = places[anchor[0]]
         elos = ELO_PER_LOGIT * (logits - logits[origin]) + anchor[1]
-        response = response - response[origin]
+        response -= response[origin].copy()
     else:
         elos = ELO_PER_LOGIT * (logits - logits.mean())
-        response = response - response.mean(axis=0)
-    squares = (response @ _with_prior(variance) * response).sum(axis=1)
+        response -= response.mean(axis=0)
+    squares = np.einsum("ij,ij->i", response @ pairings.with_prior(variance), response)
     errors = Z95 * ELO_PER_LOGIT * np.sqrt(np.maximum(squares, 0))
     return dict(zip(places, map(Rating, elos.tolist(), errors.tolist()), strict=True))
 
 
-def _most_likely(points: NDArray[float64]) -> tuple[NDArray[float64], NDArray[float64]]:
-    """By Newton's method, each player's strength in logits, and its expected score against each other player."""
+def _most_likely(
+    pairings: _Pairings, games: NDArray[float64], points: NDArray[float64]
+) -> tuple[NDArray[float64], NDArray[float64]]:
+    """By Newton's method, each player's strength in logits, and each pairing's curvature. `points` are the first's."""
     import numpy as np
 
-    games = points + points.T
-    first, second = games.nonzero()
-    logits, expected = np.zeros(len(points)), np.full(points.shape, 0.5)
+    first, second = pairings.first, pairings.second
+    logits = np.zeros(pairings.players)
+    expected = conceded = np.full(len(games), 0.5)  # the scores of the first and of the second
     for _ in range(100):
-        gradient = (points * expected.T - points.T * expected).sum(axis=1) - _PRECISION * logits
-        step = np.linalg.solve(_with_prior(games * expected * expected.T), gradient)
-        reach = float((step[first] - step[second]).max())
+        surplus = points * conceded - (games - points) * expected
+        gradient = pairings.totals(surplus, -surplus) - _PRECISION * logits
+        step = np.linalg.solve(pairings.with_prior(games * expected * conceded), gradient)
+        reach = float(np.abs(step[first] - step[second]).max())
         # Curvature changes by at most a factor of e per logit, so a step that is damped thus always gains.
         logits += step * (log1p(reach) / reach if reach else 1)
-        expected[first, second] = np.exp(-np.logaddexp(0, logits[second] - logits[first]))
+        lead = logits[first] - logits[second]
+        expected, conceded = np.exp(-np.logaddexp(0, -lead)), np.exp(-np.logaddexp(0, lead))
         if reach < 1e-6:
             break
-    return logits, expected
-
-
-def _with_prior(pairings: NDArray[float64]) -> NDArray[float64]:
-    """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
-    import numpy as np
-
-    totals: NDArray[float64] = np.diag(pairings.sum(axis=1) + _PRECISION)
-    return totals - pairings
+    return logits, games * expected * conceded
