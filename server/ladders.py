@@ -170,12 +170,17 @@ class Ladders:
     async def _retire(self, run: LadderRun, organiser: Connection | None) -> None:
         """The organiser's bots go with it, so their matches are aborted rather than left to be lost on time."""
         key = run.book.key
+        if run.organiser is organiser:
+            await self._abort_matches(key)  # at once, since their clocks run while the turnstile is waited for
         async with self._turnstile:
             if run.organiser is organiser and self._runs.get(key) is run:
-                await asyncio.gather(*(each.abort("the ladder was stopped") for each in self._matches_of(key)))
+                await self._abort_matches(key)
                 await run.finish()
                 self._stopped.forget(key)
                 del self._runs[key]
+
+    async def _abort_matches(self, key: str) -> None:
+        await asyncio.gather(*(each.abort("the ladder was stopped") for each in self._matches_of(key)))
 
     def _matches_of(self, key: str) -> list[Referee]:
         return [referee for referee in self._hall.running.values() if referee.match.terms.ladder_key == key]

@@ -93,17 +93,21 @@ async def test_the_end_of_a_match_does_not_go_through_the_fixtures_of_the_absent
     assert len(looked_at) == 2
 
 
-async def test_the_server_answers_others_while_it_checks_openings(server, join, monkeypatch):
-    checking, answered, waits = threading.Event(), threading.Event(), []
+async def test_other_matches_are_played_and_stopped_while_a_ladders_openings_are_checked(server, monkeypatch):
+    checking, done, waits = threading.Event(), threading.Event(), []
 
     def slow_check(*_):
         checking.set()
-        waits.append(answered.wait(5))
+        waits.append(done.wait(10))
 
+    organiser, report = await open_ladder(server)
+    bots = await enter(server, report)
+    match = (await next_match(bots))["match"]
     monkeypatch.setattr(ladder_plan, "require_playable", slow_check)
-    guest = await join()
-    opening = asyncio.create_task(open_ladder(server))
+    opening = asyncio.create_task(open_ladder(server, name="other"))
     await asyncio.to_thread(checking.wait, 20)
-    await guest.ask("ping")
-    answered.set()
+    assert (await bots[1].ask("move", match=match, ply=1, move="4"))["type"] == "ok"
+    await organiser.socket.close()
+    await bots[0].expect("ended", match=match, reason="aborted")
+    done.set()
     assert ((await opening)[1]["status"], waits) == ("running", [True])
