@@ -14,7 +14,7 @@ export function withoutRules({ state, record, imported, namesArePlayers }) {
     h("p.dim", terms(time, imported)),
     h("p.warning", notice),
     h("ul.rows", players.map((name, seat) => h("li", h("span.entry", (namesArePlayers ? playerLink : plainName)(name)), scores && h("b", points(scores[seat]))))),
-    h("div.status", h("strong", detail)),
+    h("div.status", h("strong", detail ?? "Not finished")),
     h("ol", { "aria-label": "Moves" }, moves.map((move) => h("li", move))),
     record && details(record));
 }

@@ -72,3 +72,19 @@ async def test_a_match_still_opens_when_its_rules_have_changed_or_gone(site, vis
         await expect(page.locator(".board")).to_have_count(boards)
         await status(page, "Finished with a utility of 7")
         await page.close()
+
+
+async def test_a_page_waits_with_its_match_for_the_games_file(site, visit, serve, complaints):
+    page = await visit()
+    await choose(page, game="alone")
+    await button(page, "Play").click()
+    await match_id(page)
+    await status(page, "Your turn")
+    site.stop()
+    site = serve("--no-house-bots", port=site.port)
+    await expect(page.locator(".relic .warning")).to_contain_text("until the server is started with the rules of alone")
+    site.stop()
+    serve("--no-house-bots", "--game=alone.py", port=site.port)
+    await status(page, "Your turn")
+    await play_out(page, random.Random(1))
+    complaints[:] = [each for each in complaints if "WebSocket connection" not in each]  # while the server was away
