@@ -21,6 +21,7 @@ from ..server.broker import Broker
 from ..server.card import Card
 from ..server.collector import collect_garbage
 from ..server.limits import Limits
+from ..server.memory import keep_memory_small
 from ..server.settings import Settings
 from ..storage.errors import DatabaseInUse
 from . import game_paths, options
@@ -96,6 +97,7 @@ def command(
         game_paths.remember(each)
     show_log(logging.INFO)
     _allow_many_connections()
+    keep_memory_small()
     if not no_house_bots:
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):

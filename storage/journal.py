@@ -35,6 +35,7 @@ _ADD_MATCH = Bulk(
 )
 ADD_SEAT = Bulk(seats.insert(), "match_id seat player_key name bot version started_at_ms")
 ADD_MOVE = Bulk(moves.insert(), "match_id ply move think_ms lag_ms clock_ms comment info")
+_ADD_GIVEN_MOVE = Bulk(moves.insert(), "match_id ply move", together=300)
 _END_MATCH = Bulk(
     matches.update().where(matches.c.id == bindparam("match_id")),
     "rated ended_at_ms scores utilities reason detail at_fault line log match_id",
@@ -54,7 +55,7 @@ _ADD_REVIEW = reviews.insert()
 _ORDER: tuple[Executable | Bulk, ...] = (
     *(_ADD_PLAYER, _CHANGE_PLAYER),
     *(_ADD_LADDER, _SET_ENTRANTS, _REVISE_LADDER, _ADD_FIXTURE),
-    *(_ADD_MATCH, ADD_SEAT, ADD_MOVE, _END_MATCH, _VOID_MATCH),
+    *(_ADD_MATCH, ADD_SEAT, _ADD_GIVEN_MOVE, ADD_MOVE, _END_MATCH, _VOID_MATCH),
     *(KEEP_FINDING, _DROP_REVIEW, _ADD_REVIEW),
     *(_ADD_INVITATION, _SEAT_INVITED, _USE_INVITATION, _DROP_INVITATION, _EXPIRE_INVITATIONS),
 )
@@ -137,7 +138,7 @@ class Journal:
         writes: list[Write] = [(_ADD_MATCH, (match.id, *terms, *ladder, *rest))]
         for seat, each in enumerate(seated):
             writes.append((ADD_SEAT, (match.id, seat, each.player_key, each.name, each.bot, each.version, now_ms)))
-        writes += [(ADD_MOVE, (match.id, ply, move, None, None, None, None, None)) for ply, move in enumerate(opening)]
+        writes += [(_ADD_GIVEN_MOVE, (match.id, ply, move)) for ply, move in enumerate(opening)]
         if invitation is not None:
             taken = [vars(each) for each in seated]
             writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
