@@ -15,8 +15,8 @@ from pathlib import Path
 from suites import suite_lines
 
 from plyhall.bots.deepening import COMPILED, think
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.limits import Limit
-from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 
@@ -43,7 +43,7 @@ def race(name: str, count: int) -> str:
         state = START.from_text(moves)
         table.clear()
         started = time.perf_counter()
-        solution = solve(state.position(), table)
+        solution = search_alphabeta(state.position(), table)
         our_nodes, our_s = our_nodes + solution.nodes, our_s + time.perf_counter() - started
 
         peer.reset_transposition_table()

@@ -12,7 +12,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
-from plyhall.bots.solver import solve
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 from plyhall.games.position import SWITCHES
@@ -40,7 +40,7 @@ def nodes_to_solve(start, plies, side):
         position = state.position()
         for switch in side.off:
             setattr(position, switch, 0)
-        nodes += solve(position, table).nodes
+        nodes += search_alphabeta(position, table).nodes
     return nodes
 
 

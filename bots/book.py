@@ -21,11 +21,12 @@ from ..games import Game, State
 from ..games.builtin import BuiltinState
 from ..games.position import Position, legal_moves
 from .deepening import Report
-from .table import EXACT, NO_MOVE, SETTLED, Table
+from .table import NO_MOVE, Table
 
 Finding = dict[str, Any]  # the fields of the wire's
 
 BRANCHES = 400
+_READ_A_USERS_GAME = ("adapter", "answers", "contract", "fingerprints", "keys", "margins", "scales", "utility_scan")
 _WORK = 1 << 30  # so that the table keeps them
 _IMPORT = re.compile(r"^from \.(\w*) import (.+)$", re.M)
 
@@ -37,7 +38,7 @@ def evaluation_version(game: Game) -> str:
     if game.path is None:
         own = [games / "linear.py", *sorted((games / game.name).glob("*.*"))]
     else:
-        own = [games / f"{name}.py" for name in ("adapter", "answers", "fingerprints", "scales")]
+        own = [games / f"{name}.py" for name in _READ_A_USERS_GAME]
     digest = hashlib.sha256(game.rules_version.encode())
     for path in (*search_sources(), *own):
         if path.suffix == ".py":
@@ -48,8 +49,8 @@ def evaluation_version(game: Game) -> str:
 
 
 def search_sources() -> list[Path]:
-    """The two deepening loops, and the modules beside them that they import, directly or not."""
-    found = [Path(__file__).with_name(name) for name in ("deepening.py", "maxn_deepening.py")]
+    """The searches that a bot chooses among, and the modules beside them that they import, directly or not."""
+    found = [Path(__file__).with_name(name) for name in ("deepening.py", "maxn_deepening.py", "paranoid.py")]
     for path in found:
         for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
             imported = (path.with_name(f"{name}.py") for name in ([module] if module else names.split(", ")))
@@ -66,15 +67,9 @@ def finding_of(report: Report, position: Position | None, table: Table, salt: in
     """`report` is of a whole depth. One of max^n comes without a `position`, and has no branches."""
     if not report.depth or (position is not None and position.can_repeat and report.score == 0):
         return None  # in a game with repetition, that is the score of one
-    # Alpha-beta's win may come sooner if it lies beyond the horizon, or by a bigger margin. Max^n gives no bounds.
-    exact = (
-        position is None
-        or (report.margin is None and abs(report.win_in or 0) <= report.depth)
-        or (table.peek(position.key() ^ salt) and (table.depth, table.bound) == (SETTLED, EXACT))
-    )
     branches = [] if position is None or report.proved else _harvest(position, table, salt)
     return {name: getattr(report, name) for name in ("depth", "score", "move", "win_in", "margin", "proved")} | {
-        "bound": "exact" if exact else "lower" if report.score > 0 else "upper",
+        "bound": report.bound or "exact",
         "pv": list(report.pv),
         "branches": base64.b64encode(zlib.compress(json.dumps(branches, separators=(",", ":")).encode())).decode(),
     }
@@ -83,10 +78,11 @@ def finding_of(report: Report, position: Position | None, table: Table, salt: in
 def report_of(finding: Finding) -> Report:
     result = {name: finding[name] for name in ("move", "win_in", "margin", "proved", "depth")}
     score = int(finding["score"]) if finding["score"] == int(finding["score"]) else finding["score"]
+    bound = None if finding["bound"] == "exact" else finding["bound"]
     counters: dict[str, Any] = dict.fromkeys(
         ("nodes", "ms", "table_probes", "table_hits", "table_cutoffs", "table_fill"), 0
     )
-    return Report(**result, **counters, score=score, pv=tuple(finding["pv"]))
+    return Report(**result, **counters, score=score, pv=tuple(finding["pv"]), bound=bound)
 
 
 def _harvest(root: Position, table: Table, salt: int) -> list[list[Any]]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import random
 import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from ..games import BrokenGame, State
 from ..games.adapter import NotANumber, position_of, vector_position_of
+from ..games.margins import MarginScale
 from . import book
 from .algorithms import best_suited, objection
 from .deepening import Report, think
@@ -36,11 +38,13 @@ class Brain:
         size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
         self._table = Table(size if self.searches else 0)
         self._vectors = VectorTable(size)
+        self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
 
     def forget(self) -> None:
         """So that a match does not depend on those before it."""
         self._table.clear()
         self._vectors.clear()
+        self._scales.clear()
 
     def answer(
         self,
@@ -67,13 +71,13 @@ class Brain:
         known = whole = None
         if turn.finding is not None:
             on_depth(known := book.report_of(turn.finding))
-            if known.proved or known.depth >= (self._spec.at(turn.game).depth or math.inf):
+            if _is_final(known) or known.depth >= (self._spec.at(turn.game).depth or math.inf):
                 return known, None
             if position is not None:
                 book.seed(turn.finding, position, self._table, _salt(turn))
 
         def is_news(report: Report) -> bool:
-            return known is None or report.proved or report.depth > known.depth
+            return known is None or _is_final(report) or (report.proved, report.depth) > (known.proved, known.depth)
 
         def on_whole_depth(report: Report) -> None:
             nonlocal whole
@@ -96,18 +100,25 @@ class Brain:
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
+        scale = self._scales[turn.game]
         if algorithm == "maxn":
             search = partial(think_maxn, vector_position_of(state, self._evaluate), limit, self._vectors)
         elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
-            search = partial(think, Paranoid(vector_position_of(state, self._evaluate), state.turn), limit, self._table)
+            sides = Paranoid(vector_position_of(state, self._evaluate, scale), state.turn)
+            search = partial(think, sides, limit, self._table)
         else:
-            search = partial(think, position_of(state, self._evaluate), limit, self._table)
+            search = partial(think, position_of(state, self._evaluate, scale), limit, self._table)
         try:
             return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=interrupted)
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None
             raise TypeError(str(error)) from None
+
+
+def _is_final(report: Report) -> bool:
+    """A proved win that may be bettered is not."""
+    return report.proved and report.bound is None
 
 
 def _salt(turn: Turn) -> int:

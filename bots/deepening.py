@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from ..games.position import MoveList, Position, legal_moves
-from ..games.vector import VectorPosition
 from . import scores, search
 from .limits import Limit, Stopwatch
 from .maxn import MaxN
-from .paranoid import Paranoid
 from .playouts import Playouts
 from .search import Mode, Search
 from .table import Table
@@ -19,6 +18,8 @@ COMPILED = not search.__file__.endswith(".py")
 
 # How a proven win is shown: this less its plies, or this plus its margin in a game that counts one.
 SHOWN_WIN = 100_000
+
+Bound = Literal["lower", "upper"]
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,12 @@ class Report:
     table_cutoffs: int
     table_fill: float
     values: tuple[float, ...] = ()  # from max^n: the score of every seat
+    bound: Bound | None = None  # where the score is only that, as of a win that may be bettered
 
-    def info(self) -> dict[str, float | None]:
+    def info(self) -> dict[str, float | str | None]:
         """The part that travels with a move and is stored beside it."""
-        return {name: value for name, value in vars(self).items() if name not in ("move", "ms", "pv", "values")}
+        left_out = ("move", "ms", "pv", "values", *(() if self.bound else ("bound",)))
+        return {name: value for name, value in vars(self).items() if name not in left_out}
 
 
 def think(
@@ -69,18 +72,23 @@ def think(
         return playouts.nodes if playouts else 0
 
     def report() -> Report:
-        return _report(position, tree, table, depth, settled, tree.nodes + played(), stopwatch)
+        bound: Bound | None = "lower" if failed_high else None
+        if scores.is_decisive(tree.best_score) and not solved:
+            bound = "lower" if tree.best_score > 0 else "upper"
+        return replace(_report(tree, table, depth, settled, tree.nodes + played(), stopwatch), bound=bound)
 
     tree = Search(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    if limit.hard_ms is not None:
+        tree.position.plan_for(limit.hard_ms)
     if only:
         tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
-    depth, settled = 0, False
+    depth, settled, solved, failed_high = 0, False, False, False
     while depth < scores.MOST_PLIES:
-        _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
+        failed_high = _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
         if tree.stopped:
             break
         depth += 1
-        settled, solved = tree.settled, is_solved(position, tree, depth)
+        settled, solved = tree.settled, is_solved(tree, depth)
         if playouts and not solved and tree.best_score == 0:
             codes = legal_moves(position)
             for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
@@ -89,6 +97,8 @@ def think(
             on_depth(report())
         if solved or tree.stopped or not stopwatch.may_deepen(depth):
             break
+        sharpen_if_needed(tree)
+        settled = False
     return report()
 
 
@@ -103,16 +113,22 @@ def require_moves(position: Position) -> None:
         raise ValueError("the game is over in this position, so there is nothing to search")
 
 
-def is_solved(position: Position, tree: Search, depth: int) -> bool:
-    """Whether a deeper search has nothing to add: every line ended, or a quicker win would have shown."""
+def is_solved(tree: Search, depth: int) -> bool:
+    """Whether more search has nothing to add: every line ended, or no win is bigger and a quicker would have shown."""
+    position, margin = tree.position, scores.margin_of(tree.best_score)
     if tree.settled:
-        return True
-    if position.by_margin or not scores.is_decisive(tree.best_score):
-        return False
-    if isinstance(position, VectorPosition | Paranoid) and tree.nodes < position.doubt_nodes():
+        return not position.is_blurred(margin)
+    if not margin or not position.is_greatest(margin):
         return False
     hidden_plies = 2 if tree.selective and (position.has_null_move or position.has_reductions) else 0
     return scores.plies_of(tree.best_score) + hidden_plies <= depth
+
+
+def sharpen_if_needed(tree: Search) -> None:
+    """Once every line has ended, all that can be left is to choose among endings that the margins took for equal."""
+    margin = scores.margin_of(tree.best_score)
+    if tree.settled and tree.position.is_blurred(margin):
+        tree.position.sharpen(margin)
 
 
 def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
@@ -125,26 +141,28 @@ def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
     tree.root_moves = allowed
 
 
-def _aspire(tree: Search, depth: int, window: int) -> None:
-    """Search in a narrow window round the last score, and widen the side on which it fails."""
-    infinite = scores.INFINITE
+def _aspire(tree: Search, depth: int, window: int) -> bool:
+    """Search in a narrow window round the last score, and widen the side on which it fails.
+
+    Returns whether it was stopped with a best score that is only a lower bound.
+    """
+    infinite, failed_at = scores.INFINITE, None
     alpha, beta = -infinite, infinite
     if window and depth >= 4 and not scores.is_decisive(tree.best_score):
         alpha, beta = tree.best_score - window, tree.best_score + window
     while True:
         score = tree.run(depth, alpha, beta)
         if tree.stopped or alpha < score < beta:
-            return
+            return tree.stopped and tree.best_score == failed_at
         window = infinite * 2 if scores.is_decisive(score) else window * 3
         if score <= alpha:
             alpha = max(score - window, -infinite)
         else:
-            beta = min(score + window, infinite)
+            beta, failed_at = min(score + window, infinite), score
 
 
-def _report(
-    position: Position, tree: Search, table: Table, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch
-) -> Report:
+def _report(tree: Search, table: Table, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch) -> Report:
+    position = tree.position
     score, win_in, margin = tree.best_score, None, None
     shown = position.shown_score(score)
     if scores.is_decisive(score):
@@ -153,15 +171,15 @@ def _report(
             margin = scores.margin_of(score)
             win_in, shown = sign * position.plies_left(), sign * SHOWN_WIN + margin
         else:
-            win_in = sign * scores.plies_of(score)
-            shown = sign * SHOWN_WIN - win_in
+            shown = sign * (SHOWN_WIN - scores.plies_of(score))
+            win_in = (plies := scores.known_plies(score)) and sign * plies
     line = best_line(position.copy(), tree, max(depth, 1))
     return Report(
         move=line[0],
         score=shown,
         win_in=win_in,
         margin=margin,
-        proved=settled or win_in is not None,
+        proved=settled or scores.is_decisive(score),
         depth=depth,
         nodes=nodes,
         ms=round(stopwatch.elapsed_ms(), 3),
@@ -179,10 +197,10 @@ def best_line(position: Position, tree: Search | MaxN, most: int) -> tuple[str, 
     if tree.best_move < 0:
         move = tree.root_moves[0] if tree.root_moves else _first_candidate(position)
     line: list[str] = []
-    while move is not None and len(line) < most:
+    while move is not None:
         line.append(position.move_text(move))
         position.push(move)
-        move = None if position.finished() else tree.table_move(position)
+        move = None if len(line) == most or position.finished() else tree.table_move(position)
     return tuple(line)
 
 

@@ -13,7 +13,7 @@ cdef double TRUST
 
 @cython.final
 cdef class MaxN:
-    cdef VectorPosition position
+    cdef readonly VectorPosition position
     cdef VectorTable table
     cdef Payoffs payoffs
     cdef double[::1] rows, sums, par

@@ -96,14 +96,14 @@ class MaxN:
 
     def _node(self, depth: int, ply: int) -> int:
         """Leave the position's value in row `2 * ply`. Returns the best move, or -1 if none was tried."""
-        if self.nodes >= self.next_poll:
+        position = self.position
+        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
             self._poll()
             if self.stopped:
                 return -1
         self.nodes += 1
-        position = self.position
         row = 2 * ply
-        if ply > 0 and position.finished():
+        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
             if position.can_repeat and position.repeats():
                 self.guesses += 1
             position.utilities(self.payoffs)

@@ -37,6 +37,8 @@ def think_maxn(
         return _report(position, tree, table, depth, tree.nodes + played(), stopwatch)
 
     tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    if limit.hard_ms is not None:
+        tree.position.plan_for(limit.hard_ms)
     codes = legal_moves(position)
     depth = 0
     while depth < scores.MOST_PLIES:
@@ -44,16 +46,21 @@ def think_maxn(
         if tree.stopped:
             break
         depth += 1
-        if playouts and not tree.settled:
+        if playouts and not is_decided(tree):
             for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
                 tree.root_moves = [codes[move] for move in ranking]
                 tree.set_par(playouts.par())
                 tree.run(depth)
         if on_depth is not None:
             on_depth(report())
-        if tree.settled or tree.stopped or not stopwatch.may_deepen(depth):
+        if is_decided(tree) or tree.stopped or not stopwatch.may_deepen(depth):
             break
     return report()
+
+
+def is_decided(tree: MaxN) -> bool:
+    """Whether more search has nothing to add: every line ended, or a seat that plays alone has found all it can get."""
+    return tree.settled or (tree.best_plies is not None and tree.best_values == (tree.position.max_utility(),))
 
 
 def _report(
@@ -70,7 +77,7 @@ def _report(
         score=own,
         win_in=win_in,
         margin=None,
-        proved=tree.settled,
+        proved=is_decided(tree),
         depth=depth,
         nodes=nodes,
         ms=round(stopwatch.elapsed_ms(), 3),

@@ -14,6 +14,8 @@ cdef class Paranoid(Position):
     cpdef Position copy(self)
     cpdef bint finished(self)
     cpdef bint repeats(self)
+    cpdef bint overdue(self)
+    cpdef bint seen_finished(self)
     cpdef int margin(self)
     cpdef int evaluate(self)
     cpdef u64 key(self)

@@ -19,6 +19,7 @@ class Paranoid(Position):
         self.seat = seat
         self.by_margin = game.by_margin
         self.can_repeat = game.can_repeat
+        self.runs_python = game.runs_python
         self.turn = int(game.turn != seat)
 
     def generate(self, out: MoveList) -> None:
@@ -65,5 +66,21 @@ class Paranoid(Position):
     def shown_score(self, estimate: int) -> float:
         return self.game.shown_score(estimate)
 
-    def doubt_nodes(self) -> float:
-        return self.game.doubt_nodes()
+    def is_greatest(self, margin: int) -> bool:
+        """The greatest lead depends on the least utility too, which no game states."""
+        return False
+
+    def is_blurred(self, margin: int) -> bool:
+        return self.game.is_blurred(margin)
+
+    def sharpen(self, margin: int) -> None:
+        self.game.sharpen(margin)
+
+    def plan_for(self, ms: float) -> None:
+        self.game.plan_for(ms)
+
+    def overdue(self) -> bool:
+        return self.game.overdue()
+
+    def seen_finished(self) -> bool:
+        return self.game.seen_finished()

@@ -3,7 +3,8 @@
     -INFINITE  <  losses  <  -WON  <  estimates, with a draw at 0  <  WON  <  wins  <  INFINITE
 
 A win is `WON + margin * STEP - plies`: a bigger margin is better, and of equal ones the quicker.
-Games that are played for the margin alone pass 0 for the plies.
+Games that are played for the margin alone pass 0 for the plies. The table can chain short lines into one of any length,
+so the plies stop growing at `STEP - 1`, where they would begin to eat into the margin.
 """
 
 from typing import Final
@@ -28,9 +29,9 @@ def final(margin: int, plies: int) -> int:
 def farther(score: int, plies: int) -> int:
     """The same result seen from `plies` earlier in the line."""
     if score > WON:
-        return score - plies
+        return max(score - plies, (score - 1) // STEP * STEP + 1)
     if score < -WON:
-        return score + plies
+        return min(score + plies, -((-score - 1) // STEP * STEP + 1))
     return score
 
 
@@ -51,3 +52,9 @@ def plies_of(score: int) -> int:
     """How far away a decisive score is."""
     shortfall = final(margin_of(score), 0) - score
     return max(shortfall, -shortfall)
+
+
+def known_plies(score: int) -> int | None:
+    """As `plies_of`, but None for an end so far away that the count may have stopped growing on the way."""
+    plies = plies_of(score)
+    return plies if plies < STEP - 1 - MOST_PLIES else None

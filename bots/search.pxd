@@ -12,7 +12,7 @@ from .table cimport Table
 
 @cython.final
 cdef class Search:
-    cdef Position position
+    cdef readonly Position position
     cdef Table table
     cdef Ordering ordering
     cdef Pruning pruning

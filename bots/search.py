@@ -106,12 +106,12 @@ class Search:
             out.moves[index] = move
 
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
-        if self.nodes >= self.next_poll:
+        position = self.position
+        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
             self._poll()
             if self.stopped:
                 return 0
         self.nodes += 1
-        position = self.position
         key = 0
         if depth > 0 and not position.has_key_after:  # otherwise the parent has asked for the entry
             key = position.key() ^ self.salt
@@ -121,7 +121,7 @@ class Search:
         if position.can_repeat and self.informed and ply > 0 and position.repeats():
             self.guesses += 1
             return 0
-        if ply > 0 and position.finished():
+        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
             return scores.final(position.margin(), ply * self.pace)
 
         # 2. The game may know bounds on the result that leave nothing to search for.

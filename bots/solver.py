@@ -1,123 +1,137 @@
-"""The exact value of a position."""
+"""The result of perfect play. What could not be proved is never given as if it had been."""
 
 from __future__ import annotations
 
-import math
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..games.position import Position
-from ..games.vector import VectorPosition
-from . import scores
-from .deepening import is_solved, require_moves, require_searchable
+from ..games import State
+from ..games.adapter import position_of, vector_position_of
+from ..games.builtin import BuiltinState
+from ..games.contract import is_over, turn_of, utilities_of
+from ..games.playout import has_rivals
+from . import retrograde
+from .algorithms import best_suited
+from .exact import Line, Result, search_alphabeta, search_maxn
 from .limits import Limit, Stopwatch
-from .maxn import MaxN
-from .search import Mode, Search
+from .maxn_deepening import plain_number
 from .table import Table
 from .vector_table import VectorTable
 
 
 @dataclass(frozen=True)
 class Solution:
-    """Perfect play ends with `margin` for the seat to move; unless the game is `by_margin`, in `plies`."""
+    """What perfect play brings the seat to move.
 
-    margin: int
-    plies: int
-    move: str
-    nodes: int
-    ms: float
+    If it is not `proved`, it may still have a `score`. Between rivals that is a forced win or loss, which may turn out
+    bigger. With no rivals it is that of the best ending found.
+    """
 
-
-@dataclass(frozen=True)
-class Line:
-    """The moves that max^n plays from a position to the end, and what they bring each seat."""
-
-    moves: tuple[str, ...]
-    utilities: tuple[float, ...]
-    proved: bool  # if not, it is the best of the lines that are short enough to follow
-    nodes: int
-    ms: float
+    proved: bool
+    score: float | None = None
+    move: str | None = None  # None where the game is over
+    win_in: int | None = None  # plies to a win, negative for a loss; only where that is known exactly
+    line: Line | None = None  # in a game that is not zero-sum for two
+    circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
+    nodes: int = 0
+    ms: float = 0
 
 
-def solve_maxn(
-    position: VectorPosition, table: VectorTable, interrupted: Callable[[int], bool] | None = None
-) -> Line | None:
-    """None if the search was interrupted, or best play does not end soon enough to follow."""
-    require_moves(position)
-    table.clear()
-    stopwatch = Stopwatch(Limit(), interrupted)
-    walker: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
-    moves: list[str] = []
-    nodes, proved = 0, True
-    # The table may have lost part of the line, so each move is searched for. After the first, that costs little.
-    while not (moves and walker.finished()):
-        tree = MaxN(walker, table, Mode.EXACT, stopwatch.poll)
-        tree.set_par([-math.inf] * position.players)
-        tree.run(scores.MOST_PLIES - len(moves))
-        if tree.stopped or tree.best_plies is None:
+# Called now and then with the nodes so far, and with what is known so far.
+Progress = Callable[[int, Solution], None]
+
+
+class Solver:
+    """Holds the memory for solving one position after another. Raises `MemoryError` or `OSError` if there is none."""
+
+    def __init__(self, start: State, mebibytes: int) -> None:
+        self._mebibytes = mebibytes
+        self._opposed = best_suited(start) == "alphabeta"
+        self._table = Table(mebibytes if self._opposed else 0)
+        self._vectors = VectorTable(0 if self._opposed else mebibytes)
+        self._vectors.begin_search(start.players)
+
+    def solve(self, state: State, progress: Progress = lambda nodes, known: None) -> Solution:
+        """By a tree search, or else, in a user's game whose lines are too long for one, by retrograde analysis."""
+        if is_over(state):
+            return self._at_the_end(state)
+        self._table.clear()
+        started = time.perf_counter()
+        found = self._by_alphabeta(state, progress) if self._opposed else self._by_maxn(state, progress)
+        if not found.proved and not isinstance(state, BuiltinState):
+            found = self._by_retrograde(state, found, progress)
+        return replace(found, ms=round((time.perf_counter() - started) * 1000, 3))
+
+    def _at_the_end(self, state: State) -> Solution:
+        if self._opposed and isinstance(state, BuiltinState):
+            return Solution(True, state.solved_score(state.position().margin(), 0))
+        return self._of_line(state, Line(True, (), utilities_of(state)))
+
+    def _by_alphabeta(self, state: State, progress: Progress) -> Solution:
+        known = Solution(False)
+
+        def on_bound(result: Result) -> None:
+            nonlocal known
+            known = Solution(False, plain_number(result.margin), result.move)
+
+        position = position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
+        result = search_alphabeta(position, self._table, _poll(lambda nodes: progress(nodes, known)), on_bound)
+        if not result.proved:
+            return replace(known, nodes=result.nodes)
+        score, plies = plain_number(result.margin), result.plies or 0
+        win_in = (plies if score > 0 else -plies) or None
+        if isinstance(state, BuiltinState):
+            score = state.solved_score(int(score), plies)
+        return Solution(True, score, result.move, win_in, nodes=result.nodes)
+
+    def _by_maxn(self, state: State, progress: Progress) -> Solution:
+        position = vector_position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
+        line, nodes = search_maxn(position, self._vectors, _poll(lambda nodes: progress(nodes, Solution(False))))
+        # Between rivals, a line that was left out may be what one of them would choose.
+        if line is None or (not line.proved and has_rivals(state)):
+            return Solution(False, nodes=nodes)
+        return replace(self._of_line(state, line), nodes=nodes)
+
+    def _by_retrograde(self, state: State, known: Solution, progress: Progress) -> Solution:
+        graph = retrograde.list_positions(
+            state, self._mebibytes << 20, lambda size: progress(known.nodes + size, known)
+        )
+        if graph is None:
+            return known
+        line = retrograde.best_play(graph) or self._despite_circles(state, graph)
+        found = Solution(False) if line is None else self._of_line(state, line)
+        return replace(found, circular=not found.proved, nodes=known.nodes + graph.size)
+
+    def _despite_circles(self, state: State, graph: retrograde.Graph) -> Line | None:
+        """Play that never ends wins nothing. So a seat that can force an ending worth 0 or more will not prefer it."""
+        seat = turn_of(state)
+        if not has_rivals(state):
+            line = retrograde.best_forced_ending(graph, seat, resisted=False)
+            return line and replace(line, proved=line.utilities[seat] >= 0)
+        if not self._opposed:
             return None
-        nodes, proved = nodes + tree.nodes, proved and tree.settled
-        moves.append(walker.move_text(tree.best_move))
-        walker.push(tree.best_move)
-    utilities = tuple(walker.utility(seat) for seat in range(position.players))
-    return Line(tuple(moves), utilities, proved, nodes, stopwatch.elapsed_ms())
-
-
-def solve(position: Position, table: Table, interrupted: Callable[[int], bool] | None = None) -> Solution | None:
-    """None if the search was interrupted, or met lines too long to follow to their end."""
-    require_searchable(position)
-    table.clear()
-    stopwatch = Stopwatch(Limit(), interrupted)
-    tree = Search(position, table, Mode.EXACT, stopwatch.poll)
-    if not (_narrow(position, tree) if position.plies_left() else _deepen(position, tree)):
+        own, other = (retrograde.best_forced_ending(graph, each, resisted=True) for each in (seat, 1 - seat))
+        if other and other.utilities[seat] < 0:
+            return replace(other, proved=True)
+        if own and (own.utilities[seat] > 0 or (other and other.utilities[seat] == own.utilities[seat] == 0)):
+            return replace(own, proved=True)
         return None
-    score = tree.best_score
-    move = position.move_text(tree.best_move)
-    return Solution(scores.margin_of(score), scores.plies_of(score), move, tree.nodes, stopwatch.elapsed_ms())
+
+    def _of_line(self, state: State, line: Line) -> Solution:
+        seat, utilities = turn_of(state), tuple(map(plain_number, line.utilities))
+        own = utilities[seat]
+        rival = max(utilities[:seat] + utilities[seat + 1 :], default=own)
+        win_in = len(line.moves) * ((own > rival) - (own < rival)) or None
+        shown = None if self._opposed else replace(line, utilities=utilities)
+        return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown)
 
 
-def _deepen(position: Position, tree: Search) -> bool:
-    """For a game with no known end: look ever deeper until the result is forced."""
-    for depth in range(1, scores.MOST_PLIES + 1):
-        tree.run(depth, -scores.INFINITE, scores.INFINITE)
-        if tree.stopped:
-            return False
-        if is_solved(position, tree, depth):
-            return True
-    return scores.is_decisive(tree.best_score)
+def _poll(on_nodes: Callable[[int], None]) -> Callable[[int], int]:
+    """A search's `poll` that reports, and never stops it."""
 
+    def interrupted(nodes: int) -> bool:
+        on_nodes(nodes)
+        return False
 
-def _narrow(position: Position, tree: Search) -> bool:
-    """Close in on the value with yes-or-no questions, each far cheaper than asking for the value."""
-    low, high = -scores.INFINITE, scores.INFINITE
-    while low < high:
-        target = _question(position, low, high)
-        score = tree.run(scores.MOST_PLIES, target - 1, target)
-        if not tree.settled:
-            return False
-        if score >= target:
-            low = score
-        else:
-            high = score
-    return True
-
-
-def _question(position: Position, low: int, high: int) -> int:
-    """A score above `low` and at most `high`, to ask "is the value at least this?" about."""
-    if position.by_margin:
-        # Each answer comes with a bound beyond what was asked, so walk outwards from the draw.
-        return low + 1 if low >= 0 else min(high, 1)
-    # Whether there is a quick win or loss is cheap to learn, so ask from both ends inwards. A result's
-    # rung is how many plies before the last possible one it comes: positive for a win, 0 for a draw.
-    top = position.plies_left() + 1
-
-    def rung(score: int) -> int:
-        if abs(score) == scores.INFINITE:
-            return top if score > 0 else -top
-        return scores.margin_of(score) * (top - scores.plies_of(score))
-
-    least, most = rung(low), rung(high)
-    asked = (least + most + 1) // 2
-    asked = min(asked, least // 2 + 1) if asked <= 0 else max(asked, (most + 1) // 2)
-    target = scores.final((asked > 0) - (asked < 0), top - abs(asked))
-    return max(low + 1, min(target, high))
+    return Stopwatch(Limit(), interrupted).poll

@@ -21,6 +21,7 @@ from ..bots.turn import Answer, Forfeit, Turn
 from ..bots.userfile import crash
 from ..games import Game, State
 from ..games.catalog import fault_in_game
+from ..games.contract import is_over, open_moves
 from ..games.lines import written_along
 from ..games.usercode import passed_through
 from . import options
@@ -56,7 +57,7 @@ def command(
     rules = options.read_game(game)
     setup = options.read_position(rules, position)
     state = setup.state
-    if state.is_over():
+    if is_over(state):
         raise WrongUsage("--position: the game is over there, so there is nothing to search")
     spec = options.read_bot(bot, rules)
     if spec.kind == "gtp" and (depth or nodes):
@@ -65,7 +66,7 @@ def command(
     ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
     if ms is None and not spec.limits_itself:
         raise WrongUsage("say how long to search: --move-time 2s, --depth 12 or --nodes 1000000")
-    turn = Turn("", rules.id, setup.start, list(setup.moves), list(state.moves()), state.turn, ms, ms, ms)
+    turn = Turn("", rules.id, setup.start, list(setup.moves), open_moves(state), state.turn, ms, ms, ms)
 
     with _output_set_aside() if json else nullcontext():
         if spec.kind in ENGINES:
@@ -106,8 +107,6 @@ def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, Finding
             return asdict(report), finding
         started = time.perf_counter()
         return _found(brain.answer(state, turn, lambda better: print(f"So far: {better.move}")), started), None
-    except BrokenPipeError:
-        raise
     except (Exception, SystemExit) as error:
         if (fault := fault_in_game(error)) and not (spec.path and passed_through(error, spec.path)):
             raise fault from None

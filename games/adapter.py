@@ -1,4 +1,7 @@
-"""The one adapter that makes any `State` a `Position`, so that the search can use a user's code."""
+"""The one adapter that makes any `State` a `Position`, so that the search can use a user's code.
+
+It reads the rules through `contract`, as the referee does, and adds a memory of their answers.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,7 @@ import hashlib
 import math
 import numbers
 import operator
+import time
 import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -15,17 +19,18 @@ from typing import Any, Final
 from . import bits, fingerprints
 from .answers import Answers
 from .builtin import BuiltinState
-from .errors import BrokenGame
+from .contract import max_utility_of, moves_and_end, played, position_key, turn_of, utilities_of
 from .fingerprints import NotPlain
+from .margins import MarginScale
 from .position import MoveList, Position
-from .scales import from_estimate, to_estimate, to_margin
+from .scales import from_estimate, to_estimate
 from .state import State
 from .vector import Payoffs, VectorPosition
 
 Evaluation = Callable[[State, int], float]
 
 _LARGEST: Final = 1e300
-_DOUBT_NODES: Final = 50_000
+_MOMENT_S: Final = 0.001
 
 # What may be asked about a state. A move, which is less than these, asks what it leads to.
 TURN: Final = 1 << 32
@@ -44,6 +49,7 @@ class Step:
     def __init__(self) -> None:
         self.state: Any = None
         self.legal: Sequence[str] | None = None
+        self.over = False  # known once `legal` is
         self.name = self.move = self.turn = 0
 
 
@@ -56,38 +62,46 @@ class AdaptedPosition(VectorPosition):
     Otherwise it comes from the moves that led to it, since a `key` of the author's own may leave out what matters here.
     """
 
-    def __init__(self, state: State, evaluation: Evaluation, seat: int, answers: Answers | None = None) -> None:
+    def __init__(
+        self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, answers: Answers | None = None
+    ) -> None:
         VectorPosition.__init__(self, 1)
         self.players = state.players
         self.can_repeat = isinstance(state, BuiltinState) and state.position().can_repeat
+        self.runs_python = True
         self._evaluation = evaluation
         self._seat = seat
+        self._start = state
         self._rules = type(state)
         self._fields = _fields_of(self._rules)
-        self._identify = _search_key if self.can_repeat else _own_key
+        self._use(scale)
         # These are shared with every copy.
         self._answers = answers or Answers()
         self._codes: dict[str, int] = {}
         self._texts: dict[int, str] = {}
-        self._leads: dict[int, float | None] = {}  # by the size of each margin met; None if it stood for several
+        # How long the rules take to list moves, and the most for each listing that the search can afford.
+        self._listings, self._listing_s, self._affordable_s = 0, 0.0, math.inf
+        self._due_s = 0.0
         self._scratch = MoveList(1)
         self._here = Step()
         self._steps = [self._here]
         self._height = 0
         self._here.state, self._here.name = state, self._name_of(state, 0)
-        self.turn = self._here.turn = self._read_turn()
+        self.turn = self._here.turn = turn_of(state)
+
+    def _use(self, scale: MarginScale) -> None:
+        """Keys differ by searcher, scale and class of the start, since one table may serve several of each."""
+        self._scale = scale
+        self._salt = fingerprints.fingerprint((self._seat, scale.salt, self._rules.__qualname__))
 
     def _state(self, height: int) -> Any:
         step = self._steps[height]
         if step.state is None:
-            state = self._state(height - 1).play(self._texts[step.move])
-            if not isinstance(state, State):
-                raise BrokenGame(f"play() must return the new state, and it returned {state!r:.60}")
-            step.state = state
+            step.state = played(self._state(height - 1), self._texts[step.move])
         return step.state
 
     def _name_of(self, state: State, by_path: int) -> int:
-        """Odd if it comes from the fields."""
+        """The name is odd if it comes from the fields, and even if from the path."""
         if self._fields is not None and type(state) is self._rules:
             try:
                 name = fingerprints.fingerprint(self._fields(state))
@@ -107,20 +121,14 @@ class AdaptedPosition(VectorPosition):
         size = max(score, -score)
         self._answers.keep(self._about(topic), size << 1 | (score < 0))
 
-    def _read_turn(self) -> int:
-        """The compiled search indexes its arrays with it. Once play is over, nobody's turn matters."""
-        turn = self._state(self._height).turn
-        if (type(turn) is int and 0 <= turn < self.players) or turn in range(self.players):
-            return int(turn)
-        if not self._legal() or self.drawn():
-            return 0
-        raise BrokenGame(f"turn must be a seat, from 0 to {self.players - 1}, and it was {turn!r:.60}")
-
     def _legal(self) -> Sequence[str]:
-        if self._here.legal is None:
-            moves = self._state(self._height).moves()
-            self._here.legal = moves if isinstance(moves, (list, tuple)) else list(moves)
-        return self._here.legal
+        step = self._here
+        if step.legal is None:
+            state, started_s = self._state(self._height), time.perf_counter()
+            step.legal, step.over = moves_and_end(state)
+            self._listings += 1
+            self._listing_s += time.perf_counter() - started_s
+        return step.legal
 
     def generate(self, out: MoveList) -> None:
         if not self._answers.recall_moves(self._about(MOVES), out):
@@ -133,8 +141,6 @@ class AdaptedPosition(VectorPosition):
             self._answers.keep_moves(self._about(MOVES), out)
 
     def _code_for(self, move: str) -> int:
-        if not isinstance(move, str):
-            raise BrokenGame(f"moves() must give texts, and it gave {move!r:.60}; use str()")
         code = 1 << 16 | zlib.crc32(move.encode(errors="replace")) & 0xFFFF
         while code in self._texts:
             code += 1 << 16
@@ -159,7 +165,7 @@ class AdaptedPosition(VectorPosition):
         if step.state is None and self._answers.recall(self._about(TURN)):
             step.turn = self._answers.found
         else:
-            step.turn = self._read_turn()
+            step.turn = turn_of(self._state(self._height))
             self._answers.keep(self._about(TURN), step.turn)
         self.turn = step.turn
 
@@ -169,19 +175,50 @@ class AdaptedPosition(VectorPosition):
         self.turn = self._here.turn
 
     def copy(self) -> Position:
-        other = AdaptedPosition(self._state(self._height), self._evaluation, self._seat, self._answers)
-        other._here.name, other._here.legal = self._here.name, self._here.legal
-        other._rules, other._fields = self._rules, self._fields
-        other._codes, other._texts, other._leads = self._codes, self._texts, self._leads
+        other = AdaptedPosition(self._state(self._height), self._evaluation, self._seat, self._scale, self._answers)
+        other._here.name, other._here.legal, other._here.over = self._here.name, self._here.legal, self._here.over
+        other._start, other._rules, other._fields, other._salt = self._start, self._rules, self._fields, self._salt
+        other._codes, other._texts = self._codes, self._texts
         return other
 
     def finished(self) -> bool:
         if self._answers.recall(self._about(OVER)):
             return self._answers.found != 0
+        self._legal()
         self.generate(self._scratch)  # which keeps the moves for the next depth
-        over = not self._scratch.count or self.drawn()
-        self._answers.keep(self._about(OVER), over)
-        return over
+        self._answers.keep(self._about(OVER), self._here.over)
+        return self._here.over
+
+    def plan_for(self, ms: float) -> None:
+        """It must be able to list the moves of each of the root's children in a quarter of the time."""
+        self._affordable_s = max(ms / 4000 / max(self.count_moves(self._scratch), 1), _MOMENT_S)
+
+    def _is_too_slow(self) -> bool:
+        return self._listing_s > self._affordable_s * max(self._listings, 1)
+
+    def seen_finished(self) -> bool:
+        """Where listing moves is too slow, an ending at the horizon is only estimated. The next depth will see it."""
+        if self._is_too_slow() and not self._answers.recall(self._about(OVER)):
+            return False
+        return self.finished()
+
+    def rank(self, out: MoveList, depth: int) -> None:
+        """There may then be time for few of the root's moves, so those that looked best at the first depth lead."""
+        by_estimate = self._height == 0 and depth > 1 and self._is_too_slow()
+        for index in range(out.count):
+            out.hints[index] = 0
+            if by_estimate:
+                self.push(out.moves[index])
+                if self._answers.recall(self._about(ESTIMATE)):
+                    out.hints[index] = self._found_score()
+                self.pop()
+
+    def overdue(self) -> bool:
+        now_s = time.perf_counter()
+        if now_s < self._due_s:
+            return False
+        self._due_s = now_s + _MOMENT_S
+        return True
 
     def drawn(self) -> bool:
         return bool(self._state(self._height).drawn())
@@ -196,49 +233,62 @@ class AdaptedPosition(VectorPosition):
         elif self._answers.recall(self._about(KEY)):
             key = self._answers.found
         else:
-            key = int.from_bytes(hashlib.blake2b(self._identify(self._state(self._height)), digest_size=8).digest())
+            key = self._digest(self._state(self._height))
             self._answers.keep(self._about(KEY), key)
-        return bits.mix(key ^ bits.mix(self._seat + 1))
+        return bits.mix(key ^ self._salt)
+
+    def _digest(self, state: State) -> int:
+        if self.can_repeat:  # such a game's own search key also tells apart positions that a counter is about to draw
+            assert isinstance(state, BuiltinState)
+            return state.position().key()
+        return int.from_bytes(hashlib.blake2b(position_key(state, self._start), digest_size=8).digest())
 
     def utility(self, seat: int) -> float:
-        return checked_utility(self._state(self._height), seat)
+        return utilities_of(self._state(self._height))[seat]
 
     def utilities(self, out: Payoffs) -> None:
-        for seat in range(self.players):
-            out.values[seat] = self.utility(seat)
+        for seat, utility in enumerate(utilities_of(self._state(self._height))):
+            out.values[seat] = utility
+
+    def max_utility(self) -> float:
+        return max_utility_of(self._start)
 
     def margin(self) -> int:
-        if self._answers.recall(self._about(MARGIN)):
+        topic = MARGIN ^ self._salt
+        if self._answers.recall(self._about(topic)):
             return self._found_score()
         margin = self.final_lead(self.turn)
-        self._keep_score(MARGIN, margin)
+        self._keep_score(topic, margin)
         return margin
 
     def final_lead(self, seat: int) -> int:
         """Half the difference, which in a zero-sum game for two is the seat's utility."""
-        rival = max([self.utility(other) for other in range(self.players) if other != seat])
-        lead = (self.utility(seat) - rival) / 2
-        margin = to_margin(lead)
-        if margin and self._leads.setdefault(abs(margin), abs(lead)) != abs(lead):
-            self._leads[abs(margin)] = None
-        return margin
+        utilities = utilities_of(self._state(self._height))
+        rival = max(utilities[:seat] + utilities[seat + 1 :])
+        return self._scale.margin_of(utilities[seat] / 2 - rival / 2)
 
-    def lead_of(self, margin: int) -> float | None:
-        """The number behind a margin that the search met; None if it could not tell several apart."""
-        size = self._leads[abs(margin)] if margin else 0
-        return -size if size and margin < 0 else size
+    def shown_margin(self, margin: int) -> float:
+        return self._scale.lead_of(margin)
 
-    def doubt_nodes(self) -> float:
-        """A user's game does not say whether a bigger win lies deeper, so the endings met so far have to."""
-        state = self._state(0)
-        if isinstance(state, BuiltinState):
-            return math.inf if state.position().by_margin else 0
-        return math.inf if len(self._leads) > 1 or None in self._leads.values() else _DOUBT_NODES
+    def is_greatest(self, margin: int) -> bool:
+        greatest = self.max_utility()
+        return greatest < math.inf and self._scale.stands_only_for(margin, greatest)
+
+    def is_blurred(self, margin: int) -> bool:
+        return self._scale.finer(margin) is not None
+
+    def sharpen(self, margin: int) -> None:
+        self._use(self._scale.finer(margin) or self._scale)
 
     def _estimate(self, seat: int) -> float:
-        number = self._evaluation(self._state(self._height), seat)
-        if not _is_number(number):
-            raise NotANumber(f"evaluate must return a number, and it returned {number!r:.60}")
+        try:
+            number = self._evaluation(self._state(self._height), seat)
+            if not _is_number(number):
+                raise NotANumber(f"evaluate must return a number, and it returned {number!r:.60}")
+        except Exception:
+            if not self.finished():
+                raise
+            return self.utility(seat)  # `seen_finished` missed this ending, and an evaluation need not expect one
         return number
 
     def estimates(self, out: Payoffs) -> None:
@@ -265,40 +315,27 @@ class NotANumber(TypeError):
     """The fault of whoever wrote the evaluation: a bot's author, or a game's."""
 
 
-def position_of(state: State, evaluation: Evaluation | None = None) -> Position:
-    """The fast face of `state`, for a search by the seat to move, with its own evaluation or another."""
+def position_of(state: State, evaluation: Evaluation | None = None, scale: MarginScale | None = None) -> Position:
+    """The fast face of `state`, for a search by the seat to move, with its own evaluation or another.
+
+    Searches that share a table must share a `scale`.
+    """
     if evaluation is None and isinstance(state, BuiltinState):
         return state.position()
-    return AdaptedPosition(state, evaluation or type(state).evaluate, state.turn)
+    return AdaptedPosition(state, evaluation or type(state).evaluate, turn_of(state), scale or MarginScale())
 
 
-def vector_position_of(state: State, evaluation: Evaluation | None = None) -> VectorPosition:
+def vector_position_of(
+    state: State, evaluation: Evaluation | None = None, scale: MarginScale | None = None
+) -> VectorPosition:
     """The same for max^n. A built-in game for two is adapted, since its own key need not tell the seats apart."""
-    position = position_of(state, evaluation or (type(state).evaluate if state.players == 2 else None))
+    position = position_of(state, evaluation or (type(state).evaluate if state.players == 2 else None), scale)
     assert isinstance(position, VectorPosition)
     return position
 
 
-def checked_utility(state: State, seat: int) -> float:
-    number = state.utility(seat)
-    if not _is_number(number) or abs(number) > _LARGEST:
-        raise BrokenGame(f"utility must return a finite number, and it returned {number!r:.60}")
-    return number
-
-
 def _is_number(value: object) -> bool:
     return (type(value) is int or type(value) is float or isinstance(value, numbers.Real)) and value == value
-
-
-def _own_key(state: State) -> bytes:
-    """A game may have a class for each of its phases, and `key` leaves the class out."""
-    return type(state).__name__.encode() + state.key()
-
-
-def _search_key(state: State) -> bytes:
-    """Such a game's own search key also tells apart positions that are about to be drawn by a counter."""
-    assert isinstance(state, BuiltinState)
-    return state.position().key().to_bytes(8)
 
 
 def _fields_of(rules: type[State]) -> Callable[[State], Any] | None:

@@ -29,7 +29,7 @@ def fingerprint(value: Any) -> int:
     if kind is str:
         return _of_text(value)
     if kind is tuple or kind is list or isinstance(value, tuple):
-        word = ROW if kind is tuple or kind is list else _of_text(kind.__name__)
+        word = ROW if kind is tuple or kind is list else _of_text(kind.__qualname__)
         for part in value:
             word = bits.mix(bits.wrap(word + fingerprint(part)))
         return bits.mix(word ^ END)  # or (a, (b,)) and (b, (a,)) would add up alike

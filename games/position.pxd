@@ -20,7 +20,7 @@ cdef class Outlook:
 cdef class Position:
     cdef public int turn, players, most_moves, window, futility
     cdef public bint by_margin, can_repeat, has_outlook, has_noise, has_extensions, has_null_move
-    cdef public bint has_reductions, has_symmetry, has_key_after, has_replies, has_killers
+    cdef public bint has_reductions, has_symmetry, has_key_after, has_replies, has_killers, runs_python
 
     cpdef void generate(self, MoveList out)
     cpdef void push(self, int move)
@@ -31,6 +31,9 @@ cdef class Position:
     cpdef int margin(self)
     cpdef u64 key(self)
     cpdef int count_moves(self, MoveList scratch)
+
+    cpdef bint overdue(self)
+    cpdef bint seen_finished(self)
 
     cpdef int evaluate(self)
     cpdef void candidates(self, MoveList out)

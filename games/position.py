@@ -90,6 +90,8 @@ class Position:
         self.has_replies = False
         # Whether a move that cut off beside this position, at the same ply, tends to do so here too.
         self.has_killers = True
+        # Whether a node calls a user's code, and so may take a million times as long as the one before.
+        self.runs_python = False
 
     # The rules
 
@@ -135,6 +137,37 @@ class Position:
 
     def move_text(self, move: int) -> str:
         """A legal move as the wire spells it."""
+        raise NotImplementedError
+
+    # What a margin stands for
+
+    def shown_margin(self, margin: int) -> float:
+        """A margin that the search has met, in the game's own units."""
+        return margin
+
+    def is_greatest(self, margin: int) -> bool:
+        """Whether it is known that no win, or no loss, is bigger than one by this margin."""
+        return not self.by_margin
+
+    def is_blurred(self, margin: int) -> bool:
+        """Whether the search has met endings of different worth that have this margin."""
+        return False
+
+    def sharpen(self, margin: int) -> None:
+        """Give different margins to those endings. Every key changes, so the table's old entries are not met again."""
+        raise NotImplementedError
+
+    # Time
+
+    def plan_for(self, ms: float) -> None:
+        """The search has this long."""
+
+    def overdue(self) -> bool:
+        """`runs_python`: whether the search should look at the clock now, however few nodes it has visited since."""
+        raise NotImplementedError
+
+    def seen_finished(self) -> bool:
+        """`runs_python`: as `finished`, at the horizon. It may say no, where finding out would take too long."""
         raise NotImplementedError
 
     # Knowledge

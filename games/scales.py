@@ -2,7 +2,7 @@
 
 Each is put in a small floating-point form, whose order is that of the integers. An estimate has 7 bits of exponent
 above 23 of fraction, which keeps seven digits of anything from 1e-12 to 1e26. A margin has 11 bits of fraction, which
-tells apart every whole number up to 4,096.
+tells apart every whole number up to 4,096; `margins` deals with the rest.
 """
 
 import math

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from array import array
 
 from .position import MoveList, Position
@@ -41,6 +42,6 @@ class VectorPosition(Position):
         """As `evaluate`, for any seat."""
         raise NotImplementedError
 
-    def doubt_nodes(self) -> float:
-        """How many nodes a search must have visited before it takes it that no win is bigger than another."""
-        return 0
+    def max_utility(self) -> float:
+        """No ending gives any seat more."""
+        return math.inf

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plyhall.bots.solver import solve
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.table import Table
 from plyhall.games.connect4 import evaluation as connect4
 from plyhall.games.connect4.position import Connect4Position
@@ -59,8 +59,8 @@ def dotsandboxes_samples(judge: Linear, chance: random.Random) -> list[Sample]:
         position.plausible(moves)
         position.push(chance.choice(sorted(moves.to_list())))
     while not position.finished():
-        solution = solve(position, table)
-        assert solution is not None
+        solution = search_alphabeta(position, table)
+        assert solution.proved
         samples.append((_features(position, judge), float(solution.margin - position.margin())))
         position.plausible(moves)
         position.push(chance.choice(sorted(moves.to_list())))

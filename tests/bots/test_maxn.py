@@ -5,11 +5,11 @@ from functools import cache
 import pytest
 
 from plyhall.bots.deepening import think
+from plyhall.bots.exact import search_maxn
 from plyhall.bots.limits import Limit
 from plyhall.bots.maxn_deepening import think_maxn
 from plyhall.bots.paranoid import Paranoid
 from plyhall.bots.search import Mode
-from plyhall.bots.solver import solve_maxn
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.table import Table
 from plyhall.bots.vector_table import VectorTable
@@ -95,7 +95,7 @@ def test_maxn_agrees_with_plain_recursion_on_random_games(players, mebibytes):
 def test_the_solver_plays_out_the_line_of_plain_recursion_on_ragged_games(players):
     for seed in range(40):
         state = RandomGraph(seed, players, ragged=True)
-        line = solve_maxn(vector_position_of(state), VectorTable(seed % 2))
+        line, _ = search_maxn(vector_position_of(state), VectorTable(seed % 2))
         end = state.read_moves(" ".join(line.moves))[1]
         assert line.proved
         assert end.is_over()
@@ -119,7 +119,7 @@ def test_the_compiled_dots_and_boxes_agrees_with_plain_recursion(players):
     start = load_game(f"dotsandboxes,rows=2,columns=3,players={players}").start()
     for seed in range(6):
         state = playout(start, seed)[-7]
-        assert solve_maxn(state.position(), VectorTable(1)).utilities == maxn(state, 6)
+        assert search_maxn(state.position(), VectorTable(1))[0].utilities == maxn(state, 6)
         assert (search(state, "search,algorithm=paranoid").margin or 0) == paranoid(state, 6, state.turn)[1]
 
 

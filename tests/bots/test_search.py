@@ -4,9 +4,9 @@ from dataclasses import dataclass
 import pytest
 
 from plyhall.bots.deepening import think
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.limits import Limit
 from plyhall.bots.search import Mode
-from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
 from plyhall.games import State, builtin_names, load_game
 from plyhall.games.adapter import position_of
@@ -42,7 +42,7 @@ def test_with_a_kept_table_a_search_to_the_end_equals_minimax(mode):
 
 def test_the_solver_equals_minimax():
     for state in late_positions(CONNECT4, 31, 40) + late_positions(TICTACTOE, 2, 15):
-        solution = solve(position_of(state), Table(1))
+        solution = search_alphabeta(position_of(state), Table(1))
         expected = minimax(state, 42, state.turn)
         assert (solution.margin, -solution.margin * solution.plies) == expected
         assert minimax(state.play(solution.move), 42, state.turn, ply=1) == expected

@@ -3,9 +3,9 @@ import chess.pgn
 import pytest
 
 from plyhall.bots.deepening import think
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.limits import Limit
 from plyhall.bots.search import Mode
-from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 from plyhall.games.position import MoveList, legal_moves
@@ -25,7 +25,7 @@ def test_the_solver_finds_every_mate_in_two():
     puzzles, table = mates_in_two(), Table(1)
     assert len(puzzles) == 166
     for state in puzzles:
-        solution = solve(state.position(), table)
+        solution = search_alphabeta(state.position(), table)
         assert (solution.margin, solution.plies) == (1, 3), state
         assert minimax(state.play(solution.move), 2, state.turn) == (1, -2), state
 

@@ -7,9 +7,9 @@ from functools import cache
 import pytest
 
 from plyhall.bots.deepening import think
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.limits import Limit
 from plyhall.bots.search import Mode
-from plyhall.bots.solver import solve
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 from tests import needs
@@ -60,7 +60,7 @@ def boxes_minimax(rows, columns):
 
 
 def check_exact(state, margin_of, table):
-    solution = solve(state.position(), table)
+    solution = search_alphabeta(state.position(), table)
     answers = [(solution.margin, solution.move)]
     for mode in Mode:
         table.clear()
@@ -90,7 +90,7 @@ def test_the_solver_is_right_in_the_ffo_endgames():
     assert len(lines) == 19
     for line in lines:
         scores = {move.lower(): int(score) for move, score in re.findall(r"(\w\d):([-+]\d+)", line)}
-        solution = solve(OTHELLO.from_text(line).position(), table)
+        solution = search_alphabeta(OTHELLO.from_text(line).position(), table)
         assert solution.margin == scores[solution.move] == max(scores.values())
 
 
@@ -126,7 +126,7 @@ def test_late_positions_of_boxes_agree_with_minimax(rows, columns, play):
 
 
 def test_the_second_seat_wins_three_by_three_boxes_by_six_to_three():
-    assert solve(boxes_start(3, 3).position(), Table(16)).margin == -3
+    assert search_alphabeta(boxes_start(3, 3).position(), Table(16)).margin == -3
 
 
 def test_the_last_two_boxes_of_a_chain_are_declined_to_win_a_longer_one():

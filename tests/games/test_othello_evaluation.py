@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from plyhall.bots.solver import solve
+from plyhall.bots.exact import search_alphabeta
 from plyhall.bots.table import Table
 from plyhall.games import load_game
 from plyhall.games.othello.evaluation import DISC, FILE, Evaluation
@@ -36,7 +36,7 @@ def test_the_evaluation_foretells_the_margin_of_perfect_play():
     for seed in range(100):
         state = playout(START, seed)[-11:][0]
         estimates.append(state.evaluate(state.turn) / DISC)
-        margins.append(solve(state.position(), table).margin)
+        margins.append(search_alphabeta(state.position(), table).margin)
     errors = [estimate - margin for estimate, margin in zip(estimates, margins, strict=True)]
     assert statistics.pstdev(errors) < statistics.pstdev(margins) / 2
 
