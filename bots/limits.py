@@ -33,6 +33,7 @@ class Stopwatch:
         self._interrupted = interrupted
         self._started = self._polled = time.perf_counter()
         self._stride = 1
+        self._longest_s = 0.0  # between two polls
 
     def elapsed_ms(self) -> float:
         return (time.perf_counter() - self._started) * 1000
@@ -48,7 +49,10 @@ class Stopwatch:
         """How many more nodes to visit before asking again; 0 to stop."""
         limit = self._limit
         now = time.perf_counter()
-        if limit.hard_ms is not None and (now - self._started) * 1000 >= limit.hard_ms:
+        if nodes:
+            self._longest_s = max(self._longest_s, now - self._polled)
+        # The next poll may be as long in coming as any so far, and must not come too late.
+        if limit.hard_ms is not None and (now + self._longest_s - self._started) * 1000 >= limit.hard_ms:
             return 0
         if self._interrupted is not None and self._interrupted(nodes):
             return 0

@@ -155,6 +155,8 @@ class UciServer:
     def _info(self, report: Report) -> None:
         plies = report.win_in
         score = f"cp {report.score:.0f}" if plies is None else f"mate {(plies + 1) // 2 if plies > 0 else plies // 2}"
+        if report.bound is not None and plies is None:  # a GUI takes a mate to mean "within" already
+            score += f" {report.bound}bound"
         self._say(
             f"info depth {report.depth} score {score} nodes {report.nodes} time {report.ms:.0f} "
             f"nps {1000 * report.nodes / max(report.ms, 0.001):.0f} hashfull {1000 * report.table_fill:.0f} "

@@ -55,16 +55,17 @@ class Plan:
         self.players = chance.choice([1, 2, 2, 2, 3])
         self.zero_sum = self.players == 2 and chance.random() < 0.8
         self.nested, self.own_end, self.evaluates, declares = (chance.random() < 0.5 for _ in range(4))
-        count, sizes = chance.randint(6, 24), chance.choice(SIZES)
+        count, sizes = chance.randint(5, 16), chance.choice(SIZES)
+        lengths = chance.choice([[0], [0, 0, 0, 1], [0] * 6 + [longest_road]])
         self.turns = [chance.randrange(self.players) for _ in range(count)]
         self.roads, self.utilities = [], {}
         for place in range(count):
-            ends = place >= count - 3 or (place > 0 and chance.random() < 0.25)
-            later = range(place + 1, count)
+            ends = place >= count - 3 or (place > 2 and chance.random() < 0.25)
+            later = range(place + 1, min(place + 7, count))
             onward = [] if ends else chance.sample(later, min(len(later), chance.randint(1, 4)))
-            self.roads.append({f"to{each}": (each, chance.choice([0] * 6 + [longest_road])) for each in onward})
-            if onward and chance.random() < 0.15:  # a road that can be joined anywhere, which the table chains together
-                self.roads[place] |= {f"join{steps}": (onward[0], steps) for steps in range(min(longest_road, 30))}
+            self.roads.append({f"to{each}": (each, chance.choice(lengths)) for each in onward})
+            if onward and chance.random() < 0.2:  # a road that can be joined anywhere, which the table chains together
+                self.roads[place] |= {f"join{steps}": (onward[0], steps) for steps in range(min(longest_road, 40))}
             if ends:
                 numbers = [chance.choice(sizes) * chance.choice([1, 1, -1, -1, 0]) for _ in range(self.players)]
                 self.utilities[place] = (numbers[0], -numbers[0]) if self.zero_sum else tuple(numbers)
@@ -199,4 +200,4 @@ def make_thresholds_small():
 if __name__ == "__main__":
     assert scores.__file__.endswith(".py"), "run it through benchmarks/interpreted.py"
     make_thresholds_small()
-    print(*sorted(+check_seeds(range(int(sys.argv[1])), 20)), sep="\n")
+    print(*sorted(+check_seeds(range(int(sys.argv[1])), 36)), sep="\n")

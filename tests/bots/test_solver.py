@@ -48,14 +48,14 @@ def solved(more, *arguments):
 def test_the_referee_the_search_and_an_oracle_agree_on_random_games():
     from tests.bots.oracle import check_seeds
 
-    seen = check_seeds(range(60), 3) + check_seeds(range(60, 65), 400)
+    seen = check_seeds(range(100), 3) + check_seeds(range(100, 116), 400)
     assert (seen["proved"] > 100, seen["exact"] > 50, seen["past the longest line"] > 0) == (True, True, True)
     assert "not proved" not in seen
 
 
 def test_they_also_agree_when_every_threshold_is_small_enough_to_be_crossed():
     scripts = (needs.ROOT / "benchmarks/interpreted.py", Path(__file__).with_name("oracle.py"))
-    done = subprocess.run([sys.executable, *scripts, "120"], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, *scripts, "100"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     kinds = ["exact", "lower", "not proved", "past the longest line", "proved", "too far to count", "upper"]
     assert done.stdout.splitlines() == kinds
@@ -230,7 +230,7 @@ def made_up_time(monkeypatch):
 def test_where_listing_moves_is_slow_the_search_finishes_a_depth_and_stops_in_time(made_up_time):
     report = search(Slow(), ms=600)
     assert report.depth >= 1
-    assert report.ms <= 600 + 41
+    assert report.ms <= 600
     assert (report.move, report.win_in) == ("77", 1)
 
 
@@ -247,7 +247,7 @@ def test_the_clock_is_read_after_every_slow_node_however_many_quick_ones_came_be
             Slow.now_s += 0.04 * (len(self.line) > 1)
             return 0
 
-    assert search(SlowLater(), ms=200).ms <= 200 + 81
+    assert search(SlowLater(), ms=200).ms <= 200
 
 
 def test_a_search_that_is_stopped_as_a_move_fails_high_says_that_its_score_is_a_bound():
