@@ -1,6 +1,6 @@
 cimport cython
 
-from . cimport bits, fingerprints
+from . cimport bits, contract, fingerprints
 from .answers cimport Answers
 from .bits cimport u64
 from .position cimport MoveList, Position

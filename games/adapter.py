@@ -16,10 +16,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Final
 
-from . import bits, fingerprints
+from . import bits, contract, fingerprints
 from .answers import Answers
 from .builtin import BuiltinState
-from .contract import max_utility_of, moves_and_end, played, position_key, turn_of, utilities_of
 from .fingerprints import NotPlain
 from .margins import MarginScale
 from .position import MoveList, Position
@@ -87,7 +86,7 @@ class AdaptedPosition(VectorPosition):
         self._steps = [self._here]
         self._height = 0
         self._here.state, self._here.name = state, self._name_of(state, 0)
-        self.turn = self._here.turn = turn_of(state)
+        self.turn = self._here.turn = contract.turn_of(state)
 
     def _use(self, scale: MarginScale) -> None:
         """Keys differ by searcher, scale and class of the start, since one table may serve several of each."""
@@ -97,7 +96,7 @@ class AdaptedPosition(VectorPosition):
     def _state(self, height: int) -> Any:
         step = self._steps[height]
         if step.state is None:
-            step.state = played(self._state(height - 1), self._texts[step.move])
+            step.state = contract.played(self._state(height - 1), self._texts[step.move])
         return step.state
 
     def _name_of(self, state: State, by_path: int) -> int:
@@ -125,7 +124,7 @@ class AdaptedPosition(VectorPosition):
         step = self._here
         if step.legal is None:
             state, started_s = self._state(self._height), time.perf_counter()
-            step.legal, step.over = moves_and_end(state)
+            step.legal, step.over = contract.moves_and_end(state)
             self._listings += 1
             self._listing_s += time.perf_counter() - started_s
         return step.legal
@@ -165,7 +164,7 @@ class AdaptedPosition(VectorPosition):
         if step.state is None and self._answers.recall(self._about(TURN)):
             step.turn = self._answers.found
         else:
-            step.turn = turn_of(self._state(self._height))
+            step.turn = contract.turn_of(self._state(self._height))
             self._answers.keep(self._about(TURN), step.turn)
         self.turn = step.turn
 
@@ -241,17 +240,17 @@ class AdaptedPosition(VectorPosition):
         if self.can_repeat:  # such a game's own search key also tells apart positions that a counter is about to draw
             assert isinstance(state, BuiltinState)
             return state.position().key()
-        return int.from_bytes(hashlib.blake2b(position_key(state, self._start), digest_size=8).digest())
+        return int.from_bytes(hashlib.blake2b(contract.position_key(state, self._start), digest_size=8).digest())
 
     def utility(self, seat: int) -> float:
-        return utilities_of(self._state(self._height))[seat]
+        return contract.utilities_of(self._state(self._height))[seat]
 
     def utilities(self, out: Payoffs) -> None:
-        for seat, utility in enumerate(utilities_of(self._state(self._height))):
+        for seat, utility in enumerate(contract.utilities_of(self._state(self._height))):
             out.values[seat] = utility
 
     def max_utility(self) -> float:
-        return max_utility_of(self._start)
+        return contract.max_utility_of(self._start)
 
     def margin(self) -> int:
         topic = MARGIN ^ self._salt
@@ -263,7 +262,7 @@ class AdaptedPosition(VectorPosition):
 
     def final_lead(self, seat: int) -> int:
         """Half the difference, which in a zero-sum game for two is the seat's utility."""
-        utilities = utilities_of(self._state(self._height))
+        utilities = contract.utilities_of(self._state(self._height))
         rival = max(utilities[:seat] + utilities[seat + 1 :])
         return self._scale.margin_of(utilities[seat] / 2 - rival / 2)
 
@@ -322,7 +321,7 @@ def position_of(state: State, evaluation: Evaluation | None = None, scale: Margi
     """
     if evaluation is None and isinstance(state, BuiltinState):
         return state.position()
-    return AdaptedPosition(state, evaluation or type(state).evaluate, turn_of(state), scale or MarginScale())
+    return AdaptedPosition(state, evaluation or type(state).evaluate, contract.turn_of(state), scale or MarginScale())
 
 
 def vector_position_of(

@@ -108,23 +108,32 @@ def position_key(state: State, start: State) -> bytes:
 
 
 def _checked_moves(moves: object) -> Sequence[str]:
-    if not isinstance(moves, (list, tuple)):
+    """A search asks at every node, so the moves are checked together, and one by one only to name a fault."""
+    if isinstance(moves, (list, tuple)):
+        try:
+            joined = "".join(moves)
+        except TypeError:
+            raise BreachOfContract(_fault_in_moves(moves)) from None
+        if (
+            all(moves)
+            and joined.isprintable()
+            and (len(joined) <= LONGEST_MOVE or max(map(len, moves)) <= LONGEST_MOVE)
+        ):
+            return moves
+    raise BreachOfContract(_fault_in_moves(moves))
+
+
+def _fault_in_moves(moves: object) -> str:
+    if not isinstance(moves, list | tuple):
         kind = "None; is a `return` missing?" if moves is None else f"a {type(moves).__name__}"
         advice = "; use sorted(...)" if isinstance(moves, Collection) else "; use list(...)" if moves else ""
-        raise BreachOfContract(f"moves() must return a list of texts, and it returned {kind}{advice}")
-    try:
-        joined = "".join(moves)  # a search asks at every node, so the moves are checked together
-    except TypeError:
-        wrong = next(move for move in moves if not isinstance(move, str))
-        raise BreachOfContract(f"moves() must give texts, and it gave {wrong!r:.40}; use str(...)") from None
-    if not (all(moves) and joined.isprintable() and (len(joined) <= LONGEST_MOVE or _are_short(moves))):
-        wrong = next(move for move in moves if not (0 < len(move) <= LONGEST_MOVE and move.isprintable()))
-        raise BreachOfContract(f"a move is 1 to {LONGEST_MOVE} printable characters, and moves() gave {wrong!r:.40}")
-    return moves
-
-
-def _are_short(moves: Sequence[str]) -> bool:
-    return max(map(len, moves)) <= LONGEST_MOVE
+        return f"moves() must return a list of texts, and it returned {kind}{advice}"
+    wrong = next(
+        each for each in moves if not (isinstance(each, str) and 0 < len(each) <= LONGEST_MOVE and each.isprintable())
+    )
+    if not isinstance(wrong, str):
+        return f"moves() must give texts, and it gave {wrong!r:.40}; use str(...)"
+    return f"a move is 1 to {LONGEST_MOVE} printable characters, and moves() gave {wrong!r:.40}"
 
 
 def _declared_max_utility(state: State) -> float:

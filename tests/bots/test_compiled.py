@@ -16,7 +16,7 @@ TYPED = sorted(
     path.relative_to(needs.ROOT)
     for folder in ("games", "bots")
     for path in (needs.ROOT / folder).rglob("*.pxd")
-    if path.name not in ("bits.pxd", "adapter.pxd", "fingerprints.pxd")  # the last two deal in a user's objects
+    if path.name not in ("bits.pxd", "adapter.pxd", "contract.pxd", "fingerprints.pxd")  # these deal in users' objects
 )
 
 # Functions that run too seldom to matter, by the end of their names.
