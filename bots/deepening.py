@@ -73,23 +73,27 @@ def think(
 
     def report() -> Report:
         bound: Bound | None = "lower" if failed_high else None
-        if scores.is_decisive(tree.best_score) and not solved:
-            bound = "lower" if tree.best_score > 0 else "upper"
-        return replace(_report(tree, table, depth, settled, tree.nodes + played(), stopwatch), bound=bound)
+        if scores.is_decisive(score) and not solved:
+            bound = "lower" if score > 0 else "upper"
+        return replace(_report(tree, table, score, depth, settled, tree.nodes + played(), stopwatch), bound=bound)
 
     tree = Search(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
-    if limit.hard_ms is not None:
+    if limit.hard_ms is not None and not playouts:  # with no evaluation, the endings are all that there is to see
         tree.position.plan_for(limit.hard_ms)
     if only:
         tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
-    depth, settled, solved, failed_high = 0, False, False, False
+    depth = score = 0
+    settled = solved = failed_high = False
     while depth < scores.MOST_PLIES:
         failed_high = _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
         if tree.stopped:
+            # Part of a depth can prove a win. It cannot prove a loss, since some moves were not tried.
+            if scores.margin_of(tree.best_score) >= 0:
+                score = tree.best_score
             break
-        depth += 1
+        depth, score = depth + 1, tree.best_score
         settled, solved = tree.settled, is_solved(tree, depth)
-        if playouts and not solved and tree.best_score == 0:
+        if playouts and not solved and score == 0:
             codes = legal_moves(position)
             for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
                 _prefer(tree, depth, [codes[move] for move in ranking if not only or move in only])
@@ -161,9 +165,10 @@ def _aspire(tree: Search, depth: int, window: int) -> bool:
             beta, failed_at = min(score + window, infinite), score
 
 
-def _report(tree: Search, table: Table, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch) -> Report:
-    position = tree.position
-    score, win_in, margin = tree.best_score, None, None
+def _report(
+    tree: Search, table: Table, score: int, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch
+) -> Report:
+    position, win_in, margin = tree.position, None, None
     shown = position.shown_score(score)
     if scores.is_decisive(score):
         sign = 1 if score > 0 else -1

@@ -77,13 +77,14 @@ def search_maxn(
     poll = poll or Stopwatch(Limit()).poll
     moves: list[str] = []
     nodes, proved = 0, True
+    # A seat that plays alone may find all that it can get at a lesser depth.
+    trials = [1, 2, 4, 8, 16, 32, 64, 128] if position.players == 1 and position.max_utility() < math.inf else []
     # The table may have lost part of the line, so each move is searched for. After the first, that costs little.
     while not (moves and walker.finished()):
         tree = MaxN(walker, table, Mode.EXACT, poll)
         tree.set_par([-math.inf] * position.players)
         deepest = scores.MOST_PLIES - len(moves)
-        may_stop_early = position.players == 1 and position.max_utility() < math.inf
-        for depth in range(1 if may_stop_early else deepest, deepest + 1):
+        for depth in [*(each for each in trials if each < deepest), deepest]:
             tree.run(depth)
             if tree.stopped or is_decided(tree):
                 break

@@ -37,7 +37,7 @@ def think_maxn(
         return _report(position, tree, table, depth, tree.nodes + played(), stopwatch)
 
     tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
-    if limit.hard_ms is not None:
+    if limit.hard_ms is not None and not playouts:
         tree.position.plan_for(limit.hard_ms)
     codes = legal_moves(position)
     depth = 0

@@ -106,11 +106,11 @@ class Solver:
     def _despite_circles(self, state: State, graph: retrograde.Graph) -> Line | None:
         """Play that never ends wins nothing. So a seat that can force an ending worth 0 or more will not prefer it."""
         seat = turn_of(state)
-        if not has_rivals(state):
+        if not self._opposed:
+            if any(len(set(ending.utilities)) > 1 for ending in graph.endings):  # the seats want different things
+                return None
             line = retrograde.best_forced_ending(graph, seat, resisted=False)
             return line and replace(line, proved=line.utilities[seat] >= 0)
-        if not self._opposed:
-            return None
         own, other = (retrograde.best_forced_ending(graph, each, resisted=True) for each in (seat, 1 - seat))
         if other and other.utilities[seat] < 0:
             return replace(other, proved=True)

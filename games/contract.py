@@ -81,9 +81,9 @@ def utilities_of(state: State) -> tuple[float, ...]:
             f"zero_sum is true, but the utilities {list(utilities)} do not add up to 0; "
             "give the loser minus what the winner gets, or set `zero_sum = False`"
         )
-    if max(utilities) > _declared_max_utility(state):
+    if max(utilities) > (greatest := _declared_max_utility(state)):
         raise BreachOfContract(
-            f"max_utility is {state.max_utility}, but utility() gave {max(utilities)}; raise it, or leave it out"
+            f"max_utility is {greatest}, but utility() gave {max(utilities)}; raise it, or leave it out"
         )
     return utilities
 
@@ -137,9 +137,10 @@ def _fault_in_moves(moves: object) -> str:
 
 
 def _declared_max_utility(state: State) -> float:
-    number = plain_number(state.max_utility)
+    declared: object = state.max_utility
+    number = plain_number(declared() if callable(declared) else declared)
     if number is None or math.isnan(number):
-        raise BreachOfContract(f"max_utility must be a number, as in `max_utility = 1`, not {state.max_utility!r:.40}")
+        raise BreachOfContract(f"max_utility must be a number, as in `max_utility = 1`, not {declared!r:.40}")
     return number
 
 

@@ -11,33 +11,35 @@ from typing import Any
 
 # An object of theirs is told by its `repr`. An author's own `repr` may leave out what matters.
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "plyhall"}
+# So many levels of an author's objects are looked into. They may refer to one another, as the points of a board do.
+_LEVELS = 2
 
 
-def fields_text(holder: Any) -> str:
+def fields_text(holder: Any, levels: int = _LEVELS) -> str:
     """The compared fields of a dataclass, or the attributes of any other object. Its own class is left out."""
     if dataclasses.is_dataclass(holder):
-        return _text([getattr(holder, field.name) for field in dataclasses.fields(holder) if field.compare])
-    return _text(_attributes(holder))
+        return _text([getattr(holder, field.name) for field in dataclasses.fields(holder) if field.compare], levels)
+    return _text(_attributes(holder), levels)
 
 
-def _text(value: Any) -> str:
+def _text(value: Any, levels: int) -> str:
     """Like `repr`, but free of the order of sets, which differs between processes."""
     kind: Any = type(value)
-    if isinstance(value, tuple | list):
-        name = "" if kind is tuple or kind is list else kind.__qualname__
-        return f"{name}({','.join(map(_text, value))})"
-    if isinstance(value, frozenset | set):
-        return f"{{{','.join(sorted(map(_text, value)))}}}"
     if kind is int or kind is str or isinstance(value, type | Enum):
         return ascii(value)
+    if isinstance(value, tuple | list):
+        name = "" if kind is tuple or kind is list else kind.__qualname__
+        return f"{name}({','.join([_text(each, levels) for each in value])})"
+    if isinstance(value, frozenset | set | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return f"{{{','.join(sorted([_text(each, levels) for each in items]))}}}"
     if dataclasses.is_dataclass(value):
-        return f"{kind.__qualname__}{fields_text(value)}"
+        return f"{kind.__qualname__}{fields_text(value, levels)}"
     if kind.__module__.partition(".")[0] in _LIBRARIES:
         return ascii(value)
-    if kind.__eq__ is object.__eq__:  # such objects may refer to one another, as the points of a board do
-        return f"{kind.__qualname__}{value!a}{_attributes(value)!a}"
-    shown = "" if kind.__repr__ is object.__repr__ else ascii(value)
-    return f"{kind.__qualname__}{shown}{fields_text(value)}"
+    # The default `repr` is an address. That is all there is to tell by, only for a field's own object with no `==`.
+    by_repr = kind.__repr__ is not object.__repr__ or (levels == _LEVELS and kind.__eq__ is object.__eq__)
+    return f"{kind.__qualname__}{ascii(value) if by_repr else ''}{fields_text(value, levels - 1) if levels else ''}"
 
 
 def _attributes(holder: object) -> list[tuple[str, object]]:

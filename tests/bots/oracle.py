@@ -133,9 +133,10 @@ def check_seed(seed, longest_road, seen):
             assert (match.turn, match.legal) == (plan.turns[state.place], list(plan.roads[state.place]))
             check_solution(solver.solve(state), state, best[state.place], options[state.place], seen)
             turn = Turn("m", "plan", None, list(match.moves), match.legal, match.turn)
-            report = brain.search(state, turn, lambda _: None, None)
             if plan.zero_sum or plan.players == 1:  # otherwise the bot breaks ties in its own way
-                check_report(report, state, best[state.place], options[state.place], seen)
+                for nodes in (*sorted(chance.sample(range(1, 60), 3)), 1500):  # so that some stop within a depth
+                    report = brain.search(state, turn, lambda _: None, lambda visited, most=nodes: visited >= most)
+                    check_report(report, state, best[state.place], options[state.place], seen)
         match = match.begin_turn(0).move(match.turn, match.ply, chance.choice(match.legal), None, 0, 0)
     assert (match.result.reason, match.state.steps) == ("rules", 0)
     utilities = plan.utilities[match.state.place]

@@ -254,3 +254,36 @@ def test_a_search_that_is_stopped_as_a_move_fails_high_says_that_its_score_is_a_
     state = load_game("chess").read_position("e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5").state
     bounds = {search(state, f"search,nodes={nodes}").info().get("bound") for nodes in range(1000, 12_000, 500)}
     assert bounds == {None, "lower"}
+
+
+def test_a_search_that_stops_within_a_depth_never_calls_a_won_position_lost():
+    """Its first move is refuted at the depth where the limit falls, before the winning move is tried."""
+    state = load_game("connect4").read_position("662267742373673216").state
+    reports = [search(state, f"search,nodes={nodes}") for nodes in range(40, 200, 5)]
+    assert [each for each in reports if each.proved and each.score <= 0] == []
+
+
+def test_with_slow_rules_and_no_evaluation_a_win_at_once_is_still_seen(made_up_time):
+    class Blind(Slow):
+        evaluate = State.evaluate
+
+        def play(self, move):
+            return Blind((*self.line, int(move)))
+
+    assert search(Blind(), ms=5000).move == "77"
+
+
+def test_seats_are_not_taken_to_cooperate_because_random_play_never_showed_them_apart():
+    """Only at the end of a long way can seat 1 keep all. Seat 0 may also wait, so play goes round in circles."""
+    path = write_game("""
+        left: int = 12
+        zero_sum = False
+        def moves(self):
+            return [] if self.left < 0 else ["on", "stop", "wait"] if self.left else ["share", "keep"]
+        def play(self, move):
+            left = {"on": self.left - 1, "wait": self.left, "stop": -1, "share": -2, "keep": -3}[move]
+            return replace(self, left=left, turn=int(left == 0))
+        def utility(self, seat):
+            return {-1: (1, 1), -2: (5, 5), -3: (0, 10)}[self.left][seat]
+    """)
+    assert "not proved" in plyhall("solve", path, "--hash", 1, code=1).stderr

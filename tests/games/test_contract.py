@@ -106,6 +106,23 @@ def test_equal_pieces_have_one_key_whatever_they_have_cached():
     assert Holds(used).key() == Holds(Pawn(False)).key()
 
 
+def test_objects_that_refer_to_one_another_have_a_key_that_is_free_of_addresses_and_of_order():
+    class Town:
+        def __init__(self, name):
+            self.name, self.roads = name, set()
+
+        def __repr__(self):
+            return self.name
+
+    def capital():
+        towns = [Town(name) for name in "abcdef"]
+        for town in towns:
+            town.roads.update(towns)
+        return towns[0]
+
+    assert Holds(capital()).key() == Holds(capital()).key()
+
+
 def test_the_stored_digest_of_a_game_with_plain_fields_never_changes():
     game = replace(add_game(str(write_game())), rules_version="1")
     assert game.initial.key() == b"(9,0)"
@@ -124,6 +141,7 @@ def test_phases_with_the_same_fields_are_stored_apart(tmp_path):
     [
         ("", 1),
         ("max_utility = 7", 7),
+        ("def max_utility(self): return 7", 7),
         ("def utility(self, seat):\n    if self.left: return 0\n    return +2.5 if seat else -2.5", 2.5),
         ("def utility(self, seat): return self.left", math.inf),
         ("def utility(self, seat): return -(1 if seat else -3)", math.inf),
