@@ -17,7 +17,8 @@ _STEPS_A_LOOK = 200
 _NEVER = 2**31 - 1
 
 # Memory is counted in Python's blocks. A connection or a match is allowed several times what it needs.
-_SPARE_BLOCKS = 200_000
+# The spare ones are for what one guest can make it hold for a while: a large ladder, long matches and their answers.
+_SPARE_BLOCKS = 2_000_000
 _BLOCKS_EACH = 1000
 
 

@@ -128,13 +128,21 @@ class Journal:
         await self._store([(_DROP_INVITATION, {"invitation": invitation})])
 
     def add_match(
-        self, match: NewMatch, seated: Sequence[Seat], opening: Sequence[str], invitation: str | None = None
+        self,
+        match: NewMatch,
+        seated: Sequence[Seat],
+        opening: Sequence[str],
+        invitation: str | None = None,
+        to_come: int = 0,
     ) -> asyncio.Future[None]:
-        """An invitation is used up in the same commit, so that no crash lets it start two matches."""
+        """An invitation is used up in the same commit, so that no crash lets it start two matches.
+
+        The last `to_come` moves of the opening follow by `add_given_moves`.
+        """
         now_ms = wall_ms()
         terms = (match.game, match.rules_version, as_json(match.time), match.margin_ms, match.rated)
         ladder = (as_json(match.rulings), match.public, match.ladder_key, match.fixture, match.seed)
-        rest = ("played", "{}", now_ms, match.start, len(opening), False)
+        rest = ("played", "{}", now_ms, match.start, len(opening) + to_come, False)
         writes: list[Write] = [(_ADD_MATCH, (match.id, *terms, *ladder, *rest))]
         for seat, each in enumerate(seated):
             writes.append((ADD_SEAT, (match.id, seat, each.player_key, each.name, each.bot, each.version, now_ms)))
@@ -143,6 +151,9 @@ class Journal:
             taken = [vars(each) for each in seated]
             writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
         return self._store(writes)
+
+    async def add_given_moves(self, match: str, first_ply: int, given: Sequence[str]) -> None:
+        await self._store([(_ADD_GIVEN_MOVE, (match, ply, move)) for ply, move in enumerate(given, first_ply)])
 
     def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
