@@ -7,6 +7,7 @@ own, so that reading large answers does not delay the players whose moves are be
 import asyncio
 import itertools
 import json
+import os
 import sys
 import time
 from collections import Counter
@@ -202,7 +203,7 @@ async def repeat(port, case, seconds):
 
 
 if __name__ == "__main__":
-    long_line()
+    os.nice(19)  # a real guest has a machine of its own
     print(flush=True)
     for line in sys.stdin:
         print(json.dumps(asyncio.run(repeat(int(sys.argv[1]), line.strip(), float(sys.argv[2])))), flush=True)
