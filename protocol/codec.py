@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar, get_args
 
 import msgpack
@@ -28,6 +29,8 @@ _VALIDATORS = {name: kind.__pydantic_validator__.validate_python for name, kind 
 pack = msgpack.Packer().pack  # `packb` would make a new one, with its large buffer, for each message
 _CONTAINERS = (list, dict)
 _SMALL_FRAME_BYTES = 512
+_PART_CHARACTERS = 1 << 16
+_STR32 = 0xDB  # msgpack's head of a long text, which its packer cannot write apart from the text
 
 
 class BadFrame(Refused):
@@ -60,26 +63,32 @@ def encode_in_parts(event: Event, **changes: object) -> bytes:
     A list may be any sequence, and its items are asked for one at a time.
     """
     fields, optional = dict(event) | changes, _OPTIONAL[type(event)]
-    packed = bytearray()
     kept = {name: value for name, value in fields.items() if value is not None or name not in optional}
-    _add_in_parts(kept, msgpack.Packer(), packed)
-    return bytes(packed)
+    return b"".join(_parts(kept, msgpack.Packer()))  # a long join of bytes lets go of the GIL
 
 
-def _add_in_parts(value: object, packer: msgpack.Packer, packed: bytearray) -> None:
+def _parts(value: object, packer: msgpack.Packer) -> Iterator[bytes]:
     if isinstance(value, dict):
-        packed += packer.pack_map_header(len(value))
+        yield packer.pack_map_header(len(value))
         for name, item in value.items():
-            packed += packer.pack(name)
-            _add_in_parts(item, packer, packed)
+            yield packer.pack(name)
+            yield from _parts(item, packer)
     elif isinstance(value, BaseModel):
-        packed += packer.pack(value.model_dump())
+        yield packer.pack(value.model_dump())
+    elif isinstance(value, str) and len(value) > _PART_CHARACTERS:
+        text = utf8_in_parts(value)
+        yield struct.pack("!BI", _STR32, len(text))
+        yield text
     elif isinstance(value, Sequence) and not _is_plain(value):
-        packed += packer.pack_array_header(len(value))
+        yield packer.pack_array_header(len(value))
         for item in value:
-            _add_in_parts(item, packer, packed)
+            yield from _parts(item, packer)
     else:
-        packed += packer.pack(value)
+        yield packer.pack(value)
+
+
+def utf8_in_parts(text: str) -> bytes:
+    return b"".join(text[start : start + _PART_CHARACTERS].encode() for start in range(0, len(text), _PART_CHARACTERS))
 
 
 def _is_plain(items: Sequence[object]) -> bool:

@@ -66,13 +66,15 @@ class Dispatch:
         if connection.trusted or self._is_urgent(request):
             return await self._handle(connection, request, read_ms, reply)
         share = self._shares.of(connection.identity)
+        if isinstance(request, requests.Ping) and not share.is_resting:  # a short rest changes the order of nothing
+            return await self._handle(connection, request, read_ms, reply)
         await share.run(partial(self._handle, connection, request, read_ms, reply))
         share.charge_for_answer(reply.size)
 
     def _is_urgent(self, request: requests.AnyRequest) -> bool:
         """A move that is sent again is not, since its answer holds the whole match."""
         if not isinstance(request, requests.Move | requests.Resign | requests.Draw | requests.Abort):
-            return isinstance(request, requests.Ping)
+            return False
         referee = self.hall.running.get(request.match)
         return referee is not None and not (isinstance(request, requests.Move) and request.ply < referee.match.ply)
 

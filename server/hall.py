@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
@@ -34,7 +33,7 @@ T = TypeVar("T")
 
 # Given back to each player of a new match, so that playing one after another is never limited, however fast.
 _MESSAGES_FOR_A_MATCH = 10
-_LONG_OPENING, _GIVEN_PLIES_PER_S = 100, 25_000
+_LONG_OPENING = 30
 # What one turn of the loop may spend on the states of one player's matches. A state costs its plies, and so many more.
 _PLIES_A_TURN, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
 
@@ -48,7 +47,6 @@ class Hall:
         self.house: set[Identity] = set()  # the house bots that are here
         self._services = services
         self._long_openings = asyncio.Lock()
-        self._rested_at_s = 0.0
         self._archive = archive
         self._shelf = shelf
         self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
@@ -115,11 +113,9 @@ class Hall:
         try:
             if len(referee.match.moves) < _LONG_OPENING:
                 return await referee.open(invitation, reply)
-            # Every move in a commit waits for all its rows, so long openings go one at a time, and seldom.
+            # Every move in a commit waits for all its rows, so long openings go one at a time.
             async with self._long_openings:
-                await asyncio.sleep(self._rested_at_s - time.monotonic())
                 await referee.open(invitation, reply)
-                self._rested_at_s = time.monotonic() + len(referee.match.moves) / _GIVEN_PLIES_PER_S
         except Exception:
             referee.dismiss()
             self._ended(referee)

@@ -101,7 +101,7 @@ class Pages:
             return error_response(HTTPStatus.NOT_FOUND, "no such match")
         share = self._shares.of(address)
         try:
-            body = (await share.run(partial(queries.written, self._archive, match, "jsonl"))).encode()
+            body = await share.run(partial(queries.as_json, self._archive, match))
         except Refused as refusal:
             if refusal.code == "not_found":
                 return error_response(HTTPStatus.NOT_FOUND, "no such match")

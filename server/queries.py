@@ -12,6 +12,7 @@ from ..games import BrokenGame, Game, GameError
 from ..games.catalog import game_id, id_or_name
 from ..games.contract import open_moves
 from ..protocol import events, requests
+from ..protocol.codec import utf8_in_parts
 from ..protocol.errors import Refused
 from ..protocol.names import loose_key, name_key
 from ..records.writing import header, write_match
@@ -40,13 +41,17 @@ async def record(archive: Archive, match_id: str) -> events.Record:
 
 
 async def export(archive: Archive, request: requests.Export) -> events.Export:
-    return events.Export(text=header(request.format) + await written(archive, request.match, request.format))
+    return events.Export(text=header(request.format) + await _written(archive, request.match, request.format))
 
 
-async def written(archive: Archive, match_id: str, format: str) -> str:
+async def _written(archive: Archive, match_id: str, format: str) -> str:
     """The match as a file has it."""
     stored = _found(await archive.match(match_id, reports=format != "csv"))
     return await in_background(write_match, stored.summary.model_copy(update={"plies": stored.plies}), format)
+
+
+async def as_json(archive: Archive, match_id: str) -> bytes:
+    return await in_background(utf8_in_parts, await _written(archive, match_id, "jsonl"))
 
 
 async def stats(archive: Archive, request: requests.Stats) -> events.Stats:

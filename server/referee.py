@@ -33,6 +33,8 @@ from .turnstile import Turnstile
 
 log = logging.getLogger(__name__)
 
+_GIVEN_MOVES_A_COMMIT = 300  # every other match's move in that commit waits for them
+
 
 @dataclass(frozen=True)
 class Services:
@@ -79,7 +81,10 @@ class Referee:
             start=terms.start,
         )
         async with self._turnstile:
-            await self._services.journal.add_match(row, match.seats, terms.opening, invitation)
+            journal, given, step = self._services.journal, terms.opening, _GIVEN_MOVES_A_COMMIT
+            await journal.add_match(row, match.seats, given[:step], invitation, len(given[step:]))
+            for ply in range(step, len(given), step):
+                await journal.add_given_moves(match.id, ply, given[ply : ply + step])
             while self.views_are_behind and any(each.views for connections in self.links for each in connections):
                 await self.prepare_views()
             if invitation is not None:

@@ -21,6 +21,9 @@ class Unplayable:
 def take_up(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match | Unplayable:
     """An unfinished match goes on only under the very rules that it began with."""
     record = stored.summary
+    name = record.game.partition(",")[0]
+    if stored.cut_short:
+        return Unplayable(record.match, name, "the server stopped before it began")
     why: str | None = "its rules have changed since it began"
     try:
         match = restore(stored, shelf, most_plies)
@@ -30,7 +33,7 @@ def take_up(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match | Unpla
         why = None
     except GameError as error:
         why = f"its moves can no longer be played: {error}"
-    return Unplayable(record.match, record.game.partition(",")[0], why)
+    return Unplayable(record.match, name, why)
 
 
 def restore(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match:

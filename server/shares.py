@@ -18,20 +18,22 @@ T = TypeVar("T")
 
 _MOST_WAITING = 16
 _BYTES_A_MS = 20_000  # an answer that is at hand takes no time, but it fills memory until it is read
-_SLICE_S = 0.002  # of one turn of the loop
+# Time on the event loop cannot be saved up as the rest can, since the journal's thread starves while the loop is busy.
+_LOOP_BURST_MS, _LOOP_MS_PER_S = 8, 250
 
 
 class Share:
     """Requests run one at a time, in order, and the next waits until the last is paid for."""
 
-    __slots__ = ("_allowance", "_asked", "_per_s", "_this_turn_s", "_turnstile")
+    __slots__ = ("_allowance", "_asked", "_loop_allowance", "_per_s", "_turnstile", "is_resting")
 
     def __init__(self, limits: Limits) -> None:
         self._per_s = limits.work_ms_per_s
         self._allowance = Allowance(limits.work_burst_ms, limits.work_ms_per_s)
+        self._loop_allowance = Allowance(_LOOP_BURST_MS, _LOOP_MS_PER_S)
+        self.is_resting = False  # whether the next request waits a moment to leave the loop free
         self._turnstile = Turnstile()
         self._asked = 0
-        self._this_turn_s = 0.0
 
     async def run(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Raises `Refused`, without beginning `work`, if the share is spent and many requests wait for it."""
@@ -42,11 +44,7 @@ class Share:
         try:
             async with self._turnstile:
                 await self._pay()
-                try:
-                    return await _timed(work(), self._charge_for_the_loop)
-                finally:
-                    if self._this_turn_s > _SLICE_S:
-                        await asyncio.sleep(0)
+                return await _timed(work(), self._charge_for_the_loop)
         finally:
             on_cost.reset(charging)
             self._asked -= 1
@@ -69,18 +67,17 @@ class Share:
     async def _pay(self) -> None:
         if owed_s := self._allowance.owed_s():
             await asyncio.sleep(owed_s)
+        if owed_s := self._loop_allowance.owed_s():
+            self.is_resting = True
+            await asyncio.sleep(owed_s)
+            self.is_resting = False
 
     def _charge(self, seconds: float) -> None:
         self._allowance.give(-1000 * seconds)
 
     def _charge_for_the_loop(self, seconds: float) -> None:
-        if not self._this_turn_s:
-            asyncio.get_running_loop().call_soon(self._begin_a_turn)
-        self._this_turn_s += seconds
+        self._loop_allowance.give(-1000 * seconds)
         self._charge(seconds)
-
-    def _begin_a_turn(self) -> None:
-        self._this_turn_s = 0.0
 
 
 class Shares:

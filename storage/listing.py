@@ -184,7 +184,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], line: list[str], plies: lis
         ended_at=_timestamp(row.ended_at_ms),
         start=row.start,
         moves=line,
-        opening=row.opening,
+        opening=min(row.opening, len(line)),
         scores=row.scores,
         utilities=row.utilities,
         reason=row.reason,
@@ -197,7 +197,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], line: list[str], plies: lis
     if imported:  # no account here sits in it, whatever its names
         seated = [replace(seat, player_key="") for seat in seated]
     terms = (row.margin_ms, row.rulings, row.public, row.ladder_key, row.fixture)
-    return StoredMatch(summary, Plies(plies), tuple(seated), *terms, imported)
+    return StoredMatch(summary, Plies(plies), tuple(seated), *terms, imported, row.opening > len(line))
 
 
 def _timestamp(ms: int | None) -> str | None:

@@ -52,6 +52,7 @@ class StoredMatch:
     ladder_key: str | None
     fixture: int | None
     imported: bool = False
+    cut_short: bool = False  # whether some of its opening is not stored
 
     @property
     def record(self) -> MatchRecord:

@@ -1,5 +1,6 @@
 """No request holds up play, or costs much more than its answer. Work is counted here, and timed in benchmarks/."""
 
+import asyncio
 import threading
 import time
 from collections import Counter
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from plyhall.games import add_game
+from plyhall.protocol import codec, events
 from plyhall.records import PlyRecord
 from plyhall.server import gateway, queries
 from plyhall.server.app import run_server
@@ -16,7 +18,7 @@ from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
 from plyhall.storage import listing
 from plyhall.storage.journal import Journal
-from tests.wire import Wire, get, play, start_match
+from tests.wire import PATIENCE_S, Wire, get, play, start_match
 
 WALK = """
 import threading
@@ -201,18 +203,38 @@ async def test_a_cancel_never_overtakes_the_long_challenge_before_it(start):
     assert [each["type"] for each in await bo.drain()] == ["challenged", "declined"]
 
 
-async def test_no_commit_holds_two_long_openings(start, monkeypatch):
-    url, storing, most, add_match = await start(), [], [], Journal.add_match
+async def test_no_commit_holds_many_given_moves(start, monkeypatch):
+    url, rows, commit = await start(), [], Journal._commit
     ada, bo = await Wire.join(url, "Ada"), await Wire.join(url, "Bo")
 
-    def noting(*arguments):
-        storing.append(add_match(*arguments))
-        most.append(sum(not each.done() for each in storing))
-        return storing[-1]
+    def noting(journal, batch):
+        rows.append(sum(len(writes) for writes, _ in batch))
+        commit(journal, batch)
 
-    monkeypatch.setattr(Journal, "add_match", noting)
+    monkeypatch.setattr(Journal, "_commit", noting)
     challenges = [await ada.ask("challenge", game="walk", opponents=["Bo"], moves=LINE) for _ in range(4)]
     for each in challenges:
         await bo.send("accept", challenge=each["challenge"])
-    assert len({(await bo.expect("state"))["match"] for _ in challenges}) == 4
-    assert most == [1] * 4
+    for match in [(await bo.expect("state"))["match"] for _ in challenges]:
+        stored = (await bo.ask("record", match=match))["record"]
+        assert (stored["moves"], stored["opening"]) == (LINE, 600)
+    assert 0 < max(rows) < 400
+
+
+async def test_a_match_whose_opening_a_stop_cut_short_is_aborted(database, walk, start, monkeypatch):
+    stopping = asyncio.Event()
+    monkeypatch.setattr(Journal, "add_given_moves", lambda *_: stopping.set() or asyncio.Future())
+    async with run_server(Settings(database, port=0, games=(walk,))) as server:
+        ada, bo = await Wire.join(server.url, "Ada"), await Wire.join(server.url, "Bo")
+        answer = await ada.ask("challenge", game="walk", opponents=["Bo"], moves=LINE)
+        await bo.ask("accept", challenge=answer["challenge"])
+        await asyncio.wait_for(stopping.wait(), PATIENCE_S)
+    ada = await Wire.join(await start(), "Ada")
+    (stored,) = (await ada.ask("matches"))["records"]
+    assert (ada.welcome["matches"], stored["reason"], stored["opening"]) == ([], "aborted", len(stored["moves"]))
+
+
+def test_an_event_packed_in_parts_is_the_same_bytes():
+    record = {"moves": ["4"], "tags": {}, "scores": None, "plies": [{"info": {"a": 1.5}}, {"info": None}]}
+    for event in (events.Export(text="é♞x" * 50_000), events.Matches(records=[record], more=False), events.Ok()):
+        assert codec.encode_in_parts(event, re=7) == codec.encode(event, re=7)

@@ -125,6 +125,7 @@ def simulate(seed, monkeypatch):
     monkeypatch.setattr(random, "sample", chance.sample)
     monkeypatch.setattr(random, "randrange", chance.randrange)
     monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.peer))  # the order of its sets
+    monkeypatch.setattr("plyhall.server.shares._LOOP_BURST_MS", 10**9)
     if seed % 2:  # every welcome and handing over then takes several turns of the loop
         monkeypatch.setattr("plyhall.server.hall._PLIES_A_TURN", 0)
         monkeypatch.setattr("plyhall.server.gateway._MANY_PLIES", 0)
