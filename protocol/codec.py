@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from typing import Any, TypeVar, get_args
 
 import msgpack
 from pydantic import BaseModel, ValidationError
 
 from . import limits
-from .errors import Code, Refused
+from .errors import ORGANISERS_ONLY, Code, Refused
 from .events import AnyEvent, Event
-from .requests import AnyRequest, Request
+from .requests import AdminRequest, AnyRequest, Request
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Sized)
 
 _REQUESTS: dict[str, type[AnyRequest]] = {kind.model_fields["type"].default: kind for kind in get_args(AnyRequest)}
 _EVENTS: dict[str, type[AnyEvent]] = {kind.model_fields["type"].default: kind for kind in get_args(AnyEvent)}
@@ -98,11 +99,14 @@ def _is_plain(items: Sequence[object]) -> bool:
     return isinstance(items, str | bytes)
 
 
-def decode_request(frame: bytes | str, nesting: int = limits.NESTING) -> AnyRequest:
-    """Raises `BadFrame`."""
+def decode_request(frame: bytes | str, nesting: int = limits.NESTING, from_organiser: bool = True) -> AnyRequest:
+    """Raises `BadFrame`.
+
+    What only an organiser has use for is refused early from others, since checking it holds the GIL for long.
+    """
     if isinstance(frame, str):
         raise BadFrame("this is a text frame; send each message as msgpack in a binary frame")
-    fields = _unpack(frame)
+    fields = _unpack(frame, math.inf if from_organiser else limits.LIST_ITEMS)
     if not isinstance(fields, dict):
         raise BadFrame("a message must be a msgpack map")
     name = _word(fields.get("type"))
@@ -110,6 +114,8 @@ def decode_request(frame: bytes | str, nesting: int = limits.NESTING) -> AnyRequ
         raise BadFrame(f"a message needs a `type`, one of: {', '.join(_REQUESTS)}", fields)
     if name == "hello" and "protocol" in fields and fields["protocol"] != limits.PROTOCOL:
         raise BadFrame(f"this server speaks protocol {limits.PROTOCOL}", fields, "bad_protocol")
+    if not from_organiser and issubclass(_REQUESTS[name], AdminRequest):
+        raise BadFrame(ORGANISERS_ONLY, fields, "unauthorized")
     for field, value in fields.items():
         # A report that is not flat is dropped unseen, and its move stands.
         if type(value) in _CONTAINERS and field != "info" and _is_deeper(value, nesting - 1):
@@ -147,24 +153,27 @@ def decode_event(frame: bytes | str) -> AnyEvent | None:
     return None if kind is None else kind.model_validate(fields)
 
 
-def _unpack(frame: bytes) -> object:
+def _unpack(frame: bytes, most_items: float) -> object:
     try:
         if len(frame) > _SMALL_FRAME_BYTES:
-            return _unpack_large(frame)
+            return _unpack_large(frame, most_items)
         # `unpackb` limits every length to the frame's. A stray key in `info` drops the report, not the move.
         return msgpack.unpackb(frame, strict_map_key=False)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         raise BadFrame(f"this frame is not acceptable msgpack: {str(error)[:100] or type(error).__name__}") from None
 
 
-def _unpack_large(frame: bytes) -> object:
-    containers = 0
+def _unpack_large(frame: bytes, most_items: float) -> object:
+    containers = items = 0
 
     def count(container: T) -> T:
-        nonlocal containers
+        nonlocal containers, items
         containers += 1
         if containers > limits.CONTAINERS:
             raise ValueError(f"it holds more than {limits.CONTAINERS:,} lists and maps")
+        items += len(container)
+        if items > most_items:
+            raise ValueError(f"it holds more than {most_items:,} items")
         return container
 
     # Unpacking allocates whatever a header promises. Skipping allocates nothing, and fails unless every promised

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 
 from ..games import Game, State
 from ..protocol import events, requests
-from ..protocol.errors import Refused
+from ..protocol.errors import ORGANISERS_ONLY, Refused
 from ..protocol.names import name_key
 from ..storage.archive import Archive
 from ..storage.background import in_background
@@ -167,7 +167,7 @@ class Dispatch:
             case requests.Ladder():
                 await reply.send_large(await self._ladders.report(request.name, request.page))
             case requests.AdminRequest() if not connection.admin:
-                raise Refused("unauthorized", "that is for an organiser, whose hello has the admin token")
+                raise Refused("unauthorized", ORGANISERS_ONLY)
             case requests.OpenLadder():
                 await self._ladders.open(connection, request, reply)
             case requests.LadderOpenings():

@@ -160,7 +160,9 @@ class Conversation:
         self._take(request, len(frame), read_ms)
 
     async def _hear_large(self, frame: bytes | str, read_ms: int) -> None:
-        connection, decode = self._connection, partial(in_background, decode_request, frame, self._limits.nesting)
+        connection = self._connection
+        from_organiser = connection is not None and connection.admin
+        decode = partial(in_background, partial(decode_request, frame, self._limits.nesting, from_organiser))
         share = self._gateway.shares.of(connection.identity if connection else self._address)
         try:
             request = await (decode() if connection is not None and connection.trusted else share.run(decode))

@@ -102,17 +102,20 @@ def _timed(work: Coroutine[Any, Any, T], charge: Callable[[float], None]) -> Gen
     """Await `work`, and report the processor time of each stretch between two of its waits."""
     step: Callable[[Any], Any] = work.send
     value: Any = None
-    while True:
-        began_s = time.thread_time()
-        try:
-            awaited = step(value)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        finally:
-            value = None  # an exception that stayed here would make a cycle with this frame
-            charge(time.thread_time() - began_s)
-        try:
-            step, value = work.send, (yield awaited)
-        except BaseException as error:
-            step, value = work.throw, error
+    try:
+        while True:
+            began_s = time.thread_time()
+            try:
+                awaited = step(value)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            finally:
+                charge(time.thread_time() - began_s)
+            try:
+                step, value = work.send, (yield awaited)
+            except BaseException as error:
+                step, value = work.throw, error
+    finally:
+        # Either may hold the exception whose traceback holds this frame, and with it the whole request.
+        awaited = value = None

@@ -1,6 +1,7 @@
 """No request holds up play, or costs much more than its answer. Work is counted here, and timed in benchmarks/."""
 
 import asyncio
+import gc
 import threading
 import time
 from collections import Counter
@@ -143,17 +144,31 @@ async def test_a_records_plies_are_never_all_parsed_at_once(start, monkeypatch):
 async def test_a_large_frame_is_unpacked_off_the_event_loop_and_keeps_its_place(start, monkeypatch):
     ada, threads, decode = await Wire.join(await start()), {}, gateway.decode_request
 
-    def noting(frame, nesting):
+    def noting(frame, *rest):
         threads[len(frame) > 50_000] = threading.get_ident()
-        return decode(frame, nesting)
+        return decode(frame, *rest)
 
     monkeypatch.setattr(gateway, "decode_request", noting)
     await ada.send("ping", id="large", padding=["x"] * 50_000)
     await ada.send("ping", id="small")
     assert [(await ada.next())["re"] for _ in range(2)] == ["large", "small"]
     assert threads[True] != threads[False] == threading.get_ident()
-    await ada.send("ping", padding=[0] * 100_001)
-    assert (await ada.next())["code"] == "bad_message"
+    await ada.send("ping", padding=[[0] * 100] * 1000)
+    assert "more than 100,000 items" in (await ada.next())["message"]
+    assert (await ada.ask("roster", add=[{"name": 1}] * 2000))["code"] == "unauthorized"  # before it is checked
+
+
+@pytest.mark.parametrize(("kind", "code"), [("roster", "unauthorized"), ("position", "illegal_move")])
+async def test_a_large_request_that_is_refused_is_freed_without_the_cycle_collector(start, kind, code):
+    ada = await Wire.join(await start())
+    gc.collect()
+    gc.disable()
+    try:
+        assert (await ada.ask(kind, game="walk", moves=["off"] * 4321))["code"] == code
+        await ada.ask("ladders")
+        assert not [each for each in gc.get_objects() if type(each) is list and each[4320:] == ["off"]]
+    finally:
+        gc.enable()
 
 
 async def test_a_player_who_has_spent_their_share_waits_on_every_connection_but_plays_on(start, walk, monkeypatch):
