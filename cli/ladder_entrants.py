@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..bots.engines import require_options
+from ..bots.engines import require_start
 from ..bots.spec import BotSpec
 from ..bots.submissions import SUBMISSION_MEMORY_MIB, find_submissions
 from ..bots.turn import Forfeit
@@ -90,11 +90,11 @@ class Entrants:
         changed, self.specs, self.versions = versions != self.versions, specs, versions
         return changed
 
-    async def require_engine_options(self) -> None:
-        """Bots are started only when they are needed, and a wrong option must not wait for that."""
+    async def require_engines(self) -> None:
+        """Bots are started only when they are needed, and a faulty engine or a wrong option must not wait for that."""
         for name, spec in self.specs.items():
             try:
-                await require_options(spec)
+                await require_start(spec)
             except Forfeit as forfeit:
                 raise Failure(f"{name} did not start: {forfeit}") from None
 

@@ -75,7 +75,7 @@ class Organiser:
             await self._organise(source)
 
     async def foresee(self, source: Source, game: Game) -> events.LadderPlan:
-        """Take the first steps of `run`, with the same refusals, and change nothing."""
+        """Take the first steps of `run`, with the same refusals, and store nothing."""
         with TemporaryDirectory() as folder:
             if isinstance(path := source.where, Path) and not path.exists() and path.parent.is_dir():
                 source = replace(source, where=Path(folder, path.name))  # so that no database is left behind
@@ -85,7 +85,7 @@ class Organiser:
     @asynccontextmanager
     async def _prepared(self, source: Source, game: Game) -> AsyncIterator[Venue]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
-        await self._entrants.require_engine_options()
+        await self._entrants.require_engines()
         async with open_venue(source.where, game, source.admin_token) as venue:
             if venue.admin_token is None:
                 raise Failure("a ladder on another machine's server needs its --admin-token")

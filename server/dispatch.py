@@ -63,7 +63,7 @@ class Dispatch:
 
     async def answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         """All but play itself comes out of the player's share of the server's time. Raises `Refused`."""
-        if connection.trusted or self._is_urgent(request):
+        if connection.trusted or self.is_urgent(request):
             return await self._handle(connection, request, read_ms, reply)
         share = self._shares.of(connection.identity)
         if isinstance(request, requests.Ping) and not share.is_resting:  # a short rest changes the order of nothing
@@ -71,7 +71,7 @@ class Dispatch:
         await share.run(partial(self._handle, connection, request, read_ms, reply))
         share.charge_for_answer(reply.size)
 
-    def _is_urgent(self, request: requests.AnyRequest) -> bool:
+    def is_urgent(self, request: requests.AnyRequest) -> bool:
         """A move that is sent again is not, since its answer holds the whole match."""
         if not isinstance(request, requests.Move | requests.Resign | requests.Draw | requests.Abort):
             return False

@@ -23,6 +23,7 @@ from .settings import Settings
 from .shares import Shares
 
 # Past this many unanswered requests, besides one for each of its matches, a connection is not read.
+# One that is playing is read on, and its further requests are refused.
 _UNANSWERED = 32
 # A client that goes on past its allowance is not read for a moment after so many refusals, which are not free.
 _REFUSALS, _REST_S = 100, 0.02
@@ -195,6 +196,8 @@ class Conversation:
                 raise Refused("rate_limited", f"a connection may send {self._limits.messages_per_s} messages a second")
             if connection is None:
                 self._hear_stranger(request, reply)
+            elif self._is_behind(connection) and self._is_read_on(connection) and not self._is_urgent(request):
+                raise Refused("rate_limited", f"during a match, at most {_UNANSWERED} requests may wait for an answer")
             else:
                 self._begin(connection, request, read_ms, reply)
         except Exception as error:
@@ -244,9 +247,19 @@ class Conversation:
     def _begin(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         self._unanswered += 1
         self._services.tasks.start(self._answer(connection, request, read_ms, reply))
-        if self._unanswered > _UNANSWERED + len(connection.playing):
+        if self._is_behind(connection) and (not self._is_read_on(connection) or self._is_urgent(request)):
             self._awaits_answers = True
             self._peer.listen(None)
+
+    def _is_behind(self, connection: Connection) -> bool:
+        return self._unanswered > _UNANSWERED + len(connection.playing)
+
+    def _is_read_on(self, connection: Connection) -> bool:
+        """Its requests wait for its share, and its next move must not lie unread behind them."""
+        return bool(connection.playing) and not connection.trusted
+
+    def _is_urgent(self, request: requests.AnyRequest) -> bool:
+        return isinstance(request, requests.Ping) or self._gateway.dispatch.is_urgent(request)
 
     async def _answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         try:

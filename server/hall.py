@@ -6,6 +6,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -111,11 +112,9 @@ class Hall:
 
     async def _open(self, referee: Referee, invitation: str | None = None, reply: Reply | None = None) -> None:
         try:
-            if len(referee.match.moves) < _LONG_OPENING:
-                return await referee.open(invitation, reply)
             # Every move in a commit waits for all its rows, so long openings go one at a time.
-            async with self._long_openings:
-                await referee.open(invitation, reply)
+            queue = self._long_openings if len(referee.match.moves) >= _LONG_OPENING else nullcontext()
+            await referee.open(queue, invitation, reply)
         except Exception:
             referee.dismiss()
             self._ended(referee)

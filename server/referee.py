@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -63,7 +64,9 @@ class Referee:
         self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
         self._awaited_until_ms = 0
 
-    async def open(self, invitation: str | None = None, reply: Reply | None = None) -> None:
+    async def open(
+        self, queue: AbstractAsyncContextManager[object], invitation: str | None, reply: Reply | None
+    ) -> None:
         """Store a new match, and tell its players. Those who took a seat by invitation may be away, and are awaited."""
         match, terms = self.match, self.match.terms
         row = NewMatch(
@@ -80,7 +83,7 @@ class Referee:
             seed=terms.seed,
             start=terms.start,
         )
-        async with self._turnstile:
+        async with self._turnstile, queue:  # in this order, so that an abort waits until there is a match to end
             journal, given, step = self._services.journal, terms.opening, _GIVEN_MOVES_A_COMMIT
             await journal.add_match(row, match.seats, given[:step], invitation, len(given[step:]))
             for ply in range(step, len(given), step):

@@ -14,9 +14,9 @@ def make_engine(spec: BotSpec, log_path: Path | None = None) -> Engine:
     return _BRIDGES[spec.kind](spec, log_path)
 
 
-async def require_options(spec: BotSpec) -> None:
-    """Only a running engine can say which options it takes, so start it once if it is given any. Raises `Forfeit`."""
-    if spec.kind in ENGINES and (spec.engine_options or spec.hash is not None):
+async def require_start(spec: BotSpec) -> None:
+    """Start an engine once, since only then can it say which options it takes. Raises `Forfeit`."""
+    if spec.kind in ENGINES:
         engine = make_engine(spec)
         try:
             await engine.prepare(fresh=True)

@@ -66,3 +66,8 @@ def test_the_cross_table_is_headed_by_names_and_the_advice_leads_to_the_same_dat
     done = plyhall("standings", "big", "--db=other.db")
     assert "Score against bot0 bot1 bot2" in " ".join(done.stdout.split())
     assert f"plyhall matches --ladder big --db {tmp_path / 'other.db'}" in done.stderr
+
+
+def test_a_dry_run_is_refused_for_an_engine_that_does_not_start():
+    bots = ("--bot=uci:false", "--bot=random", "--move-time=1s")
+    assert "false did not start" in plyhall("ladder", "chess", *bots, "--dry-run", code=1).stderr

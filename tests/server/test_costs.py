@@ -253,3 +253,20 @@ def test_an_event_packed_in_parts_is_the_same_bytes():
     record = {"moves": ["4"], "tags": {}, "scores": None, "plies": [{"info": {"a": 1.5}}, {"info": None}]}
     for event in (events.Export(text="é♞x" * 50_000), events.Matches(records=[record], more=False), events.Ok()):
         assert codec.encode_in_parts(event, re=7) == codec.encode(event, re=7)
+
+
+async def test_a_move_is_not_left_unread_behind_its_players_own_requests(join, monkeypatch):
+    held = asyncio.Event()
+
+    async def wait(*_):
+        await held.wait()
+        return events.Pong()
+
+    monkeypatch.setattr(queries, "player", wait)
+    ann, bob = await join("ann"), await join("bob")
+    match = await start_match(ann, bob)
+    for _ in range(60):
+        await ann.send("player", name="bob")
+    assert (await ann.ask("move", match=match, ply=0, move="4"))["type"] == "ok"
+    assert (await ann.expect("error"))["code"] == "rate_limited"
+    held.set()

@@ -216,3 +216,21 @@ async def test_a_remote_round_robin_keeps_everyone_busy(server, join):
     await open_ladder(server, entrants=[{"name": name} for name in names], concurrency=100)
     bots = [await remote(join, name) for name in names]
     assert len({(await bot.expect("challenged"))["challenge"] for bot in bots}) == 12
+
+
+async def test_a_ladder_that_is_stopped_aborts_the_matches_whose_long_openings_were_still_being_stored(server):
+    opening = {"moves": list("111111222222333333555555666666")}
+    organiser, report = await open_ladder(server, pairs=5, openings=[opening] * 5, concurrency=10)
+    first, second = [
+        await Wire.join(server.url, name, token=token, ladder="Cup", bot=True, version="1", capacity=10)
+        for name, token in report["passes"].items()
+    ]
+    challenges = [(await first.expect("challenged"))["challenge"] for _ in range(10)]
+    for challenge in challenges:
+        await first.ask("accept", challenge=challenge)
+    for challenge in challenges:
+        await second.send("accept", challenge=challenge)
+    await second.expect("state")
+    await organiser.ask("close_ladder", name="Cup", finish=False)
+    for _ in challenges:
+        assert (await first.expect("ended"))["reason"] == "aborted"
