@@ -66,7 +66,7 @@ def think(
     `playouts` take the place of an evaluation.
     """
     require_searchable(position)
-    stopwatch = Stopwatch(limit, interrupted)
+    stopwatch = Stopwatch(limit, interrupted, wary=position.runs_python)
 
     def played() -> int:
         return playouts.nodes if playouts else 0

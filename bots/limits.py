@@ -27,13 +27,17 @@ class Stopwatch:
     deliver Ctrl-C and run other threads.
     """
 
-    def __init__(self, limit: Limit, interrupted: Callable[[int], bool] | None = None) -> None:
-        """`interrupted` is told the nodes visited so far, and stops the search by returning true."""
+    def __init__(self, limit: Limit, interrupted: Callable[[int], bool] | None = None, wary: bool = False) -> None:
+        """`interrupted` is told the nodes visited so far, and stops the search by returning true.
+
+        A `wary` one is for nodes that may be slow. It stops early by the longest wait so far between two polls.
+        """
+        self._wary = wary
         self._limit = limit
         self._interrupted = interrupted
         self._started = self._polled = time.perf_counter()
         self._stride = 1
-        self._longest_s = 0.0  # between two polls
+        self._longest_s = 0.0
 
     def elapsed_ms(self) -> float:
         return (time.perf_counter() - self._started) * 1000
@@ -49,9 +53,8 @@ class Stopwatch:
         """How many more nodes to visit before asking again; 0 to stop."""
         limit = self._limit
         now = time.perf_counter()
-        if nodes:
+        if self._wary and nodes:
             self._longest_s = max(self._longest_s, now - self._polled)
-        # The next poll may be as long in coming as any so far, and must not come too late.
         if limit.hard_ms is not None and (now + self._longest_s - self._started) * 1000 >= limit.hard_ms:
             return 0
         if self._interrupted is not None and self._interrupted(nodes):

@@ -28,7 +28,7 @@ def think_maxn(
 ) -> Report:
     """As `think`, for any number of seats and any utilities."""
     require_moves(position)
-    stopwatch = Stopwatch(limit, interrupted)
+    stopwatch = Stopwatch(limit, interrupted, wary=position.runs_python)
 
     def played() -> int:
         return playouts.nodes if playouts else 0

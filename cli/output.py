@@ -73,7 +73,7 @@ def score_text(info: dict[str, Any], seats: int = 2) -> str:
     score, win_in, bound = info.get("score"), info.get("win_in"), info.get("bound")
     if isinstance(win_in, int) and win_in and bound != ("upper" if win_in > 0 else "lower"):
         margin = info.get("margin")
-        by, within = ("by at least", "within") if bound else ("by", "in")
+        by, within = ("by at least", "within") if bound in ("lower", "upper") else ("by", "in")
         how = f"{by} {abs(margin)}" if isinstance(margin, int) else f"{within} {abs(win_in)}"
         return f"{'wins' if win_in > 0 else 'loses'} {how}"
     if not isinstance(score, int | float):

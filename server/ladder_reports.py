@@ -17,7 +17,7 @@ from ..ladder.standings import Pairing, Totals
 from ..protocol import events, limits
 from ..protocol.names import name_key
 from ..storage.archive import Archive
-from ..storage.background import in_background
+from ..storage.background import give_way, in_background
 from .ladder_book import LadderBook, read_book
 
 _SORTED_AT_ONCE = 2_000  # since one sort is one call into C, which no other thread can interrupt
@@ -103,10 +103,11 @@ class Report:
     def _with_rows(self, listed: list[int], pairings: list[Pairing], more: bool) -> events.Ladder:
         entrants, totals, absent = self._snapshot.entrants, self._snapshot.totals, self._snapshot.absent
         standings = (report.standing(index, entrants[index], totals, self.ratings, absent) for index in listed)
-        rows = {
-            "standings": report.best_first(standings),
-            "pairings": [report.pairing_row(entrants, totals, each) for each in pairings],
-        }
+        met = []
+        for pairing in pairings:
+            give_way()
+            met.append(report.pairing_row(entrants, totals, pairing))
+        rows = {"standings": report.best_first(standings), "pairings": met}
         return self._snapshot.heading.model_copy(update=rows | {"more": more})
 
 

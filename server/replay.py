@@ -10,6 +10,7 @@ from ..games import Game, IllegalMove, State
 from ..games.contract import is_legal, open_moves, played
 from ..games.errors import BadPosition
 from ..games.lines import end_of
+from ..storage.background import give_way
 
 _STRIDE = 200  # plies that compiled code takes in one call, during which no other thread runs
 
@@ -31,6 +32,7 @@ def reach(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
             while game.file is None and done + _STRIDE < len(moves):
                 state = end_of(state, moves[done : done + _STRIDE])
                 done += _STRIDE
+                give_way()
         for number, move in enumerate(moves[done:], done + 1):
             last, state = (state, move), _after(state, move, number)
     return Reached(state, last)
@@ -57,6 +59,7 @@ def movers(game: Game, start: str | None, moves: Sequence[str]) -> list[int]:
 
 
 def _after(state: State, move: str, number: int, past_draws: bool = True) -> State:
+    give_way()
     if not (is_legal(state, move) if past_draws else move in open_moves(state)):
         raise IllegalMove(f"move {number}: {state.illegal(move)}")
     return played(state, move)

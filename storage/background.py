@@ -3,11 +3,13 @@
 A thread alone would not do, since it holds the GIL, and a move must take that back some forty times on its way to
 the disk and out again. So there are few threads, and while one works, Python hands the GIL over far sooner than usual.
 It can do that only between two calls, so the work must make many small calls into C, and never one large one.
+Even so, moves queue up behind work that goes on and on. So a long loop also calls `give_way`.
 """
 
 from __future__ import annotations
 
 import asyncio
+import math
 import sys
 import threading
 import time
@@ -21,6 +23,8 @@ T = TypeVar("T")
 
 _THREADS = ThreadPoolExecutor(2, "background")
 _SWITCH_S = 0.0001
+_WORK_S, _REST_S = 0.001, 0.002  # by turns, while there is play
+_PLAY_S = 0.05  # how long after a commit there is taken to be play
 
 # It is told the seconds of processor time that each piece of work took, in the task that asked for the work.
 on_cost: ContextVar[Callable[[float], None]] = ContextVar("on_cost", default=lambda _: None)
@@ -49,13 +53,33 @@ class _QuickSwitching:
 _quick_switching = _QuickSwitching()
 
 
+class _Pace(threading.local):
+    play_until_s = 0.0  # shared by all threads
+    rest_at_s = math.inf  # each background thread has its own, and no other thread ever rests
+
+
+_pace = _Pace()
+
+
+def note_play() -> None:
+    """A move has just been stored, so more are likely to come."""
+    _Pace.play_until_s = time.monotonic() + _PLAY_S
+
+
+def give_way() -> None:
+    """In the background while there is play, rest now and then, so that the event loop can catch up."""
+    if _pace.rest_at_s <= time.monotonic() < _Pace.play_until_s:
+        time.sleep(_REST_S)
+        _pace.rest_at_s = time.monotonic() + _WORK_S
+
+
 async def in_background(work: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
     """`work` must change nothing that the event loop uses."""
     took_s = 0.0
 
     def run() -> T:
         nonlocal took_s
-        began_s = time.thread_time()
+        began_s, _pace.rest_at_s = time.thread_time(), time.monotonic() + _WORK_S
         try:
             with _quick_switching:
                 return work(*arguments, **options)

@@ -14,6 +14,7 @@ from typing import Any
 from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from .background import note_play
 from .bulk import Bulk, as_json
 from .committer import Committer, Outage
 from .database import Writer, cause
@@ -255,6 +256,7 @@ class Journal:
             await asyncio.sleep(_RETRY_S)
         if batch:
             self.refusal = None
+            note_play()
             self.on_commit(time.perf_counter() - began_s)
         if self.trouble is not None:
             log.warning("The database works again")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import overload
 
 from ..records import PlyRecord
+from .background import give_way
 
 # think_ms, lag_ms, clock_ms, comment, and info as JSON
 PlyRow = tuple[int | None, int | None, int | None, str | None, str | None]
@@ -41,6 +42,7 @@ class Plies(Sequence[PlyRecord]):
 
 
 def _parse(row: PlyRow) -> PlyRecord:
+    give_way()
     think_ms, lag_ms, clock_ms, comment, info = row
     report = None if info is None else json.loads(info)
     return PlyRecord(think_ms=think_ms, lag_ms=lag_ms, clock_ms=clock_ms, comment=comment, info=report)

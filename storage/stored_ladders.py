@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, Text, cast, select
 
 from ..records import Reason, Result
+from .background import give_way
 from .rows import Ending, StoredLadder
 from .schema import fixtures, ladders, matches
 
@@ -40,6 +41,7 @@ def schedule(connection: Connection, key: str) -> Iterator[tuple[int, int, tuple
     query = select(fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
     query = query.where(fixtures.c.ladder_key == key).order_by(fixtures.c.number)
     for number, pair, players, opening in connection.execute(query, execution_options=_IN_PARTS):
+        give_way()
         yield number, pair, tuple(players), opening
 
 
@@ -49,6 +51,7 @@ def endings(connection: Connection, key: str) -> Iterator[tuple[int, Ending]]:
     query = select(matches.c.fixture, matches.c.rated, matches.c.line, *result)
     query = query.where(matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided)
     for fixture, rated, line, *fields in connection.execute(query, execution_options=_IN_PARTS):
+        give_way()
         yield fixture, Ending(_result(*fields), rated, line)
 
 

@@ -35,3 +35,7 @@ def test_a_bound_counts_towards_adjudication_only_if_it_proves_the_lead(leader_s
 def test_a_bound_is_shown_as_one_and_left_out_of_pgn(info, text):
     assert score_text(info) == text
     assert write_comment(PlyRecord(info=info), white_moved=True) == ""
+
+
+def test_a_stored_search_that_is_exact_is_not_worded_as_a_bound():
+    assert score_text({"score": 99_997, "win_in": 3, "bound": "exact"}) == "wins in 3"

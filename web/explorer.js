@@ -98,9 +98,8 @@ export class Explorer {
   }
 
   #search(search, mover) {
-    const bound = { lower: "at least ", upper: "at most " }[search.bound] ?? "";
     return h("div.search",
-      h("p", h("span.dim", `Searched to depth ${search.depth}. `), mover && `For ${mover}: `, h("b", bound + worth(search))),
+      h("p", h("span.dim", `Searched to depth ${search.depth}. `), mover && `For ${mover}: `, h("b", worth(search))),
       lineButtons("The search's line", search.pv, search.written, this.#follow));
   }
 }

@@ -62,12 +62,12 @@ export function toMove(view, turn) {
 
 /** What a search found a move to be worth, for the mover. */
 export function worth({ score, win_in, margin, proved, bound }) {
+  const limit = bound === "lower" ? "≥ " : bound === "upper" ? "≤ " : "";
   if (typeof win_in === "number" && win_in && bound !== (win_in > 0 ? "upper" : "lower")) {
-    const [by, within] = bound ? ["by at least", "within"] : ["by", "in"];
+    const [by, within] = limit ? ["by at least", "within"] : ["by", "in"];
     return `${win_in > 0 ? "wins" : "loses"} ${typeof margin === "number" ? `${by} ${Math.abs(margin)}` : `${within} ${Math.abs(win_in)}`}`;
   }
-  if (score === 0 && proved && !bound) return "a draw";
-  const limit = bound === "lower" ? "≥ " : bound === "upper" ? "≤ " : "";
+  if (score === 0 && proved && !limit) return "a draw";
   return `${limit}${score > 0 ? "+" : score < 0 ? "−" : ""}${Number(Math.abs(score).toPrecision(5))}`;
 }
 

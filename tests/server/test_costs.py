@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +18,7 @@ from plyhall.server import gateway, queries
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
-from plyhall.storage import listing
+from plyhall.storage import background, listing
 from plyhall.storage.journal import Journal
 from tests.wire import PATIENCE_S, Wire, get, play, start_match
 
@@ -270,3 +271,24 @@ async def test_a_move_is_not_left_unread_behind_its_players_own_requests(join, m
     assert (await ann.ask("move", match=match, ply=0, move="4"))["type"] == "ok"
     assert (await ann.expect("error"))["code"] == "rate_limited"
     held.set()
+
+
+async def test_long_work_rests_only_in_the_background_and_only_while_there_is_play(monkeypatch):
+    now_s, rests = time.monotonic() + 1000, []
+    monkeypatch.setattr(background._Pace, "play_until_s", 0.0)
+    monkeypatch.setattr(
+        background, "time", SimpleNamespace(monotonic=lambda: now_s, thread_time=time.thread_time, sleep=rests.append)
+    )
+
+    def work():
+        nonlocal now_s
+        for _ in range(10):
+            now_s += 0.002
+            background.give_way()
+
+    await background.in_background(work)
+    background.note_play()
+    work()
+    assert rests == []
+    await background.in_background(work)
+    assert len(rests) == 10

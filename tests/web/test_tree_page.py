@@ -1,9 +1,12 @@
 """The page and the picture that `plyhall tree` writes, opened as files."""
 
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests import needs
 from tests.commands import plyhall
 
 RUDE = "</pre><img src=x>$last"
@@ -100,6 +103,9 @@ async def test_a_games_text_stays_text(show):
 
 
 async def test_no_label_of_a_picture_crosses_another(show):
+    font = subprocess.run([needs.program("fc-match"), "Arial"], capture_output=True, text=True).stdout
+    if not re.search("Arial|Liberation|Arimo", font):
+        needs.missing("the pictures are laid out for Arial or Liberation Sans, and neither is installed")
     for arguments in (
         ["[[[-1.5,4],[6000.25,[2,9],0]],0.5,[[[-3,-0.75],1],[7,[8,12]],5],[10,[11,2]]]"],
         ["[[(1,-2,6.5),(4,2,3)],(700,4,1)]"],
