@@ -16,6 +16,7 @@ from ..bots.host import Host, connect_bot, make_crew
 from ..bots.house import DEFAULT_OPPONENTS, HOUSE_BOTS
 from ..bots.spec import BotSpec, looks_like_bot
 from ..games import Game
+from ..games.contract import is_over
 from ..protocol import Client, Disconnected, Refused, events, requests
 from ..protocol.names import name_key
 from ..protocol.passes import make_pass
@@ -58,7 +59,7 @@ def command(
     """Play a match in the terminal. Type a move, or `moves`, `draw` or `resign`. Leaving resigns."""
     rules = options.read_game(game)
     setup = options.read_position(rules, position)
-    if setup.state.is_over():
+    if is_over(setup.state):
         raise WrongUsage("--position: the game is already over there")
     if seat >= rules.seats:
         raise WrongUsage(f"--seat is from 0 to {rules.seats - 1}")

@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..games import BrokenGame, GameError, State, UnknownGame, load_game
+from ..games.contract import is_over
 from ..games.errors import rules_notice
 from ..protocol import Refused, requests
 from ..protocol.timecontrol import read_time
@@ -148,7 +149,7 @@ def _position(record: MatchRecord, states: list[State], ply: int) -> Text:
             clocks[before.turn] = how.clock_ms
     lines = [Text(_heading(record), "bold")]
     for seat, name in enumerate(record.players):
-        lines.append(player_line(state, seat, name, seat == state.turn and not state.is_over(), clocks.get(seat)))
+        lines.append(player_line(state, seat, name, seat == state.turn and not is_over(state), clocks.get(seat)))
     return Text("\n").join([*lines, Text(), board_text(state), Text()])
 
 

@@ -12,6 +12,7 @@ import typer
 from ..bots.explain.position import MOST_POSITIONS, why_not_opposed
 from ..bots.explain.savings import Saving, Savings
 from ..bots.explain.tree import DEEPEST, BadTree
+from ..games.contract import is_over
 from . import options
 from .errors import Failure, WrongUsage
 from .output import plain, print_json
@@ -33,7 +34,7 @@ def command(
         state = options.read_position(options.read_game(game), position).state
         if why_not := why_not_opposed(state):
             raise WrongUsage(f"alpha-beta would be wrong here: {why_not}; `plyhall tree` explains max^n instead")
-        if state.is_over():
+        if is_over(state):
             raise WrongUsage("--position: the game is over there, so there is nothing to search")
         savings = Savings(state, depth, most_positions)
         rows: list[Saving] = []
