@@ -119,8 +119,9 @@ def _settings(spec: BotSpec, offered: list[Option]) -> dict[str, str | None]:
     for name, value in wanted.items():
         option = find_option(offered, name)
         settings[option.name] = option.checked(value)
-    if "UCI_Elo" in settings and "UCI_LimitStrength" in {each.name for each in offered} - settings.keys():
-        raise BadOption("UCI_Elo has no effect by itself; add option.UCI_LimitStrength=true")
+    has_switch = any(each.name == "UCI_LimitStrength" for each in offered)
+    if "UCI_Elo" in settings and has_switch and settings.get("UCI_LimitStrength") != "true":
+        raise BadOption("UCI_Elo has no effect unless the strength is limited; give option.UCI_LimitStrength=true")
     if settings.get("UCI_Chess960") == "true":
         raise BadOption("with UCI_Chess960 it would misread castling, since plyhall plays ordinary chess; leave it out")
     return settings

@@ -71,7 +71,8 @@ async def settings_sent(bot):
     ("options", "words"),
     [
         ("option.UCI_LimitStrength=true,option.UCI_Elo=9000", r"UCI_Elo must be a whole number from 13\d0 to \d+, not"),
-        ("option.UCI_Elo=2000", "add option.UCI_LimitStrength=true"),
+        ("option.UCI_Elo=2000", "give option.UCI_LimitStrength=true"),
+        ("option.UCI_LimitStrength=False,option.UCI_Elo=2000", "give option.UCI_LimitStrength=true"),
         ("option.Ponder=yes", "Ponder must be true or false, not 'yes'"),
         ("option.Clear Hash=false", "Clear Hash is a button"),
         ("option.UCI_Chess960=true", "misread castling"),
