@@ -10,6 +10,12 @@ CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 # The detector takes a web domain as its hint. With this one it prefers Windows-1252 where the bytes leave a doubt.
 _WESTERN = b"edu"
+# Windows adds letters to these, and the detector counts them in.
+_ON_WINDOWS = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "cp950"}
+# ChessBase writes pieces and verdicts as signs, alone or before a square. They say nothing of the language.
+_CHESS_SIGNS = re.compile(
+    rb"(?<![A-Za-z\x80-\xff])(?:[\xa2-\xa7]{1,2}|[\xa1-\xbf\xf7])(?=[a-h]?[1-8]?x?[a-h][1-8]|s?(?![A-Za-z\x80-\xff]))"
+)
 
 
 def unicode_form(data: bytes) -> str:
@@ -18,9 +24,15 @@ def unicode_form(data: bytes) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    """The likeliest one. The detector, which is Firefox's, knows UTF-8 and the code pages but no wider form."""
-    form = unicode_form(data)
-    return chardetng_py.detect(data, allow_utf8=True, tld=_WESTERN) if form == "utf-8" else form
+    """The likeliest one that fits the bytes, or else Windows-1252. The detector, Firefox's, knows no UTF-16."""
+    if (form := unicode_form(data)) != "utf-8":
+        return form
+    guess = chardetng_py.detect(_CHESS_SIGNS.sub(b" ", data), allow_utf8=True, tld=_WESTERN)
+    try:
+        data.decode(guess := _ON_WINDOWS.get(guess, guess))
+    except UnicodeError:
+        return "windows-1252"
+    return guess
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> str:

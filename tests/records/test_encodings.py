@@ -3,6 +3,7 @@ import io
 import pytest
 
 from plyhall.cli.roster import read_roster
+from plyhall.games.text import decode_text
 from plyhall.records.reading import read_matches
 from tests.records.samples import records
 
@@ -24,6 +25,24 @@ def game(name):
 def test_one_name_is_enough_to_show_the_encoding(encoding, name):
     assert records(game(name).encode(encoding))[0].players[0] == name
     assert read_roster(f"Name,Group\r\n{name},1\r\n".encode(encoding))[0].name == name
+
+
+@pytest.mark.parametrize("name", ["Ben", "Hübner"])
+@pytest.mark.parametrize(
+    "comment",
+    ["Better is ¤f3 and then ¥b5, £d1, ¦e1 and ¢g1", "£xd8 ¦axd8 ¤bd2", "the ¥¥ beat the ¤s", "Nf3² or e4³ or d4÷"],
+)
+def test_the_signs_of_chessbase_are_not_taken_for_another_code_page(name, comment):
+    (record,) = records(f'[White "{name}"]\n\n1. e4 {{{comment}}} *\n'.encode("cp1252"))
+    assert (record.players[0], record.plies[0].comment) == (name, comment)
+
+
+def test_a_guess_that_does_not_fit_every_byte_is_not_taken():
+    assert decode_text("Hübner ¤foo ¥bar £dog ¦end ¢gap".encode("cp1252")) == "Hübner ¤foo ¥bar £dog ¦end ¢gap"
+
+
+def test_a_sign_that_windows_adds_to_a_code_page_fits_it():
+    assert decode_text("さくらさんのチーム①".encode("cp932")) == "さくらさんのチーム①"
 
 
 def test_the_first_sign_of_the_encoding_may_come_late_and_holds_for_short_words_after_it():
