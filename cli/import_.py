@@ -109,7 +109,7 @@ class Import:
                 size = os.fstat(file.fileno()).st_size if file.seekable() else None
                 task = self._progress.add_task(plain(name), total=size)
                 for group in self._groups(name, read_matches(file, name, self._game, self._encoding, guesses.add)):
-                    self._store(name, group)
+                    self._store(name, group, guesses)
                     label = f"{plain(name)}: {self._totals.imported:,} imported"
                     self._progress.update(task, completed=file.tell() if size else 0, description=label)
                 self._progress.remove_task(task)
@@ -137,8 +137,8 @@ class Import:
         if group:
             yield group
 
-    def _store(self, name: str, group: list[tuple[int, MatchRecord]]) -> None:
-        outcome = self._importer.store(group)
+    def _store(self, name: str, group: list[tuple[int, MatchRecord]], guesses: set[str]) -> None:
+        outcome = self._importer.store(group, self._encoding, guesses)
         self._totals.imported += outcome.imported
         self._totals.duplicates += outcome.duplicates
         self._totals.corrected += outcome.corrected

@@ -109,7 +109,7 @@ def _report(scale: str, mate: bool, number: str, depth: str | None, white_moved:
 
 def write_comment(ply: PlyRecord, white_moved: bool | None) -> str:
     """With its braces; empty if there is nothing to say."""
-    parts = [_score(ply.info, white_moved)] if ply.info else []
+    parts = [write_score(ply.info, white_moved)] if ply.info else []
     for name, ms in (("clk", ply.clock_ms), ("emt", ply.think_ms)):
         if ms is not None:
             seconds, thousandths = divmod(max(ms, 0), 1000)
@@ -124,7 +124,7 @@ def in_braces(text: str) -> str:
     return f"{{ {text} }}" if text else ""
 
 
-def _score(info: dict[str, Any], white_moved: bool | None) -> str:
+def write_score(info: dict[str, Any], white_moved: bool | None) -> str:
     """A bot may have reported anything at all under these names."""
     if info.get("bound"):  # PGN has no way to say that a score is only a bound
         return ""

@@ -45,7 +45,7 @@ _DERIVED = ("FEN", "SetUp", "Variant", "Scores", "Voided", PREFACE)
 def write_pgn(record: MatchRecord) -> str:
     """It ends with a blank line, so that games can be joined."""
     chess = _in_san(record)
-    tags = _tags(record, chess[0] if chess else record.start)
+    tags = written_tags(record, chess[0] if chess else record.start)
     movetext = _chess_moves(record, *chess) if chess else _other_moves(record)
     end = "*" if tags["Result"] == DOUBLE_FORFEIT else tags["Result"]  # which other programs would read as castling
     words = [in_braces(record.tags.get(PREFACE, "")), *movetext, end]
@@ -64,7 +64,7 @@ def _in_san(record: MatchRecord) -> tuple[str | None, list[str]] | None:
         return None
 
 
-def _tags(record: MatchRecord, start: str | None) -> dict[str, str]:
+def written_tags(record: MatchRecord, start: str | None) -> dict[str, str]:
     tags = occasion(record)
     for name, player in zip(player_tags(record.game, len(record.players)), record.players, strict=True):
         tags[name] = one_line(player) or UNKNOWN

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
 from ..records import MatchRecord
-from ..records.identity import Particulars, agree, fingerprint, particulars
+from ..records.identity import Particulars, fingerprint, particulars
 from ..records.misreadings import misreadings
 from ..records.tags import OWN_SITE, occasion
 from . import listing
@@ -19,13 +19,16 @@ from .schema import matches
 
 
 class Arrival:
-    """A record that is to be imported, and the forms in which it may be stored, the right one first."""
+    """A record that is to be imported, and the forms in which it may be stored, its own first."""
 
-    def __init__(self, record: MatchRecord) -> None:
+    def __init__(self, record: MatchRecord, encoding: str | None, guessed: Collection[str]) -> None:
         self.record = record
         self.id = own_id(record)
         self.fingerprint = fingerprint(record)
-        self.forms = [(self.fingerprint, record), *((fingerprint(each), each) for each in misreadings(record))]
+        forms = misreadings(record, encoding, guessed)
+        self.forms = [(self.fingerprint, record, False), *((fingerprint(form), form, wrong) for form, wrong in forms)]
+        # A stored match keeps its id when its text is corrected, so the id does not tell what a correction will find.
+        self.known_by_id = not record.match and (encoding is None or len(self.forms) == 1)
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,11 @@ class Duplicates:
         self._connection = connection
         self._by_fingerprint: defaultdict[bytes, list[str]] = defaultdict(list)
         self._unread: list[str] = []
-        self._added: dict[str, MatchRecord] = {}
+        self._records: dict[str, MatchRecord] = {}
         self._particulars: dict[str, Particulars] = {}
 
         heads = select(matches.c.id, matches.c.fingerprint)
-        prints = list({each for arrival in arrivals for each, _ in arrival.forms})
+        prints = list({each for arrival in arrivals for each, _, _ in arrival.forms})
         for start in range(0, len(prints), MOST_VARIABLES):
             wanted = matches.c.fingerprint.in_(prints[start : start + MOST_VARIABLES])
             for match, stored in connection.execute(heads.where(wanted)).all():
@@ -53,34 +56,32 @@ class Duplicates:
         named = {name for each in arrivals for name in (each.id, occasion(each.record)["Site"].removeprefix(OWN_SITE))}
         taken = connection.execute(heads.where(matches.c.id.in_(named))).all()
         self.taken_ids = {match for match, _ in taken}
-        for played in listing.read_each(
-            connection, [match for match, stored in taken if stored is None], reports=False
-        ):
+        for played in listing.read_each(connection, [match for match, stored in taken if stored is None]):
             self._by_fingerprint[fingerprint(played.record)].append(played.record.match)
-            self._particulars[played.record.match] = {}
+            self._records[played.record.match] = played.record
 
     def original_of(self, arrival: Arrival) -> Original | None:
         for match in self._by_fingerprint[arrival.fingerprint]:
-            if not arrival.record.match and same_tail(match, arrival.id):  # the very same, so it need not be read
+            if arrival.known_by_id and same_tail(match, arrival.id):  # the very same, so it need not be read
                 return Original(match)
-        for identity, form in arrival.forms:
+        for identity, form, garbled in arrival.forms:
             if candidates := self._by_fingerprint[identity]:
                 own = particulars(form)
-                if found := next((match for match in candidates if agree(own, self._particulars_of(match))), None):
-                    return Original(found, garbled=form is not arrival.record and form.moves == arrival.record.moves)
+                if found := next((match for match in candidates if own <= self._particulars_of(match)), None):
+                    return Original(found, garbled)
         return None
 
     def add(self, match: str, arrival: Arrival) -> None:
         """It is about to be stored under that id."""
         self._by_fingerprint[arrival.fingerprint].append(match)
-        self._added[match] = arrival.record
+        self._records[match] = arrival.record
         self.taken_ids.add(match)
 
     def _particulars_of(self, match: str) -> Particulars:
         """Once one stored match is needed, all that share a fingerprint with the batch are read together."""
-        if match in self._added:
-            self._particulars[match] = particulars(self._added.pop(match))
+        if match in self._records:
+            self._particulars[match] = particulars(self._records.pop(match), stored=True)
         elif match not in self._particulars:
             for stored in listing.read_each(self._connection, self._unread):
-                self._particulars[stored.record.match] = particulars(stored.record)
+                self._particulars[stored.record.match] = particulars(stored.record, stored=True)
         return self._particulars[match]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Generic, TypeVar
@@ -45,10 +45,15 @@ class Importer:
         self._undated_ms: int = writer.connection.scalar(last) or 2 * UNDATED_MS
         self._last_ids: dict[int, str] = {}  # by start
 
-    def store(self, records: Sequence[tuple[T, MatchRecord]]) -> Outcome[T]:
-        """A few hundred at most, each with a label of the caller's. Each is stored whole or not at all."""
+    def store(
+        self, records: Sequence[tuple[T, MatchRecord]], encoding: str | None = None, guessed: Collection[str] = ()
+    ) -> Outcome[T]:
+        """A few hundred at most, each with a label of the caller's. Each is stored whole or not at all.
+
+        Their file was read in the `encoding` that the user gave, or in the code pages that were `guessed`.
+        """
         connection = self._writer.connection
-        arrivals = [Arrival(record) for _, record in records]
+        arrivals = [Arrival(record, encoding, guessed) for _, record in records]
         duplicates = Duplicates(connection, arrivals)
         self._find_last_ids(arrivals)
         new, garbled, clashes = [], [], []

@@ -42,10 +42,26 @@ def test_games_that_differ_in_any_particular_are_all_kept_and_once_only(either):
         assert (outcome.imported, outcome.duplicates) == (0, 7)
 
 
-def test_a_copy_with_more_notes_or_fewer_is_a_duplicate(database):
-    changes = [("B00", "C20"), ('[Link "a"]', '[Board "2"]'), ("{[%clk 0:01:00] good}", ""), ("1-0", "*")]
+def test_a_copy_that_says_less_is_a_duplicate(database):
+    changes = [('[Link "a"]', '[PlyCount "2"]'), ("{[%clk 0:01:00] good}", ""), ("1-0", "*"), (",9", "")]
     outcome = store(database, GAME + "".join(GAME.replace(*change) for change in changes))
     assert (outcome.imported, outcome.duplicates) == (1, 4)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("1. e4 e5 *", "1. e4 {my long lesson} e5 *"),
+        ("1. e4 e5 *", "1. e4 e5 1-0"),
+        ("1. d4 {queen} d5 *", "1. d4 d5 {a different lesson} *"),
+        ("1. d4 {[%eval 0.2]} *", "1. d4 {[%eval 0.3]} *"),
+        ('[Annotator "X"] 1. e4 *', '[Annotator "Y"] 1. e4 *'),
+        ('[Site "plyhall:abc"] 1. e4 *', '[Site "plyhall:abc"] 1. e4 {my long lesson} *'),
+    ],
+)
+def test_a_copy_that_says_more_is_kept_and_once_only(database, first, second):
+    assert [store(database, text).imported for text in (first, second, first, second)] == [1, 1, 0, 0]
+    assert [store(database, exported(database, format)).duplicates for format in ("pgn", "jsonl")] == [2, 2]
 
 
 @pytest.mark.parametrize("format", ["pgn", "jsonl"])
@@ -88,4 +104,5 @@ def test_a_match_that_was_stored_with_a_wrong_move_or_unread_comments_is_not_sto
     store(database, forfeit.replace(" 0-0\n", " O-O *\n") + engines)
     sql(database, "UPDATE moves SET think_ms = NULL, info = NULL")
     sql(database, "UPDATE moves SET comment = '+0.31/12 0.52s, White wins' WHERE comment IS NOT NULL")
-    assert store(database, forfeit + engines).duplicates == 2
+    sql(database, """UPDATE moves SET info = '{"score": -2500, "depth": 18}' WHERE move = 'e7e5'""")
+    assert store(database, forfeit + engines.replace("[Event", '[PlyCount "2"] [Event')).duplicates == 2
