@@ -20,16 +20,16 @@ from .encoding import Encoding, read_encoding
 from .errors import Failure, WrongUsage
 from .grades import grade_sheet
 from .ladder_pages import whole_ladder
+from .misread_names import misread_names
 from .output import counted, note, plain, print_json
 from .player_names import is_altered
-from .roster import LARGEST_ROSTER_BYTES, Member, read_roster
+from .roster import AS_WRITTEN, LARGEST_ROSTER_BYTES, Member, guessed_code_page, read_roster
 from .running import run
 from .where import Where, open_venue, public_address, read_database, read_public_url, read_where, require_database
 
 T = TypeVar("T")
 
 _MEMBERS_AT_ONCE = 50
-_AS_WRITTEN = "name as written"
 
 command = typer.Typer(help="An organiser's actions.", no_args_is_help=False, rich_markup_mode=None)
 
@@ -91,14 +91,25 @@ def roster(
     json: options.Json = False,
 ) -> None:
     """Make an account for each row, and print the tokens and sign-in links as CSV. It is safe to run again."""
+    data = options.read_file(file, LARGEST_ROSTER_BYTES)
     try:
-        members = read_roster(options.read_file(file, LARGEST_ROSTER_BYTES), column, read_encoding(encoding))
+        members = read_roster(data, column, read_encoding(encoding))
     except ValueError as error:
         raise WrongUsage(f"{file}: {error}") from None
     address = public_url and read_public_url(public_url)
+    guess = None if encoding else guessed_code_page(data)
     rows = _with_written_names(members)
     batches = (requests.Roster(add=rows[at : at + _MEMBERS_AT_ONCE]) for at in range(0, len(rows), _MEMBERS_AT_ONCE))
-    answers, own_address = _ask(read_where(context, db, server), admin_token, *batches)
+
+    async def enrol(client: Client) -> tuple[list[events.Roster], dict[str, str]]:
+        before = await client.request(requests.Roster(), events.Roster)
+        misread = misread_names(members, before.members, encoding, guess)
+        answers = [await client.request(each, events.Roster) for each in batches]
+        if misread:
+            await client.request(requests.Roster(remove=list(misread)))
+        return answers, misread
+
+    (answers, misread), own_address = _as_organiser(read_where(context, db, server), admin_token, enrol)
     enrolled = {name_key(each["name"]): each for answer in answers for each in answer.members if each["token"]}
     _hand_out([enrolled[name_key(each.name)] for each in members], address or own_address, json)
     for member in members:
@@ -110,13 +121,23 @@ def roster(
     else:
         note(f"{len(joined):,} joined the roster{': ' * bool(joined)}{', '.join(joined)}.")
         note(f"{len(members) - len(joined):,} were on it already. The links that they have still work.")
+    for wrong, right in misread.items():
+        note(f'"{right}" takes the place of "{wrong}", which was misread. Hand out the new link.')
+    if guess is not None:
+        note(_about_guess(file, guess, members))
+
+
+def _about_guess(file: Path, guess: str, members: list[Member]) -> str:
+    names = "; ".join(each.written for each in members if not each.written.isascii())
+    shown = f", which gives these names: {names}. If one" if names else ". If a cell"
+    return plain(f"{file} was read as {guess}{shown} is wrong, run this again with --encoding, such as windows-1250.")
 
 
 def _with_written_names(members: list[Member]) -> list[requests.Member]:
     """If any name had to be changed, one more column keeps them all as the list has them."""
     changed = any(each.written != each.name for each in members)
     return [
-        requests.Member(name=each.name, columns=({_AS_WRITTEN: each.written} if changed else {}) | each.columns)
+        requests.Member(name=each.name, columns=({AS_WRITTEN: each.written} if changed else {}) | each.columns)
         for each in members
     ]
 

@@ -112,10 +112,20 @@ def read_name(text: str, what: str) -> str:
     try:
         name = clean_name(text.strip())
     except ValueError as error:
-        raise WrongUsage(f"{quoted(text)} will not do for {what}: {error}") from None
+        raise WrongUsage(f"{quoted(text)} will not do for {what}: {error}{_suggestion(text)}") from None
     if is_reserved(name):
         raise WrongUsage(f"{quoted(text)} will not do for {what}: guest- and house- are reserved")
     return name
+
+
+def _suggestion(text: str) -> str:
+    """The name that a roster makes of the text, if it makes one."""
+    from .player_names import fit_name
+
+    try:
+        return f'; try "{fit_name(text)}"'
+    except ValueError:
+        return ""
 
 
 def bot_name(spec: BotSpec) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ..games.errors import quoted
-from ..games.text import decode_text
+from ..games.text import decode_text, encoding_of
 from ..protocol.names import name_key
 from .player_names import fit_name, in_spoken_order
 
@@ -18,6 +18,7 @@ LARGEST_ROSTER_BYTES = 2 << 20
 MOST_MEMBERS = 2000
 MOST_COLUMNS = 30
 LONGEST_CELL = 200
+AS_WRITTEN = "name as written"  # heads the column that keeps the names which had to be changed
 
 _DELIMITERS = "\t;,"
 _ROWS_THAT_MAY_BE_THE_HEADER = 30
@@ -70,6 +71,12 @@ def read_roster(data: bytes, column: str | None = None, encoding: str | None = N
             f"line {widest.line}: no column is headed {quoted(column)}; give --column one of {_listed(widest.filled)}"
         )
     return _members(_plain_list(list(islice(rows, MOST_MEMBERS + 2)), delimiter))
+
+
+def guessed_code_page(data: bytes) -> str | None:
+    """The one in which a list is read if no encoding is given. Unicode is no guess."""
+    encoding = encoding_of(data)
+    return None if encoding.lower().startswith("utf") else encoding
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:

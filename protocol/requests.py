@@ -308,6 +308,7 @@ class Member(Part):
 class Roster(AdminRequest):
     type: Literal["roster"] = "roster"
     add: Annotated[list[Member], Field(max_length=2000)] = []
+    remove: Annotated[list[Name], Field(max_length=2000)] = []
 
 
 class ResetToken(AdminRequest):

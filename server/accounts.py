@@ -146,13 +146,19 @@ class Accounts:
         if len(self._recent) > _RECENT:
             self._recent.popitem(last=False)
 
-    async def enrol(self, members: Sequence[Member]) -> list[dict[str, Any]]:
+    async def enrol(self, members: Sequence[Member], leavers: Sequence[str]) -> list[dict[str, Any]]:
         """Add to the roster, and return all of it, with the tokens of `members`. It is safe to repeat.
 
         A name that somebody had registered before loses its old token, since that may not have been its owner.
+        The `leavers` are taken off the roster first, and keep their accounts.
         """
         if any(is_reserved(member.name) for member in members):
             raise Refused("bad_message", f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved")
+        for key in map(name_key, leavers):
+            async with self._claims.setdefault(key, asyncio.Lock()):
+                if (old := await self._archive.account(key)) is not None:
+                    await self._journal.change_player(replace(old, roster=None))
+                    self._recent.pop(key, None)
         tokens, newcomers = {}, set()
         for member in members:
             key = name_key(member.name)

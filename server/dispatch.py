@@ -180,7 +180,7 @@ class Dispatch:
                 self._statistician.nudge()
                 reply.ok()
             case requests.Roster():
-                self._hand_out(await self._accounts.enrol(request.add), reply)
+                self._hand_out(await self._accounts.enrol(request.add, request.remove), reply)
             case requests.ResetToken():
                 self._hand_out([await self._accounts.reset_token(request.name)], reply)
             case requests.Ping():

@@ -82,6 +82,25 @@ def test_a_name_that_is_changed_is_named_and_kept_as_written_for_the_grades():
         assert found == dict(zip(names, written, strict=True))
 
 
+def test_a_guessed_code_page_is_named_and_a_rerun_in_the_right_one_replaces_the_misread_member():
+    enrol("Name\nRen\n")
+    Path("class.csv").write_bytes("Name\nAda Moss\nJan Dvořák\nRené\n".encode("cp1250"))
+    first = plyhall("admin", "roster", "class.csv")
+    assert "read as windows-1252, which gives these names: Jan Dvoøák; René. If" in first.stderr
+    again = plyhall("admin", "roster", "class.csv", "--encoding=cp1250")
+    assert '"Jan Dvořák" takes the place of "Jan Dvoøák"' in again.stderr
+    assert rows(again.stdout)[0] == rows(first.stdout)[0]
+    assert "give --encoding cp1250 if" in plyhall("admin", "roster", "class.csv", code=2).stderr
+    plyhall("ladder", "tictactoe", "--bot=random", "--bot=random", "--pairs=1", "--name=hw")
+    names = {row["name"] for row in rows(plyhall("admin", "grades", "hw").stdout)}
+    assert names - {""} == {"Ada Moss", "Jan Dvořák", "René", "Ren"}
+
+
+@pytest.mark.parametrize(("written", "name"), [("Sean O'Neil", "Sean ONeil"), ("Wei (Will) Tan", "Wei Will Tan")])
+def test_a_name_as_the_list_has_it_is_refused_with_the_name_that_the_roster_made_of_it(written, name):
+    assert f'try "{name}"' in plyhall("admin", "reset-token", written, code=2).stderr
+
+
 @pytest.mark.parametrize("command", [("admin", "roster"), ("import",)])
 def test_an_unknown_encoding_is_refused_before_a_database_is_made(command):
     Path("file").write_text("Ann\n")
