@@ -49,7 +49,7 @@ def _show(state: State, found: events.Explore) -> None:
         table.rows[-1].style = "bold"
         console.print(table)
     else:
-        console.print("No stored match reached this position.")
+        console.print(f"No {'stored' if found.complete else 'counted'} match reached this position.")
     if search := found.search:
         line = " ".join(search["written"])
         whose = state.seat_name(state.turn)

@@ -6,8 +6,8 @@ import asyncio
 import itertools
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from typing import Any
+from contextlib import ExitStack, asynccontextmanager
+from typing import TYPE_CHECKING, Any
 
 from ..games import load_game
 from ..protocol import Refused, events, requests
@@ -19,6 +19,9 @@ from . import game_paths
 from .errors import WrongUsage
 from .output import note
 from .source import Source
+
+if TYPE_CHECKING:
+    from ..storage.archive import Archive
 
 Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard | requests.Explore | requests.Stats
 Ask = Callable[[Query], Awaitable[Any]]
@@ -34,7 +37,7 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
         async with source.connect() as client:
             yield client.request
         return
-    from ..server import counters, explorer, queries
+    from ..server import counters, queries
     from ..server.ladder_reports import read_report
     from ..server.leaderboards import rank
     from ..storage.archive import Archive
@@ -57,14 +60,27 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
                     game_paths.recall_for({each.record.game: each.record for each in reversed(newest)}.values())
                     return await queries.stats(archive, request)
                 case requests.Explore():
-                    game = load_game(request.game)
-                    return await explorer.explore(archive, game, request, lambda: _count(database, game.id))
+                    return await _explore(archive, database, request)
                 case requests.Ladder():
                     return (await archive.read(read_report, request.name)).whole()
                 case requests.Leaderboard():
                     return rank(request.game, await archive.rated_meetings(request.game))
 
         yield ask
+
+
+async def _explore(archive: Archive, database: Location, request: requests.Explore) -> events.Explore:
+    from ..server.explorer import explore
+    from ..storage.archive import Archive
+    from ..storage.backup import writable
+    from ..storage.database import open_reader
+
+    game = load_game(request.game)
+    with ExitStack() as stack:
+        if await archive.is_behind(game):
+            database = stack.enter_context(writable(database))
+            archive = Archive(stack.enter_context(open_reader(database)))
+        return await explore(archive, game, request, lambda: _count(database, game.id))
 
 
 async def _count(database: Location, game_id: str) -> bool:
@@ -75,7 +91,7 @@ async def _count(database: Location, game_id: str) -> bool:
         try:
             with open_side_writer(database) as writer:
                 catch_up(writer, game_id=game_id)
-        except StorageError:  # it may be ours only to read
+        except StorageError:  # the answer then says that it is not complete
             return
         counted.set()
 

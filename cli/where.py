@@ -5,8 +5,8 @@ from __future__ import annotations
 import asyncio
 import os
 import shlex
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,6 +94,18 @@ def require_database(where: Where) -> Where:
     if isinstance(where, Path) and not os.path.isfile(where):
         raise Failure(f"there is no database at {where}; name one with --db, or a server with --server")
     return where
+
+
+@contextmanager
+def for_reading(where: Where) -> Iterator[Where]:
+    """For a command that only reads, but asks a server. No server can hold a read-only database, so that is copied."""
+    if isinstance(where, str):
+        yield where
+        return
+    from ..storage.backup import writable
+
+    with writable(where) as database:
+        yield database
 
 
 def public_address(client: Client) -> str:

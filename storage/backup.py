@@ -2,15 +2,18 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import mkstemp
+from tempfile import TemporaryDirectory, mkstemp
 
 from sqlalchemy import Connection
 
 from .database import explained, open_snapshot
 from .errors import StorageError
+from .location import Location
 from .private import replace_durably
+from .sqlite_file import is_read_only
 
 
 def back_up(database: Path, copy: Path) -> None:
@@ -20,6 +23,18 @@ def back_up(database: Path, copy: Path) -> None:
             write_copy(connection, copy)
         except StorageError as error:
             raise StorageError(f"cannot copy {database} to {copy}: {error}") from None
+
+
+@contextmanager
+def writable(location: Location) -> Iterator[Location]:
+    """For a question that takes writing to answer. A read-only database is stood in for by a private copy."""
+    if not isinstance(location, Path) or not is_read_only(location):
+        yield location
+        return
+    with TemporaryDirectory(prefix="plyhall-") as folder:
+        copy = Path(folder, location.name)
+        back_up(location, copy)
+        yield copy
 
 
 def write_copy(connection: Connection, copy: Path) -> None:

@@ -23,7 +23,7 @@ from .errors import DatabaseInUse, StorageError
 from .location import Location, Postgres, beside
 from .lock import Lock, server_lock
 from .schema import REVISION, epochs, metadata
-from .sqlite_file import LOG, LOG_INDEX, SqliteFile, is_writable, make_private, open_file, require_writable
+from .sqlite_file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
 
 _UPGRADE_PATIENCE_S = 15
 
@@ -53,7 +53,7 @@ def open_reader(location: Location) -> Iterator[Engine]:
 def readable(location: Location) -> Iterator[Location]:
     """The database, with this release's schema. A read-only one that would have to change is stood in for by a copy."""
     with ExitStack() as stack:
-        if isinstance(location, Path) and _is_read_only(location):
+        if isinstance(location, Path) and is_read_only(location):
             must_change = _lacks_log_index(location) or not _is_current(location, create=False)
             location = stack.enter_context(_private_copy(location)) if must_change else location
         require_current(location)
@@ -64,13 +64,9 @@ def readable(location: Location) -> Iterator[Location]:
 def open_snapshot(path: Path) -> Iterator[Engine]:
     """Connections to a SQLite database as it is, whatever its schema."""
     with ExitStack() as stack:
-        if _is_read_only(path) and _lacks_log_index(path):
+        if is_read_only(path) and _lacks_log_index(path):
             path = stack.enter_context(_private_copy(path))
         yield stack.enter_context(connect(path, [], []))
-
-
-def _is_read_only(path: Path) -> bool:
-    return os.path.isfile(path) and not is_writable(path)
 
 
 def _lacks_log_index(path: Path) -> bool:

@@ -149,6 +149,10 @@ def is_writable(path: Path) -> bool:
     return os.access(path.parent, os.W_OK) or os.path.exists(beside(path, LOG_INDEX))
 
 
+def is_read_only(path: Path) -> bool:
+    return os.path.isfile(path) and not is_writable(path)
+
+
 def require_writable(path: Path) -> None:
     if not os.path.isdir(path.parent):
         raise StorageError(f"cannot create {path}: there is no folder {path.parent}")

@@ -131,12 +131,14 @@ def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alon
             *(["matches", "--json", f"--db=shelf/{name}.db"] for name in names),
             *(["admin", "backup", f"{name}.db", f"--db=shelf/{name}.db"] for name in names),
             ["explore", str(RELEASED / "armoury.py"), "--position=2", "--json", "--db=shelf/older.db"],
+            ["explore", str(RELEASED / "armoury.py"), "--position=2", "--json", "--db=shelf/current.db"],
             ["standings", "cup", "--json", "--db=shelf/current.db"],
             ["admin", "rebuild", "--db=shelf/current.db"],
         ]
     )
     shelf.chmod(0o755)
-    assert [(code, len(lines)) for code, lines in outcomes] == [(0, 7)] * 3 + [(0, 1)] * 5 + [(1, 0)], errors
-    assert json.loads(outcomes[6][1][0])["wins"] == [1, 0]
+    assert [(code, len(lines)) for code, lines in outcomes] == [(0, 7)] * 3 + [(0, 1)] * 6 + [(1, 0)], errors
+    for _, (explored,) in outcomes[6:8]:  # the upgrade left this game's matches to be counted again
+        assert (json.loads(explored)["wins"], json.loads(explored)["complete"]) == ([1, 0], True)
     assert "it or its folder is read-only" in errors
     assert {path: (path.read_bytes(), path.stat().st_mode) for path in shelf.iterdir()} == before
