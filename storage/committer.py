@@ -5,7 +5,7 @@ from __future__ import annotations
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import Executable, bindparam, select
@@ -14,7 +14,9 @@ from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from .bulk import Bulk
 from .database import Writer, cause, explained
 from .errors import DatabaseLost, LockLost
+from .log_stamp import clear_record
 from .schema import epochs
+from .sqlite_file import private_mode
 from .write_gate import WriteGate
 
 _NUMBER_COMMIT = Bulk(epochs.update().where(epochs.c.epoch == bindparam("mine")), "commits mine")
@@ -45,6 +47,7 @@ class Committer:
 
     def __init__(self, writer: Writer) -> None:
         self.epoch = 0
+        self._stamp: int | None = None
         self._writer = writer
         self._connection = writer.connection
         self._gate = None if writer.file is None else WriteGate(writer.file.path, writer.connection)
@@ -55,6 +58,24 @@ class Committer:
         with explained(f"cannot write to {self._writer.location}"), self._transaction():
             self._connection.execute(epochs.update().values(epoch=epochs.c.epoch + step, commits=0))
             self.epoch = self._connection.execute(select(epochs.c.epoch)).scalar_one()
+            self._stamp_file()
+        if self._stamp is not None:
+            with suppress(DBAPIError):  # a later checkpoint will do as well
+                self._connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+            self._connection.rollback()
+            self._tie_log()
+
+    def _stamp_file(self) -> None:
+        """Put the epoch, or as much as fits, in a SQLite database's header. log_stamp.py says why."""
+        file = self._writer.file
+        if file is not None and clear_record(file.path, private_mode(file.path)):
+            self._stamp = self.epoch % (1 << 31)
+            self._connection.exec_driver_sql(f"PRAGMA user_version={self._stamp}")
+
+    def _tie_log(self) -> None:
+        if self._writer.file is not None and self._stamp is not None:
+            with suppress(OSError):  # the commit stands all the same
+                self._writer.file.tie_log(self._stamp)
 
     def commit(self, number: int, writes: Iterable[tuple[Executable | Bulk, list[Any]]]) -> None:
         connection = self._connection
@@ -66,6 +87,7 @@ class Committer:
                     statement.write(connection, rows)
                 else:
                     connection.execute(statement, rows)
+        self._tie_log()
 
     def last_commit(self) -> int:
         """Its number. This reconnects if need be, and takes the lock again."""
@@ -78,6 +100,7 @@ class Committer:
                 if not self._writer.lock.take():
                     raise Outage("its lock is not free yet")
                 commits: int = connection.execute(select(epochs.c.commits)).scalar_one()
+                self._tie_log()  # which another process may have started afresh
                 return commits
             finally:
                 connection.rollback()

@@ -22,6 +22,7 @@ from sqlalchemy.exc import DBAPIError
 from .errors import DatabaseInUse, StorageError
 from .location import Location, Postgres, beside
 from .lock import Lock, server_lock
+from .log_stamp import RECORD
 from .schema import REVISION, epochs, metadata
 from .sqlite_file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
 
@@ -79,7 +80,7 @@ def _private_copy(path: Path) -> Iterator[Path]:
     with TemporaryDirectory(prefix="plyhall-") as folder:
         copy = Path(folder, path.name)
         try:
-            for suffix in ("", LOG):
+            for suffix in ("", LOG, RECORD):
                 with suppress(FileNotFoundError):
                     shutil.copyfile(beside(path, suffix), beside(copy, suffix))
         except OSError as error:
@@ -128,8 +129,7 @@ def prepare_to_write(location: Location, connection: Connection) -> Iterator[Sql
     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     connection.execute(epochs.select()).all()  # the log is opened by the first read
     connection.commit()
-    with open_file(location) as file:
-        file.watch_log()
+    with open_file(location) as file, file.watching_log():
         yield file
 
 

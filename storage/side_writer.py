@@ -14,7 +14,7 @@ from .database import connect, explained, prepare_to_write, require_current
 from .errors import StorageError
 from .location import Location
 from .lock import Lock
-from .rescue import empty_log
+from .rescue import leave_log
 from .sqlite_file import SqliteFile, require_writable
 from .write_gate import WriteGate
 
@@ -67,7 +67,7 @@ class SideWriter:
 
     def _require_in_place(self) -> None:
         if self._file is not None and (change := self._file.change()):
-            empty_log(self.connection)
+            leave_log(self.connection, self._file)
             raise StorageError(f"cannot go on writing to the database: {change}")
 
     def slices(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 import os
+import shutil
 import sqlite3
 import stat
 import threading
@@ -15,17 +16,20 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import StorageError
 from .location import beside
+from .log_stamp import RECORD, STAMP_IN_HEADER, record_stamp, recorded_stamp, salt_of
 
 log = logging.getLogger(__name__)
 
 LOG, LOG_INDEX = "-wal", "-shm"
-_COMPANIONS = (LOG, LOG_INDEX, ".lock", ".gate", ".import", ".statistics")
+_COMPANIONS = (LOG, LOG_INDEX, RECORD, ".lock", ".gate", ".import", ".statistics")
 
 # This byte of the header is 2 in a database that keeps a log, and 1 in one that does not, such as a backup.
-_FORMAT_AT, _LOGGED = 18, b"\x02"
+_FORMAT_IN_HEADER, _LOGGED = slice(18, 19), b"\x02"
+_HEADER_BYTES = 100
 
 # Closing any descriptor of a file drops every lock that the process has on it, SQLite's too. So a file has one
 # descriptor here, which is closed after the last of its connections.
@@ -40,6 +44,9 @@ class SqliteFile:
         self._descriptor = descriptor
         self._opened = os.fstat(descriptor)
         self._log_files: dict[Path, os.stat_result] = {}
+        self._log: BinaryIO | None = None
+        self._stamp: bytes | None = None  # the server's, once it is in the file
+        self._recorded_salt: bytes | None = None
         self._writable = is_writable(path)
         # SQLite reads a database that keeps a log by making one, unless it is told that the file cannot change.
         self._immutable = not self._writable and not os.path.exists(beside(path, LOG))
@@ -52,24 +59,70 @@ class SqliteFile:
         uri = f"{self.path.absolute().as_uri()}?{access}"
         return sqlite3.connect(uri, uri=True, check_same_thread=False, cached_statements=500)
 
-    def watch_log(self) -> None:
+    @contextmanager
+    def watching_log(self) -> Iterator[None]:
         """Have `change` look at the log too. A connection must hold it open."""
         self._log_files = {each: each.stat() for each in (beside(self.path, LOG), beside(self.path, LOG_INDEX))}
+        with beside(self.path, LOG).open("r+b", buffering=0) as self._log:  # SQLite keeps no lock on this one
+            yield
+
+    def tie_log(self, stamp: int) -> None:
+        """For the server that stamped the database, after each commit, since any may have started the log afresh."""
+        assert self._log is not None
+        salt = salt_of(self._log)
+        # A reader may hold up the checkpoint that brings the stamp to the file.
+        if not salt or salt == self._recorded_salt or not self._is_stamped(stamp.to_bytes(4)):
+            return
+        if self._stamp is None:
+            os.fsync(self._descriptor)
+            self._stamp = stamp.to_bytes(4)
+        record_stamp(self.path, salt, self._stamp)
+        self._recorded_salt = salt
+
+    def withdraw_log(self, to: Path) -> None:
+        """Move the log's contents away. Were it only renamed, the last connection to close would still apply it."""
+        assert self._log is not None
+        self._log.seek(0)
+        with open(to, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as kept:
+            shutil.copyfileobj(self._log, kept)
+        self._log.truncate(0)
+        for path, opened in self._log_files.items():
+            if _is_at(path, opened):
+                path.unlink()
 
     def change(self) -> str | None:
         """What someone has done to the files since they were opened, if anything."""
         if not _is_at(self.path, self._opened):
             return f"its file was {'replaced' if os.path.exists(self.path) else 'moved or deleted'}"
+        if self._log_files and self.is_overwritten():
+            return "its file was overwritten"
         if not all(_is_at(path, opened) for path, opened in self._log_files.items()):
             return "its log was moved or deleted"
-        if self._log_files and not self.keeps_log():
-            return "its file was overwritten"
         return None
 
-    def keeps_log(self) -> bool:
+    def is_overwritten(self) -> bool:
+        """For a writer, whose database is known to have kept a log."""
+        if self._is_stamped(self._stamp):
+            return False
+        # A server that takes the database over changes the stamp too, but it clears the record first.
+        return not self._is_stamped(None) or recorded_stamp(self.path) == self._stamp
+
+    def owns_log(self) -> bool:
+        """For one that finds a log. It is believed unless there is proof against it."""
+        log = beside(self.path, LOG)
+        stamp = recorded_stamp(self.path, log)
+        # A server may be starting just now, and it clears the record before it changes the stamp.
+        return self._is_stamped(stamp) or recorded_stamp(self.path, log) != stamp
+
+    def _is_stamped(self, stamp: bytes | None) -> bool:
+        """Whether the file keeps a log, and bears the stamp if one is known."""
+        header = self._header()
+        return header[_FORMAT_IN_HEADER] == _LOGGED and stamp in (None, header[STAMP_IN_HEADER])
+
+    def _header(self) -> bytes:
         with _descriptors_lock:
-            os.lseek(self._descriptor, _FORMAT_AT, os.SEEK_SET)
-            return os.read(self._descriptor, 1) == _LOGGED
+            os.lseek(self._descriptor, 0, os.SEEK_SET)
+            return os.read(self._descriptor, _HEADER_BYTES)
 
     def was_read_whole(self) -> bool:
         """One that was taken to be immutable had no lock, so its owner may have written to it meanwhile."""
@@ -84,7 +137,7 @@ def open_file(path: Path) -> Iterator[SqliteFile]:
         raise _orphan(path)
     with _descriptor(path) as descriptor:
         file = SqliteFile(path, descriptor)
-        if has_log and not file.keeps_log():
+        if has_log and not file.owns_log():
             raise _orphan(path)
         yield file
         if not file.was_read_whole():

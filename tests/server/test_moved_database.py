@@ -5,15 +5,19 @@ import re
 import shutil
 import signal
 import sqlite3
+import subprocess
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import pytest
+from sqlalchemy import event
 
 from plyhall.cli.where import open_venue
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.backup import back_up
+from plyhall.storage.committer import Committer
 from plyhall.storage.database import open_reader, open_writer
 from plyhall.storage.errors import StorageError
 from plyhall.storage.side_writer import open_side_writer
@@ -66,12 +70,14 @@ async def test_the_server_acknowledges_nothing_more_and_saves_all_that_it_had(da
         await ada.send("move", id=99, match=match, ply=4, move="6")
         with pytest.raises(StorageError, match="has stopped, since its") as stop:
             await asyncio.wait_for(server.serve_forever(), PATIENCE_S)
-        assert [event for event in await ada.drain() if event.get("re") == 99 or event.get("move") == "6"] == []
+        assert [each for each in await ada.drain() if each.get("re") == 99 or each.get("move") == "6"] == []
         assert (await get(server.url, "/healthz"))[0] == 503
     assert stored_moves(rescued(stop.value)).startswith("4455")
     assert ("All that was stored" in str(stop.value)) == (mishap != "overwritten")
     if whole_file is not None:
         assert stored_moves(whole_file).startswith("4455")
+    if mishap == "overwritten":
+        assert database.read_bytes() == Path("backup.db").read_bytes()
     if mishap == "replaced":
         assert stored_moves(database) == ""
 
@@ -120,3 +126,88 @@ async def test_the_log_of_a_killed_server_is_kept_until_it_is_back_with_its_data
     assert (log.read_bytes(), database.read_bytes()) == (held, Path("backup.db").read_bytes())
     log.rename("moved.db-wal")
     assert stored_moves("moved.db") == "4455"
+
+
+async def make_plain_copy(database):
+    async with run_server(Settings(database, port=0)):
+        pass
+    shutil.copyfile(database, "plain.db")
+    return Path("plain.db").read_bytes()
+
+
+async def test_a_plain_copy_over_a_served_database_stops_the_server_and_stays_as_it_was_copied(database):
+    plain = await make_plain_copy(database)
+    async with run_server(Settings(database, port=0)) as server:
+        match, ada = await begin_match(server.url)
+        database.write_bytes(plain)
+        await ada.send("move", id=99, match=match, ply=4, move="6")
+        with pytest.raises(StorageError, match=r"its file was overwritten.*copy that again"):
+            await asyncio.wait_for(server.serve_forever(), PATIENCE_S)
+        assert [each for each in await ada.drain() if each.get("re") == 99] == []
+    assert database.read_bytes() == plain
+    assert [kept.stat().st_size > 0 for kept in database.parent.glob("*-wal*")] == [True]
+    with open_reader(database):
+        assert stored_moves(database) == ""
+
+
+async def test_a_killed_servers_log_is_refused_for_a_plain_copy_and_taken_for_its_own_file(serve, database):
+    plain = await make_plain_copy(database)
+    server = serve("--no-house-bots", "--db", database)
+    await begin_match(server.url)
+    server.stop(signal.SIGKILL)
+    own = database.read_bytes()
+    database.write_bytes(plain)
+    for opener in (open_writer, open_reader):
+        with pytest.raises(StorageError, match="holds the latest moves"), opener(database):
+            pass
+    assert database.read_bytes() == plain
+    database.write_bytes(own)
+    with open_writer(database):
+        assert stored_moves(database) == "4455"
+
+
+def crash_image(database, folder):
+    """The files as a crash at this moment would leave them. Another process copies, so that no lock is dropped."""
+    subprocess.run(["cp", "-r", database.parent, folder], check=True)
+    return Path(folder, database.name)
+
+
+@pytest.mark.parametrize("is_held_up", [False, True])
+def test_a_crash_after_any_statement_leaves_a_database_that_opens(database, is_held_up):
+    images, names = [], map(str, count())
+
+    def crash(*_):
+        images.append(crash_image(database, next(names)))
+
+    with closing(sqlite3.connect(database, isolation_level=None)) as reader:
+        for _ in range(2):  # the reader keeps the first server's log there for the second
+            with open_writer(database) as writer:
+                reader.execute("BEGIN")
+                reader.execute("SELECT * FROM epochs").fetchall()
+                if not is_held_up:  # an old snapshot keeps the new stamp out of the file
+                    reader.rollback()
+                event.listen(writer.connection, "before_cursor_execute", crash)
+                committer = Committer(writer)
+                committer.take_over()
+                committer.commit(1, [])
+                reader.rollback()
+                reader.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+                committer.commit(2, [])  # which starts the log afresh
+                crash()
+        last = crash_image(database, "last")
+    assert len(images) > 20
+    for image in images:
+        with open_reader(image) as engine, engine.connect() as opened:
+            assert opened.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
+    shutil.copyfile(images[0], last)
+    with pytest.raises(StorageError, match="holds the latest moves"), open_reader(last):
+        pass
+
+
+def test_a_server_that_is_taken_over_does_not_take_the_new_stamp_for_an_overwriting(database):
+    with open_writer(database) as first:
+        Committer(first).take_over()
+        Path(f"{database}.lock").unlink()
+        with open_writer(database) as second:
+            Committer(second).take_over()
+            assert (first.file.change(), second.file.change()) == (None, None)
