@@ -25,7 +25,16 @@ from .output import counted, note, plain, print_json
 from .player_names import is_altered
 from .roster import AS_WRITTEN, LARGEST_ROSTER_BYTES, Member, guessed_code_page, read_roster
 from .running import run
-from .where import Where, open_venue, public_address, read_database, read_public_url, read_where, require_database
+from .where import (
+    Where,
+    for_reading,
+    open_venue,
+    public_address,
+    read_database,
+    read_public_url,
+    read_where,
+    require_database,
+)
 
 T = TypeVar("T")
 
@@ -173,7 +182,8 @@ def grades(
     async def ask(client: Client) -> tuple[events.Ladder, events.Roster]:
         return await whole_ladder(client.request, name), await client.request(requests.Roster(), events.Roster)
 
-    (report, members), _ = _as_organiser(require_database(read_where(context, db, server)), admin_token, ask)
+    with for_reading(require_database(read_where(context, db, server))) as where:
+        (report, members), _ = _as_organiser(where, admin_token, ask)
     _print_csv(grade_sheet(report, members.members))
     if report.scheduled is not None and report.status != "finished":
         note(f"The ladder has not finished: {report.games} of {report.scheduled} matches are played.")

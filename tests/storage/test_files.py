@@ -134,9 +134,12 @@ def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alon
             ["explore", str(RELEASED / "armoury.py"), "--position=2", "--json", "--db=shelf/current.db"],
             ["standings", "cup", "--json", "--db=shelf/current.db"],
             ["admin", "rebuild", "--db=shelf/current.db"],
+            ["admin", "grades", "cup", "--db=shelf/current.db"],
         ]
     )
     shelf.chmod(0o755)
+    code, sheet = outcomes.pop()
+    assert code == 0 and sheet[0].startswith("name,") and any(",played," in row for row in sheet), errors
     assert [(code, len(lines)) for code, lines in outcomes] == [(0, 7)] * 3 + [(0, 1)] * 6 + [(1, 0)], errors
     for _, (explored,) in outcomes[6:8]:  # the upgrade left this game's matches to be counted again
         assert (json.loads(explored)["wins"], json.loads(explored)["complete"]) == ([1, 0], True)
