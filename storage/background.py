@@ -55,7 +55,7 @@ _quick_switching = _QuickSwitching()
 
 class _Pace(threading.local):
     play_until_s = 0.0  # shared by all threads
-    rest_at_s = math.inf  # each background thread has its own, and no other thread ever rests
+    rest_at_s = math.inf  # each thread has its own, which is finite only during background work
 
 
 _pace = _Pace()
@@ -84,7 +84,7 @@ async def in_background(work: Callable[P, T], /, *arguments: P.args, **options: 
             with _quick_switching:
                 return work(*arguments, **options)
         finally:
-            took_s = time.thread_time() - began_s
+            took_s, _pace.rest_at_s = time.thread_time() - began_s, math.inf
 
     try:
         return await asyncio.get_running_loop().run_in_executor(_THREADS, run)

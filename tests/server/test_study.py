@@ -38,7 +38,8 @@ async def first_move(url, opponent, moves, **terms):
 
 async def test_a_house_bots_search_is_stored_after_its_match_and_starts_a_fresh_bot(serve, background):
     old = serve()
-    _, _, during = await first_move(old.url, "house-5", "44", time={"move_ms": 5000})
+    # The clock sets the depth. The stored tree saves nodes at every depth up to 19, which takes longer than this.
+    _, _, during = await first_move(old.url, "house-5", "44", time={"move_ms": 300})
     assert during is None
     asker = await Wire.join(old.url)
     async with asyncio.timeout(20):
