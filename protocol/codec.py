@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import Any, TypeVar, get_args
 
 import msgpack
@@ -58,14 +58,18 @@ def encode(message: Request | Event, **changes: object) -> bytes:
     return pack(fields)
 
 
-def encode_in_parts(event: Event, **changes: object) -> bytes:
+def encode_in_parts(event: Event, between: Callable[[], None] = lambda: None, /, **changes: object) -> bytes:
     """As `encode`, in many small steps, so that a thread which packs a large event does not keep the GIL.
 
-    A list may be any sequence, and its items are asked for one at a time.
+    A list may be any sequence, and its items are asked for one at a time. `between` is called after each step.
     """
     fields, optional = dict(event) | changes, _OPTIONAL[type(event)]
     kept = {name: value for name, value in fields.items() if value is not None or name not in optional}
-    return b"".join(_parts(kept, msgpack.Packer()))  # a long join of bytes lets go of the GIL
+    parts = []
+    for part in _parts(kept, msgpack.Packer()):
+        parts.append(part)
+        between()
+    return b"".join(parts)  # a long join of bytes lets go of the GIL
 
 
 def _parts(value: object, packer: msgpack.Packer) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from ..protocol import events
 from ..protocol.codec import encode, encode_in_parts, pack
 from ..protocol.errors import Refused
 from ..protocol.requests import Hello, RequestId
-from ..storage.background import in_background
+from ..storage.background import give_way, in_background
 from ..storage.errors import StorageError
 from ..storage.rows import Seat
 from .limits import Allowance, Limits
@@ -94,7 +94,7 @@ class Reply:
 
     async def send_large(self, event: events.Event) -> None:
         """For an answer that no later news depends on, since that may overtake it."""
-        self.write(await in_background(encode_in_parts, event, re=self.id))
+        self.write(await in_background(encode_in_parts, event, give_way, re=self.id))
 
     def write(self, message: bytes) -> None:
         self.size += len(message)

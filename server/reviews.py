@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from ..games import GameError
 from ..protocol import events, requests
@@ -11,7 +12,7 @@ from ..protocol.errors import Refused
 from ..protocol.findings import ReviewedPly
 from ..records import MatchRecord
 from ..storage.archive import Archive
-from ..storage.background import in_background
+from ..storage.background import give_way, in_background
 from ..storage.journal import Journal
 from .connection import Connection, Identity, Reply
 from .limits import Limits
@@ -46,7 +47,7 @@ class Reviews:
             if stored := await self._archive.review(match):
                 if is_entrant:
                     raise _no_analysis()
-                plies = await in_background(lambda: [ReviewedPly(**each) for each in stored[1]])
+                plies = await in_background(_checked_plies, stored[1])
                 return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
             record = await self._reviewable(match)
             idle = partial(events.Review, match=match, done=0, total=len(record.moves))
@@ -148,3 +149,11 @@ class Reviews:
 
 def _no_analysis() -> Refused:
     return Refused("unauthorized", "a ladder's entrant plays without the server's analysis")
+
+
+def _checked_plies(stored: list[dict[str, Any]]) -> list[ReviewedPly]:
+    plies = []
+    for fields in stored:
+        give_way()
+        plies.append(ReviewedPly(**fields))
+    return plies

@@ -19,7 +19,7 @@ T = TypeVar("T")
 _MOST_WAITING = 16
 _BYTES_A_MS = 20_000  # an answer that is at hand takes no time, but it fills memory until it is read
 # Time on the event loop cannot be saved up as the rest can, since the journal's thread starves while the loop is busy.
-_LOOP_BURST_MS, _LOOP_MS_PER_S = 8, 250
+_LOOP_BURST_MS, _LOOP_MS_PER_S = 8, 120
 
 
 class Share:
