@@ -10,9 +10,11 @@ import sys
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 
+COMPILED = [Path(__file__).resolve().parent.parent / name for name in ("bots", "games", "records")]
+
 
 def source_only(folder: str) -> FileFinder:
-    if not Path(folder).is_dir() or not {"games", "bots", "records"} & set(Path(folder).parts[-2:]):
+    if not any(map(Path(folder).resolve().is_relative_to, COMPILED)) or not Path(folder).is_dir():
         raise ImportError  # leaves the folder to the usual finder
     return FileFinder(folder, (SourceFileLoader, [".py"]))
 

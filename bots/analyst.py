@@ -13,6 +13,7 @@ from ..games import GameError, load_game
 from ..games.catalog import added_sources
 from ..protocol import Client, ConnectionLost, Refused, events, requests
 from ..protocol.names import HOUSE_PREFIX
+from . import review
 from .book import evaluation_version
 from .librarian import Librarian
 from .process import Process, python_command
@@ -60,7 +61,7 @@ async def _analyse(client: Client, match: events.TakeReview) -> str | None:
     except GameError as error:
         return str(error)
     evaluation = evaluation_version(game)
-    process = await Process.start(python_command(f"{__package__}.review"))
+    process = await Process.start(python_command(review))
     try:
         process.write(json.dumps(match.model_dump() | {"games": added_sources()}))
         for _ in match.moves:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, cast
 
 import psutil
@@ -33,9 +34,9 @@ if sys.platform == "linux":
     _APART["preexec_fn"] = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def python_command(module: str, *arguments: str) -> list[str]:
+def python_command(module: ModuleType, *arguments: str) -> list[str]:
     """`-P` keeps a user's own `random.py` or `chess.py`, in the current folder, from replacing the real one."""
-    return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module, *arguments]
+    return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module.__name__, *arguments]
 
 
 class Process(asyncio.SubprocessProtocol):

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .. import bots
 from ..games import State
 from ..games.state import list_moves
 from ..games.text import decode_text
@@ -42,9 +43,8 @@ class Clock:
 def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleType:
     """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
     sys.path.insert(0, str(path.parent))
-    if must_choose:  # None makes the import fail. It stops a shortcut, and not a determined cheat.
-        for name in ("brain", "deepening", "maxn", "maxn_deepening", "review", "search", "solver"):
-            sys.modules[f"{__package__}.{name}"] = None  # type: ignore[assignment]
+    if must_choose:
+        _hide_package(bots)
     try:
         source = decode_text(path.read_bytes())
         if folder is not None:
@@ -59,6 +59,13 @@ def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleT
     if not any(callable(getattr(module, name, None)) for name in ("choose", "evaluate")):
         raise Forfeit("crashed", f"{path.name} defines neither choose(state, clock) nor evaluate(state, seat)")
     return module
+
+
+def _hide_package(package: ModuleType) -> None:
+    """Make any later import from it fail. This stops a shortcut, and not a determined cheat."""
+    for name in [*sys.modules]:
+        if f"{name}.".startswith(f"{package.__name__}."):
+            sys.modules[name] = None  # type: ignore[assignment]
 
 
 def run_choose(choose: Callable[..., Any], state: State, turn: Turn, offer: Callable[[Answer], None]) -> Answer:

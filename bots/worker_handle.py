@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..games.catalog import added_sources
+from . import worker
 from .process import Process, python_command
 from .spec import BotSpec
 from .turn import Answer, Forfeit, Turn
@@ -56,7 +57,7 @@ class WorkerHandle:
                     await self._finish()
         if not self.ready:
             await self.close()
-            command = python_command(f"{__package__}.worker", self._spec.text)
+            command = python_command(worker, self._spec.text)
             self._process = await Process.start(command, on_output=self._on_output, memory_mib=self._spec.memory)
             self._process.write(json.dumps({"games": added_sources()}))
             fresh = True

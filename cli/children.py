@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Sequence
 
+from .. import cli
 from ..bots.process import Process, python_command
 from ..server.watchdog import Unresponsive, Watchdog
 from .errors import Failure
@@ -20,7 +21,7 @@ class Child:
 
     def __init__(self, label: str, arguments: Sequence[str], secrets: dict[str, str]) -> None:
         self._label = label
-        self._command = python_command(str(__package__), *arguments)
+        self._command = python_command(cli, *arguments)
         self._secrets = secrets  # in the environment, since any user can read a command line
         self._watchdog: Watchdog | None = None  # while it is ready
 

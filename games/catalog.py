@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import importlib
 import os
-import pkgutil
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -31,8 +31,14 @@ _files: dict[str, GameFile] = {}
 
 @cache
 def builtin_names() -> tuple[str, ...]:
-    """Every subpackage is a game, so there is no list to edit."""
-    return tuple(sorted(each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if each.ispkg))
+    """Every subpackage that sets `RULES` is a game, so there is no list to edit. Importing them all would be slow."""
+    packages = Path(__file__).parent.glob("*/__init__.py")
+    return tuple(sorted(path.parent.name for path in packages if "RULES" in _assigned_names(path)))
+
+
+def _assigned_names(module: Path) -> set[str]:
+    assignments = (each for each in ast.parse(module.read_bytes()).body if isinstance(each, ast.Assign))
+    return {ast.unparse(target) for each in assignments for target in each.targets}
 
 
 def add_game(spec: str) -> Game:

@@ -33,8 +33,12 @@ def find_file(path: str) -> File | None:
 
 @cache
 def _files() -> dict[str, File]:
-    paths = (path for path in Path(web.__file__).parent.iterdir() if path.suffix in _KINDS)
-    return {f"/static/{path.name}": File(path.read_bytes(), _KINDS[path.suffix]) for path in paths}
+    root = Path(web.__file__).parent
+    return {
+        f"/static/{path.relative_to(root).as_posix()}": File(path.read_bytes(), _KINDS[path.suffix])
+        for path in root.rglob("*")
+        if path.suffix in _KINDS
+    }
 
 
 @cache

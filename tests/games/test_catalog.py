@@ -65,3 +65,8 @@ def test_any_text_is_a_position_or_a_clear_error(name, text):
         assert str(error).isprintable()
     else:
         assert game.replay(setup.start, setup.moves)[-1] == setup.state
+
+
+def test_the_built_in_games_are_the_subpackages_with_rules():
+    assert {"chess", "connect4", "dotsandboxes", "othello", "tictactoe"} <= set(builtin_names())
+    assert all(load_game(name).initial.moves() for name in builtin_names())
