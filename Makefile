@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-FOLDERS := bots cli games ladder protocol records server storage web
+FOLDERS := bots cli games ladder processes protocol records server storage web
 TYPES := $(shell find games bots records -name '*.pxd')
 
 .PHONY: serve test lint build clean

@@ -11,12 +11,12 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-FOLDERS = ["bots", "cli", "games", "ladder", "protocol", "records", "server", "storage", "web"]
+FOLDERS = ["bots", "cli", "games", "ladder", "processes", "protocol", "records", "server", "storage", "web"]
 
 STAGE = Path("build", "cython")
 
 # These hold inline C for other modules. The .py beside each is its twin for interpreted runs.
-INLINE_ONLY = {Path("games", "bits.pxd")}
+INLINE_ONLY = {Path("games", "fast", "bits.pxd")}
 
 # Cython's own support code, compiled once. A copy in each module would double the time of a build.
 SHARED = Path("games", "_cython.c")

@@ -16,12 +16,12 @@ from pathlib import Path
 import numpy as np
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame, games
 
-from plyhall.bots.deepening import think
-from plyhall.bots.limits import Limit
-from plyhall.bots.table import Table
+from plyhall.bots.search.deepening import think
+from plyhall.bots.search.stopping import Limit
+from plyhall.bots.search.table import Table
 from plyhall.games import State
-from plyhall.games.adapter import position_of
 from plyhall.games.catalog import add_game
+from plyhall.games.user.adapter import position_of
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 POSITIONS = 4

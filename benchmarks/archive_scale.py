@@ -20,8 +20,8 @@ import uvloop
 
 from benchmarks.load import servers, tables
 from plyhall.games import load_game
+from plyhall.games.fast.position import MoveList
 from plyhall.games.lines import written_along
-from plyhall.games.position import MoveList
 from plyhall.protocol import Client, requests
 
 CACHE = Path(__file__).parent.parent / "build" / "archive"

@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import chess
 
-from plyhall.bots.deepening import COMPILED
+from plyhall.bots.search.deepening import COMPILED
 from plyhall.games.chess import Chess
-from plyhall.games.perft import perft
+from plyhall.games.fast.perft import perft
 
 TURNS = 3
 

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from suites import suite_lines
 
-from plyhall.bots.deepening import COMPILED, think
-from plyhall.bots.exact import search_alphabeta
-from plyhall.bots.limits import Limit
-from plyhall.bots.table import Table
+from plyhall.bots.search.deepening import COMPILED, think
+from plyhall.bots.search.solving.exact import search_alphabeta
+from plyhall.bots.search.stopping import Limit
+from plyhall.bots.search.table import Table
 from plyhall.games import load_game
 
 SETS = {"L2_R2": 1000, "L1_R1": 1000, "L1_R2": 200}  # and how many lines of each

@@ -1,4 +1,4 @@
-"""Fuzzes every parser in tests/parsers.py, guided by coverage. It needs `pip install atheris`.
+"""Fuzzes every parser in tests/support/parsers.py, guided by coverage. It needs `pip install atheris`.
 
     python -m benchmarks.fuzz
     PYTHONPATH=. python benchmarks/interpreted.py benchmarks/fuzz.py    # so that coverage sees into compiled modules
@@ -24,7 +24,7 @@ def main():
     parser.add_argument("--corpus", type=Path, help="a folder that keeps the inputs from one run to the next")
     options = parser.parse_args()
     with atheris.instrument_imports(include=["plyhall"]):
-        from tests.parsers import PARSERS
+        from tests.support.parsers import PARSERS
     names = options.names or list(PARSERS)
     corpus = options.corpus or Path(tempfile.mkdtemp(prefix="plyhall-fuzz-"))
     corpus.mkdir(exist_ok=True)

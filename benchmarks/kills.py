@@ -15,13 +15,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from plyhall.games import builtin_names
-from tests.commands import wait_until
-from tests.kills import survive
-from tests.postgres import PostgresServer
+from tests.support.commands import wait_until
+from tests.support.kills import survive
+from tests.support.postgres import PostgresServer
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
-    ["tests.kills", "tests.postgres", "plyhall.cli.main", "plyhall.cli.serve", "uvloop"]
+    ["tests.support.kills", "tests.support.postgres", "plyhall.cli.main", "plyhall.cli.commands.serve", "uvloop"]
     + [f"plyhall.games.{name}" for name in builtin_names()]
     + [f"sqlalchemy.dialects.{name}" for name in ("postgresql", "sqlite")]
 )

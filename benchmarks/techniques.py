@@ -12,10 +12,10 @@ from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
-from plyhall.bots.exact import search_alphabeta
-from plyhall.bots.table import Table
+from plyhall.bots.search.solving.exact import search_alphabeta
+from plyhall.bots.search.table import Table
 from plyhall.games import load_game
-from plyhall.games.position import SWITCHES
+from plyhall.games.fast.position import SWITCHES
 from plyhall.ladder.elo import pair_stats
 from tuning.trial import Side, pairs
 

@@ -8,9 +8,9 @@ import argparse
 import chess
 from suites import suite_lines
 
-from plyhall.bots.deepening import think
-from plyhall.bots.limits import Limit
-from plyhall.bots.table import Table
+from plyhall.bots.search.deepening import think
+from plyhall.bots.search.stopping import Limit
+from plyhall.bots.search.table import Table
 from plyhall.games import load_game
 
 

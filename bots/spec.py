@@ -14,9 +14,9 @@ from typing import Literal, cast
 from ..games import GameError, load_game
 from ..games.errors import quoted
 from ..games.text import decode_text
-from .algorithms import ALGORITHMS, Algorithm, objection
 from .levels import rung_for
-from .submissions import NO_ENTRY_POINT, entry_point, python_files, with_imports
+from .search.algorithms import ALGORITHMS, Algorithm, objection
+from .user.submissions import NO_ENTRY_POINT, entry_point, python_files, with_imports
 
 Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
 ENGINES = ("uci", "gtp", "ugi")

@@ -1,1 +1,1 @@
-"""The `plyhall` command: one module for each subcommand."""
+"""The `plyhall` command."""

@@ -9,7 +9,7 @@ import typer
 from ..games.catalog import id_or_name
 from ..protocol import requests
 from . import options
-from .output import plain
+from .terminal.output import plain
 
 Game = Annotated[str | None, typer.Option("--game", metavar="GAME", help="Only of this game.")]
 Player = Annotated[str | None, typer.Option(metavar="NAME", help="Only with this player.")]

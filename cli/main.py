@@ -5,19 +5,19 @@ from __future__ import annotations
 import gc
 import importlib
 import io
-import keyword
 import re
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
 
 from ..storage.errors import StorageError
+from . import commands
 from .errors import Failure
-from .output import complain, note
-from .stdout import CannotWrite, guard_stdout
+from .terminal.output import complain, note
+from .terminal.stdout import CannotWrite, guard_stdout
 
-# Each is the function or group `command` in the module of the same name, with _ after a keyword.
+# Each is the function or group `command` in the module of the same name in commands/.
 COMMANDS = {
     "serve": "Host matches, with house bots to play against.",
     "play": "Play a match in the terminal.",
@@ -46,6 +46,11 @@ COMMANDS = {
 _INTERNAL = ("house",)
 
 
+def _load(name: str) -> Any:
+    module = "import_" if name == "import" else name  # a module cannot be named with a keyword
+    return importlib.import_module(f"{commands.__name__}.{module}").command
+
+
 def _build(chosen: str | None) -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -59,11 +64,7 @@ def _build(chosen: str | None) -> typer.Typer:
             print(context.get_help())
 
     for name in (*COMMANDS, *_INTERNAL):
-        command = (
-            importlib.import_module(f".{name}{'_' * keyword.iskeyword(name)}", __package__).command
-            if name == chosen
-            else lambda: None
-        )
+        command = _load(name) if name == chosen else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -12,7 +12,7 @@ from ..bots.spec import BadBot, BotSpec, parse_bot
 from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
 from ..games.errors import quoted
 from .errors import WrongUsage
-from .output import plain
+from .terminal.output import plain
 
 if TYPE_CHECKING:
     from ..protocol import TimeControl

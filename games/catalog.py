@@ -10,14 +10,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from .builtin import BuiltinState
 from .contract import why_unhashable
 from .errors import BrokenGame, UnknownGame, quoted
+from .fast.builtin_state import BuiltinState
 from .game import Game
-from .gamefile import GameFile, read_source, run_game_file
 from .options import defaults_of, read_options, write_options
 from .state import State
-from .usercode import explain, passed_through
+from .user.loader import GameFile, read_source, run_game_file
+from .user.tracebacks import explain, passed_through
 
 MOST_SEATS = 8
 _LONGEST_ID = 200

@@ -11,10 +11,10 @@ import math
 import numbers
 from collections.abc import Collection, Sequence
 
-from .builtin import BuiltinState
 from .errors import BreachOfContract
+from .fast.builtin_state import BuiltinState
 from .state import State
-from .utility_scan import scanned_max_utility
+from .user.utility_scan import scanned_max_utility
 
 LONGEST_MOVE = 200  # characters
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from .builtin import BuiltinState
 from .contract import is_legal, played
 from .errors import BadPosition, BreachOfContract, BrokenGame, quoted
-from .gamefile import GameFile
-from .playout import has_rivals
+from .fast.builtin_state import BuiltinState
+from .random_play import has_rivals
 from .state import State, has_own_text
-from .usercode import explain
+from .user.loader import GameFile
+from .user.tracebacks import explain
 
 LONGEST_POSITION_TEXT = 100_000
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .builtin import BuiltinState
 from .contract import is_legal, played
 from .errors import BadPosition, IllegalMove
+from .fast.builtin_state import BuiltinState
 from .state import State
 
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from .findings import Finding, ReviewedPly
+from .analysis import Finding, ReviewedPly
 from .info import Info
 from .timecontrol import TimeControl
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
 
 from . import limits
-from .findings import Finding, ReviewedPly
+from .analysis import Finding, ReviewedPly
 from .info import Info, clean_info
 from .names import clean_name
 from .timecontrol import TimeControl

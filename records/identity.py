@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from hashlib import blake2b
 
 from ..games import load_game
-from .comments import in_braces, read_comment, write_score
 from .match import MatchRecord, PlyRecord
-from .pgn_writing import written_tags
-from .tags import OTHER_NAMES, OWN_SITE, ROSTER, UNKNOWN, occasion, one_line
+from .pgn.comments import in_braces, read_comment, write_score
+from .pgn.tags import OTHER_NAMES, OWN_SITE, ROSTER, UNKNOWN, occasion, one_line
+from .pgn.writing import written_tags
 
 Particulars = set[tuple[object, ...]]
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from ..games import Game, GameError, load_game
 from ..games.catalog import fault_in_game
-from .comments import BLANK
 from .limits import Unreadable
 from .match import MatchRecord, PlyRecord, Result
-from .tags import UNKNOWN, player_tags, read_time_control, started_at
+from .pgn.comments import BLANK
+from .pgn.tags import UNKNOWN, player_tags, read_time_control, started_at
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from .comments import BLANK
 from .match import MatchRecord
-from .tags import DOUBLE_FORFEIT, one_line
+from .pgn.comments import BLANK
+from .pgn.tags import DOUBLE_FORFEIT, one_line
 
 _WESTERN = "cp1252"
 # Every code page that the detector can name, and then those that only a user would.

@@ -12,8 +12,8 @@ from ..games.game import LONGEST_POSITION_TEXT
 from ..games.lines import BadWord, read_line
 from .imported import Read, Refusal, imported_record, refusal
 from .limits import MOST_PLIES
-from .pgn_reading import plays
-from .pgn_syntax import RESULT
+from .pgn.reading import plays
+from .pgn.syntax import RESULT
 from .results import as_imported, read_scores
 
 _BEFORE_COMMENT = re.compile(r'(?:[^"#]|"[^"]*"|"|(?<=[^\s,;])#)*+')

@@ -13,9 +13,9 @@ from ..games.game import LONGEST_POSITION_TEXT, Game, Setup
 from .decoding import lines_of
 from .limits import Unreadable
 from .move_lines import has_scores, moves_in, tidied
-from .pgn_reading import named_game, play_through
-from .pgn_syntax import TAG_START, split_games
-from .tags import has_own_pgn
+from .pgn.reading import named_game, play_through
+from .pgn.syntax import TAG_START, split_games
+from .pgn.tags import has_own_pgn
 
 LARGEST_BOOK_BYTES = 64 << 20
 MOST_PLIES = 1000

@@ -13,9 +13,9 @@ from .imported import Read, Refusal
 from .json_lines import read_json_lines
 from .limits import LONGEST_LINE, Unreadable
 from .move_lines import begins_with_a_move, has_scores, read_move_lines, split_result, tidied
-from .pgn_reading import plays, read_pgn
-from .pgn_syntax import MOVE, TAG_START
-from .tags import has_own_pgn
+from .pgn.reading import plays, read_pgn
+from .pgn.syntax import MOVE, TAG_START
+from .pgn.tags import has_own_pgn
 from .writing import header
 
 __all__ = ["Read", "Refusal", "read_matches"]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from ..games.text import escape_controls
 from .match import MatchRecord
-from .pgn_writing import write_pgn
+from .pgn.tags import occasion, write_time_control
+from .pgn.writing import write_pgn
 from .spreadsheet import csv_row
-from .tags import occasion, write_time_control
 
 _SEAT_COLUMNS = 4
 _COLUMNS = (

@@ -21,11 +21,11 @@ from ..protocol.errors import Refused
 from ..protocol.names import GUEST_PREFIX, HOUSE_PREFIX, is_reserved, name_key
 from ..protocol.passes import make_pass
 from ..protocol.requests import Hello, Member
-from ..storage.archive import Archive
-from ..storage.journal import Journal
+from ..storage.read.archive import Archive
 from ..storage.rows import Account
-from .connection import Identity
+from ..storage.write.journal import Journal
 from .ids import new_id
+from .net.connection import Identity
 
 _RECENT = 20_000
 

@@ -14,26 +14,26 @@ from typing import Any
 from websockets.asyncio.server import Server, serve
 
 from ..games import builtin_names, load_game
-from ..storage.archive import Archive
 from ..storage.database import open_reader, open_writer
-from ..storage.journal import Journal
 from ..storage.location import Postgres
+from ..storage.read.archive import Archive
+from ..storage.server_file import Card
+from ..storage.write.journal import Journal
 from .accounts import Accounts
-from .card import Card
+from .archive.stats_process import Statistician
 from .dispatch import Dispatch
-from .feed import Feed
-from .gateway import Gateway
-from .health import Health
-from .http import Pages
-from .metrics import Metrics
-from .network import lan_address
-from .peer import Peer
-from .referee import Services
+from .hosted_games import Shelf
+from .mqtt.feed import Feed
+from .net.gateway import Gateway
+from .net.http import Pages
+from .net.origins import lan_address
+from .net.socket import Peer
+from .play.referee import Services
+from .play.timekeeper import Timekeeper
+from .runtime.health import Health
+from .runtime.metrics import Metrics
+from .runtime.tasks import Tasks
 from .settings import Settings
-from .shelf import Shelf
-from .statistician import Statistician
-from .tasks import Tasks
-from .timekeeper import Timekeeper
 
 _GOODBYE_S = 2
 

@@ -9,23 +9,24 @@ from ..games import Game, State
 from ..protocol import events, requests
 from ..protocol.errors import ORGANISERS_ONLY, Refused
 from ..protocol.names import name_key
-from ..storage.archive import Archive
 from ..storage.background import in_background
-from . import explorer, proposals, queries
+from ..storage.read.archive import Archive
 from .accounts import Accounts
-from .challenges import Challenges
-from .connection import Connection, Identity, Reply
-from .hall import Hall
-from .invitations import Invitations
-from .ladders import Ladders
-from .leaderboards import Leaderboards
-from .noticeboard import Noticeboard
-from .referee import Services
-from .reviews import Reviews
-from .seeks import Seeks
-from .shares import Shares
-from .shelf import Shelf
-from .statistician import Statistician
+from .archive import explorer, queries
+from .archive.leaderboards import Leaderboards
+from .archive.review_queue import Reviews
+from .archive.stats_process import Statistician
+from .hosted_games import Shelf
+from .ladders.service import Ladders
+from .lobby import terms as proposals
+from .lobby.challenges import Challenges
+from .lobby.invitations import Invitations
+from .lobby.listing import Noticeboard
+from .lobby.seeks import Seeks
+from .net.connection import Connection, Identity, Reply
+from .net.rate_limit import Shares
+from .play.referee import Services
+from .play.registry import Hall
 
 
 class Dispatch:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ..games import Game
 from ..protocol.limits import PING_INTERVAL_S, PING_TIMEOUT_S
+from ..protocol.mqtt import Broker
 from ..storage.location import Location
-from .addresses import Network
-from .broker import Broker
 from .limits import Limits
+from .net.addresses import Network
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,9 @@ from sqlalchemy.exc import DBAPIError
 from .errors import DatabaseInUse, StorageError
 from .location import Location, Postgres, beside
 from .lock import Lock, server_lock
-from .log_stamp import RECORD
 from .schema import REVISION, epochs, metadata
-from .sqlite_file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
+from .sqlite.file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
+from .sqlite.log_stamp import RECORD
 
 _UPGRADE_PATIENCE_S = 15
 

@@ -17,7 +17,7 @@ from sqlalchemy.exc import DBAPIError
 
 from .errors import DatabaseInUse, StorageError
 from .location import Location, beside
-from .sqlite_file import private_mode
+from .sqlite.file import private_mode
 
 _SERVER = ".lock"
 _GLANCE_S = 0.05  # far longer than `is_served` holds the lock

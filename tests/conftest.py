@@ -7,9 +7,9 @@ from plyhall.games import load_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.location import read_location
-from tests.commands import PLYHALL, Background
-from tests.postgres import PostgresServer
-from tests.wire import Wire
+from tests.support.commands import PLYHALL, Background
+from tests.support.postgres import PostgresServer
+from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=300)
 settings.load_profile("seeded")

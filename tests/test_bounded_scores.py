@@ -2,11 +2,11 @@
 
 import pytest
 
-from plyhall.cli.output import score_text
+from plyhall.cli.terminal.output import score_text
 from plyhall.games import load_game
 from plyhall.records import PlyRecord
-from plyhall.records.comments import write_comment
-from plyhall.server.match import AGREED_PLIES, Match, Rulings, Terms
+from plyhall.records.pgn.comments import write_comment
+from plyhall.server.play.match import AGREED_PLIES, Match, Rulings, Terms
 from plyhall.storage.rows import Seat
 
 

@@ -20,12 +20,12 @@ import aiomqtt
 import msgpack
 import pytest
 
-from tests import needs
-from tests.brokers import subscribed
-from tests.certificates import self_signed
-from tests.commands import free_port, plyhall, plyhall_json, wait_until
-from tests.postgres import PASSWORD
-from tests.wire import Wire
+from tests.support import needs
+from tests.support.brokers import subscribed
+from tests.support.certificates import self_signed
+from tests.support.commands import free_port, plyhall, plyhall_json, wait_until
+from tests.support.postgres import PASSWORD
+from tests.support.wire import Wire
 
 SECRETS = {
     "PLYHALL_DB_PASSWORD": PASSWORD,

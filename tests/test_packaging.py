@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests import needs
+from tests.support import needs
 
 
 def run(*command, **options):

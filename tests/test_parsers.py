@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.parsers import PARSERS
+from tests.support.parsers import PARSERS
 
 AWKWARD = ["9" * 20, "9" * 5000, "1e999", "nan", "-", "0", "²", "٣", "İ", "\0", "\n", "\x85", "\ufeff", "[" * 2000]
 PATCHES = st.sampled_from([*AWKWARD, *" \"'\\,;:=.%~/@[](){}"]).map(str.encode) | st.binary(max_size=3)

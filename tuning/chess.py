@@ -17,16 +17,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from plyhall.bots import scores
-from plyhall.bots.search import Mode, Search
-from plyhall.bots.table import Table
+from plyhall.bots.search import scores
+from plyhall.bots.search.alphabeta import Mode, Search
+from plyhall.bots.search.table import Table
+from plyhall.games.chess.evaluation.weights import TERMS, Weights
 from plyhall.games.chess.position import ChessPosition
-from plyhall.games.chess.weights import TERMS, Weights
 
 from . import fitting, selfplay
 from .fitting import Features, Prior, Vector
 
-OUTPUT = Path(__file__).parent.parent / "games/chess/fitted.py"
+OUTPUT = Path(__file__).parent.parent / "games/chess/evaluation/fitted.py"
 SIZE = sum(map(len, TERMS.values()))
 
 GENERATIONS = (1000, 3000, 6000, 14000)  # the matches in each

@@ -16,15 +16,15 @@ from pathlib import Path
 
 import numpy as np
 
-from plyhall.bots.exact import search_alphabeta
-from plyhall.bots.table import Table
+from plyhall.bots.search.solving.exact import search_alphabeta
+from plyhall.bots.search.table import Table
 from plyhall.games.connect4 import evaluation as connect4
 from plyhall.games.connect4.position import Connect4Position
 from plyhall.games.dotsandboxes import evaluation as dotsandboxes
 from plyhall.games.dotsandboxes.grid import grid_of
 from plyhall.games.dotsandboxes.position import DotsAndBoxesPosition
-from plyhall.games.linear import Linear
-from plyhall.games.position import MoveList, Position
+from plyhall.games.fast.linear import Linear
+from plyhall.games.fast.position import MoveList, Position
 
 from . import fitting, selfplay
 from .fitting import Features, Prior, Vector

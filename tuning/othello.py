@@ -19,8 +19,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from plyhall.bots import scores
-from plyhall.bots.table import Table
+from plyhall.bots.search import scores
+from plyhall.bots.search.table import Table
 from plyhall.games.othello import Othello
 from plyhall.games.othello.evaluation import DISC, FILE, STAGES, Evaluation
 from plyhall.games.othello.patterns import twins

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
-from plyhall.bots import scores
-from plyhall.bots.search import Mode, Search
-from plyhall.bots.table import Table
-from plyhall.games.position import MoveList, Position
+from plyhall.bots.search import scores
+from plyhall.bots.search.alphabeta import Mode, Search
+from plyhall.bots.search.table import Table
+from plyhall.games.fast.position import MoveList, Position
 
 P = TypeVar("P", bound=Position)
 

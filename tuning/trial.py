@@ -10,10 +10,10 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from plyhall.bots.deepening import think
-from plyhall.bots.limits import Limit
-from plyhall.bots.table import Table
-from plyhall.games.position import Position, legal_moves
+from plyhall.bots.search.deepening import think
+from plyhall.bots.search.stopping import Limit
+from plyhall.bots.search.table import Table
+from plyhall.games.fast.position import Position, legal_moves
 from plyhall.ladder.elo import pair_stats
 from plyhall.ladder.sprt import Sprt
 

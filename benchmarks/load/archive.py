@@ -19,8 +19,8 @@ from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
 from plyhall.storage.schema import REVISION
-from plyhall.storage.side_writer import open_side_writer
-from plyhall.storage.statistics import catch_up
+from plyhall.storage.statistics.counting import catch_up
+from plyhall.storage.write.side_writer import open_side_writer
 
 FOLDER = Path(__file__).parent.parent.parent / "build" / "archives"
 LADDER = "league"

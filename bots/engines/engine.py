@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ...games.errors import quoted
 from ...games.state import list_moves
-from ..process import Process
+from ...processes.child import Process
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
 from .spelling import legal_spelling

@@ -6,7 +6,7 @@ import itertools
 import re
 from typing import Any
 
-from ..deepening import SHOWN_WIN
+from ..search.deepening import SHOWN_WIN
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
 _VERDICT = ["score", "win_in", "bound"]

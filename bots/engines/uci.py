@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..spec import BotSpec
 from ..turn import Answer, Turn
-from ..uci_options import BadOption, Option, find_option, read_option
+from ..uci.options import BadOption, Option, find_option, read_option
 from .engine import Engine
 from .info import SearchInfo
 

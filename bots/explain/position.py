@@ -9,9 +9,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from ...games import State
-from ...games.builtin import BuiltinState
 from ...games.contract import open_moves, played, position_key, turn_of, utilities_of
 from ...games.errors import BreachOfContract
+from ...games.fast.builtin_state import BuiltinState
 from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, TooBig, Tree, Value
 
 MOST_POSITIONS = 500_000

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ...games import State
-from ...games.adapter import position_of
 from ...games.contract import open_moves
-from ..deepening import think
-from ..limits import Limit
-from ..search import Mode
-from ..table import Table
+from ...games.user.adapter import position_of
+from ..search.alphabeta import Mode
+from ..search.deepening import think
+from ..search.stopping import Limit
+from ..search.table import Table
 from .position import Effort, estimate_nodes, game_tree
+from .searches import Census, Ordering, Visit, Walk, as_given
 from .tree import DEEPEST, Algorithm, Node, TooBig, Tree, Value, merit
-from .walk import Census, Ordering, Visit, Walk, as_given
 
 _WORTH_COUNTING = 10**7  # a tree that is estimated at more nodes than this is not counted
 _TABLE_MIB = 16

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self, cast
 
-from ..builtin import BuiltinState, grid_diagram
+from ..fast.builtin_state import BuiltinState, grid_diagram
 from ..state import Span
 from ..view import Piece, View
-from . import fen, notation
+from .notation import fen, typed_moves
+from .notation.scoresheet import Scoresheet
 from .position import ChessPosition
-from .scoresheet import Scoresheet
 
 _SYMBOLS = {letter: (letter, int(letter.islower())) for letter in "PNBRQKpnbrqk"}
 _SHAPES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
@@ -45,7 +45,7 @@ class Chess(BuiltinState[ChessPosition]):
 
     def is_layout(self, text: str) -> bool:
         first = "".join(text.split(maxsplit=1)[:1])
-        return first.count("/") >= 2 and first not in notation.RESULTS
+        return first.count("/") >= 2 and first not in typed_moves.RESULTS
 
     @classmethod
     def from_text(cls, text: str) -> Self:
@@ -61,7 +61,7 @@ class Chess(BuiltinState[ChessPosition]):
     def parse_move(self, text: str) -> str:
         if text in self._legal_moves():
             return text
-        move = notation.to_uci(self.to_text(), text)
+        move = typed_moves.to_uci(self.to_text(), text)
         if move is None or move not in self._legal_moves():
             raise self.illegal(text)
         return move
@@ -95,7 +95,7 @@ class Chess(BuiltinState[ChessPosition]):
         words = [word for word in words if word not in ("", "e.p.")]
         if words and words[0].lower() == "startpos" and self.to_text() == fen.START:
             del words[: 2 if words[1:2] == ["moves"] else 1]
-        return words[:-1] if words and words[-1] in notation.RESULTS else words
+        return words[:-1] if words and words[-1] in typed_moves.RESULTS else words
 
     def view(self) -> View:
         board = [[None if letter is None else _PIECES[letter] for letter in row] for row in self.board]

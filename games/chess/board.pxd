@@ -1,8 +1,8 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..position cimport Position
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.position cimport Position
 from . cimport pieces, squares
 
 cdef int MOST_MOVES, FIFTY_MOVES, UNDO_WORDS

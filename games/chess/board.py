@@ -6,8 +6,8 @@ A move is `origin | target << 6 | promotion << 12`. Castling is the king's move 
 from array import array
 from typing import Final
 
-from .. import bits
-from ..position import Position
+from ..fast import bits
+from ..fast.position import Position
 from . import pieces, squares
 
 # A side has at most 16 pieces: a king with 8 moves, and others with no more than a queen's 27.

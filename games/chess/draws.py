@@ -1,6 +1,6 @@
 """The rules that draw a match while moves remain."""
 
-from .. import bits
+from ..fast import bits
 from . import board as boards
 from . import pieces, squares
 from .board import Board

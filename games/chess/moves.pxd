@@ -1,8 +1,8 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..position cimport MoveList
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.position cimport MoveList
 from . cimport board as boards
 from . cimport pieces, squares
 from .board cimport Board

@@ -5,8 +5,8 @@ One pass both lists and counts: with None for `out`, each set of targets is only
 
 from typing import Final
 
-from .. import bits
-from ..position import MoveList
+from ..fast import bits
+from ..fast.position import MoveList
 from . import board as boards
 from . import pieces, squares
 from .board import Board

@@ -1,7 +1,7 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
+from ..fast cimport bits
+from ..fast.bits cimport u64
 from . cimport squares
 
 cdef int PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING

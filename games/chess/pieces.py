@@ -7,7 +7,7 @@ to stay in the processor's first cache.
 
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 from . import squares
 
 # In order of worth. 0 is an empty square.

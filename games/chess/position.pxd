@@ -1,11 +1,12 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..position cimport MoveList, Outlook, Position
-from . cimport draws, hints, moves, pieces
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.position cimport MoveList, Outlook, Position
+from . cimport draws, moves, pieces
+from .evaluation cimport hints
 from .board cimport Board
-from .evaluation cimport Evaluator
+from .evaluation.features cimport Evaluator
 
 cdef int WINDOW, FUTILITY, PAWN_WORTH, LATE_CLOCK
 

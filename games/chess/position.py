@@ -2,12 +2,13 @@
 
 from typing import Final
 
-from .. import bits
-from ..position import MoveList, Outlook, Position
-from . import draws, hints, moves, pieces
+from ..fast import bits
+from ..fast.position import MoveList, Outlook, Position
+from . import draws, moves, pieces
 from .board import Board
-from .evaluation import Evaluator
-from .weights import FITTED, Weights
+from .evaluation import hints
+from .evaluation.features import Evaluator
+from .evaluation.weights import FITTED, Weights
 
 WINDOW: Final = 25
 FUTILITY: Final = 80

@@ -1,7 +1,7 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
+from ..fast cimport bits
+from ..fast.bits cimport u64
 
 cdef u64 EVERY, FILE_A, FILE_H, DARK, END_RANKS
 cdef u64 BETWEEN[4096]

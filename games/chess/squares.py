@@ -9,7 +9,7 @@
 
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 
 EVERY: Final = 0xFFFF_FFFF_FFFF_FFFF
 FILE_A: Final = 0x0101_0101_0101_0101

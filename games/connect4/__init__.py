@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from ..builtin import Board, BuiltinState, grid_diagram
+from ..fast.builtin_state import Board, BuiltinState, grid_diagram
 from ..state import Span
 from ..view import View, in_a_row
 from .position import Connect4Position

@@ -1,8 +1,8 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..linear cimport Linear
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.linear cimport Linear
 from . cimport lines
 
 cdef int TEMPO, CENTRE_STONES, INNER_STONES, OPEN_LINES, OPEN_PAIRS, PAIRS_ON_OWN_ROWS, THREATS, THREATS_ON_OWN_ROWS

@@ -6,8 +6,8 @@ the odd rows and Yellow those of the even ones, so a threat on one's own rows is
 
 from typing import Final
 
-from .. import bits
-from ..linear import Linear
+from ..fast import bits
+from ..fast.linear import Linear
 from . import fitted, lines
 
 # Red's features, and then the same again for Yellow.

@@ -1,6 +1,6 @@
 cimport cython
 
-from ..bits cimport u64
+from ..fast.bits cimport u64
 
 cdef u64 BOTTOM, BOARD, COLUMN, ODD_ROWS, EVEN_ROWS
 

@@ -1,7 +1,7 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
+from ..fast cimport bits
+from ..fast.bits cimport u64
 from . cimport lines
 
 cdef int OPEN, DRAW

@@ -10,7 +10,7 @@ it are then never filled, and in that column Red takes the odd rows.
 
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 from . import lines
 
 OPEN: Final = -1  # the mover may yet win

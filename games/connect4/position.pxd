@@ -1,9 +1,9 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..linear cimport Linear
-from ..position cimport MoveList, Outlook, Position
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.linear cimport Linear
+from ..fast.position cimport MoveList, Outlook, Position
 from . cimport evaluation, lines, parity
 
 cdef int CELLS, HINT_FOR_A_THREAT, HINT_FOR_AN_OWN_ROW, HINT_FOR_THE_CENTRE, HINT_FOR_NO_LOSS, HINT_FOR_A_WIN

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from .. import bits
-from ..linear import Linear
-from ..position import MoveList, Outlook, Position
+from ..fast import bits
+from ..fast.linear import Linear
+from ..fast.position import MoveList, Outlook, Position
 from . import evaluation, lines, parity
 from .evaluation import FITTED, SIZE
 

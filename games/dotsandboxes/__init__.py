@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import Self
 
-from ..builtin import Board, BuiltinState
 from ..errors import IllegalMove, UnknownGame, quoted
+from ..fast.builtin_state import Board, BuiltinState
 from ..state import Span
 from ..view import Piece, View
 from . import notation

@@ -1,6 +1,6 @@
 cimport cython
 
-from ..position cimport MoveList
+from ..fast.position cimport MoveList
 from .sheet cimport Sheet
 
 

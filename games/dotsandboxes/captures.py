@@ -12,7 +12,7 @@ one line completes, so that the other seat has to take them and move on. Only tw
 So every other box is taken at once, and of several such shapes only the cheapest is kept for last.
 """
 
-from ..position import MoveList
+from ..fast.position import MoveList
 from .sheet import Sheet
 
 

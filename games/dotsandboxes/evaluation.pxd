@@ -1,6 +1,6 @@
 cimport cython
 
-from ..linear cimport Linear
+from ..fast.linear cimport Linear
 from .chains cimport Chains
 from .sheet cimport Sheet
 

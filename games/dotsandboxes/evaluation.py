@@ -6,7 +6,7 @@ open a long chain has lost control: the other takes most of each, and double-dea
 
 from typing import Final
 
-from ..linear import Linear
+from ..fast.linear import Linear
 from . import fitted
 from .chains import Chains
 from .sheet import Sheet

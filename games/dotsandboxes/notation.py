@@ -3,8 +3,8 @@
 import re
 from collections.abc import Set
 
-from ..builtin import Board
 from ..errors import IllegalMove, quoted
+from ..fast.builtin_state import Board
 from ..state import Span
 from .grid import dot_name
 

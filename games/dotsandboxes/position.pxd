@@ -1,10 +1,10 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..linear cimport Linear
-from ..position cimport MoveList, Position
-from ..vector cimport Payoffs, VectorPosition
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.linear cimport Linear
+from ..fast.position cimport MoveList, Position
+from ..fast.vector cimport Payoffs, VectorPosition
 from . cimport captures, chains, evaluation, greedy
 from .chains cimport Chains
 from .grid cimport Grid

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from .. import bits
-from ..linear import Linear
-from ..position import MoveList, Position
-from ..vector import Payoffs, VectorPosition
+from ..fast import bits
+from ..fast.linear import Linear
+from ..fast.position import MoveList, Position
+from ..fast.vector import Payoffs, VectorPosition
 from . import captures, chains, evaluation, greedy
 from .chains import Chains
 from .evaluation import FITTED, SIZE

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Self
 
-from ..builtin import Board, BuiltinState, grid_diagram
+from ..fast.builtin_state import Board, BuiltinState, grid_diagram
 from ..state import Span
 from ..view import View
 from . import obf

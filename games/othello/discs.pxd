@@ -1,7 +1,7 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
+from ..fast cimport bits
+from ..fast.bits cimport u64
 
 cdef u64 BOARD, NOT_COLUMN_A, NOT_COLUMN_H, INNER_COLUMNS, CORNERS
 cdef u64 RAYS[512]

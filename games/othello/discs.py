@@ -11,7 +11,7 @@ The next square along a line is 1 higher going across, 8 going down, and 7 or 9 
 
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 
 BOARD: Final = 0xFFFF_FFFF_FFFF_FFFF
 NOT_COLUMN_A: Final = 0xFEFE_FEFE_FEFE_FEFE

@@ -9,7 +9,7 @@ from array import array
 from pathlib import Path
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 from . import patterns
 from .patterns import twins as find_twins
 

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 from . import discs
 from .evaluation import Evaluation
 

@@ -8,7 +8,7 @@ import sys
 from array import array
 from typing import Final
 
-from .. import bits
+from ..fast import bits
 from . import discs
 
 SHAPES: Final = (

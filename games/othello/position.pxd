@@ -1,8 +1,8 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..position cimport MoveList, Outlook, Position
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.position cimport MoveList, Outlook, Position
 from . cimport discs, evaluation, hints, stability
 from .evaluation cimport Evaluation
 

@@ -3,8 +3,8 @@
 from array import array
 from typing import Final
 
-from .. import bits
-from ..position import MoveList, Outlook, Position
+from ..fast import bits
+from ..fast.position import MoveList, Outlook, Position
 from . import discs, evaluation, hints, stability
 from .evaluation import FITTED, Evaluation
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from ..bits cimport u64
+from ..fast.bits cimport u64
 from . cimport discs
 
 cdef u64 SIDE_COLUMNS, END_ROWS, RIM

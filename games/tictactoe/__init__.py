@@ -2,7 +2,7 @@
 
 import re
 
-from ..builtin import Board, BuiltinState, grid_diagram
+from ..fast.builtin_state import Board, BuiltinState, grid_diagram
 from ..state import Span
 from ..view import Piece, View, in_a_row
 from .position import TicTacToePosition

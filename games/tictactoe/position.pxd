@@ -1,8 +1,8 @@
 cimport cython
 
-from .. cimport bits
-from ..bits cimport u64
-from ..position cimport MoveList, Position
+from ..fast cimport bits
+from ..fast.bits cimport u64
+from ..fast.position cimport MoveList, Position
 
 cdef int FULL, ONE_IN_A_LINE, TWO_IN_A_LINE
 cdef int[::1] LINES

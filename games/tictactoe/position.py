@@ -9,8 +9,8 @@
 from array import array
 from typing import Final
 
-from .. import bits
-from ..position import MoveList, Position
+from ..fast import bits
+from ..fast.position import MoveList, Position
 
 FULL: Final = 0o777
 LINES: Final = array("i", [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124])

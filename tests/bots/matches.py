@@ -8,7 +8,7 @@ import sys
 from functools import cache
 from itertools import pairwise
 
-from plyhall.bots.brain import Brain
+from plyhall.bots.chooser import Brain
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import load_game

@@ -3,7 +3,7 @@ import pytest
 from plyhall.bots.levels import RUNGS, rung_for
 from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.games import builtin_names, load_game
-from tests.commands import plyhall_json
+from tests.support.commands import plyhall_json
 
 
 @pytest.mark.parametrize("game", [*builtin_names(), "mine,size=3"])

@@ -9,9 +9,9 @@ import pytest
 
 from plyhall.cli.main import COMMANDS
 from plyhall.cli.options import read_time
-from plyhall.cli.output import plain
+from plyhall.cli.terminal.output import plain
 from plyhall.protocol import Budget, MoveTime
-from tests.commands import free_port, plyhall
+from tests.support.commands import free_port, plyhall
 
 BOTS = "--bot search --bot random"
 

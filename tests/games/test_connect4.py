@@ -3,14 +3,14 @@ from collections import Counter
 
 import pytest
 
-from plyhall.bots.scores import INFINITE, final
-from plyhall.bots.search import Mode, Search
-from plyhall.bots.table import Table
+from plyhall.bots.search.alphabeta import Mode, Search
+from plyhall.bots.search.scores import INFINITE, final
+from plyhall.bots.search.table import Table
 from plyhall.games import load_game
-from plyhall.games.perft import perft
-from plyhall.games.position import MoveList, Outlook
-from tests import needs
-from tests.playouts import playout
+from plyhall.games.fast.perft import perft
+from plyhall.games.fast.position import MoveList, Outlook
+from tests.support import needs
+from tests.support.playouts import playout
 
 START = load_game("connect4").start()
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import pytest
 
 from plyhall.games import BadPosition, BrokenGame, State, add_game
-from plyhall.games.conformance import check_game
+from plyhall.games.checks.conformance import check_game
 from plyhall.games.contract import is_legal, max_utility_of, open_moves, utilities_of
 from plyhall.games.digests import digest_of, digests_along
-from plyhall.games.utility_scan import max_utility_in
-from tests.usergames import STICKS, write_game
+from plyhall.games.user.utility_scan import max_utility_in
+from tests.support.usergames import STICKS, write_game
 
 ENDS_AT_FOUR = """
     def is_over(self):

@@ -2,7 +2,7 @@ import pytest
 
 from plyhall.games import BadPosition, builtin_names, load_game
 from plyhall.games.digests import digest_of, digests_along
-from tests.playouts import playout
+from tests.support.playouts import playout
 
 CHESS = load_game("chess")
 PINNED = {

@@ -6,14 +6,14 @@ from functools import cache
 
 import pytest
 
-from plyhall.bots.deepening import think
-from plyhall.bots.exact import search_alphabeta
-from plyhall.bots.limits import Limit
-from plyhall.bots.search import Mode
-from plyhall.bots.table import Table
+from plyhall.bots.search.alphabeta import Mode
+from plyhall.bots.search.deepening import think
+from plyhall.bots.search.solving.exact import search_alphabeta
+from plyhall.bots.search.stopping import Limit
+from plyhall.bots.search.table import Table
 from plyhall.games import load_game
-from tests import needs
-from tests.playouts import playout, value_of
+from tests.support import needs
+from tests.support.playouts import playout, value_of
 
 OTHELLO = load_game("othello").start()
 

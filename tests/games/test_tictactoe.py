@@ -1,7 +1,7 @@
 from plyhall.games import load_game
-from plyhall.games.perft import perft
-from tests import needs
-from tests.playouts import playout
+from plyhall.games.fast.perft import perft
+from tests.support import needs
+from tests.support.playouts import playout
 
 START = load_game("tictactoe").start()
 

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from plyhall.protocol import Client, ConnectionLost, Disconnected, Refused, Unreachable, events, requests
-from tests.commands import free_port
-from tests.relay import Relay
-from tests.wire import record
+from tests.support.commands import free_port
+from tests.support.relay import Relay
+from tests.support.wire import record
 
 
 async def next_of(client, kind):

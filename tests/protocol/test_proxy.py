@@ -12,7 +12,7 @@ import pytest
 from plyhall.protocol import Client
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
-from tests.commands import free_port, plyhall
+from tests.support.commands import free_port, plyhall
 
 HOST = "127.0.0.2"
 

@@ -6,7 +6,7 @@ from plyhall.games import load_game
 from plyhall.records import MatchRecord, PlyRecord
 from plyhall.records.reading import Read, Refusal, read_matches
 from plyhall.records.results import by_rules
-from tests.playouts import playout
+from tests.support.playouts import playout
 
 
 def read(data, game=None):

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from plyhall.cli.roster import read_roster
+from plyhall.cli.organiser.roster import read_roster
 from plyhall.games.text import decode_text
 from plyhall.records.reading import read_matches
 from tests.records.samples import records

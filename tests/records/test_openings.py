@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from plyhall.games import load_game
 from plyhall.games.errors import BadPosition
 from plyhall.records.openings import LARGEST_BOOK_BYTES, read_openings
-from tests.needs import suite
+from tests.support.needs import suite
 
 ENDING = "4k3/8/8/8/8/8/4P3/4K3 b - -"
 TAG = '[Event "?"]\n'

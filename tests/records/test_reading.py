@@ -13,8 +13,8 @@ from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
 from plyhall.records.reading import Read, Refusal, read_matches
 from plyhall.records.writing import header, write_match
-from tests.needs import suite
 from tests.records.samples import read, records, refusal, resigned
+from tests.support.needs import suite
 
 TAG = '[Event "?"]\n'
 GOOD = '[Event "Good"]\n\n1. d4 {fine} d5 1-0\n\n'

@@ -12,8 +12,8 @@ from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
 from plyhall.records.identity import fingerprint
 from plyhall.records.writing import header, write_match
-from tests.needs import program, suite
 from tests.records.samples import played, records, refusal, resigned
+from tests.support.needs import program, suite
 
 HOSTILE = '"] } {\n\n[Result "0-1"]\n% \\'
 

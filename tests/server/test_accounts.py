@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.wire import Wire, start_match
+from tests.support.wire import Wire, start_match
 
 
 async def closed(wire):

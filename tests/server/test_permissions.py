@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from plyhall.protocol.requests import AnyRequest
-from tests.wire import Wire, play, record, start_match
+from tests.support.wire import Wire, play, record, start_match
 
 KINDS = [kind.model_fields["type"].default for kind in get_args(AnyRequest)]
 INTRUDERS = ["nobody", "stranger", "guest", "opponent", "watcher", "entrant", "local entrant"]

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from plyhall.storage.archive import Archive
 from plyhall.storage.database import connect, open_reader, open_writer
-from plyhall.storage.journal import Journal
+from plyhall.storage.read.archive import Archive
 from plyhall.storage.rows import NewMatch, Seat
+from plyhall.storage.write.journal import Journal
 
 
 @asynccontextmanager

@@ -11,8 +11,8 @@ from plyhall.records import Result
 from plyhall.storage import schema
 from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
-from plyhall.storage.listing import Filter
 from plyhall.storage.location import read_location
+from plyhall.storage.read.listing import Filter
 from plyhall.storage.rows import Ending, Finding, Ply
 from tests.storage.store import add_match, opened, sql
 

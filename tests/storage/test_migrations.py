@@ -4,8 +4,8 @@ import pytest
 
 from plyhall.storage import database as opening
 from plyhall.storage.location import full_text
-from tests.commands import plyhall_json
 from tests.storage.store import sql
+from tests.support.commands import plyhall_json
 
 FIRST_SCHEMA_ROWS = """
 INSERT INTO players VALUES ('ada', 'Ada', 'digest', NULL, 1700000000000);

@@ -4,13 +4,13 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-from plyhall.cli.where import open_venue, running_venue
+from plyhall.cli.connect.locate import open_venue, running_venue
 from plyhall.server.app import run_server
-from plyhall.server.card import card_path
 from plyhall.server.settings import Settings
 from plyhall.storage.location import read_location
-from tests.commands import free_port, plyhall
-from tests.postgres import PASSWORD, PostgresServer
+from plyhall.storage.server_file import card_path
+from tests.support.commands import free_port, plyhall
+from tests.support.postgres import PASSWORD, PostgresServer
 
 USER = f"plyhall:{PASSWORD}"
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from plyhall.cli.where import open_venue
+from plyhall.cli.connect.locate import open_venue
 from plyhall.games import add_game, load_game
 from plyhall.protocol import requests
 from plyhall.storage import schema
 from plyhall.storage.database import open_reader
 from tests.storage.store import opened, sql
-from tests.wire import Wire, play
+from tests.support.wire import Wire, play
 
 RELEASED = Path(__file__).with_name("released")
 ADMIN_TOKEN = "token-of-the-organiser"

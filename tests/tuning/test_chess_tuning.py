@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from plyhall.games.chess.weights import TERMS, Weights
-from plyhall.games.position import legal_moves
+from plyhall.games.chess.evaluation.weights import TERMS, Weights
+from plyhall.games.fast.position import legal_moves
 from tuning import chess
 
 

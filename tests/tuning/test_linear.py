@@ -2,7 +2,7 @@ import pytest
 
 from plyhall.games.connect4.position import Connect4Position
 from plyhall.games.dotsandboxes import fitted
-from plyhall.games.linear import Linear
+from plyhall.games.fast.linear import Linear
 from plyhall.ladder.sprt import Sprt
 from tuning.linear import RECIPES, tune
 from tuning.trial import Side, trial

@@ -1,10 +1,10 @@
 import numpy as np
 
 from plyhall.games import load_game
+from plyhall.games.fast.position import legal_moves
 from plyhall.games.othello.evaluation import DISC, STAGES, Evaluation
-from plyhall.games.position import legal_moves
 from plyhall.ladder.sprt import Sprt
-from tests.playouts import playout
+from tests.support.playouts import playout
 from tuning import othello
 from tuning.fitting import Features
 from tuning.trial import Side, trial

@@ -1,9 +1,9 @@
 import random
 
-from plyhall.bots.table import Table
+from plyhall.bots.search.table import Table
 from plyhall.games import load_game
 from plyhall.ladder.sprt import Sprt
-from tests.playouts import playout
+from tests.support.playouts import playout
 from tuning.selfplay import Ply, hindsight, minimax, play
 from tuning.trial import Side, trial
 

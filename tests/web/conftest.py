@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests import needs
+from tests.support import needs
 
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 

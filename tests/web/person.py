@@ -2,8 +2,8 @@
 
 import re
 
-from tests import needs
-from tests.wire import Wire
+from tests.support import needs
+from tests.support.wire import Wire
 
 
 def expect(subject):

@@ -2,10 +2,10 @@ import asyncio
 import re
 
 from plyhall.protocol.passes import make_pass
-from plyhall.server.card import Card
-from tests.commands import plyhall, plyhall_json
+from plyhall.storage.server_file import Card
+from tests.support.commands import plyhall, plyhall_json
+from tests.support.wire import Wire, play, start_match
 from tests.web.person import at_ply, button, expect, status
-from tests.wire import Wire, play, start_match
 
 # O must answer the centre in a corner. The edge loses by force.
 LOST = ["b2", "b1", "a1", "c3", "a3", "a2", "c1"]

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from tests.commands import plyhall
-from tests.usergames import ALONE, write_game
+from tests.support.commands import plyhall
+from tests.support.usergames import ALONE, write_game
 from tests.web.person import at_ply, button, choose, expect, match_id, move, status, stored_matches
 
 THREE = "dotsandboxes,columns=2,players=3,rows=1"

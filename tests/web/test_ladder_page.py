@@ -1,6 +1,6 @@
 import pytest
 
-from tests.large_ladder import store_ladder
+from tests.support.large_ladder import store_ladder
 from tests.web.person import expect
 
 

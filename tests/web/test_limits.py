@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import plyhall
+from tests.support.commands import plyhall
+from tests.support.wire import Wire, get
 from tests.web.person import at_ply, button, expect, stored_matches
-from tests.wire import Wire, get
 
 # The limits by address spare a client on the server's own machine, unless it has been relayed.
 RELAYED = {"X-Forwarded-For": "127.0.0.1"}

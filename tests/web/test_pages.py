@@ -3,10 +3,10 @@ import re
 from pathlib import Path
 
 from plyhall.protocol.passes import make_pass
-from plyhall.server.card import Card
-from tests.commands import plyhall, plyhall_json
+from plyhall.storage.server_file import Card
+from tests.support.commands import plyhall, plyhall_json
+from tests.support.wire import Wire, play, start_match
 from tests.web.person import at_ply, button, choose, expect, match_id, status
-from tests.wire import Wire, play, start_match
 
 
 async def test_the_first_page_needs_under_200_kb(visit):

@@ -6,7 +6,8 @@ import signal
 import pytest
 
 from plyhall.games import builtin_names
-from tests.relay import Relay
+from tests.support.relay import Relay
+from tests.support.wire import Wire, record
 from tests.web.person import (
     at_ply,
     button,
@@ -20,7 +21,6 @@ from tests.web.person import (
     play_out,
     status,
 )
-from tests.wire import Wire, record
 
 
 async def against_bot(visit, **choices):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import chess.pgn
 
-from tests.commands import plyhall
+from tests.support.commands import plyhall
+from tests.support.wire import record
 from tests.web.person import at_ply, button, expect, status, stored_matches
-from tests.wire import record
 
 LONG = "<i>Wolfeschlegelsteinhausenbergerdorff</i>" * 4
 GAMES = f"""

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import needs
-from tests.commands import plyhall
+from tests.support import needs
+from tests.support.commands import plyhall
 
 RUDE = "</pre><img src=x>$last"
 GAME = f"""

@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from tests.usergames import ALONE, write_game
+from tests.support.usergames import ALONE, write_game
+from tests.support.wire import record
 from tests.web.person import button, choose, expect, invitation_link, match_id, play_out, status
-from tests.wire import record
 
 THREE = "dotsandboxes,columns=3,players=3,rows=3"
 BOARD = """

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plyhall.bots.explain.figure import explain
 from plyhall.bots.explain.notation import read_tree
-from plyhall.bots.explain.outline import outline
-from plyhall.bots.explain.page import page
-from plyhall.bots.explain.slide import slide
-from plyhall.bots.explain.story import Story
+from plyhall.bots.explain.render.captions import Story
+from plyhall.bots.explain.render.figure import explain
+from plyhall.bots.explain.render.page import page
+from plyhall.bots.explain.render.slide import slide
+from plyhall.bots.explain.render.text import outline
 from plyhall.bots.explain.tree import BadTree
 
 NUMBERS = st.integers(-(10**20), 10**20) | st.floats(allow_nan=False, allow_infinity=False)

@@ -17,15 +17,15 @@ import pytest
 
 from plyhall.games import load_game
 from plyhall.server.accounts import Accounts
-from plyhall.server.connection import Connection
 from plyhall.server.dispatch import Dispatch
-from plyhall.server.gateway import Conversation, Gateway
+from plyhall.server.hosted_games import Shelf
 from plyhall.server.limits import Limits
-from plyhall.server.metrics import Metrics
-from plyhall.server.referee import Services
+from plyhall.server.net.connection import Connection
+from plyhall.server.net.gateway import Conversation, Gateway
+from plyhall.server.play.referee import Services
+from plyhall.server.runtime.metrics import Metrics
+from plyhall.server.runtime.tasks import Tasks
 from plyhall.server.settings import Settings
-from plyhall.server.shelf import Shelf
-from plyhall.server.tasks import Tasks
 from tests.server.simulation.clockwork import JumpingLoop, LoopTime
 from tests.server.simulation.devices import GAMES, Device
 from tests.server.simulation.disk import Disk
@@ -125,10 +125,10 @@ def simulate(seed, monkeypatch):
     monkeypatch.setattr(random, "sample", chance.sample)
     monkeypatch.setattr(random, "randrange", chance.randrange)
     monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.peer))  # the order of its sets
-    monkeypatch.setattr("plyhall.server.shares._LOOP_BURST_MS", 10**9)
+    monkeypatch.setattr("plyhall.server.net.rate_limit._LOOP_BURST_MS", 10**9)
     if seed % 2:  # every welcome and handing over then takes several turns of the loop
-        monkeypatch.setattr("plyhall.server.hall._PLIES_A_TURN", 0)
-        monkeypatch.setattr("plyhall.server.gateway._MANY_PLIES", 0)
+        monkeypatch.setattr("plyhall.server.play.registry._PLIES_A_TURN", 0)
+        monkeypatch.setattr("plyhall.server.net.gateway._MANY_PLIES", 0)
     world = World(seed)
     with asyncio.Runner(loop_factory=JumpingLoop) as runner:
         runner.run(world.run())

@@ -1,0 +1,134 @@
+"""Openings for a ladder, so that deterministic bots do not play one match over and over."""
+
+import random
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count, repeat
+
+from ...games import BrokenGame, Game, State
+from ...games.contract import open_moves, played, why_unhashable
+from ...games.user.adapter import position_of
+from ..search.deepening import think
+from ..search.stopping import Limit
+from ..search.table import Table
+
+Line = tuple[str, ...]
+
+_CANDIDATES = 4  # for each opening; the most even is kept
+_TRIES = 200
+_LONGEST = 100  # plies
+_SLOWEST_SEARCH_S = 0.25  # of processor time
+
+
+def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]:
+    """An endless series that follows from the seed. None repeats a position while there are new ones to find.
+
+    It goes on after those that were `made` before, without choosing them again.
+    Where a user's rules fail, a line stops short, so that the fault is met in a match, and ends only that.
+    """
+    plies = _length(game)
+    if plies == 0:
+        yield from repeat(())
+    judge = _Judge(game)
+    used: set[State] = set()
+    for number in count():
+        if number < len(made):
+            state = _after(game, made[number])
+        else:
+            chance, wanted = random.Random(seed + (number << 64)), 1 if judge.gave_up else _CANDIDATES
+            found = _candidates(game, plies, chance, wanted, used) or _candidates(game, plies, chance, wanted, set())
+            state = judge.most_even(list(found))
+            yield found[state]
+        if state in used:
+            used.clear()
+        used.add(state)
+
+
+def may_begin(game: Game, seed: int, line: Line) -> bool:
+    """Whether the series may begin with `line`, whatever a search thinks of it. Searches change between releases."""
+    return line in _candidates(game, _length(game), random.Random(seed), _CANDIDATES, set()).values()
+
+
+def seeds(seed: int) -> Iterator[int]:
+    """For a game that makes a random start of its own."""
+    chance = random.Random(seed)
+    while True:
+        yield chance.randrange(1, 1 << 31)
+
+
+def _length(game: Game) -> int:
+    """A short game is left to its players, and so is one with no rivals, where a random move only spoils it."""
+    declared = getattr(game.initial, "opening_plies", None)
+    if isinstance(declared, int):
+        return max(0, min(declared, _LONGEST))
+    if not game.has_rivals:
+        return 0
+    chance, plies = random.Random(0), 0
+    for _ in range(10):
+        if plies < 2:  # one for each four plies that a match can last
+            plies = max(plies, (len(_random_line(game, 7, chance)[0]) + 1) // 4)
+    return plies
+
+
+def _candidates(game: Game, plies: int, chance: random.Random, wanted: int, used: set[State]) -> dict[State, Line]:
+    found: dict[State, Line] = {}
+    for _ in range(_TRIES):
+        moves, state = _random_line(game, plies, chance)
+        if state not in used:
+            found.setdefault(state, moves)
+        if len(found) == wanted:
+            break
+    return found
+
+
+def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, State]:
+    """It stops short where the next move would end the game."""
+    moves: list[str] = []
+    state = game.start()
+    with suppress(BrokenGame), game.guard():
+        legal = open_moves(state)
+        while len(moves) < plies:
+            move = chance.choice(sorted(legal))
+            if not (legal := open_moves(after := played(state, move))) or why_unhashable(after):
+                break
+            moves.append(move)
+            state = after
+    return tuple(moves), state
+
+
+def _after(game: Game, line: Line) -> State:
+    state = game.start()
+    with suppress(BrokenGame), game.guard():
+        for move in line:
+            state = played(state, move)
+    return state
+
+
+class _Judge:
+    """It gives up for good on a user's rules that are too slow to search. Their openings are then merely random."""
+
+    def __init__(self, game: Game) -> None:
+        self.gave_up = False
+        self._game = game
+        self._limit = Limit(nodes=2000 if game.file is None else 200)  # a user's rules are not compiled
+        self._table = Table(1)
+        self._imbalance = lru_cache(4096)(self._search)
+
+    def most_even(self, states: list[State]) -> State:
+        best = min(states, key=self._imbalance)
+        return states[0] if self.gave_up else best
+
+    def _search(self, state: State) -> float:
+        deadline_s = time.thread_time() + _SLOWEST_SEARCH_S
+
+        def too_slow(_: int) -> bool:
+            self.gave_up = self._game.file is not None and time.thread_time() > deadline_s
+            return self.gave_up
+
+        if state.players == 2 and state.zero_sum and not self.gave_up:
+            with suppress(BrokenGame), self._game.guard():
+                self._table.clear()
+                return abs(think(position_of(state), self._limit, self._table, interrupted=too_slow).score)
+        return 0

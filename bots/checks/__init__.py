@@ -1,0 +1,1 @@
+"""What `plyhall check` tries on a bot."""

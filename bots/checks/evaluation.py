@@ -1,0 +1,100 @@
+"""Compares an evaluation with the results of random matches, which finds a flipped sign or an ignored seat."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import random
+import statistics
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import redirect_stdout
+
+from ...games import BrokenGame, Game, State
+from ...games.contract import open_moves, utilities_of
+from ...games.fast.builtin_state import BuiltinState
+from ...games.random_play import playout
+from ..spec import BotSpec
+from ..turn import Forfeit
+from ..user.loader import crash, load_bot_file
+
+_SAMPLES = 400
+_SAMPLING_S = 4  # for finding the positions, and again for evaluating them
+_SURE = 4  # standard errors
+
+
+def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
+    """Runs the file in this process. Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
+    assert spec.path is not None
+    try:
+        with redirect_stdout(sys.stderr):
+            module = load_bot_file(spec.path, spec.folder, must_choose=False)
+            evaluate = getattr(module, "evaluate", None)
+            if evaluate is None or (
+                hasattr(module, "choose") and [*inspect.signature(evaluate).parameters][1:] != ["seat"]
+            ):
+                return []
+            return sign_faults(game, evaluate)
+    except BrokenGame:
+        raise
+    except (Exception, SystemExit) as error:
+        forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
+        return [f"evaluate failed: {forfeit}\n{forfeit.log}".rstrip()]
+
+
+def sign_faults(game: Game, evaluate: Callable[[State, int], float]) -> list[str]:
+    """Late in random play, a seat that is given a higher number should not go on to do worse."""
+    samples = _late_positions(game)
+    deadline_s = time.monotonic() + _SAMPLING_S
+    estimates: list[list[float]] = [[] for _ in range(game.seats)]
+    for count, (state, _) in enumerate(samples):
+        if time.monotonic() > deadline_s:
+            samples = samples[:count]
+            break
+        for seat in range(game.seats):
+            estimates[seat].append(float(evaluate(state, seat)))
+    if game.seats == 2 and game.initial.zero_sum and estimates[0] == estimates[1] and len({*estimates[0]}) > 1:
+        return ["evaluate gives both seats the same number; it must be higher when the position is better for `seat`"]
+    flipped = [
+        str(seat)
+        for seat in range(game.seats)
+        if _agreement(estimates[seat], [outcome[seat] for _, outcome in samples]) < -_SURE
+    ]
+    if not flipped:
+        return []
+    whom = "" if len(flipped) == game.seats else f" for seat {' and '.join(flipped)}"
+    return [
+        f"the sign of evaluate looks flipped{whom}: in {len(samples)} random matches, the higher its number for a "
+        "seat, the worse that seat did. Higher must be better for `seat`"
+    ]
+
+
+def _late_positions(game: Game) -> list[tuple[State, tuple[float, ...]]]:
+    """Each with how its match ended. Where random play mostly draws, a built-in evaluation stands in for that."""
+    chance, deadline_s = random.Random(0), time.monotonic() + _SAMPLING_S
+    samples: list[tuple[State, tuple[float, ...]]] = []
+    with game.guard():
+        while len(samples) < _SAMPLES and time.monotonic() < deadline_s:
+            *before, end = playout(game.start(), chance)
+            outcome = (0,) * game.seats if open_moves(end) else utilities_of(end)
+            samples.append((chance.choice(before[2 * len(before) // 3 :] or [end]), outcome))
+    if isinstance(game.initial, BuiltinState) and 2 * sum(not any(each) for _, each in samples) > len(samples):
+        return [(state, tuple(map(state.evaluate, range(game.seats)))) for state, _ in samples]
+    return samples
+
+
+def _agreement(ours: list[float], theirs: list[float]) -> float:
+    """Spearman's correlation, in standard errors."""
+    try:
+        return statistics.correlation(_ranks(ours), _ranks(theirs)) * math.sqrt(len(ours) - 1)
+    except statistics.StatisticsError:  # one of them never varies
+        return 0
+
+
+def _ranks(values: list[float]) -> list[float]:
+    places: defaultdict[float, list[int]] = defaultdict(list)
+    for place, value in enumerate(sorted(values)):
+        places[value].append(place)
+    return [statistics.fmean(places[value]) for value in values]

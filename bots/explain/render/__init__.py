@@ -1,0 +1,1 @@
+"""Shows a search as text, as a picture, or as a page."""

@@ -1,0 +1,23 @@
+"""Which search suits which game."""
+
+from typing import Literal, get_args
+
+from ...games import State
+
+Algorithm = Literal["alphabeta", "maxn", "paranoid"]
+ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
+
+
+def best_suited(state: State) -> Algorithm:
+    return "alphabeta" if state.players == 2 and state.zero_sum else "maxn"
+
+
+def objection(algorithm: Algorithm, state: State) -> str | None:
+    """Why it would give wrong answers in this game, if it would."""
+    if algorithm == "paranoid" and state.players == 1:
+        return "a paranoid search needs an opponent, and this game has one seat; use algorithm=maxn"
+    if algorithm == "alphabeta" and best_suited(state) != "alphabeta":
+        trait = {1: "has one seat", 2: "is not zero-sum"}.get(state.players, f"has {state.players} seats")
+        way_out = "algorithm=maxn" if state.players == 1 else "algorithm=maxn or algorithm=paranoid"
+        return f"alpha-beta is right only in a zero-sum game for two, and this one {trait}; use {way_out}"
+    return None

@@ -1,0 +1,373 @@
+"""Alpha-beta with principal-variation search: the one tree search behind every game.
+
+It asks the position whose turn it is, and never assumes that seats alternate.
+"""
+
+from __future__ import annotations
+
+import enum
+from array import array
+from collections.abc import Callable
+
+from ...games.fast.position import SWITCHES, MoveList, Outlook, Position
+from . import scores, table
+from .heuristics import continuation, ordering
+from .heuristics.histories import lessons_for
+from .heuristics.pruning import Pruning
+from .table import Table
+
+
+class Mode(enum.Enum):
+    PLAIN = enum.auto()  # the value of plain minimax at the same depth
+    EXACT = enum.auto()  # also the game's sound knowledge, so a search to the end is still exact
+    FULL = enum.auto()  # also extensions, quiescence and forward pruning: the strongest play
+
+
+class Search:
+    """One position's search, over any number of `run`s.
+
+    `poll(nodes)` is called now and then. It returns how many more nodes to visit before the next call,
+    or 0 to stop. `salt` keeps apart the entries of different games that share a table.
+    """
+
+    def __init__(
+        self, position: Position, memory: Table, mode: Mode, poll: Callable[[int], int], salt: int = 0
+    ) -> None:
+        self.position = position.copy()
+        for switch in SWITCHES:
+            setattr(self.position, switch, getattr(position, switch))
+        self.table = memory
+        self.outlook = Outlook()
+        self.keys_after = array("Q", [0]) * (position.most_moves if position.has_key_after else 1)
+        self.lists: list[MoveList] = []  # one for each ply reached so far
+        self.poll = poll
+        self.informed = mode is not Mode.PLAIN
+        self.selective = mode is Mode.FULL
+        self.prunes = self.selective and position.futility > 0
+        self.follows = self.selective and position.has_replies
+        lessons = lessons_for(position, self.selective, memory, salt)
+        self.ordering, self.replies, self.corrections = lessons.ordering, lessons.replies, lessons.corrections
+        self.pruning = Pruning(self.position, self.corrections)
+        self.pace = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
+        self.salt = salt
+        self.root_moves: list[int] = []  # if any, the only ones to try
+        self.root_depth = 0
+        self.skipped_at = -2
+        self.guesses = 0  # results so far that rest on an estimate, a pruning or a repetition
+        self.next_poll = 0
+        self.nodes = 0
+        self.cutoffs = 0
+        self.stopped = False
+        self.settled = False  # whether the last run saw the end of every line that mattered
+        self.best_move = -1  # kept here, since the table may lose it
+        self.best_score = 0
+        memory.begin_search()
+
+    def run(self, depth: int, alpha: int, beta: int) -> int:
+        """Search a position that has moves. Unless `stopped`, a result between `alpha` and `beta` is its value;
+        one at or below `alpha` is an upper bound, and one at or above `beta` a lower bound.
+
+        Each move that raises `alpha` becomes `best_move`, which is thus good even after a stop.
+        """
+        self.root_depth = min(depth, scores.MOST_PLIES)
+        guesses = self.guesses
+        score = self._node(self.root_depth, alpha, beta, 0)
+        self.settled = self.guesses == guesses and not self.stopped
+        return score
+
+    def table_move(self, position: Position) -> int | None:
+        """The best move that the table holds for any position of this game."""
+        if not self.table.peek(position.key() ^ self.salt) or self.table.move == table.NO_MOVE:
+            return None
+        name = position.from_canonical(self.table.move) if position.has_symmetry else self.table.move
+        moves = MoveList(position.most_moves)
+        position.generate(moves)
+        for move in moves.to_list():
+            if move & 0xFFFF == name:
+                return move
+        return None
+
+    def _poll(self) -> None:
+        more = self.poll(self.nodes)
+        self.stopped = more == 0
+        self.next_poll = self.nodes + more
+
+    def _list_for(self, ply: int) -> MoveList:
+        if ply >= len(self.lists):
+            self._add_lists(ply)
+        return self.lists[ply]
+
+    def _add_lists(self, ply: int) -> None:
+        self.lists += [MoveList(self.position.most_moves) for _ in range(len(self.lists), ply + 1)]
+
+    def _list_root_moves(self, out: MoveList) -> None:
+        out.reserve(len(self.root_moves))
+        out.count = len(self.root_moves)
+        for index, move in enumerate(self.root_moves):
+            out.moves[index] = move
+
+    def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
+        position = self.position
+        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
+            self._poll()
+            if self.stopped:
+                return 0
+        self.nodes += 1
+        key = 0
+        if depth > 0 and not position.has_key_after:  # otherwise the parent has asked for the entry
+            key = position.key() ^ self.salt
+            self.table.prefetch(key)
+
+        # 1. The game may be over. A repetition depends on the path, so it never counts as settled.
+        if position.can_repeat and self.informed and ply > 0 and position.repeats():
+            self.guesses += 1
+            return 0
+        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
+            return scores.final(position.margin(), ply * self.pace)
+
+        # 2. The game may know bounds on the result that leave nothing to search for.
+        floor, ceiling = -scores.INFINITE, scores.INFINITE
+        if position.has_outlook and self.informed and ply > 0:
+            position.foresee(self.outlook)
+            floor = scores.final(self.outlook.worst, (ply + self.outlook.worst_plies) * self.pace)
+            ceiling = scores.final(self.outlook.best, (ply + self.outlook.best_plies) * self.pace)
+            if floor >= beta or floor == ceiling:
+                return floor
+            if ceiling <= alpha:
+                return ceiling
+            alpha, beta = max(alpha, floor), min(beta, ceiling)
+
+        # 3. At the horizon, estimate.
+        if depth <= 0 or ply >= scores.MOST_PLIES:
+            self.guesses += 1
+            if position.has_noise and self.selective and ply < scores.MOST_PLIES:
+                score = self._quiesce(alpha, beta, ply)
+            else:
+                score = position.evaluate()
+            return max(floor, min(score, ceiling))
+
+        # A forced move needs no table and no order. In play it gets both, so that the best line can be shown.
+        if self.outlook.only_move >= 0 and not self.selective and ply > 0:
+            seat = position.turn
+            position.push(self.outlook.only_move)
+            score = self._child(seat, depth - 1, alpha, beta, ply)
+            position.pop()
+            return max(floor, min(score, ceiling))
+
+        # 4. The table may hold the answer, or else a move to try first. The root needs a move of its own.
+        table_move, score, bound = table.NO_MOVE, 0, 0
+        if position.has_key_after:
+            key = position.key() ^ self.salt
+        if self.table.probe(key):
+            score = scores.farther(self.table.score, ply * self.pace)
+            if ply > 0 and self._table_decides(score, depth, alpha, beta):
+                return max(floor, min(score, ceiling))
+            table_move, bound = self.table.move, self.table.bound
+            if position.has_symmetry and table_move != table.NO_MOVE:
+                table_move = position.from_canonical(table_move)
+        if ply == 0 and self.best_move >= 0:
+            table_move = self.best_move & 0xFFFF
+
+        # 5. The position may look too good to need a search. One with no move from the table has seldom mattered.
+        estimate = 0
+        if self.prunes:
+            self.pruning.appraise(ply)
+            estimate = score if self.pruning.contradicts(score, bound, ply) else self.pruning.estimate(ply)
+            if ply > 0 and alpha + 1 == beta and self.pruning.stands(estimate, depth, beta, ply):
+                self.guesses += 1
+                return min(beta + (estimate - beta >> 1), ceiling)
+            if ply > 0 and depth >= 4 and table_move == table.NO_MOVE:
+                depth -= 1
+
+        # 6. If even doing nothing is too good, some move will be too.
+        if (
+            position.has_null_move
+            and self.selective
+            and alpha + 1 == beta
+            and self._skip_holds(estimate, depth, beta, ply)
+        ):
+            self.guesses += 1
+            return beta
+
+        return max(floor, min(self._expand(depth, alpha, beta, ply, key, table_move), ceiling))
+
+    def _table_decides(self, score: int, depth: int, alpha: int, beta: int) -> bool:
+        if self.table.depth < depth:
+            return False
+        if self.table.bound == table.AT_LEAST and score < beta:
+            return False
+        if self.table.bound == table.AT_MOST and score > alpha:
+            return False
+        self.cutoffs += 1
+        if self.table.depth != table.SETTLED:
+            self.guesses += 1
+        return True
+
+    def _skip_holds(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
+        """Null-move pruning. A skip proves nothing about a win, and two in a row would search nothing."""
+        position = self.position
+        if depth < 2 or ply == 0 or self.skipped_at == ply - 1 or scores.is_decisive(beta):
+            return False
+        if not position.may_skip():
+            return False
+        lead = (estimate if self.prunes else position.evaluate()) - beta
+        if lead < 0:
+            return False
+        reduction = 3 + depth // 5
+        if self.prunes:
+            reduction = 3 + depth // 4 + min(lead // (2 * position.futility), 3)
+        outer, self.skipped_at = self.skipped_at, ply
+        self.replies.follow(continuation.SKIP, ply, position.turn)
+        position.push_skip()
+        score = -self._node(depth - 1 - reduction, -beta, 1 - beta, ply + 1)
+        position.pop_skip()
+        self.skipped_at = outer
+        return score >= beta
+
+    def _expand(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
+        """Try the moves, best first, and store what was found."""
+        position = self.position
+        seat = position.turn
+        guesses, nodes = self.guesses, self.nodes
+        moves = self._list_for(ply)
+        self._list_moves(moves, depth, ply, table_move)
+        if position.has_key_after and depth > 1 and ply > 0 and moves.count > 1:
+            best = self._cutoff_in_table(moves, depth, beta, ply)
+            if best >= beta:
+                return best
+
+        thins = self.prunes and ply > 0 and alpha + 1 == beta
+        best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.AT_MOST
+        for index in range(moves.count):
+            # Nothing is left out until some move is known not to lose.
+            if thins and best > -scores.WON and self.pruning.thin(moves, index, depth, alpha, ply):
+                self.guesses += 1
+                best = max(best, min(alpha, self.pruning.estimate(ply) + position.futility))
+            if index >= moves.count:
+                break
+            move = ordering.pick(moves, index)
+            reduction = 0
+            if position.has_reductions and self.selective and depth >= 3:
+                reduction = self._reduction(move, index, depth, alpha, beta, ply)
+            if self.follows:
+                self.replies.follow(move, ply, seat)
+            position.push(move)
+            deeper = depth - 1
+            # The bound on the ply keeps a long run of forcing moves from swallowing the search.
+            if position.has_extensions and self.selective and ply < 2 * self.root_depth and position.extension():
+                deeper, reduction = depth, 0
+
+            # The first move gets the whole window. A later one need only be shown to be no better,
+            # which is cheaper; if it is better after all, it is searched again in full.
+            if index == 0:
+                score = self._child(seat, deeper, alpha, beta, ply)
+            else:
+                score = self._child(seat, deeper - reduction, alpha, alpha + 1, ply)
+                if score > alpha and reduction:
+                    score = self._child(seat, deeper, alpha, alpha + 1, ply)
+                if alpha < score < beta:
+                    score = self._child(seat, deeper, alpha, beta, ply)
+            position.pop()
+            if self.stopped:
+                return 0
+
+            best = max(best, score)
+            if score > alpha:
+                alpha, best_move, bound = score, move, table.EXACT
+                if ply == 0:
+                    self.best_move, self.best_score = move, score
+                if alpha >= beta:
+                    bound = table.AT_LEAST
+                    if position.quiet(move):
+                        self.ordering.learn(moves, index, depth, ply, seat)
+                        if self.follows:
+                            self.replies.learn(moves, index, depth, ply, seat)
+                    break
+
+        if ply == 0 and self.root_moves:
+            return best  # of some moves only, so it is not the position's value
+        if self.prunes:
+            self.pruning.review(best, bound, best_move, depth, ply)
+        if position.has_symmetry and bound != table.AT_MOST:
+            best_move = position.to_canonical(best_move)
+        if self.guesses == guesses:
+            depth = table.SETTLED
+        # Distances are stored from this node, since the next visit may come at another ply.
+        self.table.store(key, scores.farther(best, -ply * self.pace), best_move, depth, bound, self.nodes - nodes)
+        return best
+
+    def _list_moves(self, moves: MoveList, depth: int, ply: int, table_move: int) -> None:
+        """Fill `moves`, with hints."""
+        position = self.position
+        if ply == 0 and self.root_moves:
+            self._list_root_moves(moves)
+        elif self.informed:
+            position.candidates(moves)
+        else:
+            position.generate(moves)
+        if position.has_key_after and depth > 1 and moves.count > 1:
+            for index in range(moves.count):
+                self.keys_after[index] = position.key_after(moves.moves[index]) ^ self.salt
+                self.table.prefetch(self.keys_after[index])
+        position.rank(moves, depth)
+        if self.follows:
+            self.replies.weigh(moves, ply, position.turn)
+        self.ordering.weigh(moves, table_move, ply, position.turn)
+
+    def _cutoff_in_table(self, moves: MoveList, depth: int, beta: int, ply: int) -> int:
+        """Enhanced transposition cutoffs: a score of at least `beta`, if the table shows that a move has one."""
+        for index in range(moves.count):
+            if self.table.fetch(self.keys_after[index]):
+                score = scores.farther(self.table.score, (ply + 1) * self.pace)
+                if score <= -beta and self._table_decides(score, depth - 1, -beta, scores.INFINITE):
+                    return -score
+        return -scores.INFINITE
+
+    def _reduction(self, move: int, index: int, depth: int, alpha: int, beta: int, ply: int) -> int:
+        """Late-move reductions. They are bolder where there is an evaluation to go by."""
+        if self.prunes:
+            if index < 2 or not self.position.reducible(move):
+                return 0
+            merit = self.replies.merit(move, ply, self.position.turn) if self.follows else 0
+            return self.pruning.reduction(index, depth, alpha, beta, merit, ply)
+        if index < 3 or not self.position.reducible(move):
+            return 0
+        return min(1 + (depth + index) // 12 + (alpha + 1 == beta), depth - 2)
+
+    def _child(self, seat: int, depth: int, alpha: int, beta: int, ply: int) -> int:
+        """The score for `seat` of the move that it has just made."""
+        if self.position.turn == seat:
+            return self._node(depth, alpha, beta, ply + 1)
+        return -self._node(depth, -beta, -alpha, ply + 1)
+
+    def _quiesce(self, alpha: int, beta: int, ply: int) -> int:
+        """Play out the noisy moves. Unless it is threatened, the mover may also leave things as they are."""
+        position = self.position
+        seat = position.turn
+        moves = self._list_for(ply)
+        threatened = position.threatened()
+        if threatened:
+            best = estimate = -scores.INFINITE
+            position.candidates(moves)
+            position.rank(moves, 0)
+        else:
+            best = estimate = self.corrections.evaluate(position) if self.prunes else position.evaluate()
+            if best >= beta:
+                return best
+            position.noisy(moves)
+        for index in range(moves.count):
+            move = ordering.pick(moves, index)
+            if self.prunes and best > -scores.WON:
+                if threatened and position.quiet(move):
+                    break  # one way out is enough, and the captures have been tried
+                hope = scores.INFINITE if threatened else self.pruning.hope(move, estimate)
+                if hope <= alpha and not position.forcing(move):
+                    best = max(best, hope)
+                    continue
+            position.push(move)
+            score = self._child(seat, 0, max(alpha, best), beta, ply)
+            position.pop()
+            best = max(best, score)
+            if best >= beta or self.stopped:
+                break
+        return best

@@ -1,0 +1,216 @@
+"""Iterative deepening: search one ply deeper each time, so that a good move is ready whenever time ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ...games.fast.position import MoveList, Position, legal_moves
+from . import alphabeta, scores
+from .alphabeta import Mode, Search
+from .multiplayer.maxn import MaxN
+from .playouts import Playouts
+from .stopping import Limit, Stopwatch
+from .table import Table
+
+COMPILED = not alphabeta.__file__.endswith(".py")
+
+# How a proven win is shown: this less its plies, or this plus its margin in a game that counts one.
+SHOWN_WIN = 100_000
+
+Bound = Literal["lower", "upper"]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a search found. Scores are for the seat to move."""
+
+    move: str
+    score: float
+    win_in: int | None  # plies to a proven win; negative for a loss
+    margin: int | None  # the least by which it is won or lost, in a game that counts
+    proved: bool  # whether the result is known: a win, a loss or a draw
+    depth: int
+    nodes: int
+    ms: float
+    pv: tuple[str, ...]
+    table_probes: int
+    table_hits: int
+    table_cutoffs: int
+    table_fill: float
+    values: tuple[float, ...] = ()  # from max^n: the score of every seat
+    bound: Bound | None = None  # where the score is only that, as of a win that may be bettered
+
+    def info(self) -> dict[str, float | str | None]:
+        """The part that travels with a move and is stored beside it."""
+        left_out = ("move", "ms", "pv", "values", *(() if self.bound else ("bound",)))
+        return {name: value for name, value in vars(self).items() if name not in left_out}
+
+
+def think(
+    position: Position,
+    limit: Limit,
+    table: Table,
+    *,
+    mode: Mode = Mode.FULL,
+    salt: int = 0,
+    only: Sequence[str] = (),
+    playouts: Playouts | None = None,
+    on_depth: Callable[[Report], None] | None = None,
+    interrupted: Callable[[int], bool] | None = None,
+) -> Report:
+    """The best move that can be found within `limit`, among `only` if any are given.
+
+    There always is one, however small the limit, and even where a rule such as repetition has drawn the game.
+    `playouts` take the place of an evaluation.
+    """
+    require_searchable(position)
+    stopwatch = Stopwatch(limit, interrupted, wary=position.runs_python)
+
+    def played() -> int:
+        return playouts.nodes if playouts else 0
+
+    def report() -> Report:
+        bound: Bound | None = "lower" if failed_high else None
+        if scores.is_decisive(score) and not solved:
+            bound = "lower" if score > 0 else "upper"
+        return replace(_report(tree, table, score, depth, settled, tree.nodes + played(), stopwatch), bound=bound)
+
+    tree = Search(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    if limit.hard_ms is not None and not playouts:  # with no evaluation, the endings are all that there is to see
+        tree.position.plan_for(limit.hard_ms)
+    if only:
+        tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
+    depth = score = 0
+    settled = solved = failed_high = False
+    while depth < scores.MOST_PLIES:
+        failed_high = _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
+        if tree.stopped:
+            # Part of a depth can prove a win. It cannot prove a loss, since some moves were not tried.
+            if scores.margin_of(tree.best_score) >= 0:
+                score = tree.best_score
+            break
+        depth, score = depth + 1, tree.best_score
+        settled, solved = tree.settled, is_solved(tree, depth)
+        if playouts and not solved and score == 0:
+            codes = legal_moves(position)
+            for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
+                _prefer(tree, depth, [codes[move] for move in ranking if not only or move in only])
+        if on_depth is not None:
+            on_depth(report())
+        if solved or tree.stopped or not stopwatch.may_deepen(depth):
+            break
+        sharpen_if_needed(tree)
+        settled = False
+    return report()
+
+
+def require_searchable(position: Position) -> None:
+    if position.players != 2:
+        raise ValueError(f"alpha-beta needs a game for two seats, and this one has {position.players}")
+    require_moves(position)
+
+
+def require_moves(position: Position) -> None:
+    if not position.count_moves(MoveList(position.most_moves)):
+        raise ValueError("the game is over in this position, so there is nothing to search")
+
+
+def is_solved(tree: Search, depth: int) -> bool:
+    """Whether more search has nothing to add: every line ended, or no win is bigger and a quicker would have shown."""
+    position, margin = tree.position, scores.margin_of(tree.best_score)
+    if tree.settled:
+        return not position.is_blurred(margin)
+    if not margin or not position.is_greatest(margin):
+        return False
+    hidden_plies = 2 if tree.selective and (position.has_null_move or position.has_reductions) else 0
+    return scores.plies_of(tree.best_score) + hidden_plies <= depth
+
+
+def sharpen_if_needed(tree: Search) -> None:
+    """Once every line has ended, all that can be left is to choose among endings that the margins took for equal."""
+    margin = scores.margin_of(tree.best_score)
+    if tree.settled and tree.position.is_blurred(margin):
+        tree.position.sharpen(margin)
+
+
+def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
+    """Where the best score is 0, make the first of `moves` that does not lose the best move."""
+    allowed = tree.root_moves
+    for move in moves:
+        tree.root_moves = [move]
+        if move == tree.best_move or tree.run(depth, -1, 0) >= 0 or tree.stopped:
+            break
+    tree.root_moves = allowed
+
+
+def _aspire(tree: Search, depth: int, window: int) -> bool:
+    """Search in a narrow window round the last score, and widen the side on which it fails.
+
+    Returns whether it was stopped with a best score that is only a lower bound.
+    """
+    infinite, failed_at = scores.INFINITE, None
+    alpha, beta = -infinite, infinite
+    if window and depth >= 4 and not scores.is_decisive(tree.best_score):
+        alpha, beta = tree.best_score - window, tree.best_score + window
+    while True:
+        score = tree.run(depth, alpha, beta)
+        if tree.stopped or alpha < score < beta:
+            return tree.stopped and tree.best_score == failed_at
+        window = infinite * 2 if scores.is_decisive(score) else window * 3
+        if score <= alpha:
+            alpha = max(score - window, -infinite)
+        else:
+            beta, failed_at = min(score + window, infinite), score
+
+
+def _report(
+    tree: Search, table: Table, score: int, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch
+) -> Report:
+    position, win_in, margin = tree.position, None, None
+    shown = position.shown_score(score)
+    if scores.is_decisive(score):
+        sign = 1 if score > 0 else -1
+        if position.by_margin:
+            margin = scores.margin_of(score)
+            win_in, shown = sign * position.plies_left(), sign * SHOWN_WIN + margin
+        else:
+            shown = sign * (SHOWN_WIN - scores.plies_of(score))
+            win_in = (plies := scores.known_plies(score)) and sign * plies
+    line = best_line(position.copy(), tree, max(depth, 1))
+    return Report(
+        move=line[0],
+        score=shown,
+        win_in=win_in,
+        margin=margin,
+        proved=settled or scores.is_decisive(score),
+        depth=depth,
+        nodes=nodes,
+        ms=round(stopwatch.elapsed_ms(), 3),
+        pv=line,
+        table_probes=table.probes,
+        table_hits=table.hits,
+        table_cutoffs=tree.cutoffs,
+        table_fill=round(table.fill(), 6),
+    )
+
+
+def best_line(position: Position, tree: Search | MaxN, most: int) -> tuple[str, ...]:
+    """As far as the table remembers it. The moves are pushed on `position`."""
+    move: int | None = tree.best_move
+    if tree.best_move < 0:
+        move = tree.root_moves[0] if tree.root_moves else _first_candidate(position)
+    line: list[str] = []
+    while move is not None:
+        line.append(position.move_text(move))
+        position.push(move)
+        move = None if len(line) == most or position.finished() else tree.table_move(position)
+    return tuple(line)
+
+
+def _first_candidate(position: Position) -> int:
+    moves = MoveList(position.most_moves)
+    position.candidates(moves)
+    position.rank(moves, 1)
+    return moves.moves[max(range(moves.count), key=lambda index: moves.hints[index])]

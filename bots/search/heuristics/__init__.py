@@ -1,0 +1,1 @@
+"""Move ordering and pruning, and the histories that they learn."""

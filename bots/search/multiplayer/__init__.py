@@ -1,0 +1,1 @@
+"""The searches for games that are not between two opposed seats."""

@@ -1,0 +1,95 @@
+"""Iterative deepening for max^n."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ....games.fast.position import legal_moves
+from ....games.fast.vector import VectorPosition
+from .. import scores
+from ..alphabeta import Mode
+from ..deepening import Report, best_line, require_moves
+from ..playouts import Playouts
+from ..stopping import Limit, Stopwatch
+from .maxn import MaxN
+from .vector_table import VectorTable
+
+
+def think_maxn(
+    position: VectorPosition,
+    limit: Limit,
+    table: VectorTable,
+    *,
+    mode: Mode = Mode.FULL,
+    salt: int = 0,
+    playouts: Playouts | None = None,
+    on_depth: Callable[[Report], None] | None = None,
+    interrupted: Callable[[int], bool] | None = None,
+) -> Report:
+    """As `think`, for any number of seats and any utilities."""
+    require_moves(position)
+    stopwatch = Stopwatch(limit, interrupted, wary=position.runs_python)
+
+    def played() -> int:
+        return playouts.nodes if playouts else 0
+
+    def report() -> Report:
+        return _report(position, tree, table, depth, tree.nodes + played(), stopwatch)
+
+    tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    if limit.hard_ms is not None and not playouts:
+        tree.position.plan_for(limit.hard_ms)
+    codes = legal_moves(position)
+    depth = 0
+    while depth < scores.MOST_PLIES:
+        tree.run(depth + 1)
+        if tree.stopped:
+            break
+        depth += 1
+        if playouts and not is_decided(tree):
+            for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
+                tree.root_moves = [codes[move] for move in ranking]
+                tree.set_par(playouts.par())
+                tree.run(depth)
+        if on_depth is not None:
+            on_depth(report())
+        if is_decided(tree) or tree.stopped or not stopwatch.may_deepen(depth):
+            break
+    return report()
+
+
+def is_decided(tree: MaxN) -> bool:
+    """Whether more search has nothing to add: every line ended, or a seat that plays alone has found all it can get."""
+    return tree.settled or (tree.best_plies is not None and tree.best_values == (tree.position.max_utility(),))
+
+
+def _report(
+    position: VectorPosition, tree: MaxN, table: VectorTable, depth: int, nodes: int, stopwatch: Stopwatch
+) -> Report:
+    values = tuple(map(plain_number, tree.best_values))
+    own, others = values[position.turn], values[: position.turn] + values[position.turn + 1 :]
+    win_in = None
+    if tree.settled and tree.best_plies and own != max(others, default=own):
+        win_in = tree.best_plies if own > max(others) else -tree.best_plies
+    line = best_line(position.copy(), tree, max(depth, tree.best_plies or 1))
+    return Report(
+        move=line[0],
+        score=own,
+        win_in=win_in,
+        margin=None,
+        proved=is_decided(tree),
+        depth=depth,
+        nodes=nodes,
+        ms=round(stopwatch.elapsed_ms(), 3),
+        pv=line,
+        table_probes=table.probes,
+        table_hits=table.hits,
+        table_cutoffs=tree.cutoffs,
+        table_fill=round(table.fill(), 6),
+        values=values,
+    )
+
+
+def plain_number(number: float) -> float:
+    """A whole number as an int, so that it is shown as its author wrote it."""
+    return int(number) if abs(number) <= 2**53 and number == int(number) else number

@@ -1,0 +1,232 @@
+"""Max^n: a value has a number for each seat, and the seat to move takes the child in which its own is highest.
+
+Nothing can be pruned, since what is bad for one seat says nothing of the others.
+
+A value is an *ending*, made of utilities, or a *guess*, made of estimates. The two need not be on one scale, so a node
+finds the best of each kind, and only then chooses between those two. Values are rows of one array, two for each ply.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from ....games.fast import bits
+from ....games.fast.position import MoveList, Position
+from ....games.fast.vector import Payoffs, VectorPosition
+from .. import scores, table
+from ..alphabeta import Mode
+from .vector_table import VectorTable
+
+GUESS: Final = 0xFFFF  # in place of the plies to the end
+TRUST: Final = 0.25  # the chance that an opponent finds the best of its plausible moves, rather than any
+
+
+class MaxN:
+    """One position's search, over any number of `run`s. `poll` and `salt` are as for `Search`.
+
+    Of moves that are equal for the mover it keeps the first. In `Mode.FULL` it prefers the one that leaves its best
+    rival the least, as that is how matches are scored, and where the game knows that its end is out of reach, it tries
+    only its own `promising` moves and hedges over the others' `plausible` ones.
+    """
+
+    def __init__(
+        self, position: VectorPosition, memory: VectorTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
+    ) -> None:
+        self.position: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
+        self.players = position.players
+        self.table = memory
+        self.poll = poll
+        self.selective = mode is Mode.FULL
+        self.searcher = position.turn
+        self.salt = salt
+        if self.selective and position.plies_left():  # a hedged value holds for one searcher only
+            self.salt ^= bits.mix(self.searcher + 1)
+        self.lists: list[MoveList] = []
+        self.payoffs = Payoffs(self.players)
+        self.rows = array("d", [0]) * (self.players * 2 * (scores.MOST_PLIES + 1))
+        self.plies = array("i", [0]) * (2 * (scores.MOST_PLIES + 1))  # by row
+        self.sums = array("d", [0]) * (self.players * scores.MOST_PLIES)  # for each ply, of its children's guesses
+        self.par = array("d", [0]) * self.players
+        self.root_moves: list[int] = []  # if any, the only ones to try, in this order
+        self.guesses = self.next_poll = self.nodes = self.cutoffs = 0
+        self.stopped = False
+        self.settled = False  # whether the last whole run saw the end of every line
+        self.best_move = -1
+        self.best_values = (0.0,) * self.players
+        self.best_plies: int | None = None  # to the end, if `best_values` are utilities
+        memory.begin_search(self.players)
+
+    def set_par(self, values: Sequence[float]) -> None:
+        """What is added to each seat's estimate when it is weighed against an ending."""
+        self.par = array("d", values)
+
+    def run(self, depth: int) -> None:
+        """Search a position that has moves. A run that is `stopped` changes the result only if there was none."""
+        guesses = self.guesses
+        move = self._node(min(depth, scores.MOST_PLIES), 0)
+        if move >= 0 and (not self.stopped or self.best_move < 0):
+            self.best_move = move
+            self.best_values = tuple([self.rows[seat] for seat in range(self.players)])
+            self.best_plies = None if self.plies[0] == GUESS else self.plies[0]
+            self.settled = self.guesses == guesses and not self.stopped
+
+    def table_move(self, position: Position) -> int | None:
+        """The best move that the table holds for any position of this game."""
+        if not self.table.peek(position.key() ^ self.salt):
+            return None
+        moves = MoveList(position.most_moves)
+        position.generate(moves)
+        return self.table.move if self.table.move in moves.to_list() else None
+
+    def _poll(self) -> None:
+        more = self.poll(self.nodes)
+        self.stopped = more == 0
+        self.next_poll = self.nodes + more
+
+    def _add_lists(self, ply: int) -> None:
+        self.lists += [MoveList(self.position.most_moves) for _ in range(len(self.lists), ply + 1)]
+
+    def _list_root_moves(self, out: MoveList) -> None:
+        out.reserve(len(self.root_moves))
+        out.count = len(self.root_moves)
+        for index, move in enumerate(self.root_moves):
+            out.moves[index] = move
+
+    def _node(self, depth: int, ply: int) -> int:
+        """Leave the position's value in row `2 * ply`. Returns the best move, or -1 if none was tried."""
+        position = self.position
+        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
+            self._poll()
+            if self.stopped:
+                return -1
+        self.nodes += 1
+        row = 2 * ply
+        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
+            if position.can_repeat and position.repeats():
+                self.guesses += 1
+            position.utilities(self.payoffs)
+            self._take_payoffs(row, 0)
+            return -1
+        if depth <= 0:
+            self.guesses += 1
+            position.estimates(self.payoffs)
+            self._take_payoffs(row, GUESS)
+            return -1
+
+        key = position.key() ^ self.salt
+        if ply > 0 and self.table.probe(key) and self.table.depth >= depth:
+            self.cutoffs += 1
+            if self.table.depth != table.SETTLED:
+                self.guesses += 1
+            for seat in range(self.players):
+                self.rows[row * self.players + seat] = self.table.values[self.table.start + seat]
+            self.plies[row] = self.table.plies
+            return -1
+
+        guesses = self.guesses
+        move = self._expand(depth, ply)
+        if self.guesses == guesses:
+            depth = table.SETTLED
+        if not self.stopped and self.table.claim(key, move, self.plies[row], depth):
+            for seat in range(self.players):
+                self.table.values[self.table.start + seat] = self.rows[row * self.players + seat]
+        return move
+
+    def _expand(self, depth: int, ply: int) -> int:
+        position = self.position
+        seat = position.turn
+        if ply >= len(self.lists):
+            self._add_lists(ply)
+        moves = self.lists[ply]
+        hedged = False
+        if ply == 0 and self.root_moves:
+            self._list_root_moves(moves)
+        elif self.selective and depth < position.plies_left():
+            self.guesses += 1
+            hedged = seat != self.searcher
+            if hedged:
+                position.plausible(moves)
+            else:
+                position.promising(moves)
+        else:
+            position.generate(moves)
+
+        ending, guess, child = 2 * ply, 2 * ply + 1, 2 * ply + 2
+        ending_move = guess_move = -1
+        summed = 0
+        for index in range(moves.count):
+            position.push(moves.moves[index])
+            self._node(depth - 1, ply + 1)
+            position.pop()
+            if self.stopped:
+                break
+            if self.plies[child] != GUESS:
+                self.plies[child] = min(self.plies[child] + 1, GUESS - 1)
+                if ending_move < 0 or self._is_better(child, ending, seat):
+                    ending_move = moves.moves[index]
+                    self._move_row(child, ending)
+                continue
+            if guess_move < 0 or self._is_better(child, guess, seat):
+                guess_move = moves.moves[index]
+                self._move_row(child, guess)
+            if hedged:
+                self._add_to_sum(child, ply, summed)
+                summed += 1
+        if guess_move < 0 or (ending_move >= 0 and self._should_end(ending, guess, seat)):
+            return ending_move
+        self._move_row(guess, ending)
+        if summed > 1:
+            self._hedge(ply, summed)
+        return guess_move
+
+    def _add_to_sum(self, row: int, ply: int, summed: int) -> None:
+        for seat in range(self.players):
+            at = ply * self.players + seat
+            self.sums[at] = self.rows[row * self.players + seat] + (self.sums[at] if summed else 0)
+
+    def _hedge(self, ply: int, summed: int) -> None:
+        """Blend an opponent's best guess with the mean of them all. A plan that needs its help is a poor one."""
+        for seat in range(self.players):
+            at = 2 * ply * self.players + seat
+            mean = self.sums[ply * self.players + seat] / summed
+            self.rows[at] = mean + TRUST * (self.rows[at] - mean)
+
+    def _is_better(self, row: int, other: int, seat: int) -> bool:
+        """For two values of one kind. Of equal endings the quicker is better, unless it is a loss."""
+        own, others = self.rows[row * self.players + seat], self.rows[other * self.players + seat]
+        if own != others:
+            return own > others
+        rival = self._rival(row, seat)
+        if self.selective and rival != self._rival(other, seat):
+            return rival < self._rival(other, seat)
+        for each in range(self.players):
+            if self.rows[row * self.players + each] != self.rows[other * self.players + each]:
+                return False
+        return self.plies[row] > self.plies[other] if rival > own else self.plies[row] < self.plies[other]
+
+    def _should_end(self, ending: int, guess: int, seat: int) -> bool:
+        """No estimate outranks a win, and any outranks a loss. With a tie, or no rival, the numbers decide."""
+        own, rival = self.rows[ending * self.players + seat], self._rival(ending, seat)
+        if own != rival:
+            return own > rival
+        return own >= self.rows[guess * self.players + seat] + self.par[seat]
+
+    def _rival(self, row: int, seat: int) -> float:
+        """The highest number of another seat. A seat that plays alone is its own rival."""
+        best = self.rows[row * self.players + (seat + 1) % self.players]
+        for each in range(self.players):
+            if each != seat:
+                best = max(best, self.rows[row * self.players + each])
+        return best
+
+    def _take_payoffs(self, row: int, plies: int) -> None:
+        for seat in range(self.players):
+            self.rows[row * self.players + seat] = self.payoffs.values[seat]
+        self.plies[row] = plies
+
+    def _move_row(self, source: int, target: int) -> None:
+        for seat in range(self.players):
+            self.rows[target * self.players + seat] = self.rows[source * self.players + seat]
+        self.plies[target] = self.plies[source]

@@ -1,0 +1,1 @@
+"""Searches to the end of the game, for `plyhall solve`."""

@@ -1,0 +1,137 @@
+"""The result of perfect play. What could not be proved is never given as if it had been."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ....games import State
+from ....games.contract import is_over, turn_of, utilities_of
+from ....games.fast.builtin_state import BuiltinState
+from ....games.random_play import has_rivals
+from ....games.user.adapter import position_of, vector_position_of
+from ..algorithms import best_suited
+from ..multiplayer.deepening import plain_number
+from ..multiplayer.vector_table import VectorTable
+from ..stopping import Limit, Stopwatch
+from ..table import Table
+from . import retrograde
+from .exact import Line, Result, search_alphabeta, search_maxn
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What perfect play brings the seat to move.
+
+    If it is not `proved`, it may still have a `score`. Between rivals that is a forced win or loss, which may turn out
+    bigger. With no rivals it is that of the best ending found.
+    """
+
+    proved: bool
+    score: float | None = None
+    move: str | None = None  # None where the game is over
+    win_in: int | None = None  # plies to a win, negative for a loss; only where that is known exactly
+    line: Line | None = None  # in a game that is not zero-sum for two
+    circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
+    nodes: int = 0
+    ms: float = 0
+
+
+# Called now and then with the nodes so far, and with what is known so far.
+Progress = Callable[[int, Solution], None]
+
+
+class Solver:
+    """Holds the memory for solving one position after another. Raises `MemoryError` or `OSError` if there is none."""
+
+    def __init__(self, start: State, mebibytes: int) -> None:
+        self._mebibytes = mebibytes
+        self._opposed = best_suited(start) == "alphabeta"
+        self._table = Table(mebibytes if self._opposed else 0)
+        self._vectors = VectorTable(0 if self._opposed else mebibytes)
+        self._vectors.begin_search(start.players)
+
+    def solve(self, state: State, progress: Progress = lambda nodes, known: None) -> Solution:
+        """By a tree search, or else, in a user's game whose lines are too long for one, by retrograde analysis."""
+        if is_over(state):
+            return self._at_the_end(state)
+        self._table.clear()
+        started = time.perf_counter()
+        found = self._by_alphabeta(state, progress) if self._opposed else self._by_maxn(state, progress)
+        if not found.proved and not isinstance(state, BuiltinState):
+            found = self._by_retrograde(state, found, progress)
+        return replace(found, ms=round((time.perf_counter() - started) * 1000, 3))
+
+    def _at_the_end(self, state: State) -> Solution:
+        if self._opposed and isinstance(state, BuiltinState):
+            return Solution(True, state.solved_score(state.position().margin(), 0))
+        return self._of_line(state, Line(True, (), utilities_of(state)))
+
+    def _by_alphabeta(self, state: State, progress: Progress) -> Solution:
+        known = Solution(False)
+
+        def on_bound(result: Result) -> None:
+            nonlocal known
+            known = Solution(False, plain_number(result.margin), result.move)
+
+        position = position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
+        result = search_alphabeta(position, self._table, _poll(lambda nodes: progress(nodes, known)), on_bound)
+        if not result.proved:
+            return replace(known, nodes=result.nodes)
+        score, plies = plain_number(result.margin), result.plies or 0
+        win_in = (plies if score > 0 else -plies) or None
+        if isinstance(state, BuiltinState):
+            score = state.solved_score(int(score), plies)
+        return Solution(True, score, result.move, win_in, nodes=result.nodes)
+
+    def _by_maxn(self, state: State, progress: Progress) -> Solution:
+        position = vector_position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
+        line, nodes = search_maxn(position, self._vectors, _poll(lambda nodes: progress(nodes, Solution(False))))
+        # Between rivals, a line that was left out may be what one of them would choose.
+        if line is None or (not line.proved and has_rivals(state)):
+            return Solution(False, nodes=nodes)
+        return replace(self._of_line(state, line), nodes=nodes)
+
+    def _by_retrograde(self, state: State, known: Solution, progress: Progress) -> Solution:
+        graph = retrograde.list_positions(
+            state, self._mebibytes << 20, lambda size: progress(known.nodes + size, known)
+        )
+        if graph is None:
+            return known
+        line = retrograde.best_play(graph) or self._despite_circles(state, graph)
+        found = Solution(False) if line is None else self._of_line(state, line)
+        return replace(found, circular=not found.proved, nodes=known.nodes + graph.size)
+
+    def _despite_circles(self, state: State, graph: retrograde.Graph) -> Line | None:
+        """Play that never ends wins nothing. So a seat that can force an ending worth 0 or more will not prefer it."""
+        seat = turn_of(state)
+        if not self._opposed:
+            if any(len(set(ending.utilities)) > 1 for ending in graph.endings):  # the seats want different things
+                return None
+            line = retrograde.best_forced_ending(graph, seat, resisted=False)
+            return line and replace(line, proved=line.utilities[seat] >= 0)
+        own, other = (retrograde.best_forced_ending(graph, each, resisted=True) for each in (seat, 1 - seat))
+        if other and other.utilities[seat] < 0:
+            return replace(other, proved=True)
+        if own and (own.utilities[seat] > 0 or (other and other.utilities[seat] == own.utilities[seat] == 0)):
+            return replace(own, proved=True)
+        return None
+
+    def _of_line(self, state: State, line: Line) -> Solution:
+        seat, utilities = turn_of(state), tuple(map(plain_number, line.utilities))
+        own = utilities[seat]
+        rival = max(utilities[:seat] + utilities[seat + 1 :], default=own)
+        win_in = len(line.moves) * ((own > rival) - (own < rival)) or None
+        shown = None if self._opposed else replace(line, utilities=utilities)
+        return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown)
+
+
+def _poll(on_nodes: Callable[[int], None]) -> Callable[[int], int]:
+    """A search's `poll` that reports, and never stops it."""
+
+    def interrupted(nodes: int) -> bool:
+        on_nodes(nodes)
+        return False
+
+    return Stopwatch(Limit(), interrupted).poll

@@ -1,0 +1,29 @@
+cimport cython
+
+from ...games.fast cimport bits
+from ...games.fast.bits cimport u64
+
+cdef int AT_MOST, AT_LEAST, EXACT, SETTLED, NO_MOVE
+cdef u64 CHECK_MASK, SCORE_BIAS
+
+
+@cython.final
+cdef class Table:
+    cdef object memory
+    cdef public object lessons
+    cdef u64[::1] words
+    cdef u64 buckets, age
+    cdef readonly u64 probes, hits, used
+    cdef readonly int score, move, depth, bound
+
+    cdef inline u64 _bucket(self, u64 key) noexcept
+    cdef inline void prefetch(self, u64 key) noexcept
+
+    @cython.locals(start=u64, index=u64, data=u64)
+    cdef inline bint fetch(self, u64 key) noexcept
+
+    cdef inline bint probe(self, u64 key) noexcept
+    cpdef bint peek(self, u64 key) noexcept
+
+    @cython.locals(start=u64, index=u64, victim=u64, head=u64, worth=int, least=int, data=u64)
+    cpdef void store(self, u64 key, int score, int move, int depth, int bound, u64 nodes) noexcept

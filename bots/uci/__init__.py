@@ -1,0 +1,1 @@
+"""The built-in search as a UCI engine. The bridges to other engines are in `engines`."""

@@ -1,0 +1,1 @@
+"""Bots that users have written: finding their files, and loading them."""

@@ -1,0 +1,98 @@
+"""Loads a user's bot, and runs its `choose`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ... import bots
+from ...games import State
+from ...games.state import list_moves
+from ...games.text import decode_text
+from ...games.user.tracebacks import explain, run_source
+from ..timing import UNTIMED_MS
+from ..turn import Answer, Forfeit, Turn
+
+
+class Clock:
+    """What `choose` is given. Every figure is in milliseconds."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.increment_ms = turn.increment_ms
+        self._started = time.perf_counter()
+        self._budget_ms = UNTIMED_MS if turn.budget_ms is None else turn.budget_ms
+        self._total_ms = self._budget_ms if turn.clocks_ms is None else turn.clocks_ms[turn.seat]
+
+    def remaining_ms(self) -> float:
+        """What is left of this move's budget. Time for the move's way to the server is already set aside."""
+        return self._left(self._budget_ms)
+
+    def total_ms(self) -> float:
+        """What is left for the whole match; with a limit for each move, or no clock, this move's budget."""
+        return self._left(self._total_ms)
+
+    def _left(self, ms: float) -> float:
+        return max(0.0, ms - (time.perf_counter() - self._started) * 1000)
+
+
+def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleType:
+    """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
+    sys.path.insert(0, str(path.parent))
+    if must_choose:
+        _hide_package(bots)
+    try:
+        source = decode_text(path.read_bytes())
+        if folder is not None:
+            os.chdir(folder)
+        module = run_source(source, path, "plyhall_bot")
+    except (Exception, SystemExit) as error:
+        raise crash(error, path) from None
+    if must_choose and not callable(getattr(module, "choose", None)):
+        raise Forfeit(
+            "crashed", f"{path.name} must define choose(state, clock); the built-in search is not allowed here"
+        )
+    if not any(callable(getattr(module, name, None)) for name in ("choose", "evaluate")):
+        raise Forfeit("crashed", f"{path.name} defines neither choose(state, clock) nor evaluate(state, seat)")
+    return module
+
+
+def _hide_package(package: ModuleType) -> None:
+    """Make any later import from it fail. This stops a shortcut, and not a determined cheat."""
+    for name in [*sys.modules]:
+        if f"{name}.".startswith(f"{package.__name__}."):
+            sys.modules[name] = None  # type: ignore[assignment]
+
+
+def run_choose(choose: Callable[..., Any], state: State, turn: Turn, offer: Callable[[Answer], None]) -> Answer:
+    """A generator's moves are offered as they come, until it ends or its budget does."""
+    clock = Clock(turn)
+    chosen = choose(state, clock)
+    if not isinstance(chosen, Generator):
+        return _legal(chosen, turn.legal, "returned")
+    best = None
+    while best is None or clock.remaining_ms() > 0:
+        try:
+            answer = _legal(next(chosen), turn.legal, "yielded")
+        except StopIteration as end:
+            if end.value is not None or best is None:
+                return _legal(end.value, turn.legal, "yielded nothing and returned")
+            break
+        if answer != best:
+            offer(best := answer)
+    return best
+
+
+def _legal(move: object, legal: Sequence[str], verb: str) -> Answer:
+    if isinstance(move, str | int) and str(move) in legal:
+        return Answer(str(move))
+    raise Forfeit("illegal", f"it {verb} {move!r:.60}, and the legal moves were {list_moves(legal)}")
+
+
+def crash(error: BaseException, path: Path | None) -> Forfeit:
+    """Say what went wrong in a bot, and on which of its author's lines."""
+    return Forfeit("crashed", *explain(error, path))

@@ -1,0 +1,93 @@
+"""The files of users' bots. In a folder that a class hands in, each Python file is a bot, and so is each subfolder."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from ...games.text import decode_text
+
+SUBMISSION_MEMORY_MIB = 1024
+NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
+
+_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w+(?:[\w. ]*, *\w+)*)", re.MULTILINE)
+_DEFINES_A_BOT = re.compile(r"^(?:def +(?:choose|evaluate)\b|from .* import .*\b(?:choose|evaluate)\b)", re.MULTILINE)
+
+
+def defines_a_bot(source: str) -> bool:
+    return _DEFINES_A_BOT.search(source) is not None
+
+
+def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
+    """Each entrant's file or subfolder with its `BOT` text, and why any subfolder was left out."""
+    found, complaints = {}, []
+    for path in sorted(folder.iterdir()):
+        if is_clutter(path.name):
+            continue
+        if path.is_file() and path.suffix.lower() == ".py":
+            found[path] = str(path)
+        elif path.is_dir():
+            if entry_point(path) is None:
+                complaints.append(f"{path} is left out: {NO_ENTRY_POINT}")
+            else:
+                found[path] = str(path)
+        elif path.suffix.lower() in (".zip", ".ipynb"):
+            complaints.append(f"{path} is left out: only Python files and folders are entered")
+    return found, complaints
+
+
+def several_bots(folder: Path) -> list[Path]:
+    """The bots in what looks like a whole class's folder. Empty for a folder that is one bot's. Raises `OSError`."""
+    entry = entry_point(folder)
+    if entry is not None and entry.parent == folder:
+        return []
+    bots = [path for path in find_submissions(folder)[0] if _holds_a_bot(path)]
+    return bots if len(bots) > 1 else []
+
+
+def _holds_a_bot(path: Path) -> bool:
+    files = python_files(path) if path.is_dir() else [path]
+    return any(defines_a_bot(decode_text(each.read_bytes())) for each in files)
+
+
+def entry_point(folder: Path) -> Path | None:
+    """The file to load of a bot that is a folder, if one stands out."""
+    files = python_files(folder)
+    bots = [each for each in files if _holds_a_bot(each)] or files
+    for stem in ("bot", "main", folder.name.lower()):
+        if named := [each for each in bots if each.stem.lower() == stem]:
+            return min(named, key=lambda each: len(each.parts))
+    return bots[0] if len(bots) == 1 else None
+
+
+def with_imports(path: Path) -> list[Path]:
+    """The file, and the modules beside it that it imports, directly or not."""
+    found = [path]
+    for each in found:
+        for statement in _IMPORT.findall(decode_text(each.read_bytes())):
+            for name in re.findall(r"\w+", statement):
+                package = path.with_name(name)
+                beside = [
+                    *([package.with_suffix(".py")] if os.path.isfile(f"{package}.py") else []),
+                    *(python_files(package) if os.path.isfile(package / "__init__.py") else []),
+                ]
+                found += [module for module in beside if module not in found]
+    return found
+
+
+def python_files(folder: Path) -> list[Path]:
+    """Leaves out what editors, archivers and environments put there."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name for name in folders if not is_clutter(name) and not Path(parent, name, "pyvenv.cfg").exists()
+        ]
+        found += [
+            Path(parent, name) for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))
+        ]
+    return sorted(found)
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "__", "~"))

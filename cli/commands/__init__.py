@@ -1,0 +1,1 @@
+"""One module for each command. It reads its flags, makes a call, and prints."""

@@ -1,0 +1,110 @@
+"""plyhall review"""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+from rich.text import Text
+
+from ...bots.analysis.review_bot import analyse_matches
+from ...games import GameError, State, load_game
+from ...protocol import Client, Refused, events, requests
+from ...protocol.analysis import ReviewedPly
+from ...records import MatchRecord
+from .. import options
+from ..connect import game_paths
+from ..connect.archive import ask_once
+from ..connect.locate import open_venue, require_database
+from ..connect.source import Source, with_source
+from ..errors import Failure
+from ..runtime.event_loop import first_of, run
+from ..terminal.output import counted, plain, print_json, score_text, warn_if_interpreted
+from ..terminal.tables import new_table
+
+_MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
+_POLL_S = 0.2
+
+
+@with_source
+def command(
+    source: Source,
+    match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
+    game: Annotated[str | None, typer.Option("--game", metavar="FILE", help="The rules, for a user's game.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Analyse a finished match: the score after each move, the mistakes, and what was better. It is stored."""
+    options.read_games([game] if game else [])
+    require_database(source.where)
+    record, plies = run(_review(source, options.read_match_id(match)))
+    if json:
+        rows = [{"move": move, **ply.model_dump()} for move, ply in zip(record.moves, plies, strict=True)]
+        return print_json({"match": record.match, "plies": rows})
+    _show(record, plies)
+
+
+async def _review(source: Source, match: str) -> tuple[MatchRecord, list[ReviewedPly]]:
+    try:
+        record = MatchRecord.model_validate((await ask_once(source, requests.Record(match=match))).record)
+        game_paths.recall_for([record])
+        async with open_venue(source.where, None, source.admin_token) as venue, source.sign_in(venue) as client:
+            if (plies := await _await_review(client, match, own_analyst=False)) is None:
+                if venue.admin_token is None:
+                    raise Failure("this server runs no house bots to analyse; its organiser can, with --admin-token")
+                warn_if_interpreted()
+                async with venue.connect() as analyst:
+                    plies = await first_of(_await_review(client, match, own_analyst=True), analyse_matches(analyst))
+    except Refused as refusal:
+        raise Failure(f"{match}: {refusal}") from None
+    assert plies is not None
+    return record, plies
+
+
+async def _await_review(client: Client, match: str, own_analyst: bool) -> list[ReviewedPly] | None:
+    """None when the server has no analyst, unless our own is about to arrive."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task, start = progress.add_task("Waiting for the analyst", total=None), True
+        while (answer := await client.request(requests.Review(match=match, start=start), events.Review)).plies is None:
+            if answer.status == "no_analyst" and not own_analyst:
+                return None
+            if answer.status == "failed":
+                raise Failure(f"{match} could not be analysed: {answer.detail}")
+            if answer.status == "running":
+                progress.update(task, description="Analysing", completed=answer.done, total=answer.total)
+            start = answer.status in ("none", "no_analyst")
+            await asyncio.sleep(_POLL_S)
+    return answer.plies
+
+
+def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:
+    try:
+        states: list[State] | None = load_game(record.game).replay(record.start, record.moves)
+    except GameError:
+        states = None
+    notes: dict[int, str] = {}
+    table = new_table(">Ply", "Player", "Move", ">Score", "")
+    for number, (move, ply) in enumerate(zip(record.moves, plies, strict=True)):
+        mark, style = _MARKS.get(ply.verdict or "", ("", ""))
+        words = "" if notes.get(ply.seat) == ply.note else ply.note  # a forced win is news only once
+        notes[ply.seat] = ply.note
+        best, played = (score_text(vars(each), len(record.players)) for each in (ply.best, ply.played))
+        if ply.verdict:
+            words = f"{ply.verdict.capitalize()}. {words} ({best}: {' '.join(ply.written)})"
+        written = states[number].format_move(move) if states else move
+        cells = (record.players[ply.seat], written + mark, played, words)
+        table.add_row(str(number + 1), *(Text(plain(cell), style) for cell in cells))
+    console = Console(highlight=False)
+    console.print(table, "Each score is for the player who moved.", "", sep="\n")
+    for seat, name in enumerate(record.players):
+        found = Counter(ply.verdict for ply in plies if ply.seat == seat)
+        counts = (
+            counted(found["inaccuracy"], "inaccuracy", "inaccuracies"),
+            counted(found["mistake"], "mistake"),
+            counted(found["blunder"], "blunder"),
+        )
+        console.print(Text(plain(f"{name}: {', '.join(counts)}")))

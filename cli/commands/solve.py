@@ -1,0 +1,115 @@
+"""plyhall solve"""
+
+from __future__ import annotations
+
+import sys
+import time
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from ...bots.search.scores import MOST_PLIES
+from ...bots.search.solving.solver import Solution, Solver
+from ...games import State
+from .. import options
+from ..errors import Failure
+from ..runtime.batch import Row, for_each_position
+from ..terminal.output import count_text, ms_text, note, plain, warn_if_interpreted
+
+
+def command(
+    game: options.GameArgument,
+    position: options.Position = None,
+    file: options.PositionFile = None,
+    hash: Annotated[int, typer.Option(min=1, max=65_536, metavar="MIB", help="The size of the table.")] = 128,
+    json: options.Json = False,
+) -> None:
+    """Prove the result of perfect play, for the seat to move, and find a move that gets it."""
+    rules = options.read_game(game)
+    warn_if_interpreted()
+    try:
+        solver = Solver(rules.initial, hash)
+    except (MemoryError, OSError):
+        raise Failure(f"there is not enough memory for --hash {hash}") from None
+
+    def solve(state: State) -> Row:
+        with closing(_Progress()) as progress:
+            return _row(solver.solve(state, progress))
+
+    for_each_position(rules, position, file, solve, ("score", "move", "nodes", "ms"), None if json else _text)
+
+
+def _row(solution: Solution) -> Row:
+    if not solution.proved and solution.line is None:
+        raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{_advice(solution)}")
+    row = {name: getattr(solution, name) for name in ("score", "move", "win_in", "proved", "nodes", "ms")}
+    if solution.line is not None:
+        row |= {"utilities": list(solution.line.utilities), "pv": list(solution.line.moves)}
+    return row
+
+
+def _advice(unproved: Solution) -> str:
+    if unproved.circular:
+        return " It can go round in circles for ever; give the game a `drawn()` that ends such play"
+    return f"{_bound_text(unproved)} A larger --hash or a later position may let every position be listed"
+
+
+def _bound_text(known: Solution) -> str:
+    if known.score is None:
+        return ""
+    bound = f"at least {known.score}, by {known.move}" if known.score > 0 else f"at most {known.score}"
+    return f" The score is {bound}. If no win is bigger, add `max_utility = {abs(known.score)}` to the game's class."
+
+
+def _text(row: Row) -> str:
+    if "pv" in row:
+        return _line_text(row)
+    score = row["score"]
+    verdict = "a draw" if score == 0 else "a win" if score > 0 else "a loss"
+    if row["move"] is None:
+        return f"score {score}: the game is over, and is {verdict} for the seat to move"
+    distance = f" in {abs(row['win_in'])} plies" if row["win_in"] else ""
+    return f"score {score}: {verdict}{distance}, by {row['move']} ({_effort(row)})"
+
+
+def _line_text(row: Row) -> str:
+    result = f"score {row['score']}" if row["proved"] else f"not proved: the best ending found has score {row['score']}"
+    if len(row["utilities"]) > 1:
+        result += f" (by seat: {', '.join(map(str, row['utilities']))})"
+    if row["move"] is None:
+        return f"{result}: the game is over"
+    doubt = "" if row["proved"] else "; some lines had not ended"
+    return f"{result}, by {' '.join(row['pv'])} ({_effort(row)}{doubt})"
+
+
+def _effort(row: Row) -> str:
+    return f"{count_text(row['nodes'])} nodes, {ms_text(row['ms'])}"
+
+
+class _Progress:
+    """Speaks up once a position has taken a while: in place on a terminal, and seldom anywhere else."""
+
+    def __init__(self) -> None:
+        self._terminal = sys.stderr.isatty()
+        self._started = time.monotonic()
+        self._due = self._started + 2
+        self._width = 0
+        self._told: float | None = None
+
+    def __call__(self, nodes: int, known: Solution) -> None:
+        now = time.monotonic()
+        if now < self._due:
+            return
+        self._due = now + (0.5 if self._terminal else 10)
+        self.close()
+        if known.score != self._told:
+            self._told = known.score
+            note(plain(f"Not proved yet.{_bound_text(known)}"))
+        text = f"Solving: {count_text(nodes)} nodes in {now - self._started:.0f} s"
+        self._width = len(text)
+        note(text, end="" if self._terminal else "\n")
+
+    def close(self) -> None:
+        if self._terminal and self._width:
+            print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)

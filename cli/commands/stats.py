@@ -1,0 +1,57 @@
+"""plyhall stats"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from ...protocol import events, requests
+from .. import filters, options
+from ..connect.archive import ask_once
+from ..connect.source import Source, with_source
+from ..runtime.event_loop import run
+from ..terminal.output import count_text, counted, note, plain, print_json
+from ..terminal.tables import new_table
+
+_COLUMNS = {
+    "moves": (">Moves", "{:,}".format),
+    "depth": (">Depth", "{:.1f}".format),
+    "nodes": (">Nodes", count_text),
+    "nodes_per_s": (">Nodes/s", count_text),
+    "hit_rate": (">Hits", "{:.1%}".format),
+    "cutoff_rate": (">Cutoffs", "{:.1%}".format),
+    "fill": (">Fill", "{:.1%}".format),
+}
+
+
+@with_source
+def command(
+    source: Source,
+    bot: Annotated[str, typer.Argument(metavar="NAME", help="The bot, as its matches name it.")],
+    game: filters.Game = None,
+    json: options.Json = False,
+) -> None:
+    """Show a bot's depth, speed and use of its table, by phase of the match. Hits and cutoffs are shares of probes."""
+    wanted = filters.read(game, bot, None)
+    request = requests.Stats(name=wanted.player or "", game=wanted.game)
+    found: events.Stats = run(ask_once(source, request))
+    if json:
+        return print_json(found.model_dump(exclude={"type", "re"}))
+    if not found.reports:
+        return note(f"No finished match has counters from {found.name}. A user's game may need --game FILE.py.")
+    console = Console(highlight=False)
+    for report in found.reports:
+        matches = counted(report["matches"], "match", "matches")
+        version = f", version {report['version']}" if report["version"] else ""
+        console.print(Text(plain(f"{found.name} at {report['game']}{version}: {matches}"), "bold"))
+        table = new_table("Phase", *(heading for heading, _ in _COLUMNS.values()))
+        for row in (*report["phases"], report["all"] | {"phase": "all"}):
+            table.add_row(row["phase"], *_cells(row))
+        console.print(table, "")
+
+
+def _cells(row: dict[str, Any]) -> list[str]:
+    return ["" if row[figure] is None else show(row[figure]) for figure, (_, show) in _COLUMNS.items()]

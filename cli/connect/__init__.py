@@ -1,0 +1,1 @@
+"""How a command reaches its server, database or broker."""

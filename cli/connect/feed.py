@@ -1,0 +1,142 @@
+"""Keeps matches true from the feed's messages, which may be missing, repeated, or anybody's. It does no I/O."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import OrderedDict
+from typing import Literal
+
+import msgpack
+
+from ...protocol import events, limits
+
+MATCH_ID = re.compile("[0-9a-z]{1,64}")
+
+_REMEMBERED = 50_000
+_UNUSED = {"re", "view", "written", "movers", "notice"}
+
+
+class State(events.State):
+    server: str | None = None
+
+
+class Gone(events.Event):
+    """A match that has left the feed, whose `ended` was missed."""
+
+    type: Literal["gone"] = "gone"
+    match: str
+
+
+class Status(events.Event):
+    type: Literal["status"] = "status"
+    server: str
+    online: bool
+
+
+News = State | events.Moved | events.Ended | Gone | Status
+
+_KINDS: dict[str, type[State | events.Moved | events.Ended]] = {
+    "state": State,
+    "moved": events.Moved,
+    "ended": events.Ended,
+}
+
+
+def fields_of(news: News) -> dict[str, object]:
+    return {"type": news.type} | news.model_dump(exclude=_UNUSED)
+
+
+class Matches:
+    def __init__(self) -> None:
+        self.running: OrderedDict[str, State] = OrderedDict()
+        self.servers: OrderedDict[str, bool] = OrderedDict()  # whether each is online
+        self._ended: OrderedDict[str, None] = OrderedDict()
+        self._doubted: set[str] = set()
+
+    def hear(self, topic: str, payload: bytes) -> News | None:
+        """`topic` is without the prefix. Raises `ValueError` for what no plyhall server would publish."""
+        try:
+            match topic.split("/"):
+                case ["servers", name, "status"]:
+                    return self._status(name[:200], payload)
+                case ["matches", match, "state"] if not payload:
+                    return self._drop(match)
+                case ["matches", match] | ["matches", match, "state"]:
+                    event = _read(match, payload)
+                    return None if event is None or match in self._ended else self._apply(event)
+            return None
+        finally:
+            for table in (self.running, self.servers, self._ended):
+                if len(table) > _REMEMBERED:
+                    table.popitem(last=False)
+
+    def doubt(self) -> None:
+        """The link was broken, so any match may have ended unheard."""
+        self._doubted = set(self.running)
+        self.servers.clear()
+
+    def settle(self) -> list[Gone]:
+        """Call it once every online server has had the time to publish its states again."""
+        online = {name for name, is_online in self.servers.items() if is_online}
+        silent = [each for each in self.running.values() if each.match in self._doubted and each.server in online]
+        return [gone for each in silent if (gone := self._drop(each.match))]
+
+    def _status(self, name: str, payload: bytes) -> Status | None:
+        online = payload == b"online"
+        if self.servers.get(name) == online:
+            return None
+        self.servers[name] = online
+        return Status(server=name, online=online)
+
+    def _drop(self, match: str) -> Gone | None:
+        self._doubted.discard(match)
+        return Gone(match=match) if self.running.pop(match, None) else None
+
+    def _apply(self, event: State | events.Moved | events.Ended) -> News | None:
+        known = self.running.get(event.match)
+        self._doubted.discard(event.match)
+        if isinstance(event, events.Ended):
+            self._drop(event.match)
+            self._ended[event.match] = None
+        elif isinstance(event, State):
+            if known is None or event.ply >= known.ply:
+                self.running[event.match] = event  # at the same ply, for its clocks
+            if known is not None and event.ply <= known.ply:
+                return None
+        elif known is None or event.ply != known.ply + 1:
+            return None  # a repeat; or a gap, which the next state mends
+        else:
+            turn = event.model_dump(include={"ply", "turn", "legal", "clocks_ms", "ticking"})
+            self.running[event.match] = _sound(known.model_copy(update=turn | {"moves": [*known.moves, event.move]}))
+        return event
+
+
+def _read(match: str, payload: bytes) -> State | events.Moved | events.Ended | None:
+    """None for a type from a later release."""
+    if len(payload) > limits.FRAME_BYTES or not MATCH_ID.fullmatch(match):
+        raise ValueError
+    try:
+        # Unpacking allocates whatever a header promises. Skipping fails unless it is all there.
+        reader = msgpack.Unpacker(max_buffer_size=limits.FRAME_BYTES)
+        reader.feed(payload)
+        reader.skip()
+        fields = msgpack.unpackb(payload)
+        if not isinstance(fields, dict) or fields.get("match") != match:
+            raise ValueError
+        if (kind := _KINDS.get(fields.get("type", ""))) is None:
+            return None
+        event = kind.model_validate({name: value for name, value in fields.items() if name not in _UNUSED})
+        json.dumps(fields_of(event), allow_nan=False)
+    except (TypeError, RecursionError, msgpack.UnpackException):
+        raise ValueError from None
+    return _sound(event) if isinstance(event, State) else event
+
+
+def _sound(state: State) -> State:
+    seats = len(state.players)
+    if not seats or not state.ply == len(state.moves) <= limits.MOVES or state.turn not in (None, *range(seats)):
+        raise ValueError
+    if state.clocks_ms is not None and len(state.clocks_ms) != seats:
+        raise ValueError
+    return state

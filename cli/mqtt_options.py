@@ -1,0 +1,42 @@
+"""The options that name an MQTT broker, for `serve` and `watch`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..protocol.mqtt import PASSWORD_VARIABLE, Broker
+from .errors import WrongUsage
+
+URL_HELP = f"mqtt://HOST:PORT or mqtts://USER@HOST:PORT, with any password in {PASSWORD_VARIABLE}."
+
+Prefix = Annotated[
+    str, typer.Option("--mqtt-prefix", envvar="PLYHALL_MQTT_PREFIX", metavar="TEXT", help="How every topic begins.")
+]
+Authority = Annotated[
+    str | None,
+    typer.Option(
+        "--mqtt-ca",
+        envvar="PLYHALL_MQTT_CA",
+        metavar="FILE",
+        help="Trust this authority's certificate for mqtts://, and not the system's.",
+    ),
+]
+EvenIfClosed = Annotated[
+    bool,
+    typer.Option(
+        "--mqtt-even-if-closed",
+        envvar="PLYHALL_MQTT_EVEN_IF_CLOSED",
+        help="Show a closed server's names and moves to whoever can read the broker.",
+    ),
+]
+
+
+def read_broker(url: str, prefix: str, authority: str | None, server_name: str | None = None) -> Broker:
+    """The password has no flag, since anyone on the machine can read a command line."""
+    file = Path(os.path.expanduser(authority)) if authority else None
+    try:
+        return Broker.parse(url, prefix, server_name, os.environ.get(PASSWORD_VARIABLE), file)
+    except ValueError as error:
+        raise WrongUsage(f"--mqtt: {error}") from None

@@ -1,0 +1,1 @@
+"""How a command runs: its event loop, its child processes, and its batches of positions."""

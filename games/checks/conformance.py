@@ -1,0 +1,158 @@
+"""The checks that every game must pass, run along random playouts. Each fault is told in its author's terms."""
+
+from __future__ import annotations
+
+import math
+import random
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..contract import open_moves, plain_number, played, position_key, utilities_of, why_unhashable
+from ..errors import BreachOfContract, GameError
+from ..fast.builtin_state import BuiltinState
+from ..keys import fields_text
+from ..state import State, has_own_text, list_moves
+from ..user.tracebacks import explain
+from ..view import describe
+from .position_checks import position_faults
+
+LONGEST_PLAYOUT = 10_000
+
+
+def check_game(start: State, playouts: int = 50, seed: int = 0) -> list[str]:
+    """What is wrong with the game that begins at `start`: the faults of the first faulty position."""
+    return Inspection(start, seed).run(playouts)
+
+
+class Inspection:
+    def __init__(self, start: State, seed: int = 0) -> None:
+        self.lines: list[list[str]] = []  # those that were played to the end with no fault
+        self.results: set[tuple[float, ...]] = set()
+        self._start = start
+        self._chance = random.Random(seed)
+        self._meanings: dict[bytes, object] = {}
+        self._movers: set[int] = set()
+
+    def run(self, playouts: int, most_s: float = math.inf) -> list[str]:
+        """After an exception's one line comes its traceback."""
+        deadline_s = time.monotonic() + most_s
+        while len(self.lines) < playouts and (not self.lines or time.monotonic() < deadline_s):
+            line: list[str] = []
+            try:
+                faults = self._play_out(line)
+            except BreachOfContract as breach:
+                faults = [str(breach)]
+            except (Exception, SystemExit) as error:
+                file = getattr(sys.modules.get(type(self._start).__module__), "__file__", None)
+                faults = ["\n".join(explain(error, Path(file) if file else None)).rstrip()]
+            if len(line) == LONGEST_PLAYOUT:
+                return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves; give drawn() a rule that ends it"]
+            if faults:
+                return [f"{f'after {list_moves(line, 300)}' if line else 'at the start'}: {each}" for each in faults]
+            self.lines.append(line)
+        if not self._movers:
+            return ["at the start: moves() is empty, so the game is over before it begins"]
+        if self._start.players > 1 and len(self._movers) == 1 and max(map(len, self.lines)) > 1:
+            return [f"only seat {min(self._movers)} ever moves; play() must set `turn`, or else say `players = 1`"]
+        return []
+
+    def _play_out(self, line: list[str]) -> list[str]:
+        state, keys = self._start, []
+        while len(line) < LONGEST_PLAYOUT:
+            before = _snapshot(state)
+            moves = open_moves(state)
+            faults = [*_state_faults(state, moves), *self._key_faults(state, moves)]
+            if not faults and _snapshot(state) != before:
+                faults.append("looking at the state changed it; only play() may give anything new")
+            keys.append(state.key())
+            if faults or not moves:
+                return faults or list(self._history_faults(line, keys))
+            self._movers.add(state.turn)
+            move = self._chance.choice(moves)
+            if faults := list(_move_faults(state, move)):
+                return faults
+            state = played(state, move)
+            line.append(move)
+        return []
+
+    def _key_faults(self, state: State, moves: list[str]) -> Iterator[str]:
+        key = position_key(state, self._start)
+        if key != position_key(state, self._start):
+            yield "key() gives different bytes each time that it is called"
+        meaning: object = (state.turn, frozenset(moves))
+        if not moves:
+            self.results.add(meaning := utilities_of(state))
+        # A built-in game's key leaves out the history on which a draw by rule depends.
+        if (
+            not (isinstance(state, BuiltinState) and state.drawn())
+            and self._meanings.setdefault(key, meaning) != meaning
+        ):
+            yield "key() is the same as that of a position with other moves, another seat to move or another result"
+
+    def _history_faults(self, line: list[str], keys: list[bytes]) -> Iterator[str]:
+        """Finds what is kept outside the state: in a global, a class attribute, or the random generator."""
+        state = self._start
+        for move, key in zip([*line, None], keys, strict=True):
+            if state.key() != key or open_moves(state).count(move or "") != (move is not None):
+                yield "the same moves, played again, led elsewhere; keep all that changes in the state's own fields"
+                return
+            state = state if move is None else played(state, move)
+
+
+def _snapshot(state: State) -> object:
+    return state.key() if isinstance(state, BuiltinState) else fields_text(state)
+
+
+def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
+    if why := why_unhashable(state):
+        yield why
+    if len(set(moves)) < len(moves):
+        yield f"moves() gives the same move twice: {next(move for move in moves if moves.count(move) > 1)!r}"
+    for place in describe(state).get("places", ()):
+        if (seat := place.get("piece", {}).get("seat")) not in (None, *range(state.players)):
+            yield f"view() has {seat} on {place['name']}, which is no seat; use None for empty, or str() for a number"
+            break
+    state.diagram()
+    state.ending()
+    if isinstance(state, BuiltinState):
+        yield from position_faults(state.position())
+    if not moves:
+        return
+    for seat in range(state.players):
+        state.can_win(seat)
+        estimate = state.evaluate(seat)
+        if (number := plain_number(estimate)) is None or math.isnan(number):
+            yield f"evaluate({seat}) must return a number, and it returned {estimate!r:.40}"
+            break
+    yield from _text_faults(state)
+
+
+def _move_faults(state: State, move: str) -> Iterator[str]:
+    before = (_snapshot(state), list(state.moves()))
+    after = played(state, move)
+    if (_snapshot(state), list(state.moves())) != before:
+        yield f"play({move!r}) changed the state that it was called on; return a new one, with dataclasses.replace"
+    elif _snapshot(again := state.play(move)) != _snapshot(after):
+        yield f"play({move!r}) gave two different states; chance belongs in a `seed` option, and nowhere else"
+    elif again.key() != after.key():
+        yield f"key() differs between two equal states, both reached by {move!r}; build it from the fields alone"
+    else:
+        for spelling in {move, state.format_move(move)}:
+            with suppress(GameError):
+                if state.parse_move(spelling) == move:
+                    continue
+            yield f"parse_move({spelling!r}) does not give {move!r}"
+
+
+def _text_faults(state: State) -> Iterator[str]:
+    try:
+        text = state.to_text()
+    except NotImplementedError:
+        return
+    if not isinstance(state, BuiltinState) and not has_own_text(state):
+        return
+    if state.from_text(text).key() != state.key():
+        yield f"from_text({text!r}) is not the state that to_text() described"

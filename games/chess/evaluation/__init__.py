@@ -1,0 +1,1 @@
+"""What the search knows about chess: how good a position looks, and which moves look best."""

@@ -1,0 +1,1 @@
+"""Chess as text: FEN, SAN and UCI."""

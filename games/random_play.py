@@ -1,0 +1,43 @@
+"""Random play, by which the traits of a game are found out."""
+
+from __future__ import annotations
+
+import random
+
+from .contract import is_over, open_moves, played, utilities_of
+from .fast.builtin_state import BuiltinState
+from .state import State
+
+_PLAYOUTS = 40
+_LONGEST = 500  # plies
+
+
+def playout(start: State, chance: random.Random, most_plies: int = _LONGEST) -> list[State]:
+    """The start, and the state after each random move."""
+    states = [start]
+    while len(states) <= most_plies and (moves := open_moves(states[-1])):
+        states.append(played(states[-1], chance.choice(sorted(moves))))
+    return states
+
+
+def has_rivals(start: State) -> bool:
+    """False for one seat alone, and for seats that cooperate."""
+    if start.players == 1 or isinstance(start, BuiltinState) or start.zero_sum:
+        return start.players > 1
+    declared = getattr(start, "cooperative", None)
+    return not (_seems_cooperative(start) if declared is None else declared)
+
+
+def _seems_cooperative(start: State) -> bool:
+    """Whether random play always ends with the same utility for every seat. A line that fails shows nothing."""
+    chance, shown = random.Random(0), False
+    for _ in range(_PLAYOUTS):
+        try:
+            end = playout(start, chance)[-1]
+            if is_over(end):
+                if len(set(utilities_of(end))) > 1:
+                    return False
+                shown = True
+        except (Exception, SystemExit):
+            continue
+    return shown

@@ -1,0 +1,350 @@
+"""The one adapter that makes any `State` a `Position`, so that the search can use a user's code.
+
+It reads the rules through `contract`, as the referee does, and adds a memory of their answers.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import math
+import numbers
+import operator
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, Final
+
+from .. import contract
+from ..fast import bits
+from ..fast.builtin_state import BuiltinState
+from ..fast.position import MoveList, Position
+from ..fast.vector import Payoffs, VectorPosition
+from ..state import State
+from . import hashing
+from .hashing import NotPlain
+from .margins import MarginScale
+from .rule_cache import Answers
+from .score_scale import from_estimate, to_estimate
+
+Evaluation = Callable[[State, int], float]
+
+_LARGEST: Final = 1e300
+_MOMENT_S: Final = 0.001
+
+# What may be asked about a state. A move, which is less than these, asks what it leads to.
+TURN: Final = 1 << 32
+OVER: Final = 2 << 32
+MOVES: Final = 3 << 32
+KEY: Final = 4 << 32
+ESTIMATE: Final = 5 << 32
+MARGIN: Final = 6 << 32
+
+_whole_to_estimate: Final = lru_cache(4096)(to_estimate)
+
+
+class Step:
+    """One place on the line being searched. Its state is made only if the rules have to be asked something."""
+
+    def __init__(self) -> None:
+        self.state: Any = None
+        self.legal: Sequence[str] | None = None
+        self.over = False  # known once `legal` is
+        self.name = self.move = self.turn = 0
+
+
+class AdaptedPosition(VectorPosition):
+    """Alpha-beta asks every estimate for one seat, the searcher's, since a user's need not be symmetric.
+
+    A move's low 16 bits are a checksum of its text, and the rest tell apart the texts that share one.
+
+    Answers are remembered under a state's *name*. That comes from its fields, if they are plain and all count.
+    Otherwise it comes from the moves that led to it, since a `key` of the author's own may leave out what matters here.
+    """
+
+    def __init__(
+        self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, answers: Answers | None = None
+    ) -> None:
+        VectorPosition.__init__(self, 1)
+        self.players = state.players
+        self.can_repeat = isinstance(state, BuiltinState) and state.position().can_repeat
+        self.runs_python = True
+        self._evaluation = evaluation
+        self._seat = seat
+        self._start = state
+        self._rules = type(state)
+        self._fields = _fields_of(self._rules)
+        self._use(scale)
+        # These are shared with every copy.
+        self._answers = answers or Answers()
+        self._codes: dict[str, int] = {}
+        self._texts: dict[int, str] = {}
+        # How long the rules take to list moves, and the most for each listing that the search can afford.
+        self._listings, self._listing_s, self._affordable_s = 0, 0.0, math.inf
+        self._due_s = 0.0
+        self._scratch = MoveList(1)
+        self._here = Step()
+        self._steps = [self._here]
+        self._height = 0
+        self._here.state, self._here.name = state, self._name_of(state, 0)
+        self.turn = self._here.turn = contract.turn_of(state)
+
+    def _use(self, scale: MarginScale) -> None:
+        """Keys differ by searcher, scale and class of the start, since one table may serve several of each."""
+        self._scale = scale
+        self._salt = hashing.fingerprint((self._seat, scale.salt, self._rules.__qualname__))
+
+    def _state(self, height: int) -> Any:
+        step = self._steps[height]
+        if step.state is None:
+            step.state = contract.played(self._state(height - 1), self._texts[step.move])
+        return step.state
+
+    def _name_of(self, state: State, by_path: int) -> int:
+        """The name is odd if it comes from the fields, and even if from the path."""
+        if self._fields is not None and type(state) is self._rules:
+            try:
+                name = hashing.fingerprint(self._fields(state))
+                return name | 1
+            except NotPlain:
+                pass
+        return by_path >> 1 << 1
+
+    def _about(self, topic: int) -> int:
+        return bits.mix(self._here.name ^ topic << 1)
+
+    def _found_score(self) -> int:
+        size = self._answers.found >> 1
+        return -size if self._answers.found & 1 else size
+
+    def _keep_score(self, topic: int, score: int) -> None:
+        size = max(score, -score)
+        self._answers.keep(self._about(topic), size << 1 | (score < 0))
+
+    def _legal(self) -> Sequence[str]:
+        step = self._here
+        if step.legal is None:
+            state, started_s = self._state(self._height), time.perf_counter()
+            step.legal, step.over = contract.moves_and_end(state)
+            self._listings += 1
+            self._listing_s += time.perf_counter() - started_s
+        return step.legal
+
+    def generate(self, out: MoveList) -> None:
+        if not self._answers.recall_moves(self._about(MOVES), out):
+            moves = self._legal()
+            out.reserve(len(moves))
+            for index in range(len(moves)):
+                move = moves[index]
+                out.moves[index] = self._codes.get(move) or self._code_for(move)
+            out.count = len(moves)
+            self._answers.keep_moves(self._about(MOVES), out)
+
+    def _code_for(self, move: str) -> int:
+        code = 1 << 16 | zlib.crc32(move.encode(errors="replace")) & 0xFFFF
+        while code in self._texts:
+            code += 1 << 16
+        self._codes[move], self._texts[code] = code, move
+        return code
+
+    def move_text(self, move: int) -> str:
+        return self._texts[move]
+
+    def push(self, move: int) -> None:
+        by_path = self._about(move)
+        self._height += 1
+        if self._height == len(self._steps):
+            self._steps.append(Step())
+        step = self._here = self._steps[self._height]
+        step.move, step.state, step.legal = move, None, None
+        if self._answers.recall(by_path):
+            step.name = self._answers.found
+        else:
+            step.name = self._name_of(self._state(self._height), by_path)
+            self._answers.keep(by_path, step.name)
+        if step.state is None and self._answers.recall(self._about(TURN)):
+            step.turn = self._answers.found
+        else:
+            step.turn = contract.turn_of(self._state(self._height))
+            self._answers.keep(self._about(TURN), step.turn)
+        self.turn = step.turn
+
+    def pop(self) -> None:
+        self._height -= 1
+        self._here = self._steps[self._height]
+        self.turn = self._here.turn
+
+    def copy(self) -> Position:
+        other = AdaptedPosition(self._state(self._height), self._evaluation, self._seat, self._scale, self._answers)
+        other._here.name, other._here.legal, other._here.over = self._here.name, self._here.legal, self._here.over
+        other._start, other._rules, other._fields, other._salt = self._start, self._rules, self._fields, self._salt
+        other._codes, other._texts = self._codes, self._texts
+        return other
+
+    def finished(self) -> bool:
+        if self._answers.recall(self._about(OVER)):
+            return self._answers.found != 0
+        self._legal()
+        self.generate(self._scratch)  # which keeps the moves for the next depth
+        self._answers.keep(self._about(OVER), self._here.over)
+        return self._here.over
+
+    def plan_for(self, ms: float) -> None:
+        """It must be able to list the moves of each of the root's children in a quarter of the time."""
+        self._affordable_s = max(ms / 4000 / max(self.count_moves(self._scratch), 1), _MOMENT_S)
+
+    def _is_too_slow(self) -> bool:
+        return self._listing_s > self._affordable_s * max(self._listings, 1)
+
+    def seen_finished(self) -> bool:
+        """Where listing moves is too slow, an ending at the horizon is only estimated. The next depth will see it."""
+        if self._is_too_slow() and not self._answers.recall(self._about(OVER)):
+            return False
+        return self.finished()
+
+    def rank(self, out: MoveList, depth: int) -> None:
+        """There may then be time for few of the root's moves, so those that looked best at the first depth lead."""
+        by_estimate = self._height == 0 and depth > 1 and self._is_too_slow()
+        for index in range(out.count):
+            out.hints[index] = 0
+            if by_estimate:
+                self.push(out.moves[index])
+                if self._answers.recall(self._about(ESTIMATE)):
+                    out.hints[index] = self._found_score()
+                self.pop()
+
+    def overdue(self) -> bool:
+        now_s = time.perf_counter()
+        if now_s < self._due_s:
+            return False
+        self._due_s = now_s + _MOMENT_S
+        return True
+
+    def drawn(self) -> bool:
+        return bool(self._state(self._height).drawn())
+
+    def repeats(self) -> bool:
+        """Such a draw depends on the moves before, which `key` leaves out, so it must not count as proved."""
+        return self.drawn()
+
+    def key(self) -> int:
+        if self._here.name & 1:
+            key = self._here.name
+        elif self._answers.recall(self._about(KEY)):
+            key = self._answers.found
+        else:
+            key = self._digest(self._state(self._height))
+            self._answers.keep(self._about(KEY), key)
+        return bits.mix(key ^ self._salt)
+
+    def _digest(self, state: State) -> int:
+        if self.can_repeat:  # such a game's own search key also tells apart positions that a counter is about to draw
+            assert isinstance(state, BuiltinState)
+            return state.position().key()
+        return int.from_bytes(hashlib.blake2b(contract.position_key(state, self._start), digest_size=8).digest())
+
+    def utility(self, seat: int) -> float:
+        return contract.utilities_of(self._state(self._height))[seat]
+
+    def utilities(self, out: Payoffs) -> None:
+        for seat, utility in enumerate(contract.utilities_of(self._state(self._height))):
+            out.values[seat] = utility
+
+    def max_utility(self) -> float:
+        return contract.max_utility_of(self._start)
+
+    def margin(self) -> int:
+        topic = MARGIN ^ self._salt
+        if self._answers.recall(self._about(topic)):
+            return self._found_score()
+        margin = self.final_lead(self.turn)
+        self._keep_score(topic, margin)
+        return margin
+
+    def final_lead(self, seat: int) -> int:
+        """Half the difference, which in a zero-sum game for two is the seat's utility."""
+        utilities = contract.utilities_of(self._state(self._height))
+        rival = max(utilities[:seat] + utilities[seat + 1 :])
+        return self._scale.margin_of(utilities[seat] / 2 - rival / 2)
+
+    def shown_margin(self, margin: int) -> float:
+        return self._scale.lead_of(margin)
+
+    def is_greatest(self, margin: int) -> bool:
+        greatest = self.max_utility()
+        return greatest < math.inf and self._scale.stands_only_for(margin, greatest)
+
+    def is_blurred(self, margin: int) -> bool:
+        return self._scale.finer(margin) is not None
+
+    def sharpen(self, margin: int) -> None:
+        self._use(self._scale.finer(margin) or self._scale)
+
+    def _estimate(self, seat: int) -> float:
+        try:
+            number = self._evaluation(self._state(self._height), seat)
+            if not _is_number(number):
+                raise NotANumber(f"evaluate must return a number, and it returned {number!r:.60}")
+        except Exception:
+            if not self.finished():
+                raise
+            return self.utility(seat)  # `seen_finished` missed this ending, and an evaluation need not expect one
+        return number
+
+    def estimates(self, out: Payoffs) -> None:
+        for seat in range(self.players):
+            out.values[seat] = max(-_LARGEST, min(self._estimate(seat), _LARGEST))
+
+    def estimated_lead(self, seat: int) -> int:
+        number = self._estimate(seat)
+        return _whole_to_estimate(number) if type(number) is int else to_estimate(number)
+
+    def evaluate(self) -> int:
+        if self._answers.recall(self._about(ESTIMATE)):
+            estimate = self._found_score()
+        else:
+            estimate = self.estimated_lead(self._seat)
+            self._keep_score(ESTIMATE, estimate)
+        return estimate if self.turn == self._seat else -estimate
+
+    def shown_score(self, estimate: int) -> float:
+        return from_estimate(estimate)
+
+
+class NotANumber(TypeError):
+    """The fault of whoever wrote the evaluation: a bot's author, or a game's."""
+
+
+def position_of(state: State, evaluation: Evaluation | None = None, scale: MarginScale | None = None) -> Position:
+    """The fast face of `state`, for a search by the seat to move, with its own evaluation or another.
+
+    Searches that share a table must share a `scale`.
+    """
+    if evaluation is None and isinstance(state, BuiltinState):
+        return state.position()
+    return AdaptedPosition(state, evaluation or type(state).evaluate, contract.turn_of(state), scale or MarginScale())
+
+
+def vector_position_of(
+    state: State, evaluation: Evaluation | None = None, scale: MarginScale | None = None
+) -> VectorPosition:
+    """The same for max^n. A built-in game for two is adapted, since its own key need not tell the seats apart."""
+    position = position_of(state, evaluation or (type(state).evaluate if state.players == 2 else None), scale)
+    assert isinstance(position, VectorPosition)
+    return position
+
+
+def _is_number(value: object) -> bool:
+    return (type(value) is int or type(value) is float or isinstance(value, numbers.Real)) and value == value
+
+
+def _fields_of(rules: type[State]) -> Callable[[State], Any] | None:
+    """A way to read all that a state is, if its class has one."""
+    settings = vars(rules).get("__dataclass_params__")  # not inherited, since a plain subclass may hold more
+    if rules.key is not State.key or not (settings and settings.frozen and dataclasses.is_dataclass(rules)):
+        return None
+    fields = dataclasses.fields(rules)
+    return (
+        operator.attrgetter("turn", *[each.name for each in fields]) if all(each.compare for each in fields) else None
+    )

@@ -1,0 +1,13 @@
+cimport cython
+
+from ..fast cimport bits
+from ..fast.bits cimport u64
+
+cdef u64 NEGATIVE, TEXT, ROW, SET, NOTHING, SPELLED, END
+
+
+@cython.locals(number=cython.longlong, word=u64)
+cpdef u64 fingerprint(value)
+
+@cython.locals(word=u64, letter=Py_UCS4)
+cdef u64 _of_text(str text)

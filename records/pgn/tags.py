@@ -1,0 +1,104 @@
+"""What PGN's tags mean, for reading, for writing and for telling duplicates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from ..match import MatchRecord
+
+ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
+# Holds a comment that comes before the first move.
+PREFACE = "Comment"
+UNKNOWN = "?"
+DOUBLE_FORFEIT = "0-0"  # as a result
+OWN_SITE = "plyhall:"  # and the match's id
+
+# The games that have a PGN of their own, and what its Variant tag may call them.
+USUAL_RULES = ("", "?", "standard", "normal", "classical", "from position", "fromposition")
+OTHER_NAMES = {"chess": "chess", "othello": "othello", "reversi": "othello"}
+
+MEANINGFUL = (*ROSTER, "FEN", "SetUp", "Variant", "TimeControl", "Termination", "UTCDate", "UTCTime")
+_SPELLINGS = {name.lower(): name for name in MEANINGFUL}
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
+_DATE = re.compile(r"([0-9]{4}|\?{4})(?:[-./]([0-9]{1,2}|\?\?)(?:[-./]([0-9]{1,2}|\?\?))?)?")
+_TIME_OF_DAY = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
+_SECONDS = r"([0-9]{1,7}(?:\.[0-9]{1,3})?)"
+_TIME_CONTROL = re.compile(rf"{_SECONDS}(?:\+{_SECONDS}|(/move))?")
+
+
+def spelled_as_usual(name: str) -> str:
+    return _SPELLINGS.get(name.lower(), name)
+
+
+def has_own_pgn(variant: str) -> bool:
+    """Whether a Variant tag means chess or Othello."""
+    name = variant.strip().lower()
+    return name in USUAL_RULES or name in OTHER_NAMES
+
+
+def one_line(text: str) -> str:
+    """With single spaces, and nothing that a database or a PGN reader would stumble on."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
+
+
+def player_tags(game: str, seats: int) -> tuple[str, ...]:
+    """By seat."""
+    if game in ("chess", "othello") and seats == 2:
+        return ("White", "Black") if game == "chess" else ("Black", "White")
+    return tuple(f"Player{seat + 1}" for seat in range(seats))
+
+
+def occasion(record: MatchRecord) -> dict[str, str]:
+    """Event, Site, Date and Round, in PGN's own spelling. A played match's site holds its id."""
+    found = {name: one_line(record.tags.get(name, "")) or UNKNOWN for name in ROSTER[:4]}
+    if record.source == "played":
+        found["Site"] = OWN_SITE + record.match
+        if "Event" not in record.tags:
+            found["Event"] = one_line(record.ladder or "") or ("Rated match" if record.rated else "Casual match")
+        if found["Round"] == UNKNOWN and record.ladder is None:
+            found["Round"] = "-"  # there is none
+    if found["Date"] == UNKNOWN and record.started_at:
+        found["Date"] = record.started_at[:10]
+    found["Date"] = _full_date(found["Date"])
+    return found
+
+
+def _full_date(date: str) -> str:
+    parts = _DATE.fullmatch("????" if date == UNKNOWN else date)
+    return ".".join(part.zfill(2) for part in parts.groups("??")) if parts else date
+
+
+def started_at(tags: Mapping[str, str]) -> str | None:
+    """Only from a whole date. Without a time in UTC, it is that day's midnight."""
+    for name in ("UTCDate", "Date"):
+        parts = _DATE.fullmatch(tags.get(name, ""))
+        if parts and parts[3] and "?" not in parts[0]:
+            try:
+                day = datetime(*map(int, parts.groups())).date()  # type: ignore[arg-type]  # three numbers
+            except ValueError:
+                continue
+            time = _TIME_OF_DAY.fullmatch(tags.get("UTCTime", ""))
+            return f"{day.isoformat()}T{time[0] if time else '00:00:00'}.000Z"
+    return None
+
+
+def read_time_control(text: str) -> dict[str, int] | None:
+    """None for one that a record cannot express, such as 40/7200."""
+    parts = _TIME_CONTROL.fullmatch(text)
+    if parts is None or not float(parts[1]):
+        return None
+    first_ms, increment_ms = round(1000 * float(parts[1])), round(1000 * float(parts[2] or 0))
+    return {"move_ms": first_ms} if parts[3] else {"base_ms": first_ms, "increment_ms": increment_ms}
+
+
+def write_time_control(time: Mapping[str, int]) -> str:
+    if "move_ms" in time:
+        return f"{_seconds(time['move_ms'])}/move"
+    return f"{_seconds(time['base_ms'])}+{_seconds(time['increment_ms'])}"
+
+
+def _seconds(ms: int) -> str:
+    return f"{ms // 1000}.{ms % 1000:03}".rstrip("0").rstrip(".")

@@ -1,0 +1,85 @@
+"""What the archive knows about a position: its statistics, and the stored search."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from ...games import Game, State
+from ...games.contract import is_legal, played
+from ...games.digests import digest_of
+from ...protocol import events, requests
+from ...protocol.analysis import Finding
+from ...protocol.errors import Refused
+from ...storage import rows
+from ...storage.background import in_background
+from ...storage.read.archive import Archive
+from ...storage.read.positions import Statistics
+from ...storage.write.journal import Journal
+from ..hosted_games import follow
+
+
+async def explore(
+    archive: Archive,
+    game: Game,
+    request: requests.Explore,
+    catch_up: Callable[[], Awaitable[bool]],
+    with_search: bool = True,
+    contested: Sequence[State] = (),
+) -> events.Explore:
+    """`catch_up` has the finished matches counted, and says whether that was done.
+
+    The stored search is kept back in a `contested` position, and one move on from it.
+    """
+    state, digest, is_contested = await in_background(_locate, game, request, contested)
+    complete = not await archive.is_behind(game) or await catch_up()
+    found = await archive.position(digest, game.seats)
+    stored = await archive.finding(digest, None) if with_search and not is_contested else None
+    return await in_background(_explored, game, state, found, stored, complete)
+
+
+def _locate(game: Game, request: requests.PositionRequest, contested: Sequence[State]) -> tuple[State, bytes, bool]:
+    reached = follow(game, request.start, request.moves)
+    with game.guard():
+        near = {reached.state.key(), *([reached.last[0].key()] if reached.last else [])} if contested else set()
+        return reached.state, digest_of(game, reached.state), any(each.key() in near for each in contested)
+
+
+def _explored(
+    game: Game, state: State, found: Statistics, stored: tuple[str, rows.Finding] | None, complete: bool
+) -> events.Explore:
+    most_played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
+    with game.guard():
+        moves = [
+            {"move": move, "written": state.format_move(move) if is_legal(state, move) else move, **vars(tally)}
+            for move, tally in most_played
+        ]
+        search = stored and _shown(state, *stored)
+    return events.Explore(
+        **vars(found.total), move_orders=found.move_orders, moves=moves, search=search, complete=complete
+    )
+
+
+def _shown(state: State, evaluation: str, finding: rows.Finding) -> dict[str, Any]:
+    written = []
+    for move in finding.pv:
+        if not is_legal(state, move):
+            break
+        written.append(state.format_move(move))
+        state = played(state, move)
+    shown = finding._asdict() | {"evaluation": evaluation, "written": written}
+    del shown["branches"]
+    return shown
+
+
+async def look_up(archive: Archive, game: Game, request: requests.Book, contested: Sequence[State]) -> events.Book:
+    _, digest, is_contested = await in_background(_locate, game, request, contested)
+    stored = None if is_contested else await archive.finding(digest, request.evaluation)
+    return events.Book(finding=stored and Finding(**stored[1]._asdict()))
+
+
+async def remember(journal: Journal, game: Game, request: requests.Remember) -> None:
+    state, digest, _ = await in_background(_locate, game, request, ())
+    if not is_legal(state, request.finding.move):
+        raise Refused("illegal_move", str(state.illegal(request.finding.move)))
+    await journal.keep_finding(digest, request.evaluation, rows.Finding(**vars(request.finding)))

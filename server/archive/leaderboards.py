@@ -1,0 +1,71 @@
+"""Each game's ratings: one fit over all its rated matches, people and bots together."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter, defaultdict
+from functools import cache
+
+from ...games import Game
+from ...games.catalog import without_seed
+from ...ladder.ratings import MOST_PLAYERS, fit
+from ...ladder.standings import compare
+from ...protocol import events
+from ...storage.background import in_background
+from ...storage.read.archive import Archive
+from ...storage.rows import Seat
+from ..play.referee import Referee
+from ..play.registry import Hall
+
+Player = tuple[str, str | None]  # a key and a version
+
+
+class Leaderboards:
+    """Nothing is stored, so a rating depends neither on the order of matches nor on who is online."""
+
+    def __init__(self, archive: Archive, hall: Hall) -> None:
+        self._archive = archive
+        self._changes = 0
+        self._changed_at: dict[str | None, int] = {}  # by game, and under None for every game
+        self._known: dict[str, tuple[int, events.Leaderboard]] = {}  # each with the changes that it takes in
+        self._turnstile = asyncio.Lock()
+        hall.on_end.append(self._match_ended)
+
+    def _match_ended(self, referee: Referee) -> None:
+        if referee.match.rated:
+            self.forget(without_seed(referee.match.terms.game.id))
+
+    def forget(self, game: str | None = None) -> None:
+        self._changes += 1
+        self._changed_at[game] = self._changes
+
+    async def of(self, game: Game) -> events.Leaderboard:
+        """All who ask while one fit is under way share the next."""
+        family = without_seed(game.id)
+        needed = max(self._changed_at.get(family, 0), self._changed_at.get(None, 0))
+        async with self._turnstile:
+            if family not in self._known or self._known[family][0] < needed:
+                changes, meetings = self._changes, await self._archive.rated_meetings(family)
+                self._known[family] = (changes, await in_background(rank, family, meetings))
+        return self._known[family][1].model_copy(update={"game": game.id})
+
+
+def rank(game: str, meetings: list[tuple[Seat, Seat, float, float, int]]) -> events.Leaderboard:
+    seats: dict[Player, Seat] = {}
+    games: Counter[Player] = Counter()
+    results: defaultdict[tuple[Player, Player], list[int]] = defaultdict(lambda: [0] * 3)
+    identify = cache(lambda seat: (seat.player_key, seat.version if seat.bot else None))
+    for first, second, mine, theirs, count in meetings:
+        a, b = identify(first), identify(second)
+        seats[a], seats[b] = first, second
+        games[a] += count
+        games[b] += count
+        results[a, b][compare(mine, theirs)] += count
+    rated = {player for player, _ in games.most_common(MOST_PLAYERS)}
+    ratings = fit({pairing: counts for pairing, counts in results.items() if rated.issuperset(pairing)})
+    standings = [
+        {"name": seats[player].name, "version": player[1], "bot": seats[player].bot, "games": games[player]}
+        | {"elo": round(rating.elo, 1), "elo_error": rating.error and round(rating.error, 1)}
+        for player, rating in sorted(ratings.items(), key=lambda item: -item[1].elo)
+    ]
+    return events.Leaderboard(game=game, standings=standings)

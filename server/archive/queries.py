@@ -1,0 +1,147 @@
+"""Answers that change nothing: about stored matches, players and positions.
+
+A record's `plies` are left as they were read, to be parsed one at a time while the answer is packed.
+"""
+
+from typing import Any
+
+import msgpack
+import sqlalchemy
+
+from ...games import BrokenGame, Game, GameError
+from ...games.catalog import game_id, id_or_name
+from ...games.contract import open_moves
+from ...protocol import events, requests
+from ...protocol.codec import utf8_in_parts
+from ...protocol.errors import Refused
+from ...protocol.names import loose_key, name_key
+from ...records.writing import header, write_match
+from ...storage.background import in_background
+from ...storage.read import listing
+from ...storage.read.archive import Archive
+from ...storage.read.listing import Filter
+from ...storage.rows import Seat, StoredMatch
+from ..hosted_games import follow
+from ..net.connection import Connection, Identity
+from ..play.views import blank, picture
+from . import bot_stats
+
+_PAGE_BYTES = 512 << 10
+
+
+def _found(stored: StoredMatch | None) -> StoredMatch:
+    if stored is None:
+        raise Refused("not_found", "there is no such match")
+    return stored
+
+
+async def record(archive: Archive, match_id: str) -> events.Record:
+    stored = _found(await archive.match(match_id))
+    return events.Record(record=stored.summary.model_dump() | {"plies": stored.plies}, imported=stored.imported)
+
+
+async def export(archive: Archive, request: requests.Export) -> events.Export:
+    return events.Export(text=header(request.format) + await _written(archive, request.match, request.format))
+
+
+async def _written(archive: Archive, match_id: str, format: str) -> str:
+    """The match as a file has it."""
+    stored = _found(await archive.match(match_id, reports=format != "csv"))
+    return await in_background(write_match, stored.summary.model_copy(update={"plies": stored.plies}), format)
+
+
+async def as_json(archive: Archive, match_id: str) -> bytes:
+    return await in_background(utf8_in_parts, await _written(archive, match_id, "jsonl"))
+
+
+async def stats(archive: Archive, request: requests.Stats) -> events.Stats:
+    wanted = Filter(request.game and await _game_filter(archive, request.game), name_key(request.name))
+    name, reports = await archive.read(lambda db: bot_stats.summarise(listing.reports(db, wanted, bot_stats.MATCHES)))
+    return events.Stats(name=name or request.name, reports=reports)
+
+
+async def matches(archive: Archive, request: requests.Matches) -> events.Matches:
+    """A page. It is cut short where long matches would make it large."""
+    wanted = Filter(
+        game=request.game and await _game_filter(archive, request.game),
+        player_key=request.player and name_key(request.player),
+        ladder_key=request.ladder and name_key(request.ladder),
+    )
+    return await archive.read(_page, wanted, request)
+
+
+def _page(database: sqlalchemy.Connection, wanted: Filter, request: requests.Matches) -> events.Matches:
+    past = request.after if request.oldest_first else request.before
+    ids = listing.find(database, wanted, past, request.limit + 1, request.oldest_first)
+    records: list[dict[str, Any]] = []
+    imported, size = [], 0
+    for stored in listing.read_each(database, ids[: request.limit], reports=not request.brief):
+        fields = stored.summary.model_dump(exclude={"plies"})
+        size += len(msgpack.packb(fields)) + (0 if request.brief else stored.plies.size())
+        if records and size > _PAGE_BYTES:
+            break
+        records.append(fields if request.brief else fields | {"plies": stored.plies})
+        if stored.imported:
+            imported.append(stored.summary.match)
+    return events.Matches(records=records, more=len(ids) > len(records), imported=imported)
+
+
+async def player(archive: Archive, name: str, online: bool) -> events.Player:
+    """Wins, draws and losses by game. A ladder's entrant has no account, and is known by its matches."""
+    key = name_key(name)
+    account, counts = await archive.account(key), await archive.results(key)
+    if account is None and not counts and not online:
+        raise Refused("not_found", "there is no such player")
+    shown = account.name if account else counts[0][0] if counts else key
+    return events.Player(name=shown, online=online, results=await in_background(_by_game, counts))
+
+
+def _by_game(counts: list[tuple[str, str, float | None, int]]) -> list[dict[str, Any]]:
+    rows: dict[str, dict[str, Any]] = {}
+    for _, game, score, count in counts:
+        if score is not None:
+            row = rows.setdefault(game, {"game": game, "wins": 0, "draws": 0, "losses": 0})
+            row["wins" if score == 1 else "draws" if score else "losses"] += count
+    return [rows[game] for game in sorted(rows)]
+
+
+async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:
+    """What a bot last printed before it forfeited: for the organiser and its author, and nobody else."""
+    stored = _found(await archive.outline(match_id))
+    at_fault = stored.summary.at_fault
+    if not (asker.admin or (at_fault is not None and await _is_author(archive, stored, stored.seats[at_fault], asker))):
+        raise Refused("unauthorized", "a log is only for the organiser, and for the author of the bot that forfeited")
+    return events.Log(match=match_id, detail=stored.summary.detail, log=await archive.log(match_id) or "")
+
+
+async def _is_author(archive: Archive, stored: StoredMatch, seat: Seat, asker: Connection) -> bool:
+    ladder = stored.ladder_key and await archive.ladder(stored.ladder_key, whole=False)
+    if asker.identity.ladder_key is not None:
+        return asker.identity == Identity(seat.player_key, stored.ladder_key)
+    if not ladder or not any(each["local"] and each["name"] == seat.name for each in ladder.entrants):
+        return asker.identity.key == seat.player_key
+    # The organiser ran this bot from a file. Anyone could register its name, so only the roster is believed.
+    roster, name = await archive.roster(), loose_key(seat.name)
+    authors = await in_background(lambda: [each.key for each in roster if loose_key(each.name) == name])
+    return authors == [asker.identity.key]
+
+
+def position(game: Game, request: requests.Position) -> events.Position:
+    reached = follow(game, request.start, request.moves)
+    with game.guard():
+        legal = open_moves(reached.state)
+    try:
+        view = picture(game, reached.state, reached.last)
+    except BrokenGame as fault:
+        view = blank(game, fault)
+    return events.Position(turn=reached.state.turn if legal else None, legal=legal, view=view)
+
+
+async def _game_filter(archive: Archive, spec: str) -> str:
+    """A user's game that is not loaded is still known by its stored matches."""
+    try:
+        return id_or_name(game_id(spec), spec)
+    except GameError as error:
+        if await archive.find(Filter(game=spec), None, 1):
+            return spec
+        raise Refused("not_found", str(error)) from None

@@ -1,0 +1,159 @@
+"""The queue of matches to analyse. The server only hands them to analysts, which are trusted clients."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from ...games import GameError
+from ...protocol import events, requests
+from ...protocol.analysis import ReviewedPly
+from ...protocol.errors import Refused
+from ...records import MatchRecord
+from ...storage.background import give_way, in_background
+from ...storage.read.archive import Archive
+from ...storage.write.journal import Journal
+from ..hosted_games import Shelf
+from ..limits import Limits
+from ..net.connection import Connection, Identity, Reply
+
+_TRIES = 2  # so that a match which kills its analyst cannot go round for ever
+_REMEMBERED_FAILURES = 100
+
+
+@dataclass
+class Job:
+    record: MatchRecord
+    asked_by: Identity
+    analyst: Connection | None = None
+    tries: int = 0
+    plies: dict[int, ReviewedPly] = field(default_factory=dict)
+
+
+class Reviews:
+    def __init__(self, journal: Journal, archive: Archive, shelf: Shelf, limits: Limits) -> None:
+        self.jobs: dict[str, Job] = {}  # in the order of asking
+        self._journal = journal
+        self._archive = archive
+        self._shelf = shelf
+        self._limits = limits
+        self._analysts: dict[Connection, Reply | None] = {}  # with the way to answer one that waits for work
+        self._failures: dict[str, str] = {}
+
+    async def ask(self, connection: Connection, request: requests.Review) -> events.Review:
+        match, is_entrant = request.match, connection.identity.ladder_key is not None
+        if match not in self.jobs or not self._analysts:
+            if stored := await self._archive.review(match):
+                if is_entrant:
+                    raise _no_analysis()
+                plies = await in_background(_checked_plies, stored[1])
+                return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
+            record = await self._reviewable(match)
+            idle = partial(events.Review, match=match, done=0, total=len(record.moves))
+            if not self._analysts:
+                return idle(status="no_analyst")
+            if match not in self.jobs and not request.start:
+                return idle(status="failed" if match in self._failures else "none", detail=self._failures.get(match))
+            if is_entrant:
+                raise _no_analysis()
+            if match not in self.jobs:
+                self._queue(record, connection.identity)
+        job = self.jobs[match]
+        return events.Review(
+            match=match,
+            status="running" if job.analyst else "queued",
+            done=len(job.plies),
+            total=len(job.record.moves),
+            ahead=list(self.jobs).index(match),
+        )
+
+    async def _reviewable(self, match: str) -> MatchRecord:
+        stored = await self._archive.match(match, reports=False)
+        if stored is None:
+            raise Refused("not_found", "there is no such match")
+        record = stored.summary
+        if record.reason is None:
+            raise Refused("bad_message", "a match is analysed only once it is over")
+        if not 0 < len(record.moves) <= self._limits.review_plies:
+            raise Refused("bad_message", f"a match to analyse has 1 to {self._limits.review_plies:,} plies")
+        try:
+            game = self._shelf.recall(record.game)
+        except GameError:
+            raise Refused(
+                "not_found", f"the rules of {record.game} are not loaded; give their file with --game"
+            ) from None
+        if game.rules_version != record.rules_version:
+            raise Refused("not_found", f"the rules of {record.game} have changed since this match")
+        return record
+
+    def _queue(self, record: MatchRecord, by: Identity) -> None:
+        limits = self._limits
+        if len(self.jobs) >= limits.reviews:
+            raise Refused("busy", f"{limits.reviews} matches are waiting to be analysed; try again later")
+        if sum(job.asked_by == by for job in self.jobs.values()) >= limits.player_reviews:
+            raise Refused("busy", f"you have {limits.player_reviews} matches waiting to be analysed already")
+        self._failures.pop(record.match, None)
+        self.jobs[record.match] = Job(record, by)
+        self._hand_out()
+
+    def take(self, analyst: Connection, reply: Reply) -> None:
+        """The answer waits until there is a match for it."""
+        self._release(analyst)
+        self._analysts[analyst] = reply
+        self._hand_out()
+
+    def _hand_out(self) -> None:
+        for analyst, reply in self._analysts.items():
+            job = next((each for each in self.jobs.values() if each.analyst is None), None)
+            if reply is not None and job is not None:
+                job.analyst, job.tries = analyst, job.tries + 1
+                self._analysts[analyst] = None
+                fields = {"match", "game", "rules_version", "start", "moves"}
+                reply.send(events.TakeReview(**job.record.model_dump(include=fields)))
+
+    async def report(self, analyst: Connection, request: requests.Reviewed) -> None:
+        job = self.jobs.get(request.match)
+        if job is None or job.analyst is not analyst:
+            raise Refused("not_found", "this connection is not analysing that match")
+        if request.review is None:
+            return self._fail(job, request.failure or "the analyst gave up")
+        count = len(job.record.moves)
+        if not 0 <= request.ply < count:
+            raise Refused("bad_message", f"`ply` must be from 0 to {count - 1}")
+        job.plies[request.ply] = request.review
+        if len(job.plies) == count:
+            plies = [job.plies[ply].model_dump() for ply in range(count)]
+            await self._journal.add_review(request.match, request.evaluation, plies)
+            self.jobs.pop(request.match, None)
+
+    def leave(self, connection: Connection) -> None:
+        if connection in self._analysts:
+            del self._analysts[connection]
+            self._release(connection)
+            self._hand_out()
+
+    def _release(self, analyst: Connection) -> None:
+        for job in [each for each in self.jobs.values() if each.analyst is analyst]:
+            if len(job.plies) < len(job.record.moves):  # or else it is being stored
+                job.analyst, job.plies = None, {}
+                if job.tries >= _TRIES:
+                    self._fail(job, "the analyst went away twice while it worked on this match")
+
+    def _fail(self, job: Job, why: str) -> None:
+        del self.jobs[job.record.match]
+        self._failures[job.record.match] = why
+        if len(self._failures) > _REMEMBERED_FAILURES:
+            del self._failures[next(iter(self._failures))]
+
+
+def _no_analysis() -> Refused:
+    return Refused("unauthorized", "a ladder's entrant plays without the server's analysis")
+
+
+def _checked_plies(stored: list[dict[str, Any]]) -> list[ReviewedPly]:
+    plies = []
+    for fields in stored:
+        give_way()
+        plies.append(ReviewedPly(**fields))
+    return plies

@@ -1,0 +1,106 @@
+"""The games that a server loaded at its start. The wire can name no others."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ..games import Game, GameError, IllegalMove, State, builtin_names, load_game
+from ..games.catalog import game_id, without_seed
+from ..games.contract import open_moves
+from ..games.errors import BadPosition, quoted
+from ..protocol import events
+from ..protocol.errors import Refused
+from ..storage.background import in_background
+from .play.replay import Reached, after_opening, reach
+from .play.views import preview
+
+
+class Shelf:
+    """A game with a `seed` option is on it with every seed."""
+
+    def __init__(self, games: Iterable[Game]) -> None:
+        self._games = {game.id: game for game in games}
+        self._families = set(map(without_seed, self._games))
+        self._recalled: set[str] = set()
+        self._previews: dict[str, dict[str, Any]] | None = None
+        for game in self._games.values():
+            game.has_rivals  # noqa: B018  # it takes random play to find out, so not while a clock runs
+        self.listing = [
+            events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version)
+            for game in self._games.values()
+        ]
+
+    async def previews(self) -> dict[str, dict[str, Any]]:
+        if self._previews is None:
+            self._previews = await in_background(lambda: {game.id: preview(game) for game in self._games.values()})
+        return self._previews
+
+    def find(self, spec: str, or_recalled: bool = False) -> Game:
+        identity = self._identify(spec)
+        if game := self._games.get(identity):
+            return game
+        family = without_seed(identity)
+        if family in self._families or (or_recalled and family in self._recalled):
+            return load_game(identity)
+        raise Refused("not_found", f"this server has no game {quoted(spec, 80)}. It has: {'; '.join(self._games)}")
+
+    def offers(self, spec: str) -> bool:
+        """Whether it is one of the games that were loaded, with the very options."""
+        return self._identify(spec) in self._games
+
+    def recall(self, identity: str) -> Game:
+        """The game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
+        game = self._games.get(identity) or load_game(identity)
+        self._recalled.add(without_seed(game.id))
+        return game
+
+    def find_stored(self, spec: str) -> Game:
+        """Also a built-in game with options that are not on offer, which imports may have.
+
+        Never a user's game with options of the asker's choice, since its code has no limit on time.
+        """
+        identity = self._identify(spec)
+        if identity.partition(",")[0] not in builtin_names():
+            return self.find(spec, or_recalled=True)
+        try:
+            return load_game(identity)
+        except GameError as error:
+            raise Refused("not_found", str(error)) from None
+
+    def ids(self, specs: Sequence[str]) -> frozenset[str]:
+        """The games that a client says it plays, without seeds. A bare name stands for the game with any options."""
+        names = {spec.casefold() for spec in specs}
+        named = (game.id for game in self._games.values() if game.name.casefold() in names)
+        return frozenset(map(without_seed, (*named, *map(self._identify, specs)))) & self._families
+
+    def _identify(self, spec: str) -> str:
+        try:
+            return spec if spec in self._games else game_id(spec)
+        except GameError:
+            return ""
+
+
+def follow(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
+    """For a line that a client gave. Raises `Refused` and `BrokenGame`."""
+    with _refusing():
+        return reach(game, start, moves)
+
+
+def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> State:
+    """The state in which such a match would begin. Raises `Refused` and `BrokenGame`."""
+    with _refusing():
+        state = after_opening(game, start, moves)
+    with game.guard(Refused):
+        if not open_moves(state):
+            raise Refused("bad_message", "the game is already over in that position")
+    return state
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except BadPosition as error:
+        raise Refused("bad_message", f"`start`: {error}") from None
+    except IllegalMove as error:
+        raise Refused("illegal_move", str(error)) from None

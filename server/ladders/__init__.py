@@ -1,0 +1,1 @@
+"""Running ladders. The decisions are made in `plyhall.ladder`, and carried out here."""

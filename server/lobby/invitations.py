@@ -1,0 +1,208 @@
+"""Challenges with a seat for whoever has the link. They are stored, so they outlast connections and restarts."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import replace
+
+from ...games import GameError, load_game
+from ...protocol import events
+from ...protocol.errors import Refused
+from ...protocol.timecontrol import read_time
+from ...storage.background import in_background
+from ...storage.read.archive import Archive
+from ...storage.rows import Seat, StoredInvitation
+from ...storage.write.journal import Journal, wall_ms
+from ..hosted_games import require_playable
+from ..ids import new_id
+from ..net.connection import Connection, Identity, Reply
+from ..play import announcements
+from ..play.match import Terms
+from ..play.registry import Hall
+
+LIFETIME_MS = 24 * 3_600_000
+
+
+class Invitations:
+    """Stored beside an invitation's terms are its `owner`, and the key for whom each seat is `reserved`, if any."""
+
+    def __init__(self, journal: Journal, archive: Archive, hall: Hall) -> None:
+        self._journal = journal
+        self._archive = archive
+        self._hall = hall
+        self._open: dict[str, StoredInvitation] = {}
+        self._concerning: dict[str, dict[str, StoredInvitation]] = {}  # by a player's key
+        self._turnstile = asyncio.Lock()  # so that `_open` only ever holds what is committed
+
+    async def recover(self) -> None:
+        for each in sorted(await self._archive.invitations(), key=lambda each: each.expires_at_ms):
+            if _still_playable(each):
+                self._keep(each)
+
+    def _keep(self, invitation: StoredInvitation) -> None:
+        """A new one goes last, so `_open` is in the order of expiry."""
+        if invitation.id in self._open:
+            self._unlist(self._open[invitation.id])
+        self._open[invitation.id] = invitation
+        for key in _keys(invitation):
+            self._concerning.setdefault(key, {})[invitation.id] = invitation
+
+    def _unlist(self, invitation: StoredInvitation) -> None:
+        for key in _keys(invitation):
+            del self._concerning[key][invitation.id]
+            if not self._concerning[key]:
+                del self._concerning[key]
+
+    def __contains__(self, challenge: str) -> bool:
+        return challenge in self._open and self._open[challenge].expires_at_ms > wall_ms()
+
+    async def issue(self, connection: Connection, seats: list[Identity | None], terms: Terms, reply: Reply) -> None:
+        key = _account_key(connection)
+        stored_terms = {
+            "game": terms.game.id,
+            "time": terms.time and terms.time.model_dump(),
+            "rated": terms.rated,
+            "start": terms.start,
+            "opening": list(terms.opening),
+            "by": connection.name,
+            "owner": key,
+            "reserved": [each and each.key for each in seats],
+        }
+        taken = [vars(connection.seat()) if each == connection.identity else None for each in seats]
+        most = connection.limits.player_invitations
+        invitation = StoredInvitation(new_id(20), stored_terms, taken, None, wall_ms() + LIFETIME_MS)
+        async with self._turnstile:
+            while self._open and (oldest := next(iter(self._open))) not in self:
+                self._unlist(self._open.pop(oldest))
+            if sum(each.terms["owner"] == key for each in self._concerning.get(key, {}).values()) >= most:
+                raise Refused("busy", f"a player may have {most} invitations open; cancel one first")
+            await self._journal.add_invitation(invitation)
+            self._keep(invitation)
+        reply.ok(challenge=invitation.id, rated=terms.rated)
+        for each in self._concerned(invitation):
+            self._tell(each, invitation)
+
+    async def look_up(self, challenge: str) -> events.Invitation:
+        """Looking takes no seat. A used invitation still leads to its match."""
+        found = [self._open[challenge]] if challenge in self._open else await self._archive.invitations(challenge)
+        if not found or found[0].expires_at_ms <= wall_ms() or not (found[0].match_id or challenge in self):
+            raise _gone()
+        return _event(found[0])
+
+    async def accept(self, connection: Connection, challenge: str, reply: Reply) -> None:
+        key = _account_key(connection)
+        async with self._turnstile:
+            invitation = self._require(challenge)
+            if _seat_of(invitation, key) is not None:
+                return reply.ok()
+            reserved = invitation.terms["reserved"]
+            free = [seat for seat, each in enumerate(invitation.seats) if each is None and reserved[seat] is None]
+            if key not in reserved and not free:
+                raise Refused("busy", "the seats that are left are for other players")
+            if why := connection.why_full():
+                raise Refused("busy", why)
+            await self._seat(invitation, reserved.index(key) if key in reserved else free[0], connection.seat(), reply)
+
+    async def decline(self, connection: Connection, challenge: str, reply: Reply) -> None:
+        """Its owner or a named opponent ends it. Someone who came by the link only gives the seat back."""
+        key = _account_key(connection)
+        async with self._turnstile:
+            invitation = self._require(challenge)
+            if key in invitation.terms["reserved"]:
+                await self._journal.drop_invitation(challenge)
+                self._unlist(self._open.pop(challenge))
+                reply.ok()
+                for each in self._concerned(invitation):
+                    each.send(events.Declined(challenge=challenge))
+            elif (seat := _seat_of(invitation, key)) is not None:
+                await self._seat(invitation, seat, None, reply)
+            else:
+                reply.ok()
+
+    def remind(self, connection: Connection) -> None:
+        if connection.identity.ladder_key is None:
+            for challenge, invitation in self._concerning.get(connection.identity.key, {}).items():
+                if challenge in self:
+                    self._tell(connection, invitation)
+
+    async def _seat(self, invitation: StoredInvitation, index: int, seat: Seat | None, reply: Reply) -> None:
+        seats = [(vars(seat) if seat else None) if at == index else each for at, each in enumerate(invitation.seats)]
+        invitation = replace(invitation, seats=seats)
+        if all(seats):
+            seated = [Seat(**each) for each in seats if each]
+            terms = _terms(invitation)
+            if terms.opening:
+                begins = await in_background(require_playable, terms.game, terms.start, terms.opening)
+                terms = replace(terms, begins=begins)
+            match = await self._hall.start_invited(terms, seated, invitation.id, reply)
+            self._unlist(self._open.pop(invitation.id))
+            invitation = replace(invitation, match_id=match)
+        else:
+            await self._journal.seat_invited(invitation)
+            self._keep(invitation)
+            reply.ok()
+        for each in self._concerned(invitation):
+            if each.views:
+                each.send(_event(invitation))
+
+    def _require(self, challenge: str) -> StoredInvitation:
+        if challenge not in self:
+            raise _gone()
+        return self._open[challenge]
+
+    def _concerned(self, invitation: StoredInvitation) -> list[Connection]:
+        return [connection for key in _keys(invitation) for connection in self._hall.connections(Identity(key))]
+
+    def _tell(self, connection: Connection, invitation: StoredInvitation) -> None:
+        if _seat_of(invitation, connection.identity.key) is None:
+            connection.send(announcements.challenged(invitation.id, _terms(invitation), invitation.terms["by"]))
+        elif connection.views:
+            connection.send(_event(invitation))
+
+
+def _account_key(connection: Connection) -> str:
+    if connection.identity.ladder_key is not None:
+        raise Refused("unauthorized", "a ladder's entrant plays only in its ladder")
+    return connection.identity.key
+
+
+def _gone() -> Refused:
+    return Refused("not_found", "there is no such invitation; it may have been cancelled, or be more than a day old")
+
+
+def _keys(invitation: StoredInvitation) -> set[str]:
+    """Of everyone who has a seat, or is asked by name."""
+    seated = {each["player_key"] for each in invitation.seats if each}
+    return seated | {key for key in invitation.terms["reserved"] if key}
+
+
+def _seat_of(invitation: StoredInvitation, key: str) -> int | None:
+    return next((seat for seat, each in enumerate(invitation.seats) if each and each["player_key"] == key), None)
+
+
+def _terms(invitation: StoredInvitation) -> Terms:
+    terms = invitation.terms
+    return Terms(
+        load_game(terms["game"]), read_time(terms["time"]), terms["rated"], terms["start"], tuple(terms["opening"])
+    )
+
+
+def _still_playable(invitation: StoredInvitation) -> bool:
+    """Its game may have changed or gone since the server last ran."""
+    try:
+        terms = _terms(invitation)
+        require_playable(terms.game, terms.start, terms.opening)
+    except (GameError, Refused):
+        return False
+    return terms.game.seats == len(invitation.seats)
+
+
+def _event(invitation: StoredInvitation) -> events.Invitation:
+    return events.Invitation(
+        challenge=invitation.id,
+        game=invitation.terms["game"],
+        time=read_time(invitation.terms["time"]),
+        by=invitation.terms["by"],
+        players=[each["name"] if each else None for each in invitation.seats],
+        match=invitation.match_id,
+    )

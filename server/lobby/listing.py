@@ -1,0 +1,76 @@
+"""The lobby's lists: who is online, who seeks a match, and what is being played."""
+
+from __future__ import annotations
+
+import asyncio
+from itertools import islice
+from typing import Any
+
+from ...protocol import events
+from ...protocol.codec import encode
+from ..net.connection import Connection, Reply
+from ..play.match import Terms
+from ..play.registry import Hall
+from ..runtime.tasks import Tasks
+from .seeks import Seeks
+
+_LISTED = 100
+_REFRESH_S = 0.4
+_READERS_A_TURN = 50
+
+
+class Noticeboard:
+    """It looks at the hall now and then, and only while someone is reading, so play pays nothing for it."""
+
+    def __init__(self, tasks: Tasks, hall: Hall, seeks: Seeks) -> None:
+        self._tasks = tasks
+        self._hall = hall
+        self._seeks = seeks
+        self._readers: dict[Connection, bytes] = {}  # with what each was last told
+        self._refreshing: asyncio.Task[object] | None = None
+
+    def read(self, connection: Connection, follow: bool, reply: Reply) -> None:
+        lobby = self._snapshot()
+        reply.send(lobby)
+        if not follow:
+            self._readers.pop(connection, None)
+            return
+        self._readers[connection] = encode(lobby)
+        if self._refreshing is None or self._refreshing.done():
+            self._refreshing = self._tasks.start(self._refresh())
+
+    async def _refresh(self) -> None:
+        while self._readers:
+            await asyncio.sleep(_REFRESH_S)
+            frame = encode(self._snapshot())
+            for number, reader in enumerate(list(self._readers), 1):
+                if not reader.present:
+                    self._readers.pop(reader, None)
+                elif self._readers.get(reader, frame) != frame:
+                    self._readers[reader] = frame
+                    reader.peer.write_one(frame)
+                if number % _READERS_A_TURN == 0:
+                    await asyncio.sleep(0)
+
+    def _snapshot(self) -> events.Lobby:
+        others = (each for each in self._hall.everyone() if _plays(each) and each.identity not in self._hall.house)
+        house = (self._hall.connections(identity)[0] for identity in self._hall.house)
+        seeks = islice(self._seeks.listing(), _LISTED)
+        newest = (referee.match for referee in reversed(self._hall.running.values()) if referee.announced)
+        return events.Lobby(
+            house=sorted(each.name for each in house if _plays(each)),
+            online=[{"name": each.name, "bot": each.bot} for each in islice(others, _LISTED)],
+            seeks=[{"by": connection.name, **_terms(terms)} for terms, connection in seeks],
+            matches=[
+                {"match": match.id, "players": [seat.name for seat in match.seats], **_terms(match.terms)}
+                for match in islice(newest, _LISTED)
+            ],
+        )
+
+
+def _plays(connection: Connection) -> bool:
+    return connection.identity.ladder_key is None and connection.games != frozenset()
+
+
+def _terms(terms: Terms) -> dict[str, Any]:
+    return {"game": terms.game.id, "time": terms.time and terms.time.model_dump(), "rated": terms.rated}

@@ -1,0 +1,1 @@
+"""The feed of live matches to an MQTT broker."""

@@ -1,0 +1,1 @@
+"""Running matches: the pure match and its clock, and the referee that commits and announces each move."""

@@ -1,0 +1,276 @@
+"""Who is here and which matches are running, and which connection plays which seat."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from ...games import Game, GameError, State
+from ...games.errors import rules_notice
+from ...protocol import events
+from ...protocol.errors import Refused
+from ...protocol.limits import LONGEST_TIME_MS
+from ...protocol.names import HOUSE_PREFIX
+from ...storage.background import in_background
+from ...storage.read.archive import Archive
+from ...storage.rows import Ending, Seat, StoredMatch
+from ..hosted_games import Shelf
+from ..ids import new_id
+from ..net.connection import Connection, Identity, Reply
+from . import announcements, results
+from .match import Match, Terms
+from .referee import Referee, Services
+from .restoring import restore, take_up
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# Given back to each player of a new match, so that playing one after another is never limited, however fast.
+_MESSAGES_FOR_A_MATCH = 10
+_LONG_OPENING = 30
+# What one turn of the loop may spend on the states of one player's matches. A state costs its plies, and so many more.
+_PLIES_A_TURN, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
+
+
+class Hall:
+    """A person's matches go to all their connections. A bot's match goes to one, which has room for it."""
+
+    def __init__(self, services: Services, archive: Archive, shelf: Shelf) -> None:
+        self.running: dict[str, Referee] = {}
+        self.on_end: list[Callable[[Referee], None]] = []
+        self.house: set[Identity] = set()  # the house bots that are here
+        self._services = services
+        self._long_openings = asyncio.Lock()
+        self._archive = archive
+        self._shelf = shelf
+        self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
+        self._connections: dict[Identity, list[Connection]] = {}
+        self._seated: dict[Identity, list[Referee]] = {}
+
+    async def recover(self, wait_ms: int, temporary: bool) -> None:
+        """Take up every match that the last server left unfinished.
+
+        One whose game is not loaded waits for a server that has it. One whose rules have changed is aborted, though
+        a `temporary` server leaves that to the next. Players do not know such a server's address, so it waits for
+        them without end.
+        """
+        missing: Counter[str] = Counter()
+        take = partial(take_up, shelf=self._shelf, most_plies=self._services.limits.match_plies)
+        for match in await self._archive.running(take):
+            if isinstance(match, Match):
+                self._register(referee := Referee(match, self._services, self._ended))
+                referee.reopen(LONGEST_TIME_MS if temporary and match.terms.ladder_key is None else wait_ms)
+            elif match.why is None or temporary:
+                self._suspended.add(match.id)
+                missing[match.game] += 1
+            else:
+                log.warning("Match %s is aborted: %s", match.id, match.why)
+                await self._services.journal.end_match(match.id, Ending(results.aborted(match.why), False))
+        for game, count in () if temporary else missing.items():
+            log.warning("Unfinished matches of %s wait for a start with --game %s.py: there are %d", game, game, count)
+
+    async def _recall(self, stored: StoredMatch) -> Referee:
+        """For a finished match. Raises `GameError`."""
+        match = await in_background(restore, stored, self._shelf, self._services.limits.match_plies)
+        referee = Referee(match, self._services, self._ended)
+        if (game := match.terms.game).rules_version != stored.summary.rules_version:
+            referee.notice = rules_notice(game.name)
+        return referee
+
+    def start(self, terms: Terms, players: Sequence[Connection]) -> None:
+        """Seat `players` in order. They hear of it once the match is stored."""
+        self._services.tasks.start(self._open(self._seat(terms, players)))
+
+    async def start_invited(self, terms: Terms, seats: Sequence[Seat], invitation: str, reply: Reply) -> str:
+        """The players need not be here. Returns the match's id once it is stored."""
+        referee = self._seat(terms, seats)
+        await self._open(referee, invitation, reply)
+        return referee.match.id
+
+    def _seat(self, terms: Terms, players: Sequence[Connection | Seat]) -> Referee:
+        seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
+        if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
+            terms = replace(terms, public=True)
+        match = Match.create(new_id(), terms, seats, self._services.limits.match_plies)
+        referee = Referee(match, self._services, self._ended)
+        self._register(referee)
+        for seat, player in enumerate(players):
+            if isinstance(player, Connection):
+                referee.link(seat, player)
+                player.allowance.give(_MESSAGES_FOR_A_MATCH)
+            for connection in self.connections(referee.identities[seat]):
+                if _may_take(referee, seat, connection):
+                    referee.link(seat, connection)
+        return referee
+
+    async def _open(self, referee: Referee, invitation: str | None = None, reply: Reply | None = None) -> None:
+        try:
+            # Every move in a commit waits for all its rows, so long openings go one at a time.
+            queue = self._long_openings if len(referee.match.moves) >= _LONG_OPENING else nullcontext()
+            await referee.open(queue, invitation, reply)
+        except Exception:
+            referee.dismiss()
+            self._ended(referee)
+            raise
+
+    async def find(self, match_id: str) -> Referee:
+        """A running match's referee, or one made for the occasion that can only answer about a finished one."""
+        found = await self._look_up(match_id)
+        if isinstance(found, Referee):
+            return found
+        if match_id in self._suspended:
+            raise Refused("not_found", f"the {_suspension(found)}")
+        try:
+            return await self._recall(found)
+        except GameError:
+            raise Refused("match_over", f"the match is over. {found.summary.detail}") from None
+
+    async def watch(self, connection: Connection, match_id: str, reply: Reply) -> None:
+        """A stored match is answered for even when its rules have changed or gone."""
+        found = await self._look_up(match_id)
+        if isinstance(found, Referee):
+            return await found.watch(connection, reply)
+        seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
+        seat = seated.index(connection.identity) if connection.identity in seated else None
+        if match_id in self._suspended:
+            return reply.send(announcements.relic(found, seat, f"This {_suspension(found)}."))
+        try:
+            referee = await self._recall(found)
+        except GameError as error:
+            return reply.send(
+                announcements.relic(found, seat, rules_notice(found.summary.game.partition(",")[0], error))
+            )
+        await referee.watch(connection, reply)
+
+    async def _look_up(self, match_id: str) -> Referee | StoredMatch:
+        referee = self.running.get(match_id)
+        if referee is not None and referee.announced:
+            return referee
+        stored = None if referee else await self._archive.match(match_id, reports=False)
+        if stored is None or (stored.summary.reason is None and match_id not in self._suspended):
+            raise Refused("not_found", "there is no such match")
+        return stored
+
+    def connections(self, identity: Identity) -> list[Connection]:
+        return self._connections.get(identity, [])
+
+    def entrants(self, ladder_key: str) -> list[Connection]:
+        """The newest connection of each player who has come for that ladder."""
+        return [each[-1] for identity, each in self._connections.items() if identity.ladder_key == ladder_key]
+
+    def everyone(self) -> Iterable[Connection]:
+        """One connection of each player."""
+        return (connections[0] for connections in self._connections.values())
+
+    def given_plies(self, identity: Identity) -> int:
+        return sum(len(each.match.terms.opening) for each in self._seated.get(identity, []))
+
+    def in_ladders(self, game: Game) -> list[State]:
+        """The positions of the game in which ladders' running matches stand."""
+        matches = (referee.match for referee in self.running.values())
+        return [each.state for each in matches if each.terms.ladder_key is not None and each.terms.game.id == game.id]
+
+    def arrive(self, connection: Connection) -> None:
+        identity = connection.identity
+        connection.siblings = self._connections.setdefault(identity, [])
+        connection.siblings.append(connection)
+        if identity.key.startswith(HOUSE_PREFIX):
+            self.house.add(identity)
+
+    async def prepare_views(self, identity: Identity) -> None:
+        for referee in list(self._seated.get(identity, [])):
+            await referee.prepare_views()
+
+    async def take_seats(self, connection: Connection) -> AsyncIterator[events.State]:
+        """Give a connection the matches that are waiting for it, and yield those that it must be told of."""
+        spent = 0
+        for referee in list(self._seated.get(connection.identity, [])):
+            seat = referee.identities.index(connection.identity)
+            if spent > _PLIES_A_TURN:
+                spent = 0
+                await asyncio.sleep(0)
+            if connection.views and _may_take(referee, seat, connection):
+                await referee.prepare_views()
+            if connection.present and referee.match.id in self.running and _may_take(referee, seat, connection):
+                referee.link(seat, connection)
+                if referee.announced:
+                    spent += _cost(referee, connection)
+                    yield referee.state(seat, connection.views)
+
+    def leave(self, connection: Connection) -> None:
+        connection.present = False
+        _remove(self._connections, connection.identity, connection)
+        if connection.identity not in self._connections:
+            self.house.discard(connection.identity)
+        for match_id in list(connection.watching):
+            self.running[match_id].unwatch(connection)
+        for match_id in list(connection.playing):
+            self.running[match_id].unlink(connection)
+
+    def hand_over(self, identity: Identity) -> None:
+        """Pass a bot's unattended matches to its other connections: at once, as far as that takes little time."""
+        spent = 0
+        for referee in self._seated.get(identity, []):
+            seat = referee.identities.index(identity)
+            if referee.links[seat] or not referee.match.seats[seat].bot:
+                continue
+            connection = next((each for each in self.connections(identity) if _may_take(referee, seat, each)), None)
+            if connection is None:
+                continue
+            if spent > _PLIES_A_TURN or (connection.views and referee.views_are_behind):
+                self._services.tasks.start(self._hand_over_the_rest(identity))
+                return
+            referee.link(seat, connection)
+            if referee.announced:
+                spent += _cost(referee, connection)
+                connection.send(referee.state(seat, connection.views))
+
+    async def _hand_over_the_rest(self, identity: Identity) -> None:
+        for connection in [each for each in self.connections(identity) if each.bot]:
+            async for state in self.take_seats(connection):
+                connection.send(state)
+
+    def _register(self, referee: Referee) -> None:
+        self.running[referee.match.id] = referee
+        for identity in referee.identities:
+            self._seated.setdefault(identity, []).append(referee)
+
+    def _ended(self, referee: Referee) -> None:
+        del self.running[referee.match.id]
+        for identity in referee.identities:
+            _remove(self._seated, identity, referee)
+            self.hand_over(identity)
+        for listener in self.on_end:
+            listener(referee)
+
+
+def _suspension(stored: StoredMatch) -> str:
+    return f"match waits, with its clocks stopped, until the server is started with the rules of {stored.summary.game}"
+
+
+def _may_take(referee: Referee, seat: int, connection: Connection) -> bool:
+    """Whether one of the player's connections should be linked to the seat, and is not yet."""
+    match, links = referee.match, referee.links[seat]
+    if match.seats[seat].bot != connection.bot or connection in links:
+        return False
+    if connection.bot and (links or not connection.has_room() or not connection.plays(match.terms.game.id)):
+        return False
+    # In a ladder, its result would go to another version's rating.
+    return match.terms.ladder_key is None or connection.version == match.seats[seat].version
+
+
+def _cost(referee: Referee, connection: Connection) -> int:
+    return referee.match.ply + (_VIEW_PLIES if connection.views else _STATE_PLIES)
+
+
+def _remove(index: dict[Identity, list[T]], identity: Identity, item: T) -> None:
+    index[identity].remove(item)
+    if not index[identity]:
+        del index[identity]

@@ -1,0 +1,1 @@
+"""Stores matches that were played elsewhere, each of them once."""

@@ -1,0 +1,61 @@
+"""Reads ladders, with their schedules and results."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection, Text, cast, select
+
+from ...records import Reason, Result
+from ..background import give_way
+from ..rows import Ending, StoredLadder
+from ..schema import fixtures, ladders, matches
+
+_IN_PARTS = {"yield_per": 500}  # so that a long answer is never in memory whole
+
+
+def newest(connection: Connection, limit: int) -> list[tuple[str, dict[str, Any]]]:
+    """The names and settings of the newest."""
+    query = select(ladders.c.name, ladders.c.settings).order_by(ladders.c.created_at_ms.desc()).limit(limit)
+    return [(name, settings) for name, settings in connection.execute(query)]
+
+
+def ladder(connection: Connection, key: str, whole: bool = True) -> StoredLadder | None:
+    """Unless `whole`, without its openings, which may be many."""
+    head = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor)
+    row = connection.execute(head.where(ladders.c.key == key)).first()
+    if row is None:
+        return None
+    return StoredLadder(row.name, row.settings, row.entrants, openings(connection, key) if whole else [], row.anchor)
+
+
+def openings(connection: Connection, key: str) -> list[dict[str, Any]]:
+    return connection.scalar(select(ladders.c.openings).where(ladders.c.key == key)) or []
+
+
+def schedule(connection: Connection, key: str) -> Iterator[tuple[int, int, tuple[int, ...], int]]:
+    """Each fixture's number, pair, players and opening, in order."""
+    query = select(fixtures.c.number, fixtures.c.pair, fixtures.c.players, fixtures.c.opening)
+    query = query.where(fixtures.c.ladder_key == key).order_by(fixtures.c.number)
+    for number, pair, players, opening in connection.execute(query, execution_options=_IN_PARTS):
+        give_way()
+        yield number, pair, tuple(players), opening
+
+
+def endings(connection: Connection, key: str) -> Iterator[tuple[int, Ending]]:
+    """The number and the ending of each fixture that has a result which stands."""
+    result = (matches.c.reason, cast(matches.c.scores, Text), cast(matches.c.utilities, Text), matches.c.at_fault)
+    query = select(matches.c.fixture, matches.c.rated, matches.c.line, *result)
+    query = query.where(matches.c.ladder_key == key, matches.c.scores.is_not(None), ~matches.c.voided)
+    for fixture, rated, line, *fields in connection.execute(query, execution_options=_IN_PARTS):
+        give_way()
+        yield fixture, Ending(_result(*fields), rated, line)
+
+
+@lru_cache(256)
+def _result(reason: Reason, scores: str, utilities: str | None, at_fault: int | None) -> Result:
+    """A ladder has few different results, so its many matches share them."""
+    return Result(reason, "", json.loads(scores), json.loads(utilities or "null"), at_fault)

@@ -1,0 +1,62 @@
+"""Reads the position statistics."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, distinct, exists, func, select, text
+
+from ...games import Game
+from ..schema import BEHIND, batches, matches, visits
+from ..statistics.counting import DRAWN, WIPE
+
+
+@dataclass
+class Tally:
+    """A match with no known result is in `games` alone."""
+
+    wins: list[int]
+    games: int = 0
+    draws: int = 0
+
+    def add(self, outcome: int, count: int) -> None:
+        self.games += count
+        if outcome == DRAWN:
+            self.draws += count
+        elif 0 <= outcome < len(self.wins):
+            self.wins[outcome] += count
+
+
+@dataclass(frozen=True)
+class Statistics:
+    total: Tally
+    move_orders: int
+    moves: dict[str, Tally]
+
+
+def position(connection: Connection, digest: bytes, seats: int) -> Statistics:
+    total = Tally([0] * seats)
+    played: defaultdict[str, Tally] = defaultdict(lambda: Tally([0] * seats))
+    here, is_first = visits.c.position == digest, (func.length(visits.c.route) > text("0"))
+    kinds = (visits.c.move, visits.c.outcome, is_first)
+    for move, outcome, first, count in connection.execute(
+        select(*kinds, func.sum(visits.c.matches)).where(here).group_by(*kinds)
+    ):
+        if first:
+            total.add(outcome, count)
+        if move:
+            played[move].add(outcome, count)
+    orders = connection.execute(select(func.count(distinct(visits.c.route))).where(here, is_first)).scalar_one()
+    return Statistics(total, orders, dict(played))
+
+
+def is_behind(connection: Connection, game: Game) -> bool:
+    """Whether any of the game's finished matches has yet to be counted, or any voided one taken out."""
+    queued = exists().where(text(BEHIND), matches.c.game == game.id, matches.c.rules_version == game.rules_version)
+    mine = (batches.c.game == game.id) & (batches.c.rules_version == game.rules_version)
+    return bool(connection.scalar(select(queued | exists().where(mine | (batches.c.game == WIPE)))))
+
+
+def has_uncounted(connection: Connection) -> bool:
+    return bool(connection.scalar(select(exists().where(text(BEHIND)).select_from(matches) | exists(select(batches)))))

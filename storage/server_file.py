@@ -1,0 +1,76 @@
+"""The file by which commands find a database's server. Only its owner can read it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from .errors import StorageError
+from .location import Location, Postgres, beside
+from .private_files import config_folder, write_private
+
+
+@dataclass(frozen=True)
+class Card:
+    """It outlives the server, so that the admin token does. Only the lock says whether `url` still answers."""
+
+    url: str | None
+    admin_token: str
+    temporary: bool = False
+    epoch: int | None = None  # of the server that wrote it
+    known_as: str | None = None  # a PostgreSQL database's first address
+
+    @classmethod
+    def read(cls, database: Location) -> Card | None:
+        card = _read(card_path(database))
+        return _filed_by_address(database) if card is None and isinstance(database, Postgres) else card
+
+    def write(self, database: Location) -> None:
+        path = card_path(database)
+        try:
+            write_private(path, json.dumps(asdict(self)))
+        except OSError as error:
+            raise StorageError(f"cannot write {path}: {error.strerror}") from None
+
+    def token_place(self, database: Location) -> str:
+        """The name under which this user's tokens for the database are saved, however its address is written."""
+        return self.known_as or str(database)
+
+
+def card_path(database: Location) -> Path:
+    """Beside a SQLite file. That of a PostgreSQL database is in the configuration folder, under its identity."""
+    if isinstance(database, Path):
+        return beside(database, ".server")
+    from .identity import identity_of  # SQLAlchemy takes a while to import
+
+    return _filed_under(identity_of(database))
+
+
+def _filed_under(name: str) -> Path:
+    return config_folder() / "databases" / f"{hashlib.sha256(name.encode()).hexdigest()[:24]}.server"
+
+
+def _read(path: Path) -> Card | None:
+    try:
+        return Card(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _filed_by_address(database: Postgres) -> Card | None:
+    """An earlier release filed a card under the address as it was written, which two databases can share.
+
+    So its tokens are taken over, but its server is not trusted to be this database's.
+    """
+    with suppress(ValueError):
+        parts = urlsplit(database.url)
+        options = dict(parse_qsl(parts.query))
+        host, port = parts.hostname or options.get("host", ""), parts.port or options.get("port", 5432)
+        name = f"postgresql://{f'[{host}]' if ':' in host else host}:{port}{parts.path}"
+        if (card := _read(_filed_under(name))) is not None:
+            return replace(card, url=None, known_as=name)
+    return None

@@ -1,0 +1,60 @@
+"""Copies a SQLite database, whole and consistent, while its server goes on writing."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkstemp
+
+from sqlalchemy import Connection
+
+from ..database import explained, open_snapshot
+from ..errors import StorageError
+from ..location import Location
+from ..private_files import replace_durably
+from .file import is_read_only
+
+
+def back_up(database: Path, copy: Path) -> None:
+    """It leaves an older schema as it is, so a backup that is made before an upgrade is a way back."""
+    with open_snapshot(database) as engine, explained(f"cannot open {database}"), engine.connect() as connection:
+        try:
+            write_copy(connection, copy)
+        except StorageError as error:
+            raise StorageError(f"cannot copy {database} to {copy}: {error}") from None
+
+
+@contextmanager
+def writable(location: Location) -> Iterator[Location]:
+    """For a question that takes writing to answer. A read-only database is stood in for by a private copy."""
+    if not isinstance(location, Path) or not is_read_only(location):
+        yield location
+        return
+    with TemporaryDirectory(prefix="plyhall-") as folder:
+        copy = Path(folder, location.name)
+        back_up(location, copy)
+        yield copy
+
+
+def write_copy(connection: Connection, copy: Path) -> None:
+    """`copy` appears only once it is complete and checked. Only its owner can read it."""
+    source = connection.connection.driver_connection
+    assert isinstance(source, sqlite3.Connection)
+    try:
+        descriptor, name = mkstemp(dir=copy.parent, prefix=copy.name + ".")
+    except OSError as error:
+        raise StorageError(f"cannot write in {copy.parent}: {error.strerror}") from None
+    try:
+        with os.fdopen(descriptor, "wb"):
+            with closing(sqlite3.connect(name)) as target:
+                source.backup(target)  # in one step, which reads one snapshot and holds up no writer
+                target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
+                if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise StorageError(f"it is damaged: {verdict}")
+            os.fsync(descriptor)
+        replace_durably(Path(name), copy)
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(str(error)) from None
+    finally:
+        Path(name).unlink(missing_ok=True)

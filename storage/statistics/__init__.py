@@ -1,0 +1,1 @@
+"""The position statistics, and the process that counts them."""

@@ -1,0 +1,126 @@
+import re
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import needs
+from tests.support.commands import PLYHALL, alive, plyhall, plyhall_json, wait_until
+
+EVERY_COLUMN = "1\n2\n3\n4\n5\n6\n7\n" * 30
+FIRST_MOVE = "def choose(state, clock):\n    return state.moves()[0]\n"
+
+
+@pytest.mark.parametrize("with_serve", [False, True])
+def test_a_whole_match_against_a_house_bot(serve, with_serve):
+    if with_serve:
+        serve()
+    done = plyhall("play", "connect4", input=EVERY_COLUMN)
+    (match,) = plyhall_json("matches")
+    assert (match["players"][1], match["reason"]) == ("house-3", "rules")
+    assert match["detail"] in done.stdout
+
+
+def test_typing_is_read_generously_and_a_mistake_only_asks_again():
+    Path("first.py").write_text(FIRST_MOVE)
+    arguments = ["--against", "first.py", "--seat", 1, "--position", "f3 e5 g4", "--name", "Zoë", "--clock", "5m+3s"]
+    for _ in range(2):
+        done = plyhall("play", "chess", *arguments, input="Qh5\n\nmoves\n qh4 \r\n")
+        assert "'Qh5' is not legal" in done.stdout
+        assert re.search("The legal moves are .*Qh4#", done.stdout)
+        assert "Black wins: checkmate. You won!" in done.stdout
+
+
+def test_an_engine_can_be_the_opponent():
+    done = plyhall("play", "chess", "--against", f"uci:{needs.program('stockfish')},depth=4", input="f3\nresign\n")
+    assert re.search(r"Black played \w+", done.stdout)
+    assert "resigned. You lost." in done.stdout
+
+
+def test_two_people_meet_by_name(serve, background):
+    serve("--no-house-bots")
+    assert "no player named 'ann' is online" in plyhall("play", "tictactoe", "--against", "ann", code=1).stderr
+    ann = background("play", "tictactoe", "--wait", "--name", "ann")
+    ann.wait_for("Waiting")
+    for line in ("a2", "draw"):
+        ann.type(line)
+    bob = background("play", "tictactoe", "--against", "ann")
+    for line in ("a1", "b2"):
+        bob.type(line)
+    bob.wait_for("ann offers a draw")
+    ann.type("c3")
+    bob.type("draw")
+    assert (ann.process.wait(20), bob.process.wait(20)) == (0, 0)
+    assert "Draw by agreement" in ann.output()
+
+
+def test_after_a_crash_the_same_command_goes_on_while_another_starts_afresh_and_ctrl_c_resigns(background):
+    for how, options in ((signal.SIGKILL, []), (signal.SIGKILL, []), (signal.SIGINT, ["--move-time=1m"])):
+        game = background("play", "connect4", "--against", "search,depth=2", *options)
+        game.type("4")
+        game.wait_for(r"(?s)Red played 4.*Yellow played")
+        family = game.family()
+        game.stop(how)
+        wait_until(lambda family=family: not alive(family))
+    outcomes = [(match["reason"], match["moves"][::2]) for match in plyhall_json("matches")]
+    assert outcomes == [("resigned", ["4"]), (None, ["4", "4"])]
+
+
+def test_a_name_taken_without_a_server_is_still_ones_own_with_one(serve):
+    plyhall("play", "connect4", "--name", "ann", input="resign\n")
+    plyhall("play", "connect4", "--name", "ann", "--server", serve().url, input="resign\n")
+    assert len(plyhall_json("matches", "--player", "ann")) == 2
+
+
+@pytest.fixture
+def terminal(tmp_path_factory):
+    """A real terminal: `run` a command in it, `press` keys, and wait to `see` a pattern."""
+    base = [needs.program("tmux"), "-u", "-f", "/dev/null", "-S", tmp_path_factory.mktemp("t") / "s"]
+
+    class Terminal:
+        def tmux(self, *arguments):
+            return subprocess.run([*base, *arguments], capture_output=True, text=True).stdout
+
+        def run(self, *arguments):
+            self.tmux(
+                "new-session", "-d", "-x", "80", "-y", "24", shlex.join([PLYHALL, *arguments]) + "; echo end; cat"
+            )
+
+        def press(self, *keys):
+            self.tmux("send-keys", *keys)
+
+        def see(self, pattern, *flags):
+            return wait_until(lambda: re.search(pattern, self.tmux("capture-pane", "-p", *flags)))
+
+    yield Terminal()
+    Terminal().tmux("kill-server")
+
+
+def test_on_a_terminal_the_board_has_colour_and_the_clock_runs_while_one_types(terminal):
+    terminal.run("play", "connect4", "--against", "random", "--clock", "1m+0s")
+    terminal.see("Your first move, within a minute")
+    terminal.press("4", "Enter")
+    terminal.see(r"Yellow played \d\.\nYour move")
+    terminal.see(r"\x1b\[31mX", "-e")
+    terminal.press("res")
+    terminal.see(r"(?s)> Red +0:58 .*: res\n")
+    terminal.press("ign", "Enter")
+    terminal.see("You lost")
+
+
+def test_a_replay_steps_forward_and_back(terminal):
+    Path("first.py").write_text(FIRST_MOVE)
+    plyhall("play", "connect4", "--against", "first.py", input="7\n" * 4)
+    terminal.run("replay", plyhall_json("matches")[0]["match"])
+    terminal.see("Ply 0 of 7")
+    for keys, seen in [
+        (["Right"], r"(?s)\. \. \. \. \. \. X\n 1 2.*Ply 1 of 7"),
+        (["End"], "Red wins: four in a row\nPly 7 of 7"),
+        (["Left"], "Ply 6 of 7"),
+        (["Home"], "Ply 0 of 7"),
+        (["q"], "^end"),
+    ]:
+        terminal.press(*keys)
+        terminal.see(seen)
