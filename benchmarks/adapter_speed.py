@@ -14,11 +14,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from easyAI import Negamax, TranspositionTable, TwoPlayerGame, games
+from easyAI import Negamax, TwoPlayerGame, games
+from easyAI import TranspositionTable as EasyTable
 
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import State
 from plyhall.games.catalog import add_game
 from plyhall.games.user.adapter import position_of
@@ -144,7 +145,11 @@ def race(name, start, depth, their_game=Easy):
         return game.nodes
 
     chance = random.Random(1)
-    runs = [(by_plyhall, lambda: Table(16)), (by_easyai, lambda: None), (by_easyai, TranspositionTable)]
+    runs = [
+        (by_plyhall, lambda: TranspositionTable(16)),
+        (by_easyai, lambda: None),
+        (by_easyai, EasyTable),
+    ]
     nodes, seconds = [0] * 3, [0.0] * 3
     for _ in range(POSITIONS):
         state = start

@@ -17,7 +17,7 @@ from suites import suite_lines
 from plyhall.bots.search.deepening import COMPILED, think
 from plyhall.bots.search.solving.exact import search_alphabeta
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 
 SETS = {"L2_R2": 1000, "L1_R1": 1000, "L1_R2": 200}  # and how many lines of each
@@ -25,7 +25,7 @@ START = load_game("connect4").start()
 
 
 def playing_speed() -> float:
-    table, nodes, ms = Table(16), 0, 0.0
+    table, nodes, ms = TranspositionTable(16), 0, 0.0
     for moves, _ in map(str.split, suite_lines("connect4/Test_L1_R2")[:30]):
         table.clear()
         report = think(START.from_text(moves).position(), Limit(hard_ms=200), table)
@@ -36,7 +36,7 @@ def playing_speed() -> float:
 def race(name: str, count: int) -> str:
     import bitbully
 
-    peer, table = bitbully.BitBully(opening_book=None), Table(128)
+    peer, table = bitbully.BitBully(opening_book=None), TranspositionTable(128)
     our_nodes = their_nodes = 0
     our_s = their_s = 0.0
     for moves, known in map(str.split, suite_lines(f"connect4/Test_{name}")[:count]):

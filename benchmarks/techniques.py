@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import islice
 
 from plyhall.bots.search.solving.exact import search_alphabeta
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from plyhall.games.fast.position import SWITCHES
 from plyhall.ladder.elo import pair_stats
@@ -32,7 +32,7 @@ def elo_lost(start, without, count):
 
 
 def nodes_to_solve(start, plies, side):
-    chance, table, nodes = random.Random(1), Table(16 * side.table_mib), 0
+    chance, table, nodes = random.Random(1), TranspositionTable(16 * side.table_mib), 0
     for _ in range(SOLVED):
         state = start
         for _ in range(plies):

@@ -10,7 +10,7 @@ from suites import suite_lines
 
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 
 
@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Run the search on Win at Chess.")
     parser.add_argument("--ms", type=int, default=1000, help="the time for each position")
     arguments = parser.parse_args()
-    game, table, lines = load_game("chess"), Table(64), suite_lines("chess/wac.epd")
+    game, table, lines = load_game("chess"), TranspositionTable(64), suite_lines("chess/wac.epd")
     missed, nodes, ms = [], 0, 0.0
     for number, line in enumerate(lines, 1):
         board, notes = chess.Board.from_epd(line)

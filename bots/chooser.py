@@ -21,13 +21,13 @@ from .search.multiplayer.paranoid import Paranoid
 from .search.multiplayer.vector_table import VectorTable
 from .search.playouts import Playouts
 from .search.stopping import Limit
-from .search.table import Table
+from .search.table import TranspositionTable
 from .spec import DEFAULT_HASH_MIB, BotSpec
 from .turn import Answer, Turn
 from .user.loader import load_bot_file, run_choose
 
 
-class Brain:
+class MoveChooser:
     def __init__(self, spec: BotSpec) -> None:
         """Raises `Forfeit` if a user's file does not load."""
         module = load_bot_file(spec.path, spec.folder, spec.must_choose) if spec.path else None
@@ -36,7 +36,7 @@ class Brain:
         self._evaluate = getattr(module, "evaluate", None)
         self.searches = spec.kind != "random" and self._choose is None
         size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
-        self._table = Table(size if self.searches else 0)
+        self._table = TranspositionTable(size if self.searches else 0)
         self._vectors = VectorTable(size)
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
 
@@ -63,7 +63,7 @@ class Brain:
 
     def study(
         self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None
-    ) -> tuple[Report, entries.Finding | None]:
+    ) -> tuple[Report, entries.BookEntry | None]:
         """Search, starting from the turn's stored finding. It also gives a better one, if the turn asks for that."""
         if not (turn.finding or turn.remember) or not entries.stands_alone(state):
             return self.search(state, turn, on_depth, interrupted), None
@@ -87,9 +87,7 @@ class Brain:
         report = self.search(state, turn, on_whole_depth, interrupted)
         if known is not None and not is_news(report):
             return replace(known, nodes=report.nodes, ms=report.ms), None
-        return report, entries.finding_of(
-            whole, position, self._table, _salt(turn)
-        ) if whole and turn.remember else None
+        return report, entries.entry_of(whole, position, self._table, _salt(turn)) if whole and turn.remember else None
 
     def search(
         self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Rung(NamedTuple):
+class Handicap(NamedTuple):
     """A slip is a move played at random. Even the shallowest search never overlooks a win in one,
     so without slips the lowest level would be no fun for a beginner."""
 
@@ -13,19 +13,19 @@ class Rung(NamedTuple):
 
 
 RUNGS = (
-    Rung(depth=1, slip=60),
-    Rung(depth=1, slip=45),
-    Rung(depth=1, slip=30),
-    Rung(depth=2, slip=25),
-    Rung(depth=2, slip=15),
-    Rung(depth=3, slip=10),
-    Rung(depth=3, slip=5),
-    Rung(depth=4, slip=3),
-    Rung(nodes=1000, slip=1),
-    Rung(nodes=2000),
-    Rung(nodes=6000),
-    Rung(nodes=18_000),
-    Rung(nodes=54_000),
+    Handicap(depth=1, slip=60),
+    Handicap(depth=1, slip=45),
+    Handicap(depth=1, slip=30),
+    Handicap(depth=2, slip=25),
+    Handicap(depth=2, slip=15),
+    Handicap(depth=3, slip=10),
+    Handicap(depth=3, slip=5),
+    Handicap(depth=4, slip=3),
+    Handicap(nodes=1000, slip=1),
+    Handicap(nodes=2000),
+    Handicap(nodes=6000),
+    Handicap(nodes=18_000),
+    Handicap(nodes=54_000),
 )
 
 # Each level's place in RUNGS, so that the steps from level 1 to full strength are as even as can be.
@@ -39,5 +39,5 @@ _PLACES = {
 _UNMEASURED = (0, 3, 6, 12)
 
 
-def rung_for(game_id: str, level: int) -> Rung:
+def handicap_for(game_id: str, level: int) -> Handicap:
     return RUNGS[_PLACES.get(game_id.partition(",")[0], _UNMEASURED)[level - 1]]

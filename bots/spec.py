@@ -14,7 +14,7 @@ from typing import Literal, cast
 from ..games import GameError, load_game
 from ..games.errors import quoted
 from ..games.text import decode_text
-from .levels import rung_for
+from .levels import handicap_for
 from .search.algorithms import ALGORITHMS, Algorithm, objection
 from .user.submissions import NO_ENTRY_POINT, entry_point, python_files, with_imports
 
@@ -81,7 +81,7 @@ class BotSpec:
         """With its `level` spelled out for this game. An option that is given as well stands."""
         if self.level is None:
             return self
-        depth, nodes, slip = rung_for(game_id, self.level)
+        depth, nodes, slip = handicap_for(game_id, self.level)
         slip = slip if self.slip is None else self.slip
         return replace(self, depth=self.depth or depth, nodes=self.nodes or nodes, slip=slip)
 

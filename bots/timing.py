@@ -8,7 +8,7 @@ _OVERHEAD_MS = 3  # what each later move will cost on its way, however quickly i
 
 
 @dataclass(frozen=True)
-class Allowance:
+class TimeBudget:
     """The fields of `Turn` with the same names."""
 
     budget_ms: float
@@ -16,10 +16,10 @@ class Allowance:
     hard_ms: float
     cutoff_ms: float
 
-    def at_most(self, ms: float) -> "Allowance":
+    def at_most(self, ms: float) -> "TimeBudget":
         if ms >= self.hard_ms:
             return self
-        return Allowance(min(self.budget_ms, ms), min(self.soft_ms, ms), ms, ms + self.cutoff_ms - self.hard_ms)
+        return TimeBudget(min(self.budget_ms, ms), min(self.soft_ms, ms), ms, ms + self.cutoff_ms - self.hard_ms)
 
 
 def _reserve_ms(left_ms: float) -> float:
@@ -27,14 +27,14 @@ def _reserve_ms(left_ms: float) -> float:
     return min(0.44 * left_ms, 10 + 0.1 * left_ms, 250)
 
 
-def for_one_move(left_ms: float) -> Allowance:
+def for_one_move(left_ms: float) -> TimeBudget:
     """Time left over is lost, so use it all: even part of an iteration can find a better move."""
     reserve_ms = _reserve_ms(left_ms)
     usable_ms = left_ms - reserve_ms
-    return Allowance(usable_ms, usable_ms, usable_ms, usable_ms + reserve_ms / 5)
+    return TimeBudget(usable_ms, usable_ms, usable_ms, usable_ms + reserve_ms / 5)
 
 
-def from_budget(left_ms: float, increment_ms: float, plies_left: int = 0, moves_to_go: int | None = None) -> Allowance:
+def from_budget(left_ms: float, increment_ms: float, plies_left: int = 0, moves_to_go: int | None = None) -> TimeBudget:
     """An even share of what is left. `plies_left` is the most that the game can last, or 0 if unknown."""
     # Half of the plies are ours, and the last of those are solved at a glance.
     moves = moves_to_go or (min(plies_left // 3 + 2, _MOVES_AHEAD) if plies_left > 0 else _MOVES_AHEAD)
@@ -44,9 +44,9 @@ def from_budget(left_ms: float, increment_ms: float, plies_left: int = 0, moves_
     hard_ms = min(3 * share_ms, usable_ms * (0.6 if moves > 1 else 1))
     share_ms = min(share_ms, hard_ms)
     # An iteration takes about as long as all those before it, so stopping past two thirds averages the share.
-    return Allowance(share_ms, share_ms * 2 / 3, hard_ms, hard_ms + min(reserve_ms, hard_ms) / 5)
+    return TimeBudget(share_ms, share_ms * 2 / 3, hard_ms, hard_ms + min(reserve_ms, hard_ms) / 5)
 
 
-def fixed(ms: float) -> Allowance:
+def fixed(ms: float) -> TimeBudget:
     """For a match with no clock."""
-    return Allowance(ms, ms, ms, ms + 50)
+    return TimeBudget(ms, ms, ms, ms + 50)

@@ -21,7 +21,7 @@ class Value(BaseModel):
     proved: bool = False
 
 
-class Finding(Value):
+class BookEntry(Value):
     depth: Annotated[int, Field(ge=0, le=1000)]
     bound: Literal["exact", "lower", "upper"]
     move: Move

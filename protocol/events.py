@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from .analysis import Finding, ReviewedPly
+from .analysis import BookEntry, ReviewedPly
 from .info import Info
 from .timecontrol import TimeControl
 
@@ -187,7 +187,7 @@ class Explore(Event):
 
 class Book(Event):
     type: Literal["book"] = "book"
-    finding: Finding | None
+    finding: BookEntry | None
 
 
 class Stats(Event):

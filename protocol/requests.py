@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
 
 from . import limits
-from .analysis import Finding, ReviewedPly
+from .analysis import BookEntry, ReviewedPly
 from .info import Info, clean_info
 from .names import clean_name
 from .timecontrol import TimeControl
@@ -194,7 +194,7 @@ class HouseRequest(Request):
 class Remember(HouseRequest, PositionRequest):
     type: Literal["remember"] = "remember"
     evaluation: Word
-    finding: Finding
+    finding: BookEntry
 
 
 class TakeReview(HouseRequest):

@@ -17,12 +17,12 @@ from ..games import builtin_names, load_game
 from ..storage.database import open_reader, open_writer
 from ..storage.location import Postgres
 from ..storage.read.archive import Archive
-from ..storage.server_file import Card
+from ..storage.server_file import ServerFile
 from ..storage.write.journal import Journal
 from .accounts import Accounts
-from .archive.stats_process import Statistician
+from .archive.stats_process import StatsProcess
 from .dispatch import Dispatch
-from .hosted_games import Shelf
+from .hosted_games import HostedGames
 from .mqtt.feed import Feed
 from .net.gateway import Gateway
 from .net.http import Pages
@@ -71,8 +71,8 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         journal = Journal(stack.enter_context(open_writer(database)))
         epoch = journal.take_over()
         archive = Archive(stack.enter_context(open_reader(database)))
-        card = _new_card(settings, epoch)
-        card.write(database)
+        server_file = _new_server_file(settings, epoch)
+        server_file.write(database)
 
         writer = await stack.enter_async_context(_background(journal.run(), journal.close, None))
         feed = Feed(settings.broker, settings.publishes_matches) if settings.broker else None
@@ -80,14 +80,14 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         stack.push_async_callback(services.tasks.cancel)
         stack.callback(services.time.stop)
 
-        shelf = Shelf([*map(load_game, builtin_names()), *settings.games])
-        accounts = Accounts(archive, journal, card.admin_token, settings.closed)
-        statistician = Statistician(database, eager=not settings.temporary)
-        services.tasks.start(statistician.run())
+        hosted_games = HostedGames([*map(load_game, builtin_names()), *settings.games])
+        accounts = Accounts(archive, journal, server_file.admin_token, settings.closed)
+        stats_process = StatsProcess(database, eager=not settings.temporary)
+        services.tasks.start(stats_process.run())
         if await archive.has_uncounted():
-            statistician.nudge()
-        dispatch = Dispatch(services, archive, shelf, accounts, statistician)
-        await dispatch.hall.recover(settings.restart_wait_ms, settings.temporary)
+            stats_process.nudge()
+        dispatch = Dispatch(services, archive, hosted_games, accounts, stats_process)
+        await dispatch.registry.recover(settings.restart_wait_ms, settings.temporary)
         await dispatch.invitations.recover()
         if feed is not None:  # only now does it know which retained states are those of running matches
             await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
@@ -95,8 +95,8 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         _wire_metrics(services, gateway)
         health = Health(archive)
         health.watch("cannot write to the database", lambda: journal.trouble or journal.refusal)
-        health.watch("the position statistics wait", lambda: statistician.trouble)
-        pages = Pages(settings, archive, health, services.metrics, card.admin_token)
+        health.watch("the position statistics wait", lambda: stats_process.trouble)
+        pages = Pages(settings, archive, health, services.metrics, server_file.admin_token)
         listener = await _listen(settings, gateway, pages)
         try:
             host, port = next(iter(listener.sockets)).getsockname()[:2]
@@ -104,16 +104,16 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
                 gateway.lan_url = f"http://{lan}:{port}"
             host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"ws://[{host}]:{port}/ws" if ":" in host else f"ws://{host}:{port}/ws"
-            replace(card, url=url).write(database)
+            replace(server_file, url=url).write(database)
             yield Running(
                 url,
                 port,
                 gateway.lan_url,
-                card.admin_token,
-                card.token_place(database),
-                len(dispatch.hall.running),
+                server_file.admin_token,
+                server_file.token_place(database),
+                len(dispatch.registry.running),
                 health,
-                lambda: gateway.addresses.connections + len(dispatch.hall.running),
+                lambda: gateway.addresses.connections + len(dispatch.registry.running),
                 writer,
             )
         finally:
@@ -127,17 +127,17 @@ def _wire_metrics(services: Services, gateway: Gateway) -> None:
     journal, dispatch, read = services.journal, gateway.dispatch, services.metrics.read
     journal.on_commit = services.metrics.committed
     read("connections", "Open WebSockets.", lambda: gateway.addresses.connections)
-    read("matches_running", "Matches that have not ended.", lambda: len(dispatch.hall.running))
+    read("matches_running", "Matches that have not ended.", lambda: len(dispatch.registry.running))
     read("reviews_queued", "Matches waiting for analysis, or in it.", lambda: len(dispatch.reviews.jobs))
     read("database_up", "0 while nothing can be stored.", lambda: journal.trouble is None)
     read("stalled_seconds_total", "Time that no clock was charged for.", lambda: services.time.excused_ms / 1000)
 
 
-def _new_card(settings: Settings, epoch: int) -> Card:
+def _new_server_file(settings: Settings, epoch: int) -> ServerFile:
     """It keeps the tokens of the database's last server."""
-    last = Card.read(settings.database) or Card(None, secrets.token_urlsafe(24))
+    last = ServerFile.read(settings.database) or ServerFile(None, secrets.token_urlsafe(24))
     known_as = last.token_place(settings.database) if isinstance(settings.database, Postgres) else None
-    return Card(None, settings.admin_token or last.admin_token, settings.temporary, epoch, known_as)
+    return ServerFile(None, settings.admin_token or last.admin_token, settings.temporary, epoch, known_as)
 
 
 async def _listen(settings: Settings, gateway: Gateway, pages: Pages) -> Server:

@@ -15,39 +15,44 @@ from .accounts import Accounts
 from .archive import explorer, queries
 from .archive.leaderboards import Leaderboards
 from .archive.review_queue import Reviews
-from .archive.stats_process import Statistician
-from .hosted_games import Shelf
+from .archive.stats_process import StatsProcess
+from .hosted_games import HostedGames
 from .ladders.service import Ladders
 from .lobby import terms as proposals
 from .lobby.challenges import Challenges
 from .lobby.invitations import Invitations
-from .lobby.listing import Noticeboard
+from .lobby.listing import LobbyListing
 from .lobby.seeks import Seeks
 from .net.connection import Connection, Identity, Reply
 from .net.rate_limit import Shares
 from .play.referee import Services
-from .play.registry import Hall
+from .play.registry import MatchRegistry
 
 
 class Dispatch:
     def __init__(
-        self, services: Services, archive: Archive, shelf: Shelf, accounts: Accounts, statistician: Statistician
+        self,
+        services: Services,
+        archive: Archive,
+        hosted_games: HostedGames,
+        accounts: Accounts,
+        stats_process: StatsProcess,
     ) -> None:
-        self.shelf = shelf
-        self.hall = Hall(services, archive, shelf)
+        self.hosted_games = hosted_games
+        self.registry = MatchRegistry(services, archive, hosted_games)
         self._archive = archive
         self._shares = Shares(services.limits)
-        self._seeks = Seeks(self.hall)
-        self._challenges = Challenges(self.hall, services.time, self._seeks.retry)
-        self.invitations = Invitations(services.journal, archive, self.hall)
-        self._noticeboard = Noticeboard(services.tasks, self.hall, self._seeks)
-        self._ladders = Ladders(services, archive, self.hall, self._challenges, shelf, accounts)
-        self._leaderboards = Leaderboards(archive, self.hall)
-        self.reviews = Reviews(services.journal, archive, shelf, services.limits)
+        self._seeks = Seeks(self.registry)
+        self._challenges = Challenges(self.registry, services.time, self._seeks.retry)
+        self.invitations = Invitations(services.journal, archive, self.registry)
+        self._listing = LobbyListing(services.tasks, self.registry, self._seeks)
+        self._ladders = Ladders(services, archive, self.registry, self._challenges, hosted_games, accounts)
+        self._leaderboards = Leaderboards(archive, self.registry)
+        self.reviews = Reviews(services.journal, archive, hosted_games, services.limits)
         self._accounts = accounts
         self._journal = services.journal
-        self._statistician = statistician
-        self.hall.on_end.append(lambda _: statistician.nudge())
+        self._stats_process = stats_process
+        self.registry.on_end.append(lambda _: stats_process.nudge())
 
     def welcomed(self, connection: Connection) -> None:
         self._challenges.remind(connection)
@@ -56,7 +61,7 @@ class Dispatch:
 
     def leave(self, connection: Connection) -> None:
         if connection.present:
-            self.hall.leave(connection)
+            self.registry.leave(connection)
             self._seeks.cancel(connection)
             self._challenges.leave(connection)
             self._ladders.leave(connection)
@@ -76,32 +81,32 @@ class Dispatch:
         """A move that is sent again is not, since its answer holds the whole match."""
         if not isinstance(request, requests.Move | requests.Resign | requests.Draw | requests.Abort):
             return False
-        referee = self.hall.running.get(request.match)
+        referee = self.registry.running.get(request.match)
         return referee is not None and not (isinstance(request, requests.Move) and request.ply < referee.match.ply)
 
     async def _handle(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         """A move still counts if its connection has closed since, but nothing new may begin."""
         match request:
             case requests.Move():
-                await (await self.hall.find(request.match)).move(connection, request, read_ms, reply)
+                await (await self.registry.find(request.match)).move(connection, request, read_ms, reply)
             case requests.Resign():
-                await (await self.hall.find(request.match)).resign(connection, request, reply)
+                await (await self.registry.find(request.match)).resign(connection, request, reply)
             case requests.Draw():
-                await (await self.hall.find(request.match)).draw(connection, request, reply)
+                await (await self.registry.find(request.match)).draw(connection, request, reply)
             case requests.Abort():
-                await (await self.hall.find(request.match)).call_off(connection, request, reply)
+                await (await self.registry.find(request.match)).call_off(connection, request, reply)
             case _ if not connection.present:
                 pass
             case requests.Watch():
-                await self.hall.watch(connection, request.match, reply)
+                await self.registry.watch(connection, request.match, reply)
             case requests.Unwatch():
                 if request.match in connection.watching:
-                    self.hall.running[request.match].unwatch(connection)
+                    self.registry.running[request.match].unwatch(connection)
                 reply.ok()
             case requests.Seek() | requests.Challenge() if connection.identity.ladder_key is not None:
                 raise Refused("unauthorized", "a ladder's entrant plays only in its ladder")
             case requests.Seek():
-                terms = await proposals.terms_of(self.shelf, request)
+                terms = await proposals.terms_of(self.hosted_games, request)
                 if connection.present:
                     self._seeks.add(connection, terms)
                     reply.ok()
@@ -124,12 +129,12 @@ class Dispatch:
             case requests.Invitation():
                 reply.send(await self.invitations.look_up(request.challenge))
             case requests.Lobby():
-                self._noticeboard.read(connection, request.follow, reply)
+                self._listing.read(connection, request.follow, reply)
             case requests.Position():
                 game = await self._stored_game(request)
                 await reply.send_large(await in_background(queries.position, game, request))
             case requests.Player():
-                online = bool(self.hall.connections(Identity(name_key(request.name))))
+                online = bool(self.registry.connections(Identity(name_key(request.name))))
                 await reply.send_large(await queries.player(self._archive, request.name, online))
             case requests.Record():
                 await reply.send_large(await queries.record(self._archive, request.match))
@@ -161,7 +166,7 @@ class Dispatch:
             case requests.Log():
                 reply.send(await queries.log(self._archive, request.match, connection))
             case requests.Leaderboard():
-                game = await in_background(self.shelf.find, request.game)
+                game = await in_background(self.hosted_games.find, request.game)
                 await reply.send_large(await self._leaderboards.of(game))
             case requests.Ladders():
                 await reply.send_large(await self._ladders.listing())
@@ -178,7 +183,7 @@ class Dispatch:
             case requests.Void():
                 await self._ladders.void(request.match)
                 self._leaderboards.forget()
-                self._statistician.nudge()
+                self._stats_process.nudge()
                 reply.ok()
             case requests.Roster():
                 self._hand_out(await self._accounts.enrol(request.add, request.remove), reply)
@@ -194,7 +199,7 @@ class Dispatch:
     async def _challenge(self, connection: Connection, request: requests.Challenge, reply: Reply) -> None:
         if len(request.moves) >= connection.limits.match_plies:
             raise Refused("bad_message", f"a match has at most {connection.limits.match_plies:,} plies")
-        terms = await proposals.terms_of(self.shelf, request)
+        terms = await proposals.terms_of(self.hosted_games, request)
         if not connection.present:
             return
         seats = self._challenges.lay_out(connection, request, terms)
@@ -205,13 +210,13 @@ class Dispatch:
 
     async def _stored_game(self, request: requests.PositionRequest) -> Game:
         """A seed that is new runs the game's own code."""
-        if self.shelf.offers(request.game):
-            return self.shelf.find(request.game)
-        return await in_background(self.shelf.find_stored, request.game)
+        if self.hosted_games.offers(request.game):
+            return self.hosted_games.find(request.game)
+        return await in_background(self.hosted_games.find_stored, request.game)
 
     async def _explore(self, connection: Connection, request: requests.Explore) -> events.Explore:
         async def catch_up() -> bool:
-            counting = self._statistician.catch_up()
+            counting = self._stats_process.catch_up()
             return await (counting if connection.trusted else self._shares.of(connection.identity).step_aside(counting))
 
         game, with_search = await self._stored_game(request), connection.identity.ladder_key is None
@@ -220,13 +225,13 @@ class Dispatch:
 
     def _contested(self, connection: Connection, game: Game) -> list[State]:
         """Where the book is shut to all but an organiser, since an entrant could ask under any other name."""
-        return [] if connection.admin else self.hall.in_ladders(game)
+        return [] if connection.admin else self.registry.in_ladders(game)
 
     def _hand_out(self, members: list[dict[str, Any]], reply: Reply) -> None:
         """Whoever is signed in with a token that has been replaced is put out."""
         reply.send(events.Roster(members=members))
         renewed = {name_key(member["name"]) for member in members if member["new"]}
-        for player in list(self.hall.everyone()):
+        for player in list(self.registry.everyone()):
             if player.identity.key in renewed:
-                for connection in self.hall.connections(player.identity):
+                for connection in self.registry.connections(player.identity):
                     connection.peer.drop()

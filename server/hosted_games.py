@@ -15,7 +15,7 @@ from .play.replay import Reached, after_opening, reach
 from .play.views import preview
 
 
-class Shelf:
+class HostedGames:
     """A game with a `seed` option is on it with every seed."""
 
     def __init__(self, games: Iterable[Game]) -> None:

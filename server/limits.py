@@ -61,7 +61,7 @@ _RANGES = {
 }
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket: `most` at once, which come back at `per_s`."""
 
     __slots__ = ("_at_s", "_left", "_most", "_per_s")

@@ -96,7 +96,7 @@ class StoredLadder:
     anchor: dict[str, Any] | None
 
 
-class Finding(NamedTuple):
+class BookEntry(NamedTuple):
     """What a search found in a position, for the seat to move."""
 
     depth: int

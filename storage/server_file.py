@@ -15,7 +15,7 @@ from .private_files import config_folder, write_private
 
 
 @dataclass(frozen=True)
-class Card:
+class ServerFile:
     """It outlives the server, so that the admin token does. Only the lock says whether `url` still answers."""
 
     url: str | None
@@ -25,12 +25,12 @@ class Card:
     known_as: str | None = None  # a PostgreSQL database's first address
 
     @classmethod
-    def read(cls, database: Location) -> Card | None:
-        card = _read(card_path(database))
-        return _filed_by_address(database) if card is None and isinstance(database, Postgres) else card
+    def read(cls, database: Location) -> ServerFile | None:
+        server_file = _read(server_file_path(database))
+        return _filed_by_address(database) if server_file is None and isinstance(database, Postgres) else server_file
 
     def write(self, database: Location) -> None:
-        path = card_path(database)
+        path = server_file_path(database)
         try:
             write_private(path, json.dumps(asdict(self)))
         except OSError as error:
@@ -41,7 +41,7 @@ class Card:
         return self.known_as or str(database)
 
 
-def card_path(database: Location) -> Path:
+def server_file_path(database: Location) -> Path:
     """Beside a SQLite file. That of a PostgreSQL database is in the configuration folder, under its identity."""
     if isinstance(database, Path):
         return beside(database, ".server")
@@ -54,14 +54,14 @@ def _filed_under(name: str) -> Path:
     return config_folder() / "databases" / f"{hashlib.sha256(name.encode()).hexdigest()[:24]}.server"
 
 
-def _read(path: Path) -> Card | None:
+def _read(path: Path) -> ServerFile | None:
     try:
-        return Card(**json.loads(path.read_bytes()))
+        return ServerFile(**json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
 
 
-def _filed_by_address(database: Postgres) -> Card | None:
+def _filed_by_address(database: Postgres) -> ServerFile | None:
     """An earlier release filed a card under the address as it was written, which two databases can share.
 
     So its tokens are taken over, but its server is not trusted to be this database's.
@@ -71,6 +71,6 @@ def _filed_by_address(database: Postgres) -> Card | None:
         options = dict(parse_qsl(parts.query))
         host, port = parts.hostname or options.get("host", ""), parts.port or options.get("port", 5432)
         name = f"postgresql://{f'[{host}]' if ':' in host else host}:{port}{parts.path}"
-        if (card := _read(_filed_under(name))) is not None:
-            return replace(card, url=None, known_as=name)
+        if (server_file := _read(_filed_under(name))) is not None:
+            return replace(server_file, url=None, known_as=name)
     return None

@@ -6,7 +6,7 @@ from operator import xor
 
 import pytest
 
-from plyhall.bots.chooser import Brain
+from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game, load_game
@@ -99,11 +99,11 @@ def test_the_route_costs_418():
 
 
 def test_the_bot_with_its_own_alpha_beta_plays_perfect_endings():
-    brain = Brain(parse_bot(f"{EXAMPLES}/alphabeta_bot.py"))
+    chooser = MoveChooser(parse_bot(f"{EXAMPLES}/alphabeta_bot.py"))
     boxes = [playout(load_game("dotsandboxes,rows=1,columns=3").start(), seed)[-6] for seed in range(5)]
     for state in late_positions(load_game("tictactoe").start(), 3, 10) + boxes:
         turn = Turn("", "", None, [], state.moves(), state.turn, 20_000)
-        after = state.play(brain.answer(state, turn, lambda _: None).move)
+        after = state.play(chooser.answer(state, turn, lambda _: None).move)
         assert minimax(after, 9, state.turn, by_margin=True) == minimax(state, 9, state.turn, by_margin=True)
 
 

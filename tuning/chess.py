@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plyhall.bots.search import scores
 from plyhall.bots.search.alphabeta import Mode, Search
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games.chess.evaluation.weights import TERMS, Weights
 from plyhall.games.chess.position import ChessPosition
 
@@ -94,7 +94,7 @@ def start_with(weights: Weights) -> ChessPosition:
 
 def gather(centipawns: Vector, matches: int, seed: str) -> Samples:
     """The undecided positions in which the evaluation could stand: no check, and a quiet best move."""
-    start, table, chance = start_with(Weights(*by_term(centipawns))), Table(1), random.Random(seed)
+    start, table, chance = start_with(Weights(*by_term(centipawns))), TranspositionTable(1), random.Random(seed)
 
     def player(position: ChessPosition) -> tuple[int, float]:
         tree = Search(position, table, Mode.FULL, lambda nodes: 1 << 30)
@@ -110,7 +110,7 @@ def gather(centipawns: Vector, matches: int, seed: str) -> Samples:
         quiet: list[bool] = []
         table.clear()
         plies = selfplay.play(start, player, chance, OPENING_PLIES, SLIP, MOST_PLIES, expectation(DECIDED)).plies
-        for ply, value, calm in zip(plies, selfplay.hindsight(plies, CARRY), quiet, strict=True):
+        for ply, value, calm in zip(plies, selfplay.td_targets(plies, CARRY), quiet, strict=True):
             if not calm or has_bare_king(ply.position):
                 continue
             counted, opening, ending = ply.position.evaluator.trace(ply.position)

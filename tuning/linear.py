@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from plyhall.bots.search.solving.exact import search_alphabeta
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games.connect4 import evaluation as connect4
 from plyhall.games.connect4.position import Connect4Position
 from plyhall.games.dotsandboxes import evaluation as dotsandboxes
@@ -37,7 +37,7 @@ Sample = tuple[list[int], float]  # a position's features, and what it turned ou
 
 def connect4_samples(judge: Linear, chance: random.Random) -> list[Sample]:
     """One match. Worths are expected points."""
-    no_table = Table(0)
+    no_table = TranspositionTable(0)
 
     def player(position: Position) -> tuple[int, float]:
         move, score = selfplay.minimax(position, 5, no_table)
@@ -46,7 +46,7 @@ def connect4_samples(judge: Linear, chance: random.Random) -> list[Sample]:
     plies = selfplay.play(Connect4Position(judge), player, chance, chance.randint(2, 8), slip=0.04).plies
     return [
         (_features(ply.position, judge), (1 + value) / 2)
-        for ply, value in zip(plies, selfplay.hindsight(plies, carry=0.95), strict=True)
+        for ply, value in zip(plies, selfplay.td_targets(plies, carry=0.95), strict=True)
         if abs(ply.score) < 1
     ]
 
@@ -54,7 +54,7 @@ def connect4_samples(judge: Linear, chance: random.Random) -> list[Sample]:
 def dotsandboxes_samples(judge: Linear, chance: random.Random) -> list[Sample]:
     """One match of plain play. Once the safe lines are gone, each position is solved for the boxes yet to be gained."""
     position = DotsAndBoxesPosition(grid_of(chance.randint(3, 5), 4), 2, judge)
-    moves, table, samples = MoveList(position.most_moves), Table(1), []
+    moves, table, samples = MoveList(position.most_moves), TranspositionTable(1), []
     while position.has_safe_lines():
         position.plausible(moves)
         position.push(chance.choice(sorted(moves.to_list())))

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyhall.bots.search import scores
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games.othello import Othello
 from plyhall.games.othello.evaluation import DISC, FILE, STAGES, Evaluation
 from plyhall.games.othello.patterns import twins
@@ -35,7 +35,7 @@ class Generation:
     matches: int
     depth: int
     solved_from: int  # empty squares
-    carry: float  # see `selfplay.hindsight`; the worse the evaluation, the more the result must count
+    carry: float  # see `selfplay.td_targets`; the worse the evaluation, the more the result must count
 
 
 GENERATIONS = (
@@ -77,7 +77,7 @@ def slots_of(used: array[int], positions: int) -> NDArray[np.int32]:
 
 
 def gather(judge: Evaluation, generation: Generation, chance: random.Random) -> Samples:
-    no_table, endings = Table(0), Table(1)
+    no_table, endings = TranspositionTable(0), TranspositionTable(1)
 
     def player(position: OthelloPosition) -> tuple[int, float]:
         if position.plies_left() <= generation.solved_from:
@@ -90,7 +90,7 @@ def gather(judge: Evaluation, generation: Generation, chance: random.Random) -> 
     used, values = array("i"), array("d")
     for _ in range(generation.matches):
         plies = selfplay.play(start, player, chance, chance.randint(*OPENING_PLIES), SLIP).plies
-        values.extend(selfplay.hindsight(plies, generation.carry))
+        values.extend(selfplay.td_targets(plies, generation.carry))
         for ply in plies:
             used += ply.position.weights_used()
     return slots_of(used, len(values)), np.asarray(values)

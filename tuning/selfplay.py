@@ -10,7 +10,7 @@ from typing import Generic, TypeVar, cast
 
 from plyhall.bots.search import scores
 from plyhall.bots.search.alphabeta import Mode, Search
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games.fast.position import MoveList, Position
 
 P = TypeVar("P", bound=Position)
@@ -66,7 +66,7 @@ def play(
     return Match(plies, 0)
 
 
-def hindsight(plies: Sequence[Ply[P]], carry: float) -> list[float]:
+def td_targets(plies: Sequence[Ply[P]], carry: float) -> list[float]:
     """Each ply's score, corrected by the share `carry` of what the next ply's was found to be out by: TD(λ).
 
     That is far less noisy than the match's result. What a slip seemed to cost is not held against the ply before it.
@@ -80,7 +80,7 @@ def hindsight(plies: Sequence[Ply[P]], carry: float) -> list[float]:
     return values
 
 
-def minimax(position: Position, depth: int, table: Table) -> tuple[int, int]:
+def minimax(position: Position, depth: int, table: TranspositionTable) -> tuple[int, int]:
     """The lowest-numbered of the best moves at `depth`, and its score on the search's scale.
 
     The rules and the evaluation alone decide both, so matches stay the same when the search or its hints change.

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games.fast.position import Position, legal_moves
 from plyhall.ladder.elo import pair_stats
 from plyhall.ladder.sprt import Sprt
@@ -77,7 +77,7 @@ def _opening(position: Position, plies: int, chance: random.Random) -> list[str]
 
 def _half_points(seats: tuple[Side, Side], opening: Sequence[str], decided: float, chance: random.Random) -> int:
     """What seat 0 scores: 0, 1 or 2."""
-    boards, tables = [side.start.copy() for side in seats], [Table(side.table_mib) for side in seats]
+    boards, tables = [side.start.copy() for side in seats], [TranspositionTable(side.table_mib) for side in seats]
     leads = [0.0, 0.0]  # seat 0's, as each seat last saw it
     for ply in range(400):
         if boards[0].finished():

@@ -12,7 +12,7 @@ from ...games.contract import open_moves, played, why_unhashable
 from ...games.user.adapter import position_of
 from ..search.deepening import think
 from ..search.stopping import Limit
-from ..search.table import Table
+from ..search.table import TranspositionTable
 
 Line = tuple[str, ...]
 
@@ -113,7 +113,7 @@ class _Judge:
         self.gave_up = False
         self._game = game
         self._limit = Limit(nodes=2000 if game.file is None else 200)  # a user's rules are not compiled
-        self._table = Table(1)
+        self._table = TranspositionTable(1)
         self._imbalance = lru_cache(4096)(self._search)
 
     def most_even(self, states: list[State]) -> State:

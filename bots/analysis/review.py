@@ -21,8 +21,8 @@ from ...games.catalog import add_sources
 from ...games.contract import is_over, open_moves, utilities_of
 from ...games.fast.builtin_state import BuiltinState
 from ...games.lines import written_along
-from ..book.entries import Finding
-from ..chooser import Brain
+from ..book.entries import BookEntry
+from ..chooser import MoveChooser
 from ..search.deepening import SHOWN_WIN, Report
 from ..spec import parse_bot
 from ..turn import Turn
@@ -44,16 +44,16 @@ class Value:
     proved: bool = False
 
 
-def review(game: Game, start: str | None, moves: list[str]) -> Iterator[tuple[int, dict[str, Any], Finding | None]]:
+def review(game: Game, start: str | None, moves: list[str]) -> Iterator[tuple[int, dict[str, Any], BookEntry | None]]:
     """From the last ply back, so that what is proved near the end is in the table when it is needed earlier."""
     states = game.replay(start, moves)
-    brain = Brain(parse_bot(f"search,nodes={NODES},hash=64"))
+    chooser = MoveChooser(parse_bot(f"search,nodes={NODES},hash=64"))
     ms = min(MOST_MS, MATCH_MS / len(states))
 
-    def search(ply: int) -> tuple[Report, Finding | None]:
+    def search(ply: int) -> tuple[Report, BookEntry | None]:
         state = states[ply]
         turn = Turn("", game.id, start, moves[:ply], open_moves(state), state.turn, ms, ms, ms, remember=True)
-        return brain.study(state, turn, lambda _: None, None)
+        return chooser.study(state, turn, lambda _: None, None)
 
     after = None if is_over(states[-1]) else search(len(moves))[0]
     ends = [0.0] if after else list(utilities_of(states[-1]))

@@ -14,7 +14,7 @@ from ...games.catalog import added_sources
 from ...processes.child import Process, python_command
 from ...protocol import Client, ConnectionLost, Refused, events, requests
 from ...protocol.names import HOUSE_PREFIX
-from ..book.client import Librarian
+from ..book.client import BookClient
 from ..book.entries import evaluation_version
 from . import review
 
@@ -70,7 +70,7 @@ async def _analyse(client: Client, match: events.TakeReview) -> str | None:
             ply = found["ply"]
             if found["finding"] is not None:
                 with suppress(ValidationError, Refused):  # an import's start may be too long for the wire
-                    await Librarian(client, True).store(game.id, match.start, match.moves[:ply], found["finding"])
+                    await BookClient(client, True).store(game.id, match.start, match.moves[:ply], found["finding"])
             await client.request(
                 requests.Reviewed(match=match.match, evaluation=evaluation, ply=ply, review=found["review"])
             )

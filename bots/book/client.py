@@ -9,20 +9,20 @@ from dataclasses import replace
 from ...games import load_game
 from ...protocol import Client, Refused, analysis, events, requests
 from ..turn import Turn
-from .entries import Finding, evaluation_version
+from .entries import BookEntry, evaluation_version
 
 _LONGEST_WAIT_MS = 2000
 _PACKING_MS = 60
 
 
-class Librarian:
+class BookClient:
     def __init__(self, client: Client, may_store: bool) -> None:
         self.may_store = may_store
         self._client = client
 
     async def look_up(
         self, game: str, start: str | None, moves: list[str], patience_ms: float | None
-    ) -> Finding | None:
+    ) -> BookEntry | None:
         """None also if the answer is slow or refused: the search can do without."""
         request = requests.Book(game=game, start=start, moves=moves, evaluation=evaluation_version(load_game(game)))
         with suppress(TimeoutError, Refused):
@@ -31,7 +31,7 @@ class Librarian:
                 return None if found is None else found.model_dump()
         return None
 
-    def with_finding(self, turn: Turn, finding: Finding | None) -> Turn:
+    def with_finding(self, turn: Turn, finding: BookEntry | None) -> Turn:
         """A new finding comes with the move, so under a clock the search stops early enough to pack one."""
         if not self.may_store or turn.cutoff_ms is None or turn.hard_ms is None:
             return replace(turn, finding=finding, remember=self.may_store)
@@ -39,9 +39,9 @@ class Librarian:
             return replace(turn, finding=finding)
         return replace(turn, finding=finding, remember=True, hard_ms=min(turn.hard_ms, turn.cutoff_ms - _PACKING_MS))
 
-    async def store(self, game: str, start: str | None, moves: list[str], finding: Finding) -> None:
+    async def store(self, game: str, start: str | None, moves: list[str], finding: BookEntry) -> None:
         """Raises `Refused`."""
-        evaluation, checked = evaluation_version(load_game(game)), analysis.Finding(**finding)
+        evaluation, checked = evaluation_version(load_game(game)), analysis.BookEntry(**finding)
         await self._client.request(
             requests.Remember(game=game, start=start, moves=moves, evaluation=evaluation, finding=checked)
         )

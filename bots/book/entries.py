@@ -21,9 +21,9 @@ from ...games.fast.builtin_state import BuiltinState
 from ...games.fast.position import Position, legal_moves
 from .. import search
 from ..search.deepening import Report
-from ..search.table import NO_MOVE, Table
+from ..search.table import NO_MOVE, TranspositionTable
 
-Finding = dict[str, Any]  # the fields of the wire's
+BookEntry = dict[str, Any]  # the fields of the wire's
 
 BRANCHES = 400
 _WORK = 1 << 30  # so that the table keeps them
@@ -52,7 +52,7 @@ def stands_alone(state: State) -> bool:
     return not (isinstance(state, BuiltinState) and state.depends_on_history())
 
 
-def finding_of(report: Report, position: Position | None, table: Table, salt: int) -> Finding | None:
+def entry_of(report: Report, position: Position | None, table: TranspositionTable, salt: int) -> BookEntry | None:
     """`report` is of a whole depth. One of max^n comes without a `position`, and has no branches."""
     if not report.depth or (position is not None and position.can_repeat and report.score == 0):
         return None  # in a game with repetition, that is the score of one
@@ -64,7 +64,7 @@ def finding_of(report: Report, position: Position | None, table: Table, salt: in
     }
 
 
-def report_of(finding: Finding) -> Report:
+def report_of(finding: BookEntry) -> Report:
     result = {name: finding[name] for name in ("move", "win_in", "margin", "proved", "depth")}
     score = int(finding["score"]) if finding["score"] == int(finding["score"]) else finding["score"]
     bound = None if finding["bound"] == "exact" else finding["bound"]
@@ -74,7 +74,7 @@ def report_of(finding: Finding) -> Report:
     return Report(**result, **counters, score=score, pv=tuple(finding["pv"]), bound=bound)
 
 
-def _harvest(root: Position, table: Table, salt: int) -> list[list[Any]]:
+def _harvest(root: Position, table: TranspositionTable, salt: int) -> list[list[Any]]:
     """Breadth first: [the parent's index, the move from it, score, best move, depth, bound]. The root is first."""
     branches: list[list[Any]] = []
     waiting = deque([(-1, "", root.copy())])
@@ -99,7 +99,7 @@ def _harvest(root: Position, table: Table, salt: int) -> list[list[Any]]:
     return branches
 
 
-def seed(finding: Finding, root: Position, table: Table, salt: int) -> None:
+def seed(finding: BookEntry, root: Position, table: TranspositionTable, salt: int) -> None:
     """Put the branches in the table, where it has nothing deeper."""
     reached: list[tuple[Position, dict[str, int]]] = []
     packed = finding["branches"] and zlib.decompress(base64.b64decode(finding["branches"]))

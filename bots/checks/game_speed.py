@@ -14,7 +14,7 @@ from typing import ParamSpec, TypeVar
 from ...games import Game, State
 from ...games.contract import open_moves, played
 from .. import timing
-from ..chooser import Brain
+from ..chooser import MoveChooser
 from ..spec import parse_bot
 from ..turn import Turn
 
@@ -77,7 +77,7 @@ def measure_speed(game: Game, move_ms: int) -> Speed:
         typical = sorted(stage, key=cost)[len(stage) // 2]
         state, allowance = typical.state, timing.for_one_move(move_ms)
         turn = Turn("", game.id, None, typical.line, typical.legal, state.turn, **vars(allowance))
-        report = Brain(parse_bot("search")).search(state, turn, lambda _: None, None)
+        report = MoveChooser(parse_bot("search")).search(state, turn, lambda _: None, None)
     ms = {name: statistics.median(each.ms[name] for each in stage) for name in typical.ms}
     return Speed(len(typical.line), len(typical.legal), ms, move_ms, report.depth, report.proved)
 

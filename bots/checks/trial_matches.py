@@ -13,9 +13,9 @@ from ...games.catalog import takes_seed, with_seed
 from ...games.contract import open_moves, played
 from ...games.state import list_moves
 from .. import timing
-from ..chooser import Brain
+from ..chooser import MoveChooser
 from ..hosting.host import make_crew
-from ..hosting.pool import Crew
+from ..hosting.pool import WorkerPool
 from ..spec import BotSpec, parse_bot
 from ..turn import Forfeit, Turn
 
@@ -48,25 +48,25 @@ class _Match:
     name: str
     game: Game
     seat: int
-    opponent: Brain
+    opponent: MoveChooser
     line: list[str]
 
 
 async def try_bot(spec: BotSpec, game: Game, move_ms: int, most_s: float) -> Trial:
     """Play from each seat in turn, until the first fault, or for about `most_s`. Raises `BrokenGame`."""
     try:
-        async with make_crew(spec, 1) as crew:
-            return await _Examiner(crew, move_ms).run(game, most_s)
+        async with make_crew(spec, 1) as pool:
+            return await _Examiner(pool, move_ms).run(game, most_s)
     except Forfeit as forfeit:
         return Trial([f"it does not start: {forfeit}\n{forfeit.log}".rstrip()])
 
 
 class _Examiner:
-    def __init__(self, crew: Crew, move_ms: int) -> None:
-        self._crew = crew
+    def __init__(self, pool: WorkerPool, move_ms: int) -> None:
+        self._pool = pool
         self._move_ms = move_ms
         self._chance = random.Random(0)
-        self._opponents = {text: Brain(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
+        self._opponents = {text: MoveChooser(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
         self._trial = Trial()
 
     async def run(self, game: Game, most_s: float) -> Trial:
@@ -88,8 +88,8 @@ class _Examiner:
                 trial.faults.append(f"{where}{place}: {forfeit}\n{forfeit.log}".rstrip())
             if trial.faults or time.monotonic() >= end_s:
                 break
-            self._crew.tidy(match.name, over=True)
-            await self._crew.ready()
+            self._pool.tidy(match.name, over=True)
+            await self._pool.ready()
         return trial
 
     def _arrange(self, game: Game, number: int) -> _Match:
@@ -145,7 +145,7 @@ class _Examiner:
         for _ in range(_TRIES):
             try:
                 async with asyncio.timeout(None) as patience:
-                    answer = await self._crew.think(turn.match, begin)
+                    answer = await self._pool.think(turn.match, begin)
             except TimeoutError:
                 waited_s = time.perf_counter() - started_s
                 raise Forfeit("crashed", f"it had given no move after {waited_s:.0f} s, {deadline}; {advice}") from None

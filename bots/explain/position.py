@@ -34,7 +34,7 @@ class Effort:
     def is_spent(self) -> bool:
         return self.spent > self.most
 
-    def foresee(self, state: State, depth: int | None) -> None:
+    def find_bounds(self, state: State, depth: int | None) -> None:
         """A vast tree gets only a short trial, which it passes if it is made of few positions, as Nim's is."""
         nodes = estimate_nodes(state, DEEPEST if depth is None else depth)
         if nodes > self.most * _VAST:

@@ -11,7 +11,7 @@ from ...games.user.adapter import position_of
 from ..search.alphabeta import Mode
 from ..search.deepening import think
 from ..search.stopping import Limit
-from ..search.table import Table
+from ..search.table import TranspositionTable
 from .position import Effort, estimate_nodes, game_tree
 from .searches import Census, Ordering, Visit, Walk, as_given
 from .tree import DEEPEST, Algorithm, Node, TooBig, Tree, Value, merit
@@ -94,7 +94,7 @@ class Savings:
     def _bots_search(self) -> Saving:
         step, label = "search", "The bots' own search"
         limit = Limit(depth=self._depth, nodes=self._most * _COMPILED_FACTOR)
-        report = think(position_of(self._state), limit, Table(_TABLE_MIB), mode=Mode.PLAIN)
+        report = think(position_of(self._state), limit, TranspositionTable(_TABLE_MIB), mode=Mode.PLAIN)
         if report.depth < self._depth and not report.proved:
             return Saving(step, label, None)
         if report.win_in is None:

@@ -20,8 +20,8 @@ class Order(StrEnum):
 
 class Bound(Enum):
     EXACT = "="
-    AT_LEAST = "≥"
-    AT_MOST = "≤"
+    LOWER_BOUND = "≥"
+    UPPER_BOUND = "≤"
 
 
 @dataclass(slots=True, eq=False)
@@ -97,7 +97,7 @@ class Walk:
         # With every child seen, the value is as sure as the best child's. Otherwise the rest might have been better.
         if tried < node.width:
             visit.cutoffs += 1
-            visit.bound = Bound.AT_LEAST if node.turn == MAX else Bound.AT_MOST
+            visit.bound = Bound.LOWER_BOUND if node.turn == MAX else Bound.UPPER_BOUND
         return visit
 
 
@@ -109,7 +109,7 @@ def narrowed(alpha: Value, beta: Value, value: Value, turn: int) -> tuple[Value,
 def _decides(known: Visit, alpha: Value, beta: Value) -> bool:
     if known.bound is Bound.EXACT:
         return True
-    return known.value >= beta if known.bound is Bound.AT_LEAST else known.value <= alpha
+    return known.value >= beta if known.bound is Bound.LOWER_BOUND else known.value <= alpha
 
 
 def by_hindsight(tree: Tree, order: Order) -> Ordering:

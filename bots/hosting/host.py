@@ -17,11 +17,11 @@ from ...games.fast.builtin_state import BuiltinState
 from ...protocol import Budget, Client, ConnectionLost, Disconnected, MoveTime, Refused, events, requests
 from ...protocol.names import HOUSE_PREFIX
 from .. import timing
-from ..book.client import Librarian
+from ..book.client import BookClient
 from ..engines import make_engine
 from ..spec import ENGINES, BotSpec
 from ..turn import Forfeit, Thinker, Turn
-from .pool import Crew
+from .pool import WorkerPool
 from .worker_handle import WorkerHandle
 
 log = logging.getLogger(__name__)
@@ -33,22 +33,22 @@ def make_crew(
     on_output: Callable[[bytes], None] | None = None,
     engine_log: Path | None = None,
     may_be_broken: bool = False,
-) -> Crew:
+) -> WorkerPool:
     def thinker() -> Thinker:
         return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, on_output)
 
-    return Crew([thinker() for _ in range(size)], may_be_broken)
+    return WorkerPool([thinker() for _ in range(size)], may_be_broken)
 
 
 @asynccontextmanager
-async def connect_bot(spec: BotSpec, crew: Crew, url: str, **hello: Any) -> AsyncIterator[Host]:
+async def connect_bot(spec: BotSpec, pool: WorkerPool, url: str, **hello: Any) -> AsyncIterator[Host]:
     """Start the thinkers, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`."""
     version = spec.version()
-    async with crew, Client(url, bot=True, version=version, **hello) as client:
+    async with pool, Client(url, bot=True, version=version, **hello) as client:
         trusted = hello.get("admin_token") is not None
         trusted |= client.welcome.name.startswith(HOUSE_PREFIX)
-        book = Librarian(client, trusted) if spec.book and not hello.get("ladder") else None
-        yield Host(spec, version, crew, client, book)
+        book = BookClient(client, trusted) if spec.book and not hello.get("ladder") else None
+        yield Host(spec, version, pool, client, book)
 
 
 def offers_of(game: Game, welcome: events.Welcome, any_options: bool = False) -> list[events.GameOnOffer]:
@@ -89,12 +89,14 @@ class Seated:
 
 
 class Host:
-    def __init__(self, spec: BotSpec, version: str, crew: Crew, client: Client, book: Librarian | None = None) -> None:
+    def __init__(
+        self, spec: BotSpec, version: str, pool: WorkerPool, client: Client, book: BookClient | None = None
+    ) -> None:
         self._book = book
         self.version = version
         self.client = client
         self._spec = spec
-        self._crew = crew
+        self._pool = pool
         self._matches: dict[str, Seated] = {}
         self._tasks = asyncio.TaskGroup()
 
@@ -133,7 +135,7 @@ class Host:
         if (why := self._unable(challenge.game, challenge.start)) is not None:
             log.warning("Declined a challenge from %s: %s", challenge.by, why)
             return await self._send(requests.Decline(challenge=challenge.challenge))
-        await self._crew.ready()
+        await self._pool.ready()
         await self._send(requests.Accept(challenge=challenge.challenge))
 
     def _on_state(self, state: events.State) -> None:
@@ -163,12 +165,12 @@ class Host:
             log.info("Match %s: %s", match, why)
             if seated.turn is not None:
                 seated.turn.cancel()
-            self._crew.tidy(match, over=True)
+            self._pool.tidy(match, over=True)
             if self._book is not None and seated.findings:
                 # Only now, or the explorer would show an opponent what this bot thinks.
                 self._tasks.create_task(self._hand_in(self._book, seated))
 
-    async def _hand_in(self, book: Librarian, seated: Seated) -> None:
+    async def _hand_in(self, book: BookClient, seated: Seated) -> None:
         for ply, finding in seated.findings.items():
             with suppress(Refused):
                 await book.store(seated.state.game, seated.state.start, seated.moves[:ply], finding)
@@ -184,14 +186,14 @@ class Host:
             return turn if book is None else book.with_finding(turn, finding)
 
         try:
-            answer = await self._crew.think(news.match, make_turn, patience_ms)
+            answer = await self._pool.think(news.match, make_turn, patience_ms)
         except Forfeit as forfeit:
             await self._give_up(news.match, forfeit)
         else:
             if answer.finding is not None:
                 seated.findings[news.ply] = answer.finding
             await self.client.move(requests.Move(match=news.match, ply=news.ply, move=answer.move, info=answer.info))
-            self._crew.tidy(news.match, over=False)
+            self._pool.tidy(news.match, over=False)
 
     async def _give_up(self, match: str, forfeit: Forfeit) -> None:
         if forfeit.reason == "resigned":

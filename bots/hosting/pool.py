@@ -10,7 +10,7 @@ from typing import Self
 from ..turn import Answer, Forfeit, Thinker, Turn
 
 
-class Desk:
+class Slot:
     """One thinker. Its turns, and the tidying up after them, take place one at a time and in order."""
 
     def __init__(self, thinker: Thinker) -> None:
@@ -23,13 +23,13 @@ class Desk:
         self.thinker.hurry(min((at_s for at_s in self.queue.values() if at_s is not None), default=None))
 
 
-class Crew:
+class WorkerPool:
     """A match stays with one thinker, whose table then serves all its moves. Use it with `async with`."""
 
     def __init__(self, thinkers: list[Thinker], may_be_broken: bool = False) -> None:
         """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
         self._may_be_broken = may_be_broken
-        self._desks = [Desk(thinker) for thinker in thinkers]
+        self._desks = [Slot(thinker) for thinker in thinkers]
         self._tidying: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
@@ -87,10 +87,10 @@ class Crew:
             self._tidying.add(task)
             task.add_done_callback(self._tidying.discard)
 
-    async def _tidy(self, desk: Desk) -> None:
+    async def _tidy(self, desk: Slot) -> None:
         async with desk.turnstile:
             with suppress(Forfeit):  # its next turn meets the same failure, and reports it
                 await desk.thinker.prepare(fresh=not desk.matches)
 
-    def _desk_of(self, match: str) -> Desk | None:
+    def _desk_of(self, match: str) -> Slot | None:
         return next((desk for desk in self._desks if match in desk.matches), None)

@@ -1,4 +1,4 @@
-"""The process in which a `Brain` thinks, so that its host stays free to talk, and can kill it.
+"""The process in which a `MoveChooser` thinks, so that its host stays free to talk, and can kill it.
 
 Orders come on standard input and reports leave on standard output, a line of JSON each:
 
@@ -27,7 +27,7 @@ from ...games import State, builtin_names, load_game
 from ...games.catalog import add_sources, fault_in_game
 from ...games.contract import played
 from ...games.user.tracebacks import passed_through
-from ..chooser import Brain
+from ..chooser import MoveChooser
 from ..spec import parse_bot
 from ..turn import Forfeit, Turn
 from ..user.loader import crash
@@ -57,7 +57,7 @@ class Worker:
 
     def run(self) -> None:
         try:
-            brain = Brain(self._spec)
+            chooser = MoveChooser(self._spec)
         except Forfeit as forfeit:
             return self._forfeit(forfeit)
         except (MemoryError, OSError):
@@ -69,13 +69,13 @@ class Worker:
             order = self._orders.get()
             self._begun += 1
             if "turn" in order:
-                self._play(brain, Turn(**order["turn"]))
+                self._play(chooser, Turn(**order["turn"]))
             else:
-                brain.forget()
+                chooser.forget()
                 self._states.clear()
                 self._report(done=True)
 
-    def _play(self, brain: Brain, turn: Turn) -> None:
+    def _play(self, chooser: MoveChooser, turn: Turn) -> None:
         started_s = time.perf_counter()
         try:
             try:
@@ -83,7 +83,7 @@ class Worker:
                 self._interruptible = self._spec.kind == "file" or load_game(turn.game).file is not None
                 state = self._state(turn)
                 turn = turn.after((time.perf_counter() - started_s) * 1000)
-                answer = brain.answer(state, turn, lambda better: self._report(**vars(better)), self._is_stopped)
+                answer = chooser.answer(state, turn, lambda better: self._report(**vars(better)), self._is_stopped)
             finally:
                 self._interruptible = False
         except Stopped:

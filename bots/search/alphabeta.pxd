@@ -1,32 +1,32 @@
 cimport cython
 
 from ...games.fast.bits cimport u64
-from ...games.fast.position cimport MoveList, Outlook, Position
+from ...games.fast.position cimport MoveList, Bounds, Position
 from .heuristics cimport ordering, continuation
 from . cimport scores, table
-from .heuristics.corrections cimport Corrections
+from .heuristics.corrections cimport CorrectionHistory
 from .heuristics.ordering cimport Ordering
 from .heuristics.pruning cimport Pruning
-from .heuristics.continuation cimport Replies
-from .table cimport Table
+from .heuristics.continuation cimport ContinuationHistory
+from .table cimport TranspositionTable
 
 
 @cython.final
 cdef class Search:
     cdef readonly Position position
-    cdef Table table
+    cdef TranspositionTable table
     cdef Ordering ordering
     cdef Pruning pruning
-    cdef Corrections corrections
-    cdef Replies replies
-    cdef Outlook outlook
+    cdef CorrectionHistory corrections
+    cdef ContinuationHistory continuation_history
+    cdef Bounds bounds
     cdef u64[::1] keys_after
     cdef list lists
     cdef public list root_moves
     cdef object poll
     cdef readonly bint informed, selective
-    cdef bint prunes, follows
-    cdef int pace, root_depth, skipped_at
+    cdef bint prunes, uses_continuation_history
+    cdef int ply_penalty, root_depth, null_move_ply
     cdef u64 salt, guesses, next_poll
     cdef readonly u64 nodes, cutoffs
     cdef readonly bint stopped, settled
@@ -46,11 +46,11 @@ cdef class Search:
     cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
 
     @cython.locals(position=Position, score=int, outer=int, lead=int, reduction=int)
-    cdef bint _skip_holds(self, int estimate, int depth, int beta, int ply)
+    cdef bint _null_move_cuts_off(self, int estimate, int depth, int beta, int ply)
 
     @cython.locals(
         position=Position, moves=MoveList, seat=int, best=int, best_move=int, bound=int, index=int, move=int,
-        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, thins=bint,
+        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, prunes_moves=bint,
     )
     cdef int _expand(self, int depth, int alpha, int beta, int ply, u64 key, int table_move)
 
@@ -60,13 +60,13 @@ cdef class Search:
     @cython.locals(index=int, score=int)
     cdef int _cutoff_in_table(self, MoveList moves, int depth, int beta, int ply) noexcept
 
-    @cython.locals(merit=int)
+    @cython.locals(history_score=int)
     cdef inline int _reduction(self, int move, int index, int depth, int alpha, int beta, int ply)
 
     cdef inline int _child(self, int seat, int depth, int alpha, int beta, int ply)
 
     @cython.locals(
         position=Position, moves=MoveList, seat=int, threatened=bint, best=int, estimate=int, index=int, move=int,
-        hope=int, score=int,
+        delta_bound=int, score=int,
     )
-    cdef int _quiesce(self, int alpha, int beta, int ply)
+    cdef int _quiescence(self, int alpha, int beta, int ply)

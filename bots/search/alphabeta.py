@@ -9,12 +9,12 @@ import enum
 from array import array
 from collections.abc import Callable
 
-from ...games.fast.position import SWITCHES, MoveList, Outlook, Position
+from ...games.fast.position import SWITCHES, Bounds, MoveList, Position
 from . import scores, table
 from .heuristics import continuation, ordering
-from .heuristics.histories import lessons_for
+from .heuristics.histories import histories_for
 from .heuristics.pruning import Pruning
-from .table import Table
+from .table import TranspositionTable
 
 
 class Mode(enum.Enum):
@@ -31,28 +31,32 @@ class Search:
     """
 
     def __init__(
-        self, position: Position, memory: Table, mode: Mode, poll: Callable[[int], int], salt: int = 0
+        self, position: Position, memory: TranspositionTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
         self.position = position.copy()
         for switch in SWITCHES:
             setattr(self.position, switch, getattr(position, switch))
         self.table = memory
-        self.outlook = Outlook()
+        self.bounds = Bounds()
         self.keys_after = array("Q", [0]) * (position.most_moves if position.has_key_after else 1)
         self.lists: list[MoveList] = []  # one for each ply reached so far
         self.poll = poll
         self.informed = mode is not Mode.PLAIN
         self.selective = mode is Mode.FULL
-        self.prunes = self.selective and position.futility > 0
-        self.follows = self.selective and position.has_replies
-        lessons = lessons_for(position, self.selective, memory, salt)
-        self.ordering, self.replies, self.corrections = lessons.ordering, lessons.replies, lessons.corrections
+        self.prunes = self.selective and position.futility_margin > 0
+        self.uses_continuation_history = self.selective and position.has_continuation_history
+        histories = histories_for(position, self.selective, memory, salt)
+        self.ordering, self.continuation_history, self.corrections = (
+            histories.ordering,
+            histories.continuation_history,
+            histories.corrections,
+        )
         self.pruning = Pruning(self.position, self.corrections)
-        self.pace = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
+        self.ply_penalty = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
         self.salt = salt
         self.root_moves: list[int] = []  # if any, the only ones to try
         self.root_depth = 0
-        self.skipped_at = -2
+        self.null_move_ply = -2
         self.guesses = 0  # results so far that rest on an estimate, a pruning or a repetition
         self.next_poll = 0
         self.nodes = 0
@@ -123,14 +127,14 @@ class Search:
             self.guesses += 1
             return 0
         if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
-            return scores.final(position.margin(), ply * self.pace)
+            return scores.final(position.margin(), ply * self.ply_penalty)
 
         # 2. The game may know bounds on the result that leave nothing to search for.
         floor, ceiling = -scores.INFINITE, scores.INFINITE
-        if position.has_outlook and self.informed and ply > 0:
-            position.foresee(self.outlook)
-            floor = scores.final(self.outlook.worst, (ply + self.outlook.worst_plies) * self.pace)
-            ceiling = scores.final(self.outlook.best, (ply + self.outlook.best_plies) * self.pace)
+        if position.has_bounds and self.informed and ply > 0:
+            position.find_bounds(self.bounds)
+            floor = scores.final(self.bounds.worst, (ply + self.bounds.worst_plies) * self.ply_penalty)
+            ceiling = scores.final(self.bounds.best, (ply + self.bounds.best_plies) * self.ply_penalty)
             if floor >= beta or floor == ceiling:
                 return floor
             if ceiling <= alpha:
@@ -140,16 +144,16 @@ class Search:
         # 3. At the horizon, estimate.
         if depth <= 0 or ply >= scores.MOST_PLIES:
             self.guesses += 1
-            if position.has_noise and self.selective and ply < scores.MOST_PLIES:
-                score = self._quiesce(alpha, beta, ply)
+            if position.has_quiescence and self.selective and ply < scores.MOST_PLIES:
+                score = self._quiescence(alpha, beta, ply)
             else:
                 score = position.evaluate()
             return max(floor, min(score, ceiling))
 
         # A forced move needs no table and no order. In play it gets both, so that the best line can be shown.
-        if self.outlook.only_move >= 0 and not self.selective and ply > 0:
+        if self.bounds.only_move >= 0 and not self.selective and ply > 0:
             seat = position.turn
-            position.push(self.outlook.only_move)
+            position.push(self.bounds.only_move)
             score = self._child(seat, depth - 1, alpha, beta, ply)
             position.pop()
             return max(floor, min(score, ceiling))
@@ -159,7 +163,7 @@ class Search:
         if position.has_key_after:
             key = position.key() ^ self.salt
         if self.table.probe(key):
-            score = scores.farther(self.table.score, ply * self.pace)
+            score = scores.add_distance(self.table.score, ply * self.ply_penalty)
             if ply > 0 and self._table_decides(score, depth, alpha, beta):
                 return max(floor, min(score, ceiling))
             table_move, bound = self.table.move, self.table.bound
@@ -171,9 +175,9 @@ class Search:
         # 5. The position may look too good to need a search. One with no move from the table has seldom mattered.
         estimate = 0
         if self.prunes:
-            self.pruning.appraise(ply)
+            self.pruning.evaluate_node(ply)
             estimate = score if self.pruning.contradicts(score, bound, ply) else self.pruning.estimate(ply)
-            if ply > 0 and alpha + 1 == beta and self.pruning.stands(estimate, depth, beta, ply):
+            if ply > 0 and alpha + 1 == beta and self.pruning.reverse_futility_holds(estimate, depth, beta, ply):
                 self.guesses += 1
                 return min(beta + (estimate - beta >> 1), ceiling)
             if ply > 0 and depth >= 4 and table_move == table.NO_MOVE:
@@ -184,7 +188,7 @@ class Search:
             position.has_null_move
             and self.selective
             and alpha + 1 == beta
-            and self._skip_holds(estimate, depth, beta, ply)
+            and self._null_move_cuts_off(estimate, depth, beta, ply)
         ):
             self.guesses += 1
             return beta
@@ -194,34 +198,34 @@ class Search:
     def _table_decides(self, score: int, depth: int, alpha: int, beta: int) -> bool:
         if self.table.depth < depth:
             return False
-        if self.table.bound == table.AT_LEAST and score < beta:
+        if self.table.bound == table.LOWER_BOUND and score < beta:
             return False
-        if self.table.bound == table.AT_MOST and score > alpha:
+        if self.table.bound == table.UPPER_BOUND and score > alpha:
             return False
         self.cutoffs += 1
         if self.table.depth != table.SETTLED:
             self.guesses += 1
         return True
 
-    def _skip_holds(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
+    def _null_move_cuts_off(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
         """Null-move pruning. A skip proves nothing about a win, and two in a row would search nothing."""
         position = self.position
-        if depth < 2 or ply == 0 or self.skipped_at == ply - 1 or scores.is_decisive(beta):
+        if depth < 2 or ply == 0 or self.null_move_ply == ply - 1 or scores.is_decisive(beta):
             return False
-        if not position.may_skip():
+        if not position.allows_null_move():
             return False
         lead = (estimate if self.prunes else position.evaluate()) - beta
         if lead < 0:
             return False
         reduction = 3 + depth // 5
         if self.prunes:
-            reduction = 3 + depth // 4 + min(lead // (2 * position.futility), 3)
-        outer, self.skipped_at = self.skipped_at, ply
-        self.replies.follow(continuation.SKIP, ply, position.turn)
-        position.push_skip()
+            reduction = 3 + depth // 4 + min(lead // (2 * position.futility_margin), 3)
+        outer, self.null_move_ply = self.null_move_ply, ply
+        self.continuation_history.record_move(continuation.NULL_MOVE, ply, position.turn)
+        position.push_null_move()
         score = -self._node(depth - 1 - reduction, -beta, 1 - beta, ply + 1)
-        position.pop_skip()
-        self.skipped_at = outer
+        position.pop_null_move()
+        self.null_move_ply = outer
         return score >= beta
 
     def _expand(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
@@ -236,21 +240,21 @@ class Search:
             if best >= beta:
                 return best
 
-        thins = self.prunes and ply > 0 and alpha + 1 == beta
-        best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.AT_MOST
+        prunes_moves = self.prunes and ply > 0 and alpha + 1 == beta
+        best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.UPPER_BOUND
         for index in range(moves.count):
             # Nothing is left out until some move is known not to lose.
-            if thins and best > -scores.WON and self.pruning.thin(moves, index, depth, alpha, ply):
+            if prunes_moves and best > -scores.WON and self.pruning.prune_moves(moves, index, depth, alpha, ply):
                 self.guesses += 1
-                best = max(best, min(alpha, self.pruning.estimate(ply) + position.futility))
+                best = max(best, min(alpha, self.pruning.estimate(ply) + position.futility_margin))
             if index >= moves.count:
                 break
             move = ordering.pick(moves, index)
             reduction = 0
             if position.has_reductions and self.selective and depth >= 3:
                 reduction = self._reduction(move, index, depth, alpha, beta, ply)
-            if self.follows:
-                self.replies.follow(move, ply, seat)
+            if self.uses_continuation_history:
+                self.continuation_history.record_move(move, ply, seat)
             position.push(move)
             deeper = depth - 1
             # The bound on the ply keeps a long run of forcing moves from swallowing the search.
@@ -277,23 +281,25 @@ class Search:
                 if ply == 0:
                     self.best_move, self.best_score = move, score
                 if alpha >= beta:
-                    bound = table.AT_LEAST
+                    bound = table.LOWER_BOUND
                     if position.quiet(move):
-                        self.ordering.learn(moves, index, depth, ply, seat)
-                        if self.follows:
-                            self.replies.learn(moves, index, depth, ply, seat)
+                        self.ordering.update(moves, index, depth, ply, seat)
+                        if self.uses_continuation_history:
+                            self.continuation_history.update(moves, index, depth, ply, seat)
                     break
 
         if ply == 0 and self.root_moves:
             return best  # of some moves only, so it is not the position's value
         if self.prunes:
-            self.pruning.review(best, bound, best_move, depth, ply)
-        if position.has_symmetry and bound != table.AT_MOST:
+            self.pruning.update_correction(best, bound, best_move, depth, ply)
+        if position.has_symmetry and bound != table.UPPER_BOUND:
             best_move = position.to_canonical(best_move)
         if self.guesses == guesses:
             depth = table.SETTLED
         # Distances are stored from this node, since the next visit may come at another ply.
-        self.table.store(key, scores.farther(best, -ply * self.pace), best_move, depth, bound, self.nodes - nodes)
+        self.table.store(
+            key, scores.add_distance(best, -ply * self.ply_penalty), best_move, depth, bound, self.nodes - nodes
+        )
         return best
 
     def _list_moves(self, moves: MoveList, depth: int, ply: int, table_move: int) -> None:
@@ -310,15 +316,15 @@ class Search:
                 self.keys_after[index] = position.key_after(moves.moves[index]) ^ self.salt
                 self.table.prefetch(self.keys_after[index])
         position.rank(moves, depth)
-        if self.follows:
-            self.replies.weigh(moves, ply, position.turn)
-        self.ordering.weigh(moves, table_move, ply, position.turn)
+        if self.uses_continuation_history:
+            self.continuation_history.add_hints(moves, ply, position.turn)
+        self.ordering.add_hints(moves, table_move, ply, position.turn)
 
     def _cutoff_in_table(self, moves: MoveList, depth: int, beta: int, ply: int) -> int:
         """Enhanced transposition cutoffs: a score of at least `beta`, if the table shows that a move has one."""
         for index in range(moves.count):
             if self.table.fetch(self.keys_after[index]):
-                score = scores.farther(self.table.score, (ply + 1) * self.pace)
+                score = scores.add_distance(self.table.score, (ply + 1) * self.ply_penalty)
                 if score <= -beta and self._table_decides(score, depth - 1, -beta, scores.INFINITE):
                     return -score
         return -scores.INFINITE
@@ -328,8 +334,12 @@ class Search:
         if self.prunes:
             if index < 2 or not self.position.reducible(move):
                 return 0
-            merit = self.replies.merit(move, ply, self.position.turn) if self.follows else 0
-            return self.pruning.reduction(index, depth, alpha, beta, merit, ply)
+            history_score = (
+                self.continuation_history.history_score(move, ply, self.position.turn)
+                if self.uses_continuation_history
+                else 0
+            )
+            return self.pruning.reduction(index, depth, alpha, beta, history_score, ply)
         if index < 3 or not self.position.reducible(move):
             return 0
         return min(1 + (depth + index) // 12 + (alpha + 1 == beta), depth - 2)
@@ -340,7 +350,7 @@ class Search:
             return self._node(depth, alpha, beta, ply + 1)
         return -self._node(depth, -beta, -alpha, ply + 1)
 
-    def _quiesce(self, alpha: int, beta: int, ply: int) -> int:
+    def _quiescence(self, alpha: int, beta: int, ply: int) -> int:
         """Play out the noisy moves. Unless it is threatened, the mover may also leave things as they are."""
         position = self.position
         seat = position.turn
@@ -360,9 +370,9 @@ class Search:
             if self.prunes and best > -scores.WON:
                 if threatened and position.quiet(move):
                     break  # one way out is enough, and the captures have been tried
-                hope = scores.INFINITE if threatened else self.pruning.hope(move, estimate)
-                if hope <= alpha and not position.forcing(move):
-                    best = max(best, hope)
+                delta_bound = scores.INFINITE if threatened else self.pruning.delta_bound(move, estimate)
+                if delta_bound <= alpha and not position.forcing(move):
+                    best = max(best, delta_bound)
                     continue
             position.push(move)
             score = self._child(seat, 0, max(alpha, best), beta, ply)

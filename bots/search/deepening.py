@@ -12,7 +12,7 @@ from .alphabeta import Mode, Search
 from .multiplayer.maxn import MaxN
 from .playouts import Playouts
 from .stopping import Limit, Stopwatch
-from .table import Table
+from .table import TranspositionTable
 
 COMPILED = not alphabeta.__file__.endswith(".py")
 
@@ -51,7 +51,7 @@ class Report:
 def think(
     position: Position,
     limit: Limit,
-    table: Table,
+    table: TranspositionTable,
     *,
     mode: Mode = Mode.FULL,
     salt: int = 0,
@@ -85,7 +85,7 @@ def think(
     depth = score = 0
     settled = solved = failed_high = False
     while depth < scores.MOST_PLIES:
-        failed_high = _aspire(tree, depth + 1, position.window if mode is Mode.FULL else 0)
+        failed_high = _aspire(tree, depth + 1, position.aspiration_window if mode is Mode.FULL else 0)
         if tree.stopped:
             # Part of a depth can prove a win. It cannot prove a loss, since some moves were not tried.
             if scores.margin_of(tree.best_score) >= 0:
@@ -145,28 +145,28 @@ def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
     tree.root_moves = allowed
 
 
-def _aspire(tree: Search, depth: int, window: int) -> bool:
+def _aspire(tree: Search, depth: int, aspiration_window: int) -> bool:
     """Search in a narrow window round the last score, and widen the side on which it fails.
 
     Returns whether it was stopped with a best score that is only a lower bound.
     """
     infinite, failed_at = scores.INFINITE, None
     alpha, beta = -infinite, infinite
-    if window and depth >= 4 and not scores.is_decisive(tree.best_score):
-        alpha, beta = tree.best_score - window, tree.best_score + window
+    if aspiration_window and depth >= 4 and not scores.is_decisive(tree.best_score):
+        alpha, beta = tree.best_score - aspiration_window, tree.best_score + aspiration_window
     while True:
         score = tree.run(depth, alpha, beta)
         if tree.stopped or alpha < score < beta:
             return tree.stopped and tree.best_score == failed_at
-        window = infinite * 2 if scores.is_decisive(score) else window * 3
+        aspiration_window = infinite * 2 if scores.is_decisive(score) else aspiration_window * 3
         if score <= alpha:
-            alpha = max(score - window, -infinite)
+            alpha = max(score - aspiration_window, -infinite)
         else:
-            beta, failed_at = min(score + window, infinite), score
+            beta, failed_at = min(score + aspiration_window, infinite), score
 
 
 def _report(
-    tree: Search, table: Table, score: int, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch
+    tree: Search, table: TranspositionTable, score: int, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch
 ) -> Report:
     position, win_in, margin = tree.position, None, None
     shown = position.shown_score(score)

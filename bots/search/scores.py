@@ -26,7 +26,7 @@ def final(margin: int, plies: int) -> int:
     return 0
 
 
-def farther(score: int, plies: int) -> int:
+def add_distance(score: int, plies: int) -> int:
     """The same result seen from `plies` earlier in the line."""
     if score > WON:
         return max(score - plies, (score - 1) // STEP * STEP + 1)

@@ -3,14 +3,14 @@ cimport cython
 from ...games.fast cimport bits
 from ...games.fast.bits cimport u64
 
-cdef int AT_MOST, AT_LEAST, EXACT, SETTLED, NO_MOVE
+cdef int UPPER_BOUND, LOWER_BOUND, EXACT, SETTLED, NO_MOVE
 cdef u64 CHECK_MASK, SCORE_BIAS
 
 
 @cython.final
-cdef class Table:
+cdef class TranspositionTable:
     cdef object memory
-    cdef public object lessons
+    cdef public object histories
     cdef u64[::1] words
     cdef u64 buckets, age
     cdef readonly u64 probes, hits, used

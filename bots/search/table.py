@@ -17,8 +17,8 @@ from typing import Any, Final
 from ...games.fast import bits
 
 # What a stored score says about the true one. An empty entry has bound 0.
-AT_MOST: Final = 1
-AT_LEAST: Final = 2
+UPPER_BOUND: Final = 1
+LOWER_BOUND: Final = 2
 EXACT: Final = 3
 
 SETTLED: Final = 255  # the depth of a result that rests on no estimate, and so holds at any depth
@@ -38,7 +38,7 @@ def _allocate(size: int) -> mmap.mmap:
     return memory
 
 
-class Table:
+class TranspositionTable:
     """After a successful `probe`, the entry is in `score`, `move`, `depth` and `bound`."""
 
     def __init__(self, mebibytes: int) -> None:
@@ -47,7 +47,7 @@ class Table:
         self.memory = _allocate(max(mebibytes, 1) << 20)
         self.words = memoryview(self.memory).cast("Q")
         self.age = 0
-        self.lessons: Any = None  # lessons.py keeps them here, so that they last as long as the entries
+        self.histories: Any = None  # lessons.py keeps them here, so that they last as long as the entries
         self.probes = self.hits = self.used = 0
         self.score = self.move = self.depth = self.bound = 0
         self._wipe()  # touches every page now, and not while a clock runs
@@ -62,7 +62,7 @@ class Table:
         if self.used:
             self._wipe()
         self.age = self.used = 0
-        self.lessons = None
+        self.histories = None
 
     def begin_search(self) -> None:
         self.age = self.age + 1 & 0xFF

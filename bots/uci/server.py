@@ -11,7 +11,7 @@ from importlib.metadata import version
 from ...games import GameError, State, load_game
 from ...games.user.adapter import position_of
 from ..search.deepening import Report, think
-from ..search.table import Table
+from ..search.table import TranspositionTable
 from ..spec import DEFAULT_HASH_MIB
 from .go import Go
 from .options import BadOption, find_option, read_option
@@ -42,7 +42,7 @@ class UciServer:
         self._game = load_game("chess")
         self._line: tuple[str | None, list[str]] = (None, [])
         self._state: State | None = self._game.start()
-        self._table = Table(DEFAULT_HASH_MIB)
+        self._table = TranspositionTable(DEFAULT_HASH_MIB)
         self._overhead_ms = 0
         self._may_ponder = False
 
@@ -115,11 +115,11 @@ class UciServer:
                 self._may_ponder = value == "true"
 
     def _resize_table(self, mib: int) -> None:
-        self._table = Table(0)  # frees the old one first
+        self._table = TranspositionTable(0)  # frees the old one first
         try:
-            self._table = Table(mib)
+            self._table = TranspositionTable(mib)
         except (MemoryError, OSError):
-            self._table = Table(DEFAULT_HASH_MIB)
+            self._table = TranspositionTable(DEFAULT_HASH_MIB)
             self._say(f"info string there is not enough memory, so Hash is {DEFAULT_HASH_MIB}")
 
     def _set_position(self, words: list[str]) -> None:

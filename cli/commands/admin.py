@@ -20,7 +20,7 @@ from ..connect.ladder_pages import whole_ladder
 from ..connect.locate import (
     Where,
     for_reading,
-    open_venue,
+    open_server,
     public_address,
     read_database,
     read_public_url,
@@ -52,11 +52,11 @@ def _as_organiser(where: Where, admin_token: str | None, work: Callable[[Client]
     """What `work` gives, and the address at which others reach the server."""
 
     async def connect() -> tuple[T, str]:
-        async with open_venue(where, None, options.read_token(admin_token, "--admin-token")) as venue:
-            if venue.admin_token is None:
+        async with open_server(where, None, options.read_token(admin_token, "--admin-token")) as handle:
+            if handle.admin_token is None:
                 raise Failure("another machine's server needs its --admin-token")
-            async with venue.connect() as client:
-                return await work(client), "http://127.0.0.1:8765" if venue.temporary else public_address(client)
+            async with handle.connect() as client:
+                return await work(client), "http://127.0.0.1:8765" if handle.temporary else public_address(client)
 
     return run(connect())
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...bots.book.entries import Finding
-from ...bots.chooser import Brain
+from ...bots.book.entries import BookEntry
+from ...bots.chooser import MoveChooser
 from ...bots.search.deepening import COMPILED, Report
 from ...bots.spec import ENGINES, BotSpec
 from ...bots.turn import Answer, Forfeit, Turn
@@ -97,16 +97,16 @@ def _output_set_aside() -> Iterator[None]:
         os.dup2(kept, 1)
 
 
-def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, Finding | None]:
+def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, BookEntry | None]:
     try:
-        brain = Brain(spec)
-        if brain.searches:
+        chooser = MoveChooser(spec)
+        if chooser.searches:
             warn_if_interpreted()
             print(f"{'Depth':>5}  {'Score':>11}  {'Nodes':>7}  {'Time':>7}  Best line")
-            report, finding = brain.study(state, turn, lambda report: _print_depth(state, report), None)
+            report, finding = chooser.study(state, turn, lambda report: _print_depth(state, report), None)
             return asdict(report), finding
         started = time.perf_counter()
-        return _found(brain.answer(state, turn, lambda better: print(f"So far: {better.move}")), started), None
+        return _found(chooser.answer(state, turn, lambda better: print(f"So far: {better.move}")), started), None
     except (Exception, SystemExit) as error:
         if (fault := fault_in_game(error)) and not (spec.path and passed_through(error, spec.path)):
             raise fault from None
@@ -118,13 +118,13 @@ def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, Finding
 
 def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: Source) -> Found:
     """No server is held open while it thinks, since the search would keep that server's loop waiting."""
-    from ...bots.book.client import Librarian
-    from ..connect.locate import open_venue
+    from ...bots.book.client import BookClient
+    from ..connect.locate import open_server
     from ..runtime.event_loop import run
 
-    async def visit(finding: Finding | None) -> Turn:
-        async with open_venue(source.where, game, source.admin_token) as venue, source.sign_in(venue) as client:
-            book = Librarian(client, venue.admin_token is not None)
+    async def visit(finding: BookEntry | None) -> Turn:
+        async with open_server(source.where, game, source.admin_token) as handle, source.sign_in(handle) as client:
+            book = BookClient(client, handle.admin_token is not None)
             if finding is not None:
                 await book.store(game.id, turn.start, turn.moves, finding)
             stored = await book.look_up(game.id, turn.start, turn.moves, None)
@@ -141,9 +141,9 @@ def _ask_engine(spec: BotSpec, turn: Turn, log_path: Path | None) -> Found:
     from ..runtime.event_loop import run
 
     async def ask() -> Found:
-        async with make_crew(spec, 1, engine_log=log_path) as crew:
+        async with make_crew(spec, 1, engine_log=log_path) as pool:
             started = time.perf_counter()
-            return _found(await crew.think(turn.match, lambda _: turn), started)
+            return _found(await pool.think(turn.match, lambda _: turn), started)
 
     return run(ask())
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ...bots.hosting.host import connect_bot, make_crew, offers_of
-from ...bots.hosting.pool import Crew
+from ...bots.hosting.pool import WorkerPool
 from ...bots.spec import BotSpec
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
@@ -57,7 +57,7 @@ def command(
         "ladder": ladder and options.read_name(ladder, "--ladder"),
     }
     url = read_url(server)
-    crew = make_crew(
+    pool = make_crew(
         spec,
         capacity,
         None if supervised else _Echo(),
@@ -68,15 +68,15 @@ def command(
     if spec.kind in ("search", "file") and not supervised:
         warn_if_interpreted()
     with suppress(KeyboardInterrupt):
-        run(_host(spec, crew, games, url, hello, supervised), supervised=supervised)
+        run(_host(spec, pool, games, url, hello, supervised), supervised=supervised)
 
 
 async def _host(
-    spec: BotSpec, crew: Crew, games: list[Game], url: str, hello: dict[str, Any], supervised: bool
+    spec: BotSpec, pool: WorkerPool, games: list[Game], url: str, hello: dict[str, Any], supervised: bool
 ) -> None:
     tokens, name, ladder = Tokens(url), hello["name"], hello["ladder"]
     hello["token"] = hello["token"] or tokens.get_or_make(name)
-    async with connect_bot(spec, crew, url, **hello) as host:
+    async with connect_bot(spec, pool, url, **hello) as host:
         host.require_rules(games)
         for each in games:
             if each.file and not offers_of(each, host.client.welcome, any_options=True):

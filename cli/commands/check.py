@@ -18,7 +18,7 @@ from ...bots.user.submissions import NO_ENTRY_POINT, SUBMISSION_MEMORY_MIB, defi
 from ...games import BrokenGame, Game, State, UnknownGame, builtin_names
 from ...games.catalog import takes_seed, with_seed
 from ...games.checks.conformance import Inspection
-from ...games.checks.second_process import twin_faults
+from ...games.checks.second_process import check_in_second_process
 from ...games.user.loader import read_source
 from .. import options
 from ..errors import WrongUsage
@@ -113,12 +113,12 @@ def _deeper_faults(game: Game, lines: list[list[str]]) -> list[str]:
     if game.file is None:
         return []
     with game.guard():
-        if faults := twin_faults(game, lines[:5]):
+        if faults := check_in_second_process(game, lines[:5]):
             return faults
         for seed in _SEEDS if takes_seed(game) else ():
             seeded = with_seed(game, seed)
             inspection = Inspection(seeded.start(), seed)
-            if faults := inspection.run(10, 1) or twin_faults(seeded, inspection.lines[:1]):
+            if faults := inspection.run(10, 1) or check_in_second_process(seeded, inspection.lines[:1]):
                 return [f"with seed={seed}, {fault}" for fault in faults]
         evaluate = type(game.initial).evaluate
         return [] if evaluate is State.evaluate else sign_faults(game, evaluate)

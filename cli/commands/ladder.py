@@ -133,7 +133,7 @@ def command(
     organiser = Organiser(plan, entrants, supply, roster, options.check_engine_log(engine_log), progress)
     if dry_run:
         with redirect_stdout(sys.stderr):
-            left = run(organiser.foresee(source, rules))
+            left = run(organiser.find_bounds(source, rules))
         return print_estimate(plan, rules, left, json)
 
     warn_if_interpreted()

@@ -21,7 +21,7 @@ from ...protocol import Client, Disconnected, Refused, events, requests
 from ...protocol.names import name_key
 from ...protocol.passes import make_pass
 from .. import options
-from ..connect.locate import Venue, open_venue, require_game
+from ..connect.locate import ServerHandle, open_server, require_game
 from ..connect.source import Source, with_source
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of, run
@@ -93,17 +93,17 @@ def command(
 
 async def _play(source: Source, wish: Wish) -> None:
     async with (
-        open_venue(source.where, wish.game, source.admin_token) as venue,
-        source.sign_in(venue) as client,
+        open_server(source.where, wish.game, source.admin_token) as handle,
+        source.sign_in(handle) as client,
         AsyncExitStack() as stack,
     ):
         require_game(client, wish.game)
-        hosts = [await _start_bot(stack, venue, wish, spec, name) for name, spec in wish.local.items()]
+        hosts = [await _start_bot(stack, handle, wish, spec, name) for name, spec in wish.local.items()]
         wanted = {name_key(name or "") for name in wish.challenge.opponents}
         state = _unfinished(client, wish.challenge)
         # A server that `play` has started for itself has no house bots.
-        if venue.temporary:
-            hosts += [await _start_bot(stack, venue, wish, HOUSE_BOTS[name], name) for name in wanted & {*HOUSE_BOTS}]
+        if handle.temporary:
+            hosts += [await _start_bot(stack, handle, wish, HOUSE_BOTS[name], name) for name in wanted & {*HOUSE_BOTS}]
         await first_of(
             _sit_down(source, client, wish, hosts, state), *(host.run(take_challenges=False) for host in hosts)
         )
@@ -123,14 +123,14 @@ def _unfinished(client: Client, wish: requests.Challenge) -> events.State | None
     return None
 
 
-async def _start_bot(stack: AsyncExitStack, venue: Venue, wish: Wish, spec: BotSpec, name: str) -> Host:
+async def _start_bot(stack: AsyncExitStack, handle: ServerHandle, wish: Wish, spec: BotSpec, name: str) -> Host:
     if spec.kind in ("search", "file"):
         warn_if_interpreted()
-    token = make_pass(venue.admin_token or "", name) if name in HOUSE_BOTS else venue.tokens.get_or_make(name)
-    crew = make_crew(spec, 1, engine_log=wish.engine_log)
+    token = make_pass(handle.admin_token or "", name) if name in HOUSE_BOTS else handle.tokens.get_or_make(name)
+    pool = make_crew(spec, 1, engine_log=wish.engine_log)
     try:
         return await stack.enter_async_context(
-            connect_bot(spec, crew, venue.url, name=name, token=token, capacity=100, admin_token=venue.admin_token)
+            connect_bot(spec, pool, handle.url, name=name, token=token, capacity=100, admin_token=handle.admin_token)
         )
     except Refused as refusal:
         if refusal.cause == "closed":

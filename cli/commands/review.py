@@ -19,7 +19,7 @@ from ...records import MatchRecord
 from .. import options
 from ..connect import game_paths
 from ..connect.archive import ask_once
-from ..connect.locate import open_venue, require_database
+from ..connect.locate import open_server, require_database
 from ..connect.source import Source, with_source
 from ..errors import Failure
 from ..runtime.event_loop import first_of, run
@@ -51,12 +51,12 @@ async def _review(source: Source, match: str) -> tuple[MatchRecord, list[Reviewe
     try:
         record = MatchRecord.model_validate((await ask_once(source, requests.Record(match=match))).record)
         game_paths.recall_for([record])
-        async with open_venue(source.where, None, source.admin_token) as venue, source.sign_in(venue) as client:
+        async with open_server(source.where, None, source.admin_token) as handle, source.sign_in(handle) as client:
             if (plies := await _await_review(client, match, own_analyst=False)) is None:
-                if venue.admin_token is None:
+                if handle.admin_token is None:
                     raise Failure("this server runs no house bots to analyse; its organiser can, with --admin-token")
                 warn_if_interpreted()
-                async with venue.connect() as analyst:
+                async with handle.connect() as analyst:
                     plies = await first_of(_await_review(client, match, own_analyst=True), analyse_matches(analyst))
     except Refused as refusal:
         raise Failure(f"{match}: {refusal}") from None

@@ -23,7 +23,7 @@ from ...server.runtime.garbage import collect_garbage
 from ...server.runtime.memory import keep_memory_small
 from ...server.settings import Settings
 from ...storage.errors import DatabaseInUse
-from ...storage.server_file import Card
+from ...storage.server_file import ServerFile
 from .. import options
 from ..connect import game_paths
 from ..connect.locate import read_database, read_public_url
@@ -157,8 +157,8 @@ async def _serve(settings: Settings, house_bots: bool) -> None:
     except CannotListen as error:
         raise Failure(f"{error}; choose another with --port or --host") from None
     except DatabaseInUse as error:
-        card = Card.read(settings.database)
-        at = f", at {card.url}" if card and card.url else ""
+        server_file = ServerFile.read(settings.database)
+        at = f", at {server_file.url}" if server_file and server_file.url else ""
         raise Failure(f"{error}{at}; stop it, or name another database with --db") from None
 
 

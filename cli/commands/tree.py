@@ -121,7 +121,7 @@ def _read_game(text: str, position: str | None, depth: int | None, algorithm: Al
         tree = game_tree(setup.state, depth, algorithm, title=title, effort=effort)
     except BadTree as error:
         raise WrongUsage(str(error)) from None
-    effort.foresee(setup.state, depth)
+    effort.find_bounds(setup.state, depth)
     return tree
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...games import Game, GameError, load_game
 from ...games.catalog import add_source
-from ...games.user.loader import digest_of, read_source
+from ...games.user.loader import read_source, source_digest
 from ...records import MatchRecord
 from ...storage.private_files import config_folder
 
@@ -45,4 +45,4 @@ def recall_for(records: Iterable[MatchRecord]) -> None:
 
 
 def _note(name: str, rules_version: str) -> Path:
-    return config_folder() / "games" / f"{digest_of(f'{name} {rules_version}')}.txt"
+    return config_folder() / "games" / f"{source_digest(f'{name} {rules_version}')}.txt"

@@ -20,7 +20,7 @@ from ...protocol.address import page_url, socket_url
 from ...server.net.origins import origin_of
 from ...storage.errors import DatabaseInUse, DatabaseLost, StorageError
 from ...storage.location import Location, read_location
-from ...storage.server_file import Card, card_path
+from ...storage.server_file import ServerFile, server_file_path
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import alongside
 from . import game_paths
@@ -35,7 +35,7 @@ Where = Location | str  # a database, or a server's URL
 
 
 @dataclass
-class Venue:
+class ServerHandle:
     url: str
     admin_token: str | None
     tokens: Tokens
@@ -126,17 +126,17 @@ def require_game(client: Client, game: Game) -> None:
         )
 
 
-def remote_venue(url: str, admin_token: str | None = None) -> Venue:
+def remote_server(url: str, admin_token: str | None = None) -> ServerHandle:
     tokens = Tokens(url)
-    return Venue(url, admin_token or tokens.get(ADMIN), tokens, token_was_saved=admin_token is None)
+    return ServerHandle(url, admin_token or tokens.get(ADMIN), tokens, token_was_saved=admin_token is None)
 
 
 @asynccontextmanager
-async def open_venue(where: Where, game: Game | None, admin_token: str | None = None) -> AsyncIterator[Venue]:
+async def open_server(where: Where, game: Game | None, admin_token: str | None = None) -> AsyncIterator[ServerHandle]:
     if game is not None:
         game_paths.remember(game)
     if isinstance(where, str):
-        yield remote_venue(where, admin_token)
+        yield remote_server(where, admin_token)
         return
     from ...server.app import run_server  # the server and SQLAlchemy take a while to import
     from ...server.settings import Settings
@@ -146,36 +146,38 @@ async def open_venue(where: Where, game: Game | None, admin_token: str | None = 
         for _ in range(10 * _PATIENCE_S):
             with suppress(DatabaseInUse):
                 server = await stack.enter_async_context(run_server(settings))
-                venue = Venue(server.url, server.admin_token, Tokens(server.token_place), temporary=True)
+                handle = ServerHandle(server.url, server.admin_token, Tokens(server.token_place), temporary=True)
                 await stack.enter_async_context(alongside(server.serve_forever()))
                 break
-            if (found := await running_venue(where)) is not None:
-                venue = found
-                if venue.temporary:
-                    heir = _inherit(replace(settings, port=urlsplit(venue.url).port or 0))
+            if (found := await running_server(where)) is not None:
+                handle = found
+                if handle.temporary:
+                    heir = _inherit(replace(settings, port=urlsplit(handle.url).port or 0))
                     await stack.enter_async_context(alongside(heir))
                 break
             await asyncio.sleep(0.1)
         else:
-            raise Failure(f"a server holds {where}, but {card_path(where)} does not lead to it; use --server")
-        yield venue
+            raise Failure(f"a server holds {where}, but {server_file_path(where)} does not lead to it; use --server")
+        yield handle
 
 
-async def running_venue(database: Location) -> Venue | None:
+async def running_server(database: Location) -> ServerHandle | None:
     """The server that holds the database, if its card leads to it. It starts none."""
     from ...storage.identity import serving_epoch
 
-    card = Card.read(database)
-    if card is None or card.url is None:
+    server_file = ServerFile.read(database)
+    if server_file is None or server_file.url is None:
         return None
     try:
         epoch = serving_epoch(database)
     except StorageError:  # it may be ours only to read
         return None
     # The card may be a stopped server's, or have been copied with the database, and its address be another's by now.
-    if epoch is None or card.epoch not in (None, epoch) or not await _answers(card.url):
+    if epoch is None or server_file.epoch not in (None, epoch) or not await _answers(server_file.url):
         return None
-    return Venue(card.url, card.admin_token, Tokens(card.token_place(database)), card.temporary)
+    return ServerHandle(
+        server_file.url, server_file.admin_token, Tokens(server_file.token_place(database)), server_file.temporary
+    )
 
 
 async def _answers(url: str) -> bool:

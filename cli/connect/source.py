@@ -16,7 +16,7 @@ import typer
 from ...protocol import Client, Refused
 from .. import options
 from ..errors import Failure
-from .locate import Venue, Where, open_venue, read_where
+from .locate import ServerHandle, Where, open_server, read_where
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class Source:
     flags: tuple[str, ...] = ()  # what leads another command to the same place. It holds no secret
 
     @asynccontextmanager
-    async def sign_in(self, venue: Venue) -> AsyncIterator[Client]:
+    async def sign_in(self, handle: ServerHandle) -> AsyncIterator[Client]:
         async with AsyncExitStack() as stack:
             try:
-                client = await stack.enter_async_context(venue.connect(self.name, self.token))
+                client = await stack.enter_async_context(handle.connect(self.name, self.token))
             except Refused as refusal:
                 advice = ", as --name NAME --token TOKEN" if refusal.cause == "closed" else ""
                 raise Failure(f"{refusal}{advice}") from None
@@ -40,7 +40,7 @@ class Source:
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
         """For a database with no server, one is started."""
-        async with open_venue(self.where, None, self.admin_token) as venue, self.sign_in(venue) as client:
+        async with open_server(self.where, None, self.admin_token) as handle, self.sign_in(handle) as client:
             yield client
 
     def command_line(self, *words: str) -> str:

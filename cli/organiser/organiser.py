@@ -15,7 +15,7 @@ from ...games import Game, load_game
 from ...protocol import Disconnected, Refused, events, limits, requests
 from ...storage.background import in_background
 from ..connect.ladder_pages import with_other_pages
-from ..connect.locate import Venue, open_venue, public_address, require_game
+from ..connect.locate import ServerHandle, open_server, public_address, require_game
 from ..connect.source import Source
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of
@@ -62,19 +62,19 @@ class Organiser:
         return True
 
     async def run(self, source: Source, game: Game) -> None:
-        async with self._prepared(source, game) as venue:
-            flags = [f"--server={venue.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
+        async with self._prepared(source, game) as handle:
+            flags = [f"--server={handle.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
             flags += [f"--game={game.spec}"]
             flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
             self._pool = BotPool(self._entrants, flags, may_change=self._plan.sprt is None)
             if self._supply.is_searched and (missing := self._supply.wanted - self._openings_sent) > 0:
                 note("Choosing the openings." if self._plan.sprt else f"Choosing {counted(missing, 'opening')}.")
             await self._open(await in_background(self._supply.next_batch))
-            if not venue.temporary:
+            if not handle.temporary:
                 self._announce(game)
             await self._organise(source)
 
-    async def foresee(self, source: Source, game: Game) -> events.LadderPlan:
+    async def find_bounds(self, source: Source, game: Game) -> events.LadderPlan:
         """Take the first steps of `run`, with the same refusals, and store nothing."""
         with TemporaryDirectory() as folder:
             if isinstance(path := source.where, Path) and not path.exists() and path.parent.is_dir():
@@ -83,27 +83,27 @@ class Organiser:
                 return await self._request(await in_background(self._supply.next_batch), events.LadderPlan)
 
     @asynccontextmanager
-    async def _prepared(self, source: Source, game: Game) -> AsyncIterator[Venue]:
+    async def _prepared(self, source: Source, game: Game) -> AsyncIterator[ServerHandle]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
         await self._entrants.require_engines()
-        async with open_venue(source.where, game, source.admin_token) as venue:
-            if venue.admin_token is None:
+        async with open_server(source.where, game, source.admin_token) as handle:
+            if handle.admin_token is None:
                 raise Failure("a ladder on another machine's server needs its --admin-token")
             joinable = (
                 self._entrants.remote
                 or self._with_roster
                 or not (self._plan.pairs or self._entrants.specs or self._entrants.folders)
             )
-            if joinable and venue.temporary:
+            if joinable and handle.temporary:
                 own_game = () if game.id == load_game(game.name).id and game.file is None else ("--game", game.spec)
                 serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
                 raise Failure(f"others can join only on a running server; start `{serve}` first")
-            async with venue.connect() as self._client:
+            async with handle.connect() as self._client:
                 require_game(self._client, game)
                 if self._with_roster:
                     await self._add_roster()
                 self._openings_sent = await in_background(self._supply.resume, await self._stored_openings())
-                yield venue
+                yield handle
 
     async def _add_roster(self) -> None:
         members = (await self._client.request(requests.Roster(), events.Roster)).members

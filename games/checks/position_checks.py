@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..fast.position import ESTIMATE_LIMIT, MoveList, Outlook, Position, legal_moves
+from ..fast.position import ESTIMATE_LIMIT, Bounds, MoveList, Position, legal_moves
 
 
 def position_faults(position: Position) -> Iterator[str]:
@@ -28,11 +28,11 @@ def position_faults(position: Position) -> Iterator[str]:
         if _snapshot(position) != before:
             yield f"pop() does not undo {text}"
             return
-    if position.has_null_move and position.may_skip():
-        position.push_skip()
-        position.pop_skip()
+    if position.has_null_move and position.allows_null_move():
+        position.push_null_move()
+        position.pop_null_move()
         if _snapshot(position) != before:
-            yield "pop_skip() does not undo push_skip()"
+            yield "pop_null_move() does not undo push_null_move()"
     yield from _knowledge_faults(position, set(legal.values()), out)
 
 
@@ -42,18 +42,18 @@ def _knowledge_faults(position: Position, legal: set[int], out: MoveList) -> Ite
     position.candidates(out)
     if not out.count or not legal.issuperset(out.to_list()):
         yield "candidates() must give legal moves, and at least one"
-    if position.has_noise and not position.threatened():
+    if position.has_quiescence and not position.threatened():
         position.noisy(out)
         if not legal.issuperset(out.to_list()):
             yield "noisy() gives an illegal move"
     if position.has_symmetry and any(position.from_canonical(position.to_canonical(m)) != m for m in legal):
         yield "from_canonical() does not undo to_canonical()"
-    if position.has_outlook:
-        outlook = Outlook()
-        position.foresee(outlook)
-        if outlook.worst > outlook.best:
+    if position.has_bounds:
+        bounds = Bounds()
+        position.find_bounds(bounds)
+        if bounds.worst > bounds.best:
             yield "foresee() puts the worst above the best"
-        if outlook.only_move >= 0 and outlook.only_move not in legal:
+        if bounds.only_move >= 0 and bounds.only_move not in legal:
             yield "foresee() names an illegal move"
 
 

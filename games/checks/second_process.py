@@ -26,7 +26,7 @@ _FAULTS = (
 )
 
 
-def twin_faults(game: Game, lines: list[list[str]]) -> list[str]:
+def check_in_second_process(game: Game, lines: list[list[str]]) -> list[str]:
     # With another seed, hash() and the order of sets differ.
     environment = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
     command = [sys.executable, "-P", "-m", __name__, game.spec]

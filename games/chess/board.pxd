@@ -27,8 +27,8 @@ cdef class Board(Position):
     cpdef void push(self, int move)
     @cython.locals(move=int, victim=int, origin=int, target=int, seat=int, kind=int)
     cpdef void pop(self)
-    cpdef void push_skip(self)
-    cpdef void pop_skip(self)
+    cpdef void push_null_move(self)
+    cpdef void pop_null_move(self)
 
     @cython.final
     cdef inline void _put(self, int square, int kind, int seat) noexcept

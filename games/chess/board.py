@@ -153,13 +153,13 @@ class Board(Position):
         elif target == self.passant and self.passant and kind == pieces.PAWN:
             self._put(target ^ 8, kind, seat ^ 1)
 
-    def push_skip(self) -> None:
+    def push_null_move(self) -> None:
         self._save(0, 0)
         self.repeatable = 0
         self.turn ^= 1
         self._settle(0)
 
-    def pop_skip(self) -> None:
+    def pop_null_move(self) -> None:
         self._restore()
 
     def move_text(self, move: int) -> str:

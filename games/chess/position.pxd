@@ -2,7 +2,7 @@ cimport cython
 
 from ..fast cimport bits
 from ..fast.bits cimport u64
-from ..fast.position cimport MoveList, Outlook, Position
+from ..fast.position cimport MoveList, Bounds, Position
 from . cimport draws, moves, pieces
 from .evaluation cimport hints
 from .board cimport Board
@@ -27,16 +27,16 @@ cdef class ChessPosition(Board):
     @cython.locals(index=int, move=int)
     cpdef void rank(self, MoveList out, int depth)
     cpdef bint quiet(self, int move)
-    cpdef void foresee(self, Outlook out)
+    cpdef void find_bounds(self, Bounds out)
     cpdef bint repeats(self)
     cpdef bint threatened(self)
     @cython.locals(index=int, hint=int)
     cpdef void noisy(self, MoveList out)
     cpdef int extension(self)
     @cython.locals(officers=u64)
-    cpdef bint may_skip(self)
+    cpdef bint allows_null_move(self)
     cpdef bint reducible(self, int move)
     cpdef bint forcing(self, int move)
     cpdef int gain(self, int move)
-    cpdef int exchange(self, int move)
+    cpdef int static_exchange(self, int move)
     cpdef u64 structure(self)

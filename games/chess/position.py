@@ -3,7 +3,7 @@
 from typing import Final
 
 from ..fast import bits
-from ..fast.position import MoveList, Outlook, Position
+from ..fast.position import Bounds, MoveList, Position
 from . import draws, moves, pieces
 from .board import Board
 from .evaluation import hints
@@ -21,15 +21,15 @@ class ChessPosition(Board):
     def __init__(self, past: int = 0, weights: Weights = FITTED) -> None:
         Board.__init__(self, past)
         self.evaluator = Evaluator(weights)
-        self.window = WINDOW
-        self.futility = FUTILITY
+        self.aspiration_window = WINDOW
+        self.futility_margin = FUTILITY
         self.can_repeat = True
-        self.has_outlook = True
-        self.has_noise = True
+        self.has_bounds = True
+        self.has_quiescence = True
         self.has_extensions = True
         self.has_null_move = True
         self.has_reductions = True
-        self.has_replies = True
+        self.has_continuation_history = True
 
     # The rules
 
@@ -85,7 +85,7 @@ class ChessPosition(Board):
     def quiet(self, move: int) -> bool:
         return hints.is_quiet(self, move)
 
-    def foresee(self, out: Outlook) -> None:
+    def find_bounds(self, out: Bounds) -> None:
         out.best = 1 if draws.has_mating_material(self, self.turn) else 0
         out.best_plies = 1
         out.worst = -1 if draws.has_mating_material(self, self.turn ^ 1) else 0
@@ -109,7 +109,7 @@ class ChessPosition(Board):
     def extension(self) -> int:
         return 1 if self.checkers else 0
 
-    def may_skip(self) -> bool:
+    def allows_null_move(self) -> bool:
         """With only pawns, having to move is too often what loses."""
         officers = self.sides[self.turn] & ~(self.kinds[pieces.PAWN] | self.kinds[pieces.KING])
         return officers != 0 and not self.checkers
@@ -123,8 +123,8 @@ class ChessPosition(Board):
     def gain(self, move: int) -> int:
         return PAWN_WORTH * hints.taken(self, move)
 
-    def exchange(self, move: int) -> int:
-        return PAWN_WORTH * hints.exchange(self, move)
+    def static_exchange(self, move: int) -> int:
+        return PAWN_WORTH * hints.static_exchange(self, move)
 
     def structure(self) -> int:
         return bits.mix(bits.mix(self.kinds[pieces.PAWN]) ^ self.kinds[pieces.PAWN] & self.sides[0])

@@ -3,7 +3,7 @@ cimport cython
 from ..fast cimport bits
 from ..fast.bits cimport u64
 from ..fast.linear cimport Linear
-from ..fast.position cimport MoveList, Outlook, Position
+from ..fast.position cimport MoveList, Bounds, Position
 from . cimport evaluation, lines, parity
 
 cdef int CELLS, HINT_FOR_A_THREAT, HINT_FOR_AN_OWN_ROW, HINT_FOR_THE_CENTRE, HINT_FOR_NO_LOSS, HINT_FOR_A_WIN
@@ -54,7 +54,7 @@ cdef class Connect4Position(Position):
     cpdef void rank(self, MoveList out, int depth)
     cpdef int plies_left(self)
     @cython.locals(safe=u64, verdict=int)
-    cpdef void foresee(self, Outlook out)
+    cpdef void find_bounds(self, Bounds out)
     cpdef int extension(self)
     cpdef u64 key_after(self, int move)
     cpdef int to_canonical(self, int move)

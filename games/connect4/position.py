@@ -4,7 +4,7 @@ from typing import Final
 
 from ..fast import bits
 from ..fast.linear import Linear
-from ..fast.position import MoveList, Outlook, Position
+from ..fast.position import Bounds, MoveList, Position
 from . import evaluation, lines, parity
 from .evaluation import FITTED, SIZE
 
@@ -38,7 +38,7 @@ class Connect4Position(Position):
         Position.__init__(self, 7)
         judge.expect(SIZE)
         self.judge = judge
-        self.has_outlook = True
+        self.has_bounds = True
         self.has_extensions = True
         self.has_symmetry = True
         self.has_key_after = True
@@ -164,7 +164,7 @@ class Connect4Position(Position):
     def plies_left(self) -> int:
         return CELLS - self.height
 
-    def foresee(self, out: Outlook) -> None:
+    def find_bounds(self, out: Bounds) -> None:
         safe = self._safe()
         out.only_move = -1
         if self._playable() & self.mover_threats:

@@ -22,7 +22,7 @@ class DotsAndBoxesPosition(VectorPosition):
         Position.__init__(self, grid.line_count)
         self.players = players
         self.by_margin = True
-        self.has_noise = True
+        self.has_quiescence = True
         judge.expect(SIZE)
         self.judge = judge
         self.grid = grid

@@ -15,15 +15,15 @@ MARGIN_LIMIT: Final = 1 << 18
 
 # The attributes of a position that turn a technique of the search on. Any may be set to 0.
 SWITCHES: Final = (
-    "window",
-    "futility",
-    "has_outlook",
-    "has_noise",
+    "aspiration_window",
+    "futility_margin",
+    "has_bounds",
+    "has_quiescence",
     "has_extensions",
     "has_null_move",
     "has_reductions",
     "has_key_after",
-    "has_replies",
+    "has_continuation_history",
     "has_killers",
 )
 
@@ -46,7 +46,7 @@ class MoveList:
         return [self.moves[index] for index in range(self.count)]
 
 
-class Outlook:
+class Bounds:
     """What perfect play can bring the seat to move: at best, and at worst.
 
     Each is a final margin and, where that is not 0, in how many plies. A quick win and a slow loss are the better ones.
@@ -74,20 +74,20 @@ class Position:
         # Whether a bigger win is the better one (discs, boxes). Otherwise it is the quicker one.
         self.by_margin = False
         # Half the width of the aspiration window, in the units of `evaluate`. 0 turns it off.
-        self.window = 0
+        self.aspiration_window = 0
         # What one ply of quiet play may change `evaluate` by, for forward pruning. 0 turns that off.
-        self.futility = 0
+        self.futility_margin = 0
         # Each of these switches on the hooks that name it. A hook that is off costs nothing.
         self.can_repeat = False
-        self.has_outlook = False
-        self.has_noise = False
+        self.has_bounds = False
+        self.has_quiescence = False
         self.has_extensions = False
         self.has_null_move = False
         self.has_reductions = False
         self.has_symmetry = False
         self.has_key_after = False
         # Whether a good move tends to stay good after the same earlier moves, elsewhere in the tree.
-        self.has_replies = False
+        self.has_continuation_history = False
         # Whether a move that cut off beside this position, at the same ply, tends to do so here too.
         self.has_killers = True
         # Whether a node calls a user's code, and so may take a million times as long as the one before.
@@ -188,7 +188,7 @@ class Position:
         """Give each move a hint; the highest is tried first. `depth` is how far they will be searched.
 
         The search adds up to 1,000 for a move's history and up to 2,000 for a killer, so hints 4,000
-        apart fix the order, and closer ones blend with what the search has learned. With `has_replies`
+        apart fix the order, and closer ones blend with what the search has learned. With `has_continuation_history`
         it adds or takes up to 3,000 more.
         """
         for index in range(out.count):
@@ -202,8 +202,8 @@ class Position:
         """The most plies that play can last, passes aside; 0 if the game cannot tell."""
         return 0
 
-    def foresee(self, out: Outlook) -> None:
-        """`has_outlook`: set all of `out` to true bounds on an unfinished position."""
+    def find_bounds(self, out: Bounds) -> None:
+        """`has_bounds`: set all of `out` to true bounds on an unfinished position."""
         raise NotImplementedError
 
     def repeats(self) -> bool:
@@ -211,26 +211,26 @@ class Position:
         raise NotImplementedError
 
     def threatened(self) -> bool:
-        """`has_noise`: whether the mover must answer a threat, so that `evaluate` cannot stand."""
+        """`has_quiescence`: whether the mover must answer a threat, so that `evaluate` cannot stand."""
         return False
 
     def noisy(self, out: MoveList) -> None:
-        """`has_noise`: the moves to play out before trusting `evaluate`, with hints. Every line must end."""
+        """`has_quiescence`: the moves to play out before trusting `evaluate`, with hints. Every line must end."""
         raise NotImplementedError
 
     def extension(self) -> int:
         """`has_extensions`: 1 if the move just pushed should not count against the depth, else 0."""
         raise NotImplementedError
 
-    def may_skip(self) -> bool:
+    def allows_null_move(self) -> bool:
         """`has_null_move`: whether the mover surely has something better than doing nothing."""
         raise NotImplementedError
 
-    def push_skip(self) -> None:
+    def push_null_move(self) -> None:
         """`has_null_move`: hand the turn over with no move."""
         raise NotImplementedError
 
-    def pop_skip(self) -> None:
+    def pop_null_move(self) -> None:
         raise NotImplementedError
 
     def reducible(self, move: int) -> bool:
@@ -238,19 +238,19 @@ class Position:
         raise NotImplementedError
 
     def forcing(self, move: int) -> bool:
-        """`futility`: whether `move` would leave the other seat `threatened`, so that it is never futile."""
+        """`futility_margin`: whether `move` would leave the other seat `threatened`, so that it is never futile."""
         raise NotImplementedError
 
     def gain(self, move: int) -> int:
-        """`futility`: what `move` takes at once, in the units of `evaluate`."""
+        """`futility_margin`: what `move` takes at once, in the units of `evaluate`."""
         raise NotImplementedError
 
-    def exchange(self, move: int) -> int:
-        """`futility`: what is left of `gain` after the plain answers to `move`. Negative for a sacrifice."""
+    def static_exchange(self, move: int) -> int:
+        """`futility_margin`: what is left of `gain` after the plain answers to `move`. Negative for a sacrifice."""
         raise NotImplementedError
 
     def structure(self) -> int:
-        """`futility`: a key for what seldom changes. Positions that share it tend to share an error in `evaluate`."""
+        """`futility_margin`: a key for what seldom changes. Positions that share it tend to be misjudged alike."""
         raise NotImplementedError
 
     def key_after(self, move: int) -> int:

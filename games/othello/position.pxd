@@ -2,7 +2,7 @@ cimport cython
 
 from ..fast cimport bits
 from ..fast.bits cimport u64
-from ..fast.position cimport MoveList, Outlook, Position
+from ..fast.position cimport MoveList, Bounds, Position
 from . cimport discs, evaluation, hints, stability
 from .evaluation cimport Evaluation
 
@@ -38,5 +38,5 @@ cdef class OthelloPosition(Position):
     cpdef void rank(self, MoveList out, int depth)
     cpdef int plies_left(self)
     @cython.locals(empty=u64, left=int, stable=u64)
-    cpdef void foresee(self, Outlook out)
+    cpdef void find_bounds(self, Bounds out)
     cpdef bint reducible(self, int move)

@@ -4,7 +4,7 @@ from array import array
 from typing import Final
 
 from ..fast import bits
-from ..fast.position import MoveList, Outlook, Position
+from ..fast.position import Bounds, MoveList, Position
 from . import discs, evaluation, hints, stability
 from .evaluation import FITTED, Evaluation
 
@@ -25,7 +25,7 @@ class OthelloPosition(Position):
         """
         Position.__init__(self, 64)
         self.by_margin = True
-        self.has_outlook = True
+        self.has_bounds = True
         self.has_reductions = True
         self.judge = judge
         self.turn = turn
@@ -114,7 +114,7 @@ class OthelloPosition(Position):
     def plies_left(self) -> int:
         return bits.popcount(self._empty())
 
-    def foresee(self, out: Outlook) -> None:
+    def find_bounds(self, out: Bounds) -> None:
         empty = self._empty()
         left = bits.popcount(empty)
         if left == 1:

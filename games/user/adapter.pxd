@@ -3,7 +3,7 @@ cimport cython
 from ..fast cimport bits
 from .. cimport contract
 from . cimport hashing
-from .rule_cache cimport Answers
+from .rule_cache cimport RuleCache
 from ..fast.bits cimport u64
 from ..fast.position cimport MoveList, Position
 from ..fast.vector cimport Payoffs, VectorPosition
@@ -27,7 +27,7 @@ cdef class AdaptedPosition(VectorPosition):
     cdef list _steps
     cdef Step _here
     cdef MoveList _scratch
-    cdef Answers _answers
+    cdef RuleCache _answers
     cdef dict _codes, _texts
 
     @cython.locals(step=Step)

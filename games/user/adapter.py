@@ -25,7 +25,7 @@ from ..state import State
 from . import hashing
 from .hashing import NotPlain
 from .margins import MarginScale
-from .rule_cache import Answers
+from .rule_cache import RuleCache
 from .score_scale import from_estimate, to_estimate
 
 Evaluation = Callable[[State, int], float]
@@ -64,7 +64,7 @@ class AdaptedPosition(VectorPosition):
     """
 
     def __init__(
-        self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, answers: Answers | None = None
+        self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, answers: RuleCache | None = None
     ) -> None:
         VectorPosition.__init__(self, 1)
         self.players = state.players
@@ -77,7 +77,7 @@ class AdaptedPosition(VectorPosition):
         self._fields = _fields_of(self._rules)
         self._use(scale)
         # These are shared with every copy.
-        self._answers = answers or Answers()
+        self._answers = answers or RuleCache()
         self._codes: dict[str, int] = {}
         self._texts: dict[int, str] = {}
         # How long the rules take to list moves, and the most for each listing that the search can afford.

@@ -37,13 +37,13 @@ def read_source(path: Path) -> str:
         raise UnknownGame(f"cannot read {path}: {error.strerror}") from None
 
 
-def digest_of(source: str) -> str:
+def source_digest(source: str) -> str:
     return hashlib.sha256(source.rstrip().encode()).hexdigest()[:12]
 
 
 def run_game_file(path: Path, source: str) -> GameFile:
     """Raises `UnknownGame` and `BrokenGame`."""
-    digest = digest_of(source)
+    digest = source_digest(source)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # last, so that a neighbour called random.py hides nothing
     try:

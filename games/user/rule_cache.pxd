@@ -8,7 +8,7 @@ cdef int LONGEST_LIST
 
 
 @cython.final
-cdef class Answers:
+cdef class RuleCache:
     cdef u64[::1] words
     cdef int[::1] ring
     cdef u64 written, found

@@ -15,7 +15,7 @@ RING: Final = 1 << 19  # moves, of all the lists together
 LONGEST_LIST: Final = (1 << 12) - 1
 
 
-class Answers:
+class RuleCache:
     """After a successful `recall`, the answer is in `found`."""
 
     def __init__(self) -> None:

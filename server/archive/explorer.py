@@ -9,7 +9,7 @@ from ...games import Game, State
 from ...games.contract import is_legal, played
 from ...games.digests import digest_of
 from ...protocol import events, requests
-from ...protocol.analysis import Finding
+from ...protocol.analysis import BookEntry
 from ...protocol.errors import Refused
 from ...storage import rows
 from ...storage.background import in_background
@@ -46,7 +46,7 @@ def _locate(game: Game, request: requests.PositionRequest, contested: Sequence[S
 
 
 def _explored(
-    game: Game, state: State, found: Statistics, stored: tuple[str, rows.Finding] | None, complete: bool
+    game: Game, state: State, found: Statistics, stored: tuple[str, rows.BookEntry] | None, complete: bool
 ) -> events.Explore:
     most_played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
     with game.guard():
@@ -60,7 +60,7 @@ def _explored(
     )
 
 
-def _shown(state: State, evaluation: str, finding: rows.Finding) -> dict[str, Any]:
+def _shown(state: State, evaluation: str, finding: rows.BookEntry) -> dict[str, Any]:
     written = []
     for move in finding.pv:
         if not is_legal(state, move):
@@ -75,11 +75,11 @@ def _shown(state: State, evaluation: str, finding: rows.Finding) -> dict[str, An
 async def look_up(archive: Archive, game: Game, request: requests.Book, contested: Sequence[State]) -> events.Book:
     _, digest, is_contested = await in_background(_locate, game, request, contested)
     stored = None if is_contested else await archive.finding(digest, request.evaluation)
-    return events.Book(finding=stored and Finding(**stored[1]._asdict()))
+    return events.Book(finding=stored and BookEntry(**stored[1]._asdict()))
 
 
 async def remember(journal: Journal, game: Game, request: requests.Remember) -> None:
     state, digest, _ = await in_background(_locate, game, request, ())
     if not is_legal(state, request.finding.move):
         raise Refused("illegal_move", str(state.illegal(request.finding.move)))
-    await journal.keep_finding(digest, request.evaluation, rows.Finding(**vars(request.finding)))
+    await journal.keep_finding(digest, request.evaluation, rows.BookEntry(**vars(request.finding)))

@@ -15,7 +15,7 @@ from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.rows import Seat
 from ..play.referee import Referee
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 
 Player = tuple[str, str | None]  # a key and a version
 
@@ -23,13 +23,13 @@ Player = tuple[str, str | None]  # a key and a version
 class Leaderboards:
     """Nothing is stored, so a rating depends neither on the order of matches nor on who is online."""
 
-    def __init__(self, archive: Archive, hall: Hall) -> None:
+    def __init__(self, archive: Archive, registry: MatchRegistry) -> None:
         self._archive = archive
         self._changes = 0
         self._changed_at: dict[str | None, int] = {}  # by game, and under None for every game
         self._known: dict[str, tuple[int, events.Leaderboard]] = {}  # each with the changes that it takes in
         self._turnstile = asyncio.Lock()
-        hall.on_end.append(self._match_ended)
+        registry.on_end.append(self._match_ended)
 
     def _match_ended(self, referee: Referee) -> None:
         if referee.match.rated:

@@ -14,7 +14,7 @@ from ...records import MatchRecord
 from ...storage.background import give_way, in_background
 from ...storage.read.archive import Archive
 from ...storage.write.journal import Journal
-from ..hosted_games import Shelf
+from ..hosted_games import HostedGames
 from ..limits import Limits
 from ..net.connection import Connection, Identity, Reply
 
@@ -32,11 +32,11 @@ class Job:
 
 
 class Reviews:
-    def __init__(self, journal: Journal, archive: Archive, shelf: Shelf, limits: Limits) -> None:
+    def __init__(self, journal: Journal, archive: Archive, hosted_games: HostedGames, limits: Limits) -> None:
         self.jobs: dict[str, Job] = {}  # in the order of asking
         self._journal = journal
         self._archive = archive
-        self._shelf = shelf
+        self._hosted_games = hosted_games
         self._limits = limits
         self._analysts: dict[Connection, Reply | None] = {}  # with the way to answer one that waits for work
         self._failures: dict[str, str] = {}
@@ -78,7 +78,7 @@ class Reviews:
         if not 0 < len(record.moves) <= self._limits.review_plies:
             raise Refused("bad_message", f"a match to analyse has 1 to {self._limits.review_plies:,} plies")
         try:
-            game = self._shelf.recall(record.game)
+            game = self._hosted_games.recall(record.game)
         except GameError:
             raise Refused(
                 "not_found", f"the rules of {record.game} are not loaded; give their file with --game"

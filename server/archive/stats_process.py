@@ -25,7 +25,7 @@ _STUCK_S = 30  # for counting one match. It doubles with each hang, so that very
 _PATIENCE_S = 10
 
 
-class Statistician:
+class StatsProcess:
     """The process starts when there is first something to count, and exits with the server.
 
     One that dies, hangs or is suspended is replaced.

@@ -15,7 +15,7 @@ from ...protocol.names import is_reserved, name_key
 from ...protocol.requests import OpenLadder
 from ..hosted_games import require_playable
 from ..play.clock import DEFAULT_MARGIN_MS
-from .state import LadderBook
+from .state import LadderState
 
 
 def _wrong(message: str) -> Refused:
@@ -61,7 +61,7 @@ def read_settings(request: OpenLadder, game: Game) -> dict[str, Any]:
     return {"game": game.id, "margin_ms": margin_ms, **settings, "conditions": request.conditions}
 
 
-def merge(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> None:
+def merge(book: LadderState, request: OpenLadder, settings: dict[str, Any]) -> None:
     """Take in more pairs, more openings and other entrants. Any other difference is refused, and changes nothing."""
 
     def refuse(what: str) -> Refused:
@@ -113,7 +113,7 @@ def _require_anchor(request: OpenLadder, earlier: list[Entrant]) -> None:
         raise _wrong(f"the anchor {request.anchor.name} is not an entrant; {known}{advice}")
 
 
-def foresee(book: LadderBook, request: OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
+def find_bounds(book: LadderState, request: OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
     """What would be left to play after `merge`. It changes the book, which must be nobody else's."""
     merge(book, request, settings)
     schedule = book.schedule

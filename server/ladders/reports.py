@@ -18,7 +18,7 @@ from ...protocol import events, limits
 from ...protocol.names import name_key
 from ...storage.background import give_way, in_background
 from ...storage.read.archive import Archive
-from .state import LadderBook, read_book
+from .state import LadderState, read_book
 
 _SORTED_AT_ONCE = 2_000  # since one sort is one call into C, which no other thread can interrupt
 _KEPT_ROWS = 100_000
@@ -37,7 +37,7 @@ class Snapshot:
 
 
 def take_snapshot(
-    book: LadderBook,
+    book: LadderState,
     status: Literal["running", "stopping"] | None = None,
     absent: Collection[int] = (),
     seconds_left: int | None = None,

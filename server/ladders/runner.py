@@ -16,10 +16,10 @@ from ..lobby.challenges import Challenge, Challenges
 from ..net.connection import Connection, Identity
 from ..play.match import Match
 from ..play.referee import Services
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 from .live_reports import LadderNews
 from .reports import Snapshot, take_snapshot
-from .state import LadderBook
+from .state import LadderState
 
 ANSWER_S = 45  # longer than a bot or an engine may take to start
 _AFTER_A_DECLINE_S = 0.5
@@ -32,7 +32,9 @@ _MOST_FAULTS = 100  # of the game's code, before the ladder is stopped
 class LadderRun:
     """Each fixture goes out as a challenge, so no clock starts before every entrant has said that it is ready."""
 
-    def __init__(self, book: LadderBook, game: Game, services: Services, hall: Hall, challenges: Challenges) -> None:
+    def __init__(
+        self, book: LadderState, game: Game, services: Services, registry: MatchRegistry, challenges: Challenges
+    ) -> None:
         self.book = book
         self.organiser: Connection | None = None
         self.concurrency = 1
@@ -40,7 +42,7 @@ class LadderRun:
         self.news = LadderNews(services, self._snapshot, lambda: self.organiser)
         self._game = game
         self._services = services
-        self._hall = hall
+        self._registry = registry
         self._challenges = challenges
         self._busy: dict[int, Challenge | None] = {}
         self._stored = (list(book.schedule.entrants), len(book.schedule.fixtures))
@@ -70,7 +72,7 @@ class LadderRun:
         """A remote entrant's version is that of its newest connection. A standing ladder takes in whoever comes."""
         book, schedule = self.book, self.book.schedule
         known = {name_key(each.name): each for each in schedule.entrants if each.current}
-        for connection in self._hall.entrants(book.key):
+        for connection in self._registry.entrants(book.key):
             entrant = known.get(connection.identity.key)
             version = connection.version or ""
             if entrant is None:
@@ -186,7 +188,7 @@ class LadderRun:
             for index, each in enumerate(self.book.schedule.entrants)
             if each.current
         }
-        for connection in self._hall.entrants(self.book.key):
+        for connection in self._registry.entrants(self.book.key):
             index = current.get((connection.identity.key, connection.version or ""))
             if connection.identity.key not in local or index in needed or connection.capacity == 0:
                 continue
@@ -203,7 +205,7 @@ class LadderRun:
         return Identity(name_key(entrant.name), self.book.key)
 
     def _connections(self, entrant: Entrant) -> list[Connection]:
-        connections = self._hall.connections(self._identity(entrant))
+        connections = self._registry.connections(self._identity(entrant))
         return [
             each
             for each in connections

@@ -15,15 +15,15 @@ from ...storage.read import ladders as stored_ladders
 from ...storage.read.archive import Archive
 from ...storage.rows import StoredLadder
 from ..accounts import Accounts
-from ..hosted_games import Shelf
+from ..hosted_games import HostedGames
 from ..lobby.challenges import Challenges
 from ..net.connection import Connection, Reply
 from ..play.referee import Referee, Services
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 from . import opening as ladder_plan
 from .reports import StoppedReports
 from .runner import LadderRun
-from .state import LadderBook, read_book
+from .state import LadderState, read_book
 
 _LISTED = 100
 _PAGE_MOVES = 50_000  # in one answer of openings, where each opening counts for ten more
@@ -33,31 +33,37 @@ class Ladders:
     """A ladder runs while its organiser is connected. Its schedule and results are in the database."""
 
     def __init__(
-        self, services: Services, archive: Archive, hall: Hall, challenges: Challenges, shelf: Shelf, accounts: Accounts
+        self,
+        services: Services,
+        archive: Archive,
+        registry: MatchRegistry,
+        challenges: Challenges,
+        hosted_games: HostedGames,
+        accounts: Accounts,
     ) -> None:
         self._services = services
         self._archive = archive
-        self._hall = hall
+        self._registry = registry
         self._challenges = challenges
-        self._shelf = shelf
+        self._hosted_games = hosted_games
         self._accounts = accounts
         self._runs: dict[str, LadderRun] = {}
         self._stopped = StoppedReports(archive)
         self._turnstile = asyncio.Lock()
         self._ended_while_loading: list[Referee] | None = None
-        hall.on_end.append(self._match_ended)
+        registry.on_end.append(self._match_ended)
 
     async def open(self, organiser: Connection, request: requests.OpenLadder, reply: Reply) -> None:
         """Create the ladder, go on with the one of that name, or change the one that this organiser is running."""
         key = name_key(request.name)
-        game = self._shelf.find(request.game)
+        game = self._hosted_games.find(request.game)
         async with self._turnstile:
             settings = await in_background(ladder_plan.read_settings, request, game)  # it runs the game's rules
             run = self._runs.get(key)
             if run is not None and run.organiser not in (None, organiser):
                 raise Refused("busy", f"the ladder {run.book.name} is being run by another command")
             if request.dry_run:
-                return await reply.send_large(await self._foresee(request, settings))
+                return await reply.send_large(await self._find_bounds(request, settings))
             if run is None:
                 if await self._archive.ladder(key, whole=False) is None:
                     ladder_plan.merge(_new_book(request, settings), request, settings)  # a refusal must store nothing
@@ -77,11 +83,11 @@ class Ladders:
         if not organiser.present:
             self.leave(organiser)
 
-    async def _foresee(self, request: requests.OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
+    async def _find_bounds(self, request: requests.OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
         book = _new_book(request, settings)
         with suppress(Refused):
             book = await self._archive.read(read_book, request.name)
-        return await in_background(ladder_plan.foresee, book, request, settings)
+        return await in_background(ladder_plan.find_bounds, book, request, settings)
 
     async def _load(self, key: str, game: Game) -> LadderRun:
         # A match left from before a restart may end during the query, and be missed by it.
@@ -91,7 +97,7 @@ class Ladders:
             book = await self._archive.read(read_book, key)
         finally:
             self._ended_while_loading = None
-        run = LadderRun(book, game, self._services, self._hall, self._challenges)
+        run = LadderRun(book, game, self._services, self._registry, self._challenges)
         for referee in self._matches_of(key):
             run.adopt(referee.match)
         for referee in ended:
@@ -183,7 +189,7 @@ class Ladders:
         await asyncio.gather(*(each.abort("the ladder was stopped") for each in self._matches_of(key)))
 
     def _matches_of(self, key: str) -> list[Referee]:
-        return [referee for referee in self._hall.running.values() if referee.match.terms.ladder_key == key]
+        return [referee for referee in self._registry.running.values() if referee.match.terms.ladder_key == key]
 
     def _match_ended(self, referee: Referee) -> None:
         if self._ended_while_loading is not None:
@@ -195,5 +201,5 @@ class Ladders:
             self._stopped.forget(referee.match.terms.ladder_key)
 
 
-def _new_book(request: requests.OpenLadder, settings: dict[str, Any]) -> LadderBook:
-    return LadderBook(StoredLadder(request.name, settings, [], [], None))
+def _new_book(request: requests.OpenLadder, settings: dict[str, Any]) -> LadderState:
+    return LadderState(StoredLadder(request.name, settings, [], [], None))

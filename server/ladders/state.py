@@ -25,7 +25,7 @@ from ...storage.rows import Ending, StoredLadder
 from ..play.match import Rulings, Terms
 
 
-class LadderBook:
+class LadderState:
     def __init__(
         self, stored: StoredLadder, fixtures: Iterable[Fixture] = (), endings: Iterable[tuple[int, Ending]] = ()
     ) -> None:
@@ -129,7 +129,7 @@ class LadderBook:
         return self.unplayed.count(schedule.current()) + len(self.set_aside) + pairs_to_come * schedule.seats
 
 
-def read_book(connection: Connection, name: str) -> LadderBook:
+def read_book(connection: Connection, name: str) -> LadderState:
     """For `Archive.read`. Raises `Refused`."""
     load_numpy()  # now, or it would count as the cost of a report, which sets their pace
     key = name_key(name)
@@ -137,4 +137,4 @@ def read_book(connection: Connection, name: str) -> LadderBook:
     if stored is None:
         raise Refused("not_found", "there is no such ladder")
     fixtures = (Fixture(*row) for row in stored_ladders.schedule(connection, key))
-    return LadderBook(stored, fixtures, stored_ladders.endings(connection, key))
+    return LadderState(stored, fixtures, stored_ladders.endings(connection, key))

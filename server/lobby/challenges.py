@@ -15,7 +15,7 @@ from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
 from ..play import announcements
 from ..play.match import SHORT_ABSENCE_MS, Terms
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 from ..play.timekeeper import Timekeeper
 
 
@@ -39,16 +39,16 @@ class Challenge:
 
 
 class Challenges:
-    def __init__(self, hall: Hall, time: Timekeeper, on_freed: Callable[[list[Identity]], None]) -> None:
+    def __init__(self, registry: MatchRegistry, time: Timekeeper, on_freed: Callable[[list[Identity]], None]) -> None:
         self._time = time
         self._on_freed = on_freed
-        self._hall = hall
+        self._registry = registry
         self._open: dict[str, Challenge] = {}
         self._concerning: dict[Identity, dict[str, Challenge]] = {}
 
     def able(self, identity: Identity, terms: Terms) -> list[Connection]:
         """The player's connections that could take a seat now."""
-        return [each for each in self._hall.connections(identity) if each.plays(terms.game.id) and each.has_room()]
+        return [each for each in self._registry.connections(identity) if each.plays(terms.game.id) and each.has_room()]
 
     def lay_out(self, connection: Connection, request: requests.Challenge, terms: Terms) -> list[Identity | None]:
         """Who is to sit where; None is a seat for whoever comes. Raises `Refused`."""
@@ -74,7 +74,7 @@ class Challenges:
         own = (
             each for each in self._concerning.get(connection.identity, {}).values() if connection.identity in each.taken
         )
-        return self._hall.given_plies(connection.identity) + sum(len(each.terms.opening) for each in own)
+        return self._registry.given_plies(connection.identity) + sum(len(each.terms.opening) for each in own)
 
     def issue(self, connection: Connection, seats: list[Identity], terms: Terms, reply: Reply) -> None:
         challenge = Challenge(terms, connection.name, seats, owner=connection)
@@ -83,7 +83,7 @@ class Challenges:
 
     def _opponent(self, name: str, terms: Terms) -> Identity:
         identity = Identity(name_key(name))
-        connections = self._hall.connections(identity)
+        connections = self._registry.connections(identity)
         if not connections:
             raise Refused("not_found", f"no player named {quoted(name)} is online", "offline")
         if not any(each.plays(terms.game.id) for each in connections):
@@ -134,7 +134,7 @@ class Challenges:
                 connection.send(challenge.event())
 
     def leave(self, connection: Connection) -> None:
-        others = self._hall.connections(connection.identity)
+        others = self._registry.connections(connection.identity)
         for challenge in list(self._concerning.get(connection.identity, {}).values()):
             # A bot's other connections may have been full, and so never asked. A ladder will ask again.
             asked = not challenge.versions and any(each.has_room() for each in others)
@@ -145,7 +145,7 @@ class Challenges:
     def drop(self, challenge: Challenge) -> None:
         if self._close(challenge):
             for identity in challenge.seats:
-                for connection in self._hall.connections(identity):
+                for connection in self._registry.connections(identity):
                     connection.send(events.Declined(challenge=challenge.id))
             if challenge.on_dropped is not None:
                 challenge.on_dropped()
@@ -162,7 +162,7 @@ class Challenges:
         connection.promised.add(challenge.id)
         if len(challenge.taken) == len(challenge.seats):
             self._close(challenge)
-            self._hall.start(challenge.terms, [challenge.taken[identity] for identity in challenge.seats])
+            self._registry.start(challenge.terms, [challenge.taken[identity] for identity in challenge.seats])
         elif connection.is_players_bot and challenge.owner not in (None, connection):
             # The seat takes one of the bot's places, which a third player who never answers would hold for ever.
             self._time.set_alarm(challenge, self._time.now_ms() + SHORT_ABSENCE_MS, lambda: self.drop(challenge))

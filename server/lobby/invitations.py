@@ -18,7 +18,7 @@ from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
 from ..play import announcements
 from ..play.match import Terms
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 
 LIFETIME_MS = 24 * 3_600_000
 
@@ -26,10 +26,10 @@ LIFETIME_MS = 24 * 3_600_000
 class Invitations:
     """Stored beside an invitation's terms are its `owner`, and the key for whom each seat is `reserved`, if any."""
 
-    def __init__(self, journal: Journal, archive: Archive, hall: Hall) -> None:
+    def __init__(self, journal: Journal, archive: Archive, registry: MatchRegistry) -> None:
         self._journal = journal
         self._archive = archive
-        self._hall = hall
+        self._registry = registry
         self._open: dict[str, StoredInvitation] = {}
         self._concerning: dict[str, dict[str, StoredInvitation]] = {}  # by a player's key
         self._turnstile = asyncio.Lock()  # so that `_open` only ever holds what is committed
@@ -134,7 +134,7 @@ class Invitations:
             if terms.opening:
                 begins = await in_background(require_playable, terms.game, terms.start, terms.opening)
                 terms = replace(terms, begins=begins)
-            match = await self._hall.start_invited(terms, seated, invitation.id, reply)
+            match = await self._registry.start_invited(terms, seated, invitation.id, reply)
             self._unlist(self._open.pop(invitation.id))
             invitation = replace(invitation, match_id=match)
         else:
@@ -151,7 +151,7 @@ class Invitations:
         return self._open[challenge]
 
     def _concerned(self, invitation: StoredInvitation) -> list[Connection]:
-        return [connection for key in _keys(invitation) for connection in self._hall.connections(Identity(key))]
+        return [connection for key in _keys(invitation) for connection in self._registry.connections(Identity(key))]
 
     def _tell(self, connection: Connection, invitation: StoredInvitation) -> None:
         if _seat_of(invitation, connection.identity.key) is None:

@@ -10,7 +10,7 @@ from ...protocol import events
 from ...protocol.codec import encode
 from ..net.connection import Connection, Reply
 from ..play.match import Terms
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 from ..runtime.tasks import Tasks
 from .seeks import Seeks
 
@@ -19,12 +19,12 @@ _REFRESH_S = 0.4
 _READERS_A_TURN = 50
 
 
-class Noticeboard:
+class LobbyListing:
     """It looks at the hall now and then, and only while someone is reading, so play pays nothing for it."""
 
-    def __init__(self, tasks: Tasks, hall: Hall, seeks: Seeks) -> None:
+    def __init__(self, tasks: Tasks, registry: MatchRegistry, seeks: Seeks) -> None:
         self._tasks = tasks
-        self._hall = hall
+        self._registry = registry
         self._seeks = seeks
         self._readers: dict[Connection, bytes] = {}  # with what each was last told
         self._refreshing: asyncio.Task[object] | None = None
@@ -53,10 +53,12 @@ class Noticeboard:
                     await asyncio.sleep(0)
 
     def _snapshot(self) -> events.Lobby:
-        others = (each for each in self._hall.everyone() if _plays(each) and each.identity not in self._hall.house)
-        house = (self._hall.connections(identity)[0] for identity in self._hall.house)
+        others = (
+            each for each in self._registry.everyone() if _plays(each) and each.identity not in self._registry.house
+        )
+        house = (self._registry.connections(identity)[0] for identity in self._registry.house)
         seeks = islice(self._seeks.listing(), _LISTED)
-        newest = (referee.match for referee in reversed(self._hall.running.values()) if referee.announced)
+        newest = (referee.match for referee in reversed(self._registry.running.values()) if referee.announced)
         return events.Lobby(
             house=sorted(each.name for each in house if _plays(each)),
             online=[{"name": each.name, "bot": each.bot} for each in islice(others, _LISTED)],

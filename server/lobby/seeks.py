@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from ...protocol.errors import Refused
 from ..net.connection import Connection, Identity
 from ..play.match import Terms
-from ..play.registry import Hall
+from ..play.registry import MatchRegistry
 
 
 class Seeks:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, registry: MatchRegistry) -> None:
+        self._registry = registry
         self._pools: dict[Terms, list[Connection]] = {}
         self._sought: dict[Connection, set[Terms]] = {}
-        hall.on_end.append(lambda referee: self.retry(referee.identities))
+        registry.on_end.append(lambda referee: self.retry(referee.identities))
 
     def add(self, connection: Connection, terms: Terms) -> None:
         """Seeking the same terms twice is seeking them once. Call `pair` after answering."""
@@ -36,7 +36,7 @@ class Seeks:
             players = random.sample(list(chosen.values()), len(chosen))
             for connection in players:
                 self._withdraw(connection, terms)
-            self._hall.start(terms, players)
+            self._registry.start(terms, players)
 
     def listing(self) -> Iterator[tuple[Terms, Connection]]:
         return ((terms, each) for terms, pool in self._pools.items() for each in pool if each.has_room())
@@ -56,6 +56,6 @@ class Seeks:
     def retry(self, freed: list[Identity]) -> None:
         """A bot that was full may have room now."""
         for identity in freed:
-            for connection in self._hall.connections(identity):
+            for connection in self._registry.connections(identity):
                 for terms in list(self._sought.get(connection, ())):
                     self.pair(terms)

@@ -8,24 +8,24 @@ from ...protocol import requests
 from ...protocol.names import HOUSE_PREFIX, name_key
 from ...protocol.timecontrol import MoveTime
 from ...storage.background import in_background
-from ..hosted_games import Shelf, require_playable
+from ..hosted_games import HostedGames, require_playable
 from ..play.match import Terms
 
 _LEAST_HOUSE_MOVE_MS, _USUAL_MOVES = 100, 50
 
 
-async def terms_of(shelf: Shelf, request: requests.Seek | requests.Challenge) -> Terms:
+async def terms_of(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
     """Raises `Refused` and `BrokenGame`."""
     given = isinstance(request, requests.Challenge) and request.moves
-    if given or not shelf.offers(request.game):
-        return await in_background(_read, shelf, request)
-    return _read(shelf, request)
+    if given or not hosted_games.offers(request.game):
+        return await in_background(_read, hosted_games, request)
+    return _read(hosted_games, request)
 
 
-def _read(shelf: Shelf, request: requests.Seek | requests.Challenge) -> Terms:
-    game = shelf.find(request.game)
+def _read(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
+    game = hosted_games.find(request.game)
     # A seed that the organiser did not name is a start of the player's own choice.
-    rated = game.has_rivals and request.rated and shelf.offers(game.id)
+    rated = game.has_rivals and request.rated and hosted_games.offers(game.id)
     if isinstance(request, requests.Seek):
         return Terms(game, request.time, rated, begins=require_playable(game, None, ()))
     begins = require_playable(game, request.start, request.moves)

@@ -16,7 +16,7 @@ import msgpack
 from ...protocol import events
 from ...protocol.mqtt import RETRY_S, Broker
 from .payload_limit import PayloadLimit, ladder_payload
-from .queue import Message, Outbox
+from .queue import Message, PublishQueue
 
 if TYPE_CHECKING:
     import aiomqtt
@@ -43,7 +43,7 @@ class Feed:
         self._publishes_matches = publishes_matches
         self._limit = PayloadLimit()
         self._status_topic = f"{broker.prefix}/servers/{broker.server_name}/status"
-        self._outbox = Outbox()
+        self._outbox = PublishQueue()
         self._work = asyncio.Event()
         self._closed_at_s: float | None = None
 

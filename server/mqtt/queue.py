@@ -17,7 +17,7 @@ class Message(NamedTuple):
     last: bool = False  # a match's `ended`, or the clearing of its state
 
 
-class Outbox:
+class PublishQueue:
     """Moves are lost first, since a retained state mends that gap. Nothing mends the loss of a result."""
 
     def __init__(self) -> None:

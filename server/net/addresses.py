@@ -10,7 +10,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from websockets.datastructures import Headers
 
 from ...protocol.errors import Refused
-from ..limits import Allowance, Limits
+from ..limits import Limits, TokenBucket
 
 Network = IPv4Network | IPv6Network
 
@@ -52,7 +52,7 @@ class Addresses:
         self.connections = 0
         self._limits = limits
         self._open: Counter[str | None] = Counter()
-        self._accounts: dict[str, Allowance] = {}
+        self._accounts: dict[str, TokenBucket] = {}
 
     @contextmanager
     def admit(self, address: str | None) -> Iterator[None]:
@@ -77,7 +77,7 @@ class Addresses:
         if address is None:
             return
         most = self._limits.address_accounts
-        allowance = self._accounts.pop(address, None) or Allowance(most, most / _HOUR_S)
+        allowance = self._accounts.pop(address, None) or TokenBucket(most, most / _HOUR_S)
         while self._accounts and self._accounts[oldest := next(iter(self._accounts))].is_full():
             del self._accounts[oldest]
         self._accounts[address] = allowance

@@ -15,7 +15,7 @@ from ...protocol.requests import Hello, RequestId
 from ...storage.background import give_way, in_background
 from ...storage.errors import StorageError
 from ...storage.rows import Seat
-from ..limits import Allowance, Limits
+from ..limits import Limits, TokenBucket
 from .socket import Peer
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Identity(NamedTuple):
 
 
 class Connection:
-    allowance: Allowance  # of messages
+    allowance: TokenBucket  # of messages
 
     def __init__(
         self, peer: Peer, identity: Identity, name: str, hello: Hello, games: frozenset[str] | None, limits: Limits

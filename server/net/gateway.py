@@ -14,7 +14,7 @@ from ...protocol.errors import Refused
 from ...storage.background import in_background
 from ..accounts import Accounts
 from ..dispatch import Dispatch
-from ..limits import Allowance
+from ..limits import TokenBucket
 from ..play.referee import Services
 from ..settings import Settings
 from .addresses import Addresses, client_address
@@ -52,7 +52,7 @@ class Gateway:
         address = client_address((peer.remote_address or [""])[0], peer.request.headers, settings.proxies)
         peer.outbox, peer.refusals = self._outbox, self.services.metrics.refusals
         peer.keep_alive(settings.ping_interval_s, settings.ping_timeout_s)
-        conversation = Conversation(self, peer, address)
+        conversation = Session(self, peer, address)
         try:
             with self.addresses.admit(address):
                 await conversation.run()
@@ -63,7 +63,7 @@ class Gateway:
     async def sign_in(self, peer: Peer, address: str | None, hello: requests.Hello) -> tuple[Connection, str]:
         """With its token. Raises `Refused`."""
         identity, name, token = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
-        games, ids = None, self.dispatch.shelf.ids
+        games, ids = None, self.dispatch.hosted_games.ids
         if hello.games is not None:
             games = ids(hello.games) if len(hello.games) <= _FEW_GAMES else await in_background(ids, hello.games)
         connection = Connection(peer, identity, name, hello, games, self.settings.limits)
@@ -72,11 +72,11 @@ class Gateway:
 
     def admit(self, connection: Connection) -> None:
         """Raises `Refused`."""
-        hall, client, most = self.dispatch.hall, connection.client, self.settings.limits.player_connections
-        older = [each for each in hall.connections(connection.identity) if client and each.client == client]
-        if len(hall.connections(connection.identity)) - len(older) >= most and not connection.trusted:
+        registry, client, most = self.dispatch.registry, connection.client, self.settings.limits.player_connections
+        older = [each for each in registry.connections(connection.identity) if client and each.client == client]
+        if len(registry.connections(connection.identity)) - len(older) >= most and not connection.trusted:
             raise Refused("busy", f"a player may have {most:,} connections at once; close one first")
-        hall.arrive(connection)
+        registry.arrive(connection)
         for each in older:
             self.dispatch.leave(each)
             each.send(events.Error(code="replaced", message="the same client has connected again"))
@@ -84,15 +84,15 @@ class Gateway:
 
     async def welcome(self, connection: Connection, token: str, reply: Reply) -> None:
         """It may take several turns of the loop, so news of the matches that it lists is held back to follow it."""
-        shelf, extras = self.dispatch.shelf, dict[str, object]()
+        hosted_games, extras = self.dispatch.hosted_games, dict[str, object]()
         connection.peer.hold()
         if connection.views or connection.admin:
             extras = {"public_url": self.settings.public_url, "lan_url": self.lan_url}
         if connection.views:
-            extras["previews"] = await shelf.previews()
-        matches = [state async for state in self.dispatch.hall.take_seats(connection)]
+            extras["previews"] = await hosted_games.previews()
+        matches = [state async for state in self.dispatch.registry.take_seats(connection)]
         welcome = events.Welcome(
-            protocol=limits.PROTOCOL, name=connection.name, token=token, games=shelf.listing, matches=matches
+            protocol=limits.PROTOCOL, name=connection.name, token=token, games=hosted_games.listing, matches=matches
         ).model_copy(update=extras)
         if sum(state.ply + _STATE_PLIES for state in matches) > _MANY_PLIES:
             message = await in_background(encode_in_parts, welcome, re=reply.id)
@@ -104,18 +104,18 @@ class Gateway:
             self.dispatch.welcomed(connection)
 
 
-class Conversation:
+class Session:
     """Requests are begun in the order in which they come, and none waits to be read behind another's commit."""
 
     def __init__(self, gateway: Gateway, peer: Peer, address: str | None) -> None:
         self._gateway = gateway
         self._services = gateway.services
         self._limits = gateway.settings.limits
-        self._running = gateway.dispatch.hall.running
+        self._running = gateway.dispatch.registry.running
         self._peer = peer
         self._address = address
         self._connection: Connection | None = None
-        self._allowance = Allowance(self._limits.message_burst, self._limits.messages_per_s)
+        self._allowance = TokenBucket(self._limits.message_burst, self._limits.messages_per_s)
         self._refusals = 0
         self._unanswered = 0
         self._awaits_answers = False
@@ -135,7 +135,7 @@ class Conversation:
             # When it is the server that leaves, everything stays as it is.
             if self._connection is not None and not self._gateway.closing:
                 self._gateway.dispatch.leave(self._connection)
-                self._gateway.dispatch.hall.hand_over(self._connection.identity)
+                self._gateway.dispatch.registry.hand_over(self._connection.identity)
 
     def turn_away(self, reply: Reply, refusal: Exception) -> None:
         reply.refuse(refusal)
@@ -236,7 +236,7 @@ class Conversation:
 
     async def _enter(self, connection: Connection, token: str, reply: Reply) -> None:
         if connection.views:
-            await self._gateway.dispatch.hall.prepare_views(connection.identity)
+            await self._gateway.dispatch.registry.prepare_views(connection.identity)
         if not self._peer.connection_lost_waiter.done():
             connection.allowance = self._allowance
             self._gateway.admit(connection)

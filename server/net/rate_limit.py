@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from ...protocol.errors import Refused
 from ...storage.background import on_cost
-from ..limits import Allowance, Limits
-from ..play.match_lock import Turnstile
+from ..limits import Limits, TokenBucket
+from ..play.match_lock import MatchLock
 
 T = TypeVar("T")
 
@@ -29,10 +29,10 @@ class Share:
 
     def __init__(self, limits: Limits) -> None:
         self._per_s = limits.work_ms_per_s
-        self._allowance = Allowance(limits.work_burst_ms, limits.work_ms_per_s)
-        self._loop_allowance = Allowance(_LOOP_BURST_MS, _LOOP_MS_PER_S)
+        self._allowance = TokenBucket(limits.work_burst_ms, limits.work_ms_per_s)
+        self._loop_allowance = TokenBucket(_LOOP_BURST_MS, _LOOP_MS_PER_S)
         self.is_resting = False  # whether the next request waits a moment to leave the loop free
-        self._turnstile = Turnstile()
+        self._turnstile = MatchLock()
         self._asked = 0
 
     async def run(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:

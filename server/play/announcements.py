@@ -25,7 +25,7 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
     )
 
 
-def relic(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
+def record_only(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
     """A match as its record alone tells it."""
     record = stored.summary
     told = record.model_dump(include={"match", "game", "players", "time", "start", "moves", "rated"})

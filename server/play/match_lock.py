@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 
 
-class Turnstile:
+class MatchLock:
     """First come, first served."""
 
     __slots__ = ("_waiting", "taken")

@@ -28,9 +28,9 @@ from ..runtime.metrics import Metrics
 from ..runtime.tasks import Tasks
 from . import announcements
 from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Link, Match
-from .match_lock import Turnstile
+from .match_lock import MatchLock
 from .timekeeper import Timekeeper
-from .views import Pictures
+from .views import Views
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +58,8 @@ class Referee:
         self._services = services
         self._time = services.time
         self._on_end = on_end
-        self._pictures = Pictures(match.terms)
-        self._turnstile = Turnstile()
+        self._views = Views(match.terms)
+        self._turnstile = MatchLock()
         self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())
         self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
         self._awaited_until_ms = 0
@@ -117,23 +117,23 @@ class Referee:
 
     @property
     def views_are_behind(self) -> bool:
-        return self._pictures.is_behind(self.match.ply)
+        return self._views.is_behind(self.match.ply)
 
     async def prepare_views(self) -> None:
         while self.views_are_behind:
-            await self._pictures.catch_up(self.match)
+            await self._views.catch_up(self.match)
 
     def state(self, seat: int | None, views: bool = False) -> events.State:
         """For `views`, they must not be behind."""
         state = announcements.state(self.match, seat, self._time.now_ms())
         news: dict[str, Any] = {"notice": self.notice} if self.notice else {}
         if views:
-            news |= {"view": self._view(), "written": self._pictures.written[:], "movers": self._pictures.movers[:]}
+            news |= {"view": self._view(), "written": self._views.written[:], "movers": self._views.movers[:]}
         return state.model_copy(update=news) if news else state
 
     def _view(self) -> dict[str, Any]:
-        view = self._pictures.view_of(self.match)
-        if (fault := self._pictures.fault) is not None and self.match.result is None:
+        view = self._views.view_of(self.match)
+        if (fault := self._views.fault) is not None and self.match.result is None:
             self._services.tasks.start(self._break_off(fault))
         return view
 
@@ -347,6 +347,6 @@ class Referee:
                 connection.peer.write(frame)
                 continue
             if pictured is None:
-                view, written = self._view(), self._pictures.written
+                view, written = self._view(), self._views.written
                 pictured = framed(pack(moved | {"view": view, "written": written[-1] if written else moved["move"]}))
             connection.peer.write(pictured)

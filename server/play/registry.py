@@ -20,7 +20,7 @@ from ...protocol.names import HOUSE_PREFIX
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.rows import Ending, Seat, StoredMatch
-from ..hosted_games import Shelf
+from ..hosted_games import HostedGames
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
 from . import announcements, results
@@ -39,17 +39,17 @@ _LONG_OPENING = 30
 _PLIES_A_TURN, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
 
 
-class Hall:
+class MatchRegistry:
     """A person's matches go to all their connections. A bot's match goes to one, which has room for it."""
 
-    def __init__(self, services: Services, archive: Archive, shelf: Shelf) -> None:
+    def __init__(self, services: Services, archive: Archive, hosted_games: HostedGames) -> None:
         self.running: dict[str, Referee] = {}
         self.on_end: list[Callable[[Referee], None]] = []
         self.house: set[Identity] = set()  # the house bots that are here
         self._services = services
         self._long_openings = asyncio.Lock()
         self._archive = archive
-        self._shelf = shelf
+        self._hosted_games = hosted_games
         self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
         self._connections: dict[Identity, list[Connection]] = {}
         self._seated: dict[Identity, list[Referee]] = {}
@@ -62,7 +62,7 @@ class Hall:
         them without end.
         """
         missing: Counter[str] = Counter()
-        take = partial(take_up, shelf=self._shelf, most_plies=self._services.limits.match_plies)
+        take = partial(take_up, hosted_games=self._hosted_games, most_plies=self._services.limits.match_plies)
         for match in await self._archive.running(take):
             if isinstance(match, Match):
                 self._register(referee := Referee(match, self._services, self._ended))
@@ -78,7 +78,7 @@ class Hall:
 
     async def _recall(self, stored: StoredMatch) -> Referee:
         """For a finished match. Raises `GameError`."""
-        match = await in_background(restore, stored, self._shelf, self._services.limits.match_plies)
+        match = await in_background(restore, stored, self._hosted_games, self._services.limits.match_plies)
         referee = Referee(match, self._services, self._ended)
         if (game := match.terms.game).rules_version != stored.summary.rules_version:
             referee.notice = rules_notice(game.name)
@@ -140,12 +140,12 @@ class Hall:
         seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
         seat = seated.index(connection.identity) if connection.identity in seated else None
         if match_id in self._suspended:
-            return reply.send(announcements.relic(found, seat, f"This {_suspension(found)}."))
+            return reply.send(announcements.record_only(found, seat, f"This {_suspension(found)}."))
         try:
             referee = await self._recall(found)
         except GameError as error:
             return reply.send(
-                announcements.relic(found, seat, rules_notice(found.summary.game.partition(",")[0], error))
+                announcements.record_only(found, seat, rules_notice(found.summary.game.partition(",")[0], error))
             )
         await referee.watch(connection, reply)
 

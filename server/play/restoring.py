@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...games import GameError, UnknownGame
 from ...protocol.timecontrol import read_time
 from ...storage.rows import StoredMatch
-from ..hosted_games import Shelf
+from ..hosted_games import HostedGames
 from .match import Match, Rulings, Terms
 
 
@@ -18,7 +18,7 @@ class Unplayable:
     why: str | None  # None if its game is merely not loaded
 
 
-def take_up(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match | Unplayable:
+def take_up(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> Match | Unplayable:
     """An unfinished match goes on only under the very rules that it began with."""
     record = stored.summary
     name = record.game.partition(",")[0]
@@ -26,7 +26,7 @@ def take_up(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match | Unpla
         return Unplayable(record.match, name, "the server stopped before it began")
     why: str | None = "its rules have changed since it began"
     try:
-        match = restore(stored, shelf, most_plies)
+        match = restore(stored, hosted_games, most_plies)
         if match.terms.game.rules_version == record.rules_version:
             return match
     except UnknownGame:
@@ -36,10 +36,10 @@ def take_up(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match | Unpla
     return Unplayable(record.match, name, why)
 
 
-def restore(stored: StoredMatch, shelf: Shelf, most_plies: int) -> Match:
+def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> Match:
     """Raises `GameError`."""
     record = stored.summary
-    game = shelf.recall(record.game)
+    game = hosted_games.recall(record.game)
     if game.seats != len(stored.seats):
         raise GameError(f"it now has {game.seats} seats")
     terms = Terms(

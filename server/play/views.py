@@ -12,17 +12,17 @@ from ...games.contract import open_moves, played
 from ...games.view import describe
 from ...storage.background import in_background
 from .match import Match, Terms
-from .match_lock import Turnstile
+from .match_lock import MatchLock
 
 _FEW_PLIES = 8  # so many may be written on the event loop
 
 
-class Pictures:
+class Views:
     """Follows one match, catching up only when someone looks."""
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
-        self._turnstile = Turnstile()
+        self._turnstile = MatchLock()
         self._state: State | None = None
         self._packed = b""  # the last view, in a tenth of the memory
         self.written: list[str] = []  # each move as people write it

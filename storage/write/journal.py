@@ -18,7 +18,7 @@ from ..background import note_play
 from ..book import KEEP_FINDING
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
-from ..rows import Account, Ending, Finding, NewMatch, Ply, Seat, StoredInvitation
+from ..rows import Account, BookEntry, Ending, NewMatch, Ply, Seat, StoredInvitation
 from ..schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
 from ..sqlite.rescue import rescue
 from .bulk import Bulk, as_json
@@ -174,7 +174,7 @@ class Journal:
     async def void_match(self, match: str) -> None:
         await self._store([(_VOID_MATCH, {"match_id": match})])
 
-    async def keep_finding(self, position: bytes, evaluation: str, finding: Finding) -> None:
+    async def keep_finding(self, position: bytes, evaluation: str, finding: BookEntry) -> None:
         """Unless a better one is there."""
         await self._store([(KEEP_FINDING, (position, evaluation, *finding._replace(pv=as_json(finding.pv))))])
 

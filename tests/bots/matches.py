@@ -8,15 +8,15 @@ import sys
 from functools import cache
 from itertools import pairwise
 
-from plyhall.bots.chooser import Brain
+from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import load_game
 
 
-def search(state, bot="search", moves=(), ms=None, brain=None):
+def search(state, bot="search", moves=(), ms=None, chooser=None):
     turn = Turn("", "game", None, list(moves), list(state.moves()), state.turn, ms, ms, ms)
-    return (brain or Brain(parse_bot(f"{bot},hash=1"))).search(state, turn, lambda _: None, None)
+    return (chooser or MoveChooser(parse_bot(f"{bot},hash=1"))).search(state, turn, lambda _: None, None)
 
 
 def at_random(state, chance):
@@ -47,12 +47,14 @@ def boxes_beside(line, rows, columns):
 
 def play(start, bot, rival, matches):
     """For each match, with the bot's seat rotating, its utility and then the rivals'."""
-    brain = Brain(parse_bot(bot))
+    chooser = MoveChooser(parse_bot(bot))
     for match in range(matches):
         state, moves, seat, chance = start, [], match % start.players, random.Random(match)
-        brain.forget()
+        chooser.forget()
         while not state.is_over():
-            moves.append(search(state, moves=moves, brain=brain).move if state.turn == seat else rival(state, chance))
+            moves.append(
+                search(state, moves=moves, chooser=chooser).move if state.turn == seat else rival(state, chance)
+            )
             state = state.play(moves[-1])
         yield [state.utility((seat + step) % start.players) for step in range(start.players)]
 

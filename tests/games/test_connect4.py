@@ -5,10 +5,10 @@ import pytest
 
 from plyhall.bots.search.alphabeta import Mode, Search
 from plyhall.bots.search.scores import INFINITE, final
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from plyhall.games.fast.perft import perft
-from plyhall.games.fast.position import MoveList, Outlook
+from plyhall.games.fast.position import Bounds, MoveList
 from tests.support import needs
 from tests.support.playouts import playout
 
@@ -57,15 +57,15 @@ def test_the_evaluation_prefers_the_centre_to_the_edge():
 
 
 def test_the_bounds_from_parity_hold_against_a_search_that_does_not_know_them():
-    table, bounded = Table(1), Counter()
+    table, bounded = TranspositionTable(1), Counter()
     for seed in range(400):
-        chance, position, moves, outlook = random.Random(seed), START.position(), MoveList(7), Outlook()
+        chance, position, moves, bounds = random.Random(seed), START.position(), MoveList(7), Bounds()
         while not position.finished():
-            position.foresee(outlook)
-            if 3 <= position.plies_left() <= 18 and outlook.best < 1 and outlook.best_plies > 2:
-                bounded[position.turn, outlook.best] += 1
+            position.find_bounds(bounds)
+            if 3 <= position.plies_left() <= 18 and bounds.best < 1 and bounds.best_plies > 2:
+                bounded[position.turn, bounds.best] += 1
                 value = Search(position, table, Mode.PLAIN, lambda _: 1 << 30).run(42, -INFINITE, INFINITE)
-                assert value <= final(outlook.best, outlook.best_plies), position.rows()
+                assert value <= final(bounds.best, bounds.best_plies), position.rows()
             position.candidates(moves)
             position.push(chance.choice(moves.to_list()))
     assert min(bounded[0, 0], bounded[0, -1], bounded[1, -1]) >= 20

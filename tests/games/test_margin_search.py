@@ -10,7 +10,7 @@ from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.solving.exact import search_alphabeta
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from tests.support import needs
 from tests.support.playouts import playout, value_of
@@ -85,7 +85,7 @@ def careful_move(state, chance):
 
 
 def test_the_solver_is_right_in_the_ffo_endgames():
-    table = Table(16)
+    table = TranspositionTable(16)
     lines = needs.suite("othello/fforum-1-19.obf").read_text().strip().splitlines()
     assert len(lines) == 19
     for line in lines:
@@ -95,7 +95,7 @@ def test_the_solver_is_right_in_the_ffo_endgames():
 
 
 def test_late_othello_positions_agree_with_minimax():
-    table = Table(1)
+    table = TranspositionTable(1)
     for seed in range(25):
         for state in playout(OTHELLO, seed)[-8:-1]:
             check_exact(state, othello_margin, table)
@@ -103,7 +103,7 @@ def test_late_othello_positions_agree_with_minimax():
 
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 4), (2, 2), (2, 3), (3, 2)])
 def test_small_boards_of_boxes_agree_with_minimax_from_the_start(rows, columns):
-    table = Table(1)
+    table = TranspositionTable(1)
     for seed in range(3):
         for state in playout(boxes_start(rows, columns), seed)[:-1]:
             check_exact(state, boxes_minimax(rows, columns), table)
@@ -113,7 +113,7 @@ def test_small_boards_of_boxes_agree_with_minimax_from_the_start(rows, columns):
 @pytest.mark.parametrize("play", ["careful", "random", "never taking"])
 def test_late_positions_of_boxes_agree_with_minimax(rows, columns, play):
     """Careful play leaves chains and loops. Play that takes nothing leaves several of them open at once."""
-    table = Table(1)
+    table = TranspositionTable(1)
     for seed in range(10):
         chance, state = random.Random(seed), boxes_start(rows, columns)
         while not state.is_over():
@@ -126,13 +126,13 @@ def test_late_positions_of_boxes_agree_with_minimax(rows, columns, play):
 
 
 def test_the_second_seat_wins_three_by_three_boxes_by_six_to_three():
-    assert search_alphabeta(boxes_start(3, 3).position(), Table(16)).margin == -3
+    assert search_alphabeta(boxes_start(3, 3).position(), TranspositionTable(16)).margin == -3
 
 
 def test_the_last_two_boxes_of_a_chain_are_declined_to_win_a_longer_one():
     walls = " ".join(f"{left}{y}-{right}{y}" for y in (1, 2, 3) for left, right in ("ab", "bc", "cd", "de"))
     state = boxes_start(2, 4).from_text(f"{walls} a1-a2 b1-b2 c1-c2")
-    assert think(state.position(), Limit(depth=1), Table(1)).move == "e1-e2"
+    assert think(state.position(), Limit(depth=1), TranspositionTable(1)).move == "e1-e2"
 
 
 def test_of_several_pairs_on_offer_the_one_that_can_still_be_declined_is_kept_for_last():
@@ -142,17 +142,17 @@ def test_of_several_pairs_on_offer_the_one_that_can_still_be_declined_is_kept_fo
     undrawn = f"{pair} {chain} {three_pairs_at_one_box}".split()
     start = boxes_start(5, 5)
     state = start.from_text(" ".join(move for move in start.moves() if move not in undrawn))
-    check_exact(state, boxes_minimax(5, 5), Table(1))
+    check_exact(state, boxes_minimax(5, 5), TranspositionTable(1))
 
 
 def test_the_first_depth_is_cheap_on_the_largest_board_however_many_boxes_are_on_offer():
     for state in playout(boxes_start(10, 10), 0)[:-1:5]:
-        assert think(state.position(), Limit(depth=1, nodes=5000), Table(0)).depth == 1
+        assert think(state.position(), Limit(depth=1, nodes=5000), TranspositionTable(0)).depth == 1
 
 
 @pytest.mark.parametrize("game", ["othello", "dotsandboxes"])
 def test_the_search_beats_random_play(game):
-    table = Table(1)
+    table = TranspositionTable(1)
     for seed in range(10):
         chance, state, seat = random.Random(seed), load_game(game).start(), seed % 2
         while not state.is_over():

@@ -13,7 +13,7 @@ from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
 from plyhall.storage.location import read_location
 from plyhall.storage.read.listing import Filter
-from plyhall.storage.rows import Ending, Finding, Ply
+from plyhall.storage.rows import BookEntry, Ending, Ply
 from tests.storage.store import add_match, opened, sql
 
 
@@ -88,7 +88,7 @@ async def test_a_commit_whose_answer_was_lost_is_not_made_twice(database):
 
 async def test_the_better_finding_is_kept_for_each_version(database):
     def finding(depth, proved=False):
-        return Finding(depth, "exact", 1.5, "4", None, None, proved, ["4"], "")
+        return BookEntry(depth, "exact", 1.5, "4", None, None, proved, ["4"], "")
 
     async with opened(database) as (journal, archive, _, _):
         await asyncio.gather(*(journal.keep_finding(b"p", "old", finding(depth)) for depth in (3, 9, 5)))

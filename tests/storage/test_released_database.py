@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from plyhall.cli.connect.locate import open_venue
+from plyhall.cli.connect.locate import open_server
 from plyhall.games import add_game, load_game
 from plyhall.protocol import requests
 from plyhall.storage import schema
@@ -34,13 +34,13 @@ def released(either, request, tmp_path):
     if isinstance(either, Path):
         with closing(sqlite3.connect(either)) as connection:
             connection.executescript("PRAGMA journal_mode=WAL;" + (RELEASED / "sqlite.sql").read_text())
-        place, card = str(either), Path(f"{either}.server")
+        place, server_file = str(either), Path(f"{either}.server")
     else:
         server, name = request.getfixturevalue("postgres"), either.url.rpartition("/")[2]
         server.sql(name, (RELEASED / "postgresql.sql").read_text())
         place = f"postgresql://127.0.0.1:{server.port}/{name}"
-        card = tmp_path / f"config/databases/{digest(place)}.server"
-    save(card, url=None, admin_token=ADMIN_TOKEN, temporary=False)
+        server_file = tmp_path / f"config/databases/{digest(place)}.server"
+    save(server_file, url=None, admin_token=ADMIN_TOKEN, temporary=False)
     save(tmp_path / "config/tokens" / (digest(place + "\nada") + ".json"), server=place, name="Ada", token="adA")
     sql(either, "UPDATE invitations SET expires_at_ms = 9000000000000")
     return either
@@ -59,13 +59,13 @@ def test_the_upgrade_changes_no_row(released):
 
 
 async def test_all_that_it_holds_is_served_and_its_tokens_work(released):
-    async with open_venue(released, add_game(str(RELEASED / "armoury.py"))) as venue:
-        assert venue.admin_token == ADMIN_TOKEN
-        async with venue.connect("Ada") as organiser:
+    async with open_server(released, add_game(str(RELEASED / "armoury.py"))) as handle:
+        assert handle.admin_token == ADMIN_TOKEN
+        async with handle.connect("Ada") as organiser:
             members = (await organiser.request(requests.Roster())).members
         assert [(each["name"], each["columns"]) for each in members] == [("Cy", {"group": "7b"})]
 
-        ada, bo = await Wire.join(venue.url, "Ada"), await Wire.join(venue.url, "Bo")
+        ada, bo = await Wire.join(handle.url, "Ada"), await Wire.join(handle.url, "Bo")
         records = {(each["game"], *each["players"]): each for each in (await ada.ask("matches"))["records"]}
         assert {key: (each["reason"], each["scores"]) for key, each in records.items()} == {
             ("tictactoe", "Ada", "Bo"): ("rules", [1, 0]),

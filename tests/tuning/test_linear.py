@@ -22,6 +22,6 @@ def test_a_side_with_a_technique_turned_off_plays_without_it():
     start = Connect4Position()
     same, other = (
         trial(Side(start, 300), Side(start, 300, off=off), Sprt(0, 5), 4, seed=1, most_pairs=20).pentanomial
-        for off in ((), ("has_outlook",))
+        for off in ((), ("has_bounds",))
     )
     assert same == [0, 0, 20, 0, 0] != other

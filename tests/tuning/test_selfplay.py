@@ -1,10 +1,10 @@
 import random
 
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from plyhall.ladder.sprt import Sprt
 from tests.support.playouts import playout
-from tuning.selfplay import Ply, hindsight, minimax, play
+from tuning.selfplay import Ply, minimax, play, td_targets
 from tuning.trial import Side, trial
 
 TICTACTOE = load_game("tictactoe").start()
@@ -12,7 +12,7 @@ OTHELLO = load_game("othello").start()
 
 
 def perfect(position):
-    return minimax(position, 9, Table(0))
+    return minimax(position, 9, TranspositionTable(0))
 
 
 def test_perfect_players_draw_and_only_slips_make_a_winner():
@@ -27,13 +27,13 @@ def test_perfect_players_draw_and_only_slips_make_a_winner():
 def test_hindsight_follows_the_seat_to_move_and_forgives_a_slip():
     first, second = OTHELLO.position(), OTHELLO.play("d3").position()
     plies = [Ply(first, 1, False), Ply(second, 3, True), Ply(first, 2, False), Ply(second, 4, False)]
-    assert hindsight([*plies, Ply(second, 8, False)], carry=0.5) == [-2, 5, -2, 6, 8]
+    assert td_targets([*plies, Ply(second, 8, False)], carry=0.5) == [-2, 5, -2, 6, 8]
 
 
 def test_of_equally_good_moves_the_lowest_is_played():
     for state in playout(OTHELLO, 1)[:40]:
         values = [state.play(move).evaluate(state.turn) for move in state.moves()]
-        move, score = minimax(state.position(), 1, Table(0))
+        move, score = minimax(state.position(), 1, TranspositionTable(0))
         assert (state.position().move_text(move), score) == (state.moves()[values.index(max(values))], max(values))
     assert TICTACTOE.position().move_text(perfect(TICTACTOE.position())[0]) == TICTACTOE.moves()[0]
 

@@ -2,7 +2,7 @@ import asyncio
 import re
 
 from plyhall.protocol.passes import make_pass
-from plyhall.storage.server_file import Card
+from plyhall.storage.server_file import ServerFile
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.wire import Wire, play, start_match
 from tests.web.person import at_ply, button, expect, status
@@ -58,7 +58,7 @@ async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(site, s
     news = page.get_by_role("region", name="Analysis").get_by_role("status")
     await expect(news).to_contain_text("This server has no analyst")
 
-    analyst = await Wire.join(site.url, "house-a", token=make_pass(Card.read(database).admin_token, "house-a"))
+    analyst = await Wire.join(site.url, "house-a", token=make_pass(ServerFile.read(database).admin_token, "house-a"))
     await analyst.send("take_review")
     await analyst.drain()
     await button(page, "Analyse").click()

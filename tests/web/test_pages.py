@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 from plyhall.protocol.passes import make_pass
-from plyhall.storage.server_file import Card
+from plyhall.storage.server_file import ServerFile
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.wire import Wire, play, start_match
 from tests.web.person import at_ply, button, choose, expect, match_id, status
@@ -31,7 +31,7 @@ async def test_the_lobby_lists_seeks_players_and_matches_and_a_seek_can_be_joine
 
 
 async def test_a_watcher_sees_moves_and_sees_bots_thoughts_only_where_they_are_public(site, visit, database):
-    token = Card.read(database).admin_token
+    token = ServerFile.read(database).admin_token
     house = [await Wire.join(site.url, name, token=make_pass(token, name)) for name in ("house-a", "house-b")]
     strangers = [await Wire.join(site.url, name) for name in ("one", "two")]
     for players, public in ((house, True), (strangers, False)):

@@ -10,7 +10,7 @@ from ..tree import HIGHEST, LOWEST, MAX, Algorithm, Value, merit
 from .figure import Figure, Spot, printable
 
 _NAMES = {Algorithm.ALPHABETA: "Alpha-beta", Algorithm.MINIMAX: "Minimax", Algorithm.MAXN: "Maxⁿ"}
-_WORDS = {Bound.EXACT: "", Bound.AT_LEAST: "at least ", Bound.AT_MOST: "at most "}
+_WORDS = {Bound.EXACT: "", Bound.LOWER_BOUND: "at least ", Bound.UPPER_BOUND: "at most "}
 _LONGEST_LINE = 24
 
 
@@ -153,7 +153,7 @@ class Story:
                 sentence += f". No child is left, so {spot.name} is worth {self._worth(visit)}"
             elif self.tree.algorithm is Algorithm.MAXN:
                 self._write_value(spot, best.value, Bound.EXACT)
-            elif best.bound in (Bound.EXACT, sure := Bound.AT_LEAST if turn == MAX else Bound.AT_MOST):
+            elif best.bound in (Bound.EXACT, sure := Bound.LOWER_BOUND if turn == MAX else Bound.UPPER_BOUND):
                 self._write_value(spot, best.value, sure)
             self._say(child if child.is_leaf else spot, sentence + ".")
         if skipped := spot.children[len(visit.below) :]:
@@ -170,7 +170,7 @@ class Story:
             if found.value[turn] > best.value[turn]:
                 return f"For {side} that is {own}, more than {before}, so {spot.name} takes it"
             return f"For {side} that is {own}, no more than {before}, so {spot.name} keeps what it has"
-        if found.bound is (Bound.AT_MOST if turn == MAX else Bound.AT_LEAST):
+        if found.bound is (Bound.UPPER_BOUND if turn == MAX else Bound.LOWER_BOUND):
             return f"That is no better for {side} than what it can already get"
         if best is None or merit(found.value, turn) > merit(best.value, turn):
             return f"That is the best so far for {side} at {spot.name}"

@@ -12,30 +12,30 @@ from .. import scores
 
 MASK: Final = 0xFFFF
 LIMIT: Final = 8000  # of a record, either way. A merit is an eighth of the sum of three.
-SKIP: Final = 0xFFF  # stands in the line for a null move
+NULL_MOVE: Final = 0xFFF  # stands in the line for a null move
 
 
-class Replies:
+class ContinuationHistory:
     def __init__(self, wanted: bool) -> None:
         self.records = array("h", [0]) * (MASK + 1 if wanted else 1)
         self.line = array("i", [0]) * (scores.MOST_PLIES + 3)  # by ply + 2
 
-    def follow(self, move: int, ply: int, seat: int) -> None:
+    def record_move(self, move: int, ply: int, seat: int) -> None:
         """Note that the line being searched goes on with `move`."""
         self.line[ply + 2] = (move & 0xFFF) << 1 | seat & 1
 
-    def merit(self, move: int, ply: int, seat: int) -> int:
+    def history_score(self, move: int, ply: int, seat: int) -> int:
         """From -3,000 for a move that always fails here to 3,000 for one that always cuts off."""
         total = 0
         for back in range(3):
             total += self.records[self._slot(move, ply, seat, back)]
         return total >> 3
 
-    def weigh(self, moves: MoveList, ply: int, seat: int) -> None:
+    def add_hints(self, moves: MoveList, ply: int, seat: int) -> None:
         for index in range(moves.count):
-            moves.hints[index] += self.merit(moves.moves[index], ply, seat)
+            moves.hints[index] += self.history_score(moves.moves[index], ply, seat)
 
-    def learn(self, moves: MoveList, best: int, depth: int, ply: int, seat: int) -> None:
+    def update(self, moves: MoveList, best: int, depth: int, ply: int, seat: int) -> None:
         """The move at index `best` cut off, after those before it had failed to."""
         share = min(4 * depth * (depth + 1), 160)  # of 1,024
         for index in range(best + 1):

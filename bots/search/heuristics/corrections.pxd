@@ -6,13 +6,13 @@ cdef int SLOTS
 
 
 @cython.final
-cdef class Corrections:
+cdef class CorrectionHistory:
     cdef int[::1] errors
 
     cdef int evaluate(self, Position position)
 
     @cython.locals(most=int, slot=int, change=int)
-    cdef void learn(self, Position position, int error, int depth)
+    cdef void update(self, Position position, int error, int depth)
 
 
 cdef int _slot(Position position)

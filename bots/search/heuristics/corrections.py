@@ -11,16 +11,16 @@ from ....games.fast.position import Position
 SLOTS: Final = 4096
 
 
-class Corrections:
+class CorrectionHistory:
     def __init__(self) -> None:
         self.errors = array("i", [0]) * SLOTS  # in 256ths
 
     def evaluate(self, position: Position) -> int:
         return position.evaluate() + (self.errors[_slot(position)] >> 8)
 
-    def learn(self, position: Position, error: int, depth: int) -> None:
+    def update(self, position: Position, error: int, depth: int) -> None:
         """A search of `depth` has found the position to be worth `error` more than `evaluate` said."""
-        most, slot = position.futility, _slot(position)
+        most, slot = position.futility_margin, _slot(position)
         change = max(-2 * most, min(error, 2 * most)) * min(depth + 1, 16)
         self.errors[slot] = max(-256 * most, min(self.errors[slot] + change, 256 * most))
 

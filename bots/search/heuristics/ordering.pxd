@@ -13,10 +13,10 @@ cdef class Ordering:
     cdef int[::1] history
 
     @cython.locals(index=int, name=int)
-    cdef inline void weigh(self, MoveList moves, int table_move, int ply, int seat) noexcept
+    cdef inline void add_hints(self, MoveList moves, int table_move, int ply, int seat) noexcept
 
     @cython.locals(index=int, name=int, slot=int, step=int)
-    cdef inline void learn(self, MoveList moves, int best, int depth, int ply, int seat) noexcept
+    cdef inline void update(self, MoveList moves, int best, int depth, int ply, int seat) noexcept
 
 
 @cython.locals(index=int, best=int, move=int, hint=int)

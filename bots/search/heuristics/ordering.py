@@ -22,7 +22,7 @@ class Ordering:
         self.killers = array("i", [-1]) * (2 * scores.MOST_PLIES)
         self.history = array("i", [HISTORY_LIMIT // 2]) * (2 * 4096)
 
-    def weigh(self, moves: MoveList, table_move: int, ply: int, seat: int) -> None:
+    def add_hints(self, moves: MoveList, table_move: int, ply: int, seat: int) -> None:
         """Add the search's own knowledge to the game's hints."""
         for index in range(moves.count):
             name = moves.moves[index] & 0xFFFF
@@ -35,7 +35,7 @@ class Ordering:
             elif name == self.killers[2 * ply + 1]:
                 moves.hints[index] += SECOND_KILLER
 
-    def learn(self, moves: MoveList, best: int, depth: int, ply: int, seat: int) -> None:
+    def update(self, moves: MoveList, best: int, depth: int, ply: int, seat: int) -> None:
         """The move at index `best` cut off, after those before it had failed to."""
         name = moves.moves[best] & 0xFFFF
         if self.keeps_killers and name != self.killers[2 * ply]:

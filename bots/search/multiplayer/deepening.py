@@ -66,7 +66,7 @@ def is_decided(tree: MaxN) -> bool:
 def _report(
     position: VectorPosition, tree: MaxN, table: VectorTable, depth: int, nodes: int, stopwatch: Stopwatch
 ) -> Report:
-    values = tuple(map(plain_number, tree.best_values))
+    values = tuple(map(int_if_whole, tree.best_values))
     own, others = values[position.turn], values[: position.turn] + values[position.turn + 1 :]
     win_in = None
     if tree.settled and tree.best_plies and own != max(others, default=own):
@@ -90,6 +90,6 @@ def _report(
     )
 
 
-def plain_number(number: float) -> float:
+def int_if_whole(number: float) -> float:
     """A whole number as an int, so that it is shown as its author wrote it."""
     return int(number) if abs(number) <= 2**53 and number == int(number) else number

@@ -15,7 +15,7 @@ from ..multiplayer.deepening import is_decided
 from ..multiplayer.maxn import MaxN
 from ..multiplayer.vector_table import VectorTable
 from ..stopping import Limit, Stopwatch
-from ..table import Table
+from ..table import TranspositionTable
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Line:
 
 def search_alphabeta(
     position: Position,
-    table: Table,
+    table: TranspositionTable,
     poll: Callable[[int], int] | None = None,
     on_bound: Callable[[Result], None] = lambda _: None,
 ) -> Result:

@@ -12,10 +12,10 @@ from ....games.fast.builtin_state import BuiltinState
 from ....games.random_play import has_rivals
 from ....games.user.adapter import position_of, vector_position_of
 from ..algorithms import best_suited
-from ..multiplayer.deepening import plain_number
+from ..multiplayer.deepening import int_if_whole
 from ..multiplayer.vector_table import VectorTable
 from ..stopping import Limit, Stopwatch
-from ..table import Table
+from ..table import TranspositionTable
 from . import retrograde
 from .exact import Line, Result, search_alphabeta, search_maxn
 
@@ -48,7 +48,7 @@ class Solver:
     def __init__(self, start: State, mebibytes: int) -> None:
         self._mebibytes = mebibytes
         self._opposed = best_suited(start) == "alphabeta"
-        self._table = Table(mebibytes if self._opposed else 0)
+        self._table = TranspositionTable(mebibytes if self._opposed else 0)
         self._vectors = VectorTable(0 if self._opposed else mebibytes)
         self._vectors.begin_search(start.players)
 
@@ -73,13 +73,13 @@ class Solver:
 
         def on_bound(result: Result) -> None:
             nonlocal known
-            known = Solution(False, plain_number(result.margin), result.move)
+            known = Solution(False, int_if_whole(result.margin), result.move)
 
         position = position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
         result = search_alphabeta(position, self._table, _poll(lambda nodes: progress(nodes, known)), on_bound)
         if not result.proved:
             return replace(known, nodes=result.nodes)
-        score, plies = plain_number(result.margin), result.plies or 0
+        score, plies = int_if_whole(result.margin), result.plies or 0
         win_in = (plies if score > 0 else -plies) or None
         if isinstance(state, BuiltinState):
             score = state.solved_score(int(score), plies)
@@ -119,7 +119,7 @@ class Solver:
         return None
 
     def _of_line(self, state: State, line: Line) -> Solution:
-        seat, utilities = turn_of(state), tuple(map(plain_number, line.utilities))
+        seat, utilities = turn_of(state), tuple(map(int_if_whole, line.utilities))
         own = utilities[seat]
         rival = max(utilities[:seat] + utilities[seat + 1 :], default=own)
         win_in = len(line.moves) * ((own > rival) - (own < rival)) or None

@@ -22,7 +22,7 @@ cdef int for_noisy(Board board, int move) noexcept
 cdef inline int taken(Board board, int move) noexcept
 
 @cython.locals(origin=int, stake=int, occupied=u64)
-cdef int exchange(Board board, int move) noexcept
+cdef int static_exchange(Board board, int move) noexcept
 
 @cython.locals(seat=int, origin=int, target=int, king=int, kind=int, occupied=u64, reach=u64, behind=u64)
 cdef bint checks(Board board, int move) noexcept

@@ -54,7 +54,7 @@ def taken(board: Board, move: int) -> int:
     return WORTH[_victim(board, move)] + (WORTH[move >> 12] - 1 if move >> 12 else 0)
 
 
-def exchange(board: Board, move: int) -> int:
+def static_exchange(board: Board, move: int) -> int:
     """What `move` nets in pawns, once the captures on its target are played out."""
     origin = move & 63
     if board.cells[origin] == pieces.KING:

@@ -1,18 +1,18 @@
 import pytest
 
 from plyhall.bots.analysis.review import review
-from plyhall.bots.book.entries import finding_of, sources_of_evaluation
-from plyhall.bots.chooser import Brain
+from plyhall.bots.book.entries import entry_of, sources_of_evaluation
+from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.multiplayer.deepening import think_maxn
 from plyhall.bots.search.multiplayer.vector_table import VectorTable
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game, load_game
 from plyhall.games.user.adapter import vector_position_of
-from plyhall.protocol.analysis import Finding, ReviewedPly
+from plyhall.protocol.analysis import BookEntry, ReviewedPly
 from tests.support import needs
 
 
@@ -21,7 +21,7 @@ def study(game_name, position, depth, finding=None):
     game = load_game(game_name)
     setup = game.read_position(position)
     turn = Turn("", game.id, setup.start, list(setup.moves), [], setup.state.turn, finding=finding, remember=True)
-    return Brain(parse_bot(f"search,depth={depth}")).study(setup.state, turn, lambda _: None, None)
+    return MoveChooser(parse_bot(f"search,depth={depth}")).study(setup.state, turn, lambda _: None, None)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_a_stored_search_is_given_at_once_and_makes_the_next_depth_cheaper(game,
         if finding is None:
             assert (game, first.score) == ("chess", 0)
             continue
-        finding = Finding(**finding).model_dump()
+        finding = BookEntry(**finding).model_dump()
         again, _ = study(game, position, depth, finding)
         assert (again.move, again.score, again.depth, again.nodes) == (first.move, first.score, depth, 0)
         deeper, better = study(game, position, depth + 1, finding)
@@ -67,7 +67,7 @@ def test_a_win_of_maxn_is_exact_even_when_an_earlier_search_has_made_it_shallow(
     position, table = vector_position_of(load_game("dotsandboxes,rows=1,columns=1,players=3").start()), VectorTable(1)
     _, again = (think_maxn(position, Limit(depth=9), table, mode=Mode.EXACT) for _ in range(2))
     assert abs(again.win_in) > again.depth
-    assert finding_of(again, None, Table(0), 0)["bound"] == "exact"
+    assert entry_of(again, None, TranspositionTable(0), 0)["bound"] == "exact"
 
 
 def test_a_result_that_rests_on_repetition_or_on_the_moves_before_is_not_stored():

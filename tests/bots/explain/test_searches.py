@@ -14,7 +14,7 @@ from plyhall.bots.explain.tree import Algorithm, TooBig
 from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import BrokenGame, State, builtin_names, load_game
 from plyhall.games.user.adapter import position_of
 from tests.support import playouts
@@ -108,7 +108,7 @@ def test_on_random_trees_the_value_and_the_line_are_those_of_minimax_whatever_th
 
 def test_on_random_trees_the_value_is_that_of_the_real_search():
     for lists in random_trees(150):
-        report = think(position_of(Lists(lists)), Limit(depth=5), Table(1), mode=Mode.PLAIN)
+        report = think(position_of(Lists(lists)), Limit(depth=5), TranspositionTable(1), mode=Mode.PLAIN)
         assert numbers(search(lists).result.value) == [report.score], lists
 
 
@@ -212,7 +212,7 @@ class Sticks(State):
 
 def test_a_vast_tree_of_few_positions_is_counted_exactly():
     effort = Effort()
-    effort.foresee(Sticks(99), None)
+    effort.find_bounds(Sticks(99), None)
     figure = explain(game_tree(Sticks(99), effort=effort))
     assert figure.root.leaves == 354_224_848_179_261_915_075  # the 100th Fibonacci number
     assert numbers(figure.result.value) == [-1]

@@ -25,9 +25,9 @@ async def host(server):
             if "\n" in bot:
                 Path("mine.py").write_text(textwrap.dedent(bot))
             spec = parse_bot("mine.py" if "\n" in bot else bot)
-            crew = make_crew(spec, capacity)
+            pool = make_crew(spec, capacity)
             running = await stack.enter_async_context(
-                connect_bot(spec, crew, url, name="bot", capacity=capacity, **hello)
+                connect_bot(spec, pool, url, name="bot", capacity=capacity, **hello)
             )
             task = asyncio.create_task(running.run())
             stack.push_async_callback(asyncio.wait, [task])

@@ -8,7 +8,7 @@ import sys
 
 from plyhall.bots.search.deepening import COMPILED, think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 
 for plies in (0, 3, 20):
@@ -17,7 +17,7 @@ for plies in (0, 3, 20):
         onward = [after for after in map(state.play, sorted(state.moves())) if not after.is_over()]
         state = chance.choice(onward or [state])
     depths = []
-    think(state.position(), Limit(nodes=20_000), Table(1), on_depth=depths.append)
+    think(state.position(), Limit(nodes=20_000), TranspositionTable(1), on_depth=depths.append)
     last = depths[-1]
     print(f"after {plies} plies: depth {last.depth} in {last.nodes} nodes, {last.move} scores {last.score}")
 print("compiled" if COMPILED else "interpreted", file=sys.stderr)

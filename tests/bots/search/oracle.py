@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 
-from plyhall.bots.chooser import Brain
+from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.search import scores
 from plyhall.bots.search.solving import retrograde
 from plyhall.bots.search.solving.solver import Solver
@@ -126,7 +126,7 @@ def check_seed(seed, longest_road, seen):
     """`seen` counts the kinds of answer, so that a test can tell that each was met."""
     plan = Plan(seed, random.Random(seed).randint(longest_road // 2, longest_road))
     start, (best, options) = plan.rules()(), plan.outcomes()
-    solver, brain = Solver(start, 6), Brain(parse_bot("search,hash=1,nodes=1500"))
+    solver, chooser = Solver(start, 6), MoveChooser(parse_bot("search,hash=1,nodes=1500"))
     seats = tuple(Seat(f"p{seat}", f"P{seat}", True) for seat in range(plan.players))
     match, chance = Match.create("m", Terms(Game("plan", "1", start), None), seats), random.Random(seed)
     while match.result is None:
@@ -137,7 +137,7 @@ def check_seed(seed, longest_road, seen):
             turn = Turn("m", "plan", None, list(match.moves), match.legal, match.turn)
             if plan.zero_sum or plan.players == 1:  # otherwise the bot breaks ties in its own way
                 for nodes in (*sorted(chance.sample(range(1, 60), 3)), 1500):  # so that some stop within a depth
-                    report = brain.search(state, turn, lambda _: None, lambda visited, most=nodes: visited >= most)
+                    report = chooser.search(state, turn, lambda _: None, lambda visited, most=nodes: visited >= most)
                     check_report(report, state, best[state.place], options[state.place], seen)
         match = match.begin_turn(0).move(match.turn, match.ply, chance.choice(match.legal), None, 0, 0)
     assert (match.result.reason, match.state.steps) == ("rules", 0)

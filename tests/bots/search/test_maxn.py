@@ -11,7 +11,7 @@ from plyhall.bots.search.multiplayer.paranoid import Paranoid
 from plyhall.bots.search.multiplayer.vector_table import VectorTable
 from plyhall.bots.search.solving.exact import search_maxn
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.bots.spec import parse_bot
 from plyhall.games import State, load_game
 from plyhall.games.user.adapter import vector_position_of
@@ -108,7 +108,7 @@ def test_the_paranoid_search_agrees_with_plain_recursion_on_random_games(players
         state = RandomGraph(seed, players, ragged=True, spread=40)
         for depth in (1, 3, 5):
             position = Paranoid(vector_position_of(state), state.turn)
-            report = think(position, Limit(depth=depth), Table(1), mode=Mode.PLAIN)
+            report = think(position, Limit(depth=depth), TranspositionTable(1), mode=Mode.PLAIN)
             outcome, size = expected = paranoid(state, depth, state.turn)
             assert paranoid(state.play(report.move), depth - 1, state.turn) == expected
             assert report.win_in * outcome > 0 if outcome else report.score == size
@@ -133,7 +133,7 @@ def test_pruning_lets_the_paranoid_search_go_deeper():
     state = load_game(FOR_THREE).start()
     limit = Limit(nodes=20_000)
     plain = think_maxn(state.position(), limit, VectorTable(1), mode=Mode.PLAIN)
-    assert think(Paranoid(state.position(), 0), limit, Table(1), mode=Mode.PLAIN).depth > plain.depth
+    assert think(Paranoid(state.position(), 0), limit, TranspositionTable(1), mode=Mode.PLAIN).depth > plain.depth
 
 
 def test_the_table_saves_work_and_serves_games_of_different_sizes():

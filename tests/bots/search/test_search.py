@@ -7,7 +7,7 @@ from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.solving.exact import search_alphabeta
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import State, builtin_names, load_game
 from plyhall.games.user.adapter import position_of
 from tests.support.playouts import late_positions, minimax, playout, value_of
@@ -23,7 +23,7 @@ def test_the_plain_search_equals_minimax_at_equal_depth(name):
         for state in states[:: len(states) // 4] + states[-3:]:
             position = position_of(state)
             for depth in range(1, 5 if len(state.moves()) < 10 else 3):
-                report = think(position, Limit(depth=depth), Table(0), mode=Mode.PLAIN)
+                report = think(position, Limit(depth=depth), TranspositionTable(0), mode=Mode.PLAIN)
                 expected = minimax(state, depth, state.turn, position.by_margin)
                 assert value_of(report, position.by_margin) == expected
                 assert minimax(state.play(report.move), depth - 1, state.turn, position.by_margin, 1) == expected
@@ -31,7 +31,7 @@ def test_the_plain_search_equals_minimax_at_equal_depth(name):
 
 @pytest.mark.parametrize("mode", list(Mode))
 def test_with_a_kept_table_a_search_to_the_end_equals_minimax(mode):
-    table = Table(1)
+    table = TranspositionTable(1)
     for state in late_positions(CONNECT4, 32, 30) + late_positions(TICTACTOE, 2, 15):
         while not state.is_over():
             report = think(position_of(state), Limit(), table, mode=mode)
@@ -42,7 +42,7 @@ def test_with_a_kept_table_a_search_to_the_end_equals_minimax(mode):
 
 def test_the_solver_equals_minimax():
     for state in late_positions(CONNECT4, 31, 40) + late_positions(TICTACTOE, 2, 15):
-        solution = search_alphabeta(position_of(state), Table(1))
+        solution = search_alphabeta(position_of(state), TranspositionTable(1))
         expected = minimax(state, 42, state.turn)
         assert (solution.margin, -solution.margin * solution.plies) == expected
         assert minimax(state.play(solution.move), 42, state.turn, ply=1) == expected
@@ -81,13 +81,13 @@ class RandomGraph(State):
 def test_alpha_beta_agrees_with_minimax_on_random_games_with_extra_turns(depth):
     for seed in range(60):
         state = RandomGraph(seed)
-        report = think(position_of(state), Limit(depth=depth), Table(1), mode=Mode.PLAIN)
+        report = think(position_of(state), Limit(depth=depth), TranspositionTable(1), mode=Mode.PLAIN)
         assert value_of(report) == minimax(state, depth, state.turn)
 
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_search_never_loses_tictactoe_against_any_play(seat):
-    table = Table(1)
+    table = TranspositionTable(1)
 
     def worst(state):
         if state.is_over():
@@ -101,41 +101,41 @@ def test_the_search_never_loses_tictactoe_against_any_play(seat):
 
 def test_no_estimate_outranks_a_proven_win():
     state = CONNECT4.from_text("121212")
-    report = think(position_of(state, lambda state, seat: float("inf")), Limit(depth=3), Table(1))
+    report = think(position_of(state, lambda state, seat: float("inf")), Limit(depth=3), TranspositionTable(1))
     assert (report.move, report.win_in) == ("1", 1)
 
 
 def test_an_error_in_a_users_evaluation_passes_through_the_compiled_search():
     with pytest.raises(ZeroDivisionError):
-        think(position_of(CONNECT4, lambda state, seat: 1 / 0), Limit(depth=3), Table(1))
+        think(position_of(CONNECT4, lambda state, seat: 1 / 0), Limit(depth=3), TranspositionTable(1))
 
 
 @pytest.mark.parametrize("nodes", [1, 2, 50, 5000])
 def test_a_node_limit_is_exact_and_still_gives_a_legal_move(nodes):
-    report = think(position_of(CONNECT4), Limit(nodes=nodes), Table(1))
+    report = think(position_of(CONNECT4), Limit(nodes=nodes), TranspositionTable(1))
     assert report.nodes == nodes
     assert report.move in CONNECT4.moves()
 
 
 def test_a_deadline_that_has_passed_still_gives_a_legal_move():
-    assert think(position_of(CONNECT4), Limit(hard_ms=0), Table(1)).move in CONNECT4.moves()
+    assert think(position_of(CONNECT4), Limit(hard_ms=0), TranspositionTable(1)).move in CONNECT4.moves()
 
 
 def test_no_new_depth_begins_after_the_soft_deadline():
-    assert think(position_of(CONNECT4), Limit(soft_ms=0), Table(1)).depth == 1
+    assert think(position_of(CONNECT4), Limit(soft_ms=0), TranspositionTable(1)).depth == 1
 
 
 def test_the_best_line_is_legal_and_each_depth_is_reported():
     seen = []
-    report = think(position_of(CONNECT4), Limit(depth=9), Table(4), on_depth=seen.append)
+    report = think(position_of(CONNECT4), Limit(depth=9), TranspositionTable(4), on_depth=seen.append)
     assert [each.depth for each in seen] == list(range(1, 10))
     assert len(report.pv) >= 7
     assert CONNECT4.from_text("".join(report.pv)).history() == list(report.pv)
 
 
 def test_the_table_saves_work_within_a_search_and_between_searches():
-    table = Table(4)
-    without = think(position_of(CONNECT4), Limit(depth=10), Table(0))
+    table = TranspositionTable(4)
+    without = think(position_of(CONNECT4), Limit(depth=10), TranspositionTable(0))
     first = think(position_of(CONNECT4), Limit(depth=10), table)
     again = think(position_of(CONNECT4), Limit(depth=10), table)
     assert again.nodes * 10 < first.nodes < without.nodes
@@ -147,4 +147,4 @@ def test_the_table_saves_work_within_a_search_and_between_searches():
 
 def test_a_finished_game_is_refused():
     with pytest.raises(ValueError, match="the game is over"):
-        think(position_of(CONNECT4.from_text("1212121")), Limit(), Table(0))
+        think(position_of(CONNECT4.from_text("1212121")), Limit(), TranspositionTable(0))

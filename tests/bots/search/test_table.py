@@ -2,7 +2,7 @@ import pytest
 
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 
 KEY = 0xFEDC_BA98_7654_3210
@@ -10,7 +10,7 @@ KEY = 0xFEDC_BA98_7654_3210
 
 @pytest.mark.parametrize("score", [0, -1, 1_300_000_000, -1_300_000_000])
 def test_an_entry_reads_back_whole(score):
-    table = Table(1)
+    table = TranspositionTable(1)
     table.store(KEY, score, 0xABCD, 255, 3, 1)
     assert table.peek(KEY)
     assert (table.score, table.move, table.depth, table.bound) == (score, 0xABCD, 255, 3)
@@ -20,13 +20,13 @@ def test_an_entry_reads_back_whole(score):
 
 
 def test_a_search_counts_each_probe_and_each_hit():
-    position, table = load_game("tictactoe").start().position(), Table(1)
+    position, table = load_game("tictactoe").start().position(), TranspositionTable(1)
     reports = [think(position, Limit(depth=1), table) for _ in range(2)]
     assert [(each.table_probes, each.table_hits) for each in reports] == [(1, 0), (1, 1)]
 
 
 def test_a_full_bucket_gives_up_its_cheapest_entry_and_old_entries_before_that():
-    table = Table(1)
+    table = TranspositionTable(1)
     for offset, nodes in enumerate([1000, 2, 1000, 1000, 50]):
         table.store(KEY + offset, 0, 0, 1, 3, nodes)
     assert [table.peek(KEY + offset) for offset in range(5)] == [True, False, True, True, True]

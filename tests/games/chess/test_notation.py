@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import BadPosition, IllegalMove, load_game
 from plyhall.games.fast.perft import perft
 from tests.support import needs
@@ -152,7 +152,7 @@ def survives_and_agrees_with_python_chess(text):
         board.pop()
     assert perft(state.position(), 2, lambda: None) == replies
     if not state.is_over():
-        assert think(state.position(), Limit(nodes=500), Table(0)).move in state.moves()
+        assert think(state.position(), Limit(nodes=500), TranspositionTable(0)).move in state.moves()
 
 
 def test_a_side_may_have_more_moves_than_the_218_of_any_real_match():

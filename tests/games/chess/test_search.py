@@ -6,7 +6,7 @@ from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.solving.exact import search_alphabeta
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from plyhall.games.fast.position import MoveList, legal_moves
 from tests.support import needs
@@ -22,7 +22,7 @@ def mates_in_two():
 
 
 def test_the_solver_finds_every_mate_in_two():
-    puzzles, table = mates_in_two(), Table(1)
+    puzzles, table = mates_in_two(), TranspositionTable(1)
     assert len(puzzles) == 166
     for state in puzzles:
         solution = search_alphabeta(state.position(), table)
@@ -32,21 +32,21 @@ def test_the_solver_finds_every_mate_in_two():
 
 def test_the_search_finds_every_mate_in_two():
     for state in mates_in_two():
-        report = think(state.position(), Limit(depth=3), Table(1), mode=Mode.EXACT)
+        report = think(state.position(), Limit(depth=3), TranspositionTable(1), mode=Mode.EXACT)
         assert report.win_in == 3, state
         assert minimax(state.play(report.move), 2, state.turn) == (1, -2), state
 
 
 def test_forward_pruning_hides_no_win_in_the_mates_in_two():
     for state in mates_in_two():
-        assert think(state.position(), Limit(nodes=2_000_000), Table(1)).win_in == 3, state
+        assert think(state.position(), Limit(nodes=2_000_000), TranspositionTable(1)).win_in == 3, state
 
 
 @pytest.mark.parametrize(
     "start", ["8/8/8/4k3/8/8/8/R3K3 w", "7r/8/8/8/3K4/8/8/k7 b", "8/8/3k4/8/8/8/8/KQ6 w"], ids=["R", "r", "Q"]
 )
 def test_the_search_mates_a_bare_king(start):
-    state, tables = GAME.start(start), [Table(1), Table(1)]
+    state, tables = GAME.start(start), [TranspositionTable(1), TranspositionTable(1)]
     hunter = state.turn
     while not state.is_over():
         state = state.play(think(state.position(), Limit(nodes=50_000), tables[state.turn]).move)
@@ -55,7 +55,7 @@ def test_the_search_mates_a_bare_king(start):
 
 def test_the_search_saves_a_lost_position_by_perpetual_check():
     state = GAME.start("6k1/6p1/8/7Q/8/7P/qr6/2r3BK w")
-    report = think(state.position(), Limit(depth=8), Table(1))
+    report = think(state.position(), Limit(depth=8), TranspositionTable(1))
     assert state.evaluate(0) < -500
     assert (report.move, report.score) == ("h5e8", 0)
 
@@ -63,13 +63,13 @@ def test_the_search_saves_a_lost_position_by_perpetual_check():
 def test_the_search_knows_the_positions_that_came_before_it():
     fresh = GAME.start("1n2k3/8/8/8/8/8/8/3QK1N1 b")
     state = fresh.read_moves("Nc6 Nf3 Nb8 Ng1")[1]
-    assert think(fresh.position(), Limit(depth=4), Table(1)).score < -500
-    report = think(state.position(), Limit(depth=4), Table(1))
+    assert think(fresh.position(), Limit(depth=4), TranspositionTable(1)).score < -500
+    report = think(state.position(), Limit(depth=4), TranspositionTable(1))
     assert (report.move, report.score) == ("b8c6", 0)
 
 
 def test_a_draw_by_the_clock_is_not_remembered_for_the_same_position_earlier_in_a_match():
-    table = Table(1)
+    table = TranspositionTable(1)
     assert think(GAME.start("8/8/8/4k3/8/8/8/R3K3 w - - 97 90").position(), Limit(depth=6), table).score == 0
     assert think(GAME.start("8/8/8/4k3/8/8/8/R3K3 w - - 0 90").position(), Limit(depth=2), table).score > 400
 
@@ -101,10 +101,10 @@ def test_the_forcing_moves_are_the_checks():
         pytest.param("r3k3/1P6/8/8/8/8/8/4K3 w", "b7a8q", 1300, 1300, id="a promotion"),
     ],
 )
-def test_what_a_move_takes_and_what_it_keeps(start, move, gain, exchange):
+def test_what_a_move_takes_and_what_it_keeps(start, move, gain, static_exchange):
     position = GAME.start(start).position()
     code = legal_moves(position)[move]
-    assert (position.gain(code), position.exchange(code)) == (gain, exchange)
+    assert (position.gain(code), position.static_exchange(code)) == (gain, static_exchange)
 
 
 def test_the_evaluation_is_the_same_with_the_colours_swapped():

@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from plyhall.bots.search.solving.exact import search_alphabeta
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from plyhall.games.othello.evaluation import DISC, FILE, Evaluation
 from tests.support.playouts import playout
@@ -32,7 +32,7 @@ def test_the_evaluation_likes_a_corner_and_fears_the_square_diagonally_next_to_i
 
 
 def test_the_evaluation_foretells_the_margin_of_perfect_play():
-    table, estimates, margins = Table(1), [], []
+    table, estimates, margins = TranspositionTable(1), [], []
     for seed in range(100):
         state = playout(START, seed)[-11:][0]
         estimates.append(state.evaluate(state.turn) / DISC)

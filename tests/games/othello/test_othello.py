@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from plyhall.games import BadPosition, IllegalMove, load_game
 from plyhall.games.checks.conformance import check_game
 from plyhall.games.fast.perft import perft
-from plyhall.games.fast.position import Outlook
+from plyhall.games.fast.position import Bounds
 from tests.support import needs
 from tests.support.playouts import playout
 
@@ -143,10 +143,10 @@ def test_any_layout_is_written_as_it_was_read_and_can_be_played_out(layout):
 @given(layouts, st.integers(0, 99))
 def test_no_play_from_any_layout_ends_outside_what_was_foreseen(layout, seed):
     *states, end = playout(START.from_text(layout), seed)
-    outlook = Outlook()
+    bounds = Bounds()
     for state in states:
-        state.position().foresee(outlook)
-        assert outlook.worst <= end.utility(state.turn) <= outlook.best
+        state.position().find_bounds(bounds)
+        assert bounds.worst <= end.utility(state.turn) <= bounds.best
 
 
 @given(layouts, st.integers(0, 99))

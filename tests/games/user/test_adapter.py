@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
-from plyhall.bots.search.table import Table
+from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import State, load_game
 from plyhall.games.fast.position import ESTIMATE_LIMIT, MARGIN_LIMIT, legal_moves
 from plyhall.games.user.adapter import position_of
@@ -50,7 +50,7 @@ def test_an_evaluation_that_is_no_number_is_named(answer):
 
 
 def test_a_draw_by_the_fifty_move_rule_is_not_remembered_as_the_boards_value():
-    start, table = load_game("chess").start(), Table(1)
+    start, table = load_game("chess").start(), TranspositionTable(1)
     for clock in (98, 0):
         state = start.from_text(f"8/8/8/4k3/8/8/8/R3K3 w - - {clock} 90")
         report = think(position_of(state, lambda state, seat: state.evaluate(seat)), Limit(depth=3), table)
@@ -92,7 +92,7 @@ def test_a_search_evaluates_each_state_once():
         asked[state] += 1
         return state.evaluate(seat)
 
-    report = think(position_of(Walk(), evaluation), Limit(depth=6), Table(0), mode=Mode.PLAIN)
+    report = think(position_of(Walk(), evaluation), Limit(depth=6), TranspositionTable(0), mode=Mode.PLAIN)
     assert report.score == minimax(Walk(), 6)
     assert set(asked.values()) == {1}
     assert report.nodes > 3 * len(asked)
@@ -100,7 +100,7 @@ def test_a_search_evaluates_each_state_once():
 
 def test_a_field_of_the_authors_own_class_is_searched_all_the_same():
     start = Walk(Fraction(0))
-    assert think(position_of(start), Limit(depth=6), Table(1), mode=Mode.PLAIN).score == minimax(start, 6)
+    assert think(position_of(start), Limit(depth=6), TranspositionTable(1), mode=Mode.PLAIN).score == minimax(start, 6)
 
 
 def test_states_that_differ_only_in_a_field_left_out_of_the_comparison_keep_their_own_moves():
@@ -147,7 +147,7 @@ def test_a_game_may_have_a_class_for_each_phase():
         def play(self, move):
             return Take(1 - self.turn, self.left - 1)
 
-    report = think(position_of(Pick()), Limit(depth=6), Table(1))
+    report = think(position_of(Pick()), Limit(depth=6), TranspositionTable(1))
     assert (report.pv, report.win_in) == (("2", "take", "take"), 3)
 
 

@@ -13,7 +13,7 @@ import pytest
 from benchmarks.load.tables import Crowd, Plyhall
 from plyhall.protocol.mqtt import Broker
 from plyhall.server.app import run_server
-from plyhall.server.mqtt.queue import Message, Outbox
+from plyhall.server.mqtt.queue import Message, PublishQueue
 from plyhall.server.settings import Settings
 from tests.server.ladders.test_ladders import enter, next_match, open_ladder
 from tests.support import needs
@@ -177,7 +177,7 @@ async def test_a_state_that_a_crash_left_behind_is_cleared_and_no_other(mosquitt
 
 
 def test_the_outbox_is_bounded_and_loses_moves_before_results_and_states():
-    outbox = Outbox()
+    outbox = PublishQueue()
     outbox.keep("running/state", lambda: b"fresh", now_s=0)
     outbox.add(Message("over", b"ended", last=True))
     outbox.clear("over/state")

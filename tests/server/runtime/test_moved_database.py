@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
-from plyhall.cli.connect.locate import open_venue
+from plyhall.cli.connect.locate import open_server
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.database import open_reader, open_writer
@@ -92,7 +92,7 @@ async def test_a_database_that_is_moved_just_before_the_server_stops_is_whole(da
 
 async def test_a_command_ends_with_the_server_that_it_started_even_if_nobody_moves(database):
     with pytest.raises(StorageError, match="its file was moved"):
-        async with open_venue(database, None):
+        async with open_server(database, None):
             database.rename("moved.db")
             await asyncio.sleep(PATIENCE_S)
 

@@ -52,7 +52,7 @@ class Device:
         game = chance.choice([*GAMES, "tictactoe"])
         terms = {"game": game, "time": chance.choice(TIMES)}
         # Any match, and even one that is not on disk yet.
-        match = chance.choice([*list(self.views)[-2:] * 3, *list(world.hall.running)[-2:], "none"])
+        match = chance.choice([*list(self.views)[-2:] * 3, *list(world.registry.running)[-2:], "none"])
         ply = len(self.views[match].moves) if match in self.views else 0
         challenge = chance.choice([*world.challenges[-4:], "none"])
         opponents = chance.sample([*world.names, None], GAMES[game] - 1)

@@ -18,10 +18,10 @@ import pytest
 from plyhall.games import load_game
 from plyhall.server.accounts import Accounts
 from plyhall.server.dispatch import Dispatch
-from plyhall.server.hosted_games import Shelf
+from plyhall.server.hosted_games import HostedGames
 from plyhall.server.limits import Limits
 from plyhall.server.net.connection import Connection
-from plyhall.server.net.gateway import Conversation, Gateway
+from plyhall.server.net.gateway import Gateway, Session
 from plyhall.server.play.referee import Services
 from plyhall.server.runtime.metrics import Metrics
 from plyhall.server.runtime.tasks import Tasks
@@ -59,19 +59,19 @@ class World:
         if self._gateway.closing:
             link.cut()
         else:
-            self._services.tasks.start(Conversation(self._gateway, link, None).run())
+            self._services.tasks.start(Session(self._gateway, link, None).run())
         return link
 
     async def _start_server(self):
         disk = self.disk
         services = Services(disk, LoopTime(), Tasks(), None, LIMITS, Metrics())
         accounts = Accounts(disk, disk, "admin", closed=False)
-        shelf = Shelf([load_game(game) for game in GAMES])
-        dispatch = Dispatch(services, disk, shelf, accounts, SimpleNamespace(nudge=lambda: None))
-        dispatch.hall.on_end.append(self._referees.add)
-        await dispatch.hall.recover(30_000, temporary=False)
+        hosted_games = HostedGames([load_game(game) for game in GAMES])
+        dispatch = Dispatch(services, disk, hosted_games, accounts, SimpleNamespace(nudge=lambda: None))
+        dispatch.registry.on_end.append(self._referees.add)
+        await dispatch.registry.recover(30_000, temporary=False)
         await dispatch.invitations.recover()
-        self._services, self.hall = services, dispatch.hall
+        self._services, self.registry = services, dispatch.registry
         self._gateway = Gateway(Settings(None, limits=LIMITS), services, accounts, dispatch)
 
     async def _crash(self):
@@ -105,7 +105,13 @@ class World:
             device.link = None
         await asyncio.sleep(60)
         gc.collect()
-        left = [*self.links, *self._referees, *self.hall.running, *self._services.time.alarms, *self.hall.everyone()]
+        left = [
+            *self.links,
+            *self._referees,
+            *self.registry.running,
+            *self._services.time.alarms,
+            *self.registry.everyone(),
+        ]
         self.require(not left and len(asyncio.all_tasks()) == 1, "nothing is left over once everyone has gone")
 
     def _check_the_calm(self):

@@ -111,19 +111,19 @@ def run_without_privilege(commands):
 
 
 def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alone(tmp_path):
-    shelf = tmp_path / "shelf"
-    shelf.mkdir()
+    hosted_games = tmp_path / "shelf"
+    hosted_games.mkdir()
     for name in ("older", "current"):
-        load_released(shelf / f"{name}.db")
-    with open_writer(shelf / "current.db"):
+        load_released(hosted_games / f"{name}.db")
+    with open_writer(hosted_games / "current.db"):
         for suffix in ("", "-wal"):  # as a killed server leaves it, but for the log's index
-            shutil.copyfile(shelf / f"current.db{suffix}", shelf / f"killed.db{suffix}")
-    card = {"url": f"ws://127.0.0.1:{free_port()}/ws", "admin_token": "of-a-stopped-server", "temporary": False}
-    (shelf / "current.db.server").write_text(json.dumps(card))
-    for path in shelf.iterdir():
+            shutil.copyfile(hosted_games / f"current.db{suffix}", hosted_games / f"killed.db{suffix}")
+    server_file = {"url": f"ws://127.0.0.1:{free_port()}/ws", "admin_token": "of-a-stopped-server", "temporary": False}
+    (hosted_games / "current.db.server").write_text(json.dumps(server_file))
+    for path in hosted_games.iterdir():
         path.chmod(0o444)
-    shelf.chmod(0o555)
-    before = {path: (path.read_bytes(), path.stat().st_mode) for path in shelf.iterdir()}
+    hosted_games.chmod(0o555)
+    before = {path: (path.read_bytes(), path.stat().st_mode) for path in hosted_games.iterdir()}
 
     names = ("older", "current", "killed")
     outcomes, errors = run_without_privilege(
@@ -137,11 +137,11 @@ def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alon
             ["admin", "grades", "cup", "--db=shelf/current.db"],
         ]
     )
-    shelf.chmod(0o755)
+    hosted_games.chmod(0o755)
     code, sheet = outcomes.pop()
     assert code == 0 and sheet[0].startswith("name,") and any(",played," in row for row in sheet), errors
     assert [(code, len(lines)) for code, lines in outcomes] == [(0, 7)] * 3 + [(0, 1)] * 6 + [(1, 0)], errors
     for _, (explored,) in outcomes[6:8]:  # the upgrade left this game's matches to be counted again
         assert (json.loads(explored)["wins"], json.loads(explored)["complete"]) == ([1, 0], True)
     assert "it or its folder is read-only" in errors
-    assert {path: (path.read_bytes(), path.stat().st_mode) for path in shelf.iterdir()} == before
+    assert {path: (path.read_bytes(), path.stat().st_mode) for path in hosted_games.iterdir()} == before
