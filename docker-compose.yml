@@ -1,5 +1,5 @@
 # A server with its house bots, PostgreSQL, a Mosquitto broker for its feed, and hosts of one more bot.
-# docs/deployment.md says how to make the three secrets in .env. Then: docker compose up --build --scale bot=2
+# docs/how-to/deployment.md says how to make the three secrets in .env. Then: docker compose up --build --scale bot=2
 # Ports are open to this machine alone: a proxy with TLS goes in front.
 name: plyhall
 
@@ -25,9 +25,9 @@ services:
       PLYHALL_LIMIT: ${PLYHALL_LIMIT:-}
       PLYHALL_ADMIN_TOKEN: ${PLYHALL_ADMIN_TOKEN:-}
       PLYHALL_DB: postgresql://plyhall@postgres:5432/plyhall
-      PGPASSWORD: &db-password ${PLYHALL_DB_PASSWORD:?set it in .env, as docs/deployment.md shows}
+      PGPASSWORD: &db-password ${PLYHALL_DB_PASSWORD:?set it in .env, as docs/how-to/deployment.md shows}
       PLYHALL_MQTT: mqtt://server@mosquitto:1883
-      PLYHALL_MQTT_PASSWORD: &mqtt-password ${PLYHALL_MQTT_PASSWORD:?set it in .env, as docs/deployment.md shows}
+      PLYHALL_MQTT_PASSWORD: &mqtt-password ${PLYHALL_MQTT_PASSWORD:?set it in .env, as docs/how-to/deployment.md shows}
       PLYHALL_MQTT_NAME: main
       PLYHALL_MQTT_EVEN_IF_CLOSED: ${PLYHALL_MQTT_EVEN_IF_CLOSED:-}
       no_proxy: 127.0.0.1 # for the health check, since Docker may hand a proxy to every container
@@ -96,7 +96,7 @@ services:
       PLYHALL_SERVER: ws://server:8765
       no_proxy: server
       PLYHALL_NAME: searcher
-      PLYHALL_TOKEN: ${PLYHALL_BOT_TOKEN:?set it in .env, as docs/deployment.md shows}
+      PLYHALL_TOKEN: ${PLYHALL_BOT_TOKEN:?set it in .env, as docs/how-to/deployment.md shows}
     depends_on:
       server:
         condition: service_healthy

@@ -116,7 +116,7 @@ def _check_board(view: object) -> None:
 
 
 def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, Any]:
-    """The wire's `view`; see docs/protocol.md. `last` is the state before this one, and the move made there."""
+    """The wire's `view` (docs/reference/protocol.md). `last` is the state before this one, and the move made there."""
     view = state.view()
     legal = () if state.is_over() else state.moves()
     moves: dict[str, dict[str, Any]] = {move: {"text": str(state.format_move(move)), "places": []} for move in legal}

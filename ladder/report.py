@@ -1,4 +1,4 @@
-"""A ladder's tables, as plain data. docs/ladders.md describes each field."""
+"""A ladder's tables, as plain data. docs/reference/ladders.md describes each field."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a client sends. docs/protocol.md says what each one does."""
+"""What a client sends. docs/reference/protocol.md says what each one does."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""How much of a file is taken for one match. docs/files.md lists these."""
+"""How much of a file is taken for one match. docs/reference/files.md lists these."""
 
 from ..games.errors import GameError
 

@@ -1,4 +1,4 @@
-"""Everything that is known about one match. docs/records.md describes each field."""
+"""Everything that is known about one match. docs/reference/records.md describes each field."""
 
 from __future__ import annotations
 

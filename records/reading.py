@@ -1,4 +1,4 @@
-"""Reads the matches of a file, whatever its format. docs/files.md describes the formats."""
+"""Reads the matches of a file, whatever its format. docs/reference/files.md describes the formats."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writes matches. A file is `header(format)`, and then `write_match` for each. docs/files.md describes the formats."""
+"""Writes matches. A file is `header(format)`, and then `write_match` for each. See docs/reference/files.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What one client, player or address may ask of a server. docs/server.md has the table."""
+"""What one client, player or address may ask of a server. docs/reference/server.md has the table."""
 
 from __future__ import annotations
 

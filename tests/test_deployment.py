@@ -1,4 +1,4 @@
-"""The files that docs/deployment.md hands out. No container runs: their commands and settings run on loopback."""
+"""The files of docs/how-to/deployment.md. No container runs: their commands and settings run on loopback."""
 
 import asyncio
 import getpass

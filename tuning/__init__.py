@@ -1,1 +1,1 @@
-"""Fits the built-in games' evaluations to matches that it plays itself. It is not installed: see docs/tuning.md."""
+"""Fits the built-in games' evaluations to matches that it plays itself. Not installed; see docs/how-to/tuning.md."""

@@ -59,7 +59,9 @@ def command(
     admin_token: options.AdminToken = None,
     limit: Annotated[
         list[str] | None,
-        typer.Option("--limit", envvar="PLYHALL_LIMIT", metavar="NAME=N", help="Change a limit; see docs/server.md."),
+        typer.Option(
+            "--limit", envvar="PLYHALL_LIMIT", metavar="NAME=N", help="Change a limit; see docs/reference/server.md."
+        ),
     ] = None,
     proxy: Annotated[
         list[str] | None,

@@ -6,7 +6,7 @@ import pytest
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.usergames import FAILS_AT_FOUR, write_game
 
-GUIDE = Path(__file__).parents[3] / "docs" / "your-game.md"
+GUIDE = Path(__file__).parents[3] / "docs/tutorials/your-game.md"
 CENTRE = """
 def evaluate(state, seat):
     cells = [(cell, 3 - abs(3 - x)) for row in state.board for x, cell in enumerate(row) if cell is not None]

@@ -10,7 +10,7 @@ from tests.support.commands import plyhall, plyhall_json
 from tests.support.needs import ROOT
 
 TEXTBOOK = "[[3,12,8],[2,4,6],[14,5,2]]"
-GUIDE = (ROOT / "docs/search.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs/tutorials/search.md").read_text(encoding="utf-8")
 
 PRISONERS = """
 from dataclasses import dataclass
@@ -128,4 +128,4 @@ def test_the_guide_shows_what_its_commands_print(example):
 
 def test_the_guides_picture_is_current():
     plyhall("tree", TEXTBOOK, "--output", "search.svg")
-    assert Path("search.svg").read_text("utf-8") == (ROOT / "docs/search.svg").read_text("utf-8")
+    assert Path("search.svg").read_text("utf-8") == (ROOT / "docs/tutorials/search.svg").read_text("utf-8")

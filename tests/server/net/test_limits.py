@@ -40,7 +40,7 @@ async def from_address(url, address, name=None):
 
 
 def test_the_table_in_the_docs_has_every_limit_with_its_default():
-    page = (needs.ROOT / "docs/server.md").read_text()
+    page = (needs.ROOT / "docs/reference/server.md").read_text()
     assert [each.name for each in fields(Limits) if f"| `{each.name}` | {each.default:,} |" not in page] == []
 
 
