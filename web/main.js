@@ -1,21 +1,21 @@
-import { accountPage, closedPage } from "./account.js";
-import { archivePage } from "./archive.js";
-import { invitationPage } from "./invitation.js";
-import { ladderPage } from "./ladder.js";
-import { laddersPage } from "./ladders.js";
-import { Refusal } from "./link.js";
-import { lobbyPage } from "./lobby.js";
-import { matchPage } from "./match.js";
-import { fetched, notify } from "./notices.js";
-import { playerPage } from "./player.js";
-import { go, startRouter } from "./router.js";
-import { link, recall, session } from "./session.js";
-import { capital, invitationPath } from "./words.js";
+import { accountPage, closedPage } from "./pages/account.js";
+import { archivePage } from "./pages/archive.js";
+import { invitationPage } from "./pages/invitation.js";
+import { ladderPage } from "./pages/ladder.js";
+import { laddersPage } from "./pages/ladder_list.js";
+import { Refusal } from "./net/connection.js";
+import { lobbyPage } from "./pages/lobby.js";
+import { matchPage } from "./pages/match.js";
+import { fetched, notify } from "./ui/notices.js";
+import { playerPage } from "./pages/player.js";
+import { go, startRouter } from "./ui/router.js";
+import { link, recall, session } from "./net/session.js";
+import { capital, invitationPath } from "./ui/format.js";
 
 const ROUTES = [
   [/^\/$/, lobbyPage],
   [/^\/archive$/, archivePage],
-  [/^\/explore$/, async (page) => (await fetched(import("./explore.js")))?.explorePage(page)],
+  [/^\/explore$/, async (page) => (await fetched(import("./pages/explore.js")))?.explorePage(page)],
   [/^\/account$/, accountPage],
   [/^\/ladders$/, laddersPage],
   [/^\/ladders\/([^/]+)$/, ladderPage],

@@ -19,7 +19,7 @@ VALUES = [
 async def with_codec(visit, body, argument):
     """Values cross as JSON, and frames as hexadecimal."""
     script = f"""async (text) => {{
-        const {{ encode, decode }} = await import("/static/msgpack.js");
+        const {{ encode, decode }} = await import("/static/net/msgpack.js");
         const bytes = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
         const hex = (frame) => Array.from(frame, (byte) => byte.toString(16).padStart(2, "0")).join("");
         return JSON.stringify(JSON.parse(text).map((item) => {{ {body} }}));

@@ -223,7 +223,7 @@ async def test_a_game_with_no_view_shows_its_text_and_a_button_for_each_move(vis
     await button(page, "Play the bot").wait_for()
     view = {"seats": ["A", "B"], "text": "<b>3 sticks</b>", "moves": {n: {"text": n, "places": []} for n in "12"}}
     show = """async (view) => {
-        const board = new (await import("/static/board.js")).Board((move) => (document.title = `took ${move}`));
+        const board = new (await import("/static/board/board.js")).Board((move) => (document.title = `took ${move}`));
         board.show(view, { playable: true });
         document.querySelector("main").replaceChildren(board.element);
     }"""

@@ -1,6 +1,6 @@
 // A line of moves that nobody need have played. It can be shown wherever a match's `Line` can.
 
-import { link } from "./session.js";
+import { link } from "../net/session.js";
 
 const MOST_ASKED = 4;
 

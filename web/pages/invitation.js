@@ -1,11 +1,11 @@
 // An invitation, for whoever made it and whoever opens it. A seat is taken only by a click, so a link's preview takes none.
 
-import { stillBoard } from "./board.js";
-import { button, h, shareable, update } from "./dom.js";
-import { seatMark } from "./pieces.js";
-import { go, missing, setTitle } from "./router.js";
-import { link, outwardUrl, session } from "./session.js";
-import { capital, invitationPath, timeControl } from "./words.js";
+import { stillBoard } from "../board/board.js";
+import { button, h, shareable, update } from "../ui/dom.js";
+import { seatMark } from "../board/pieces.js";
+import { go, missing, setTitle } from "../ui/router.js";
+import { link, outwardUrl, session } from "../net/session.js";
+import { capital, invitationPath, timeControl } from "../ui/format.js";
 
 export function localWarning(local) {
   return local && h("p.warning", "This link works only on this computer. For other devices, start the server with ", h("code", "--host 0.0.0.0"), " or ", h("code", "--public-url"), ".");

@@ -1,8 +1,8 @@
 // The players' bars above and below the board, with their clocks.
 
-import { h, update } from "./dom.js";
-import { seatMark } from "./pieces.js";
-import { clockFace, plainName, playerLink, thoughts } from "./words.js";
+import { h, update } from "../ui/dom.js";
+import { seatMark } from "../board/pieces.js";
+import { clockFace, plainName, playerLink, thoughts } from "../ui/format.js";
 
 const LOW_MS = 10000;
 

@@ -1,6 +1,6 @@
 // Draws pieces. Each seat has a shape or an emblem of its own as well as a colour.
 
-import { h, svg } from "./dom.js";
+import { h, svg } from "../ui/dom.js";
 
 const NAMED_TONES = ["red", "yellow", "black", "white"];
 const CHESSMEN = ["king", "queen", "rook", "bishop", "knight", "pawn"];

@@ -1,10 +1,10 @@
 // A finished match's analysis: asks for it, waits for it, and shows it move by move.
 
-import { button, fill, h, svg, update } from "./dom.js";
-import { lineButtons } from "./explorer.js";
-import { Chart, HEIGHT, WIDTH, curveKey, curveOf, squeezer } from "./graph.js";
-import { link } from "./session.js";
-import { capital, counted, worth } from "./words.js";
+import { button, fill, h, svg, update } from "../ui/dom.js";
+import { lineButtons } from "./explorer_panel.js";
+import { Chart, HEIGHT, WIDTH, curveKey, curveOf, squeezer } from "../match/charts.js";
+import { link } from "../net/session.js";
+import { capital, counted, worth } from "../ui/format.js";
 
 const POLL_MS = 400;
 const VERDICTS = { inaccuracy: ["?!", "inaccuracies"], mistake: ["?", "mistakes"], blunder: ["??", "blunders"] };

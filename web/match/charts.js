@@ -1,8 +1,8 @@
 // Charts along a finished match, and two of them: each bot's score, and each move's time.
 
-import { fill, h, svg } from "./dom.js";
-import { tone } from "./pieces.js";
-import { duration } from "./words.js";
+import { fill, h, svg } from "../ui/dom.js";
+import { tone } from "../board/pieces.js";
+import { duration } from "../ui/format.js";
 
 export const WIDTH = 600;
 export const HEIGHT = 100;

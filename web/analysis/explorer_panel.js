@@ -1,9 +1,9 @@
 // The explorer's panel: how the stored matches that reached a position went on, and what a search found there.
 
-import { button, fill, h, update } from "./dom.js";
-import { tone } from "./pieces.js";
-import { link, session } from "./session.js";
-import { capital, counted, worth } from "./words.js";
+import { button, fill, h, update } from "../ui/dom.js";
+import { tone } from "../board/pieces.js";
+import { link, session } from "../net/session.js";
+import { capital, counted, worth } from "../ui/format.js";
 
 const SETTLE_MS = 80; // so that a held key asks only about the position where it stops
 const RECOUNT_MS = 2000;

@@ -1,6 +1,6 @@
 // Draws any game's view, and turns clicks, drags and keys into its moves. It knows no rules.
 
-import { button, dialog, fill, h, update } from "./dom.js";
+import { button, dialog, fill, h, update } from "../ui/dom.js";
 import { drawPiece, namePiece } from "./pieces.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,11 +1,11 @@
 // One player's results and matches.
 
 import { matchList } from "./archive.js";
-import { fill, h } from "./dom.js";
-import { fetched } from "./notices.js";
-import { missing, setTitle } from "./router.js";
-import { link, session } from "./session.js";
-import { capital } from "./words.js";
+import { fill, h } from "../ui/dom.js";
+import { fetched } from "../ui/notices.js";
+import { missing, setTitle } from "../ui/router.js";
+import { link, session } from "../net/session.js";
+import { capital } from "../ui/format.js";
 
 export async function playerPage({ root, id, query, signal }) {
   let player;
@@ -33,6 +33,6 @@ export async function playerPage({ root, id, query, signal }) {
     matches);
 
   const { reports } = await link.ask("stats", { name });
-  const counters = reports.length > 0 && (await fetched(import("./counters.js")));
+  const counters = reports.length > 0 && (await fetched(import("../analysis/bot_stats.js")));
   if (counters) matches.before(counters.countersCard(reports));
 }

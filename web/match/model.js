@@ -1,6 +1,6 @@
 // What is known about one match: kept true by the server's events, with the board at any ply on demand.
 
-import { link } from "./session.js";
+import { link } from "../net/session.js";
 
 const RECHECK_MS = 2000;
 const MOST_ASKED = 4; // so that a held key skips the boards that the server has no time for

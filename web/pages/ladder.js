@@ -1,11 +1,11 @@
 // One ladder: standings, the cross-table, the sequential test, and its matches.
 
 import { matchList } from "./archive.js";
-import { fill, h, svg, update } from "./dom.js";
-import { ratingTable, signed, utilityTable } from "./ratings.js";
-import { missing, setTitle } from "./router.js";
-import { link, session } from "./session.js";
-import { capital, duration, timeControl } from "./words.js";
+import { fill, h, svg, update } from "../ui/dom.js";
+import { ratingTable, signed, utilityTable } from "../ui/tables.js";
+import { missing, setTitle } from "../ui/router.js";
+import { link, session } from "../net/session.js";
+import { capital, duration, timeControl } from "../ui/format.js";
 
 const REFRESH_MS = 1500;
 const ROUGH_UNDER_PAIRS = 50;

@@ -1,11 +1,11 @@
 // The choices before a match: game, level, side and time. The last ones made are remembered.
 
-import { stillBoard } from "./board.js";
-import { h } from "./dom.js";
-import { challenge } from "./offers.js";
-import { link, recall, remember, session } from "./session.js";
-import { go } from "./router.js";
-import { invitationPath } from "./words.js";
+import { stillBoard } from "../board/board.js";
+import { h } from "../ui/dom.js";
+import { challenge } from "../net/matchmaking.js";
+import { link, recall, remember, session } from "../net/session.js";
+import { go } from "../ui/router.js";
+import { invitationPath } from "../ui/format.js";
 
 const MINUTE = 60000;
 const TIMES = {

@@ -1,11 +1,11 @@
 // How matches begin: this tab's one wish for a match, and other players' challenges.
 // Every tab hears of a new match. Only the one that wished for it goes there.
 
-import { button, h } from "./dom.js";
-import { notify } from "./notices.js";
-import { go } from "./router.js";
+import { button, h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { go } from "../ui/router.js";
 import { changed, link, session } from "./session.js";
-import { timeControl } from "./words.js";
+import { timeControl } from "../ui/format.js";
 
 /** { type, fields, replace, id, remove } */
 let wish = null;

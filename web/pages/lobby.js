@@ -1,10 +1,10 @@
 // The first page: start a match, and see who is here.
 
-import { button, fill, h, update } from "./dom.js";
-import { currentWish, seek, withdraw } from "./offers.js";
-import { link, session } from "./session.js";
-import { chosen, chosenBots, chosenTerms, enoughBots, gameChoice, invite, levelChoice, playAgainst, playLabel, ratedChoice, sideChoice, timeChoice } from "./terms.js";
-import { invitationPath, playerLink, timeControl, versus } from "./words.js";
+import { button, fill, h, update } from "../ui/dom.js";
+import { currentWish, seek, withdraw } from "../net/matchmaking.js";
+import { link, session } from "../net/session.js";
+import { chosen, chosenBots, chosenTerms, enoughBots, gameChoice, invite, levelChoice, playAgainst, playLabel, ratedChoice, sideChoice, timeChoice } from "../match/setup.js";
+import { invitationPath, playerLink, timeControl, versus } from "../ui/format.js";
 
 export function lobbyPage({ root, signal }) {
   let lobby = null;

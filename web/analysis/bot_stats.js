@@ -1,8 +1,8 @@
 // How a bot's search has behaved: a table by phase of the match, and a small plot of each figure.
 
-import { fill, h, svg } from "./dom.js";
-import { session } from "./session.js";
-import { capital, counted } from "./words.js";
+import { fill, h, svg } from "../ui/dom.js";
+import { session } from "../net/session.js";
+import { capital, counted } from "../ui/format.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 const percent = (share) => `${(100 * share).toFixed(1)}%`;

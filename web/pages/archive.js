@@ -1,9 +1,9 @@
 // Stored matches, with filters and pages. Both are in the address, so Back and links work.
 
-import { fill, h } from "./dom.js";
-import { go, setTitle } from "./router.js";
-import { link, session } from "./session.js";
-import { capital, counted, points, terms, versus } from "./words.js";
+import { fill, h } from "../ui/dom.js";
+import { go, setTitle } from "../ui/router.js";
+import { link, session } from "../net/session.js";
+import { capital, counted, points, terms, versus } from "../ui/format.js";
 
 const PAGE = 20;
 const FILTERS = ["game", "player", "ladder"];

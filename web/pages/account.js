@@ -1,11 +1,11 @@
 // Claiming a name, and carrying it to another device.
 
-import { button, fill, h, shareable } from "./dom.js";
+import { button, fill, h, shareable } from "../ui/dom.js";
 import { localWarning } from "./invitation.js";
-import { randomText, tryHello } from "./link.js";
-import { setTitle } from "./router.js";
-import { outwardUrl, recall, remember, session } from "./session.js";
-import { capital, playerPath } from "./words.js";
+import { randomText, tryHello } from "../net/connection.js";
+import { setTitle } from "../ui/router.js";
+import { outwardUrl, recall, remember, session } from "../net/session.js";
+import { capital, playerPath } from "../ui/format.js";
 
 const LOSING_A_NAME = "Without its sign-in link, you cannot get that name back.";
 

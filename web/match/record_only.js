@@ -1,10 +1,10 @@
 // A stored match that the server has no rules for: all that its record alone can tell.
 
 import { details } from "./details.js";
-import { h } from "./dom.js";
-import { setTitle } from "./router.js";
-import { session } from "./session.js";
-import { plainName, playerLink, points, terms } from "./words.js";
+import { h } from "../ui/dom.js";
+import { setTitle } from "../ui/router.js";
+import { session } from "../net/session.js";
+import { plainName, playerLink, points, terms } from "../ui/format.js";
 
 export function withoutRules({ state, record, imported, namesArePlayers }) {
   const { game, time, players, scores, detail, moves, notice } = state;

@@ -1,21 +1,21 @@
 // One address for playing a match, watching it, and replaying it.
 
-import { actionsFor } from "./actions.js";
-import { addressKeeper, addressWith, readCount, readLine } from "./address.js";
-import { Board } from "./board.js";
-import { details } from "./details.js";
-import { button, closeDialogs, fill, h, update } from "./dom.js";
-import { Graph } from "./graph.js";
-import { Line } from "./line.js";
-import { fetched, notify } from "./notices.js";
-import { withoutRules } from "./relic.js";
-import { missing, setTitle } from "./router.js";
-import { Seats } from "./seats.js";
-import { link, session } from "./session.js";
-import { Sheet } from "./sheet.js";
-import { Stepper } from "./stepper.js";
-import { typingForm } from "./typing.js";
-import { capital, duration, terms, toMove, verdict } from "./words.js";
+import { actionsFor } from "../match/actions.js";
+import { addressKeeper, addressWith, readCount, readLine } from "../match/url_state.js";
+import { Board } from "../board/board.js";
+import { details } from "../match/details.js";
+import { button, closeDialogs, fill, h, update } from "../ui/dom.js";
+import { Graph } from "../match/charts.js";
+import { Line } from "../match/model.js";
+import { fetched, notify } from "../ui/notices.js";
+import { withoutRules } from "../match/record_only.js";
+import { missing, setTitle } from "../ui/router.js";
+import { Seats } from "../match/seats.js";
+import { link, session } from "../net/session.js";
+import { Sheet } from "../match/move_list.js";
+import { Stepper } from "../match/stepper.js";
+import { typingForm } from "../match/move_input.js";
+import { capital, duration, terms, toMove, verdict } from "../ui/format.js";
 
 const TICK_MS = 50;
 
@@ -80,7 +80,7 @@ export function matchPage({ root, id, query, signal }) {
 
   async function beginStudy() {
     study = null;
-    const { Analysis, Branch, Explorer } = (await fetched(import("./study.js"))) ?? {};
+    const { Analysis, Branch, Explorer } = (await fetched(import("../analysis/index.js"))) ?? {};
     if (!Branch || signal.aborted) return;
     const showLine = (ply, moves, count) => {
       branch = null;

@@ -1,8 +1,8 @@
 // Who this browser is, and what is going on for that player, whichever page is open.
 
-import { Link } from "./link.js";
-import { notify } from "./notices.js";
-import { signalTurn } from "./router.js";
+import { Link } from "./connection.js";
+import { notify } from "../ui/notices.js";
+import { signalTurn } from "../ui/router.js";
 
 // Where storage is turned off, this keeps things for as long as the page is open.
 const kept = new Map();

@@ -1,7 +1,7 @@
 // A field in which to type a move.
 
-import { h } from "./dom.js";
-import { notify } from "./notices.js";
+import { h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 
 const bare = (text) => text.replace(/[\s+#=x-]/g, "").replaceAll("0", "O");
 

@@ -1,19 +1,19 @@
 // The explorer as a page of its own: any game, from its start.
 
-import { addressKeeper, addressWith, readCount, readLine } from "./address.js";
-import { linkDialog } from "./actions.js";
-import { Board } from "./board.js";
-import { Branch } from "./branch.js";
-import { button, fill, h, update } from "./dom.js";
-import { Explorer } from "./explorer.js";
-import { notify } from "./notices.js";
-import { go, missing, setTitle } from "./router.js";
-import { link, session } from "./session.js";
-import { Sheet } from "./sheet.js";
-import { Stepper } from "./stepper.js";
-import { chosen } from "./terms.js";
-import { typingForm } from "./typing.js";
-import { capital, toMove } from "./words.js";
+import { addressKeeper, addressWith, readCount, readLine } from "../match/url_state.js";
+import { linkDialog } from "../match/actions.js";
+import { Board } from "../board/board.js";
+import { Branch } from "../match/variation.js";
+import { button, fill, h, update } from "../ui/dom.js";
+import { Explorer } from "../analysis/explorer_panel.js";
+import { notify } from "../ui/notices.js";
+import { go, missing, setTitle } from "../ui/router.js";
+import { link, session } from "../net/session.js";
+import { Sheet } from "../match/move_list.js";
+import { Stepper } from "../match/stepper.js";
+import { chosen } from "../match/setup.js";
+import { typingForm } from "../match/move_input.js";
+import { capital, toMove } from "../ui/format.js";
 
 export async function explorePage({ root, query, signal }) {
   const { previews } = session.welcome;

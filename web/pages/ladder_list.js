@@ -1,10 +1,10 @@
 // The list of ladders, and each game's leaderboard.
 
-import { fill, h } from "./dom.js";
-import { ratingTable } from "./ratings.js";
-import { go, setTitle } from "./router.js";
-import { link, session } from "./session.js";
-import { playerLink, timeControl } from "./words.js";
+import { fill, h } from "../ui/dom.js";
+import { ratingTable } from "../ui/tables.js";
+import { go, setTitle } from "../ui/router.js";
+import { link, session } from "../net/session.js";
+import { playerLink, timeControl } from "../ui/format.js";
 
 export async function laddersPage({ root, query }) {
   setTitle("Ladders");

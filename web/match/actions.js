@@ -1,10 +1,10 @@
 // What one can do about a match besides moving: resign, draw, undo, rematch, play from here.
 
-import { button, dialog, h, shareable } from "./dom.js";
-import { localWarning } from "./invitation.js";
-import { accept, challenge, currentWish, offers } from "./offers.js";
-import { link, outwardUrl } from "./session.js";
-import { chosenBots, chosenTime, enoughBots, invite, levelChoice, playAgainst, playLabel, timeChoice } from "./terms.js";
+import { button, dialog, h, shareable } from "../ui/dom.js";
+import { localWarning } from "../pages/invitation.js";
+import { accept, challenge, currentWish, offers } from "../net/matchmaking.js";
+import { link, outwardUrl } from "../net/session.js";
+import { chosenBots, chosenTime, enoughBots, invite, levelChoice, playAgainst, playLabel, timeChoice } from "./setup.js";
 
 const opponents = ({ players, seat }) => players.filter((_, index) => index !== seat);
 

@@ -1,6 +1,6 @@
 // The move list: a row for each round, and a column for each seat. A turn may hold several moves.
 
-import { button, h, update } from "./dom.js";
+import { button, h, update } from "../ui/dom.js";
 
 /** Comments on a game of chess name its moves by number, and a FEN says where those begin. */
 const firstRound = ({ game, start }) => (game === "chess" && Number(start?.split(" ")[5])) || 1;

@@ -1,6 +1,6 @@
 // The controls that move through a match: buttons, a slider, autoplay and the arrow keys.
 
-import { button, fill, h, svg } from "./dom.js";
+import { button, fill, h, svg } from "../ui/dom.js";
 
 const AUTOPLAY_MS = 700;
 const ICONS = {

@@ -1,7 +1,7 @@
 // A finished match's tags, and its downloads.
 
-import { button, h } from "./dom.js";
-import { link } from "./session.js";
+import { button, h } from "../ui/dom.js";
+import { link } from "../net/session.js";
 
 const FORMATS = { pgn: "PGN", jsonl: "JSON Lines", csv: "CSV" };
 const KEPT_MS = 60000; // long enough for a browser that asks where to save
