@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from .analysis import BookEntry, ReviewedPly
 from .info import Info
+from .maps import Map, archive
 from .timecontrol import TimeControl
 
 View = dict[str, Any]
@@ -151,7 +152,7 @@ class Player(Event):
     type: Literal["player"] = "player"
     name: str
     online: bool
-    results: list[dict[str, Any]]
+    results: list[Map[archive.PlayerResults]]
 
 
 class Position(Event):
@@ -163,15 +164,15 @@ class Position(Event):
 
 class Record(Event):
     type: Literal["record"] = "record"
-    record: dict[str, Any]
+    record: Map[archive.Record]
     imported: bool = False  # even if its `source` says that it was played, it was not played here
 
 
 class Matches(Event):
     type: Literal["matches"] = "matches"
-    records: list[dict[str, Any]]
+    records: list[Map[archive.Record]]
     more: bool
-    imported: list[str] = []  # the ids of those that are
+    imported: list[str] = []  # the ids of the records that were imported
 
 
 class Explore(Event):
@@ -180,8 +181,8 @@ class Explore(Event):
     wins: list[int]
     draws: int
     move_orders: int
-    moves: list[dict[str, Any]]
-    search: dict[str, Any] | None
+    moves: list[Map[archive.ExploredMove]]
+    search: Map[archive.StoredSearch] | None
     complete: bool  # whether every finished match is counted
 
 
@@ -193,7 +194,7 @@ class Book(Event):
 class Stats(Event):
     type: Literal["stats"] = "stats"
     name: str
-    reports: list[dict[str, Any]]
+    reports: list[Map[archive.BotStats]]
 
 
 class Export(Event):

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ...games import State
 from ...protocol import events, requests
+from ...protocol.maps.archive import ExploredMove
 from .. import options
 from ..connect.archive import ask_once
 from ..connect.source import Source, with_source
@@ -43,7 +44,8 @@ def _show(state: State, found: events.Explore) -> None:
         console.print(f"{counted(found.games, 'match', 'matches')} reached this position, by {orders}.\n")
         names = [plain(state.seat_name(seat)) for seat in range(state.players)]
         table = new_table("Move", ">Matches", *(f">{name} won" for name in names), ">Drawn")
-        for row in [*found.moves, {"written": "All", "games": found.games, "wins": found.wins, "draws": found.draws}]:
+        total = ExploredMove(move="", written="All", wins=found.wins, games=found.games, draws=found.draws)
+        for row in [*found.moves, total]:
             shares = (f"{count / row['games']:.0%}" for count in (*row["wins"], row["draws"]))
             table.add_row(Text(plain(row["written"])), f"{row['games']:,}", *shares)
         table.rows[-1].style = "bold"
@@ -53,5 +55,5 @@ def _show(state: State, found: events.Explore) -> None:
     if search := found.search:
         line = " ".join(search["written"])
         whose = state.seat_name(state.turn)
-        score = score_text(search, state.players)
+        score = score_text(dict(search), state.players)
         console.print(Text(plain(f"\nSearched to depth {search['depth']}. For {whose}: {score}, {line}", "\n")))

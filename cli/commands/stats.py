@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
@@ -48,10 +49,10 @@ def command(
         version = f", version {report['version']}" if report["version"] else ""
         console.print(Text(plain(f"{found.name} at {report['game']}{version}: {matches}"), "bold"))
         table = new_table("Phase", *(heading for heading, _ in _COLUMNS.values()))
-        for row in (*report["phases"], report["all"] | {"phase": "all"}):
-            table.add_row(row["phase"], *_cells(row))
+        for figures in (*report["phases"], report["all"]):
+            table.add_row(figures.get("phase", "all"), *_cells(figures))
         console.print(table, "")
 
 
-def _cells(row: dict[str, Any]) -> list[str]:
-    return ["" if row[figure] is None else show(row[figure]) for figure, (_, show) in _COLUMNS.items()]
+def _cells(figures: Mapping[str, Any]) -> list[str]:
+    return ["" if figures[name] is None else show(figures[name]) for name, (_, show) in _COLUMNS.items()]

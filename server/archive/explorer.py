@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from typing import cast
 
 from ...games import Game, State
 from ...games.contract import is_legal, played
@@ -11,6 +11,7 @@ from ...games.digests import digest_of
 from ...protocol import events, requests
 from ...protocol.analysis import BookEntry
 from ...protocol.errors import Refused
+from ...protocol.maps.archive import ExploredMove, StoredSearch
 from ...storage import rows
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
@@ -51,16 +52,22 @@ def _explored(
     most_played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
     with game.guard():
         moves = [
-            {"move": move, "written": state.format_move(move) if is_legal(state, move) else move, **vars(tally)}
+            ExploredMove(
+                move=move,
+                written=state.format_move(move) if is_legal(state, move) else move,
+                wins=tally.wins,
+                games=tally.games,
+                draws=tally.draws,
+            )
             for move, tally in most_played
         ]
-        search = stored and _shown(state, *stored)
+        search = None if stored is None else _shown(state, *stored)
     return events.Explore(
         **vars(found.total), move_orders=found.move_orders, moves=moves, search=search, complete=complete
     )
 
 
-def _shown(state: State, evaluation: str, finding: rows.BookEntry) -> dict[str, Any]:
+def _shown(state: State, evaluation: str, finding: rows.BookEntry) -> StoredSearch:
     written = []
     for move in finding.pv:
         if not is_legal(state, move):
@@ -69,7 +76,7 @@ def _shown(state: State, evaluation: str, finding: rows.BookEntry) -> dict[str, 
         state = played(state, move)
     shown = finding._asdict() | {"evaluation": evaluation, "written": written}
     del shown["branches"]
-    return shown
+    return cast(StoredSearch, shown)
 
 
 async def look_up(archive: Archive, game: Game, request: requests.Book, contested: Sequence[State]) -> events.Book:

@@ -3,7 +3,7 @@
 A record's `plies` are left as they were read, to be parsed one at a time while the answer is packed.
 """
 
-from typing import Any
+from typing import cast
 
 import msgpack
 import sqlalchemy
@@ -14,6 +14,7 @@ from ...games.contract import open_moves
 from ...protocol import events, requests
 from ...protocol.codec import utf8_in_parts
 from ...protocol.errors import Refused
+from ...protocol.maps.archive import PlayerResults, Record
 from ...protocol.names import loose_key, name_key
 from ...records.writing import header, write_match
 from ...storage.background import in_background
@@ -37,7 +38,8 @@ def _found(stored: StoredMatch | None) -> StoredMatch:
 
 async def record(archive: Archive, match_id: str) -> events.Record:
     stored = _found(await archive.match(match_id))
-    return events.Record(record=stored.summary.model_dump() | {"plies": stored.plies}, imported=stored.imported)
+    fields = stored.summary.model_dump() | {"plies": stored.plies}
+    return events.Record(record=cast(Record, fields), imported=stored.imported)
 
 
 async def export(archive: Archive, request: requests.Export) -> events.Export:
@@ -73,14 +75,14 @@ async def matches(archive: Archive, request: requests.Matches) -> events.Matches
 def _page(database: sqlalchemy.Connection, wanted: Filter, request: requests.Matches) -> events.Matches:
     past = request.after if request.oldest_first else request.before
     ids = listing.find(database, wanted, past, request.limit + 1, request.oldest_first)
-    records: list[dict[str, Any]] = []
+    records: list[Record] = []
     imported, size = [], 0
     for stored in listing.read_each(database, ids[: request.limit], reports=not request.brief):
         fields = stored.summary.model_dump(exclude={"plies"})
         size += len(msgpack.packb(fields)) + (0 if request.brief else stored.plies.size())
         if records and size > _PAGE_BYTES:
             break
-        records.append(fields if request.brief else fields | {"plies": stored.plies})
+        records.append(cast(Record, fields if request.brief else fields | {"plies": stored.plies}))
         if stored.imported:
             imported.append(stored.summary.match)
     return events.Matches(records=records, more=len(ids) > len(records), imported=imported)
@@ -96,8 +98,8 @@ async def player(archive: Archive, name: str, online: bool) -> events.Player:
     return events.Player(name=shown, online=online, results=await in_background(_by_game, counts))
 
 
-def _by_game(counts: list[tuple[str, str, float | None, int]]) -> list[dict[str, Any]]:
-    rows: dict[str, dict[str, Any]] = {}
+def _by_game(counts: list[tuple[str, str, float | None, int]]) -> list[PlayerResults]:
+    rows: dict[str, PlayerResults] = {}
     for _, game, score, count in counts:
         if score is not None:
             row = rows.setdefault(game, {"game": game, "wins": 0, "draws": 0, "losses": 0})
