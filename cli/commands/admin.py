@@ -17,16 +17,8 @@ from ...records.spreadsheet import to_csv
 from ...storage.location import beside
 from .. import options
 from ..connect.ladder_pages import whole_ladder
-from ..connect.locate import (
-    Where,
-    for_reading,
-    open_server,
-    public_address,
-    read_database,
-    read_public_url,
-    read_where,
-    require_database,
-)
+from ..connect.server import open_server, public_address
+from ..connect.target import Target, for_reading, read_database, read_public_url, read_target, require_database
 from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
 from ..organiser.grades import grade_sheet
@@ -48,11 +40,11 @@ PublicUrl = Annotated[
 ]
 
 
-def _as_organiser(where: Where, admin_token: str | None, work: Callable[[Client], Awaitable[T]]) -> tuple[T, str]:
+def _as_organiser(target: Target, admin_token: str | None, work: Callable[[Client], Awaitable[T]]) -> tuple[T, str]:
     """What `work` gives, and the address at which others reach the server."""
 
     async def connect() -> tuple[T, str]:
-        async with open_server(where, None, options.read_token(admin_token, "--admin-token")) as handle:
+        async with open_server(target, None, options.read_token(admin_token, "--admin-token")) as handle:
             if handle.admin_token is None:
                 raise Failure("another machine's server needs its --admin-token")
             async with handle.connect() as client:
@@ -61,11 +53,11 @@ def _as_organiser(where: Where, admin_token: str | None, work: Callable[[Client]
     return run(connect())
 
 
-def _ask(where: Where, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
+def _ask(target: Target, admin_token: str | None, *asks: requests.Request) -> tuple[list[Any], str]:
     async def ask(client: Client) -> list[Any]:
         return [await client.request(each) for each in asks]
 
-    return _as_organiser(where, admin_token, ask)
+    return _as_organiser(target, admin_token, ask)
 
 
 def _print_csv(text: str) -> None:
@@ -118,7 +110,7 @@ def roster(
             await client.request(requests.Roster(remove=list(misread)))
         return answers, misread
 
-    (answers, misread), own_address = _as_organiser(read_where(context, db, server), admin_token, enrol)
+    (answers, misread), own_address = _as_organiser(read_target(context, db, server), admin_token, enrol)
     enrolled = {name_key(each["name"]): each for answer in answers for each in answer.members if each["token"]}
     _hand_out([enrolled[name_key(each.name)] for each in members], address or own_address, json)
     for member in members:
@@ -164,7 +156,7 @@ def reset_token(
     """Give a player a new token and sign-in link. The old ones stop working."""
     address = public_url and read_public_url(public_url)
     request = requests.ResetToken(name=options.read_name(name, "a player"))
-    (answer,), own_address = _ask(require_database(read_where(context, db, server)), admin_token, request)
+    (answer,), own_address = _ask(require_database(read_target(context, db, server)), admin_token, request)
     _hand_out(answer.members, address or own_address, json)
 
 
@@ -182,8 +174,8 @@ def grades(
     async def ask(client: Client) -> tuple[events.Ladder, events.Roster]:
         return await whole_ladder(client.request, name), await client.request(requests.Roster(), events.Roster)
 
-    with for_reading(require_database(read_where(context, db, server))) as where:
-        (report, members), _ = _as_organiser(where, admin_token, ask)
+    with for_reading(require_database(read_target(context, db, server))) as target:
+        (report, members), _ = _as_organiser(target, admin_token, ask)
     _print_csv(grade_sheet(report, members.members))
     if report.scheduled is not None and report.status != "finished":
         note(f"The ladder has not finished: {report.games} of {report.scheduled} matches are played.")
@@ -199,7 +191,7 @@ def void(
 ) -> None:
     """Make a match count nowhere. It keeps its result. A ladder plays it again, now or when it is next run."""
     match = options.read_match_id(match)
-    _ask(require_database(read_where(context, db, server)), admin_token, requests.Void(match=match))
+    _ask(require_database(read_target(context, db, server)), admin_token, requests.Void(match=match))
     print(f"Match {match} is void.")
 
 
@@ -213,7 +205,7 @@ def stop(
 ) -> None:
     """Stop a running ladder, once its running matches have finished."""
     request = requests.CloseLadder(name=options.read_name(ladder, "a ladder"), finish=True)
-    _ask(require_database(read_where(context, db, server)), admin_token, request)
+    _ask(require_database(read_target(context, db, server)), admin_token, request)
     print(f"{request.name} is stopping.")
 
 

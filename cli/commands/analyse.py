@@ -119,11 +119,11 @@ def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, BookEnt
 def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: Source) -> Found:
     """No server is held open while it thinks, since the search would keep that server's loop waiting."""
     from ...bots.book.client import BookClient
-    from ..connect.locate import open_server
+    from ..connect.server import open_server
     from ..runtime.event_loop import run
 
     async def visit(finding: BookEntry | None) -> Turn:
-        async with open_server(source.where, game, source.admin_token) as handle, source.sign_in(handle) as client:
+        async with open_server(source.target, game, source.admin_token) as handle, source.sign_in(handle) as client:
             book = BookClient(client, handle.admin_token is not None)
             if finding is not None:
                 await book.store(game.id, turn.start, turn.moves, finding)

@@ -15,7 +15,8 @@ from ...bots.spec import BotSpec
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
 from .. import options
-from ..connect.locate import read_url, require_game
+from ..connect.server import require_game
+from ..connect.target import read_url
 from ..connect.tokens import Tokens
 from ..runtime.event_loop import run
 from ..runtime.supervisor import READY

@@ -23,7 +23,7 @@ from ...storage.imports.importer import Importer
 from ...storage.statistics.counting import BATCH_PLIES, catch_up
 from ...storage.write.side_writer import SideWriter, open_side_writer
 from .. import options
-from ..connect.locate import read_database
+from ..connect.target import read_database
 from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
 from ..terminal.output import counted, note, plain, print_json

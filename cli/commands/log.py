@@ -8,8 +8,8 @@ import typer
 
 from ...protocol import events, requests
 from .. import options
-from ..connect.locate import require_database
 from ..connect.source import Source, with_source
+from ..connect.target import require_database
 from ..runtime.event_loop import run
 from ..terminal.output import plain, print_json
 
@@ -24,7 +24,7 @@ def command(
 
     It is for the organiser, and for the bot's author, who gives --name.
     """
-    require_database(source.where)
+    require_database(source.target)
     log = run(_fetch(source, options.read_match_id(match)))
     if json:
         return print_json(log.model_dump(include={"match", "detail", "log"}))

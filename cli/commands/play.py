@@ -21,7 +21,7 @@ from ...protocol import Client, Disconnected, Refused, events, requests
 from ...protocol.names import name_key
 from ...protocol.passes import make_pass
 from .. import options
-from ..connect.locate import ServerHandle, open_server, require_game
+from ..connect.server import ServerHandle, open_server, require_game
 from ..connect.source import Source, with_source
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of, run
@@ -93,7 +93,7 @@ def command(
 
 async def _play(source: Source, wish: Wish) -> None:
     async with (
-        open_server(source.where, wish.game, source.admin_token) as handle,
+        open_server(source.target, wish.game, source.admin_token) as handle,
         source.sign_in(handle) as client,
         AsyncExitStack() as stack,
     ):

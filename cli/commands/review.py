@@ -19,8 +19,9 @@ from ...records import MatchRecord
 from .. import options
 from ..connect import game_paths
 from ..connect.archive import ask_once
-from ..connect.locate import open_server, require_database
+from ..connect.server import open_server
 from ..connect.source import Source, with_source
+from ..connect.target import require_database
 from ..errors import Failure
 from ..runtime.event_loop import first_of, run
 from ..terminal.output import counted, plain, print_json, score_text, warn_if_interpreted
@@ -39,7 +40,7 @@ def command(
 ) -> None:
     """Analyse a finished match: the score after each move, the mistakes, and what was better. It is stored."""
     options.read_games([game] if game else [])
-    require_database(source.where)
+    require_database(source.target)
     record, plies = run(_review(source, options.read_match_id(match)))
     if json:
         rows = [{"move": move, **ply.model_dump()} for move, ply in zip(record.moves, plies, strict=True)]
@@ -51,7 +52,7 @@ async def _review(source: Source, match: str) -> tuple[MatchRecord, list[Reviewe
     try:
         record = MatchRecord.model_validate((await ask_once(source, requests.Record(match=match))).record)
         game_paths.recall_for([record])
-        async with open_server(source.where, None, source.admin_token) as handle, source.sign_in(handle) as client:
+        async with open_server(source.target, None, source.admin_token) as handle, source.sign_in(handle) as client:
             if (plies := await _await_review(client, match, own_analyst=False)) is None:
                 if handle.admin_token is None:
                     raise Failure("this server runs no house bots to analyse; its organiser can, with --admin-token")

@@ -26,7 +26,7 @@ from ...storage.errors import DatabaseInUse
 from ...storage.server_file import ServerFile
 from .. import options
 from ..connect import game_paths
-from ..connect.locate import read_database, read_public_url
+from ..connect.target import read_database, read_public_url
 from ..connect.tokens import ADMIN, Tokens
 from ..errors import Failure, WrongUsage
 from ..mqtt_options import URL_HELP, Authority, EvenIfClosed, Prefix, read_broker

@@ -14,7 +14,7 @@ from ...protocol import Refused, events, requests
 from .. import options
 from ..connect.archive import Ask, open_records
 from ..connect.ladder_pages import whole_ladder
-from ..connect.locate import running_server
+from ..connect.server import running_server
 from ..connect.source import Source, with_source
 from ..errors import WrongUsage
 from ..runtime.event_loop import run
@@ -53,7 +53,7 @@ def command(
 
 async def _read(source: Source, reading: Callable[[Ask], Awaitable[T]]) -> T:
     # Only a server knows whether a ladder runs, and who is absent.
-    if not isinstance(source.where, str) and (handle := await running_server(source.where)) is not None:
+    if not isinstance(source.target, str) and (handle := await running_server(source.target)) is not None:
         with suppress(Refused, ConnectionError):
             async with handle.connect() as client:
                 return await reading(client.request)

@@ -32,8 +32,8 @@ _PAGE = 100
 @asynccontextmanager
 async def open_records(source: Source) -> AsyncIterator[Ask]:
     """Gives a function that answers a `Query` as the wire does. It never creates a database."""
-    where = source.where
-    if isinstance(where, str):
+    target = source.target
+    if isinstance(target, str):
         async with source.connect() as client:
             yield client.request
         return
@@ -44,7 +44,7 @@ async def open_records(source: Source) -> AsyncIterator[Ask]:
     from ...storage.read.archive import Archive
     from ...storage.read.listing import Filter
 
-    with readable(where) as database, open_reader(database) as engine:
+    with readable(target) as database, open_reader(database) as engine:
         archive = Archive(engine)
 
         async def ask(request: Query) -> events.Event:

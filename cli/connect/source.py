@@ -16,12 +16,13 @@ import typer
 from ...protocol import Client, Refused
 from .. import options
 from ..errors import Failure
-from .locate import ServerHandle, Where, open_server, read_where
+from .server import ServerHandle, open_server
+from .target import Target, read_target
 
 
 @dataclass(frozen=True)
 class Source:
-    where: Where
+    target: Target
     name: str | None = None
     token: str | None = field(default=None, repr=False)
     admin_token: str | None = field(default=None, repr=False)
@@ -40,7 +41,7 @@ class Source:
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
         """For a database with no server, one is started."""
-        async with open_server(self.where, None, self.admin_token) as handle, self.sign_in(handle) as client:
+        async with open_server(self.target, None, self.admin_token) as handle, self.sign_in(handle) as client:
             yield client
 
     def command_line(self, *words: str) -> str:
@@ -56,19 +57,19 @@ def read_source(
     token: options.Token = None,
     admin_token: options.AdminToken = None,
 ) -> Source:
-    where = read_where(context, db, server)
+    target = read_target(context, db, server)
     name = options.read_name(name, "--name") if name else None
     tokens = options.read_token(token, "--token"), options.read_token(admin_token, "--admin-token")
-    return Source(where, name, *tokens, _typed_flags(context, where, name))
+    return Source(target, name, *tokens, _typed_flags(context, target, name))
 
 
-def _typed_flags(context: typer.Context, where: Where, name: str | None) -> tuple[str, ...]:
+def _typed_flags(context: typer.Context, target: Target, name: str | None) -> tuple[str, ...]:
     """A variable holds for the next command too, and so does a token, which is saved."""
     # A PostgreSQL URL may hold a password.
     shown = (
-        {"server": where, "name": name}
-        if isinstance(where, str)
-        else {"db": where if isinstance(where, Path) else "URL"}
+        {"server": target, "name": name}
+        if isinstance(target, str)
+        else {"db": target if isinstance(target, Path) else "URL"}
     )
     typed = (each for each in shown if shown[each] and str(context.get_parameter_source(each)).endswith("COMMANDLINE"))
     return tuple(word for each in typed for word in (f"--{each}", str(shown[each])))

@@ -15,7 +15,7 @@ from ...games import Game, load_game
 from ...protocol import Disconnected, Refused, events, limits, requests
 from ...storage.background import in_background
 from ..connect.ladder_pages import with_other_pages
-from ..connect.locate import ServerHandle, open_server, public_address, require_game
+from ..connect.server import ServerHandle, open_server, public_address, require_game
 from ..connect.source import Source
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of
@@ -77,8 +77,8 @@ class Organiser:
     async def find_bounds(self, source: Source, game: Game) -> events.LadderPlan:
         """Take the first steps of `run`, with the same refusals, and store nothing."""
         with TemporaryDirectory() as folder:
-            if isinstance(path := source.where, Path) and not path.exists() and path.parent.is_dir():
-                source = replace(source, where=Path(folder, path.name))  # so that no database is left behind
+            if isinstance(path := source.target, Path) and not path.exists() and path.parent.is_dir():
+                source = replace(source, target=Path(folder, path.name))  # so that no database is left behind
             async with self._prepared(source, game):
                 return await self._request(await in_background(self._supply.next_batch), events.LadderPlan)
 
@@ -86,7 +86,7 @@ class Organiser:
     async def _prepared(self, source: Source, game: Game) -> AsyncIterator[ServerHandle]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
         await self._entrants.require_engines()
-        async with open_server(source.where, game, source.admin_token) as handle:
+        async with open_server(source.target, game, source.admin_token) as handle:
             if handle.admin_token is None:
                 raise Failure("a ladder on another machine's server needs its --admin-token")
             joinable = (

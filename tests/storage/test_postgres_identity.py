@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-from plyhall.cli.connect.locate import open_server, running_server
+from plyhall.cli.connect.server import open_server, running_server
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.location import read_location

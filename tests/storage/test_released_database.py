@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from plyhall.cli.connect.locate import open_server
+from plyhall.cli.connect.server import open_server
 from plyhall.games import add_game, load_game
 from plyhall.protocol import requests
 from plyhall.storage import schema

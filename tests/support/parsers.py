@@ -20,7 +20,7 @@ from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.bots.turn import Forfeit
 from plyhall.bots.uci.server import UciServer
 from plyhall.cli import options
-from plyhall.cli.connect.locate import read_public_url
+from plyhall.cli.connect.target import read_public_url
 from plyhall.cli.errors import WrongUsage
 from plyhall.cli.organiser.roster import read_roster
 from plyhall.games import BadPosition, IllegalMove, UnknownGame, builtin_names, load_game

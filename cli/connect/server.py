@@ -3,35 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import shlex
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-import typer
-
 from ...games import Game
 from ...protocol import Client, Refused
-from ...protocol.address import page_url, socket_url
-from ...server.net.origins import origin_of
+from ...protocol.address import page_url
 from ...storage.errors import DatabaseInUse, DatabaseLost, StorageError
-from ...storage.location import Location, read_location
+from ...storage.location import Location
 from ...storage.server_file import ServerFile, server_file_path
-from ..errors import Failure, WrongUsage
+from ..errors import Failure
 from ..runtime.event_loop import alongside
 from . import game_paths
+from .target import Target, require_database
 from .tokens import ADMIN, GUEST, Tokens
 
 if TYPE_CHECKING:
     from ...server.settings import Settings
 
 _PATIENCE_S = 10
-
-Where = Location | str  # a database, or a server's URL
 
 
 @dataclass
@@ -60,54 +54,6 @@ class ServerHandle:
             yield client
 
 
-def read_url(text: str) -> str:
-    try:
-        return socket_url(text)
-    except ValueError as error:
-        raise WrongUsage(f"--server: {error}") from None
-
-
-def read_database(text: str | None) -> Location:
-    try:
-        return read_location("plyhall.db" if text is None else text)
-    except StorageError as error:
-        raise WrongUsage(f"--db: {error}") from None
-
-
-def read_where(context: typer.Context, db: str | None, server: str | None) -> Where:
-    """A typed flag outranks a variable."""
-    if db is not None and server is not None:
-        typed = [name for name in ("db", "server") if str(context.get_parameter_source(name)).endswith("COMMANDLINE")]
-        if len(typed) == 2:
-            raise WrongUsage("give --db or --server, not both")
-        server = None if typed == ["db"] else server
-    return read_database(db) if server is None else read_url(server)
-
-
-def read_public_url(text: str) -> str:
-    if (origin := origin_of(text.strip())) is None:
-        raise WrongUsage("--public-url is an address with no path, such as https://games.example.org")
-    return origin
-
-
-def require_database(where: Where) -> Where:
-    if isinstance(where, Path) and not os.path.isfile(where):
-        raise Failure(f"there is no database at {where}; name one with --db, or a server with --server")
-    return where
-
-
-@contextmanager
-def for_reading(where: Where) -> Iterator[Where]:
-    """For a command that only reads, but asks a server. No server can hold a read-only database, so that is copied."""
-    if isinstance(where, str):
-        yield where
-        return
-    from ...storage.sqlite.backup import writable
-
-    with writable(where) as database:
-        yield database
-
-
 def public_address(client: Client) -> str:
     """Where others reach the server that an organiser is connected to."""
     return client.welcome.public_url or client.welcome.lan_url or page_url(client.url)
@@ -132,16 +78,16 @@ def remote_server(url: str, admin_token: str | None = None) -> ServerHandle:
 
 
 @asynccontextmanager
-async def open_server(where: Where, game: Game | None, admin_token: str | None = None) -> AsyncIterator[ServerHandle]:
+async def open_server(target: Target, game: Game | None, admin_token: str | None = None) -> AsyncIterator[ServerHandle]:
     if game is not None:
         game_paths.remember(game)
-    if isinstance(where, str):
-        yield remote_server(where, admin_token)
+    if isinstance(target, str):
+        yield remote_server(target, admin_token)
         return
     from ...server.app import run_server  # the server and SQLAlchemy take a while to import
     from ...server.settings import Settings
 
-    settings = Settings(where, port=0, games=(game,) if game else (), temporary=True)
+    settings = Settings(target, port=0, games=(game,) if game else (), temporary=True)
     async with AsyncExitStack() as stack:
         for _ in range(10 * _PATIENCE_S):
             with suppress(DatabaseInUse):
@@ -149,7 +95,7 @@ async def open_server(where: Where, game: Game | None, admin_token: str | None =
                 handle = ServerHandle(server.url, server.admin_token, Tokens(server.token_place), temporary=True)
                 await stack.enter_async_context(alongside(server.serve_forever()))
                 break
-            if (found := await running_server(where)) is not None:
+            if (found := await running_server(target)) is not None:
                 handle = found
                 if handle.temporary:
                     heir = _inherit(replace(settings, port=urlsplit(handle.url).port or 0))
@@ -157,7 +103,7 @@ async def open_server(where: Where, game: Game | None, admin_token: str | None =
                 break
             await asyncio.sleep(0.1)
         else:
-            raise Failure(f"a server holds {where}, but {server_file_path(where)} does not lead to it; use --server")
+            raise Failure(f"a server holds {target}, but {server_file_path(target)} does not lead to it; use --server")
         yield handle
 
 

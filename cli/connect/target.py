@@ -1,0 +1,66 @@
+"""Reads `--db` and `--server`, which name the database or the server that a command works on."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+
+from ...protocol.address import socket_url
+from ...server.net.origins import origin_of
+from ...storage.errors import StorageError
+from ...storage.location import Location, read_location
+from ..errors import Failure, WrongUsage
+
+Target = Location | str  # a database, or a server's URL
+
+
+def read_url(text: str) -> str:
+    try:
+        return socket_url(text)
+    except ValueError as error:
+        raise WrongUsage(f"--server: {error}") from None
+
+
+def read_database(text: str | None) -> Location:
+    try:
+        return read_location("plyhall.db" if text is None else text)
+    except StorageError as error:
+        raise WrongUsage(f"--db: {error}") from None
+
+
+def read_target(context: typer.Context, db: str | None, server: str | None) -> Target:
+    """A typed flag outranks a variable."""
+    if db is not None and server is not None:
+        typed = [name for name in ("db", "server") if str(context.get_parameter_source(name)).endswith("COMMANDLINE")]
+        if len(typed) == 2:
+            raise WrongUsage("give --db or --server, not both")
+        server = None if typed == ["db"] else server
+    return read_database(db) if server is None else read_url(server)
+
+
+def read_public_url(text: str) -> str:
+    if (origin := origin_of(text.strip())) is None:
+        raise WrongUsage("--public-url is an address with no path, such as https://games.example.org")
+    return origin
+
+
+def require_database(target: Target) -> Target:
+    if isinstance(target, Path) and not os.path.isfile(target):
+        raise Failure(f"there is no database at {target}; name one with --db, or a server with --server")
+    return target
+
+
+@contextmanager
+def for_reading(target: Target) -> Iterator[Target]:
+    """For a command that only reads, but asks a server. No server can hold a read-only database, so that is copied."""
+    if isinstance(target, str):
+        yield target
+        return
+    from ...storage.sqlite.backup import writable
+
+    with writable(target) as database:
+        yield database
