@@ -1,163 +1,91 @@
-"""A ladder's results, counted one match at a time."""
+"""A ladder's tables, as plain data. docs/reference/ladders.md describes each field."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations
+from typing import Any
 
-from .schedule import Fixture
-from .sprt import Sprt
+from .elo import pair_stats
+from .ratings import MOST_PLAYERS, Rating, fit
+from .results import NO_PAIRS, EntrantTotals, Pairing, Totals
+from .schedule import Entrant
 
-Pairing = tuple[int, int]  # two entrants, seen from the side of the first, which is the earlier in the ladder's list
-
-NO_PAIRS = (0, 0, 0, 0, 0)
-MOST_REPEATS_IN_A_ROW = 100  # of pairs, before a sequential test gives up on seeing a new one
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    scores: Sequence[float]
-    line: str  # a digest of the moves
-    forfeit: tuple[int, str] | None = None  # the seat and the reason
-    counts: bool = True
-    utilities: Sequence[float] | None = None  # of a match that was played to its end
+_PLOTTED = 300
 
 
-@dataclass
-class Row:
-    games: int = 0
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    points: float = 0
-    forfeits: Counter[str] = field(default_factory=Counter)
+def label(entrant: Entrant) -> str:
+    """No name has an @, so an earlier version cannot be mistaken for another entrant."""
+    return entrant.name if entrant.current else f"{entrant.name}@{entrant.version}"
 
 
-@dataclass
-class Totals:
-    """All that a report is made from. Entrants are their places in the ladder's list."""
-
-    games: int = 0
-    repeats: int = 0  # matches that were, move for move, an earlier one between the same seats
-    rows: defaultdict[int, Row] = field(default_factory=lambda: defaultdict(Row))
-    utilities: dict[int, tuple[float, int]] = field(default_factory=dict)  # a sum, and how many went into it
-    meetings: dict[Pairing, tuple[int, ...]] = field(default_factory=dict)  # wins, draws and losses
-    pentanomials: dict[Pairing, tuple[int, ...]] = field(default_factory=dict)
-    twins: dict[Pairing, int] = field(default_factory=dict)  # the ways to pick two of its matches that are the same
-    llrs: list[float] = field(default_factory=list)  # after each pair that the sequential test has counted
-    verdict: str | None = None
-    exhausted: bool = False  # whether the sequential test has run out of new pairs
-
-    def copy(self) -> Totals:
-        """One that later matches leave as it is."""
-        rows = {entrant: replace(row, forfeits=row.forfeits.copy()) for entrant, row in self.rows.items()}
-        return replace(
-            self,
-            rows=defaultdict(Row, rows),
-            utilities=self.utilities.copy(),
-            meetings=self.meetings.copy(),
-            pentanomials=self.pentanomials.copy(),
-            twins=self.twins.copy(),
-            llrs=self.llrs.copy(),
-        )
-
-    def weight(self, pairing: Pairing) -> float:
-        """What each of a pairing's matches is worth as evidence: 1 if they all differ, and ⅓ if each came three times.
-
-        Matches that come in sets of m identical ones have Σm² / Σm times the variance of independent ones.
-        """
-        if pairing not in self.twins:
-            return 1
-        games = sum(self.meetings[pairing])
-        return games / (games + 2 * self.twins[pairing])
+def listed(entrants: Sequence[Entrant], totals: Totals) -> list[int]:
+    """Those who have a row in the standings: the current entrants, and then the earlier versions that played."""
+    current = [index for index, each in enumerate(entrants) if each.current]
+    return current + [index for index, each in enumerate(entrants) if not each.current and index in totals.rows]
 
 
-def compare(mine: float, theirs: float) -> int:
-    """The place of a result in (wins, draws, losses)."""
-    return 0 if mine > theirs else 1 if mine == theirs else 2
+def ratings(entrants: Sequence[Entrant], totals: Totals, anchor: tuple[int, float] | None) -> dict[int, Rating]:
+    """Where there are too many to fit, the earlier versions that played least are left out."""
+    ranked = sorted(totals.rows, key=lambda index: (not entrants[index].current, -totals.rows[index].games))
+    rated = set(ranked[:MOST_PLAYERS])
+    results: dict[Pairing, Sequence[float]] = {}
+    for pairing, counts in totals.meetings.items():
+        if rated.issuperset(pairing):
+            weight = totals.weight(pairing)
+            results[pairing] = counts if weight == 1 else [weight * count for count in counts]
+    return fit(results, anchor)
+
+
+def standing(
+    index: int, entrant: Entrant, totals: Totals, ratings: Mapping[int, Rating] | None, absent: Collection[int]
+) -> dict[str, Any]:
+    """A game with no rivals has no `ratings`, since nobody is beaten. It has the mean utility instead."""
+    row, rating = totals.rows.get(index, EntrantTotals()), (ratings or {}).get(index)
+    total, count = totals.utilities.get(index, (0, 0))
+    return (
+        {"name": label(entrant), "version": entrant.version, "fixed": entrant.fixed}
+        | {"current": entrant.current, "absent": index in absent}
+        | vars(row)
+        | {"forfeits": dict(row.forfeits), "time_losses": row.forfeits["time"]}
+        | {"elo": rating and _rounded(rating.elo), "elo_error": rating and _rounded(rating.error)}
+        | ({"utility": _rounded(total / count) if count else None} if ratings is None else {})
+    )
+
+
+def best_first(standings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The highest rating or mean utility first, and those who have none last."""
+
+    def place(row: dict[str, Any]) -> tuple[bool, float]:
+        figure = row.get("utility", row["elo"])
+        return figure is None, -(figure or 0)
+
+    return sorted(standings, key=place)
+
+
+def pairing_row(entrants: Sequence[Entrant], totals: Totals, pairing: Pairing) -> dict[str, Any]:
+    wins, draws, losses = totals.meetings[pairing]
+    pentanomial = totals.pentanomials.get(pairing, NO_PAIRS)
+    a, b = (label(entrants[index]) for index in pairing)
+    # A sequential test has left its repeated pairs out already.
+    figures = _figures(pentanomial, 1 if totals.llrs else totals.weight(pairing))
+    return (
+        {"a": a, "b": b, "wins": wins, "draws": draws, "losses": losses, "pentanomial": list(pentanomial)}
+        | figures
+        | {"llr": _rounded(totals.llrs[-1]) if totals.llrs else None, "verdict": totals.verdict}
+    )
 
 
 @lru_cache(1024)
-def _one_more(counts: tuple[int, ...], place: int) -> tuple[int, ...]:
-    """The cache lets the many pairings of a large ladder share their few different counts."""
-    return (*counts[:place], counts[place] + 1, *counts[place + 1 :])
+def _figures(pentanomial: tuple[int, ...], weight: float) -> dict[str, float | None]:
+    return {name: _rounded(value) for name, value in vars(pair_stats(pentanomial, weight)).items()}
 
 
-class Tally:
-    """The order in which matches are added makes no difference to its `totals`."""
+def llr_curve(totals: Totals) -> list[list[float]]:
+    """[pairs, LLR] at enough points for a plot, the last among them."""
+    counts = range(len(totals.llrs), 0, -(len(totals.llrs) // _PLOTTED + 1))
+    return [[count, round(totals.llrs[count - 1], 3)] for count in reversed(counts)]
 
-    def __init__(self, sprt: Sprt | None = None) -> None:
-        self.totals = Totals()
-        self._sprt = sprt
-        self._lines: Counter[int] = Counter()  # by a hash of the players and the moves
-        self._half_played: dict[int, tuple[float, int]] = {}
-        self._early: dict[int, tuple[int, set[int]]] = {}  # whole pairs that wait for an earlier one
-        self._next_pair = 0
-        self._tested_lines: set[int] = set()
-        self._repeats_in_a_row = 0
 
-    def add(self, fixture: Fixture, outcome: Outcome) -> None:
-        if not outcome.counts:
-            return
-        totals, line = self.totals, hash((fixture.players, outcome.line))
-        twins = self._lines[line]
-        self._lines[line] += 1
-        totals.games += 1
-        totals.repeats += bool(twins)
-        for seat, entrant in enumerate(fixture.players):
-            self._add_to_row(entrant, seat, outcome)
-        results = sorted(zip(fixture.players, outcome.scores, strict=True))
-        for (a, mine), (b, theirs) in combinations(results, 2):
-            pairing = a, b
-            totals.meetings[pairing] = _one_more(totals.meetings.get(pairing, (0, 0, 0)), compare(mine, theirs))
-            if twins:
-                totals.twins[pairing] = totals.twins.get(pairing, 0) + twins
-            if len(results) == 2:
-                self._add_to_pair(fixture.pair, pairing, mine, line)
-
-    def _add_to_row(self, entrant: int, seat: int, outcome: Outcome) -> None:
-        row, score = self.totals.rows[entrant], outcome.scores[seat]
-        row.games += 1
-        row.points += score
-        row.wins += score == 1
-        row.draws += score == 0.5
-        row.losses += score == 0
-        if outcome.utilities is not None:
-            total, count = self.totals.utilities.get(entrant, (0, 0))
-            self.totals.utilities[entrant] = total + outcome.utilities[seat], count + 1
-        if outcome.forfeit is not None and outcome.forfeit[0] == seat and score == 0:
-            row.forfeits[outcome.forfeit[1]] += 1
-
-    def _add_to_pair(self, pair: int, pairing: Pairing, score: float, line: int) -> None:
-        if pair not in self._half_played:
-            self._half_played[pair] = score, line
-            return
-        other_score, other_line = self._half_played.pop(pair)
-        half_points = round(2 * (score + other_score))
-        if self._sprt is None:
-            return self._count_pair(pairing, half_points)
-        # Short matches finish first, and are not a fair sample. So the test takes pairs in the schedule's order.
-        self._early[pair] = half_points, {line, other_line}
-        while self.totals.verdict is None and not self.totals.exhausted and self._next_pair in self._early:
-            self._test(self._sprt, pairing, *self._early.pop(self._next_pair))
-            self._next_pair += 1
-
-    def _test(self, sprt: Sprt, pairing: Pairing, half_points: int, lines: set[int]) -> None:
-        """A match that the test has counted once is no new evidence, so a pair that repeats one is left out."""
-        totals = self.totals
-        if lines & self._tested_lines:
-            self._repeats_in_a_row += 1
-            totals.exhausted = self._repeats_in_a_row >= MOST_REPEATS_IN_A_ROW
-            return
-        self._repeats_in_a_row = 0
-        self._tested_lines |= lines
-        self._count_pair(pairing, half_points)
-        totals.llrs.append(sprt.llr(totals.pentanomials[pairing]))
-        totals.verdict = sprt.verdict(totals.llrs[-1])
-
-    def _count_pair(self, pairing: Pairing, half_points: int) -> None:
-        pentanomials = self.totals.pentanomials
-        pentanomials[pairing] = _one_more(pentanomials.get(pairing, NO_PAIRS), half_points)
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4) + 0.0  # never -0.0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ...ladder.report import best_first
+from ...ladder.standings import best_first
 from ...protocol import events, requests
 
 Ask = Callable[[requests.Ladder], Awaitable[Any]]

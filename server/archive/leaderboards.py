@@ -9,7 +9,7 @@ from functools import cache
 from ...games import Game
 from ...games.catalog import without_seed
 from ...ladder.ratings import MOST_PLAYERS, fit
-from ...ladder.standings import compare
+from ...ladder.results import compare
 from ...protocol import events
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
@@ -28,7 +28,7 @@ class Leaderboards:
         self._changes = 0
         self._changed_at: dict[str | None, int] = {}  # by game, and under None for every game
         self._known: dict[str, tuple[int, events.Leaderboard]] = {}  # each with the changes that it takes in
-        self._turnstile = asyncio.Lock()
+        self._lock = asyncio.Lock()
         registry.on_end.append(self._match_ended)
 
     def _match_ended(self, referee: Referee) -> None:
@@ -43,7 +43,7 @@ class Leaderboards:
         """All who ask while one fit is under way share the next."""
         family = without_seed(game.id)
         needed = max(self._changed_at.get(family, 0), self._changed_at.get(None, 0))
-        async with self._turnstile:
+        async with self._lock:
             if family not in self._known or self._known[family][0] < needed:
                 changes, meetings = self._changes, await self._archive.rated_meetings(family)
                 self._known[family] = (changes, await in_background(rank, family, meetings))

@@ -12,7 +12,7 @@ from ...protocol.codec import encode_in_parts
 from ...storage.background import in_background
 from ..net.connection import Connection
 from ..play.referee import Services
-from .reports import Report, Snapshot
+from .reports import LadderReport, Snapshot
 
 _NEWS_S = 0.25
 # Pauses, as multiples of the processor time that the last report took.
@@ -20,7 +20,7 @@ _PAUSE_BETWEEN_REPORTS = 4
 _PAUSE_BETWEEN_NEWS = 20
 
 
-class LadderNews:
+class LiveReports:
     def __init__(
         self,
         services: Services,
@@ -36,7 +36,7 @@ class LadderNews:
         self._making = asyncio.Lock()
         self._publishing = asyncio.Lock()
         self._begun = 0  # reports
-        self._latest: tuple[int, Report, events.Ladder] | None = None  # which it was, and its first page
+        self._latest: tuple[int, LadderReport, events.Ladder] | None = None  # which it was, and its first page
         self._cost_s = 0.0
         self._made_at_s = 0.0
         self._due: asyncio.TimerHandle | None = None
@@ -52,7 +52,7 @@ class LadderNews:
             first = self._latest[2]
         return await self.page(number) if number else first
 
-    async def _make(self) -> tuple[int, Report, events.Ladder]:
+    async def _make(self) -> tuple[int, LadderReport, events.Ladder]:
         await asyncio.sleep(self._made_at_s + _PAUSE_BETWEEN_REPORTS * self._cost_s - time.monotonic())
         self._begun += 1
         report, first, self._cost_s = await in_background(_timed_report, await self._take_snapshot())
@@ -89,7 +89,7 @@ class LadderNews:
             return first
 
 
-def _timed_report(snapshot: Snapshot) -> tuple[Report, events.Ladder, float]:
+def _timed_report(snapshot: Snapshot) -> tuple[LadderReport, events.Ladder, float]:
     began_s = time.thread_time()
-    report = Report(snapshot)
+    report = LadderReport(snapshot)
     return report, report.page(0), time.thread_time() - began_s

@@ -15,7 +15,7 @@ from ...protocol.names import is_reserved, name_key
 from ...protocol.requests import OpenLadder
 from ..hosted_games import require_playable
 from ..play.clock import DEFAULT_MARGIN_MS
-from .state import LadderState
+from .stored import LadderState
 
 
 def _wrong(message: str) -> Refused:
@@ -61,15 +61,15 @@ def read_settings(request: OpenLadder, game: Game) -> dict[str, Any]:
     return {"game": game.id, "margin_ms": margin_ms, **settings, "conditions": request.conditions}
 
 
-def merge(book: LadderState, request: OpenLadder, settings: dict[str, Any]) -> None:
+def merge(state: LadderState, request: OpenLadder, settings: dict[str, Any]) -> None:
     """Take in more pairs, more openings and other entrants. Any other difference is refused, and changes nothing."""
 
     def refuse(what: str) -> Refused:
-        return _wrong(f"the ladder {book.name} was begun with {what}; run it as it was, or under another name")
+        return _wrong(f"the ladder {state.name} was begun with {what}; run it as it was, or under another name")
 
-    if book.game == settings["game"] and book.settings.get("rules_version") != settings.get("rules_version"):
-        raise refuse(f"other rules: the file of {book.game} has changed since")
-    old, new = ({**each, **each["conditions"], "conditions": None} for each in (book.settings, settings))
+    if state.game == settings["game"] and state.settings.get("rules_version") != settings.get("rules_version"):
+        raise refuse(f"other rules: the file of {state.game} has changed since")
+    old, new = ({**each, **each["conditions"], "conditions": None} for each in (state.settings, settings))
     for name in sorted(old.keys() | new.keys()):
         grows = name == "pairs" and old[name] and new[name] and new[name] > old[name]
         if old.get(name) != new.get(name) and not grows:
@@ -77,27 +77,27 @@ def merge(book: LadderState, request: OpenLadder, settings: dict[str, Any]) -> N
 
     first = request.first_opening
     openings = [each.model_dump(exclude={"seed"} if each.seed is None else None) for each in request.openings]
-    if first > len(book.openings):
-        raise _wrong(f"the ladder has {len(book.openings)} openings, so the next is number {len(book.openings)}")
-    if any(known != sent for known, sent in zip(book.openings[first:], openings, strict=False)):
+    if first > len(state.openings):
+        raise _wrong(f"the ladder has {len(state.openings)} openings, so the next is number {len(state.openings)}")
+    if any(known != sent for known, sent in zip(state.openings[first:], openings, strict=False)):
         raise refuse("other openings")
 
-    schedule, entrants = book.schedule, _entrants(request)
+    schedule, entrants = state.schedule, _entrants(request)
     roles = {each.name: each.fixed for each in schedule.entrants if each.current}
     if moved := [each for each in entrants if roles.get(each.name, each.fixed) != each.fixed]:
         raise refuse(f"{moved[0].name} as {'an entrant' if moved[0].fixed else 'a fixed opponent'}")
-    if book.sprt:
+    if state.sprt:
         for known, sent in zip(schedule.entrants, entrants, strict=False):
             if known.name != sent.name or sent.version not in (known.version, None):
                 raise refuse(f"{known.name} at version {known.version}, not {sent.name} at {sent.version}")
 
-    _require_anchor(request, schedule.entrants if book.standing else [])
+    _require_anchor(request, schedule.entrants if state.standing else [])
 
-    book.settings, book.anchor = settings, request.anchor.model_dump() if request.anchor else None
-    book.openings = book.openings + openings[len(book.openings) - first :]
+    state.settings, state.anchor = settings, request.anchor.model_dump() if request.anchor else None
+    state.openings = state.openings + openings[len(state.openings) - first :]
     named = {each.name for each in entrants}
     for index, known in enumerate(schedule.entrants):
-        if known.name not in named and (known.local or not book.standing):
+        if known.name not in named and (known.local or not state.standing):
             schedule.retire(index)
     for entrant in entrants:
         current = schedule.find(entrant.name)
@@ -113,16 +113,16 @@ def _require_anchor(request: OpenLadder, earlier: list[Entrant]) -> None:
         raise _wrong(f"the anchor {request.anchor.name} is not an entrant; {known}{advice}")
 
 
-def find_bounds(book: LadderState, request: OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
+def find_bounds(state: LadderState, request: OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
     """What would be left to play after `merge`. It changes the book, which must be nobody else's."""
-    merge(book, request, settings)
-    schedule = book.schedule
+    merge(state, request, settings)
+    schedule = state.schedule
     schedule.fill(request.pairs or 0)
-    book.list_unplayed()
-    current = set() if book.test_is_over() else schedule.current()
-    left = Counter(tuple(sorted(schedule.fixtures[each].players)) for each in book.unplayed.numbers(current, current))
+    state.list_unplayed()
+    current = set() if state.test_is_over() else schedule.current()
+    left = Counter(tuple(sorted(schedule.fixtures[each].players)) for each in state.unplayed.numbers(current, current))
     return events.LadderPlan(
-        played=book.tally.totals.games,
+        played=state.counter.totals.games,
         entrants=[each.name for each in schedule.entrants],
         meetings=[[count, *group] for group, count in left.items()],
     )

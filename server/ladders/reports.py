@@ -10,15 +10,15 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection
 
-from ...ladder import report
+from ...ladder import standings
 from ...ladder.ratings import Rating
+from ...ladder.results import Pairing, Totals
 from ...ladder.schedule import Entrant
-from ...ladder.standings import Pairing, Totals
 from ...protocol import events, limits
 from ...protocol.names import name_key
 from ...storage.background import give_way, in_background
 from ...storage.read.archive import Archive
-from .state import LadderState, read_book
+from .stored import LadderState, read_state
 
 _SORTED_AT_ONCE = 2_000  # since one sort is one call into C, which no other thread can interrupt
 _KEPT_ROWS = 100_000
@@ -37,20 +37,20 @@ class Snapshot:
 
 
 def take_snapshot(
-    book: LadderState,
+    state: LadderState,
     status: Literal["running", "stopping"] | None = None,
     absent: Collection[int] = (),
     seconds_left: int | None = None,
 ) -> Snapshot:
-    totals, remaining, sprt = book.tally.totals.copy(), book.remaining(), None
-    if book.sprt:
-        sprt = vars(book.sprt) | {"bounds": list(book.sprt.bounds), "curve": report.llr_curve(totals)}
+    totals, remaining, sprt = state.counter.totals.copy(), state.remaining(), None
+    if state.sprt:
+        sprt = vars(state.sprt) | {"bounds": list(state.sprt.bounds), "curve": standings.llr_curve(totals)}
         sprt |= {"verdict": totals.verdict, "exhausted": totals.exhausted}
     heading = events.Ladder(
-        name=book.name,
-        game=book.game,
-        time=book.time,
-        rated=book.rated,
+        name=state.name,
+        game=state.game,
+        time=state.time,
+        rated=state.rated,
         games=totals.games,
         scheduled=None if remaining is None else totals.games + remaining,
         repeats=totals.repeats,
@@ -60,22 +60,22 @@ def take_snapshot(
         status=status or ("finished" if remaining == 0 else "stopped"),
         seconds_left=seconds_left,
     )
-    return Snapshot(heading, list(book.schedule.entrants), totals, book.anchor, absent)
+    return Snapshot(heading, list(state.schedule.entrants), totals, state.anchor, absent)
 
 
-class Report:
+class LadderReport:
     """Making one fits the ratings. After that, a page costs no more than its rows."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._listed = report.listed(snapshot.entrants, snapshot.totals)
+        self._listed = standings.listed(snapshot.entrants, snapshot.totals)
         self._pairings: list[Pairing] = []
         self.ratings: dict[int, Rating] | None = None
         if snapshot.heading.rated:
             met = list(snapshot.totals.meetings)
             parts = [sorted(met[at : at + _SORTED_AT_ONCE]) for at in range(0, len(met), _SORTED_AT_ONCE)]
             self._pairings = list(heapq.merge(*parts))
-            self.ratings = report.ratings(snapshot.entrants, snapshot.totals, self._anchor())
+            self.ratings = standings.ratings(snapshot.entrants, snapshot.totals, self._anchor())
         self.rows = len(self._listed) + len(snapshot.totals.meetings)
 
     def _anchor(self) -> tuple[int, float] | None:
@@ -102,21 +102,21 @@ class Report:
 
     def _with_rows(self, listed: list[int], pairings: list[Pairing], more: bool) -> events.Ladder:
         entrants, totals, absent = self._snapshot.entrants, self._snapshot.totals, self._snapshot.absent
-        standings = (report.standing(index, entrants[index], totals, self.ratings, absent) for index in listed)
+        listed_rows = (standings.standing(index, entrants[index], totals, self.ratings, absent) for index in listed)
         met = []
         for pairing in pairings:
             give_way()
-            met.append(report.pairing_row(entrants, totals, pairing))
-        rows = {"standings": report.best_first(standings), "pairings": met}
+            met.append(standings.pairing_row(entrants, totals, pairing))
+        rows = {"standings": standings.best_first(listed_rows), "pairings": met}
         return self._snapshot.heading.model_copy(update=rows | {"more": more})
 
 
-def read_report(connection: Connection, name: str) -> Report:
+def read_report(connection: Connection, name: str) -> LadderReport:
     """Of a ladder that is not running. For `Archive.read`. Raises `Refused`."""
-    book = read_book(connection, name)
-    book.schedule.fill(book.ready_pairs())  # its server may have died while doing that
-    book.list_unplayed()
-    return Report(take_snapshot(book))
+    state = read_state(connection, name)
+    state.schedule.fill(state.ready_pairs())  # its server may have died while doing that
+    state.list_unplayed()
+    return LadderReport(take_snapshot(state))
 
 
 class StoppedReports:
@@ -124,7 +124,7 @@ class StoppedReports:
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._kept: dict[str, Report] = {}  # the most recently used last
+        self._kept: dict[str, LadderReport] = {}  # the most recently used last
         self._reading = asyncio.Lock()
         self._being_read: str | None = None
 

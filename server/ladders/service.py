@@ -20,10 +20,10 @@ from ..lobby.challenges import Challenges
 from ..net.connection import Connection, Reply
 from ..play.referee import Referee, Services
 from ..play.registry import MatchRegistry
-from . import opening as ladder_plan
+from . import opening
 from .reports import StoppedReports
-from .runner import LadderRun
-from .state import LadderState, read_book
+from .runner import LadderRunner
+from .stored import LadderState, read_state
 
 _LISTED = 100
 _PAGE_MOVES = 50_000  # in one answer of openings, where each opening counts for ten more
@@ -47,9 +47,9 @@ class Ladders:
         self._challenges = challenges
         self._hosted_games = hosted_games
         self._accounts = accounts
-        self._runs: dict[str, LadderRun] = {}
+        self._runs: dict[str, LadderRunner] = {}
         self._stopped = StoppedReports(archive)
-        self._turnstile = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._ended_while_loading: list[Referee] | None = None
         registry.on_end.append(self._match_ended)
 
@@ -57,47 +57,47 @@ class Ladders:
         """Create the ladder, go on with the one of that name, or change the one that this organiser is running."""
         key = name_key(request.name)
         game = self._hosted_games.find(request.game)
-        async with self._turnstile:
-            settings = await in_background(ladder_plan.read_settings, request, game)  # it runs the game's rules
+        async with self._lock:
+            settings = await in_background(opening.read_settings, request, game)  # it runs the game's rules
             run = self._runs.get(key)
             if run is not None and run.organiser not in (None, organiser):
-                raise Refused("busy", f"the ladder {run.book.name} is being run by another command")
+                raise Refused("busy", f"the ladder {run.state.name} is being run by another command")
             if request.dry_run:
                 return await reply.send_large(await self._find_bounds(request, settings))
             if run is None:
                 if await self._archive.ladder(key, whole=False) is None:
-                    ladder_plan.merge(_new_book(request, settings), request, settings)  # a refusal must store nothing
+                    opening.merge(_new_state(request, settings), request, settings)  # a refusal must store nothing
                     await self._services.journal.add_ladder(key, request.name, settings)
                 run = await self._load(key, game)
-            book = run.book
-            ladder_plan.merge(book, request, settings)
+            state = run.state
+            opening.merge(state, request, settings)
             self._runs[key] = run  # from here on it hears of every match that ends
-            await self._services.journal.revise_ladder(key, book.settings, book.openings, book.anchor)
+            await self._services.journal.revise_ladder(key, state.settings, state.openings, state.anchor)
             run.take_charge(organiser, request.concurrency)
             run.review_entrants()
-            await self._services.journal.extend_ladder(key, [vars(each) for each in book.schedule.entrants], [])
+            await self._services.journal.extend_ladder(key, [vars(each) for each in state.schedule.entrants], [])
             local = [each.name for each in request.entrants if each.version is not None]
-            passes = {name: self._accounts.pass_for(name, book.name) for name in local}
+            passes = {name: self._accounts.pass_for(name, state.name) for name in local}
             run.advance()
             await reply.send_large((await run.news.publish()).model_copy(update={"passes": passes}))
         if not organiser.present:
             self.leave(organiser)
 
     async def _find_bounds(self, request: requests.OpenLadder, settings: dict[str, Any]) -> events.LadderPlan:
-        book = _new_book(request, settings)
+        state = _new_state(request, settings)
         with suppress(Refused):
-            book = await self._archive.read(read_book, request.name)
-        return await in_background(ladder_plan.find_bounds, book, request, settings)
+            state = await self._archive.read(read_state, request.name)
+        return await in_background(opening.find_bounds, state, request, settings)
 
-    async def _load(self, key: str, game: Game) -> LadderRun:
+    async def _load(self, key: str, game: Game) -> LadderRunner:
         # A match left from before a restart may end during the query, and be missed by it.
         ended: list[Referee] = []
         self._ended_while_loading = ended
         try:
-            book = await self._archive.read(read_book, key)
+            state = await self._archive.read(read_state, key)
         finally:
             self._ended_while_loading = None
-        run = LadderRun(book, game, self._services, self._registry, self._challenges)
+        run = LadderRunner(state, game, self._services, self._registry, self._challenges)
         for referee in self._matches_of(key):
             run.adopt(referee.match)
         for referee in ended:
@@ -126,9 +126,9 @@ class Ladders:
         """Some of those that are stored, from number `first` on. There are none past the last, or of a new ladder."""
         page: list[dict[str, Any]] = []
         moves = 0
-        for opening in (await self._archive.read(stored_ladders.openings, name_key(name)))[first:]:
-            page.append(opening)
-            if (moves := moves + len(opening["moves"]) + 10) >= _PAGE_MOVES:
+        for each in (await self._archive.read(stored_ladders.openings, name_key(name)))[first:]:
+            page.append(each)
+            if (moves := moves + len(each["moves"]) + 10) >= _PAGE_MOVES:
                 break
         return events.LadderOpenings(openings=page)
 
@@ -147,7 +147,7 @@ class Ladders:
 
     async def void(self, match_id: str) -> None:
         """The match keeps its result, and counts nowhere. In a ladder, its fixture is played again."""
-        async with self._turnstile:
+        async with self._lock:
             stored = await self._archive.outline(match_id)
             if stored is None:
                 raise Refused("not_found", "there is no such match")
@@ -157,7 +157,7 @@ class Ladders:
                 await self._services.journal.void_match(match_id)
                 self._stopped.forget(stored.ladder_key or "")
                 if (run := self._runs.get(stored.ladder_key or "")) is not None and stored.fixture is not None:
-                    await run.book.void(stored.fixture)
+                    await run.state.void(stored.fixture)
                     run.advance()
 
     def arrive(self, connection: Connection) -> None:
@@ -173,12 +173,12 @@ class Ladders:
                 run.withdraw_challenges()
                 self._services.tasks.start(self._retire(run, None))
 
-    async def _retire(self, run: LadderRun, organiser: Connection | None) -> None:
+    async def _retire(self, run: LadderRunner, organiser: Connection | None) -> None:
         """The organiser's bots go with it, so their matches are aborted rather than left to be lost on time."""
-        key = run.book.key
+        key = run.state.key
         if run.organiser is organiser:
             await self._abort_matches(key)  # at once, since their clocks run while the turnstile is waited for
-        async with self._turnstile:
+        async with self._lock:
             if run.organiser is organiser and self._runs.get(key) is run:
                 await self._abort_matches(key)
                 await run.finish()
@@ -201,5 +201,5 @@ class Ladders:
             self._stopped.forget(referee.match.terms.ladder_key)
 
 
-def _new_book(request: requests.OpenLadder, settings: dict[str, Any]) -> LadderState:
+def _new_state(request: requests.OpenLadder, settings: dict[str, Any]) -> LadderState:
     return LadderState(StoredLadder(request.name, settings, [], [], None))

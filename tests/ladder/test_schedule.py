@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from plyhall.ladder.results import FixtureResult, ResultCounter
 from plyhall.ladder.schedule import Entrant, Schedule, count_groups
 from plyhall.ladder.sprt import Sprt
-from plyhall.ladder.standings import Outcome, Tally
 
 
 def schedule_of(names, seats=2, pairs=0, fixed=""):
@@ -59,12 +59,12 @@ def test_a_standing_ladder_favours_those_who_have_played_least_and_near_ratings(
 
 def test_the_tally_counts_results_forfeits_repeats_and_whole_pairs():
     first, second, third, _, fifth, _ = schedule_of("ab", pairs=3).fixtures
-    tally = Tally()
-    tally.add(second, Outcome([1, 0], "x", (1, "time")))
-    tally.add(third, Outcome([0, 1], "y"))
-    tally.add(first, Outcome([0.5, 0.5], "z", (0, "time")))
-    tally.add(fifth, Outcome([0, 1], "y"))
-    assert vars(tally.totals.rows[0]) == {
+    counter = ResultCounter()
+    counter.add(second, FixtureResult([1, 0], "x", (1, "time")))
+    counter.add(third, FixtureResult([0, 1], "y"))
+    counter.add(first, FixtureResult([0.5, 0.5], "z", (0, "time")))
+    counter.add(fifth, FixtureResult([0, 1], "y"))
+    assert vars(counter.totals.rows[0]) == {
         "games": 4,
         "wins": 0,
         "draws": 1,
@@ -72,17 +72,17 @@ def test_the_tally_counts_results_forfeits_repeats_and_whole_pairs():
         "points": 0.5,
         "forfeits": {"time": 1},
     }
-    totals = tally.totals
+    totals = counter.totals
     assert (totals.pentanomials, totals.meetings, totals.repeats) == ({(0, 1): (0, 1, 0, 0, 0)}, {(0, 1): (0, 1, 3)}, 1)
 
 
 def test_a_sequential_test_counts_whole_pairs_in_the_schedules_order_and_then_no_more():
     fixtures = schedule_of("ab", pairs=200).fixtures
-    tally = Tally(Sprt(0, 50))
+    counter = ResultCounter(Sprt(0, 50))
     for fixture in fixtures[1:]:
-        tally.add(fixture, Outcome([fixture.players[0] == 0, fixture.players[0] == 1], str(fixture)))
-    assert (tally.totals.llrs, tally.totals.verdict) == ([], None)
-    tally.add(fixtures[0], Outcome([1, 0], ""))
-    assert tally.totals.verdict == "H1"
-    assert tally.totals.llrs[-2] < 2.944 < tally.totals.llrs[-1]
-    assert tally.totals.pentanomials[0, 1] == (0, 0, 0, 0, len(tally.totals.llrs))
+        counter.add(fixture, FixtureResult([fixture.players[0] == 0, fixture.players[0] == 1], str(fixture)))
+    assert (counter.totals.llrs, counter.totals.verdict) == ([], None)
+    counter.add(fixtures[0], FixtureResult([1, 0], ""))
+    assert counter.totals.verdict == "H1"
+    assert counter.totals.llrs[-2] < 2.944 < counter.totals.llrs[-1]
+    assert counter.totals.pentanomials[0, 1] == (0, 0, 0, 0, len(counter.totals.llrs))

@@ -12,9 +12,9 @@ from ...games import Game, load_game
 from ...games.catalog import with_seed
 from ...ladder.backlog import Backlog
 from ...ladder.ratings import load_numpy
+from ...ladder.results import FixtureResult, ResultCounter
 from ...ladder.schedule import Entrant, Fixture, Schedule, count_groups
 from ...ladder.sprt import Sprt
-from ...ladder.standings import Outcome, Tally
 from ...protocol.errors import Refused
 from ...protocol.names import name_key
 from ...protocol.timecontrol import read_time
@@ -43,25 +43,25 @@ class LadderState:
         seats = settings.get("seats") or load_game(self.game).seats
         self.schedule = Schedule(seats, (Entrant(**row) for row in stored.entrants), fixtures)
         self._outcomes = {number: self._outcome(number, ending) for number, ending in endings}
-        self.tally = self._count(self._outcomes)
+        self.counter = self._count(self._outcomes)
         self.unplayed = Backlog()
         self._listed = 0
         self.list_unplayed()
 
-    def _outcome(self, number: int, ending: Ending) -> Outcome:
+    def _outcome(self, number: int, ending: Ending) -> FixtureResult:
         """In a ladder that is not `rated`, no match is, and all count."""
         result, line = ending.result, ending.line or ""
         if (seed := self._opening(self.schedule.fixtures[number]).get("seed")) is not None:
             line = f"{line} {seed}"  # the same moves from another random start are another match
         at_fault = result.at_fault if result.reason in FORFEITS else None
         forfeit = None if at_fault is None else (at_fault, result.reason)
-        return Outcome(result.scores or (), line, forfeit, ending.rated or not self.rated, result.utilities)
+        return FixtureResult(result.scores or (), line, forfeit, ending.rated or not self.rated, result.utilities)
 
-    def _count(self, outcomes: dict[int, Outcome]) -> Tally:
-        tally = Tally(self.sprt)
+    def _count(self, outcomes: dict[int, FixtureResult]) -> ResultCounter:
+        counter = ResultCounter(self.sprt)
         for number, outcome in outcomes.items():
-            tally.add(self.schedule.fixtures[number], outcome)
-        return tally
+            counter.add(self.schedule.fixtures[number], outcome)
+        return counter
 
     def list_unplayed(self) -> None:
         """Call it when the schedule has grown."""
@@ -74,16 +74,16 @@ class LadderState:
         if number not in self._outcomes:
             self._outcomes[number] = outcome = self._outcome(number, ending)
             self.unplayed.discard(self.schedule.fixtures[number])
-            self.tally.add(self.schedule.fixtures[number], outcome)
+            self.counter.add(self.schedule.fixtures[number], outcome)
 
     async def void(self, number: int) -> None:
         """The fixture goes back on the schedule. Matches may be recorded meanwhile, but no other voided."""
         self._outcomes.pop(number, None)
         known = self._outcomes.copy()
-        tally = await in_background(self._count, known)
+        counter = await in_background(self._count, known)
         for later, outcome in islice(self._outcomes.items(), len(known), None):
-            tally.add(self.schedule.fixtures[later], outcome)
-        self.tally = tally
+            counter.add(self.schedule.fixtures[later], outcome)
+        self.counter = counter
         self.unplayed.add(self.schedule.fixtures[number])
 
     def put_aside(self, number: int) -> None:
@@ -114,7 +114,7 @@ class LadderState:
         return 0 if self.standing else min(self.settings["pairs"], len(self.openings))
 
     def test_is_over(self) -> bool:
-        return self.tally.totals.verdict is not None or self.tally.totals.exhausted
+        return self.counter.totals.verdict is not None or self.counter.totals.exhausted
 
     def remaining(self) -> int | None:
         """Matches still to play, or None if there is no end. The schedule must be filled to `ready_pairs`."""
@@ -129,7 +129,7 @@ class LadderState:
         return self.unplayed.count(schedule.current()) + len(self.set_aside) + pairs_to_come * schedule.seats
 
 
-def read_book(connection: Connection, name: str) -> LadderState:
+def read_state(connection: Connection, name: str) -> LadderState:
     """For `Archive.read`. Raises `Refused`."""
     load_numpy()  # now, or it would count as the cost of a report, which sets their pace
     key = name_key(name)
