@@ -96,6 +96,26 @@ def max_utility_of(state: State) -> float:
     return scanned_max_utility(type(state))
 
 
+def can_repeat(state: State) -> bool:
+    """Return whether the game has a rule on repeated positions that the search knows of."""
+    return isinstance(state, BuiltinState) and state.position().can_repeat
+
+
+def depends_on_history(state: State) -> bool:
+    """Return whether such a rule could give this position another value, had other moves led to it."""
+    return isinstance(state, BuiltinState) and state.depends_on_history()
+
+
+def plies_left(state: State) -> int:
+    """Return the most plies that play can last, passes aside, or 0 if the game cannot tell."""
+    return state.position().plies_left() if isinstance(state, BuiltinState) else 0
+
+
+def clear_lead(state: State) -> float | None:
+    """Return a score at which the leader should win, or None if the game names none."""
+    return state.clear_lead if isinstance(state, BuiltinState) else None
+
+
 def position_key(state: State, start: State) -> bytes:
     """Equal just for equal positions of the game that begins at `start`.
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from .contract import is_legal, played
 from .errors import BadPosition, BreachOfContract, BrokenGame, quoted
 from .fast.builtin_state import BuiltinState
+from .lines import states_along
 from .random_play import has_rivals
 from .state import State, has_own_text
 from .user.loader import GameFile
@@ -91,13 +91,8 @@ class Game:
     def replay(self, layout: str | None, moves: Iterable[str]) -> list[State]:
         """The start, and the state after each move. The moves must be spelled as on the wire."""
         with self.guard(BadPosition):
-            states = [self.start(layout)]
-            for move in moves:
-                state = states[-1]
-                if not is_legal(state, move):
-                    raise BadPosition(f"move {len(states)}: {state.illegal(move)}")
-                states.append(played(state, move))
-        return states
+            start = self.start(layout)
+            return [start, *states_along(start, moves)]
 
     def read_position(self, text: str) -> Setup:
         """Read a position as a person types it. Raises `BadPosition`."""

@@ -5,8 +5,9 @@ A built-in game may have a quick way through a line. Where that stops, the plain
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from .contract import is_legal, played
 from .errors import BadPosition, IllegalMove
@@ -58,40 +59,42 @@ def read_line(state: State, words: Sequence[str], most: int) -> Line:
     return Line(moves, plies, state)
 
 
+def states_along(state: State, moves: Iterable[str]) -> Iterator[State]:
+    """Yield the state after each move. Here and below, moves are spelled as on the wire, or `BadPosition` is raised."""
+    for number, move in enumerate(moves, 1):
+        try:
+            state = _after(state, move)
+        except IllegalMove as error:
+            raise BadPosition(f"move {number}: {error}") from None
+        yield state
+
+
 def end_of(state: State, moves: Sequence[str]) -> State:
-    """Where `moves` lead. Here and below they are spelled as on the wire, or `BadPosition` is raised."""
+    """Return the state that `moves` lead to."""
     if isinstance(state, BuiltinState):
         quick, end = state.read_quickly(moves, 0)
         if quick == list(moves):
             return end
-    for _, state_after in _steps(state, moves):
-        state = state_after
+    for after in states_along(state, moves):
+        state = after
     return state
 
 
 def keys_along(state: State, moves: Sequence[str]) -> list[bytes]:
-    """The key of `state`, and of the state after each move."""
+    """Return the key of `state`, and of the state after each move."""
     keys = state.keys_quickly(moves) if isinstance(state, BuiltinState) else []
     if len(keys) < len(moves):
-        keys = [after.key() for _, after in _steps(state, moves)]
+        keys = [after.key() for after in states_along(state, moves)]
     return [state.key(), *keys]
 
 
 def written_along(state: State, moves: Sequence[str]) -> list[str]:
-    """Each move as people write it."""
+    """Return each move as people write it."""
     written = state.write_quickly(moves) if isinstance(state, BuiltinState) else []
     if len(written) < len(moves):
-        written = [before.format_move(move) for (before, _), move in zip(_steps(state, moves), moves, strict=True)]
+        steps = pairwise(chain([state], states_along(state, moves)))
+        written = [before.format_move(move) for (before, _), move in zip(steps, moves, strict=True)]
     return written
-
-
-def _steps(state: State, moves: Sequence[str]) -> Iterator[tuple[State, State]]:
-    for number, move in enumerate(moves, 1):
-        try:
-            before, state = state, _after(state, move)
-        except IllegalMove as error:
-            raise BadPosition(f"move {number}: {error}") from None
-        yield before, state
 
 
 def _after(state: State, move: str) -> State:

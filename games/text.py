@@ -41,6 +41,11 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def counted(count: int, one: str, several: str | None = None) -> str:
+    """Return a number with its noun, as in "1 leaf" or "1,200 leaves". By default the plural adds an s."""
+    return f"{count:,} {one if count == 1 else several or one + 's'}"
+
+
 def escape_controls(json_line: str) -> str:
     """The same JSON, with an escape for each character that a terminal would obey."""
     return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json_line)

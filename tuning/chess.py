@@ -110,7 +110,7 @@ def gather(centipawns: Vector, matches: int, seed: str) -> Samples:
         quiet: list[bool] = []
         table.clear()
         plies = selfplay.play(start, player, chance, OPENING_PLIES, SLIP, MOST_PLIES, expectation(DECIDED)).plies
-        for ply, value, calm in zip(plies, selfplay.td_targets(plies, CARRY), quiet, strict=True):
+        for ply, value, calm in zip(plies, selfplay.hindsight(plies, CARRY), quiet, strict=True):
             if not calm or has_bare_king(ply.position):
                 continue
             counted, opening, ending = ply.position.evaluator.trace(ply.position)

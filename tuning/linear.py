@@ -46,7 +46,7 @@ def connect4_samples(judge: Linear, chance: random.Random) -> list[Sample]:
     plies = selfplay.play(Connect4Position(judge), player, chance, chance.randint(2, 8), slip=0.04).plies
     return [
         (_features(ply.position, judge), (1 + value) / 2)
-        for ply, value in zip(plies, selfplay.td_targets(plies, carry=0.95), strict=True)
+        for ply, value in zip(plies, selfplay.hindsight(plies, carry=0.95), strict=True)
         if abs(ply.score) < 1
     ]
 

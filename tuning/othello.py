@@ -35,7 +35,7 @@ class Generation:
     matches: int
     depth: int
     solved_from: int  # empty squares
-    carry: float  # see `selfplay.td_targets`; the worse the evaluation, the more the result must count
+    carry: float  # see `selfplay.hindsight`; the worse the evaluation, the more the result must count
 
 
 GENERATIONS = (
@@ -90,7 +90,7 @@ def gather(judge: Evaluation, generation: Generation, chance: random.Random) -> 
     used, values = array("i"), array("d")
     for _ in range(generation.matches):
         plies = selfplay.play(start, player, chance, chance.randint(*OPENING_PLIES), SLIP).plies
-        values.extend(selfplay.td_targets(plies, generation.carry))
+        values.extend(selfplay.hindsight(plies, generation.carry))
         for ply in plies:
             used += ply.position.weights_used()
     return slots_of(used, len(values)), np.asarray(values)

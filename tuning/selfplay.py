@@ -66,7 +66,7 @@ def play(
     return Match(plies, 0)
 
 
-def td_targets(plies: Sequence[Ply[P]], carry: float) -> list[float]:
+def hindsight(plies: Sequence[Ply[P]], carry: float) -> list[float]:
     """Each ply's score, corrected by the share `carry` of what the next ply's was found to be out by: TD(λ).
 
     That is far less noisy than the match's result. What a slip seemed to cost is not held against the ply before it.

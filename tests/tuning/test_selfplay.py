@@ -4,7 +4,7 @@ from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import load_game
 from plyhall.ladder.sprt import Sprt
 from tests.support.playouts import playout
-from tuning.selfplay import Ply, minimax, play, td_targets
+from tuning.selfplay import Ply, hindsight, minimax, play
 from tuning.trial import Side, trial
 
 TICTACTOE = load_game("tictactoe").start()
@@ -27,7 +27,7 @@ def test_perfect_players_draw_and_only_slips_make_a_winner():
 def test_hindsight_follows_the_seat_to_move_and_forgives_a_slip():
     first, second = OTHELLO.position(), OTHELLO.play("d3").position()
     plies = [Ply(first, 1, False), Ply(second, 3, True), Ply(first, 2, False), Ply(second, 4, False)]
-    assert td_targets([*plies, Ply(second, 8, False)], carry=0.5) == [-2, 5, -2, 6, 8]
+    assert hindsight([*plies, Ply(second, 8, False)], carry=0.5) == [-2, 5, -2, 6, 8]
 
 
 def test_of_equally_good_moves_the_lowest_is_played():
