@@ -14,7 +14,7 @@ from .pgn.tags import UNKNOWN, player_tags, read_time_control, started_at
 
 
 @dataclass(frozen=True)
-class Read:
+class ReadMatch:
     record: MatchRecord
     line: int  # where it begins
     variations: int  # how many were left out

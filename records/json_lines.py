@@ -15,7 +15,7 @@ from ..games.catalog import MOST_SEATS, require_fit_name
 from ..games.contract import is_over
 from ..games.errors import quoted
 from ..games.lines import end_of
-from .imported import Read, Refusal, loaded_game, refusal
+from .imported import ReadMatch, Refusal, loaded_game, refusal
 from .limits import LONGEST_JSON_LINE, LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT
 from .match import MatchRecord, PlyRecord
 from .results import by_rules
@@ -26,7 +26,7 @@ _INFO_BYTES = 1024
 _MOST_OBJECTS, _MOST_ITEMS = 5 * MOST_PLIES, 50 * MOST_PLIES
 
 
-def read_json_lines(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[Read | Refusal]:
+def read_json_lines(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[ReadMatch | Refusal]:
     begun = False
     for number, line in lines:
         begun = begun or line.lstrip().startswith("{")
@@ -38,7 +38,7 @@ def read_json_lines(lines: Iterable[tuple[int, str]], game: Game | None) -> Iter
             yield refusal(number, error)
 
 
-def _read(number: int, line: str, given: Game | None) -> Read:
+def _read(number: int, line: str, given: Game | None) -> ReadMatch:
     if len(line) > LONGEST_JSON_LINE or line.count("{") > _MOST_OBJECTS or line.count(",") > _MOST_ITEMS:
         raise BadPosition(f"a record has at most {LONGEST_JSON_LINE:,} characters and {MOST_PLIES:,} plies")
     try:
@@ -57,7 +57,7 @@ def _read(number: int, line: str, given: Game | None) -> Read:
     mended = {name: _in_utc(name, getattr(record, name)) for name in ("started_at", "ended_at")}
     if record.reason is None:
         mended |= {"reason": "unknown", "detail": "It had not ended when it was exported"}
-    return Read(record.model_copy(update=mended), number, 0, warning)
+    return ReadMatch(record.model_copy(update=mended), number, 0, warning)
 
 
 def _require(holds: object, field: str, rule: str) -> None:

@@ -10,7 +10,7 @@ from ..games import BadPosition, Game
 from ..games.errors import quoted
 from ..games.game import LONGEST_POSITION_TEXT
 from ..games.lines import BadWord, read_line
-from .imported import Read, Refusal, imported_record, refusal
+from .imported import ReadMatch, Refusal, imported_record, refusal
 from .limits import MOST_PLIES
 from .pgn.reading import plays
 from .pgn.syntax import RESULT
@@ -70,7 +70,7 @@ def begins_with_a_move(game: Game, line: str) -> bool:
     return bool(first) and plays(game, first)
 
 
-def read_move_lines(lines: Iterable[tuple[int, str]], game: Game, scored: bool) -> Iterator[Read | Refusal]:
+def read_move_lines(lines: Iterable[tuple[int, str]], game: Game, scored: bool) -> Iterator[ReadMatch | Refusal]:
     begun = False
     for number, line in tidied(lines):
         try:
@@ -82,7 +82,7 @@ def read_move_lines(lines: Iterable[tuple[int, str]], game: Game, scored: bool) 
         begun = True
 
 
-def _read(game: Game, number: int, line: str, scored: bool) -> Read:
+def _read(game: Game, number: int, line: str, scored: bool) -> ReadMatch:
     if len(line) > LONGEST_POSITION_TEXT:
         raise BadPosition(f"a line of moves has at most {LONGEST_POSITION_TEXT:,} characters")
     if game.initial.is_layout(line):
@@ -98,7 +98,7 @@ def _read(game: Game, number: int, line: str, scored: bool) -> Read:
     except BadWord as error:
         raise BadPosition(f"move {error.ply + 1}: {error}") from None
     outcome = as_imported(game, played.state, read_scores(result, game.seats))
-    return Read(imported_record(game, None, played.moves, outcome, {}), number, 0)
+    return ReadMatch(imported_record(game, None, played.moves, outcome, {}), number, 0)
 
 
 def _is_title(game: Game, line: str) -> bool:

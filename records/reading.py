@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from ..games import Game, load_game
 from .decoding import OnGuess, lines_of
-from .imported import Read, Refusal
+from .imported import ReadMatch, Refusal
 from .json_lines import read_json_lines
 from .limits import LONGEST_LINE, Unreadable
 from .move_lines import begins_with_a_move, has_scores, read_move_lines, split_result, tidied
@@ -18,7 +18,7 @@ from .pgn.syntax import MOVE, TAG_START
 from .pgn.tags import has_own_pgn
 from .writing import header
 
-__all__ = ["Read", "Refusal", "read_matches"]
+__all__ = ["ReadMatch", "Refusal", "read_matches"]
 
 _LINES_THAT_SHOW_THE_FORMAT = 200
 _LINES_THAT_SHOW_THE_GAME = 20
@@ -31,7 +31,7 @@ _UNNUMBERED = re.compile(MOVE)
 
 def read_matches(
     file: BinaryIO, name: str, game: Game | None, encoding: str | None = None, on_guess: OnGuess | None = None
-) -> Iterator[Read | Refusal]:
+) -> Iterator[ReadMatch | Refusal]:
     """Each match in turn, or why it cannot be read. A file with none gives one refusal, which has its `name`.
 
     `game` is the game of a file that does not say. Only `file.read` is called, and one match is held at a time.
@@ -61,7 +61,7 @@ def _head_of(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
 
 def _reader_for(
     head: list[tuple[int, str]], lines: Iterator[tuple[int, str]], name: str, game: Game | None
-) -> Iterator[Read | Refusal]:
+) -> Iterator[ReadMatch | Refusal]:
     if not head:
         raise Unreadable(1, f"{name} is empty")
     if head[0][1] == header("csv").rstrip():

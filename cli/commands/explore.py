@@ -1,7 +1,5 @@
 """plyhall explore"""
 
-from __future__ import annotations
-
 from rich.console import Console
 from rich.text import Text
 
@@ -28,7 +26,7 @@ def command(
     rules = options.read_game(game)
     setup = options.read_position(rules, position)
     request = requests.Explore(game=rules.id, start=setup.start, moves=list(setup.moves))
-    found: events.Explore = run(ask_once(source, request))
+    found = run(ask_once(source, request, events.Explore))
     if not found.complete:
         note("Some finished matches are not counted yet.")
     if json:

@@ -1,7 +1,5 @@
 """plyhall export"""
 
-from __future__ import annotations
-
 import sys
 from typing import Annotated
 
@@ -11,7 +9,7 @@ from ...games.errors import quoted
 from ...protocol import requests
 from ...records.writing import FORMATS, header, write_match
 from .. import filters
-from ..connect.archive import open_records, stored_matches
+from ..connect.archive import open_archive, stored_matches
 from ..connect.source import Source, with_source
 from ..errors import WrongUsage
 from ..runtime.event_loop import run
@@ -31,23 +29,20 @@ def command(
     chosen = kind.strip().lower()
     if chosen not in FORMATS:
         raise WrongUsage(f"--format is one of {', '.join(FORMATS)}, not {quoted(kind)}")
-    count, running = run(_export(source, filters.read(game, player, ladder), limit, chosen))
-    note(f"Exported {counted(count, 'match', 'matches')}." + f" Left out {running:,} still running." * bool(running))
+    query = filters.read(game, player, ladder).model_copy(update={"oldest_first": True})
+    run(_export(source, query, limit, chosen))
 
 
-async def _export(source: Source, query: requests.Matches, limit: int | None, kind: str) -> tuple[int, int]:
-    count, running, last = 0, 0, None
-    async with open_records(source) as ask:
-        if limit is not None:  # begin after the newest that is not wanted
-            async for record in stored_matches(ask, query.model_copy(update={"brief": True}), limit + 1):
-                count, last = count + 1, record.match
-            count, last = 0, last if count > limit else None
-        write = sys.stdout.buffer.write  # so that no platform changes a line's end
-        write(header(kind).encode())
-        async for record in stored_matches(ask, query.model_copy(update={"oldest_first": True, "after": last}), limit):
+async def _export(source: Source, query: requests.Matches, limit: int | None, format: str) -> None:
+    write = sys.stdout.buffer.write  # so that no platform changes a line's end
+    written = running = 0
+    async with open_archive(source) as ask:
+        write(header(format).encode())
+        async for record in stored_matches(ask, query, limit):
             if record.reason is None:  # a copy of it could never be given its result
                 running += 1
             else:
-                write(write_match(record, kind).encode())
-                count += 1
-    return count, running
+                write(write_match(record, format).encode())
+                written += 1
+    left_out = f" Left out {running:,} still running." if running else ""
+    note(f"Exported {counted(written, 'match', 'matches')}.{left_out}")

@@ -1,47 +1,25 @@
 """plyhall import"""
 
-from __future__ import annotations
-
 import gc
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
-from dataclasses import asdict, dataclass, field
-from typing import Annotated, Any
+from dataclasses import asdict
+from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from ...games import Game
 from ...protocol.names import name_key
-from ...records import MatchRecord
-from ...records.reading import Read, Refusal, read_matches
 from ...storage.errors import StorageError
-from ...storage.imports.importer import Importer
-from ...storage.statistics.counting import BATCH_PLIES, catch_up
-from ...storage.write.side_writer import SideWriter, open_side_writer
+from ...storage.imports.files import STANDARD_INPUT, FileImport, FileWarning, ImportTotals, RefusedMatch
 from .. import options
 from ..connect.target import read_database
 from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
 from ..terminal.output import counted, note, plain, print_json
 
-_STORED_TOGETHER_PLIES = 10_000
-_STORED_TOGETHER = 200
-_REMARKS_SHOWN = 50
-_ONLY_IF_ANY = ("corrected", "warnings")
-
-
-@dataclass
-class Totals:
-    imported: int = 0
-    duplicates: int = 0
-    variations_left_out: int = 0
-    refused: list[dict[str, Any]] = field(default_factory=list)
-    corrected: int = 0
-    warnings: list[dict[str, Any]] = field(default_factory=list)
+_REMARKS_SHOWN = 50  # of the refusals, and of the warnings
+_ONLY_IF_ANY = ("corrected", "warnings")  # in --json
 
 
 def command(
@@ -58,129 +36,90 @@ def command(
     """Store outside games. A server may be running. Run it again after a stop, and it skips what is stored."""
     rules = None if game is None else options.read_game(game)
     database, encoding = read_database(db), read_encoding(encoding)
-    if not any(name == "-" or (os.path.exists(name) and not os.path.isdir(name)) for name in files):
-        raise (WrongUsage if os.path.isdir(files[0]) else Failure)(_unreadable(files[0]))  # and make no database
+    _require_a_file(files)
     gc.freeze()
     gc.set_threshold(50_000)  # a batch is many small objects, and none of them is in a cycle
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    console = Console(stderr=True)
-    totals = Totals()
+    totals = ImportTotals()
+    display = _Display(totals)
     try:
-        with (
-            open_side_writer(database, create=True) as writer,
-            writer.alone("import", lambda: note("Waiting for another import to end.")),
-            Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
-        ):
-            job = Import(writer, rules, encoding, totals, progress)
-            for name in files:
-                job.read_file(name)
-            progress.add_task("Counting positions", total=None)
-            catch_up(writer)
+        with display.progress:
+            FileImport(totals, display, name_key, rules, encoding).run(database, files)
     except StorageError as error:
         raise Failure(f"{error}. {_summary(totals)} Run it again to go on") from None
     except KeyboardInterrupt:
         note(f"Stopped. {_summary(totals)} Run it again to go on.")
         raise
     if json:
-        print_json({name: value for name, value in asdict(totals).items() if value or name not in _ONLY_IF_ANY})
+        fields = asdict(totals)
+        for remark in (*fields["refused"], *fields["warnings"]):
+            remark["file"] = plain(remark["file"])
+        print_json({name: value for name, value in fields.items() if value or name not in _ONLY_IF_ANY})
     else:
         print(_summary(totals))
     if totals.refused:
         raise typer.Exit(1)
 
 
-class Import:
-    def __init__(
-        self, writer: SideWriter, game: Game | None, encoding: str | None, totals: Totals, progress: Progress
-    ) -> None:
-        self._writer = writer
-        self._importer = Importer(writer, name_key)
-        self._game = game
-        self._encoding = encoding
+def _require_a_file(files: list[str]) -> None:
+    """Fail before a database is made, if there is nothing at all to read."""
+    if any(name == STANDARD_INPUT or (os.path.exists(name) and not os.path.isdir(name)) for name in files):
+        return
+    if os.path.isdir(files[0]):
+        raise WrongUsage(f"{files[0]} is a folder; name the files in it")
+    raise Failure(f"there is no file {files[0]}")
+
+
+class _Display:
+    """Shows how an import goes, on standard error."""
+
+    def __init__(self, totals: ImportTotals) -> None:
+        console, label = Console(stderr=True), TextColumn("{task.description}", markup=False)
+        columns = (label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+        self.progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._task = self.progress.add_task("", visible=False)
         self._totals = totals
-        self._progress = progress
-        self._uncounted_plies = 0
-        self._warnings: dict[tuple[str, str], dict[str, Any]] = {}
 
-    def read_file(self, name: str) -> None:
-        guesses: set[str] = set()
-        try:
-            with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:  # noqa: PTH123
-                size = os.fstat(file.fileno()).st_size if file.seekable() else None
-                task = self._progress.add_task(plain(name), total=size)
-                for group in self._groups(name, read_matches(file, name, self._game, self._encoding, guesses.add)):
-                    self._store(name, group, guesses)
-                    label = f"{plain(name)}: {self._totals.imported:,} imported"
-                    self._progress.update(task, completed=file.tell() if size else 0, description=label)
-                self._progress.remove_task(task)
-        except OSError as error:
-            self._refuse(name, None, f"cannot read it: {error.strerror}")
-        if guesses:
-            guess = " and ".join(sorted(guesses))
-            note(plain(f"{name} was read as {guess}. If its names look wrong, import it again with --encoding."))
+    def waiting(self) -> None:
+        note("Waiting for another import to end.")
 
-    def _groups(self, name: str, found: Iterator[Read | Refusal]) -> Iterator[list[tuple[int, MatchRecord]]]:
-        group: list[tuple[int, MatchRecord]] = []
-        plies = 0
-        for each in found:
-            if isinstance(each, Refusal):
-                self._refuse(name, each.line, each.reason)
-                continue
-            if each.warning is not None:
-                self._warn(name, each.line, each.warning)
-            group.append((each.line, each.record))
-            self._totals.variations_left_out += each.variations
-            plies += len(each.record.moves)
-            if plies >= _STORED_TOGETHER_PLIES or len(group) >= _STORED_TOGETHER:
-                yield group
-                group, plies = [], 0
-        if group:
-            yield group
+    def reading(self, file: str, done_bytes: int, total_bytes: int | None) -> None:
+        if not done_bytes:
+            self._start_bar(total_bytes)
+        label = f"{plain(file)}: {self._totals.imported:,} imported"
+        self.progress.update(self._task, completed=done_bytes, description=label)
 
-    def _store(self, name: str, group: list[tuple[int, MatchRecord]], guesses: set[str]) -> None:
-        outcome = self._importer.store(group, self._encoding, guesses)
-        self._totals.imported += outcome.imported
-        self._totals.duplicates += outcome.duplicates
-        self._totals.corrected += outcome.corrected
-        for line, match in outcome.clashes:
-            self._refuse(name, line, f"a different match with the id {match} is stored already")
-        if outcome.imported:
-            self._uncounted_plies += sum(len(record.moves) + 1 for _, record in group)
-        if self._uncounted_plies > BATCH_PLIES - 2 * _STORED_TOGETHER_PLIES:
-            catch_up(self._writer)
-            self._uncounted_plies = 0
+    def refused(self, refusal: RefusedMatch) -> None:
+        _remark(refusal.file, refusal.line, refusal.reason, len(self._totals.refused))
 
-    def _refuse(self, name: str, line: int | None, reason: str) -> None:
-        self._totals.refused.append({"file": plain(name), "line": line, "reason": reason})
-        _remark(name, line, reason, len(self._totals.refused))
+    def warned(self, warning: FileWarning) -> None:
+        _remark(warning.file, warning.lines[0], warning.reason, len(self._totals.warnings))
 
-    def _warn(self, name: str, line: int, reason: str) -> None:
-        """A reason is shown once for a file, however many matches it holds for."""
-        if (name, reason) not in self._warnings:
-            self._warnings[name, reason] = {"file": plain(name), "lines": [], "reason": reason}
-            self._totals.warnings.append(self._warnings[name, reason])
-            _remark(name, line, reason, len(self._warnings))
-        self._warnings[name, reason]["lines"].append(line)
+    def guessed(self, file: str, code_pages: set[str]) -> None:
+        guess = " and ".join(sorted(code_pages))
+        note(plain(f"{file} was read as {guess}. If its names look wrong, import it again with --encoding."))
+
+    def counting(self) -> None:
+        self._start_bar(None, "Counting positions")
+
+    def _start_bar(self, total: int | None, label: str = "") -> None:
+        self.progress.remove_task(self._task)
+        self._task = self.progress.add_task(label, total=total)
 
 
-def _remark(name: str, line: int | None, reason: str, count: int) -> None:
+def _remark(file: str, line: int | None, reason: str, count: int) -> None:
     if count <= _REMARKS_SHOWN:
-        note(plain(f"{name}{f', line {line}' if line else ''}: {reason}"))
+        note(plain(f"{file}, line {line}: {reason}" if line else f"{file}: {reason}"))
     elif count == _REMARKS_SHOWN + 1:
         note("There are more; --json lists them all.")
 
 
-def _unreadable(name: str) -> str:
-    return f"{name} is a folder; name the files in it" if os.path.isdir(name) else f"there is no file {name}"
-
-
-def _summary(totals: Totals) -> str:
+def _summary(totals: ImportTotals) -> str:
     parts = [f"Imported {counted(totals.imported, 'match', 'matches')}."]
     if totals.duplicates:
         parts.append(f"Skipped {counted(totals.duplicates, 'duplicate')}.")
     if totals.corrected:
         parts.append(f"Corrected the text of {totals.corrected:,}, which had been read in the wrong encoding.")
-    if warned := sum(len(each["lines"]) for each in totals.warnings):
+    if warned := sum(len(each.lines) for each in totals.warnings):
         parts.append(f"The warnings hold for {counted(warned, 'match', 'matches')}; --json gives their lines.")
     if totals.refused:
         parts.append(f"Refused {len(totals.refused):,}.")

@@ -1,7 +1,5 @@
 """plyhall log"""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,15 +1,12 @@
 """plyhall matches"""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
 from ...protocol import requests
 from ...records import MatchRecord
 from .. import filters, options
-from ..connect.archive import open_records, stored_matches
+from ..connect.archive import open_archive, stored_matches
 from ..connect.source import Source, with_source
 from ..runtime.event_loop import run
 from ..terminal.output import note, plain, print_json
@@ -26,22 +23,25 @@ def command(
 ) -> None:
     """List stored matches, newest first. With --json, each line is a whole match record."""
     query = filters.read(game, player, ladder).model_copy(update={"brief": not json})
-    show = (lambda record: print_json(record.model_dump())) if json else _print_line
-    if not run(_list(source, query, limit, show)) and not json:
+    shown = run(_list(source, query, limit, json))
+    if not shown and not json:
         note("No stored match fits." if game or player or ladder else "No match is stored yet.")
 
 
-async def _list(source: Source, query: requests.Matches, limit: int | None, show: Callable[[MatchRecord], None]) -> int:
+async def _list(source: Source, query: requests.Matches, limit: int | None, as_json: bool) -> int:
     shown = 0
-    async with open_records(source) as ask:
+    async with open_archive(source) as ask:
         async for record in stored_matches(ask, query, limit):
-            show(record)
+            if as_json:
+                print_json(record.model_dump())
+            else:
+                _print_line(record)
             shown += 1
     return shown
 
 
 def _print_line(record: MatchRecord) -> None:
-    """Not a table that must be measured whole, since an archive may be larger than memory."""
+    """Print one match. A table would have to be measured whole, and an archive may be larger than memory."""
     when = (record.started_at or "")[:10]  # an import's day may be one that the system has no local time for
     if record.started_at and record.source == "played":
         with suppress(ValueError, OverflowError, OSError):

@@ -14,12 +14,12 @@ from rich.text import Text
 from ...games import BrokenGame, GameError, State, UnknownGame, load_game
 from ...games.contract import is_over
 from ...games.errors import rules_notice
-from ...protocol import Refused, requests
+from ...protocol import Refused
 from ...protocol.timecontrol import read_time
 from ...records import MatchRecord
 from .. import options
 from ..connect import game_paths
-from ..connect.archive import open_records
+from ..connect.archive import stored_match
 from ..connect.source import Source, with_source
 from ..errors import Failure
 from ..runtime.event_loop import run
@@ -73,6 +73,13 @@ def command(
         print(plain(notice))
 
 
+async def _fetch(source: Source, match: str) -> MatchRecord:
+    try:
+        return await stored_match(source, match)
+    except Refused as refusal:
+        raise Failure(f"{match}: {refusal}; `{source.command_line('matches')}` lists the stored ones") from None
+
+
 def _states(record: MatchRecord, recall: bool) -> tuple[list[State] | None, str]:
     """None if the rules at hand cannot show the match; and what there is to say about them."""
     name, game = record.game.partition(",")[0], None
@@ -105,14 +112,6 @@ def _print_without_rules(record: MatchRecord, notice: str) -> None:
 def _heading(record: MatchRecord) -> str:
     ladder = f", ladder {record.ladder}" if record.ladder else ""
     return plain(f"Match {record.match}: {record.game}, {read_time(record.time) or 'no clock'}{ladder}")
-
-
-async def _fetch(source: Source, match: str) -> MatchRecord:
-    async with open_records(source) as ask:
-        try:
-            return MatchRecord.model_validate((await ask(requests.Record(match=match))).record)
-        except Refused as refusal:
-            raise Failure(f"{match}: {refusal}; `{source.command_line('matches')}` lists the stored ones") from None
 
 
 def _step(console: Console, record: MatchRecord, states: list[State], notice: str) -> None:

@@ -1,7 +1,5 @@
 """plyhall review"""
 
-from __future__ import annotations
-
 import asyncio
 from collections import Counter
 from typing import Annotated
@@ -18,7 +16,7 @@ from ...protocol.analysis import ReviewedPly
 from ...records import MatchRecord
 from .. import options
 from ..connect import game_paths
-from ..connect.archive import ask_once
+from ..connect.archive import stored_match
 from ..connect.server import open_server
 from ..connect.source import Source, with_source
 from ..connect.target import require_database
@@ -50,8 +48,8 @@ def command(
 
 async def _review(source: Source, match: str) -> tuple[MatchRecord, list[ReviewedPly]]:
     try:
-        record = MatchRecord.model_validate((await ask_once(source, requests.Record(match=match))).record)
-        game_paths.recall_for([record])
+        record = await stored_match(source, match)
+        game_paths.recall_for(record)
         async with open_server(source.target, None, source.admin_token) as handle, source.sign_in(handle) as client:
             if (plies := await _await_review(client, match, own_analyst=False)) is None:
                 if handle.admin_token is None:

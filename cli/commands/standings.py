@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ...protocol import Refused, events, requests
 from .. import options
-from ..connect.archive import Ask, open_records
+from ..connect.archive import Ask, open_archive
 from ..connect.ladder_pages import whole_ladder
 from ..connect.server import running_server
 from ..connect.source import Source, with_source
@@ -39,7 +39,7 @@ def command(
         name = options.read_name(ladder, "a ladder")
         return print_results(run(_read(source, lambda ask: whole_ladder(ask, name))), source, json)
     query = requests.Leaderboard(game=options.read_stored_game(game or ""))
-    board: events.Leaderboard = run(_read(source, lambda ask: ask(query)))
+    board: events.Leaderboard = run(_read(source, lambda ask: ask(query, events.Leaderboard)))
     if json:
         return print_json(board.model_dump(include={"game", "standings"}))
     if not board.standings:
@@ -57,5 +57,5 @@ async def _read(source: Source, reading: Callable[[Ask], Awaitable[T]]) -> T:
         with suppress(Refused, ConnectionError):
             async with handle.connect() as client:
                 return await reading(client.request)
-    async with open_records(source) as ask:
+    async with open_archive(source) as ask:
         return await reading(ask)

@@ -1,7 +1,5 @@
 """plyhall stats"""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -9,9 +7,9 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from ...protocol import events, requests
+from ...protocol import requests
 from .. import filters, options
-from ..connect.archive import ask_once
+from ..connect.archive import bot_stats
 from ..connect.source import Source, with_source
 from ..runtime.event_loop import run
 from ..terminal.output import count_text, counted, note, plain, print_json
@@ -37,8 +35,7 @@ def command(
 ) -> None:
     """Show a bot's depth, speed and use of its table, by phase of the match. Hits and cutoffs are shares of probes."""
     wanted = filters.read(game, bot, None)
-    request = requests.Stats(name=wanted.player or "", game=wanted.game)
-    found: events.Stats = run(ask_once(source, request))
+    found = run(bot_stats(source, requests.Stats(name=wanted.player or "", game=wanted.game)))
     if json:
         return print_json(found.model_dump(exclude={"type", "re"}))
     if not found.reports:

@@ -1,131 +1,92 @@
-"""Reads stored matches, from a database or through a server alike."""
+"""Reads the archive for a command, from a database or through a server alike."""
 
-from __future__ import annotations
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Protocol, TypeVar
 
-import asyncio
-import itertools
-import threading
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, asynccontextmanager
-from typing import TYPE_CHECKING, Any
-
-from ...games import load_game
 from ...protocol import Refused, events, requests
-from ...protocol.names import name_key
 from ...records import MatchRecord
-from ...storage.errors import StorageError
-from ...storage.location import Location
 from ..errors import WrongUsage
 from ..terminal.output import note
 from . import game_paths
 from .source import Source
 
-if TYPE_CHECKING:
-    from ...storage.read.archive import Archive
+E = TypeVar("E", bound=events.Event)
 
-Query = requests.Record | requests.Matches | requests.Ladder | requests.Leaderboard | requests.Explore | requests.Stats
-Ask = Callable[[Query], Awaitable[Any]]
+_PAGE_MATCHES = 100
+_STATS_MATCHES = 200  # the newest, of which a bot's figures are made
 
-_PAGE = 100
+
+class Ask(Protocol):
+    """Answers a request with an event of the type `answer`, as `Client.request` does. Raises `Refused`."""
+
+    async def __call__(self, request: requests.Request, answer: type[E] = ...) -> E: ...
 
 
 @asynccontextmanager
-async def open_records(source: Source) -> AsyncIterator[Ask]:
-    """Gives a function that answers a `Query` as the wire does. It never creates a database."""
-    target = source.target
-    if isinstance(target, str):
+async def open_archive(source: Source) -> AsyncIterator[Ask]:
+    """Connect to the source's server, or else open its database. No server is started, and no database created."""
+    if isinstance(source.target, str):
         async with source.connect() as client:
             yield client.request
         return
-    from ...server.archive import bot_stats, queries
-    from ...server.archive.leaderboards import rank
-    from ...server.ladders.reports import read_report
-    from ...storage.database import open_reader, readable
-    from ...storage.read.archive import Archive
-    from ...storage.read.listing import Filter
+    from ...server.archive.offline import open_offline  # SQLAlchemy takes a while to import
 
-    with readable(target) as database, open_reader(database) as engine:
-        archive = Archive(engine)
+    with open_offline(source.target, lambda: note("Counting the positions of new matches.")) as archive:
 
-        async def ask(request: Query) -> events.Event:
-            match request:
-                case requests.Record():
-                    return await queries.record(archive, request.match)
-                case requests.Matches():
-                    return await queries.matches(archive, request)
-                case requests.Stats():
-                    newest = await archive.page(
-                        Filter(None, name_key(request.name)), None, bot_stats.MATCHES, plies=False
-                    )
-                    game_paths.recall_for({each.record.game: each.record for each in reversed(newest)}.values())
-                    return await queries.stats(archive, request)
-                case requests.Explore():
-                    return await _explore(archive, database, request)
-                case requests.Ladder():
-                    return (await archive.read(read_report, request.name)).whole()
-                case requests.Leaderboard():
-                    return rank(request.game, await archive.rated_meetings(request.game))
+        async def ask(request: requests.Request, answer: type[E] = events.Event) -> E:  # type: ignore[assignment]
+            event = await archive.answer(request)
+            assert isinstance(event, answer)
+            return event
 
         yield ask
 
 
-async def _explore(archive: Archive, database: Location, request: requests.Explore) -> events.Explore:
-    from ...server.archive.explorer import explore
-    from ...storage.database import open_reader
-    from ...storage.read.archive import Archive
-    from ...storage.sqlite.backup import writable
-
-    game = load_game(request.game)
-    with ExitStack() as stack:
-        if await archive.is_behind(game):
-            database = stack.enter_context(writable(database))
-            archive = Archive(stack.enter_context(open_reader(database)))
-        return await explore(archive, game, request, lambda: _count(database, game.id))
+async def ask_once(source: Source, request: requests.Request, answer: type[E]) -> E:
+    async with open_archive(source) as ask:
+        return await ask(request, answer)
 
 
-async def _count(database: Location, game_id: str) -> bool:
-    from ...storage.statistics.counting import catch_up
-    from ...storage.write.side_writer import open_side_writer
-
-    def count() -> None:
-        try:
-            with open_side_writer(database) as writer:
-                catch_up(writer, game_id=game_id)
-        except StorageError:  # the answer then says that it is not complete
-            return
-        counted.set()
-
-    counted = threading.Event()
-    thread = threading.Thread(target=count, daemon=True)  # so that Ctrl-C need not wait for it
-    thread.start()
-    for polls in itertools.count():
-        if not thread.is_alive():
-            break
-        if polls == 200:
-            note("Counting the positions of new matches.")
-        await asyncio.sleep(0.01)
-    return counted.is_set()
+async def stored_match(source: Source, match: str) -> MatchRecord:
+    return MatchRecord.model_validate((await ask_once(source, requests.Record(match=match), events.Record)).record)
 
 
-async def ask_once(source: Source, query: Query) -> Any:
-    async with open_records(source) as ask:
-        return await ask(query)
+async def bot_stats(source: Source, request: requests.Stats) -> events.Stats:
+    """Ask for a bot's figures. They take its games' rules, which must be loaded here if there is no server."""
+    async with open_archive(source) as ask:
+        if not isinstance(source.target, str):
+            played = stored_matches(ask, requests.Matches(player=request.name, brief=True), _STATS_MATCHES)
+            newest: dict[str, MatchRecord] = {}  # by game
+            async for record in played:
+                newest.setdefault(record.game, record)
+            for record in newest.values():
+                game_paths.recall_for(record)
+        return await ask(request, events.Stats)
 
 
 async def stored_matches(ask: Ask, query: requests.Matches, limit: int | None) -> AsyncIterator[MatchRecord]:
-    """A page at a time. In a `brief` one, `plies` is empty."""
+    """Yield the newest `limit` matches that fit, or all, in the query's order. A `brief` query leaves `plies` empty."""
+    if query.oldest_first and limit is not None:
+        query = query.model_copy(update={"after": await _newest_left_out(ask, query, limit)})
     count = 0
     while count != limit:
-        size = _PAGE if limit is None else min(_PAGE, limit - count)
+        size = _PAGE_MATCHES if limit is None else min(_PAGE_MATCHES, limit - count)
         try:
-            page = await ask(query.model_copy(update={"limit": size}))
+            page = await ask(query.model_copy(update={"limit": size}), events.Matches)
         except Refused as refusal:
             if refusal.code == "not_found":
                 raise WrongUsage(f"--game: {refusal}") from None
             raise
         for fields in page.records:
-            yield MatchRecord.model_validate({"plies": []} | fields)
+            yield MatchRecord.model_validate({"plies": [], **fields})
         if not page.more:
             return
         count += len(page.records)
         query = query.model_copy(update={"after" if query.oldest_first else "before": page.records[-1]["match"]})
+
+
+async def _newest_left_out(ask: Ask, query: requests.Matches, limit: int) -> str | None:
+    """Return the id of the match that comes just before the newest `limit`, if there is one."""
+    newest_first = query.model_copy(update={"oldest_first": False, "brief": True})
+    ids = [record.match async for record in stored_matches(ask, newest_first, limit + 1)]
+    return ids[limit] if len(ids) > limit else None

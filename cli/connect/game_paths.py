@@ -3,9 +3,6 @@
 The paths are kept in the user's configuration folder. One that came with a database could run a stranger's code.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,15 +30,14 @@ def recall(name: str, rules_version: str) -> None:
     add_source(path, read_source(path))
 
 
-def recall_for(records: Iterable[MatchRecord]) -> None:
-    """Load what can be found of the games of these matches. A game that is loaded already stays as it is."""
-    for record in records:
-        name = record.game.partition(",")[0]
-        try:
-            load_game(name)
-        except GameError:
-            with suppress(GameError):
-                recall(name, record.rules_version)
+def recall_for(record: MatchRecord) -> None:
+    """Load the game of a match if its file can be found. A game that is loaded already stays as it is."""
+    name = record.game.partition(",")[0]
+    try:
+        load_game(name)
+    except GameError:
+        with suppress(GameError):
+            recall(name, record.rules_version)
 
 
 def _note(name: str, rules_version: str) -> Path:

@@ -1,7 +1,5 @@
 """The options of every command that reads from a database or a server: where to read, and who is asking."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 import shlex
@@ -9,7 +7,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import typer
 
@@ -19,9 +16,13 @@ from ..errors import Failure
 from .server import ServerHandle, open_server
 from .target import Target, read_target
 
+Command = Callable[..., None]
+
 
 @dataclass(frozen=True)
 class Source:
+    """Where a command reads, and as whom."""
+
     target: Target
     name: str | None = None
     token: str | None = field(default=None, repr=False)
@@ -40,12 +41,12 @@ class Source:
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
-        """For a database with no server, one is started."""
+        """Sign in to the target's server, which is started if a database has none."""
         async with open_server(self.target, None, self.admin_token) as handle, self.sign_in(handle) as client:
             yield client
 
     def command_line(self, *words: str) -> str:
-        """Another command for the same place, to give as advice."""
+        """Spell another command for the same place, to give as advice."""
         return shlex.join(["plyhall", *words, *self.flags])
 
 
@@ -64,29 +65,38 @@ def read_source(
 
 
 def _typed_flags(context: typer.Context, target: Target, name: str | None) -> tuple[str, ...]:
-    """A variable holds for the next command too, and so does a token, which is saved."""
-    # A PostgreSQL URL may hold a password.
-    shown = (
-        {"server": target, "name": name}
-        if isinstance(target, str)
-        else {"db": target if isinstance(target, Path) else "URL"}
-    )
-    typed = (each for each in shown if shown[each] and str(context.get_parameter_source(each)).endswith("COMMANDLINE"))
-    return tuple(word for each in typed for word in (f"--{each}", str(shown[each])))
+    """Return the flags to type again. A variable holds for the next command too, and a token is saved."""
+    if isinstance(target, str):
+        values = {"server": target, "name": name}
+    else:
+        values = {"db": str(target) if isinstance(target, Path) else "URL"}  # a PostgreSQL URL may hold a password
+    flags: list[str] = []
+    for flag, value in values.items():
+        if value and str(context.get_parameter_source(flag)).endswith("COMMANDLINE"):
+            flags += [f"--{flag}", value]
+    return tuple(flags)
 
 
-def with_source(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options of `read_source`, and passes the result as its first parameter."""
-    context, *shared = inspect.signature(read_source, eval_str=True).parameters.values()
-    _, *own = inspect.signature(command, eval_str=True).parameters.values()
+def with_flags(read: Callable[..., object]) -> Callable[[Command], Command]:
+    """Make a decorator that gives a command the options of `read`, whose first parameter is the context.
 
-    @functools.wraps(command)
-    def wrapper(context: typer.Context, **values: Any) -> None:
-        source = read_source(context, **{each.name: values.pop(each.name) for each in shared})
-        command(source, **values)
+    What `read` returns is passed as the command's first argument.
+    """
+    context, *shared = inspect.signature(read, eval_str=True).parameters.values()
 
-    # Typer takes a command's options from these two.
-    parameters = [context, *own, *shared]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
-    return wrapper
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def wrapper(context: typer.Context, **values: object) -> None:
+            command(read(context, **{each.name: values.pop(each.name) for each in shared}), **values)
+
+        # Typer takes a command's options from its signature and its annotations.
+        _, *own = inspect.signature(command, eval_str=True).parameters.values()
+        parameters = [context, *own, *shared]
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+        return wrapper
+
+    return decorate
+
+
+with_source = with_flags(read_source)

@@ -10,7 +10,7 @@ from ...games.catalog import fault_in_game
 from ...games.contract import turn_of
 from ...games.errors import quoted
 from ...games.lines import BadWord, Line, read_line
-from ..imported import Read, Refusal, imported_record, loaded_game, players_in, refusal
+from ..imported import ReadMatch, Refusal, imported_record, loaded_game, players_in, refusal
 from ..limits import LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, Unreadable
 from ..match import PlyRecord
 from ..results import as_imported, read_scores
@@ -23,7 +23,7 @@ _DISC_COUNTS = re.compile(r"(?![01] ?- ?[01]$)[0-9]{1,2} ?- ?[0-9]{1,2}")
 _NULL_MOVES = frozenset(("--", "Z0", "0000", "@@@@"))
 
 
-def read_pgn(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[Read | Refusal]:
+def read_pgn(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[ReadMatch | Refusal]:
     for written in split_games(lines, game.id if game else ""):
         try:
             yield _read(written, named_game(written, game) or _guess_game(written))
@@ -141,7 +141,7 @@ def _check_numbers(written: PgnGame, game: Game, last_place: int) -> None:
                 )
 
 
-def _read(written: PgnGame, game: Game) -> Read:
+def _read(written: PgnGame, game: Game) -> ReadMatch:
     is_chess = game.name == "chess"
     warning = _end_at_null_move(written) if is_chess else None
     start, line = play_through(written, game, MOST_PLIES)
@@ -166,7 +166,7 @@ def _read(written: PgnGame, game: Game) -> Read:
     if layout and start == game.initial and layout == game.initial.to_text():
         layout = None
     record = imported_record(game, layout, line.moves, result, tags, plies)
-    return Read(record, written.line, written.variations, warning)
+    return ReadMatch(record, written.line, written.variations, warning)
 
 
 def _comments_by_ply(written: PgnGame, line: Line) -> dict[int, str]:

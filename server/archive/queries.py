@@ -27,7 +27,23 @@ from ..net.connection import Connection, Identity
 from ..play.views import blank, picture
 from . import bot_stats
 
+# What anyone may ask, and the archive alone answers, whether or not a server is running.
+Query = requests.Record | requests.Matches | requests.Export | requests.Stats
+
 _PAGE_BYTES = 512 << 10
+
+
+async def answer(archive: Archive, query: Query) -> events.Event:
+    """Answer a query, for a server's client or for a command. Raises `Refused`."""
+    match query:
+        case requests.Record():
+            return await record(archive, query.match)
+        case requests.Matches():
+            return await matches(archive, query)
+        case requests.Export():
+            return await export(archive, query)
+        case requests.Stats():
+            return await stats(archive, query)
 
 
 def _found(stored: StoredMatch | None) -> StoredMatch:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Generic, TypeVar
 
 from sqlalchemy import Connection, func, select
 
@@ -18,8 +17,6 @@ from ..write.side_writer import SideWriter
 from .duplicates import Arrival, Duplicates
 from .ids import id_after
 
-T = TypeVar("T")
-
 _ADD_MATCH = Bulk(
     matches.insert(),
     "id game rules_version time margin_ms rated rulings public seed source tags started_at_ms ended_at_ms start "
@@ -28,11 +25,11 @@ _ADD_MATCH = Bulk(
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[T]):
+class StoredBatch:
     imported: int
     duplicates: int
     corrected: int  # the duplicates whose stored text was in the wrong encoding
-    clashes: list[tuple[T, str]]  # those whose id another match has
+    clashes: list[tuple[int, str]]  # the index and the id of each record whose id another match has
 
 
 class Importer:
@@ -46,22 +43,22 @@ class Importer:
         self._last_ids: dict[int, str] = {}  # by start
 
     def store(
-        self, records: Sequence[tuple[T, MatchRecord]], encoding: str | None = None, guessed: Collection[str] = ()
-    ) -> Outcome[T]:
-        """A few hundred at most, each with a label of the caller's. Each is stored whole or not at all.
+        self, records: Sequence[MatchRecord], encoding: str | None = None, guessed: Collection[str] = ()
+    ) -> StoredBatch:
+        """Store those of a few hundred records that are new, each whole or not at all.
 
         Their file was read in the `encoding` that the user gave, or in the code pages that were `guessed`.
         """
         connection = self._writer.connection
-        arrivals = [Arrival(record, encoding, guessed) for _, record in records]
+        arrivals = [Arrival(record, encoding, guessed) for record in records]
         duplicates = Duplicates(connection, arrivals)
         self._find_last_ids(arrivals)
         new, garbled, clashes = [], [], []
-        for (label, _), arrival in zip(records, arrivals, strict=True):
+        for index, arrival in enumerate(arrivals):
             if original := duplicates.original_of(arrival):
                 garbled += [(original.match, arrival)] * original.garbled
             elif (match := self._id_for(arrival)) in duplicates.taken_ids:
-                clashes.append((label, match))
+                clashes.append((index, match))
             else:
                 duplicates.add(match, arrival)
                 new.append(self._rows(match, arrival.fingerprint, arrival.record))
@@ -73,7 +70,7 @@ class Importer:
             with self._writer.transaction():
                 self._correct(connection, match, arrival)
         connection.rollback()
-        return Outcome(len(new), len(records) - len(new) - len(clashes), len(garbled), clashes)
+        return StoredBatch(len(new), len(records) - len(new) - len(clashes), len(garbled), clashes)
 
     def _find_last_ids(self, arrivals: Sequence[Arrival]) -> None:
         """Those that the last batch knew are not looked up again, since a day may have very many matches."""

@@ -70,6 +70,13 @@ def catch_up(writer: SideWriter, on_counted: Progress = lambda _: None, game_id:
         writer.connection.rollback()
 
 
+def rebuild(writer: SideWriter, on_counted: Progress) -> list[str]:
+    """Count every stored match anew. Returns the games whose matches wait for a process that has their rules."""
+    start_again(writer)
+    catch_up(writer, on_counted)
+    return sorted({game for game, _ in writer.connection.execute(UNFINISHED)})
+
+
 def start_again(writer: SideWriter) -> None:
     """Have the next `catch_up` empty the statistics, and count every match anew."""
     with writer.alone("statistics"), writer.transaction() as connection:

@@ -4,7 +4,7 @@ import io
 
 from plyhall.games import load_game
 from plyhall.records import MatchRecord, PlyRecord
-from plyhall.records.reading import Read, Refusal, read_matches
+from plyhall.records.reading import ReadMatch, Refusal, read_matches
 from plyhall.records.results import by_rules
 from tests.support.playouts import playout
 
@@ -16,7 +16,7 @@ def read(data, game=None):
 
 def records(data, game=None):
     found = read(data, game)
-    assert [each for each in found if not isinstance(each, Read)] == []
+    assert [each for each in found if not isinstance(each, ReadMatch)] == []
     return [each.record for each in found]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from plyhall.games import builtin_names
 from plyhall.records import PlyRecord
-from plyhall.records.reading import Read
+from plyhall.records.reading import ReadMatch
 from plyhall.records.writing import FORMATS, write_match
 from tests.records.samples import played, read, records, refusal, resigned
 
@@ -97,7 +97,7 @@ VALUES = st.recursive(
 @given(st.sampled_from([*RECORD]), VALUES)
 def test_any_value_in_any_field_is_refused_or_can_be_written_in_every_format(field, value):
     (found,) = read(changed(**{field: value}))
-    if isinstance(found, Read):
+    if isinstance(found, ReadMatch):
         assert all("\0" not in write_match(found.record, each) for each in FORMATS)
     else:
         assert found.reason.isprintable()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from plyhall.games import load_game
 from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
-from plyhall.records.reading import Read, Refusal, read_matches
+from plyhall.records.reading import ReadMatch, Refusal, read_matches
 from plyhall.records.writing import header, write_match
 from tests.records.samples import read, records, refusal, resigned
 from tests.support.needs import suite
@@ -271,7 +271,7 @@ def test_memory_does_not_grow_with_the_file():
     def peak(games):
         file = io.BytesIO(f"{TAG}1. e4 {{{'x' * 2000}}} *\n".encode() * games)
         tracemalloc.start()
-        assert sum(isinstance(each, Read) for each in read_matches(file, "-", None)) == games
+        assert sum(isinstance(each, ReadMatch) for each in read_matches(file, "-", None)) == games
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size

@@ -30,7 +30,7 @@ from plyhall.protocol.codec import BadFrame, decode_event, decode_request
 from plyhall.protocol.mqtt import Broker
 from plyhall.protocol.names import clean_name
 from plyhall.records.openings import read_openings
-from plyhall.records.reading import Read, read_matches
+from plyhall.records.reading import ReadMatch, read_matches
 from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.limits import Limits
 from plyhall.server.net.addresses import client_address
@@ -67,10 +67,10 @@ def of_argument(read, refusal, *samples):
 def _matches(game):
     def read(data):
         found = list(read_matches(io.BytesIO(data), "file", game and load_game(game)))
-        for record in (each.record for each in found if isinstance(each, Read)):
+        for record in (each.record for each in found if isinstance(each, ReadMatch)):
             for format in FORMATS:
                 write_match(record, format).encode()
-        return [each for each in found if isinstance(each, Read)]
+        return [each for each in found if isinstance(each, ReadMatch)]
 
     return read
 

@@ -18,7 +18,7 @@ RUSSIAN = '[White "Петров"] [Date "2024.05.06"] 1. e4 {Хороший хо
 
 def store(database, text):
     with open_side_writer(database, create=True) as writer:
-        return Importer(writer, name_key).store([(None, each) for each in records(text)])
+        return Importer(writer, name_key).store(records(text))
 
 
 def stored(database):
