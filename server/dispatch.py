@@ -14,7 +14,7 @@ from ..storage.read.archive import Archive
 from .accounts import Accounts
 from .archive import explorer, queries
 from .archive.leaderboards import Leaderboards
-from .archive.review_queue import Reviews
+from .archive.review_queue import ReviewQueue
 from .archive.stats_process import StatsProcess
 from .hosted_games import HostedGames
 from .ladders.service import Ladders
@@ -48,7 +48,7 @@ class Dispatch:
         self._listing = LobbyListing(services.tasks, self.registry, self._seeks)
         self._ladders = Ladders(services, archive, self.registry, self._challenges, hosted_games, accounts)
         self._leaderboards = Leaderboards(archive, self.registry)
-        self.reviews = Reviews(services.journal, archive, hosted_games, services.limits)
+        self.reviews = ReviewQueue(services.journal, archive, hosted_games, services.limits)
         self._accounts = accounts
         self._journal = services.journal
         self._stats_process = stats_process
@@ -136,14 +136,8 @@ class Dispatch:
             case requests.Player():
                 online = bool(self.registry.connections(Identity(name_key(request.name))))
                 await reply.send_large(await queries.player(self._archive, request.name, online))
-            case requests.Record():
-                await reply.send_large(await queries.record(self._archive, request.match))
-            case requests.Matches():
-                await reply.send_large(await queries.matches(self._archive, request))
-            case requests.Export():
-                await reply.send_large(await queries.export(self._archive, request))
-            case requests.Stats():
-                await reply.send_large(await queries.stats(self._archive, request))
+            case requests.Record() | requests.Matches() | requests.Export() | requests.Stats():
+                await reply.send_large(await queries.answer(self._archive, request))
             case requests.Explore():
                 await reply.send_large(await self._explore(connection, request))
             case requests.Book() if connection.identity.ladder_key is not None:

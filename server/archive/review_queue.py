@@ -31,7 +31,7 @@ class Job:
     plies: dict[int, ReviewedPly] = field(default_factory=dict)
 
 
-class Reviews:
+class ReviewQueue:
     def __init__(self, journal: Journal, archive: Archive, hosted_games: HostedGames, limits: Limits) -> None:
         self.jobs: dict[str, Job] = {}  # in the order of asking
         self._journal = journal

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from ...records import MatchRecord
-from ...records.identity import Particulars, fingerprint, particulars
 from ...records.misreadings import misreadings
 from ...records.pgn.tags import OWN_SITE, occasion
 from ..read import listing
 from ..schema import matches
 from ..write.bulk import MOST_VARIABLES
+from .comparison import Particulars, fingerprint_of, particulars
 from .ids import own_id, same_tail
 
 
@@ -24,9 +24,9 @@ class Arrival:
     def __init__(self, record: MatchRecord, encoding: str | None, guessed: Collection[str]) -> None:
         self.record = record
         self.id = own_id(record)
-        self.fingerprint = fingerprint(record)
+        self.fingerprint = fingerprint_of(record)
         forms = misreadings(record, encoding, guessed)
-        self.forms = [(self.fingerprint, record, False), *((fingerprint(form), form, wrong) for form, wrong in forms)]
+        self.forms = [(self.fingerprint, record, False), *((fingerprint_of(form), form, wrong) for form, wrong in forms)]
         # A stored match keeps its id when its text is corrected, so the id does not tell what a correction will find.
         self.known_by_id = not record.match and (encoding is None or len(self.forms) == 1)
 
@@ -57,7 +57,7 @@ class Duplicates:
         taken = connection.execute(heads.where(matches.c.id.in_(named))).all()
         self.taken_ids = {match for match, _ in taken}
         for played in listing.read_each(connection, [match for match, stored in taken if stored is None]):
-            self._by_fingerprint[fingerprint(played.record)].append(played.record.match)
+            self._by_fingerprint[fingerprint_of(played.record)].append(played.record.match)
             self._records[played.record.match] = played.record
 
     def original_of(self, arrival: Arrival) -> Original | None:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from plyhall.games import builtin_names
 from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
-from plyhall.records.identity import fingerprint
 from plyhall.records.writing import header, write_match
+from plyhall.storage.imports.comparison import fingerprint
 from tests.records.samples import played, records, refusal, resigned
 from tests.support.needs import program, suite
 

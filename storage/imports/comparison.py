@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from hashlib import blake2b
 
-from ..games import load_game
-from .match import MatchRecord, PlyRecord
-from .pgn.comments import in_braces, read_comment, write_score
-from .pgn.tags import OTHER_NAMES, OWN_SITE, ROSTER, UNKNOWN, occasion, one_line
-from .pgn.writing import written_tags
+from ...games import load_game
+from ...records.match import MatchRecord, PlyRecord
+from ...records.pgn.comments import in_braces, read_comment, write_score
+from ...records.pgn.tags import OTHER_NAMES, OWN_SITE, ROSTER, UNKNOWN, occasion, one_line
+from ...records.pgn.writing import written_tags
 
 Particulars = set[tuple[object, ...]]
 
@@ -20,7 +20,7 @@ _NOT_PARTICULAR = re.compile(
 _PLAIN_RESULTS = ("1-0", "0-1", "1/2-1/2", "*")  # which say no more than the scores
 
 
-def fingerprint(record: MatchRecord) -> bytes:
+def fingerprint_of(record: MatchRecord) -> bytes:
     """16 bytes, equal for the same game, start, moves, players, event, site, date and round. They are stored."""
     start = record.start
     if start is not None and record.game in OTHER_NAMES.values() and start == load_game(record.game).initial.to_text():

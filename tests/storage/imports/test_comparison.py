@@ -1,7 +1,7 @@
 import pytest
 
-from plyhall.records.identity import fingerprint
 from plyhall.records.writing import write_match
+from plyhall.storage.imports.comparison import fingerprint_of
 from tests.records.samples import records, resigned
 
 GAME = '[Event "Open"] [Site "Oslo"] [Date "1977"] [Round "?"] [White "Ann"] [Black "Bo"] 1. c4 c5 1-0'
@@ -9,7 +9,7 @@ START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
 def of(text):
-    return fingerprint(*records(text))
+    return fingerprint_of(*records(text))
 
 
 @pytest.mark.parametrize(
@@ -33,12 +33,12 @@ def test_each_fact_does():
 
 
 def test_two_played_matches_differ_by_their_ids_alone():
-    assert fingerprint(resigned("e2e4", match="a")) != fingerprint(resigned("e2e4", match="b"))
+    assert fingerprint_of(resigned("e2e4", match="a")) != fingerprint_of(resigned("e2e4", match="b"))
 
 
 def test_a_match_played_from_the_fen_of_the_usual_start_is_its_own_duplicate():
     record = resigned("e2e4", start=START)
-    assert of(write_match(record, "pgn")) == fingerprint(record)
+    assert of(write_match(record, "pgn")) == fingerprint_of(record)
 
 
 def test_a_stored_fingerprint_never_changes():
