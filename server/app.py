@@ -28,11 +28,11 @@ from .net.gateway import Gateway
 from .net.http import Pages
 from .net.origins import lan_address
 from .net.socket import Peer
-from .play.referee import Services
 from .play.timekeeper import Timekeeper
 from .runtime.health import Health
 from .runtime.metrics import Metrics
 from .runtime.tasks import Tasks
+from .services import Services
 from .settings import Settings
 
 _GOODBYE_S = 2

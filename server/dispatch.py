@@ -25,8 +25,8 @@ from .lobby.listing import LobbyListing
 from .lobby.seeks import Seeks
 from .net.connection import Connection, Identity, Reply
 from .net.rate_limit import Shares
-from .play.referee import Services
 from .play.registry import MatchRegistry
+from .services import Services
 
 
 class Dispatch:

@@ -10,8 +10,8 @@ from ..games.contract import open_moves
 from ..games.errors import BadPosition, quoted
 from ..protocol import events
 from ..protocol.errors import Refused
-from ..storage.background import in_background
-from .play.replay import Reached, after_opening, reach
+from ..storage.background import give_way, in_background
+from .play import replay
 from .play.views import preview
 
 
@@ -80,18 +80,20 @@ class HostedGames:
             return ""
 
 
-def follow(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
-    """For a line that a client gave. Raises `Refused` and `BrokenGame`."""
+def follow(game: Game, start: str | None, moves: Sequence[str]) -> replay.Reached:
+    """Follow a line that a client gave. Raises `Refused` and `BrokenGame`."""
     with _refusing():
-        return reach(game, start, moves)
+        return replay.reach(game, start, moves, give_way)
 
 
 def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> State:
-    """The state in which such a match would begin. Raises `Refused` and `BrokenGame`."""
-    with _refusing():
-        state = after_opening(game, start, moves)
-    with game.guard(Refused):
-        if not open_moves(state):
+    """Return the state in which a match with this opening would begin. Raises `Refused` and `BrokenGame`."""
+    with _refusing(), game.guard(BadPosition, IllegalMove, Refused):
+        for ply, state in enumerate(replay.states(game, start, moves, give_way)):
+            if open_moves(state):
+                continue
+            if ply < len(moves):  # a match ends at a draw, though a stored line may go past one
+                raise IllegalMove(f"move {ply + 1}: {state.illegal(moves[ply])}")
             raise Refused("bad_message", "the game is already over in that position")
     return state
 

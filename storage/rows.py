@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..records import MatchRecord, Result
+from ..records import MatchRecord
+from ..records.playing import Seat
 from .plies import Plies
 
 
@@ -13,16 +14,6 @@ class Account:
     name: str
     token_digest: str
     roster: dict[str, str] | None = None
-
-
-@dataclass(frozen=True)
-class Seat:
-    """Who sits in one place of a match."""
-
-    player_key: str
-    name: str
-    bot: bool
-    version: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,24 +58,6 @@ class StoredInvitation:
     seats: list[dict[str, Any] | None]  # the fields of a `Seat`, for each that is taken
     match_id: str | None
     expires_at_ms: int
-
-
-@dataclass(slots=True)
-class Ply:
-    """How a move was made."""
-
-    think_ms: int | None = None
-    lag_ms: int | None = None
-    clock_ms: int | None = None
-    info: dict[str, Any] | None = None
-
-
-@dataclass(frozen=True)
-class Ending:
-    result: Result
-    rated: bool
-    line: str | None = None
-    log: str | None = None
 
 
 @dataclass(frozen=True)

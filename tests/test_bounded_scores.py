@@ -6,8 +6,9 @@ from plyhall.cli.terminal.output import score_text
 from plyhall.games import load_game
 from plyhall.records import PlyRecord
 from plyhall.records.pgn.comments import write_comment
-from plyhall.server.play.match import AGREED_PLIES, Match, Rulings, Terms
-from plyhall.storage.rows import Seat
+from plyhall.records.playing import Seat
+from plyhall.server.play.match import Match
+from plyhall.server.play.terms import AGREED_PLIES, Rulings, Terms
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,7 @@ def test_a_bound_counts_towards_adjudication_only_if_it_proves_the_lead(leader_s
     match = Match.create("m", Terms(load_game("connect4"), None, rulings=Rulings(win_score=500)), seats)
     reports = ({"score": 900, "bound": leader_says}, {"score": -900, "bound": other_says})
     for move in "12345671234567"[:AGREED_PLIES]:
-        match = match.begin_turn(0).move(match.turn, match.ply, move, reports[match.turn], 0, 0)
+        match = match.begin_turn(0).move(match.turn, match.ply, move, now_ms=0, info=reports[match.turn])
     assert (match.result is not None) == adjudicated
 
 

@@ -10,6 +10,7 @@ from typing import cast
 from ...games import GameError, load_game
 from ...protocol.maps.archive import BotStats, SearchFigures
 from ...records import PlyRecord
+from ...storage.background import give_way
 from ...storage.rows import StoredMatch
 from ..play.replay import movers
 
@@ -103,7 +104,7 @@ def _own_reports(stored: StoredMatch, seat: int) -> Iterator[tuple[float, Counte
     """
     record = stored.summary
     try:
-        seats = movers(load_game(record.game), record.start, record.moves)
+        seats = movers(load_game(record.game), record.start, record.moves, give_way)
     except GameError:
         return
     for ply, mover in enumerate(seats):

@@ -11,9 +11,9 @@ from ...games.catalog import without_seed
 from ...ladder.ratings import MOST_PLAYERS, fit
 from ...ladder.results import compare
 from ...protocol import events
+from ...records.playing import Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from ...storage.rows import Seat
 from ..play.referee import Referee
 from ..play.registry import MatchRegistry
 

@@ -16,12 +16,13 @@ from ...protocol.codec import utf8_in_parts
 from ...protocol.errors import Refused
 from ...protocol.maps.archive import PlayerResults, Record
 from ...protocol.names import loose_key, name_key
+from ...records.playing import Seat
 from ...records.writing import header, write_match
 from ...storage.background import in_background
 from ...storage.read import listing
 from ...storage.read.archive import Archive
 from ...storage.read.listing import Filter
-from ...storage.rows import Seat, StoredMatch
+from ...storage.rows import StoredMatch
 from ..hosted_games import follow
 from ..net.connection import Connection, Identity
 from ..play.views import blank, picture

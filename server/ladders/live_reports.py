@@ -11,7 +11,7 @@ from ...protocol import events
 from ...protocol.codec import encode_in_parts
 from ...storage.background import in_background
 from ..net.connection import Connection
-from ..play.referee import Services
+from ..services import Services
 from .reports import LadderReport, Snapshot
 
 _NEWS_S = 0.25

@@ -15,8 +15,8 @@ from ...records.match import FORFEITS
 from ..lobby.challenges import Challenge, Challenges
 from ..net.connection import Connection, Identity
 from ..play.match import Match
-from ..play.referee import Services
 from ..play.registry import MatchRegistry
+from ..services import Services
 from .live_reports import LiveReports
 from .reports import Snapshot, take_snapshot
 from .stored import LadderState

@@ -18,8 +18,9 @@ from ..accounts import Accounts
 from ..hosted_games import HostedGames
 from ..lobby.challenges import Challenges
 from ..net.connection import Connection, Reply
-from ..play.referee import Referee, Services
+from ..play.referee import Referee
 from ..play.registry import MatchRegistry
+from ..services import Services
 from . import opening
 from .reports import StoppedReports
 from .runner import LadderRunner

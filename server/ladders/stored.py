@@ -19,10 +19,12 @@ from ...protocol.errors import Refused
 from ...protocol.names import name_key
 from ...protocol.timecontrol import read_time
 from ...records.match import FORFEITS
+from ...records.playing import Ending
 from ...storage.background import in_background
 from ...storage.read import ladders as stored_ladders
-from ...storage.rows import Ending, StoredLadder
-from ..play.match import Rulings, Terms
+from ...storage.rows import StoredLadder
+from ..play.clock import ClockSetting
+from ..play.terms import Rulings, Terms
 
 
 class LadderState:
@@ -97,7 +99,7 @@ class LadderState:
         opening, settings = self._opening(fixture), self.settings
         return Terms(
             with_seed(game, opening.get("seed")),
-            self.time,
+            ClockSetting.read(settings["time"]),
             rated=self.rated,
             start=opening["start"],
             opening=tuple(opening["moves"]),

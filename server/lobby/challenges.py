@@ -14,8 +14,9 @@ from ...protocol.names import name_key
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
 from ..play import announcements
-from ..play.match import SHORT_ABSENCE_MS, Terms
+from ..play.match import SHORT_ABSENCE_MS
 from ..play.registry import MatchRegistry
+from ..play.terms import Terms
 from ..play.timekeeper import Timekeeper
 
 

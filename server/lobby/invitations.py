@@ -9,16 +9,18 @@ from ...games import GameError, load_game
 from ...protocol import events
 from ...protocol.errors import Refused
 from ...protocol.timecontrol import read_time
+from ...records.playing import Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from ...storage.rows import Seat, StoredInvitation
+from ...storage.rows import StoredInvitation
 from ...storage.write.journal import Journal, wall_ms
 from ..hosted_games import require_playable
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
 from ..play import announcements
-from ..play.match import Terms
+from ..play.clock import ClockSetting
 from ..play.registry import MatchRegistry
+from ..play.terms import Terms
 
 LIFETIME_MS = 24 * 3_600_000
 
@@ -60,7 +62,7 @@ class Invitations:
         key = _account_key(connection)
         stored_terms = {
             "game": terms.game.id,
-            "time": terms.time and terms.time.model_dump(),
+            "time": terms.time and terms.time.written(),
             "rated": terms.rated,
             "start": terms.start,
             "opening": list(terms.opening),
@@ -183,7 +185,11 @@ def _seat_of(invitation: StoredInvitation, key: str) -> int | None:
 def _terms(invitation: StoredInvitation) -> Terms:
     terms = invitation.terms
     return Terms(
-        load_game(terms["game"]), read_time(terms["time"]), terms["rated"], terms["start"], tuple(terms["opening"])
+        load_game(terms["game"]),
+        ClockSetting.read(terms["time"]),
+        terms["rated"],
+        terms["start"],
+        tuple(terms["opening"]),
     )
 
 

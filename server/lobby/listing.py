@@ -9,8 +9,8 @@ from typing import Any
 from ...protocol import events
 from ...protocol.codec import encode
 from ..net.connection import Connection, Reply
-from ..play.match import Terms
 from ..play.registry import MatchRegistry
+from ..play.terms import Terms
 from ..runtime.tasks import Tasks
 from .seeks import Seeks
 
@@ -75,4 +75,4 @@ def _plays(connection: Connection) -> bool:
 
 
 def _terms(terms: Terms) -> dict[str, Any]:
-    return {"game": terms.game.id, "time": terms.time and terms.time.model_dump(), "rated": terms.rated}
+    return {"game": terms.game.id, "time": terms.time and terms.time.written(), "rated": terms.rated}

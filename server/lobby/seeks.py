@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ...protocol.errors import Refused
 from ..net.connection import Connection, Identity
-from ..play.match import Terms
 from ..play.registry import MatchRegistry
+from ..play.terms import Terms
 
 
 class Seeks:

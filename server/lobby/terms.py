@@ -9,7 +9,8 @@ from ...protocol.names import HOUSE_PREFIX, name_key
 from ...protocol.timecontrol import MoveTime
 from ...storage.background import in_background
 from ..hosted_games import HostedGames, require_playable
-from ..play.match import Terms
+from ..play.clock import ClockSetting
+from ..play.terms import Terms
 
 _LEAST_HOUSE_MOVE_MS, _USUAL_MOVES = 100, 50
 
@@ -26,12 +27,13 @@ def _read(hosted_games: HostedGames, request: requests.Seek | requests.Challenge
     game = hosted_games.find(request.game)
     # A seed that the organiser did not name is a start of the player's own choice.
     rated = game.has_rivals and request.rated and hosted_games.offers(game.id)
+    time = ClockSetting.read(request.time.model_dump()) if request.time else None
     if isinstance(request, requests.Seek):
-        return Terms(game, request.time, rated, begins=require_playable(game, None, ()))
+        return Terms(game, time, rated, begins=require_playable(game, None, ()))
     begins = require_playable(game, request.start, request.moves)
     start = request.start if game.file else request.start and game.start(request.start).to_text()
     opening = tuple(map(sys.intern, request.moves))
-    return Terms(game, request.time, rated and not _hurries_the_house(request), start, opening, begins=begins)
+    return Terms(game, time, rated and not _hurries_the_house(request), start, opening, begins=begins)
 
 
 def _hurries_the_house(request: requests.Challenge) -> bool:

@@ -12,10 +12,11 @@ from ...protocol import events
 from ...protocol.codec import encode, encode_in_parts, pack
 from ...protocol.errors import Refused
 from ...protocol.requests import Hello, RequestId
+from ...records.playing import Seat
 from ...storage.background import give_way, in_background
 from ...storage.errors import StorageError
-from ...storage.rows import Seat
 from ..limits import Limits, TokenBucket
+from ..play.match import NotAllowed
 from .socket import Peer
 
 log = logging.getLogger(__name__)
@@ -114,6 +115,8 @@ class Reply:
 def _as_refusal(error: BaseException) -> Refused:
     if isinstance(error, Refused):
         return error
+    if isinstance(error, NotAllowed):
+        return Refused(error.code, str(error))
     if isinstance(error, BrokenGame):
         log.info("%s", f"{error}\n{error.traceback}".rstrip())
         return Refused("internal", str(error))

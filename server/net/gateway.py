@@ -15,7 +15,7 @@ from ...storage.background import in_background
 from ..accounts import Accounts
 from ..dispatch import Dispatch
 from ..limits import TokenBucket
-from ..play.referee import Services
+from ..services import Services
 from ..settings import Settings
 from .addresses import Addresses, client_address
 from .connection import Connection, Reply

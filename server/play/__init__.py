@@ -1,1 +1,5 @@
-"""Running matches: the pure match and its clock, and the referee that commits and announces each move."""
+"""Running matches.
+
+`match`, `terms`, `clock`, `results` and `replay` are pure: they know neither storage nor the wire. A `referee` commits
+and announces each change of one match, and the `registry` holds the referees.
+"""

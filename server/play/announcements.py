@@ -3,9 +3,11 @@
 from typing import Any
 
 from ...protocol import events
+from ...protocol.timecontrol import TimeControl, read_time
 from ...records import Result
 from ...storage.rows import StoredMatch
-from .match import Match, Terms
+from .match import Match
+from .terms import Terms
 
 
 def state(match: Match, seat: int | None, now_ms: int) -> events.State:
@@ -14,7 +16,7 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
         game=match.terms.game.id,
         players=[each.name for each in match.seats],
         seat=seat,
-        time=match.terms.time,
+        time=time_control(match.terms),
         start=match.terms.start,
         moves=list(match.moves),
         rated=match.rated,
@@ -52,12 +54,16 @@ def challenged(challenge: str, terms: Terms, by: str) -> events.Challenged:
     return events.Challenged(
         challenge=challenge,
         game=terms.game.id,
-        time=terms.time,
+        time=time_control(terms),
         by=by,
         rated=terms.rated,
         start=terms.start,
         moves=list(terms.opening),
     )
+
+
+def time_control(terms: Terms) -> TimeControl | None:
+    return None if terms.time is None else read_time(terms.time.written())
 
 
 def _turn(match: Match, now_ms: int) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -19,32 +18,17 @@ from ...protocol.codec import encode, pack
 from ...protocol.errors import Refused
 from ...protocol.info import Info
 from ...storage.rows import NewMatch
-from ...storage.write.journal import Journal
-from ..limits import Limits
-from ..mqtt.feed import Feed
 from ..net.connection import Connection, Identity, Reply
 from ..net.socket import framed
-from ..runtime.metrics import Metrics
-from ..runtime.tasks import Tasks
+from ..services import Services
 from . import announcements
-from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Link, Match
+from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
 from .match_lock import MatchLock
-from .timekeeper import Timekeeper
 from .views import Views
 
 log = logging.getLogger(__name__)
 
 _GIVEN_MOVES_A_COMMIT = 300  # every other match's move in that commit waits for them
-
-
-@dataclass(frozen=True)
-class Services:
-    journal: Journal
-    time: Timekeeper
-    tasks: Tasks
-    feed: Feed | None
-    limits: Limits
-    metrics: Metrics
 
 
 class Referee:
@@ -73,7 +57,7 @@ class Referee:
             id=match.id,
             game=terms.game.id,
             rules_version=terms.game.rules_version,
-            time=terms.time.model_dump() if terms.time else None,
+            time=terms.time.written() if terms.time else None,
             margin_ms=terms.margin_ms,
             rulings=vars(terms.rulings),
             rated=terms.rated,
@@ -190,7 +174,7 @@ class Referee:
         if self._turnstile.taken:
             return False
         before = self.match
-        after = before.move(before.state.turn, ply, move, info, read_ms, reply.peer.lag_ms)
+        after = before.move(before.state.turn, ply, move, now_ms=read_ms, lag_ms=reply.peer.lag_ms, info=info)
         if after.last_ply is None or after.ply == ply:
             return False
         ending = None if after.result is None else after.ending()
@@ -217,7 +201,9 @@ class Referee:
 
     async def _play(self, seat: int, request: requests.Move, read_ms: int, reply: Reply) -> None:
         before = self.match
-        after = before.move(seat, request.ply, request.move, request.info, read_ms, reply.peer.lag_ms)
+        after = before.move(
+            seat, request.ply, request.move, now_ms=read_ms, lag_ms=reply.peer.lag_ms, info=request.info
+        )
         if after.ply == before.ply:
             await self._end(after)
             why = "came too late" if after.fault is None else "was not played"
@@ -278,12 +264,12 @@ class Referee:
         self._set_alarm()
         return now_ms
 
-    def _mover_link(self) -> Link:
+    def _mover_link(self) -> Presence:
         seat, lag_ms = self.match.turn or 0, 0
         for each in self.links[seat]:
             if each.peer.lag_ms > lag_ms:
                 lag_ms = each.peer.lag_ms
-        return Link(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
+        return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
 
     def _holds_up_a_bot(self, mover: int | None = None) -> bool:
         for seat, each in enumerate(self.match.seats):

@@ -17,16 +17,19 @@ from ...protocol import events
 from ...protocol.errors import Refused
 from ...protocol.limits import LONGEST_TIME_MS
 from ...protocol.names import HOUSE_PREFIX
+from ...records.playing import Ending, Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from ...storage.rows import Ending, Seat, StoredMatch
+from ...storage.rows import StoredMatch
 from ..hosted_games import HostedGames
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
+from ..services import Services
 from . import announcements, results
-from .match import Match, Terms
-from .referee import Referee, Services
+from .match import Match
+from .referee import Referee
 from .restoring import restore, take_up
+from .terms import Terms
 
 log = logging.getLogger(__name__)
 

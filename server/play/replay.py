@@ -1,16 +1,20 @@
-"""Follows a line of moves, holding one state at a time. A line can be long, so do it in the background."""
+"""Follows a line of moves, holding one state at a time.
+
+A line can be long, so the server does this in the background. It passes `between`, which is called between steps and
+may rest. As in a real game of chess, a line goes on past a draw that nobody claimed.
+Each function raises `BadPosition` for the start, `IllegalMove` for a move, and `BrokenGame`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from ...games import Game, IllegalMove, State
-from ...games.contract import is_legal, open_moves, played
+from ...games.contract import turn_of
 from ...games.errors import BadPosition
-from ...games.lines import end_of
-from ...storage.background import give_way
+from ...games.lines import end_of, states_along
 
 _STRIDE = 200  # plies that compiled code takes in one call, during which no other thread runs
 
@@ -21,45 +25,41 @@ class Reached:
     last: tuple[State, str] | None  # the state before it, and the move from there
 
 
-def reach(game: Game, start: str | None, moves: Sequence[str]) -> Reached:
-    """It goes on past a draw that nobody claimed, like a real game of chess.
-
-    Raises `BadPosition` for the start, `IllegalMove` and `BrokenGame`.
-    """
+def states(game: Game, start: str | None, moves: Sequence[str], between: Callable[[], None]) -> Iterator[State]:
+    """Yield the start, and the state after each move."""
     with game.guard(BadPosition, IllegalMove):
-        state, last, done = game.start(start), None, 0
-        with suppress(BadPosition):  # the plain way says which move is wrong
-            while game.file is None and done + _STRIDE < len(moves):
-                state = end_of(state, moves[done : done + _STRIDE])
-                done += _STRIDE
-                give_way()
-        for number, move in enumerate(moves[done:], done + 1):
-            last, state = (state, move), _after(state, move, number)
-    return Reached(state, last)
+        first = game.start(start)
+        yield first
+        try:
+            for state in states_along(first, moves):
+                yield state
+                between()
+        except BadPosition as error:
+            raise IllegalMove(str(error)) from None
 
 
-def after_opening(game: Game, start: str | None, moves: Sequence[str], past_draws: bool = False) -> State:
-    """Where a match begins. It raises as `reach` does, and is slower, but its state shares the texts of `moves`."""
+def reach(game: Game, start: str | None, moves: Sequence[str], between: Callable[[], None]) -> Reached:
+    """Find where the moves lead."""
+    if game.file is None and len(moves) > _STRIDE:
+        with suppress(BadPosition), game.guard(BadPosition):  # the slow way below says which move is wrong
+            return _reach_by_strides(game.start(start), moves, between)
+    along = states(game, start, moves, between)
+    reached = Reached(next(along), None)
+    for move, state in zip(moves, along, strict=True):
+        reached = Reached(state, (reached.state, move))
+    return reached
+
+
+def _reach_by_strides(state: State, moves: Sequence[str], between: Callable[[], None]) -> Reached:
+    *earlier, last = moves
+    for done in range(0, len(earlier), _STRIDE):
+        state = end_of(state, earlier[done : done + _STRIDE])
+        between()
+    return Reached(end_of(state, [last]), (state, last))
+
+
+def movers(game: Game, start: str | None, moves: Sequence[str], between: Callable[[], None]) -> list[int]:
+    """Find the seat behind each move."""
     with game.guard(BadPosition, IllegalMove):
-        state = game.start(start)
-        for number, move in enumerate(moves, 1):
-            state = _after(state, move, number, past_draws)
-    return state
-
-
-def movers(game: Game, start: str | None, moves: Sequence[str]) -> list[int]:
-    """The seat behind each move of a stored match. Raises `GameError`."""
-    seats = []
-    with game.guard(BadPosition, IllegalMove):
-        state = game.start(start)
-        for number, move in enumerate(moves, 1):
-            seats.append(state.turn)
-            state = _after(state, move, number)
-    return seats
-
-
-def _after(state: State, move: str, number: int, past_draws: bool = True) -> State:
-    give_way()
-    if not (is_legal(state, move) if past_draws else move in open_moves(state)):
-        raise IllegalMove(f"move {number}: {state.illegal(move)}")
-    return played(state, move)
+        along = states(game, start, moves, between)
+        return [turn_of(state) for ply, state in enumerate(along) if ply < len(moves)]

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 
 from ...games import GameError, UnknownGame
-from ...protocol.timecontrol import read_time
+from ...storage.background import give_way
 from ...storage.rows import StoredMatch
 from ..hosted_games import HostedGames
-from .match import Match, Rulings, Terms
+from . import replay
+from .clock import ClockSetting
+from .match import Match
+from .terms import Rulings, Terms
 
 
 @dataclass(frozen=True)
 class Unplayable:
+    """An unfinished match that this server cannot go on with."""
+
     id: str
     game: str  # its name
     why: str | None  # None if its game is merely not loaded
@@ -37,14 +43,15 @@ def take_up(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
 
 
 def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> Match:
-    """Raises `GameError`."""
+    """Make the match again, finished or not. Raises `GameError`."""
     record = stored.summary
     game = hosted_games.recall(record.game)
     if game.seats != len(stored.seats):
         raise GameError(f"it now has {game.seats} seats")
+    states = replay.states(game, record.start, record.moves, give_way)
     terms = Terms(
         game=game,
-        time=read_time(record.time),
+        time=ClockSetting.read(record.time),
         rated=record.rated,
         start=record.start,
         opening=tuple(record.moves[: record.opening]),
@@ -52,8 +59,9 @@ def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
         ladder_key=stored.ladder_key,
         fixture=stored.fixture,
         seed=record.seed,
-        rulings=Rulings.read(stored.rulings),
+        rulings=Rulings(stored.rulings.get("win_score"), stored.rulings.get("most_plies")),
         public=stored.public,
+        begins=next(islice(states, record.opening, None)),
     )
     match = Match.create(record.match, terms, stored.seats, most_plies)
-    return match.restore(record.moves, stored.plies, record.result())
+    return match.restore(record.moves, states, stored.plies, record.result())

@@ -1,6 +1,4 @@
-"""Each way for a match to end: who scores what, and how to say it."""
-
-from collections.abc import Sequence
+"""Each way for a match to end other than by its rules: who scores what, and how to say it."""
 
 from ...games import State
 from ...records import Reason, Result
@@ -9,17 +7,14 @@ from ...records.results import storable
 
 
 def forfeit(seats: int, seat: int, reason: Reason, detail: str) -> Result:
-    """`seat` scores 0. With more than two seats nobody has beaten the others, so they share."""
+    """The seat scores 0. With more than two seats nobody has beaten the others, so they share."""
     scores = scores_for([0 if other == seat else 1 for other in range(seats)]) if seats > 1 else (0,)
     return Result(reason, detail, scores, at_fault=seat)
 
 
-def out_of_time(state: State, names: Sequence[str], used_ms: int, refund_ms: int, limit_ms: int) -> Result:
+def out_of_time(state: State, detail: str) -> Result:
+    """The seat to move loses, unless no opponent can win."""
     seat = state.turn
-    detail = (
-        f"{names[seat]} ran out of time: {used_ms} ms used, {refund_ms} ms refunded for lag, "
-        f"and the limit was {max(limit_ms, 0)} ms"
-    )
     others = [other for other in range(state.players) if other != seat]
     if others and not any(state.can_win(other) for other in others):
         return Result("time", f"{detail}. It is a draw, since no opponent can win", _even(state.players), at_fault=seat)

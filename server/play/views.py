@@ -11,8 +11,9 @@ from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, played
 from ...games.view import describe
 from ...storage.background import in_background
-from .match import Match, Terms
+from .match import Match
 from .match_lock import MatchLock
+from .terms import Terms
 
 _FEW_PLIES = 8  # so many may be written on the event loop
 

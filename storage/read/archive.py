@@ -12,10 +12,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, exists, func, select
 
 from ...games.catalog import without_seed
+from ...records.playing import Seat
 from .. import book
 from ..background import in_background
 from ..database import begin_snapshot, explained
-from ..rows import Account, Seat, StoredInvitation, StoredMatch
+from ..rows import Account, StoredInvitation, StoredMatch
 from ..schema import epochs, invitations, matches, moves, players, reviews, seats
 from . import ladders as stored_ladders
 from . import listing, positions

@@ -10,8 +10,9 @@ from typing import Any
 from sqlalchemy import Connection, Text, cast, select
 
 from ...records import Reason, Result
+from ...records.playing import Ending
 from ..background import give_way
-from ..rows import Ending, StoredLadder
+from ..rows import StoredLadder
 from ..schema import fixtures, ladders, matches
 
 _IN_PARTS = {"yield_per": 500}  # so that a long answer is never in memory whole

@@ -12,8 +12,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, null, select, tuple_
 
 from ...records import MatchRecord
+from ...records.playing import Seat
 from ..plies import Plies, PlyRow
-from ..rows import Seat, StoredMatch
+from ..rows import StoredMatch
 from ..schema import UNDATED_MS, ladders, matches, moves, seats
 
 # Matches are read a few at a time, so that a reader who stops early has not paid for the rest.

@@ -14,11 +14,12 @@ from typing import Any
 from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from ...records.playing import Ending, Ply, Seat
 from ..background import note_play
 from ..book import KEEP_FINDING
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
-from ..rows import Account, BookEntry, Ending, NewMatch, Ply, Seat, StoredInvitation
+from ..rows import Account, BookEntry, NewMatch, StoredInvitation
 from ..schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
 from ..sqlite.rescue import rescue
 from .bulk import Bulk, as_json

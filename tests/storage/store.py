@@ -3,9 +3,10 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from plyhall.records.playing import Seat
 from plyhall.storage.database import connect, open_reader, open_writer
 from plyhall.storage.read.archive import Archive
-from plyhall.storage.rows import NewMatch, Seat
+from plyhall.storage.rows import NewMatch
 from plyhall.storage.write.journal import Journal
 
 

@@ -8,12 +8,13 @@ from sqlalchemy import event
 from sqlalchemy.exc import IntegrityError, OperationalError
 
 from plyhall.records import Result
+from plyhall.records.playing import Ending, Ply
 from plyhall.storage import schema
 from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
 from plyhall.storage.location import read_location
 from plyhall.storage.read.listing import Filter
-from plyhall.storage.rows import BookEntry, Ending, Ply
+from plyhall.storage.rows import BookEntry
 from tests.storage.store import add_match, opened, sql
 
 

@@ -19,8 +19,9 @@ from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import Game, State
 from plyhall.games.user import margins, rule_cache
-from plyhall.server.play.match import Match, Terms
-from plyhall.storage.rows import Seat
+from plyhall.records.playing import Seat
+from plyhall.server.play.match import Match
+from plyhall.server.play.terms import Terms
 
 SIZES = [
     (1,),
@@ -139,7 +140,7 @@ def check_seed(seed, longest_road, seen):
                 for nodes in (*sorted(chance.sample(range(1, 60), 3)), 1500):  # so that some stop within a depth
                     report = chooser.search(state, turn, lambda _: None, lambda visited, most=nodes: visited >= most)
                     check_report(report, state, best[state.place], options[state.place], seen)
-        match = match.begin_turn(0).move(match.turn, match.ply, chance.choice(match.legal), None, 0, 0)
+        match = match.begin_turn(0).move(match.turn, match.ply, chance.choice(match.legal), now_ms=0)
     assert (match.result.reason, match.state.steps) == ("rules", 0)
     utilities = plan.utilities[match.state.place]
     assert tuple(match.result.utilities) == utilities

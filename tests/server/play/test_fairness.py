@@ -6,19 +6,20 @@ from contextlib import closing
 import pytest
 
 from plyhall.games import add_game, catalog, load_game
-from plyhall.protocol import Budget, Refused
 from plyhall.protocol.passes import make_pass
+from plyhall.records.playing import Seat
 from plyhall.server.app import run_server
 from plyhall.server.lobby import challenges
 from plyhall.server.play import match as rules
-from plyhall.server.play.match import Link, Match, Terms
+from plyhall.server.play.clock import ClockSetting
+from plyhall.server.play.match import Match, NotAllowed, Presence
+from plyhall.server.play.terms import Terms
 from plyhall.server.settings import Settings
-from plyhall.storage.rows import Seat
 from tests.support.usergames import SEEDED, write_game
 from tests.support.wire import Wire, play, record, start_match
 
-MONTH = Budget(base_ms=30 * 86_400_000, increment_ms=0)
-AWAY = Link(away_since_ms=0)
+MONTH = ClockSetting(start_ms=30 * 86_400_000, increment_ms=0)
+AWAY = Presence(away_since_ms=0)
 
 
 async def leaders(wire, game="connect4"):
@@ -30,7 +31,7 @@ def after(moves, bots, time=None, game="connect4", **terms):
     game = load_game(game)
     match = Match.create("m", Terms(game, time, **terms), seats)
     for move in moves:
-        match = match.move(match.turn, match.ply, move, None, 0, 0)
+        match = match.move(match.turn, match.ply, move, now_ms=0)
     return match
 
 
@@ -102,14 +103,14 @@ def test_leaving_a_ladders_match_before_moving_loses_it_in_a_minute(bots, time):
 def test_no_entrant_can_call_off_a_match_of_an_unrated_ladder():
     assert not after("44", (False, True), ladder_key="cup").may_abort(0)
     match = after("", (True, True), game=add_game(str(write_game(""))).id, ladder_key="cup")
-    with pytest.raises(Refused):
+    with pytest.raises(NotAllowed):
         match.report_fault(0, False, "the rules failed", "")
 
 
 @pytest.mark.parametrize("time", [None, MONTH])
 def test_another_players_bot_waits_a_minute_for_one_who_left_and_half_an_hour_for_one_who_stays(time):
     match = after("44", (False, True), time)
-    left, stays = Link(away_since_ms=0, holds_up_a_bot=True), Link(holds_up_a_bot=True)
+    left, stays = Presence(away_since_ms=0, holds_up_a_bot=True), Presence(holds_up_a_bot=True)
     assert [match.expire(ms, left).result is None for ms in (60_000, 60_001)] == [True, False]
     assert match.expire(60_001, left).result.reason == "abandoned"
     assert match.expire(1_800_000, stays).result is None

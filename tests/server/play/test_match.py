@@ -3,11 +3,13 @@
 import pytest
 
 from plyhall.games import load_game
-from plyhall.protocol import Budget, MoveTime, Refused
-from plyhall.server.play.match import Link, Match, Terms
-from plyhall.storage.rows import Seat
+from plyhall.records.playing import Seat
+from plyhall.server.play.clock import ClockSetting
+from plyhall.server.play.match import Match, NotAllowed, Presence
+from plyhall.server.play.terms import Terms
 
-BLITZ = Budget(base_ms=10_000, increment_ms=1000)
+BLITZ = ClockSetting(start_ms=10_000, increment_ms=1000)
+EACH_MOVE = ClockSetting(start_ms=100, increment_ms=None)
 FOR_THREE = "dotsandboxes,rows=1,columns=2,players=3"
 
 
@@ -18,7 +20,7 @@ def new(time=None, game="connect4", bots=True, **terms):
 
 
 def move(match, text, after_ms=0, lag_ms=0):
-    return match.begin_turn(0).move(match.turn, match.ply, text, None, after_ms, lag_ms)
+    return match.begin_turn(0).move(match.turn, match.ply, text, now_ms=after_ms, lag_ms=lag_ms)
 
 
 def moves(match, texts):
@@ -27,14 +29,14 @@ def moves(match, texts):
     return match
 
 
-def test_a_budget_is_charged_the_time_less_the_lag_and_earns_the_increment():
+def test_a_fischer_clock_is_charged_the_time_less_the_lag_and_earns_the_increment():
     match = move(new(BLITZ), "4", after_ms=3000, lag_ms=100)
     assert match.begin_turn(5000).clocks_ms(5400) == [8100, 9600]
     assert (match.last_ply.think_ms, match.last_ply.lag_ms, match.last_ply.clock_ms) == (2900, 100, 8100)
 
 
 def test_a_limit_for_each_move_is_whole_again_on_the_next():
-    match = move(new(MoveTime(move_ms=100)), "4", after_ms=70)
+    match = move(new(EACH_MOVE), "4", after_ms=70)
     assert match.last_ply.clock_ms == 30
     assert match.begin_turn(0).clocks_ms(0) == [100, 100]
 
@@ -42,9 +44,9 @@ def test_a_limit_for_each_move_is_whole_again_on_the_next():
 @pytest.mark.parametrize(
     ("time", "lag_ms", "last_ms"),
     [
-        (MoveTime(move_ms=100), 0, 150),
-        (MoveTime(move_ms=100), 30, 180),
-        (MoveTime(move_ms=100), 5000, 200),
+        (EACH_MOVE, 0, 150),
+        (EACH_MOVE, 30, 180),
+        (EACH_MOVE, 5000, 200),
         (BLITZ, 5000, 10_550),
     ],
     ids=["the margin", "and the lag", "up to half the limit", "and up to 500 ms"],
@@ -56,12 +58,12 @@ def test_a_late_move_is_covered_by(time, lag_ms, last_ms):
 
 
 def test_a_loss_on_time_says_what_was_used_refunded_and_allowed():
-    detail = move(new(MoveTime(move_ms=100)), "4", 200, lag_ms=20).result.detail
+    detail = move(new(EACH_MOVE), "4", 200, lag_ms=20).result.detail
     assert detail == "P0 ran out of time: 200 ms used, 20 ms refunded for lag, and the limit was 100 ms"
 
 
-def test_the_margin_cannot_be_spent_twice_from_a_budget():
-    match = moves(move(new(Budget(base_ms=100, increment_ms=0)), "4", after_ms=140), "4")
+def test_the_margin_cannot_be_spent_twice_on_a_fischer_clock():
+    match = moves(move(new(ClockSetting(start_ms=100, increment_ms=0)), "4", after_ms=140), "4")
     assert match.begin_turn(0).clocks_ms(0)[0] == 0
     assert move(match, "4", after_ms=40).result.reason == "time"
 
@@ -78,24 +80,24 @@ def test_a_persons_clock_runs_only_after_their_first_move():
 @pytest.mark.parametrize("played", ["", "4"])
 def test_a_timed_match_with_no_first_move_in_a_minute_is_aborted(played):
     match = moves(new(BLITZ, bots=False), played).begin_turn(0)
-    assert match.expire(60_000, Link()).result is None
-    result = match.expire(60_001, Link()).result
+    assert match.expire(60_000, Presence()).result is None
+    result = match.expire(60_001, Presence()).result
     assert (result.reason, result.scores, result.at_fault) == ("aborted", None, None)
 
 
 def test_with_no_clock_only_a_long_absence_ends_a_match():
     match = moves(new(), "44").begin_turn(0)
-    assert match.expire(10**12, Link()).result is None
-    assert match.expire(61_000, Link(away_since_ms=1000)).result is None
-    assert match.expire(61_001, Link(away_since_ms=1000)).result.reason == "abandoned"
-    assert moves(new(bots=False), "44").expire(3_600_000, Link(away_since_ms=0)).result is None
+    assert match.expire(10**12, Presence()).result is None
+    assert match.expire(61_000, Presence(away_since_ms=1000)).result is None
+    assert match.expire(61_001, Presence(away_since_ms=1000)).result.reason == "abandoned"
+    assert moves(new(bots=False), "44").expire(3_600_000, Presence(away_since_ms=0)).result is None
 
 
 @pytest.mark.parametrize(
     ("board", "scores"), [("8/8/8/4k3/4p3/4N3/4K3/8", (1, 0)), ("8/8/3rk3/8/8/2K5/8/8", (0.5, 0.5))]
 )
 def test_running_out_of_time_against_a_side_that_cannot_mate_is_a_draw(board, scores):
-    result = new(BLITZ, "chess", start=f"{board} b - - 0 1").expire(20_000, Link()).result
+    result = new(BLITZ, "chess", start=f"{board} b - - 0 1").expire(20_000, Presence()).result
     assert (result.reason, result.scores, result.at_fault) == ("time", scores, 1)
 
 
@@ -115,8 +117,8 @@ def test_chess_ends_by_itself_on_the_third_repetition():
     [(0, 1, "4", "not_your_turn"), (1, 0, "4", "stale_ply"), (1, 2, "4", "stale_ply"), (1, 1, "8", "illegal_move")],
 )
 def test_a_wrong_move_is_refused(seat, ply, text, code):
-    with pytest.raises(Refused) as caught:
-        moves(new(), "4").move(seat, ply, text, None, 0, 0)
+    with pytest.raises(NotAllowed) as caught:
+        moves(new(), "4").move(seat, ply, text, now_ms=0)
     assert caught.value.code == code
 
 
@@ -149,11 +151,11 @@ def test_a_shared_highest_utility_scores_a_half():
 def test_a_restored_match_has_the_clocks_of_its_last_moves():
     first = move(new(BLITZ), "4", after_ms=3000)
     second = move(first, "5", after_ms=500)
-    restored = new(BLITZ).restore(["4", "5"], [first.last_ply, second.last_ply], None)
+    restored = new(BLITZ).restore(["4", "5"], [first.state, second.state], [first.last_ply, second.last_ply], None)
     assert (restored.clocks_ms(0), restored.movers, restored.state) == ([8000, 10_500], (0, 1), second.state)
 
 
 def test_a_ladder_with_no_clock_still_ends_a_bot_that_hangs():
     match = new(ladder_key="cup")
-    assert match.expire(60_000, Link()).result is None
-    assert match.expire(60_001, Link()).result.scores == (0, 1)
+    assert match.expire(60_000, Presence()).result is None
+    assert match.expire(60_001, Presence()).result.scores == (0, 1)

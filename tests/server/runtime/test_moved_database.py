@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
-from plyhall.cli.connect.locate import open_server
+from plyhall.cli.connect.server import open_server
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.database import open_reader, open_writer

@@ -22,9 +22,9 @@ from plyhall.server.hosted_games import HostedGames
 from plyhall.server.limits import Limits
 from plyhall.server.net.connection import Connection
 from plyhall.server.net.gateway import Gateway, Session
-from plyhall.server.play.referee import Services
 from plyhall.server.runtime.metrics import Metrics
 from plyhall.server.runtime.tasks import Tasks
+from plyhall.server.services import Services
 from plyhall.server.settings import Settings
 from tests.server.simulation.clockwork import JumpingLoop, LoopTime
 from tests.server.simulation.devices import GAMES, Device

@@ -14,10 +14,10 @@ from plyhall.games import load_game
 from plyhall.games.digests import digest_of
 from plyhall.records import Result
 from plyhall.records.match import scores_for
+from plyhall.records.playing import Ending
 from plyhall.records.reading import read_matches
 from plyhall.storage.imports.importer import Importer
 from plyhall.storage.read.listing import Filter
-from plyhall.storage.rows import Ending
 from plyhall.storage.statistics import counting
 from plyhall.storage.write.side_writer import open_side_writer
 from tests.storage.store import add_match, opened, sql

@@ -15,10 +15,10 @@ from sqlalchemy.exc import DBAPIError
 from plyhall.games import load_game
 from plyhall.games.digests import digest_of
 from plyhall.records import Result
+from plyhall.records.playing import Ending, Ply
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.errors import StorageError
-from plyhall.storage.rows import Ending, Ply
 from plyhall.storage.statistics.counting import catch_up
 from plyhall.storage.write.side_writer import open_side_writer
 from tests.storage.store import add_match, opened, sql

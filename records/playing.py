@@ -1,0 +1,36 @@
+"""What a match produces while it is played. The server makes these values, and storage keeps them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .match import Result
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Who sits in one place of a match."""
+
+    player_key: str
+    name: str
+    bot: bool
+    version: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ply:
+    """How a move was made."""
+
+    think_ms: int | None = None
+    lag_ms: int | None = None  # what was refunded
+    clock_ms: int | None = None  # what the mover's clock showed afterwards
+    info: Mapping[str, object] | None = None  # a bot's report
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What is stored when a match ends."""
+
+    result: Result
+    rated: bool
+    line: str | None = None  # a digest of the start and the moves, by which a ladder notices repeats
+    log: str | None = None  # what a bot printed before it forfeited, or the traceback of a fault in the rules
