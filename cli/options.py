@@ -48,6 +48,7 @@ Name = Annotated[
 Token = Annotated[
     str | None, typer.Option(envvar="PLYHALL_TOKEN", metavar="TEXT", help="The name's token, if none is saved here.")
 ]
+MostPositions = Annotated[int, typer.Option(min=1, metavar="N", help="Give up on a search after this many positions.")]
 EngineLog = Annotated[Path | None, typer.Option(metavar="FILE", help="Add each engine's dialogue to this file.")]
 
 _UNITS_MS = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import NoReturn
 
 from ...games.errors import quoted
+from ...games.text import counted
 from .tree import DEEPEST, Algorithm, BadTree, Node, Tree, Value
 
 MOST_SEATS = 12
@@ -22,27 +23,24 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _QUOTES = ("'", '"')
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class _Written(Node):
+@dataclass(frozen=True, eq=False)
+class _TypedNode(Node):
     """Subtrees that are written alike and have the same side to move are one object, and so one position."""
 
     turn: int
     width: int
-    children: tuple[_Written, ...]
-    value: Value
+    children: tuple[_TypedNode, ...]
+    leaf_value: Value
 
     def child(self, index: int) -> Node:
         return self.children[index]
 
-    def worth(self) -> Value:
-        return self.value
-
-    def key(self) -> Hashable:
-        return self
+    def value(self) -> Value:
+        return self.leaf_value
 
 
 def read_tree(text: str, algorithm: Algorithm | None = None) -> Tree:
-    """Without an `algorithm`, the leaves choose it. Raises `BadTree`, with the place of any mistake."""
+    """Read a tree, or raise `BadTree` with the place of the mistake. Without an `algorithm`, the leaves choose it."""
     reader = _Reader(text)
     root = reader.whole()
     if not reader.seats:
@@ -58,16 +56,18 @@ def read_tree(text: str, algorithm: Algorithm | None = None) -> Tree:
 
 
 class _Reader:
+    """A recursive-descent parser, which looks one token ahead."""
+
     def __init__(self, text: str) -> None:
         self.seats: int | None = None  # the numbers in a leaf's brackets, or 0 for bare ones; the first leaf sets it
         self._text = text
         self._tokens = _TOKEN.finditer(text.translate(_PLAIN))
         self._token = ""  # empty at the end
         self._place = 0
-        self._known: dict[Hashable, _Written] = {}
+        self._known: dict[Hashable, _TypedNode] = {}
         self._advance()
 
-    def whole(self) -> _Written:
+    def whole(self) -> _TypedNode:
         if self._token in _QUOTES:  # Windows' shell and spreadsheets leave them on
             self._advance()
         if not self._token:
@@ -83,38 +83,31 @@ class _Reader:
 
     def _advance(self) -> None:
         for found in self._tokens:
-            if found[0][0] != "#":
+            if not found[0].startswith("#"):
                 self._token, self._place = found[0], found.start()
                 return
         self._token, self._place = "", len(self._text)
 
-    def _node(self, ply: int) -> _Written:
+    def _node(self, ply: int) -> _TypedNode:
         if self._token != "[":
             return self._leaf()
         if ply == DEEPEST:
             self._fail(f"a tree has at most {DEEPEST} levels of brackets")
         opened = self._place
-        self._advance()
-        children = []
-        while not self._closes("]", opened):
-            children.append(self._node(ply + 1))
-            self._separator("]")
+        children = tuple(self._node(ply + 1) for _ in self._items("]"))
         if not children:
             self._fail("this list is empty; give it a leaf, or remove it", opened)
         turn = ply % (self.seats or 2)
-        node = _Written(turn, len(children), tuple(children), ())
-        return self._known.setdefault((turn, node.children), node)
+        return self._known.setdefault((turn, children), _TypedNode(turn, len(children), children, leaf_value=()))
 
-    def _leaf(self) -> _Written:
+    def _leaf(self) -> _TypedNode:
         opened, seats = self._place, 0
         if self._token == "(":
-            self._advance()
             numbers = []
-            while not self._closes(")", opened):
+            for _ in self._items(")"):
                 if self._token in ("(", "["):
                     self._fail("round brackets hold only a leaf's numbers; use square ones for a list", opened)
                 numbers.append(self._number())
-                self._separator(")")
             seats = len(numbers)
             if not 1 <= seats <= MOST_SEATS:
                 self._fail(f"a leaf in round brackets has 1 to {MOST_SEATS} numbers, one for each player", opened)
@@ -124,22 +117,22 @@ class _Reader:
             self.seats = seats
         if seats != self.seats:
             self._fail(f"this leaf is {_shape(seats)}, and the first is {_shape(self.seats)}; make them alike", opened)
-        value = tuple([(0, number) for number in numbers])
-        return self._known.get(value) or self._known.setdefault(value, _Written(0, 0, (), value))
+        value = tuple((0, number) for number in numbers)
+        return self._known.setdefault(value, _TypedNode(turn=0, width=0, children=(), leaf_value=value))
 
-    def _closes(self, bracket: str, opened: int) -> bool:
-        if not self._token:
-            self._fail(f"this {self._text[opened]} is never closed; add a {bracket}", opened)
-        if self._token != bracket:
-            return False
+    def _items(self, closing: str) -> Iterator[None]:
+        """Step over a pair of brackets and the commas between them, pausing at each item for the caller to read it."""
+        opened = self._place
         self._advance()
-        return True
-
-    def _separator(self, bracket: str) -> None:
-        if self._token == ",":
-            self._advance()
-        elif self._token not in (bracket, ""):
-            self._fail(f"expected a comma or {bracket}, and found {quoted(self._token, 20)}")
+        while self._token != closing:
+            if not self._token:
+                self._fail(f"this {self._text[opened]} is never closed; add a {closing}", opened)
+            yield
+            if self._token == ",":
+                self._advance()
+            elif self._token not in (closing, ""):
+                self._fail(f"expected a comma or {closing}, and found {quoted(self._token, 20)}")
+        self._advance()
 
     def _number(self) -> float:
         token = self._token
@@ -162,4 +155,4 @@ class _Reader:
 
 
 def _shape(seats: int) -> str:
-    return f"{seats} number{'s' * (seats > 1)} in round brackets" if seats else "a bare number"
+    return f"{counted(seats, 'number')} in round brackets" if seats else "a bare number"

@@ -1,9 +1,8 @@
 """The same position searched again and again, with one more technique each time, to count what each saves."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
 from ...games import State
 from ...games.contract import open_moves
@@ -12,9 +11,9 @@ from ..search.alphabeta import Mode
 from ..search.deepening import think
 from ..search.stopping import Limit
 from ..search.table import TranspositionTable
-from .position import Effort, estimate_nodes, game_tree
-from .searches import Census, Ordering, Visit, Walk, as_given
-from .tree import DEEPEST, Algorithm, Node, TooBig, Tree, Value, merit
+from .position import PositionLimit, TooBig, estimate_nodes, game_tree
+from .searches import Ordering, Search, Visit, as_given, size_of
+from .tree import DEEPEST, Algorithm, Node, Value, score_for
 
 _WORTH_COUNTING = 10**7  # a tree that is estimated at more nodes than this is not counted
 _TABLE_MIB = 16
@@ -22,98 +21,82 @@ _COMPILED_FACTOR = 20  # how many more nodes the bots' own search is allowed, be
 
 
 @dataclass(frozen=True)
-class Saving:
-    step: str
-    label: str
+class Cost:
     positions: int | None  # None if there were too many to search
-    estimated: bool = False
     value: Value | None = None
     move: str | None = None
+    estimated: bool = False
 
 
-class Savings:
-    """`most` is how many positions any one search may make."""
+def measure_savings(state: State, depth: int, most: int) -> Iterator[tuple[str, str, Cost]]:
+    """Yield each step's name, its label and its cost. No one search may make more than `most` positions."""
+    depths = range(1, depth + 1)
+    yield "minimax", "Minimax to the end of the game", _minimax(state, None, most)
+    yield "depth", f"Stop at depth {depth} and evaluate", _minimax(state, depth, most)
+    yield "alphabeta", "+ alpha-beta pruning", _unordered(state, depth, Algorithm.ALPHABETA, most) or Cost(None)
+    yield "ordering", "+ moves ordered by evaluation", _ordered(state, [depth], most, table=False)
+    yield "deepening", "+ iterative deepening", _ordered(state, depths, most, table=False)
+    yield "table", "+ transposition table", _ordered(state, depths, most, table=True)
+    yield "search", "The bots' own search", _bots_search(state, depth, most)
 
-    def __init__(self, state: State, depth: int, most: int) -> None:
-        self._state, self._depth, self._most = state, depth, most
-        self.tree = self._tree(depth)
 
-    def measure(self) -> Iterator[Saving]:
-        yield self._minimax("minimax", "Minimax to the end of the game", None)
-        yield self._minimax("depth", f"Stop at depth {self._depth} and evaluate", self._depth)
-        steps: list[tuple[str, str, Callable[[], tuple[int, Visit]]]] = [
-            ("alphabeta", "+ alpha-beta pruning", self._prune),
-            ("ordering", "+ moves ordered by evaluation", lambda: self._order([self._depth], table=False)),
-            ("deepening", "+ iterative deepening", lambda: self._order(range(1, self._depth + 1), table=False)),
-            ("table", "+ transposition table", lambda: self._order(range(1, self._depth + 1), table=True)),
-        ]
-        for step, label, search in steps:
-            try:
-                positions, visit = search()
-            except TooBig:
-                yield Saving(step, label, None)
-            else:
-                yield Saving(step, label, positions, False, visit.value, self._move(visit))
-        yield self._bots_search()
+def _minimax(state: State, depth: int | None, most: int) -> Cost:
+    estimate = estimate_nodes(state, depth or DEEPEST)
+    cost = _unordered(state, depth, Algorithm.MINIMAX, most) if estimate <= _WORTH_COUNTING else None
+    return cost or Cost(estimate, estimated=True)
 
-    def _tree(self, depth: int | None, effort: Effort | None = None) -> Tree:
-        return game_tree(self._state, depth, Algorithm.ALPHABETA, effort=effort or Effort(self._most))
 
-    def _move(self, visit: Visit) -> str:
-        return open_moves(self._state)[visit.path[0]]
+def _unordered(state: State, depth: int | None, algorithm: Algorithm, most: int) -> Cost | None:
+    tree = game_tree(state, depth, algorithm, limit=PositionLimit(most))
+    with suppress(TooBig):
+        if depth is None:  # its values are results, which the other rows' estimates cannot be compared with
+            return Cost(size_of(tree, tree.root, {}).nodes)
+        visit = Search(tree).visit(tree.root)
+        return _cost(state, visit, visit.nodes)
+    return None
 
-    def _minimax(self, step: str, label: str, depth: int | None) -> Saving:
-        estimate = estimate_nodes(self._state, depth or DEEPEST)
-        if estimate <= _WORTH_COUNTING:
-            try:
-                tree = replace(self._tree(depth), algorithm=Algorithm.MINIMAX)
-                if depth is None:  # its values are results, which the other rows' estimates cannot be compared with
-                    return Saving(step, label, Census(tree).nodes(tree.root))
-                visit = Walk(tree).visit(tree.root)
-                return Saving(step, label, visit.nodes, False, visit.value, self._move(visit))
-            except TooBig:
-                pass
-        return Saving(step, label, estimate, estimated=True)
 
-    def _prune(self) -> tuple[int, Visit]:
-        tree = self._tree(self._depth)
-        visit = Walk(tree).visit(tree.root)
-        return visit.nodes, visit
-
-    def _order(self, depths: Iterable[int], table: bool) -> tuple[int, Visit]:
-        """Every position that is made counts: those made only to be sorted, and those of the earlier depths."""
-        effort = Effort(self._most)
-        earlier: Walk | None = None
+def _ordered(state: State, depths: Sequence[int], most: int, *, table: bool) -> Cost:
+    """Count every position that is made: those made only to be sorted, and those of the earlier depths too."""
+    limit = PositionLimit(most)
+    search = None
+    with suppress(TooBig):
         for depth in depths:
-            tree = self._tree(depth, effort)
-            effort.spent += 1  # the root
-            walk = Walk(tree, _by_evaluation(earlier), table=table, literal=True)
-            visit, earlier = walk.visit(tree.root), walk
-        return effort.spent, visit
-
-    def _bots_search(self) -> Saving:
-        step, label = "search", "The bots' own search"
-        limit = Limit(depth=self._depth, nodes=self._most * _COMPILED_FACTOR)
-        report = think(position_of(self._state), limit, TranspositionTable(_TABLE_MIB), mode=Mode.PLAIN)
-        if report.depth < self._depth and not report.proved:
-            return Saving(step, label, None)
-        if report.win_in is None:
-            return Saving(step, label, report.nodes, False, ((0, report.score),), report.move)
-        sign = 1 if report.win_in > 0 else -1
-        return Saving(step, label, report.nodes, False, ((sign, report.margin or sign),), report.move)
+            tree = game_tree(state, depth, limit=limit)
+            limit.made += 1  # the root
+            search = Search(tree, _by_evaluation(search), table=table, memo=False)
+            visit = search.visit(tree.root)
+        return _cost(state, visit, limit.made)
+    return Cost(None)
 
 
-def _by_evaluation(earlier: Walk | None) -> Ordering:
-    """First the move that `earlier`, one ply shallower, found best. Only if that brings no cutoff are the rest made."""
+def _cost(state: State, visit: Visit, positions: int) -> Cost:
+    return Cost(positions, visit.value, open_moves(state)[visit.path[0]])
+
+
+def _bots_search(state: State, depth: int, most: int) -> Cost:
+    limit = Limit(depth=depth, nodes=most * _COMPILED_FACTOR)
+    report = think(position_of(state), limit, TranspositionTable(_TABLE_MIB), mode=Mode.PLAIN)
+    if report.depth < depth and not report.proved:
+        return Cost(None)
+    if report.win_in is None:
+        return Cost(report.nodes, ((0, report.score),), report.move)
+    rank = 1 if report.win_in > 0 else -1
+    return Cost(report.nodes, ((rank, report.margin or rank),), report.move)
+
+
+def _by_evaluation(earlier: Search | None) -> Ordering:
+    """Try first the move that `earlier`, one ply shallower, found best. The rest are made only if it cuts nothing."""
 
     def ordering(node: Node) -> Iterator[tuple[int, Node]]:
         known = earlier.latest.get(node.key()) if earlier else None
-        if known:
-            yield known.path[0], node.child(known.path[0])
-        if node.above_leaves():  # sorting these would evaluate every leaf that a cutoff could spare
+        first = known.path[0] if known else None
+        if first is not None:
+            yield first, node.child(first)
+        if node.is_above_leaves:  # sorting these would evaluate every leaf that a cutoff could spare
             yield from as_given(node)
             return
-        rest = [(index, node.child(index)) for index in range(node.width) if not known or index != known.path[0]]
-        yield from sorted(rest, key=lambda child: merit(child[1].worth(), node.turn), reverse=True)
+        rest = [(index, node.child(index)) for index in range(node.width) if index != first]
+        yield from sorted(rest, key=lambda child: score_for(node.turn, child[1].value()), reverse=True)
 
     return ordering

@@ -1,27 +1,24 @@
 """plyhall tree"""
 
-from __future__ import annotations
-
-import math
 import os
 import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ...bots.explain.notation import read_tree
-from ...bots.explain.position import MOST_POSITIONS, Effort, GameNode, game_tree
-from ...bots.explain.render.captions import Story
-from ...bots.explain.render.figure import SLIDE_NODES, WHOLE_NODES, Figure, TooManyLevels, explain
-from ...bots.explain.render.page import page
-from ...bots.explain.render.slide import slide
-from ...bots.explain.render.text import outline
+from ...bots.explain.position import MOST_POSITIONS, PositionLimit, TooBig, TooManyPositions, game_tree, title_of
+from ...bots.explain.render.captions import Narration
+from ...bots.explain.render.figure import SLIDE_NODES, WHOLE_NODES, Figure, explain
+from ...bots.explain.render.page import as_page
+from ...bots.explain.render.slide import as_slide
+from ...bots.explain.render.text import as_text
 from ...bots.explain.searches import Order
-from ...bots.explain.tree import DEEPEST, Algorithm, BadTree, TooBig, Tree, Value
+from ...bots.explain.tree import DEEPEST, Algorithm, BadTree, Tree
 from ...games import builtin_names
 from ...games.contract import is_over
 from ...games.text import decode_text
@@ -29,17 +26,9 @@ from .. import options
 from ..errors import Failure, WrongUsage
 from ..terminal.output import note, print_json
 
-LARGEST_FILE_BYTES = 8 << 20
-
-_WRITERS: dict[str, Callable[[Figure], str]] = {
-    ".svg": slide,
-    ".html": page,
-    ".htm": page,
-    ".txt": lambda figure: "\n".join(outline(Story(figure))) + "\n",
-}
+_LARGEST_FILE_MIB = 8
+_WRITERS: dict[str, Callable[[Figure], str]] = {".svg": as_slide, ".html": as_page, ".htm": as_page, ".txt": as_text}
 _SOURCE_HELP = "Nested lists such as '[[3,12,8],[2,4,6]]', a file of them (- is standard input), or a GAME."
-
-MostPositions = Annotated[int, typer.Option(min=1, metavar="N", help="Give up on a search after this many positions.")]
 
 
 def command(
@@ -60,97 +49,91 @@ def command(
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a picture (.svg), a page that steps (.html) or .txt.")
     ] = None,
-    most_positions: MostPositions = MOST_POSITIONS,
+    most_positions: options.MostPositions = MOST_POSITIONS,
     json: options.Json = False,
 ) -> None:
     """Explain the search of a tree or of a game's position: each value, each cutoff, and the best line."""
     text = " ".join(source).strip()  # a shell splits a tree that is typed with spaces and no quotes
-    if output is not None:
-        _check_output(output, text)
+    write = None if output is None else _writer_for(output, text)
     is_game = _names_a_game(text)
     if not is_game and (position is not None or depth is not None):
         raise WrongUsage("--position and --depth are for a game; to draw only the top of a tree, use --levels")
-    room = SLIDE_NODES if is_game and output is not None and output.suffix.lower() == ".svg" else WHOLE_NODES
-    effort = Effort(most_positions, lambda: note("Still searching. A small --depth would be quicker."))
+    room = SLIDE_NODES if is_game and write is as_slide else WHOLE_NODES
+    limit = PositionLimit(most_positions, on_slow=lambda: note("Still searching. A small --depth would be quicker."))
     try:
         with redirect_stdout(sys.stderr):  # whatever a user's game prints
-            tree = _read_game(text, position, depth, algorithm, effort) if is_game else _read_tree(text, algorithm)
+            tree = _read_game(text, position, depth, algorithm, limit) if is_game else _read_tree(text, algorithm)
             figure = explain(tree, order, table=transpositions, levels=levels, room=room)
-            effort.most = sys.maxsize  # all that is left is to follow the best line
-            story, report = Story(figure), _report(figure)
-            lines = story.summary if output is not None and not steps else list(outline(story, steps))
-            if output is not None:
-                _write(output, figure)
+            report = _report(figure)
+            told = "\n".join([*Narration(figure).summary, ""]) if write and not steps else as_text(figure, steps)
+            if output and write:
+                _save(output, write(figure))
     except TooBig as error:
         advice = "give a smaller --depth" if depth else "give a --depth, such as 3"
-        raise WrongUsage(f"{error}; {advice}" + ", or raise --most-positions" * effort.is_spent) from None
-    except TooManyLevels as error:
-        raise WrongUsage(str(error)) from None
+        if isinstance(error, TooManyPositions):
+            advice += ", or raise --most-positions"
+        raise WrongUsage(f"{error}; {advice}") from None
     except BadTree as error:
-        raise Failure(str(error)) from None
+        raise WrongUsage(str(error)) from None
     if json:
-        return print_json(report)
-    print("\n".join(lines), flush=True)
+        print_json(report)
+        return
+    print(told, end="", flush=True)
     if levels is None and figure.levels is not None:
         note(f"The tree is too big to draw whole; --levels {figure.levels + 1} asks for one level more.")
 
 
 def _names_a_game(text: str) -> bool:
+    """A word that is neither a game nor a file counts as a game, so that the error lists the games."""
     name = text.partition(",")[0].strip().lower()
     if re.fullmatch(r"(?is).*\.py\s*(,.*)?", text) or name in builtin_names():
         return True
     return bool(re.fullmatch(r"[a-z][\w -]*", name)) and not os.path.isfile(text)
 
 
-def _read_game(text: str, position: str | None, depth: int | None, algorithm: Algorithm | None, effort: Effort) -> Tree:
+def _read_game(
+    text: str, position: str | None, depth: int | None, algorithm: Algorithm | None, limit: PositionLimit
+) -> Tree:
     try:
         game = options.read_game(text)
     except WrongUsage as error:
-        raise WrongUsage(f"{error}" + ". No file has that name either" * ("is no game" in str(error))) from None
+        if "is no game" in str(error):
+            raise WrongUsage(f"{error}. No file has that name either") from None
+        raise
     setup = options.read_position(game, position)
     if is_over(setup.state):
         raise WrongUsage("--position: the game is over there, so there is nothing to search")
-    title = game.title + (f" from {setup.start}" if setup.start else "")
-    if setup.moves:
-        states = game.replay(setup.start, setup.moves)
-        moves = [state.format_move(move) for state, move in zip(states, setup.moves, strict=False)]
-        title += f" after {' '.join(moves) if len(moves) <= 8 else f'{len(moves)} moves'}"
-    if depth is not None:
-        title += f", to depth {depth}"
-    try:
-        tree = game_tree(setup.state, depth, algorithm, title=title, effort=effort)
-    except BadTree as error:
-        raise WrongUsage(str(error)) from None
-    effort.find_bounds(setup.state, depth)
+    tree = game_tree(setup.state, depth, algorithm, title=title_of(game, setup, depth), limit=limit)
+    limit.tighten_if_vast(setup.state, depth)
     return tree
 
 
 def _read_tree(text: str, algorithm: Algorithm | None) -> Tree:
-    where = ""
-    is_typed = re.search(r"[][()]", text) or re.fullmatch(r"[-−+\d\s,.]*", text)
-    if text == "-" or os.path.isfile(text) or not is_typed:
-        if text == "-":
-            where, data = "standard input", sys.stdin.buffer.read(LARGEST_FILE_BYTES + 1) if sys.stdin else b""
-        else:
-            where, data = text, options.read_file(Path(text), LARGEST_FILE_BYTES)
-        if len(data) > LARGEST_FILE_BYTES:
-            raise WrongUsage(f"{where} is larger than {LARGEST_FILE_BYTES >> 20} MiB, the most that a tree may take")
-        text = decode_text(data)
-    try:
+    looks_typed = re.search(r"[][()]", text) or re.fullmatch(r"[-−+\d\s,.]*", text)
+    if looks_typed and text != "-" and not os.path.isfile(text):
         return read_tree(text, algorithm)
+    most_bytes = _LARGEST_FILE_MIB * 2**20
+    if text == "-":
+        name, data = "standard input", sys.stdin.buffer.read(most_bytes + 1) if sys.stdin else b""
+    else:
+        name, data = text, options.read_file(Path(text), most_bytes)
+    if len(data) > most_bytes:
+        raise WrongUsage(f"{name} is larger than {_LARGEST_FILE_MIB} MiB, the most that a tree may take")
+    try:
+        return read_tree(decode_text(data), algorithm)
     except BadTree as error:
-        raise WrongUsage(f"{where}: {error}" if where else str(error)) from None
+        raise WrongUsage(f"{name}: {error}") from None
 
 
-def _check_output(path: Path, source: str) -> None:
+def _writer_for(path: Path, source: str) -> Callable[[Figure], str]:
     if path.suffix.lower() not in _WRITERS:
         raise WrongUsage(f"--output: the ending of the name chooses the form, so end {path} in .svg, .html or .txt")
     if os.path.isfile(source) and os.path.isfile(path) and path.samefile(source):
         raise WrongUsage(f"--output would overwrite the tree in {source}; give another name")
+    return _WRITERS[path.suffix.lower()]
 
 
-def _write(path: Path, figure: Figure) -> None:
-    content = _WRITERS[path.suffix.lower()](figure)
+def _save(path: Path, content: str) -> None:
     try:
         path.write_bytes(content.encode())
     except OSError as error:
@@ -158,28 +141,17 @@ def _write(path: Path, figure: Figure) -> None:
     note(f"Wrote {path}")
 
 
-def _report(figure: Figure) -> dict[str, Any]:
-    result = figure.result
-    moves = [node.wire_move(index) for node, index in figure.best_line() if isinstance(node, GameNode)]
+def _report(figure: Figure) -> dict[str, object]:
+    tree, result = figure.tree, figure.result
     return {
-        "algorithm": figure.tree.algorithm,
-        "value": json_value(figure.tree, result.value),
-        "outcome": json_outcome(result.value, figure.tree.root.turn),
+        "algorithm": tree.algorithm,
+        "value": tree.json_value(result.value),
+        "outcome": tree.json_outcome(result.value),
         "path": result.path,
-        "moves": moves if figure.tree.title else None,
+        "moves": [move for move, _ in tree.root.moves_along(result.path)] if tree.game_title else None,
         "leaves_visited": result.leaves,
         "leaves_total": figure.root.leaves,
         "nodes_visited": result.nodes,
         "cutoffs": result.cutoffs,
         "table_hits": result.table_hits,
     }
-
-
-def json_value(tree: Tree, value: Value) -> float | list[float | None] | None:
-    numbers = [number if abs(number) != math.inf else None for _, number in value]
-    return numbers if tree.algorithm is Algorithm.MAXN else numbers[0]
-
-
-def json_outcome(value: Value, turn: int = 0) -> str | None:
-    """Tells a finished game's utility from an estimate of the same size."""
-    return {1: "win", -1: "loss"}.get(value[turn][0])

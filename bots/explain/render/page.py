@@ -1,7 +1,5 @@
 """A search as one HTML page that needs nothing else. Every step is in the markup, and a script shows one at a time."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 from html import escape
@@ -9,58 +7,54 @@ from importlib.resources import files
 from string import Template
 
 from . import svg
-from .captions import Story
 from .figure import Figure
-from .picture import Scene
+from .picture import Picture
 from .slide import key_entries
 
 
-def page(figure: Figure) -> str:
-    story = Story(figure, minus="−")
-    scene, last = Scene(story), len(story.steps) - 1
+def as_page(figure: Figure) -> str:
+    picture = Picture(figure)
+    narration, last = picture.narration, picture.steps[-1]
 
-    def timed(tag: str, markup: str, first: int, until: int | None, kind: str = "") -> str:
-        """With no script, the last step shows."""
-        until = last + 1 if until is None else until
-        classes = f"{kind} {'off' * (until <= last)}".strip()
-        return f'<{tag} class="{classes}" data-first="{first}" data-until="{until}">{markup}</{tag}>'
+    def timed(tag: str, markup: str, steps: range, kind: str = "") -> str:
+        """Wrap markup that shows only during `steps`. With no script, the last step shows."""
+        classes = kind if last in steps else f"{kind} off".strip()
+        return f'<{tag} class="{classes}" data-first="{steps.start}" data-until="{steps.stop}">{markup}</{tag}>'
 
-    drawing = [timed("g", piece.markup, piece.first, piece.until) for piece in scene.pieces()]
-    sentences, counts, boards = [], [], []
-    for number, step in enumerate(story.steps):
-        during, kind = (number, number + 1), "cutoff" * bool(step.cutoff)
-        sentences.append(timed("p", escape(step.sentence), *during, kind))
-        counts.append(timed("span", f"{step.leaves:,}", *during))
-        if board := step.spot.board():
-            boards.append(timed("pre", "\n" + escape("\n".join(board)), *during))
-        colour = svg.CUT if step.cutoff else svg.INK if 0 < number < last else "none"
-        drawing.append(timed("g", scene.ring(step.spot, colour), *during, "focus"))
-        if step.spot.same_as:
-            drawing.append(timed("g", scene.ring(step.spot.same_as, svg.TABLE), *during))
+    drawing = [timed("g", markup, steps) for markup, steps in picture.shapes()]
+    sentences, counts, boards, reasons = [], [], [], []
+    for step, caption in enumerate(narration.captions):
+        during, drawn = range(step, step + 1), caption.drawn
+        sentences.append(timed("p", escape(caption.sentence), during, "cutoff" if caption.cutoff else ""))
+        counts.append(timed("span", f"{caption.leaves:,}", during))
+        if board := drawn.board():
+            boards.append(timed("pre", "\n" + escape("\n".join(board)), during))
+        colour = svg.INK if 0 < step < last else "none"
+        if caption.cutoff:
+            colour = svg.CUT
+            reasons.append(f'<li><a href="#{step}">{escape(narration.cutoffs[caption.cutoff - 1])}</a></li>')
+        drawing.append(timed("g", picture.ring(drawn, colour), during, "focus"))
+        if drawn.same_as:
+            drawing.append(timed("g", picture.ring(drawn.same_as, svg.TABLE), during))
 
     script = _asset("page.js")
     key = (
-        f'<li><svg viewBox="0 0 30 20" aria-hidden="true">{picture}</svg>{escape(meaning)}</li>'
-        for picture, meaning in key_entries(story)
-    )
-    reasons = (
-        f'<li><a href="#{number}">{escape(story.cutoffs[step.cutoff - 1])}</a></li>'
-        for number, step in enumerate(story.steps)
-        if step.cutoff
+        f'<li><svg viewBox="0 0 30 20" aria-hidden="true">{symbol}</svg>{escape(meaning)}</li>'
+        for symbol, meaning in key_entries(narration)
     )
     return Template(_asset("page.html")).substitute(
-        title=escape(story.title),
+        title=escape(narration.title),
         style=_asset("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        drawing=svg.document("\n".join(drawing), scene.width, scene.height, story.title),
+        drawing=svg.document("\n".join(drawing), picture.width, picture.height, narration.title),
         key="\n".join(key),
         sentences="\n".join(sentences),
         boards="\n".join(boards),
         counts="".join(counts),
-        total=f"{story.figure.root.leaves:,}",
+        total=f"{figure.root.leaves:,}",
         last=last,
-        summary="\n".join(f"<p>{escape(sentence)}</p>" for sentence in story.summary),
+        summary="\n".join(f"<p>{escape(sentence)}</p>" for sentence in narration.summary),
         reasons="\n".join(reasons),
     )
 

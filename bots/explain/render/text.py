@@ -1,52 +1,47 @@
 # ruff: noqa: RUF001  # the Greek letters are meant
 """A search as text: the tree with a line for each node, then its cutoffs and its counts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
-from .captions import Story, remark
-from .figure import Spot
+from .captions import Narration, folded_remark
+from .figure import DrawnNode, Figure
+
+_WIDEST_TREE = 60  # columns, past which the notes are not lined up
 
 
-def outline(story: Story, with_steps: bool = False) -> Iterator[str]:
-    yield f"{story.title} (* marks the best line)"
-    yield ""
-    if board := story.figure.root.board():
-        yield from (*board, "")
-    rows = list(_rows(story, story.figure.root, "", ""))
-    width = min(max(len(node) for node, _ in rows), 60)
-    yield from (f"{node:<{width}}   {notes}".rstrip() for node, notes in rows)
-    yield ""
-    if with_steps:
-        yield from (f"{number:>3}. {step.sentence}" for number, step in enumerate(story.steps[1:-1], 1))
-        yield ""
-    elif story.cutoffs:
-        yield from (f"Cutoff {number}: {reason}" for number, reason in enumerate(story.cutoffs, 1))
-        yield ""
-    yield from story.summary
+def as_text(figure: Figure, with_steps: bool = False) -> str:
+    narration = Narration(figure)
+    rows = list(_rows(narration, figure.root, "", ""))
+    width = min(max(len(node) for node, _ in rows), _WIDEST_TREE)
+    steps = [f"{number:>3}. {each.sentence}" for number, each in enumerate(narration.captions[1:-1], 1)]
+    cutoffs = [f"Cutoff {number}: {reason}" for number, reason in enumerate(narration.cutoffs, 1)]
+    paragraphs = [
+        [f"{narration.title} (* marks the best line)"],
+        figure.root.board(),
+        [f"{node:<{width}}   {notes}".rstrip() for node, notes in rows],
+        steps if with_steps else cutoffs,
+        narration.summary,
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _rows(story: Story, spot: Spot, branch: str, indent: str) -> Iterator[tuple[str, str]]:
-    record = story.records[spot]
-    words = [f"{spot.move}:"] if spot.move else []
-    if spot.is_leaf:
-        words.append(story.figure.tree.show(spot.node.worth()))
+def _rows(narration: Narration, drawn: DrawnNode, branch: str, indent: str) -> Iterator[tuple[str, str]]:
+    """Yield each node of a subtree, with the notes that go to its right."""
+    history = narration.histories[drawn]
+    words = [f"{drawn.move}:"] if drawn.move else []
+    if drawn.is_leaf:
+        words.append(narration.tree.show(drawn.node.value()))
     else:
-        words += [spot.name, story.sides[spot.node.turn]]
-        if record.values:
-            value = record.values[-1][1]
-            words.append(value if value[0] in "≤≥" else f"= {value}")
-    if spot.on_best_line:
+        words += [drawn.name, narration.sides[drawn.node.turn]]
+        if value := next(reversed(history.values.values()), None):
+            words.append(value if value.startswith(("≤", "≥")) else f"= {value}")
+    if drawn.on_best_line:
         words.append("*")
-
-    histories = (("α", record.alphas), ("β", record.betas))
-    notes = [f"{letter}: {' → '.join(text for _, text in history)}" for letter, history in histories if history]
-    if record.cutoff:
-        notes.append(f"{remark(spot)} pruned by cutoff {record.cutoff}".strip())
-    else:
-        notes.append(remark(spot))
+    window = {"α": history.alphas, "β": history.betas}
+    notes = [f"{letter}: {' → '.join(timeline.values())}" for letter, timeline in window.items() if timeline]
+    remark = folded_remark(drawn)
+    notes.append(f"{remark} pruned by cutoff {history.cutoff}".strip() if history.cutoff else remark)
     yield branch + " ".join(filter(None, words)), "   ".join(filter(None, notes))
-    for child in spot.children:
-        last = child is spot.children[-1]
-        yield from _rows(story, child, indent + ("└─ " if last else "├─ "), indent + ("   " if last else "│  "))
+    for child in drawn.children:
+        twig, below = ("└─ ", "   ") if child is drawn.children[-1] else ("├─ ", "│  ")
+        yield from _rows(narration, child, indent + twig, indent + below)

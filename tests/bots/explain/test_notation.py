@@ -5,11 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyhall.bots.explain.notation import read_tree
-from plyhall.bots.explain.render.captions import Story
 from plyhall.bots.explain.render.figure import explain
-from plyhall.bots.explain.render.page import page
-from plyhall.bots.explain.render.slide import slide
-from plyhall.bots.explain.render.text import outline
+from plyhall.bots.explain.render.page import as_page
+from plyhall.bots.explain.render.slide import as_slide
+from plyhall.bots.explain.render.text import as_text
 from plyhall.bots.explain.tree import BadTree
 
 NUMBERS = st.integers(-(10**20), 10**20) | st.floats(allow_nan=False, allow_infinity=False)
@@ -22,7 +21,7 @@ TREES = st.one_of(
 def lists_of(node, tuples=False):
     if node.width:
         return [lists_of(node.child(index), tuples) for index in range(node.width)]
-    numbers = tuple(number for _, number in node.worth())
+    numbers = tuple(number for _, number in node.value())
     return numbers if tuples else numbers[0]
 
 
@@ -76,7 +75,7 @@ def test_a_mistake_is_given_its_place(text, place, words):
 def test_the_deepest_tree_that_is_read_can_be_shown():
     figure = explain(read_tree("[" * 200 + "7" + "]" * 200))
     assert figure.result.path == (0,) * 200
-    assert all("Value: 7." in text for text in (slide(figure), page(figure), "".join(outline(Story(figure)))))
+    assert all("Value: 7." in text for text in (as_slide(figure), as_page(figure), as_text(figure)))
 
 
 @settings(max_examples=60)
@@ -98,4 +97,4 @@ def test_a_damaged_tree_is_either_drawn_or_refused_with_a_place_inside_it(lists,
             line, column = map(int, re.match(r"line (\d+), column (\d+)", str(error)).groups())
             assert 1 <= column <= len(text.split("\n")[line - 1]) + 1
     else:
-        assert slide(explain(tree)).startswith("<svg")
+        assert as_slide(explain(tree)).startswith("<svg")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import pytest
 
 from plyhall.bots.explain.notation import read_tree
-from plyhall.bots.explain.position import Effort, game_tree
-from plyhall.bots.explain.render.captions import Story
+from plyhall.bots.explain.position import PositionLimit, TooBig, game_tree
+from plyhall.bots.explain.render.captions import Narration
 from plyhall.bots.explain.render.figure import explain
-from plyhall.bots.explain.savings import Savings
-from plyhall.bots.explain.searches import Bound, Order, Walk
-from plyhall.bots.explain.tree import Algorithm, TooBig
+from plyhall.bots.explain.savings import measure_savings
+from plyhall.bots.explain.searches import Bound, Order, Search
+from plyhall.bots.explain.tree import Algorithm
 from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
@@ -120,16 +120,16 @@ def test_the_leaves_visited_are_those_of_another_alpha_beta_however_much_is_draw
 def test_every_value_and_bound_that_is_written_at_any_step_is_true():
     holds = {"≥": lambda true, said: true >= said, "≤": lambda true, said: true <= said}
     for lists, table in itertools.product(random_trees(150), [False, True]):
-        story = Story(search(lists, table=table))
+        narration = Narration(search(lists, table=table))
         parts = {None: ([lists], -1)}
-        for spot in story.figure.root.family():
-            above, ply = parts[spot.parent]
-            parts[spot] = above[spot.index], ply + 1
-            true, _ = minimax(*parts[spot])
-            for _, text in story.records[spot].values:
+        for drawn in narration.figure.root.subtree():
+            above, ply = parts[drawn.parent]
+            parts[drawn] = above[drawn.index], ply + 1
+            true, _ = minimax(*parts[drawn])
+            for text in narration.histories[drawn].values.values():
                 assert holds[text[0]](true, float(text[1:])) if text[0] in holds else true == float(text), lists
-        assert story.steps[-1].leaves == story.figure.result.leaves
-        assert len(story.cutoffs) == story.figure.result.cutoffs
+        assert narration.captions[-1].leaves == narration.figure.result.leaves
+        assert len(narration.cutoffs) == narration.figure.result.cutoffs
 
 
 @pytest.mark.parametrize(("width", "depth"), [(2, 1), (2, 8), (3, 4), (3, 5), (4, 3), (5, 4)])
@@ -151,13 +151,13 @@ def test_tic_tac_toe_has_255168_games_and_is_a_draw():
 
 def test_a_table_expands_each_unfinished_position_of_tic_tac_toe_once():
     tree = game_tree(TICTACTOE, algorithm=Algorithm.MINIMAX)
-    result = Walk(tree, table=True).visit(tree.root)
+    result = Search(tree, table=True).visit(tree.root)
     assert result.nodes - result.leaves - result.table_hits == 5478 - 958
 
 
-def test_the_shortcut_counts_what_a_literal_search_visits():
+def test_the_memo_counts_what_a_literal_search_visits():
     tree = game_tree(TICTACTOE)
-    quick, literal = (Walk(tree, literal=literal).visit(tree.root) for literal in (False, True))
+    quick, literal = (Search(tree, memo=memo).visit(tree.root) for memo in (True, False))
     assert (quick.leaves, quick.cutoffs, quick.path) == (literal.leaves, literal.cutoffs, literal.path)
     assert quick.nodes == literal.nodes == 18_297
 
@@ -174,7 +174,7 @@ def test_a_game_has_the_value_of_minimax_through_wins_passes_and_extra_turns(nam
 
 def test_after_an_extra_turn_max_follows_max():
     state = load_game("dotsandboxes,rows=1,columns=2").read_position("a1-b1 a1-a2 a2-b2").state
-    assert {spot.move for spot in explain(game_tree(state)).root.children if spot.node.turn == 0} == {"b1-b2"}
+    assert {drawn.move for drawn in explain(game_tree(state)).root.children if drawn.node.turn == 0} == {"b1-b2"}
 
 
 def test_a_pass_is_a_move():
@@ -211,9 +211,9 @@ class Sticks(State):
 
 
 def test_a_vast_tree_of_few_positions_is_counted_exactly():
-    effort = Effort()
-    effort.find_bounds(Sticks(99), None)
-    figure = explain(game_tree(Sticks(99), effort=effort))
+    limit = PositionLimit()
+    limit.tighten_if_vast(Sticks(99), None)
+    figure = explain(game_tree(Sticks(99), limit=limit))
     assert figure.root.leaves == 354_224_848_179_261_915_075  # the 100th Fibonacci number
     assert numbers(figure.result.value) == [-1]
 
@@ -222,7 +222,7 @@ def test_a_search_stops_at_its_limits():
     with pytest.raises(TooBig, match="more than 200 moves"):
         explain(game_tree(Sticks(500)))
     with pytest.raises(TooBig, match="more than 1,000 positions"):
-        explain(game_tree(TICTACTOE, effort=Effort(1000)))
+        explain(game_tree(TICTACTOE, limit=PositionLimit(1000)))
 
 
 def test_no_estimate_outranks_a_win():
@@ -230,8 +230,8 @@ def test_no_estimate_outranks_a_win():
         def evaluate(self, seat):
             return float("inf")
 
-    story = Story(explain(game_tree(Boastful(2), 1)))
-    assert story.summary[0] == "Value: win. Best line: 2."
+    narration = Narration(explain(game_tree(Boastful(2), 1)))
+    assert narration.summary[0] == "Value: win. Best line: 2."
 
 
 @pytest.mark.parametrize(
@@ -250,7 +250,7 @@ def test_a_game_that_breaks_its_contract_is_told_how(flaw, words):
 
 def test_every_step_of_the_savings_finds_the_value_of_minimax():
     state = load_game("connect4").read_position("4453").state
-    rows = {row.step: row for row in Savings(state, 4, 100_000).measure()}
+    rows = {step: cost for step, _, cost in measure_savings(state, 4, 100_000)}
     whole = rows.pop("minimax")
     assert whole.estimated
     assert 10**18 < whole.positions < 7**38
