@@ -1,15 +1,13 @@
 """Makes a player's name of a person's, as a class list or a file's name gives it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
 from ..games.errors import quoted
-from ..protocol.names import LONGEST_NAME, clean_name, is_name_character, is_reserved
+from ..protocol.names import LONGEST_NAME, clean_name, is_name_character, is_reserved, name_key
+from ..records.roster.reading import NameRule, in_spoken_order
 
 _ADDRESS = re.compile(r"(?:mailto:)?([^@\s,]+)@[\w.-]+")
-_SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 _PUNCTUATION = str.maketrans("\u2010\u2011\u2012\u2013\u2014", "-----", "'`\u2018\u2019\u00b4")
 # Signs that no name has. They are what the letters of another code page become when they are read as Windows-1252.
 _DAMAGED = re.compile("[\ufffd\xa1-\xa9\xac\xae-\xb3\xb6\xb8\xb9\xbc-\xbf\xf7]")
@@ -17,7 +15,7 @@ _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 
 
 def fit_name(written: str) -> str:
-    """Apostrophes go, other signs become spaces, and a long name is cut. Raises `ValueError`."""
+    """Make a player's name: apostrophes go, other signs become spaces, and a long one is cut. Raises `ValueError`."""
     if not written.strip():
         raise ValueError("the name is missing; fill it in, or remove the row")
     if "\n" in written:
@@ -49,11 +47,4 @@ def is_altered(written: str, name: str) -> bool:
     return sorted(words) != sorted(name.split())
 
 
-def in_spoken_order(text: str) -> str | None:
-    """Turns "Last, First" round, with any "Jr." at the end. None if the commas mean something else."""
-    parts = [part.strip() for part in text.split(",") if part.strip()]
-    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    names = parts[:1] + [part for part in parts[1:] if not _SUFFIX.fullmatch(part)]
-    if len(names) > 2 or (len(names) == 2 and re.search(r"[\d@]", text)):
-        return None
-    return " ".join(names[::-1] + suffixes)
+PLAYER_NAMES = NameRule(fit_name, name_key)

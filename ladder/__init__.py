@@ -1,1 +1,1 @@
-"""Schedules and standings, as pure functions."""
+"""What a ladder decides: its settings, schedule, statistics and grades. Nothing here waits, or does any I/O."""

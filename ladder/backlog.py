@@ -1,7 +1,5 @@
 """The fixtures that are still to be played, kept so that the next is found without going through them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
@@ -31,18 +29,19 @@ class Backlog:
             self._by_entrant[entrant] &= others
 
     def count(self, entrants: Set[int]) -> int:
-        """How many have all their players among `entrants`."""
+        """Count the fixtures that have all their players among `entrants`."""
         return self._among(entrants).bit_count()
 
     def numbers(self, entrants: Set[int], free: Set[int], awaited: Iterable[int] = ()) -> Iterator[int]:
-        """In order, the fixtures among `entrants` whose players are all `free`, or that have an `awaited` one.
+        """Give, in order, the fixtures among `entrants` whose players are all `free`, or that have an `awaited` one.
 
         The caller may take entrants out of `free` as it goes.
         """
         left, wanted_anyway = self._among(entrants), self._involving(awaited)
         was_free = entrants
         while True:
-            left ^= left & self._involving(was_free - free) & ~wanted_anyway
+            blocked = self._involving(was_free - free) & ~wanted_anyway
+            left &= ~blocked
             was_free = was_free & free
             if not left:
                 return

@@ -3,8 +3,6 @@
 A pair scores 0, ¼, ½, ¾ or 1, and the pentanomial is the five counts in that order.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import erfc, exp, expm1, log, log1p, sqrt
@@ -35,7 +33,7 @@ class PairStats:
 
 
 def pair_stats(pentanomial: Sequence[int], weight: float = 1) -> PairStats:
-    """`weight` is what each pair is worth as evidence, which is less than 1 where some repeat others."""
+    """Measure a lead. `weight` is what each pair is worth as evidence: less than 1 where some repeat others."""
     pairs = sum(pentanomial)
     if not pairs:
         return PairStats()

@@ -31,12 +31,12 @@ _DECISIVE = 2  # a win and a loss, imagined in each pairing when its rate of dra
 @dataclass(frozen=True)
 class Rating:
     elo: float
-    error: float | None  # a 95% half-width
+    error: float  # a 95% half-width
 
 
 @cache
 def load_numpy() -> None:
-    """It is slow to import, and most commands rate nobody.
+    """Import numpy, which is left until now because it is slow, and most commands rate nobody.
 
     Its OpenBLAS gets one thread, which it reads from a variable as it loads. More would spin on the cores that the
     server and the bots need. The variable is not left for the bots to inherit.
@@ -58,7 +58,7 @@ class _Pairings:
     second: NDArray[intp]
 
     def totals(self, of_first: NDArray[float64], of_second: NDArray[float64]) -> NDArray[float64]:
-        """For each player, the sum over its pairings."""
+        """Sum, for each player, its side's figure in each of its pairings."""
         import numpy as np
 
         sums = np.bincount(self.first, of_first, self.players) + np.bincount(self.second, of_second, self.players)
@@ -74,7 +74,7 @@ class _Pairings:
 
 
 def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
-    """`results[a, b]` is a's wins, draws and losses against b. Matches against oneself say nothing and are ignored.
+    """Rate the players. `results[a, b]` is a's wins, draws and losses against b; those against oneself are ignored.
 
     Ratings and errors are relative to the anchor, a player and its rating, if it has played. Otherwise they are
     relative to the mean, which is 0. Matches are taken to be independent.
@@ -93,16 +93,15 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
     wins, draws, losses = counted.reshape(-1, 3).T
     met, pairing = np.unique(np.minimum(a, b) * len(places) + np.maximum(a, b), return_inverse=True)
     pairings = _Pairings(len(places), met // len(places), met % len(places))
-    games, points, draws = (
-        np.bincount(pairing, each).astype(float)
-        for each in (wins + draws + losses, np.where(a < b, wins, losses) + draws / 2, draws)
-    )
+    matches = np.bincount(pairing, wins + draws + losses).astype(float)
+    points = np.bincount(pairing, np.where(a < b, wins, losses) + draws / 2).astype(float)  # of each pairing's first
+    draws = np.bincount(pairing, draws)
 
-    logits, information = _most_likely(pairings, games, points)
+    logits, information = _most_likely(pairings, matches, points)
 
     # The curvature of the likelihood gives the errors of a game with no draws. Each draw takes ¼ from the variance of
     # the points, so the covariance is the sandwich: inverse curvature, variance, inverse curvature.
-    variance = (games * np.maximum(information - draws / 4, 0) + _DECISIVE * information) / (games + _DECISIVE)
+    variance = (matches * np.maximum(information - draws / 4, 0) + _DECISIVE * information) / (matches + _DECISIVE)
     response = np.linalg.inv(pairings.with_prior(information))
     if anchor is not None and anchor[0] in places:
         origin = places[anchor[0]]
@@ -117,18 +116,18 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
 
 
 def _most_likely(
-    pairings: _Pairings, games: NDArray[float64], points: NDArray[float64]
+    pairings: _Pairings, matches: NDArray[float64], points: NDArray[float64]
 ) -> tuple[NDArray[float64], NDArray[float64]]:
-    """By Newton's method, each player's strength in logits, and each pairing's curvature. `points` are the first's."""
+    """Find each player's strength in logits by Newton's method, and each pairing's curvature there."""
     import numpy as np
 
     first, second = pairings.first, pairings.second
     logits = np.zeros(pairings.players)
-    expected = conceded = np.full(len(games), 0.5)  # the scores of the first and of the second
+    expected = conceded = np.full(len(matches), 0.5)  # the scores of the first and of the second
     for _ in range(100):
-        surplus = points * conceded - (games - points) * expected
+        surplus = points * conceded - (matches - points) * expected
         gradient = pairings.totals(surplus, -surplus) - _PRECISION * logits
-        step = np.linalg.solve(pairings.with_prior(games * expected * conceded), gradient)
+        step = np.linalg.solve(pairings.with_prior(matches * expected * conceded), gradient)
         reach = float(np.abs(step[first] - step[second]).max())
         # Curvature changes by at most a factor of e per logit, so a step that is damped thus always gains.
         logits += step * (log1p(reach) / reach if reach else 1)
@@ -136,4 +135,4 @@ def _most_likely(
         expected, conceded = np.exp(-np.logaddexp(0, -lead)), np.exp(-np.logaddexp(0, lead))
         if reach < 1e-6:
             break
-    return logits, games * expected * conceded
+    return logits, matches * expected * conceded

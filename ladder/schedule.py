@@ -1,6 +1,7 @@
-"""Who plays whom, in which seats, from which opening."""
+"""Schedules a ladder's pairs of matches: who plays whom, in which seats, from which opening.
 
-from __future__ import annotations
+A *fixture* is one scheduled match. A *pair* is the fixtures that play one opening once in each rotation of the seats.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,6 +10,8 @@ from itertools import combinations
 from math import comb
 
 Group = tuple[int, ...]  # entrants, by their places in the ladder's list, in rising order
+
+_HALF_AS_OFTEN_ELO = 200  # in a standing ladder, one who is this far off is met half as often as an equal
 
 
 @dataclass(frozen=True)
@@ -24,31 +27,34 @@ class Entrant:
 
 @dataclass(frozen=True, slots=True)
 class Fixture:
-    """One scheduled match. The fixtures of a pair share their players and their opening."""
-
     number: int
     pair: int
-    players: tuple[int, ...]
+    players: tuple[int, ...]  # entrants, by seat
     opening: int
+
+    @property
+    def group(self) -> Group:
+        return tuple(sorted(self.players))
 
 
 def count_groups(entrants: Sequence[Entrant], seats: int) -> int:
+    """How many groups `Schedule.groups` would give."""
     fixed = sum(each.current and each.fixed for each in entrants)
     others = sum(each.current and not each.fixed for each in entrants)
     return others * comb(fixed, seats - 1) if fixed else comb(others, seats)
 
 
 class Schedule:
-    """It only ever grows, so a fixture's number means the same for ever."""
+    """A ladder's entrants and fixtures. Both lists only grow, so a place in either means the same for ever."""
 
     def __init__(self, seats: int, entrants: Iterable[Entrant] = (), fixtures: Iterable[Fixture] = ()) -> None:
         self.seats = seats
         self.entrants = list(entrants)
         self.fixtures = list(fixtures)
-        self._meetings: Counter[Group] = Counter()  # in pairs
+        self._meetings: Counter[Group] = Counter()  # how many pairs each has on the schedule
         self._met: defaultdict[int, Counter[int]] = defaultdict(Counter)  # an entrant is in all its own pairs
         for fixture in self.fixtures[::seats]:
-            self._count(tuple(sorted(fixture.players)))
+            self._count(fixture.group)
 
     def _count(self, group: Group) -> None:
         self._meetings[group] += 1
@@ -59,26 +65,33 @@ class Schedule:
     def current(self) -> set[int]:
         return {index for index, each in enumerate(self.entrants) if each.current}
 
-    def find(self, name: str) -> int | None:
-        """The current entrant of that name."""
-        return next((index for index, each in enumerate(self.entrants) if each.current and each.name == name), None)
+    def change_entrants(self, entrants: Sequence[Entrant], keep_remote: bool) -> None:
+        """Enrol these, and retire the others. A remote entrant keeps the version with which it has connected."""
+        named = {each.name for each in entrants}
+        for index, known in enumerate(self.entrants):
+            if known.name not in named and (known.local or not keep_remote):
+                self._retire(index)
+        remote = {each.name for each in self.entrants if each.current and not each.local}
+        for entrant in entrants:
+            if entrant.local or entrant.name not in remote:
+                self.enrol(entrant)
 
     def enrol(self, entrant: Entrant) -> None:
         """Make this the current version of its name. A version that was here before takes up its old results."""
         same = [index for index, each in enumerate(self.entrants) if each.name == entrant.name]
         for index in same:
-            self.retire(index)
+            self._retire(index)
         known = next((index for index in same if self.entrants[index].version in (entrant.version, None)), None)
         if known is None:
             self.entrants.append(entrant)
         else:
             self.entrants[known] = entrant
 
-    def retire(self, index: int) -> None:
+    def _retire(self, index: int) -> None:
         self.entrants[index] = replace(self.entrants[index], current=False)
 
     def groups(self) -> Iterator[Group]:
-        """All against all; or, if some are fixed, each of the others against those."""
+        """Who is to meet: all against all, or if some are fixed, each of the others against those."""
         current = [index for index, each in enumerate(self.entrants) if each.current]
         fixed = [index for index in current if self.entrants[index].fixed]
         if not fixed:
@@ -92,7 +105,7 @@ class Schedule:
             pass
 
     def filling(self, pairs: int) -> Iterator[None]:
-        """`fill` in steps, each of which adds at most one pair.
+        """Do as `fill` does in steps, each of which adds at most one pair.
 
         All groups finish an opening before any begins the next, so a ladder that stops early is still even.
         """
@@ -103,14 +116,14 @@ class Schedule:
                 yield
 
     def add_pair(self, group: Group, openings: int) -> None:
-        """The group's next opening of so many, once in each rotation of the seats."""
+        """Schedule one pair: the group's next opening of so many, once in each rotation of the seats."""
         pair, opening = len(self.fixtures) // self.seats, self._meetings[group] % openings
         self._count(group)
         for shift in range(self.seats):
             self.fixtures.append(Fixture(len(self.fixtures), pair, group[shift:] + group[:shift], opening))
 
     def next_group(self, present: Iterable[int], elo: Mapping[int, float]) -> Group | None:
-        """For a standing ladder: whoever has played least, with those who are near in rating or seldom met."""
+        """Choose a standing ladder's next group: whoever has played least, with those near in rating or seldom met."""
         ranked = sorted(present, key=lambda index: (self.entrants[index].fixed, self._met[index][index], index))
         if len(ranked) < self.seats or self.entrants[ranked[0]].fixed:
             return None
@@ -118,7 +131,7 @@ class Schedule:
         met = self._met[first]
 
         def cost(other: int) -> float:
-            # One who is 200 Elo away is met half as often as an equal, and nobody is left out for good.
-            return (met[other] + 1) * (1 + ((elo.get(first, 0) - elo.get(other, 0)) / 200) ** 2)
+            distance = (elo.get(first, 0) - elo.get(other, 0)) / _HALF_AS_OFTEN_ELO
+            return (met[other] + 1) * (1 + distance**2)  # it grows with each meeting, so nobody is left out for good
 
         return tuple(sorted([first, *sorted(others, key=cost)[: self.seats - 1]]))

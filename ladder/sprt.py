@@ -4,8 +4,6 @@ A hypothesis fixes one figure of the distribution of a pair's score. The test co
 that each allows, which makes it a generalised SPRT.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, log, sqrt
@@ -21,7 +19,7 @@ _UNSEEN = 0.001  # the count of a score that has not occurred, so that a hypothe
 
 @dataclass(frozen=True)
 class Sprt:
-    """`alpha` is the chance of accepting H1 when H0 is true, and `beta` the reverse."""
+    """A test's two hypotheses. `alpha` is the chance of accepting H1 when H0 is true, and `beta` the reverse."""
 
     elo0: float
     elo1: float

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from .analysis import BookEntry, ReviewedPly
 from .info import Info
 from .maps import Map, archive
+from .maps.ladders import HeadToHead, ListedLadder, RatedPlayer, RosterMember, SprtProgress, Standing, StoredOpening
 from .timecontrol import TimeControl
 
 View = dict[str, Any]
@@ -233,9 +234,9 @@ class Ladder(Event):
     seconds_left: int | None
     repeats: int
     rated: bool = True
-    standings: list[dict[str, Any]]
-    pairings: list[dict[str, Any]]
-    sprt: dict[str, Any] | None
+    standings: list[Map[Standing]]
+    pairings: list[Map[HeadToHead]]
+    sprt: Map[SprtProgress] | None
     more: bool = False  # whether the next page has more standings or pairings
     passes: dict[str, str] | None = None
     forfeits: list[str] | None = None
@@ -251,7 +252,7 @@ class LadderPlan(Event):
 
 class LadderOpenings(Event):
     type: Literal["ladder_openings"] = "ladder_openings"
-    openings: list[dict[str, Any]]
+    openings: list[Map[StoredOpening]]
 
 
 class LadderNeeds(Event):
@@ -261,13 +262,13 @@ class LadderNeeds(Event):
 
 class Ladders(Event):
     type: Literal["ladders"] = "ladders"
-    ladders: list[dict[str, Any]]
+    ladders: list[Map[ListedLadder]]
 
 
 class Leaderboard(Event):
     type: Literal["leaderboard"] = "leaderboard"
     game: str
-    standings: list[dict[str, Any]]
+    standings: list[Map[RatedPlayer]]
 
 
 class Log(Event):
@@ -279,7 +280,7 @@ class Log(Event):
 
 class Roster(Event):
     type: Literal["roster"] = "roster"
-    members: list[dict[str, Any]]
+    members: list[Map[RosterMember]]
 
 
 AnyEvent = (

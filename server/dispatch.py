@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any, assert_never
+from typing import assert_never
 
 from ..games import Game, State
 from ..protocol import events, requests
 from ..protocol.errors import ORGANISERS_ONLY, Refused
+from ..protocol.maps.ladders import RosterMember
 from ..protocol.names import name_key
 from ..storage.background import in_background
 from ..storage.read.archive import Archive
@@ -221,7 +222,7 @@ class Dispatch:
         """Where the book is shut to all but an organiser, since an entrant could ask under any other name."""
         return [] if connection.admin else self.registry.in_ladders(game)
 
-    def _hand_out(self, members: list[dict[str, Any]], reply: Reply) -> None:
+    def _hand_out(self, members: list[RosterMember], reply: Reply) -> None:
         """Whoever is signed in with a token that has been replaced is put out."""
         reply.send(events.Roster(members=members))
         renewed = {name_key(member["name"]) for member in members if member["new"]}

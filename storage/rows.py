@@ -1,11 +1,14 @@
 """What the server stores beyond the match record."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..records import MatchRecord
 from ..records.playing import Seat
 from .plies import Plies
+
+Document = Mapping[str, object]  # JSON that storage keeps unread, for its owner to check
 
 
 @dataclass(frozen=True)
@@ -63,10 +66,9 @@ class StoredInvitation:
 @dataclass(frozen=True)
 class StoredLadder:
     name: str
-    settings: dict[str, Any]
-    entrants: list[dict[str, Any]]
-    openings: list[dict[str, Any]]
-    anchor: dict[str, Any] | None
+    settings: Document
+    entrants: list[Document]
+    anchor: Document | None
 
 
 class BookEntry(NamedTuple):

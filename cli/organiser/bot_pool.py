@@ -1,7 +1,5 @@
 """A ladder's local bots. Each is started when the server asks for it, and exits when the server sends it away."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,12 +29,12 @@ class BotPool:
         self._news.set()
 
     async def run(self) -> None:
-        """Until cancelled. Raises `Failure` for a bot that cannot start, and is not one that forfeits for it."""
+        """Start bots until cancelled. Raises `Failure` for one that cannot start, unless it forfeits for that."""
         try:
             async with asyncio.TaskGroup() as tasks:
                 while True:
                     self._news.clear()
-                    ready = self._entrants.specs.keys() & self.passes.keys() - self._running
+                    ready = (self._entrants.specs.keys() & self.passes.keys()) - self._running
                     name = next((each for each in self._needed if each in ready), None)
                     if name is None or self.server_is_away:
                         await self._news.wait()

@@ -1,11 +1,9 @@
 """Who is in a ladder: bots, folders of them, and the names of those that connect from elsewhere."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bots.engines import require_start
@@ -21,77 +19,82 @@ from ..player_names import fit_name
 from ..terminal.output import note
 
 
+@dataclass(frozen=True)
+class BotRules:
+    """What the organiser holds the local bots to."""
+
+    memory_mib: int | None
+    must_choose: bool  # whether a file must do its own search
+
+
 class Entrants:
-    def __init__(
-        self, game: Game, bots: list[str], against: list[str], remote: list[str], memory: int | None, must_choose: bool
-    ) -> None:
-        self.folders = [
-            Path(text).absolute() for text in bots if os.path.isdir(text) and text not in ("search", "random")
-        ]
+    def __init__(self, game: Game, bots: list[str], against: list[str], remote: list[str], rules: BotRules) -> None:
+        folders = [text for text in bots if os.path.isdir(text) and text not in ("search", "random")]
+        self.folders = [Path(text).absolute() for text in folders]
         self.remote = remote
-        self.specs: dict[str, BotSpec] = {}
+        self.specs: dict[str, BotSpec] = {}  # of the local bots, by name, as are the versions
         self.versions: dict[str, str] = {}
         self._game = game
-        self._memory = memory
-        self._must_choose = must_choose
-        self._given = [
-            self._read(text, memory, must_choose) for text in bots if Path(text).absolute() not in self.folders
-        ]
-        self._fixed = [self._read(text, memory, False) for text in against]
+        self._folder_rules = replace(rules, memory_mib=rules.memory_mib or SUBMISSION_MEMORY_MIB)
+        self._given = [self._read(text, rules) for text in bots if text not in folders]
+        self._fixed = [self._read(text, replace(rules, must_choose=False)) for text in against]
         self._told: set[str] = set()
         self.scan()
 
-    def _read(self, text: str, memory: int | None, must_choose: bool) -> BotSpec:
+    def has_local(self) -> bool:
+        return bool(self.specs or self.folders)
+
+    def _read(self, text: str, rules: BotRules) -> BotSpec:
         spec = options.read_bot(text, self._game)
-        if memory is not None and spec.memory is None:
-            text = f"{text.rstrip(', ')},memory={memory}"
-        if must_choose and spec.kind == "file":
+        if rules.memory_mib is not None and spec.memory is None:
+            text = f"{text.rstrip(', ')},memory={rules.memory_mib}"
+        if rules.must_choose and spec.kind == "file":
             text += ",require=choose"
         return options.read_bot(text)
 
     def scan(self) -> bool:
-        """Look at the folders and the files again. True if anything has changed."""
-        found = []
-        for folder in self.folders:
-            try:
-                submissions, complaints = find_submissions(folder)
-            except OSError as error:
-                if self.specs:  # a file is being replaced just now
-                    return False
-                raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
-            alike = Counter(loose_key(_name_of(path)) for path in submissions)
-            complaints += [
-                f"{path} has the name of another submission; remove one, or the wrong one may be graded"
-                for path in submissions
-                if alike[loose_key(_name_of(path))] > 1
-            ]
-            for path, text in submissions.items():
-                try:
-                    spec = self._read(text, self._memory or SUBMISSION_MEMORY_MIB, self._must_choose)
-                    spec.version()
-                except (WrongUsage, OSError) as error:
-                    complaints.append(f"{path} is left out: {error}")
-                else:
-                    found.append(replace(spec, name=_name_of(path)))
-            for complaint in sorted(set(complaints) - self._told):
-                note(complaint)
-            self._told.update(complaints)
+        """Look at the folders and the files again. Returns whether anything has changed."""
+        try:
+            found = [spec for folder in self.folders for spec in self._scan_folder(folder)]
+        except OSError as error:
+            if self.specs:  # a file is being replaced just now
+                return False
+            raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
         # Those that were given by name come first, so that no file in a folder can take their names.
-        named = list(options.name_bots([*self._given, *self._fixed, *found]).items())
-        if len(named) + len(self.remote) > limits.LADDER_ENTRANTS:
+        specs = options.name_bots([*self._given, *self._fixed, *found])
+        if len(specs) + len(self.remote) > limits.LADDER_ENTRANTS:
             raise WrongUsage(f"a ladder has at most {limits.LADDER_ENTRANTS} entrants")
-        given, fixed = len(self._given), len(self._fixed)
-        self._fixed_names = {name for name, _ in named[given : given + fixed]}
-        specs = dict(named[:given] + named[given + fixed :] + named[given : given + fixed])
+        self._fixed_names = list(specs)[len(self._given) :][: len(self._fixed)]
         versions = {name: version for name, version in self.versions.items() if name in specs}
         for name, spec in specs.items():
             with suppress(OSError):  # it has gone since it was read, and its bot says so when it starts
                 versions[name] = spec.version()
-        changed, self.specs, self.versions = versions != self.versions, specs, versions
+        changed = versions != self.versions
+        self.specs, self.versions = specs, versions
         return changed
 
+    def _scan_folder(self, folder: Path) -> list[BotSpec]:
+        submissions, complaints = find_submissions(folder)
+        alike = Counter(loose_key(_name_of(path)) for path in submissions)
+        found = []
+        for path, text in submissions.items():
+            if alike[loose_key(_name_of(path))] > 1:
+                advice = "remove one, or the wrong one may be graded"
+                complaints.append(f"{path} has the name of another submission; {advice}")
+            try:
+                spec = self._read(text, self._folder_rules)
+                spec.version()
+            except (WrongUsage, OSError) as error:
+                complaints.append(f"{path} is left out: {error}")
+            else:
+                found.append(replace(spec, name=_name_of(path)))
+        for complaint in sorted(set(complaints) - self._told):
+            note(complaint)
+        self._told.update(complaints)
+        return found
+
     async def require_engines(self) -> None:
-        """Bots are started only when they are needed, and a faulty engine or a wrong option must not wait for that."""
+        """Start each engine once, so that a faulty one is found now, and not when it is first scheduled."""
         for name, spec in self.specs.items():
             try:
                 await require_start(spec)
@@ -99,12 +102,9 @@ class Entrants:
                 raise Failure(f"{name} did not start: {forfeit}") from None
 
     def add_remote(self, names: list[str]) -> None:
-        """Leaves out anyone whose bot is here already, as a file."""
-        here = set(map(loose_key, self.names()))
+        """Add remote entrants, but for anyone whose bot is here already, as a file."""
+        here = {loose_key(each.name) for each in self.listing()}
         self.remote = self.remote + [name for name in names if loose_key(name) not in here]
-
-    def names(self) -> list[str]:
-        return [each.name for each in self.listing()]
 
     def listing(self) -> list[requests.Entrant]:
         local = [
@@ -115,12 +115,11 @@ class Entrants:
 
 
 def _name_of(path: Path) -> str:
+    """Name a submission after its file or folder, whatever that is called."""
     text = path.name if path.is_dir() else path.stem
     with suppress(ValueError):
         return fit_name(text)  # as the roster does, so that the two agree
     name = "".join(each if is_name_character(each) else "_" for each in text).strip()[:LONGEST_NAME].strip() or "_"
-    return (
-        f"_{name}"[:LONGEST_NAME].strip()
-        if is_reserved(name) or (not name[0].isalnum() and name[0] not in "_-.")
-        else name
-    )
+    if is_reserved(name) or not (name[0].isalnum() or name[0] in "_-."):
+        return f"_{name}"[:LONGEST_NAME].strip()
+    return name

@@ -1,7 +1,5 @@
 """The openings that an organiser sends to its ladder: a file's, or ones that follow from the seed."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -23,14 +21,14 @@ _STANDING_OPENINGS = 200
 
 
 class OpeningSupply:
-    """`resume` and `next_batch` run the game's rules, so they are for the background."""
+    """Gives the openings in batches. `resume` and `next_batch` run the game's rules, so they are for the background."""
 
-    def __init__(self, game: Game, plan: requests.OpenLadder, file: Path | None) -> None:
-        self.wanted = plan.pairs or _STANDING_OPENINGS
+    def __init__(self, game: Game, request: requests.OpenLadder, file: Path | None) -> None:
+        self.wanted = request.pairs or _STANDING_OPENINGS
         self.is_searched = file is None and not takes_seed(game)
         self._game = game
-        self._seed = plan.seed
-        self._book = None if file is None else self._read(file, warn_if_short=plan.pairs is not None)
+        self._seed = request.seed
+        self._from_file = None if file is None else self._read(file, warn_if_short=request.pairs is not None)
         self._taken = 0
         self._rest = self._after([])
 
@@ -47,12 +45,12 @@ class OpeningSupply:
 
     def has_boards(self) -> bool:
         """Whether any opening sets up a position, rather than reaching it by moves."""
-        return any(each.start is not None for each in self._book or [])
+        return any(each.start is not None for each in self._from_file or [])
 
     def _after(self, made: list[requests.Opening]) -> Iterator[requests.Opening]:
-        """Endless. A file's openings come in its own order, and begin again when they run out."""
-        if self._book is not None:
-            return islice(cycle(self._book), len(made), None)
+        """Give the openings that follow those `made`, without end. A file's begin again when they run out."""
+        if self._from_file is not None:
+            return islice(cycle(self._from_file), len(made), None)
         if takes_seed(self._game):
             return (requests.Opening(seed=seed) for seed in islice(seeds(self._seed), len(made), None))
         lines = openings(self._game, self._seed, [tuple(each.moves) for each in made])
@@ -69,7 +67,7 @@ class OpeningSupply:
         return self._taken
 
     def next_batch(self) -> list[requests.Opening]:
-        """It is empty once the ladder has all that it needs."""
+        """Choose the next few openings, or none once the ladder has all that it needs."""
         batch: list[requests.Opening] = []
         moves, deadline_s = 0, time.monotonic() + _BATCH_S
         for opening in islice(self._rest, max(0, min(BATCH, self.wanted - self._taken))):

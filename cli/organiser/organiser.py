@@ -1,114 +1,111 @@
 """The command's side of a running ladder: opens it, feeds it openings and entrants, and hosts the local bots."""
 
-from __future__ import annotations
-
 import asyncio
 import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ...games import Game, load_game
+from ...games.text import counted
 from ...protocol import Disconnected, Refused, events, limits, requests
 from ...storage.background import in_background
-from ..connect.ladder_pages import with_other_pages
-from ..connect.server import ServerHandle, open_server, public_address, require_game
+from ..connect.server import ServerHandle, public_address, require_game
 from ..connect.source import Source
+from ..connect.standings import whole_ladder
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of
 from ..terminal.ladder_progress import LadderProgress
-from ..terminal.output import counted, note
+from ..terminal.output import note
 from .bot_pool import BotPool
+from .connection import as_organiser
 from .entrants import Entrants
 from .openings import BATCH, OpeningSupply
 
 E = TypeVar("E", bound=events.Event)
 
 _RESCAN_S = 2
+_CLOSING_S = 2
 _PAGES_S = 60
 
 
+@dataclass(frozen=True)
+class Job:
+    """The ladder that a command is asked to run."""
+
+    source: Source
+    game: Game
+    request: requests.OpenLadder  # with no openings yet
+    size: int | None  # in matches, if that is known
+    entrants: Entrants
+    openings: OpeningSupply
+    with_roster: bool
+    engine_log: Path | None
+
+
 class Organiser:
-    def __init__(
-        self,
-        plan: requests.OpenLadder,
-        entrants: Entrants,
-        supply: OpeningSupply,
-        with_roster: bool,
-        engine_log: Path | None,
-        progress: LadderProgress,
-    ) -> None:
-        self.winding_down = False
-        self._plan = plan
-        self._entrants = entrants
-        self._supply = supply
-        self._with_roster = with_roster
-        self._engine_log = engine_log
-        self._progress = progress
+    def __init__(self, job: Job) -> None:
+        self.progress = LadderProgress()
+        self.winding_down = asyncio.Event()
+        self._job = job
+        self._request, self._entrants, self._openings = job.request, job.entrants, job.openings
         self._openings_sent = 0
-        self._asked_to_finish = asyncio.Event()
         self._progressed = asyncio.Event()
 
     def wind_down(self) -> bool:
-        """The first Ctrl-C."""
-        if self.winding_down or self._progress.latest is None:
+        """Answer Ctrl-C by letting the running matches finish. Returns False if it should stop the ladder at once."""
+        if self.winding_down.is_set() or self.progress.latest is None:
             return False
-        self.winding_down = True
-        self._asked_to_finish.set()
+        self.winding_down.set()
         note("Letting the running matches finish. Press Ctrl-C again to stop at once.")
         return True
 
-    async def run(self, source: Source, game: Game) -> None:
-        async with self._prepared(source, game) as handle:
-            flags = [f"--server={handle.url}", f"--ladder={self._plan.name}", f"--capacity={self._plan.concurrency}"]
-            flags += [f"--game={game.spec}"]
-            flags += [f"--engine-log={self._engine_log}"] if self._engine_log else []
-            self._pool = BotPool(self._entrants, flags, may_change=self._plan.sprt is None)
-            if self._supply.is_searched and (missing := self._supply.wanted - self._openings_sent) > 0:
-                note("Choosing the openings." if self._plan.sprt else f"Choosing {counted(missing, 'opening')}.")
-            await self._open(await in_background(self._supply.next_batch))
+    async def run(self) -> None:
+        async with self._prepared(self._job.source) as handle:
+            request, engine_log = self._request, self._job.engine_log
+            flags = [f"--server={handle.url}", f"--ladder={request.name}", f"--capacity={request.concurrency}"]
+            flags += [f"--game={self._job.game.spec}", *([f"--engine-log={engine_log}"] if engine_log else [])]
+            self._pool = BotPool(self._entrants, flags, may_change=request.sprt is None)
+            if self._openings.is_searched and (missing := self._openings.wanted - self._openings_sent) > 0:
+                note("Choosing the openings." if request.sprt else f"Choosing {counted(missing, 'opening')}.")
+            await self._open(await in_background(self._openings.next_batch))
             if not handle.temporary:
-                self._announce(game)
-            await self._organise(source)
+                self._announce()
+            await self._organise()
 
-    async def find_bounds(self, source: Source, game: Game) -> events.LadderPlan:
+    async def dry_run(self) -> events.LadderPlan:
         """Take the first steps of `run`, with the same refusals, and store nothing."""
+        source = self._job.source
         with TemporaryDirectory() as folder:
             if isinstance(path := source.target, Path) and not path.exists() and path.parent.is_dir():
                 source = replace(source, target=Path(folder, path.name))  # so that no database is left behind
-            async with self._prepared(source, game):
-                return await self._request(await in_background(self._supply.next_batch), events.LadderPlan)
+            async with self._prepared(source):
+                return await self._ask(await in_background(self._openings.next_batch), events.LadderPlan, dry_run=True)
 
     @asynccontextmanager
-    async def _prepared(self, source: Source, game: Game) -> AsyncIterator[ServerHandle]:
+    async def _prepared(self, source: Source) -> AsyncIterator[ServerHandle]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
-        await self._entrants.require_engines()
-        async with open_server(source.target, game, source.admin_token) as handle:
-            if handle.admin_token is None:
-                raise Failure("a ladder on another machine's server needs its --admin-token")
-            joinable = (
-                self._entrants.remote
-                or self._with_roster
-                or not (self._plan.pairs or self._entrants.specs or self._entrants.folders)
-            )
-            if joinable and handle.temporary:
+        game, entrants = self._job.game, self._entrants
+        await entrants.require_engines()
+        async with as_organiser(source, game) as (handle, self._client):
+            stands_empty = self._request.pairs is None and not entrants.has_local()
+            if handle.temporary and (entrants.remote or self._job.with_roster or stands_empty):
                 own_game = () if game.id == load_game(game.name).id and game.file is None else ("--game", game.spec)
                 serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
                 raise Failure(f"others can join only on a running server; start `{serve}` first")
-            async with handle.connect() as self._client:
-                require_game(self._client, game)
-                if self._with_roster:
-                    await self._add_roster()
-                self._openings_sent = await in_background(self._supply.resume, await self._stored_openings())
-                yield handle
+            require_game(self._client, game)
+            if self._job.with_roster:
+                await self._add_roster()
+            self._openings_sent = await in_background(self._openings.resume, await self._stored_openings())
+            yield handle
 
     async def _add_roster(self) -> None:
         members = (await self._client.request(requests.Roster(), events.Roster)).members
         self._entrants.add_remote([member["name"] for member in members])
-        if not members or len(self._entrants.names()) > limits.LADDER_ENTRANTS:
+        if not members or len(self._entrants.listing()) > limits.LADDER_ENTRANTS:
             raise Failure(
                 f"the roster must have members, and a ladder at most {limits.LADDER_ENTRANTS} entrants; "
                 "see `plyhall admin roster`"
@@ -117,20 +114,20 @@ class Organiser:
     async def _stored_openings(self) -> list[requests.Opening]:
         stored: list[requests.Opening] = []
         while True:
-            request = requests.LadderOpenings(name=self._plan.name, first=len(stored))
+            request = requests.LadderOpenings(name=self._request.name, first=len(stored))
             if not (page := (await self._client.request(request, events.LadderOpenings)).openings):
                 return stored
             stored += map(requests.Opening.model_validate, page)
 
-    def _announce(self, game: Game) -> None:
-        address = public_address(self._client)
-        note(f"Standings: {address}/ladders/{self._plan.name.replace(' ', '%20')}")
-        if self._entrants.remote or self._plan.pairs is None:
-            join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self._plan.name]
+    def _announce(self) -> None:
+        game, address = self._job.game, public_address(self._client)
+        note(f"Standings: {address}/ladders/{self._request.name.replace(' ', '%20')}")
+        if self._entrants.remote or self._request.pairs is None:
+            join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self._request.name]
             join += [] if game.path is None else ["--game", game.path.name]
             note(f"To join: {shlex.join(join)}")
 
-    async def _organise(self, source: Source) -> None:
+    async def _organise(self) -> None:
         # The bots are stopped only after the ladder is closed, so that none loses a match by being stopped.
         hosting = asyncio.create_task(self._pool.run())
         try:
@@ -139,56 +136,55 @@ class Organiser:
             )
         finally:
             with suppress(Refused, ConnectionError, TimeoutError):
-                async with asyncio.timeout(2):
-                    self._progress.show(
-                        await self._client.request(requests.CloseLadder(name=self._plan.name), events.Ladder)
-                    )
+                async with asyncio.timeout(_CLOSING_S):
+                    last = await self._client.request(requests.CloseLadder(name=self._request.name), events.Ladder)
+                    self.progress.show(last)
             hosting.cancel()
             await asyncio.gather(hosting, return_exceptions=True)
-            await self._complete_report(source)
+            await self._complete_report()
 
-    async def _complete_report(self, source: Source) -> None:
-        if (first := self._progress.latest) is not None and first.more:
+    async def _complete_report(self) -> None:
+        if (first := self.progress.latest) is not None and first.more:
             try:
                 async with asyncio.timeout(0 if self._pool.server_is_away else _PAGES_S):
-                    self._progress.latest = await with_other_pages(self._client.request, first)
+                    self.progress.latest = await whole_ladder(self._client.request, first.name, first)
             except (Refused, ConnectionError, TimeoutError):
-                again = source.command_line("standings", first.name)
+                again = self._job.source.command_line("standings", first.name)
                 note(f"The server gave only part of the results. For all of them: {again}")
 
     async def _send_openings(self) -> None:
-        """Play goes on meanwhile. A test may stop long before its cap, so it is kept only a batch ahead."""
-        while not self.winding_down:
-            played_pairs = self._progress.latest.games // 2 if self._progress.latest else 0
-            if self._plan.sprt and self._openings_sent > played_pairs + BATCH // 2 + self._plan.concurrency:
+        """Send them while play goes on. A test may stop long before its cap, so it is kept only a batch ahead."""
+        while not self.winding_down.is_set():
+            played_pairs = self.progress.latest.games // 2 if self.progress.latest else 0
+            if self._request.sprt and self._openings_sent > played_pairs + BATCH // 2 + self._request.concurrency:
                 self._progressed.clear()
                 await self._progressed.wait()
-            elif openings := await in_background(self._supply.next_batch):
+            elif openings := await in_background(self._openings.next_batch):
                 await self._open(openings)
             else:
                 break
-        await asyncio.Future()
+        await asyncio.Future()  # only the ladder's end ends the command
 
-    async def _request(self, openings: list[requests.Opening], answer: type[E]) -> E:
-        """It is a dry run if the answer is to be a plan."""
+    async def _ask(self, openings: list[requests.Opening], answer: type[E], dry_run: bool = False) -> E:
+        """Send `open_ladder`, with the entrants as they are now and the next openings."""
         changes = {"entrants": self._entrants.listing(), "openings": openings, "first_opening": self._openings_sent}
-        request = self._plan.model_copy(update=changes | {"dry_run": answer is events.LadderPlan})
         try:
-            return await self._client.request(request, answer)
+            return await self._client.request(self._request.model_copy(update={**changes, "dry_run": dry_run}), answer)
         except Refused as refusal:
-            raise (WrongUsage if refusal.code == "bad_message" else Failure)(str(refusal)) from None
+            failure = WrongUsage if refusal.code == "bad_message" else Failure
+            raise failure(str(refusal)) from None
 
     async def _open(self, openings: list[requests.Opening]) -> None:
-        report = await self._request(openings, events.Ladder)
+        report = await self._ask(openings, events.Ladder)
         self._openings_sent += len(openings)
         self._pool.passes = report.passes or {}
-        self._progress.show(report)
+        self.progress.show(report)
 
     async def _follow(self) -> None:
-        while self._progress.latest is None or self._progress.latest.status in ("running", "stopping"):
+        while self.progress.latest is None or self.progress.latest.status in ("running", "stopping"):
             match await anext(self._client):
                 case events.Ladder() as report:
-                    self._progress.show(report)
+                    self.progress.show(report)
                     self._progressed.set()
                 case events.LadderNeeds() as needs:
                     self._pool.need(needs.entrants)
@@ -196,27 +192,28 @@ class Organiser:
                     self._pool.server_is_away = True
                     note("The server is away. The ladder goes on when it is back.")
                 case events.Welcome() if self._pool.server_is_away:
-                    if self.winding_down:
+                    if self.winding_down.is_set():
                         return
                     await self._open([])
                     self._pool.server_is_away = False
 
     async def _finish_when_asked(self) -> None:
-        await self._asked_to_finish.wait()
+        await self.winding_down.wait()
         with suppress(Refused):
-            await self._client.request(requests.CloseLadder(name=self._plan.name, finish=True))
+            await self._client.request(requests.CloseLadder(name=self._request.name, finish=True))
             await asyncio.Future()
 
     async def _rescan(self) -> None:
-        """A standing ladder keeps looking for new, changed and withdrawn files. Any other looks when it meets one."""
+        """Look for new, changed and withdrawn files: often in a standing ladder, and in any when one is met."""
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_RESCAN_S if self._plan.pairs is None else None):
+                async with asyncio.timeout(_RESCAN_S if self._request.pairs is None else None):
                     await self._pool.noticed_a_change.wait()
             self._pool.noticed_a_change.clear()
-            if await asyncio.to_thread(self._entrants.scan) and not self.winding_down:
+            if await asyncio.to_thread(self._entrants.scan) and not self.winding_down.is_set():
                 await self._open([])
 
 
-async def _watch(task: asyncio.Task[Any]) -> None:
+async def _watch(task: asyncio.Task[None]) -> None:
+    """End when the task does, and leave it running if cancelled."""
     await asyncio.shield(task)

@@ -1,7 +1,5 @@
 """Shows a ladder as it runs: live tables on a terminal, and a line now and then anywhere else."""
 
-from __future__ import annotations
-
 import time
 from datetime import timedelta
 from typing import Self
@@ -13,10 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from ...protocol import events
-from .ladder_tables import cross_table, standings_table, test_line
+from .ladder_tables import cross_table, sprt_line, standings_table
 from .output import note, plain
 
 _LINE_EVERY_S = 5
+_OTHER_LINES = 7  # that the screen needs besides the rows of the standings
 
 
 class LadderProgress:
@@ -55,10 +54,11 @@ class LadderProgress:
         self._absent = absent
         if before is not None and report.games > before.games and self._line_is_due(before, report):
             self._next_line_at_s = time.monotonic() + _LINE_EVERY_S
-            note(f"{_count(report)}  {test_line(report) or plain(report.standings[0]['name']) + ' leads'}")
+            news = sprt_line(report.sprt) if report.sprt else f"{plain(report.standings[0]['name'])} leads"
+            note(f"{_count(report)}  {news}")
 
     def _line_is_due(self, before: events.Ladder, report: events.Ladder) -> bool:
-        """Every few seconds, and at each tenth of a ladder whose length is known."""
+        """A line is due every few seconds, and at each tenth of a ladder whose length is known."""
         if time.monotonic() >= self._next_line_at_s:
             return True
         if report.sprt or report.scheduled is None:
@@ -70,12 +70,12 @@ class LadderProgress:
         bar = Table.grid(padding=(0, 2))
         total = None if report.sprt else report.scheduled
         bar.add_row(*([ProgressBar(total, report.games, width=30)] if total else []), Text(_count(report)))
-        room = self._console.height - 7
+        room = self._console.height - _OTHER_LINES
         parts: list[RenderableType] = [standings_table(report, room)]
         if 2 < len(report.standings) <= room // 2 and (table := cross_table(report, self._console.width)):
             fits = len(report.standings) + len(self._console.render_lines(table)) <= room
             parts += ["", table] if fits and not report.more else []
-        return Group(*parts, "", *([Text(test_line(report))] if report.sprt else []), bar)
+        return Group(*parts, "", *([Text(sprt_line(report.sprt))] if report.sprt else []), bar)
 
 
 def _count(report: events.Ladder) -> str:

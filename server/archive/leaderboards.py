@@ -1,16 +1,14 @@
 """Each game's ratings: one fit over all its rated matches, people and bots together."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import Counter, defaultdict
-from functools import cache
 
 from ...games import Game
 from ...games.catalog import without_seed
 from ...ladder.ratings import MOST_PLAYERS, fit
 from ...ladder.results import compare
 from ...protocol import events
+from ...protocol.maps.ladders import RatedPlayer
 from ...records.playing import Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
@@ -21,7 +19,7 @@ Player = tuple[str, str | None]  # a key and a version
 
 
 class Leaderboards:
-    """Nothing is stored, so a rating depends neither on the order of matches nor on who is online."""
+    """No rating is stored, so none depends on the order of matches or on who is online."""
 
     def __init__(self, archive: Archive, registry: MatchRegistry) -> None:
         self._archive = archive
@@ -40,7 +38,7 @@ class Leaderboards:
         self._changed_at[game] = self._changes
 
     async def of(self, game: Game) -> events.Leaderboard:
-        """All who ask while one fit is under way share the next."""
+        """Get a game's leaderboard. All who ask while one fit is under way share the next."""
         family = without_seed(game.id)
         needed = max(self._changed_at.get(family, 0), self._changed_at.get(None, 0))
         async with self._lock:
@@ -51,21 +49,31 @@ class Leaderboards:
 
 
 def rank(game: str, meetings: list[tuple[Seat, Seat, float, float, int]]) -> events.Leaderboard:
+    """Rate the players in these meetings. Each version of a bot is a player of its own."""
     seats: dict[Player, Seat] = {}
-    games: Counter[Player] = Counter()
+    matches: Counter[Player] = Counter()
     results: defaultdict[tuple[Player, Player], list[int]] = defaultdict(lambda: [0] * 3)
-    identify = cache(lambda seat: (seat.player_key, seat.version if seat.bot else None))
     for first, second, mine, theirs, count in meetings:
-        a, b = identify(first), identify(second)
+        a, b = _player(first), _player(second)
         seats[a], seats[b] = first, second
-        games[a] += count
-        games[b] += count
+        matches[a] += count
+        matches[b] += count
         results[a, b][compare(mine, theirs)] += count
-    rated = {player for player, _ in games.most_common(MOST_PLAYERS)}
+    rated = {player for player, _ in matches.most_common(MOST_PLAYERS)}
     ratings = fit({pairing: counts for pairing, counts in results.items() if rated.issuperset(pairing)})
     standings = [
-        {"name": seats[player].name, "version": player[1], "bot": seats[player].bot, "games": games[player]}
-        | {"elo": round(rating.elo, 1), "elo_error": rating.error and round(rating.error, 1)}
+        RatedPlayer(
+            name=seats[player].name,
+            version=player[1],
+            bot=seats[player].bot,
+            games=matches[player],
+            elo=round(rating.elo, 1),
+            elo_error=round(rating.error, 1),
+        )
         for player, rating in sorted(ratings.items(), key=lambda item: -item[1].elo)
     ]
     return events.Leaderboard(game=game, standings=standings)
+
+
+def _player(seat: Seat) -> Player:
+    return seat.player_key, seat.version if seat.bot else None

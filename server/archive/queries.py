@@ -134,7 +134,7 @@ async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:
 
 
 async def _is_author(archive: Archive, stored: StoredMatch, seat: Seat, asker: Connection) -> bool:
-    ladder = stored.ladder_key and await archive.ladder(stored.ladder_key, whole=False)
+    ladder = stored.ladder_key and await archive.ladder(stored.ladder_key)
     if asker.identity.ladder_key is not None:
         return asker.identity == Identity(seat.player_key, stored.ladder_key)
     if not ladder or not any(each["local"] and each["name"] == seat.name for each in ladder.entrants):

@@ -1,38 +1,37 @@
-"""A ladder's report, in pages of bounded size. All the work on it is done in the background."""
+"""Makes a ladder's report, in pages of bounded size. All the work on it is done in the background."""
 
-from __future__ import annotations
-
-import asyncio
 import heapq
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Connection
 
 from ...ladder import standings
+from ...ladder.elo import pair_stats
 from ...ladder.ratings import Rating
-from ...ladder.results import Pairing, Totals
+from ...ladder.results import NO_PAIRS, EntrantTotals, Pairing, Totals
 from ...ladder.schedule import Entrant
+from ...ladder.sprt import Sprt
+from ...ladder.state import LadderState
 from ...protocol import events, limits
+from ...protocol.maps.ladders import HeadToHead, SprtProgress, Standing, best_first, label
 from ...protocol.names import name_key
-from ...storage.background import give_way, in_background
-from ...storage.read.archive import Archive
-from .stored import LadderState, read_state
+from ...protocol.timecontrol import read_time
+from ...storage.background import give_way
+from .stored import read_state
 
 _SORTED_AT_ONCE = 2_000  # since one sort is one call into C, which no other thread can interrupt
-_KEPT_ROWS = 100_000
-_KEPT_REPORTS = 32
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A ladder at one moment. It is quick to take, and shares nothing with the book that changes."""
+    """A ladder at one moment. It is quick to take, and shares nothing with the state that changes."""
 
     heading: events.Ladder  # with no rows
     entrants: list[Entrant]
     totals: Totals
-    anchor: dict[str, Any] | None
+    anchor: standings.Anchor | None
     absent: Collection[int]
 
 
@@ -42,114 +41,127 @@ def take_snapshot(
     absent: Collection[int] = (),
     seconds_left: int | None = None,
 ) -> Snapshot:
-    totals, remaining, sprt = state.counter.totals.copy(), state.remaining(), None
-    if state.sprt:
-        sprt = vars(state.sprt) | {"bounds": list(state.sprt.bounds), "curve": standings.llr_curve(totals)}
-        sprt |= {"verdict": totals.verdict, "exhausted": totals.exhausted}
+    settings, totals, remaining = state.settings, state.counter.totals.copy(), state.remaining()
     heading = events.Ladder(
         name=state.name,
-        game=state.game,
-        time=state.time,
-        rated=state.rated,
-        games=totals.games,
-        scheduled=None if remaining is None else totals.games + remaining,
+        game=settings.game,
+        time=read_time(settings.time),
+        rated=settings.rated,
+        games=totals.matches,
+        scheduled=None if remaining is None else totals.matches + remaining,
         repeats=totals.repeats,
         standings=[],
         pairings=[],
-        sprt=sprt,
+        sprt=_progress(settings.sprt, totals) if settings.sprt else None,
         status=status or ("finished" if remaining == 0 else "stopped"),
         seconds_left=seconds_left,
     )
     return Snapshot(heading, list(state.schedule.entrants), totals, state.anchor, absent)
 
 
+def _progress(sprt: Sprt, totals: Totals) -> SprtProgress:
+    return SprtProgress(
+        elo0=sprt.elo0,
+        elo1=sprt.elo1,
+        model=sprt.model,
+        alpha=sprt.alpha,
+        beta=sprt.beta,
+        bounds=list(sprt.bounds),
+        curve=standings.llr_curve(totals),
+        verdict=totals.verdict,
+        exhausted=totals.exhausted,
+    )
+
+
 class LadderReport:
-    """Making one fits the ratings. After that, a page costs no more than its rows."""
+    """A snapshot with its ratings fitted, after which a page costs no more than its rows."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._listed = standings.listed(snapshot.entrants, snapshot.totals)
+        self._labels = [label(each.name, each.version, each.current) for each in snapshot.entrants]
         self._pairings: list[Pairing] = []
-        self.ratings: dict[int, Rating] | None = None
+        self.ratings: dict[int, Rating] = {}
         if snapshot.heading.rated:
             met = list(snapshot.totals.meetings)
             parts = [sorted(met[at : at + _SORTED_AT_ONCE]) for at in range(0, len(met), _SORTED_AT_ONCE)]
             self._pairings = list(heapq.merge(*parts))
-            self.ratings = standings.ratings(snapshot.entrants, snapshot.totals, self._anchor())
+            self.ratings = standings.rate(snapshot.entrants, snapshot.totals, snapshot.anchor, name_key)
         self.rows = len(self._listed) + len(snapshot.totals.meetings)
 
-    def _anchor(self) -> tuple[int, float] | None:
-        """The anchor's current version, or while that has not played, its latest that has."""
-        entrants, anchor = self._snapshot.entrants, self._snapshot.anchor
-        if anchor is None:
-            return None
-        key = name_key(anchor["name"])
-        versions = [index for index in self._snapshot.totals.rows if name_key(entrants[index].name) == key]
-        return (max(versions, key=lambda index: (entrants[index].current, index)), anchor["elo"]) if versions else None
-
     def page(self, number: int) -> events.Ladder:
-        """The first has every current entrant."""
-        players, pairings = limits.LADDER_ENTRANTS, limits.PAGE_PAIRINGS
-        after = number + 1
-        return self._with_rows(
-            self._listed[number * players : after * players],
-            self._pairings[number * pairings : after * pairings],
-            more=len(self._listed) > after * players or len(self._pairings) > after * pairings,
-        )
+        """Make one page. The first has every current entrant."""
+        listed = slice(number * limits.LADDER_ENTRANTS, (number + 1) * limits.LADDER_ENTRANTS)
+        pairings = slice(number * limits.PAGE_PAIRINGS, (number + 1) * limits.PAGE_PAIRINGS)
+        more = len(self._listed) > listed.stop or len(self._pairings) > pairings.stop
+        return self._with_rows(self._listed[listed], self._pairings[pairings], more)
 
     def whole(self) -> events.Ladder:
         return self._with_rows(self._listed, self._pairings, more=False)
 
     def _with_rows(self, listed: list[int], pairings: list[Pairing], more: bool) -> events.Ladder:
-        entrants, totals, absent = self._snapshot.entrants, self._snapshot.totals, self._snapshot.absent
-        listed_rows = (standings.standing(index, entrants[index], totals, self.ratings, absent) for index in listed)
-        met = []
-        for pairing in pairings:
-            give_way()
-            met.append(standings.pairing_row(entrants, totals, pairing))
-        rows = {"standings": standings.best_first(listed_rows), "pairings": met}
-        return self._snapshot.heading.model_copy(update=rows | {"more": more})
+        rows = {
+            "standings": best_first(map(self._standing, listed)),
+            "pairings": list(map(self._head_to_head, pairings)),
+        }
+        return self._snapshot.heading.model_copy(update={**rows, "more": more})
+
+    def _standing(self, index: int) -> Standing:
+        entrant, rating = self._snapshot.entrants[index], self.ratings.get(index)
+        totals = self._snapshot.totals.entrants.get(index, EntrantTotals())
+        row = Standing(
+            name=self._labels[index],
+            version=entrant.version,
+            fixed=entrant.fixed,
+            current=entrant.current,
+            absent=index in self._snapshot.absent,
+            games=totals.matches,
+            wins=totals.wins,
+            draws=totals.draws,
+            losses=totals.losses,
+            points=totals.points,
+            forfeits=dict(totals.forfeits),
+            time_losses=totals.forfeits["time"],
+            elo=_rounded(rating.elo) if rating else None,
+            elo_error=_rounded(rating.error) if rating else None,
+        )
+        if not self._snapshot.heading.rated:
+            row["utility"] = _rounded(totals.utility / totals.played_out) if totals.played_out else None
+        return row
+
+    def _head_to_head(self, pairing: Pairing) -> HeadToHead:
+        give_way()
+        totals = self._snapshot.totals
+        wins, draws, losses = totals.meetings[pairing]
+        pentanomial = totals.pentanomials.get(pairing, NO_PAIRS)
+        # A sequential test has left its repeated pairs out already.
+        stats = pair_stats(pentanomial, 1 if totals.llrs else totals.weight(pairing))
+        return HeadToHead(
+            a=self._labels[pairing[0]],
+            b=self._labels[pairing[1]],
+            wins=wins,
+            draws=draws,
+            losses=losses,
+            pentanomial=list(pentanomial),
+            elo=_rounded(stats.elo),
+            elo_error=_rounded(stats.elo_error),
+            normalised_elo=_rounded(stats.normalised_elo),
+            normalised_error=_rounded(stats.normalised_error),
+            los=_rounded(stats.los),
+            elo_at_least=_rounded(stats.elo_at_least),
+            elo_at_most=_rounded(stats.elo_at_most),
+            llr=_rounded(totals.llrs[-1]) if totals.llrs else None,
+            verdict=totals.verdict,
+        )
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4) + 0.0  # never -0.0
 
 
 def read_report(connection: Connection, name: str) -> LadderReport:
-    """Of a ladder that is not running. For `Archive.read`. Raises `Refused`."""
+    """Read the report of a ladder that is not running. Raises `Refused` if there is none."""
     state = read_state(connection, name)
     state.schedule.fill(state.ready_pairs())  # its server may have died while doing that
     state.list_unplayed()
     return LadderReport(take_snapshot(state))
-
-
-class StoppedReports:
-    """The reports of the stopped ladders that were last asked for. One is read at a time, which bounds memory."""
-
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
-        self._kept: dict[str, LadderReport] = {}  # the most recently used last
-        self._reading = asyncio.Lock()
-        self._being_read: str | None = None
-
-    async def page(self, key: str, number: int) -> events.Ladder:
-        """Raises `Refused`."""
-        if key not in self._kept:
-            async with self._reading:
-                while key not in self._kept:
-                    await self._read(key)
-        self._kept[key] = found = self._kept.pop(key)
-        return await in_background(found.page, number)
-
-    async def _read(self, key: str) -> None:
-        self._being_read = key
-        found = await self._archive.read(read_report, key)
-        if self._being_read == key:
-            while self._kept and (
-                len(self._kept) >= _KEPT_REPORTS
-                or sum(each.rows for each in (*self._kept.values(), found)) > _KEPT_ROWS
-            ):
-                del self._kept[next(iter(self._kept))]
-            self._kept[key] = found
-
-    def forget(self, key: str) -> None:
-        """Call it when what is stored of a ladder has changed. A reading that is under way begins again."""
-        self._kept.pop(key, None)
-        if self._being_read == key:
-            self._being_read = None

@@ -62,13 +62,13 @@ class Gateway:
 
     async def sign_in(self, peer: Peer, address: str | None, hello: requests.Hello) -> tuple[Connection, str]:
         """With its token. Raises `Refused`."""
-        identity, name, token = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
+        signed = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
         games, ids = None, self.dispatch.hosted_games.ids
         if hello.games is not None:
             games = ids(hello.games) if len(hello.games) <= _FEW_GAMES else await in_background(ids, hello.games)
-        connection = Connection(peer, identity, name, hello, games, self.settings.limits)
-        connection.trusted |= self._accounts.has_pass(hello)
-        return connection, token
+        connection = Connection(peer, signed.identity, signed.name, hello, games, self.settings.limits)
+        connection.trusted |= signed.has_pass
+        return connection, signed.token
 
     def admit(self, connection: Connection) -> None:
         """Raises `Refused`."""

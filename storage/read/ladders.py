@@ -1,39 +1,33 @@
 """Reads ladders, with their schedules and results."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from sqlalchemy import Connection, Text, cast, select
 
 from ...records import Reason, Result
 from ...records.playing import Ending
 from ..background import give_way
-from ..rows import StoredLadder
+from ..rows import Document, StoredLadder
 from ..schema import fixtures, ladders, matches
 
 _IN_PARTS = {"yield_per": 500}  # so that a long answer is never in memory whole
 
 
-def newest(connection: Connection, limit: int) -> list[tuple[str, dict[str, Any]]]:
-    """The names and settings of the newest."""
+def newest(connection: Connection, limit: int) -> list[tuple[str, str, dict[str, int] | None]]:
+    """The name, game and time control of each of the newest ladders."""
     query = select(ladders.c.name, ladders.c.settings).order_by(ladders.c.created_at_ms.desc()).limit(limit)
-    return [(name, settings) for name, settings in connection.execute(query)]
+    return [(name, settings["game"], settings["time"]) for name, settings in connection.execute(query)]
 
 
-def ladder(connection: Connection, key: str, whole: bool = True) -> StoredLadder | None:
-    """Unless `whole`, without its openings, which may be many."""
-    head = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor)
-    row = connection.execute(head.where(ladders.c.key == key)).first()
-    if row is None:
-        return None
-    return StoredLadder(row.name, row.settings, row.entrants, openings(connection, key) if whole else [], row.anchor)
+def ladder(connection: Connection, key: str) -> StoredLadder | None:
+    query = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor)
+    row = connection.execute(query.where(ladders.c.key == key)).first()
+    return None if row is None else StoredLadder(*row)
 
 
-def openings(connection: Connection, key: str) -> list[dict[str, Any]]:
+def openings(connection: Connection, key: str) -> list[Document]:
     return connection.scalar(select(ladders.c.openings).where(ladders.c.key == key)) or []
 
 

@@ -19,7 +19,7 @@ from ..background import note_play
 from ..book import KEEP_FINDING
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
-from ..rows import Account, BookEntry, NewMatch, StoredInvitation
+from ..rows import Account, BookEntry, Document, NewMatch, StoredInvitation
 from ..schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
 from ..sqlite.rescue import rescue
 from .bulk import Bulk, as_json
@@ -102,19 +102,19 @@ class Journal:
         row = {"player": account.key, "token_digest": account.token_digest, "roster": account.roster}
         await self._store([(_CHANGE_PLAYER, row)])
 
-    async def add_ladder(self, key: str, name: str, settings: dict[str, Any]) -> None:
+    async def add_ladder(self, key: str, name: str, settings: Document) -> None:
         ladder = {"key": key, "name": name, "settings": settings, "entrants": [], "openings": []}
         await self._store([(_ADD_LADDER, ladder | {"created_at_ms": wall_ms()})])
 
     def extend_ladder(
-        self, key: str, entrants: list[dict[str, Any]], fixtures: Iterable[dict[str, Any]]
+        self, key: str, entrants: Sequence[Document], fixtures: Iterable[Document]
     ) -> asyncio.Future[None]:
         """It takes its place in the queue at once, so it is on disk no later than any match stored after it."""
-        rows: list[Write] = [(_ADD_FIXTURE, row | {"ladder_key": key}) for row in fixtures]
+        rows: list[Write] = [(_ADD_FIXTURE, {**row, "ladder_key": key}) for row in fixtures]
         return self._store([(_SET_ENTRANTS, {"ladder": key, "entrants": entrants}), *rows])
 
     async def revise_ladder(
-        self, key: str, settings: dict[str, Any], openings: list[dict[str, Any]], anchor: dict[str, Any] | None
+        self, key: str, settings: Document, openings: Sequence[Document], anchor: Document | None
     ) -> None:
         await self._store(
             [(_REVISE_LADDER, {"opened": key, "settings": settings, "openings": openings, "anchor": anchor})]

@@ -64,13 +64,15 @@ def test_the_tally_counts_results_forfeits_repeats_and_whole_pairs():
     counter.add(third, FixtureResult([0, 1], "y"))
     counter.add(first, FixtureResult([0.5, 0.5], "z", (0, "time")))
     counter.add(fifth, FixtureResult([0, 1], "y"))
-    assert vars(counter.totals.rows[0]) == {
-        "games": 4,
+    assert vars(counter.totals.entrants[0]) == {
+        "matches": 4,
         "wins": 0,
         "draws": 1,
         "losses": 3,
         "points": 0.5,
         "forfeits": {"time": 1},
+        "utility": 0,
+        "played_out": 0,
     }
     totals = counter.totals
     assert (totals.pentanomials, totals.meetings, totals.repeats) == ({(0, 1): (0, 1, 0, 0, 0)}, {(0, 1): (0, 1, 3)}, 1)

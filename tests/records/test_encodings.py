@@ -2,9 +2,10 @@ import io
 
 import pytest
 
-from plyhall.cli.organiser.roster import read_roster
+from plyhall.cli.player_names import PLAYER_NAMES
 from plyhall.games.text import decode_text
 from plyhall.records.reading import read_matches
+from plyhall.records.roster.reading import read_roster
 from tests.records.samples import records
 
 WESTERN = ["Zoë", "Réti", "Núñez Iñaki", "Anaïs", "Tromsø", "Student Ç", "Mosè Forlì", "Þór Guðmundsson", "Šimon"]
@@ -24,7 +25,7 @@ def game(name):
 @pytest.mark.parametrize(("encoding", "name"), NAMES)
 def test_one_name_is_enough_to_show_the_encoding(encoding, name):
     assert records(game(name).encode(encoding))[0].players[0] == name
-    assert read_roster(f"Name,Group\r\n{name},1\r\n".encode(encoding))[0].name == name
+    assert read_roster(f"Name,Group\r\n{name},1\r\n".encode(encoding), PLAYER_NAMES)[0].name == name
 
 
 @pytest.mark.parametrize("name", ["Ben", "Hübner"])
@@ -67,6 +68,6 @@ def test_an_encoding_that_is_given_is_used_and_must_fit():
     assert read("cp1254")[0].record.players[0] == "Ayşe"
     assert ["not all in utf-8" in each.reason for each in read("utf-8")] == [True]
     data = "Name\nAyşe\n".encode("cp1254")
-    assert read_roster(data, encoding="cp1254")[0].name == "Ayşe"
+    assert read_roster(data, PLAYER_NAMES, encoding="cp1254")[0].name == "Ayşe"
     with pytest.raises(ValueError, match="not text in utf-8"):
-        read_roster(data, encoding="utf-8")
+        read_roster(data, PLAYER_NAMES, encoding="utf-8")

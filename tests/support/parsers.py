@@ -22,7 +22,7 @@ from plyhall.bots.uci.server import UciServer
 from plyhall.cli import options
 from plyhall.cli.connect.target import read_public_url
 from plyhall.cli.errors import WrongUsage
-from plyhall.cli.organiser.roster import read_roster
+from plyhall.cli.player_names import PLAYER_NAMES
 from plyhall.games import BadPosition, IllegalMove, UnknownGame, builtin_names, load_game
 from plyhall.games.text import decode_text
 from plyhall.protocol.address import socket_url
@@ -31,6 +31,7 @@ from plyhall.protocol.mqtt import Broker
 from plyhall.protocol.names import clean_name
 from plyhall.records.openings import read_openings
 from plyhall.records.reading import ReadMatch, read_matches
+from plyhall.records.roster.reading import read_roster
 from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.limits import Limits
 from plyhall.server.net.addresses import client_address
@@ -194,7 +195,10 @@ PARSERS = {
     "clock": of_argument(lambda text: options.read_time(None, text), WrongUsage, "5m+3s"),
     "name": of_argument(clean_name, ValueError, "Åda King-1"),
     "roster": of_bytes(
-        read_roster, ValueError, 'sep=;\nFirst name;Surname;Email\nAda;"King, Jr.";a@b.c\n', "1. Ada\n2. Bob"
+        lambda data: read_roster(data, PLAYER_NAMES),
+        ValueError,
+        'sep=;\nFirst name;Surname;Email\nAda;"King, Jr.";a@b.c\n',
+        "1. Ada\n2. Bob",
     ),
     "tree": of_argument(read_tree, BadTree, "[[3,12,8],[2,-4.5,6e1]]", "[[(1,2,6),(4,2,3)],[(6,1,2)]]"),
     "uci engine": of_text(_engine(UciEngine), Forfeit, UCI),

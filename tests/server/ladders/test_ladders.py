@@ -1,8 +1,6 @@
-import csv
-
 import pytest
 
-from plyhall.cli.organiser.grades import grade_sheet
+from plyhall.cli.organiser.sheets import grade_sheet
 from plyhall.protocol import events
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
@@ -155,9 +153,9 @@ async def test_a_standing_ladder_takes_whoever_comes_and_a_bot_that_leaves_a_mat
     await bots[0].socket.close()  # it is to move
     await bots[1].expect("ended", match=second["match"], reason="time")
     assert (await record(server.url, second["match"]))["rated"] is True
-    sheet = grade_sheet(events.Ladder(**await organiser.ask("ladder", name="cup")), [])
-    grades = {row["bot"]: (row["losses"], row["forfeits: time"]) for row in csv.DictReader(sheet.splitlines())}
-    assert grades == {"a": ("2", "1"), "b": ("0", "0")}
+    headings, sheet = grade_sheet(events.Ladder(**await organiser.ask("ladder", name="cup")), [])
+    grades = [dict(zip(headings, row, strict=True)) for row in sheet]
+    assert {row["bot"]: (row["losses"], row["forfeits: time"]) for row in grades} == {"a": (2, 1), "b": (0, 0)}
 
     await next_match([await remote(join, "a", version="2"), bots[1]])
     rows = (await organiser.ask("ladder", name="cup"))["standings"]

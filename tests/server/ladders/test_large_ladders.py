@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from plyhall.ladder.schedule import Fixture
-from plyhall.server.ladders import opening as ladder_plan
+from plyhall.server.ladders import open_request
 from tests.server.ladders.test_ladders import PLAN, enter, next_match, open_ladder
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.large_ladder import plan_of, store_ladder
@@ -103,7 +103,7 @@ async def test_other_matches_are_played_and_stopped_while_a_ladders_openings_are
     organiser, report = await open_ladder(server)
     bots = await enter(server, report)
     match = (await next_match(bots))["match"]
-    monkeypatch.setattr(ladder_plan, "require_playable", slow_check)
+    monkeypatch.setattr(open_request, "require_playable", slow_check)
     opening = asyncio.create_task(open_ladder(server, name="other"))
     await asyncio.to_thread(checking.wait, 20)
     assert (await bots[1].ask("move", match=match, ply=1, move="4"))["type"] == "ok"

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyhall.cli.organiser.roster import Member, read_roster
+from plyhall.cli.player_names import PLAYER_NAMES
 from plyhall.protocol.names import clean_name, is_reserved, name_key
+from plyhall.records.roster.reading import ClassMember, read_roster
 
 
 def names(text, column=None):
-    return [member.name for member in read_roster(text.encode(), column)]
+    return [member.name for member in read_roster(text.encode(), PLAYER_NAMES, column)]
 
 
 @pytest.mark.parametrize(
@@ -35,9 +36,9 @@ def test_lists_as_people_keep_them_give_the_same_names(text):
 
 def test_a_chosen_column_gives_the_names_and_the_others_are_kept():
     data = b"Name,,E-mail,Note\nAnn,x,a1@example.org,=1\nBob,,b2@example.org\n"
-    assert read_roster(data, "e-MAIL") == [
-        Member("a1", {"Name": "Ann", "Note": "=1"}),
-        Member("b2", {"Name": "Bob", "Note": ""}),
+    assert read_roster(data, PLAYER_NAMES, "e-MAIL") == [
+        ClassMember("a1", {"Name": "Ann", "Note": "=1"}),
+        ClassMember("b2", {"Name": "Bob", "Note": ""}),
     ]
 
 
@@ -105,7 +106,7 @@ def test_a_limit_can_be_reached_but_not_passed(make, most):
 
 def test_a_huge_file_is_refused():
     with pytest.raises(ValueError, match="2 MiB"):
-        read_roster(b"a" * (2**21 + 1))
+        read_roster(b"a" * (2**21 + 1), PLAYER_NAMES)
 
 
 @given(
@@ -117,11 +118,11 @@ def test_a_huge_file_is_refused():
     margin=st.sampled_from([[], [""]]),
 )
 def test_any_way_of_saving_a_table_gives_its_members(notes, delimiter, encoding, quoting, titles, margin):
-    members = [Member(f"Zoë {index}", {"Note": note.strip()}) for index, note in enumerate(notes)]
+    members = [ClassMember(f"Zoë {index}", {"Note": note.strip()}) for index, note in enumerate(notes)]
     rows = [*titles, ["Name", "Note"], *([f" Zoë {index} ", note] for index, note in enumerate(notes))]
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(margin + row + margin for row in rows)
-    assert read_roster(text.getvalue().encode(encoding)) == members
+    assert read_roster(text.getvalue().encode(encoding), PLAYER_NAMES) == members
 
 
 PIECES = ["Name", "First name", "Surname", "Student", "Ann", "sep=", "house-", *",;\t\"\n\n @'\x1b\u0301"]
@@ -130,7 +131,7 @@ PIECES = ["Name", "First name", "Surname", "Student", "Ann", "sep=", "house-", *
 @given(st.binary() | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode), st.sampled_from([None, "ann"]))
 def test_any_bytes_give_good_names_or_a_printable_error(data, column):
     try:
-        members = read_roster(data, column)
+        members = read_roster(data, PLAYER_NAMES, column)
     except ValueError as error:
         assert type(error) is ValueError
         assert str(error).isprintable()

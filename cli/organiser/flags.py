@@ -1,0 +1,181 @@
+"""The flags of `plyhall ladder`, and how they are read."""
+
+import math
+import os
+import re
+import unicodedata
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+from ...games import Game
+from ...games.errors import quoted
+from ...ladder.sprt import ELO_LIMITS, Sprt
+from ...protocol import limits, requests
+from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, name_key
+from ...server.ladders.open_request import entrants_of, require_anchor, settings_of
+from .. import options
+from ..connect.source import read_source
+from ..errors import WrongUsage
+from .entrants import BotRules, Entrants
+from .openings import OpeningSupply
+from .organiser import Job
+
+_PAIRS = 10
+_PAIRS_IN_A_TEST = 20_000
+_REMOTE_CONCURRENCY = 100  # where no bot runs on this machine
+_MEMORY_MIB = range(32, 10**7 + 1)
+_LARGEST_ELO = 100_000
+_NUMBER = r"[-+]?(?:[0-9]{1,6}(?:\.[0-9]*)?|\.[0-9]+)"
+
+Texts = list[str] | None
+
+
+@dataclass(frozen=True)
+class LadderFlags:
+    context: Context
+    game: options.GameArgument
+    bot: Annotated[Texts, Option("--bot", metavar="BOT", help=f"{options.BOT_HELP} Or a folder of files.")] = None
+    against: Annotated[Texts, Option(metavar="BOT", help="Fixed opponents; the others play only these.")] = None
+    entrant: Annotated[Texts, Option(metavar="NAME", help="A bot that connects with `bot --ladder`.")] = None
+    roster: Annotated[bool, Option("--roster", help="Each member of the roster is such an entrant.")] = False
+    standing: Annotated[bool, Option("--standing", help="Never end; bots may join and leave.")] = False
+    pairs: Annotated[
+        int | None, Option(min=1, max=limits.LADDER_MATCHES, metavar="N", help="Pairs for each pairing.  [default: 10]")
+    ] = None
+    sprt: Annotated[
+        str | None, Option(metavar="ELO0,ELO1", help="Stop once the first bot is shown to be ELO0 or ELO1 ahead.")
+    ] = None
+    move_time: options.MoveTime = None
+    clock: options.Clock = None
+    time_margin: Annotated[str, Option(metavar="TIME", help="How late a move may be.")] = "50ms"
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="Use it again to go on.")] = None
+    concurrency: Annotated[
+        int | None, Option(min=1, max=256, metavar="N", help="Matches at once.  [default: half the cores]")
+    ] = None
+    seed: Annotated[
+        int | None, Option(min=0, max=2**53 - 1, metavar="N", help="For the openings.  [default: from the name]")
+    ] = None
+    openings: Annotated[Path | None, Option(metavar="FILE", help="PGN, EPD, or a line of moves each.")] = None
+    win_score: Annotated[
+        float | None, Option(min=1e-9, max=1e30, metavar="N", help="A win once both bots agree on such a lead.")
+    ] = None
+    max_plies: Annotated[int | None, Option(min=1, max=limits.MOVES, metavar="N", help="A draw at this length.")] = None
+    memory: Annotated[
+        str | None, Option(metavar="SIZE", help="For each local bot, such as 512M.  [default: 1G in a folder]")
+    ] = None
+    require: Annotated[str | None, Option(metavar="choose", help="Files must do their own search.")] = None
+    anchor: Annotated[str | None, Option(metavar="NAME=ELO", help="Fix one bot's rating.")] = None
+    public: Annotated[bool, Option("--public", help="Let watchers see the bots' scores as they play.")] = False
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say how many matches and hours are left.")] = False
+    engine_log: options.EngineLog = None
+    db: options.Database = None
+    server: options.Server = None
+    admin_token: options.AdminToken = None
+    json: options.Json = False
+
+    def __post_init__(self) -> None:
+        if self.standing and (self.pairs or self.sprt or self.against):
+            raise WrongUsage("a standing ladder pairs whoever is present, so it takes no --pairs, --sprt or --against")
+        if self.standing and self.dry_run:
+            raise WrongUsage("a standing ladder never ends, so it has no --dry-run")
+        if self.require not in (None, "choose"):
+            raise WrongUsage("the only thing that --require takes is choose")
+        if self.win_score is not None and math.isnan(self.win_score):
+            raise WrongUsage("--win-score needs a number, such as 900")
+
+
+def read_job(flags: LadderFlags) -> Job:
+    """Read the flags, and refuse whatever can be refused before a server is reached."""
+    game = options.read_game(flags.game)
+    rules = BotRules(_read_memory_mib(flags.memory), must_choose=flags.require is not None)
+    remote = [options.read_name(each, "--entrant") for each in flags.entrant or []]
+    entrants = Entrants(game, flags.bot or [], flags.against or [], remote, rules)
+    request, size = _read_request(flags, game, entrants, rules), None
+    if not flags.roster:  # whose members only the server knows
+        try:
+            size = settings_of(request, game).size(entrants_of(request))
+            if not flags.standing:
+                require_anchor(request)
+        except ValueError as error:
+            raise WrongUsage(str(error)) from None
+    openings = OpeningSupply(game, request, flags.openings)
+    if openings.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
+        raise WrongUsage("a GTP engine cannot be given a board; write the openings as lines of moves")
+    source = read_source(flags.context, flags.db, flags.server, admin_token=flags.admin_token)
+    return Job(
+        source, game, request, size, entrants, openings, flags.roster, options.check_engine_log(flags.engine_log)
+    )
+
+
+def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: BotRules) -> requests.OpenLadder:
+    time = options.read_time(flags.move_time, flags.clock)
+    all_are_local = not (flags.standing or flags.roster or entrants.remote)
+    if time is None and not (all_are_local and all(each.limits_itself for each in entrants.specs.values())):
+        raise WrongUsage("give --move-time 100ms or --clock 10s+100ms, or give every bot depth= or nodes=")
+    name = options.read_name(flags.name or _default_name(game), "--name")
+    pairs = flags.pairs or (_PAIRS_IN_A_TEST if flags.sprt else _PAIRS)
+    half_the_cores = max(1, (os.cpu_count() or 1) // 2)
+    return requests.OpenLadder(
+        name=name,
+        game=game.id,
+        time=time,
+        margin_ms=options.read_duration(flags.time_margin, "--time-margin", least_ms=0),
+        seed=zlib.crc32(name_key(name).encode()) if flags.seed is None else flags.seed,
+        entrants=entrants.listing(),
+        pairs=None if flags.standing else pairs,
+        openings=[],
+        sprt=None if flags.sprt is None else _read_sprt(flags.sprt),
+        win_score=flags.win_score,
+        most_plies=flags.max_plies,
+        public=flags.public,
+        conditions={"memory": str(rules.memory_mib or "unset"), "require": flags.require or "unset"},
+        anchor=None if flags.anchor is None else _read_anchor(flags.anchor),
+        concurrency=flags.concurrency or (half_the_cores if entrants.has_local() else _REMOTE_CONCURRENCY),
+    )
+
+
+def _default_name(game: Game) -> str:
+    """Make a name of the game's, cut to fit, and the time to a hundredth of a second."""
+    stamp = f"-{datetime.now():%Y%m%d-%H%M%S%f}"[:-4]
+    letters = "".join(filter(is_name_character, unicodedata.normalize("NFC", game.name))).strip()
+    if is_reserved(letters + stamp):
+        letters = f"ladder-{letters}"
+    return letters[: LONGEST_NAME - len(stamp)] + stamp
+
+
+def _read_sprt(text: str) -> requests.Sprt:
+    words = re.sub(r"[\s\[\]]", "", text.lower().replace("−", "-").replace("normalized", "normalised")).split(",")
+    fields = dict(zip(("elo0", "elo1"), words, strict=False))
+    fields |= {name: value for name, _, value in (word.partition("=") for word in words[2:])}
+    model = fields.pop("model", "normalised")
+    known = fields.keys() <= {"elo0", "elo1", "alpha", "beta"} and model in ELO_LIMITS
+    if len(words) < 2 or not known or not all(re.fullmatch(_NUMBER, value) for value in fields.values()):
+        raise WrongUsage(f"--sprt: {quoted(text)} is not like 0,5 or 0,5,model=logistic,alpha=0.05,beta=0.05")
+    sprt = requests.Sprt.model_validate({"model": model, **fields}, strict=False)
+    try:
+        Sprt(**sprt.model_dump())
+    except ValueError as error:
+        raise WrongUsage(f"--sprt: {error}") from None
+    return sprt
+
+
+def _read_anchor(text: str) -> requests.Anchor:
+    name, _, elo = (part.strip() for part in text.partition("="))
+    if not re.fullmatch(_NUMBER, elo or "0") or abs(float(elo or 0)) > _LARGEST_ELO:
+        raise WrongUsage(f"--anchor: {quoted(text)} is not like random=1000")
+    return requests.Anchor(name=options.read_name(name, "--anchor"), elo=float(elo or 0))
+
+
+def _read_memory_mib(text: str | None) -> int | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]+)?) *(?:([mg])(?:i?b)?)?", text.strip().lower())
+    mib = round(float(found[1]) * (1024 if found[2] == "g" else 1)) if found else 0
+    if mib not in _MEMORY_MIB:
+        raise WrongUsage(f"--memory: {quoted(text)} is not a size of {_MEMORY_MIB.start}M or more, such as 512M or 2G")
+    return mib

@@ -1,0 +1,127 @@
+"""All that is known of one ladder, whether it runs or not: its settings, its schedule, and what is still to play."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NotRequired, TypedDict
+
+from .backlog import Backlog
+from .results import FixtureResult, ResultCounter
+from .schedule import Entrant, Fixture, Group, Schedule, count_groups
+from .settings import BadLadder, LadderSettings, Mismatch
+from .standings import Anchor
+
+
+class Opening(TypedDict):
+    start: str | None
+    moves: list[str]
+    seed: NotRequired[int]  # for the game's option of that name
+
+
+@dataclass
+class LadderState:
+    name: str
+    settings: LadderSettings
+    schedule: Schedule
+    openings: list[Opening] = field(default_factory=list)
+    anchor: Anchor | None = None
+
+    def __post_init__(self) -> None:
+        self.counter = ResultCounter(self.settings.sprt)
+        self.unplayed = Backlog()  # those under way too, as of the last `list_unplayed`
+        self.set_aside: set[int] = set()  # fixtures at which the game's code has failed, until it is next opened
+        self._results: dict[int, FixtureResult] = {}  # by fixture, in the order in which they came
+        self._listed = 0
+
+    def merge(
+        self, settings: LadderSettings, entrants: Sequence[Entrant], openings: Sequence[Opening], first_opening: int
+    ) -> None:
+        """Take in more pairs, more openings and other entrants. Anything else raises `BadLadder`, with no change."""
+        merged, known = self.settings.merge(settings), len(self.openings)
+        if first_opening > known:
+            raise BadLadder(f"the ladder has {known} openings, so the next is number {known}")
+        if any(old != new for old, new in zip(self.openings[first_opening:], openings, strict=False)):
+            raise Mismatch("other openings")
+        self._require_same_roles(entrants)
+        self.settings = merged
+        self.openings = [*self.openings, *openings[known - first_opening :]]
+        self.schedule.change_entrants(entrants, keep_remote=merged.standing)
+
+    def _require_same_roles(self, entrants: Sequence[Entrant]) -> None:
+        was_fixed = {each.name: each.fixed for each in self.schedule.entrants if each.current}
+        for each in entrants:
+            if was_fixed.get(each.name, each.fixed) != each.fixed:
+                raise Mismatch(f"{each.name} as {'an entrant' if each.fixed else 'a fixed opponent'}")
+        if self.settings.sprt:
+            for old, new in zip(self.schedule.entrants, entrants, strict=False):
+                if old.name != new.name or new.version not in (old.version, None):
+                    raise Mismatch(f"{old.name} at version {old.version}, not {new.name} at {new.version}")
+
+    def opening_of(self, fixture: Fixture) -> Opening:
+        return self.openings[fixture.opening % len(self.openings)]
+
+    def ready_pairs(self) -> int:
+        """How many pairs each group should have on the schedule: those whose openings have come."""
+        return min(self.settings.pairs or 0, len(self.openings))
+
+    def list_unplayed(self) -> None:
+        """Bring `unplayed` up to date, after the schedule has grown."""
+        for fixture in self.schedule.fixtures[self._listed :]:
+            if fixture.number not in self._results:
+                self.unplayed.add(fixture)
+        self._listed = len(self.schedule.fixtures)
+
+    def record(self, number: int, result: FixtureResult) -> None:
+        """Count a fixture's result, unless it has one already."""
+        if number in self._results:
+            return
+        fixture = self.schedule.fixtures[number]
+        if (seed := self.opening_of(fixture).get("seed")) is not None:
+            # The same moves from another random start are another match.
+            result = replace(result, moves_digest=f"{result.moves_digest} {seed}")
+        self._results[number] = result
+        self.counter.add(fixture, result)
+        if number < self._listed:  # none is while a ladder is being read, which saves a pass over its bit sets
+            self.unplayed.discard(fixture)
+
+    def put_aside(self, number: int) -> None:
+        self.set_aside.add(number)
+        self.unplayed.discard(self.schedule.fixtures[number])
+
+    def results_without(self, number: int) -> dict[int, FixtureResult]:
+        results = self._results.copy()
+        results.pop(number, None)
+        return results
+
+    def recount(self, results: Mapping[int, FixtureResult]) -> ResultCounter:
+        """Count these results afresh. It is slow, and changes nothing, so it can run in a thread while play goes on."""
+        return self._added(ResultCounter(self.settings.sprt), results.items())
+
+    def void(self, number: int, counter: ResultCounter, counted: int) -> None:
+        """Put a fixture back on the schedule. `counter` is a `recount` of the first `counted` of the other results."""
+        self._results.pop(number, None)
+        self.counter = self._added(counter, islice(self._results.items(), counted, None))
+        self.unplayed.add(self.schedule.fixtures[number])
+
+    def _added(self, counter: ResultCounter, results: Iterable[tuple[int, FixtureResult]]) -> ResultCounter:
+        for number, result in results:
+            counter.add(self.schedule.fixtures[number], result)
+        return counter
+
+    def test_is_over(self) -> bool:
+        return self.counter.totals.verdict is not None or self.counter.totals.exhausted
+
+    def remaining(self) -> int | None:
+        """The matches still to play, or None if there is no end. The schedule must be filled to `ready_pairs`."""
+        if self.settings.pairs is None:
+            return None
+        if self.test_is_over():
+            return 0
+        schedule = self.schedule
+        pairs_to_come = (self.settings.pairs - self.ready_pairs()) * count_groups(schedule.entrants, schedule.seats)
+        return self.unplayed.count(schedule.current()) + len(self.set_aside) + pairs_to_come * schedule.seats
+
+    def unplayed_by_group(self) -> Counter[Group]:
+        current = set() if self.test_is_over() else self.schedule.current()
+        return Counter(self.schedule.fixtures[number].group for number in self.unplayed.numbers(current, current))

@@ -1,0 +1,1 @@
+"""Class lists, as a spreadsheet or a learning platform saves them."""

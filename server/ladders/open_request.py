@@ -1,0 +1,104 @@
+"""Reads an `open_ladder` request into the types of `plyhall.ladder`, checks it, and applies it to a ladder."""
+
+from collections.abc import Sequence
+
+from ...games import Game
+from ...games.catalog import takes_seed, with_seed
+from ...ladder.schedule import Entrant
+from ...ladder.settings import BadLadder, LadderSettings, Mismatch
+from ...ladder.sprt import Sprt
+from ...ladder.standings import Anchor
+from ...ladder.state import LadderState, Opening
+from ...protocol import events, limits, requests
+from ...protocol.errors import Refused
+from ...protocol.names import is_reserved, name_key
+from ..hosted_games import require_playable
+from ..play.clock import DEFAULT_MARGIN_MS
+
+
+def entrants_of(request: requests.OpenLadder) -> list[Entrant]:
+    return [Entrant(each.name, each.version, each.fixed, local=each.version is not None) for each in request.entrants]
+
+
+def settings_of(request: requests.OpenLadder, game: Game) -> LadderSettings:
+    """The settings that are asked for. Raises `ValueError` if they do not suit the game or the entrants."""
+    settings = LadderSettings(
+        game=game.id,
+        margin_ms=DEFAULT_MARGIN_MS if request.margin_ms is None else request.margin_ms,
+        time=request.time.model_dump() if request.time else None,
+        sprt=Sprt(**request.sprt.model_dump()) if request.sprt else None,
+        rules_version=None if game.file is None else game.rules_version,
+        seats=game.seats,
+        rated=game.has_rivals,
+        **request.model_dump(include={"seed", "pairs", "win_score", "most_plies", "public", "conditions"}),
+    )
+    settings.validate(entrants_of(request), limits.LADDER_MATCHES)
+    return settings
+
+
+def check(request: requests.OpenLadder, game: Game) -> LadderSettings:
+    """Check all that does not depend on what is stored, and return the settings. It runs the game's rules."""
+    names = [each.name for each in request.entrants]
+    if len(set(map(name_key, names))) < len(names):
+        raise _wrong("each entrant needs a name of its own")
+    if any(map(is_reserved, [request.name, *names])):
+        raise _wrong("names that begin with guest- or house- are reserved")
+    try:
+        settings = settings_of(request, game)
+    except ValueError as error:
+        raise _wrong(str(error)) from None
+    if request.anchor is not None and not settings.rated:
+        raise _wrong(f"{game.id} has no rivals and so no ratings; leave out the anchor")
+    if not request.openings and not request.first_opening:
+        raise _wrong("a ladder needs at least one opening")
+    for opening in request.openings:
+        if opening.seed is not None and not takes_seed(game):
+            raise _wrong(f"{game.id} has no `seed` option for an opening to set")
+        require_playable(with_seed(game, opening.seed), opening.start, opening.moves)
+    return settings
+
+
+def apply(state: LadderState, request: requests.OpenLadder, settings: LadderSettings) -> None:
+    """Bring a ladder into line with the request, or raise `Refused` and change nothing."""
+    try:
+        require_anchor(request, state.schedule.entrants if state.settings.standing else [])
+        state.merge(settings, entrants_of(request), list(map(_opening, request.openings)), request.first_opening)
+    except Mismatch as what:
+        raise _wrong(
+            f"the ladder {state.name} was begun with {what}; run it as it was, or under another name"
+        ) from None
+    except BadLadder as error:
+        raise _wrong(str(error)) from None
+    state.anchor = Anchor(request.anchor.name, request.anchor.elo) if request.anchor else None
+
+
+def dry_run(state: LadderState, request: requests.OpenLadder, settings: LadderSettings) -> events.LadderPlan:
+    """Say what would be left to play after `apply`. It changes the state, which must be nobody else's."""
+    apply(state, request, settings)
+    state.schedule.fill(settings.pairs or 0)
+    state.list_unplayed()
+    return events.LadderPlan(
+        played=state.counter.totals.matches,
+        entrants=[each.name for each in state.schedule.entrants],
+        meetings=[[count, *group] for group, count in state.unplayed_by_group().items()],
+    )
+
+
+def _opening(sent: requests.Opening) -> Opening:
+    opening = Opening(start=sent.start, moves=sent.moves)
+    if sent.seed is not None:
+        opening["seed"] = sent.seed
+    return opening
+
+
+def require_anchor(request: requests.OpenLadder, earlier: Sequence[Entrant] = ()) -> None:
+    """Raise `BadLadder` if the anchor is neither one of the request's entrants nor an `earlier` one."""
+    names = dict.fromkeys(each.name for each in (*entrants_of(request), *earlier))
+    if request.anchor is not None and name_key(request.anchor.name) not in map(name_key, names):
+        known = f"they are {', '.join(names)}" if names else "the ladder has none yet"
+        advice = "" if request.pairs else ". For one who will join later, add it with --entrant"
+        raise BadLadder(f"the anchor {request.anchor.name} is not an entrant; {known}{advice}")
+
+
+def _wrong(message: str) -> Refused:
+    return Refused("bad_message", message)
