@@ -1,7 +1,5 @@
 """The other forms in which a database may hold what a file says, so that reading it again stores nothing twice."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -31,8 +29,14 @@ class Recoding:
         return one_line(text.encode(self.written_in, errors="replace").decode(self.read_as, errors="replace"))
 
 
+@dataclass(frozen=True)
+class Reading:
+    record: MatchRecord
+    garbled: bool  # whether a match that is stored in this form is to be corrected
+
+
 def recodings(text: str, given: str | None = None, guessed: Collection[str] = ()) -> Iterator[Recoding]:
-    """One for each other reading of `text`, which was read in the encoding `given`, in one of `guessed`, or as Unicode.
+    """Yield each other way to read `text`, which was read in the encoding `given`, in one of `guessed`, or as Unicode.
 
     An encoding that is given overrules every other reading. Without one, only Windows-1252 is overruled, since that is
     what a file is taken for when nothing speaks against it.
@@ -52,15 +56,16 @@ def recodings(text: str, given: str | None = None, guessed: Collection[str] = ()
             yield Recoding(written_in, read_as, garbles=given is not None or read_as == _WESTERN)
 
 
-def misreadings(record: MatchRecord, given: str | None, guessed: Collection[str]) -> Iterator[tuple[MatchRecord, bool]]:
-    """With its text in other code pages, or a double forfeit taken for castling; and whether to correct each."""
+def misreadings(record: MatchRecord, given: str | None, guessed: Collection[str]) -> Iterator[Reading]:
+    """Yield the record with its text in other code pages, and with a double forfeit taken for castling."""
     text = " ".join([*record.tags.values(), *(ply.comment for ply in record.plies if ply.comment)])
-    recoded = [(_recoded(record, each), each.garbles) for each in recodings(text, given, guessed)]
+    recoded = [Reading(_recoded(record, each), each.garbles) for each in recodings(text, given, guessed)]
     yield from recoded
     if record.game == "chess" and record.tags.get("Result") == DOUBLE_FORFEIT:
-        for each, _ in ((record, False), *recoded):
+        for each in (record, *(reading.record for reading in recoded)):
             for castling in ("e1g1", "e8g8"):
-                yield each.model_copy(update={"moves": [*each.moves, castling], "plies": [*each.plies, BLANK]}), False
+                castled = each.model_copy(update={"moves": [*each.moves, castling], "plies": [*each.plies, BLANK]})
+                yield Reading(castled, garbled=False)
 
 
 def _recoded(record: MatchRecord, recode: Recoding) -> MatchRecord:

@@ -1,4 +1,4 @@
-"""The results of trusted searches: for each position and version of the evaluation, the best so far."""
+"""The book: the best trusted search so far of each position, for each version of the evaluation."""
 
 from sqlalchemy import Connection, Insert, select
 
@@ -18,11 +18,11 @@ def _keep_the_better(dialect: str) -> Insert:
 
 
 # One at a time, since PostgreSQL refuses a statement that meets the same row twice.
-KEEP_FINDING = Bulk(_keep_the_better, " ".join(("position", "evaluation", *BookEntry._fields)), together=1)
+KEEP_ENTRY = Bulk(_keep_the_better, together=1)
 
 
-def finding(connection: Connection, position: bytes, evaluation: str | None) -> tuple[str, BookEntry] | None:
-    """With its evaluation's version. Where none is asked for, it is the best of any."""
+def entry(connection: Connection, position: bytes, evaluation: str | None) -> tuple[str, BookEntry] | None:
+    """Return an evaluation's version and its entry. Where no version is asked for, the best entry of any is given."""
     query = select(findings.c.evaluation, *findings.c[BookEntry._fields]).where(findings.c.position == position)
     if evaluation is not None:
         query = query.where(findings.c.evaluation == evaluation)

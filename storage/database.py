@@ -4,24 +4,22 @@ No engine is asynchronous: the server runs each whole transaction in a thread. A
 between threads, or greenlets, several times for each statement, and that was most of the cost of a move.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from .errors import DatabaseInUse, StorageError
 from .location import Location, Postgres, beside
-from .lock import Lock, server_lock
+from .lock import Lock, is_served, server_lock
 from .schema import REVISION, epochs, metadata
 from .sqlite.file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
 from .sqlite.log_stamp import RECORD
@@ -40,34 +38,59 @@ _PATIENCE = {
 }
 # And it gives up on a client that has, and so frees that client's locks.
 _SESSION = ("tcp_keepalives_idle = 10", "tcp_keepalives_interval = 3", "tcp_keepalives_count = 3")
+# The port tells a cluster from a copy of its files on the same machine.
+_IDENTITY = text(
+    "SELECT system_identifier, current_setting('port'), oid FROM pg_control_system(), pg_database "
+    "WHERE datname = current_database()"
+)
 
 
 @contextmanager
 def open_reader(location: Location) -> Iterator[Engine]:
-    """Connections that cannot write. They never create a database, but an older one is upgraded first."""
+    """Give connections that cannot write. No database is created, but an older one is upgraded first."""
     pragmas, settings = ["query_only=ON"], ["default_transaction_read_only = on"]
-    with readable(location) as current, connect(current, pragmas, settings, pool_pre_ping=True) as engine:
+    with readable(location) as current, connect(current, pragmas, settings, pre_ping=True) as engine:
         yield engine
 
 
 @contextmanager
 def readable(location: Location) -> Iterator[Location]:
-    """The database, with this release's schema. A read-only one that would have to change is stood in for by a copy."""
+    """Give the database with this release's schema, or a copy if it is read-only and would have to change."""
     with ExitStack() as stack:
-        if isinstance(location, Path) and is_read_only(location):
-            must_change = _lacks_log_index(location) or not _is_current(location, create=False)
-            location = stack.enter_context(_private_copy(location)) if must_change else location
+        if isinstance(location, Path) and is_read_only(location):  # noqa: SIM102
+            if _lacks_log_index(location) or not _is_current(location, create=False):
+                location = stack.enter_context(_private_copy(location))
         require_current(location)
         yield location
 
 
 @contextmanager
-def open_snapshot(path: Path) -> Iterator[Engine]:
-    """Connections to a SQLite database as it is, whatever its schema."""
+def open_snapshot(path: Path) -> Iterator[Connection]:
+    """Connect to a SQLite database as it is, whatever its schema."""
     with ExitStack() as stack:
         if is_read_only(path) and _lacks_log_index(path):
             path = stack.enter_context(_private_copy(path))
-        yield stack.enter_context(connect(path, [], []))
+        yield stack.enter_context(_one_connection(path))
+
+
+def postgres_identity(database: Postgres) -> str:
+    """Ask a database which one it is. Its address can be written in many ways, and may lead elsewhere tomorrow."""
+    with _one_connection(database) as connection:
+        return " ".join(map(str, connection.execute(_IDENTITY).one()))
+
+
+def serving_epoch(database: Location) -> int | None:
+    """Return the epoch of the server that holds the database, or None if no server does."""
+    if isinstance(database, Path) and not database.is_file():
+        return None
+    with _one_connection(database) as connection:
+        return connection.scalar(select(epochs.c.epoch)) if is_served(database, connection) else None
+
+
+@contextmanager
+def _one_connection(location: Location) -> Iterator[Connection]:
+    with connect(location) as engine, explained(f"cannot open {location}"), engine.connect() as connection:
+        yield connection
 
 
 def _lacks_log_index(path: Path) -> bool:
@@ -76,7 +99,7 @@ def _lacks_log_index(path: Path) -> bool:
 
 @contextmanager
 def _private_copy(path: Path) -> Iterator[Path]:
-    """For a database that cannot be written, and has to be upgraded or have its log indexed before it is read."""
+    """Copy a database that cannot be written, but has to be upgraded or have its log indexed before it is read."""
     with TemporaryDirectory(prefix="plyhall-") as folder:
         copy = Path(folder, path.name)
         try:
@@ -151,7 +174,7 @@ def _is_current(location: Location, create: bool) -> bool:
         if not create:
             raise StorageError(f"there is no database at {location}; name one with --db, or a server with --server")
         return False
-    with connect(location, [], []) as engine, explained(f"cannot open {location}"), engine.connect() as connection:
+    with _one_connection(location) as connection:
         revision = _revision(connection, location)
     if revision is None and not create:
         raise StorageError(f"{location} is empty: no server has stored anything in it")
@@ -159,12 +182,18 @@ def _is_current(location: Location, create: bool) -> bool:
 
 
 @contextmanager
-def connect(location: Location, pragmas: list[str], settings: list[str], **options: Any) -> Iterator[Engine]:
-    """`pragmas` are for each SQLite connection, and `settings` for each PostgreSQL one."""
+def connect(
+    location: Location, pragmas: Sequence[str] = (), settings: Sequence[str] = (), pre_ping: bool = False
+) -> Iterator[Engine]:
+    """Make an engine. `pragmas` are for each SQLite connection, and `settings` for each PostgreSQL one."""
     with ExitStack() as stack:
         if isinstance(location, Postgres):
             statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
-            options |= {"connect_args": _PATIENCE | location.options(), "paramstyle": "format"}
+            options = {
+                "connect_args": _PATIENCE | location.options(),
+                "paramstyle": "format",
+                "pool_pre_ping": pre_ping,
+            }
             engine = create_engine("postgresql+psycopg://", hide_parameters=True, **options)
         else:
             statements = [f"PRAGMA {pragma}" for pragma in pragmas]
@@ -183,13 +212,14 @@ def connect(location: Location, pragmas: list[str], settings: list[str], **optio
 
 
 def begin_snapshot(connection: Connection) -> None:
-    """Both databases would otherwise give each SELECT a view of its own."""
+    """Make the reads that follow see one moment. Both databases would otherwise give each SELECT its own."""
     sqlite = connection.dialect.name == "sqlite"
     connection.exec_driver_sql("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
 
 @contextmanager
 def explained(what: str) -> Iterator[None]:
+    """Turn a driver's error into a `StorageError` that begins with `what`."""
     try:
         yield
     except DBAPIError as error:
@@ -201,7 +231,7 @@ def cause(error: DBAPIError) -> str:
 
 
 def _revision(connection: Connection, location: Location) -> str | None:
-    """None for an empty database. Another program's, or a newer release's, is refused untouched."""
+    """Return the schema's revision, or None if it is empty. Refuse another program's, or a newer release's."""
     tables = inspect(connection).get_table_names()
     if not tables:
         if isinstance(location, Postgres) and connection.scalar(text("SHOW server_encoding")) != "UTF8":
@@ -217,7 +247,7 @@ def _revision(connection: Connection, location: Location) -> str | None:
 
 
 def _create(connection: Connection) -> None:
-    """What the migrations would make, without the wait for Alembic."""
+    """Make what the migrations would, without the wait for Alembic."""
     _begin_whole(connection)
     metadata.create_all(connection, checkfirst=False)
     connection.execute(epochs.insert().values(epoch=0))

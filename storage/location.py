@@ -17,9 +17,9 @@ _HOW_TO_WRITE = (
 
 @dataclass(frozen=True, repr=False)
 class Postgres:
-    """It prints without its user's password or any option, so it is safe in a message.
+    """A PostgreSQL database. It prints without its user's password or any option, so it is safe in a message.
 
-    The name says how it is reached. identity.py asks it which database it is.
+    The name says how it is reached, and `database.postgres_identity` which database it is.
     """
 
     name: str

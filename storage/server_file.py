@@ -45,9 +45,9 @@ def server_file_path(database: Location) -> Path:
     """Beside a SQLite file. That of a PostgreSQL database is in the configuration folder, under its identity."""
     if isinstance(database, Path):
         return beside(database, ".server")
-    from .identity import identity_of  # SQLAlchemy takes a while to import
+    from .database import postgres_identity  # SQLAlchemy takes a while to import
 
-    return _filed_under(identity_of(database))
+    return _filed_under(postgres_identity(database))
 
 
 def _filed_under(name: str) -> Path:

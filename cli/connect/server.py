@@ -109,7 +109,7 @@ async def open_server(target: Target, game: Game | None, admin_token: str | None
 
 async def running_server(database: Location) -> ServerHandle | None:
     """The server that holds the database, if its card leads to it. It starts none."""
-    from ...storage.identity import serving_epoch
+    from ...storage.database import serving_epoch
 
     server_file = ServerFile.read(database)
     if server_file is None or server_file.url is None:

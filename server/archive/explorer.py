@@ -35,7 +35,7 @@ async def explore(
     state, digest, is_contested = await in_background(_locate, game, request, contested)
     complete = not await archive.is_behind(game) or await catch_up()
     found = await archive.position(digest, game.seats)
-    stored = await archive.finding(digest, None) if with_search and not is_contested else None
+    stored = await archive.book_entry(digest, None) if with_search and not is_contested else None
     return await in_background(_explored, game, state, found, stored, complete)
 
 
@@ -81,7 +81,7 @@ def _shown(state: State, evaluation: str, finding: rows.BookEntry) -> StoredSear
 
 async def look_up(archive: Archive, game: Game, request: requests.Book, contested: Sequence[State]) -> events.Book:
     _, digest, is_contested = await in_background(_locate, game, request, contested)
-    stored = None if is_contested else await archive.finding(digest, request.evaluation)
+    stored = None if is_contested else await archive.book_entry(digest, request.evaluation)
     return events.Book(finding=stored and BookEntry(**stored[1]._asdict()))
 
 
@@ -89,4 +89,4 @@ async def remember(journal: Journal, game: Game, request: requests.Remember) -> 
     state, digest, _ = await in_background(_locate, game, request, ())
     if not is_legal(state, request.finding.move):
         raise Refused("illegal_move", str(state.illegal(request.finding.move)))
-    await journal.keep_finding(digest, request.evaluation, rows.BookEntry(**vars(request.finding)))
+    await journal.keep_book_entry(digest, request.evaluation, rows.BookEntry(**vars(request.finding)))

@@ -1,7 +1,5 @@
 """Finds which records of a batch the database holds already."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from ...records import MatchRecord
-from ...records.misreadings import misreadings
+from ...records.misreadings import Reading, misreadings
 from ...records.pgn.tags import OWN_SITE, occasion
 from ..read import listing
 from ..schema import matches
@@ -18,27 +16,31 @@ from .comparison import Particulars, fingerprint_of, particulars
 from .ids import own_id, same_tail
 
 
-class Arrival:
-    """A record that is to be imported, and the forms in which it may be stored, its own first."""
+class Candidate:
+    """A record that is to be imported, and the readings of it that may be stored, its own first."""
 
     def __init__(self, record: MatchRecord, encoding: str | None, guessed: Collection[str]) -> None:
         self.record = record
         self.id = own_id(record)
-        self.fingerprint = fingerprint_of(record)
-        forms = misreadings(record, encoding, guessed)
-        self.forms = [(self.fingerprint, record, False), *((fingerprint_of(form), form, wrong) for form, wrong in forms)]
+        readings = [Reading(record, garbled=False), *misreadings(record, encoding, guessed)]
+        self.readings = [(fingerprint_of(each.record), each) for each in readings]
+        self.fingerprint = self.readings[0][0]
         # A stored match keeps its id when its text is corrected, so the id does not tell what a correction will find.
-        self.known_by_id = not record.match and (encoding is None or len(self.forms) == 1)
+        self.known_by_id = not record.match and (encoding is None or len(readings) == 1)
 
 
 @dataclass(frozen=True)
 class Original:
+    """The stored match of which a record is a duplicate."""
+
     match: str
     garbled: bool = False  # its text was read in the wrong encoding
 
 
 class Duplicates:
-    def __init__(self, connection: Connection, arrivals: Sequence[Arrival]) -> None:
+    """What the database holds that one batch of candidates may repeat."""
+
+    def __init__(self, connection: Connection, candidates: Sequence[Candidate]) -> None:
         self._connection = connection
         self._by_fingerprint: defaultdict[bytes, list[str]] = defaultdict(list)
         self._unread: list[str] = []
@@ -46,35 +48,36 @@ class Duplicates:
         self._particulars: dict[str, Particulars] = {}
 
         heads = select(matches.c.id, matches.c.fingerprint)
-        prints = list({each for arrival in arrivals for each, _, _ in arrival.forms})
-        for start in range(0, len(prints), MOST_VARIABLES):
-            wanted = matches.c.fingerprint.in_(prints[start : start + MOST_VARIABLES])
-            for match, stored in connection.execute(heads.where(wanted)).all():
-                self._by_fingerprint[stored].append(match)
+        fingerprints = list({fingerprint for each in candidates for fingerprint, _ in each.readings})
+        for start in range(0, len(fingerprints), MOST_VARIABLES):
+            wanted = matches.c.fingerprint.in_(fingerprints[start : start + MOST_VARIABLES])
+            for match, fingerprint in connection.execute(heads.where(wanted)).all():
+                self._by_fingerprint[fingerprint].append(match)
                 self._unread.append(match)
         # A match that was played here has no stored fingerprint, but every export of it carries its id.
-        named = {name for each in arrivals for name in (each.id, occasion(each.record)["Site"].removeprefix(OWN_SITE))}
+        named = {each.id for each in candidates}
+        named |= {occasion(each.record)["Site"].removeprefix(OWN_SITE) for each in candidates}
         taken = connection.execute(heads.where(matches.c.id.in_(named))).all()
         self.taken_ids = {match for match, _ in taken}
-        for played in listing.read_each(connection, [match for match, stored in taken if stored is None]):
-            self._by_fingerprint[fingerprint_of(played.record)].append(played.record.match)
-            self._records[played.record.match] = played.record
+        for played in listing.read_each(connection, [match for match, fingerprint in taken if fingerprint is None]):
+            self.add(played.summary.match, played.record, fingerprint_of(played.summary))
 
-    def original_of(self, arrival: Arrival) -> Original | None:
-        for match in self._by_fingerprint[arrival.fingerprint]:
-            if arrival.known_by_id and same_tail(match, arrival.id):  # the very same, so it need not be read
+    def original_of(self, candidate: Candidate) -> Original | None:
+        for match in self._by_fingerprint[candidate.fingerprint]:
+            if candidate.known_by_id and same_tail(match, candidate.id):  # the very same, so it need not be read
                 return Original(match)
-        for identity, form, garbled in arrival.forms:
-            if candidates := self._by_fingerprint[identity]:
-                own = particulars(form)
-                if found := next((match for match in candidates if own <= self._particulars_of(match)), None):
-                    return Original(found, garbled)
+        for fingerprint, reading in candidate.readings:
+            if alike := self._by_fingerprint[fingerprint]:
+                own = particulars(reading.record)
+                for match in alike:
+                    if own <= self._particulars_of(match):
+                        return Original(match, reading.garbled)
         return None
 
-    def add(self, match: str, arrival: Arrival) -> None:
-        """It is about to be stored under that id."""
-        self._by_fingerprint[arrival.fingerprint].append(match)
-        self._records[match] = arrival.record
+    def add(self, match: str, record: MatchRecord, fingerprint: bytes) -> None:
+        """Take note of a record that is stored under the id `match`, or is about to be."""
+        self._by_fingerprint[fingerprint].append(match)
+        self._records[match] = record
         self.taken_ids.add(match)
 
     def _particulars_of(self, match: str) -> Particulars:
@@ -83,5 +86,5 @@ class Duplicates:
             self._particulars[match] = particulars(self._records.pop(match), stored=True)
         elif match not in self._particulars:
             for stored in listing.read_each(self._connection, self._unread):
-                self._particulars[stored.record.match] = particulars(stored.record, stored=True)
+                self._particulars[stored.summary.match] = particulars(stored.record, stored=True)
         return self._particulars[match]

@@ -172,4 +172,4 @@ class Archive:
     position = _query(positions.position)
     is_behind = _query(positions.is_behind)
     has_uncounted = _query(positions.has_uncounted)
-    finding = _look_up(book.finding)
+    book_entry = _look_up(book.entry)

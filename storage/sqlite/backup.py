@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory, mkstemp
 
 from sqlalchemy import Connection
 
-from ..database import explained, open_snapshot
+from ..database import open_snapshot
 from ..errors import StorageError
 from ..location import Location
 from ..private_files import replace_durably
@@ -17,8 +17,8 @@ from .file import is_read_only
 
 
 def back_up(database: Path, copy: Path) -> None:
-    """It leaves an older schema as it is, so a backup that is made before an upgrade is a way back."""
-    with open_snapshot(database) as engine, explained(f"cannot open {database}"), engine.connect() as connection:
+    """Copy a database. An older schema stays as it is, so a backup from before an upgrade is a way back."""
+    with open_snapshot(database) as connection:
         try:
             write_copy(connection, copy)
         except StorageError as error:
@@ -27,7 +27,7 @@ def back_up(database: Path, copy: Path) -> None:
 
 @contextmanager
 def writable(location: Location) -> Iterator[Location]:
-    """For a question that takes writing to answer. A read-only database is stood in for by a private copy."""
+    """Give the database, or a private copy if it is read-only, for a question that takes writing to answer."""
     if not isinstance(location, Path) or not is_read_only(location):
         yield location
         return
@@ -38,7 +38,7 @@ def writable(location: Location) -> Iterator[Location]:
 
 
 def write_copy(connection: Connection, copy: Path) -> None:
-    """`copy` appears only once it is complete and checked. Only its owner can read it."""
+    """Write a copy that only its owner can read. It appears only once it is complete and checked."""
     source = connection.connection.driver_connection
     assert isinstance(source, sqlite3.Connection)
     try:

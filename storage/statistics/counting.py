@@ -6,20 +6,17 @@ of those also notes the last position written. After a crash the same batch give
 goes on past that position, so nothing is counted twice.
 """
 
-from __future__ import annotations
-
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Insert, Table, bindparam, select, text
 
 from ...games import Game, GameError, load_game
 from ...games.digests import digests_along
 from ..schema import BEHIND, batch_matches, batches, matches, moves, visits
-from ..write.bulk import Bulk, Row, upsert
+from ..write.bulk import Bulk, upsert
 from ..write.side_writer import SideWriter
 
 # An outcome is the winning seat, or one of these.
@@ -28,8 +25,10 @@ DRAWN, UNKNOWN = -1, -2
 WIPE = ""  # a batch for this game stands for an order to empty the statistics
 BATCH_PLIES = 300_000
 _READ_TOGETHER = 200
+_VISITS_WIPED_TOGETHER, _MATCHES_WIPED_TOGETHER = 3000, 5000
 
-Progress = Callable[[int], None]
+Progress = Callable[[int], None]  # is told how many matches each batch had
+Visit = tuple[bytes, bytes, str, int]  # position, route, move and outcome: the key of the table `visits`
 
 
 def _add_visits(dialect: str) -> Insert:
@@ -46,9 +45,9 @@ UNFINISHED = (
     .union(select(batches.c.game, batches.c.rules_version))
 )
 
-_ADD_VISITS = Bulk(_add_visits, "position route move outcome matches")
-_JOIN_BATCH = Bulk(batch_matches.insert(), "game rules_version match_id change")
-_MARK = Bulk(matches.update().where(matches.c.id == bindparam("match_id")), "counted match_id")
+_ADD_VISITS = Bulk(_add_visits)
+_JOIN_BATCH = Bulk(batch_matches.insert())
+_MARK = Bulk(matches.update().where(matches.c.id == bindparam("match_id")))
 _DROP_EMPTY = visits.delete().where(visits.c.position == bindparam("place"), visits.c.matches == 0)
 
 
@@ -90,34 +89,34 @@ def _finish_wiping(writer: SideWriter) -> None:
     if connection.scalar(select(batches.c.game).where(batches.c.game == WIPE)) is None:
         return
     position = visits.c.position
-    while found := connection.scalars(select(position).order_by(position).limit(3000)).all():
+    while found := connection.scalars(select(position).order_by(position).limit(_VISITS_WIPED_TOGETHER)).all():
         with writer.transaction():
             connection.execute(visits.delete().where(position <= found[-1]))
     last = ""
-    counted = select(matches.c.id).where(matches.c.counted).order_by(matches.c.id).limit(5000)
+    counted = select(matches.c.id).where(matches.c.counted).order_by(matches.c.id).limit(_MATCHES_WIPED_TOGETHER)
     while found := connection.scalars(counted.where(matches.c.id > last)).all():
-        for _, part in writer.slices("claim", found):
-            _MARK.write(connection, [(False, match) for match in part])
+        for part in writer.slices("claim", found):
+            _MARK.write(connection, [{"match_id": match, "counted": False} for match in part])
         last = found[-1]
     with writer.transaction():
         connection.execute(batches.delete().where(batches.c.game == WIPE))
 
 
 class Batch:
-    """The one that was left unfinished for this game, or else a new one."""
+    """The matches of one game that are counted together: those of a batch that was left unfinished, or new ones."""
 
     def __init__(self, writer: SideWriter, game: Game) -> None:
         self._writer = writer
         self._game = game
-        self._rules = (game.id, game.rules_version)
-        self._changes: defaultdict[Row, int] = defaultdict(int)  # to each row's count
+        self._rules = {"game": game.id, "rules_version": game.rules_version}
+        self._changes: defaultdict[Visit, int] = defaultdict(int)  # to each row's count
         self._matches = self._plies = 0
 
     def _mine(self, table: Table) -> ColumnElement[bool]:
         return (table.c.game == self._game.id) & (table.c.rules_version == self._game.rules_version)
 
     def count(self, on_counted: Progress) -> bool:
-        """Returns whether more matches may be waiting."""
+        """Count the batch, and return whether more matches may be waiting."""
         connection = self._writer.connection
         written_to = connection.scalar(select(batches.c.written_to).where(self._mine(batches)))
         if written_to is None:
@@ -127,7 +126,7 @@ class Batch:
             claimed = select(batch_matches.c.match_id, batch_matches.c.change).where(self._mine(batch_matches))
             changes = [(match, change) for match, change in connection.execute(claimed)]
             for start in range(0, len(changes), _READ_TOGETHER):
-                self._tally(dict(changes[start : start + _READ_TOGETHER]))
+                self._add_up(dict(changes[start : start + _READ_TOGETHER]))
         self._write(written_to or b"")
         with self._writer.transaction():
             connection.execute(batch_matches.delete().where(self._mine(batch_matches)))
@@ -136,10 +135,9 @@ class Batch:
         return more
 
     def _claim(self) -> bool:
+        """Take queued matches into a new batch until it is full, and return whether more may be waiting."""
         with self._writer.transaction() as connection:
-            connection.execute(
-                batches.insert().values(game=self._game.id, rules_version=self._game.rules_version, written_to=b"")
-            )
+            connection.execute(batches.insert().values(**self._rules, written_to=b""))
         queue = select(matches.c.id, matches.c.counted).where(text(BEHIND), self._mine(matches))
         seen: set[str] = set()
         while self._plies < BATCH_PLIES:
@@ -147,72 +145,73 @@ class Batch:
             # One that was voided since it joined this batch must wait for the next.
             changes = {match: -1 if counted else 1 for match, counted in found if match not in seen}
             seen.update(changes)
-            for _, part in self._writer.slices("claim", list(changes.items())):
-                _MARK.write(connection, [(change > 0, match) for match, change in part])
-                _JOIN_BATCH.write(connection, [(*self._rules, *each) for each in part])
-            self._tally(changes)
+            for part in self._writer.slices("claim", list(changes)):
+                _MARK.write(connection, [{"match_id": each, "counted": changes[each] > 0} for each in part])
+                joined = [{"match_id": each, "change": changes[each], **self._rules} for each in part]
+                _JOIN_BATCH.write(connection, joined)
+            self._add_up(changes)
             if len(changes) < _READ_TOGETHER:
                 return len(changes) < len(found)
         return True
 
-    def _tally(self, changes: dict[str, int]) -> None:
-        total = self._changes
-        for match, start, line, outcome in _lines(self._writer.connection, list(changes)):
+    def _add_up(self, changes: dict[str, int]) -> None:
+        """Add the visits of some matches in memory, each match with its change of 1 or -1."""
+        for match, start, played, outcome in _read_matches(self._writer.connection, list(changes)):
             self._writer.on_step()
-            change = changes[match]
-            for visit in _visits(self._game, start, line, outcome):
-                total[visit] += change
-            self._plies += len(line) + 1
+            for visit in _visits(self._game, start, played, outcome):
+                self._changes[visit] += changes[match]
+            self._plies += len(played) + 1
         self._matches += len(changes)
 
     def _write(self, written_to: bytes) -> None:
-        position = itemgetter(0)
-        rows = sorted(((*visit, n) for visit, n in self._changes.items() if visit[0] > written_to), key=position)
-        note = batches.update().where(self._mine(batches))
-        for connection, part in self._writer.slices("visits", rows, kin=position):
-            _ADD_VISITS.write(connection, part)
-            if emptied := {row[0] for row in part if row[4] <= 0}:
+        """Write the changes to the positions after `written_to`, in order."""
+        connection, position_of = self._writer.connection, itemgetter(0)
+        unwritten = sorted((visit for visit in self._changes if position_of(visit) > written_to), key=position_of)
+        note_progress = batches.update().where(self._mine(batches))
+        for part in self._writer.slices("visits", unwritten, group=position_of):
+            changes = [self._changes[visit] for visit in part]
+            rows = [
+                {"position": position, "route": route, "move": move, "outcome": outcome, "matches": change}
+                for (position, route, move, outcome), change in zip(part, changes, strict=True)
+            ]
+            _ADD_VISITS.write(connection, rows)
+            if emptied := {position_of(visit) for visit, change in zip(part, changes, strict=True) if change <= 0}:
                 connection.execute(_DROP_EMPTY, [{"place": each} for each in emptied])
-            connection.execute(note, {"written_to": part[-1][0]})
+            connection.execute(note_progress, {"written_to": position_of(part[-1])})
 
 
-def _visits(game: Game, start: str | None, line: Sequence[str], outcome: int) -> list[Row]:
-    """A row for each position's first visit, and one with no route for each new move on a return."""
+def _visits(game: Game, start: str | None, played: Sequence[str], outcome: int) -> Iterator[Visit]:
+    """Yield a match's first visit to each position, and one with no route for each new move on a return."""
     try:
         with game.guard():
-            positions = digests_along(game, start, line)
+            positions = digests_along(game, start, played)
     except GameError:
-        return []  # an import that was stored while its rules were away, and does not fit them
+        return  # an import that was stored while its rules were away, and does not fit them
     route = hashlib.blake2b(f"{start or ''}\0".encode(), digest_size=8)
-    rows = []
-    for position, move in zip(positions, (*line, ""), strict=True):
-        rows.append((position, route.digest(), move, outcome))
+    tried: dict[bytes, set[str]] = {}  # the moves so far, by position
+    for position, move in zip(positions, (*played, ""), strict=True):
+        if position not in tried:
+            tried[position] = {move}
+            yield position, route.digest(), move, outcome
+        elif move and move not in tried[position]:
+            tried[position].add(move)
+            yield position, b"", move, outcome
         route.update(f"{move}\0".encode())
-    if len(set(positions)) == len(positions):
-        return rows
-    played: dict[bytes, set[str]] = {}
-    once = []
-    for row in rows:
-        position, _, move, _ = row
-        if position not in played:
-            once.append(row)
-        elif move and move not in played[position]:
-            once.append((position, b"", move, outcome))
-        played.setdefault(position, set()).add(move)
-    return once
 
 
-def _lines(connection: Connection, ids: list[str]) -> Iterator[tuple[str, str | None, list[str], int]]:
-    """An aborted match teaches nothing, so it is left out."""
-    lines: defaultdict[str, list[str]] = defaultdict(list)
-    played = select(moves.c.match_id, moves.c.move).where(moves.c.match_id.in_(ids))
-    for match, move in connection.execute(played.order_by(moves.c.match_id, moves.c.ply)).all():
-        lines[match].append(move)
+def _read_matches(connection: Connection, ids: list[str]) -> Iterator[tuple[str, str | None, list[str], int]]:
+    """Yield each match's id, start, moves and outcome. An aborted match teaches nothing, so it is left out."""
+    played: defaultdict[str, list[str]] = defaultdict(list)
+    query = select(moves.c.match_id, moves.c.move).where(moves.c.match_id.in_(ids))
+    for match, move in connection.execute(query.order_by(moves.c.match_id, moves.c.ply)).all():
+        played[match].append(move)
     heads = select(matches.c.id, matches.c.start, matches.c.scores, matches.c.reason).where(matches.c.id.in_(ids))
     for match, start, scores, reason in connection.execute(heads).all():
         if reason != "aborted":
-            yield match, start, lines[match], _outcome(scores)
+            yield match, start, played[match], _outcome(scores)
 
 
-def _outcome(scores: list[Any] | None) -> int:
-    return UNKNOWN if scores is None else scores.index(1) if 1 in scores else DRAWN
+def _outcome(scores: list[float] | None) -> int:
+    if scores is None:
+        return UNKNOWN
+    return scores.index(1) if 1 in scores else DRAWN

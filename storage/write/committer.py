@@ -1,12 +1,9 @@
 """The journal's side of the connection: numbered commits, fenced by an epoch, and what their failures mean."""
 
-from __future__ import annotations
-
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
@@ -16,16 +13,14 @@ from ..errors import DatabaseLost, LockLost
 from ..schema import epochs
 from ..sqlite.file import private_mode
 from ..sqlite.log_stamp import clear_record
-from .bulk import Bulk
-from .gate import WriteGate
+from .bulk import Bulk, Row
+from .gate import WriteGate, sqlite_code
 
-_NUMBER_COMMIT = Bulk(epochs.update().where(epochs.c.epoch == bindparam("mine")), "commits mine")
+_NUMBER_COMMIT = Bulk(epochs.update().where(epochs.c.epoch == bindparam("mine")))
 
 # The failures that may pass by themselves: sqlite.org/rescode.html, and PostgreSQL's appendix of error codes.
-_SQLITE_OUTAGES = {
-    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL),
-    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY),
-}
+_SQLITE_OUTAGES = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
+_SQLITE_OUTAGES |= {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY}
 _POSTGRES_OUTAGES = (
     "08",  # the connection
     "25006",  # a server that is read-only, as a standby is
@@ -43,7 +38,7 @@ class Outage(Exception):
 
 
 class Committer:
-    """Its methods block. They raise `Outage`, `DatabaseLost`, or the error of a write that can never succeed."""
+    """Commits, blocking. Raises `Outage`, `DatabaseLost`, or the error of a write that can never succeed."""
 
     def __init__(self, writer: Writer) -> None:
         self.epoch = 0
@@ -77,10 +72,11 @@ class Committer:
             with suppress(OSError):  # the commit stands all the same
                 self._writer.file.tie_log(self._stamp)
 
-    def commit(self, number: int, writes: Iterable[tuple[Executable | Bulk, list[Any]]]) -> None:
+    def commit(self, number: int, writes: Iterable[tuple[Executable | Bulk, list[Row]]]) -> None:
+        """Run each statement with its rows, in one transaction that fails if another server has taken over."""
         connection = self._connection
         with self._sorting_failures(), self._transaction():
-            if _NUMBER_COMMIT.write(connection, [(number, self.epoch)]) != 1:
+            if _NUMBER_COMMIT.write(connection, [{"commits": number, "mine": self.epoch}]) != 1:
                 raise LockLost
             for statement, rows in writes:
                 if isinstance(statement, Bulk):
@@ -90,7 +86,7 @@ class Committer:
         self._tie_log()
 
     def last_commit(self) -> int:
-        """Its number. This reconnects if need be, and takes the lock again."""
+        """Return the number of the last commit. This reconnects if need be, and takes the lock again."""
         connection = self._connection
         with self._sorting_failures(is_fatal=True):
             try:
@@ -118,13 +114,13 @@ class Committer:
 
     @contextmanager
     def _sorting_failures(self, is_fatal: bool = False) -> Iterator[None]:
-        """`is_fatal` says whether a lasting failure here means that no write at all can succeed."""
+        """Turn the driver's errors into ours. `is_fatal` says that a lasting one means that no write can succeed."""
         try:
             yield
         except DBAPIError as error:
             if _is_outage(error):
                 raise Outage(cause(error)) from None
-            if is_fatal or _sqlite_code(error) in _SQLITE_DAMAGE:
+            if is_fatal or sqlite_code(error) in _SQLITE_DAMAGE:
                 raise DatabaseLost(
                     f"the server has stopped, since {self._writer.location} cannot be used: {cause(error)}"
                 ) from None
@@ -134,13 +130,8 @@ class Committer:
 def _is_outage(error: DBAPIError) -> bool:
     if error.connection_invalidated:
         return True
-    if (code := _sqlite_code(error)) is not None:
+    if (code := sqlite_code(error)) is not None:
         return code in _SQLITE_OUTAGES
     if state := getattr(error.orig, "sqlstate", None):
         return str(state).startswith(_POSTGRES_OUTAGES)
     return isinstance(error, OperationalError | InterfaceError)  # the database was not reached, and so gave no code
-
-
-def _sqlite_code(error: DBAPIError) -> int | None:
-    extended: int | None = getattr(error.orig, "sqlite_errorcode", None)
-    return None if extended is None else extended & 0xFF

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from ..lock import Lock
 
@@ -27,9 +27,10 @@ class WriteGate:
         connection.rollback()
 
     def begin_first(self) -> None:
-        if self._begin(None):
-            return
+        """Begin the journal's transaction, shutting the gate for as long as it has to wait."""
         until_s = time.monotonic() + _JOURNAL_PATIENCE_S
+        if self._begin(until_s):
+            return
         try:
             while not self._begin(until_s):
                 self._gate.take()
@@ -42,12 +43,18 @@ class WriteGate:
         while self._gate.is_taken() or not self._begin(until_s):
             time.sleep(_POLL_S)
 
-    def _begin(self, until_s: float | None) -> bool:
+    def _begin(self, until_s: float) -> bool:
+        """Try once to take the write lock. Past `until_s`, finding it taken is an error."""
         try:
             self._connection.exec_driver_sql("BEGIN IMMEDIATE")
         except OperationalError as error:
-            busy = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-            if not busy or (until_s is not None and time.monotonic() > until_s):
+            if sqlite_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > until_s:
                 raise
             return False
         return True
+
+
+def sqlite_code(error: DBAPIError) -> int | None:
+    """Return SQLite's primary result code, which is the low byte of the extended one."""
+    extended: int | None = getattr(error.orig, "sqlite_errorcode", None)
+    return None if extended is None else extended & 0xFF

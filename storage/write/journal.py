@@ -1,7 +1,5 @@
 """The one writer. It commits whatever has gathered since the last commit, so many moves share one sync."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time
@@ -9,66 +7,55 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from typing import Any
 
 from sqlalchemy import Executable, bindparam
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ...records.playing import Ending, Ply, Seat
 from ..background import note_play
-from ..book import KEEP_FINDING
+from ..book import KEEP_ENTRY
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
 from ..rows import Account, BookEntry, Document, NewMatch, StoredInvitation
 from ..schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
 from ..sqlite.rescue import rescue
-from .bulk import Bulk, as_json
+from .bulk import Bulk, Row
 from .committer import Committer, Outage
 
 log = logging.getLogger(__name__)
 
-_ADD_PLAYER = players.insert()
-_ADD_LADDER = ladders.insert()
-_ADD_FIXTURE = fixtures.insert()
-_ADD_MATCH = Bulk(
-    matches.insert(),
-    "id game rules_version time margin_ms rated rulings public ladder_key fixture seed source tags started_at_ms "
-    "start opening voided",
-)
-ADD_SEAT = Bulk(seats.insert(), "match_id seat player_key name bot version started_at_ms")
-ADD_MOVE = Bulk(moves.insert(), "match_id ply move think_ms lag_ms clock_ms comment info")
-_ADD_GIVEN_MOVE = Bulk(moves.insert(), "match_id ply move", together=300)
-_END_MATCH = Bulk(
-    matches.update().where(matches.c.id == bindparam("match_id")),
-    "rated ended_at_ms scores utilities reason detail at_fault line log match_id",
-)
-_CHANGE_PLAYER = players.update().where(players.c.key == bindparam("player"))
-_SET_ENTRANTS = ladders.update().where(ladders.c.key == bindparam("ladder"))
-_REVISE_LADDER = ladders.update().where(ladders.c.key == bindparam("opened"))
-_VOID_MATCH = matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True)
-_ADD_INVITATION = invitations.insert()
-_SEAT_INVITED = invitations.update().where(invitations.c.id == bindparam("invitation"))
-_USE_INVITATION = invitations.update().where(invitations.c.id == bindparam("used"))
-_DROP_INVITATION = invitations.delete().where(invitations.c.id == bindparam("invitation"))
-_EXPIRE_INVITATIONS = invitations.delete().where(invitations.c.expires_at_ms < bindparam("now_ms"))
-_DROP_REVIEW = reviews.delete().where(reviews.c.match_id == bindparam("reviewed"))
-_ADD_REVIEW = reviews.insert()
-# A row's parents come before it.
-_ORDER: tuple[Executable | Bulk, ...] = (
-    *(_ADD_PLAYER, _CHANGE_PLAYER),
-    *(_ADD_LADDER, _SET_ENTRANTS, _REVISE_LADDER, _ADD_FIXTURE),
-    *(_ADD_MATCH, ADD_SEAT, _ADD_GIVEN_MOVE, ADD_MOVE, _END_MATCH, _VOID_MATCH),
-    *(KEEP_FINDING, _DROP_REVIEW, _ADD_REVIEW),
-    *(_ADD_INVITATION, _SEAT_INVITED, _USE_INVITATION, _DROP_INVITATION, _EXPIRE_INVITATIONS),
-)
+Statement = Executable | Bulk
+Write = tuple[Statement, Row]
+Done = Callable[[Exception | None], None]
+Entry = tuple[list[Write], Done]  # what is stored whole or not at all, and who is told
+
+# A commit runs its statements in this order, so that a row's parents come before it.
+_ORDER: list[Statement] = [
+    _ADD_PLAYER := players.insert(),
+    _CHANGE_PLAYER := players.update().where(players.c.key == bindparam("player")),
+    _ADD_LADDER := ladders.insert(),
+    _SET_ENTRANTS := ladders.update().where(ladders.c.key == bindparam("ladder")),
+    _REVISE_LADDER := ladders.update().where(ladders.c.key == bindparam("opened")),
+    _ADD_FIXTURE := fixtures.insert(),
+    ADD_MATCH := Bulk(matches.insert()),
+    ADD_SEAT := Bulk(seats.insert()),
+    _ADD_GIVEN_MOVE := Bulk(moves.insert()),
+    ADD_MOVE := Bulk(moves.insert()),
+    _END_MATCH := Bulk(matches.update().where(matches.c.id == bindparam("match_id"))),
+    _VOID_MATCH := matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True),
+    KEEP_ENTRY,
+    _DROP_REVIEW := reviews.delete().where(reviews.c.match_id == bindparam("reviewed")),
+    _ADD_REVIEW := reviews.insert(),
+    _ADD_INVITATION := invitations.insert(),
+    _SEAT_INVITED := invitations.update().where(invitations.c.id == bindparam("invitation")),
+    _USE_INVITATION := invitations.update().where(invitations.c.id == bindparam("used")),
+    _DROP_INVITATION := invitations.delete().where(invitations.c.id == bindparam("invitation")),
+    _EXPIRE_INVITATIONS := invitations.delete().where(invitations.c.expires_at_ms < bindparam("now_ms")),
+]
 
 _RETRY_S = 0.25
 _LOOK_S = 0.25  # between looks at a SQLite database's files, while nothing is stored
 _LOOKS_A_PROBE = 8  # after so many, it makes sure that the database answers, and is still its own
-
-Write = tuple[Executable | Bulk, Any]  # a row is a dict for the first kind, and a tuple for the second
-Done = Callable[[Exception | None], None]
-Entry = tuple[list[Write], Done]
 
 
 class Journal:
@@ -109,7 +96,7 @@ class Journal:
     def extend_ladder(
         self, key: str, entrants: Sequence[Document], fixtures: Iterable[Document]
     ) -> asyncio.Future[None]:
-        """It takes its place in the queue at once, so it is on disk no later than any match stored after it."""
+        """Queue new entrants and fixtures at once, so that they are on disk no later than any later match."""
         rows: list[Write] = [(_ADD_FIXTURE, {**row, "ladder_key": key}) for row in fixtures]
         return self._store([(_SET_ENTRANTS, {"ladder": key, "entrants": entrants}), *rows])
 
@@ -142,20 +129,18 @@ class Journal:
         The last `to_come` moves of the opening follow by `add_given_moves`.
         """
         now_ms = wall_ms()
-        terms = (match.game, match.rules_version, as_json(match.time), match.margin_ms, match.rated)
-        ladder = (as_json(match.rulings), match.public, match.ladder_key, match.fixture, match.seed)
-        rest = ("played", "{}", now_ms, match.start, len(opening) + to_come, False)
-        writes: list[Write] = [(_ADD_MATCH, (match.id, *terms, *ladder, *rest))]
-        for seat, each in enumerate(seated):
-            writes.append((ADD_SEAT, (match.id, seat, each.player_key, each.name, each.bot, each.version, now_ms)))
-        writes += [(_ADD_GIVEN_MOVE, (match.id, ply, move)) for ply, move in enumerate(opening)]
+        played = {"source": "played", "tags": {}, "voided": False}
+        head = vars(match) | played | {"started_at_ms": now_ms, "opening": len(opening) + to_come}
+        writes: list[Write] = [(ADD_MATCH, head)]
+        writes += [(ADD_SEAT, row) for row in seat_rows(match.id, seated, now_ms)]
+        writes += _given_moves(match.id, 0, opening)
         if invitation is not None:
             taken = [vars(each) for each in seated]
             writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
         return self._store(writes)
 
     async def add_given_moves(self, match: str, first_ply: int, given: Sequence[str]) -> None:
-        await self._store([(_ADD_GIVEN_MOVE, (match, ply, move)) for ply, move in enumerate(given, first_ply)])
+        await self._store(_given_moves(match, first_ply, given))
 
     def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
@@ -165,8 +150,8 @@ class Journal:
 
     def add_move_then(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None, done: Done) -> None:
         """Call `done` once it is on disk, or with the reason why it never will be. That is cheaper than a future."""
-        info = None if how.info is None else as_json(how.info)
-        write = (ADD_MOVE, (match, ply, move, how.think_ms, how.lag_ms, how.clock_ms, None, info))
+        times = {"think_ms": how.think_ms, "lag_ms": how.lag_ms, "clock_ms": how.clock_ms}
+        write = (ADD_MOVE, {"match_id": match, "ply": ply, "move": move, "info": how.info, **times})
         self._add([write] if ending is None else [write, _end(match, ending)], done)
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
@@ -175,11 +160,11 @@ class Journal:
     async def void_match(self, match: str) -> None:
         await self._store([(_VOID_MATCH, {"match_id": match})])
 
-    async def keep_finding(self, position: bytes, evaluation: str, finding: BookEntry) -> None:
-        """Unless a better one is there."""
-        await self._store([(KEEP_FINDING, (position, evaluation, *finding._replace(pv=as_json(finding.pv))))])
+    async def keep_book_entry(self, position: bytes, evaluation: str, entry: BookEntry) -> None:
+        """Store an entry, unless the book has a better one."""
+        await self._store([(KEEP_ENTRY, {"position": position, "evaluation": evaluation, **entry._asdict()})])
 
-    async def add_review(self, match: str, evaluation: str, plies: list[dict[str, Any]]) -> None:
+    async def add_review(self, match: str, evaluation: str, plies: Sequence[Document]) -> None:
         review = {"match_id": match, "evaluation": evaluation, "plies": plies}
         await self._store([(_DROP_REVIEW, {"reviewed": match}), (_ADD_REVIEW, review)])
 
@@ -226,6 +211,7 @@ class Journal:
         self._work.set()
 
     async def _settle(self, batch: list[Entry]) -> None:
+        """Commit a batch, and tell each of its entries how that went."""
         failure = None
         try:
             await self._commit_patiently(batch)
@@ -264,7 +250,7 @@ class Journal:
             self.trouble = None
 
     async def _try_to_commit(self, batch: list[Entry]) -> str | None:
-        """Why it has to be tried again, if it has."""
+        """Commit in the journal's thread. Returns why that has to be tried again, if it has."""
         try:
             await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
         except Outage as outage:
@@ -279,7 +265,7 @@ class Journal:
             return
         if self.trouble is not None and self._committer.last_commit() == self._commits:
             return  # only the answer to the first try was lost
-        rows: defaultdict[Executable | Bulk, list[Any]] = defaultdict(list)
+        rows: defaultdict[Statement, list[Row]] = defaultdict(list)
         for writes, _ in batch:
             for statement, row in writes:
                 rows[statement].append(row)
@@ -299,16 +285,29 @@ def _promise() -> tuple[asyncio.Future[None], Done]:
     stored: asyncio.Future[None] = asyncio.Future()
 
     def done(error: Exception | None) -> None:
-        if not stored.cancelled():
-            stored.set_result(None) if error is None else stored.set_exception(error)
+        if stored.cancelled():
+            return
+        if error is None:
+            stored.set_result(None)
+        else:
+            stored.set_exception(error)
 
     return stored, done
 
 
+def seat_rows(match: str, seated: Sequence[Seat], started_at_ms: int) -> list[Row]:
+    shared = {"match_id": match, "started_at_ms": started_at_ms}
+    return [{"seat": seat, **shared, **vars(player)} for seat, player in enumerate(seated)]
+
+
+def _given_moves(match: str, first_ply: int, given: Sequence[str]) -> list[Write]:
+    numbered = enumerate(given, first_ply)
+    return [(_ADD_GIVEN_MOVE, {"match_id": match, "ply": ply, "move": move}) for ply, move in numbered]
+
+
 def _end(match: str, ending: Ending) -> Write:
-    result = ending.result
-    outcome = (as_json(result.scores), as_json(result.utilities), result.reason, result.detail, result.at_fault)
-    return _END_MATCH, (ending.rated, wall_ms(), *outcome, ending.line, ending.log, match)
+    row = {"match_id": match, "ended_at_ms": wall_ms(), "rated": ending.rated, "line": ending.line, "log": ending.log}
+    return _END_MATCH, row | vars(ending.result)
 
 
 def wall_ms() -> int:

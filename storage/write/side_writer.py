@@ -1,7 +1,5 @@
 """Writes beside a running server: imports and statistics, in transactions too short to hold up a move."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +19,10 @@ from .gate import WriteGate
 T = TypeVar("T")
 
 _AIM_S = 0.008  # for one transaction, so that even a slow one stays under 20 ms
+_FIRST_SIZE = 50.0  # of a slice, until one has been timed
+_LEAST_GROWTH, _MOST_GROWTH = 0.5, 1.25  # from one slice to the next
 _CHECKPOINT_EVERY_S = 0.1  # of writing
+_LOCK_POLL_S = 0.02
 
 
 class SideWriter:
@@ -31,8 +32,9 @@ class SideWriter:
         self._file = file
         self._location = location
         self._gate = WriteGate(location, connection) if isinstance(location, Path) else None
-        self._unsettled_s = 0.0
-        self._paces: dict[str, float] = {}
+        self._took_s = 0.0  # by the last transaction
+        self._since_checkpoint_s = 0.0
+        self._slice_sizes: dict[str, float] = {}  # by job
 
     @contextmanager
     def alone(self, job: str, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
@@ -43,7 +45,7 @@ class SideWriter:
             if on_wait is not None:
                 on_wait()
                 on_wait = None
-            time.sleep(0.02)
+            time.sleep(_LOCK_POLL_S)
         try:
             yield
         finally:
@@ -57,13 +59,13 @@ class SideWriter:
         with self.connection.begin():
             if self._gate is not None:
                 self._gate.begin_after_others()
-            self._began_s = time.perf_counter()
+            began_s = time.perf_counter()
             yield self.connection
-        self._took_s = time.perf_counter() - self._began_s
-        self._unsettled_s += self._took_s
+        self._took_s = time.perf_counter() - began_s
+        self._since_checkpoint_s += self._took_s
         self._require_in_place()
-        if self._unsettled_s > _CHECKPOINT_EVERY_S:
-            self.settle()
+        if self._since_checkpoint_s > _CHECKPOINT_EVERY_S:
+            self.checkpoint()
 
     def _require_in_place(self) -> None:
         if self._file is not None and (change := self._file.change()):
@@ -74,33 +76,31 @@ class SideWriter:
         self,
         job: str,
         items: Sequence[T],
-        weight: Callable[[T], int] | None = None,
-        kin: Callable[[T], object] | None = None,
-    ) -> Iterator[tuple[Connection, Sequence[T]]]:
-        """`items` in order, each slice inside a transaction of its own, sized by how long the last ones took.
+        weight: Callable[[T], int] = lambda _: 1,
+        group: Callable[[T], object] | None = None,
+    ) -> Iterator[Sequence[T]]:
+        """Yield `items` in slices, each inside a transaction of its own, and sized by how long the last ones took.
 
-        Neighbours with equal `kin` are never parted.
+        Neighbours of one `group` are never parted.
         """
         start = 0
         while start < len(items):
-            pace = self._paces.get(job, 50.0)
+            size = self._slice_sizes.get(job, _FIRST_SIZE)
             end, load = start, 0
-            if weight is None:
-                end = min(start + int(pace) + 1, len(items))
-                load = end - start
-            while weight is not None and end < len(items) and load <= pace:
+            while end < len(items) and load <= size:
                 load += weight(items[end])
                 end += 1
-            while kin is not None and end < len(items) and kin(items[end]) == kin(items[end - 1]):
+            while group is not None and end < len(items) and group(items[end]) == group(items[end - 1]):
                 end += 1
-            with self.transaction() as connection:
-                yield connection, items[start:end]
-            self._paces[job] = max(pace / 2, min(pace * 1.25, load * _AIM_S / self._took_s))
+            with self.transaction():
+                yield items[start:end]
+            ideal = load * _AIM_S / self._took_s
+            self._slice_sizes[job] = max(size * _LEAST_GROWTH, min(size * _MOST_GROWTH, ideal))
             start = end
 
-    def settle(self) -> None:
+    def checkpoint(self) -> None:
         """Copy SQLite's log into its file and sync both. It holds no lock that a move needs."""
-        self._unsettled_s = 0
+        self._since_checkpoint_s = 0
         if self._gate is not None:
             self.connection.rollback()
             self.connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
@@ -109,7 +109,7 @@ class SideWriter:
 
 @contextmanager
 def open_side_writer(location: Location, create: bool = False) -> Iterator[SideWriter]:
-    """Raises `StorageError`, also for whatever goes wrong in the database while it is open."""
+    """Open a database beside any server. Whatever goes wrong in it, now or while it is open, is a `StorageError`."""
     require_current(location, create)
     if isinstance(location, Path):
         require_writable(location)
@@ -123,4 +123,4 @@ def open_side_writer(location: Location, create: bool = False) -> Iterator[SideW
     ):
         writer = SideWriter(location, connection, file)
         yield writer
-        writer.settle()
+        writer.checkpoint()

@@ -11,7 +11,7 @@ from plyhall.games import builtin_names
 from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
 from plyhall.records.writing import header, write_match
-from plyhall.storage.imports.comparison import fingerprint
+from plyhall.storage.imports.comparison import fingerprint_of
 from tests.records.samples import played, records, refusal, resigned
 from tests.support.needs import program, suite
 
@@ -62,7 +62,7 @@ def test_a_played_match_comes_back_from_pgn_as_its_own_duplicate(game):
     (back,) = records(write_match(record, "pgn"))
     for field in ("game", "players", "time", "moves", "scores", "utilities", "reason", "detail", "voided", "plies"):
         assert getattr(back, field) == getattr(record, field)
-    assert fingerprint(back) == fingerprint(record)
+    assert fingerprint_of(back) == fingerprint_of(record)
 
 
 def test_an_imported_match_is_written_the_same_a_second_time():
@@ -92,7 +92,7 @@ class Oddities(State):
     (tmp_path / "oddities.py").write_text(rules)
     monkeypatch.setattr("plyhall.games.catalog._files", {})
     add_game(str(tmp_path / "oddities.py"))
-    assert fingerprint(records(text)[0]) == fingerprint(record)
+    assert fingerprint_of(records(text)[0]) == fingerprint_of(record)
 
 
 TEXT = st.text(st.sampled_from('"\\[]{}();%\n\r\0 a=') | st.characters(codec="utf-8"), max_size=12)
@@ -105,7 +105,7 @@ def test_no_text_can_break_out_of_its_tag_or_its_comment(player, name, value, co
     record = resigned("e2e4 e7e5", players=[player, "b"], ladder=value, tags={name: value}, plies=plies)
     text = write_match(record, "pgn")
     (back,) = records(text)
-    assert (fingerprint(back), back.scores) == (fingerprint(record), [1, 0])
+    assert (fingerprint_of(back), back.scores) == (fingerprint_of(record), [1, 0])
     assert [move.uci() for move in chess.pgn.read_game(io.StringIO(text)).mainline_moves()] == record.moves
 
 

@@ -29,6 +29,6 @@ def add_match(journal, match, game="connect4", players="ab", moves=()):
 
 
 def sql(database, statement):
-    with connect(database, [], []) as engine, engine.begin() as connection:
+    with connect(database) as engine, engine.begin() as connection:
         result = connection.exec_driver_sql(statement)
         return [tuple(row) for row in result] if result.returns_rows else []

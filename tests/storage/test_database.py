@@ -26,7 +26,7 @@ def database(either):
 @pytest.mark.parametrize("migrated", [True, False])
 def test_the_migrations_make_exactly_the_schema_of_a_new_database(database, migrated):
     if migrated:
-        with connect(database, [], []) as engine, engine.connect() as connection:
+        with connect(database) as engine, engine.connect() as connection:
             _upgrade(connection, "plyhall_1")
     with open_writer(database) as writer:
         connection = writer.connection
@@ -87,17 +87,17 @@ async def test_a_commit_whose_answer_was_lost_is_not_made_twice(database):
         assert (failures, (await archive.match("m")).record.moves) == ([], ["4", "5"])
 
 
-async def test_the_better_finding_is_kept_for_each_version(database):
-    def finding(depth, proved=False):
+async def test_the_better_book_entry_is_kept_for_each_version(database):
+    def entry(depth, proved=False):
         return BookEntry(depth, "exact", 1.5, "4", None, None, proved, ["4"], "")
 
     async with opened(database) as (journal, archive, _, _):
-        await asyncio.gather(*(journal.keep_finding(b"p", "old", finding(depth)) for depth in (3, 9, 5)))
-        for each in (finding(8), finding(4, proved=True), finding(20)):
-            await journal.keep_finding(b"p", "new", each)
-        assert await archive.finding(b"p", "old") == ("old", finding(9))
-        assert await archive.finding(b"p", "new") == await archive.finding(b"p", None) == ("new", finding(4, True))
-        assert await archive.finding(b"p", "other") is None
+        await asyncio.gather(*(journal.keep_book_entry(b"p", "old", entry(depth)) for depth in (3, 9, 5)))
+        for each in (entry(8), entry(4, proved=True), entry(20)):
+            await journal.keep_book_entry(b"p", "new", each)
+        assert await archive.book_entry(b"p", "old") == ("old", entry(9))
+        assert await archive.book_entry(b"p", "new") == await archive.book_entry(b"p", None) == ("new", entry(4, True))
+        assert await archive.book_entry(b"p", "other") is None
 
 
 async def test_pages_are_newest_first_and_filtered(database):

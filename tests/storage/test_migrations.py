@@ -25,7 +25,7 @@ INSERT INTO moves VALUES ('older', 0, '4', NULL, NULL, NULL, NULL, NULL),
 
 @pytest.fixture
 def first_release(either):
-    with opening.connect(either, [], []) as engine, engine.connect() as connection:
+    with opening.connect(either) as engine, engine.connect() as connection:
         opening._upgrade(connection, "plyhall_1")
     for statement in FIRST_SCHEMA_ROWS.split(";"):
         sql(either, statement)

@@ -92,7 +92,7 @@ def dying(database, transactions):
             writer._took_s = 1
 
         writer.transaction = transaction
-        writer._paces = dict.fromkeys(("import", "claim", "visits"), 6)
+        writer._slice_sizes = dict.fromkeys(("import", "claim", "visits"), 6)
         yield writer
 
 
@@ -118,7 +118,7 @@ async def live_through(database, steps, rng):
                 text = "\n".join(" ".join(random_line(game, rng) or game.initial.moves()[:1]) for _ in range(6))
                 with dying(database, transactions) as writer:
                     found = read_matches(io.BytesIO(text.encode()), "lines", game)
-                    Importer(writer, str.lower).store([(each.line, each.record) for each in found])
+                    Importer(writer, str.lower).store([each.record for each in found])
             else:
                 with dying(database, transactions) as writer:
                     if step == "rebuild":
