@@ -1,9 +1,10 @@
 """The files of users' bots. In a folder that a class hands in, each Python file is a bot, and so is each subfolder."""
 
-from __future__ import annotations
-
+import ast
 import os
 import re
+import warnings
+from functools import lru_cache
 from pathlib import Path
 
 from ...games.text import decode_text
@@ -11,7 +12,7 @@ from ...games.text import decode_text
 SUBMISSION_MEMORY_MIB = 1024
 NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
 
-_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t]+(\w+(?:[\w. ]*, *\w+)*)", re.MULTILINE)
+# A pattern, since a file with a syntax error must still be known for a bot, so that it forfeits with that error.
 _DEFINES_A_BOT = re.compile(r"^(?:def +(?:choose|evaluate)\b|from .* import .*\b(?:choose|evaluate)\b)", re.MULTILINE)
 
 
@@ -25,13 +26,10 @@ def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
     for path in sorted(folder.iterdir()):
         if is_clutter(path.name):
             continue
-        if path.is_file() and path.suffix.lower() == ".py":
+        if path.is_dir() and entry_point(path) is None:
+            complaints.append(f"{path} is left out: {NO_ENTRY_POINT}")
+        elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".py"):
             found[path] = str(path)
-        elif path.is_dir():
-            if entry_point(path) is None:
-                complaints.append(f"{path} is left out: {NO_ENTRY_POINT}")
-            else:
-                found[path] = str(path)
         elif path.suffix.lower() in (".zip", ".ipynb"):
             complaints.append(f"{path} is left out: only Python files and folders are entered")
     return found, complaints
@@ -64,16 +62,31 @@ def entry_point(folder: Path) -> Path | None:
 def with_imports(path: Path) -> list[Path]:
     """The file, and the modules beside it that it imports, directly or not."""
     found = [path]
-    for each in found:
-        for statement in _IMPORT.findall(decode_text(each.read_bytes())):
-            for name in re.findall(r"\w+", statement):
-                package = path.with_name(name)
-                beside = [
-                    *([package.with_suffix(".py")] if os.path.isfile(f"{package}.py") else []),
-                    *(python_files(package) if os.path.isfile(package / "__init__.py") else []),
-                ]
-                found += [module for module in beside if module not in found]
+    for each in found:  # which grows meanwhile
+        for name in _imported_names(decode_text(each.read_bytes())):
+            module, package = path.with_name(f"{name}.py"), path.with_name(name)
+            beside = [module] if os.path.isfile(module) else []
+            if os.path.isfile(package / "__init__.py"):
+                beside += python_files(package)
+            found += [file for file in beside if file not in found]
     return found
+
+
+@lru_cache(maxsize=1024)  # A ladder looks at its files again and again, and parsing is slow.
+def _imported_names(source: str) -> frozenset[str]:
+    """The top-level modules that it names. A file that cannot be parsed cannot run, and so imports nothing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they are for its author
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return frozenset()
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
+    return frozenset(name.partition(".")[0] for name in names)
 
 
 def python_files(folder: Path) -> list[Path]:

@@ -1,3 +1,4 @@
+import hashlib
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -54,6 +55,17 @@ def test_a_version_follows_the_code_and_settings_but_not_the_name_or_line_ends()
 def test_any_text_is_a_bot_or_a_clear_error(pieces):
     with suppress(BadBot):
         assert parse_bot("".join(pieces)).kind == "search"
+
+
+def test_stored_versions_stay_as_they_are():
+    """A ladder plays a bot's matches again when its version changes."""
+    Path("helper.py").write_text("x = 1\n")
+    Path("mine.py").write_text("import helper\n")
+    code = hashlib.sha256(b"x = 1\n\0import helper\n").hexdigest()[:12]
+    assert parse_bot("mine.py,slip=0,memory=99").version() == code
+    every = parse_bot("mine.py,algorithm=maxn,slip=5,hash=0,ms=3,nodes=2,depth=1")
+    assert every.version() == f"{code},depth=1,nodes=2,ms=3,hash=0,slip=5,algorithm=maxn"
+    assert parse_bot("search,book=on,level=2,slip=0").version().endswith(",slip=0,level=2,book=on")
 
 
 @pytest.mark.parametrize("bot", ["mine.py", f"ugi:{sys.executable} helper.py"])
