@@ -1,1 +1,1 @@
-"""Whatever thinks: the search, and the host that connects it to a server."""
+"""Everything that chooses moves: the search, users' bots, engines, and the host that connects them to a server."""

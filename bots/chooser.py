@@ -1,7 +1,5 @@
 """Chooses moves for `search`, `random` and a user's file, in whichever process it is made."""
 
-from __future__ import annotations
-
 import math
 import random
 import zlib
@@ -11,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..games import BrokenGame, State
+from ..games.contract import depends_on_history
 from ..games.user.adapter import NotANumber, position_of, vector_position_of
 from ..games.user.margins import MarginScale
 from .book import entries
@@ -23,8 +22,14 @@ from .search.playouts import Playouts
 from .search.stopping import Limit
 from .search.table import TranspositionTable
 from .spec import DEFAULT_HASH_MIB, BotSpec
-from .turn import Answer, Turn
+from .turn import Answer, BookEntry, Turn
 from .user.loader import load_bot_file, run_choose
+
+Interrupted = Callable[[int], bool]  # is told the nodes visited so far, and stops the search by returning true
+
+
+def _ignore(_: object) -> None:
+    pass
 
 
 class MoveChooser:
@@ -41,7 +46,7 @@ class MoveChooser:
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
 
     def forget(self) -> None:
-        """So that a match does not depend on those before it."""
+        """Empty the tables, so that a match does not depend on those before it."""
         self._table.clear()
         self._vectors.clear()
         self._scales.clear()
@@ -50,53 +55,65 @@ class MoveChooser:
         self,
         state: State,
         turn: Turn,
-        offer: Callable[[Answer], None],
-        interrupted: Callable[[int], bool] | None = None,
+        offer: Callable[[Answer], None] = _ignore,
+        interrupted: Interrupted | None = None,
     ) -> Answer:
-        """`offer` is given each better move on the way."""
-        if self._spec.kind == "random" or random.randrange(100) < (self._spec.at(turn.game).slip or 0):
+        """Choose a move in the bot's own way. `offer` is given each better move as it is found."""
+        if self._spec.kind == "random" or random.randrange(100) < self._spec.handicap(turn.game).random_move_percent:
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)
-        report, finding = self.study(state, turn, lambda report: offer(Answer(report.move, report.info())), interrupted)
-        return Answer(report.move, report.info(), finding)
+        report, entry = self.search_with_book(
+            state, turn, lambda report: offer(Answer(report.move, report.info())), interrupted
+        )
+        return Answer(report.move, report.info(), entry)
 
-    def study(
-        self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None
-    ) -> tuple[Report, entries.BookEntry | None]:
-        """Search, starting from the turn's stored finding. It also gives a better one, if the turn asks for that."""
-        if not (turn.finding or turn.remember) or not entries.stands_alone(state):
+    def search_with_book(
+        self,
+        state: State,
+        turn: Turn,
+        on_depth: Callable[[Report], None] = _ignore,
+        interrupted: Interrupted | None = None,
+    ) -> tuple[Report, BookEntry | None]:
+        """Search on from the turn's book entry, if any. It also gives a better entry, if the turn asks for one."""
+        if not (turn.book_entry or turn.remember) or depends_on_history(state):
             return self.search(state, turn, on_depth, interrupted), None
         position = position_of(state) if best_suited(state) == "alphabeta" else None
-        known = whole = None
-        if turn.finding is not None:
-            on_depth(known := entries.report_of(turn.finding))
-            if _is_final(known) or known.depth >= (self._spec.at(turn.game).depth or math.inf):
-                return known, None
+        stored = None
+        if turn.book_entry is not None:
+            stored = entries.report_of(turn.book_entry)
+            on_depth(stored)
+            if _is_final(stored) or stored.depth >= (self._spec.handicap(turn.game).depth or math.inf):
+                return stored, None
             if position is not None:
-                entries.seed(turn.finding, position, self._table, _salt(turn))
+                entries.restore_branches(turn.book_entry, position, self._table, _salt(turn))
 
-        def is_news(report: Report) -> bool:
-            return known is None or _is_final(report) or (report.proved, report.depth) > (known.proved, known.depth)
+        finished: list[Report] = []  # Only a depth that was searched to its end is fit for the book.
 
-        def on_whole_depth(report: Report) -> None:
-            nonlocal whole
-            if is_news(report):
-                on_depth(whole := report)
+        def on_finished_depth(report: Report) -> None:
+            if stored is None or _is_better(report, stored):
+                finished.append(report)
+                on_depth(report)
 
-        report = self.search(state, turn, on_whole_depth, interrupted)
-        if known is not None and not is_news(report):
-            return replace(known, nodes=report.nodes, ms=report.ms), None
-        return report, entries.entry_of(whole, position, self._table, _salt(turn)) if whole and turn.remember else None
+        report = self.search(state, turn, on_finished_depth, interrupted)
+        if stored is not None and not _is_better(report, stored):
+            return replace(stored, nodes=report.nodes, ms=report.ms), None
+        if not (finished and turn.remember):
+            return report, None
+        return report, entries.entry_of(finished[-1], position, self._table, _salt(turn))
 
     def search(
-        self, state: State, turn: Turn, on_depth: Callable[[Report], None], interrupted: Callable[[int], bool] | None
+        self,
+        state: State,
+        turn: Turn,
+        on_depth: Callable[[Report], None] = _ignore,
+        interrupted: Interrupted | None = None,
     ) -> Report:
         algorithm = self._spec.algorithm or best_suited(state)
         if why := objection(algorithm, state):
             raise ValueError(why)
-        spec = self._spec.at(turn.game)
-        limit = Limit(spec.depth, spec.nodes, turn.soft_ms, turn.hard_ms)
+        handicap = self._spec.handicap(turn.game)
+        limit = Limit(handicap.depth, handicap.nodes, turn.soft_ms, turn.hard_ms)
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
@@ -117,9 +134,14 @@ class MoveChooser:
 
 
 def _is_final(report: Report) -> bool:
-    """A proved win that may be bettered is not."""
+    """Whether more search has nothing to add. A win that is proved but only a bound may yet be bettered."""
     return report.proved and report.bound is None
 
 
+def _is_better(report: Report, stored: Report) -> bool:
+    return _is_final(report) or (report.proved, report.depth) > (stored.proved, stored.depth)
+
+
 def _salt(turn: Turn) -> int:
+    """Keeps the keys of different games apart in one table."""
     return zlib.crc32(turn.game.encode())

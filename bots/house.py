@@ -11,6 +11,3 @@ HOUSE_BOTS: dict[str, BotSpec] = {
 }
 # A player takes one seat of a match, so a game for more than two needs several.
 DEFAULT_OPPONENTS = [f"{HOUSE_PREFIX}{level}" for level in (3, 2, 4, 1, 5)]
-
-# People think for far longer than these do, so one worker serves all of a level's matches.
-CAPACITY = 1000

@@ -1,7 +1,5 @@
 """A bot as it is named on the command line, such as `search,depth=4,name=shallow`."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re
@@ -14,7 +12,7 @@ from typing import Literal, cast
 from ..games import GameError, load_game
 from ..games.errors import quoted
 from ..games.text import decode_text
-from .levels import handicap_for
+from .levels import Handicap, handicap_for
 from .search.algorithms import ALGORITHMS, Algorithm, objection
 from .user.submissions import NO_ENTRY_POINT, entry_point, python_files, with_imports
 
@@ -65,25 +63,23 @@ class BotSpec:
     nodes: int | None = None
     ms: int | None = None  # the longest that it thinks, however much time it has
     hash: int | None = None
-    slip: int | None = None  # the percentage of its moves that it plays at random
+    random_move_percent: int | None = None  # the option `slip`
     memory: int | None = None  # in MiB; past it the bot's process is killed
     algorithm: Algorithm | None = None  # without one, the search picks by the game
     book: bool = False  # whether it starts from the server's stored searches
-    must_choose: bool = False  # a file may not leave the work to the built-in search
-    level: int | None = None  # stands for a depth, nodes and slip that depend on the game
+    must_choose: bool = False  # whether a file may not leave the work to the built-in search
+    level: int | None = None  # stands for a `Handicap` that depends on the game
 
     @property
     def limits_itself(self) -> bool:
         """Whether it needs no clock to tell it when to stop."""
         return self.kind == "random" or any((self.depth, self.nodes, self.ms, self.level))
 
-    def at(self, game_id: str) -> BotSpec:
-        """With its `level` spelled out for this game. An option that is given as well stands."""
-        if self.level is None:
-            return self
-        depth, nodes, slip = handicap_for(game_id, self.level)
-        slip = slip if self.slip is None else self.slip
-        return replace(self, depth=self.depth or depth, nodes=self.nodes or nodes, slip=slip)
+    def handicap(self, game_id: str) -> Handicap:
+        """How it is held back in this game. An explicit option overrides its `level`."""
+        level = Handicap() if self.level is None else handicap_for(game_id, self.level)
+        percent = level.random_move_percent if self.random_move_percent is None else self.random_move_percent
+        return Handicap(self.depth or level.depth, self.nodes or level.nodes, percent)
 
     def unsuited(self, game_id: str, start: str | None = None) -> str | None:
         """Why it cannot play this game, from this layout, if it cannot."""
@@ -102,30 +98,32 @@ class BotSpec:
         return None
 
     def version(self) -> str:
-        """Changes when its code or its settings do, but not with its name or its place on disk."""
-        from importlib.metadata import version
+        """A text that changes when its code or its settings do, but not with its name or its place on disk."""
+        # Without a level, slip=0 is the default, and so is no other version.
+        slip = self.random_move_percent if self.random_move_percent or self.level else None
+        settings = {"depth": self.depth, "nodes": self.nodes, "ms": self.ms, "hash": self.hash, "slip": slip}
+        more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
+        given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
+        return ",".join([self._code_version(), *given])
 
+    def _code_version(self) -> str:
         if self.path is None:
-            code = f"{self.kind}-{version('plyhall')}"
-        elif self.kind == "file":
+            from importlib.metadata import version  # slow to import, and a worker has no need of it
+
+            return f"{self.kind}-{version('plyhall')}"
+        digest = hashlib.sha256()
+        if self.kind == "file":
             owned = python_files(self.folder) if self.folder and self.owns_folder else []
             sources = sorted({*with_imports(self.path), *owned})
-            text = "\0".join(decode_text(each.read_bytes()) for each in sources)
-            code = hashlib.sha256(text.encode()).hexdigest()[:12]
+            digest.update("\0".join(decode_text(each.read_bytes()) for each in sources).encode())
         else:
-            digest = hashlib.sha256()
             # An argument that names a file may be the engine's script, or its weights.
             for path in (self.path, *(Path(self.folder or "", each) for each in self.arguments)):
                 if os.path.isfile(path) and os.access(path, os.R_OK):
                     with path.open("rb") as file:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
             digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
-            code = digest.hexdigest()[:12]
-        settings = {option: getattr(self, option) for option in _NUMBERS} | {"memory": None}
-        if not (self.slip or self.level):  # slip=0 is then the default, and no other version
-            settings["slip"] = None
-        settings |= {"algorithm": self.algorithm, "book": "on" if self.book else None}
-        return ",".join([code, *(f"{option}={value}" for option, value in settings.items() if value is not None)])
+        return digest.hexdigest()[:12]
 
 
 def looks_like_bot(text: str) -> bool:
@@ -135,7 +133,7 @@ def looks_like_bot(text: str) -> bool:
 
 
 def parse_bot(text: str) -> BotSpec:
-    """Raises `BadBot`."""
+    """Read a bot's text, and find its file or program. Raises `BadBot`."""
     if re.search("[\0\r\n]", text.strip()):  # a line break would end a command to an engine
         raise BadBot(f"{quoted(text)} holds a control character")
     head, *settings = (part.strip() for part in _OPTION_START.split(text.strip().rstrip(",")))
@@ -155,18 +153,27 @@ def parse_bot(text: str) -> BotSpec:
     for option in [*options, *(["option.NAME"] if engine_options else [])]:
         if option not in known:
             raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
+    return _with_options(replace(spec, engine_options=engine_options), options)
+
+
+def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     if options.get("require", "choose") != "choose":
         raise BadBot("the only thing that can be required is choose")
-    spec = replace(spec, must_choose="require" in options)
-    if options.get("book", "on").lower() not in ("on", "off"):
+    book = options.get("book", "off").lower()
+    if book not in ("on", "off"):
         raise BadBot(f"book is on or off, not {quoted(options['book'])}")
-    spec = replace(spec, book=options.get("book", "").lower() == "on")
-    if spec.book and "algorithm" in options:
+    if book == "on" and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
-    if "algorithm" in options:
-        spec = replace(spec, algorithm=_algorithm(options["algorithm"]))
     numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
-    return replace(spec, name=options.get("name", spec.name), engine_options=engine_options, **numbers)  # type: ignore[arg-type]
+    return replace(
+        spec,
+        name=options.get("name", spec.name),
+        must_choose="require" in options,
+        book=book == "on",
+        algorithm=_algorithm(options["algorithm"]) if "algorithm" in options else None,
+        random_move_percent=numbers.pop("slip", None),
+        **numbers,  # type: ignore[arg-type]  # each is the field of its name
+    )
 
 
 def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:

@@ -3,12 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from .timing import TimeBudget
+
+if TYPE_CHECKING:  # A worker starts much sooner without the protocol's libraries.
+    from ..protocol.info import Info
+
+
+@dataclass(frozen=True)
+class BookEntry:
+    """A stored search of one position. Its fields are those of the wire's `BookEntry`."""
+
+    move: str
+    score: float
+    win_in: int | None
+    margin: int | None
+    proved: bool
+    depth: int
+    bound: Literal["exact", "lower", "upper"]
+    pv: list[str]
+    branches: str  # the top of the search's tree, packed
 
 
 @dataclass(frozen=True)
 class Turn:
-    """Times count from when the turn is handed over. They are None where no time limits the bot."""
+    """A request for one move. Times count from when it is handed over, and are None where no time limits the bot."""
 
     match: str
     game: str
@@ -16,15 +36,19 @@ class Turn:
     moves: list[str]
     legal: list[str]
     seat: int
-    budget_ms: float | None = None  # a fair share of the time, for a bot that wants one number
+    budget_ms: float | None = None  # This and the next three are those of a `TimeBudget`.
     soft_ms: float | None = None
     hard_ms: float | None = None
-    cutoff_ms: float | None = None  # when the host stops waiting, and plays the best move so far
+    cutoff_ms: float | None = None
     fallback_ms: float | None = None  # when the host plays any legal move, if there is no move so far
-    clocks_ms: list[int] | None = None  # only where they are budgets for the whole match
+    clocks_ms: list[int] | None = None  # only under a Fischer clock
     increment_ms: int = 0
-    finding: dict[str, Any] | None = None  # a stored search of this position, to start from
-    remember: bool = False  # whether to answer with a finding, if it has a better one
+    book_entry: BookEntry | None = None  # a stored search of this position, to start from
+    remember: bool = False  # whether to answer with an entry for the book, if it finds a better one
+
+    def within(self, budget: TimeBudget) -> Turn:
+        """The same turn, with the times of `budget`."""
+        return replace(self, **vars(budget))
 
     def after(self, spent_ms: float) -> Turn:
         """The same turn, with its times counted from `spent_ms` later."""
@@ -49,8 +73,8 @@ class Turn:
 @dataclass(frozen=True)
 class Answer:
     move: str
-    info: dict[str, Any] | None = None
-    finding: dict[str, Any] | None = None
+    info: Info | None = None
+    book_entry: BookEntry | None = None
 
 
 class Forfeit(Exception):
@@ -63,24 +87,26 @@ class Forfeit(Exception):
         self, reason: Literal["illegal", "crashed", "aborted", "resigned"], detail: str, log: str = ""
     ) -> None:
         super().__init__(detail)
-        self.reason = reason
-        self.log = log
+        self.reason, self.detail, self.log = reason, detail, log
+
+    def with_log(self) -> str:
+        return f"{self.detail}\n{self.log}".rstrip()
 
 
-class Thinker(Protocol):
-    """A process that thinks about one turn at a time."""
+class BotProcess(Protocol):
+    """A worker or an engine: a process that plays one turn at a time. `prepare` and `think` raise `Forfeit`."""
 
     @property
     def ready(self) -> bool:
         """Whether `prepare` has nothing to mend."""
 
     async def prepare(self, fresh: bool) -> None:
-        """Return once it can think at once, restarting it if need be. `fresh`: it must forget its last match."""
+        """Return once it can think at once, restarting it if need be. If `fresh`, it forgets its last match."""
 
     async def think(self, turn: Turn) -> Answer:
-        """May be cancelled. Both methods raise `Forfeit`."""
+        """Play the turn. If this is cancelled, the process must be prepared again."""
 
     def hurry(self, at_s: float | None) -> None:
-        """Another match needs it at this time of the loop's: then end the turn with the best move so far, if any."""
+        """End the turn with the best move so far at this time of the event loop, when another match needs it."""
 
     async def close(self) -> None: ...

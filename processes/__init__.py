@@ -1,1 +1,1 @@
-"""Child processes: the one way to start one, and how a hung one is noticed."""
+"""Child processes: `child` starts one, `parent` is that process's own end, and `supervisor` keeps one running."""

@@ -1,6 +1,4 @@
-"""A child process that is spoken to in lines of text, and is sure to be gone when it is closed."""
-
-from __future__ import annotations
+"""The one way to start a child process. It gets none of our secrets, and is sure to be gone when its parent is."""
 
 import asyncio
 import ctypes
@@ -13,44 +11,48 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from types import ModuleType
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import psutil
 
+_STDIN, _STDOUT, _STDERR = range(3)
 _KEPT_OUTPUT_BYTES = 8_192
 _LONGEST_LINE_BYTES = 1 << 16
 _UNREAD_LINES = 10_000  # past this the oldest are dropped, so a flood of output costs no memory
+_LAST_WORDS_S = 0.2
+_MEMORY_POLL_S = 0.02
+_FIRST_FAMILY_POLL, _FAMILY_POLLS = 20, 100  # finding a process's children costs far more than measuring them
 
-_APART: dict[str, Any]
+# A child runs apart from the terminal, so Ctrl-C reaches only the command, which then stops things in order.
+_SPAWN_OPTIONS: dict[str, Any]
 if sys.platform == "win32":
-    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    _SPAWN_OPTIONS = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
-    _APART = {"start_new_session": True}
+    _SPAWN_OPTIONS = {"start_new_session": True}
 if sys.platform == "linux":
     # A child also exits when its input closes, but one that is stuck in C code would never notice.
     _PR_SET_PDEATHSIG = 1
-    _APART["preexec_fn"] = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGKILL)
+    _SPAWN_OPTIONS["preexec_fn"] = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def python_command(module: ModuleType, *arguments: str) -> list[str]:
-    """`-P` keeps a user's own `random.py` or `chess.py`, in the current folder, from replacing the real one."""
-    return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module.__name__, *arguments]
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Run a module. `-P` keeps a user's own `random.py` or `chess.py` from replacing the real one."""
+    return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module, *arguments]
 
 
-class Process(asyncio.SubprocessProtocol):
-    """It runs apart from the terminal, so Ctrl-C reaches only the command, which then stops things in order."""
+class ChildProcess(asyncio.SubprocessProtocol):
+    """A process that is spoken to in lines of text. Make one with `start`, and always `close` it."""
 
     _transport: asyncio.SubprocessTransport
 
     def __init__(self, on_output: Callable[[bytes], None] | None) -> None:
         self.lines: deque[str] = deque(maxlen=_UNREAD_LINES)
         self._on_output = on_output
-        self._partial = b""
-        self._tail = b""
-        self._news = asyncio.Event()
+        self._partial_line = b""
+        self._last_output = b""
+        self._changed = asyncio.Event()
         self._exited = asyncio.Event()
-        self._open_pipes = {1, 2}
+        self._open_pipes = {_STDOUT, _STDERR}
         self._killed_for: str | None = None
 
     @classmethod
@@ -59,33 +61,20 @@ class Process(asyncio.SubprocessProtocol):
         command: Sequence[str],
         *,
         folder: Path | None = None,
-        secrets: Mapping[str, str] = {},
+        variables: Mapping[str, str] = {},
         on_output: Callable[[bytes], None] | None = None,
         memory_mib: int | None = None,
-    ) -> Process:
-        """`on_output` gets its standard error. It inherits none of our tokens but `secrets`. Raises `OSError`."""
+    ) -> Self:
+        """It has our environment, less secrets, and `variables`. `on_output` gets its errors. Raises `OSError`."""
         inherited = {name: value for name, value in os.environ.items() if not _is_secret(name)}
-        process = cls(on_output)
+        child = cls(on_output)
         await asyncio.get_running_loop().subprocess_exec(
-            lambda: process, *command, cwd=folder, env=inherited | dict(secrets), **_APART
+            lambda: child, *command, cwd=folder, env=inherited | dict(variables), **_SPAWN_OPTIONS
         )
         if memory_mib is not None:
             with suppress(psutil.Error):
-                process._watch_memory([psutil.Process(process._transport.get_pid())], memory_mib, 0)
-        return process
-
-    def _watch_memory(self, family: list[psutil.Process], most_mib: int, looks: int) -> None:
-        """By looking: a limit on address space fails on some systems, and breaks runtimes that only reserve it."""
-        if not self.alive:
-            return
-        with suppress(psutil.Error):
-            if looks % 100 == 20:  # finding its children costs far more than measuring them
-                family = [family[0], *family[0].children(recursive=True)]
-            if sum(each.memory_info().rss for each in family if each.is_running()) > most_mib << 20:
-                self._killed_for = f"was stopped for using more than {most_mib} MiB of memory"
-                for each in family:
-                    each.kill()
-        asyncio.get_running_loop().call_later(0.02, self._watch_memory, family, most_mib, looks + 1)
+                child._watch_memory([psutil.Process(child.pid)], memory_mib, 0)
+        return child
 
     @property
     def pid(self) -> int:
@@ -96,87 +85,113 @@ class Process(asyncio.SubprocessProtocol):
         return not self._exited.is_set()
 
     def write(self, line: str) -> None:
-        pipe = self._transport.get_pipe_transport(0)
+        pipe = self._transport.get_pipe_transport(_STDIN)
         if pipe is not None and not pipe.is_closing():
-            pipe.write(line.encode() + b"\n")  # type: ignore[attr-defined]
+            cast(asyncio.WriteTransport, pipe).write(line.encode() + b"\n")
 
     async def read(self) -> str:
         """The next line of its standard output. Raises `EOFError` once it has exited and all is read."""
-        while not self.lines:
-            if not self.alive:
-                # Its last words may still be on their way, unless a child of its own holds the pipes open.
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(0.2):
-                        while self._open_pipes:
-                            await self._wait_for_news()
-                if not self.lines:
-                    raise EOFError
-            else:
-                await self._wait_for_news()
+        while self.alive and not self.lines:
+            await self._wait_for_change()
+        if not self.lines:
+            # Its last words may still be on their way, unless a child of its own holds the pipes open.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LAST_WORDS_S):
+                    while self._open_pipes:
+                        await self._wait_for_change()
+        if not self.lines:
+            raise EOFError
         return self.lines.popleft()
 
-    async def _wait_for_news(self) -> None:
-        self._news.clear()
-        await self._news.wait()
-
     def last_output(self) -> str:
-        return self._tail.decode(errors="replace")
+        """The end of its standard error."""
+        return self._last_output.decode(errors="replace")
 
     def forget_output(self) -> None:
-        self._tail = b""
+        self._last_output = b""
 
     def fate(self) -> str:
-        """How it exited, in words."""
+        """How it exited, as the end of the sentence "Its process ..."."""
         code = self._transport.get_returncode() or 0
         if self._killed_for is not None:
             return self._killed_for
         return f"was killed ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
+
+    def complaint(self) -> str:
+        """The last line of its standard error if it exited with a failure, and otherwise nothing."""
+        has_failed = (self._transport.get_returncode() or 0) > 0
+        return self.last_output().strip().rpartition("\n")[2] if has_failed else ""
 
     async def close(self, patience_s: float = 0) -> None:
         """Close its input, give it `patience_s` to exit, and then kill it with whatever it has started."""
         family = []
         if self.alive:
             with suppress(psutil.Error):
-                child = psutil.Process(self._transport.get_pid())
-                family = [child, *child.children(recursive=True)]
+                family = _family_of(psutil.Process(self.pid))
         try:
-            if patience_s and (pipe := self._transport.get_pipe_transport(0)) is not None:
+            if patience_s and (pipe := self._transport.get_pipe_transport(_STDIN)) is not None:
                 pipe.close()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(patience_s):
                         await self._exited.wait()
         finally:
-            for member in family:
-                with suppress(psutil.Error):
-                    member.kill()
+            _kill(family)
         await self._exited.wait()
         self._transport.close()
+
+    async def _wait_for_change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()
+
+    def _watch_memory(self, family: list[psutil.Process], most_mib: int, polls: int) -> None:
+        """It polls, since a limit on address space fails on some systems, and breaks runtimes that only reserve it."""
+        if not self.alive:
+            return
+        with suppress(psutil.Error):
+            if polls % _FAMILY_POLLS == _FIRST_FAMILY_POLL:
+                family = _family_of(family[0])
+            if sum(each.memory_info().rss for each in family if each.is_running()) > most_mib << 20:
+                self._killed_for = f"was stopped for using more than {most_mib} MiB of memory"
+                _kill(family)
+        asyncio.get_running_loop().call_later(_MEMORY_POLL_S, self._watch_memory, family, most_mib, polls + 1)
+
+    # The event loop calls the rest.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        if fd == 2:
-            self._tail = (self._tail + data)[-_KEPT_OUTPUT_BYTES:]
+        if fd == _STDERR:
+            self._last_output = (self._last_output + data)[-_KEPT_OUTPUT_BYTES:]
             if self._on_output is not None:
                 self._on_output(data)
             return
-        whole, _, rest = (self._partial + data).rpartition(b"\n")
-        self._partial = rest[:_LONGEST_LINE_BYTES]
+        whole_lines, _, rest = (self._partial_line + data).rpartition(b"\n")
+        self._partial_line = rest[:_LONGEST_LINE_BYTES]
         if b"\n" in data:
-            self.lines.extend(whole.decode(errors="replace").replace("\r", "").split("\n"))
-            self._news.set()
+            self.lines.extend(whole_lines.decode(errors="replace").replace("\r", "").split("\n"))
+            self._changed.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         self._open_pipes.discard(fd)
-        self._news.set()
+        self._changed.set()
 
     def process_exited(self) -> None:
         if sys.platform != "win32":
             with suppress(OSError):  # what it started and left behind is still in its group
-                os.killpg(self._transport.get_pid(), signal.SIGKILL)
+                os.killpg(self.pid, signal.SIGKILL)
         self._exited.set()
-        self._news.set()
+        self._changed.set()
+
+
+def _family_of(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
+def _kill(family: list[psutil.Process]) -> None:
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()
 
 
 def _is_secret(variable: str) -> bool:

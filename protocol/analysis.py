@@ -8,9 +8,10 @@ Move = Annotated[str, Field(max_length=200)]
 Line = Annotated[list[Move], Field(max_length=300)]
 Plies = Annotated[int, Field(ge=-(1 << 30), le=1 << 30)]
 Margin = Annotated[int, Field(ge=-(1 << 53), le=1 << 53)]
+Verdict = Literal["inaccuracy", "mistake", "blunder"]
 
 
-class Value(BaseModel):
+class Assessment(BaseModel):
     """What a position or a move is worth to the seat to move, as in a move's `info`."""
 
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
@@ -20,8 +21,16 @@ class Value(BaseModel):
     margin: Margin | None = None
     proved: bool = False
 
+    @property
+    def is_win(self) -> bool:
+        return (self.win_in or 0) > 0
 
-class BookEntry(Value):
+    @property
+    def is_loss(self) -> bool:
+        return (self.win_in or 0) < 0
+
+
+class BookEntry(Assessment):
     depth: Annotated[int, Field(ge=0, le=1000)]
     bound: Literal["exact", "lower", "upper"]
     move: Move
@@ -34,9 +43,9 @@ class ReviewedPly(BaseModel):
 
     seat: int
     depth: int
-    played: Value
-    best: Value
+    played: Assessment
+    best: Assessment
     pv: Line  # from the best move on
     written: Line  # the same, as people write it
-    verdict: Literal["inaccuracy", "mistake", "blunder"] | None = None
+    verdict: Verdict | None = None
     note: Annotated[str, Field(max_length=500)] = ""

@@ -1,1 +1,1 @@
-"""Searches that are not for a move in play: reviews of matches, and openings for ladders."""
+"""Searches that are not for a move in play: one position, reviews of matches, and openings for ladders."""

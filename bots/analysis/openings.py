@@ -31,15 +31,16 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
     plies = _length(game)
     if plies == 0:
         yield from repeat(())
-    judge = _Judge(game)
+    balancer = _Balancer(game)
     used: set[State] = set()
     for number in count():
         if number < len(made):
             state = _after(game, made[number])
         else:
-            chance, wanted = random.Random(seed + (number << 64)), 1 if judge.gave_up else _CANDIDATES
+            chance = random.Random(seed + (number << 64))
+            wanted = 1 if balancer.gave_up else _CANDIDATES
             found = _candidates(game, plies, chance, wanted, used) or _candidates(game, plies, chance, wanted, set())
-            state = judge.most_even(list(found))
+            state = balancer.most_even(list(found))
             yield found[state]
         if state in used:
             used.clear()
@@ -52,7 +53,7 @@ def may_begin(game: Game, seed: int, line: Line) -> bool:
 
 
 def seeds(seed: int) -> Iterator[int]:
-    """For a game that makes a random start of its own."""
+    """An endless series of seeds, for a game that makes a random start of its own."""
     chance = random.Random(seed)
     while True:
         yield chance.randrange(1, 1 << 31)
@@ -65,11 +66,11 @@ def _length(game: Game) -> int:
         return max(0, min(declared, _LONGEST))
     if not game.has_rivals:
         return 0
-    chance, plies = random.Random(0), 0
+    chance, longest = random.Random(0), 0
     for _ in range(10):
-        if plies < 2:  # one for each four plies that a match can last
-            plies = max(plies, (len(_random_line(game, 7, chance)[0]) + 1) // 4)
-    return plies
+        if longest < 8:
+            longest = max(longest, len(_random_line(game, 7, chance)[0]) + 1)
+    return longest // 4  # one ply for each four that a match can last, and at most two
 
 
 def _candidates(game: Game, plies: int, chance: random.Random, wanted: int, used: set[State]) -> dict[State, Line]:
@@ -91,7 +92,9 @@ def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, S
         legal = open_moves(state)
         while len(moves) < plies:
             move = chance.choice(sorted(legal))
-            if not (legal := open_moves(after := played(state, move))) or why_unhashable(after):
+            after = played(state, move)
+            legal = open_moves(after)
+            if not legal or why_unhashable(after):
                 break
             moves.append(move)
             state = after
@@ -106,8 +109,8 @@ def _after(game: Game, line: Line) -> State:
     return state
 
 
-class _Judge:
-    """It gives up for good on a user's rules that are too slow to search. Their openings are then merely random."""
+class _Balancer:
+    """Finds even positions by searching them. It gives up for good on a user's rules that are too slow for that."""
 
     def __init__(self, game: Game) -> None:
         self.gave_up = False

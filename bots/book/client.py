@@ -1,47 +1,46 @@
 """Fetches stored searches from a server, and hands new ones in."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
 from ...games import load_game
 from ...protocol import Client, Refused, analysis, events, requests
-from ..turn import Turn
-from .entries import BookEntry, evaluation_version
+from ..turn import BookEntry, Turn
+from .entries import evaluation_version
 
 _LONGEST_WAIT_MS = 2000
 _PACKING_MS = 60
+_SHORTEST_TURN_MS = 4 * _PACKING_MS  # in which packing an entry is worth its time
 
 
 class BookClient:
     def __init__(self, client: Client, may_store: bool) -> None:
-        self.may_store = may_store
+        self._may_store = may_store
         self._client = client
 
     async def look_up(
         self, game: str, start: str | None, moves: list[str], patience_ms: float | None
     ) -> BookEntry | None:
-        """None also if the answer is slow or refused: the search can do without."""
+        """None if there is no entry, or if the answer is slow or refused: the search can do without."""
         request = requests.Book(game=game, start=start, moves=moves, evaluation=evaluation_version(load_game(game)))
         with suppress(TimeoutError, Refused):
             async with asyncio.timeout(min(patience_ms or _LONGEST_WAIT_MS, _LONGEST_WAIT_MS) / 1000):
                 found = (await self._client.request(request, events.Book)).finding
-                return None if found is None else found.model_dump()
+                return None if found is None else BookEntry(**found.model_dump())
         return None
 
-    def with_finding(self, turn: Turn, finding: BookEntry | None) -> Turn:
-        """A new finding comes with the move, so under a clock the search stops early enough to pack one."""
-        if not self.may_store or turn.cutoff_ms is None or turn.hard_ms is None:
-            return replace(turn, finding=finding, remember=self.may_store)
-        if turn.cutoff_ms < 4 * _PACKING_MS:
-            return replace(turn, finding=finding)
-        return replace(turn, finding=finding, remember=True, hard_ms=min(turn.hard_ms, turn.cutoff_ms - _PACKING_MS))
+    def with_entry(self, turn: Turn, entry: BookEntry | None) -> Turn:
+        """A new entry comes with the move, so under a clock the search stops early enough to pack one."""
+        if not self._may_store or turn.cutoff_ms is None or turn.hard_ms is None:
+            return replace(turn, book_entry=entry, remember=self._may_store)
+        if turn.cutoff_ms < _SHORTEST_TURN_MS:
+            return replace(turn, book_entry=entry)
+        return replace(turn, book_entry=entry, remember=True, hard_ms=min(turn.hard_ms, turn.cutoff_ms - _PACKING_MS))
 
-    async def store(self, game: str, start: str | None, moves: list[str], finding: BookEntry) -> None:
+    async def store(self, game: str, start: str | None, moves: list[str], entry: BookEntry) -> None:
         """Raises `Refused`."""
-        evaluation, checked = evaluation_version(load_game(game)), analysis.BookEntry(**finding)
+        evaluation, finding = evaluation_version(load_game(game)), analysis.BookEntry(**vars(entry))
         await self._client.request(
-            requests.Remember(game=game, start=start, moves=moves, evaluation=evaluation, finding=checked)
+            requests.Remember(game=game, start=start, moves=moves, evaluation=evaluation, finding=finding)
         )

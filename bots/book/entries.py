@@ -1,10 +1,8 @@
-"""Turns a search into something that can be stored, and starts a later search from it.
+"""Turns a search into a book entry, and starts a later search from it.
 
-A finding holds the result for one position, and the table's entries for the top of the tree below it. They are
-named by the moves that lead to them, since the search's own keys may differ from one process to the next.
+An entry holds the result for one position, and its *branches*: what the transposition table knows of the top of the
+tree below it. They are named by the moves that lead to them, since keys may differ from one process to the next.
 """
-
-from __future__ import annotations
 
 import base64
 import hashlib
@@ -13,25 +11,34 @@ import zlib
 from collections import deque
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from ... import games
-from ...games import Game, State, builtin_names
-from ...games.fast.builtin_state import BuiltinState
+from ...games import Game, builtin_names
 from ...games.fast.position import Position, legal_moves
 from .. import search
 from ..search.deepening import Report
 from ..search.table import NO_MOVE, TranspositionTable
+from ..turn import BookEntry
 
-BookEntry = dict[str, Any]  # the fields of the wire's
+_RESULT = ("move", "win_in", "margin", "proved", "depth")  # the fields that an entry and a `Report` have alike
+_MOST_BRANCHES = 400
+_WORK = 1 << 30  # what a restored branch claims to have cost, so that the table keeps it
+_STORED_BITS = 0xFFFF  # the part of a move that the table holds
 
-BRANCHES = 400
-_WORK = 1 << 30  # so that the table keeps them
+
+class _Branch(NamedTuple):
+    parent: int  # its place in the list, or -1 for the root
+    move: str  # from the parent
+    score: int
+    best_move: str | None
+    depth: int
+    bound: int
 
 
 @cache
 def evaluation_version(game: Game) -> str:
-    """A digest of the search and of the game's knowledge, so that any change to either leaves old findings behind."""
+    """A digest of the search and of the game's knowledge, so that any change to either leaves old entries behind."""
     digest = hashlib.sha256(game.rules_version.encode())
     for path in sources_of_evaluation(game):
         # Text is read as text, so that it is the same whatever ends its lines.
@@ -47,50 +54,41 @@ def sources_of_evaluation(game: Game) -> list[Path]:
     return [path for path in files if path.suffix in (".py", ".bin") and not any(map(path.is_relative_to, others))]
 
 
-def stands_alone(state: State) -> bool:
-    """Whether its value is the same by whatever moves it was reached."""
-    return not (isinstance(state, BuiltinState) and state.depends_on_history())
-
-
 def entry_of(report: Report, position: Position | None, table: TranspositionTable, salt: int) -> BookEntry | None:
     """`report` is of a whole depth. One of max^n comes without a `position`, and has no branches."""
     if not report.depth or (position is not None and position.can_repeat and report.score == 0):
         return None  # in a game with repetition, that is the score of one
-    branches = [] if position is None or report.proved else _harvest(position, table, salt)
-    return {name: getattr(report, name) for name in ("depth", "score", "move", "win_in", "margin", "proved")} | {
-        "bound": report.bound or "exact",
-        "pv": list(report.pv),
-        "branches": base64.b64encode(zlib.compress(json.dumps(branches, separators=(",", ":")).encode())).decode(),
-    }
+    branches = [] if position is None or report.proved else _collect_branches(position, table, salt)
+    packed = base64.b64encode(zlib.compress(json.dumps(branches, separators=(",", ":")).encode())).decode()
+    result = {name: getattr(report, name) for name in _RESULT}
+    return BookEntry(**result, score=report.score, bound=report.bound or "exact", pv=list(report.pv), branches=packed)
 
 
-def report_of(finding: BookEntry) -> Report:
-    result = {name: finding[name] for name in ("move", "win_in", "margin", "proved", "depth")}
-    score = int(finding["score"]) if finding["score"] == int(finding["score"]) else finding["score"]
-    bound = None if finding["bound"] == "exact" else finding["bound"]
-    counters: dict[str, Any] = dict.fromkeys(
-        ("nodes", "ms", "table_probes", "table_hits", "table_cutoffs", "table_fill"), 0
-    )
-    return Report(**result, **counters, score=score, pv=tuple(finding["pv"]), bound=bound)
+def report_of(entry: BookEntry) -> Report:
+    result = {name: getattr(entry, name) for name in _RESULT}
+    result |= dict.fromkeys(("nodes", "ms", "table_probes", "table_hits", "table_cutoffs", "table_fill"), 0)
+    score = int(entry.score) if entry.score == int(entry.score) else entry.score  # the wire has made it a float
+    bound = None if entry.bound == "exact" else entry.bound
+    return Report(**result, score=score, pv=tuple(entry.pv), bound=bound)
 
 
-def _harvest(root: Position, table: TranspositionTable, salt: int) -> list[list[Any]]:
-    """Breadth first: [the parent's index, the move from it, score, best move, depth, bound]. The root is first."""
-    branches: list[list[Any]] = []
+def _collect_branches(root: Position, table: TranspositionTable, salt: int) -> list[_Branch]:
+    """It goes breadth first, so a parent comes before its children."""
+    branches: list[_Branch] = []
     waiting = deque([(-1, "", root.copy())])
-    while waiting and len(branches) < BRANCHES:
-        parent, text, position = waiting.popleft()
+    while waiting and len(branches) < _MOST_BRANCHES:
+        parent, reached_by, position = waiting.popleft()
         if not table.peek(position.key() ^ salt):
             continue
-        score, name, depth, bound = table.score, table.move, table.depth, table.bound
+        score, stored_move, depth, bound = table.score, table.move, table.depth, table.bound
         if position.can_repeat and score == 0:
             depth = 0  # only its move is of use
-        if name != NO_MOVE and position.has_symmetry:
-            name = position.from_canonical(name)
+        if stored_move != NO_MOVE and position.has_symmetry:
+            stored_move = position.from_canonical(stored_move)
         moves = legal_moves(position)
-        best = next((text for text, move in moves.items() if move & 0xFFFF == name), None)
-        branches.append([parent, text, score, best, depth, bound])
-        if len(branches) + len(waiting) < BRANCHES:
+        best_move = next((text for text, move in moves.items() if (move & _STORED_BITS) == stored_move), None)
+        branches.append(_Branch(parent, reached_by, score, best_move, depth, bound))
+        if len(branches) + len(waiting) < _MOST_BRANCHES:
             for text, move in moves.items():
                 position.push(move)
                 if not position.finished() and table.peek(position.key() ^ salt):
@@ -99,19 +97,22 @@ def _harvest(root: Position, table: TranspositionTable, salt: int) -> list[list[
     return branches
 
 
-def seed(finding: BookEntry, root: Position, table: TranspositionTable, salt: int) -> None:
-    """Put the branches in the table, where it has nothing deeper."""
-    reached: list[tuple[Position, dict[str, int]]] = []
-    packed = finding["branches"] and zlib.decompress(base64.b64decode(finding["branches"]))
-    for parent, text, score, best, depth, bound in json.loads(packed or "[]"):
-        position = root.copy() if parent < 0 else reached[parent][0].copy()
-        if parent >= 0:
-            position.push(reached[parent][1][text])
+def restore_branches(entry: BookEntry, root: Position, table: TranspositionTable, salt: int) -> None:
+    """Put the entry's branches in the table, where it has nothing deeper."""
+    rows = json.loads(zlib.decompress(base64.b64decode(entry.branches))) if entry.branches else []
+    reached: list[tuple[Position, dict[str, int]]] = []  # for each branch so far: its position and its legal moves
+    for branch in map(_Branch._make, rows):
+        if branch.parent < 0:
+            position = root.copy()
+        else:
+            parent, moves = reached[branch.parent]
+            position = parent.copy()
+            position.push(moves[branch.move])
         moves = legal_moves(position)
         reached.append((position, moves))
-        move = NO_MOVE if best is None else moves[best]
-        if best is not None and position.has_symmetry:
+        move = NO_MOVE if branch.best_move is None else moves[branch.best_move]
+        if branch.best_move is not None and position.has_symmetry:
             move = position.to_canonical(move)
         key = position.key() ^ salt
-        if not table.peek(key) or table.depth < depth:
-            table.store(key, score, move, depth, bound, _WORK)
+        if not table.peek(key) or table.depth < branch.depth:
+            table.store(key, branch.score, move, branch.depth, branch.bound, _WORK)

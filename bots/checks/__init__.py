@@ -1,1 +1,1 @@
-"""What `plyhall check` tries on a bot."""
+"""What `plyhall check` tries on a game or a bot."""

@@ -1,7 +1,5 @@
 """Compares an evaluation with the results of random matches, which finds a flipped sign or an ignored seat."""
 
-from __future__ import annotations
-
 import inspect
 import math
 import random
@@ -14,7 +12,6 @@ from contextlib import redirect_stdout
 
 from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, utilities_of
-from ...games.fast.builtin_state import BuiltinState
 from ...games.random_play import playout
 from ..spec import BotSpec
 from ..turn import Forfeit
@@ -32,16 +29,15 @@ def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
         with redirect_stdout(sys.stderr):
             module = load_bot_file(spec.path, spec.folder, must_choose=False)
             evaluate = getattr(module, "evaluate", None)
-            if evaluate is None or (
-                hasattr(module, "choose") and [*inspect.signature(evaluate).parameters][1:] != ["seat"]
-            ):
+            if evaluate is None:
                 return []
-            return sign_faults(game, evaluate)
+            is_ours = not hasattr(module, "choose") or [*inspect.signature(evaluate).parameters][1:] == ["seat"]
+            return sign_faults(game, evaluate) if is_ours else []
     except BrokenGame:
         raise
     except (Exception, SystemExit) as error:
         forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
-        return [f"evaluate failed: {forfeit}\n{forfeit.log}".rstrip()]
+        return [f"evaluate failed: {forfeit.with_log()}"]
 
 
 def sign_faults(game: Game, evaluate: Callable[[State, int], float]) -> list[str]:
@@ -72,15 +68,17 @@ def sign_faults(game: Game, evaluate: Callable[[State, int], float]) -> list[str
 
 
 def _late_positions(game: Game) -> list[tuple[State, tuple[float, ...]]]:
-    """Each with how its match ended. Where random play mostly draws, a built-in evaluation stands in for that."""
+    """Positions, and how their matches ended. Where random play mostly draws, a built-in evaluation stands in."""
     chance, deadline_s = random.Random(0), time.monotonic() + _SAMPLING_S
     samples: list[tuple[State, tuple[float, ...]]] = []
     with game.guard():
         while len(samples) < _SAMPLES and time.monotonic() < deadline_s:
             *before, end = playout(game.start(), chance)
             outcome = (0,) * game.seats if open_moves(end) else utilities_of(end)
-            samples.append((chance.choice(before[2 * len(before) // 3 :] or [end]), outcome))
-    if isinstance(game.initial, BuiltinState) and 2 * sum(not any(each) for _, each in samples) > len(samples):
+            last_third = before[2 * len(before) // 3 :]
+            samples.append((chance.choice(last_third or [end]), outcome))
+    draws = sum(not any(outcome) for _, outcome in samples)
+    if game.file is None and draws > len(samples) / 2:
         return [(state, tuple(map(state.evaluate, range(game.seats)))) for state, _ in samples]
     return samples
 

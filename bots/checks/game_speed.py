@@ -1,7 +1,5 @@
 """Times a user's rules, and says what their speed means for the bots that play them."""
 
-from __future__ import annotations
-
 import math
 import random
 import statistics
@@ -9,16 +7,16 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 from ...games import Game, State
 from ...games.contract import open_moves, played
+from ...games.text import counted
 from .. import timing
 from ..chooser import MoveChooser
 from ..spec import parse_bot
 from ..turn import Turn
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 _MATCHES = 20
@@ -30,7 +28,7 @@ _LONGEST_SEARCH_MS = 5000
 
 @dataclass(frozen=True)
 class Speed:
-    """Of the stage of a match in which it takes longest to look at every move."""
+    """The figures for the stage of a match in which it takes longest to look at every move."""
 
     ply: int
     choices: int
@@ -42,11 +40,11 @@ class Speed:
     def notes(self) -> list[str]:
         times = ", ".join(f"{name}() {_duration(ms)}" for name, ms in self.ms.items())
         position_ms, slowest = sum(self.ms.values()), max(self.ms, key=lambda name: self.ms[name])
-        sight = "sees the end" if self.proved else f"looks {self.depth} {'move' if self.depth == 1 else 'moves'} ahead"
+        sight = "sees the end" if self.proved else f"looks {counted(self.depth, 'move')} ahead"
+        rate = float(f"{1000 / position_ms:.2g}")  # to two figures
         notes = [
             f"Speed, where it is slowest (after about {self.ply} moves, with {self.choices} to choose from): {times}.",
-            f"That is about {float(f'{1000 / position_ms:.2g}'):,g} positions a second. "
-            f"In {self.move_ms} ms the built-in search {sight} there.",
+            f"That is about {rate:,g} positions a second. In {self.move_ms} ms the built-in search {sight} there.",
         ]
         if not self.proved:
             share = self.ms[slowest] / position_ms
@@ -75,9 +73,8 @@ def measure_speed(game: Game, move_ms: int) -> Speed:
     with game.guard():
         stage = max(_samples_by_stage(game), key=lambda samples: statistics.median_low(map(cost, samples)))
         typical = sorted(stage, key=cost)[len(stage) // 2]
-        state, allowance = typical.state, timing.for_one_move(move_ms)
-        turn = Turn("", game.id, None, typical.line, typical.legal, state.turn, **vars(allowance))
-        report = MoveChooser(parse_bot("search")).search(state, turn, lambda _: None, None)
+        turn = Turn("", game.id, None, typical.line, typical.legal, typical.state.turn)
+        report = MoveChooser(parse_bot("search")).search(typical.state, turn.within(timing.for_one_move(move_ms)))
     ms = {name: statistics.median(each.ms[name] for each in stage) for name in typical.ms}
     return Speed(len(typical.line), len(typical.legal), ms, move_ms, report.depth, report.proved)
 
@@ -101,9 +98,9 @@ def _samples_by_stage(game: Game) -> list[list[_Sample]]:
     return list(stages.values())
 
 
-def _timed(function: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> tuple[T, float]:
+def _timed(function: Callable[..., T], *arguments: object) -> tuple[T, float]:
     started_ns = time.perf_counter_ns()
-    result = function(*arguments, **named)
+    result = function(*arguments)
     return result, max(time.perf_counter_ns() - started_ns, 1) / 1e6
 
 

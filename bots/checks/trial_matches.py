@@ -1,23 +1,23 @@
 """Plays a bot's matches as a ladder would run it, and says in its author's terms what would cost it one."""
 
-from __future__ import annotations
-
 import asyncio
 import random
 import time
 from dataclasses import dataclass, field
 from functools import reduce
 
-from ...games import BrokenGame, Game, State
+from ...games import BrokenGame, Game
 from ...games.catalog import takes_seed, with_seed
 from ...games.contract import open_moves, played
 from ...games.state import list_moves
+from ...games.text import counted
 from .. import timing
 from ..chooser import MoveChooser
-from ..hosting.host import make_crew
 from ..hosting.pool import WorkerPool
 from ..spec import BotSpec, parse_bot
 from ..turn import Forfeit, Turn
+from .evaluation import evaluation_faults
+from .result import CheckResult
 
 # A round is a match from each seat. It has an opponent, and takes a part of a long random match for its opening.
 # A good opponent brings the bot into lost positions, and a long opening into the last moves of the game.
@@ -55,13 +55,26 @@ class _Match:
 async def try_bot(spec: BotSpec, game: Game, move_ms: int, most_s: float) -> Trial:
     """Play from each seat in turn, until the first fault, or for about `most_s`. Raises `BrokenGame`."""
     try:
-        async with make_crew(spec, 1) as pool:
-            return await _Examiner(pool, move_ms).run(game, most_s)
+        async with WorkerPool(spec) as pool:
+            return await _TrialRunner(pool, move_ms).run(game, most_s)
     except Forfeit as forfeit:
-        return Trial([f"it does not start: {forfeit}\n{forfeit.log}".rstrip()])
+        return Trial([f"it does not start: {forfeit.with_log()}"])
 
 
-class _Examiner:
+def result_of(trial: Trial, spec: BotSpec, game: Game, move_ms: int) -> CheckResult:
+    """A file that has come through its matches has its evaluation checked too, in this process."""
+    if trial.faults:
+        return CheckResult("bot", game.id, trial.faults)
+    notes = [
+        f"It made {trial.moves:,} legal moves of {game.id}, and played {counted(trial.matches, 'match', 'matches')} "
+        f"to the end. The slowest move took {trial.slowest_ms:.0f} ms of {move_ms}."
+    ]
+    if trial.unfinished or trial.matches < game.seats:
+        notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
+    return CheckResult("bot", game.id, evaluation_faults(spec, game) if spec.kind == "file" else [], notes)
+
+
+class _TrialRunner:
     def __init__(self, pool: WorkerPool, move_ms: int) -> None:
         self._pool = pool
         self._move_ms = move_ms
@@ -85,10 +98,10 @@ class _Examiner:
                     raise BrokenGame(str(forfeit), forfeit.log) from None
                 place = f"after {list_moves(match.line, _MOST_PLIES)}" if match.line else "at the start"
                 where = "" if match.game is game else f"in {match.game.id}, "
-                trial.faults.append(f"{where}{place}: {forfeit}\n{forfeit.log}".rstrip())
+                trial.faults.append(f"{where}{place}: {forfeit.with_log()}")
             if trial.faults or time.monotonic() >= end_s:
                 break
-            self._pool.tidy(match.name, over=True)
+            self._pool.after_match(match.name)
             await self._pool.ready()
         return trial
 
@@ -119,10 +132,12 @@ class _Examiner:
             state = reduce(played, line, game.start())
             legal = open_moves(state)
         while legal and len(line) < _MOST_PLIES and time.monotonic() < cut_s:
-            ours = state.turn == match.seat
-            allowance = timing.for_one_move(self._move_ms) if ours else timing.fixed(_OPPONENT_MS)
-            turn = Turn(match.name, game.id, None, line[:], legal, state.turn, **vars(allowance))
-            move = await self._timed_move(turn) if ours else _reply(match, state, turn)
+            turn = Turn(match.name, game.id, None, line[:], legal, state.turn)
+            if state.turn == match.seat:
+                move = await self._timed_move(turn.within(timing.for_one_move(self._move_ms)))
+            else:
+                with game.guard():
+                    move = match.opponent.answer(state, turn.within(timing.fixed(_OPPONENT_MS))).move
             if move is None:
                 return True
             line.append(move)
@@ -132,7 +147,7 @@ class _Examiner:
         return not legal
 
     async def _timed_move(self, turn: Turn) -> str | None:
-        """None if it resigns. Raises `Forfeit`, for a late move too."""
+        """The bot's move, or None if it resigns. Raises `Forfeit`, for a late move too."""
         advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
         deadline, started_s = f"with a deadline of {self._move_ms} ms", time.perf_counter()
 
@@ -159,8 +174,3 @@ class _Examiner:
                 self._trial.slowest_ms = max(self._trial.slowest_ms, ms)
                 return answer.move
         raise Forfeit("crashed", f"it took {ms:.0f} ms, {deadline}, so it would lose on time; {advice}")
-
-
-def _reply(match: _Match, state: State, turn: Turn) -> str:
-    with match.game.guard():
-        return match.opponent.answer(state, turn, lambda _: None).move

@@ -1,4 +1,4 @@
-"""Bridges to other people's engines. Each is a `Thinker`."""
+"""Bridges to other people's engines. Each is a `BotProcess`."""
 
 from pathlib import Path
 

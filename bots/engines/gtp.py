@@ -1,8 +1,5 @@
 """The Go Text Protocol, as Othello engines speak it."""
 
-from __future__ import annotations
-
-import math
 from pathlib import Path
 
 from ..spec import BotSpec
@@ -10,6 +7,7 @@ from ..turn import Answer, Turn
 from .engine import Engine
 
 _COLOURS = ("black", "white")
+_MOST_LINES = 1000  # that are kept of one answer
 
 
 class GtpEngine(Engine):
@@ -36,10 +34,11 @@ class GtpEngine(Engine):
             return Answer("pass")
         if turn.moves[: len(self._known)] != self._known:
             await self.new_match()
-        for ply, move in list(enumerate(turn.moves))[len(self._known) :]:
+        for ply, move in enumerate(turn.moves[len(self._known) :], len(self._known)):
             command = f"play {_COLOURS[ply % 2]} {move}"  # a pass is a ply, so the colours always alternate
             # Some engines must be told of a pass, and others, which pass by themselves, refuse to be.
-            await (self._ask if move == "pass" else self._require)(command)
+            if await self._ask(command) is None and move != "pass":
+                raise self.forfeit(f"it refused `{command}`")
         await self._tell_time(turn)
         move = (await self._require(f"genmove {_COLOURS[turn.seat]}")).lower()
         if move == "resign":
@@ -51,7 +50,7 @@ class GtpEngine(Engine):
     async def _tell_time(self, turn: Turn) -> None:
         """GTP counts whole seconds, so the engine is given so many for each move, if there is at least one."""
         if self._takes_time and turn.budget_ms is not None and turn.budget_ms >= 1000:
-            seconds = math.floor(turn.budget_ms / 1000)
+            seconds = int(turn.budget_ms / 1000)
             if not self._time_is_set:
                 await self._ask(f"time_settings 0 {seconds} 1")
                 self._time_is_set = True
@@ -64,11 +63,11 @@ class GtpEngine(Engine):
         return answer
 
     async def _ask(self, command: str) -> str | None:
-        """None for a refusal. An answer begins with = or ?, and ends at an empty line."""
+        """Return its answer, or None for a refusal. An answer begins with = or ?, and ends at an empty line."""
         self.send(command)
         while not (first := await self.read()).startswith(("=", "?")):
             pass
         lines = [first[1:]]
         while line := (await self.read()).strip():
-            lines = [*lines[:1000], line]
+            lines = [*lines[:_MOST_LINES], line]
         return "\n".join(lines).strip() if first[0] == "=" else None

@@ -1,24 +1,22 @@
 """An engine's `info` lines, as a report with the names that the built-in search uses."""
 
-from __future__ import annotations
-
 import itertools
 import re
-from typing import Any
 
+from ...protocol.info import Info
 from ..search.deepening import SHOWN_WIN
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
-_VERDICT = ["score", "win_in", "bound"]
+_SCORE_FIELDS = ["score", "win_in", "bound"]
 
 
-def read_info(line: str) -> dict[str, Any]:
+def read_info(line: str) -> Info:
     """The figures in one line, in whatever order they stand. Nonsense gives none."""
     words = list(itertools.takewhile(lambda word: word != "string", line.split()))
     found = {name: int(number) for name, number in itertools.pairwise(words) if _WHOLE.fullmatch(number)}
     if found.get("multipv", 1) > 1:
         return {}
-    info: dict[str, Any] = {name: found[name] for name in ("depth", "nodes") if name in found}
+    info: Info = {name: found[name] for name in ("depth", "nodes") if name in found}
     if "hashfull" in found:
         info["table_fill"] = found["hashfull"] / 1000
     if "mate" in found:
@@ -40,20 +38,21 @@ class SearchInfo:
     """
 
     def __init__(self) -> None:
-        self._progress: dict[str, Any] = {}
-        self._exact: dict[str, Any] = {}
-        self._bounded: dict[str, Any] = {}
+        self._progress: Info = {}
+        self._exact: Info = {}
+        self._bounded: Info = {}
 
     def add(self, line: str) -> None:
         figures = read_info(line)
-        verdict = {name: figures.pop(name) for name in _VERDICT if name in figures}
+        score = {name: figures.pop(name) for name in _SCORE_FIELDS if name in figures}
         self._progress |= figures
-        if verdict and "depth" in self._progress:
-            verdict["depth"] = self._progress["depth"]
-        if "bound" in verdict:
-            self._bounded = verdict
-        elif verdict:
-            self._exact = verdict
+        if score and "depth" in self._progress:
+            score["depth"] = self._progress["depth"]
+        if "bound" in score:
+            self._bounded = score
+        elif score:
+            self._exact = score
 
-    def report(self) -> dict[str, Any] | None:
-        return self._progress | (self._exact or self._bounded) or None
+    def report(self) -> Info | None:
+        figures = self._progress | (self._exact or self._bounded)
+        return figures or None

@@ -1,7 +1,5 @@
 """The other ways in which engines spell a legal move."""
 
-from __future__ import annotations
-
 from ...games import load_game
 from ..turn import Turn
 

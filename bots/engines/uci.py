@@ -1,7 +1,5 @@
 """UCI, for chess engines, and UGI, which is UCI with the chess taken out."""
 
-from __future__ import annotations
-
 import asyncio
 from pathlib import Path
 
@@ -22,10 +20,10 @@ class UciEngine(Engine):
     def __init__(self, spec: BotSpec, log_path: Path | None) -> None:
         super().__init__(spec, log_path)
         self._searching = False
-        self._unanswered = 0  # how many times it owes `readyok`
+        self._owed_readyok = 0
 
     async def greet(self) -> None:
-        self._searching, self._unanswered = False, 0
+        self._searching, self._owed_readyok = False, 0
         self.send(self.protocol)
         offered: dict[str, Option] = {}
         while (line := (await self.read()).strip()) != f"{self.protocol}ok":
@@ -47,18 +45,18 @@ class UciEngine(Engine):
 
     def _ask_if_ready(self) -> None:
         self.send("isready")
-        self._unanswered += 1
+        self._owed_readyok += 1
 
     async def _wait_until_ready(self) -> None:
         """Whatever else it has said is passed over, so that it cannot be taken for the answer to a later question."""
-        while self._unanswered or self.has_unread_lines:
-            if (await self.read()).strip() == "readyok" and self._unanswered:
-                self._unanswered -= 1
+        while self._owed_readyok or self.has_unread_lines:
+            if (await self.read()).strip() == "readyok" and self._owed_readyok:
+                self._owed_readyok -= 1
 
     async def choose(self, turn: Turn) -> Answer:
         await self._wait_until_ready()
-        moves = f" moves {' '.join(turn.moves)}" if turn.moves else ""
-        self.send(f"position {'startpos' if turn.start is None else f'fen {turn.start}'}{moves}")
+        start = "startpos" if turn.start is None else f"fen {turn.start}"
+        self.send(f"position {start} moves {' '.join(turn.moves)}" if turn.moves else f"position {start}")
         self.send(self._go(turn))
         self._searching = True
         # An engine that is given the clocks manages them itself. Any other is stopped when its time is up.

@@ -1,19 +1,17 @@
 """The host's end of a worker process."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import random
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from ...games.catalog import added_sources
-from ...processes.child import Process, python_command
+from ...processes.child import ChildProcess, python_command
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
 from . import worker
+from .messages import FORGET, STOP, decode_report, encode
 
 _START_S = 20
 _STOP_S = 0.25  # for code that a signal does not stop; a restart is quicker than a longer wait
@@ -21,55 +19,34 @@ _SILENCE_S = 10  # how long past its cutoff a built-in bot may say nothing, befo
 
 
 class WorkerHandle:
-    """A `Thinker`."""
+    """The `BotProcess` of `search`, `random` or a user's file."""
 
     def __init__(self, spec: BotSpec, on_output: Callable[[bytes], None] | None = None) -> None:
         self._spec = spec
         self._on_output = on_output
-        self._process: Process | None = None
+        self._child: ChildProcess | None = None
         self._busy = False  # whether an order has not been reported done
         self._never_started: Forfeit | None = None
         self._cutoff_s: float | None = None
-        self._needed_s: float | None = None
-        self._timer: asyncio.Timeout | None = None
+        self._needed_s: float | None = None  # when another match needs the worker
+        self._timer: asyncio.Timeout | None = None  # ends the turn, once there is a move to play
 
     @property
     def ready(self) -> bool:
-        return not self._busy and self._process is not None and self._process.alive
+        return not self._busy and self._child is not None and self._child.alive
 
     async def prepare(self, fresh: bool) -> None:
         """A bot that could not start the first time is not tried again: it would only fail again, on its clock."""
         if self._never_started is not None:
             raise self._never_started.with_traceback(None)
-        first = self._process is None
+        is_first = self._child is None
         try:
             await self._prepare(fresh)
         except Forfeit as forfeit:
-            if first:
+            if is_first:
                 self._never_started = forfeit
                 await self.close()
             raise
-
-    async def _prepare(self, fresh: bool) -> None:
-        if self._busy:
-            with suppress(TimeoutError, Forfeit):
-                async with asyncio.timeout(_STOP_S):
-                    await self._finish()
-        if not self.ready:
-            await self.close()
-            command = python_command(worker, self._spec.text)
-            self._process = await Process.start(command, on_output=self._on_output, memory_mib=self._spec.memory)
-            self._process.write(json.dumps({"games": added_sources()}))
-            fresh = True
-        if fresh:
-            assert self._process is not None
-            self._process.forget_output()
-            self._order(forget=True)
-            try:
-                async with asyncio.timeout(_START_S):
-                    await self._finish()
-            except TimeoutError:
-                raise Forfeit("crashed", f"it was not ready after {_START_S} s") from None
 
     async def think(self, turn: Turn) -> Answer:
         answer = await self._best_in_time(turn)
@@ -83,25 +60,52 @@ class WorkerHandle:
             raise Forfeit("crashed", "its process stopped answering")
         return answer
 
+    def hurry(self, at_s: float | None) -> None:
+        self._needed_s = at_s
+        if self._timer is not None and not self._timer.expired():
+            self._timer.reschedule(min((each for each in (at_s, self._cutoff_s) if each is not None), default=None))
+
+    async def close(self) -> None:
+        child, self._child, self._busy = self._child, None, False
+        if child is not None:
+            await child.close()
+
+    async def _prepare(self, fresh: bool) -> None:
+        with suppress(TimeoutError, Forfeit):
+            await self._wait_until_done(_STOP_S)
+        if not self.ready:
+            await self.close()
+            command = python_command(worker.__name__, self._spec.text)
+            self._child = await ChildProcess.start(command, on_output=self._on_output, memory_mib=self._spec.memory)
+            self._child.write(json.dumps(added_sources()))
+            fresh = True
+        if fresh:
+            assert self._child is not None
+            self._child.forget_output()
+            self._order(FORGET)
+            try:
+                await self._wait_until_done(_START_S)
+            except TimeoutError:
+                raise Forfeit("crashed", f"it was not ready after {_START_S} s") from None
+
     async def _best_in_time(self, turn: Turn) -> Answer | None:
         """None if no move at all has come by the end of `_patience_s`."""
-        self._order(turn=vars(turn))
+        self._order(encode(turn))
         self._cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000
         best = None
         try:
             async with asyncio.timeout(self._patience_s(turn)) as timer:
                 while self._busy:
-                    report = await self._latest_report()
-                    if best is None:  # The cutoff holds only once there is a move to play.
+                    best = await self._latest_answer()
+                    if self._timer is None:  # The cutoff holds only once there is a move to play.
                         self._timer = timer
                         self.hurry(self._needed_s)
-                    best = Answer(report["move"], report["info"], report["finding"])
         except TimeoutError:
             pass
         finally:
             self._timer = None
-            if self._busy and self._process is not None:
-                self._process.write(json.dumps({"stop": True}))
+            if self._busy and self._child is not None:
+                self._child.write(STOP)
         return best
 
     def _patience_s(self, turn: Turn) -> float | None:
@@ -112,38 +116,30 @@ class WorkerHandle:
             return None
         return turn.cutoff_ms / 1000 + _SILENCE_S
 
-    def hurry(self, at_s: float | None) -> None:
-        self._needed_s = at_s
-        if self._timer is not None and not self._timer.expired():
-            self._timer.reschedule(min((each for each in (at_s, self._cutoff_s) if each is not None), default=None))
-
-    async def close(self) -> None:
-        process, self._process, self._busy = self._process, None, False
-        if process is not None:
-            await process.close()
-
-    def _order(self, **order: object) -> None:
-        assert self._process is not None
-        self._process.write(json.dumps(order))
+    def _order(self, line: str) -> None:
+        assert self._child is not None
+        self._child.write(line)
         self._busy = True
 
-    async def _finish(self) -> None:
-        while self._busy:
-            await self._latest_report()
+    async def _wait_until_done(self, most_s: float) -> None:
+        async with asyncio.timeout(most_s):
+            while self._busy:
+                await self._latest_answer()
 
-    async def _latest_report(self) -> dict[str, Any]:
+    async def _latest_answer(self) -> Answer | None:
         """Each report outdates those before it, so a bot that yields without pause costs no time here."""
-        process = self._process
-        assert process is not None
+        child = self._child
+        assert child is not None
         try:
-            line = await process.read()
+            line = await child.read()
         except EOFError:
-            raise Forfeit("crashed", f"its process {process.fate()}", process.last_output()) from None
-        if process.lines:
-            line = process.lines.pop()
-            process.lines.clear()
-        report: dict[str, Any] = json.loads(line)
-        self._busy = "done" not in report
-        if "forfeit" in report:
-            raise Forfeit(report["forfeit"], report["detail"], process.last_output() + report["log"])
-        return report
+            raise Forfeit("crashed", f"its process {child.fate()}", child.last_output()) from None
+        if child.lines:
+            line = child.lines.pop()
+            child.lines.clear()
+        report = decode_report(line)
+        self._busy = not report.done
+        if report.forfeit is not None:
+            report.forfeit.log = child.last_output() + report.forfeit.log
+            raise report.forfeit
+        return report.answer

@@ -1,7 +1,5 @@
 """One `go` command of UCI: what it asks for, and when its search must end."""
 
-from __future__ import annotations
-
 import math
 import re
 import threading
@@ -10,6 +8,7 @@ import time
 from .. import timing
 from ..search.stopping import Limit
 
+_MATE_SLACK_PLIES = 6  # Pruning can put a mate a few plies deeper than it lies.
 _LIMITS = {"depth", "nodes", "mate", "movetime", "wtime", "btime"}
 
 
@@ -29,11 +28,11 @@ class Go:
         self._may_answer = threading.Event()
         self._started_s = 0.0
         self._soft_ms = self._hard_ms = math.inf
-        if not self.needs_telling:
+        if not self.waits_for_command:
             self._may_answer.set()
 
     @property
-    def needs_telling(self) -> bool:
+    def waits_for_command(self) -> bool:
         """Whether only another command can end it."""
         return self._endless or self._pondering
 
@@ -59,15 +58,14 @@ class Go:
             self._soft_ms = self._hard_ms = max(given["movetime"] - overhead_ms, given["movetime"] / 10)
         if f"{side}time" in given or ("movetime" not in given and given.keys() & {"wtime", "btime"}):
             # The overhead is lost on every move, as an increment is earned on every move.
-            allowance = timing.from_budget(
+            budget = timing.from_clock(
                 max(given.get(f"{side}time", timing.UNTIMED_MS) - overhead_ms, 0),
                 given.get(f"{side}inc", 0) - overhead_ms,
                 moves_to_go=given.get("movestogo"),
             ).at_most(self._hard_ms)
-            self._soft_ms, self._hard_ms = allowance.soft_ms, allowance.hard_ms
-        # Pruning can put a mate a few plies deeper than it lies.
-        depth = given.get("depth", 2 * given["mate"] + 6 if "mate" in given else None)
-        return Limit(depth, given.get("nodes"))
+            self._soft_ms, self._hard_ms = budget.soft_ms, budget.hard_ms
+        mate_depth = 2 * given["mate"] + _MATE_SLACK_PLIES if "mate" in given else None
+        return Limit(given.get("depth", mate_depth), given.get("nodes"))
 
     def finish_depth(self) -> None:
         """Begin no new depth once the soft limit has passed."""

@@ -1,7 +1,5 @@
 """The options that a UCI or UGI engine declares, and the values that each takes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,7 +54,7 @@ class Option:
 
 
 def read_option(line: str) -> Option | None:
-    """None if the line declares no option."""
+    """The option that the line declares, if any."""
     declared = _DECLARATION.fullmatch(" ".join(line.split()))
     if declared is None:
         return None
@@ -68,7 +66,7 @@ def read_option(line: str) -> Option | None:
 
 
 def find_option(offered: Sequence[Option], name: str) -> Option:
-    """Names are the same in any case. Raises `BadOption`."""
+    """Find an option by its name, in any case. Raises `BadOption`."""
     for option in offered:
         if option.name.lower().split() == name.lower().split():
             return option

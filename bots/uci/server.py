@@ -1,7 +1,5 @@
 """The built-in search as a UCI chess engine."""
 
-from __future__ import annotations
-
 import queue
 import re
 import threading
@@ -54,7 +52,7 @@ class UciServer:
         match words:
             case ["stop" | "quit", *_]:
                 for go in list(self._unanswered):
-                    if line is not None or go.needs_telling:
+                    if line is not None or go.waits_for_command:
                         go.stop()
             case ["ponderhit", *_]:
                 for go in list(self._unanswered):
@@ -62,7 +60,8 @@ class UciServer:
             case ["isready", *_] if self._unanswered:
                 return self._say("readyok")
             case ["go", *limits]:
-                self._unanswered.append(go := Go(limits))
+                go = Go(limits)
+                self._unanswered.append(go)
                 return self._commands.put(go)
         self._commands.put(words)
 
@@ -124,7 +123,8 @@ class UciServer:
 
     def _set_position(self, words: list[str]) -> None:
         split = words.index("moves") if "moves" in words else len(words)
-        layout, moves = " ".join(words[1:split]) if words[:1] == ["fen"] else None, words[split + 1 :]
+        layout = " ".join(words[1:split]) if words[:1] == ["fen"] else None
+        moves = words[split + 1 :]
         known_layout, known = self._line
         try:
             if self._state is None or layout != known_layout or moves[: len(known)] != known:
@@ -137,7 +137,7 @@ class UciServer:
             self._say(f"info string bad position: {error}")
 
     def _search(self, go: Go) -> str:
-        """What follows `bestmove`."""
+        """Search, and return the words that follow `bestmove`."""
         state = self._state
         if state is None or not state.moves():
             return "0000"

@@ -1,26 +1,24 @@
 """Loads a user's bot, and runs its `choose`."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from ... import bots
-from ...games import State
+from ...games import BrokenGame, State
+from ...games.catalog import fault_in_game
 from ...games.state import list_moves
 from ...games.text import decode_text
-from ...games.user.tracebacks import explain, run_source
+from ...games.user.tracebacks import explain, passed_through, run_source
 from ..timing import UNTIMED_MS
 from ..turn import Answer, Forfeit, Turn
 
 
-class Clock:
-    """What `choose` is given. Every figure is in milliseconds."""
+class MoveClock:
+    """The `clock` that `choose` is given. Every figure is in milliseconds."""
 
     def __init__(self, turn: Turn) -> None:
         self.increment_ms = turn.increment_ms
@@ -68,13 +66,13 @@ def _hide_package(package: ModuleType) -> None:
             sys.modules[name] = None  # type: ignore[assignment]
 
 
-def run_choose(choose: Callable[..., Any], state: State, turn: Turn, offer: Callable[[Answer], None]) -> Answer:
+def run_choose(choose: Callable[..., object], state: State, turn: Turn, offer: Callable[[Answer], None]) -> Answer:
     """A generator's moves are offered as they come, until it ends or its budget does."""
-    clock = Clock(turn)
+    clock = MoveClock(turn)
     chosen = choose(state, clock)
     if not isinstance(chosen, Generator):
         return _legal(chosen, turn.legal, "returned")
-    best = None
+    best: Answer | None = None
     while best is None or clock.remaining_ms() > 0:
         try:
             answer = _legal(next(chosen), turn.legal, "yielded")
@@ -83,7 +81,8 @@ def run_choose(choose: Callable[..., Any], state: State, turn: Turn, offer: Call
                 return _legal(end.value, turn.legal, "yielded nothing and returned")
             break
         if answer != best:
-            offer(best := answer)
+            best = answer
+            offer(best)
     return best
 
 
@@ -91,6 +90,11 @@ def _legal(move: object, legal: Sequence[str], verb: str) -> Answer:
     if isinstance(move, str | int) and str(move) in legal:
         return Answer(str(move))
     raise Forfeit("illegal", f"it {verb} {move!r:.60}, and the legal moves were {list_moves(legal)}")
+
+
+def fault_of_rules(error: BaseException, path: Path | None) -> BrokenGame | None:
+    """None if the bot's own code was running: it may have misused the rules, so the fault is then the bot's."""
+    return None if path is not None and passed_through(error, path) else fault_in_game(error)
 
 
 def crash(error: BaseException, path: Path | None) -> Forfeit:

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...bots.book.entries import BookEntry
-from ...bots.chooser import MoveChooser
+from ...bots.analysis.position import Analysis, analyse_here, ask_engine
 from ...bots.search.deepening import COMPILED, Report
 from ...bots.spec import ENGINES, BotSpec
-from ...bots.turn import Answer, Forfeit, Turn
-from ...bots.user.loader import crash
+from ...bots.turn import BookEntry, Forfeit, Turn
 from ...games import Game, State
-from ...games.catalog import fault_in_game
 from ...games.contract import is_over, open_moves
 from ...games.lines import written_along
-from ...games.user.tracebacks import passed_through
 from .. import options
 from ..errors import Failure, WrongUsage
 from ..terminal.output import count_text, ms_text, note, plain, print_json, score_text, warn_if_interpreted
@@ -31,7 +25,7 @@ from ..terminal.output import count_text, ms_text, note, plain, print_json, scor
 if TYPE_CHECKING:
     from ..connect.source import Source
 
-Found = dict[str, Any]
+_ROW = "{:>5}  {:>11}  {:>7}  {:>7}  {}"
 
 
 def command(
@@ -66,23 +60,30 @@ def command(
     ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
     if ms is None and not spec.limits_itself:
         raise WrongUsage("say how long to search: --move-time 2s, --depth 12 or --nodes 1000000")
-    turn = Turn("", rules.id, setup.start, list(setup.moves), open_moves(state), state.turn, ms, ms, ms)
+    turn = Turn("", rules.id, setup.start, list(setup.moves), open_moves(state), state.turn)
+    turn = replace(turn, budget_ms=ms, soft_ms=ms, hard_ms=ms)
 
     with _output_set_aside() if json else nullcontext():
         if spec.kind in ENGINES:
-            found = _ask_engine(spec, turn, options.check_engine_log(engine_log))
+            from ..runtime.event_loop import run  # only an engine needs the event loop
+
+            analysis = run(ask_engine(spec, turn, options.check_engine_log(engine_log)))
         elif spec.book:
             from ..connect.source import read_source  # only the book needs the wire
 
             source = read_source(context, db, server, name, token, admin_token)
-            found = _think_with_book(spec, rules, state, turn, source)
+            analysis = _think_with_book(spec, rules, state, turn, source)
         else:
-            found, _ = _think_here(spec, state, turn)
+            analysis = _think_aloud(spec, state, turn)
+    answer, report = analysis.answer, analysis.report
     if json:
-        return print_json(dict.fromkeys(("move", "score", "win_in", "depth", "nodes")) | found | {"compiled": COMPILED})
-    score = _score_text(found)
-    print(plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(found['move'])}"), end="")
-    print(f" ({score})" if score else "")
+        always = dict.fromkeys(("move", "score", "win_in", "depth", "nodes"))
+        figures = asdict(report) if report else {**(answer.info or {}), "ms": analysis.ms, "pv": [answer.move]}
+        print_json({**always, **figures, "move": answer.move, "compiled": COMPILED})
+    else:
+        best = plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(answer.move)}")
+        score = _score_text(report) if report else score_text(answer.info or {})
+        print(f"{best} ({score})" if score else best)
 
 
 @contextmanager
@@ -97,71 +98,46 @@ def _output_set_aside() -> Iterator[None]:
         os.dup2(kept, 1)
 
 
-def _think_here(spec: BotSpec, state: State, turn: Turn) -> tuple[Found, BookEntry | None]:
-    try:
-        chooser = MoveChooser(spec)
-        if chooser.searches:
+def _think_aloud(spec: BotSpec, state: State, turn: Turn) -> Analysis:
+    has_heading = False
+
+    def print_depth(report: Report) -> None:
+        nonlocal has_heading
+        if not has_heading:
+            has_heading = True
             warn_if_interpreted()
-            print(f"{'Depth':>5}  {'Score':>11}  {'Nodes':>7}  {'Time':>7}  Best line")
-            report, finding = chooser.study(state, turn, lambda report: _print_depth(state, report), None)
-            return asdict(report), finding
-        started = time.perf_counter()
-        return _found(chooser.answer(state, turn, lambda better: print(f"So far: {better.move}")), started), None
-    except (Exception, SystemExit) as error:
-        if (fault := fault_in_game(error)) and not (spec.path and passed_through(error, spec.path)):
-            raise fault from None
-        forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
+            print(_ROW.format("Depth", "Score", "Nodes", "Time", "Best line"))
+        line = plain(" ".join(written_along(state, report.pv)))
+        figures = (report.depth, _score_text(report), count_text(report.nodes), ms_text(report.ms))
+        print(_ROW.format(*figures, line), flush=True)
+
+    try:
+        return analyse_here(spec, state, turn, print_depth, lambda better: print(f"So far: {better.move}"))
+    except Forfeit as forfeit:
         if spec.path is not None:
             note(forfeit.log, end="")
         raise Failure(f"{spec.name} failed: {forfeit}") from None
 
 
-def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: Source) -> Found:
+def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: Source) -> Analysis:
     """No server is held open while it thinks, since the search would keep that server's loop waiting."""
     from ...bots.book.client import BookClient
     from ..connect.server import open_server
     from ..runtime.event_loop import run
 
-    async def visit(finding: BookEntry | None) -> Turn:
+    async def store_and_look_up(better: BookEntry | None) -> Turn:
         async with open_server(source.target, game, source.admin_token) as handle, source.sign_in(handle) as client:
-            book = BookClient(client, handle.admin_token is not None)
-            if finding is not None:
-                await book.store(game.id, turn.start, turn.moves, finding)
-            stored = await book.look_up(game.id, turn.start, turn.moves, None)
-            return book.with_finding(turn, stored)
+            book = BookClient(client, may_store=handle.admin_token is not None)
+            if better is not None:
+                await book.store(game.id, turn.start, turn.moves, better)
+            return book.with_entry(turn, await book.look_up(game.id, turn.start, turn.moves, None))
 
-    found, better = _think_here(spec, state, run(visit(None)))
-    if better is not None:
-        run(visit(better))
-    return found
-
-
-def _ask_engine(spec: BotSpec, turn: Turn, log_path: Path | None) -> Found:
-    from ...bots.hosting.host import make_crew  # only an engine needs the event loop
-    from ..runtime.event_loop import run
-
-    async def ask() -> Found:
-        async with make_crew(spec, 1, engine_log=log_path) as pool:
-            started = time.perf_counter()
-            return _found(await pool.think(turn.match, lambda _: turn), started)
-
-    return run(ask())
+    analysis = _think_aloud(spec, state, run(store_and_look_up(None)))
+    if analysis.answer.book_entry is not None:
+        run(store_and_look_up(analysis.answer.book_entry))
+    return analysis
 
 
-def _found(answer: Answer, started: float) -> Found:
-    ms = round((time.perf_counter() - started) * 1000, 3)
-    return (answer.info or {}) | {"move": answer.move, "ms": ms, "pv": [answer.move]}
-
-
-def _score_text(found: Found) -> str:
+def _score_text(report: Report) -> str:
     """Max^n has a number for each seat."""
-    values = found.get("values")
-    return ", ".join(f"{value:.7g}" for value in values) if isinstance(values, tuple) and values else score_text(found)
-
-
-def _print_depth(state: State, report: Report) -> None:
-    line = written_along(state, report.pv)
-    figures = (
-        f"{report.depth:>5}  {_score_text(vars(report)):>11}  {count_text(report.nodes):>7}  {ms_text(report.ms):>7}"
-    )
-    print(figures, "", plain(" ".join(line)), flush=True)
+    return ", ".join(f"{value:.7g}" for value in report.values) or score_text(vars(report))

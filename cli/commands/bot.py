@@ -1,25 +1,22 @@
 """plyhall bot"""
 
-from __future__ import annotations
-
 import logging
 import time
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ...bots.hosting.host import connect_bot, make_crew, offers_of
+from ...bots.hosting.host import Host, connect_bot, offers_of
 from ...bots.hosting.pool import WorkerPool
-from ...bots.spec import BotSpec
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
+from ...processes.parent import Parent
 from .. import options
 from ..connect.server import require_game
 from ..connect.target import read_url
 from ..connect.tokens import Tokens
 from ..runtime.event_loop import run
-from ..runtime.supervisor import READY
 from ..terminal.output import note, show_log, warn_if_interpreted
 
 _ECHO_BYTES_A_SECOND = 16_384
@@ -45,55 +42,59 @@ def command(
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Connect a bot to a server. It accepts challenges, and reconnects by itself, until Ctrl-C."""
+    parent = Parent() if supervised else None
     spec = options.read_bot(bot)
     games = options.read_games(game)
     for each in games:
         options.read_bot(bot, each)
-    hello = {
-        "name": options.bot_name(spec) if name is None else options.read_name(name, "--name"),
-        "token": options.read_token(token, "--token"),
-        "games": [id_or_name(each.id, text) for each, text in zip(games, game or [], strict=True)]
-        or [*builtin_names()],
-        "capacity": capacity,
-        "ladder": ladder and options.read_name(ladder, "--ladder"),
-    }
+    name = options.bot_name(spec) if name is None else options.read_name(name, "--name")
+    token = options.read_token(token, "--token")
+    ladder = ladder and options.read_name(ladder, "--ladder")
+    offered = [id_or_name(each.id, text) for each, text in zip(games, game or [], strict=True)] or [*builtin_names()]
     url = read_url(server)
-    pool = make_crew(
+    pool = WorkerPool(
         spec,
         capacity,
-        None if supervised else _Echo(),
-        options.check_engine_log(engine_log),
+        on_output=None if supervised else _Echo(),
+        engine_log=options.check_engine_log(engine_log),
         may_be_broken=supervised and spec.kind == "file",
     )
     show_log(logging.ERROR if supervised else logging.INFO)
     if spec.kind in ("search", "file") and not supervised:
         warn_if_interpreted()
+    tokens = Tokens(url)
+    token = token or tokens.get_or_make(name)
+
+    async def play() -> None:
+        async with connect_bot(
+            spec, pool, url, name=name, token=token, games=offered, capacity=capacity, ladder=ladder
+        ) as host:
+            _require_games(host, games)
+            if parent is not None:
+                parent.say_ready(host.version)
+            else:
+                tokens.save(name, token)
+                awaited = f"matches in {ladder}" if ladder else "challenges"
+                print(f"{name} is connected to {url}, and waits for {awaited}.", flush=True)
+                if not games:
+                    _mention_users_games(host)
+            await host.run(games=games)
+
     with suppress(KeyboardInterrupt):
-        run(_host(spec, pool, games, url, hello, supervised), supervised=supervised)
+        run(play(), parent=parent)
 
 
-async def _host(
-    spec: BotSpec, pool: WorkerPool, games: list[Game], url: str, hello: dict[str, Any], supervised: bool
-) -> None:
-    tokens, name, ladder = Tokens(url), hello["name"], hello["ladder"]
-    hello["token"] = hello["token"] or tokens.get_or_make(name)
-    async with connect_bot(spec, pool, url, **hello) as host:
-        host.require_rules(games)
-        for each in games:
-            if each.file and not offers_of(each, host.client.welcome, any_options=True):
-                require_game(host.client, each)
-        if supervised:
-            print(READY, host.version, flush=True)
-        else:
-            tokens.save(name, hello["token"])
-            print(
-                f"{name} is connected to {url}, and waits for {f'matches in {ladder}' if ladder else 'challenges'}.",
-                flush=True,
-            )
-            others = {each.game.partition(",")[0] for each in host.client.welcome.games} - {*builtin_names()}
-            for other in sorted(others) if not games else ():
-                note(f"To play {other}, it needs a copy of the rules: --game {other}.py")
-        await host.run(games=games)
+def _require_games(host: Host, games: list[Game]) -> None:
+    host.require_rules(games)
+    for game in games:
+        if game.file and not offers_of(game, host.client.welcome, any_options=True):
+            require_game(host.client, game)
+
+
+def _mention_users_games(host: Host) -> None:
+    names = {each.game.partition(",")[0] for each in host.client.welcome.games}
+    for name in sorted(names - {*builtin_names()}):
+        note(f"To play {name}, it needs a copy of the rules: --game {name}.py")
 
 
 class _Echo:

@@ -1,10 +1,7 @@
 """Runs a command's asynchronous part, and stops it cleanly."""
 
-from __future__ import annotations
-
 import asyncio
 import gc
-import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -12,34 +9,33 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from ...bots.turn import Forfeit
-from ...processes.watchdog import BEAT_S
+from ...processes.parent import BEAT_S, Parent
 from ...protocol import Refused
 from ..errors import Failure
-from ..terminal.stdin import read_lines
 
 T = TypeVar("T")
 
 
-def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Callable[[], bool] | None = None) -> T:
+def run(
+    work: Coroutine[Any, Any, T], *, parent: Parent | None = None, wind_down: Callable[[], bool] | None = None
+) -> T:
     """Ctrl-C or SIGTERM cancels `work`, and raises `KeyboardInterrupt` once it has tidied up.
 
     Ctrl-C first calls `wind_down`, and does no more if that returns true.
 
-    A supervised command stops likewise when its standard input closes, which is how it learns that its
-    parent has gone, even by `kill -9`. It prints the beats that its parent's `Watchdog` listens for.
+    A supervised command stops likewise when its `parent` has gone, and has a heartbeat for as long as its loop turns.
     """
-
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
-    handlers = {number: signal.getsignal(number) for number in numbers}
-    if handlers.get(hangup := getattr(signal, "SIGHUP", None)) == signal.SIG_IGN:  # under nohup
-        del handlers[hangup]
+    handlers = {number: signal.getsignal(number) for number in _stop_signals()}
 
     async def main() -> T:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task is not None
 
         def cancel_once(number: int | None) -> None:
-            if not (task.cancelling() or (number == signal.SIGINT and wind_down and wind_down())):
+            if task.cancelling():
+                return
+            winds_down = number == signal.SIGINT and wind_down is not None and wind_down()
+            if not winds_down:
                 task.cancel()
 
         def stop(number: int | None = None, _: object = None) -> None:
@@ -48,9 +44,10 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
 
         for number in handlers:
             signal.signal(number, stop)
-        if supervised:
-            read_lines(lambda line: stop() if line is None else None)
-            _beat()
+        if parent is not None:
+            parent.on_close = stop
+            parent.start_heartbeat(stuck_s=2 * BEAT_S)
+            _note_progress(parent)
         gc.freeze()  # a full collection of all that was imported would pause a running clock
         return await work
 
@@ -68,10 +65,16 @@ def run(work: Coroutine[Any, Any, T], *, supervised: bool = False, wind_down: Ca
             signal.signal(number, handler)
 
 
-def _beat() -> None:
-    with suppress(OSError):  # the parent has gone
-        os.write(1, b"\n")
-    asyncio.get_running_loop().call_later(BEAT_S, _beat)
+def _stop_signals() -> list[int]:
+    if sys.platform == "win32":
+        return [signal.SIGINT, signal.SIGTERM, signal.SIGBREAK]
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    return [signal.SIGINT, signal.SIGTERM] if under_nohup else [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+
+
+def _note_progress(parent: Parent) -> None:
+    parent.note_progress()
+    asyncio.get_running_loop().call_later(BEAT_S / 2, _note_progress, parent)
 
 
 def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:

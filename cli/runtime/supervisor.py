@@ -1,70 +1,56 @@
-"""Runs another plyhall command as a child, and starts it again when it dies, hangs or is suspended."""
+"""Runs another plyhall command as a child, and tells the user when it fails."""
 
-from __future__ import annotations
-
-import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from ... import cli
-from ...processes.child import Process, python_command
-from ...processes.watchdog import Unresponsive, Watchdog
+from ...processes.child import ChildProcess, python_command
+from ...processes.supervisor import Exit, Supervisor
 from ..errors import Failure
 from ..terminal.output import note
 
-READY = "ready"  # how the line begins by which a child says that it is connected
 _GOODBYE_S = 3
 _LONGEST_DELAY_S = 30
 
 
-class Child:
-    """The command must `run` as `supervised`."""
+class SupervisedCommand:
+    """The command must give its `Parent` to `run`, and say when it is ready."""
 
     def __init__(self, label: str, arguments: Sequence[str], secrets: dict[str, str]) -> None:
+        """The `secrets` go in its environment, since any user can read a command line."""
         self._label = label
-        self._command = python_command(cli, *arguments)
-        self._secrets = secrets  # in the environment, since any user can read a command line
-        self._watchdog: Watchdog | None = None  # while it is ready
+        start = partial(ChildProcess.start, python_command(cli.__name__, *arguments), variables=secrets)
+        self._supervisor = Supervisor(start, _GOODBYE_S)
 
     @property
     def trouble(self) -> str | None:
-        if self._watchdog is None:
+        if not self._supervisor.is_ready:
             return "the process is being started"
-        return "the process does not answer" if self._watchdog.is_late else None
+        return "the process does not answer" if self._supervisor.is_late else None
 
-    async def run_once(self, on_ready: Callable[[str], object]) -> str:
-        """Until it exits or has to be killed; then says why. Raises `Failure` if it never became ready."""
-        process = await Process.start(self._command, secrets=self._secrets)
-        watchdog = Watchdog(process.pid, process.read)
-        ready, patience_s = False, _GOODBYE_S
-        try:
-            while True:
-                word, _, rest = (await watchdog.read()).partition(" ")
-                if word == READY:
-                    ready, self._watchdog = True, watchdog
-                    on_ready(rest)
-        except EOFError:
-            fate = f"its process {process.fate()}"
-        except Unresponsive as how:
-            fate, patience_s = f"its process {how}", 0
-        finally:
-            self._watchdog = None
-            await process.close(patience_s)
-        if ready:
-            return fate
-        why = (
-            process.last_output().strip().rpartition("\n")[2].removeprefix("plyhall: ").removeprefix("the bot failed: ")
-        )
-        raise Failure(f"{self._label} did not start: {why or fate}")
+    async def run_once(self, on_ready: Callable[[str], object]) -> None:
+        """Return when it exits or has to be killed. Raises `Failure` if it never became ready."""
+        ended = await self._supervisor.run_once(on_ready)
+        if not ended.was_ready:
+            raise Failure(self._explain(ended))
 
     async def keep_running(self, on_ready: Callable[[str], object], failures_allowed: int) -> None:
-        """Until cancelled. Raises `Failure` if it fails more than `failures_allowed` times before it first starts."""
+        """Run until cancelled. Raises `Failure` if it fails over `failures_allowed` times before it is first ready."""
         failures, has_started = 0, False
-        while True:
-            try:
-                why, failures, has_started = await self.run_once(on_ready), 0, True
-            except Failure as failure:
-                why, failures = str(failure), failures + 1
-                if failures > failures_allowed and not has_started:
-                    raise
-            note(f"Starting {self._label} again: {why}")
-            await asyncio.sleep(min(0.2 * 2 ** min(failures, 10), _LONGEST_DELAY_S))
+
+        def on_exit(ended: Exit) -> None:
+            nonlocal failures, has_started
+            failures, has_started = failures + 1, has_started or ended.was_ready
+            if failures > failures_allowed and not has_started:
+                raise Failure(self._explain(ended))
+            note(f"Starting {self._label} again: {self._explain(ended)}")
+
+        await self._supervisor.keep_running(on_ready, on_exit, _LONGEST_DELAY_S)
+
+    def _explain(self, ended: Exit) -> str:
+        fate = f"its process {ended.fate}"
+        complaint = ended.complaint.removeprefix("plyhall: ").removeprefix("the bot failed: ")
+        return fate if ended.was_ready else f"{self._label} did not start: {complaint or fate}"
+
+
+Child = SupervisedCommand

@@ -1,13 +1,16 @@
-"""Checks that a user's game is the same in a second process, as the server and each bot have one of their own."""
+"""Checks that a user's game is the same in a second process, as the server and each bot have one of their own.
 
-from __future__ import annotations
+That process runs this module. It is sent what the first saw along some lines of play, and answers with the faults.
+"""
 
+import asyncio
 import json
 import os
-import subprocess
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
 
+from ...processes.child import ChildProcess, python_command
+from ...processes.parent import Parent
 from ..catalog import add_game
 from ..contract import open_moves, played
 from ..errors import GameError
@@ -15,55 +18,72 @@ from ..game import Game
 from ..keys import fields_text
 from ..state import list_moves
 
-Trace = list[list[str]]  # for each position of a line: its moves, its fields and its key
+Snapshot = tuple[list[str], str, str]  # of a position: its moves, its fields and its key
 
 _PATIENCE_S = 60
+_SHOWN_MOVES = 300
 _CHANCE = "chance belongs in a `seed` option, used as random.Random(seed), and the order of a set changes too"
-_FAULTS = (
-    f"another process has other moves here; {_CHANCE}",
-    f"another process has another state here, so its key() is unstable; {_CHANCE}",
-    "key() is unstable: another process gives other bytes. Do not build it from hash(), id() or the order of a set",
-)
 
 
 def check_in_second_process(game: Game, lines: list[list[str]]) -> list[str]:
+    """The first fault that is found along `lines`, if any."""
+    seen = [(line, list(_snapshots(game, line))) for line in lines]
+    return asyncio.run(_ask(game, json.dumps(seen)))
+
+
+async def _ask(game: Game, seen: str) -> list[str]:
     # With another seed, hash() and the order of sets differ.
-    environment = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
-    command = [sys.executable, "-P", "-m", __name__, game.spec]
+    seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    child = await ChildProcess.start(python_command(__name__, game.spec), variables={"PYTHONHASHSEED": seed})
     try:
-        done = subprocess.run(
-            command, input=json.dumps(lines).encode(), capture_output=True, env=environment, timeout=_PATIENCE_S
-        )
-        theirs: list[Trace] = json.loads(done.stdout)
-    except subprocess.TimeoutExpired:
+        child.write(seen)
+        async with asyncio.timeout(_PATIENCE_S):
+            return list(json.loads(await child.read()))
+    except TimeoutError:
         return [f"in another process, the same moves had not been played after {_PATIENCE_S} s"]
-    except ValueError:
-        last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        return [f"in another process it fails: {last_line}"]
-    for line, their_trace in zip(lines, theirs, strict=True):
-        for ply, (ours, other) in enumerate(zip(_trace(game, line), their_trace, strict=False)):
-            if ours[0] != other[0] or ours[2] != other[2]:
-                fault = next(fault for fault, a, b in zip(_FAULTS, ours, other, strict=True) if a != b)
-                return [f"{f'after {list_moves(line[:ply], 300)}' if ply else 'at the start'}: {fault}"]
+    except EOFError:
+        return [f"in another process it fails: {child.complaint() or f'it {child.fate()}'}"]
+    finally:
+        await child.close()
+
+
+def _faults(game: Game, seen: list[tuple[list[str], list[Snapshot]]]) -> list[str]:
+    for line, snapshots in seen:
+        for ply, (first, second) in enumerate(zip(snapshots, _snapshots(game, line), strict=False)):
+            if fault := _difference(first, second):
+                place = f"after {list_moves(line[:ply], _SHOWN_MOVES)}" if ply else "at the start"
+                return [f"{place}: {fault}"]
     return []
 
 
-def _trace(game: Game, line: list[str]) -> Trace:
+def _difference(first: Snapshot, second: Snapshot) -> str | None:
+    """Other fields are no fault while the key is the same."""
+    same_moves, same_fields, same_key = (one == other for one, other in zip(first, second, strict=True))
+    if not same_moves:
+        return f"another process has other moves here; {_CHANCE}"
+    if same_key:
+        return None
+    if not same_fields:
+        return f"another process has another state here, so its key() is unstable; {_CHANCE}"
+    return (
+        "key() is unstable: another process gives other bytes. Do not build it from hash(), id() or the order of a set"
+    )
+
+
+def _snapshots(game: Game, line: list[str]) -> Iterator[Snapshot]:
     """It stops at a move that is not legal."""
-    state, trace = game.start(), []
+    state = game.start()
     for move in [*line, None]:
         moves = open_moves(state)
-        trace.append([repr(sorted(moves)), fields_text(state), state.key().hex()])
+        yield sorted(moves), fields_text(state), state.key().hex()
         if move is None or move not in moves:
-            break
+            return
         state = played(state, move)
-    return trace
 
 
 if __name__ == "__main__":
+    parent = Parent()
     try:
-        with redirect_stdout(sys.stderr):
-            traces = [_trace(add_game(sys.argv[1]), line) for line in json.load(sys.stdin)]
+        parent.write(json.dumps(_faults(add_game(sys.argv[1]), json.loads(parent.read()))))
     except GameError as error:
         sys.exit(str(error))
-    json.dump(traces, sys.stdout)

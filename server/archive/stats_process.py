@@ -1,54 +1,48 @@
-"""Keeps the position statistics up to date, in another process, so that counting never holds up a move.
-
-The process is asked with a line on its standard input, and answers with one when it has caught up.
-"""
-
-from __future__ import annotations
+"""Keeps the position statistics up to date, in another process, so that counting never holds up a move."""
 
 import asyncio
 import json
 import logging
-import sys
+import os
 from contextlib import suppress
-from functools import partial
 
 from ...games.catalog import added_sources
-from ...processes import watchdog
+from ...processes.child import ChildProcess, python_command
+from ...processes.supervisor import Exit, Supervisor
 from ...storage.location import Location, full_text
-from ...storage.statistics import process as counting
+from ...storage.statistics import process
 
 log = logging.getLogger(__name__)
 
 _GATHER_S = 2  # counting many matches at once is cheaper
-_RETRY_S = 5  # after a failure that follows another
+_LONGEST_DELAY_S = 5  # between failures
 _STUCK_S = 30  # for counting one match. It doubles with each hang, so that very slow rules are counted in the end
 _PATIENCE_S = 10
 
 
 class StatsProcess:
-    """The process starts when there is first something to count, and exits with the server.
+    """The process starts when there is first something to count, is replaced if it fails, and exits with the server."""
 
-    One that dies, hangs or is suspended is replaced.
-    """
+    _child: ChildProcess
 
     def __init__(self, database: Location, eager: bool) -> None:
         """Unless `eager`, it counts only when someone asks, and so takes no time from a ladder's bots."""
         self._eager = eager
-        self._setup = {"database": full_text(database), "games": added_sources()}
+        self._setup = process.Setup(database=full_text(database), games=added_sources(), stuck_s=_STUCK_S)
+        self._supervisor = Supervisor(self._start)
         self._failure: str | None = None  # of the last process, until the next has caught up
-        self._stuck_s = _STUCK_S
-        self._watchdog: watchdog.Watchdog | None = None
         self._wanted = asyncio.Event()
         self._urgent = asyncio.Event()
-        self._askers: set[asyncio.Future[bool]] = set()  # they go on waiting while a first failure is mended
+        self._idle = asyncio.Event()
+        self._askers: set[asyncio.Future[bool]] = set()
+        self._earlier_askers: set[asyncio.Future[bool]] = set()  # those who asked before the present count began
 
     @property
     def trouble(self) -> str | None:
-        is_late = self._watchdog is not None and self._watchdog.is_late
-        return "their process does not answer" if is_late else self._failure
+        return "their process does not answer" if self._supervisor.is_late else self._failure
 
     def nudge(self) -> None:
-        """There is something new to count."""
+        """Say that there is something new to count."""
         if self._eager:
             self._wanted.set()
 
@@ -66,69 +60,45 @@ class StatsProcess:
 
     async def run(self) -> None:
         await self._wanted.wait()
-        while True:
-            failure = await self._run_process()
-            log.warning("The position statistics wait: %s", failure)
-            is_repeated, self._failure = self._failure is not None, failure
-            if is_repeated:
-                _tell(self._askers, False)
-                await asyncio.sleep(_RETRY_S)
-            self._wanted.set()
-            self._urgent.set()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._supervisor.keep_running(self._on_caught_up, self._on_exit, _LONGEST_DELAY_S))
+            while True:
+                await self._idle.wait()
+                await self._wanted.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_GATHER_S):
+                        await self._urgent.wait()
+                if self._idle.is_set():  # or else it has failed meanwhile, and the next one counts as it starts
+                    self._order_a_count("count")
 
-    async def _run_process(self) -> str:
-        """Until it fails; then says how."""
-        pipe = asyncio.subprocess.PIPE
-        command = (sys.executable, "-P", "-X", "utf8", "-m", counting.__name__)
-        try:
-            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
-        except OSError as error:
-            return f"their process cannot run: {error.strerror}"
-        assert process.stdin is not None and process.stdout is not None
-        self._watchdog = watchdog.Watchdog(process.pid, partial(_read_line, process.stdout))
-        answered = asyncio.Event()
-        orders = asyncio.create_task(self._give_orders(process.stdin, answered))
-        try:
-            while (answer := await self._watchdog.read()) == counting.DONE:
-                self._failure = None
-                answered.set()
-            return answer
-        except watchdog.Unresponsive as fate:
-            self._stuck_s *= 2
-            return f"their process {fate}"
-        except EOFError:
-            return "their process has died"
-        finally:
-            self._watchdog = None
-            orders.cancel()
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.wait()
+    async def _start(self) -> ChildProcess:
+        password = {name: value for name, value in os.environ.items() if name == "PGPASSWORD"}
+        self._child = await ChildProcess.start(python_command(process.__name__), variables=password)
+        self._order_a_count(json.dumps(self._setup))
+        return self._child
 
-    async def _give_orders(self, orders: asyncio.StreamWriter, answered: asyncio.Event) -> None:
-        order = json.dumps(self._setup | {"beat_s": watchdog.BEAT_S, "stuck_s": self._stuck_s})
-        while True:
-            await self._wanted.wait()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_GATHER_S):
-                    await self._urgent.wait()
-            self._wanted.clear()
-            self._urgent.clear()
-            answered.clear()
-            askers = set(self._askers)
-            with suppress(RuntimeError):  # from uvloop, for a pipe that has closed
-                orders.write(order.encode() + b"\n")
-            await answered.wait()
-            _tell(askers, True)
+    def _order_a_count(self, line: str) -> None:
+        for event in (self._wanted, self._urgent, self._idle):
+            event.clear()
+        self._earlier_askers = set(self._askers)
+        self._child.write(line)
+
+    def _on_caught_up(self, _: str) -> None:
+        self._failure = None
+        self._idle.set()
+        _tell(self._earlier_askers, is_counted=True)
+
+    def _on_exit(self, ended: Exit) -> None:
+        if self._failure is not None:  # After a first failure they go on waiting, since the next process may succeed.
+            _tell(self._askers, is_counted=False)
+        if ended.was_unresponsive:
+            self._setup["stuck_s"] *= 2
+        self._idle.clear()
+        self._failure = ended.complaint or f"their process {ended.fate}"
+        log.warning("The position statistics wait: %s", self._failure)
 
 
 def _tell(askers: set[asyncio.Future[bool]], is_counted: bool) -> None:
     for each in askers:
         if not each.done():
             each.set_result(is_counted)
-
-
-async def _read_line(stream: asyncio.StreamReader) -> str:
-    if not (line := await stream.readline()):
-        raise EOFError
-    return line.decode(errors="replace").strip()

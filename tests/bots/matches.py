@@ -16,7 +16,7 @@ from plyhall.games import load_game
 
 def search(state, bot="search", moves=(), ms=None, chooser=None):
     turn = Turn("", "game", None, list(moves), list(state.moves()), state.turn, ms, ms, ms)
-    return (chooser or MoveChooser(parse_bot(f"{bot},hash=1"))).search(state, turn, lambda _: None, None)
+    return (chooser or MoveChooser(parse_bot(f"{bot},hash=1"))).search(state, turn)
 
 
 def at_random(state, chance):

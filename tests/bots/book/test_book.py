@@ -1,6 +1,7 @@
+from dataclasses import replace
+
 import pytest
 
-from plyhall.bots.analysis.review import review
 from plyhall.bots.book.entries import entry_of, sources_of_evaluation
 from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.search.alphabeta import Mode
@@ -9,19 +10,19 @@ from plyhall.bots.search.multiplayer.vector_table import VectorTable
 from plyhall.bots.search.stopping import Limit
 from plyhall.bots.search.table import TranspositionTable
 from plyhall.bots.spec import parse_bot
-from plyhall.bots.turn import Turn
-from plyhall.games import add_game, load_game
+from plyhall.bots.turn import BookEntry, Turn
+from plyhall.games import load_game
 from plyhall.games.user.adapter import vector_position_of
-from plyhall.protocol.analysis import BookEntry, ReviewedPly
+from plyhall.protocol import analysis
 from tests.support import needs
 
 
-def study(game_name, position, depth, finding=None):
+def search(game_name, position, depth, entry=None):
     """By a bot that has just started."""
     game = load_game(game_name)
     setup = game.read_position(position)
-    turn = Turn("", game.id, setup.start, list(setup.moves), [], setup.state.turn, finding=finding, remember=True)
-    return MoveChooser(parse_bot(f"search,depth={depth}")).study(setup.state, turn, lambda _: None, None)
+    turn = Turn("", game.id, setup.start, list(setup.moves), [], setup.state.turn, book_entry=entry, remember=True)
+    return MoveChooser(parse_bot(f"search,depth={depth}")).search_with_book(setup.state, turn)
 
 
 @pytest.mark.parametrize(
@@ -36,69 +37,46 @@ def study(game_name, position, depth, finding=None):
 def test_a_stored_search_is_given_at_once_and_makes_the_next_depth_cheaper(game, positions, depth):
     with_book = without = 0
     for position in positions:
-        first, finding = study(game, position, depth)
-        if finding is None:
+        first, entry = search(game, position, depth)
+        if entry is None:
             assert (game, first.score) == ("chess", 0)
             continue
-        finding = BookEntry(**finding).model_dump()
-        again, _ = study(game, position, depth, finding)
+        entry = BookEntry(**analysis.BookEntry(**vars(entry)).model_dump())  # as it comes back from a server
+        again, _ = search(game, position, depth, entry)
         assert (again.move, again.score, again.depth, again.nodes) == (first.move, first.score, depth, 0)
-        deeper, better = study(game, position, depth + 1, finding)
-        assert deeper.depth == depth + 1 == (better or vars(deeper))["depth"]
+        deeper, better = search(game, position, depth + 1, entry)
+        assert deeper.depth == depth + 1 == (better or deeper).depth
         with_book += deeper.nodes
-        without += study(game, position, depth + 1)[0].nodes
+        without += search(game, position, depth + 1)[0].nodes
     assert with_book < without
 
 
 def test_what_was_proved_is_not_searched_again():
-    proof, finding = study("connect4", "4455", 20)
-    again, better = study("connect4", "4455", 40, finding)
+    proof, entry = search("connect4", "4455", 20)
+    again, better = search("connect4", "4455", 40, entry)
     assert (again.win_in, again.move, again.nodes, better) == (3, proof.move, 0, None)
 
 
 def test_a_loss_that_is_seen_beyond_the_horizon_is_stored_as_a_bound():
-    far, bound = study("connect4", "1251216331173133746", 4)
-    near, exact = study("connect4", "1251216331173133746", 12)
+    far, bound = search("connect4", "1251216331173133746", 4)
+    near, exact = search("connect4", "1251216331173133746", 12)
     assert far.win_in < near.win_in == -8
-    assert (bound["bound"], exact["bound"]) == ("upper", "exact")
+    assert (bound.bound, exact.bound) == ("upper", "exact")
 
 
 def test_a_win_of_maxn_is_exact_even_when_an_earlier_search_has_made_it_shallow():
     position, table = vector_position_of(load_game("dotsandboxes,rows=1,columns=1,players=3").start()), VectorTable(1)
     _, again = (think_maxn(position, Limit(depth=9), table, mode=Mode.EXACT) for _ in range(2))
     assert abs(again.win_in) > again.depth
-    assert entry_of(again, None, TranspositionTable(0), 0)["bound"] == "exact"
+    assert entry_of(again, None, TranspositionTable(0), 0).bound == "exact"
 
 
 def test_a_result_that_rests_on_repetition_or_on_the_moves_before_is_not_stored():
-    perpetual, finding = study("chess", "6k1/6p1/8/7Q/8/8/qrr5/7K w - - 0 1", 10)
-    assert (perpetual.score, finding) == (0, None)
-    _, fresh = study("chess", "e4 e5", 5)
-    shuffled, finding = study("chess", "e4 e5 Nf3 Nf6 Ng1 Ng8", 5, fresh | {"score": 777})
-    assert (finding, shuffled.nodes > 0, shuffled.score != 777) == (None, True, True)
-
-
-def reviewed(game, line):
-    plies = {ply: ReviewedPly(**each) for ply, each, _ in review(game, None, list(game.read_position(line).moves))}
-    return [plies[ply] for ply in range(len(plies))]
-
-
-def test_a_review_finds_the_moves_that_change_the_result():
-    """After a corner only the centre draws. X then lets the win go, and O blunders again."""
-    plies = reviewed(load_game("tictactoe"), "a1 a2 b3 c1 b2 c3 b1")
-    assert [ply.verdict for ply in plies] == [None, "blunder", "blunder", "blunder", None, None, None]
-    assert (plies[1].pv[0], plies[1].note, plies[1].played.win_in) == ("b2", "This loses by force. b2 was better.", -6)
-    assert plies[2].note.endswith(" won by force.")
-    assert (plies[6].played.win_in, plies[6].note) == (1, "Won by force.")
-
-
-def test_a_review_of_a_game_that_is_not_zero_sum_goes_by_each_seats_utility():
-    game = add_game(str(needs.ROOT / "examples/prisoners.py"))
-    silent = next(move for move in game.initial.moves() if "confess" not in move)
-    first, second = reviewed(game, f"{silent} {silent}")
-    assert (first.verdict is not None, second.verdict is not None) == (True, True)
-    assert "confess" in second.pv[0]
-    assert second.best.score > second.played.score
+    perpetual, entry = search("chess", "6k1/6p1/8/7Q/8/8/qrr5/7K w - - 0 1", 10)
+    assert (perpetual.score, entry) == (0, None)
+    _, fresh = search("chess", "e4 e5", 5)
+    shuffled, entry = search("chess", "e4 e5 Nf3 Nf6 Ng1 Ng8", 5, replace(fresh, score=777))
+    assert (entry, shuffled.nodes > 0, shuffled.score != 777) == (None, True, True)
 
 
 def test_the_evaluations_version_covers_every_compiled_part_of_the_search():

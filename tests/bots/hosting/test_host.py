@@ -8,10 +8,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from plyhall.bots.hosting.host import connect_bot, make_crew
+from plyhall.bots.hosting.host import connect_bot
+from plyhall.bots.hosting.pool import WorkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit
-from tests.support.commands import alive
+from tests.support.commands import alive, plyhall_json
 from tests.support.relay import Relay
 from tests.support.wire import record
 
@@ -25,7 +26,7 @@ async def host(server):
             if "\n" in bot:
                 Path("mine.py").write_text(textwrap.dedent(bot))
             spec = parse_bot("mine.py" if "\n" in bot else bot)
-            pool = make_crew(spec, capacity)
+            pool = WorkerPool(spec, capacity)
             running = await stack.enter_async_context(
                 connect_bot(spec, pool, url, name="bot", capacity=capacity, **hello)
             )
@@ -182,3 +183,9 @@ async def test_a_bot_is_not_handed_the_hosts_tokens(join, host, monkeypatch):
     person = await join()
     await bot_moves_first(person)
     await person.expect("moved", move="2")
+
+
+def test_levels_play_a_ladder_with_no_clock_and_the_higher_wins():
+    bots = ["--bot=search,level=1,name=low", "--bot=search,level=3,name=high"]
+    (report,) = plyhall_json("ladder", "othello", *bots, "--pairs=4")
+    assert [row["name"] for row in report["standings"]] == ["high", "low"]

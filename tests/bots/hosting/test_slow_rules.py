@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from plyhall.bots.hosting.host import connect_bot, make_crew
+from plyhall.bots.hosting.host import connect_bot
+from plyhall.bots.hosting.pool import WorkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game
@@ -39,7 +40,7 @@ async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_it
     game, spec = add_game(str(write_game(SLOW_MOVES))), parse_bot("search")
     async with (
         run_server(Settings(database, port=0, games=(game,))) as server,
-        connect_bot(spec, make_crew(spec, 1), server.url, name="bot", games=["sticks"]) as host,
+        connect_bot(spec, WorkerPool(spec), server.url, name="bot", games=["sticks"]) as host,
     ):
         hosting, person = asyncio.create_task(host.run()), await Wire.join(server.url, None)
         try:
@@ -58,7 +59,7 @@ async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_it
 async def test_each_move_is_replayed_once_and_the_time_for_that_comes_off_the_bots_clock():
     game = add_game(str(write_game(SLOW_PLAY)))
     Path("mine.py").write_text("def choose(state, clock): return 1 if clock.remaining_ms() <= 9900 else 2\n")
-    async with make_crew(parse_bot("mine.py"), 1) as pool:
+    async with WorkerPool(parse_bot("mine.py")) as pool:
         for line in ("12", "1211"):
             turn = Turn("m", game.id, None, list(line), ["1", "2"], 0, 10_000, 10_000, 10_000)
             assert (await pool.think("m", lambda _, turn=turn: turn)).move == "1"
