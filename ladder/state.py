@@ -7,10 +7,9 @@ from itertools import islice
 from typing import NotRequired, TypedDict
 
 from .backlog import Backlog
-from .results import FixtureResult, ResultCounter
 from .schedule import Entrant, Fixture, Group, Schedule, count_groups
 from .settings import BadLadder, LadderSettings, Mismatch
-from .standings import Anchor
+from .standings import Anchor, FixtureResult, ResultCounter
 
 
 class Opening(TypedDict):

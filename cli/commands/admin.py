@@ -15,8 +15,7 @@ from ..connect.source import Source, read_source, with_flags
 from ..connect.target import read_database, read_public_url, require_database
 from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
-from ..organiser import enrolment
-from ..organiser.connection import fetch_for_grades, send_as_organiser
+from ..organiser import admin
 from ..organiser.sheets import print_grades, print_links
 from ..runtime.event_loop import run
 from ..terminal.output import note, plain
@@ -49,8 +48,8 @@ def roster(
     json: options.Json = False,
 ) -> None:
     """Make an account for each row, and print the tokens and sign-in links as CSV. It is safe to run again."""
-    class_list = enrolment.read_class_list(file, column, read_encoding(encoding))
-    print_links(run(enrolment.enrol(source, class_list, public_url and read_public_url(public_url))), json)
+    class_list = admin.read_class_list(file, column, read_encoding(encoding))
+    print_links(run(admin.enrol(source, class_list, public_url and read_public_url(public_url))), json)
 
 
 @command.command()
@@ -63,14 +62,14 @@ def reset_token(
 ) -> None:
     """Give a player a new token and sign-in link. The old ones stop working."""
     address = public_url and read_public_url(public_url)
-    print_links(run(enrolment.reset_token(source, options.read_name(name, "a player"), address)), json)
+    print_links(run(admin.reset_token(source, options.read_name(name, "a player"), address)), json)
 
 
 @command.command()
 @with_flags(_read_source)
 def grades(source: Source, ladder: LadderName) -> None:
     """Print a ladder's standings as CSV, with a row for each member of the roster."""
-    print_grades(*run(fetch_for_grades(source, options.read_name(ladder, "a ladder"))))
+    print_grades(*run(admin.fetch_for_grades(source, options.read_name(ladder, "a ladder"))))
 
 
 @command.command()
@@ -78,7 +77,7 @@ def grades(source: Source, ladder: LadderName) -> None:
 def void(source: Source, match: Annotated[str, typer.Argument(metavar="ID", help="The match.")]) -> None:
     """Make a match count nowhere. It keeps its result. A ladder plays it again, now or when it is next run."""
     request = requests.Void(match=options.read_match_id(match))
-    run(send_as_organiser(source, request))
+    run(admin.send_as_organiser(source, request))
     print(f"Match {request.match} is void.")
 
 
@@ -87,7 +86,7 @@ def void(source: Source, match: Annotated[str, typer.Argument(metavar="ID", help
 def stop(source: Source, ladder: LadderName) -> None:
     """Stop a running ladder, once its running matches have finished."""
     request = requests.CloseLadder(name=options.read_name(ladder, "a ladder"), finish=True)
-    run(send_as_organiser(source, request))
+    run(admin.send_as_organiser(source, request))
     print(f"{request.name} is stopping.")
 
 

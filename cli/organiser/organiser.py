@@ -20,8 +20,8 @@ from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of
 from ..terminal.ladder_progress import LadderProgress
 from ..terminal.output import note
+from .admin import as_organiser
 from .bot_pool import BotPool
-from .connection import as_organiser
 from .entrants import Entrants
 from .openings import BATCH, OpeningSupply
 

@@ -11,7 +11,7 @@ from ...records.match import FORFEITS
 from ...records.spreadsheet import to_csv
 from ..terminal.ladder_tables import score_against
 from ..terminal.output import note, print_json
-from .enrolment import Handout
+from .admin import Handout
 
 _FIGURES = ("games", "wins", "draws", "losses", "points", "elo", "elo_error", "versions", "score")
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from ...games import Game
 from ...games.catalog import without_seed
 from ...ladder.ratings import MOST_PLAYERS, fit
-from ...ladder.results import compare
+from ...ladder.standings import compare
 from ...protocol import events
 from ...protocol.maps.ladders import RatedPlayer
 from ...records.playing import Seat

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from ...protocol import events
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from .reports import LadderReport, Snapshot, read_report
+from .reports import LadderReport, read_report
 
 _PAUSE_BETWEEN_REPORTS = 4  # times the processor time that the last one took
 _KEPT_ROWS = 100_000
@@ -17,10 +17,10 @@ _KEPT_REPORTS = 32
 class LiveReports:
     """The reports of one running ladder."""
 
-    def __init__(self, take_snapshot: Callable[[], Awaitable[Snapshot]]) -> None:
+    def __init__(self, begin_report: Callable[[], Awaitable[LadderReport]]) -> None:
         self.elo: dict[int, float] = {}  # by entrant, as of the last report
         self.cost_s = 0.0  # of the last report
-        self._take_snapshot = take_snapshot
+        self._begin_report = begin_report
         self._making = asyncio.Lock()
         self._begun = 0  # how many reports have been
         self._latest: tuple[int, LadderReport, events.Ladder] | None = None  # which it was, and its first page
@@ -39,16 +39,17 @@ class LiveReports:
     async def _make(self) -> tuple[int, LadderReport, events.Ladder]:
         await asyncio.sleep(self._made_at_s + _PAUSE_BETWEEN_REPORTS * self.cost_s - time.monotonic())
         self._begun += 1
-        report, first, self.cost_s = await in_background(_timed_report, await self._take_snapshot())
+        report = await self._begin_report()
+        first, self.cost_s = await in_background(_timed_first_page, report)
         self._made_at_s = time.monotonic()
         self.elo = {index: rating.elo for index, rating in report.ratings.items()}
         return self._begun, report, first
 
 
-def _timed_report(snapshot: Snapshot) -> tuple[LadderReport, events.Ladder, float]:
+def _timed_first_page(report: LadderReport) -> tuple[events.Ladder, float]:
     began_s = time.thread_time()
-    report = LadderReport(snapshot)
-    return report, report.page(0), time.thread_time() - began_s
+    report.prepare()
+    return report.page(0), time.thread_time() - began_s
 
 
 class StoppedReports:

@@ -1,18 +1,15 @@
-"""Makes a ladder's report, in pages of bounded size. All the work on it is done in the background."""
+"""Makes a ladder's report, in pages of bounded size."""
 
 import heapq
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Literal
 
 from sqlalchemy import Connection
 
-from ...ladder import standings
 from ...ladder.elo import pair_stats
 from ...ladder.ratings import Rating
-from ...ladder.results import NO_PAIRS, EntrantTotals, Pairing, Totals
-from ...ladder.schedule import Entrant
 from ...ladder.sprt import Sprt
+from ...ladder.standings import NO_PAIRS, EntrantTotals, Pairing, Totals, listed, llr_curve, rate
 from ...ladder.state import LadderState
 from ...protocol import events, limits
 from ...protocol.maps.ladders import HeadToHead, SprtProgress, Standing, best_first, label
@@ -24,97 +21,70 @@ from .stored import read_state
 _SORTED_AT_ONCE = 2_000  # since one sort is one call into C, which no other thread can interrupt
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """A ladder at one moment. It is quick to take, and shares nothing with the state that changes."""
-
-    heading: events.Ladder  # with no rows
-    entrants: list[Entrant]
-    totals: Totals
-    anchor: standings.Anchor | None
-    absent: Collection[int]
-
-
-def take_snapshot(
-    state: LadderState,
-    status: Literal["running", "stopping"] | None = None,
-    absent: Collection[int] = (),
-    seconds_left: int | None = None,
-) -> Snapshot:
-    settings, totals, remaining = state.settings, state.counter.totals.copy(), state.remaining()
-    heading = events.Ladder(
-        name=state.name,
-        game=settings.game,
-        time=read_time(settings.time),
-        rated=settings.rated,
-        games=totals.matches,
-        scheduled=None if remaining is None else totals.matches + remaining,
-        repeats=totals.repeats,
-        standings=[],
-        pairings=[],
-        sprt=_progress(settings.sprt, totals) if settings.sprt else None,
-        status=status or ("finished" if remaining == 0 else "stopped"),
-        seconds_left=seconds_left,
-    )
-    return Snapshot(heading, list(state.schedule.entrants), totals, state.anchor, absent)
-
-
-def _progress(sprt: Sprt, totals: Totals) -> SprtProgress:
-    return SprtProgress(
-        elo0=sprt.elo0,
-        elo1=sprt.elo1,
-        model=sprt.model,
-        alpha=sprt.alpha,
-        beta=sprt.beta,
-        bounds=list(sprt.bounds),
-        curve=standings.llr_curve(totals),
-        verdict=totals.verdict,
-        exhausted=totals.exhausted,
-    )
-
-
 class LadderReport:
-    """A snapshot with its ratings fitted, after which a page costs no more than its rows."""
+    """A ladder at one moment. It is quick to make, and shares nothing with the state, which goes on changing."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._listed = standings.listed(snapshot.entrants, snapshot.totals)
-        self._labels = [label(each.name, each.version, each.current) for each in snapshot.entrants]
+    def __init__(
+        self,
+        state: LadderState,
+        status: Literal["running", "stopping"] | None = None,
+        absent: Collection[int] = (),
+        seconds_left: int | None = None,
+    ) -> None:
+        settings, totals, remaining = state.settings, state.counter.totals.copy(), state.remaining()
+        self._heading = events.Ladder(
+            name=state.name,
+            game=settings.game,
+            time=read_time(settings.time),
+            rated=settings.rated,
+            games=totals.matches,
+            scheduled=None if remaining is None else totals.matches + remaining,
+            repeats=totals.repeats,
+            standings=[],
+            pairings=[],
+            sprt=_progress(settings.sprt, totals) if settings.sprt else None,
+            status=status or ("finished" if remaining == 0 else "stopped"),
+            seconds_left=seconds_left,
+        )
+        self._entrants = list(state.schedule.entrants)
+        self._totals, self._anchor, self._absent = totals, state.anchor, absent
+        self._listed = listed(self._entrants, totals)
+        self._labels = [label(each.name, each.version, each.current) for each in self._entrants]
         self._pairings: list[Pairing] = []
         self.ratings: dict[int, Rating] = {}
-        if snapshot.heading.rated:
-            met = list(snapshot.totals.meetings)
+        self.rows = len(self._listed) + len(totals.meetings)
+
+    def prepare(self) -> None:
+        """Do the slow part: fit the ratings, and sort the pairings. After that a page costs no more than its rows."""
+        if self._heading.rated:
+            met = list(self._totals.meetings)
             parts = [sorted(met[at : at + _SORTED_AT_ONCE]) for at in range(0, len(met), _SORTED_AT_ONCE)]
             self._pairings = list(heapq.merge(*parts))
-            self.ratings = standings.rate(snapshot.entrants, snapshot.totals, snapshot.anchor, name_key)
-        self.rows = len(self._listed) + len(snapshot.totals.meetings)
+            self.ratings = rate(self._entrants, self._totals, self._anchor, name_key)
 
     def page(self, number: int) -> events.Ladder:
         """Make one page. The first has every current entrant."""
-        listed = slice(number * limits.LADDER_ENTRANTS, (number + 1) * limits.LADDER_ENTRANTS)
+        entrants = slice(number * limits.LADDER_ENTRANTS, (number + 1) * limits.LADDER_ENTRANTS)
         pairings = slice(number * limits.PAGE_PAIRINGS, (number + 1) * limits.PAGE_PAIRINGS)
-        more = len(self._listed) > listed.stop or len(self._pairings) > pairings.stop
-        return self._with_rows(self._listed[listed], self._pairings[pairings], more)
+        more = len(self._listed) > entrants.stop or len(self._pairings) > pairings.stop
+        return self._with_rows(self._listed[entrants], self._pairings[pairings], more)
 
     def whole(self) -> events.Ladder:
         return self._with_rows(self._listed, self._pairings, more=False)
 
-    def _with_rows(self, listed: list[int], pairings: list[Pairing], more: bool) -> events.Ladder:
-        rows = {
-            "standings": best_first(map(self._standing, listed)),
-            "pairings": list(map(self._head_to_head, pairings)),
-        }
-        return self._snapshot.heading.model_copy(update={**rows, "more": more})
+    def _with_rows(self, entrants: list[int], pairings: list[Pairing], more: bool) -> events.Ladder:
+        standings, met = best_first(map(self._standing, entrants)), list(map(self._head_to_head, pairings))
+        return self._heading.model_copy(update={"standings": standings, "pairings": met, "more": more})
 
     def _standing(self, index: int) -> Standing:
-        entrant, rating = self._snapshot.entrants[index], self.ratings.get(index)
-        totals = self._snapshot.totals.entrants.get(index, EntrantTotals())
+        entrant, rating = self._entrants[index], self.ratings.get(index)
+        totals = self._totals.entrants.get(index, EntrantTotals())
         row = Standing(
             name=self._labels[index],
             version=entrant.version,
             fixed=entrant.fixed,
             current=entrant.current,
-            absent=index in self._snapshot.absent,
+            absent=index in self._absent,
             games=totals.matches,
             wins=totals.wins,
             draws=totals.draws,
@@ -125,13 +95,13 @@ class LadderReport:
             elo=_rounded(rating.elo) if rating else None,
             elo_error=_rounded(rating.error) if rating else None,
         )
-        if not self._snapshot.heading.rated:
+        if not self._heading.rated:
             row["utility"] = _rounded(totals.utility / totals.played_out) if totals.played_out else None
         return row
 
     def _head_to_head(self, pairing: Pairing) -> HeadToHead:
         give_way()
-        totals = self._snapshot.totals
+        totals = self._totals
         wins, draws, losses = totals.meetings[pairing]
         pentanomial = totals.pentanomials.get(pairing, NO_PAIRS)
         # A sequential test has left its repeated pairs out already.
@@ -155,6 +125,20 @@ class LadderReport:
         )
 
 
+def _progress(sprt: Sprt, totals: Totals) -> SprtProgress:
+    return SprtProgress(
+        elo0=sprt.elo0,
+        elo1=sprt.elo1,
+        model=sprt.model,
+        alpha=sprt.alpha,
+        beta=sprt.beta,
+        bounds=list(sprt.bounds),
+        curve=llr_curve(totals),
+        verdict=totals.verdict,
+        exhausted=totals.exhausted,
+    )
+
+
 def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 4) + 0.0  # never -0.0
 
@@ -164,4 +148,6 @@ def read_report(connection: Connection, name: str) -> LadderReport:
     state = read_state(connection, name)
     state.schedule.fill(state.ready_pairs())  # its server may have died while doing that
     state.list_unplayed()
-    return LadderReport(take_snapshot(state))
+    report = LadderReport(state)
+    report.prepare()
+    return report

@@ -1,8 +1,9 @@
-"""Plays one ladder's schedule while its organiser is connected."""
+"""Plays one ladder's schedule while its organiser is connected, and keeps the organiser told."""
 
 import asyncio
 import time
 from collections import deque
+from contextvars import Context
 from dataclasses import replace
 
 from ...games import Game
@@ -11,6 +12,7 @@ from ...ladder.allocation import Allocation, Load, allocate, pair_off
 from ...ladder.schedule import Entrant, Fixture
 from ...ladder.state import LadderState
 from ...protocol import events, limits
+from ...protocol.codec import encode_in_parts
 from ...protocol.names import name_key
 from ...records.match import FORFEITS
 from ...storage.background import in_background
@@ -21,9 +23,8 @@ from ..play.match import Match
 from ..play.registry import MatchRegistry
 from ..play.terms import Rulings, Terms
 from ..services import Services
-from .news import LadderNews
 from .report_cache import LiveReports
-from .reports import Snapshot, take_snapshot
+from .reports import LadderReport
 from .stored import result_of
 
 ANSWER_S = 45  # longer than a bot or an engine may take to start
@@ -31,6 +32,8 @@ _AFTER_A_DECLINE_S = 0.5
 _PAIRS_AT_ONCE = 200  # that are scheduled in one commit
 _MOST_FAULTS = 100  # of the game's code, before the ladder is stopped
 _TIMED_MATCHES = 200  # the latest, from whose pace the time left is estimated
+_NEWS_S = 0.25  # the shortest pause between two reports to the organiser
+_PAUSE_BETWEEN_NEWS = 20  # times the processor time that the last report took
 
 
 class LadderRunner:
@@ -43,8 +46,7 @@ class LadderRunner:
         self.key = name_key(state.name)
         self.organiser: Connection | None = None
         self.stopping = False  # running matches finish, and no other begins
-        self.reports = LiveReports(self._snapshot)
-        self.news = LadderNews(services, self.reports, lambda: self.organiser)
+        self.reports = LiveReports(self._begin_report)
         self._game = game
         self._services = services
         self._registry = registry
@@ -56,6 +58,10 @@ class LadderRunner:
         self._ended_at_s: deque[float] = deque(maxlen=_TIMED_MATCHES)
         self._filling = asyncio.Lock()
         self._filled: tuple[set[int], int] | None = None  # the entrants and the pairs that the schedule is full for
+        self._forfeits: list[str] = []  # those that the organiser has yet to hear of, as are the faults
+        self._faults: list[dict[str, str]] = []
+        self._publishing = asyncio.Lock()
+        self._news_due: asyncio.TimerHandle | None = None
 
     def take_charge(self, organiser: Connection, concurrency: int) -> None:
         if organiser is not self.organiser:
@@ -64,10 +70,10 @@ class LadderRunner:
 
     async def finish(self) -> None:
         """Tell the organiser for the last time. Afterwards nothing more is stored, so the ladder may be read again."""
-        await self.news.publish()
+        await self.publish()
         self.organiser = None
         await self._fill()
-        self.news.cancel()
+        self._cancel_news()
 
     def adopt(self, match: Match) -> None:
         """Take a match that began before a restart as its fixture's."""
@@ -134,7 +140,7 @@ class LadderRunner:
             self._bots_asked_for = bots
             self.organiser.send(events.LadderNeeds(entrants=bots))
         self._dismiss_spare_bots(allocation)
-        self.news.publish_soon()
+        self._publish_soon()
 
     def _dismiss_spare_bots(self, allocation: Allocation) -> None:
         """The server sends them away, and not the organiser, so that none is stopped just as it is given a match."""
@@ -222,14 +228,14 @@ class LadderRunner:
         if ending is not None and match.fault is not None:
             # Played again, it would fail again. A test takes its pairs in order, so it cannot go past the gap.
             state.put_aside(number)
-            self.news.faults.append({"match": match.id, "detail": ending.result.detail, "log": match.fault})
+            self._faults.append({"match": match.id, "detail": ending.result.detail, "log": match.fault})
             if state.settings.sprt or len(state.set_aside) >= _MOST_FAULTS:
                 self.stopping = True
         elif ending is not None and ending.result.scores is not None:
             state.record(number, result_of(ending, state.settings))
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
-                self.news.forfeits.append(f"match {match.id}: {ending.result.detail}")
+                self._forfeits.append(f"match {match.id}: {ending.result.detail}")
 
     async def void(self, number: int) -> None:
         """Play a fixture again. Matches may be counted meanwhile, but no other voided."""
@@ -237,15 +243,42 @@ class LadderRunner:
         self.state.void(number, await in_background(self.state.recount, others), counted=len(others))
         self.advance()
 
-    async def _snapshot(self) -> Snapshot:
+    def _publish_soon(self) -> None:
+        if self._news_due is None:
+            self._news_due = asyncio.get_running_loop().call_later(
+                max(_NEWS_S, _PAUSE_BETWEEN_NEWS * self.reports.cost_s),
+                lambda: self._services.tasks.start(self.publish()),
+                context=Context(),  # or its cost would be charged to whichever entrant brought it on
+            )
+
+    def _cancel_news(self) -> None:
+        if self._news_due is not None:
+            self._news_due.cancel()
+            self._news_due = None
+
+    async def publish(self) -> events.Ladder:
+        """Send the report's first page to the organiser and the feed, and return it."""
+        async with self._publishing:
+            self._cancel_news()
+            organiser = self.organiser  # one who comes meanwhile must not be told that the ladder has stopped
+            first = await self.reports.page()
+            if organiser is not None:
+                forfeits, faults, self._forfeits, self._faults = self._forfeits, self._faults, [], []
+                news = await in_background(encode_in_parts, first, forfeits=forfeits, faults=faults or None)
+                organiser.peer.write_one(news)
+            if self._services.feed is not None:
+                self._services.feed.ladder_changed(first)
+            return first
+
+    async def _begin_report(self) -> LadderReport:
         await self._fill()
         state, ends, remaining = self.state, self._ended_at_s, self.state.remaining()
         offline = (index for index, capacity in self._capacity().items() if capacity == 0)
         absent = {index for index in offline if not state.schedule.entrants[index].local}
         starts_no_more = self.stopping or remaining in (0, len(state.set_aside))
         if self.organiser is None or (starts_no_more and not self._under_way):
-            return take_snapshot(state, absent=absent)
+            return LadderReport(state, absent=absent)
         seconds_left = (
             round(remaining * (ends[-1] - ends[0]) / (len(ends) - 1)) if remaining and len(ends) > 1 else None
         )
-        return take_snapshot(state, "stopping" if self.stopping else "running", absent, seconds_left)
+        return LadderReport(state, "stopping" if self.stopping else "running", absent, seconds_left)

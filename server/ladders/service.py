@@ -81,7 +81,7 @@ class Ladders:
             local = [each.name for each in open_request.entrants_of(request) if each.local]
             passes = {name: self._accounts.pass_for(name, state.name) for name in local}
             runner.advance()
-            await reply.send_large((await runner.news.publish()).model_copy(update={"passes": passes}))
+            await reply.send_large((await runner.publish()).model_copy(update={"passes": passes}))
         if not organiser.present:
             self.leave(organiser)
 
@@ -115,7 +115,7 @@ class Ladders:
         runner.stopping = True
         runner.withdraw_challenges()
         if request.finish:
-            return await reply.send_large(await runner.news.publish())
+            return await reply.send_large(await runner.publish())
         await self._retire(runner, runner.organiser)
         await reply.send_large(await runner.reports.page())
 

@@ -7,10 +7,9 @@ from sqlalchemy import Connection
 
 from ...games import load_game
 from ...ladder.ratings import load_numpy
-from ...ladder.results import FixtureResult
 from ...ladder.schedule import Entrant, Fixture, Schedule
 from ...ladder.settings import LadderSettings
-from ...ladder.standings import Anchor
+from ...ladder.standings import Anchor, FixtureResult
 from ...ladder.state import LadderState, Opening
 from ...protocol.errors import Refused
 from ...protocol.names import name_key

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from plyhall.ladder.results import FixtureResult, ResultCounter
 from plyhall.ladder.schedule import Entrant, Schedule, count_groups
 from plyhall.ladder.sprt import Sprt
+from plyhall.ladder.standings import FixtureResult, ResultCounter
 
 
 def schedule_of(names, seats=2, pairs=0, fixed=""):

@@ -26,7 +26,7 @@ async def test_a_sequential_test_counts_a_repeated_pair_once(server):
 
 
 async def test_a_sequential_test_that_meets_only_repeats_ends_with_no_verdict(server, monkeypatch):
-    monkeypatch.setattr("plyhall.ladder.results.MOST_REPEATS_IN_A_ROW", 3, raising=False)
+    monkeypatch.setattr("plyhall.ladder.standings.MOST_REPEATS_IN_A_ROW", 3, raising=False)
     report = await play_out(server, "test", 30, openings=OPENINGS[:1] * 30, sprt=SPRT)
     assert (report["games"], report["sprt"]["verdict"], report["sprt"]["exhausted"]) == (8, None, True)
 

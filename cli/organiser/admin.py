@@ -1,25 +1,26 @@
-"""Makes accounts for a class, and the links that sign its members in."""
+"""What `plyhall admin` asks of a server: accounts for a class, new tokens, and all that grading needs."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlencode
 
+from ...games import Game
 from ...games.text import encoding_of
 from ...protocol import Client, events, requests
 from ...protocol.maps.ladders import RosterMember
 from ...protocol.names import name_key
-from ...records.roster.misread import misread_names
-from ...records.roster.reading import ClassMember, read_roster
+from ...records.roster.reading import ClassMember, misread_names, read_roster
 from ...records.roster.table import LARGEST_ROSTER_BYTES
 from .. import options
-from ..connect.server import ServerHandle, public_address
+from ..connect.server import ServerHandle, open_server, public_address
 from ..connect.source import Source
-from ..connect.target import require_database
-from ..errors import WrongUsage
+from ..connect.standings import whole_ladder
+from ..connect.target import for_reading, require_database
+from ..errors import Failure, WrongUsage
 from ..player_names import PLAYER_NAMES, is_altered
 from ..terminal.output import plain
-from .connection import as_organiser
 
 _AS_WRITTEN = "name as written"  # heads the column that keeps the names, if any had to be changed
 _MEMBERS_AT_ONCE = 50
@@ -44,6 +45,29 @@ class Handout:
 
     def link(self, member: RosterMember) -> str:
         return f"{self.address}/account#{urlencode({'name': member['name'], 'token': member['token']})}"
+
+
+@asynccontextmanager
+async def as_organiser(source: Source, game: Game | None = None) -> AsyncIterator[tuple[ServerHandle, Client]]:
+    """Connect with the admin token. For a database with no server, one is started, which hosts `game`."""
+    async with open_server(source.target, game, source.admin_token) as handle:
+        if handle.admin_token is None:
+            raise Failure("another machine's server needs its --admin-token")
+        async with handle.connect() as client:
+            yield handle, client
+
+
+async def send_as_organiser(source: Source, request: requests.Request) -> None:
+    require_database(source.target)
+    async with as_organiser(source) as (_, client):
+        await client.request(request)
+
+
+async def fetch_for_grades(source: Source, ladder: str) -> tuple[events.Ladder, list[RosterMember]]:
+    with for_reading(require_database(source.target)) as target:
+        async with as_organiser(replace(source, target=target)) as (_, client):
+            report = await whole_ladder(client.request, ladder)
+            return report, (await client.request(requests.Roster(), events.Roster)).members
 
 
 def read_class_list(file: Path, column: str | None, encoding: str | None) -> ClassList:
