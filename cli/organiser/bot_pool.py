@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ..errors import Failure
-from ..runtime.supervisor import Child
+from ..runtime.supervisor import SupervisedCommand
 from .entrants import Entrants
 
 _PAUSE_S = 0.2
@@ -61,7 +61,7 @@ class BotPool:
 
         arguments = ["bot", f"--name={name}", *self._flags, "--supervised", "--", self._entrants.specs[name].text]
         try:
-            await Child(name, arguments, {"PLYHALL_TOKEN": self.passes[name]}).run_once(on_ready)
+            await SupervisedCommand(name, arguments, {"PLYHALL_TOKEN": self.passes[name]}).run_once(on_ready)
         except Failure:
             await asyncio.sleep(_LONGEST_TURN_S if self._may_change else _PAUSE_S)  # the news may be on its way
             if not self.server_is_away and name in self._entrants.specs:
