@@ -24,9 +24,9 @@ from .. import options
 from ..connect.server import ServerHandle, open_server, require_game
 from ..connect.source import Source, with_source
 from ..errors import Failure, WrongUsage
+from ..play.screen import play_match
 from ..runtime.event_loop import first_of, run
 from ..terminal.output import note, plain, show_log, warn_if_interpreted
-from ..terminal.play_screen import play_match
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,12 @@ from ...games import Game
 from ...protocol import events
 from ...protocol.mqtt import RETRY_S, Broker
 from .. import options
-from ..connect.feed import MATCH_ID, Gone, Matches, News, Status, fields_of
 from ..errors import Failure, WrongUsage
 from ..mqtt_options import URL_HELP, Authority, Prefix, read_broker
 from ..runtime.event_loop import run
 from ..terminal.output import note, print_json
-from ..terminal.watch_screen import Board, line
+from ..watch.matches import MATCH_ID, Gone, Matches, News, Status, fields_of
+from ..watch.screen import Board, line
 
 _SETTLE_S = 4.0  # by then an online server has published the state of each of its matches
 _TICK_S = 0.2

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyhall.cli.connect.feed import Gone, Matches, State, fields_of
-from plyhall.cli.terminal.watch_screen import Board, line
+from plyhall.cli.watch.matches import Gone, Matches, State, fields_of
+from plyhall.cli.watch.screen import Board, line
 from plyhall.games import add_game
 from plyhall.protocol.mqtt import Broker
 from plyhall.server.app import run_server

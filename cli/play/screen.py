@@ -16,9 +16,9 @@ from ...games.state import list_moves
 from ...protocol import Client, Disconnected, Refused, events, requests
 from ..errors import Failure
 from ..runtime.event_loop import first_of
-from .board import board_text, player_line
-from .output import plain
-from .stdin import read_lines
+from ..terminal.board import board_text, player_line
+from ..terminal.output import plain
+from ..terminal.stdin import read_lines
 
 _COMMANDS = ("moves", "help", "?", "draw", "resign", "quit", "exit")
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"

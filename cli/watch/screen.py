@@ -10,9 +10,9 @@ from ...games import Game, GameError, builtin_names, load_game
 from ...games import State as Position
 from ...games.catalog import without_seed
 from ...protocol import events
-from ..connect.feed import Gone, News, State, Status
-from .board import board_text, player_line
-from .output import plain
+from ..terminal.board import board_text, player_line
+from ..terminal.output import plain
+from .matches import Gone, News, State, Status
 
 _LAST_MOVES = 12
 _LONGEST_LINE = 1_000
