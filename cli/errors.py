@@ -8,4 +8,6 @@ class Failure(Exception):
 
 
 class WrongUsage(Failure):
+    """What was typed is wrong."""
+
     exit_code = 2

@@ -1,13 +1,12 @@
 """Finds the subcommand, imports only its module, and turns its failures into one line and an exit code."""
 
-from __future__ import annotations
-
 import gc
 import importlib
 import io
 import re
 import sys
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import NoReturn
 
 import typer
 
@@ -43,15 +42,18 @@ COMMANDS = {
     "admin": "An organiser's actions: roster, grades, void, stop, backup and more.",
     "uci": "Be a UCI chess engine.",
 }
-_INTERNAL = ("house",)
+_INTERNAL = ("house",)  # started by other commands, and left out of the help
+_INTERRUPTED = 130  # the shell's exit code for Ctrl-C
 
 
-def _load(name: str) -> Any:
+def _load(name: str) -> Callable[..., None] | typer.Typer:
     module = "import_" if name == "import" else name  # a module cannot be named with a keyword
-    return importlib.import_module(f"{commands.__name__}.{module}").command
+    command: Callable[..., None] | typer.Typer = importlib.import_module(f"{commands.__name__}.{module}").command
+    return command
 
 
 def _build(chosen: str | None) -> typer.Typer:
+    """Make the command line. Only the `chosen` command is imported; the others are there for the help to list."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -91,7 +93,7 @@ def main() -> NoReturn:
 
 
 def _run() -> int:
-    """Returns the exit code."""
+    """Run the command, and return its exit code."""
     chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
     try:
         gc.disable()  # what the imports make lives to the end, so looking through it would only slow start and exit
@@ -100,9 +102,9 @@ def _run() -> int:
         gc.enable()
         code = app(prog_name="plyhall", standalone_mode=False)
     except typer.TyperException as error:
-        where = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
+        command = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
         message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
-        complain(f"{message}. See `{where} --help`.")
+        complain(f"{message}. See `{command} --help`.")
         code = error.exit_code
     except StorageError as error:
         complain(str(error))
@@ -111,14 +113,14 @@ def _run() -> int:
         complain(str(error))
         code = error.exit_code
     except (KeyboardInterrupt, typer.Abort):
-        code = 130
+        code = _INTERRUPTED
     except Exception as error:
-        code = _blame_a_game(error)
+        code = _report_fault_in_game(error)
     return code or 0
 
 
-def _blame_a_game(error: Exception) -> int:
-    """A fault in a user's game is shown with its author's traceback. Any other is ours, and goes on up."""
+def _report_fault_in_game(error: Exception) -> int:
+    """Show a fault in a user's game with its author's traceback. Any other error is ours, and is raised again."""
     from ..games.catalog import fault_in_game
 
     fault = fault_in_game(error)

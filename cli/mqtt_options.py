@@ -23,14 +23,6 @@ Authority = Annotated[
         help="Trust this authority's certificate for mqtts://, and not the system's.",
     ),
 ]
-EvenIfClosed = Annotated[
-    bool,
-    typer.Option(
-        "--mqtt-even-if-closed",
-        envvar="PLYHALL_MQTT_EVEN_IF_CLOSED",
-        help="Show a closed server's names and moves to whoever can read the broker.",
-    ),
-]
 
 
 def read_broker(url: str, prefix: str, authority: str | None, server_name: str | None = None) -> Broker:

@@ -1,4 +1,7 @@
-"""Options that several commands share, and how what was typed for them is read."""
+"""Options that several commands share, and how what was typed for them is read.
+
+The protocol is slow to import, so it is imported only by the functions that need it.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +30,7 @@ PositionFile = Annotated[
     str | None, typer.Option("--file", metavar="FILE", help="A position a line; - is standard input.")
 ]
 MoveTime = Annotated[str | None, typer.Option(metavar="TIME", help="A limit for each move, such as 100ms.")]
-Clock = Annotated[str | None, typer.Option(metavar="TIME+TIME", help="A budget and an increment, such as 5m+3s.")]
+Clock = Annotated[str | None, typer.Option(metavar="TIME+TIME", help="A base time and an increment, such as 5m+3s.")]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
 Database = Annotated[
     str | None,
@@ -53,6 +56,12 @@ EngineLog = Annotated[Path | None, typer.Option(metavar="FILE", help="Add each e
 
 _UNITS_MS = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
 _LONGEST_MS = 30 * _UNITS_MS["d"]
+_LONGEST_TEXT = 200  # characters of a name, an id or a token in a request
+
+
+def for_the_wire(text: str) -> str:
+    """Make a typed name or id fit a request, so that the server can answer that it knows no such thing."""
+    return plain(text)[:_LONGEST_TEXT]
 
 
 def read_game(text: str) -> Game:
@@ -66,26 +75,26 @@ def read_game(text: str) -> Game:
 
 def read_games(texts: list[str] | None) -> list[Game]:
     games = [read_game(text) for text in texts or []]
-    versions: dict[str, Game] = {}
+    by_name: dict[str, Game] = {}
     for game in games:
-        if (first := versions.setdefault(game.name.casefold(), game)).path != game.path:
+        if (first := by_name.setdefault(game.name.casefold(), game)).path != game.path:
             raise WrongUsage(f"{first.path} and {game.path} would both be the game {game.name}; rename one")
     return games
 
 
 def read_stored_game(text: str) -> str:
-    """The id of a game whose matches are wanted. A user's game can be named without its file."""
+    """Return the id of a game whose matches are wanted. A user's game can be named without its file."""
     name = text.partition(",")[0].strip()
     try:
-        if not text.lower().count(".py"):
+        if ".py" not in text.lower():
             load_game(name)
     except GameError:
-        return plain(text.replace(" ", "") if "," in text else name)[:200]
+        return for_the_wire(text.replace(" ", "") if "," in text else name)
     return read_game(text).id
 
 
 def read_match_id(text: str) -> str:
-    return plain(text.strip().lower())[:200]
+    return for_the_wire(text.strip().lower())
 
 
 def read_position(game: Game, text: str | None) -> Setup:
@@ -120,7 +129,7 @@ def read_name(text: str, what: str) -> str:
 
 
 def _suggestion(text: str) -> str:
-    """The name that a roster makes of the text, if it makes one."""
+    """Suggest the name that a roster makes of the text, if it makes one."""
     from .player_names import fit_name
 
     try:
@@ -140,8 +149,8 @@ def bot_name(spec: BotSpec) -> str:
 
 
 def name_bots(specs: list[BotSpec]) -> dict[str, BotSpec]:
-    """By name, in the same order. Bots that would share one are numbered."""
-    from ..protocol.names import name_key
+    """Return the bots by name, in the same order. Bots that would share a name are numbered."""
+    from ..protocol.names import LONGEST_NAME, name_key
 
     named: dict[str, BotSpec] = {}
     for spec in specs:
@@ -149,14 +158,14 @@ def name_bots(specs: list[BotSpec]) -> dict[str, BotSpec]:
         count = 1
         while name_key(name) in map(name_key, named):
             count += 1
-            name = f"{base[:28]}-{count}"
+            name = f"{base[: LONGEST_NAME - 4]}-{count}"  # with room for three digits
         named[name] = spec
     return named
 
 
 def read_token(text: str | None, flag: str) -> str | None:
-    if text and not (len(text) <= 200 and text.isprintable()):
-        raise WrongUsage(f"{flag} has at most 200 printable characters")
+    if text and not (len(text) <= _LONGEST_TEXT and text.isprintable()):
+        raise WrongUsage(f"{flag} has at most {_LONGEST_TEXT} printable characters")
     return text or None
 
 
@@ -190,7 +199,7 @@ def read_time(move_time: str | None, clock: str | None) -> TimeControl | None:
 
 
 def read_file(path: Path, most_bytes: int) -> bytes:
-    """A byte more than `most_bytes`, if there is one, so that the reader can tell."""
+    """Read up to one byte more than `most_bytes`, so that the caller can tell a file that is too large."""
     try:
         with path.open("rb") as file:
             return file.read(most_bytes + 1)

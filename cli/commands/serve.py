@@ -1,8 +1,5 @@
 """plyhall serve"""
 
-from __future__ import annotations
-
-import asyncio
 import logging
 import socket
 import sys
@@ -12,27 +9,16 @@ from typing import Annotated
 
 import typer
 
-from ...bots.house import HOUSE_BOTS
 from ...games.errors import quoted
-from ...protocol.address import page_url
-from ...protocol.mqtt import Broker
-from ...server.app import CannotListen, Running, run_server
 from ...server.limits import Limits
 from ...server.net.addresses import Network
-from ...server.runtime.garbage import collect_garbage
-from ...server.runtime.memory import keep_memory_small
 from ...server.settings import Settings
-from ...storage.errors import DatabaseInUse
-from ...storage.server_file import ServerFile
 from .. import options
-from ..connect import game_paths
 from ..connect.target import read_database, read_public_url
-from ..connect.tokens import ADMIN, Tokens
-from ..errors import Failure, WrongUsage
-from ..mqtt_options import URL_HELP, Authority, EvenIfClosed, Prefix, read_broker
-from ..runtime.event_loop import first_of, run
-from ..runtime.supervisor import Child
-from ..terminal.output import show_log, warn_if_interpreted
+from ..errors import WrongUsage
+from ..mqtt_options import URL_HELP, Authority, Prefix, read_broker
+from ..serving import serve
+from ..terminal.output import show_log
 
 
 def command(
@@ -73,7 +59,14 @@ def command(
         str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help=f"Publish to {URL_HELP}")
     ] = None,
     mqtt_ca: Authority = None,
-    mqtt_even_if_closed: EvenIfClosed = False,
+    mqtt_even_if_closed: Annotated[
+        bool,
+        typer.Option(
+            "--mqtt-even-if-closed",
+            envvar="PLYHALL_MQTT_EVEN_IF_CLOSED",
+            help="Show a closed server's names and moves to whoever can read the broker.",
+        ),
+    ] = False,
     mqtt_prefix: Prefix = "plyhall",
     mqtt_name: Annotated[
         str | None,
@@ -83,6 +76,8 @@ def command(
     """Host matches, with house bots to play against. Ctrl-C stops it, and running matches go on at the next start."""
     if not host.strip():
         raise WrongUsage("--host is empty; give 127.0.0.1 for this machine alone, or 0.0.0.0 for every network")
+    if mqtt and sys.platform == "win32":
+        raise WrongUsage("--mqtt does not work on Windows; run the server in WSL or Docker")
     settings = Settings(
         read_database(db),
         host,
@@ -93,18 +88,12 @@ def command(
         closed=closed,
         limits=_limits(limit or []),
         proxies=tuple(_proxy(part) for text in proxy or [] for part in text.split(",") if part.strip()),
-        broker=_broker(mqtt, mqtt_prefix, mqtt_ca, mqtt_name or socket.gethostname()) if mqtt else None,
+        broker=read_broker(mqtt, mqtt_prefix, mqtt_ca, mqtt_name or socket.gethostname()) if mqtt else None,
         mqtt_even_if_closed=mqtt_even_if_closed,
     )
-    for each in settings.games:
-        game_paths.remember(each)
     show_log(logging.INFO)
-    _allow_many_connections()
-    keep_memory_small()
-    if not no_house_bots:
-        warn_if_interpreted()
     with suppress(KeyboardInterrupt):
-        run(_serve(settings, not no_house_bots))
+        serve(settings, house_bots=not no_house_bots)
 
 
 def _limits(settings: list[str]) -> Limits:
@@ -119,66 +108,3 @@ def _proxy(text: str) -> Network:
         return ip_network(text.strip(), strict=False)
     except ValueError:
         raise WrongUsage(f"--proxy is an IP address or a network, such as 10.0.0.0/8, not {quoted(text)}") from None
-
-
-def _allow_many_connections() -> None:
-    """Each is an open file."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (hard, 10_240):  # macOS takes no more than the second
-            with suppress(ValueError, OSError):
-                return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
-def _broker(url: str, prefix: str, authority: str | None, name: str) -> Broker:
-    if sys.platform == "win32":
-        raise WrongUsage("--mqtt does not work on Windows; run the server in WSL or Docker")
-    return read_broker(url, prefix, authority, name)
-
-
-async def _serve(settings: Settings, house_bots: bool) -> None:
-    try:
-        async with run_server(settings) as server:
-            tokens = Tokens(server.url)
-            tokens.belong_to(server.token_place)
-            tokens.save(ADMIN, server.admin_token)
-            ready = asyncio.Event()
-            work = [_announce(settings, server, ready, house_bots)]
-            if house_bots:
-                files = [f"--game={each.spec}" for each in settings.games if each.file]
-                house = Child(
-                    "the house bots", ["house", server.url, *files], {"PLYHALL_ADMIN_TOKEN": server.admin_token}
-                )
-                server.health.watch("the house bots cannot play", lambda: house.trouble)
-                work.append(house.keep_running(lambda _: ready.set(), failures_allowed=10))
-            else:
-                ready.set()
-            await first_of(server.serve_forever(), collect_garbage(server.load), *work)
-    except CannotListen as error:
-        raise Failure(f"{error}; choose another with --port or --host") from None
-    except DatabaseInUse as error:
-        server_file = ServerFile.read(settings.database)
-        at = f", at {server_file.url}" if server_file and server_file.url else ""
-        raise Failure(f"{error}{at}; stop it, or name another database with --db") from None
-
-
-async def _announce(settings: Settings, server: Running, ready: asyncio.Event, house_bots: bool) -> None:
-    await ready.wait()
-    address = page_url(server.url)
-    lines = [f"plyhall is serving at {address}"]
-    if settings.public_url or server.lan_url:
-        lines.append(f"  for others  {settings.public_url or server.lan_url}")
-    lines.append(f"  database    {settings.database}")
-    if settings.games:
-        lines.append(f"  also hosts  {'; '.join(each.id for each in settings.games)}")
-    if server.recovered:
-        lines.append(f"  resumed     {server.recovered} unfinished {'match' if server.recovered == 1 else 'matches'}")
-    if settings.closed:
-        lines.append("  closed      only the roster may come in; see plyhall admin roster --help")
-    if house_bots:
-        lines.append(f"  house bots  {', '.join(HOUSE_BOTS)} (weakest first)")
-    lines.append(f"Open that address in a browser, or run: plyhall play connect4 --server {address}")
-    print("\n".join(lines), flush=True)
-    await asyncio.Future()

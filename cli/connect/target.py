@@ -1,7 +1,5 @@
 """Reads `--db` and `--server`, which name the database or the server that a command works on."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +31,7 @@ def read_database(text: str | None) -> Location:
 
 
 def read_target(context: typer.Context, db: str | None, server: str | None) -> Target:
-    """A typed flag outranks a variable."""
+    """Choose between `--db` and `--server`. A typed flag outranks a variable."""
     if db is not None and server is not None:
         typed = [name for name in ("db", "server") if str(context.get_parameter_source(name)).endswith("COMMANDLINE")]
         if len(typed) == 2:
@@ -56,7 +54,7 @@ def require_database(target: Target) -> Target:
 
 @contextmanager
 def for_reading(target: Target) -> Iterator[Target]:
-    """For a command that only reads, but asks a server. No server can hold a read-only database, so that is copied."""
+    """Give a target that a server can hold, to a command that only reads: a read-only database is copied."""
     if isinstance(target, str):
         yield target
         return

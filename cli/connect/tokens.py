@@ -1,7 +1,5 @@
 """Tokens saved in the user's configuration folder, so that a command works a second time."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import secrets
@@ -18,22 +16,22 @@ _DATABASE = "(database)"
 
 
 class Tokens:
-    """Those for one server. One on this machine is known by its database, whatever address it has today."""
+    """The tokens for one server. A server on this machine is known by its database, whatever its address is today."""
 
     def __init__(self, place: str) -> None:
-        """`place` is a server's URL, or a card's `token_place`."""
+        """`place` is a server's URL, or a server file's `token_place`."""
         self._folder = config_folder() / "tokens"
         self._place = self._address = place.replace("//localhost:", "//127.0.0.1:")
         self._place = self.get(_DATABASE) or self._place
 
     def belong_to(self, database: str) -> None:
-        """From now on, this address stands for that database."""
+        """Record that this address stands for a database, under which its tokens are then saved."""
         self._place = self._address
         self.save(_DATABASE, database)
         self._place = database
 
     def _path(self, name: str) -> Path:
-        """A file for each, so that commands that run at once never overwrite one another's."""
+        """Each name has its own file, so that commands that run at once never overwrite one another's."""
         digest = hashlib.sha256(f"{self._place}\n{name_key(name)}".encode(errors="replace")).hexdigest()
         return self._folder / f"{digest[:24]}.json"
 

@@ -1,11 +1,8 @@
 """One match at the terminal: draws it, keeps its clocks running, and sends what is typed."""
 
-from __future__ import annotations
-
 import asyncio
 import sys
 import time
-from collections import deque
 from contextlib import suppress
 
 from rich.console import Console
@@ -16,21 +13,17 @@ from ...games.state import list_moves
 from ...protocol import Client, Disconnected, Refused, events, requests
 from ..errors import Failure
 from ..runtime.event_loop import first_of
-from ..terminal.board import board_text, player_line
+from ..terminal.board import after_move, board_text, clocks_left, player_line
 from ..terminal.output import plain
 from ..terminal.stdin import read_lines
 
-_COMMANDS = ("moves", "help", "?", "draw", "resign", "quit", "exit")
-_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
+_RESIGN, _HELP = ("resign", "quit", "exit"), ("moves", "help", "?")
+_SAVE_CURSOR, _TO_SECOND_LINE, _RESTORE_CURSOR = "\x1b7", "\x1b[2;1H", "\x1b8"
+_TICK_S = 0.1
+_MOST_LISTED = 250
 
 
-async def play_match(client: Client, game: Game, state: events.State, greeting: str) -> None:
-    """Return when the match is over."""
-    screen = Screen(client, game, state, greeting)
-    await first_of(screen.follow(), screen.obey(), screen.run_clocks())
-
-
-class Screen:
+class MatchScreen:
     """On a terminal the page is redrawn in place. Piped input waits for its turn, so a script can play."""
 
     def __init__(self, client: Client, game: Game, state: events.State, greeting: str) -> None:
@@ -38,117 +31,104 @@ class Screen:
         self._game = game
         self._console = Console(highlight=False)
         self._live = sys.stdin.isatty() and self._console.is_terminal and not self._console.is_dumb_terminal
-        self._typed: deque[str | None] = deque()
-        self._change = asyncio.Event()
+        self._fits = False  # whether the whole page is on the screen
+        self._changed = asyncio.Event()
+        self._answered_ply = -1
         self._message = greeting
-        self._take(state)
-
-    def _take(self, state: events.State) -> None:
         self._match = state
-        self._heard_s = time.monotonic()
-        self._states = self._game.replay(state.start, state.moves)
+        self._heard_at_s = time.monotonic()
+        self._states = game.replay(state.start, state.moves)
 
-    async def follow(self) -> None:
+    async def run(self) -> None:
+        """Return when the match is over."""
+        await first_of(self._follow_events(), self._follow_input(), self._run_clocks())
+
+    async def _follow_events(self) -> None:
         self._draw()
         while self._match.reason is None:
             event = await anext(self._client)
             match event:
                 case Disconnected():
                     self._message = "The link to the server broke. Reconnecting..."
-                case _ if getattr(event, "match", None) != self._match.match:
-                    continue
-                case events.State() if event == self._match:
+                case _ if getattr(event, "match", None) != self._match.match or event == self._match:
                     continue
                 case events.State():
-                    self._message = ""
-                    self._take(event)
+                    self._states = self._game.replay(event.start, event.moves)
+                    self._update(event)
                 case events.Moved():
-                    self._message = ""
                     self._states.append(self._states[-1].play(event.move))
-                    self._update(
-                        event, ("ply", "turn", "legal", "clocks_ms", "ticking"), moves=[*self._match.moves, event.move]
-                    )
-                    if event.turn is None:
+                    self._update(after_move(self._match, event))
+                    if event.turn is None:  # the result follows
                         continue
                 case events.Ended():
-                    self._message = ""
-                    self._update(event, ("scores", "reason", "detail"), turn=None, clocks_ms=self._clocks_ms())
+                    result = event.model_dump(include={"scores", "reason", "detail"})
+                    self._update(self._match.model_copy(update=result | {"turn": None, "clocks_ms": self._clocks_ms()}))
+                case events.DrawOffered() if event.seat == self._match.seat:
+                    self._message = "You have offered a draw."
                 case events.DrawOffered():
-                    mine = event.seat == self._match.seat
-                    offer = f"{self._match.players[event.seat]} offers a draw. Type `draw` to accept."
-                    self._message = "You have offered a draw." if mine else offer
+                    self._message = f"{self._match.players[event.seat]} offers a draw. Type `draw` to accept."
             self._draw()
-            self._change.set()
+            self._changed.set()
 
-    def _update(self, event: events.Event, fields: tuple[str, ...], **more: object) -> None:
-        self._match = self._match.model_copy(update={field: getattr(event, field) for field in fields} | more)
-        self._heard_s = time.monotonic()
+    def _update(self, match: events.State) -> None:
+        self._match, self._heard_at_s, self._message = match, time.monotonic(), ""
 
-    async def obey(self) -> None:
-        loop = asyncio.get_running_loop()
+    def _is_my_turn(self) -> bool:
+        return self._match.turn == self._match.seat and self._match.ply > self._answered_ply
+
+    async def _follow_input(self) -> None:
+        loop, typed = asyncio.get_running_loop(), asyncio.Queue[str | None]()
 
         def on_line(line: str | None) -> None:
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._typed.append, line)
-                loop.call_soon_threadsafe(self._change.set)
+                loop.call_soon_threadsafe(typed.put_nowait, line)
 
         read_lines(on_line)
-        answered_ply = -1
         while True:
-            match = self._match
-            my_turn = match.turn == match.seat and match.ply > answered_ply
-            if not self._typed or not (my_turn or self._live):
-                self._change.clear()
-                await self._change.wait()
-                continue
-            line = self._typed.popleft()
+            line = await typed.get()
+            while not (self._live or self._is_my_turn()):
+                self._changed.clear()
+                await self._changed.wait()
             if line is None:
                 raise Failure("the input ended before the match did")
             try:
-                if line.lower() in _COMMANDS and not (my_turn and line in match.legal):
-                    await self._command(line.lower())
-                elif line and not my_turn:
-                    self._say("It is not your turn yet.")
-                elif line:
-                    move = self._states[-1].parse_move(line)
-                    await self._client.request(requests.Move(match=match.match, ply=match.ply, move=move))
-                    answered_ply = match.ply
-                else:
-                    self._say("")
+                await self._obey(line)
             except (GameError, Refused) as error:
                 self._say(f"{error}.")
 
-    async def _command(self, word: str) -> None:
+    async def _obey(self, line: str) -> None:
         match, state = self._match, self._states[-1]
+        word = "" if self._is_my_turn() and line in match.legal else line.lower()  # a game may have a move "draw"
         if word == "draw":
             await self._client.request(requests.Draw(match=match.match, ply=match.ply))
-        elif word in ("resign", "quit", "exit"):
+        elif word in _RESIGN:
             await self._client.request(requests.Resign(match=match.match))
-            await asyncio.Future()  # `follow` shows the end
-        else:
-            moves = list_moves([state.format_move(move) for move in match.legal], most=250)
+            await asyncio.Future()  # `_follow_events` shows the end
+        elif word in _HELP:
+            moves = list_moves([state.format_move(move) for move in match.legal], most=_MOST_LISTED)
             self._say(f"The legal moves are {moves}. You can also type `draw` or `resign`.")
+        elif line and self._is_my_turn():
+            await self._client.request(requests.Move(match=match.match, ply=match.ply, move=state.parse_move(line)))
+            self._answered_ply = match.ply
+        else:
+            self._say("It is not your turn yet." if line else "")
 
-    async def run_clocks(self) -> None:
+    async def _run_clocks(self) -> None:
         while True:
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(_TICK_S)
             if self._live and self._match.clocks_ms and self._fits:
                 with self._console.capture() as lines:
                     self._console.print(self._players())
                 # Rewrite the lines under the title, and leave what is being typed alone.
-                self._console.file.write(f"{_SAVE_CURSOR}\x1b[2;1H{lines.get()}{_RESTORE_CURSOR}")
+                self._console.file.write(f"{_SAVE_CURSOR}{_TO_SECOND_LINE}{lines.get()}{_RESTORE_CURSOR}")
                 self._console.file.flush()
 
     def _clocks_ms(self) -> list[float] | None:
-        match = self._match
-        if match.clocks_ms is None:
-            return None
-        gone_ms = (time.monotonic() - self._heard_s) * 1000 if match.ticking else 0
-        return [max(0, left - gone_ms * (seat == match.turn)) for seat, left in enumerate(match.clocks_ms)]
+        return clocks_left(self._match, time.monotonic() - self._heard_at_s)
 
     def _players(self) -> Text:
         match, clocks = self._match, self._clocks_ms()
-        names = [name + " (you)" * (seat == match.seat) for seat, name in enumerate(match.players)]
+        names = [f"{name} (you)" if seat == match.seat else name for seat, name in enumerate(match.players)]
         return Text("\n", no_wrap=True).join(
             player_line(self._states[-1], seat, name, seat == match.turn, clocks[seat] if clocks else None)
             for seat, name in enumerate(names)
@@ -165,19 +145,22 @@ class Screen:
         match = self._match
         title = Text(f"{match.game}, {match.time or 'no clock'}", "bold", no_wrap=True)
         parts = [title, self._players(), Text(), board_text(self._states[-1]), Text(), self._last_moves()]
-        page = Text("\n").join([*parts, *([Text(plain(self._message))] if self._message else []), self._prompt()])
+        if self._message:
+            parts.append(Text(plain(self._message)))
+        page = Text("\n").join([*parts, self._prompt()])
         self._fits = len(page.wrap(self._console, self._console.width)) < self._console.height
         with self._console:
             if self._live:
                 self._console.clear()
-            asking = self._live and match.turn == match.seat
-            self._console.print(page, end="" if asking else "\n" if self._live else "\n\n", soft_wrap=True)
+                self._console.print(page, end="" if match.turn == match.seat else "\n", soft_wrap=True)
+            else:
+                self._console.print(page, end="\n\n", soft_wrap=True)
 
     def _last_moves(self) -> Text:
-        """All that the last mover did in a row, since a turn can be several moves."""
+        """Tell all that the last mover did in a row, since a turn can be several moves."""
         played: list[str] = []
         mover = None
-        for state, move in zip(self._states[-2::-1], reversed(self._match.moves), strict=True):
+        for state, move in zip(reversed(self._states[:-1]), reversed(self._match.moves), strict=True):
             if mover not in (None, state.turn):
                 break
             mover = state.turn
@@ -187,9 +170,9 @@ class Screen:
     def _prompt(self) -> Text:
         match = self._match
         if match.reason is not None:
-            score = None if match.scores is None or match.seat is None else match.scores[match.seat]
-            score = score if self._game.has_rivals else None
-            yours = {1: " You won!", 0: " You lost."}.get(score, "")  # type: ignore[arg-type]
+            yours = ""
+            if match.scores is not None and match.seat is not None and self._game.has_rivals:
+                yours = {1.0: " You won!", 0.0: " You lost."}.get(match.scores[match.seat], "")
             return Text(plain(f"{match.detail}.{yours}"), "bold")
         if match.turn != match.seat:
             return Text(plain(f"Waiting for {match.players[match.turn or 0]}..."), "dim")

@@ -1,16 +1,21 @@
-"""Draws a position and its players in colour."""
+"""Draws a position and its players in colour, and keeps a live match and its clocks up to date for that."""
+
+from typing import TypeVar
 
 from rich.text import Text
 
 from ...games import State
+from ...protocol import events
 from .output import plain
 
 _BY_SEAT_NAME = {"Red": "red", "Yellow": "yellow", "White": "bright_yellow", "Black": "cyan"}
 _BY_SEAT = ("red", "cyan", "green", "magenta")
 
+_Match = TypeVar("_Match", bound=events.State)
+
 
 def seat_style(state: State, seat: int) -> str:
-    """Real black or white would vanish on half of all terminals."""
+    """Choose a seat's colour. It is never real black or white, which would vanish on half of all terminals."""
     return f"bold {_BY_SEAT_NAME.get(state.seat_name(seat), _BY_SEAT[seat % len(_BY_SEAT)])}"
 
 
@@ -22,7 +27,7 @@ def board_text(state: State) -> Text:
 
 
 def clock_text(ms: float) -> str:
-    """Tenths show in the last ten seconds."""
+    """Write the time on a clock, with tenths in the last ten seconds."""
     if ms < 10_000:
         return f"0:{ms // 100 / 10:04.1f}"
     minutes, seconds = divmod(int(ms // 1000), 60)
@@ -38,3 +43,16 @@ def player_line(state: State, seat: int, name: str, to_move: bool, clock_ms: flo
         f"  {plain(name)}",
         no_wrap=True,
     )
+
+
+def after_move(match: _Match, moved: events.Moved) -> _Match:
+    changes = moved.model_dump(include={"ply", "turn", "legal", "clocks_ms", "ticking"})
+    return match.model_copy(update=changes | {"moves": [*match.moves, moved.move]})
+
+
+def clocks_left(match: events.State, elapsed_s: float) -> list[float] | None:
+    """Return each seat's milliseconds, `elapsed_s` after `match` was heard."""
+    if match.clocks_ms is None:
+        return None
+    running = match.turn if match.ticking else None
+    return [max(0, left - 1000 * elapsed_s if seat == running else left) for seat, left in enumerate(match.clocks_ms)]

@@ -1,33 +1,32 @@
 """Writing to the terminal. Other people's text goes through `plain`, so it cannot move the cursor or change colours."""
 
-from __future__ import annotations
-
 import json
 import logging
 import re
 import sys
-from typing import Any
+from collections.abc import Mapping
 
 # A typed password may have a space in it. Our own advice spells a URL with USER and HOST, and is left whole.
 _CREDENTIALS = re.compile(r"://(?!USER\b|HOST\b)(?:\S*@|[^\s:/]*:(?![0-9]+\b)(?:(?!://).)*@)")
 
 
 def plain(text: str, keep: str = "") -> str:
+    """Replace each character that cannot be printed, but for those in `keep`."""
     return "".join(each if each.isprintable() or each in keep else " " if each.isspace() else "\ufffd" for each in text)
 
 
 def note(text: str, end: str = "\n") -> None:
-    """Progress and advice go to standard error, apart from the result, and after as much of it as has been printed."""
+    """Print progress or advice to standard error, after as much of the result as has been printed."""
     sys.stdout.flush()
     print(plain(text, keep="\n"), end=end, file=sys.stderr, flush=True)
 
 
 def complain(text: str) -> None:
-    """One line of error. A URL that was typed in the wrong place may hold a password, which is left out."""
+    """Print one line of error. A URL that was typed in the wrong place may hold a password, which is left out."""
     note("plyhall: " + _CREDENTIALS.sub("://…@", plain(text)))
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     from ...games.text import escape_controls  # the games take a while to import
 
     print(escape_controls(json.dumps(value, ensure_ascii=False, allow_nan=False)), flush=True)
@@ -68,8 +67,8 @@ def ms_text(ms: float) -> str:
     return f"{ms:.0f} ms" if ms < 1000 else f"{ms / 1000:.1f} s"
 
 
-def score_text(info: dict[str, Any], seats: int = 2) -> str:
-    """A bot's score in words. The report may be a stranger's, so any field may be missing or of any type."""
+def score_text(info: Mapping[str, object], seats: int = 2) -> str:
+    """Put a bot's score in words. The report may be a stranger's, so any field may be missing or of any type."""
     score, win_in, bound = info.get("score"), info.get("win_in"), info.get("bound")
     if isinstance(win_in, int) and win_in and bound != ("upper" if win_in > 0 else "lower"):
         margin = info.get("margin")

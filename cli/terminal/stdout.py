@@ -1,7 +1,5 @@
 """Standard output that remembers a failed write, however and wherever a command was printing."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
@@ -12,7 +10,7 @@ class CannotWrite(BaseException):
     """Like Ctrl-C it is no `Exception`, so that no command takes it for a fault of a file, a socket or a bot."""
 
 
-class Output(io.FileIO):
+class GuardedOutput(io.FileIO):
     failure: OSError | None = None
 
     def write(self, data: Any, /) -> int:
@@ -26,11 +24,11 @@ class Output(io.FileIO):
             raise CannotWrite from error
 
 
-def guard_stdout() -> Output:
-    """Send `sys.stdout` through an `Output`, unless it is a terminal, which on Windows takes no plain bytes."""
+def guard_stdout() -> GuardedOutput:
+    """Send `sys.stdout` through a `GuardedOutput`, unless it is a terminal, which on Windows takes no plain bytes."""
     usual = sys.stdout
     # Python has no stream where the shell has closed it. A file that is open only for reading refuses writes too.
-    output = Output(usual.fileno() if usual else os.open(os.devnull, os.O_RDONLY), "w", closefd=False)
+    output = GuardedOutput(usual.fileno() if usual else os.open(os.devnull, os.O_RDONLY), "w", closefd=False)
     if not (usual and usual.isatty()):
         unbuffered = getattr(usual, "write_through", False)
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(output), "utf-8", "replace", line_buffering=unbuffered)

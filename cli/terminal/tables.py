@@ -1,4 +1,4 @@
-"""One look for every table."""
+"""Gives every table the same look."""
 
 from rich import box
 from rich.table import Table

@@ -1,6 +1,4 @@
-"""Keeps matches true from the feed's messages, which may be missing, repeated, or anybody's. It does no I/O."""
-
-from __future__ import annotations
+"""Keeps the running matches up to date from the feed's messages, which may be missing, repeated, or anybody's."""
 
 import json
 import re
@@ -10,14 +8,15 @@ from typing import Literal
 import msgpack
 
 from ...protocol import events, limits
+from ..terminal.board import after_move
 
 MATCH_ID = re.compile("[0-9a-z]{1,64}")
 
-_REMEMBERED = 50_000
-_UNUSED = {"re", "view", "written", "movers", "notice"}
+_REMEMBERED = 50_000  # matches or servers, so that a flood of them cannot fill the memory
+_DROPPED_FIELDS = {"re", "view", "written", "movers", "notice"}
 
 
-class State(events.State):
+class FeedState(events.State):
     server: str | None = None
 
 
@@ -34,28 +33,25 @@ class Status(events.Event):
     online: bool
 
 
-News = State | events.Moved | events.Ended | Gone | Status
+_Published = FeedState | events.Moved | events.Ended
+News = _Published | Gone | Status
 
-_KINDS: dict[str, type[State | events.Moved | events.Ended]] = {
-    "state": State,
-    "moved": events.Moved,
-    "ended": events.Ended,
-}
+_KINDS: dict[str, type[_Published]] = {"state": FeedState, "moved": events.Moved, "ended": events.Ended}
 
 
 def fields_of(news: News) -> dict[str, object]:
-    return {"type": news.type} | news.model_dump(exclude=_UNUSED)
+    return {"type": news.type} | news.model_dump(exclude=_DROPPED_FIELDS)
 
 
-class Matches:
+class LiveMatches:
     def __init__(self) -> None:
-        self.running: OrderedDict[str, State] = OrderedDict()
+        self.running: OrderedDict[str, FeedState] = OrderedDict()
         self.servers: OrderedDict[str, bool] = OrderedDict()  # whether each is online
         self._ended: OrderedDict[str, None] = OrderedDict()
-        self._doubted: set[str] = set()
+        self._unconfirmed: set[str] = set()
 
-    def hear(self, topic: str, payload: bytes) -> News | None:
-        """`topic` is without the prefix. Raises `ValueError` for what no plyhall server would publish."""
+    def receive(self, topic: str, payload: bytes) -> News | None:
+        """Take a message, whose `topic` has no prefix. Raise `ValueError` for what no plyhall server would publish."""
         try:
             match topic.split("/"):
                 case ["servers", name, "status"]:
@@ -71,15 +67,15 @@ class Matches:
                 if len(table) > _REMEMBERED:
                     table.popitem(last=False)
 
-    def doubt(self) -> None:
-        """The link was broken, so any match may have ended unheard."""
-        self._doubted = set(self.running)
+    def mark_unconfirmed(self) -> None:
+        """Note that the link was broken, so that any match may have ended unheard."""
+        self._unconfirmed = set(self.running)
         self.servers.clear()
 
-    def settle(self) -> list[Gone]:
-        """Call it once every online server has had the time to publish its states again."""
+    def drop_unconfirmed(self) -> list[Gone]:
+        """Drop the matches that an online server has not published again. Call it once there has been time for that."""
         online = {name for name, is_online in self.servers.items() if is_online}
-        silent = [each for each in self.running.values() if each.match in self._doubted and each.server in online]
+        silent = [each for each in self.running.values() if each.match in self._unconfirmed and each.server in online]
         return [gone for each in silent if (gone := self._drop(each.match))]
 
     def _status(self, name: str, payload: bytes) -> Status | None:
@@ -90,16 +86,16 @@ class Matches:
         return Status(server=name, online=online)
 
     def _drop(self, match: str) -> Gone | None:
-        self._doubted.discard(match)
+        self._unconfirmed.discard(match)
         return Gone(match=match) if self.running.pop(match, None) else None
 
-    def _apply(self, event: State | events.Moved | events.Ended) -> News | None:
+    def _apply(self, event: _Published) -> News | None:
         known = self.running.get(event.match)
-        self._doubted.discard(event.match)
+        self._unconfirmed.discard(event.match)
         if isinstance(event, events.Ended):
             self._drop(event.match)
             self._ended[event.match] = None
-        elif isinstance(event, State):
+        elif isinstance(event, FeedState):
             if known is None or event.ply >= known.ply:
                 self.running[event.match] = event  # at the same ply, for its clocks
             if known is not None and event.ply <= known.ply:
@@ -107,13 +103,12 @@ class Matches:
         elif known is None or event.ply != known.ply + 1:
             return None  # a repeat; or a gap, which the next state mends
         else:
-            turn = event.model_dump(include={"ply", "turn", "legal", "clocks_ms", "ticking"})
-            self.running[event.match] = _sound(known.model_copy(update=turn | {"moves": [*known.moves, event.move]}))
+            self.running[event.match] = _checked(after_move(known, event))
         return event
 
 
-def _read(match: str, payload: bytes) -> State | events.Moved | events.Ended | None:
-    """None for a type from a later release."""
+def _read(match: str, payload: bytes) -> _Published | None:
+    """Unpack and check a message. Return None for a type from a later release."""
     if len(payload) > limits.FRAME_BYTES or not MATCH_ID.fullmatch(match):
         raise ValueError
     try:
@@ -126,17 +121,17 @@ def _read(match: str, payload: bytes) -> State | events.Moved | events.Ended | N
             raise ValueError
         if (kind := _KINDS.get(fields.get("type", ""))) is None:
             return None
-        event = kind.model_validate({name: value for name, value in fields.items() if name not in _UNUSED})
+        event = kind.model_validate({name: value for name, value in fields.items() if name not in _DROPPED_FIELDS})
         json.dumps(fields_of(event), allow_nan=False)
     except (TypeError, RecursionError, msgpack.UnpackException):
         raise ValueError from None
-    return _sound(event) if isinstance(event, State) else event
+    return _checked(event) if isinstance(event, FeedState) else event
 
 
-def _sound(state: State) -> State:
+def _checked(state: FeedState) -> FeedState:
     seats = len(state.players)
-    if not seats or not state.ply == len(state.moves) <= limits.MOVES or state.turn not in (None, *range(seats)):
+    if not seats or state.ply != len(state.moves) or state.ply > limits.MOVES:
         raise ValueError
-    if state.clocks_ms is not None and len(state.clocks_ms) != seats:
+    if state.turn not in (None, *range(seats)) or (state.clocks_ms is not None and len(state.clocks_ms) != seats):
         raise ValueError
     return state

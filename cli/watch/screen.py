@@ -1,69 +1,110 @@
 """What `plyhall watch` shows: a line for each piece of news, or one match's board."""
 
-from __future__ import annotations
-
 import time
+from contextlib import aclosing, nullcontext
 
+from rich.console import Console
+from rich.live import Live
 from rich.text import Text
 
-from ...games import Game, GameError, builtin_names, load_game
-from ...games import State as Position
+from ...games import Game, GameError, State, builtin_names, load_game
 from ...games.catalog import without_seed
 from ...protocol import events
-from ..terminal.board import board_text, player_line
-from ..terminal.output import plain
-from .matches import Gone, News, State, Status
+from ...protocol.mqtt import Broker
+from ..terminal.board import board_text, clocks_left, player_line
+from ..terminal.output import note, plain, print_json
+from .matches import FeedState, Gone, LiveMatches, News, Status, fields_of
+from .subscription import follow
 
 _LAST_MOVES = 12
 _LONGEST_LINE = 1_000
-
-GONE = "It is over, and its result was missed; the server has its record."
-
-
-def line(news: News) -> str:
-    if isinstance(news, Status):
-        text = f"The server {news.server} is {'online' if news.online else 'offline'}."
-    elif isinstance(news, Gone):
-        text = f"{news.match}  {GONE}"
-    elif isinstance(news, events.Ended):
-        text = f"{news.match}  {news.detail}"
-    elif isinstance(news, State):
-        text = f"{news.match}  {_heading(news)}: {' v '.join(news.players)}  {_last_moves(news.moves)}"
-    else:
-        text = f"{news.match}  {news.ply}. {news.move}"
-    return plain(text[:_LONGEST_LINE]).rstrip()
+_GONE = "It is over, and its result was missed; the server has its record."
 
 
-def _heading(state: State) -> str:
+async def print_news(broker: Broker, only: str | None, as_json: bool) -> None:
+    """Print a line for each piece of news: for ever, or until the match `only` ends."""
+    async with aclosing(follow(broker, LiveMatches(), only)) as feed:
+        async for news in feed:
+            if news and as_json:
+                print_json(fields_of(news))
+            elif news:
+                print(news_line(news), flush=True)
+            if only and isinstance(news, events.Ended | Gone):
+                return
+
+
+async def show_match(broker: Broker, match: str, own_games: list[Game]) -> None:
+    """Show a match's board until it ends: in place on a terminal, and otherwise anew after each piece of news."""
+    matches, board, console = LiveMatches(), MatchBoard(own_games), Console()
+    with Live(console=console, auto_refresh=False) if console.is_terminal else nullcontext() as live:
+        async with aclosing(follow(broker, matches, match)) as feed:
+            async for news in feed:
+                if isinstance(news, events.Ended | Gone):
+                    board.end(news)
+                elif state := matches.running.get(match):
+                    board.show(state)
+                if isinstance(news, Status):
+                    note(news_line(news))
+                elif live:
+                    live.update(board.text(), refresh=True)
+                elif news:
+                    console.print(board.text(), end="\n\n", soft_wrap=True)
+                if isinstance(news, events.Ended | Gone):
+                    return
+
+
+def news_line(news: News) -> str:
+    match news:
+        case Status():
+            text = f"The server {news.server} is {'online' if news.online else 'offline'}."
+        case Gone():
+            text = f"{news.match}  {_GONE}"
+        case events.Ended():
+            text = f"{news.match}  {news.detail}"
+        case FeedState():
+            text = f"{news.match}  {_heading(news)}: {' v '.join(news.players)}  {_last_moves(news.moves)}"
+        case events.Moved():
+            text = f"{news.match}  {news.ply}. {news.move}"
+    return _safe(text).rstrip()
+
+
+def _safe(text: str) -> str:
+    return plain(text[:_LONGEST_LINE])
+
+
+def _heading(state: FeedState) -> str:
     return f"{state.game}, {state.time or 'no clock'}"
 
 
 def _last_moves(moves: list[str]) -> str:
     first = max(0, len(moves) - _LAST_MOVES)
-    return "… " * bool(first) + "  ".join(f"{ply}. {move}" for ply, move in enumerate(moves[first:], first + 1))
+    text = "  ".join(f"{ply}. {move}" for ply, move in enumerate(moves[first:], first + 1))
+    return f"… {text}" if first else text
 
 
-class Board:
-    """The feed has only the moves, so it plays them here. Without the rules it shows the moves alone."""
+class MatchBoard:
+    """The feed has only the moves, so they are played here. Without the rules, the moves alone are shown."""
 
     def __init__(self, own_games: list[Game]) -> None:
-        self.state: State | None = None
+        self._match: FeedState | None = None
         self._own_games = {each.id for each in own_games}
         self._heard_at_s = 0.0
-        self._position: Position | None = None
+        self._position: State | None = None
         self._written: list[str] = []
         self._picture = Text()
         self._verdict: str | None = None
 
-    def show(self, state: State) -> None:
-        before, self.state, self._heard_at_s = self.state, state, time.monotonic()
+    def show(self, state: FeedState) -> None:
+        if state is self._match:
+            return
+        before, self._match, self._heard_at_s = self._match, state, time.monotonic()
         try:
             self._play(before, state)
         except GameError as error:
             self._position, self._written = None, state.moves
-            self._picture = Text(plain(f"There is no board, since {error}."[:_LONGEST_LINE]))
+            self._picture = Text(_safe(f"There is no board, since {error}."))
 
-    def _play(self, before: State | None, state: State) -> None:
+    def _play(self, before: FeedState | None, state: FeedState) -> None:
         name = state.game.partition(",")[0]
         # A user's rules are not run with a stranger's options.
         if name not in builtin_names() and not {state.game, without_seed(state.game)} & self._own_games:
@@ -71,13 +112,9 @@ class Board:
         game, position, written = load_game(state.game), self._position, self._written
         if game.seats != len(state.players):
             raise GameError(f"{game.id} has {game.seats} seats here")
-        same = before and (before.game, before.start, before.moves) == (
-            state.game,
-            state.start,
-            state.moves[: before.ply],
-        )
+        begins = state.game, state.start, state.moves[: len(written)]
         with game.guard():
-            if position is None or not same:
+            if position is None or before is None or (before.game, before.start, before.moves) != begins:
                 position, written = game.start(state.start), []
             for move in state.moves[len(written) :]:
                 if move not in position.moves():
@@ -87,24 +124,23 @@ class Board:
             self._position, self._written, self._picture = position, written, board_text(position)
 
     def end(self, news: events.Ended | Gone) -> None:
-        self._verdict = GONE if isinstance(news, Gone) else news.detail
-        if isinstance(news, events.Ended) and self.state is not None and news.ply > self.state.ply:
-            self._verdict += f" The moves after ply {self.state.ply} were missed."
+        self._verdict = _GONE if isinstance(news, Gone) else news.detail
+        if isinstance(news, events.Ended) and self._match is not None and news.ply > self._match.ply:
+            self._verdict += f" The moves after ply {self._match.ply} were missed."
 
     def text(self) -> Text:
         lines = []
-        if (state := self.state) is not None:
-            lines.append(Text(plain(f"Match {state.match}: {_heading(state)}"[:_LONGEST_LINE]), "bold"))
+        if (state := self._match) is not None:
+            lines.append(Text(_safe(f"Match {state.match}: {_heading(state)}"), "bold"))
             lines += [self._player(state, seat) for seat in range(len(state.players))]
-            lines += [Text(), self._picture, Text(), Text(plain(_last_moves(self._written)[:_LONGEST_LINE]))]
+            lines += [Text(), self._picture, Text(), Text(_safe(_last_moves(self._written)))]
         if self._verdict is not None:
-            lines.append(Text(plain(self._verdict[:_LONGEST_LINE]), "bold"))
+            lines.append(Text(_safe(self._verdict), "bold"))
         return Text("\n").join(lines)
 
-    def _player(self, state: State, seat: int) -> Text:
-        name, to_move = state.players[seat][:_LONGEST_LINE], seat == state.turn and self._verdict is None
+    def _player(self, state: FeedState, seat: int) -> Text:
+        name, to_move = _safe(state.players[seat]), seat == state.turn and self._verdict is None
         if self._position is None:
-            return Text(f"{'>' if to_move else ' '} {plain(name)}")
-        spent_ms = 1000 * (time.monotonic() - self._heard_at_s) if to_move and state.ticking else 0
-        clock_ms = None if state.clocks_ms is None else max(0, state.clocks_ms[seat] - spent_ms)
-        return player_line(self._position, seat, name, to_move, clock_ms)
+            return Text(f"{'>' if to_move else ' '} {name}")
+        clocks = clocks_left(state, time.monotonic() - self._heard_at_s if to_move else 0)
+        return player_line(self._position, seat, name, to_move, clocks[seat] if clocks else None)

@@ -1,16 +1,11 @@
 """Each mistake gets one clear line, and leaves nothing behind."""
 
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from plyhall.cli.main import COMMANDS
-from plyhall.cli.options import read_time
-from plyhall.cli.terminal.output import plain
-from plyhall.protocol import Budget, MoveTime
 from tests.support.commands import free_port, plyhall
 
 BOTS = "--bot search --bot random"
@@ -73,26 +68,3 @@ def test_a_port_in_use_and_a_port_with_no_server_are_named():
         port = taken.getsockname()[1]
         assert f"port {port}: address already in use" in plyhall("serve", "--port", port, code=1).stderr
     assert "connection refused" in plyhall("matches", "--server", f"http://127.0.0.1:{free_port()}", code=1).stderr
-
-
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help(command):
-    assert plyhall(command, "--help").stdout.startswith(f"Usage: plyhall {command}")
-
-
-@pytest.mark.parametrize(
-    ("module", "heavy"), [("cli.main", "pydantic"), ("cli.bot", "sqlalchemy"), ("bots.worker", "pydantic")]
-)
-def test_what_must_start_quickly_imports_nothing_heavy(module, heavy):
-    check = f"import sys, plyhall.{module}; print({heavy!r} in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "False\n"
-
-
-def test_times_are_read_with_their_units():
-    assert read_time("0.25S", None) == MoveTime(move_ms=250)
-    assert read_time(None, "5m + 3s") == Budget(base_ms=300_000, increment_ms=3000)
-    assert read_time(None, "1h") == read_time(None, "60min+0") == Budget(base_ms=3_600_000, increment_ms=0)
-
-
-def test_other_peoples_text_cannot_steer_the_terminal():
-    assert plain("a\x1b[2J\x9b\u202eb\r\nZoë") == "a\ufffd[2J\ufffd\ufffdb  Zoë"

@@ -69,8 +69,9 @@ def test_after_a_crash_the_same_command_goes_on_while_another_starts_afresh_and_
 
 
 def test_a_name_taken_without_a_server_is_still_ones_own_with_one(serve):
-    plyhall("play", "connect4", "--name", "ann", input="resign\n")
-    plyhall("play", "connect4", "--name", "ann", "--server", serve().url, input="resign\n")
+    as_ann = "play", "connect4", "--against", "random", "--name", "ann"
+    plyhall(*as_ann, input="resign\n")
+    plyhall(*as_ann, "--server", serve("--no-house-bots").url, input="resign\n")
     assert len(plyhall_json("matches", "--player", "ann")) == 2
 
 

@@ -1,0 +1,90 @@
+"""Runs a server with its house bots until it is stopped, and tells the operator where it is."""
+
+import sys
+from contextlib import suppress
+from functools import cache
+
+from ..bots.house import HOUSE_BOTS
+from ..games.text import counted
+from ..protocol.address import page_url
+from ..server.app import CannotListen, Running, run_server
+from ..server.runtime.garbage import collect_garbage
+from ..server.runtime.memory import keep_memory_small
+from ..server.settings import Settings
+from ..storage.errors import DatabaseInUse
+from ..storage.server_file import ServerFile
+from .connect import game_paths
+from .connect.tokens import ADMIN, Tokens
+from .errors import Failure
+from .runtime.event_loop import first_of, run
+from .runtime.supervisor import SupervisedCommand
+from .terminal.output import warn_if_interpreted
+
+_MOST_FILES_ON_MACOS = 10_240
+
+
+def serve(settings: Settings, *, house_bots: bool) -> None:
+    for game in settings.games:
+        game_paths.remember(game)
+    _allow_many_connections()
+    keep_memory_small()
+    if house_bots:
+        warn_if_interpreted()
+    try:
+        run(_serve(settings, house_bots))
+    except CannotListen as error:
+        raise Failure(f"{error}; choose another with --port or --host") from None
+    except DatabaseInUse as error:
+        server_file = ServerFile.read(settings.database)
+        at = f", at {server_file.url}" if server_file and server_file.url else ""
+        raise Failure(f"{error}{at}; stop it, or name another database with --db") from None
+
+
+def _allow_many_connections() -> None:
+    """Raise the limit on open files, since each connection is one."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (hard, _MOST_FILES_ON_MACOS):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                return
+
+
+async def _serve(settings: Settings, house_bots: bool) -> None:
+    async with run_server(settings) as server:
+        tokens = Tokens(server.url)
+        tokens.belong_to(server.token_place)
+        tokens.save(ADMIN, server.admin_token)
+
+        @cache  # so that it prints once, however often the house bots are started again
+        def announce() -> None:
+            print(_banner(settings, server, house_bots), flush=True)
+
+        work = []
+        if house_bots:
+            files = [f"--game={game.spec}" for game in settings.games if game.file]
+            house = SupervisedCommand(
+                "the house bots", ["house", server.url, *files], {"PLYHALL_ADMIN_TOKEN": server.admin_token}
+            )
+            server.health.watch("the house bots cannot play", lambda: house.trouble)
+            work.append(house.keep_running(lambda _: announce(), failures_allowed=10))
+        else:
+            announce()
+        await first_of(server.serve_forever(), collect_garbage(server.load), *work)
+
+
+def _banner(settings: Settings, server: Running, house_bots: bool) -> str:
+    address = page_url(server.url)
+    facts = {
+        "for others": settings.public_url or server.lan_url,
+        "database": settings.database,
+        "also hosts": "; ".join(game.id for game in settings.games),
+        "resumed": server.recovered and counted(server.recovered, "unfinished match", "unfinished matches"),
+        "closed": settings.closed and "only the roster may come in; see plyhall admin roster --help",
+        "house bots": house_bots and f"{', '.join(HOUSE_BOTS)} (weakest first)",
+    }
+    rows = "".join(f"  {label:<12}{fact}\n" for label, fact in facts.items() if fact)
+    advice = f"Open that address in a browser, or run: plyhall play connect4 --server {address}"
+    return f"plyhall is serving at {address}\n{rows}{advice}"
