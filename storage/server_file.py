@@ -16,7 +16,7 @@ from .private_files import config_folder, write_private
 
 @dataclass(frozen=True)
 class ServerFile:
-    """It outlives the server, so that the admin token does. Only the lock says whether `url` still answers."""
+    """The file outlives its server, so that the admin token does. Only the lock says whether `url` still answers."""
 
     url: str | None
     admin_token: str
@@ -37,12 +37,12 @@ class ServerFile:
             raise StorageError(f"cannot write {path}: {error.strerror}") from None
 
     def token_place(self, database: Location) -> str:
-        """The name under which this user's tokens for the database are saved, however its address is written."""
+        """Return the name under which this user's tokens for the database are saved, whatever its address."""
         return self.known_as or str(database)
 
 
 def server_file_path(database: Location) -> Path:
-    """Beside a SQLite file. That of a PostgreSQL database is in the configuration folder, under its identity."""
+    """The file lies beside a SQLite database, or in the configuration folder under a PostgreSQL database's identity."""
     if isinstance(database, Path):
         return beside(database, ".server")
     from .database import postgres_identity  # SQLAlchemy takes a while to import
@@ -62,7 +62,7 @@ def _read(path: Path) -> ServerFile | None:
 
 
 def _filed_by_address(database: Postgres) -> ServerFile | None:
-    """An earlier release filed a card under the address as it was written, which two databases can share.
+    """Read a file that an earlier release kept under the address as it was written, which two databases can share.
 
     So its tokens are taken over, but its server is not trusted to be this database's.
     """

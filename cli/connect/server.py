@@ -7,34 +7,33 @@ import shlex
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 from ...games import Game
 from ...protocol import Client, Refused
 from ...protocol.address import page_url
-from ...storage.errors import DatabaseInUse, DatabaseLost, StorageError
+from ...storage.errors import DatabaseInUse, StorageError
 from ...storage.location import Location
 from ...storage.server_file import ServerFile, server_file_path
 from ..errors import Failure
 from ..runtime.event_loop import alongside
 from . import game_paths
-from .target import Target, require_database
+from .target import Target
 from .tokens import ADMIN, GUEST, Tokens
 
-if TYPE_CHECKING:
-    from ...server.settings import Settings
-
-_PATIENCE_S = 10
+_TRIES, _RETRY_S = 100, 0.1  # to start a server, or to find the one that is starting
 
 
 @dataclass
 class ServerHandle:
+    """A server that a command has found or started."""
+
     url: str
     admin_token: str | None
     tokens: Tokens
-    temporary: bool = False
-    token_was_saved: bool = False
+    temporary: bool = False  # it lasts only while some command uses it
+    admin_token_was_saved: bool = False
 
     @asynccontextmanager
     async def connect(self, name: str | None = None, token: str | None = None, **hello: Any) -> AsyncIterator[Client]:
@@ -46,7 +45,7 @@ class ServerHandle:
                 await stack.enter_async_context(client)
             except Refused as refusal:
                 # A saved admin token may be that of another server, which had this address before.
-                if refusal.cause != "admin_token" or not self.token_was_saved:
+                if refusal.cause != "admin_token" or not self.admin_token_was_saved:
                     raise
                 self.admin_token = None
                 client = await stack.enter_async_context(Client(self.url, name=name, token=token, **hello))
@@ -55,12 +54,12 @@ class ServerHandle:
 
 
 def public_address(client: Client) -> str:
-    """Where others reach the server that an organiser is connected to."""
+    """Return where others reach the server that an organiser is connected to."""
     return client.welcome.public_url or client.welcome.lan_url or page_url(client.url)
 
 
 def require_game(client: Client, game: Game) -> None:
-    """That the server hosts `game`, by the same rules."""
+    """Fail unless the server hosts `game`, by the same rules."""
     from ...bots.hosting.host import offers_of, other_rules
 
     if why := other_rules(game, client.welcome):
@@ -72,43 +71,42 @@ def require_game(client: Client, game: Game) -> None:
         )
 
 
-def remote_server(url: str, admin_token: str | None = None) -> ServerHandle:
-    tokens = Tokens(url)
-    return ServerHandle(url, admin_token or tokens.get(ADMIN), tokens, token_was_saved=admin_token is None)
-
-
 @asynccontextmanager
 async def open_server(target: Target, game: Game | None, admin_token: str | None = None) -> AsyncIterator[ServerHandle]:
+    """Give the server at a URL, or that of a database. One that is started here also hosts `game`."""
     if game is not None:
         game_paths.remember(game)
     if isinstance(target, str):
-        yield remote_server(target, admin_token)
-        return
+        tokens = Tokens(target)
+        yield ServerHandle(target, admin_token or tokens.get(ADMIN), tokens, admin_token_was_saved=admin_token is None)
+    else:
+        async with AsyncExitStack() as stack:
+            yield await _start_or_share(stack, target, (game,) if game else ())
+
+
+async def _start_or_share(stack: AsyncExitStack, database: Location, games: tuple[Game, ...]) -> ServerHandle:
+    """Start a temporary server, or share the one that holds the database. What is started lasts as long as `stack`."""
     from ...server.app import run_server  # the server and SQLAlchemy take a while to import
     from ...server.settings import Settings
+    from ...server.standby import stand_by
 
-    settings = Settings(target, port=0, games=(game,) if game else (), temporary=True)
-    async with AsyncExitStack() as stack:
-        for _ in range(10 * _PATIENCE_S):
-            with suppress(DatabaseInUse):
-                server = await stack.enter_async_context(run_server(settings))
-                handle = ServerHandle(server.url, server.admin_token, Tokens(server.token_place), temporary=True)
-                await stack.enter_async_context(alongside(server.serve_forever()))
-                break
-            if (found := await running_server(target)) is not None:
-                handle = found
-                if handle.temporary:
-                    heir = _inherit(replace(settings, port=urlsplit(handle.url).port or 0))
-                    await stack.enter_async_context(alongside(heir))
-                break
-            await asyncio.sleep(0.1)
-        else:
-            raise Failure(f"a server holds {target}, but {server_file_path(target)} does not lead to it; use --server")
-        yield handle
+    settings = Settings(database, port=0, games=games, temporary=True)
+    for _ in range(_TRIES):
+        with suppress(DatabaseInUse):
+            server = await stack.enter_async_context(run_server(settings))
+            await stack.enter_async_context(alongside(server.serve_forever()))
+            return ServerHandle(server.url, server.admin_token, Tokens(server.token_place), temporary=True)
+        if shared := await running_server(database):
+            if shared.temporary:  # its command may end before this one
+                at_its_port = replace(settings, port=urlsplit(shared.url).port or 0)
+                await stack.enter_async_context(alongside(stand_by(at_its_port)))
+            return shared
+        await asyncio.sleep(_RETRY_S)
+    raise Failure(f"a server holds {database}, but {server_file_path(database)} does not lead to it; use --server")
 
 
 async def running_server(database: Location) -> ServerHandle | None:
-    """The server that holds the database, if its card leads to it. It starts none."""
+    """Find the server that holds the database, if the server file leads to it. Start none."""
     from ...storage.database import serving_epoch
 
     server_file = ServerFile.read(database)
@@ -118,16 +116,16 @@ async def running_server(database: Location) -> ServerHandle | None:
         epoch = serving_epoch(database)
     except StorageError:  # it may be ours only to read
         return None
-    # The card may be a stopped server's, or have been copied with the database, and its address be another's by now.
-    if epoch is None or server_file.epoch not in (None, epoch) or not await _answers(server_file.url):
+    # The file may be a stopped server's, or have been copied with the database, and its address be another's by now.
+    if epoch is None or server_file.epoch not in (None, epoch) or not await _is_listening(server_file.url):
         return None
     return ServerHandle(
         server_file.url, server_file.admin_token, Tokens(server_file.token_place(database)), server_file.temporary
     )
 
 
-async def _answers(url: str) -> bool:
-    """A server that is starting has the lock before it has replaced the last one's card."""
+async def _is_listening(url: str) -> bool:
+    """Try the address, since a server that is starting has the lock before it has replaced the last one's file."""
     parts = urlsplit(url)
     try:
         _, writer = await asyncio.open_connection(parts.hostname, parts.port)
@@ -135,19 +133,3 @@ async def _answers(url: str) -> bool:
         return False
     writer.close()
     return True
-
-
-async def _inherit(settings: Settings) -> None:
-    """When the command whose server we share ends, serve at the same address. The clients just reconnect."""
-    from ...server.app import CannotListen, run_server
-
-    while True:
-        await asyncio.sleep(0.2)
-        require_database(settings.database)  # or a server would make a new one, in place of one that was moved
-        try:
-            async with run_server(settings) as server:
-                await server.serve_forever()
-        except DatabaseLost:
-            raise
-        except (StorageError, CannotListen):
-            continue
