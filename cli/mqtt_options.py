@@ -4,24 +4,15 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from ..protocol.mqtt import PASSWORD_VARIABLE, Broker
 from .errors import WrongUsage
+from .options import setting
 
 URL_HELP = f"mqtt://HOST:PORT or mqtts://USER@HOST:PORT, with any password in {PASSWORD_VARIABLE}."
 
-Prefix = Annotated[
-    str, typer.Option("--mqtt-prefix", envvar="PLYHALL_MQTT_PREFIX", metavar="TEXT", help="How every topic begins.")
-]
+Prefix = Annotated[str, setting("--mqtt-prefix", "TEXT", "How every topic begins.")]
 Authority = Annotated[
-    str | None,
-    typer.Option(
-        "--mqtt-ca",
-        envvar="PLYHALL_MQTT_CA",
-        metavar="FILE",
-        help="Trust this authority's certificate for mqtts://, and not the system's.",
-    ),
+    str | None, setting("--mqtt-ca", "FILE", "Trust this authority's certificate for mqtts://, and not the system's.")
 ]
 
 

@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 
 BOT_HELP = "search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, with options after commas."
 
+
+def setting(flag: str, metavar: str | None, help: str) -> object:
+    """Declare an option for which a variable can stand in: `PLYHALL_PUBLIC_URL` for `--public-url`."""
+    variable = "PLYHALL_" + flag.removeprefix("--").replace("-", "_").upper()
+    return typer.Option(flag, envvar=variable, metavar=metavar, help=help)
+
+
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help=f"{', '.join(builtin_names())} or FILE.py, with options after commas.")
 ]
@@ -32,25 +39,11 @@ PositionFile = Annotated[
 MoveTime = Annotated[str | None, typer.Option(metavar="TIME", help="A limit for each move, such as 100ms.")]
 Clock = Annotated[str | None, typer.Option(metavar="TIME+TIME", help="A base time and an increment, such as 5m+3s.")]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
-Database = Annotated[
-    str | None,
-    typer.Option(
-        "--db", envvar="PLYHALL_DB", metavar="PATH", help="A SQLite file, or postgresql://…  [default: plyhall.db]"
-    ),
-]
-Server = Annotated[
-    str | None, typer.Option(envvar="PLYHALL_SERVER", metavar="URL", help="A server's ws:// or http:// address.")
-]
-AdminToken = Annotated[
-    str | None, typer.Option(envvar="PLYHALL_ADMIN_TOKEN", metavar="TOKEN", help="The organiser's secret.")
-]
-Name = Annotated[
-    str | None,
-    typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="Who you are. A closed server needs it."),
-]
-Token = Annotated[
-    str | None, typer.Option(envvar="PLYHALL_TOKEN", metavar="TEXT", help="The name's token, if none is saved here.")
-]
+Database = Annotated[str | None, setting("--db", "PATH", "A SQLite file, or postgresql://…  [default: plyhall.db]")]
+Server = Annotated[str | None, setting("--server", "URL", "A server's ws:// or http:// address.")]
+AdminToken = Annotated[str | None, setting("--admin-token", "TOKEN", "The organiser's secret.")]
+Name = Annotated[str | None, setting("--name", "NAME", "Who you are. A closed server needs it.")]
+Token = Annotated[str | None, setting("--token", "TEXT", "The name's token, if none is saved here.")]
 MostPositions = Annotated[int, typer.Option(min=1, metavar="N", help="Give up on a search after this many positions.")]
 EngineLog = Annotated[Path | None, typer.Option(metavar="FILE", help="Add each engine's dialogue to this file.")]
 

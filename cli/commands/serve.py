@@ -17,60 +17,37 @@ from .. import options
 from ..connect.target import read_database, read_public_url
 from ..errors import WrongUsage
 from ..mqtt_options import URL_HELP, Authority, Prefix, read_broker
+from ..options import setting
 from ..serving import serve
 from ..terminal.output import show_log
 
 
 def command(
-    host: Annotated[
-        str, typer.Option(envvar="PLYHALL_HOST", metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
-    ] = "127.0.0.1",
+    host: Annotated[str, setting("--host", "ADDRESS", "0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(envvar="PLYHALL_PORT", min=0, max=65535, metavar="N", help="0 takes any free one.")
     ] = 8765,
-    public_url: Annotated[
-        str | None, typer.Option(envvar="PLYHALL_PUBLIC_URL", metavar="URL", help="Where browsers reach it, for links.")
-    ] = None,
+    public_url: Annotated[str | None, setting("--public-url", "URL", "Where browsers reach it, for links.")] = None,
     db: options.Database = None,
-    game: Annotated[
-        list[str] | None,
-        typer.Option("--game", envvar="PLYHALL_GAME", metavar="GAME", help="Also host this file, or these options."),
-    ] = None,
-    no_house_bots: Annotated[
-        bool, typer.Option("--no-house-bots", envvar="PLYHALL_NO_HOUSE_BOTS", help="Start no bots.")
-    ] = False,
-    closed: Annotated[
-        bool, typer.Option("--closed", envvar="PLYHALL_CLOSED", help="Let only the roster in, even to read.")
-    ] = False,
+    game: Annotated[list[str] | None, setting("--game", "GAME", "Also host this file, or these options.")] = None,
+    no_house_bots: Annotated[bool, setting("--no-house-bots", None, "Start no bots.")] = False,
+    closed: Annotated[bool, setting("--closed", None, "Let only the roster in, even to read.")] = False,
     admin_token: options.AdminToken = None,
     limit: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--limit", envvar="PLYHALL_LIMIT", metavar="NAME=N", help="Change a limit; see docs/reference/server.md."
-        ),
+        list[str] | None, setting("--limit", "NAME=N", "Change a limit; see docs/reference/server.md.")
     ] = None,
-    proxy: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--proxy", envvar="PLYHALL_PROXY", metavar="ADDRESS", help="Believe this proxy's X-Forwarded-For."
-        ),
-    ] = None,
-    mqtt: Annotated[
-        str | None, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help=f"Publish to {URL_HELP}")
-    ] = None,
+    proxy: Annotated[list[str] | None, setting("--proxy", "ADDRESS", "Believe this proxy's X-Forwarded-For.")] = None,
+    mqtt: Annotated[str | None, setting("--mqtt", "URL", f"Publish to {URL_HELP}")] = None,
     mqtt_ca: Authority = None,
     mqtt_even_if_closed: Annotated[
         bool,
-        typer.Option(
-            "--mqtt-even-if-closed",
-            envvar="PLYHALL_MQTT_EVEN_IF_CLOSED",
-            help="Show a closed server's names and moves to whoever can read the broker.",
+        setting(
+            "--mqtt-even-if-closed", None, "Show a closed server's names and moves to whoever can read the broker."
         ),
     ] = False,
     mqtt_prefix: Prefix = "plyhall",
     mqtt_name: Annotated[
-        str | None,
-        typer.Option(envvar="PLYHALL_MQTT_NAME", metavar="NAME", help="This server's name.  [default: the machine's]"),
+        str | None, setting("--mqtt-name", "NAME", "This server's name.  [default: the machine's]")
     ] = None,
 ) -> None:
     """Host matches, with house bots to play against. Ctrl-C stops it, and running matches go on at the next start."""

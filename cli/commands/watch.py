@@ -16,7 +16,7 @@ from ..watch.screen import print_news, show_match
 
 
 def command(
-    mqtt: Annotated[str, typer.Option(envvar="PLYHALL_MQTT", metavar="URL", help=URL_HELP)],
+    mqtt: Annotated[str, options.setting("--mqtt", "URL", URL_HELP)],
     match: Annotated[
         str | None, typer.Argument(metavar="[MATCH]", help="Show this match's board, until it ends.")
     ] = None,

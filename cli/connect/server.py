@@ -7,7 +7,6 @@ import shlex
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any
 from urllib.parse import urlsplit
 
 from ...games import Game
@@ -36,19 +35,19 @@ class ServerHandle:
     admin_token_was_saved: bool = False
 
     @asynccontextmanager
-    async def connect(self, name: str | None = None, token: str | None = None, **hello: Any) -> AsyncIterator[Client]:
+    async def connect(self, name: str | None = None, token: str | None = None) -> AsyncIterator[Client]:
         """Sign in under `name`, or as the same guest as last time."""
         token = token or (self.tokens.get_or_make(name) if name else self.tokens.get(GUEST))
         async with AsyncExitStack() as stack:
             try:
-                client = Client(self.url, name=name, token=token, admin_token=self.admin_token, **hello)
+                client = Client(self.url, name=name, token=token, admin_token=self.admin_token)
                 await stack.enter_async_context(client)
             except Refused as refusal:
                 # A saved admin token may be that of another server, which had this address before.
                 if refusal.cause != "admin_token" or not self.admin_token_was_saved:
                     raise
                 self.admin_token = None
-                client = await stack.enter_async_context(Client(self.url, name=name, token=token, **hello))
+                client = await stack.enter_async_context(Client(self.url, name=name, token=token))
             self.tokens.save(name or GUEST, client.welcome.token)
             yield client
 

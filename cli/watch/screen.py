@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ...games import Game, GameError, State, builtin_names, load_game
 from ...games.catalog import without_seed
+from ...games.contract import is_legal, played
 from ...protocol import events
 from ...protocol.mqtt import Broker
 from ..terminal.board import board_text, clocks_left, player_line
@@ -117,10 +118,10 @@ class MatchBoard:
             if position is None or before is None or (before.game, before.start, before.moves) != begins:
                 position, written = game.start(state.start), []
             for move in state.moves[len(written) :]:
-                if move not in position.moves():
+                if not is_legal(position, move):
                     raise GameError(f"move {len(written) + 1} is not legal by the rules here")
                 written.append(position.format_move(move))
-                position = position.play(move)
+                position = played(position, move)
             self._position, self._written, self._picture = position, written, board_text(position)
 
     def end(self, news: events.Ended | Gone) -> None:

@@ -68,3 +68,12 @@ def test_a_port_in_use_and_a_port_with_no_server_are_named():
         port = taken.getsockname()[1]
         assert f"port {port}: address already in use" in plyhall("serve", "--port", port, code=1).stderr
     assert "connection refused" in plyhall("matches", "--server", f"http://127.0.0.1:{free_port()}", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "words"),
+    [("PLYHALL_PUBLIC_URL", "https://a.example/path", "--public-url is"), ("PLYHALL_PROXY", "nowhere", "--proxy is")],
+)
+def test_a_variable_stands_in_for_the_flag_of_its_name(monkeypatch, variable, value, words):
+    monkeypatch.setenv(variable, value)
+    assert words in plyhall("serve", "--port", 0, code=2).stderr
