@@ -25,6 +25,7 @@ from .spec import DEFAULT_HASH_MIB, BotSpec
 from .turn import Answer, BookEntry, Turn
 from .user.loader import load_bot_file, run_choose
 
+OnDepth = Callable[[Report], None]
 Interrupted = Callable[[int], bool]  # is told the nodes visited so far, and stops the search by returning true
 
 
@@ -52,32 +53,22 @@ class MoveChooser:
         self._scales.clear()
 
     def answer(
-        self,
-        state: State,
-        turn: Turn,
-        offer: Callable[[Answer], None] = _ignore,
-        interrupted: Interrupted | None = None,
+        self, state: State, turn: Turn, offer: Callable[[Answer], None] = _ignore, stop: Interrupted | None = None
     ) -> Answer:
         """Choose a move in the bot's own way. `offer` is given each better move as it is found."""
         if self._spec.kind == "random" or random.randrange(100) < self._spec.handicap(turn.game).random_move_percent:
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)
-        report, entry = self.search_with_book(
-            state, turn, lambda report: offer(Answer(report.move, report.info())), interrupted
-        )
+        report, entry = self.search_with_book(state, turn, lambda each: offer(Answer(each.move, each.info())), stop)
         return Answer(report.move, report.info(), entry)
 
     def search_with_book(
-        self,
-        state: State,
-        turn: Turn,
-        on_depth: Callable[[Report], None] = _ignore,
-        interrupted: Interrupted | None = None,
+        self, state: State, turn: Turn, on_depth: OnDepth = _ignore, stop: Interrupted | None = None
     ) -> tuple[Report, BookEntry | None]:
         """Search on from the turn's book entry, if any. It also gives a better entry, if the turn asks for one."""
         if not (turn.book_entry or turn.remember) or depends_on_history(state):
-            return self.search(state, turn, on_depth, interrupted), None
+            return self.search(state, turn, on_depth, stop), None
         position = position_of(state) if best_suited(state) == "alphabeta" else None
         stored = None
         if turn.book_entry is not None:
@@ -95,20 +86,14 @@ class MoveChooser:
                 finished.append(report)
                 on_depth(report)
 
-        report = self.search(state, turn, on_finished_depth, interrupted)
+        report = self.search(state, turn, on_finished_depth, stop)
         if stored is not None and not _is_better(report, stored):
             return replace(stored, nodes=report.nodes, ms=report.ms), None
         if not (finished and turn.remember):
             return report, None
         return report, entries.entry_of(finished[-1], position, self._table, _salt(turn))
 
-    def search(
-        self,
-        state: State,
-        turn: Turn,
-        on_depth: Callable[[Report], None] = _ignore,
-        interrupted: Interrupted | None = None,
-    ) -> Report:
+    def search(self, state: State, turn: Turn, on_depth: OnDepth = _ignore, stop: Interrupted | None = None) -> Report:
         algorithm = self._spec.algorithm or best_suited(state)
         if why := objection(algorithm, state):
             raise ValueError(why)
@@ -126,7 +111,7 @@ class MoveChooser:
         else:
             search = partial(think, position_of(state, self._evaluate, scale), limit, self._table)
         try:
-            return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=interrupted)
+            return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=stop)
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None

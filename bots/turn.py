@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
 from .timing import TimeBudget
 
 if TYPE_CHECKING:  # A worker starts much sooner without the protocol's libraries.
     from ..protocol.info import Info
+
+ForfeitReason = Literal["illegal", "crashed", "aborted", "resigned"]
+_TIMES = ("budget_ms", "soft_ms", "hard_ms", "cutoff_ms", "fallback_ms")
 
 
 @dataclass(frozen=True)
@@ -52,22 +55,11 @@ class Turn:
 
     def after(self, spent_ms: float) -> Turn:
         """The same turn, with its times counted from `spent_ms` later."""
-
-        def less(ms: float | None) -> float | None:
-            return None if ms is None else max(0.0, ms - spent_ms)
-
+        later: dict[str, Any] = {name: max(ms - spent_ms, 0) for name in _TIMES if (ms := getattr(self, name))}
         clocks_ms = None if self.clocks_ms is None else list(self.clocks_ms)
         if clocks_ms is not None:
             clocks_ms[self.seat] = max(0, clocks_ms[self.seat] - round(spent_ms))
-        return replace(
-            self,
-            budget_ms=less(self.budget_ms),
-            soft_ms=less(self.soft_ms),
-            hard_ms=less(self.hard_ms),
-            cutoff_ms=less(self.cutoff_ms),
-            fallback_ms=less(self.fallback_ms),
-            clocks_ms=clocks_ms,
-        )
+        return replace(self, clocks_ms=clocks_ms, **later)
 
 
 @dataclass(frozen=True)
@@ -83,30 +75,9 @@ class Forfeit(Exception):
     `aborted` is for a fault in the game's own code, which is not the bot's. `resigned` is no fault at all.
     """
 
-    def __init__(
-        self, reason: Literal["illegal", "crashed", "aborted", "resigned"], detail: str, log: str = ""
-    ) -> None:
+    def __init__(self, reason: ForfeitReason, detail: str, log: str = "") -> None:
         super().__init__(detail)
         self.reason, self.detail, self.log = reason, detail, log
 
     def with_log(self) -> str:
         return f"{self.detail}\n{self.log}".rstrip()
-
-
-class BotProcess(Protocol):
-    """A worker or an engine: a process that plays one turn at a time. `prepare` and `think` raise `Forfeit`."""
-
-    @property
-    def ready(self) -> bool:
-        """Whether `prepare` has nothing to mend."""
-
-    async def prepare(self, fresh: bool) -> None:
-        """Return once it can think at once, restarting it if need be. If `fresh`, it forgets its last match."""
-
-    async def think(self, turn: Turn) -> Answer:
-        """Play the turn. If this is cancelled, the process must be prepared again."""
-
-    def hurry(self, at_s: float | None) -> None:
-        """End the turn with the best move so far at this time of the event loop, when another match needs it."""
-
-    async def close(self) -> None: ...

@@ -15,8 +15,10 @@ from typing import Any, Self, cast
 
 import psutil
 
+OnOutput = Callable[[str], None]  # is given standard error as it comes
+
 _STDIN, _STDOUT, _STDERR = range(3)
-_KEPT_OUTPUT_BYTES = 8_192
+_KEPT_OUTPUT_CHARACTERS = 8_192
 _LONGEST_LINE_BYTES = 1 << 16
 _UNREAD_LINES = 10_000  # past this the oldest are dropped, so a flood of output costs no memory
 _LAST_WORDS_S = 0.2
@@ -45,11 +47,11 @@ class ChildProcess(asyncio.SubprocessProtocol):
 
     _transport: asyncio.SubprocessTransport
 
-    def __init__(self, on_output: Callable[[bytes], None] | None) -> None:
+    def __init__(self, on_output: OnOutput | None) -> None:
         self.lines: deque[str] = deque(maxlen=_UNREAD_LINES)
+        self.last_output = ""  # the end of its standard error
         self._on_output = on_output
         self._partial_line = b""
-        self._last_output = b""
         self._changed = asyncio.Event()
         self._exited = asyncio.Event()
         self._open_pipes = {_STDOUT, _STDERR}
@@ -62,10 +64,10 @@ class ChildProcess(asyncio.SubprocessProtocol):
         *,
         folder: Path | None = None,
         variables: Mapping[str, str] = {},
-        on_output: Callable[[bytes], None] | None = None,
+        on_output: OnOutput | None = None,
         memory_mib: int | None = None,
     ) -> Self:
-        """It has our environment, less secrets, and `variables`. `on_output` gets its errors. Raises `OSError`."""
+        """It has our environment, less secrets, and `variables`. Raises `OSError`."""
         inherited = {name: value for name, value in os.environ.items() if not _is_secret(name)}
         child = cls(on_output)
         await asyncio.get_running_loop().subprocess_exec(
@@ -103,13 +105,6 @@ class ChildProcess(asyncio.SubprocessProtocol):
             raise EOFError
         return self.lines.popleft()
 
-    def last_output(self) -> str:
-        """The end of its standard error."""
-        return self._last_output.decode(errors="replace")
-
-    def forget_output(self) -> None:
-        self._last_output = b""
-
     def fate(self) -> str:
         """How it exited, as the end of the sentence "Its process ..."."""
         code = self._transport.get_returncode() or 0
@@ -120,7 +115,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
     def complaint(self) -> str:
         """The last line of its standard error if it exited with a failure, and otherwise nothing."""
         has_failed = (self._transport.get_returncode() or 0) > 0
-        return self.last_output().strip().rpartition("\n")[2] if has_failed else ""
+        return self.last_output.strip().rpartition("\n")[2] if has_failed else ""
 
     async def close(self, patience_s: float = 0) -> None:
         """Close its input, give it `patience_s` to exit, and then kill it with whatever it has started."""
@@ -162,9 +157,10 @@ class ChildProcess(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == _STDERR:
-            self._last_output = (self._last_output + data)[-_KEPT_OUTPUT_BYTES:]
+            text = data.decode(errors="replace")
+            self.last_output = (self.last_output + text)[-_KEPT_OUTPUT_CHARACTERS:]
             if self._on_output is not None:
-                self._on_output(data)
+                self._on_output(text)
             return
         whole_lines, _, rest = (self._partial_line + data).rpartition(b"\n")
         self._partial_line = rest[:_LONGEST_LINE_BYTES]

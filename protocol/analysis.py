@@ -21,14 +21,6 @@ class Assessment(BaseModel):
     margin: Margin | None = None
     proved: bool = False
 
-    @property
-    def is_win(self) -> bool:
-        return (self.win_in or 0) > 0
-
-    @property
-    def is_loss(self) -> bool:
-        return (self.win_in or 0) < 0
-
 
 class BookEntry(Assessment):
     depth: Annotated[int, Field(ge=0, le=1000)]

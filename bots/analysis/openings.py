@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count, repeat
 
 from ...games import BrokenGame, Game, State
@@ -35,7 +35,9 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
     used: set[State] = set()
     for number in count():
         if number < len(made):
-            state = _after(game, made[number])
+            state = game.start()
+            with suppress(BrokenGame), game.guard():
+                state = reduce(played, made[number], state)
         else:
             chance = random.Random(seed + (number << 64))
             wanted = 1 if balancer.gave_up else _CANDIDATES
@@ -99,14 +101,6 @@ def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, S
             moves.append(move)
             state = after
     return tuple(moves), state
-
-
-def _after(game: Game, line: Line) -> State:
-    state = game.start()
-    with suppress(BrokenGame), game.guard():
-        for move in line:
-            state = played(state, move)
-    return state
 
 
 class _Balancer:

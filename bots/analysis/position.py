@@ -39,11 +39,11 @@ def analyse_here(
 
 async def ask_engine(spec: BotSpec, turn: Turn, log_path: Path | None) -> Analysis:
     """Raises `Forfeit`."""
-    from ..hosting.pool import WorkerPool  # slow to import, and only an engine needs it
+    from ..engines import make_engine  # slow to import
 
-    async with WorkerPool(spec, engine_log=log_path) as pool:
+    async with make_engine(spec, log_path) as engine:
         started_s = time.perf_counter()
-        return Analysis(await pool.think(turn.match, lambda _: turn), _ms_since(started_s))
+        return Analysis(await engine.think(turn), _ms_since(started_s))
 
 
 def _ms_since(started_s: float) -> float:

@@ -102,7 +102,8 @@ def _verdict(best: Assessment, played: Assessment, lead: float, by_utility: bool
     for verdict, least in _VERDICTS.items():
         if lost >= least:
             return verdict
-    return "inaccuracy" if best.is_win and not played.is_win else None
+    lets_a_win_go = (best.win_in or 0) > 0 and (played.win_in or 0) <= 0
+    return "inaccuracy" if lets_a_win_go else None
 
 
 def _prospects(value: Assessment, lead: float) -> float:
@@ -116,12 +117,13 @@ def _describe(
     pv = list(report.pv[:_LINE_PLIES])
     written = [each[:_MOVE_CHARACTERS] for each in written_along(state, pv)]
     how = "with best play by all" if report.values else "by force"  # max^n cannot know how others break their ties
+    best_win_in, win_in = best.win_in or 0, played.win_in or 0  # negative for a loss
     if verdict is not None:
-        note = f"{written[0]} won {how}." if best.is_win else f"{written[0]} was better."
-        if played.is_loss and not best.is_loss:
+        note = f"{written[0]} won {how}." if best_win_in > 0 else f"{written[0]} was better."
+        if win_in < 0 <= best_win_in:
             note = f"This loses {how}. {note}"
     else:
-        note = f"{'Won' if played.is_win else 'Lost'} {how}." if played.win_in else ""
+        note = f"{'Won' if win_in > 0 else 'Lost'} {how}." if win_in else ""
     return ReviewedPly(
         seat=state.turn,
         depth=report.depth,

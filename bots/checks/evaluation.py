@@ -6,7 +6,7 @@ import random
 import statistics
 import sys
 import time
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from contextlib import redirect_stdout
 
@@ -44,25 +44,18 @@ def sign_faults(game: Game, evaluate: Callable[[State, int], float]) -> list[str
     """Late in random play, a seat that is given a higher number should not go on to do worse."""
     samples = _late_positions(game)
     deadline_s = time.monotonic() + _SAMPLING_S
-    estimates: list[list[float]] = [[] for _ in range(game.seats)]
-    for count, (state, _) in enumerate(samples):
-        if time.monotonic() > deadline_s:
-            samples = samples[:count]
-            break
-        for seat in range(game.seats):
-            estimates[seat].append(float(evaluate(state, seat)))
+    seats = range(game.seats)
+    rows = [[float(evaluate(state, seat)) for seat in seats] for state, _ in samples if time.monotonic() < deadline_s]
+    estimates = [[row[seat] for row in rows] for seat in seats]
+    outcomes = [[outcome[seat] for _, outcome in samples[: len(rows)]] for seat in seats]
     if game.seats == 2 and game.initial.zero_sum and estimates[0] == estimates[1] and len({*estimates[0]}) > 1:
         return ["evaluate gives both seats the same number; it must be higher when the position is better for `seat`"]
-    flipped = [
-        str(seat)
-        for seat in range(game.seats)
-        if _agreement(estimates[seat], [outcome[seat] for _, outcome in samples]) < -_SURE
-    ]
+    flipped = [str(seat) for seat in seats if _agreement(estimates[seat], outcomes[seat]) < -_SURE]
     if not flipped:
         return []
     whom = "" if len(flipped) == game.seats else f" for seat {' and '.join(flipped)}"
     return [
-        f"the sign of evaluate looks flipped{whom}: in {len(samples)} random matches, the higher its number for a "
+        f"the sign of evaluate looks flipped{whom}: in {len(rows)} random matches, the higher its number for a "
         "seat, the worse that seat did. Higher must be better for `seat`"
     ]
 
@@ -92,7 +85,6 @@ def _agreement(ours: list[float], theirs: list[float]) -> float:
 
 
 def _ranks(values: list[float]) -> list[float]:
-    places: defaultdict[float, list[int]] = defaultdict(list)
-    for place, value in enumerate(sorted(values)):
-        places[value].append(place)
-    return [statistics.fmean(places[value]) for value in values]
+    """Equal values share the mean of their places."""
+    ordered = sorted(values)
+    return [(bisect_left(ordered, value) + bisect_right(ordered, value) - 1) / 2 for value in values]

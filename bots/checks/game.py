@@ -1,6 +1,6 @@
 """All the checks of a game, from the quickest to the slowest, and what its author should know if it passes."""
 
-from ...games import BrokenGame, Game, State
+from ...games import Game, State
 from ...games.catalog import takes_seed, with_seed
 from ...games.checks.conformance import Inspection
 from ...games.checks.second_process import check_in_second_process
@@ -16,18 +16,12 @@ _SEEDS = (1, 2, 3)
 
 
 def check_rules(game: Game, move_ms: int) -> CheckResult:
-    result = CheckResult("game", game.id)
-    try:
-        inspection = Inspection(game.start())
-        result.faults = inspection.run(_PLAYOUTS, _PLAYOUTS_S) or _deeper_faults(game, inspection.lines)
-        if not result.faults:
-            result.notes = _traits(game, inspection)
-        if not result.faults and game.file is not None:
-            result.speed = measure_speed(game, move_ms)
-            result.notes += result.speed.notes()
-    except BrokenGame as fault:
-        result.faults.append(f"{fault}\n{fault.traceback}".rstrip())
-    return result
+    """Raises `BrokenGame`."""
+    inspection = Inspection(game.start())
+    if faults := inspection.run(_PLAYOUTS, _PLAYOUTS_S) or _deeper_faults(game, inspection.lines):
+        return CheckResult("game", game.id, faults)
+    speed = None if game.file is None else measure_speed(game, move_ms)
+    return CheckResult("game", game.id, [], _traits(game, inspection) + (speed.notes() if speed else []), speed)
 
 
 def _deeper_faults(game: Game, lines: list[list[str]]) -> list[str]:

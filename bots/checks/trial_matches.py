@@ -3,7 +3,6 @@
 import asyncio
 import random
 import time
-from dataclasses import dataclass, field
 from functools import reduce
 
 from ...games import BrokenGame, Game
@@ -13,7 +12,7 @@ from ...games.state import list_moves
 from ...games.text import counted
 from .. import timing
 from ..chooser import MoveChooser
-from ..hosting.pool import WorkerPool
+from ..hosting.pool import make_process
 from ..spec import BotSpec, parse_bot
 from ..turn import Forfeit, Turn
 from .evaluation import evaluation_faults
@@ -34,87 +33,68 @@ _TRIES = 3  # a busy machine can make any one move late
 _HUNG_S = 3
 
 
-@dataclass
 class Trial:
-    faults: list[str] = field(default_factory=list)
-    matches: int = 0  # those that were played to the end
-    unfinished: int = 0  # those that outlasted their share of the time
-    moves: int = 0
-    slowest_ms: float = 0
+    """Matches from each seat in turn, until the first fault."""
 
-
-@dataclass
-class _Match:
-    name: str
-    game: Game
-    seat: int
-    opponent: MoveChooser
-    line: list[str]
-
-
-async def try_bot(spec: BotSpec, game: Game, move_ms: int, most_s: float) -> Trial:
-    """Play from each seat in turn, until the first fault, or for about `most_s`. Raises `BrokenGame`."""
-    try:
-        async with WorkerPool(spec) as pool:
-            return await _TrialRunner(pool, move_ms).run(game, most_s)
-    except Forfeit as forfeit:
-        return Trial([f"it does not start: {forfeit.with_log()}"])
-
-
-def result_of(trial: Trial, spec: BotSpec, game: Game, move_ms: int) -> CheckResult:
-    """A file that has come through its matches has its evaluation checked too, in this process."""
-    if trial.faults:
-        return CheckResult("bot", game.id, trial.faults)
-    notes = [
-        f"It made {trial.moves:,} legal moves of {game.id}, and played {counted(trial.matches, 'match', 'matches')} "
-        f"to the end. The slowest move took {trial.slowest_ms:.0f} ms of {move_ms}."
-    ]
-    if trial.unfinished or trial.matches < game.seats:
-        notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
-    return CheckResult("bot", game.id, evaluation_faults(spec, game) if spec.kind == "file" else [], notes)
-
-
-class _TrialRunner:
-    def __init__(self, pool: WorkerPool, move_ms: int) -> None:
-        self._pool = pool
+    def __init__(self, spec: BotSpec, game: Game, move_ms: int) -> None:
+        self.faults: list[str] = []
+        self.matches = 0  # those that were played to the end
+        self._unfinished = 0  # those that outlasted their share of the time
+        self._times_ms: list[float] = []  # of the bot's moves
+        self._bot = make_process(spec)
+        self._game = game
         self._move_ms = move_ms
         self._chance = random.Random(0)
         self._opponents = {text: MoveChooser(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
-        self._trial = Trial()
 
-    async def run(self, game: Game, most_s: float) -> Trial:
+    async def run(self, most_s: float) -> None:
+        """Play for about `most_s`. Raises `BrokenGame`."""
+        try:
+            async with self._bot:
+                await self._play_matches(most_s)
+        except Forfeit as forfeit:
+            self.faults.append(f"it does not start: {forfeit.with_log()}")
+
+    def result(self) -> CheckResult:
+        """A file that has come through its matches has its evaluation checked too, in this process."""
+        spec, game = self._bot.spec, self._game
+        if self.faults:
+            return CheckResult("bot", game.id, self.faults)
+        matches = counted(self.matches, "match", "matches")
+        notes = [
+            f"It made {len(self._times_ms):,} legal moves of {game.id}, and played {matches} to the end. "
+            f"The slowest move took {max(self._times_ms, default=0):.0f} ms of {self._move_ms}."
+        ]
+        if self._unfinished or self.matches < game.seats:
+            notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
+        return CheckResult("bot", game.id, evaluation_faults(spec, game) if spec.kind == "file" else [], notes)
+
+    async def _play_matches(self, most_s: float) -> None:
         # No match may take all the time, so every seat is tried, and so are the last moves of a long game.
-        trial, end_s, share_s = self._trial, time.monotonic() + most_s, most_s / (game.seats + 1)
+        end_s, share_s = time.monotonic() + most_s, most_s / (self._game.seats + 1)
         for number in range(_MOST_MATCHES):
-            match = self._arrange(game, number)
-            cut_s = time.monotonic() + share_s
+            round_number, seat = divmod(number, self._game.seats)
+            opponent, part = _ROUNDS[round_number % len(_ROUNDS)]
+            game = with_seed(self._game, round_number) if round_number and takes_seed(self._game) else self._game
+            line = self._opening(game, part) if part else []
             try:
-                if await self._play(match, min(cut_s, end_s)):
-                    trial.matches += 1
+                await self._bot.prepare(fresh=number > 0)
+                cut_s = time.monotonic() + share_s
+                if await self._play(game, line, seat, self._opponents[opponent], min(cut_s, end_s)):
+                    self.matches += 1
                 elif cut_s < end_s:
-                    trial.unfinished += 1
+                    self._unfinished += 1
             except Forfeit as forfeit:
                 if forfeit.reason == "aborted":
-                    raise BrokenGame(str(forfeit), forfeit.log) from None
-                place = f"after {list_moves(match.line, _MOST_PLIES)}" if match.line else "at the start"
-                where = "" if match.game is game else f"in {match.game.id}, "
-                trial.faults.append(f"{where}{place}: {forfeit.with_log()}")
-            if trial.faults or time.monotonic() >= end_s:
+                    raise BrokenGame(forfeit.detail, forfeit.log) from None
+                place = f"after {list_moves(line, _MOST_PLIES)}" if line else "at the start"
+                where = "" if game is self._game else f"in {game.id}, "
+                self.faults.append(f"{where}{place}: {forfeit.with_log()}")
+            if self.faults or time.monotonic() >= end_s:
                 break
-            self._pool.after_match(match.name)
-            await self._pool.ready()
-        return trial
 
-    def _arrange(self, game: Game, number: int) -> _Match:
-        round_number, seat = divmod(number, game.seats)
-        opponent, part = _ROUNDS[round_number % len(_ROUNDS)]
-        if round_number and takes_seed(game):
-            game = with_seed(game, round_number)
-        line = self._long_line(game) if part else []
-        return _Match(f"trial-{number}", game, seat, self._opponents[opponent], line[: int(part * len(line))])
-
-    def _long_line(self, game: Game) -> list[str]:
-        """The longest of a few random matches."""
+    def _opening(self, game: Game, part: float) -> list[str]:
+        """The first `part` of the longest of a few random matches."""
         lines, deadline_s = [], time.monotonic() + _OPENING_S
         with game.guard():
             for _ in range(_OPENING_TRIES):
@@ -123,21 +103,21 @@ class _TrialRunner:
                     line.append(self._chance.choice(legal))
                     state = played(state, line[-1])
                 lines.append(line)
-        return max(lines, key=len)
+        longest = max(lines, key=len)
+        return longest[: int(part * len(longest))]
 
-    async def _play(self, match: _Match, cut_s: float) -> bool:
-        """Whether it came to its end before `cut_s`. Raises `Forfeit`."""
-        game, line = match.game, match.line
+    async def _play(self, game: Game, line: list[str], seat: int, opponent: MoveChooser, cut_s: float) -> bool:
+        """Add moves to `line`. Returns whether the match came to its end before `cut_s`. Raises `Forfeit`."""
         with game.guard():
             state = reduce(played, line, game.start())
             legal = open_moves(state)
         while legal and len(line) < _MOST_PLIES and time.monotonic() < cut_s:
-            turn = Turn(match.name, game.id, None, line[:], legal, state.turn)
-            if state.turn == match.seat:
+            turn = Turn("trial", game.id, None, line[:], legal, state.turn)
+            if state.turn == seat:
                 move = await self._timed_move(turn.within(timing.for_one_move(self._move_ms)))
             else:
                 with game.guard():
-                    move = match.opponent.answer(state, turn.within(timing.fixed(_OPPONENT_MS))).move
+                    move = opponent.answer(state, turn.within(timing.fixed(_OPPONENT_MS))).move
             if move is None:
                 return True
             line.append(move)
@@ -149,28 +129,20 @@ class _TrialRunner:
     async def _timed_move(self, turn: Turn) -> str | None:
         """The bot's move, or None if it resigns. Raises `Forfeit`, for a late move too."""
         advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
-        deadline, started_s = f"with a deadline of {self._move_ms} ms", time.perf_counter()
-
-        def begin(_: int) -> Turn:
-            nonlocal started_s
-            started_s = time.perf_counter()
-            patience.reschedule(asyncio.get_running_loop().time() + _HUNG_S + 2 * self._move_ms / 1000)
-            return turn
-
+        deadline, hung_s = f"with a deadline of {self._move_ms} ms", _HUNG_S + 2 * self._move_ms / 1000
         for _ in range(_TRIES):
+            await self._bot.prepare(fresh=False)
+            started_s = time.perf_counter()
             try:
-                async with asyncio.timeout(None) as patience:
-                    answer = await self._pool.think(turn.match, begin)
+                answer = await asyncio.wait_for(self._bot.think(turn), hung_s)
             except TimeoutError:
-                waited_s = time.perf_counter() - started_s
-                raise Forfeit("crashed", f"it had given no move after {waited_s:.0f} s, {deadline}; {advice}") from None
+                raise Forfeit("crashed", f"it had given no move after {hung_s:.0f} s, {deadline}; {advice}") from None
             except Forfeit as forfeit:
                 if forfeit.reason == "resigned":
                     return None
                 raise
             ms = (time.perf_counter() - started_s) * 1000
             if ms <= self._move_ms + _MARGIN_MS:
-                self._trial.moves += 1
-                self._trial.slowest_ms = max(self._trial.slowest_ms, ms)
+                self._times_ms.append(ms)
                 return answer.move
         raise Forfeit("crashed", f"it took {ms:.0f} ms, {deadline}, so it would lose on time; {advice}")

@@ -17,8 +17,5 @@ def make_engine(spec: BotSpec, log_path: Path | None = None) -> Engine:
 async def require_start(spec: BotSpec) -> None:
     """Start an engine once, since only then can it say which options it takes. Raises `Forfeit`."""
     if spec.kind in ENGINES:
-        engine = make_engine(spec)
-        try:
-            await engine.prepare(fresh=True)
-        finally:
-            await engine.close()
+        async with make_engine(spec):
+            pass

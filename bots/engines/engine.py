@@ -1,149 +1,92 @@
-"""What every bridge shares: starting, restarting and stopping an engine, and keeping the dialogue."""
+"""What the bridges to all engines share: starting the program, checking its moves, and keeping the dialogue."""
 
-import asyncio
 import itertools
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from ...games import load_game
 from ...games.errors import quoted
 from ...games.state import list_moves
-from ...processes.child import ChildProcess
+from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
-from .spelling import legal_spelling
 
-_READY_S = 30
-_STOP_S = 1
 _QUIT_S = 0.5
-_LOG_DELAY_S = 0.005  # so that the move is sent first
-_UNLOGGED_LINES = 1000
+_KING_TAKES_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}
 
 _numbers = itertools.count(1)
 
 
-class Engine(ABC):
-    """A subclass speaks the protocol, in `greet`, `new_match`, `choose` and `interrupt`."""
+class Engine(BotProcess):
+    ready_s = 30
+    stop_s = 1
 
     def __init__(self, spec: BotSpec, log_path: Path | None) -> None:
-        self.spec = spec
+        super().__init__(
+            spec, [str(spec.path), *spec.arguments], spec.folder, lambda text: self._note("!", text.rstrip())
+        )
+        self.advice = f"; does it speak {spec.kind.upper()}?"
         self._label = f"{spec.name}#{next(_numbers)}"
         self._log_path = log_path
-        self._unlogged: list[str] = []
         self._recent: deque[str] = deque(maxlen=40)  # the end of the dialogue, for a forfeit's log
-        self._child: ChildProcess | None = None
-        self._in_step = False  # false from a question until its answer has been read
-
-    @abstractmethod
-    async def greet(self) -> None: ...
-
-    @abstractmethod
-    async def new_match(self) -> None:
-        """Return only once the engine has shown that it is ready."""
 
     @abstractmethod
     async def choose(self, turn: Turn) -> Answer | None:
         """Ask for a move. The answer is None if the engine resigns."""
 
-    async def interrupt(self) -> bool:
-        """Bring an engine whose turn was cancelled back in step. False if only a restart can."""
-        return False
-
-    @property
-    def ready(self) -> bool:
-        return self._in_step and self._child is not None and self._child.alive
-
-    async def prepare(self, fresh: bool) -> None:
-        if self._child is not None and not self._in_step:
-            with suppress(TimeoutError, Forfeit):
-                async with asyncio.timeout(_STOP_S):
-                    self._in_step = await self.interrupt()
-        restart = not self.ready
-        self._in_step = False
-        try:
-            async with asyncio.timeout(_READY_S):
-                if restart:
-                    await self._start()
-                    await self.greet()
-                if restart or fresh:
-                    await self.new_match()
-        except TimeoutError:
-            why = f"it was not ready after {_READY_S} s; does it speak {self.spec.kind.upper()}?"
-            raise self.forfeit(why) from None
-        finally:
-            self._flush_log()
-        self._in_step = True
-
     async def think(self, turn: Turn) -> Answer:
-        self._in_step = False
+        self._busy = True
         answer = await self.choose(turn)
-        self._in_step = True
-        asyncio.get_running_loop().call_later(_LOG_DELAY_S, self._flush_log)
+        self._busy = False
         if answer is None:
             raise Forfeit("resigned", "it resigned")
-        move = legal_spelling(answer.move, turn)
+        move = _legal_spelling(answer.move, turn)
         if move is None:
             detail = f"it played {quoted(answer.move)}, and the legal moves were {list_moves(turn.legal)}"
-            raise Forfeit("illegal", detail, "\n".join(self._recent))
+            raise Forfeit("illegal", detail, self.last_words())
         return replace(answer, move=move)
 
-    def hurry(self, at_s: float | None) -> None:  # noqa: B027
-        """An engine has only one match at a time."""
-
-    async def close(self) -> None:
+    async def close(self, patience_s: float = _QUIT_S) -> None:
         if self._child is not None:
             self.send("quit")
-            child, self._child = self._child, None
-            await child.close(_QUIT_S if self._in_step else 0)
-        self._flush_log()
-
-    async def _start(self) -> None:
-        await self.close()
-        try:
-            self._child = await ChildProcess.start(
-                [str(self.spec.path), *self.spec.arguments],
-                folder=self.spec.folder,
-                memory_mib=self.spec.memory,
-                on_output=lambda data: self._note("!", data.decode(errors="replace").rstrip()),
-            )
-        except OSError as error:
-            raise Forfeit("crashed", f"{self.spec.path} cannot be run: {error.strerror}") from None
+        await super().close(0 if self._busy else patience_s)
 
     def send(self, line: str) -> None:
-        assert self._child is not None
         self._note(">", line)
-        self._child.write(line)
-
-    @property
-    def has_unread_lines(self) -> bool:
-        return self._child is not None and bool(self._child.lines)
+        self.child.write(line)
 
     async def read(self) -> str:
-        assert self._child is not None
-        try:
-            line = await self._child.read()
-        except EOFError:
-            raise self.forfeit(f"its process {self._child.fate()}") from None
+        line = await super().read()
         self._note("<", line)
         return line
 
-    def forfeit(self, detail: str) -> Forfeit:
-        return Forfeit("crashed", detail, "\n".join(self._recent))
+    def last_words(self) -> str:
+        return "\n".join(self._recent)
 
     def _note(self, direction: str, line: str) -> None:
         self._recent.append(f"{direction} {line[-500:]}")
         if self._log_path is not None:
             moment = datetime.now().time().isoformat("milliseconds")
-            self._unlogged.append(f"{moment} {self._label} {direction} {line}\n")
-            if len(self._unlogged) > _UNLOGGED_LINES:
-                self._flush_log()
-
-    def _flush_log(self) -> None:
-        """Write between turns, so that the disk costs the engine no time, and at one go, since engines share a file."""
-        if self._log_path is not None and self._unlogged:
+            # Each line is one write, since engines share the file.
             with suppress(OSError), self._log_path.open("ab", buffering=0) as file:
-                file.write("".join(self._unlogged).encode())
-            self._unlogged.clear()
+                file.write(f"{moment} {self._label} {direction} {line}\n".encode())
+
+
+def _legal_spelling(move: str, turn: Turn) -> str | None:
+    """The legal move that an engine means by `move`, or None if there is none."""
+    if move in turn.legal:
+        return move
+    alike = [each for each in turn.legal if each.lower() == move.lower()]
+    if len(alike) == 1:
+        return alike[0]
+    castling = _KING_TAKES_ROOK.get(move.lower())
+    if turn.game == "chess" and castling in turn.legal:
+        # A rook or a queen on the king's square moves by the same text, and that is no castling.
+        state = load_game(turn.game).replay(turn.start, turn.moves)[-1]
+        if state.format_move(castling).startswith("O-O"):
+            return castling
+    return None

@@ -39,20 +39,15 @@ class SearchInfo:
 
     def __init__(self) -> None:
         self._progress: Info = {}
-        self._exact: Info = {}
-        self._bounded: Info = {}
+        self._score: Info = {}
 
     def add(self, line: str) -> None:
         figures = read_info(line)
         score = {name: figures.pop(name) for name in _SCORE_FIELDS if name in figures}
         self._progress |= figures
-        if score and "depth" in self._progress:
-            score["depth"] = self._progress["depth"]
-        if "bound" in score:
-            self._bounded = score
-        elif score:
-            self._exact = score
+        has_exact_score = self._score and "bound" not in self._score
+        if score and not ("bound" in score and has_exact_score):
+            self._score = score | ({"depth": self._progress["depth"]} if "depth" in self._progress else {})
 
     def report(self) -> Info | None:
-        figures = self._progress | (self._exact or self._bounded)
-        return figures or None
+        return (self._progress | self._score) or None

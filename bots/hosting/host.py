@@ -19,8 +19,6 @@ from .pool import WorkerPool
 
 log = logging.getLogger(__name__)
 
-make_crew = WorkerPool
-
 _WAITING_SHARE = 0.1  # of its clock: how long a turn may wait for the book, or for another match's turn
 _LOGGED_CHARACTERS = 2000
 

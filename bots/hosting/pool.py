@@ -6,10 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from ...processes.child import OnOutput
+from ..bot_process import BotProcess
 from ..engines import make_engine
 from ..spec import ENGINES, BotSpec
-from ..turn import Answer, BotProcess, Forfeit, Turn
+from ..turn import Answer, Forfeit, Turn
 from .worker_handle import WorkerHandle
+
+
+def make_process(spec: BotSpec, on_output: OnOutput | None = None, engine_log: Path | None = None) -> BotProcess:
+    return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, on_output)
 
 
 class Slot:
@@ -33,16 +39,14 @@ class WorkerPool:
         spec: BotSpec,
         size: int = 1,
         *,
-        on_output: Callable[[bytes], None] | None = None,
+        on_output: OnOutput | None = None,
         engine_log: Path | None = None,
         may_be_broken: bool = False,
     ) -> None:
         """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
-        self._slots = [
-            Slot(make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, on_output))
-            for _ in range(size)
-        ]
+        self._slots = [Slot(make_process(spec, on_output, engine_log)) for _ in range(size)]
         self._may_be_broken = may_be_broken
+        self._never_started: Forfeit | None = None
         self._preparing: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
@@ -51,11 +55,10 @@ class WorkerPool:
             for slot in self._slots:
                 await slot.process.prepare(fresh=True)
         except BaseException as error:
-            if isinstance(error, Forfeit) and self._may_be_broken and slot is self._slots[0]:
-                self._slots = [slot]
-                return self
             await self.__aexit__()
-            raise
+            if not (isinstance(error, Forfeit) and self._may_be_broken and slot is self._slots[0]):
+                raise
+            self._never_started = error
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -77,6 +80,8 @@ class WorkerPool:
 
         After `patience_ms`, the turns of other matches that share its process are cut short.
         """
+        if self._never_started is not None:  # To try again would only fail again, on its clock.
+            raise self._never_started.with_traceback(None)
         slot = self._slot_of(match) or min(self._slots, key=lambda each: len(each.matches))
         slot.matches.add(match)
         slot.waiting[match] = None if patience_ms is None else asyncio.get_running_loop().time() + patience_ms / 1000

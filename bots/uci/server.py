@@ -73,9 +73,8 @@ class UciServer:
                 case ["uci", *_]:
                     self._say(f"id name plyhall {version('plyhall')}")
                     self._say("id author the plyhall maintainers")
-                    for declaration in _DECLARATIONS:
-                        self._say(declaration)
-                    self._say("uciok")
+                    for line in (*_DECLARATIONS, "uciok"):
+                        self._say(line)
                 case ["isready", *_]:
                     self._say("readyok")
                 case ["setoption", *words]:

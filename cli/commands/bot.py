@@ -19,7 +19,7 @@ from ..connect.tokens import Tokens
 from ..runtime.event_loop import run
 from ..terminal.output import note, show_log, warn_if_interpreted
 
-_ECHO_BYTES_A_SECOND = 16_384
+_ECHO_CHARACTERS_A_SECOND = 16_384
 
 
 def command(
@@ -104,10 +104,10 @@ class _Echo:
         self._second = 0
         self._room = 0
 
-    def __call__(self, data: bytes) -> None:
+    def __call__(self, text: str) -> None:
         if self._second != int(time.monotonic()):
-            self._second, self._room = int(time.monotonic()), _ECHO_BYTES_A_SECOND
+            self._second, self._room = int(time.monotonic()), _ECHO_CHARACTERS_A_SECOND
         if self._room > 0:
-            cut = "\n[output cut]\n" if len(data) >= self._room else ""
-            note(data[: self._room].decode(errors="replace") + cut, end="")
-        self._room -= len(data)
+            cut = "\n[output cut]\n" if len(text) >= self._room else ""
+            note(text[: self._room] + cut, end="")
+        self._room -= len(text)

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from ...bots.checks.game import check_rules
 from ...bots.checks.result import CheckResult
 from ...bots.spec import BotSpec, looks_like_bot
 from ...bots.user.submissions import NO_ENTRY_POINT, SUBMISSION_MEMORY_MIB, defines_a_bot, several_bots
@@ -73,23 +74,25 @@ def _is_bot(file: str, game: str | None) -> bool:
 
 
 def _check_game(text: str, move_ms: int) -> CheckResult:
-    from ...bots.checks.game import check_rules
-
+    game = None
     try:
-        return check_rules(options.read_game(text), move_ms)
-    except BrokenGame as fault:  # its file does not load
-        return CheckResult("game", faults=[f"{fault}\n{fault.traceback}".rstrip()])
+        game = options.read_game(text)
+        return check_rules(game, move_ms)
+    except BrokenGame as fault:
+        return CheckResult("game", game.id if game else None, [f"{fault}\n{fault.traceback}".rstrip()])
 
 
 def _check_bot(text: str, game_text: str | None, move_ms: int, most_s: float) -> CheckResult:
-    from ...bots.checks.trial_matches import result_of, try_bot
+    from ...bots.checks.trial_matches import Trial  # these two are slow to import, and a game needs neither
     from ..runtime.event_loop import run
 
     game = options.read_game(game_text or _USUAL_GAME)
     spec = _read_bot(text, game)
     if sys.stderr.isatty():
         note(f"Playing {game.id} against {spec.name}, for at most {most_s:g} s.")
-    result = result_of(run(try_bot(spec, game, move_ms, most_s)), spec, game, move_ms)
+    trial = Trial(spec, game, move_ms)
+    run(trial.run(most_s))
+    result = trial.result()
     if game_text is None:
         result.notes.append(f"It was tried at {_USUAL_GAME}; name another game with --game.")
     return result

@@ -51,6 +51,3 @@ class SupervisedCommand:
         fate = f"its process {ended.fate}"
         complaint = ended.complaint.removeprefix("plyhall: ").removeprefix("the bot failed: ")
         return fate if ended.was_ready else f"{self._label} did not start: {complaint or fate}"
-
-
-Child = SupervisedCommand

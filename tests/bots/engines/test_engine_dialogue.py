@@ -4,7 +4,6 @@ import asyncio
 import json
 import socket
 import sys
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
@@ -47,14 +46,8 @@ def scripted(*answers, protocol="uci"):
     return f"{protocol}:{sys.executable} -Su engine.py,name=engine"
 
 
-@asynccontextmanager
-async def started(bot):
-    engine = make_engine(parse_bot(bot), Path("log.txt"))
-    try:
-        await engine.prepare(fresh=True)
-        yield engine
-    finally:
-        await engine.close()
+def started(bot):
+    return make_engine(parse_bot(bot), Path("log.txt"))
 
 
 def turn(start=None, moves=(), game="chess"):
@@ -217,6 +210,7 @@ async def test_an_engine_on_trial_may_resign_and_is_told_of_each_new_match(monke
     monkeypatch.setattr(trial_matches, "_MOST_MATCHES", 2)
     engine = scripted(*[["= resign", ""]] * 2, protocol="gtp")
     Path("engine.py").write_text(SCRIPTED + "    print(word, file=open('heard', 'a'))\n")
-    found = await trial_matches.try_bot(parse_bot(engine), load_game("othello"), move_ms=1000, most_s=60)
+    found = trial_matches.Trial(parse_bot(engine), load_game("othello"), move_ms=1000)
+    await found.run(most_s=60)
     heard = [word for word in Path("heard").read_text().split() if word in ("clear_board", "genmove")]
     assert (found.faults, found.matches, heard[:4]) == ([], 2, ["clear_board", "genmove"] * 2)

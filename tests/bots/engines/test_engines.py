@@ -38,7 +38,16 @@ for line in sys.stdin:
 
 def scripted(on_go, on_ready="pass"):
     Path("engine.py").write_text(SCRIPTED.format(on_go=on_go, on_ready=on_ready))
-    return f"ugi:{sys.executable} engine.py,name=engine"
+    return f"ugi:{sys.executable} -S engine.py,name=engine"
+
+
+async def two_matches(person, move_ms):
+    """How each ended. The bot moves first."""
+    endings = []
+    for _ in range(2):
+        await person.send("challenge", game="connect4", time={"move_ms": move_ms}, opponents=["bot"], seat=1)
+        endings.append(await person.expect("ended"))
+    return endings
 
 
 def ladder(game, engine, *options, ours="search,depth=4"):
@@ -46,7 +55,7 @@ def ladder(game, engine, *options, ours="search,depth=4"):
     return plyhall_json("matches")
 
 
-@pytest.mark.parametrize("time", [("--move-time", "60ms"), ("--clock", "2s+20ms")])
+@pytest.mark.parametrize("time", [("--move-time", "40ms"), ("--clock", "600ms+20ms")])
 def test_stockfish_plays_whole_matches_and_its_reports_are_kept(time):
     engine = f"uci:{needs.program('stockfish')},option.skill level=20,hash=8"
     for match in ladder("chess", engine, *time, "--time-margin", "1s", ours="search,depth=1"):
@@ -70,14 +79,10 @@ async def test_grhino_follows_a_match_with_passes_in_it():
     lines = (playout(game.start(), seed)[-1].history() for seed in range(200))
     moves = next(line for line in lines if "pass" in line[:-3])
     states = game.replay(None, moves)
-    engine = make_engine(parse_bot(f"gtp:{needs.program('gtp-rhino')} -l 1"))
-    await engine.prepare(fresh=True)
-    try:
+    async with make_engine(parse_bot(f"gtp:{needs.program('gtp-rhino')} -l 1")) as engine:
         for ply in range(moves.index("pass") - 1, moves.index("pass") + 3):
             legal = states[ply].moves()
             assert (await engine.think(Turn("m", "othello", None, moves[:ply], legal, ply % 2))).move in legal
-    finally:
-        await engine.close()
 
 
 def test_the_example_c_engine_plays_whole_matches():
@@ -100,15 +105,21 @@ def test_the_example_c_engine_plays_whole_matches():
         ("time.sleep(1000)", "time", "ran out of time"),
     ],
 )
-def test_a_faulty_engine_forfeits_each_match_with_its_reason(on_go, reason, words):
-    matches = ladder("connect4", scripted(on_go), "--move-time", "1s")
-    assert [each["reason"] for each in matches] == [reason, reason]
-    assert all(words in each["detail"] and each["players"][each["at_fault"]] == "engine" for each in matches)
+async def test_a_faulty_engine_forfeits_each_match_with_its_reason(host, join, on_go, reason, words):
+    await host(scripted(on_go))
+    for ended in await two_matches(await join(), move_ms=300 if reason == "time" else 5000):
+        assert (ended["reason"], ended["at_fault"]) == (reason, 0)
+        assert words in ended["detail"]
 
 
-def test_no_clock_starts_before_a_slow_engine_is_ready():
-    engine = scripted("print('bestmove 9', flush=True)", on_ready="time.sleep(1)")
-    assert [each["reason"] for each in ladder("connect4", engine, "--move-time", "500ms")] == ["illegal"] * 2
+async def test_no_clock_starts_before_a_slow_engine_is_ready(host, join):
+    await host(scripted("print('bestmove 9', flush=True)", on_ready="time.sleep(0.4)"))
+    assert [each["reason"] for each in await two_matches(await join(), move_ms=300)] == ["illegal"] * 2
+
+
+def test_an_engine_that_crashes_in_a_ladder_forfeits_each_match():
+    matches = ladder("connect4", scripted("os.abort()"), "--move-time", "5s")
+    assert [(each["reason"], each["players"][each["at_fault"]]) for each in matches] == [("crashed", "engine")] * 2
 
 
 def test_a_misspelled_engine_option_stops_the_ladder():

@@ -1,40 +1,17 @@
 """Bots in real worker processes, against a real server."""
 
 import asyncio
-import textwrap
-from contextlib import AsyncExitStack
 from pathlib import Path
 
 import psutil
 import pytest
 
-from plyhall.bots.hosting.host import connect_bot
 from plyhall.bots.hosting.pool import WorkerPool
 from plyhall.bots.spec import parse_bot
-from plyhall.bots.turn import Forfeit
+from plyhall.bots.turn import Forfeit, Turn
 from tests.support.commands import alive, plyhall_json
 from tests.support.relay import Relay
 from tests.support.wire import record
-
-
-@pytest.fixture
-async def host(server):
-    """Connects a bot named `bot`, from a spec or from its source."""
-    async with AsyncExitStack() as stack:
-
-        async def host(bot, url=server.url, capacity=1, **hello):
-            if "\n" in bot:
-                Path("mine.py").write_text(textwrap.dedent(bot))
-            spec = parse_bot("mine.py" if "\n" in bot else bot)
-            pool = WorkerPool(spec, capacity)
-            running = await stack.enter_async_context(
-                connect_bot(spec, pool, url, name="bot", capacity=capacity, **hello)
-            )
-            task = asyncio.create_task(running.run())
-            stack.push_async_callback(asyncio.wait, [task])
-            stack.callback(task.cancel)
-
-        yield host
 
 
 async def bot_moves_first(person, time=None, game="connect4"):
@@ -68,7 +45,7 @@ async def test_the_last_move_yielded_before_the_deadline_is_played_every_turn(jo
             {stuck}
         """)
     person = await join()
-    match = await bot_moves_first(person, {"base_ms": 6000, "increment_ms": 0})
+    match = await bot_moves_first(person, {"base_ms": 3000, "increment_ms": 0})
     for ply in (1, 3):
         await person.expect("moved", ply=ply, move="7")
         await person.send("move", match=match, ply=ply, move="2")
@@ -119,7 +96,7 @@ async def test_a_faulty_bot_forfeits_with_a_plain_reason_and_plays_the_next_matc
             {body}
         """)
     person = await join()
-    await bot_moves_first(person, {"move_ms": 1000})
+    await bot_moves_first(person, {"move_ms": 300 if reason == "time" else 5000})
     ended = await person.expect("ended", reason=reason, at_fault=0, ply=0)
     assert words in ended["detail"]
     await bot_moves_first(person, {"move_ms": 1000}, "tictactoe")
@@ -145,7 +122,7 @@ async def test_a_state_that_arrives_twice_starts_one_search(server, join, host):
             def choose(state, clock):
                 with open("calls", "a") as calls:
                     calls.write("x")
-                time.sleep(1)
+                time.sleep(0.6)
                 return 4
             """,
             url=relay.url,
@@ -189,3 +166,14 @@ def test_levels_play_a_ladder_with_no_clock_and_the_higher_wins():
     bots = ["--bot=search,level=1,name=low", "--bot=search,level=3,name=high"]
     (report,) = plyhall_json("ladder", "othello", *bots, "--pairs=4")
     assert [row["name"] for row in report["standings"]] == ["high", "low"]
+
+
+async def test_a_bot_that_may_be_broken_is_started_once_and_forfeits_every_turn_with_the_reason():
+    Path("mine.py").write_text("open('starts', 'a').write('x')\n1 / 0\n")
+    async with WorkerPool(parse_bot("mine.py"), 2, may_be_broken=True) as pool:
+        for match in "ab":
+            await pool.ready()
+            with pytest.raises(Forfeit, match="ZeroDivisionError"):
+                await pool.think(match, lambda _: Turn("m", "tictactoe", None, [], ["b2"], 0))
+            pool.after_match(match)
+    assert Path("starts").read_text() == "x"

@@ -1,0 +1,103 @@
+"""What workers and engines share: each plays one turn at a time, and is restarted if it dies or does not stop."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from ..processes.child import ChildProcess, OnOutput
+from .spec import BotSpec
+from .turn import Answer, Forfeit, Turn
+
+
+class BotProcess(ABC):
+    """Use it with `async with`. A subclass speaks the protocol. Whatever waits for it may raise `Forfeit`."""
+
+    ready_s: float  # how long it may take to start
+    stop_s: float  # how long it may take to stop thinking
+    advice = ""  # for the user, if it does not start in time
+
+    def __init__(self, spec: BotSpec, command: list[str], folder: Path | None, on_output: OnOutput | None) -> None:
+        self.spec = spec
+        self._start = partial(ChildProcess.start, command, folder=folder, on_output=on_output, memory_mib=spec.memory)
+        self._child: ChildProcess | None = None
+        self._busy = False  # from a question until its answer has been read
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self.prepare(fresh=True)
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @abstractmethod
+    async def greet(self) -> None:
+        """Tell a process that has just started what it needs to know only once."""
+
+    @abstractmethod
+    async def new_match(self) -> None:
+        """Make it forget its last match. Return only once it has shown that it is ready."""
+
+    @abstractmethod
+    async def think(self, turn: Turn) -> Answer:
+        """Play the turn. If this is cancelled, it stays busy until it is prepared again."""
+
+    async def interrupt(self) -> bool:
+        """Bring a cancelled turn to its end. False if only a restart can."""
+        return False
+
+    def hurry(self, at_s: float | None) -> None:  # noqa: B027
+        """End the turn with the best move so far, if it can, at this time of the loop's: another match needs it."""
+
+    @property
+    def ready(self) -> bool:
+        return not self._busy and self._child is not None and self._child.alive
+
+    async def prepare(self, fresh: bool) -> None:
+        """Return once it can think at once, restarting it if need be. If `fresh`, it forgets its last match."""
+        if self._busy and self._child is not None:
+            with suppress(TimeoutError, Forfeit):
+                async with asyncio.timeout(self.stop_s):
+                    self._busy = not await self.interrupt()
+        must_restart, self._busy = not self.ready, True
+        try:
+            async with asyncio.timeout(self.ready_s):
+                if must_restart:
+                    await self.close()
+                    self._child = await self._start()
+                    await self.greet()
+                if must_restart or fresh:
+                    await self.new_match()
+        except TimeoutError:
+            raise self.forfeit(f"it was not ready after {self.ready_s} s{self.advice}") from None
+        except OSError as error:
+            raise Forfeit("crashed", f"{self.spec.path or self.spec.name} cannot be run: {error.strerror}") from None
+        self._busy = False
+
+    async def close(self, patience_s: float = 0) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            await child.close(patience_s)
+
+    @property
+    def child(self) -> ChildProcess:
+        assert self._child is not None
+        return self._child
+
+    async def read(self) -> str:
+        try:
+            return await self.child.read()
+        except EOFError:
+            raise self.forfeit(f"its process {self.child.fate()}") from None
+
+    def forfeit(self, detail: str) -> Forfeit:
+        return Forfeit("crashed", detail, self.last_words())
+
+    def last_words(self) -> str:
+        return self._child.last_output if self._child else ""

@@ -1,0 +1,30 @@
+import asyncio
+import textwrap
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import pytest
+
+from plyhall.bots.hosting.host import connect_bot
+from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.spec import parse_bot
+
+
+@pytest.fixture
+async def host(server):
+    """Connects a bot named `bot`, from a spec or from its source."""
+    async with AsyncExitStack() as stack:
+
+        async def host(bot, url=server.url, capacity=1, **hello):
+            if "\n" in bot:
+                Path("mine.py").write_text(textwrap.dedent(bot))
+            spec = parse_bot("mine.py" if "\n" in bot else bot)
+            pool = WorkerPool(spec, capacity)
+            running = await stack.enter_async_context(
+                connect_bot(spec, pool, url, name="bot", capacity=capacity, **hello)
+            )
+            task = asyncio.create_task(running.run())
+            stack.push_async_callback(asyncio.wait, [task])
+            stack.callback(task.cancel)
+
+        yield host
