@@ -14,7 +14,7 @@ from ...games import Game, Setup, State
 from ...games.contract import can_repeat, open_moves, played, position_key, turn_of, utilities_of
 from ...games.errors import BreachOfContract
 from ...games.random_play import playout
-from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, Tree, Value
+from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Move, Node, Tree, Value
 
 MOST_POSITIONS = 500_000
 
@@ -100,11 +100,11 @@ class _GameNode(Node):
     def key(self) -> Hashable:
         return position_key(self._state, self._scope.root), None if self._scope.depth is None else self._ply
 
-    def moves_along(self, path: Sequence[int]) -> list[tuple[str, str]]:
+    def moves_along(self, path: Sequence[int]) -> list[Move]:
         state, moves = self._state, []
         for index in path:
             move = open_moves(state)[index]
-            moves.append((move, str(state.format_move(move))))
+            moves.append(Move(move, str(state.format_move(move))))
             state = played(state, move)
         return moves
 

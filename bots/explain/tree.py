@@ -6,6 +6,7 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 DEEPEST = 200  # plies; the searches here are recursive
 MAX, MIN = 0, 1
@@ -29,6 +30,11 @@ class BadTree(ValueError):
     """A tree cannot be read, searched or drawn. The message is fit to show a user."""
 
 
+class Move(NamedTuple):
+    wire: str
+    written: str  # as people write it
+
+
 class Node:
     """What a search asks of a node. The defaults are those of a typed tree, which has no moves and no boards."""
 
@@ -47,8 +53,8 @@ class Node:
         """Return a key that is equal for the same position with the same depth left to search."""
         return self
 
-    def moves_along(self, path: Sequence[int]) -> list[tuple[str, str]]:
-        """Return each move on a path of child indexes, as the wire spells it and as people write it."""
+    def moves_along(self, path: Sequence[int]) -> list[Move]:
+        """Return the moves on a path of child indexes. They count against no limit."""
         return []
 
     def board(self) -> str:

@@ -148,7 +148,7 @@ def _report(figure: Figure) -> dict[str, object]:
         "value": tree.json_value(result.value),
         "outcome": tree.json_outcome(result.value),
         "path": result.path,
-        "moves": [move for move, _ in tree.root.moves_along(result.path)] if tree.game_title else None,
+        "moves": [move.wire for move in tree.root.moves_along(result.path)] if tree.game_title else None,
         "leaves_visited": result.leaves,
         "leaves_total": figure.root.leaves,
         "nodes_visited": result.nodes,

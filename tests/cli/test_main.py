@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from plyhall.cli import commands
-from plyhall.cli.main import COMMANDS
-from tests.support.commands import plyhall
+from plyhall.cli.main import COMMANDS, _build
 
 
 def test_the_listed_commands_are_the_modules_of_the_folder():
@@ -16,7 +16,9 @@ def test_the_listed_commands_are_the_modules_of_the_folder():
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command):
-    assert plyhall(command, "--help").stdout.startswith(f"Usage: plyhall {command}")
+    done = CliRunner().invoke(_build(command), [command, "--help"], prog_name="plyhall")
+    assert done.exit_code == 0
+    assert done.stdout.startswith(f"Usage: plyhall {command}")
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ class Narration:
 
     def _best_line(self) -> str:
         result = self.figure.result
-        words = [printable(written, LONGEST_MOVE) for _, written in self.tree.root.moves_along(result.path)]
+        words = [printable(move.written, LONGEST_MOVE) for move in self.tree.root.moves_along(result.path)]
         if not words:  # a typed tree has no moves, so its line is told by its nodes
             words = [drawn.name for drawn in self.figure.root.subtree() if drawn.on_best_line and drawn.name]
             if len(words) < len(result.path):
@@ -169,15 +169,15 @@ class Narration:
             return f"That is the best so far for {side} at {parent.name}"
         return f"That is no better for {side} than {self._show(best.value)}"
 
-    def _cut(self, drawn: DrawnNode, visit: Visit, rivals: _Guarantee) -> None:
+    def _cut(self, drawn: DrawnNode, visit: Visit, rival_has: _Guarantee) -> None:
         number, pruned = len(self.cutoffs) + 1, drawn.children[len(visit.children) :]
         for child in pruned:
             self.histories |= {each: NodeHistory(len(self.captions), number) for each in child.subtree()}
         rival, can = ("MIN", "hold MAX to") if drawn.node.turn == MAX else ("MAX", "get")
         leaves = sum(child.leaves for child in pruned)
         self.cutoffs.append(
-            f"{drawn.name} is worth {self._worth(visit)}, but {rival} can already {can} {self._show(rivals.value)} "
-            f"at {rivals.at} (α≥β), so {rival} need not let play reach {drawn.name}, "
+            f"{drawn.name} is worth {self._worth(visit)}, but {rival} can already {can} {self._show(rival_has.value)} "
+            f"at {rival_has.at} (α≥β), so {rival} need not let play reach {drawn.name}, "
             f"and {counted(leaves, 'leaf is', 'leaves are')} pruned."
         )
         self._say(drawn, f"Cutoff {number}: {self.cutoffs[-1]}", number)

@@ -25,10 +25,10 @@ class DrawnNode:
     node: Node
     visit: Visit | None  # None if it was pruned
     leaves: int  # in its whole subtree
-    on_best_line: bool
     parent: DrawnNode | None = None
     index: int = 0  # among its parent's children as they were given
     move: str = ""
+    on_best_line: bool = False
     name: str = ""  # a letter, for any node with children that the search entered, or that is drawn with them
     children: list[DrawnNode] = field(default_factory=list)  # in the order tried
     same_as: DrawnNode | None = None  # where the table's answer came from, if that is drawn
@@ -87,10 +87,10 @@ def explain(
                 continue
             visits = iter(parent.visit.children if parent.visit else ())
             for index, node in ordering(parent.node):
-                is_best = parent.on_best_line and result.path[ply] == index
-                leaves = size_of(tree, node, sizes).leaves
-                move = "".join(printable(written, LONGEST_MOVE) for _, written in parent.node.moves_along([index]))
-                child = DrawnNode(node, next(visits, None), leaves, is_best, parent=parent, index=index, move=move)
+                child = DrawnNode(node, next(visits, None), size_of(tree, node, sizes).leaves, parent, index)
+                child.on_best_line = parent.on_best_line and result.path[ply] == index
+                if moves := parent.node.moves_along([index]):
+                    child.move = printable(moves[0].written, LONGEST_MOVE)
                 parent.children.append(child)
         row = [child for parent in row for child in parent.children]
     by_visit = {drawn.visit: drawn for drawn in root.subtree()}

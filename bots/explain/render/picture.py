@@ -16,8 +16,9 @@ _MOVE_HEIGHT, _REMARK_HEIGHT = 22, 18
 _LEAST_DROP, _MOST_DROP = 62, 170  # between two rows, which stand further apart where edges run far sideways
 _MARGIN = 14
 _APART = 10  # between a node and what is written beside it
+_LABEL_OFFSET = 14  # from a node to the middle of the move above it, and of the remark below it
 _CUT_ALONG = 0.68  # how far down its edge a pruned node is marked
-_LONGEST_HISTORY = 4
+_LONGEST_HISTORY = 4  # values of alpha or beta, past which the middle ones are left out
 _LEAF_FILL, _UNSEEN_INK = "#f3f4f6", "#7d8490"
 _GLOW, _EDGES, _NODES, _MARKS = range(4)  # the layers, from the back to the front
 
@@ -114,9 +115,9 @@ class Picture:
         history, (x, y, width, height) = self.narration.histories[drawn], self._boxes[drawn]
         left, right, top, bottom = x - width / 2 - _APART, x + width / 2 + _APART, y - height / 2, y + height / 2
         self._add(_MARKS, svg.bold(drawn.name, (left, y), _NAME_SIZE, DIM, text_anchor="end"))
-        self._add(_MARKS, svg.text(drawn.move, (x, top - _MARGIN), _NOTE_SIZE, text_anchor="middle"))
+        self._add(_MARKS, svg.text(drawn.move, (x, top - _LABEL_OFFSET), _NOTE_SIZE, text_anchor="middle"))
         colour = TABLE if drawn.visit and drawn.visit.recalled else DIM
-        remark = svg.text(folded_remark(drawn), (x, bottom + _MARGIN), _REMARK_SIZE, colour, text_anchor="middle")
+        remark = svg.text(folded_remark(drawn), (x, bottom + _LABEL_OFFSET), _REMARK_SIZE, colour, text_anchor="middle")
         self._add(_MARKS, remark, history.reached)
         for side, (letter, timeline, down) in enumerate([("α", history.alphas, -10), ("β", history.betas, 10)]):
             for (past, now), steps in zip(_with_past(timeline), self._periods(timeline), strict=True):

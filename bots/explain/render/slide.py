@@ -16,7 +16,7 @@ _LEAST_WIDTH, _SLIDE_WIDTH, _COLUMN_WIDTH = 860, 1400, 620
 _MOST_ZOOM = 3
 _TEXT_SIZE, _LINE_HEIGHT = 16, 22
 _BOARD_SIZE, _BOARD_LINE_HEIGHT, _MONOSPACE_EMS = 15, 18, 0.62
-_KEY_SIZE = 14
+_KEY_SIZE, _KEY_HEIGHT = 14, 24
 _INDENT = 36  # of a text beside its symbol
 
 
@@ -92,10 +92,10 @@ def _key(narration: Narration, room: float) -> tuple[str, float]:
     for symbol, meaning in key_entries(narration):
         width = _INDENT + text_width(meaning, _KEY_SIZE)
         if x + width > room:
-            x, y = 0, y + 26
+            x, y = 0, y + _KEY_HEIGHT + 2
         parts.append(_moved(symbol + svg.text(meaning, (_INDENT, 10), _KEY_SIZE, DIM), x, y))
         x += width + 12
-    return "\n".join(parts), y + _MARGIN
+    return "\n".join(parts), y + _KEY_HEIGHT
 
 
 def _reasons(narration: Narration, room: float) -> tuple[str, float]:
