@@ -81,10 +81,13 @@ def assert_no_secrets_and_no_survivors(command, modules):
 async def test_the_children_of_a_server_have_no_secrets_and_die_with_it(serve, monkeypatch):
     for name, value in SECRETS.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setenv("PGPASSWORD", "for the database")
     server = serve()
     ada, bo = [await Wire.join(server.url, name) for name in ("ada", "bo")]
     await play(await start_match(ada, bo), [ada, bo], "1212121")
     assert (await ada.ask("explore", game="connect4", moves=[]))["games"] == 1
+    holders = [each.cmdline()[-1] for each in server.family() if "PGPASSWORD" in each.environ()]
+    assert holders == ["plyhall.storage.statistics.process"]
     await asyncio.to_thread(assert_no_secrets_and_no_survivors, server, {"house", "worker", "process"})
 
 

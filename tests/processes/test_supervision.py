@@ -14,6 +14,7 @@ from plyhall.games import add_game
 from plyhall.processes.child import ChildProcess
 from plyhall.protocol import Client
 from plyhall.server.app import run_server
+from plyhall.server.archive.stats_process import StatsProcess
 from plyhall.server.settings import Settings
 from tests.support.commands import alive
 from tests.support.wire import Wire, get, play, start_match
@@ -152,3 +153,19 @@ async def test_an_analysis_whose_process_fails_is_made_by_another(server, starte
             work.cancel()
             await asyncio.wait([work])
     assert (await ada.ask("review", match=match))["status"] == "done"
+
+
+async def test_a_statistics_process_that_cannot_count_says_why_and_counts_once_it_can(database):
+    stats = StatsProcess(database, eager=False)
+    database.write_text("not a database")
+    running = asyncio.create_task(stats.run())
+    try:
+        assert await stats.catch_up() is False
+        assert database.name in stats.trouble
+        database.unlink()
+        async with run_server(Settings(database, port=0)):
+            await eventually(stats.catch_up)
+            assert stats.trouble is None
+    finally:
+        running.cancel()
+        await asyncio.wait([running])

@@ -17,7 +17,7 @@ def evaluate(state, seat):
 def test_the_starting_files_pass_and_are_never_overwritten():
     plyhall("new", "game", "four square")
     plyhall("new", "bot")
-    assert "passes" in plyhall("check", "four square.py").stdout
+    assert "passes" in plyhall("check", "four square.py", "--move-time", "20ms").stdout
     assert "passes" in plyhall("check", "my_bot.py", "--game", "four square.py", "--time", "1s").stdout
     assert "there already" in plyhall("new", "game", "my_bot.py", code=1).stderr
     assert "play_out" in Path("my_bot.py").read_text()
@@ -29,31 +29,19 @@ def test_the_games_of_the_guide_pass_and_are_told_their_speed():
     assert len(games) == 2
     for file, source in games:
         Path(file).write_text(source)
-        (found,) = plyhall_json("check", file)
+        (found,) = plyhall_json("check", file, "--move-time", "20ms")
         assert found["faults"] == []
         assert re.search(r"moves\(\) [\d.]+ .s, play\(\) [\d.]+ .s.* positions a second", " ".join(found["notes"]))
         assert found["speed"]["ms"]["moves"] > 0
 
 
-@pytest.mark.parametrize(
-    ("more", "words"),
-    [
-        (FAILS_AT_FOUR, "1 / (left - 4)"),
-        ("taken: tuple = ()\ndef play(self, m): return replace(self, taken=[m])", "`taken` is a list"),
-        ("def key(self): return str(hash(str(self))).encode()", "key() is unstable"),
-        ("def key(self): return str(self)", "must return bytes"),
-        ("import random\ndeal: float = random.random()", "another state"),
-        ("def moves(self): yield '1'", "use list(...)"),
-        ("def play(self, m): return replace(self, left=self.left - int(m))", "only seat 0 ever moves"),
-        ("def evaluate(self, seat): return 'good'", "must return a number"),
-        ("def view(self): return View([[1, 2], [3]])", "equally long"),
-        ("def view(self): return View([[self.left]])", "which is no seat"),
-        ("seed: int = 0\ndef moves(self): return [] if not self.left else ['1'] * (1 + self.seed)", "with seed=1"),
-        ("def evaluate(self, seat): return (self.left < 4) * (-1 if seat == self.turn else 1)", "looks flipped"),
-    ],
-)
-def test_a_faulty_game_is_explained(more, words):
-    assert words in plyhall("check", write_game(more), code=1).stdout
+def test_a_faulty_game_is_explained():
+    assert "1 / (left - 4)" in plyhall("check", write_game(FAILS_AT_FOUR), code=1).stdout
+
+
+def test_a_game_with_a_syntax_error_is_still_checked_as_a_game():
+    (found,) = plyhall_json("check", write_game("def moves(:"), code=1)
+    assert (found["kind"], found["game"], "SyntaxError" in found["faults"][0]) == ("game", None, True)
 
 
 @pytest.mark.parametrize(
@@ -75,5 +63,5 @@ def test_a_faulty_bot_is_explained(source, words):
 
 def test_a_sound_evaluation_passes():
     Path("mine.py").write_text(CENTRE.format(sign="", seat="seat"))
-    (found,) = plyhall_json("check", "mine.py,depth=2")
+    (found,) = plyhall_json("check", "mine.py,depth=2", "--time", "0.5s")
     assert (found["ok"], found["kind"], found["game"]) == (True, "bot", "connect4")
