@@ -1,7 +1,5 @@
 """The option that overrules the encoding which is found from a file's content."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

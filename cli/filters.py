@@ -1,7 +1,5 @@
 """The options by which commands choose stored matches."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer
@@ -18,6 +16,7 @@ Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the ne
 
 
 def read(game: str | None, player: str | None, ladder: str | None) -> requests.Matches:
+    """Make the request for the matches that the options choose."""
     if game is not None:
         game = id_or_name(options.read_stored_game(game), game)
     player, ladder = (name and plain(name.strip())[:200] for name in (player, ladder))

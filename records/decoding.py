@@ -1,6 +1,4 @@
-"""The lines of a file of any size, in the encodings that people's files have."""
-
-from __future__ import annotations
+"""Reads the lines of a file of any size. It asks games/text.py which encoding they are in."""
 
 import codecs
 import io
@@ -14,6 +12,7 @@ from .limits import LONGEST_JSON_LINE, Unreadable
 _CHUNK_BYTES = 1 << 16
 _HEAD_BYTES = 1024
 _EVIDENCE_BYTES = 1 << 14
+_CHARACTERS_A_CONTROL = 50  # text has at least so many ASCII characters for each control character
 _PACKED = (b"PK\3\4", b"\x1f\x8b", b"BZh9", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf", b"%PDF")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -22,7 +21,7 @@ OnGuess = Callable[[str], object]  # is told each code page that the detector na
 
 
 def lines_of(file: BinaryIO, encoding: str | None = None, on_guess: OnGuess | None = None) -> Iterator[tuple[int, str]]:
-    """Numbered from 1, without their ends. One past `LONGEST_JSON_LINE` is cut short, though not to that length.
+    """Yield each line, numbered from 1 and without its end. One past `LONGEST_JSON_LINE` is cut somewhere after that.
 
     Raises `Unreadable` if the file is not text, or not in the `encoding` that is given.
     """
@@ -38,7 +37,7 @@ def lines_of(file: BinaryIO, encoding: str | None = None, on_guess: OnGuess | No
 
 
 def _texts(file: BinaryIO, encoding: str | None) -> Iterator[str]:
-    """With no `encoding`, a byte that is not UTF-8 is kept as half a surrogate pair."""
+    """Decode the file in chunks. With no `encoding`, a byte that is not UTF-8 is kept as half a surrogate pair."""
     data = b""
     while len(data) < _HEAD_BYTES and (more := file.read(_CHUNK_BYTES)):
         data += more
@@ -47,7 +46,8 @@ def _texts(file: BinaryIO, encoding: str | None) -> Iterator[str]:
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(form)(errors), translate=True)
     text = decoder.decode(data)
     head = text[:_HEAD_BYTES].rstrip("\0")
-    if data.startswith(_PACKED) or 50 * len(_CONTROL.findall(head)) > len(head.encode("ascii", errors="ignore")):
+    controls, ascii_characters = len(_CONTROL.findall(head)), len(head.encode("ascii", errors="ignore"))
+    if data.startswith(_PACKED) or controls * _CHARACTERS_A_CONTROL > ascii_characters:
         raise Unreadable(1, "this is not a text file; unpack it, or save it as PGN")
     while data:
         yield text.replace("\x1a", "")  # DOS's end-of-file mark
@@ -57,7 +57,7 @@ def _texts(file: BinaryIO, encoding: str | None) -> Iterator[str]:
 
 
 def _split(texts: Iterable[str]) -> Iterator[list[str]]:
-    """The lines that end in each text."""
+    """Yield the lines that end in each text."""
     parts: list[str] = []
     held = 0
     for text in texts:
@@ -74,7 +74,7 @@ def _split(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _in_code_page(batches: Iterable[list[str]], on_guess: OnGuess | None) -> Iterator[list[str]]:
-    """The detector names the encoding of the lines that are not UTF-8, from the latest of them.
+    """Decode the lines that are not UTF-8, in the code page that the detector finds from the latest of them.
 
     It is not asked about the whole file, which may be an endless pipe, or joined from files in both encodings.
     """

@@ -1,7 +1,5 @@
 """The record of a match that was played elsewhere."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -28,17 +26,17 @@ class Refusal:
 
 
 def refusal(line: int, error: Exception) -> Refusal:
-    """For the match that begins on `line`. An error that is the fault of neither file nor game is raised again."""
+    """Refuse the match that begins on `line`. An error that is the fault of neither file nor game is raised again."""
     if isinstance(error, Unreadable):
         return Refusal(error.line, str(error))
     cause = error if isinstance(error, GameError) else fault_in_game(error)
     if cause is None:
         raise error
-    return refusal(line, Unreadable(line, str(cause)))
+    return Refusal(line, str(Unreadable(line, str(cause))))  # which makes the words safe to print
 
 
 def loaded_game(name: str, given: Game | None = None) -> Game | None:
-    """The game that a file names, if its rules are here."""
+    """Return the game that a file names, if its rules are here."""
     if given is not None and given.id == name:
         return given
     try:
@@ -48,7 +46,7 @@ def loaded_game(name: str, given: Game | None = None) -> Game | None:
 
 
 def players_in(tags: Mapping[str, str], game: Game) -> list[str]:
-    """Other games than chess and Othello may name two players as chess does."""
+    """Return the players by seat. A game of two without tags of its own may name them as chess does."""
     names = player_tags(game.id, game.seats)
     if game.seats == 2 and names[0] == "Player1" and not tags.keys() & names:
         names = ("White", "Black")

@@ -1,11 +1,9 @@
 """Our own records, one a line. They come from outside, so nothing in them is taken on trust."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -17,7 +15,7 @@ from ..games.errors import quoted
 from ..games.lines import end_of
 from .imported import ReadMatch, Refusal, loaded_game, refusal
 from .limits import LONGEST_JSON_LINE, LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT
-from .match import MatchRecord, PlyRecord
+from .match import MatchRecord, PlyRecord, timestamp
 from .results import by_rules
 
 _ID = re.compile(r"[a-z0-9]{1,32}")
@@ -110,14 +108,16 @@ def _in_utc(name: str, text: str | None) -> str | None:
     try:
         moment = datetime.fromisoformat(text)
         if moment.tzinfo is not None:
-            return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+            return timestamp(moment)
     except (ValueError, OverflowError):
         pass
     raise BadPosition(f"{name} must be a time with its zone, as in 2025-01-31T12:00:00.000Z, or null")
 
 
 def _fits(number: float | None, bits: int = 64) -> bool:
-    return number is None or -(1 << bits - 1) <= number < 1 << bits - 1
+    """Whether a number fits a signed column of so many bits."""
+    limit = 2 ** (bits - 1)
+    return number is None or -limit <= number < limit
 
 
 def _check_numbers(record: MatchRecord) -> None:
@@ -147,11 +147,11 @@ def _is_plain(value: object) -> bool:
         return "\0" not in value
     if isinstance(value, float):
         return math.isfinite(value)
-    return value is None or (isinstance(value, int) and -(1 << 63) <= value < 1 << 64)
+    return value is None or (isinstance(value, int) and -(2**63) <= value < 2**64)  # as msgpack's integers
 
 
 def _check_by_rules(record: MatchRecord, game: Game | None) -> str | None:
-    """Returns a warning if its rules are not here. It is kept, so that a database can be moved without them."""
+    """Replay a record, or return a warning if its rules are not here. So a database can be moved without them."""
     if game is None:
         try:
             require_fit_name(Path(f"{record.game.partition(',')[0]}.py"))

@@ -9,6 +9,7 @@ LONGEST_TEXT = 65_536  # one tag, or one move's comment
 MOST_TEXT = 1_000_000  # all the tags, comments and moves of one match
 LONGEST_LINE = 1_000_000
 LONGEST_JSON_LINE = 16_000_000  # every move may have a report of 1 KiB
+LINES_THAT_SHOW_THE_FORMAT = 200
 
 
 class Unreadable(GameError):

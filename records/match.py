@@ -1,10 +1,9 @@
 """Everything that is known about one match. docs/reference/records.md describes each field."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from datetime import UTC, datetime
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -32,6 +31,11 @@ def scores_for(utilities: Sequence[float]) -> tuple[float, ...]:
     return tuple(share if utility == top else 0 for utility in utilities)
 
 
+def timestamp(moment: datetime) -> str:
+    """Spell a moment as a record does, such as 2025-01-31T12:00:00.000Z."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 class PlyRecord(BaseModel):
     """How one move was made. A move of the opening was made by nobody, so all of this is null."""
 
@@ -41,7 +45,7 @@ class PlyRecord(BaseModel):
     lag_ms: int | None = None
     clock_ms: int | None = None
     comment: str | None = None
-    info: dict[str, Any] | None = None
+    info: dict[str, object] | None = None  # a bot's report, in which any field may be missing or of any type
 
 
 class MatchRecord(BaseModel):

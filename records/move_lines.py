@@ -1,6 +1,4 @@
-"""Files with a line of moves for each game or opening, as people and spreadsheets save them."""
-
-from __future__ import annotations
+"""Reads files with a line of moves for each match or opening, as people and spreadsheets save them."""
 
 import csv
 import re
@@ -23,7 +21,7 @@ _PROSE_WORD = re.compile(r"\b[^\W\d_]{3,}\b")
 
 
 def tidied(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Without blank lines and comments, and without a spreadsheet's quotes and empty cells."""
+    """Leave out blank lines and comments, and a spreadsheet's quotes and empty cells."""
     for number, line in lines:
         if len(line) > LONGEST_POSITION_TEXT:
             yield number, line[: LONGEST_POSITION_TEXT + 1]
@@ -48,7 +46,7 @@ def has_scores(head: Iterable[str]) -> bool:
 
 
 def moves_in(game: Game, line: str, scored: bool) -> str:
-    """Raises `BadPosition`."""
+    """Return a line's moves, without the known answer that follows them in a `scored` file. Raises `BadPosition`."""
     line = without_separators(line)
     position = game.initial.position_in(line)
     if scored:
@@ -59,7 +57,7 @@ def moves_in(game: Game, line: str, scored: bool) -> str:
 
 
 def split_result(line: str) -> tuple[str, str]:
-    """The moves, and any result after them."""
+    """Split a line into its moves and any result after them."""
     line = without_separators(line)
     found = _RESULT_AT_THE_END.search(line)
     return (line[: found.start()], found[1]) if found else (line, "")
@@ -97,12 +95,12 @@ def _read(game: Game, number: int, line: str, scored: bool) -> ReadMatch:
         played = read_line(game.initial, words, MOST_PLIES)
     except BadWord as error:
         raise BadPosition(f"move {error.ply + 1}: {error}") from None
-    outcome = as_imported(game, played.state, read_scores(result, game.seats))
-    return ReadMatch(imported_record(game, None, played.moves, outcome, {}), number, 0)
+    ended = as_imported(game, played.state, read_scores(result, game.seats))
+    return ReadMatch(imported_record(game, None, played.moves, ended, {}), number, 0)
 
 
 def _is_title(game: Game, line: str) -> bool:
-    """Words or a rule, and no first move."""
+    """Whether a line is words or a rule of dashes, and begins with no move."""
     if len(line) > LONGEST_POSITION_TEXT or game.initial.is_layout(line.strip("-=_* ")):
         return False
     words, first = _PROSE_WORD.findall(line)[:20], game.initial.split_moves(without_separators(line))[:3]

@@ -1,6 +1,4 @@
-"""Reads a book of openings: PGN, or one position a line."""
-
-from __future__ import annotations
+"""Reads a file of openings: PGN, or one position a line."""
 
 import io
 import re
@@ -11,27 +9,26 @@ from ..games.contract import is_over
 from ..games.errors import BadPosition, GameError, quoted
 from ..games.game import LONGEST_POSITION_TEXT, Game, Setup
 from .decoding import lines_of
-from .limits import Unreadable
+from .limits import LINES_THAT_SHOW_THE_FORMAT, Unreadable
 from .move_lines import has_scores, moves_in, tidied
 from .pgn.reading import named_game, play_through
 from .pgn.syntax import TAG_START, split_games
 from .pgn.tags import has_own_pgn
 
-LARGEST_BOOK_BYTES = 64 << 20
+LARGEST_FILE_BYTES = 64 << 20
 MOST_PLIES = 1000
 
-_LINES_THAT_SHOW_THE_FORMAT = 200
 _HEADING = re.compile(r"sep=.?|(fen|epd|obf|position|opening|move|line)s?", re.IGNORECASE)
 _FIRST_MOVE = re.compile(r"1 ?\.")
 _MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]{1,4}\.")
 
 
 def read_openings(game: Game, data: bytes, most: int) -> list[Setup]:
-    """The first `most` openings of a file, in its order. Raises `BadPosition`."""
-    if len(data) > LARGEST_BOOK_BYTES:
-        raise BadPosition(f"a file of openings has at most {LARGEST_BOOK_BYTES >> 20} MiB; use a part of it")
+    """Read the first `most` openings of a file, in its order. Raises `BadPosition`."""
+    if len(data) > LARGEST_FILE_BYTES:
+        raise BadPosition(f"a file of openings has at most {LARGEST_FILE_BYTES >> 20} MiB; use a part of it")
     try:
-        head = [line for _, line in islice(tidied(lines_of(io.BytesIO(data))), _LINES_THAT_SHOW_THE_FORMAT)]
+        head = [line for _, line in islice(tidied(lines_of(io.BytesIO(data))), LINES_THAT_SHOW_THE_FORMAT)]
     except Unreadable:
         raise BadPosition("this is not a text file; unpack it, or save it as PGN or with one position a line") from None
     lines = lines_of(io.BytesIO(data))

@@ -1,7 +1,5 @@
 """Reads the matches of a file, whatever its format. docs/reference/files.md describes the formats."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -11,16 +9,13 @@ from ..games import Game, load_game
 from .decoding import OnGuess, lines_of
 from .imported import ReadMatch, Refusal
 from .json_lines import read_json_lines
-from .limits import LONGEST_LINE, Unreadable
+from .limits import LINES_THAT_SHOW_THE_FORMAT, LONGEST_LINE, Unreadable
 from .move_lines import begins_with_a_move, has_scores, read_move_lines, split_result, tidied
-from .pgn.reading import plays, read_pgn
+from .pgn.reading import WORDS_THAT_SHOW_THE_GAME, plays, read_pgn
 from .pgn.syntax import MOVE, TAG_START
 from .pgn.tags import has_own_pgn
 from .writing import header
 
-__all__ = ["ReadMatch", "Refusal", "read_matches"]
-
-_LINES_THAT_SHOW_THE_FORMAT = 200
 _LINES_THAT_SHOW_THE_GAME = 20
 _FEW_LINES = 3  # so few that each can have its own refusal
 _RECORD = re.compile(r'\s*+\{\s*+"\w+"\s*+:')
@@ -32,7 +27,7 @@ _UNNUMBERED = re.compile(MOVE)
 def read_matches(
     file: BinaryIO, name: str, game: Game | None, encoding: str | None = None, on_guess: OnGuess | None = None
 ) -> Iterator[ReadMatch | Refusal]:
-    """Each match in turn, or why it cannot be read. A file with none gives one refusal, which has its `name`.
+    """Yield each match in turn, or why it cannot be read. A file with none gives one refusal, which has its `name`.
 
     `game` is the game of a file that does not say. Only `file.read` is called, and one match is held at a time.
     """
@@ -47,14 +42,14 @@ def read_matches(
 
 
 def _head_of(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
-    """The first lines, from the first that is not blank."""
+    """Take the first lines, from the first that is not blank."""
     head: list[tuple[int, str]] = []
     size = 0
     for number, line in lines:
         if head or line.strip():
             head.append((number, line))
             size += len(line) + 1
-        if len(head) == _LINES_THAT_SHOW_THE_FORMAT or size > LONGEST_LINE:
+        if len(head) == LINES_THAT_SHOW_THE_FORMAT or size > LONGEST_LINE:
             break
     return head
 
@@ -85,7 +80,7 @@ def _reader_for(
 
 
 def _is_movetext(texts: list[str]) -> bool:
-    """PGN without tags: numbered from move 1. A line of moves with no number goes on a game, or is one of its own."""
+    """Whether this is PGN without tags, numbered from move 1. An unnumbered line may go on a game, or be one."""
     moves = [text for text in texts if text.startswith("{") or _NUMBERED.match(text) or _UNNUMBERED.match(text)]
     if not moves or _UNNUMBERED.match(moves[0]):
         return False
@@ -95,11 +90,11 @@ def _is_movetext(texts: list[str]) -> bool:
 
 
 def _othello_if_certain(texts: list[str]) -> Game | None:
-    """Some lines, such as `c4 c5`, are both Othello and chess."""
+    """Return Othello if the lines can be nothing else. Some, such as `c4 c5`, are chess too."""
     othello, chess = load_game("othello"), load_game("chess")
     certain = False
     for text in texts[:_LINES_THAT_SHOW_THE_GAME]:
-        words = split_result(text)[0].split()[:12]
+        words = split_result(text)[0].split()[:WORDS_THAT_SHOW_THE_GAME]
         as_othello, as_chess = plays(othello, words), plays(chess, words)
         if as_chess and not as_othello:
             return None

@@ -1,7 +1,5 @@
 """How a match ended: by its rules, or as a file says."""
 
-from __future__ import annotations
-
 import re
 
 from ..games import Game, State
@@ -14,6 +12,7 @@ _SHARES = {"1": 1, "0.5": 0.5, "0": 0}
 
 
 def by_rules(state: State, rivals: bool = True) -> Result:
+    """Give the result of a game that is over. Where the players are no `rivals`, nobody is said to win."""
     utilities = utilities_of(state)
     scores = scores_for(utilities)
     verdict = _verdict(state, scores)
@@ -24,7 +23,7 @@ def by_rules(state: State, rivals: bool = True) -> Result:
 
 
 def storable(text: str) -> str:
-    """A game's own words may hold half a surrogate pair, or a NUL."""
+    """Replace what a database refuses, and a game's own words may hold: half a surrogate pair, or a NUL."""
     return text.replace("\0", " ").encode(errors="replace").decode()
 
 
@@ -36,7 +35,7 @@ def _verdict(state: State, scores: tuple[float, ...]) -> str:
 
 
 def read_scores(text: str, seats: int) -> tuple[float, ...] | None:
-    """From `1-0`, `1/2-1/2`, counts such as `34-30`, or a score for each seat such as `0 1 0`. Seat 0 comes first."""
+    """Read `1-0`, `1/2-1/2`, counts such as `34-30`, or a score for each seat such as `0 1 0`. Seat 0 comes first."""
     shares = text.split()
     if len(shares) == seats and all(share in _SHARES for share in shares):
         return tuple(_SHARES[share] for share in shares)
@@ -46,7 +45,8 @@ def read_scores(text: str, seats: int) -> tuple[float, ...] | None:
     if _DRAW.fullmatch(text):
         return (0.5, 0.5)
     counts = _COUNTS.fullmatch(text)
-    return scores_for([int(counts[1]), int(counts[2])]) if counts and (int(counts[1]) or int(counts[2])) else None
+    points = [int(count) for count in counts.groups()] if counts else []
+    return scores_for(points) if any(points) else None  # 0-0 is a double forfeit
 
 
 def as_imported(game: Game, end: State, stated: tuple[float, ...] | None, how: str = "") -> Result:

@@ -1,7 +1,5 @@
 """Tables as CSV that is safe to open in a spreadsheet or to print, whoever wrote the text in them."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -14,7 +12,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@", "−")
 
 
 def to_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Lines end in `\\n`. None is an empty cell, and text that could be a formula gets a `'` in front."""
+    """Write lines that end in `\\n`. None is an empty cell, and a possible formula gets a `'` in front."""
     return "".join(map(csv_row, [headings, *rows]))
 
 

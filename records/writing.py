@@ -1,6 +1,4 @@
-"""Writes matches. A file is `header(format)`, and then `write_match` for each. See docs/reference/files.md."""
-
-from __future__ import annotations
+"""Writes matches in the formats of docs/reference/files.md: a `header`, and then `write_match` for each."""
 
 from collections.abc import Callable, Sequence
 
@@ -55,5 +53,5 @@ def header(format: str) -> str:
 
 
 def write_match(record: MatchRecord, format: str) -> str:
-    """Whole lines, each ending in `\\n`."""
+    """Write a match as whole lines, each ending in `\\n`."""
     return _WRITERS[format](record)

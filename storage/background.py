@@ -6,8 +6,6 @@ It can do that only between two calls, so the work must make many small calls in
 Even so, moves queue up behind work that goes on and on. So a long loop also calls `give_way`.
 """
 
-from __future__ import annotations
-
 import asyncio
 import math
 import sys
@@ -74,7 +72,7 @@ def give_way() -> None:
 
 
 async def in_background(work: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
-    """`work` must change nothing that the event loop uses."""
+    """Run `work` in a background thread. It must change nothing that the event loop uses."""
     took_s = 0.0
 
     def run() -> T:

@@ -22,7 +22,7 @@ from .location import Location, Postgres, beside
 from .lock import Lock, is_served, server_lock
 from .schema import REVISION, epochs, metadata
 from .sqlite.file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
-from .sqlite.log_stamp import RECORD
+from .sqlite.log_stamp import STAMP_FILE
 
 _UPGRADE_PATIENCE_S = 15
 
@@ -103,7 +103,7 @@ def _private_copy(path: Path) -> Iterator[Path]:
     with TemporaryDirectory(prefix="plyhall-") as folder:
         copy = Path(folder, path.name)
         try:
-            for suffix in ("", LOG, RECORD):
+            for suffix in ("", LOG, STAMP_FILE):
                 with suppress(FileNotFoundError):
                     shutil.copyfile(beside(path, suffix), beside(copy, suffix))
         except OSError as error:

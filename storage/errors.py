@@ -2,7 +2,7 @@
 
 
 class StorageError(Exception):
-    pass
+    """The database cannot be opened, read or written."""
 
 
 class DatabaseInUse(StorageError):

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from .errors import StorageError
 
+_USUAL_PORT = 5432
 _HOW_TO_WRITE = (
     "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with only options that psql takes, and any @ / % in "
     "the password as %40 %2F %25; or leave the password out, and set PGPASSWORD"
@@ -36,7 +37,7 @@ Location = Path | Postgres
 
 
 def read_location(text: str) -> Location:
-    """From a path or a URL. Links are followed, so that a file has one lock."""
+    """Read a path or a URL. Links are followed, so that a file has one lock."""
     scheme, is_url, rest = text.strip().partition("://")
     kind = scheme.partition("+")[0].lower()
     if is_url and kind in ("postgresql", "postgres"):
@@ -69,15 +70,16 @@ def _postgres(url: str) -> Postgres:
     if "@" in host[1:] + database or not re.fullmatch("[0-9,]*", port) or not (database or service):
         raise StorageError(_HOW_TO_WRITE)
     hosts, ports = (host or options.get("hostaddr", "")).split(","), port.split(",")
-    addresses = ",".join(
-        (f"[{each}]" if ":" in each else quote(each, safe="")) + (f":{number or 5432}" if number or not service else "")
-        for each, number in zip(hosts, cycle(ports))
-    )
-    return Postgres(f"postgresql://{addresses}/{database}{f'?service={service}' if service else ''}", url)
+    addresses = []
+    for each, number in zip(hosts, cycle(ports)):
+        address = f"[{each}]" if ":" in each else quote(each, safe="")
+        addresses.append(address if service and not number else f"{address}:{number or _USUAL_PORT}")
+    query = f"?service={service}" if service else ""
+    return Postgres(f"postgresql://{','.join(addresses)}/{database}{query}", url)
 
 
 def _options(url: str) -> dict[str, str]:
-    """libpq reads the URL, so every form that psql takes is taken."""
+    """Have libpq read the URL, so that every form that psql takes is taken."""
     from psycopg import Error  # slow to import, and SQLite has no need of it
     from psycopg.conninfo import conninfo_to_dict
 
@@ -88,10 +90,10 @@ def _options(url: str) -> dict[str, str]:
 
 
 def beside(database: Path, suffix: str) -> Path:
-    """A file that belongs to the database."""
+    """Name a file that belongs to the database."""
     return database.with_name(database.name + suffix)
 
 
 def full_text(database: Location) -> str:
-    """What `read_location` reads back. It may hold a password, so never put it on a command line."""
+    """Return what `read_location` reads back. It may hold a password, so never put it on a command line."""
     return str(database) if isinstance(database, Path) else database.url

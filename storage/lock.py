@@ -3,8 +3,6 @@
 Either is freed when its holder dies. An advisory lock also goes with its connection.
 """
 
-from __future__ import annotations
-
 import time
 import zlib
 from collections.abc import Iterator
@@ -38,7 +36,7 @@ class Lock:
         self._held_on: object = None
 
     def take(self) -> bool:
-        """Whether it is now ours. It does not wait, and costs nothing when it is ours already."""
+        """Try to take the lock, and return whether it is ours. That costs nothing when it is ours already."""
         if self._file is not None:
             return self._file.is_locked or self._take_file(self._file)
         link = self._connection.connection.dbapi_connection
@@ -78,7 +76,7 @@ class Lock:
 
 @contextmanager
 def server_lock(location: Location, connection: Connection) -> Iterator[Lock]:
-    """One server runs a database's matches at a time."""
+    """Hold the lock by which one server at a time runs a database's matches. Raises `DatabaseInUse`."""
     lock = Lock(location, connection, _SERVER)
     if not lock.take():
         time.sleep(_GLANCE_S)

@@ -16,7 +16,7 @@ _PACKED_BYTES = 56  # of a ply's field names and numbers
 
 
 class Plies(Sequence[PlyRecord]):
-    """Each is parsed when it is asked for, since a parsed report can take twenty times the memory of its text."""
+    """Parses each ply when it is asked for, since a parsed report can take twenty times the memory of its text."""
 
     def __init__(self, rows: list[PlyRow]) -> None:
         self._rows = rows
@@ -37,7 +37,7 @@ class Plies(Sequence[PlyRecord]):
         return Plies(self._rows[index]) if isinstance(index, slice) else _parse(self._rows[index])
 
     def size(self) -> int:
-        """About how many bytes they take in a message."""
+        """Estimate how many bytes the plies take in a message."""
         return sum(_PACKED_BYTES + len((comment or "").encode()) + len(info or "") for *_, comment, info in self._rows)
 
 

@@ -50,7 +50,7 @@ class StoredMatch:
 
     @property
     def record(self) -> MatchRecord:
-        """It can take many times the memory of the rest, so a server goes through `plies` instead."""
+        """The whole record. It can take many times the memory of the rest, so a server goes through `plies`."""
         return self.summary.model_copy(update={"plies": list(self.plies)})
 
 
@@ -81,5 +81,5 @@ class BookEntry(NamedTuple):
     win_in: int | None
     margin: int | None
     proved: bool
-    pv: Any
+    pv: list[str]
     branches: str

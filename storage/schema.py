@@ -172,12 +172,12 @@ visits = Table(
     Column("position", LargeBinary, primary_key=True),
     Column("route", LargeBinary, primary_key=True),  # a digest of the moves that led there; empty on a return
     Column("move", Text, primary_key=True),  # empty where the match ended
-    Column("outcome", SmallInteger, primary_key=True, autoincrement=False),  # the winning seat, or see statistics.py
+    Column("outcome", SmallInteger, primary_key=True, autoincrement=False),  # the winning seat, or a negative code
     Column("matches", Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 
-# The matches whose visits are being written, and how far that has got. See statistics.py.
+# The matches whose visits are being written, and how far that has got. See statistics/counting.py.
 batches = Table(
     "batches",
     metadata,
@@ -196,7 +196,7 @@ batch_matches = Table(
     sqlite_with_rowid=False,
 )
 
-# The deepest that a trusted search has looked at a position.
+# The book: the best trusted search of each position.
 findings = Table(
     "findings",
     metadata,

@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ...games import State
+from ...games.text import counted
 from ...protocol import events, requests
 from ...protocol.maps.archive import ExploredMove
 from .. import options
@@ -11,7 +12,7 @@ from ..connect.archive import ask_once
 from ..connect.source import Source, with_source
 from ..runtime.event_loop import run
 from ..terminal.board import board_text
-from ..terminal.output import counted, note, plain, print_json, score_text
+from ..terminal.output import note, plain, print_json, score_text
 from ..terminal.tables import new_table
 
 

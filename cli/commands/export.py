@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...games.errors import quoted
+from ...games.text import counted
 from ...protocol import requests
 from ...records.writing import FORMATS, header, write_match
 from .. import filters
@@ -13,7 +14,7 @@ from ..connect.archive import open_archive, stored_matches
 from ..connect.source import Source, with_source
 from ..errors import WrongUsage
 from ..runtime.event_loop import run
-from ..terminal.output import counted, note
+from ..terminal.output import note
 
 
 @with_source

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from ...games.text import counted
 from ...protocol.names import name_key
 from ...storage.errors import StorageError
 from ...storage.imports.files import STANDARD_INPUT, FileImport, FileWarning, ImportTotals, RefusedMatch
@@ -16,7 +17,7 @@ from .. import options
 from ..connect.target import read_database
 from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
-from ..terminal.output import counted, note, plain, print_json
+from ..terminal.output import note, plain, print_json
 
 _REMARKS_SHOWN = 50  # of the refusals, and of the warnings
 _ONLY_IF_ANY = ("corrected", "warnings")  # in --json

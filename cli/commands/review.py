@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ...bots.analysis.review_bot import analyse_matches
 from ...games import GameError, State, load_game
+from ...games.text import counted
 from ...protocol import Client, Refused, events, requests
 from ...protocol.analysis import ReviewedPly
 from ...records import MatchRecord
@@ -22,7 +23,7 @@ from ..connect.source import Source, with_source
 from ..connect.target import require_database
 from ..errors import Failure
 from ..runtime.event_loop import first_of, run
-from ..terminal.output import counted, plain, print_json, score_text, warn_if_interpreted
+from ..terminal.output import plain, print_json, score_text, warn_if_interpreted
 from ..terminal.tables import new_table
 
 _MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
@@ -64,11 +65,14 @@ async def _review(source: Source, match: str) -> tuple[MatchRecord, list[Reviewe
 
 
 async def _await_review(client: Client, match: str, own_analyst: bool) -> list[ReviewedPly] | None:
-    """None when the server has no analyst, unless our own is about to arrive."""
+    """Wait for the review. Returns None if the server has no analyst, unless our own is about to arrive."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task, start = progress.add_task("Waiting for the analyst", total=None), True
-        while (answer := await client.request(requests.Review(match=match, start=start), events.Review)).plies is None:
+        while True:
+            answer = await client.request(requests.Review(match=match, start=start), events.Review)
+            if answer.plies is not None:
+                return answer.plies
             if answer.status == "no_analyst" and not own_analyst:
                 return None
             if answer.status == "failed":
@@ -77,7 +81,6 @@ async def _await_review(client: Client, match: str, own_analyst: bool) -> list[R
                 progress.update(task, description="Analysing", completed=answer.done, total=answer.total)
             start = answer.status in ("none", "no_analyst")
             await asyncio.sleep(_POLL_S)
-    return answer.plies
 
 
 def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:

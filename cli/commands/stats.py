@@ -7,12 +7,13 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from ...games.text import counted
 from ...protocol import requests
 from .. import filters, options
 from ..connect.archive import bot_stats
 from ..connect.source import Source, with_source
 from ..runtime.event_loop import run
-from ..terminal.output import count_text, counted, note, plain, print_json
+from ..terminal.output import count_text, note, plain, print_json
 from ..terminal.tables import new_table
 
 _COLUMNS = {

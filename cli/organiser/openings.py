@@ -9,7 +9,7 @@ from ...bots.analysis.openings import may_begin, openings, seeds
 from ...games import Game, GameError
 from ...games.catalog import takes_seed
 from ...protocol import requests
-from ...records.openings import LARGEST_BOOK_BYTES, read_openings
+from ...records.openings import LARGEST_FILE_BYTES, read_openings
 from .. import options
 from ..errors import WrongUsage
 from ..terminal.output import note
@@ -33,7 +33,7 @@ class OpeningSupply:
         self._rest = self._after([])
 
     def _read(self, file: Path, warn_if_short: bool) -> list[requests.Opening]:
-        data = options.read_file(file, LARGEST_BOOK_BYTES)
+        data = options.read_file(file, LARGEST_FILE_BYTES)
         note(f"Reading the openings in {file}.")
         try:
             setups = read_openings(self._game, data, self.wanted)

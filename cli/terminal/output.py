@@ -59,10 +59,6 @@ def count_text(count: float) -> str:
     return f"{count:.0f}"
 
 
-def counted(count: int, one: str, several: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else several or one + 's'}"
-
-
 def ms_text(ms: float) -> str:
     return f"{ms:.0f} ms" if ms < 1000 else f"{ms / 1000:.1f} s"
 

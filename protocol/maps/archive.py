@@ -1,4 +1,4 @@
-"""The maps in answers about stored matches. docs/records.md and docs/archive.md describe each field."""
+"""The maps in answers about stored matches. docs/reference/archive.md and records.md describe each field."""
 
 from typing import NotRequired, TypedDict
 

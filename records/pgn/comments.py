@@ -5,11 +5,9 @@ mover. Either may end in a comma and the depth. ChessBase writes `[%eval 24,18]`
 cutechess and fastchess write `+0.24/18 0.5s`, for the mover.
 """
 
-from __future__ import annotations
-
 import re
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 from ..match import PlyRecord
 from .tags import one_line
@@ -17,9 +15,8 @@ from .tags import one_line
 BLANK = PlyRecord()
 
 _PROVEN_WIN = 100_000  # less its plies, as in a search's report
-_AS_SERVERS_WRITE = re.compile(
-    r" ?(?:\[%eval (-?[0-9]{1,3}\.[0-9]{1,2})\] )?(\[%clk [0-9]:[0-9]{2}:[0-9]{2}(?:\.[0-9])?\]) ?"
-)
+_LONGEST_MATE = 1000  # in moves
+_SHORT_COMMENT = 24  # characters, enough for a clock alone
 _COMMAND = re.compile(
     r"""\[\ ?%\ ?(?:
       (clk|emt)\ ?([0-9]{1,4})\ ?:\ ?([0-9]{1,2})\ ?:\ ?([0-9]{1,2}(?:\.[0-9]{1,9})?)
@@ -36,29 +33,16 @@ _AS_CUTECHESS_WRITES = re.compile(
 
 
 def read_comment(text: str, white_moved: bool | None) -> PlyRecord:
-    """`white_moved` is None outside chess. Commands that are not understood stay in the comment."""
-    usual = _AS_SERVERS_WRITE.fullmatch(text)
-    if usual is None or white_moved is None:
-        return _read_any(text, white_moved)
-    pawns, clock = usual.groups()
-    if pawns is None:
-        return _clock_alone(clock)
-    score = round((100 if white_moved else -100) * float(pawns))
-    return PlyRecord(clock_ms=_clock_alone(clock).clock_ms, info={"score": score})
+    """Read a move's comment, in which unknown commands stay. `white_moved` is None outside chess."""
+    return _read_short(text, white_moved) if len(text) <= _SHORT_COMMENT else _read(text, white_moved)
 
 
-@lru_cache(maxsize=1 << 14)
-def _clock_alone(command: str) -> PlyRecord:
-    """A file has few different ones, so its matches share them."""
-    return _read_any(command, None)
-
-
-def _read_any(text: str, white_moved: bool | None) -> PlyRecord:
+def _read(text: str, white_moved: bool | None) -> PlyRecord:
     text = one_line(text)
-    found: dict[str, Any] = {}
+    fields: dict[str, object] = {}
     rest, taken = "", 0
     if white_moved is not None and (engine := _AS_CUTECHESS_WRITES.match(text)) and any(engine.groups()):
-        found, taken = _engine_fields(engine), engine.end()
+        fields, taken = _engine_fields(engine), engine.end()
     for command in _COMMAND.finditer(text):
         timer, hours, minutes, seconds, scale, mate, number, depth = command.groups()
         value: object
@@ -67,31 +51,36 @@ def _read_any(text: str, white_moved: bool | None) -> PlyRecord:
             value = 3_600_000 * int(hours) + 60_000 * int(minutes) + round(1000 * float(seconds))
         else:
             name, value = "info", _report(scale, bool(mate), number, depth, white_moved)
-        if value is not None and name not in found:
-            found[name] = value
+        if value is not None and name not in fields:
+            fields[name] = value
             rest += text[taken : command.start()]
             taken = command.end()
     if rest := " ".join((rest + text[taken:]).split()):
-        found["comment"] = rest
-    return PlyRecord(**found) if found else BLANK
+        fields["comment"] = rest
+    return PlyRecord.model_validate(fields) if fields else BLANK
 
 
-def _engine_fields(comment: re.Match[str]) -> dict[str, Any]:
-    """A mate is counted in plies, this move among them."""
+_read_short = lru_cache(maxsize=1 << 14)(_read)  # a file has a clock for each move, but few different ones
+
+
+def _engine_fields(comment: re.Match[str]) -> dict[str, object]:
+    """Read cutechess's score, depth and time. It counts a mate in plies, this move among them."""
     pawns, sign, plies, depth, seconds = comment.groups()
-    fields: dict[str, Any] = {"think_ms": round(1000 * float(seconds))} if seconds else {}
+    fields: dict[str, object] = {"think_ms": round(1000 * float(seconds))} if seconds else {}
     if depth:
         report = _mate(int(sign + plies)) if plies else {"score": round(100 * float(pawns))}
         fields["info"] = report | {"depth": int(depth)}
     return fields
 
 
-def _mate(win_in: int) -> dict[str, Any]:
+def _mate(win_in: int) -> dict[str, float]:
     return {"score": (_PROVEN_WIN if win_in > 0 else -_PROVEN_WIN) - win_in, "win_in": win_in}
 
 
-def _report(scale: str, mate: bool, number: str, depth: str | None, white_moved: bool | None) -> dict[str, Any] | None:
-    report: dict[str, Any]
+def _report(
+    scale: str, mate: bool, number: str, depth: str | None, white_moved: bool | None
+) -> dict[str, float] | None:
+    """Turn `%eval` or `%score` into a report for the mover, or None if it makes no sense in this game."""
     if scale == "score" and not mate:
         report = {"score": float(number) if "." in number else int(number)}
     elif scale == "score" or white_moved is None:
@@ -99,16 +88,16 @@ def _report(scale: str, mate: bool, number: str, depth: str | None, white_moved:
     elif not mate:
         centipawns = int(number) if depth and "." not in number else round(100 * float(number))
         report = {"score": centipawns if white_moved else -centipawns}
-    elif "." not in number and 0 < abs(int(number)) < 1000:
+    elif "." not in number and 0 < abs(int(number)) < _LONGEST_MATE:
         moves = int(number) if white_moved else -int(number)
-        report = _mate(2 * moves + (moves > 0))
+        report = _mate(2 * moves + 1 if moves > 0 else 2 * moves)
     else:
         return None
     return report | {"depth": int(depth)} if depth else report
 
 
 def write_comment(ply: PlyRecord, white_moved: bool | None) -> str:
-    """With its braces; empty if there is nothing to say."""
+    """Write a move's comment with its braces, or nothing if there is nothing to say."""
     parts = [write_score(ply.info, white_moved)] if ply.info else []
     for name, ms in (("clk", ply.clock_ms), ("emt", ply.think_ms)):
         if ms is not None:
@@ -124,14 +113,14 @@ def in_braces(text: str) -> str:
     return f"{{ {text} }}" if text else ""
 
 
-def write_score(info: dict[str, Any], white_moved: bool | None) -> str:
-    """A bot may have reported anything at all under these names."""
+def write_score(info: Mapping[str, object], white_moved: bool | None) -> str:
+    """Write a report as `%eval` or `%score`. A bot may have reported anything at all under these names."""
     if info.get("bound"):  # PGN has no way to say that a score is only a bound
         return ""
     score, win_in, depth = info.get("score"), info.get("win_in"), info.get("depth")
     suffix = f",{depth}" if type(depth) is int and 0 <= depth < 10_000 else ""
     sign = 1 if white_moved else -1
-    if white_moved is not None and type(win_in) is int and 0 < abs(win_in) < 1999:
+    if white_moved is not None and type(win_in) is int and 0 < abs(win_in) < 2 * _LONGEST_MATE - 1:
         moves = win_in // 2
         return f"[%eval #{sign * moves}{suffix}]" if moves else ""
     if not isinstance(score, int | float) or isinstance(score, bool) or not abs(score) < 1e9:

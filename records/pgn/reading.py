@@ -1,6 +1,4 @@
-"""Plays through the games that `pgn_syntax` finds, and makes records of them."""
-
-from __future__ import annotations
+"""Plays through the games that syntax.py finds in PGN, and makes records of them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,11 +10,13 @@ from ...games.errors import quoted
 from ...games.lines import BadWord, Line, read_line
 from ..imported import ReadMatch, Refusal, imported_record, loaded_game, players_in, refusal
 from ..limits import LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, Unreadable
-from ..match import PlyRecord
+from ..match import PlyRecord, Result
 from ..results import as_imported, read_scores
 from .comments import BLANK, read_comment
 from .syntax import PgnGame, split_games
 from .tags import DOUBLE_FORFEIT, OTHER_NAMES, PREFACE, USUAL_RULES, one_line
+
+WORDS_THAT_SHOW_THE_GAME = 12
 
 _OTHELLO_OPENING = re.compile(r"(?:d3|c4|f5|e6)(?: ?[a-h][1-8]| ?pass)*+", re.IGNORECASE)
 _DISC_COUNTS = re.compile(r"(?![01] ?- ?[01]$)[0-9]{1,2} ?- ?[0-9]{1,2}")
@@ -32,7 +32,7 @@ def read_pgn(lines: Iterable[tuple[int, str]], game: Game | None) -> Iterator[Re
 
 
 def named_game(written: PgnGame, given: Game | None) -> Game | None:
-    """The game that the Variant tag names, or else the one given. Raises `Unreadable` for any other variant."""
+    """Return the game that the Variant tag names, or else the one given. Raises `Unreadable` for other variants."""
     variant = written.tags.get("Variant", "").strip()
     if variant.islower() and (game := loaded_game(variant, given)):  # a user's own may be called reversi
         return game
@@ -48,13 +48,13 @@ def named_game(written: PgnGame, given: Game | None) -> Game | None:
 
 
 def _guess_game(written: PgnGame) -> Game:
-    """Chess, unless only Othello fits."""
+    """Take a game for chess, unless only Othello fits."""
     chess, othello = load_game("chess"), load_game("othello")
     if layout := written.tags.get("FEN", "").strip():
         return othello if not chess.initial.is_layout(layout) and othello.initial.is_layout(layout) else chess
     if _DISC_COUNTS.fullmatch(written.tags.get("Result", written.result or "")):
         return othello
-    opening = written.words[:12]
+    opening = written.words[:WORDS_THAT_SHOW_THE_GAME]
     if not _OTHELLO_OPENING.fullmatch(" ".join(opening)):
         return chess
     if plays(othello, opening) and (opening[0].isupper() or not plays(chess, opening)):
@@ -73,7 +73,7 @@ def plays(game: Game, words: list[str]) -> bool:
 
 
 def play_through(written: PgnGame, game: Game, most: int) -> tuple[State, Line]:
-    """The start, and the main line. Raises `Unreadable`."""
+    """Return the start and the main line. Raises `Unreadable`."""
     if written.fault:
         raise written.fault
     _take_double_forfeit(written)
@@ -131,7 +131,7 @@ def _where(error: BadWord, game: Game) -> str:
 
 
 def _check_numbers(written: PgnGame, game: Game, last_place: int) -> None:
-    """Programs number as they please after a FEN tag, and around Othello's passes."""
+    """Check chess's move numbers. Programs number as they please after a FEN tag, and around Othello's passes."""
     if game.name == "chess" and not written.tags.get("FEN"):
         for number, place, line in written.numbers:
             if number != place // 2 + 1 and place <= last_place:
@@ -155,13 +155,9 @@ def _read(written: PgnGame, game: Game) -> ReadMatch:
         tags[PREFACE] = preface
     plies: list[PlyRecord] = [BLANK] * len(line.moves)
     for ply, text in comments.items():
-        plies[ply - 1] = read_comment(text, (start.turn + ply) % 2 == 1 if is_chess else None)
-    said = (tags.get("Scores"), tags.get("Result"), written.result)
-    stated = next(filter(None, (read_scores(each, game.seats) for each in said if each)), None)
-    how = tags.get("TerminationDetails") or tags.get("Termination", "")
-    if how.lower() in ("", "normal", "?"):
-        how = "Both players forfeited, as the file says" if tags.get("Result") == DOUBLE_FORFEIT else ""
-    result = as_imported(game, line.state, stated, how)
+        white_moved = (start.turn + ply) % 2 == 1 if is_chess else None
+        plies[ply - 1] = read_comment(text, white_moved)
+    result = _result(written, game, line.state)
     layout = None if start is game.initial else start.to_text()
     if layout and start == game.initial and layout == game.initial.to_text():
         layout = None
@@ -169,8 +165,18 @@ def _read(written: PgnGame, game: Game) -> ReadMatch:
     return ReadMatch(record, written.line, written.variations, warning)
 
 
+def _result(written: PgnGame, game: Game, end: State) -> Result:
+    tags = written.tags
+    said = (tags.get("Scores"), tags.get("Result"), written.result)
+    stated = next(filter(None, (read_scores(each, game.seats) for each in said if each)), None)
+    how = tags.get("TerminationDetails") or tags.get("Termination", "")
+    if how.lower() in ("", "normal", "?"):
+        how = "Both players forfeited, as the file says" if tags.get("Result") == DOUBLE_FORFEIT else ""
+    return as_imported(game, end, stated, how)
+
+
 def _comments_by_ply(written: PgnGame, line: Line) -> dict[int, str]:
-    """By how many moves come before them."""
+    """Join the comments that have the same number of moves before them."""
     comments: dict[int, str] = {}
     for place, text in written.comments:
         ply = line.plies[place - 1] if place else 0

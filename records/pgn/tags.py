@@ -1,16 +1,13 @@
 """What PGN's tags mean, for reading, for writing and for telling duplicates."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from datetime import datetime
 
 from ..match import MatchRecord
 
-ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
-# Holds a comment that comes before the first move.
-PREFACE = "Comment"
+ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result")  # the standard's seven tags
+PREFACE = "Comment"  # the tag for a comment that comes before the first move
 UNKNOWN = "?"
 DOUBLE_FORFEIT = "0-0"  # as a result
 OWN_SITE = "plyhall:"  # and the match's id
@@ -39,20 +36,20 @@ def has_own_pgn(variant: str) -> bool:
 
 
 def one_line(text: str) -> str:
-    """With single spaces, and nothing that a database or a PGN reader would stumble on."""
+    """Give text single spaces, and replace whatever a database or a PGN reader would stumble on."""
     text = " ".join(text.split())
     return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
 
 
 def player_tags(game: str, seats: int) -> tuple[str, ...]:
-    """By seat."""
+    """Name the tags that hold the players, by seat."""
     if game in ("chess", "othello") and seats == 2:
         return ("White", "Black") if game == "chess" else ("Black", "White")
     return tuple(f"Player{seat + 1}" for seat in range(seats))
 
 
 def occasion(record: MatchRecord) -> dict[str, str]:
-    """Event, Site, Date and Round, in PGN's own spelling. A played match's site holds its id."""
+    """Return Event, Site, Date and Round, in PGN's own spelling. A played match's site holds its id."""
     found = {name: one_line(record.tags.get(name, "")) or UNKNOWN for name in ROSTER[:4]}
     if record.source == "played":
         found["Site"] = OWN_SITE + record.match
@@ -72,12 +69,12 @@ def _full_date(date: str) -> str:
 
 
 def started_at(tags: Mapping[str, str]) -> str | None:
-    """Only from a whole date. Without a time in UTC, it is that day's midnight."""
+    """Read the start, if there is a whole date. Without a time in UTC, it is that day's midnight."""
     for name in ("UTCDate", "Date"):
         parts = _DATE.fullmatch(tags.get(name, ""))
         if parts and parts[3] and "?" not in parts[0]:
             try:
-                day = datetime(*map(int, parts.groups())).date()  # type: ignore[arg-type]  # three numbers
+                day = datetime(int(parts[1]), int(parts[2]), int(parts[3])).date()
             except ValueError:
                 continue
             time = _TIME_OF_DAY.fullmatch(tags.get("UTCTime", ""))
@@ -86,7 +83,7 @@ def started_at(tags: Mapping[str, str]) -> str | None:
 
 
 def read_time_control(text: str) -> dict[str, int] | None:
-    """None for one that a record cannot express, such as 40/7200."""
+    """Read a TimeControl tag. Returns None for one that a record cannot express, such as 40/7200."""
     parts = _TIME_CONTROL.fullmatch(text)
     if parts is None or not float(parts[1]):
         return None

@@ -1,7 +1,5 @@
 """A match as PGN. Any game but chess is named in the Variant tag, so that chess programs do not misread it."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -43,7 +41,7 @@ _DERIVED = ("FEN", "SetUp", "Variant", "Scores", "Voided", PREFACE)
 
 
 def write_pgn(record: MatchRecord) -> str:
-    """It ends with a blank line, so that games can be joined."""
+    """Write one game, ending with a blank line, so that games can be joined."""
     chess = _in_san(record)
     tags = written_tags(record, chess[0] if chess else record.start)
     movetext = _chess_moves(record, *chess) if chess else _other_moves(record)
@@ -54,7 +52,7 @@ def write_pgn(record: MatchRecord) -> str:
 
 
 def _in_san(record: MatchRecord) -> tuple[str | None, list[str]] | None:
-    """The start as a whole FEN, and the moves; or None if these rules of chess cannot play them."""
+    """Return the start as a whole FEN and the moves in SAN, or None if these rules of chess cannot play them."""
     if record.game != "chess":
         return None
     try:
@@ -101,7 +99,7 @@ def _played_tags(record: MatchRecord) -> Iterator[tuple[str, str | None]]:
 
 
 def _result(record: MatchRecord) -> str:
-    """Seat 0 comes first. Othello's is in discs where they are known, the empty squares going to the winner."""
+    """Write the result, seat 0 first. Othello's is in discs where they are known, with empty squares to the winner."""
     scores = tuple(record.scores or ())
     if not scores and record.tags.get("Result") == DOUBLE_FORFEIT:
         return DOUBLE_FORFEIT
@@ -120,8 +118,8 @@ def _escaped(value: str) -> str:
 
 
 def _chess_moves(record: MatchRecord, start: str | None, moves: list[str]) -> Iterator[str]:
-    fields = (start or "- w 1").split()
-    first = 2 * (int(fields[-1]) - 1) + (fields[1] == "b")
+    _, side, *_, number = start.split() if start else ("", "w", "1")
+    first = 2 * (int(number) - 1) + (1 if side == "b" else 0)  # in plies from White's first move
     interrupted = True
     for ply, (san, notes) in enumerate(zip(moves, record.plies, strict=True), first):
         white = ply % 2 == 0
@@ -132,7 +130,7 @@ def _chess_moves(record: MatchRecord, start: str | None, moves: list[str]) -> It
 
 
 def _other_moves(record: MatchRecord) -> Iterator[str]:
-    """Numbered as if the seats took turns, which needs no rules."""
+    """Number the moves as if the seats took turns, which needs no rules."""
     for ply, (move, notes) in enumerate(zip(record.moves, record.plies, strict=True)):
         rounds, seat = divmod(ply, len(record.players))
         plain = _PLAIN_MOVE.fullmatch(move) and not (move.isdigit() and has_own_pgn(record.game))

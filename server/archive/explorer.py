@@ -1,7 +1,5 @@
 """What the archive knows about a position: its statistics, and the stored search."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Sequence
 from typing import cast
 
@@ -15,7 +13,7 @@ from ...protocol.maps.archive import ExploredMove, StoredSearch
 from ...storage import rows
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from ...storage.read.positions import Statistics
+from ...storage.read.positions import PositionStatistics
 from ...storage.write.journal import Journal
 from ..hosted_games import follow
 
@@ -28,7 +26,7 @@ async def explore(
     with_search: bool = True,
     contested: Sequence[State] = (),
 ) -> events.Explore:
-    """`catch_up` has the finished matches counted, and says whether that was done.
+    """Answer `explore`. `catch_up` has the finished matches counted, and says whether that was done.
 
     The stored search is kept back in a `contested` position, and one move on from it.
     """
@@ -40,14 +38,18 @@ async def explore(
 
 
 def _locate(game: Game, request: requests.PositionRequest, contested: Sequence[State]) -> tuple[State, bytes, bool]:
+    """Return the state that a request names, its digest, and whether it or the state before it is contested."""
     reached = follow(game, request.start, request.moves)
+    near = [reached.state, reached.last[0]] if reached.last else [reached.state]
     with game.guard():
-        near = {reached.state.key(), *([reached.last[0].key()] if reached.last else [])} if contested else set()
-        return reached.state, digest_of(game, reached.state), any(each.key() in near for each in contested)
+        is_contested = bool(contested) and not {each.key() for each in near}.isdisjoint(
+            each.key() for each in contested
+        )
+        return reached.state, digest_of(game, reached.state), is_contested
 
 
 def _explored(
-    game: Game, state: State, found: Statistics, stored: tuple[str, rows.BookEntry] | None, complete: bool
+    game: Game, state: State, found: PositionStatistics, stored: tuple[str, rows.BookEntry] | None, complete: bool
 ) -> events.Explore:
     most_played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
     with game.guard():
@@ -55,11 +57,11 @@ def _explored(
             ExploredMove(
                 move=move,
                 written=state.format_move(move) if is_legal(state, move) else move,
-                wins=tally.wins,
-                games=tally.games,
-                draws=tally.draws,
+                wins=counts.wins,
+                games=counts.games,
+                draws=counts.draws,
             )
-            for move, tally in most_played
+            for move, counts in most_played
         ]
         search = None if stored is None else _shown(state, *stored)
     return events.Explore(
@@ -67,14 +69,14 @@ def _explored(
     )
 
 
-def _shown(state: State, evaluation: str, finding: rows.BookEntry) -> StoredSearch:
+def _shown(state: State, evaluation: str, entry: rows.BookEntry) -> StoredSearch:
     written = []
-    for move in finding.pv:
+    for move in entry.pv:
         if not is_legal(state, move):
             break
         written.append(state.format_move(move))
         state = played(state, move)
-    shown = finding._asdict() | {"evaluation": evaluation, "written": written}
+    shown = entry._asdict() | {"evaluation": evaluation, "written": written}
     del shown["branches"]
     return cast(StoredSearch, shown)
 

@@ -3,7 +3,7 @@
 A record's `plies` are left as they were read, to be parsed one at a time while the answer is packed.
 """
 
-from typing import cast
+from typing import Literal, cast
 
 import msgpack
 import sqlalchemy
@@ -16,11 +16,10 @@ from ...protocol.codec import utf8_in_parts
 from ...protocol.errors import Refused
 from ...protocol.maps.archive import PlayerResults, Record
 from ...protocol.names import loose_key, name_key
-from ...records.playing import Seat
 from ...records.writing import header, write_match
 from ...storage.background import in_background
 from ...storage.read import listing
-from ...storage.read.archive import Archive
+from ...storage.read.archive import Archive, ScoreCount
 from ...storage.read.listing import Filter
 from ...storage.rows import StoredMatch
 from ..hosted_games import follow
@@ -32,6 +31,7 @@ from . import bot_stats
 Query = requests.Record | requests.Matches | requests.Export | requests.Stats
 
 _PAGE_BYTES = 512 << 10
+_RESULTS: dict[float, Literal["wins", "draws", "losses"]] = {1: "wins", 0: "losses"}  # by score
 
 
 async def answer(archive: Archive, query: Query) -> events.Event:
@@ -42,30 +42,26 @@ async def answer(archive: Archive, query: Query) -> events.Event:
         case requests.Matches():
             return await matches(archive, query)
         case requests.Export():
-            return await export(archive, query)
+            return events.Export(text=header(query.format) + await _written(archive, query.match, query.format))
         case requests.Stats():
             return await stats(archive, query)
 
 
-def _found(stored: StoredMatch | None) -> StoredMatch:
+def require_found(stored: StoredMatch | None) -> StoredMatch:
     if stored is None:
         raise Refused("not_found", "there is no such match")
     return stored
 
 
 async def record(archive: Archive, match_id: str) -> events.Record:
-    stored = _found(await archive.match(match_id))
+    stored = require_found(await archive.match(match_id))
     fields = stored.summary.model_dump() | {"plies": stored.plies}
     return events.Record(record=cast(Record, fields), imported=stored.imported)
 
 
-async def export(archive: Archive, request: requests.Export) -> events.Export:
-    return events.Export(text=header(request.format) + await _written(archive, request.match, request.format))
-
-
 async def _written(archive: Archive, match_id: str, format: str) -> str:
-    """The match as a file has it."""
-    stored = _found(await archive.match(match_id, reports=format != "csv"))
+    """Write a match as a file has it."""
+    stored = require_found(await archive.match(match_id, reports=format != "csv"))
     return await in_background(write_match, stored.summary.model_copy(update={"plies": stored.plies}), format)
 
 
@@ -75,12 +71,14 @@ async def as_json(archive: Archive, match_id: str) -> bytes:
 
 async def stats(archive: Archive, request: requests.Stats) -> events.Stats:
     wanted = Filter(request.game and await _game_filter(archive, request.game), name_key(request.name))
-    name, reports = await archive.read(lambda db: bot_stats.summarise(listing.reports(db, wanted, bot_stats.MATCHES)))
+    name, reports = await archive.read(
+        lambda db: bot_stats.summarise(listing.played_as_bot(db, wanted, bot_stats.MATCHES))
+    )
     return events.Stats(name=name or request.name, reports=reports)
 
 
 async def matches(archive: Archive, request: requests.Matches) -> events.Matches:
-    """A page. It is cut short where long matches would make it large."""
+    """Give a page of records, which is cut short where long matches would make it large."""
     wanted = Filter(
         game=request.game and await _game_filter(archive, request.game),
         player_key=request.player and name_key(request.player),
@@ -106,34 +104,39 @@ def _page(database: sqlalchemy.Connection, wanted: Filter, request: requests.Mat
 
 
 async def player(archive: Archive, name: str, online: bool) -> events.Player:
-    """Wins, draws and losses by game. A ladder's entrant has no account, and is known by its matches."""
+    """Count wins, draws and losses by game. A ladder's entrant has no account, and is known by its matches."""
     key = name_key(name)
     account, counts = await archive.account(key), await archive.results(key)
     if account is None and not counts and not online:
         raise Refused("not_found", "there is no such player")
-    shown = account.name if account else counts[0][0] if counts else key
-    return events.Player(name=shown, online=online, results=await in_background(_by_game, counts))
+    known = account or next(iter(counts), None)
+    return events.Player(
+        name=known.name if known else key, online=online, results=await in_background(_by_game, counts)
+    )
 
 
-def _by_game(counts: list[tuple[str, str, float | None, int]]) -> list[PlayerResults]:
+def _by_game(counts: list[ScoreCount]) -> list[PlayerResults]:
     rows: dict[str, PlayerResults] = {}
     for _, game, score, count in counts:
         if score is not None:
-            row = rows.setdefault(game, {"game": game, "wins": 0, "draws": 0, "losses": 0})
-            row["wins" if score == 1 else "draws" if score else "losses"] += count
+            row = rows.setdefault(game, PlayerResults(game=game, wins=0, draws=0, losses=0))
+            row[_RESULTS.get(score, "draws")] += count
     return [rows[game] for game in sorted(rows)]
 
 
 async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:
-    """What a bot last printed before it forfeited: for the organiser and its author, and nobody else."""
-    stored = _found(await archive.outline(match_id))
-    at_fault = stored.summary.at_fault
-    if not (asker.admin or (at_fault is not None and await _is_author(archive, stored, stored.seats[at_fault], asker))):
+    """Give what a bot last printed before it forfeited, to the organiser or its author and to nobody else."""
+    stored = require_found(await archive.outline(match_id))
+    if not asker.admin and not await _is_author(archive, stored, asker):
         raise Refused("unauthorized", "a log is only for the organiser, and for the author of the bot that forfeited")
     return events.Log(match=match_id, detail=stored.summary.detail, log=await archive.log(match_id) or "")
 
 
-async def _is_author(archive: Archive, stored: StoredMatch, seat: Seat, asker: Connection) -> bool:
+async def _is_author(archive: Archive, stored: StoredMatch, asker: Connection) -> bool:
+    """Whether the asker wrote the bot that is at fault in a match."""
+    if stored.summary.at_fault is None:
+        return False
+    seat = stored.seats[stored.summary.at_fault]
     ladder = stored.ladder_key and await archive.ladder(stored.ladder_key)
     if asker.identity.ladder_key is not None:
         return asker.identity == Identity(seat.player_key, stored.ladder_key)

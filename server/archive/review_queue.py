@@ -1,10 +1,9 @@
 """The queue of matches to analyse. The server only hands them to analysts, which are trusted clients."""
 
-from __future__ import annotations
-
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from ...games import GameError
 from ...protocol import events, requests
@@ -17,6 +16,7 @@ from ...storage.write.journal import Journal
 from ..hosted_games import HostedGames
 from ..limits import Limits
 from ..net.connection import Connection, Identity, Reply
+from .queries import require_found
 
 _TRIES = 2  # so that a match which kills its analyst cannot go round for ever
 _REMEMBERED_FAILURES = 100
@@ -24,6 +24,8 @@ _REMEMBERED_FAILURES = 100
 
 @dataclass
 class Job:
+    """A match that waits for an analyst, or has one."""
+
     record: MatchRecord
     asked_by: Identity
     analyst: Connection | None = None
@@ -42,12 +44,13 @@ class ReviewQueue:
         self._failures: dict[str, str] = {}
 
     async def ask(self, connection: Connection, request: requests.Review) -> events.Review:
+        """Give a match's review, or say how far it has got. With `request.start`, queue it if need be."""
         match, is_entrant = request.match, connection.identity.ladder_key is not None
         if match not in self.jobs or not self._analysts:
             if stored := await self._archive.review(match):
                 if is_entrant:
                     raise _no_analysis()
-                plies = await in_background(_checked_plies, stored[1])
+                plies = await in_background(list, _parse_plies(stored))
                 return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
             record = await self._reviewable(match)
             idle = partial(events.Review, match=match, done=0, total=len(record.moves))
@@ -69,10 +72,7 @@ class ReviewQueue:
         )
 
     async def _reviewable(self, match: str) -> MatchRecord:
-        stored = await self._archive.match(match, reports=False)
-        if stored is None:
-            raise Refused("not_found", "there is no such match")
-        record = stored.summary
+        record = require_found(await self._archive.match(match, reports=False)).summary
         if record.reason is None:
             raise Refused("bad_message", "a match is analysed only once it is over")
         if not 0 < len(record.moves) <= self._limits.review_plies:
@@ -98,7 +98,7 @@ class ReviewQueue:
         self._hand_out()
 
     def take(self, analyst: Connection, reply: Reply) -> None:
-        """The answer waits until there is a match for it."""
+        """Give an analyst a match. The answer waits until there is one."""
         self._release(analyst)
         self._analysts[analyst] = reply
         self._hand_out()
@@ -151,9 +151,10 @@ def _no_analysis() -> Refused:
     return Refused("unauthorized", "a ladder's entrant plays without the server's analysis")
 
 
-def _checked_plies(stored: list[dict[str, Any]]) -> list[ReviewedPly]:
-    plies = []
-    for fields in stored:
+def _parse_plies(json_array: str) -> Iterator[ReviewedPly]:
+    """Parse one object at a time. One call for the whole array would hold the GIL, and so hold up play."""
+    decoder, end = json.JSONDecoder(), 0
+    while (start := json_array.find("{", end)) != -1:
         give_way()
-        plies.append(ReviewedPly(**fields))
-    return plies
+        fields, end = decoder.raw_decode(json_array, start)
+        yield ReviewedPly(**fields)

@@ -21,7 +21,7 @@ _PLAIN_RESULTS = ("1-0", "0-1", "1/2-1/2", "*")  # which say no more than the sc
 
 
 def fingerprint_of(record: MatchRecord) -> bytes:
-    """16 bytes, equal for the same game, start, moves, players, event, site, date and round. They are stored."""
+    """Digest a match's game, start, moves, players, event, site, date and round. Stored, so it must never change."""
     start = record.start
     if start is not None and record.game in OTHER_NAMES.values() and start == load_game(record.game).initial.to_text():
         start = None
@@ -34,7 +34,7 @@ def fingerprint_of(record: MatchRecord) -> bytes:
 
 
 def particulars(record: MatchRecord, stored: bool = False) -> Particulars:
-    """All else that it says: the result, the other tags, and each move's times, report and comment.
+    """Collect all else that a record says: the result, the other tags, and each move's times, report and comment.
 
     Each is in a form that a trip through PGN does not change. Those of a `stored` match include what it may have been
     read from, so a record brings nothing new if its own are among them.
@@ -55,7 +55,7 @@ def particulars(record: MatchRecord, stored: bool = False) -> Particulars:
 
 
 def _notes(ply: PlyRecord, white_moved: bool | None, stored: bool) -> Iterator[tuple[str, object]]:
-    """A stored comment may hold a time and a score that were not read out of it."""
+    """Yield what a ply says. A stored comment may hold a time and a score that were not read out of it."""
     unread = read_comment(ply.comment or "", white_moved)
     yield "comment", in_braces(unread.comment or "")
     yield "lag", ply.lag_ms

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from ...games import Game
-from ...records.reading import ReadMatch, Refusal, read_matches
+from ...records.imported import ReadMatch, Refusal
+from ...records.reading import read_matches
 from ..location import Location
 from ..statistics.counting import BATCH_PLIES, catch_up
 from ..write.side_writer import SideWriter, open_side_writer

@@ -4,8 +4,6 @@ Matches are listed by their start and then by their id, and a file often gives m
 So an id has a *head* that counts on from the last id at that start, and a *tail* that is a digest of the record.
 """
 
-from __future__ import annotations
-
 import base64
 from hashlib import blake2b
 
@@ -17,7 +15,7 @@ _LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 
 
 def own_id(record: MatchRecord) -> str:
-    """The id that a record has, or the one that it gets if no other match has its start."""
+    """Return the id that a record has, or the one that it gets if no other match has its start."""
     if record.match:
         return record.match
     digest = blake2b(record.model_dump_json().encode(), digest_size=16).digest()
@@ -25,7 +23,7 @@ def own_id(record: MatchRecord) -> str:
 
 
 def id_after(last: str, own: str) -> str:
-    """An id with the tail of `own`, which sorts after `last` if any head does."""
+    """Make an id with the tail of `own`, which sorts after `last` if any head does."""
     head = last[:_HEAD].ljust(_HEAD, "0")
     for place in reversed(range(_HEAD)):
         if letter := next((each for each in _LETTERS if each > head[place]), None):

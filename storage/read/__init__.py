@@ -1,1 +1,1 @@
-"""Queries."""
+"""Reads what is stored. `archive.Archive` is the way in."""

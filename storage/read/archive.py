@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, exists, func, select
 
@@ -25,11 +25,23 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _LOOK_UP_THREADS = ThreadPoolExecutor(4, "archive")
-_PLAYED_HERE = matches.c.fingerprint.is_(None)
+_ACCOUNTS = select(*players.c["key", "name", "token_digest", "roster"])
+
+Reading = Callable[Concatenate[Connection, P], T]  # a blocking function that reads from a connection
+Method = Callable[Concatenate["Archive", P], Coroutine[Any, Any, T]]  # the same, as a method of `Archive`
 
 
-def _query(work: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenate[Archive, P], Coroutine[Any, Any, T]]:
-    """For a reading whose cost grows with what is stored."""
+class ScoreCount(NamedTuple):
+    """How many matches of a game a player has finished with one score, or has none in."""
+
+    name: str
+    game: str
+    score: float | None
+    matches: int
+
+
+def _query(work: Reading[P, T]) -> Method[P, T]:
+    """Make a method of a reading whose cost grows with what is stored."""
 
     async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
         return await archive.read(work, *arguments, **options)
@@ -37,10 +49,8 @@ def _query(work: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenat
     return method
 
 
-def _look_up(
-    work: Callable[Concatenate[Connection, P], T],
-) -> Callable[Concatenate[Archive, P], Coroutine[Any, Any, T]]:
-    """For one small row. It has threads of its own, so that a sign-in never waits behind a long query."""
+def _look_up(work: Reading[P, T]) -> Method[P, T]:
+    """Make a method of a reading of one small row. These have their own threads, and never wait behind a query."""
 
     async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
         run = partial(_in_snapshot, archive.engine, work, *arguments, **options)
@@ -49,9 +59,7 @@ def _look_up(
     return method
 
 
-def _in_snapshot(
-    engine: Engine, work: Callable[Concatenate[Connection, P], T], /, *arguments: P.args, **options: P.kwargs
-) -> T:
+def _in_snapshot(engine: Engine, work: Reading[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
     with explained("cannot read the database"), engine.connect() as connection:
         begin_snapshot(connection)
         return work(connection, *arguments, **options)
@@ -62,23 +70,18 @@ def _check(connection: Connection) -> None:
 
 
 def _account(connection: Connection, key: str) -> Account | None:
-    return _account_where(connection, players.c.key == key)
+    row = connection.execute(_ACCOUNTS.where(players.c.key == key)).first()
+    return None if row is None else Account(*row)
 
 
 def _account_by_token(connection: Connection, token_digest: str) -> Account | None:
-    return _account_where(connection, players.c.token_digest == token_digest)
-
-
-def _account_where(connection: Connection, condition: ColumnElement[bool]) -> Account | None:
-    query = select(players.c.key, players.c.name, players.c.token_digest, players.c.roster).where(condition)
-    row = (connection.execute(query)).first()
+    row = connection.execute(_ACCOUNTS.where(players.c.token_digest == token_digest)).first()
     return None if row is None else Account(*row)
 
 
 def _roster(connection: Connection) -> list[Account]:
-    query = select(players.c.key, players.c.name, players.c.token_digest, players.c.roster)
-    rows = connection.execute(query.where(players.c.roster.is_not(None)).order_by(players.c.key))
-    return [Account(*row) for row in rows]
+    members = _ACCOUNTS.where(players.c.roster.is_not(None)).order_by(players.c.key)
+    return [Account(*row) for row in connection.execute(members)]
 
 
 def _log(connection: Connection, match_id: str) -> str | None:
@@ -86,39 +89,39 @@ def _log(connection: Connection, match_id: str) -> str | None:
     return log
 
 
-def _results(connection: Connection, player_key: str) -> list[tuple[str, str, float | None, int]]:
-    """A player's matches, counted: the name, the game, the player's score if there is one, and how many."""
+def _results(connection: Connection, player_key: str) -> list[ScoreCount]:
     kinds = (seats.c.name, matches.c.game, seats.c.seat, cast(matches.c.scores, Text))
     query = select(*kinds, func.count()).join_from(seats, matches).group_by(*kinds)
-    rows = connection.execute(query.where(seats.c.player_key == player_key, ~matches.c.voided, _PLAYED_HERE))
-    return [(name, game, json.loads(scores)[seat] if scores else None, n) for name, game, seat, scores, n in rows]
+    query = query.where(seats.c.player_key == player_key, ~matches.c.voided, listing.PLAYED_HERE)
+    return [
+        ScoreCount(name, game, json.loads(scores)[seat] if scores else None, count)
+        for name, game, seat, scores, count in connection.execute(query)
+    ]
 
 
 def _invitations(connection: Connection, invitation: str | None = None) -> list[StoredInvitation]:
-    """The one with that id, or else all that have not been used."""
+    """Return the invitation with that id, or else all that have not been used."""
     wanted = invitations.c.match_id.is_(None) if invitation is None else invitations.c.id == invitation
     return [StoredInvitation(*row) for row in connection.execute(select(invitations).where(wanted))]
 
 
 def _fairly_begun() -> ColumnElement[bool]:
-    """From the usual start, with a move for each seat. Some stored matches are marked as rated without that."""
+    """Select matches from the usual start with a move for each seat. Some that are stored as rated have neither."""
     last_seat = select(func.max(seats.c.seat)).where(seats.c.match_id == matches.c.id).correlate(matches)
     all_moved = exists().where(moves.c.match_id == matches.c.id, moves.c.ply == last_seat.scalar_subquery())
     return matches.c.start.is_(None) & (matches.c.opening == 0) & all_moved
 
 
 def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat, float, float, int]]:
-    """For each two who shared a rated match: who they were, what each scored, and how often that happened."""
+    """List each two who shared a rated match: who they were, what each scored, and how often that happened."""
     a, b = seats.alias(), seats.alias()
     sides = [column for side in (a, b) for column in (side.c.player_key, side.c.name, side.c.bot, side.c.version)]
     kinds = (*sides, a.c.seat, b.c.seat, cast(matches.c.scores, Text), matches.c.game)
     query = (
         select(*kinds, func.count())
         .select_from(matches.join(a).join(b, (b.c.match_id == matches.c.id) & (a.c.seat < b.c.seat)))
-        .where(
-            listing.of_game(game.partition(",")[0]), matches.c.rated, ~matches.c.voided, matches.c.scores.is_not(None)
-        )
-        .where(_PLAYED_HERE, matches.c.ladder_key.is_not(None) | _fairly_begun())
+        .where(listing.of_game(game.partition(",")[0]), listing.PLAYED_HERE, matches.c.scores.is_not(None))
+        .where(matches.c.rated, ~matches.c.voided, matches.c.ladder_key.is_not(None) | _fairly_begun())
         .group_by(*kinds)
     )
     # A large ladder has 100,000 rows, made of few different values.
@@ -130,28 +133,23 @@ def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat,
     ]
 
 
-def _review(connection: Connection, match_id: str) -> tuple[str, list[dict[str, Any]]] | None:
-    """The version of the evaluation that made it, and what it says of each ply."""
-    row = connection.execute(
-        select(reviews.c.evaluation, reviews.c.plies).where(reviews.c.match_id == match_id)
-    ).first()
-    return None if row is None else (row.evaluation, row.plies)
+def _review(connection: Connection, match_id: str) -> str | None:
+    """Return a match's stored review as the text of a JSON array, with an object for each ply."""
+    return connection.scalar(select(cast(reviews.c.plies, Text)).where(reviews.c.match_id == match_id))
 
 
 class Archive:
-    """Every method raises `StorageError` when the database cannot be read."""
+    """The readings above and beside, as coroutines. Each raises `StorageError` if the database cannot be read."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
-    async def read(
-        self, work: Callable[Concatenate[Connection, P], T], /, *arguments: P.args, **options: P.kwargs
-    ) -> T:
+    async def read(self, work: Reading[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
         """Run `work` in the background, with a connection as its first argument."""
         return await in_background(_in_snapshot, self.engine, work, *arguments, **options)
 
-    async def running(self, take: Callable[[StoredMatch], Any] = lambda stored: stored) -> list[Any]:
-        """What `take` makes of each unfinished match. It is called in the background, as each is read."""
+    async def running(self, take: Callable[[StoredMatch], T]) -> list[T]:
+        """Return what `take` makes of each unfinished match. It is called in the background, as each is read."""
         return await self.read(lambda connection: list(map(take, listing.running(connection))))
 
     check = _look_up(_check)
@@ -166,7 +164,6 @@ class Archive:
     ladder = _look_up(stored_ladders.ladder)
     review = _query(_review)
     match = _query(listing.match)
-    page = _query(listing.page)
     outline = _look_up(listing.outline)
     find = _query(listing.find)
     position = _query(positions.position)

@@ -1,7 +1,5 @@
 """Reads whole matches. A page costs the same however large the archive is."""
 
-from __future__ import annotations
-
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, null, select, tuple_
 
-from ...records import MatchRecord
+from ...records.match import MatchRecord, timestamp
 from ...records.playing import Seat
 from ..plies import Plies, PlyRow
 from ..rows import StoredMatch
@@ -21,6 +19,7 @@ from ..schema import UNDATED_MS, ladders, matches, moves, seats
 _MATCHES_TOGETHER, _PLIES_TOGETHER = 25, 1_000
 _MOST_GAMES = 30  # each seed of a seeded game is one
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+PLAYED_HERE = matches.c.fingerprint.is_(None)  # as against imported
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,12 @@ class Filter:
 
 
 def match(connection: Connection, match_id: str, reports: bool = True) -> StoredMatch | None:
-    """Without `reports`, its plies have no `comment` or `info`."""
+    """Read one match. Without `reports`, its plies have no `comment` or `info`."""
     return next(iter(_load(connection, [match_id], reports)), None)
 
 
 def outline(connection: Connection, match_id: str) -> StoredMatch | None:
-    """Without its moves."""
+    """Read one match without its moves."""
     return next(iter(_assemble(connection, [match_id], {}, {})), None)
 
 
@@ -47,37 +46,24 @@ def running(connection: Connection) -> Iterator[StoredMatch]:
     return read_each(connection, ids, reports=False)
 
 
-def page(
-    connection: Connection, wanted: Filter, past: str | None, limit: int, oldest_first: bool = False, plies: bool = True
-) -> list[StoredMatch]:
-    """All at once, so it is not for a server. Without `plies`, they have no `comment` or `info`."""
-    return list(read_each(connection, find(connection, wanted, past, limit, oldest_first), plies))
-
-
-def reports(connection: Connection, wanted: Filter, limit: int) -> Iterator[tuple[StoredMatch, int]]:
-    """Of a player's newest matches, those that it finished here as a bot, each with its seat."""
+def played_as_bot(connection: Connection, wanted: Filter, limit: int) -> Iterator[tuple[StoredMatch, int]]:
+    """Of a player's newest matches, yield those that it finished here as a bot, each with its seat."""
     ids = find(connection, wanted, None, limit)
-    own = select(matches.c.id, seats.c.seat).join_from(seats, matches)
-    own = own.where(matches.c.id.in_(ids), matches.c.reason.is_not(None), matches.c.fingerprint.is_(None))
-    sat = {
-        row.id: row.seat
-        for row in connection.execute(
-            own.where(~matches.c.voided, seats.c.bot, seats.c.player_key == wanted.player_key)
-        )
-    }
-    return (
-        (stored, sat[stored.summary.match]) for stored in read_each(connection, [each for each in ids if each in sat])
-    )
+    query = select(matches.c.id, seats.c.seat).join_from(seats, matches)
+    query = query.where(matches.c.id.in_(ids), matches.c.reason.is_not(None), ~matches.c.voided, PLAYED_HERE)
+    query = query.where(seats.c.bot, seats.c.player_key == wanted.player_key)
+    seat_in = {row.id: row.seat for row in connection.execute(query)}
+    for stored in read_each(connection, [each for each in ids if each in seat_in]):
+        yield stored, seat_in[stored.summary.match]
 
 
 def read_each(connection: Connection, ids: Sequence[str], reports: bool = True) -> Iterator[StoredMatch]:
-    """In order, and each only a little before it is asked for."""
+    """Yield matches in the order of `ids`, reading each only a little before it is asked for."""
     last_ply = select(func.max(moves.c.ply)).where(moves.c.match_id == matches.c.id).scalar_subquery()
     for start in range(0, len(ids), _MATCHES_TOGETHER):
         some = ids[start : start + _MATCHES_TOGETHER]
-        lengths = {
-            row[0]: row[1] for row in connection.execute(select(matches.c.id, last_ply).where(matches.c.id.in_(some)))
-        }
+        query = select(matches.c.id, last_ply.label("length")).where(matches.c.id.in_(some))
+        lengths = {row.id: row.length for row in connection.execute(query)}
         batch: list[str] = []
         plies = 0
         for match_id in some:
@@ -91,7 +77,7 @@ def read_each(connection: Connection, ids: Sequence[str], reports: bool = True) 
 
 
 def find(connection: Connection, wanted: Filter, past: str | None, limit: int, oldest_first: bool = False) -> list[str]:
-    """The ids of a page, which follows the match `past`. Each query walks one index, in order, and stops at `limit`."""
+    """Return the ids of the page after the match `past`. Each query walks one index in order, up to `limit`."""
     when, name = matches.c.started_at_ms, matches.c.id
     conditions: list[ColumnElement[bool]] = []
     if wanted.player_key is not None:
@@ -119,14 +105,14 @@ def find(connection: Connection, wanted: Filter, past: str | None, limit: int, o
 
 
 def of_game(name: str) -> ColumnElement[bool]:
-    """A bare name stands for the game with any options. No index serves it, so another can be walked."""
+    """Select a game, with any options if it is a bare name. The column is disguised, so that another index is used."""
     if "," in name:
         return matches.c.game + "" == name
     return func.substr(matches.c.game + ",", 1, len(name) + 1) == f"{name},"
 
 
 def _games(connection: Connection, name: str) -> list[str] | None:
-    """The stored games that a name stands for, by leaping through their index. None if that takes too long."""
+    """Find the stored games that a name stands for by leaping through their index, or None if that takes too long."""
     if "," in name:
         return [name]
     found: list[str] = []
@@ -140,32 +126,29 @@ def _games(connection: Connection, name: str) -> list[str] | None:
 
 
 def _load(connection: Connection, ids: Sequence[str], reports: bool) -> list[StoredMatch]:
-    lines: defaultdict[str, list[str]] = defaultdict(list)
+    played: defaultdict[str, list[str]] = defaultdict(list)
     plies: defaultdict[str, list[PlyRow]] = defaultdict(list)
     notes = (moves.c.comment, cast(moves.c.info, Text)) if reports else (null(), null())
     query = select(*moves.c["match_id", "move", "think_ms", "lag_ms", "clock_ms"], *notes)
     for row in connection.execute(query.where(moves.c.match_id.in_(ids)).order_by(*moves.primary_key)):
-        lines[row[0]].append(sys.intern(row[1]))
+        played[row[0]].append(sys.intern(row[1]))
         plies[row[0]].append(row[2:])
-    return _assemble(connection, ids, lines, plies)
+    return _assemble(connection, ids, played, plies)
 
 
 def _assemble(
-    connection: Connection, ids: Sequence[str], lines: dict[str, list[str]], plies: dict[str, list[PlyRow]]
+    connection: Connection, ids: Sequence[str], played: dict[str, list[str]], plies: dict[str, list[PlyRow]]
 ) -> list[StoredMatch]:
     heads = select(matches, ladders.c.name.label("ladder")).outerjoin(ladders).where(matches.c.id.in_(ids))
     rows = {row.id: row for row in connection.execute(heads).all()}
     seated: defaultdict[str, list[Seat]] = defaultdict(list)
     for row in connection.execute(select(seats).where(seats.c.match_id.in_(ids)).order_by(*seats.primary_key)).all():
         seated[row.match_id].append(Seat(row.player_key, row.name, row.bot, row.version))
-    return [
-        _stored_match(rows[each], seated[each], lines.get(each, []), plies.get(each, []))
-        for each in ids
-        if each in rows
-    ]
+    found = [each for each in ids if each in rows]
+    return [_stored_match(rows[each], seated[each], played.get(each, []), plies.get(each, [])) for each in found]
 
 
-def _stored_match(row: Row[Any], seated: list[Seat], line: list[str], plies: list[PlyRow]) -> StoredMatch:
+def _stored_match(row: Row[Any], seated: list[Seat], played: list[str], plies: list[PlyRow]) -> StoredMatch:
     # Every record is made here, so this is the one place that keeps a bot's thoughts from its opponent.
     if not row.public and row.reason is None:
         plies = [(*ply[:4], None) for ply in plies]
@@ -184,8 +167,8 @@ def _stored_match(row: Row[Any], seated: list[Seat], line: list[str], plies: lis
         started_at=_timestamp(row.started_at_ms),
         ended_at=_timestamp(row.ended_at_ms),
         start=row.start,
-        moves=line,
-        opening=min(row.opening, len(line)),
+        moves=played,
+        opening=min(row.opening, len(played)),
         scores=row.scores,
         utilities=row.utilities,
         reason=row.reason,
@@ -197,12 +180,10 @@ def _stored_match(row: Row[Any], seated: list[Seat], line: list[str], plies: lis
     imported = row.fingerprint is not None
     if imported:  # no account here sits in it, whatever its names
         seated = [replace(seat, player_key="") for seat in seated]
-    terms = (row.margin_ms, row.rulings, row.public, row.ladder_key, row.fixture)
-    return StoredMatch(summary, Plies(plies), tuple(seated), *terms, imported, row.opening > len(line))
+    terms = {name: getattr(row, name) for name in ("margin_ms", "rulings", "public", "ladder_key", "fixture")}
+    cut_short = row.opening > len(played)
+    return StoredMatch(summary, Plies(plies), tuple(seated), **terms, imported=imported, cut_short=cut_short)
 
 
 def _timestamp(ms: int | None) -> str | None:
-    if ms is None or ms < UNDATED_MS:
-        return None
-    moment = EPOCH + timedelta(milliseconds=ms)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return None if ms is None or ms < UNDATED_MS else timestamp(EPOCH + timedelta(milliseconds=ms))

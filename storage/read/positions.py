@@ -1,7 +1,5 @@
 """Reads the position statistics."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -13,8 +11,8 @@ from ..statistics.counting import DRAWN, WIPE
 
 
 @dataclass
-class Tally:
-    """A match with no known result is in `games` alone."""
+class OutcomeCounts:
+    """How some matches ended. `games` counts them all, as on the wire, even those with no known result."""
 
     wins: list[int]
     games: int = 0
@@ -29,15 +27,15 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Statistics:
-    total: Tally
+class PositionStatistics:
+    total: OutcomeCounts
     move_orders: int
-    moves: dict[str, Tally]
+    moves: dict[str, OutcomeCounts]
 
 
-def position(connection: Connection, digest: bytes, seats: int) -> Statistics:
-    total = Tally([0] * seats)
-    played: defaultdict[str, Tally] = defaultdict(lambda: Tally([0] * seats))
+def position(connection: Connection, digest: bytes, seats: int) -> PositionStatistics:
+    total = OutcomeCounts([0] * seats)
+    played: defaultdict[str, OutcomeCounts] = defaultdict(lambda: OutcomeCounts([0] * seats))
     here, is_first = visits.c.position == digest, (func.length(visits.c.route) > text("0"))
     kinds = (visits.c.move, visits.c.outcome, is_first)
     for move, outcome, first, count in connection.execute(
@@ -48,7 +46,7 @@ def position(connection: Connection, digest: bytes, seats: int) -> Statistics:
         if move:
             played[move].add(outcome, count)
     orders = connection.execute(select(func.count(distinct(visits.c.route))).where(here, is_first)).scalar_one()
-    return Statistics(total, orders, dict(played))
+    return PositionStatistics(total, orders, dict(played))
 
 
 def is_behind(connection: Connection, game: Game) -> bool:

@@ -4,8 +4,6 @@ The latest commits are in the write-ahead log, which SQLite finds by the databas
 parted from its log loses them, and one that is given another's log is ruined.
 """
 
-from __future__ import annotations
-
 import logging
 import os
 import shutil
@@ -20,12 +18,12 @@ from typing import BinaryIO
 
 from ..errors import StorageError
 from ..location import beside
-from .log_stamp import RECORD, STAMP_IN_HEADER, record_stamp, recorded_stamp, salt_of
+from .log_stamp import STAMP_FILE, STAMP_IN_HEADER, salt_of, save_stamp, saved_stamp
 
 log = logging.getLogger(__name__)
 
 LOG, LOG_INDEX = "-wal", "-shm"
-_COMPANIONS = (LOG, LOG_INDEX, RECORD, ".lock", ".gate", ".import", ".statistics")
+_COMPANIONS = (LOG, LOG_INDEX, STAMP_FILE, ".lock", ".gate", ".import", ".statistics")
 
 # This byte of the header is 2 in a database that keeps a log, and 1 in one that does not, such as a backup.
 _FORMAT_IN_HEADER, _LOGGED = slice(18, 19), b"\x02"
@@ -39,6 +37,8 @@ _descriptors_lock = threading.Lock()
 
 
 class SqliteFile:
+    """An open database file, which can tell whether it and its log are still in place."""
+
     def __init__(self, path: Path, descriptor: int) -> None:
         self.path = path
         self._descriptor = descriptor
@@ -46,13 +46,13 @@ class SqliteFile:
         self._log_files: dict[Path, os.stat_result] = {}
         self._log: BinaryIO | None = None
         self._stamp: bytes | None = None  # the server's, once it is in the file
-        self._recorded_salt: bytes | None = None
+        self._saved_salt: bytes | None = None
         self._writable = is_writable(path)
         # SQLite reads a database that keeps a log by making one, unless it is told that the file cannot change.
         self._immutable = not self._writable and not os.path.exists(beside(path, LOG))
 
     def connect(self) -> sqlite3.Connection:
-        """To this very file. It never makes a new one, or opens another that has taken its name."""
+        """Connect to this very file. It never makes a new one, or opens another that has taken its name."""
         if change := self.change():
             raise sqlite3.OperationalError(change)
         access = "mode=rw" if self._writable else f"mode=ro&immutable={self._immutable:d}"
@@ -67,17 +67,17 @@ class SqliteFile:
             yield
 
     def tie_log(self, stamp: int) -> None:
-        """For the server that stamped the database, after each commit, since any may have started the log afresh."""
+        """Save the server's stamp with the log's salt. Call it after each commit, which may start the log afresh."""
         assert self._log is not None
         salt = salt_of(self._log)
         # A reader may hold up the checkpoint that brings the stamp to the file.
-        if not salt or salt == self._recorded_salt or not self._is_stamped(stamp.to_bytes(4)):
+        if not salt or salt == self._saved_salt or not self._is_stamped(stamp.to_bytes(4)):
             return
         if self._stamp is None:
             os.fsync(self._descriptor)
             self._stamp = stamp.to_bytes(4)
-        record_stamp(self.path, salt, self._stamp)
-        self._recorded_salt = salt
+        save_stamp(self.path, salt, self._stamp)
+        self._saved_salt = salt
 
     def withdraw_log(self, to: Path) -> None:
         """Move the log's contents away. Were it only renamed, the last connection to close would still apply it."""
@@ -91,7 +91,7 @@ class SqliteFile:
                 path.unlink()
 
     def change(self) -> str | None:
-        """What someone has done to the files since they were opened, if anything."""
+        """Say what someone has done to the files since they were opened, if anything."""
         if not _is_at(self.path, self._opened):
             return f"its file was {'replaced' if os.path.exists(self.path) else 'moved or deleted'}"
         if self._log_files and self.is_overwritten():
@@ -101,18 +101,18 @@ class SqliteFile:
         return None
 
     def is_overwritten(self) -> bool:
-        """For a writer, whose database is known to have kept a log."""
+        """Whether another file was copied over this one. Only a writer can tell, whose database has kept a log."""
         if self._is_stamped(self._stamp):
             return False
-        # A server that takes the database over changes the stamp too, but it clears the record first.
-        return not self._is_stamped(None) or recorded_stamp(self.path) == self._stamp
+        # A server that takes the database over changes the stamp too, but it clears the stamp file first.
+        return not self._is_stamped(None) or saved_stamp(self.path) == self._stamp
 
     def owns_log(self) -> bool:
-        """For one that finds a log. It is believed unless there is proof against it."""
+        """Whether the log that lies beside this file is its own. It is believed unless there is proof against it."""
         log = beside(self.path, LOG)
-        stamp = recorded_stamp(self.path, log)
-        # A server may be starting just now, and it clears the record before it changes the stamp.
-        return self._is_stamped(stamp) or recorded_stamp(self.path, log) != stamp
+        stamp = saved_stamp(self.path, log)
+        # A server may be starting just now, and it clears the stamp file before it changes the stamp.
+        return self._is_stamped(stamp) or saved_stamp(self.path, log) != stamp
 
     def _is_stamped(self, stamp: bytes | None) -> bool:
         """Whether the file keeps a log, and bears the stamp if one is known."""
@@ -125,13 +125,13 @@ class SqliteFile:
             return os.read(self._descriptor, _HEADER_BYTES)
 
     def was_read_whole(self) -> bool:
-        """One that was taken to be immutable had no lock, so its owner may have written to it meanwhile."""
+        """Whether the reads were consistent. A file taken to be immutable has no lock, so it may have been written."""
         return not self._immutable or os.fstat(self._descriptor).st_mtime_ns == self._opened.st_mtime_ns
 
 
 @contextmanager
 def open_file(path: Path) -> Iterator[SqliteFile]:
-    """Close its connections first. If it is not there, it is made empty, for its owner alone."""
+    """Open a database's file, or make an empty private one. Close its connections before leaving the block."""
     has_log = _log_bytes(path) > 0  # looked at first, since another process may be making both
     if has_log and not os.path.exists(path):
         raise _orphan(path)
@@ -145,7 +145,7 @@ def open_file(path: Path) -> Iterator[SqliteFile]:
 
 
 def _orphan(path: Path) -> StorageError:
-    """SQLite would delete such a log, or copy it into the wrong database."""
+    """Explain a log that has lost its database. SQLite would delete it, or copy it into the wrong one."""
     return StorageError(
         f"{beside(path, LOG)} holds the latest moves of a database that was moved, deleted or replaced. "
         f"Move it beside that database, under that database's name with {LOG} added, or put the database back. "
@@ -196,7 +196,7 @@ def _log_bytes(path: Path) -> int:
 
 
 def is_writable(path: Path) -> bool:
-    """Writing takes a log, and making one takes a folder that can be written."""
+    """Whether the database can be written. That takes a log, and making one takes a folder that can be written."""
     if os.path.exists(path) and not os.access(path, os.W_OK):
         return False
     return os.access(path.parent, os.W_OK) or os.path.exists(beside(path, LOG_INDEX))
@@ -214,7 +214,7 @@ def require_writable(path: Path) -> None:
 
 
 def private_mode(path: Path) -> int:
-    """The mode for the database and the files beside it. Its owner may share it with a group, but not with all."""
+    """Choose the mode of the database and the files beside it. Its owner may share it with a group, but not all."""
     try:
         mode = stat.S_IMODE(path.stat().st_mode)
     except OSError:
@@ -223,7 +223,7 @@ def private_mode(path: Path) -> int:
 
 
 def make_private(path: Path) -> None:
-    """The database holds the roster, and the matches of a closed server. SQLite gives a new log the same mode."""
+    """Keep others out, since the database holds the roster and closed matches. SQLite gives a new log its mode."""
     allowed = private_mode(path)
     for each in (path, *(beside(path, suffix) for suffix in _COMPANIONS)):
         with suppress(OSError):  # it is not there, or is another user's

@@ -12,7 +12,7 @@ from ..database import Writer, cause, explained
 from ..errors import DatabaseLost, LockLost
 from ..schema import epochs
 from ..sqlite.file import private_mode
-from ..sqlite.log_stamp import clear_record
+from ..sqlite.log_stamp import clear_stamp_file
 from .bulk import Bulk, Row
 from .gate import WriteGate, sqlite_code
 
@@ -63,7 +63,7 @@ class Committer:
     def _stamp_file(self) -> None:
         """Put the epoch, or as much as fits, in a SQLite database's header. log_stamp.py says why."""
         file = self._writer.file
-        if file is not None and clear_record(file.path, private_mode(file.path)):
+        if file is not None and clear_stamp_file(file.path, private_mode(file.path)):
             self._stamp = self.epoch % (1 << 31)
             self._connection.exec_driver_sql(f"PRAGMA user_version={self._stamp}")
 

@@ -4,7 +4,8 @@ import io
 
 from plyhall.games import load_game
 from plyhall.records import MatchRecord, PlyRecord
-from plyhall.records.reading import ReadMatch, Refusal, read_matches
+from plyhall.records.imported import ReadMatch, Refusal
+from plyhall.records.reading import read_matches
 from plyhall.records.results import by_rules
 from tests.support.playouts import playout
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from plyhall.games import load_game
 from plyhall.games.errors import BadPosition
-from plyhall.records.openings import LARGEST_BOOK_BYTES, read_openings
+from plyhall.records.openings import LARGEST_FILE_BYTES, read_openings
 from tests.support.needs import suite
 
 ENDING = "4k3/8/8/8/8/8/4P3/4K3 b - -"
@@ -127,7 +127,7 @@ def test_a_variant_is_refused_by_name_even_after_its_fen(name, variant):
 
 def test_a_huge_file_is_refused():
     with pytest.raises(BadPosition, match="64 MiB"):
-        read("chess", bytes(LARGEST_BOOK_BYTES + 1))
+        read("chess", bytes(LARGEST_FILE_BYTES + 1))
 
 
 @settings(max_examples=60)

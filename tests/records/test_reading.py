@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from plyhall.games import load_game
 from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
-from plyhall.records.reading import ReadMatch, Refusal, read_matches
+from plyhall.records.imported import ReadMatch, Refusal
+from plyhall.records.reading import read_matches
 from plyhall.records.writing import header, write_match
 from tests.records.samples import read, records, refusal, resigned
 from tests.support.needs import suite

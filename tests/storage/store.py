@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from plyhall.records.playing import Seat
 from plyhall.storage.database import connect, open_reader, open_writer
 from plyhall.storage.read.archive import Archive
+from plyhall.storage.read.listing import Filter
 from plyhall.storage.rows import NewMatch
 from plyhall.storage.write.journal import Journal
 
@@ -26,6 +27,12 @@ async def opened(database):
 def add_match(journal, match, game="connect4", players="ab", moves=()):
     row = NewMatch(match, game, "1", None, 50, {}, False, False, None, None, None, None)
     return journal.add_match(row, [Seat(name, name.upper(), False) for name in players], moves)
+
+
+async def listed(archive, past=None, limit=10_000, oldest_first=False, **wanted):
+    """The records of a page."""
+    ids = await archive.find(Filter(**wanted), past, limit, oldest_first)
+    return [(await archive.match(each)).record for each in ids]
 
 
 def sql(database, statement):

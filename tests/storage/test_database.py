@@ -13,9 +13,8 @@ from plyhall.storage import schema
 from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
 from plyhall.storage.location import read_location
-from plyhall.storage.read.listing import Filter
 from plyhall.storage.rows import BookEntry
-from tests.storage.store import add_match, opened, sql
+from tests.storage.store import add_match, listed, opened, sql
 
 
 @pytest.fixture
@@ -44,7 +43,7 @@ async def test_writes_that_gather_share_one_commit(database):
         event.listen(engine, "commit", commits.append)
         await asyncio.gather(*(add_match(journal, f"m{number}") for number in range(200)))
         assert len(commits) == 1
-        assert len(await archive.running()) == 200
+        assert len(await archive.running(lambda stored: stored)) == 200
 
 
 async def test_a_ply_cannot_be_stored_twice_and_the_attempt_harms_no_other_write(database):
@@ -106,7 +105,7 @@ async def test_pages_are_newest_first_and_filtered(database):
             await add_match(journal, match, game, players)
 
         async def page(before=None, limit=10, **wanted):
-            return "".join(each.record.match for each in await archive.page(Filter(**wanted), before, limit))
+            return "".join(each.match for each in await listed(archive, before, limit, **wanted))
 
         assert [await page(), await page(limit=2), await page(before="2")] == ["321", "32", "1"]
         assert [await page(game="dots"), await page(game="dots,rows=2"), await page(player_key="c")] == [
@@ -115,7 +114,7 @@ async def test_pages_are_newest_first_and_filtered(database):
             "32",
         ]
         assert [await page(game="dots", player_key="a"), await page(game="dots", before="3")] == ["1", "1"]
-        assert [each.record.match for each in await archive.page(Filter(), "1", 10, oldest_first=True)] == ["2", "3"]
+        assert [each.match for each in await listed(archive, "1", 10, oldest_first=True)] == ["2", "3"]
 
 
 def test_one_server_holds_the_lock_at_a_time_by_whatever_name(database, tmp_path):

@@ -29,8 +29,9 @@ from plyhall.protocol.address import socket_url
 from plyhall.protocol.codec import BadFrame, decode_event, decode_request
 from plyhall.protocol.mqtt import Broker
 from plyhall.protocol.names import clean_name
+from plyhall.records.imported import ReadMatch
 from plyhall.records.openings import read_openings
-from plyhall.records.reading import ReadMatch, read_matches
+from plyhall.records.reading import read_matches
 from plyhall.records.roster.reading import read_roster
 from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.limits import Limits

@@ -17,10 +17,9 @@ from plyhall.records.match import scores_for
 from plyhall.records.playing import Ending
 from plyhall.records.reading import read_matches
 from plyhall.storage.imports.importer import Importer
-from plyhall.storage.read.listing import Filter
 from plyhall.storage.statistics import counting
 from plyhall.storage.write.side_writer import open_side_writer
-from tests.storage.store import add_match, opened, sql
+from tests.storage.store import add_match, listed, opened, sql
 
 THREE = "dotsandboxes,columns=2,players=3,rows=1"
 SHUFFLES = ["g1f3", "f3g1", "b1c3", "c3b1", "e2e4", "g8f6", "f6g8", "b8c6", "c6b8", "e7e5"]
@@ -60,7 +59,7 @@ def recount(records):
 
 
 async def assert_equal_to_a_recount(archive, database):
-    expected = recount(each.record for each in await archive.page(Filter(), None, 10_000))
+    expected = recount(await listed(archive))
     for (game_id, _), (state, outcomes, orders, moves) in expected.items():
         game = load_game(game_id)
 
@@ -111,7 +110,7 @@ async def live_through(database, steps, rng):
                     if result is not None:
                         await journal.end_match(match, Ending(result, False))
             elif step == "void":
-                for record in (each.record for each in await archive.page(Filter(), None, 100)):
+                for record in await listed(archive):
                     if record.scores is not None and rng.random() < 0.3:
                         await journal.void_match(record.match)
             elif step == "import":

@@ -44,7 +44,9 @@ async def test_a_thousand_of_anything_is_stored_and_read_with_999_variables(old_
     async with asyncio.timeout(4 * PATIENCE_S), opened(database) as (journal, archive, _, _):
         await asyncio.wait_for(add_match(journal, "long", "chess", moves=["g1f3"] * 1001), PATIENCE_S)
         await asyncio.gather(*(add_match(journal, each, moves=["4"]) for each in ids))
-        assert sorted(len(each.record.moves) for each in await archive.running()) == [1] * 1001 + [1001]
+        assert sorted(len(each.record.moves) for each in await archive.running(lambda stored: stored)) == [1] * 1001 + [
+            1001
+        ]
         await asyncio.gather(*(journal.end_match(each, Ending(Result("resigned", "", (1, 0)), False)) for each in ids))
         with open_side_writer(database) as writer:
             catch_up(writer)
