@@ -22,7 +22,7 @@ def lines(game, text, most=1000):
     return [" ".join(each.moves) for each in read(game, text, most)]
 
 
-def test_a_book_as_pgn_and_as_epd_gives_the_same_positions():
+def test_openings_as_pgn_and_as_epd_give_the_same_positions():
     pgn, epd = (read("chess", suite(f"chess/8moves_v3_500.{kind}").read_bytes()) for kind in ("pgn", "epd"))
     assert len(pgn) == 500
     assert [each.state.key() for each in pgn] == [each.state.key() for each in epd]
