@@ -76,8 +76,6 @@ class BotProcess(ABC):
                     await self.new_match()
         except TimeoutError:
             raise self.forfeit(f"it was not ready after {self.ready_s} s{self.advice}") from None
-        except OSError as error:
-            raise Forfeit("crashed", f"{self.spec.path or self.spec.name} cannot be run: {error.strerror}") from None
         self._busy = False
 
     async def close(self, patience_s: float = 0) -> None:

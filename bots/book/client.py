@@ -22,7 +22,7 @@ class BookClient:
     async def look_up(
         self, game: str, start: str | None, moves: list[str], patience_ms: float | None
     ) -> BookEntry | None:
-        """None if there is no entry, or if the answer is slow or refused: the search can do without."""
+        """The stored entry, or None if there is none or the answer is slow or refused: the search can do without."""
         request = requests.Book(game=game, start=start, moves=moves, evaluation=evaluation_version(load_game(game)))
         with suppress(TimeoutError, Refused):
             async with asyncio.timeout(min(patience_ms or _LONGEST_WAIT_MS, _LONGEST_WAIT_MS) / 1000):

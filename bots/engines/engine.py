@@ -38,6 +38,12 @@ class Engine(BotProcess):
     async def choose(self, turn: Turn) -> Answer | None:
         """Ask for a move. The answer is None if the engine resigns."""
 
+    async def prepare(self, fresh: bool) -> None:
+        try:
+            await super().prepare(fresh)
+        except OSError as error:
+            raise Forfeit("crashed", f"{self.spec.path} cannot be run: {error.strerror}") from None
+
     async def think(self, turn: Turn) -> Answer:
         self._busy = True
         answer = await self.choose(turn)

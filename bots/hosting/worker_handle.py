@@ -56,7 +56,7 @@ class WorkerHandle(BotProcess):
             self._timer.reschedule(min((each for each in (at_s, self._cutoff_s) if each is not None), default=None))
 
     async def _best_in_time(self, turn: Turn) -> Answer | None:
-        """None if no move at all has come by the end of `_patience_s`."""
+        """The best move by the cutoff, or None if no move at all has come by the end of `_patience_s`."""
         self.child.write(encode(turn))
         self._busy = True
         self._cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000

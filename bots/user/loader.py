@@ -93,7 +93,7 @@ def _legal(move: object, legal: Sequence[str], verb: str) -> Answer:
 
 
 def fault_of_rules(error: BaseException, path: Path | None) -> BrokenGame | None:
-    """None if the bot's own code was running: it may have misused the rules, so the fault is then the bot's."""
+    """The error as a fault of a user's game, unless the bot's own code was running and may have misused the rules."""
     return None if path is not None and passed_through(error, path) else fault_in_game(error)
 
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyhall.bots.engines import make_engine
-from plyhall.bots.engines.info import read_info
+from plyhall.bots.engines import make_engine, require_start
+from plyhall.bots.engines.uci import read_info
 from plyhall.bots.spec import parse_bot
-from plyhall.bots.turn import Turn
+from plyhall.bots.turn import Forfeit, Turn
 from plyhall.bots.uci.options import BadOption, read_option
 from plyhall.games import load_game
 from plyhall.protocol.info import clean_info
@@ -120,6 +120,13 @@ async def test_no_clock_starts_before_a_slow_engine_is_ready(host, join):
 def test_an_engine_that_crashes_in_a_ladder_forfeits_each_match():
     matches = ladder("connect4", scripted("os.abort()"), "--move-time", "5s")
     assert [(each["reason"], each["players"][each["at_fault"]]) for each in matches] == [("crashed", "engine")] * 2
+
+
+async def test_a_program_that_cannot_be_run_says_so():
+    Path("engine").write_text("#!/no/such/interpreter\n")
+    Path("engine").chmod(0o755)
+    with pytest.raises(Forfeit, match="engine cannot be run: No such file"):
+        await require_start(parse_bot("uci:./engine"))
 
 
 def test_a_misspelled_engine_option_stops_the_ladder():
