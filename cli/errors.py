@@ -1,5 +1,8 @@
 """The two ways for a command to fail. Each is shown as one line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Failure(Exception):
     """The job could not be done."""
@@ -8,6 +11,13 @@ class Failure(Exception):
 
 
 class WrongUsage(Failure):
-    """What was typed is wrong."""
-
     exit_code = 2
+
+
+@contextmanager
+def as_wrong_usage(kind: type[Exception], where: str = "") -> Iterator[None]:
+    """Blame an error of this kind on what was typed, and say `where`: a flag or a file."""
+    try:
+        yield
+    except kind as error:
+        raise WrongUsage(f"{where}: {error}" if where else str(error)) from None

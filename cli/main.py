@@ -1,11 +1,10 @@
 """Finds the subcommand, imports only its module, and turns its failures into one line and an exit code."""
 
 import gc
-import importlib
 import io
 import re
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import NoReturn
 
 import typer
@@ -46,12 +45,6 @@ _INTERNAL = ("house",)  # started by other commands, and left out of the help
 _INTERRUPTED = 130  # the shell's exit code for Ctrl-C
 
 
-def _load(name: str) -> Callable[..., None] | typer.Typer:
-    module = "import_" if name == "import" else name  # a module cannot be named with a keyword
-    command: Callable[..., None] | typer.Typer = importlib.import_module(f"{commands.__name__}.{module}").command
-    return command
-
-
 def _build(chosen: str | None) -> typer.Typer:
     """Make the command line. Only the `chosen` command is imported; the others are there for the help to list."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -60,13 +53,14 @@ def _build(chosen: str | None) -> typer.Typer:
     def plyhall(context: typer.Context, version: bool = typer.Option(False, "--version", help="Show it.")) -> None:
         """A game server with search bots. Try: plyhall play connect4"""
         if version:
-            print("plyhall", importlib.import_module("importlib.metadata").version("plyhall"))
+            print("plyhall", import_module("importlib.metadata").version("plyhall"))
             raise typer.Exit
         if context.invoked_subcommand is None:
             print(context.get_help())
 
     for name in (*COMMANDS, *_INTERNAL):
-        command = _load(name) if name == chosen else lambda: None
+        module = "import_" if name == "import" else name  # a module cannot be named with a keyword
+        command = import_module(f"{commands.__name__}.{module}").command if name == chosen else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -6,6 +6,7 @@ The protocol is slow to import, so it is imported only by the functions that nee
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +15,7 @@ import typer
 from ..bots.spec import BadBot, BotSpec, parse_bot
 from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
 from ..games.errors import quoted
-from .errors import WrongUsage
+from .errors import WrongUsage, as_wrong_usage
 from .terminal.output import plain
 
 if TYPE_CHECKING:
@@ -100,10 +101,8 @@ def read_position(game: Game, text: str | None) -> Setup:
 
 
 def read_bot(text: str, game: Game | None = None) -> BotSpec:
-    try:
+    with as_wrong_usage(BadBot):
         spec = parse_bot(text)
-    except BadBot as error:
-        raise WrongUsage(str(error)) from None
     if game is not None and (why := spec.unsuited(game.id)):
         raise WrongUsage(why)
     return spec
@@ -111,24 +110,18 @@ def read_bot(text: str, game: Game | None = None) -> BotSpec:
 
 def read_name(text: str, what: str) -> str:
     from ..protocol.names import clean_name, is_reserved
+    from .player_names import fit_name
 
     try:
         name = clean_name(text.strip())
     except ValueError as error:
-        raise WrongUsage(f"{quoted(text)} will not do for {what}: {error}{_suggestion(text)}") from None
+        advice = ""
+        with suppress(ValueError):
+            advice = f'; try "{fit_name(text)}"'  # as a roster would have it
+        raise WrongUsage(f"{quoted(text)} will not do for {what}: {error}{advice}") from None
     if is_reserved(name):
         raise WrongUsage(f"{quoted(text)} will not do for {what}: guest- and house- are reserved")
     return name
-
-
-def _suggestion(text: str) -> str:
-    """Suggest the name that a roster makes of the text, if it makes one."""
-    from .player_names import fit_name
-
-    try:
-        return f'; try "{fit_name(text)}"'
-    except ValueError:
-        return ""
 
 
 def bot_name(spec: BotSpec) -> str:

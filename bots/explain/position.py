@@ -14,7 +14,7 @@ from ...games import Game, Setup, State
 from ...games.contract import can_repeat, open_moves, played, position_key, turn_of, utilities_of
 from ...games.errors import BreachOfContract
 from ...games.random_play import playout
-from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Move, Node, Tree, Value
+from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, Tree, Value
 
 MOST_POSITIONS = 500_000
 
@@ -27,10 +27,6 @@ _TITLE_MOVES = 8
 
 class TooBig(BadTree):
     """A search would go too deep, or make too many positions."""
-
-
-class TooManyPositions(TooBig):
-    pass
 
 
 @dataclass
@@ -53,7 +49,7 @@ class PositionLimit:
         self.made += 1
         if self.made > self.most:
             excess = self._excess or f"takes more than {self.most:,} positions"
-            raise TooManyPositions(f"this tree {excess} to work out")
+            raise TooBig(f"this tree {excess} to work out")
         if self.made == _SLOW_POSITIONS and self.on_slow:
             self.on_slow()
 
@@ -95,16 +91,17 @@ class _GameNode(Node):
         utilities = utilities_of(state)
         if why_not_opposed(self._scope.root):
             return tuple((0, utility) for utility in utilities)
-        return tuple((_sign(utilities[seat]), utilities[seat]) for seat in seats)
+        ranks = [1 if utility > 0 else -1 if utility < 0 else 0 for utility in utilities]
+        return tuple((ranks[seat], utilities[seat]) for seat in seats)
 
     def key(self) -> Hashable:
         return position_key(self._state, self._scope.root), None if self._scope.depth is None else self._ply
 
-    def moves_along(self, path: Sequence[int]) -> list[Move]:
+    def moves_along(self, path: Sequence[int], *, for_wire: bool = False) -> list[str]:
         state, moves = self._state, []
         for index in path:
             move = open_moves(state)[index]
-            moves.append(Move(move, str(state.format_move(move))))
+            moves.append(move if for_wire else str(state.format_move(move)))
             state = played(state, move)
         return moves
 
@@ -158,10 +155,6 @@ def estimate_nodes(state: State, depth: int) -> int:
         choices = [len(open_moves(each)) for each in playout(state, chance, depth)[:-1]]
         total += sum(accumulate(choices, mul))
     return 1 + total // _PROBES
-
-
-def _sign(number: float) -> int:
-    return (number > 0) - (number < 0)
 
 
 def _checked_estimate(number: object) -> float:

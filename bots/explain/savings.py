@@ -12,7 +12,7 @@ from ..search.deepening import think
 from ..search.stopping import Limit
 from ..search.table import TranspositionTable
 from .position import PositionLimit, TooBig, estimate_nodes, game_tree
-from .searches import Ordering, Search, Visit, as_given, size_of
+from .searches import Ordering, Search, as_given, size_of
 from .tree import DEEPEST, Algorithm, Node, Value, score_for
 
 _WORTH_COUNTING = 10**7  # a tree that is estimated at more nodes than this is not counted
@@ -52,7 +52,7 @@ def _unordered(state: State, depth: int | None, algorithm: Algorithm, most: int)
         if depth is None:  # its values are results, which the other rows' estimates cannot be compared with
             return Cost(size_of(tree, tree.root, {}).nodes)
         visit = Search(tree).visit(tree.root)
-        return _cost(state, visit, visit.nodes)
+        return Cost(visit.nodes, visit.value, open_moves(state)[visit.path[0]])
     return None
 
 
@@ -66,12 +66,8 @@ def _ordered(state: State, depths: Sequence[int], most: int, *, table: bool) -> 
             limit.made += 1  # the root
             search = Search(tree, _by_evaluation(search), table=table, memo=False)
             visit = search.visit(tree.root)
-        return _cost(state, visit, limit.made)
+        return Cost(limit.made, visit.value, open_moves(state)[visit.path[0]])
     return Cost(None)
-
-
-def _cost(state: State, visit: Visit, positions: int) -> Cost:
-    return Cost(positions, visit.value, open_moves(state)[visit.path[0]])
 
 
 def _bots_search(state: State, depth: int, most: int) -> Cost:

@@ -6,7 +6,6 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 DEEPEST = 200  # plies; the searches here are recursive
 MAX, MIN = 0, 1
@@ -30,11 +29,6 @@ class BadTree(ValueError):
     """A tree cannot be read, searched or drawn. The message is fit to show a user."""
 
 
-class Move(NamedTuple):
-    wire: str
-    written: str  # as people write it
-
-
 class Node:
     """What a search asks of a node. The defaults are those of a typed tree, which has no moves and no boards."""
 
@@ -53,8 +47,8 @@ class Node:
         """Return a key that is equal for the same position with the same depth left to search."""
         return self
 
-    def moves_along(self, path: Sequence[int]) -> list[Move]:
-        """Return the moves on a path of child indexes. They count against no limit."""
+    def moves_along(self, path: Sequence[int], *, for_wire: bool = False) -> list[str]:
+        """Return the moves on a path of child indexes, as people write them or as the wire spells them."""
         return []
 
     def board(self) -> str:

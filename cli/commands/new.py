@@ -1,5 +1,6 @@
 """plyhall new"""
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +9,77 @@ import typer
 
 from ...games import UnknownGame
 from ...games.catalog import require_fit_name
-from ..errors import Failure, WrongUsage
-from ..templates import BOT_SOURCE, game_source
+from ..errors import Failure, WrongUsage, as_wrong_usage
+
+_GAME = '''"""Take turns to claim a square. Three in a row wins."""
+
+from dataclasses import dataclass, replace
+
+from plyhall.games import State, View, in_a_row
+
+SIZE = 4
+SQUARES = [column + str(row) for row in range(SIZE, 0, -1) for column in "abcdefgh"[:SIZE]]  # from the top left
+
+
+@dataclass(frozen=True)  # A state never changes, so its fields are tuples, not lists.
+class CLASS(State):
+    cells: tuple = (None,) * SIZE**2  # the seat that holds each square
+    length: int = 3  # a field can be an option: FILE,length=4
+    turn: int = 0  # the seat to move
+
+    def moves(self):
+        """The legal moves, as texts. None are left when the game is over."""
+        if in_a_row(self.rows(), self.length):
+            return []
+        return [square for square, cell in zip(SQUARES, self.cells) if cell is None]
+
+    def play(self, move):
+        """The next state. Only legal moves arrive."""
+        cells = list(self.cells)
+        cells[SQUARES.index(move)] = self.turn
+        return replace(self, cells=tuple(cells), turn=1 - self.turn)
+
+    def utility(self, seat):
+        """What the finished game is worth to a seat. The two must add up to 0."""
+        if not in_a_row(self.rows(), self.length):
+            return 0
+        return -1 if seat == self.turn else 1  # whoever moved last made the row
+
+    def view(self):
+        """Optional: the board, for the browser and the terminal."""
+        return View(self.rows(), marks=in_a_row(self.rows(), self.length))
+
+    def rows(self):
+        return [self.cells[start : start + SIZE] for start in range(0, SIZE**2, SIZE)]
+'''
+
+_BOT = '''"""Plays each move out at random, again and again, and keeps the one that does best. It fits any game.
+
+To use the built-in search instead, delete `choose`, and write only this:
+
+    def evaluate(state, seat):
+        return ...  # any number; higher is better for seat
+"""
+
+import random
+
+
+def choose(state, clock):
+    """Return a move, or yield better and better ones: the last before the deadline is played."""
+    moves = state.moves()
+    yield moves[0]
+    totals = dict.fromkeys(moves, 0)
+    while clock.remaining_ms() > 0:
+        for move in moves:
+            totals[move] += play_out(state.play(move), state.turn)
+        yield max(moves, key=totals.get)
+
+
+def play_out(state, seat):
+    while not state.is_over():
+        state = state.play(random.choice(state.moves()))
+    return state.utility(seat)
+'''
 
 command = typer.Typer(help="Write a file to start a game or a bot from.", rich_markup_mode=None)
 
@@ -20,18 +90,19 @@ def game(
 ) -> None:
     """Write a small board game, to change into your own."""
     path = _python_file(file)
-    try:
+    with as_wrong_usage(UnknownGame):
         require_fit_name(path)
-    except UnknownGame as error:
-        raise WrongUsage(str(error)) from None
-    typed = _write(path, game_source(path))
+    name = "".join(word.capitalize() for word in re.findall("[A-Za-z][A-Za-z0-9]*", path.stem))
+    if name in ("", "State", "View", "None", "True", "False"):  # no name, or one that the file needs
+        name = "MyGame"
+    typed = _write(path, _GAME.replace("CLASS", name).replace("FILE", path.name))
     print(f"  plyhall check {typed}\n  plyhall play {typed}\n  plyhall serve --game {typed}")
 
 
 @command.command()
 def bot(file: Annotated[str, typer.Argument(metavar="[FILE]", help="The bot is named after it.")] = "my_bot") -> None:
     """Write a bot that plays any game, to change into your own."""
-    typed = _write(_python_file(file), BOT_SOURCE)
+    typed = _write(_python_file(file), _BOT)
     print(f"  plyhall check {typed} --game connect4\n  plyhall play connect4 --against {typed}")
 
 

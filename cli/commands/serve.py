@@ -15,7 +15,7 @@ from ...server.net.addresses import Network
 from ...server.settings import Settings
 from .. import options
 from ..connect.target import read_database, read_public_url
-from ..errors import WrongUsage
+from ..errors import WrongUsage, as_wrong_usage
 from ..mqtt_options import URL_HELP, Authority, Prefix, read_broker
 from ..options import setting
 from ..serving import serve
@@ -55,15 +55,17 @@ def command(
         raise WrongUsage("--host is empty; give 127.0.0.1 for this machine alone, or 0.0.0.0 for every network")
     if mqtt and sys.platform == "win32":
         raise WrongUsage("--mqtt does not work on Windows; run the server in WSL or Docker")
+    with as_wrong_usage(ValueError, "--limit"):
+        limits = Limits.parse(limit or [])
     settings = Settings(
-        read_database(db),
-        host,
-        port,
+        database=read_database(db),
+        host=host,
+        port=port,
         public_url=public_url and read_public_url(public_url),
         games=tuple(options.read_games(game)),
         admin_token=options.read_token(admin_token, "--admin-token"),
         closed=closed,
-        limits=_limits(limit or []),
+        limits=limits,
         proxies=tuple(_proxy(part) for text in proxy or [] for part in text.split(",") if part.strip()),
         broker=read_broker(mqtt, mqtt_prefix, mqtt_ca, mqtt_name or socket.gethostname()) if mqtt else None,
         mqtt_even_if_closed=mqtt_even_if_closed,
@@ -71,13 +73,6 @@ def command(
     show_log(logging.INFO)
     with suppress(KeyboardInterrupt):
         serve(settings, house_bots=not no_house_bots)
-
-
-def _limits(settings: list[str]) -> Limits:
-    try:
-        return Limits.parse(settings)
-    except ValueError as error:
-        raise WrongUsage(f"--limit: {error}") from None
 
 
 def _proxy(text: str) -> Network:

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from ...bots.explain.notation import read_tree
-from ...bots.explain.position import MOST_POSITIONS, PositionLimit, TooBig, TooManyPositions, game_tree, title_of
+from ...bots.explain.position import MOST_POSITIONS, PositionLimit, TooBig, game_tree, title_of
 from ...bots.explain.render.captions import Narration
 from ...bots.explain.render.figure import SLIDE_NODES, WHOLE_NODES, Figure, explain
 from ...bots.explain.render.page import as_page
@@ -23,7 +23,7 @@ from ...games import builtin_names
 from ...games.contract import is_over
 from ...games.text import decode_text
 from .. import options
-from ..errors import Failure, WrongUsage
+from ..errors import Failure, WrongUsage, as_wrong_usage
 from ..terminal.output import note, print_json
 
 _LARGEST_FILE_MIB = 8
@@ -70,7 +70,7 @@ def command(
                 _save(output, write(figure))
     except TooBig as error:
         advice = "give a smaller --depth" if depth else "give a --depth, such as 3"
-        if isinstance(error, TooManyPositions):
+        if limit.made > limit.most:
             advice += ", or raise --most-positions"
         raise WrongUsage(f"{error}; {advice}") from None
     except BadTree as error:
@@ -119,10 +119,8 @@ def _read_tree(text: str, algorithm: Algorithm | None) -> Tree:
         name, data = text, options.read_file(Path(text), most_bytes)
     if len(data) > most_bytes:
         raise WrongUsage(f"{name} is larger than {_LARGEST_FILE_MIB} MiB, the most that a tree may take")
-    try:
+    with as_wrong_usage(BadTree, name):
         return read_tree(decode_text(data), algorithm)
-    except BadTree as error:
-        raise WrongUsage(f"{name}: {error}") from None
 
 
 def _writer_for(path: Path, source: str) -> Callable[[Figure], str]:
@@ -148,7 +146,7 @@ def _report(figure: Figure) -> dict[str, object]:
         "value": tree.json_value(result.value),
         "outcome": tree.json_outcome(result.value),
         "path": result.path,
-        "moves": [move.wire for move in tree.root.moves_along(result.path)] if tree.game_title else None,
+        "moves": tree.root.moves_along(result.path, for_wire=True) if tree.game_title else None,
         "leaves_visited": result.leaves,
         "leaves_total": figure.root.leaves,
         "nodes_visited": result.nodes,

@@ -1,7 +1,5 @@
 """Reaches the server that `--db` or `--server` means, starting one if the database has none."""
 
-from __future__ import annotations
-
 import asyncio
 import shlex
 from collections.abc import AsyncIterator

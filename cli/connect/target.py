@@ -11,23 +11,19 @@ from ...protocol.address import socket_url
 from ...server.net.origins import origin_of
 from ...storage.errors import StorageError
 from ...storage.location import Location, read_location
-from ..errors import Failure, WrongUsage
+from ..errors import Failure, WrongUsage, as_wrong_usage
 
 Target = Location | str  # a database, or a server's URL
 
 
 def read_url(text: str) -> str:
-    try:
+    with as_wrong_usage(ValueError, "--server"):
         return socket_url(text)
-    except ValueError as error:
-        raise WrongUsage(f"--server: {error}") from None
 
 
 def read_database(text: str | None) -> Location:
-    try:
+    with as_wrong_usage(StorageError, "--db"):
         return read_location("plyhall.db" if text is None else text)
-    except StorageError as error:
-        raise WrongUsage(f"--db: {error}") from None
 
 
 def read_target(context: typer.Context, db: str | None, server: str | None) -> Target:

@@ -85,7 +85,10 @@ async def _find_match(client: Client, plan: MatchPlan, hosts: list[Host]) -> eve
     earlier = {state.match for state in client.welcome.matches}
     challenge_id = None
     if plan.waits:
-        await _seek(client, plan)
+        await client.request(requests.Seek(game=plan.game.id, time=plan.challenge.time))
+        how = ["--against", client.welcome.name] if plan.game.seats == 2 else ["--wait"]
+        friend = ["plyhall", "play", _as_typed(plan.game), *how, "--server", client.url]
+        note(f"Waiting. A friend can run: {shlex.join(friend)}")
     else:
         challenge_id = await _challenge(client, plan, hosts)
     while True:
@@ -100,13 +103,6 @@ async def _find_match(client: Client, plan: MatchPlan, hosts: list[Host]) -> eve
                     await client.request(requests.Accept(challenge=offer.challenge))
             case Disconnected():
                 raise Failure("the link to the server broke before the match began")
-
-
-async def _seek(client: Client, plan: MatchPlan) -> None:
-    await client.request(requests.Seek(game=plan.game.id, time=plan.challenge.time))
-    how = ["--against", client.welcome.name] if plan.game.seats == 2 else ["--wait"]
-    friend = ["plyhall", "play", _as_typed(plan.game), *how, "--server", client.url]
-    note(f"Waiting. A friend can run: {shlex.join(friend)}")
 
 
 async def _challenge(client: Client, plan: MatchPlan, hosts: list[Host]) -> str:

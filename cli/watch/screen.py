@@ -9,7 +9,6 @@ from rich.text import Text
 
 from ...games import Game, GameError, State, builtin_names, load_game
 from ...games.catalog import without_seed
-from ...games.contract import is_legal, played
 from ...protocol import events
 from ...protocol.mqtt import Broker
 from ..terminal.board import board_text, clocks_left, player_line
@@ -98,31 +97,26 @@ class MatchBoard:
     def show(self, state: FeedState) -> None:
         if state is self._match:
             return
-        before, self._match, self._heard_at_s = self._match, state, time.monotonic()
+        self._match, self._heard_at_s = state, time.monotonic()
         try:
-            self._play(before, state)
+            game = self._rules_of(state)
+            states = game.replay(state.start, state.moves)
+            with game.guard():
+                self._written = [before.format_move(move) for before, move in zip(states, state.moves, strict=False)]
+                self._position, self._picture = states[-1], board_text(states[-1])
         except GameError as error:
             self._position, self._written = None, state.moves
             self._picture = Text(_safe(f"There is no board, since {error}."))
 
-    def _play(self, before: FeedState | None, state: FeedState) -> None:
+    def _rules_of(self, state: FeedState) -> Game:
         name = state.game.partition(",")[0]
         # A user's rules are not run with a stranger's options.
         if name not in builtin_names() and not {state.game, without_seed(state.game)} & self._own_games:
             raise GameError(f"the rules of {state.game} are not here; add --game {name}.py{state.game[len(name) :]}")
-        game, position, written = load_game(state.game), self._position, self._written
+        game = load_game(state.game)
         if game.seats != len(state.players):
             raise GameError(f"{game.id} has {game.seats} seats here")
-        begins = state.game, state.start, state.moves[: len(written)]
-        with game.guard():
-            if position is None or before is None or (before.game, before.start, before.moves) != begins:
-                position, written = game.start(state.start), []
-            for move in state.moves[len(written) :]:
-                if not is_legal(position, move):
-                    raise GameError(f"move {len(written) + 1} is not legal by the rules here")
-                written.append(position.format_move(move))
-                position = played(position, move)
-            self._position, self._written, self._picture = position, written, board_text(position)
+        return game
 
     def end(self, news: events.Ended | Gone) -> None:
         self._verdict = _GONE if isinstance(news, Gone) else news.detail

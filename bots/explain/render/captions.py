@@ -80,7 +80,7 @@ class Narration:
 
     def _best_line(self) -> str:
         result = self.figure.result
-        words = [printable(move.written, LONGEST_MOVE) for move in self.tree.root.moves_along(result.path)]
+        words = [printable(move, LONGEST_MOVE) for move in self.tree.root.moves_along(result.path)]
         if not words:  # a typed tree has no moves, so its line is told by its nodes
             words = [drawn.name for drawn in self.figure.root.subtree() if drawn.on_best_line and drawn.name]
             if len(words) < len(result.path):

@@ -26,7 +26,6 @@ class DrawnNode:
     visit: Visit | None  # None if it was pruned
     leaves: int  # in its whole subtree
     parent: DrawnNode | None = None
-    index: int = 0  # among its parent's children as they were given
     move: str = ""
     on_best_line: bool = False
     name: str = ""  # a letter, for any node with children that the search entered, or that is drawn with them
@@ -87,10 +86,10 @@ def explain(
                 continue
             visits = iter(parent.visit.children if parent.visit else ())
             for index, node in ordering(parent.node):
-                child = DrawnNode(node, next(visits, None), size_of(tree, node, sizes).leaves, parent, index)
+                child = DrawnNode(node, next(visits, None), size_of(tree, node, sizes).leaves, parent)
                 child.on_best_line = parent.on_best_line and result.path[ply] == index
                 if moves := parent.node.moves_along([index]):
-                    child.move = printable(moves[0].written, LONGEST_MOVE)
+                    child.move = printable(moves[0], LONGEST_MOVE)
                 parent.children.append(child)
         row = [child for parent in row for child in parent.children]
     by_visit = {drawn.visit: drawn for drawn in root.subtree()}

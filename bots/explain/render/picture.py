@@ -8,12 +8,13 @@ from ..tree import Algorithm
 from . import svg
 from .captions import Narration, Timeline, folded_remark
 from .figure import DrawnNode, Figure
-from .layout import Span, place, text_width
-from .svg import BEST, CUT, DASHES, DIM, FAINT, INK, NODE_HEIGHT, PAPER, SLANT, TABLE, Box
+from .svg import BEST, CUT, DASHES, DIM, FAINT, INK, NODE_HEIGHT, PAPER, SLANT, TABLE, Box, text_width
 
 _VALUE_SIZE, _NAME_SIZE, _NOTE_SIZE, _REMARK_SIZE = 20, 17, 15, 13
 _MOVE_HEIGHT, _REMARK_HEIGHT = 22, 18
 _LEAST_DROP, _MOST_DROP = 62, 170  # between two rows, which stand further apart where edges run far sideways
+_BETWEEN_LEAVES, _BETWEEN_SUBTREES = 8, 20
+_NEARLY_UPRIGHT = 12
 _MARGIN = 14
 _APART = 10  # between a node and what is written beside it
 _LABEL_OFFSET = 14  # from a node to the middle of the move above it, and of the remark below it
@@ -21,6 +22,8 @@ _CUT_ALONG = 0.68  # how far down its edge a pruned node is marked
 _LONGEST_HISTORY = 4  # values of alpha or beta, past which the middle ones are left out
 _LEAF_FILL, _UNSEEN_INK = "#f3f4f6", "#7d8490"
 _GLOW, _EDGES, _NODES, _MARKS = range(4)  # the layers, from the back to the front
+
+_Span = tuple[float, float]  # the left and the right end of something, measured from a node's centre
 
 
 class Picture:
@@ -52,7 +55,11 @@ class Picture:
 
     def _lay_out(self, root: DrawnNode) -> tuple[float, float]:
         """Give each node its box and each row its heading, and return the picture's width and height."""
-        centres, width = place(root, self._span)
+        offsets: dict[DrawnNode, float] = {}
+        lefts, rights = zip(*self._pack(root, offsets), strict=True)
+        centres: dict[DrawnNode, float] = {}
+        for drawn in root.subtree():
+            centres[drawn] = centres[drawn.parent] + offsets[drawn] if drawn.parent else -min(lefts)
         rows = [[root]]
         while below := [child for parent in rows[-1] for child in parent.children]:
             rows.append(below)
@@ -70,7 +77,27 @@ class Picture:
                     _NODES, svg.bold(headings[level], (_MARGIN, y), _NOTE_SIZE, svg.colours(min(turns[level]))[0])
                 )
         remarks = _REMARK_HEIGHT if any(each.is_folded for each in rows[-1]) else 0
-        return left + width + _MARGIN, y + NODE_HEIGHT / 2 + remarks + _MARGIN
+        return left + (max(rights) - min(lefts)) + _MARGIN, y + NODE_HEIGHT / 2 + remarks + _MARGIN
+
+    def _pack(self, parent: DrawnNode, offsets: dict[DrawnNode, float]) -> list[_Span]:
+        """Pack the subtrees close, centred under `parent`. Set each child's offset, and return each row's span."""
+        rows: list[_Span] = []
+        for child in parent.children:
+            spans = self._pack(child, offsets)
+            gap = _BETWEEN_LEAVES if child.is_leaf else _BETWEEN_SUBTREES
+            needs = [taken[1] + gap - own[0] for taken, own in zip(rows, spans, strict=False)]
+            shift = offsets[child] = max(needs, default=0.0)
+            for level, (left, right) in enumerate(spans):
+                if level < len(rows):
+                    rows[level] = rows[level][0], right + shift
+                else:
+                    rows.append((left + shift, right + shift))
+        middle = offsets[parent.children[-1]] / 2 if parent.children else 0
+        near = [offsets[each] for each in parent.children if abs(offsets[each] - middle) < _NEARLY_UPRIGHT]
+        middle = near[0] if near else middle  # an edge that is nearly upright looks like a slip
+        for child in parent.children:
+            offsets[child] -= middle
+        return [self._span(parent), *((left - middle, right - middle) for left, right in rows)]
 
     def _node_width(self, drawn: DrawnNode) -> float:
         if drawn.is_leaf:
@@ -78,7 +105,7 @@ class Picture:
         values = self.narration.histories[drawn].values.values()
         return max([26, *(text_width(value, _VALUE_SIZE) for value in values)]) + 2 * SLANT + 6
 
-    def _span(self, drawn: DrawnNode) -> Span:
+    def _span(self, drawn: DrawnNode) -> _Span:
         """Measure a node with its name to the left, its window to the right, and its move and remark centred."""
         half, history = self._node_width(drawn) / 2, self.narration.histories[drawn]
         centred = max(text_width(drawn.move, _NOTE_SIZE), text_width(folded_remark(drawn), _REMARK_SIZE)) / 2

@@ -7,9 +7,8 @@ from ..tree import MAX, MIN, Algorithm
 from . import svg
 from .captions import Narration
 from .figure import Figure
-from .layout import text_width
 from .picture import Picture
-from .svg import BEST, CUT, DASHES, DIM, FAINT, INK, PAPER, Box
+from .svg import BEST, CUT, DASHES, DIM, FAINT, INK, PAPER, Box, text_width
 
 _MARGIN, _GAP = 24, 8
 _LEAST_WIDTH, _SLIDE_WIDTH, _COLUMN_WIDTH = 860, 1400, 620

@@ -3,6 +3,7 @@
 Text gets into markup only through `text`, `bold`, `vector` and `document`, which escape it.
 """
 
+import unicodedata
 from html import escape
 from typing import NamedTuple
 
@@ -96,3 +97,16 @@ def document(markup: str, width: float, height: float, title: str) -> str:
         font_family="Arial, Helvetica, 'Liberation Sans', sans-serif",
         role="img",
     )
+
+
+def text_width(text: str, size: float) -> float:
+    """Allow a little more than Arial and its stand-ins need, since the viewer's fonts cannot be measured from here."""
+    return size * sum(map(_ems, text))
+
+
+def _ems(character: str) -> float:
+    if character in " .,:;()-'!|fijlrt\u2009":
+        return 0.31
+    if character in "→…MWmw@%" or unicodedata.east_asian_width(character) in "WF":
+        return 1
+    return 0.57 if character in "−≤≥" or (character.isascii() and not character.isupper()) else 0.73

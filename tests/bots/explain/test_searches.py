@@ -124,7 +124,7 @@ def test_every_value_and_bound_that_is_written_at_any_step_is_true():
         parts = {None: ([lists], -1)}
         for drawn in narration.figure.root.subtree():
             above, ply = parts[drawn.parent]
-            parts[drawn] = above[drawn.index], ply + 1
+            parts[drawn] = above[drawn.parent.children.index(drawn) if drawn.parent else 0], ply + 1
             true, _ = minimax(*parts[drawn])
             for text in narration.histories[drawn].values.values():
                 assert holds[text[0]](true, float(text[1:])) if text[0] in holds else true == float(text), lists

@@ -113,7 +113,7 @@ def test_the_board_needs_the_rules_and_writes_moves_as_people_do():
         return board.text().plain
 
     assert "1. e4  2. Nf6" in shown([], ["e2e4", "g8f6"], game="chess")
-    assert "move 1 is not legal" in shown([], "9")
+    assert "no board, since move 1: '9' is not legal" in shown([], "9")
     nim = add_game(str(needs.ROOT / "examples" / "nim.py"))
     assert "add --game nim.py" in shown([], "", game="nim")
     assert "no board" not in shown([nim], "", game="nim")
