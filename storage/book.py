@@ -2,9 +2,11 @@
 
 from sqlalchemy import Connection, Insert, select
 
-from .rows import BookEntry
+from .rows import Document
 from .schema import findings
 from .write.bulk import Bulk, upsert
+
+_ENTRY = [column for column in findings.c if not column.primary_key]
 
 
 def _keep_the_better(dialect: str) -> Insert:
@@ -12,7 +14,7 @@ def _keep_the_better(dialect: str) -> Insert:
     new, old = insert.excluded, findings.c
     return insert.on_conflict_do_update(
         index_elements=list(findings.primary_key),
-        set_={name: new[name] for name in BookEntry._fields},
+        set_={column.name: new[column.name] for column in _ENTRY},
         where=(new.proved & ~old.proved) | ((new.proved == old.proved) & (new.depth > old.depth)),
     )
 
@@ -21,10 +23,10 @@ def _keep_the_better(dialect: str) -> Insert:
 KEEP_ENTRY = Bulk(_keep_the_better, together=1)
 
 
-def entry(connection: Connection, position: bytes, evaluation: str | None) -> tuple[str, BookEntry] | None:
-    """Return an evaluation's version and its entry. Where no version is asked for, the best entry of any is given."""
-    query = select(findings.c.evaluation, *findings.c[BookEntry._fields]).where(findings.c.position == position)
+def entry(connection: Connection, position: bytes, evaluation: str | None) -> Document | None:
+    """Return an entry's columns and its `evaluation`. Where none is asked for, the best entry of any is given."""
+    query = select(*_ENTRY, findings.c.evaluation).where(findings.c.position == position)
     if evaluation is not None:
         query = query.where(findings.c.evaluation == evaluation)
     row = connection.execute(query.order_by(findings.c.proved.desc(), findings.c.depth.desc())).first()
-    return None if row is None else (row[0], BookEntry(*row[1:]))
+    return None if row is None else row._asdict()

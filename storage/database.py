@@ -18,7 +18,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, s
 from sqlalchemy.exc import DBAPIError
 
 from .errors import DatabaseInUse, StorageError
-from .location import Location, Postgres, beside
+from .location import Location, Postgres, beside, url_options
 from .lock import Lock, is_served, server_lock
 from .schema import REVISION, epochs, metadata
 from .sqlite.file import LOG, LOG_INDEX, SqliteFile, is_read_only, make_private, open_file, require_writable
@@ -190,7 +190,7 @@ def connect(
         if isinstance(location, Postgres):
             statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
             options = {
-                "connect_args": _PATIENCE | location.options(),
+                "connect_args": _PATIENCE | url_options(location.url),
                 "paramstyle": "format",
                 "pool_pre_ping": pre_ping,
             }

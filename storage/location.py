@@ -26,9 +26,6 @@ class Postgres:
     name: str
     url: str = field(compare=False)
 
-    def options(self) -> dict[str, str]:
-        return _options(self.url)
-
     def __repr__(self) -> str:
         return self.name
 
@@ -59,7 +56,7 @@ def read_location(text: str) -> Location:
 
 def _postgres(url: str) -> Postgres:
     url = re.sub(r"%(?![0-9A-Fa-f]{2})| ", lambda sign: quote(sign[0]), url)  # libpq takes these only when escaped
-    options = _options(url)
+    options = url_options(url)
     service = options.get("service") or os.environ.get("PGSERVICE")
     # libpq takes what the URL leaves out from the service's file, and only then from these variables.
     host, port, database = (
@@ -78,7 +75,7 @@ def _postgres(url: str) -> Postgres:
     return Postgres(f"postgresql://{','.join(addresses)}/{database}{query}", url)
 
 
-def _options(url: str) -> dict[str, str]:
+def url_options(url: str) -> dict[str, str]:
     """Have libpq read the URL, so that every form that psql takes is taken."""
     from psycopg import Error  # slow to import, and SQLite has no need of it
     from psycopg.conninfo import conninfo_to_dict

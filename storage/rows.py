@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..records import MatchRecord
 from ..records.playing import Seat
@@ -69,17 +69,3 @@ class StoredLadder:
     settings: Document
     entrants: list[Document]
     anchor: Document | None
-
-
-class BookEntry(NamedTuple):
-    """What a search found in a position, for the seat to move."""
-
-    depth: int
-    bound: str
-    score: float
-    move: str
-    win_in: int | None
-    margin: int | None
-    proved: bool
-    pv: list[str]
-    branches: str

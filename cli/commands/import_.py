@@ -2,6 +2,8 @@
 
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
 
@@ -12,14 +14,13 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from ...games.text import counted
 from ...protocol.names import name_key
 from ...storage.errors import StorageError
-from ...storage.imports.files import STANDARD_INPUT, FileImport, FileWarning, ImportTotals, RefusedMatch
+from ...storage.imports.files import STANDARD_INPUT, FileImport, ImportTotals, OnProgress
 from .. import options
 from ..connect.target import read_database
 from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
 from ..terminal.output import note, plain, print_json
 
-_REMARKS_SHOWN = 50  # of the refusals, and of the warnings
 _ONLY_IF_ANY = ("corrected", "warnings")  # in --json
 
 
@@ -41,10 +42,9 @@ def command(
     gc.freeze()
     gc.set_threshold(50_000)  # a batch is many small objects, and none of them is in a cycle
     totals = ImportTotals()
-    display = _Display(totals)
     try:
-        with display.progress:
-            FileImport(totals, display, name_key, rules, encoding).run(database, files)
+        with _progress_bar() as show:
+            FileImport(totals, lambda text: note(plain(text)), show, name_key, rules, encoding).run(database, files)
     except StorageError as error:
         raise Failure(f"{error}. {_summary(totals)} Run it again to go on") from None
     except KeyboardInterrupt:
@@ -70,48 +70,21 @@ def _require_a_file(files: list[str]) -> None:
     raise Failure(f"there is no file {files[0]}")
 
 
-class _Display:
-    """Shows how an import goes, on standard error."""
+@contextmanager
+def _progress_bar() -> Iterator[OnProgress]:
+    """Give a function that draws a bar on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
 
-    def __init__(self, totals: ImportTotals) -> None:
-        console, label = Console(stderr=True), TextColumn("{task.description}", markup=False)
-        columns = (label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-        self.progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-        self._task = self.progress.add_task("", visible=False)
-        self._totals = totals
+        def show(label: str, done: int, total: int | None) -> None:
+            if not done:  # a new file, which may have no size
+                for task in progress.task_ids:
+                    progress.remove_task(task)
+                progress.add_task("", total=total)
+            progress.update(progress.task_ids[0], description=plain(label), completed=done)
 
-    def waiting(self) -> None:
-        note("Waiting for another import to end.")
-
-    def reading(self, file: str, done_bytes: int, total_bytes: int | None) -> None:
-        if not done_bytes:
-            self._start_bar(total_bytes)
-        label = f"{plain(file)}: {self._totals.imported:,} imported"
-        self.progress.update(self._task, completed=done_bytes, description=label)
-
-    def refused(self, refusal: RefusedMatch) -> None:
-        _remark(refusal.file, refusal.line, refusal.reason, len(self._totals.refused))
-
-    def warned(self, warning: FileWarning) -> None:
-        _remark(warning.file, warning.lines[0], warning.reason, len(self._totals.warnings))
-
-    def guessed(self, file: str, code_pages: set[str]) -> None:
-        guess = " and ".join(sorted(code_pages))
-        note(plain(f"{file} was read as {guess}. If its names look wrong, import it again with --encoding."))
-
-    def counting(self) -> None:
-        self._start_bar(None, "Counting positions")
-
-    def _start_bar(self, total: int | None, label: str = "") -> None:
-        self.progress.remove_task(self._task)
-        self._task = self.progress.add_task(label, total=total)
-
-
-def _remark(file: str, line: int | None, reason: str, count: int) -> None:
-    if count <= _REMARKS_SHOWN:
-        note(plain(f"{file}, line {line}: {reason}" if line else f"{file}: {reason}"))
-    elif count == _REMARKS_SHOWN + 1:
-        note("There are more; --json lists them all.")
+        yield show
 
 
 def _summary(totals: ImportTotals) -> str:

@@ -20,7 +20,7 @@ _STATS_MATCHES = 200  # the newest, of which a bot's figures are made
 class Ask(Protocol):
     """Answers a request with an event of the type `answer`, as `Client.request` does. Raises `Refused`."""
 
-    async def __call__(self, request: requests.Request, answer: type[E] = ...) -> E: ...
+    async def __call__(self, request: requests.Request, answer: type[E]) -> E: ...
 
 
 @asynccontextmanager
@@ -34,7 +34,7 @@ async def open_archive(source: Source) -> AsyncIterator[Ask]:
 
     with open_offline(source.target, lambda: note("Counting the positions of new matches.")) as archive:
 
-        async def ask(request: requests.Request, answer: type[E] = events.Event) -> E:  # type: ignore[assignment]
+        async def ask(request: requests.Request, answer: type[E]) -> E:
             event = await archive.answer(request)
             assert isinstance(event, answer)
             return event
@@ -55,12 +55,10 @@ async def bot_stats(source: Source, request: requests.Stats) -> events.Stats:
     """Ask for a bot's figures. They take its games' rules, which must be loaded here if there is no server."""
     async with open_archive(source) as ask:
         if not isinstance(source.target, str):
-            played = stored_matches(ask, requests.Matches(player=request.name, brief=True), _STATS_MATCHES)
-            newest: dict[str, MatchRecord] = {}  # by game
-            async for record in played:
-                newest.setdefault(record.game, record)
-            for record in newest.values():
-                game_paths.recall_for(record)
+            query = requests.Matches(player=request.name, brief=True)
+            played = [record async for record in stored_matches(ask, query, _STATS_MATCHES)]
+            for newest in {record.game: record for record in reversed(played)}.values():
+                game_paths.recall_for(newest)
         return await ask(request, events.Stats)
 
 

@@ -1,45 +1,10 @@
 """The maps in answers about stored matches. docs/reference/archive.md and records.md describe each field."""
 
+from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
-from ..info import Info
-
-
-class Ply(TypedDict):
-    think_ms: int | None
-    lag_ms: int | None
-    clock_ms: int | None
-    comment: str | None
-    info: Info | None
-
-
-class Record(TypedDict):
-    """The fields of a `records.MatchRecord`, as a client gets them."""
-
-    format: int
-    match: str
-    game: str
-    rules_version: str
-    players: list[str]
-    versions: list[str | None]
-    time: dict[str, int] | None
-    rated: bool
-    ladder: str | None
-    seed: int | None
-    source: str
-    tags: dict[str, str]
-    started_at: str | None
-    ended_at: str | None
-    start: str | None
-    moves: list[str]
-    opening: int
-    scores: list[float] | None
-    utilities: list[float] | None
-    reason: str | None
-    detail: str | None
-    at_fault: int | None
-    voided: bool
-    plies: NotRequired[list[Ply]]  # left out of a brief listing
+# The fields of a `records.MatchRecord`, whose `model_validate` gives them their types. A brief one has no `plies`.
+Record = Mapping[str, object]
 
 
 class PlayerResults(TypedDict):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import cast
 
 from ...games import GameError, load_game
@@ -33,6 +32,7 @@ _RATIOS = {
 
 
 Counters = dict[str, float]  # what a bot reported with one move, by name
+Version = tuple[str, str | None]  # a game, and the bot's version
 
 
 class _Sums:
@@ -58,43 +58,34 @@ class _Sums:
         return cast(SearchFigures, {**label, "moves": self._moves, **ratios})
 
 
-class _VersionSums:
-    """The sums of one version of a bot at one game."""
-
-    def __init__(self) -> None:
-        self._matches = 0
-        self._all = _Sums()
-        self._phases = [_Sums() for _ in PHASES]
-        self._steps = [_Sums() for _ in range(STEPS)]
-
-    def add_match(self, reports: Iterable[tuple[float, Counters]]) -> None:
-        self._matches += 1
-        for progress, counters in reports:
-            self._all.add(counters)
-            self._phases[int(progress * len(PHASES))].add(counters)
-            self._steps[int(progress * STEPS)].add(counters)
-
-    def stats(self, game: str, version: str | None) -> BotStats:
-        phases = [sums.figures(phase=phase) for phase, sums in zip(PHASES, self._phases, strict=True)]
-        steps = [sums.figures() for sums in self._steps]
-        whole = self._all.figures()
-        return BotStats(game=game, version=version, matches=self._matches, all=whole, phases=phases, steps=steps)
-
-
 def summarise(played: Iterable[tuple[StoredMatch, int]]) -> tuple[str | None, list[BotStats]]:
     """Return the bot's name and its figures for each game and version, from (match, its seat), newest first."""
-    sums: defaultdict[tuple[str, str | None], _VersionSums] = defaultdict(_VersionSums)
+    # For each game and version, the sums of all moves, of each phase and of each step.
+    splits: defaultdict[Version, list[list[_Sums]]] = defaultdict(_new_splits)
+    matches: defaultdict[Version, set[str]] = defaultdict(set)
     name, plies = None, 0
     for stored, seat in played:
-        bot = stored.seats[seat]
-        name = name or bot.name
-        reports = _own_reports(stored, seat)
-        if first := next(reports, None):
-            sums[stored.summary.game, bot.version].add_match(chain([first], reports))
+        name = name or stored.seats[seat].name
+        version = (stored.summary.game, stored.seats[seat].version)
+        for progress, counters in _own_reports(stored, seat):
+            matches[version].add(stored.summary.match)
+            for parts in splits[version]:
+                parts[int(progress * len(parts))].add(counters)
         plies += len(stored.plies)
         if plies >= PLIES:
             break
-    return name, [each.stats(game, version) for (game, version), each in sums.items()]
+    return name, [_stats(*version, len(matches[version]), splits[version]) for version in splits]
+
+
+def _new_splits() -> list[list[_Sums]]:
+    return [[_Sums() for _ in range(parts)] for parts in (1, len(PHASES), STEPS)]
+
+
+def _stats(game: str, version: str | None, matches: int, splits: list[list[_Sums]]) -> BotStats:
+    (whole,), thirds, tenths = splits
+    phases = [sums.figures(phase=phase) for phase, sums in zip(PHASES, thirds, strict=True)]
+    steps = [sums.figures() for sums in tenths]
+    return BotStats(game=game, version=version, matches=matches, all=whole.figures(), phases=phases, steps=steps)
 
 
 def _own_reports(stored: StoredMatch, seat: int) -> Iterator[tuple[float, Counters]]:

@@ -10,10 +10,10 @@ from ...protocol import events, requests
 from ...protocol.analysis import BookEntry
 from ...protocol.errors import Refused
 from ...protocol.maps.archive import ExploredMove, StoredSearch
-from ...storage import rows
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.read.positions import PositionStatistics
+from ...storage.rows import Document
 from ...storage.write.journal import Journal
 from ..hosted_games import follow
 
@@ -42,53 +42,43 @@ def _locate(game: Game, request: requests.PositionRequest, contested: Sequence[S
     reached = follow(game, request.start, request.moves)
     near = [reached.state, reached.last[0]] if reached.last else [reached.state]
     with game.guard():
-        is_contested = bool(contested) and not {each.key() for each in near}.isdisjoint(
-            each.key() for each in contested
-        )
-        return reached.state, digest_of(game, reached.state), is_contested
+        keys = {each.key() for each in near} if contested else set()
+        return reached.state, digest_of(game, reached.state), any(each.key() in keys for each in contested)
 
 
 def _explored(
-    game: Game, state: State, found: PositionStatistics, stored: tuple[str, rows.BookEntry] | None, complete: bool
+    game: Game, state: State, found: PositionStatistics, entry: Document | None, complete: bool
 ) -> events.Explore:
-    most_played = sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0]))
+    moves = []
     with game.guard():
-        moves = [
-            ExploredMove(
-                move=move,
-                written=state.format_move(move) if is_legal(state, move) else move,
-                wins=counts.wins,
-                games=counts.games,
-                draws=counts.draws,
-            )
-            for move, counts in most_played
-        ]
-        search = None if stored is None else _shown(state, *stored)
-    return events.Explore(
-        **vars(found.total), move_orders=found.move_orders, moves=moves, search=search, complete=complete
-    )
+        for move, counts in sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0])):
+            written = state.format_move(move) if is_legal(state, move) else move
+            moves.append(cast(ExploredMove, {"move": move, "written": written, **vars(counts)}))
+        search = None if entry is None else _shown(state, entry)
+    orders = found.move_orders
+    return events.Explore(**vars(found.total), move_orders=orders, moves=moves, search=search, complete=complete)
 
 
-def _shown(state: State, evaluation: str, entry: rows.BookEntry) -> StoredSearch:
-    written = []
-    for move in entry.pv:
+def _shown(state: State, entry: Document) -> StoredSearch:
+    """Give a book entry without its tree, and with its best line as people write it."""
+    search = cast(StoredSearch, {name: value for name, value in entry.items() if name != "branches"})
+    search["written"] = []
+    for move in search["pv"]:
         if not is_legal(state, move):
             break
-        written.append(state.format_move(move))
+        search["written"].append(state.format_move(move))
         state = played(state, move)
-    shown = entry._asdict() | {"evaluation": evaluation, "written": written}
-    del shown["branches"]
-    return cast(StoredSearch, shown)
+    return search
 
 
 async def look_up(archive: Archive, game: Game, request: requests.Book, contested: Sequence[State]) -> events.Book:
     _, digest, is_contested = await in_background(_locate, game, request, contested)
     stored = None if is_contested else await archive.book_entry(digest, request.evaluation)
-    return events.Book(finding=stored and BookEntry(**stored[1]._asdict()))
+    return events.Book(finding=None if stored is None else BookEntry.model_validate(stored))
 
 
 async def remember(journal: Journal, game: Game, request: requests.Remember) -> None:
     state, digest, _ = await in_background(_locate, game, request, ())
     if not is_legal(state, request.finding.move):
         raise Refused("illegal_move", str(state.illegal(request.finding.move)))
-    await journal.keep_book_entry(digest, request.evaluation, rows.BookEntry(**vars(request.finding)))
+    await journal.keep_book_entry(digest, request.evaluation, request.finding.model_dump())

@@ -3,7 +3,7 @@
 A record's `plies` are left as they were read, to be parsed one at a time while the answer is packed.
 """
 
-from typing import Literal, cast
+from typing import Literal
 
 import msgpack
 import sqlalchemy
@@ -38,25 +38,20 @@ async def answer(archive: Archive, query: Query) -> events.Event:
     """Answer a query, for a server's client or for a command. Raises `Refused`."""
     match query:
         case requests.Record():
-            return await record(archive, query.match)
+            stored = require_found(await archive.match(query.match))
+            return events.Record(record=stored.summary.model_dump() | {"plies": stored.plies}, imported=stored.imported)
         case requests.Matches():
-            return await matches(archive, query)
+            return await archive.read(_page, query)
         case requests.Export():
             return events.Export(text=header(query.format) + await _written(archive, query.match, query.format))
         case requests.Stats():
-            return await stats(archive, query)
+            return await archive.read(_stats, query)
 
 
 def require_found(stored: StoredMatch | None) -> StoredMatch:
     if stored is None:
         raise Refused("not_found", "there is no such match")
     return stored
-
-
-async def record(archive: Archive, match_id: str) -> events.Record:
-    stored = require_found(await archive.match(match_id))
-    fields = stored.summary.model_dump() | {"plies": stored.plies}
-    return events.Record(record=cast(Record, fields), imported=stored.imported)
 
 
 async def _written(archive: Archive, match_id: str, format: str) -> str:
@@ -69,25 +64,15 @@ async def as_json(archive: Archive, match_id: str) -> bytes:
     return await in_background(utf8_in_parts, await _written(archive, match_id, "jsonl"))
 
 
-async def stats(archive: Archive, request: requests.Stats) -> events.Stats:
-    wanted = Filter(request.game and await _game_filter(archive, request.game), name_key(request.name))
-    name, reports = await archive.read(
-        lambda db: bot_stats.summarise(listing.played_as_bot(db, wanted, bot_stats.MATCHES))
-    )
+def _stats(database: sqlalchemy.Connection, request: requests.Stats) -> events.Stats:
+    wanted = _filter(database, request.game, request.name)
+    name, reports = bot_stats.summarise(listing.played_as_bot(database, wanted, bot_stats.MATCHES))
     return events.Stats(name=name or request.name, reports=reports)
 
 
-async def matches(archive: Archive, request: requests.Matches) -> events.Matches:
+def _page(database: sqlalchemy.Connection, request: requests.Matches) -> events.Matches:
     """Give a page of records, which is cut short where long matches would make it large."""
-    wanted = Filter(
-        game=request.game and await _game_filter(archive, request.game),
-        player_key=request.player and name_key(request.player),
-        ladder_key=request.ladder and name_key(request.ladder),
-    )
-    return await archive.read(_page, wanted, request)
-
-
-def _page(database: sqlalchemy.Connection, wanted: Filter, request: requests.Matches) -> events.Matches:
+    wanted = _filter(database, request.game, request.player, request.ladder)
     past = request.after if request.oldest_first else request.before
     ids = listing.find(database, wanted, past, request.limit + 1, request.oldest_first)
     records: list[Record] = []
@@ -97,7 +82,7 @@ def _page(database: sqlalchemy.Connection, wanted: Filter, request: requests.Mat
         size += len(msgpack.packb(fields)) + (0 if request.brief else stored.plies.size())
         if records and size > _PAGE_BYTES:
             break
-        records.append(cast(Record, fields if request.brief else fields | {"plies": stored.plies}))
+        records.append(fields if request.brief else fields | {"plies": stored.plies})
         if stored.imported:
             imported.append(stored.summary.match)
     return events.Matches(records=records, more=len(ids) > len(records), imported=imported)
@@ -109,10 +94,8 @@ async def player(archive: Archive, name: str, online: bool) -> events.Player:
     account, counts = await archive.account(key), await archive.results(key)
     if account is None and not counts and not online:
         raise Refused("not_found", "there is no such player")
-    known = account or next(iter(counts), None)
-    return events.Player(
-        name=known.name if known else key, online=online, results=await in_background(_by_game, counts)
-    )
+    known, results = account or next(iter(counts), None), await in_background(_by_game, counts)
+    return events.Player(name=known.name if known else key, online=online, results=results)
 
 
 def _by_game(counts: list[ScoreCount]) -> list[PlayerResults]:
@@ -159,11 +142,11 @@ def position(game: Game, request: requests.Position) -> events.Position:
     return events.Position(turn=reached.state.turn if legal else None, legal=legal, view=view)
 
 
-async def _game_filter(archive: Archive, spec: str) -> str:
-    """A user's game that is not loaded is still known by its stored matches."""
+def _filter(database: sqlalchemy.Connection, game: str | None, player: str | None, ladder: str | None = None) -> Filter:
+    """Turn a request's names into stored ones. A user's game that is not loaded is still known by its matches."""
     try:
-        return id_or_name(game_id(spec), spec)
+        game = game and id_or_name(game_id(game), game)
     except GameError as error:
-        if await archive.find(Filter(game=spec), None, 1):
-            return spec
-        raise Refused("not_found", str(error)) from None
+        if not listing.find(database, Filter(game), None, 1):
+            raise Refused("not_found", str(error)) from None
+    return Filter(game, player and name_key(player), ladder and name_key(ladder))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import partial
 
 from ...games import Game
 from ...records.imported import ReadMatch, Refusal
@@ -15,7 +15,10 @@ from ..statistics.counting import BATCH_PLIES, catch_up
 from ..write.side_writer import SideWriter, open_side_writer
 from .importer import Importer
 
+OnProgress = Callable[[str, int, int | None], None]  # is told what is being done, how much of it, and the total
+
 STANDARD_INPUT = "-"
+_REMARKS_TOLD = 50  # of the refusals, and of the warnings
 _STORED_TOGETHER_MATCHES, _STORED_TOGETHER_PLIES = 200, 10_000
 _COUNTED_TOGETHER_PLIES = BATCH_PLIES - 2 * _STORED_TOGETHER_PLIES  # so that they fit one batch of the statistics
 
@@ -44,23 +47,13 @@ class ImportTotals:
     warnings: list[FileWarning] = field(default_factory=list)
 
 
-class Listener(Protocol):
-    """Is told how an import goes. Each warning and each refusal is the latest in the totals."""
-
-    def waiting(self) -> None: ...
-    def reading(self, file: str, done_bytes: int, total_bytes: int | None) -> None: ...
-    def refused(self, refusal: RefusedMatch) -> None: ...
-    def warned(self, warning: FileWarning) -> None: ...
-    def guessed(self, file: str, code_pages: set[str]) -> None: ...
-    def counting(self) -> None: ...
-
-
 @dataclass
 class FileImport:
     """One run of an import. Its `totals` say what was done, even if it fails or is interrupted."""
 
     totals: ImportTotals
-    listener: Listener
+    tell: Callable[[str], None]  # is given each sentence for the user, which may quote the files
+    on_progress: OnProgress
     name_key: Callable[[str], str]
     game: Game | None = None  # of the files that do not say
     encoding: str | None = None  # None to find each file's from its content
@@ -69,11 +62,12 @@ class FileImport:
 
     def run(self, database: Location, files: Sequence[str]) -> None:
         """Create the database if need be, import the files, and count their positions. Raises `StorageError`."""
-        with open_side_writer(database, create=True) as writer, writer.alone("import", self.listener.waiting):
+        waiting = partial(self.tell, "Waiting for another import to end.")
+        with open_side_writer(database, create=True) as writer, writer.alone("import", waiting):
             importer = Importer(writer, self.name_key)
             for name in files:
                 self._import_file(writer, importer, name)
-            self.listener.counting()
+            self.on_progress("Counting positions", 0, None)
             catch_up(writer)
 
     def _import_file(self, writer: SideWriter, importer: Importer, name: str) -> None:
@@ -81,17 +75,18 @@ class FileImport:
         try:
             with nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open(name, "rb") as file:  # noqa: PTH123
                 size = os.fstat(file.fileno()).st_size if file.seekable() else None
-                self.listener.reading(name, 0, size)
+                self.on_progress(name, 0, size)
                 for batch in self._batches(name, read_matches(file, name, self.game, self.encoding, guesses.add)):
                     self._store(importer, name, batch, guesses)
                     if self._uncounted_plies > _COUNTED_TOGETHER_PLIES:
                         catch_up(writer)
                         self._uncounted_plies = 0
-                    self.listener.reading(name, file.tell() if size else 0, size)
+                    self.on_progress(f"{name}: {self.totals.imported:,} imported", file.tell() if size else 0, size)
         except OSError as error:
             self._refuse(name, None, f"cannot read it: {error.strerror}")
         if guesses:
-            self.listener.guessed(name, guesses)
+            guess = " and ".join(sorted(guesses))
+            self.tell(f"{name} was read as {guess}. If its names look wrong, import it again with --encoding.")
 
     def _batches(self, name: str, found: Iterator[ReadMatch | Refusal]) -> Iterator[list[ReadMatch]]:
         batch: list[ReadMatch] = []
@@ -123,13 +118,18 @@ class FileImport:
 
     def _refuse(self, name: str, line: int | None, reason: str) -> None:
         self.totals.refused.append(RefusedMatch(name, line, reason))
-        self.listener.refused(self.totals.refused[-1])
+        self._remark(name, line, reason, len(self.totals.refused))
 
     def _warn(self, name: str, line: int, reason: str) -> None:
         """Give a warning once for a file, however many matches it holds for."""
-        if (name, reason) in self._warnings:
-            self._warnings[name, reason].lines.append(line)
-            return
-        warning = self._warnings[name, reason] = FileWarning(name, [line], reason)
-        self.totals.warnings.append(warning)
-        self.listener.warned(warning)
+        if (name, reason) not in self._warnings:
+            self._warnings[name, reason] = FileWarning(name, [], reason)
+            self.totals.warnings.append(self._warnings[name, reason])
+            self._remark(name, line, reason, len(self._warnings))
+        self._warnings[name, reason].lines.append(line)
+
+    def _remark(self, name: str, line: int | None, reason: str, count: int) -> None:
+        if count <= _REMARKS_TOLD:
+            self.tell(f"{name}, line {line}: {reason}" if line else f"{name}: {reason}")
+        elif count == _REMARKS_TOLD + 1:
+            self.tell("There are more; --json lists them all.")

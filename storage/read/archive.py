@@ -165,7 +165,6 @@ class Archive:
     review = _query(_review)
     match = _query(listing.match)
     outline = _look_up(listing.outline)
-    find = _query(listing.find)
     position = _query(positions.position)
     is_behind = _query(positions.is_behind)
     has_uncounted = _query(positions.has_uncounted)

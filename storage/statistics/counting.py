@@ -39,7 +39,7 @@ def _add_visits(dialect: str) -> Insert:
 
 
 # The games, with their rules' versions, that have work waiting.
-UNFINISHED = (
+_UNFINISHED = (
     select(matches.c.game, matches.c.rules_version)
     .where(text(BEHIND))
     .union(select(batches.c.game, batches.c.rules_version))
@@ -58,7 +58,7 @@ def catch_up(writer: SideWriter, on_counted: Progress = lambda _: None, game_id:
     """
     with writer.alone("statistics"):
         _finish_wiping(writer)
-        for name, rules_version in writer.connection.execute(UNFINISHED).all():
+        for name, rules_version in writer.connection.execute(_UNFINISHED).all():
             try:
                 game = load_game(name)
             except GameError:
@@ -73,7 +73,7 @@ def rebuild(writer: SideWriter, on_counted: Progress) -> list[str]:
     """Count every stored match anew. Returns the games whose matches wait for a process that has their rules."""
     start_again(writer)
     catch_up(writer, on_counted)
-    return sorted({game for game, _ in writer.connection.execute(UNFINISHED)})
+    return sorted({game for game, _ in writer.connection.execute(_UNFINISHED)})
 
 
 def start_again(writer: SideWriter) -> None:

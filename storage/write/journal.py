@@ -16,7 +16,7 @@ from ..background import note_play
 from ..book import KEEP_ENTRY
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
-from ..rows import Account, BookEntry, Document, NewMatch, StoredInvitation
+from ..rows import Account, Document, NewMatch, StoredInvitation
 from ..schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
 from ..sqlite.rescue import rescue
 from .bulk import Bulk, Row
@@ -160,9 +160,9 @@ class Journal:
     async def void_match(self, match: str) -> None:
         await self._store([(_VOID_MATCH, {"match_id": match})])
 
-    async def keep_book_entry(self, position: bytes, evaluation: str, entry: BookEntry) -> None:
+    async def keep_book_entry(self, position: bytes, evaluation: str, entry: Document) -> None:
         """Store an entry, unless the book has a better one."""
-        await self._store([(KEEP_ENTRY, {"position": position, "evaluation": evaluation, **entry._asdict()})])
+        await self._store([(KEEP_ENTRY, {"position": position, "evaluation": evaluation, **entry})])
 
     async def add_review(self, match: str, evaluation: str, plies: Sequence[Document]) -> None:
         review = {"match_id": match, "evaluation": evaluation, "plies": plies}

@@ -4,8 +4,6 @@ import msgpack
 
 from plyhall.protocol import events
 from plyhall.protocol.codec import decode_event, encode
-from plyhall.protocol.maps import archive
-from plyhall.records import MatchRecord, PlyRecord
 
 
 def test_a_map_keeps_the_keys_that_a_later_release_adds_in_their_order():
@@ -15,8 +13,3 @@ def test_a_map_keeps_the_keys_that_a_later_release_adds_in_their_order():
     assert isinstance(event, events.Player) and type(event.results[0]) is dict
     assert event.results == results
     assert encode(event) == frame
-
-
-def test_the_wire_s_record_has_the_fields_of_a_match_record():
-    assert list(archive.Record.__annotations__) == list(MatchRecord.model_fields)
-    assert list(archive.Ply.__annotations__) == list(PlyRecord.model_fields)

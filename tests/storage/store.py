@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from plyhall.records.playing import Seat
 from plyhall.storage.database import connect, open_reader, open_writer
 from plyhall.storage.read.archive import Archive
-from plyhall.storage.read.listing import Filter
+from plyhall.storage.read.listing import Filter, find
 from plyhall.storage.rows import NewMatch
 from plyhall.storage.write.journal import Journal
 
@@ -31,7 +31,7 @@ def add_match(journal, match, game="connect4", players="ab", moves=()):
 
 async def listed(archive, past=None, limit=10_000, oldest_first=False, **wanted):
     """The records of a page."""
-    ids = await archive.find(Filter(**wanted), past, limit, oldest_first)
+    ids = await archive.read(find, Filter(**wanted), past, limit, oldest_first)
     return [(await archive.match(each)).record for each in ids]
 
 

@@ -13,7 +13,6 @@ from plyhall.storage import schema
 from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
 from plyhall.storage.location import read_location
-from plyhall.storage.rows import BookEntry
 from tests.storage.store import add_match, listed, opened, sql
 
 
@@ -88,14 +87,19 @@ async def test_a_commit_whose_answer_was_lost_is_not_made_twice(database):
 
 async def test_the_better_book_entry_is_kept_for_each_version(database):
     def entry(depth, proved=False):
-        return BookEntry(depth, "exact", 1.5, "4", None, None, proved, ["4"], "")
+        unset = {"win_in": None, "margin": None, "branches": ""}
+        return {"depth": depth, "proved": proved, "bound": "exact", "score": 1.5, "move": "4", "pv": ["4"]} | unset
 
     async with opened(database) as (journal, archive, _, _):
         await asyncio.gather(*(journal.keep_book_entry(b"p", "old", entry(depth)) for depth in (3, 9, 5)))
         for each in (entry(8), entry(4, proved=True), entry(20)):
             await journal.keep_book_entry(b"p", "new", each)
-        assert await archive.book_entry(b"p", "old") == ("old", entry(9))
-        assert await archive.book_entry(b"p", "new") == await archive.book_entry(b"p", None) == ("new", entry(4, True))
+        assert await archive.book_entry(b"p", "old") == entry(9) | {"evaluation": "old"}
+        assert (
+            await archive.book_entry(b"p", "new")
+            == await archive.book_entry(b"p", None)
+            == entry(4, True) | {"evaluation": "new"}
+        )
         assert await archive.book_entry(b"p", "other") is None
 
 

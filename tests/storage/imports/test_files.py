@@ -1,7 +1,6 @@
 """Importing whole files, without the command."""
 
 from pathlib import Path
-from unittest.mock import Mock, call
 
 from plyhall.games import load_game
 from plyhall.records.writing import write_match
@@ -12,18 +11,18 @@ from tests.storage.store import sql
 
 
 def imported(database, *names, game=None):
-    totals, listener = ImportTotals(), Mock(files.Listener)
-    FileImport(totals, listener, str.lower, game and load_game(game)).run(database, names)
-    return totals, listener
+    totals, told = ImportTotals(), []
+    FileImport(totals, told.append, lambda *_: None, str.lower, game and load_game(game)).run(database, names)
+    return totals, told
 
 
 def test_a_warning_is_given_once_for_a_file_and_lists_every_line(database):
     Path("a.pgn").write_text("1. e4 -- 2. d4 *\n\n1. c4 (1. f4) *\n\n1. d4 -- 2. e4 *\n")
-    totals, listener = imported(database, "a.pgn")
+    totals, told = imported(database, "a.pgn")
     assert (totals.imported, totals.variations_left_out) == (3, 1)
     (warning,) = totals.warnings
     assert warning == FileWarning("a.pgn", [1, 5], warning.reason) and "null move" in warning.reason
-    assert listener.warned.call_args_list == [call(warning)]
+    assert told == [f"a.pgn, line 1: {warning.reason}"]
 
 
 def test_a_match_whose_id_is_taken_is_refused_at_its_own_line(database, monkeypatch):
