@@ -19,9 +19,7 @@ from .ids import id_after
 
 _LONGEST_KEY = 200  # of a player, as in a request
 _MATCH_IN_MOVES = 10  # a match's own rows take about as long to write as so many moves
-# The fields of a record that are columns of the same name.
-_COLUMNS = {"game", "rules_version", "time", "rated", "seed", "source", "tags", "start", "opening"}
-_COLUMNS |= {"scores", "utilities", "detail", "at_fault", "voided"}
+_COLUMNS = [name for name in MatchRecord.model_fields if name in matches.c]  # which a record has by the same names
 
 
 @dataclass(frozen=True)

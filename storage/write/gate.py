@@ -29,8 +29,6 @@ class WriteGate:
     def begin_first(self) -> None:
         """Begin the journal's transaction, shutting the gate for as long as it has to wait."""
         until_s = time.monotonic() + _JOURNAL_PATIENCE_S
-        if self._begin(until_s):
-            return
         try:
             while not self._begin(until_s):
                 self._gate.take()
