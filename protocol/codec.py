@@ -1,19 +1,19 @@
-"""Typed messages to and from msgpack frames. Nothing else ever touches an unchecked value."""
+"""Turns typed messages into msgpack frames and back. Nothing else ever touches an unchecked value."""
 
 from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Collection, Iterator, Sequence, Sized
 from typing import Any, TypeVar, get_args
 
 import msgpack
 from pydantic import BaseModel, ValidationError
 
 from . import limits
-from .errors import ORGANISERS_ONLY, Code, Refused
+from .errors import Code, Refused
 from .events import AnyEvent, Event
-from .requests import AdminRequest, AnyRequest, Request
+from .requests import AnyRequest, Request, Role
 
 T = TypeVar("T", bound=Sized)
 
@@ -26,10 +26,11 @@ _OPTIONAL: dict[type[Request | Event], tuple[str, ...]] = {
     for kind in (*_REQUESTS.values(), *_EVENTS.values())
 }
 
-_VALIDATORS = {name: kind.__pydantic_validator__.validate_python for name, kind in _REQUESTS.items()}
-pack = msgpack.Packer().pack  # `packb` would make a new one, with its large buffer, for each message
+_ROLES = {name: kind.role for name, kind in _REQUESTS.items()}  # a request that declares none fails here, on import
+
 _CONTAINERS = (list, dict)
-_SMALL_FRAME_BYTES = 512
+_LONGEST_WORD = 200
+_SMALL_FRAME_BYTES = 512  # so few cannot unpack into much
 _PART_CHARACTERS = 1 << 16
 _STR32 = 0xDB  # msgpack's head of a long text, which its packer cannot write apart from the text
 
@@ -47,19 +48,20 @@ class BadFrame(Refused):
 
 
 def _word(value: object) -> str | None:
-    return value if isinstance(value, str) and len(value) <= 200 else None
+    return value if isinstance(value, str) and len(value) <= _LONGEST_WORD else None
 
 
 def encode(message: Request | Event, **changes: object) -> bytes:
+    """Pack a message, with `changes` in place of some of its fields."""
     fields = message.model_dump() | changes
     for name in _OPTIONAL[type(message)]:
         if fields[name] is None:
             del fields[name]
-    return pack(fields)
+    return msgpack.packb(fields)
 
 
-def encode_in_parts(event: Event, between: Callable[[], None] = lambda: None, /, **changes: object) -> bytes:
-    """As `encode`, in many small steps, so that a thread which packs a large event does not keep the GIL.
+def encode_in_parts(event: Event, between: Callable[[], None], /, **changes: object) -> bytes:
+    """Do as `encode` does in many small steps, so that a thread which packs a large event does not keep the GIL.
 
     A list may be any sequence, and its items are asked for one at a time. `between` is called after each step.
     """
@@ -97,42 +99,43 @@ def utf8_in_parts(text: str) -> bytes:
 
 
 def _is_plain(items: Sequence[object]) -> bool:
-    """Whether it is text, or a list of texts or numbers."""
+    """Say whether it is text, or a list of texts or numbers."""
     if isinstance(items, list):
         return not items or isinstance(items[0], str | int | float)
     return isinstance(items, str | bytes)
 
 
-def decode_request(frame: bytes | str, nesting: int = limits.NESTING, from_organiser: bool = True) -> AnyRequest:
-    """Raises `BadFrame`.
+def decode_request(
+    frame: bytes | str, roles: Collection[Role] = frozenset(Role), nesting: int = limits.NESTING
+) -> AnyRequest:
+    """Make a request from the frame of a client that has these `roles`. Raises `BadFrame`.
 
-    What only an organiser has use for is refused early from others, since checking it holds the GIL for long.
+    This is the one place where a request's role is checked. It comes before the check of the fields, which for an
+    organiser's largest requests holds the GIL for long.
     """
     if isinstance(frame, str):
         raise BadFrame("this is a text frame; send each message as msgpack in a binary frame")
-    fields = _unpack(frame, math.inf if from_organiser else limits.LIST_ITEMS)
+    fields = _unpack(frame, math.inf if Role.ORGANISER in roles else limits.LIST_ITEMS)
     if not isinstance(fields, dict):
         raise BadFrame("a message must be a msgpack map")
     name = _word(fields.get("type"))
     if name is None or name not in _REQUESTS:
         raise BadFrame(f"a message needs a `type`, one of: {', '.join(_REQUESTS)}", fields)
+    if _ROLES[name] not in roles:
+        lacking = _ROLES[name] if Role.SIGNED_IN in roles else Role.SIGNED_IN
+        raise BadFrame(lacking.value, fields, "unauthorized")
     if name == "hello" and "protocol" in fields and fields["protocol"] != limits.PROTOCOL:
         raise BadFrame(f"this server speaks protocol {limits.PROTOCOL}", fields, "bad_protocol")
-    if not from_organiser and issubclass(_REQUESTS[name], AdminRequest):
-        raise BadFrame(ORGANISERS_ONLY, fields, "unauthorized")
     for field, value in fields.items():
         # A report that is not flat is dropped unseen, and its move stands.
         if type(value) in _CONTAINERS and field != "info" and _is_deeper(value, nesting - 1):
             raise BadFrame(f"lists and maps may lie at most {nesting} deep", fields)
     try:
-        request: AnyRequest = _VALIDATORS[name](
-            _without_nulls(fields) if None in fields.values() or "time" in fields else fields
-        )
+        return _REQUESTS[name].model_validate(_without_nulls(fields))
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         place = ".".join(str(part) for part in first["loc"])
         raise BadFrame(f"{name}: `{place}`: {first['msg'].removeprefix('Value error, ')}", fields) from None
-    return request
 
 
 def _is_deeper(container: list[Any] | dict[Any, Any], most: int) -> bool:
@@ -149,7 +152,7 @@ def _without_nulls(fields: dict[Any, Any]) -> dict[Any, Any]:
 
 
 def decode_event(frame: bytes | str) -> AnyEvent | None:
-    """None for a type from a later release. Raises `ValueError` if the frame is not from a plyhall server."""
+    """Return None for a type from a later release. Raises `ValueError` if the frame is not a plyhall server's."""
     fields = msgpack.unpackb(frame) if isinstance(frame, bytes) else None
     if not isinstance(fields, dict):
         raise ValueError("a frame is not a msgpack map")

@@ -20,8 +20,6 @@ Code = Literal[
 # Tells apart refusals with one code, where a client can do something about one of them.
 Cause = Literal["admin_token", "closed", "offline", "same_player"]
 
-ORGANISERS_ONLY = "that is for an organiser, whose hello has the admin token"
-
 
 class Refused(Exception):
     """The server raises this to answer with `error`, and a client raises it on getting that answer."""

@@ -1,16 +1,17 @@
 """What the server sends: answers, which carry their request's id as `re`, and news."""
 
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from .analysis import BookEntry, ReviewedPly
 from .info import Info
-from .maps import Map, archive
+from .maps import Map, archive, play
 from .maps.ladders import HeadToHead, ListedLadder, RatedPlayer, RosterMember, SprtProgress, Standing, StoredOpening
 from .timecontrol import TimeControl
 
-View = dict[str, Any]
+View = Map[Mapping[str, object]]
 
 
 class Event(BaseModel):
@@ -110,7 +111,7 @@ class Welcome(Event):
     token: str
     games: list[GameOnOffer]
     matches: list[State]
-    previews: dict[str, dict[str, Any]] | None = None
+    previews: dict[str, Map[play.Preview]] | None = None
     public_url: str | None = None
     lan_url: str | None = None
 
@@ -144,9 +145,9 @@ class Invitation(Event):
 class Lobby(Event):
     type: Literal["lobby"] = "lobby"
     house: list[str]
-    online: list[dict[str, Any]]
-    seeks: list[dict[str, Any]]
-    matches: list[dict[str, Any]]
+    online: list[Map[play.OnlinePlayer]]
+    seeks: list[Map[play.ListedSeek]]
+    matches: list[Map[play.ListedMatch]]
 
 
 class Player(Event):

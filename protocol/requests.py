@@ -1,6 +1,7 @@
 """What a client sends. docs/reference/protocol.md says what each one does."""
 
-from typing import Annotated, Literal
+from enum import Enum
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
 
@@ -25,9 +26,24 @@ def _tail(text: str) -> str:
     return text.replace("\0", " ").encode()[-limits.LOG_BYTES :].decode(errors="ignore")
 
 
+Detail = Annotated[str, AfterValidator(_printable)]
+LogText = Annotated[str, AfterValidator(_tail)]
+
+
+class Role(Enum):
+    """Who may make a request. `codec.decode_request` checks it, and each value is what it tells the others."""
+
+    ANYONE = ""
+    SIGNED_IN = "say hello first"
+    NON_ENTRANT = "a ladder's entrant plays only in its ladder, and without the book"
+    HOUSE = "only the searches of house bots and organisers are stored"
+    ORGANISER = "that is for an organiser, whose hello has the admin token"
+
+
 class Request(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
+    role: ClassVar[Role]  # there is no default, so each request must declare one
     id: RequestId | None = None
 
 
@@ -36,6 +52,7 @@ class MatchRequest(Request):
 
 
 class Hello(Request):
+    role = Role.ANYONE
     type: Literal["hello"] = "hello"
     protocol: int
     name: Name | None = None
@@ -51,6 +68,7 @@ class Hello(Request):
 
 
 class Seek(Request):
+    role = Role.NON_ENTRANT
     type: Literal["seek"] = "seek"
     game: Word
     time: TimeControl | None = None
@@ -58,6 +76,7 @@ class Seek(Request):
 
 
 class Challenge(Request):
+    role = Role.NON_ENTRANT
     type: Literal["challenge"] = "challenge"
     game: Word
     time: TimeControl | None = None
@@ -69,31 +88,37 @@ class Challenge(Request):
 
 
 class Accept(Request):
+    role = Role.SIGNED_IN
     type: Literal["accept"] = "accept"
     challenge: Word
 
 
 class Decline(Request):
+    role = Role.SIGNED_IN
     type: Literal["decline"] = "decline"
     challenge: Word
 
 
 class Cancel(Request):
+    role = Role.SIGNED_IN
     type: Literal["cancel"] = "cancel"
     challenge: Word | None = None
 
 
 class Invitation(Request):
+    role = Role.SIGNED_IN
     type: Literal["invitation"] = "invitation"
     challenge: Word
 
 
 class Lobby(Request):
+    role = Role.SIGNED_IN
     type: Literal["lobby"] = "lobby"
     follow: bool = True
 
 
 class Move(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["move"] = "move"
     ply: int
     move: Word
@@ -101,29 +126,34 @@ class Move(MatchRequest):
 
 
 class Resign(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["resign"] = "resign"
     reason: Literal["resigned", "illegal", "crashed"] | None = None
-    detail: Annotated[str, AfterValidator(_printable)] | None = None
-    log: Annotated[str, AfterValidator(_tail)] | None = None
+    detail: Detail | None = None
+    log: LogText | None = None
 
 
 class Draw(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["draw"] = "draw"
     ply: int
 
 
 class Abort(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["abort"] = "abort"
     # From a bot's host, when the game's own code has failed.
-    detail: Annotated[str, AfterValidator(_printable)] | None = None
-    log: Annotated[str, AfterValidator(_tail)] | None = None
+    detail: Detail | None = None
+    log: LogText | None = None
 
 
 class Watch(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["watch"] = "watch"
 
 
 class Unwatch(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["unwatch"] = "unwatch"
 
 
@@ -134,27 +164,33 @@ class PositionRequest(Request):
 
 
 class Position(PositionRequest):
+    role = Role.SIGNED_IN
     type: Literal["position"] = "position"
 
 
 class Explore(PositionRequest):
+    role = Role.SIGNED_IN
     type: Literal["explore"] = "explore"
 
 
 class Book(PositionRequest):
+    role = Role.NON_ENTRANT
     type: Literal["book"] = "book"
     evaluation: Word
 
 
 class Ping(Request):
+    role = Role.ANYONE
     type: Literal["ping"] = "ping"
 
 
 class Record(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["record"] = "record"
 
 
 class Matches(Request):
+    role = Role.SIGNED_IN
     type: Literal["matches"] = "matches"
     game: Word | None = None
     player: Word | None = None
@@ -167,43 +203,46 @@ class Matches(Request):
 
 
 class Player(Request):
+    role = Role.SIGNED_IN
     type: Literal["player"] = "player"
     name: Word
 
 
 class Stats(Request):
+    role = Role.SIGNED_IN
     type: Literal["stats"] = "stats"
     name: Word
     game: Word | None = None
 
 
 class Export(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["export"] = "export"
     format: Literal["pgn", "jsonl", "csv"]
 
 
 class Review(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["review"] = "review"
     start: bool = False
 
 
-class HouseRequest(Request):
-    """Only for a house bot or an organiser, whose searches are believed."""
-
-
-class Remember(HouseRequest, PositionRequest):
+class Remember(PositionRequest):
+    role = Role.HOUSE
     type: Literal["remember"] = "remember"
     evaluation: Word
     finding: BookEntry
 
 
-class TakeReview(HouseRequest):
+class TakeReview(Request):
+    role = Role.HOUSE
     type: Literal["take_review"] = "take_review"
 
 
-class Reviewed(HouseRequest, MatchRequest):
-    """One ply's review, or else why there will be no more."""
+class Reviewed(MatchRequest):
+    """It carries one ply's review, or else says why there will be no more."""
 
+    role = Role.HOUSE
     type: Literal["reviewed"] = "reviewed"
     evaluation: Word = ""
     ply: int = 0
@@ -212,29 +251,31 @@ class Reviewed(HouseRequest, MatchRequest):
 
 
 class Log(MatchRequest):
+    role = Role.SIGNED_IN
     type: Literal["log"] = "log"
 
 
 class Leaderboard(Request):
+    role = Role.SIGNED_IN
     type: Literal["leaderboard"] = "leaderboard"
     game: Word
 
 
 class Ladders(Request):
+    role = Role.SIGNED_IN
     type: Literal["ladders"] = "ladders"
 
 
 class Ladder(Request):
+    role = Role.SIGNED_IN
     type: Literal["ladder"] = "ladder"
     name: Word
     page: Annotated[int, Field(ge=0, le=1_000_000)] = 0
 
 
-class AdminRequest(Request):
-    """Only for a connection whose `hello` had the admin token."""
-
-
 class Part(BaseModel):
+    """A map inside an organiser's request."""
+
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
 
 
@@ -263,7 +304,8 @@ class Anchor(Part):
     elo: Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
-class OpenLadder(AdminRequest):
+class OpenLadder(Request):
+    role = Role.ORGANISER
     type: Literal["open_ladder"] = "open_ladder"
     name: Name
     game: Word
@@ -284,19 +326,22 @@ class OpenLadder(AdminRequest):
     dry_run: bool = False
 
 
-class LadderOpenings(AdminRequest):
+class LadderOpenings(Request):
+    role = Role.ORGANISER
     type: Literal["ladder_openings"] = "ladder_openings"
     name: Name
     first: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
 
 
-class CloseLadder(AdminRequest):
+class CloseLadder(Request):
+    role = Role.ORGANISER
     type: Literal["close_ladder"] = "close_ladder"
     name: Name
     finish: bool = False
 
 
-class Void(AdminRequest, MatchRequest):
+class Void(MatchRequest):
+    role = Role.ORGANISER
     type: Literal["void"] = "void"
 
 
@@ -305,53 +350,37 @@ class Member(Part):
     columns: Annotated[dict[Word, Word], Field(max_length=31)] = {}
 
 
-class Roster(AdminRequest):
+class Roster(Request):
+    role = Role.ORGANISER
     type: Literal["roster"] = "roster"
     add: Annotated[list[Member], Field(max_length=2000)] = []
     remove: Annotated[list[Name], Field(max_length=2000)] = []
 
 
-class ResetToken(AdminRequest):
+class ResetToken(Request):
+    role = Role.ORGANISER
     type: Literal["reset_token"] = "reset_token"
     name: Name
 
 
-AnyRequest = (
-    Hello
-    | Seek
-    | Challenge
-    | Accept
-    | Decline
-    | Cancel
-    | Invitation
-    | Lobby
-    | Move
-    | Resign
-    | Draw
-    | Abort
-    | Watch
-    | Unwatch
-    | Position
-    | Ping
-    | Record
+# The requests, by the part of the server that answers them.
+PlayRequest = Move | Resign | Draw | Abort
+LobbyRequest = Seek | Challenge | Accept | Decline | Cancel | Invitation | Lobby
+ArchiveRequest = (
+    Record
     | Matches
+    | Export
+    | Stats
     | Player
+    | Log
+    | Position
     | Explore
     | Book
-    | Stats
-    | Export
-    | Review
     | Remember
+    | Review
     | TakeReview
     | Reviewed
-    | OpenLadder
-    | LadderOpenings
-    | CloseLadder
-    | Log
-    | Leaderboard
-    | Ladders
-    | Ladder
-    | Void
-    | Roster
-    | ResetToken
 )
+LadderRequest = Leaderboard | Ladders | Ladder | OpenLadder | LadderOpenings | CloseLadder | Void
+OtherRequest = Hello | Ping | Watch | Unwatch | Roster | ResetToken
+AnyRequest = PlayRequest | LobbyRequest | ArchiveRequest | LadderRequest | OtherRequest

@@ -1,9 +1,10 @@
 """What a match produces while it is played. The server makes these values, and storage keeps them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from .match import Result
+
+Report = dict[str, int | float | str | bool | None]  # what a bot says of its search
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Ply:
     think_ms: int | None = None
     lag_ms: int | None = None  # what was refunded
     clock_ms: int | None = None  # what the mover's clock showed afterwards
-    info: Mapping[str, object] | None = None  # a bot's report
+    info: Report | None = None
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 import os
 import secrets
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
-
-from websockets.asyncio.server import Server, serve
 
 from ..games import builtin_names, load_game
 from ..storage.database import open_reader, open_writer
@@ -20,14 +18,22 @@ from ..storage.read.archive import Archive
 from ..storage.server_file import ServerFile
 from ..storage.write.journal import Journal
 from .accounts import Accounts
+from .archive.leaderboards import Leaderboards
+from .archive.positions import Positions
+from .archive.review_queue import ReviewQueue
 from .archive.stats_process import StatsProcess
 from .dispatch import Dispatch
 from .hosted_games import HostedGames
+from .ladders.service import Ladders
+from .lobby.service import Lobby
 from .mqtt.feed import Feed
 from .net.gateway import Gateway
 from .net.http import Pages
+from .net.listener import Listener
 from .net.origins import lan_address
-from .net.socket import Peer
+from .net.rate_limit import Shares
+from .net.session import Session
+from .play.registry import MatchRegistry
 from .play.timekeeper import Timekeeper
 from .runtime.health import Health
 from .runtime.metrics import Metrics
@@ -36,10 +42,6 @@ from .services import Services
 from .settings import Settings
 
 _GOODBYE_S = 2
-
-# A stranger's broken handshake is no news for the operator.
-_socket_log = logging.getLogger(f"{__name__}.sockets")
-_socket_log.setLevel(logging.CRITICAL)
 
 
 class CannotListen(Exception):
@@ -53,7 +55,7 @@ class Running:
     lan_url: str | None
     admin_token: str
     token_place: str
-    recovered: int
+    recovered: int  # how many unfinished matches it took up
     health: Health
     load: Callable[[], int]  # how many connections and running matches it has
     _writer: asyncio.Task[None]
@@ -73,64 +75,83 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         archive = Archive(stack.enter_context(open_reader(database)))
         server_file = _new_server_file(settings, epoch)
         server_file.write(database)
-
         writer = await stack.enter_async_context(_background(journal.run(), journal.close, None))
+
         feed = Feed(settings.broker, settings.publishes_matches) if settings.broker else None
         services = Services(journal, Timekeeper(), Tasks(), feed, settings.limits, Metrics())
         stack.push_async_callback(services.tasks.cancel)
         stack.callback(services.time.stop)
-
-        hosted_games = HostedGames([*map(load_game, builtin_names()), *settings.games])
-        accounts = Accounts(archive, journal, server_file.admin_token, settings.closed)
         stats_process = StatsProcess(database, eager=not settings.temporary)
         services.tasks.start(stats_process.run())
         if await archive.has_uncounted():
             stats_process.nudge()
-        dispatch = Dispatch(services, archive, hosted_games, accounts, stats_process)
-        await dispatch.registry.recover(settings.restart_wait_ms, settings.temporary)
-        await dispatch.invitations.recover()
+        gateway = await assemble(settings, services, archive, stats_process, server_file.admin_token)
         if feed is not None:  # only now does it know which retained states are those of running matches
             await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
-        gateway = Gateway(settings, services, accounts, dispatch)
-        _wire_metrics(services, gateway)
+
+        _add_metrics(services, gateway)
         health = Health(archive)
         health.watch("cannot write to the database", lambda: journal.trouble or journal.refusal)
         health.watch("the position statistics wait", lambda: stats_process.trouble)
         pages = Pages(settings, archive, health, services.metrics, server_file.admin_token)
-        listener = await _listen(settings, gateway, pages)
+        listener = Listener(settings, pages, partial(Session, services, gateway))
+        url, port, gateway.lan_url = await _listen(settings, listener)
         try:
-            host, port = next(iter(listener.sockets)).getsockname()[:2]
-            if host == "0.0.0.0" and (lan := lan_address()):
-                gateway.lan_url = f"http://{lan}:{port}"
-            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-            url = f"ws://[{host}]:{port}/ws" if ":" in host else f"ws://{host}:{port}/ws"
             replace(server_file, url=url).write(database)
             yield Running(
-                url,
-                port,
-                gateway.lan_url,
-                server_file.admin_token,
-                server_file.token_place(database),
-                len(dispatch.registry.running),
-                health,
-                lambda: gateway.addresses.connections + len(dispatch.registry.running),
-                writer,
+                url=url,
+                port=port,
+                lan_url=gateway.lan_url,
+                admin_token=server_file.admin_token,
+                token_place=server_file.token_place(database),
+                recovered=len(gateway.registry.running),
+                health=health,
+                load=lambda: gateway.addresses.connections + len(gateway.registry.running),
+                _writer=writer,
             )
         finally:
             services.time.stop()
             gateway.closing = True
-            listener.close()
-            await asyncio.wait([asyncio.ensure_future(listener.wait_closed())], timeout=_GOODBYE_S)
+            await listener.close(_GOODBYE_S)
 
 
-def _wire_metrics(services: Services, gateway: Gateway) -> None:
-    journal, dispatch, read = services.journal, gateway.dispatch, services.metrics.read
+async def assemble(
+    settings: Settings, services: Services, archive: Archive, stats_process: StatsProcess, admin_token: str
+) -> Gateway:
+    """Wire up all that answers requests, and take up the matches and invitations that the last server left."""
+    journal, limits = services.journal, settings.limits
+    hosted_games = HostedGames([*map(load_game, builtin_names()), *settings.games])
+    accounts = Accounts(archive, journal, admin_token, settings.closed)
+    registry = MatchRegistry(services, archive, hosted_games)
+    lobby = Lobby(services, archive, hosted_games, registry)
+    shares = Shares(limits)
+    dispatch = Dispatch(
+        shares=shares,
+        registry=registry,
+        lobby=lobby,
+        hosted_games=hosted_games,
+        archive=archive,
+        positions=Positions(archive, journal, hosted_games, registry, stats_process, shares),
+        reviews=ReviewQueue(journal, archive, hosted_games, limits),
+        stats_process=stats_process,
+        ladders=Ladders(services, archive, registry, lobby.challenges, hosted_games, accounts),
+        leaderboards=Leaderboards(archive, registry),
+        accounts=accounts,
+    )
+    registry.on_end.append(lambda _: stats_process.nudge())
+    await registry.recover(settings.restart_wait_ms, settings.temporary)
+    await lobby.invitations.recover()
+    return Gateway(settings, dispatch)
+
+
+def _add_metrics(services: Services, gateway: Gateway) -> None:
+    journal, add = services.journal, services.metrics.add_reading
     journal.on_commit = services.metrics.committed
-    read("connections", "Open WebSockets.", lambda: gateway.addresses.connections)
-    read("matches_running", "Matches that have not ended.", lambda: len(dispatch.registry.running))
-    read("reviews_queued", "Matches waiting for analysis, or in it.", lambda: len(dispatch.reviews.jobs))
-    read("database_up", "0 while nothing can be stored.", lambda: journal.trouble is None)
-    read("stalled_seconds_total", "Time that no clock was charged for.", lambda: services.time.excused_ms / 1000)
+    add("connections", "Open WebSockets.", lambda: gateway.addresses.connections)
+    add("matches_running", "Matches that have not ended.", lambda: len(gateway.registry.running))
+    add("reviews_queued", "Matches waiting for analysis, or in it.", lambda: len(gateway.dispatch.reviews.jobs))
+    add("database_up", "0 while nothing can be stored.", lambda: journal.trouble is None)
+    add("stalled_seconds_total", "Time that no clock was charged for.", lambda: services.time.excused_ms / 1000)
 
 
 def _new_server_file(settings: Settings, epoch: int) -> ServerFile:
@@ -140,32 +161,25 @@ def _new_server_file(settings: Settings, epoch: int) -> ServerFile:
     return ServerFile(None, settings.admin_token or last.admin_token, settings.temporary, epoch, known_as)
 
 
-async def _listen(settings: Settings, gateway: Gateway, pages: Pages) -> Server:
+async def _listen(settings: Settings, listener: Listener) -> tuple[str, int, str | None]:
+    """Returns the socket's URL for this machine, the port, and the address for other machines, if they may come."""
     try:
-        return await serve(
-            gateway.serve,
-            settings.host,
-            settings.port,
-            process_request=pages.respond,
-            create_connection=Peer,
-            compression=None,
-            ping_interval=None,  # each connection does its own, to measure the lag
-            close_timeout=1,
-            max_size=settings.limits.frame_bytes,
-            server_header="plyhall",
-            logger=_socket_log,
-            backlog=1024,
-        )
+        host, port = await listener.listen()
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         cause = os.strerror(code).lower() if code and code > 0 else "this machine has no such address"
         raise CannotListen(f"cannot listen on {settings.host}, port {settings.port}: {cause}") from None
+    lan = lan_address() if host == "0.0.0.0" else None
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"ws://[{host}]:{port}/ws" if ":" in host else f"ws://{host}:{port}/ws"
+    return url, port, f"http://{lan}:{port}" if lan else None
 
 
 @asynccontextmanager
 async def _background(
     work: Coroutine[Any, Any, None], close: Callable[[], None], patience_s: float | None
 ) -> AsyncIterator[asyncio.Task[None]]:
+    """Run `work` beside the body. Afterwards `close` asks it to end, and it is cancelled if it takes too long."""
     task = asyncio.create_task(work)
     try:
         yield task

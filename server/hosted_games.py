@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from ..games import Game, GameError, IllegalMove, State, builtin_names, load_game
 from ..games.catalog import game_id, without_seed
@@ -10,32 +9,34 @@ from ..games.contract import open_moves
 from ..games.errors import BadPosition, quoted
 from ..protocol import events
 from ..protocol.errors import Refused
+from ..protocol.maps.play import Preview
 from ..storage.background import give_way, in_background
 from .play import replay
 from .play.views import preview
 
 
 class HostedGames:
-    """A game with a `seed` option is on it with every seed."""
+    """A game with a `seed` option is hosted with every seed."""
 
     def __init__(self, games: Iterable[Game]) -> None:
         self._games = {game.id: game for game in games}
-        self._families = set(map(without_seed, self._games))
-        self._recalled: set[str] = set()
-        self._previews: dict[str, dict[str, Any]] | None = None
-        for game in self._games.values():
-            game.has_rivals  # noqa: B018  # it takes random play to find out, so not while a clock runs
+        self._families = set(map(without_seed, self._games))  # their ids without seeds
+        self._recalled: set[str] = set()  # likewise, of the games of stored matches that have been looked at
+        self._previews: dict[str, Preview] | None = None
+        # It takes random play to find this out. A game remembers the answer, so it is asked before any clock runs.
+        self._with_rivals = {game.id for game in self._games.values() if game.has_rivals}
         self.listing = [
             events.GameOnOffer(game=game.id, seats=game.seats, rules_version=game.rules_version)
             for game in self._games.values()
         ]
 
-    async def previews(self) -> dict[str, dict[str, Any]]:
+    async def previews(self) -> dict[str, Preview]:
         if self._previews is None:
             self._previews = await in_background(lambda: {game.id: preview(game) for game in self._games.values()})
         return self._previews
 
     def find(self, spec: str, or_recalled: bool = False) -> Game:
+        """Return a hosted game, with any seed. Raises `Refused`."""
         identity = self._identify(spec)
         if game := self._games.get(identity):
             return game
@@ -45,17 +46,21 @@ class HostedGames:
         raise Refused("not_found", f"this server has no game {quoted(spec, 80)}. It has: {'; '.join(self._games)}")
 
     def offers(self, spec: str) -> bool:
-        """Whether it is one of the games that were loaded, with the very options."""
+        """Say whether it is one of the games that were loaded, with the very options."""
         return self._identify(spec) in self._games
 
+    def may_be_rated(self, game: Game) -> bool:
+        """Its seats must be rivals. A seed that the organiser did not name is a start of the player's own choice."""
+        return game.id in self._with_rivals
+
     def recall(self, identity: str) -> Game:
-        """The game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
+        """Return the game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
         game = self._games.get(identity) or load_game(identity)
         self._recalled.add(without_seed(game.id))
         return game
 
     def find_stored(self, spec: str) -> Game:
-        """Also a built-in game with options that are not on offer, which imports may have.
+        """As `find`, but also accept a built-in game with options that are not on offer, which imports may have.
 
         Never a user's game with options of the asker's choice, since its code has no limit on time.
         """
@@ -68,12 +73,13 @@ class HostedGames:
             raise Refused("not_found", str(error)) from None
 
     def ids(self, specs: Sequence[str]) -> frozenset[str]:
-        """The games that a client says it plays, without seeds. A bare name stands for the game with any options."""
+        """Return the games that a client says it plays, without seeds. A bare name stands for any options."""
         names = {spec.casefold() for spec in specs}
         named = (game.id for game in self._games.values() if game.name.casefold() in names)
         return frozenset(map(without_seed, (*named, *map(self._identify, specs)))) & self._families
 
     def _identify(self, spec: str) -> str:
+        """Return the id of a game as a client names it, which is empty if there is no such game."""
         try:
             return spec if spec in self._games else game_id(spec)
         except GameError:

@@ -2,12 +2,13 @@
 
 import secrets
 
-_ALPHABET = b"abcdefghjkmnpqrstuvwxyz23456789"  # none that are misread for one another
-_LETTERS = (_ALPHABET * 9)[:256]
-_UNEVEN = bytes(range(8 * len(_ALPHABET), 256))  # these would favour the first letters
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # none that are misread for one another
 
 
 def new_id(length: int = 10) -> str:
-    while len(letters := secrets.token_bytes(2 * length).translate(_LETTERS, _UNEVEN)) < length:
-        pass
-    return letters[:length].decode()
+    """Draw one random number, and write it in the alphabet. A draw for each letter would be a system call each."""
+    number, letters = secrets.randbelow(len(_ALPHABET) ** length), []
+    for _ in range(length):
+        number, digit = divmod(number, len(_ALPHABET))
+        letters.append(_ALPHABET[digit])
+    return "".join(letters)

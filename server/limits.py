@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 
 from ..games.errors import quoted
 from ..protocol import limits
+
+_USUAL_RANGE = (1, 10**9)
+_RANGES = {
+    "frame_bytes": (1 << 10, 64 << 20),
+    "nesting": (4, 200),  # an organiser's requests need 4
+    "match_plies": (1, limits.MOVES),
+}
 
 
 @dataclass(frozen=True)
@@ -37,58 +43,19 @@ class Limits:
 
     @classmethod
     def parse(cls, settings: Iterable[str]) -> Limits:
-        """From texts such as `hello_s=10`. Raises `ValueError`."""
-        names = [each.name for each in fields(cls)]
-        chosen = {}
-        for setting in filter(str.strip, (part for text in settings for part in text.split(","))):
-            typed, _, value = (part.strip() for part in setting.partition("="))
-            name = typed.lower().replace("-", "_")
-            if name not in names:
-                raise ValueError(f"there is no limit {quoted(typed)}; the limits are {', '.join(names)}")
-            least, most = _RANGES.get(name, (1, 10**9))
-            if not re.fullmatch("[0-9][0-9_]{0,12}", value) or not least <= int(value.replace("_", "")) <= most:
-                raise ValueError(
-                    f"{name} is a whole number from {least:,} to {most:,}, as in {name}={getattr(cls, name)}"
-                )
-            chosen[name] = int(value.replace("_", ""))
-        return cls(**chosen)
+        """Read texts such as `hello_s=10,nesting=8`. Raises `ValueError`."""
+        parts = [part for text in settings for part in text.split(",") if part.strip()]
+        return cls(**dict(map(_read_limit, parts)))
 
 
-_RANGES = {
-    "frame_bytes": (1 << 10, 64 << 20),
-    "nesting": (4, 200),  # an organiser's requests need 4
-    "match_plies": (1, limits.MOVES),
-}
-
-
-class TokenBucket:
-    """A token bucket: `most` at once, which come back at `per_s`."""
-
-    __slots__ = ("_at_s", "_left", "_most", "_per_s")
-
-    def __init__(self, most: float, per_s: float) -> None:
-        self._most = self._left = most
-        self._per_s = per_s
-        self._at_s = time.monotonic()
-
-    def take(self, count: int = 1) -> bool:
-        """While one is left, it may go into debt."""
-        self.give(0)
-        if self._left < 1:
-            return False
-        self._left -= count
-        return True
-
-    def give(self, count: float) -> None:
-        now_s = time.monotonic()
-        self._left = min(self._most, self._left + count + (now_s - self._at_s) * self._per_s)
-        self._at_s = now_s
-
-    def owed_s(self) -> float:
-        """How long it will stay in debt."""
-        self.give(0)
-        return max(0, -self._left / self._per_s)
-
-    def is_full(self) -> bool:
-        self.give(0)
-        return self._left >= self._most
+def _read_limit(setting: str) -> tuple[str, int]:
+    defaults = asdict(Limits())
+    typed, _, value = (part.strip() for part in setting.partition("="))
+    name = typed.lower().replace("-", "_")
+    if name not in defaults:
+        raise ValueError(f"there is no limit {quoted(typed)}; the limits are {', '.join(defaults)}")
+    least, most = _RANGES.get(name, _USUAL_RANGE)
+    number = int(value.replace("_", "")) if re.fullmatch("[0-9][0-9_]{0,12}", value) else None
+    if number is None or not least <= number <= most:
+        raise ValueError(f"{name} is a whole number from {least:,} to {most:,}, as in {name}={defaults[name]}")
+    return name, number

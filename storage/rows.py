@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from ..records import MatchRecord
 from ..records.playing import Seat
@@ -19,6 +19,11 @@ class Account:
     roster: dict[str, str] | None = None
 
 
+class StoredRulings(TypedDict, total=False):
+    win_score: float | None
+    most_plies: int | None
+
+
 @dataclass(frozen=True)
 class NewMatch:
     id: str
@@ -26,7 +31,7 @@ class NewMatch:
     rules_version: str
     time: dict[str, int] | None
     margin_ms: int
-    rulings: dict[str, Any]
+    rulings: StoredRulings
     rated: bool
     public: bool
     ladder_key: str | None
@@ -41,7 +46,7 @@ class StoredMatch:
     plies: Plies
     seats: tuple[Seat, ...]
     margin_ms: int
-    rulings: dict[str, Any]
+    rulings: StoredRulings
     public: bool
     ladder_key: str | None
     fixture: int | None
@@ -54,11 +59,22 @@ class StoredMatch:
         return self.summary.model_copy(update={"plies": list(self.plies)})
 
 
+class InvitationTerms(TypedDict):
+    game: str
+    time: dict[str, int] | None
+    rated: bool
+    start: str | None
+    opening: list[str]
+    by: str  # its maker's name
+    owner: str  # and key
+    reserved: list[str | None]  # for each seat, the key of the player who is asked by name
+
+
 @dataclass(frozen=True)
 class StoredInvitation:
     id: str
-    terms: dict[str, Any]
-    seats: list[dict[str, Any] | None]  # the fields of a `Seat`, for each that is taken
+    terms: InvitationTerms
+    seats: list[Seat | None]  # None for one that is free
     match_id: str | None
     expires_at_ms: int
 

@@ -8,7 +8,7 @@ from typing import Literal
 import msgpack
 import sqlalchemy
 
-from ...games import BrokenGame, Game, GameError
+from ...games import Game, GameError
 from ...games.catalog import game_id, id_or_name
 from ...games.contract import open_moves
 from ...protocol import events, requests
@@ -24,7 +24,7 @@ from ...storage.read.listing import Filter
 from ...storage.rows import StoredMatch
 from ..hosted_games import follow
 from ..net.connection import Connection, Identity
-from ..play.views import blank, picture
+from ..play.views import view_or_blank
 from . import bot_stats
 
 # What anyone may ask, and the archive alone answers, whether or not a server is running.
@@ -135,10 +135,7 @@ def position(game: Game, request: requests.Position) -> events.Position:
     reached = follow(game, request.start, request.moves)
     with game.guard():
         legal = open_moves(reached.state)
-    try:
-        view = picture(game, reached.state, reached.last)
-    except BrokenGame as fault:
-        view = blank(game, fault)
+    view = view_or_blank(game, reached.state, reached.last)
     return events.Position(turn=reached.state.turn if legal else None, legal=legal, view=view)
 
 

@@ -12,7 +12,6 @@ from ...ladder.allocation import Allocation, Load, allocate, pair_off
 from ...ladder.schedule import Entrant, Fixture
 from ...ladder.state import LadderState
 from ...protocol import events, limits
-from ...protocol.codec import encode_in_parts
 from ...protocol.names import name_key
 from ...records.match import FORFEITS
 from ...storage.background import in_background
@@ -157,8 +156,7 @@ class LadderRunner:
 
     def _dismiss(self, connection: Connection, why: str) -> None:
         connection.capacity = 0
-        connection.send(events.Error(code="replaced", message=why))
-        self._services.tasks.start(connection.peer.close())
+        connection.send_away(why)
 
     def _connections(self, entrant: Entrant) -> list[Connection]:
         """Those that can play for this version of the entrant."""
@@ -264,8 +262,7 @@ class LadderRunner:
             first = await self.reports.page()
             if organiser is not None:
                 forfeits, faults, self._forfeits, self._faults = self._forfeits, self._faults, [], []
-                news = await in_background(encode_in_parts, first, forfeits=forfeits, faults=faults or None)
-                organiser.peer.write_one(news)
+                await organiser.send_large(first, forfeits=forfeits, faults=faults or None)
             if self._services.feed is not None:
                 self._services.feed.ladder_changed(first)
             return first

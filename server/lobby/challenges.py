@@ -22,11 +22,13 @@ from ..play.timekeeper import Timekeeper
 
 @dataclass(eq=False)
 class Challenge:
+    """A ladder's has no `owner`. `taken` has the connections that have accepted."""
+
     terms: Terms
     by: str
     seats: list[Identity]
     owner: Connection | None = None
-    versions: dict[Identity, str | None] = field(default_factory=dict)  # where a seat is for one alone
+    versions: dict[Identity, str | None] = field(default_factory=dict)  # where a seat is for one version of a bot
     on_dropped: Callable[[], None] | None = None
     taken: dict[Identity, Connection] = field(default_factory=dict)
     id: str = field(default_factory=lambda: new_id(20))
@@ -40,42 +42,47 @@ class Challenge:
 
 
 class Challenges:
+    """`on_freed` is told the players of each challenge that is dropped, since they may have room again."""
+
     def __init__(self, registry: MatchRegistry, time: Timekeeper, on_freed: Callable[[list[Identity]], None]) -> None:
         self._time = time
         self._on_freed = on_freed
         self._registry = registry
         self._open: dict[str, Challenge] = {}
-        self._concerning: dict[Identity, dict[str, Challenge]] = {}
+        self._concerning: dict[Identity, dict[str, Challenge]] = {}  # those with a seat for each player
 
     def able(self, identity: Identity, terms: Terms) -> list[Connection]:
-        """The player's connections that could take a seat now."""
+        """Return the player's connections that could take a seat now."""
         return [each for each in self._registry.connections(identity) if each.plays(terms.game.id) and each.has_room()]
 
     def lay_out(self, connection: Connection, request: requests.Challenge, terms: Terms) -> list[Identity | None]:
-        """Who is to sit where; None is a seat for whoever comes. Raises `Refused`."""
+        """Decide who is to sit where. None is a seat for whoever comes. Raises `Refused`."""
         count = terms.game.seats
         if len(request.opponents) != count - 1:
             raise Refused("bad_message", f"`opponents` needs {count - 1} for {terms.game.id}: one for each other seat")
         if request.seat is not None and request.seat not in range(count):
             raise Refused("bad_message", f"`seat` must be from 0 to {count - 1}")
-        if why := connection.why_full():
-            raise Refused("busy", why)
-        if sum(len(each.promised) for each in connection.siblings) >= (most := connection.limits.player_challenges):
-            raise Refused("busy", f"a player may have {most} challenges open; cancel some first")
-        if terms.opening and self._given_plies(connection) + len(terms.opening) > connection.limits.player_given_plies:
-            most = connection.limits.player_given_plies
-            raise Refused("busy", f"a player's challenges and matches may have {most:,} given moves; end some first")
+        self._require_room(connection, terms)
         seats = [None if name is None else self._opponent(name, terms) for name in request.opponents]
         seats.insert(random.randrange(count) if request.seat is None else request.seat, connection.identity)
-        if len(set(seats) - {None}) + seats.count(None) < count:
+        named = [each for each in seats if each is not None]
+        if len(set(named)) < len(named):
             raise Refused("bad_message", "each seat needs a different player", "same_player")
         return seats
 
-    def _given_plies(self, connection: Connection) -> int:
-        own = (
-            each for each in self._concerning.get(connection.identity, {}).values() if connection.identity in each.taken
-        )
-        return self._registry.given_plies(connection.identity) + sum(len(each.terms.opening) for each in own)
+    def _require_room(self, connection: Connection, terms: Terms) -> None:
+        limits = connection.limits
+        if why := connection.why_full():
+            raise Refused("busy", why)
+        if sum(len(each.promised) for each in connection.siblings) >= limits.player_challenges:
+            raise Refused("busy", f"a player may have {limits.player_challenges} challenges open; cancel some first")
+        most = limits.player_given_plies
+        if terms.opening and self._given_plies(connection.identity) + len(terms.opening) > most:
+            raise Refused("busy", f"a player's challenges and matches may have {most:,} given moves; end some first")
+
+    def _given_plies(self, identity: Identity) -> int:
+        own = (each for each in self._concerning.get(identity, {}).values() if identity in each.taken)
+        return self._registry.given_plies(identity) + sum(len(each.terms.opening) for each in own)
 
     def issue(self, connection: Connection, seats: list[Identity], terms: Terms, reply: Reply) -> None:
         challenge = Challenge(terms, connection.name, seats, owner=connection)
@@ -100,7 +107,7 @@ class Challenges:
             self._concerning.setdefault(identity, {})[challenge.id] = challenge
             if owner is None or identity != owner.identity:
                 for connection in filter(challenge.suits, self.able(identity, challenge.terms)):
-                    connection.peer.write_one(message)
+                    connection.socket.send(message)
         if owner is not None:
             self._take_seat(challenge, owner)
 
@@ -169,6 +176,7 @@ class Challenges:
             self._time.set_alarm(challenge, self._time.now_ms() + SHORT_ABSENCE_MS, lambda: self.drop(challenge))
 
     def _close(self, challenge: Challenge) -> bool:
+        """Forget the challenge, and say whether it was still open."""
         if self._open.pop(challenge.id, None) is None:
             return False
         self._time.clear_alarm(challenge)

@@ -12,7 +12,7 @@ from ...protocol.timecontrol import read_time
 from ...records.playing import Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from ...storage.rows import StoredInvitation
+from ...storage.rows import InvitationTerms, StoredInvitation
 from ...storage.write.journal import Journal, wall_ms
 from ..hosted_games import require_playable
 from ..ids import new_id
@@ -26,15 +26,13 @@ LIFETIME_MS = 24 * 3_600_000
 
 
 class Invitations:
-    """Stored beside an invitation's terms are its `owner`, and the key for whom each seat is `reserved`, if any."""
-
     def __init__(self, journal: Journal, archive: Archive, registry: MatchRegistry) -> None:
         self._journal = journal
         self._archive = archive
         self._registry = registry
         self._open: dict[str, StoredInvitation] = {}
         self._concerning: dict[str, dict[str, StoredInvitation]] = {}  # by a player's key
-        self._turnstile = asyncio.Lock()  # so that `_open` only ever holds what is committed
+        self._lock = asyncio.Lock()  # so that `_open` only ever holds what is committed
 
     async def recover(self) -> None:
         for each in sorted(await self._archive.invitations(), key=lambda each: each.expires_at_ms):
@@ -50,6 +48,7 @@ class Invitations:
             self._concerning.setdefault(key, {})[invitation.id] = invitation
 
     def _unlist(self, invitation: StoredInvitation) -> None:
+        """Take it out of `_concerning`."""
         for key in _keys(invitation):
             del self._concerning[key][invitation.id]
             if not self._concerning[key]:
@@ -60,20 +59,20 @@ class Invitations:
 
     async def issue(self, connection: Connection, seats: list[Identity | None], terms: Terms, reply: Reply) -> None:
         key = _account_key(connection)
-        stored_terms = {
+        stored_terms: InvitationTerms = {
             "game": terms.game.id,
-            "time": terms.time and terms.time.written(),
+            "time": terms.time.written() if terms.time else None,
             "rated": terms.rated,
             "start": terms.start,
             "opening": list(terms.opening),
             "by": connection.name,
             "owner": key,
-            "reserved": [each and each.key for each in seats],
+            "reserved": [each.key if each else None for each in seats],
         }
-        taken = [vars(connection.seat()) if each == connection.identity else None for each in seats]
+        taken = [connection.seat() if each == connection.identity else None for each in seats]
         most = connection.limits.player_invitations
         invitation = StoredInvitation(new_id(20), stored_terms, taken, None, wall_ms() + LIFETIME_MS)
-        async with self._turnstile:
+        async with self._lock:
             while self._open and (oldest := next(iter(self._open))) not in self:
                 self._unlist(self._open.pop(oldest))
             if sum(each.terms["owner"] == key for each in self._concerning.get(key, {}).values()) >= most:
@@ -86,14 +85,16 @@ class Invitations:
 
     async def look_up(self, challenge: str) -> events.Invitation:
         """Looking takes no seat. A used invitation still leads to its match."""
-        found = [self._open[challenge]] if challenge in self._open else await self._archive.invitations(challenge)
-        if not found or found[0].expires_at_ms <= wall_ms() or not (found[0].match_id or challenge in self):
-            raise _gone()
-        return _event(found[0])
+        if challenge in self:
+            return _event(self._open[challenge])
+        for stored in await self._archive.invitations(challenge):
+            if stored.match_id is not None and stored.expires_at_ms > wall_ms():
+                return _event(stored)
+        raise _gone()
 
     async def accept(self, connection: Connection, challenge: str, reply: Reply) -> None:
         key = _account_key(connection)
-        async with self._turnstile:
+        async with self._lock:
             invitation = self._require(challenge)
             if _seat_of(invitation, key) is not None:
                 return reply.ok()
@@ -108,7 +109,7 @@ class Invitations:
     async def decline(self, connection: Connection, challenge: str, reply: Reply) -> None:
         """Its owner or a named opponent ends it. Someone who came by the link only gives the seat back."""
         key = _account_key(connection)
-        async with self._turnstile:
+        async with self._lock:
             invitation = self._require(challenge)
             if key in invitation.terms["reserved"]:
                 await self._journal.drop_invitation(challenge)
@@ -128,10 +129,12 @@ class Invitations:
                     self._tell(connection, invitation)
 
     async def _seat(self, invitation: StoredInvitation, index: int, seat: Seat | None, reply: Reply) -> None:
-        seats = [(vars(seat) if seat else None) if at == index else each for at, each in enumerate(invitation.seats)]
+        """Put a player in a seat, or free it. The match begins once all are taken."""
+        seats = invitation.seats.copy()
+        seats[index] = seat
         invitation = replace(invitation, seats=seats)
         if all(seats):
-            seated = [Seat(**each) for each in seats if each]
+            seated = [each for each in seats if each]
             terms = _terms(invitation)
             if terms.opening:
                 begins = await in_background(require_playable, terms.game, terms.start, terms.opening)
@@ -163,6 +166,7 @@ class Invitations:
 
 
 def _account_key(connection: Connection) -> str:
+    """An entrant may accept and decline, since its ladder challenges it, but it has no account to take a seat with."""
     if connection.identity.ladder_key is not None:
         raise Refused("unauthorized", "a ladder's entrant plays only in its ladder")
     return connection.identity.key
@@ -173,24 +177,19 @@ def _gone() -> Refused:
 
 
 def _keys(invitation: StoredInvitation) -> set[str]:
-    """Of everyone who has a seat, or is asked by name."""
-    seated = {each["player_key"] for each in invitation.seats if each}
+    """Return the keys of everyone who has a seat, or is asked by name."""
+    seated = {each.player_key for each in invitation.seats if each}
     return seated | {key for key in invitation.terms["reserved"] if key}
 
 
 def _seat_of(invitation: StoredInvitation, key: str) -> int | None:
-    return next((seat for seat, each in enumerate(invitation.seats) if each and each["player_key"] == key), None)
+    return next((seat for seat, each in enumerate(invitation.seats) if each and each.player_key == key), None)
 
 
 def _terms(invitation: StoredInvitation) -> Terms:
     terms = invitation.terms
-    return Terms(
-        load_game(terms["game"]),
-        ClockSetting.read(terms["time"]),
-        terms["rated"],
-        terms["start"],
-        tuple(terms["opening"]),
-    )
+    game, time = load_game(terms["game"]), ClockSetting.read(terms["time"])
+    return Terms(game, time, rated=terms["rated"], start=terms["start"], opening=tuple(terms["opening"]))
 
 
 def _still_playable(invitation: StoredInvitation) -> bool:
@@ -209,6 +208,6 @@ def _event(invitation: StoredInvitation) -> events.Invitation:
         game=invitation.terms["game"],
         time=read_time(invitation.terms["time"]),
         by=invitation.terms["by"],
-        players=[each["name"] if each else None for each in invitation.seats],
+        players=[each.name if each else None for each in invitation.seats],
         match=invitation.match_id,
     )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 from itertools import islice
-from typing import Any
 
 from ...protocol import events
 from ...protocol.codec import encode
+from ...protocol.maps.play import ListedTerms
 from ..net.connection import Connection, Reply
 from ..play.registry import MatchRegistry
 from ..play.terms import Terms
@@ -20,7 +20,7 @@ _READERS_A_TURN = 50
 
 
 class LobbyListing:
-    """It looks at the hall now and then, and only while someone is reading, so play pays nothing for it."""
+    """It looks at the registry now and then, and only while someone is reading, so play pays nothing for it."""
 
     def __init__(self, tasks: Tasks, registry: MatchRegistry, seeks: Seeks) -> None:
         self._tasks = tasks
@@ -48,17 +48,16 @@ class LobbyListing:
                     self._readers.pop(reader, None)
                 elif self._readers.get(reader, frame) != frame:
                     self._readers[reader] = frame
-                    reader.peer.write_one(frame)
+                    reader.socket.send(frame)
                 if number % _READERS_A_TURN == 0:
                     await asyncio.sleep(0)
 
     def _snapshot(self) -> events.Lobby:
-        others = (
-            each for each in self._registry.everyone() if _plays(each) and each.identity not in self._registry.house
-        )
-        house = (self._registry.connections(identity)[0] for identity in self._registry.house)
+        registry = self._registry
+        house = (registry.connections(identity)[0] for identity in registry.house)
+        others = (each for each in registry.everyone() if _plays(each) and each.identity not in registry.house)
         seeks = islice(self._seeks.listing(), _LISTED)
-        newest = (referee.match for referee in reversed(self._registry.running.values()) if referee.announced)
+        newest = (referee.match for referee in reversed(registry.running.values()) if referee.announced)
         return events.Lobby(
             house=sorted(each.name for each in house if _plays(each)),
             online=[{"name": each.name, "bot": each.bot} for each in islice(others, _LISTED)],
@@ -71,8 +70,9 @@ class LobbyListing:
 
 
 def _plays(connection: Connection) -> bool:
+    """Say whether it can be challenged. A ladder's entrant cannot, nor a client that said it plays no games."""
     return connection.identity.ladder_key is None and connection.games != frozenset()
 
 
-def _terms(terms: Terms) -> dict[str, Any]:
-    return {"game": terms.game.id, "time": terms.time and terms.time.written(), "rated": terms.rated}
+def _terms(terms: Terms) -> ListedTerms:
+    return ListedTerms(game=terms.game.id, time=terms.time.written() if terms.time else None, rated=terms.rated)

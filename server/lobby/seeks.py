@@ -12,7 +12,7 @@ from ..play.terms import Terms
 class Seeks:
     def __init__(self, registry: MatchRegistry) -> None:
         self._registry = registry
-        self._pools: dict[Terms, list[Connection]] = {}
+        self._pools: dict[Terms, list[Connection]] = {}  # who seeks each, in the order of asking
         self._sought: dict[Connection, set[Terms]] = {}
         registry.on_end.append(lambda referee: self.retry(referee.identities))
 

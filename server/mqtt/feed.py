@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import msgpack
 
 from ...protocol import events
+from ...protocol.codec import encode
 from ...protocol.mqtt import RETRY_S, Broker
 from .payload_limit import PayloadLimit, ladder_payload
 from .queue import Message, PublishQueue
@@ -29,7 +30,8 @@ log = logging.getLogger(__name__)
 _PUBLISHES_PER_S = 3_000
 _SMALLEST_BATCH, _LARGEST_BATCH = 20, 1_000
 _SWEEP_S = 3.0  # for the broker to send what it retains
-_FLUSH_S = 1.0
+_FLUSH_S = 1.0  # to publish what is left at the end
+_SHORTEST_WAIT_S = 0.002
 
 
 class Feed:
@@ -43,27 +45,27 @@ class Feed:
         self._publishes_matches = publishes_matches
         self._limit = PayloadLimit()
         self._status_topic = f"{broker.prefix}/servers/{broker.server_name}/status"
-        self._outbox = PublishQueue()
+        self._queue = PublishQueue()
         self._work = asyncio.Event()
         self._closed_at_s: float | None = None
 
-    def match_began(self, match_id: str, state: Callable[[], bytes]) -> None:
+    def match_began(self, match_id: str, state: Callable[[], events.State]) -> None:
         def signed() -> bytes:
-            return msgpack.packb(msgpack.unpackb(state()) | {"server": self._broker.server_name})
+            return encode(state(), server=self._broker.server_name)
 
         if self._publishes_matches:
-            self._outbox.keep(self._topic(match_id) + "/state", signed, time.monotonic())
+            self._queue.keep(self._topic(match_id) + "/state", signed, time.monotonic())
             self.match_event(match_id, signed(), last=False)
 
     def match_event(self, match_id: str, frame: bytes, last: bool) -> None:
         if not self._publishes_matches:
             return
         topic = self._topic(match_id)
-        self._outbox.add(Message(topic, frame, False, last))
+        self._queue.add(Message(topic, frame, last=last))
         if last:
-            self._outbox.clear(topic + "/state")
+            self._queue.clear(topic + "/state")
         else:
-            self._outbox.touch(topic + "/state", time.monotonic())
+            self._queue.touch(topic + "/state", time.monotonic())
         self._work.set()
 
     def ladder_changed(self, report: events.Ladder) -> None:
@@ -71,7 +73,7 @@ class Feed:
             return ladder_payload(report, self._broker.server_name, self._limit.most_bytes)
 
         if self._publishes_matches:
-            self._outbox.keep(f"{self._broker.prefix}/ladders/{report.name}", payload, time.monotonic())
+            self._queue.keep(f"{self._broker.prefix}/ladders/{report.name}", payload, time.monotonic())
             self._work.set()
 
     def _topic(self, match_id: str) -> str:
@@ -116,28 +118,28 @@ class Feed:
 
     async def _publish_until_closed(self, client: aiomqtt.Client) -> None:
         await client.publish(self._status_topic, "online", qos=1, retain=True)
-        self._outbox.renew()
+        self._queue.renew()
         listener = asyncio.create_task(self._listen(client))
         listener.add_done_callback(lambda _: self._work.set())
         most = _SMALLEST_BATCH
         try:
-            while self._closed_at_s is None or (self._outbox and time.monotonic() < self._closed_at_s + _FLUSH_S):
+            while self._closed_at_s is None or (self._queue and time.monotonic() < self._closed_at_s + _FLUSH_S):
                 self._work.clear()
                 if listener.done():
                     await listener
                 now_s = time.monotonic()
-                if batch := self._outbox.take(most, now_s if self._closed_at_s is None else math.inf):
+                if batch := self._queue.take(most, now_s if self._closed_at_s is None else math.inf):
                     await self._publish(client, batch, listener)
                     earned = int((time.monotonic() - now_s) * _PUBLISHES_PER_S)
                     most = max(_SMALLEST_BATCH, min(_LARGEST_BATCH, earned))
                     continue
-                due_s = self._outbox.due_s()
+                due_s = self._queue.due_s()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(None if due_s is None else max(0.002, due_s - now_s)):
+                    async with asyncio.timeout(None if due_s is None else max(_SHORTEST_WAIT_S, due_s - now_s)):
                         await self._work.wait()
         finally:
             if not listener.cancel():
-                listener.exception()
+                listener.exception()  # or asyncio would log it as never retrieved
 
     async def _sign_off(self, client: aiomqtt.Client) -> None:
         """Leaving a client ends its link cleanly, and a broker then discards the will. So this must go out first.
@@ -169,7 +171,7 @@ class Feed:
                     self._broker,
                     f"{self._limit.most_bytes:,}",
                 )
-            self._outbox.put_back(batch)
+            self._queue.put_back(batch)
             for each in sends:
                 each.cancel()
             await asyncio.gather(sent, *sends, return_exceptions=True)
@@ -181,16 +183,18 @@ class Feed:
         cleared: set[str] = set()
         while orphans := await self._find_orphans(client) - cleared:
             for topic in orphans:
-                if not self._outbox.keeps(topic):
-                    self._outbox.clear(topic)
+                if not self._queue.keeps(topic):
+                    self._queue.clear(topic)
             cleared |= orphans
             self._work.set()
         async for _ in client.messages:
             pass
 
     async def _find_orphans(self, client: aiomqtt.Client) -> set[str]:
-        """What we left retained and should not have: the state of a match whose clearing a crash or an outage
-        prevented, and, once matches are not published, every state and ladder.
+        """Find the topics that this server left retained and should not have.
+
+        A crash or an outage may have prevented the clearing of a match's state. Once matches are not published, every
+        state and ladder counts.
         """
         topics, ours = [self._topic("+") + "/state"], set()
         if not self._publishes_matches:
@@ -202,7 +206,7 @@ class Feed:
                     if message.retain and self._is_ours(message):
                         ours.add(message.topic.value)
         await client.unsubscribe(topics)
-        return {topic for topic in ours if not self._outbox.keeps(topic)}
+        return {topic for topic in ours if not self._queue.keeps(topic)}
 
     def _is_ours(self, message: aiomqtt.Message) -> bool:
         """`server` is a payload's last field. A ladder that names no server may be anyone's, so it counts too."""

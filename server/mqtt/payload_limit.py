@@ -6,7 +6,7 @@ from ...protocol import events, limits
 from ...protocol.codec import encode
 
 _ALWAYS_TAKEN_BYTES = 4096
-_BREAKS = 2
+_BREAKS = 2  # under large payloads, before the limit is lowered
 
 
 class PayloadLimit:

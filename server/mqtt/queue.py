@@ -55,7 +55,7 @@ class PublishQueue:
         self._stale = OrderedDict.fromkeys(self._retained, 0.0)
 
     def due_s(self) -> float | None:
-        """When `take` will next have something to give."""
+        """Return when `take` will next have something to give."""
         return 0.0 if self._events or self._overdue else next(iter(self._stale.values()), None)
 
     def take(self, most: int, now_s: float) -> list[Message]:

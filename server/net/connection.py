@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import logging
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...games import BrokenGame
 from ...games.catalog import without_seed
 from ...protocol import events
-from ...protocol.codec import encode, encode_in_parts, pack
-from ...protocol.errors import Refused
-from ...protocol.requests import Hello, RequestId
+from ...protocol.codec import encode, encode_in_parts
+from ...protocol.requests import Hello, RequestId, Role
 from ...records.playing import Seat
 from ...storage.background import give_way, in_background
-from ...storage.errors import StorageError
-from ..limits import Limits, TokenBucket
-from ..play.match import NotAllowed
-from .socket import Peer
-
-log = logging.getLogger(__name__)
+from ..limits import Limits
+from .rate_limit import TokenBucket
+from .socket import Socket
 
 
 class Identity(NamedTuple):
@@ -29,13 +23,25 @@ class Identity(NamedTuple):
     ladder_key: str | None = None
 
 
-class Connection:
-    allowance: TokenBucket  # of messages
+async def encode_large(event: events.Event, **changes: object) -> bytes:
+    """Encode an event in the background, resting now and then while there is play."""
+    return await in_background(encode_in_parts, event, give_way, **changes)
 
+
+class Connection:
     def __init__(
-        self, peer: Peer, identity: Identity, name: str, hello: Hello, games: frozenset[str] | None, limits: Limits
+        self,
+        socket: Socket,
+        hello: Hello,
+        *,
+        identity: Identity,
+        name: str,
+        has_pass: bool,
+        games: frozenset[str] | None,
+        limits: Limits,
+        allowance: TokenBucket,
     ) -> None:
-        self.peer = peer
+        self.socket = socket
         self.identity = identity
         self.name = name
         self.client = hello.client
@@ -43,18 +49,39 @@ class Connection:
         self.version = hello.version
         self.views = hello.views
         self.admin = hello.admin_token is not None  # a wrong one never gets this far
-        self.trusted = self.admin  # whether the organiser runs it
+        self.trusted = self.admin or has_pass  # whether the organiser runs it, so that few limits apply
+        self.roles = self._roles()
         self.games = games  # the ids of those that it plays, without seeds; None for all
         self.capacity = (hello.capacity or 1) if hello.bot else None
-        self.present = True
         self.limits = limits
+        self.allowance = allowance  # of messages
+        self.present = True
         self.siblings = [self]  # all of its player's connections
-        self.playing: set[str] = set()
+        self.playing: set[str] = set()  # the ids of matches, as is `watching`
         self.watching: set[str] = set()
         self.promised: set[str] = set()  # challenges in which it holds a seat
 
+    def _roles(self) -> frozenset[Role]:
+        is_entrant = self.identity.ladder_key is not None
+        held = {
+            Role.ANYONE: True,
+            Role.SIGNED_IN: True,
+            Role.NON_ENTRANT: not is_entrant,
+            Role.HOUSE: self.trusted and not is_entrant,
+            Role.ORGANISER: self.admin,
+        }
+        return frozenset(role for role in Role if held[role])
+
     def send(self, event: events.Event) -> None:
-        self.peer.write_one(encode(event))
+        self.socket.send(encode(event))
+
+    async def send_large(self, event: events.Event, **changes: object) -> None:
+        self.socket.send(await encode_large(event, **changes))
+
+    def send_away(self, why: str) -> None:
+        """Close it, and tell its client not to come back."""
+        self.send(events.Error(code="replaced", message=why))
+        self.socket.close(reason="replaced")
 
     @property
     def is_players_bot(self) -> bool:
@@ -68,13 +95,13 @@ class Connection:
         return self.why_full() is None
 
     def why_full(self) -> str | None:
-        """A challenge in which it holds a seat counts as a match."""
+        """Say why it can take no more matches, if so. A challenge in which it holds a seat counts as one."""
         if self.capacity is not None and len(self.playing) + len(self.promised) >= self.capacity:
             return "this connection has no room for another match"
         most = self.limits.bot_matches if self.bot else self.limits.player_matches
         held = 0 if self.bot else len(self.playing)  # each of a person's connections has all of their matches
         for each in self.siblings:
-            held += len(each.promised) + len(each.playing) * each.bot
+            held += len(each.promised) + (len(each.playing) if each.bot else 0)
         return None if held < most or self.trusted else f"a player may have {most:,} matches and challenges at once"
 
     def seat(self) -> Seat:
@@ -85,43 +112,23 @@ class Connection:
 class Reply:
     """The way back for one request's direct answer."""
 
-    peer: Peer
-    id: RequestId | None
-    match: str | None = None
+    socket: Socket
+    id: RequestId | None = None
+    match: str | None = None  # the request's, which an error names
     size: int = 0  # the bytes that it has sent
 
     def send(self, event: events.Event) -> None:
-        self.write(encode(event, re=self.id))
+        self._write(encode(event, re=self.id))
 
     async def send_large(self, event: events.Event) -> None:
-        """For an answer that no later news depends on, since that may overtake it."""
-        self.write(await in_background(encode_in_parts, event, give_way, re=self.id))
+        """Later news may overtake this answer, so none must depend on it."""
+        self._write(await encode_large(event, re=self.id))
 
-    def write(self, message: bytes) -> None:
-        self.size += len(message)
-        self.peer.write_one(message)
-
-    def ok(self, **fields: object) -> None:
-        """With any fields of `events.Ok`."""
+    def ok(self, challenge: str | None = None, rated: bool | None = None) -> None:
+        """Only a request with an id is answered so."""
         if self.id is not None:
-            self.peer.write_one(pack({"re": self.id, "type": "ok", **fields}))
+            self.send(events.Ok(challenge=challenge, rated=rated))
 
-    def refuse(self, error: BaseException) -> None:
-        refusal = _as_refusal(error)
-        self.peer.refusals[refusal.code] += 1
-        self.send(events.Error(code=refusal.code, message=str(refusal), match=self.match, cause=refusal.cause))
-
-
-def _as_refusal(error: BaseException) -> Refused:
-    if isinstance(error, Refused):
-        return error
-    if isinstance(error, NotAllowed):
-        return Refused(error.code, str(error))
-    if isinstance(error, BrokenGame):
-        log.info("%s", f"{error}\n{error.traceback}".rstrip())
-        return Refused("internal", str(error))
-    if isinstance(error, StorageError):
-        log.error("%s", error)
-        return Refused("busy", "the server cannot reach its database; try again")
-    log.error("A request failed", exc_info=error)
-    return Refused("internal", "the server failed to handle this; its log says why")
+    def _write(self, message: bytes) -> None:
+        self.size += len(message)
+        self.socket.send(message)

@@ -7,7 +7,6 @@ import re
 from functools import partial
 from http import HTTPStatus
 
-from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
 from ...protocol.errors import Refused
@@ -42,21 +41,17 @@ class Pages:
         self._admin_token = admin_token
         self._names = OwnNames(settings.host, settings.public_url)
 
-    async def respond(self, connection: ServerConnection, request: Request) -> Response | None:
-        """None lets the WebSocket's handshake go on."""
+    async def respond(self, peer: str, request: Request) -> Response | None:
+        """Answer a request from the IP address `peer`. None lets the WebSocket's handshake go on."""
         path = request.path.partition("?")[0]
         host = ",".join(request.headers.get_all("Host"))
         if path == "/ws":
-            answer = self._check_socket(request, host)
-        elif request.method not in METHODS:
-            answer = wrong_method()
-        elif host and not self._names.is_own_host(host):  # a browser always names one
-            answer = error_response(HTTPStatus.FORBIDDEN, _FOREIGN)
-        else:
-            answer = await self._page(connection, request, path)
-        if answer is not None and request.method == "HEAD":
-            answer.body = b""
-        return answer
+            return self._check_socket(request, host)
+        if request.method not in METHODS:
+            return wrong_method()
+        if host and not self._names.is_own_host(host):  # a browser always names one
+            return error_response(HTTPStatus.FORBIDDEN, _FOREIGN)
+        return await self._page(peer, request, path)
 
     def _check_socket(self, request: Request, host: str) -> Response | None:
         """A browser always names the page that opens a socket. Other programs name none, and need none."""
@@ -68,27 +63,25 @@ class Pages:
                 return error_response(HTTPStatus.FORBIDDEN, why)
         return None
 
-    async def _page(self, connection: ServerConnection, request: Request, path: str) -> Response:
+    async def _page(self, peer: str, request: Request, path: str) -> Response:
         if file := find_file(_INDEX if _PAGE.fullmatch(path) else path):
             return _file_response(file, request)
         if path == "/healthz":
             trouble = await self._health.trouble()
             if trouble is None:
                 return json_response(HTTPStatus.OK, {"status": "ok"})
-            return _failing(trouble, self._is_operator(connection, request))
+            return _failing(trouble, self._is_operator(peer, request))
         if path == "/metrics":
-            if self._settings.closed and not self._is_operator(connection, request):
+            if self._settings.closed and not self._is_operator(peer, request):
                 why = "this server is closed; ask from its own machine, or send its admin token as a bearer token"
                 return error_response(HTTPStatus.FORBIDDEN, why)
             return response(HTTPStatus.OK, self._metrics.page(), "text/plain; version=0.0.4")
         if path.startswith(_RECORDS):
             try:
-                address = client_address(
-                    (connection.remote_address or [""])[0], request.headers, self._settings.proxies
-                )
+                address = client_address(peer, request.headers, self._settings.proxies)
                 return await self._record(path.removeprefix(_RECORDS), address)
             except StorageError as error:
-                return _failing(str(error), self._is_operator(connection, request))
+                return _failing(str(error), self._is_operator(peer, request))
         if not path.startswith(("/api/", "/static/")) and (page := find_file(_INDEX)):
             return response(HTTPStatus.NOT_FOUND, page.body, page.kind)
         return error_response(HTTPStatus.NOT_FOUND, "no such page")
@@ -109,9 +102,8 @@ class Pages:
         share.charge_for_answer(len(body))
         return response(HTTPStatus.OK, body, "application/json", {"Cache-Control": "no-store"})
 
-    def _is_operator(self, connection: ServerConnection, request: Request) -> bool:
-        """Whether it comes from this machine through no proxy, or has the admin token."""
-        peer = (connection.remote_address or [""])[0]
+    def _is_operator(self, peer: str, request: Request) -> bool:
+        """Say whether it comes from this machine through no proxy, or has the admin token."""
         scheme, _, token = ",".join(request.headers.get_all("Authorization")).partition(" ")
         has_token = scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), self._admin_token.encode())
         return has_token or client_address(peer, request.headers, ()) is None

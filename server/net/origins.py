@@ -12,7 +12,7 @@ _ONLY_THIS_MACHINE = ("127.0.0.1", "::1", "localhost")
 
 
 def lan_address() -> str | None:
-    """This machine's likeliest address on its own network. 172.16/12 comes last, since containers' bridges use it."""
+    """Guess this machine's address on its own network. 172.16/12 comes last, since containers' bridges use it."""
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     found = [
         each.address
@@ -21,13 +21,12 @@ def lan_address() -> str | None:
         if name in up and each.family == socket.AF_INET
         if not (ip_address(each.address).is_loopback or ip_address(each.address).is_link_local)
     ]
-    return min(
-        found, key=lambda address: (address.startswith("172."), not address.startswith("192.168.")), default=None
-    )
+    found.sort(key=lambda address: (address.startswith("172."), not address.startswith("192.168.")))
+    return found[0] if found else None
 
 
 def origin_of(url: str) -> str | None:
-    """An address with no path, as a browser's `Origin` header would spell it; None for anything else."""
+    """Spell an address with no path as a browser's `Origin` header would. Anything else gives None."""
     with suppress(ValueError):
         parts = urlsplit(url)
         bare = parts.path in ("", "/") and not (parts.query or parts.fragment or parts.username)
@@ -59,7 +58,7 @@ class OwnNames:
         return name in self._names or name.endswith(".localhost") or _is_address(name)
 
     def is_own_page(self, origin: str, host_header: str) -> bool:
-        """Whether a page from `origin` is one of ours, and not another site's using a visitor's browser to get in."""
+        """Say whether a page from `origin` is ours, and not another site's that uses a visitor's browser to get in."""
         page = origin_of(origin)
         if page is None:
             return False
@@ -69,7 +68,7 @@ class OwnNames:
 
 
 def _name_in(url: str) -> str:
-    """Empty unless it is an address with no path."""
+    """Return the host's name, which is empty unless `url` is an address with no path."""
     return (urlsplit(origin_of(url) or "").hostname or "").removesuffix(".")
 
 

@@ -1,250 +1,274 @@
-"""One client's socket: reading it fairly, sending without waiting, measuring its lag, and noticing when it dies.
+"""One client's WebSocket: reading it fairly, sending without waiting, measuring its lag, and noticing when it dies.
 
-websockets does the handshake, and parses all but the plainest frames. Its queue of messages is left out: a task
-that wakes for each message, and another for each ping, would cost more than the rest of a move.
+websockets' `ServerProtocol` turns bytes into frames and back, and does no I/O. This module moves the bytes.
 """
 
 from __future__ import annotations
 
 import asyncio
 import os
-import struct
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from typing import Protocol
 
-from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]  # in C, where it can be
-from websockets.protocol import Event, State
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import SEND_EOF, State
+from websockets.server import ServerProtocol
 
 from ...protocol import events
 from ...protocol.codec import encode
-from .handshake import Handshake
+from ..settings import Settings
 
-# A client with this much sent to it and not yet read is dropped.
-BACKLOG_BYTES = 2 << 20
+_BACKLOG_BYTES = 2 << 20  # a client with so much sent to it and not yet read is dropped
+_CLOSE_S = 1  # for a client to answer our closing
 _LAG_SAMPLES = 6
 
 # One socket gets about this much of a turn of the loop, so that a flood holds up nobody else.
 _SLICE_BYTES = 1024
 _FRAMES_A_TURN = 32
 
-# So that a clock never runs for long before its player is told.
-_PEERS_A_FLUSH = 256
-
-_OPEN, _BINARY = State.OPEN, Opcode.BINARY
-_HEADS = [bytes((0x82, size)) for size in range(126)]
-
-Listener = Callable[[bytes | str], None]
+_SOCKETS_A_FLUSH = 256  # so that a clock never runs for long before its player is told
 
 
-def framed(payload: bytes) -> bytes:
-    """A message as it goes on a socket. It is the same for every client, so it is made once for all of them."""
-    size = len(payload)
-    if size < 126:
-        return _HEADS[size] + payload
-    return (struct.pack("!BBH", 0x82, 126, size) if size < 1 << 16 else struct.pack("!BBQ", 0x82, 127, size)) + payload
+class Reader(Protocol):
+    def on_message(self, message: bytes | str) -> None:
+        """Take the next message. A text message comes as an empty `str`, since the protocol has no use for one."""
+
+    def on_closed(self) -> None: ...
 
 
 class Outbox:
-    """Messages go out together, at the end of the loop's turn.
+    """Has each socket's messages written together, at the end of the loop's turn.
 
     A client's messages of one turn thus share a write. And a write wakes its reader, which on the same machine would
     take the processor and its caches between one move and the next.
     """
 
     def __init__(self) -> None:
-        self._peers: list[Peer] = []
+        self._sockets: dict[Socket, None] = {}  # a set that keeps its order
 
-    def add(self, peer: Peer) -> None:
-        if len(self._peers) >= _PEERS_A_FLUSH:
+    def add(self, socket: Socket) -> None:
+        if len(self._sockets) >= _SOCKETS_A_FLUSH:
             self._flush()
-        if not self._peers:
-            peer.loop.call_soon(self._flush)
-        self._peers.append(peer)
+        if not self._sockets:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._sockets[socket] = None
 
     def _flush(self) -> None:
-        peers, self._peers = self._peers, []
-        for peer in peers:
-            peer.flush()
+        sockets, self._sockets = self._sockets, {}
+        for socket in sockets:
+            socket.flush()
 
 
-class Peer(Handshake):
-    """It may not have said hello yet. Messages wait, and the socket is not read, while there is no listener."""
+class Socket(asyncio.Protocol):
+    """It takes a transport over once the opening handshake is done."""
 
-    # Past 30 attributes, which the base class nearly has, Python keeps the rest in a slower way.
-    __slots__ = ("_fragments", "_holding", "_listener", "_parsing_bytes", "_reading", "_unsent", "lag_ms", "outbox")
-
-    outbox: Outbox
-    refusals: Counter[str]  # by code: the server's count, to add to
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def __init__(
+        self, transport: asyncio.Transport, settings: Settings, outbox: Outbox, on_lost: Callable[[Socket], None]
+    ) -> None:
         self.lag_ms = 0  # the smallest recent round trip. Nothing that the client says can change it
-        self._unsent: list[bytes] = []
-        self._holding = False
-        self._parsing_bytes = 0  # given to websockets, and not yet come back as frames
-        self._listener: Listener | None = None
-        self._unparsed = memoryview(b"")
-        self._fragments: bytearray | None = None
-        self._fragmented = _BINARY
-        self._unheard: deque[bytes | str] = deque()
-        self._frames = 0
-        self._reading = True
-        self._next_turn: asyncio.Handle | None = None
-        self._round_trips_ms: list[int] = []
-        self._ping: tuple[bytes, float] | None = None
-        self._ping_timer: asyncio.TimerHandle | None = None
-        self._explain_oversize()
+        self._transport = transport
+        self._settings = settings
+        self._outbox = outbox
+        self._on_lost = on_lost
+        self._protocol = ServerProtocol(state=State.OPEN, max_size=settings.limits.frame_bytes)
+        self._reader: Reader | None = None
 
-    def write(self, frame: bytes) -> None:
-        """A message from `framed`."""
-        if not self._unsent:
-            self.outbox.add(self)
-        self._unsent.append(frame)
+        self._unparsed = bytearray()
+        self._fragments: bytearray | None = None  # of a binary message that has begun
+        self._messages: deque[bytes | str] = deque()  # parsed, and not yet given to the reader
+        self._pauses = 0
+        self._caught_up = False  # the transport is read only while this is true
+        self._next_turn: asyncio.Handle | None = None
+        self._held: list[bytes] | None = None
+
+        self._ping: tuple[bytes, float] | None = None  # the one that is unanswered, and when it was sent
+        self._round_trips_ms: list[int] = []
+        self._timer: asyncio.TimerHandle | None = None  # for the next ping, or to give up on a closing handshake
+
+    def start(self, reader: Reader, early: bytes) -> None:
+        """Begin to read. `early` came with the handshake."""
+        self._reader = reader
+        self._transport.set_protocol(self)
+        self._keep_alive()
+        self.data_received(early)
+
+    # Reading
+
+    def data_received(self, data: bytes) -> None:
+        self._unparsed += data
+        self._read()
+
+    def pause(self) -> None:
+        """Give the reader no more messages until each `pause` has had its `resume`."""
+        self._pauses += 1
+
+    def resume(self) -> None:
+        """Messages that have waited are given in a later turn of the loop, never from inside this call."""
+        self._pauses -= 1
+        if not self._caught_up:
+            self._read_soon()
+
+    def _read(self) -> None:
+        """Parse and deliver for one turn of the loop. While paused it parses up to the next message, to see pongs."""
+        frames = 0
+        while self._reader is not None:
+            if frames >= _FRAMES_A_TURN:
+                self._read_soon()
+                break
+            if self._messages and not self._pauses:
+                frames += 1
+                self._reader.on_message(self._messages.popleft())
+            elif self._unparsed and not self._messages:
+                frames += self._parse_a_slice()
+            else:
+                break
+        caught_up = not self._messages and not self._unparsed
+        if caught_up != self._caught_up and not self._transport.is_closing():
+            self._caught_up = caught_up
+            if caught_up:
+                self._transport.resume_reading()
+            else:
+                self._transport.pause_reading()
+
+    def _read_soon(self) -> None:
+        def read() -> None:
+            self._next_turn = None
+            self._read()
+
+        if self._next_turn is None:
+            self._next_turn = asyncio.get_running_loop().call_soon(read)
+
+    def _parse_a_slice(self) -> int:
+        """Returns how many of its frames completed no message."""
+        if self._protocol.state is State.CLOSED:
+            self._unparsed.clear()
+            return 0
+        self._protocol.receive_data(self._unparsed[:_SLICE_BYTES])
+        del self._unparsed[:_SLICE_BYTES]
+        frames = self._protocol.events_received()
+        for frame in frames:
+            assert isinstance(frame, Frame)
+            self._on_frame(frame)
+        self.flush()  # the protocol itself answers a ping, a closing and a faulty frame
+        return len(frames) - len(self._messages)
+
+    def _on_frame(self, frame: Frame) -> None:
+        if frame.opcode is Opcode.BINARY and frame.fin:
+            self._messages.append(bytes(frame.data))
+        elif frame.opcode is Opcode.BINARY:
+            self._fragments = bytearray(frame.data)
+        elif frame.opcode is Opcode.CONT and self._fragments is not None:
+            self._fragments += frame.data
+            if frame.fin:
+                self._messages.append(bytes(self._fragments))
+                self._fragments = None
+        elif frame.opcode in (Opcode.TEXT, Opcode.CONT) and frame.fin:
+            self._messages.append("")
+        elif frame.opcode is Opcode.PONG:
+            self._on_pong(bytes(frame.data))
+
+    # Sending
+
+    def send(self, message: bytes) -> None:
+        """It never waits. Once the socket is closing, the message is dropped."""
+        if self._held is not None:
+            self._held.append(message)
+        elif self._protocol.state is State.OPEN:
+            self._protocol.send_binary(message)
+            self._outbox.add(self)
 
     def hold(self) -> None:
-        """Keep back all that is written from now until `release`."""
-        self.flush()
-        self._holding = True
+        """Keep back all that is sent from now until `release`."""
+        self._held = []
 
     def release(self, first: bytes) -> None:
         """Send a message, and then what was kept back."""
-        self._holding = False
-        self._unsent.insert(0, framed(first))
-        self.outbox.add(self)
+        held, self._held = self._held or [], None
+        for message in (first, *held):
+            self.send(message)
 
     def flush(self) -> None:
-        if self._holding:
+        writes = self._protocol.data_to_send()
+        if not writes or self._transport.is_closing():
             return
-        frames, transport = b"".join(self._unsent), self.transport
-        self._unsent.clear()
-        if self.paused and transport.get_write_buffer_size() > BACKLOG_BYTES:
-            transport.abort()
-        elif frames and self.protocol.state is _OPEN and not transport.is_closing():
-            transport.write(frames)
-
-    def drop(self) -> None:
-        self.flush()
-        self.transport.abort()
-
-    def write_one(self, payload: bytes) -> None:
-        self.write(framed(payload))
-
-    def listen(self, listener: Listener | None) -> None:
-        """A listener gets each message in order, never from inside this call. A text frame comes as "" alone."""
-        self._listener = listener
-        if listener is not None and not self._reading:
-            self._take_another_turn()
-
-    def data_received(self, data: bytes) -> None:
-        size = len(data) - 6
-        # Nearly always it is just one short binary message, and then there is nothing for a parser to check.
-        plain = 0 < size < 126 and data[0] == 0x82 and data[1] == 0x80 | size
-        between = self._reading and not self._parsing_bytes and self._fragments is None
-        if plain and between and self._listener is not None and self.protocol.state is _OPEN:
-            return self._listener(apply_mask(data[6:], data[2:6]))
-        self._frames = 0
-        self._unparsed = memoryview(bytes(self._unparsed) + data)
-        self._work_off()
-
-    def process_event(self, event: Event) -> None:
-        if not isinstance(event, Frame):
-            return super().process_event(event)
-        self._frames += 1
-        # A client that pads its lengths leaves this above 0 for good, and only loses the short way.
-        size = len(event.data)
-        self._parsing_bytes -= size + (6 if size < 126 else 8 if size < 1 << 16 else 14)
-        message = bytes(event.data) if event.opcode is _BINARY and event.fin else self._take_in(event)
-        if message is None:
-            return
-        if self._listener is None or self._unheard or self._frames > _FRAMES_A_TURN:
-            self._unheard.append(message)
+        if self._transport.get_write_buffer_size() > _BACKLOG_BYTES:
+            self._transport.abort()
+        elif writes[-1] == SEND_EOF:
+            self._hang_up(writes)
         else:
-            self._listener(message)
+            self._transport.write(b"".join(writes))
 
-    def _take_in(self, frame: Frame) -> bytes | str | None:
-        """The message, if this frame completes one."""
-        if frame.opcode is Opcode.PONG:
-            self._on_pong(bytes(frame.data))
-        elif frame.opcode is Opcode.PING:
-            self.flush()  # its pong has just gone into the buffer, whose size this checks
-        elif frame.opcode is not Opcode.CLOSE:
-            if self._fragments is None:
-                self._fragments, self._fragmented = bytearray(), frame.opcode
-            self._fragments += frame.data
-            if frame.fin:
-                whole, self._fragments = bytes(self._fragments), None
-                return whole if self._fragmented is _BINARY else ""
-        return None
+    # Pings
 
-    def _work_off(self) -> None:
-        while self._frames <= _FRAMES_A_TURN:
-            if self._unheard and self._listener is not None:
-                self._frames += 1
-                self._listener(self._unheard.popleft())
-            elif self._unparsed and not self._unheard and self.protocol.state is not State.CLOSED:
-                part, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]
-                self._parsing_bytes += len(part) if self.request is not None else 0
-                super().data_received(bytes(part))
-            else:
-                break
-        else:
-            self._take_another_turn()
-        caught_up = not self._unheard and not self._unparsed
-        if caught_up:
-            self._unparsed = memoryview(b"")  # even an empty slice keeps the whole alive
-        if caught_up != self._reading and not self.transport.is_closing():
-            self._reading = caught_up
-            self.transport.resume_reading() if caught_up else self.transport.pause_reading()
-
-    def _take_another_turn(self) -> None:
-        def turn() -> None:
-            self._next_turn, self._frames = None, 0
-            self._work_off()
-
-        self._next_turn = self._next_turn or self.loop.call_soon(turn)
-
-    def keep_alive(self, interval_s: float, timeout_s: float) -> None:
-        self._ping_interval_s, self._ping_timeout_s = interval_s, timeout_s
-        self._beat()
-
-    def _beat(self) -> None:
+    def _keep_alive(self) -> None:
+        """Send a ping unless one is unanswered, and drop a client that has left one so for too long."""
         now_s = time.perf_counter()
         if self._ping is None:
-            self._ping = (os.urandom(4), now_s)  # so that no client can answer before it is asked
-            self._unsent.append(b"\x89\x04" + self._ping[0])
+            self._ping = (os.urandom(4), now_s)  # random, so that no client can answer before it is asked
+            self._protocol.send_ping(self._ping[0])
             self.flush()
-        left_s = self._ping[1] + self._ping_timeout_s - now_s
-        if left_s <= 0:
-            self.transport.abort()
-        elif not self.connection_lost_waiter.done():
-            self._ping_timer = self.loop.call_later(min(self._ping_interval_s, left_s + 0.001), self._beat)
+        left_s = self._ping[1] + self._settings.ping_timeout_s - now_s
+        if left_s > 0:
+            self._set_timer(min(self._settings.ping_interval_s, left_s), self._keep_alive)
+        else:
+            self._transport.abort()
 
     def _on_pong(self, payload: bytes) -> None:
         if self._ping is not None and payload == self._ping[0]:
             took_ms = round((time.perf_counter() - self._ping[1]) * 1000)
-            self._round_trips_ms = [*self._round_trips_ms[1 - _LAG_SAMPLES :], took_ms]
-            self._ping, self.lag_ms = None, min(self._round_trips_ms)
+            self._round_trips_ms = [*self._round_trips_ms, took_ms][-_LAG_SAMPLES:]
+            self.lag_ms = min(self._round_trips_ms)
+            self._ping = None
+
+    def _set_timer(self, delay_s: float, callback: Callable[[], None]) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(delay_s, callback)
+
+    # Closing
+
+    def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
+        """Begin the closing handshake, after all that has been sent."""
+        if self._protocol.state is State.OPEN:
+            self._protocol.send_close(code, reason)
+            self._set_timer(_CLOSE_S, self._transport.abort)
+            self.flush()
+
+    def drop(self) -> None:
+        """End the connection with no closing handshake."""
+        self.flush()
+        self._transport.abort()
+
+    def _hang_up(self, writes: list[bytes]) -> None:
+        """Send the protocol's last `writes`, which end with any close frame and `SEND_EOF`."""
+        self._protocol.receive_eof()  # it parses nothing more, and only a closed one says why it closed
+        closing = self._protocol.close_exc
+        if closing.rcvd is None and closing.sent is not None and closing.sent.code == CloseCode.MESSAGE_TOO_BIG:
+            writes.insert(-2, _too_big(self._settings.limits.frame_bytes))
+        self._transport.write(b"".join(writes))
+        with suppress(OSError):  # the client may have gone already
+            self._transport.write_eof()
+        self._set_timer(_CLOSE_S, self._transport.abort)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._ping_timer is not None:
-            self._ping_timer.cancel()
-        super().connection_lost(exc)
-        # Either would be a cycle, which only a collection that pauses every match could free.
-        del self.protocol.fail
-        if self.protocol.parser_exc is not None:
-            self.protocol.parser_exc.__traceback__ = None
+        self._protocol.receive_eof()
+        # Each of these three would make a cycle, which only a collection that pauses every match could free.
+        if (cause := self._protocol.close_exc.__cause__) is not None:
+            cause.__traceback__ = None
+        if self._timer is not None:
+            self._timer.cancel()
+        reader, self._reader = self._reader, None
+        self._on_lost(self)
+        if reader is not None:
+            reader.on_closed()
 
-    def _explain_oversize(self) -> None:
-        """websockets drops a link on the header of an oversized frame, and has no hook for a last word."""
-        protocol = self.protocol
-        fail: Callable[[int, str], None] = protocol.fail
 
-        def explain_and_fail(code: int, reason: str = "") -> None:
-            if code == CloseCode.MESSAGE_TOO_BIG and protocol.state is State.OPEN:
-                message = f"a frame may have at most {protocol.max_message_size:,} bytes"
-                protocol.send_binary(encode(events.Error(code="bad_message", message=message)))
-            fail(code, reason)
-
-        protocol.fail = explain_and_fail  # type: ignore[method-assign]
+def _too_big(most_bytes: int) -> bytes:
+    """Frame the error for an oversized message. The socket's own protocol has closed by then, so another does it."""
+    protocol = ServerProtocol(state=State.OPEN)
+    message = f"a frame may have at most {most_bytes:,} bytes"
+    protocol.send_binary(encode(events.Error(code="bad_message", message=message)))
+    return b"".join(protocol.data_to_send())

@@ -1,4 +1,4 @@
-"""A match, told as the wire's events."""
+"""Tells a match in the wire's events."""
 
 from typing import Any
 
@@ -9,8 +9,10 @@ from ...storage.rows import StoredMatch
 from .match import Match
 from .terms import Terms
 
+_NO_RESULT = dict.fromkeys(("scores", "utilities", "reason", "detail", "at_fault"))
 
-def state(match: Match, seat: int | None, now_ms: int) -> events.State:
+
+def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> events.State:
     return events.State(
         match=match.id,
         game=match.terms.game.id,
@@ -19,35 +21,52 @@ def state(match: Match, seat: int | None, now_ms: int) -> events.State:
         time=time_control(match.terms),
         start=match.terms.start,
         moves=list(match.moves),
+        ply=match.ply,
+        turn=match.turn,
+        legal=match.legal if match.result is None else [],
+        clocks_ms=match.clocks_ms(now_ms),
+        ticking=match.is_ticking(now_ms),
         rated=match.rated,
         draw_offers=sorted(match.draw_offers),
         may_abort=seat is not None and match.may_abort(seat),
-        **_turn(match, now_ms),
-        **_outcome(match.result),
+        notice=notice,
+        **_fields_of(match.result),
     )
 
 
 def record_only(stored: StoredMatch, seat: int | None, notice: str) -> events.State:
-    """A match as its record alone tells it."""
+    """Tell a match from its record alone, when its rules cannot replay it."""
     record = stored.summary
-    told = record.model_dump(include={"match", "game", "players", "time", "start", "moves", "rated"})
-    idle: dict[str, Any] = {"turn": None, "legal": [], "clocks_ms": None, "ticking": False, "draw_offers": []}
     return events.State(
-        **told, **idle, **_outcome(record.result()), seat=seat, ply=len(record.moves), may_abort=False, notice=notice
+        **record.model_dump(include={"match", "game", "players", "time", "start", "moves", "rated"}),
+        **_fields_of(record.result()),
+        seat=seat,
+        ply=len(record.moves),
+        turn=None,
+        legal=[],
+        clocks_ms=None,
+        ticking=False,
+        draw_offers=[],
+        may_abort=False,
+        notice=notice,
     )
 
 
-def moved(match: Match, now_ms: int) -> dict[str, Any]:
-    """The fields of `events.Moved`. Making the model and taking it apart again would be a tenth of a move's cost."""
-    fields = _turn(match, now_ms)
-    fields["type"], fields["match"], fields["move"] = "moved", match.id, match.moves[-1]
-    if match.terms.public and match.last_ply and match.last_ply.info is not None:
-        fields["info"] = match.last_ply.info
-    return fields
+def moved(match: Match, now_ms: int) -> events.Moved:
+    return events.Moved(
+        match=match.id,
+        move=match.moves[-1],
+        ply=match.ply,
+        turn=match.turn,
+        legal=match.legal if match.result is None else [],
+        clocks_ms=match.clocks_ms(now_ms),
+        ticking=match.is_ticking(now_ms),
+        info=match.last_ply.info if match.terms.public and match.last_ply else None,
+    )
 
 
 def ended(match: Match) -> events.Ended:
-    return events.Ended(match=match.id, ply=match.ply, **_outcome(match.result))
+    return events.Ended(match=match.id, ply=match.ply, **_fields_of(match.result))
 
 
 def challenged(challenge: str, terms: Terms, by: str) -> events.Challenged:
@@ -66,15 +85,5 @@ def time_control(terms: Terms) -> TimeControl | None:
     return None if terms.time is None else read_time(terms.time.written())
 
 
-def _turn(match: Match, now_ms: int) -> dict[str, Any]:
-    return {
-        "ply": match.ply,
-        "turn": match.turn,
-        "legal": match.legal if match.result is None else [],
-        "clocks_ms": match.clocks_ms(now_ms),
-        "ticking": match.charging and match.turn_started_ms <= now_ms,
-    }
-
-
-def _outcome(result: Result | None) -> dict[str, Any]:
-    return vars(result) if result else dict.fromkeys(("scores", "utilities", "reason", "detail", "at_fault"))
+def _fields_of(result: Result | None) -> dict[str, Any]:
+    return _NO_RESULT if result is None else vars(result)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,7 +16,7 @@ from ...games.contract import open_moves, played
 from ...games.errors import BadPosition
 from ...games.lines import end_of
 from ...records import PlyRecord, Reason, Result
-from ...records.playing import Ending, Ply, Seat
+from ...records.playing import Ending, Ply, Report, Seat
 from ...records.results import by_rules, storable
 from . import results
 from .clock import Clock
@@ -127,6 +127,10 @@ class Match:
     def elapsed_ms(self, now_ms: int) -> int:
         return max(now_ms - self.turn_started_ms, 0)
 
+    def is_ticking(self, now_ms: int) -> bool:
+        """Say whether the mover's clock runs."""
+        return self.charging and self.turn_started_ms <= now_ms
+
     def clocks_ms(self, now_ms: int) -> list[int] | None:
         if self.clock is None:
             return None
@@ -151,7 +155,7 @@ class Match:
         return 0 <= since_opening < len(self.movers) and (self.movers[since_opening], self.moves[ply]) == (seat, move)
 
     def move(
-        self, seat: int, ply: int, move: str, *, now_ms: int, lag_ms: int = 0, info: Mapping[str, object] | None = None
+        self, seat: int, ply: int, move: str, *, now_ms: int, lag_ms: int = 0, info: Report | None = None
     ) -> Match:
         """Play a move. One that comes too late, or at which the rules fail, ends the match and is not played."""
         self._require_current(ply)
@@ -181,7 +185,7 @@ class Match:
         except BrokenGame as fault:
             return self.break_off(f"at the move {move!r}, {fault}", fault.traceback)
 
-    def _stop_clock(self, now_ms: int, lag_ms: int, info: Mapping[str, object] | None) -> tuple[Clock | None, Ply]:
+    def _stop_clock(self, now_ms: int, lag_ms: int, info: Report | None) -> tuple[Clock | None, Ply]:
         """Charge the mover for the turn, less the refund for lag."""
         seat, elapsed_ms = self.state.turn, self.elapsed_ms(now_ms)
         if self.clock is None or not self.charging:
@@ -191,7 +195,7 @@ class Match:
         clock, left_ms = self.clock.charge(seat, elapsed_ms - refund_ms)
         return clock, Ply(think_ms=elapsed_ms - refund_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info)
 
-    def _adjudicate(self, report: Mapping[str, object]) -> Match:
+    def _adjudicate(self, report: Report) -> Match:
         """After a move, end the match if both bots have long agreed on who leads, or if it has grown too long."""
         match, win_score = self, self.terms.rulings.win_score
         if win_score is not None and len(self.seats) == 2:
@@ -316,7 +320,7 @@ class Match:
         return replace(self, clock=clock.with_left(seat, 0), result=result)
 
 
-def _leader(seat: int, report: Mapping[str, object], win_score: float) -> int | None:
+def _leader(seat: int, report: Report, win_score: float) -> int | None:
     """Return which of two seats has a winning lead by `seat`'s report, if either has."""
     score = report.get("score")
     if not isinstance(score, int | float) or abs(score) < win_score:

@@ -1,29 +1,27 @@
 """Runs one match: commit, then tell.
 
-`match` is always the last committed value, and every answer and broadcast is built from it. A command
-waits its turn behind the pending commit, but keeps the time at which it was read from the socket.
+`match` is always the last committed value, and every answer and broadcast is built from it. A command takes the lock,
+asks the pure match for the next value, has the journal store that, and only then tells anyone. A move that waits for
+the lock keeps the time at which it was read from the socket.
 """
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from functools import partial
-from typing import Any
+from typing import assert_never
 
 from ...games import BrokenGame
 from ...protocol import events, requests
-from ...protocol.codec import encode, pack
+from ...protocol.codec import encode
 from ...protocol.errors import Refused
-from ...protocol.info import Info
-from ...storage.rows import NewMatch
 from ..net.connection import Connection, Identity, Reply
-from ..net.socket import framed
 from ..services import Services
 from . import announcements
 from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
-from .match_lock import MatchLock
+from .restoring import new_match_row
 from .views import Views
 
 log = logging.getLogger(__name__)
@@ -37,269 +35,130 @@ class Referee:
         self.announced = False  # until then it is not on disk, and nobody may hear of it
         self.notice: str | None = None  # for a finished match that other rules are showing
         self.identities = [Identity(seat.player_key, match.terms.ladder_key) for seat in match.seats]
-        self.links: list[set[Connection]] = [set() for _ in match.seats]
-        self.watchers: set[Connection] = set()
+        self.players: list[set[Connection]] = [set() for _ in match.seats]  # the connections that play each seat
+        self._watchers: set[Connection] = set()
         self._services = services
         self._time = services.time
         self._on_end = on_end
         self._views = Views(match.terms)
-        self._turnstile = MatchLock()
-        self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())
+        self._lock = asyncio.Lock()
+        self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())  # by seat
         self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
         self._awaited_until_ms = 0
+
+    # Commands
+
+    def awaits(self, connection: Connection, request: requests.Move) -> bool:
+        """Say whether this is a legal move, in turn."""
+        match, turn = self.match, self.match.turn
+        if not self.announced or turn is None or request.ply != match.ply:
+            return False
+        return self.identities[turn] == connection.identity and request.move in match.legal
+
+    async def answer(self, connection: Connection, request: requests.PlayRequest, read_ms: int, reply: Reply) -> None:
+        """Raises `Refused` or `NotAllowed`."""
+        if (seat := self._seat_of(connection)) is None:
+            raise Refused("unauthorized", f"{connection.name} has no seat in this match")
+        async with self._lock:
+            match request:
+                case requests.Move():
+                    if not self.match.is_resend(seat, request.ply, request.move):
+                        return await self._move(seat, request, read_ms, reply)
+                case requests.Draw():
+                    return await self._offer_draw(seat, request.ply, reply)
+                case requests.Resign():
+                    after = self.match.resign(seat, request.reason or "resigned", request.detail)
+                    return await self._end(after, reply, request.log)
+                case requests.Abort():
+                    if request.detail is None:
+                        return await self._end(self.match.call_off(seat), reply)
+                    after = self.match.report_fault(seat, connection.trusted, request.detail, request.log or "")
+                    return await self._end(after, reply)
+                case _:
+                    assert_never(request)
+        # A stored move that is sent again is answered with the state. That may take a while, and needs no lock.
+        if connection.views:
+            await self.prepare_views()
+        reply.send(self.state(seat, connection.views))
+
+    async def _move(self, seat: int, request: requests.Move, read_ms: int, reply: Reply) -> None:
+        ply, move = request.ply, request.move
+        after = self.match.move(seat, ply, move, now_ms=read_ms, lag_ms=reply.socket.lag_ms, info=request.info)
+        if after.result is not None and after.ply == ply:
+            await self._end(after)
+            why = "came too late" if after.fault is None else "was not played"
+            raise Refused("match_over", f"the move {why}. {after.result.detail}")
+        assert after.last_ply is not None
+        await self._services.journal.add_move(after.id, ply, move, after.last_ply, after.ending())
+        self._services.metrics.moves += 1
+        reply.ok()
+        now_ms = self._time.now_ms()
+        self._begin_turn(after, now_ms)
+        self._broadcast(announcements.moved(self.match, now_ms))
+        if after.result is not None:
+            self._close()
+
+    async def _offer_draw(self, seat: int, ply: int, reply: Reply) -> None:
+        """An offer is not stored, so there is nothing to commit unless it ends the match."""
+        before, after = self.match, self.match.offer_draw(seat, ply)
+        if after.result is not None:
+            return await self._end(after, reply)
+        self.match = after
+        reply.ok()
+        if seat not in before.draw_offers:
+            self._broadcast(events.DrawOffered(match=after.id, ply=after.ply, seat=seat))
+
+    async def abort(self, why: str) -> None:
+        async with self._lock:
+            if self.announced and self.match.result is None:
+                await self._end(self.match.abort(why))
+
+    async def _break_off(self, fault: BrokenGame) -> None:
+        async with self._lock:
+            if self.announced and self.match.result is None:
+                await self._end(self.match.break_off(str(fault), fault.traceback))
+
+    # Beginning and ending
 
     async def open(
         self, queue: AbstractAsyncContextManager[object], invitation: str | None, reply: Reply | None
     ) -> None:
         """Store a new match, and tell its players. Those who took a seat by invitation may be away, and are awaited."""
-        match, terms = self.match, self.match.terms
-        row = NewMatch(
-            id=match.id,
-            game=terms.game.id,
-            rules_version=terms.game.rules_version,
-            time=terms.time.written() if terms.time else None,
-            margin_ms=terms.margin_ms,
-            rulings=vars(terms.rulings),
-            rated=terms.rated,
-            public=terms.public,
-            ladder_key=terms.ladder_key,
-            fixture=terms.fixture,
-            seed=terms.seed,
-            start=terms.start,
-        )
-        async with self._turnstile, queue:  # in this order, so that an abort waits until there is a match to end
-            journal, given, step = self._services.journal, terms.opening, _GIVEN_MOVES_A_COMMIT
-            await journal.add_match(row, match.seats, given[:step], invitation, len(given[step:]))
-            for ply in range(step, len(given), step):
-                await journal.add_given_moves(match.id, ply, given[ply : ply + step])
-            while self.views_are_behind and any(each.views for connections in self.links for each in connections):
+        async with self._lock, queue:  # in this order, so that an abort waits until there is a match to end
+            await self._store_new(invitation)
+            while self.views_are_behind and any(each.views for each in self._audience()):
                 await self.prepare_views()
-            if invitation is not None:
-                absent = {seat for seat, links in enumerate(self.links) if not links}
-                self._await(absent, SHORT_ABSENCE_MS if self._holds_up_a_bot() else LONG_ABSENCE_MS)
+            absent = {seat for seat, connections in enumerate(self.players) if not connections}
             if reply is not None:
                 reply.ok()
-            self._announce()
-            for seat, connections in enumerate(self.links):
+            wait_ms = SHORT_ABSENCE_MS if self._holds_up_a_bot() else LONG_ABSENCE_MS
+            self._announce(set() if invitation is None else absent, wait_ms)
+            for seat, connections in enumerate(self.players):
                 states = {views: encode(self.state(seat, views)) for views in {each.views for each in connections}}
                 for connection in connections:
-                    connection.peer.write_one(states[connection.views])
+                    connection.socket.send(states[connection.views])
+
+    async def _store_new(self, invitation: str | None) -> None:
+        journal, match, given, step = self._services.journal, self.match, self.match.moves, _GIVEN_MOVES_A_COMMIT
+        await journal.add_match(new_match_row(match), match.seats, given[:step], invitation, len(given[step:]))
+        for ply in range(step, len(given), step):
+            await journal.add_given_moves(match.id, ply, given[ply : ply + step])
 
     def reopen(self, wait_ms: int) -> None:
-        """Go on with a stored match. Each seat's clock waits for it to connect, for at most `wait_ms`."""
-        self._await(set(range(len(self.links))), wait_ms)
-        self._announce()
+        """Go on with a stored match, to which nobody is connected yet."""
+        self._announce(set(range(len(self.players))), wait_ms)
 
-    def _await(self, seats: set[int], wait_ms: int) -> None:
-        self._awaited, self._awaited_until_ms = seats, self._time.now_ms() + wait_ms
-
-    def _announce(self) -> None:
-        self.announced = True
-        self._begin_turn(self.match)
-        if self._services.feed is not None:
-            self._services.feed.match_began(self.match.id, lambda: encode(self.state(None)))
-
-    @property
-    def views_are_behind(self) -> bool:
-        return self._views.is_behind(self.match.ply)
-
-    async def prepare_views(self) -> None:
-        while self.views_are_behind:
-            await self._views.catch_up(self.match)
-
-    def state(self, seat: int | None, views: bool = False) -> events.State:
-        """For `views`, they must not be behind."""
-        state = announcements.state(self.match, seat, self._time.now_ms())
-        news: dict[str, Any] = {"notice": self.notice} if self.notice else {}
-        if views:
-            news |= {"view": self._view(), "written": self._views.written[:], "movers": self._views.movers[:]}
-        return state.model_copy(update=news) if news else state
-
-    def _view(self) -> dict[str, Any]:
-        view = self._views.view_of(self.match)
-        if (fault := self._views.fault) is not None and self.match.result is None:
-            self._services.tasks.start(self._break_off(fault))
-        return view
-
-    async def _break_off(self, fault: BrokenGame) -> None:
-        async with self._turnstile:
-            if self.announced and self.match.result is None:
-                await self._end(self.match.break_off(str(fault), fault.traceback))
-
-    def seat_of(self, connection: Connection) -> int | None:
-        return self.identities.index(connection.identity) if connection.identity in self.identities else None
-
-    def link(self, seat: int, connection: Connection) -> None:
-        self.links[seat].add(connection)
-        connection.playing.add(self.match.id)
-        self._away_since_ms.pop(seat, None)
-        if seat in self._awaited:
-            self._awaited.remove(seat)
-            if seat == self.match.turn:
-                self.match = self.match.begin_turn(min(self.match.turn_started_ms, self._time.now_ms()))
-        self._set_alarm()
-
-    def unlink(self, connection: Connection) -> None:
-        connection.playing.discard(self.match.id)
-        for seat, connections in enumerate(self.links):
-            if connections == {connection}:
-                self._away_since_ms[seat] = self._time.now_ms()
-            connections.discard(connection)
-        self._set_alarm()
-
-    async def watch(self, connection: Connection, reply: Reply) -> None:
-        if connection.views:
-            await self.prepare_views()
-        seat = self.seat_of(connection)
-        if self.match.result is None and (seat is None or connection not in self.links[seat]):
-            seat = None  # a bot's other connection must not think that the match is its own
-            if connection.present:
-                self.watchers.add(connection)
-                connection.watching.add(self.match.id)
-        reply.send(self.state(seat, connection.views))
-
-    def unwatch(self, connection: Connection) -> None:
-        self.watchers.discard(connection)
-        connection.watching.discard(self.match.id)
-
-    def awaits(self, connection: Connection, ply: int, move: str) -> bool:
-        """Whether this is a legal move, in turn."""
-        match = self.match
-        if not self.announced or match.turn is None or ply != match.ply:
-            return False
-        return self.identities[match.turn] == connection.identity and move in match.legal
-
-    def move_at_once(self, ply: int, move: str, info: Info | None, read_ms: int, reply: Reply) -> bool:
-        """The usual way of a move that it `awaits`, with no task. False if it must go by `move` after all."""
-        if self._turnstile.taken:
-            return False
-        before = self.match
-        after = before.move(before.state.turn, ply, move, now_ms=read_ms, lag_ms=reply.peer.lag_ms, info=info)
-        if after.last_ply is None or after.ply == ply:
-            return False
-        ending = None if after.result is None else after.ending()
-        done = partial(self._stored_at_once, after, reply)
-        self._services.journal.add_move_then(after.id, ply, move, after.last_ply, ending, done)
-        self._turnstile.taken = True
-        return True
-
-    def _stored_at_once(self, after: Match, reply: Reply, error: Exception | None) -> None:
-        try:
-            if not self._time.stopped:
-                self._moved(after, reply) if error is None else reply.refuse(error)
-        finally:
-            self._turnstile.leave()
-
-    async def move(self, connection: Connection, request: requests.Move, read_ms: int, reply: Reply) -> None:
-        seat = self._require_seat(connection)
-        async with self._turnstile:
-            if not self.match.is_resend(seat, request.ply, request.move):
-                return await self._play(seat, request, read_ms, reply)
-        if connection.views:
-            await self.prepare_views()
-        reply.send(self.state(seat, connection.views))
-
-    async def _play(self, seat: int, request: requests.Move, read_ms: int, reply: Reply) -> None:
-        before = self.match
-        after = before.move(
-            seat, request.ply, request.move, now_ms=read_ms, lag_ms=reply.peer.lag_ms, info=request.info
-        )
-        if after.ply == before.ply:
-            await self._end(after)
-            why = "came too late" if after.fault is None else "was not played"
-            raise Refused("match_over", f"the move {why}. {after.result and after.result.detail}")
-        assert after.last_ply is not None
-        await self._services.journal.add_move(after.id, before.ply, request.move, after.last_ply, after.ending())
-        self._moved(after, reply)
-
-    def _moved(self, after: Match, reply: Reply) -> None:
-        self._services.metrics.moves += 1
-        reply.ok()
-        now_ms = self._begin_turn(after)
-        fields = announcements.moved(self.match, now_ms)
-        self._tell(message := pack(fields), fields)
-        if self._services.feed is not None:
-            self._services.feed.match_event(after.id, message, last=False)
-        if after.result is not None:
-            self._close()
-
-    async def resign(self, connection: Connection, request: requests.Resign, reply: Reply) -> None:
-        seat = self._require_seat(connection)
-        async with self._turnstile:
-            await self._end(self.match.resign(seat, request.reason or "resigned", request.detail), reply, request.log)
-
-    async def draw(self, connection: Connection, request: requests.Draw, reply: Reply) -> None:
-        seat = self._require_seat(connection)
-        async with self._turnstile:
-            before, after = self.match, self.match.offer_draw(seat, request.ply)
-            if after.result is not None:
-                return await self._end(after, reply)
-            self.match = after
-            reply.ok()
-            if seat not in before.draw_offers:
-                self._tell(encode(events.DrawOffered(match=after.id, ply=after.ply, seat=seat)))
-
-    async def call_off(self, connection: Connection, request: requests.Abort, reply: Reply) -> None:
-        seat = self._require_seat(connection)
-        async with self._turnstile:
-            if request.detail is None:
-                return await self._end(self.match.call_off(seat), reply)
-            await self._end(self.match.report_fault(seat, connection.trusted, request.detail, request.log or ""), reply)
-
-    async def abort(self, why: str) -> None:
-        async with self._turnstile:
-            if self.announced and self.match.result is None:
-                await self._end(self.match.abort(why))
-
-    def _require_seat(self, connection: Connection) -> int:
-        if (seat := self.seat_of(connection)) is None:
-            raise Refused("unauthorized", f"{connection.name} has no seat in this match")
-        return seat
-
-    def _begin_turn(self, match: Match) -> int:
-        """Returns the time."""
+    def _announce(self, awaited: set[int], wait_ms: int) -> None:
+        """Begin play. The clock of each `awaited` seat waits for it to connect, for at most `wait_ms`."""
         now_ms = self._time.now_ms()
-        waits = self._awaited and match.turn in self._awaited
-        self.match = match.begin_turn(max(now_ms, self._awaited_until_ms) if waits else now_ms)
-        self._set_alarm()
-        return now_ms
-
-    def _mover_link(self) -> Presence:
-        seat, lag_ms = self.match.turn or 0, 0
-        for each in self.links[seat]:
-            if each.peer.lag_ms > lag_ms:
-                lag_ms = each.peer.lag_ms
-        return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
-
-    def _holds_up_a_bot(self, mover: int | None = None) -> bool:
-        for seat, each in enumerate(self.match.seats):
-            if each.bot and seat != mover and any(connection.is_players_bot for connection in self.links[seat]):
-                return True
-        return False
-
-    def _set_alarm(self) -> None:
-        deadline_ms = self.match.deadline_ms(self._mover_link()) if self.announced else None
-        if deadline_ms is None:
-            self._time.clear_alarm(self)
-        else:
-            self._time.set_alarm(self, deadline_ms + 1, self._ring)
-
-    def _ring(self) -> None:
-        self._services.tasks.start(self._expire(self._time.now_ms()))
-
-    async def _expire(self, rang_ms: int) -> None:
-        async with self._turnstile:
-            match = self.match
-            after = match.expire(rang_ms, self._mover_link())
-            if after is match:
-                return self._set_alarm()
-            abandoned = after.result is not None and after.result.reason == "abandoned"
-            if match.state.turn in self._awaited and (abandoned or match.terms.ladder_key is not None):
-                # It was the server that left, and this player did nothing wrong. A ladder plays the fixture again.
-                after = match.abort(f"{match.seats[match.state.turn].name} did not come back after a restart")
-            await self._end(after)
+        self._awaited, self._awaited_until_ms = awaited, now_ms + wait_ms
+        self.announced = True
+        self._begin_turn(self.match, now_ms)
+        if self._services.feed is not None:
+            self._services.feed.match_began(self.match.id, lambda: self.state(None))
 
     async def _end(self, after: Match, reply: Reply | None = None, bot_log: str | None = None) -> None:
+        """Commit and tell an end that comes with no move."""
         ending = after.ending(bot_log)
         assert ending is not None
         await self._services.journal.end_match(after.id, ending)
@@ -314,25 +173,133 @@ class Referee:
         self._time.clear_alarm(self)
         ended = announcements.ended(self.match)
         self._services.metrics.endings[ended.reason] += 1
-        self._tell(message := encode(ended))
-        if self._services.feed is not None:
-            self._services.feed.match_event(self.match.id, message, last=True)
+        self._broadcast(ended)
         self.dismiss()
-        self._on_end(self)
 
     def dismiss(self) -> None:
-        for connection in self.watchers.union(*self.links):
+        """Let everyone go, since the match is over or could not be stored."""
+        for connection in self._audience():
             connection.playing.discard(self.match.id)
             connection.watching.discard(self.match.id)
+        self._on_end(self)
 
-    def _tell(self, message: bytes, moved: dict[str, Any] | None = None) -> None:
-        """Those who want views get one with the fields of a `moved`."""
-        frame, pictured = framed(message), None
-        for connection in self.watchers.union(*self.links):
-            if moved is None or not connection.views:
-                connection.peer.write(frame)
-                continue
-            if pictured is None:
-                view, written = self._view(), self._views.written
-                pictured = framed(pack(moved | {"view": view, "written": written[-1] if written else moved["move"]}))
-            connection.peer.write(pictured)
+    # The clock's alarm
+
+    def _begin_turn(self, match: Match, now_ms: int) -> None:
+        self.match = match.begin_turn(max(now_ms, self._awaited_until_ms) if match.turn in self._awaited else now_ms)
+        self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        deadline_ms = self.match.deadline_ms(self._movers_presence()) if self.announced else None
+        if deadline_ms is None:
+            self._time.clear_alarm(self)
+        else:
+            self._time.set_alarm(self, deadline_ms + 1, self._on_deadline)
+
+    def _movers_presence(self) -> Presence:
+        seat = self.match.turn or 0
+        lag_ms = max((each.socket.lag_ms for each in self.players[seat]), default=0)
+        return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
+
+    def _holds_up_a_bot(self, mover: int | None = None) -> bool:
+        """Say whether a player's own bot is connected to any seat but the mover's."""
+        for seat, each in enumerate(self.match.seats):
+            if each.bot and seat != mover and any(connection.is_players_bot for connection in self.players[seat]):
+                return True
+        return False
+
+    def _on_deadline(self) -> None:
+        self._services.tasks.start(self._expire(self._time.now_ms()))
+
+    async def _expire(self, rang_ms: int) -> None:
+        async with self._lock:
+            match = self.match
+            after = match.expire(rang_ms, self._movers_presence())
+            if after is match:  # a move was read in time, or the deadline has moved
+                return self._set_alarm()
+            abandoned = after.result is not None and after.result.reason == "abandoned"
+            if match.state.turn in self._awaited and (abandoned or match.terms.in_ladder):
+                # It was the server that left, and this player did nothing wrong. A ladder plays the fixture again.
+                after = match.abort(f"{match.seats[match.state.turn].name} did not come back after a restart")
+            await self._end(after)
+
+    # Players and watchers
+
+    def attach(self, seat: int, connection: Connection) -> None:
+        """Make it one of the connections that play the seat."""
+        self.players[seat].add(connection)
+        connection.playing.add(self.match.id)
+        self._away_since_ms.pop(seat, None)
+        if seat in self._awaited:
+            self._awaited.remove(seat)
+            if seat == self.match.turn:
+                self.match = self.match.begin_turn(min(self.match.turn_started_ms, self._time.now_ms()))
+        self._set_alarm()
+
+    def detach(self, connection: Connection) -> None:
+        connection.playing.discard(self.match.id)
+        for seat, connections in enumerate(self.players):
+            if connections == {connection}:
+                self._away_since_ms[seat] = self._time.now_ms()
+            connections.discard(connection)
+        self._set_alarm()
+
+    async def watch(self, connection: Connection, reply: Reply) -> None:
+        if connection.views:
+            await self.prepare_views()
+        seat = self._seat_of(connection)
+        if self.match.result is None and (seat is None or connection not in self.players[seat]):
+            seat = None  # a bot's other connection must not think that the match is its own
+            if connection.present:
+                self._watchers.add(connection)
+                connection.watching.add(self.match.id)
+        reply.send(self.state(seat, connection.views))
+
+    def unwatch(self, connection: Connection) -> None:
+        self._watchers.discard(connection)
+        connection.watching.discard(self.match.id)
+
+    def _seat_of(self, connection: Connection) -> int | None:
+        return self.identities.index(connection.identity) if connection.identity in self.identities else None
+
+    def _audience(self) -> set[Connection]:
+        return self._watchers.union(*self.players)
+
+    # Telling
+
+    def _broadcast(self, event: events.Moved | events.DrawOffered | events.Ended) -> None:
+        """Tell the players, the watchers and the feed. An event is encoded once, and a move once more with its view."""
+        plain, with_view = encode(event), None
+        for connection in self._audience():
+            if connection.views and isinstance(event, events.Moved):
+                with_view = with_view or encode(event, view=self._view(), written=self._views.last_written(event.move))
+                connection.socket.send(with_view)
+            else:
+                connection.socket.send(plain)
+        if self._services.feed is not None and not isinstance(event, events.DrawOffered):
+            self._services.feed.match_event(self.match.id, plain, last=isinstance(event, events.Ended))
+
+    def state(self, seat: int | None, views: bool = False) -> events.State:
+        """With `views`, call it only while they are not behind."""
+        state = announcements.state(self.match, seat, self._time.now_ms(), self.notice)
+        if not views:
+            return state
+        view = self._view()
+        return state.model_copy(
+            update={"view": view, "written": self._views.written[:], "movers": self._views.movers[:]}
+        )
+
+    @property
+    def views_are_behind(self) -> bool:
+        return self._views.is_behind(self.match.ply)
+
+    async def prepare_views(self) -> None:
+        while self.views_are_behind:
+            await self._views.catch_up(self.match)
+
+    def _view(self) -> events.View:
+        """A fault in the game's drawing ends the match, as any other fault in its code does."""
+        view = self._views.view_of(self.match)
+        if (fault := self._views.fault) is not None and self.match.result is None:
+            self._services.tasks.start(self._break_off(fault))
+        return view

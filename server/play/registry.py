@@ -16,7 +16,7 @@ from ...games.errors import rules_notice
 from ...protocol import events
 from ...protocol.errors import Refused
 from ...protocol.limits import LONGEST_TIME_MS
-from ...protocol.names import HOUSE_PREFIX
+from ...protocol.names import HOUSE_PREFIX, name_key
 from ...records.playing import Ending, Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 # Given back to each player of a new match, so that playing one after another is never limited, however fast.
 _MESSAGES_FOR_A_MATCH = 10
-_LONG_OPENING = 30
+_LONG_OPENING = 30  # plies
 # What one turn of the loop may spend on the states of one player's matches. A state costs its plies, and so many more.
 _PLIES_A_TURN, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
 
@@ -55,7 +55,7 @@ class MatchRegistry:
         self._hosted_games = hosted_games
         self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
         self._connections: dict[Identity, list[Connection]] = {}
-        self._seated: dict[Identity, list[Referee]] = {}
+        self._seated: dict[Identity, list[Referee]] = {}  # the running matches of each player, here or not
 
     async def recover(self, wait_ms: int, temporary: bool) -> None:
         """Take up every match that the last server left unfinished.
@@ -68,19 +68,19 @@ class MatchRegistry:
         take = partial(take_up, hosted_games=self._hosted_games, most_plies=self._services.limits.match_plies)
         for match in await self._archive.running(take):
             if isinstance(match, Match):
-                self._register(referee := Referee(match, self._services, self._ended))
-                referee.reopen(LONGEST_TIME_MS if temporary and match.terms.ladder_key is None else wait_ms)
+                self._register(match).reopen(LONGEST_TIME_MS if temporary and not match.terms.in_ladder else wait_ms)
             elif match.why is None or temporary:
                 self._suspended.add(match.id)
-                missing[match.game] += 1
+                if not temporary:
+                    missing[match.game] += 1
             else:
                 log.warning("Match %s is aborted: %s", match.id, match.why)
                 await self._services.journal.end_match(match.id, Ending(results.aborted(match.why), False))
-        for game, count in () if temporary else missing.items():
+        for game, count in missing.items():
             log.warning("Unfinished matches of %s wait for a start with --game %s.py: there are %d", game, game, count)
 
     async def _recall(self, stored: StoredMatch) -> Referee:
-        """For a finished match. Raises `GameError`."""
+        """Make a referee for a finished match. Raises `GameError`."""
         match = await in_background(restore, stored, self._hosted_games, self._services.limits.match_plies)
         referee = Referee(match, self._services, self._ended)
         if (game := match.terms.game).rules_version != stored.summary.rules_version:
@@ -101,16 +101,14 @@ class MatchRegistry:
         seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
         if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
             terms = replace(terms, public=True)
-        match = Match.create(new_id(), terms, seats, self._services.limits.match_plies)
-        referee = Referee(match, self._services, self._ended)
-        self._register(referee)
+        referee = self._register(Match.create(new_id(), terms, seats, self._services.limits.match_plies))
         for seat, player in enumerate(players):
             if isinstance(player, Connection):
-                referee.link(seat, player)
+                referee.attach(seat, player)
                 player.allowance.give(_MESSAGES_FOR_A_MATCH)
             for connection in self.connections(referee.identities[seat]):
                 if _may_take(referee, seat, connection):
-                    referee.link(seat, connection)
+                    referee.attach(seat, connection)
         return referee
 
     async def _open(self, referee: Referee, invitation: str | None = None, reply: Reply | None = None) -> None:
@@ -120,11 +118,10 @@ class MatchRegistry:
             await referee.open(queue, invitation, reply)
         except Exception:
             referee.dismiss()
-            self._ended(referee)
             raise
 
     async def find(self, match_id: str) -> Referee:
-        """A running match's referee, or one made for the occasion that can only answer about a finished one."""
+        """Return a running match's referee, or one made for the occasion that can only answer about a finished one."""
         found = await self._look_up(match_id)
         if isinstance(found, Referee):
             return found
@@ -147,10 +144,13 @@ class MatchRegistry:
         try:
             referee = await self._recall(found)
         except GameError as error:
-            return reply.send(
-                announcements.record_only(found, seat, rules_notice(found.summary.game.partition(",")[0], error))
-            )
+            notice = rules_notice(found.summary.game.partition(",")[0], error)
+            return reply.send(announcements.record_only(found, seat, notice))
         await referee.watch(connection, reply)
+
+    def unwatch(self, connection: Connection, match_id: str) -> None:
+        if match_id in connection.watching:
+            self.running[match_id].unwatch(connection)
 
     async def _look_up(self, match_id: str) -> Referee | StoredMatch:
         referee = self.running.get(match_id)
@@ -164,21 +164,33 @@ class MatchRegistry:
     def connections(self, identity: Identity) -> list[Connection]:
         return self._connections.get(identity, [])
 
+    def is_online(self, name: str) -> bool:
+        return Identity(name_key(name)) in self._connections
+
+    def drop_players(self, names: Iterable[str]) -> None:
+        """End every connection that has one of these names, in any ladder too."""
+        keys = set(map(name_key, names))
+        for identity, connections in self._connections.items():
+            if identity.key in keys:
+                for connection in connections:
+                    connection.socket.drop()
+
     def entrants(self, ladder_key: str) -> list[Connection]:
-        """The newest connection of each player who has come for that ladder."""
+        """Return the newest connection of each player who has come for that ladder."""
         return [each[-1] for identity, each in self._connections.items() if identity.ladder_key == ladder_key]
 
     def everyone(self) -> Iterable[Connection]:
-        """One connection of each player."""
+        """Yield one connection of each player."""
         return (connections[0] for connections in self._connections.values())
 
     def given_plies(self, identity: Identity) -> int:
+        """Count the moves in the openings of a player's running matches."""
         return sum(len(each.match.terms.opening) for each in self._seated.get(identity, []))
 
     def in_ladders(self, game: Game) -> list[State]:
-        """The positions of the game in which ladders' running matches stand."""
+        """Return the positions of the game in which ladders' running matches stand."""
         matches = (referee.match for referee in self.running.values())
-        return [each.state for each in matches if each.terms.ladder_key is not None and each.terms.game.id == game.id]
+        return [each.state for each in matches if each.terms.in_ladder and each.terms.game.id == game.id]
 
     def arrive(self, connection: Connection) -> None:
         identity = connection.identity
@@ -202,7 +214,7 @@ class MatchRegistry:
             if connection.views and _may_take(referee, seat, connection):
                 await referee.prepare_views()
             if connection.present and referee.match.id in self.running and _may_take(referee, seat, connection):
-                referee.link(seat, connection)
+                referee.attach(seat, connection)
                 if referee.announced:
                     spent += _cost(referee, connection)
                     yield referee.state(seat, connection.views)
@@ -215,14 +227,14 @@ class MatchRegistry:
         for match_id in list(connection.watching):
             self.running[match_id].unwatch(connection)
         for match_id in list(connection.playing):
-            self.running[match_id].unlink(connection)
+            self.running[match_id].detach(connection)
 
     def hand_over(self, identity: Identity) -> None:
         """Pass a bot's unattended matches to its other connections: at once, as far as that takes little time."""
         spent = 0
         for referee in self._seated.get(identity, []):
             seat = referee.identities.index(identity)
-            if referee.links[seat] or not referee.match.seats[seat].bot:
+            if referee.players[seat] or not referee.match.seats[seat].bot:
                 continue
             connection = next((each for each in self.connections(identity) if _may_take(referee, seat, each)), None)
             if connection is None:
@@ -230,7 +242,7 @@ class MatchRegistry:
             if spent > _PLIES_A_TURN or (connection.views and referee.views_are_behind):
                 self._services.tasks.start(self._hand_over_the_rest(identity))
                 return
-            referee.link(seat, connection)
+            referee.attach(seat, connection)
             if referee.announced:
                 spent += _cost(referee, connection)
                 connection.send(referee.state(seat, connection.views))
@@ -240,10 +252,11 @@ class MatchRegistry:
             async for state in self.take_seats(connection):
                 connection.send(state)
 
-    def _register(self, referee: Referee) -> None:
-        self.running[referee.match.id] = referee
+    def _register(self, match: Match) -> Referee:
+        referee = self.running[match.id] = Referee(match, self._services, self._ended)
         for identity in referee.identities:
             self._seated.setdefault(identity, []).append(referee)
+        return referee
 
     def _ended(self, referee: Referee) -> None:
         del self.running[referee.match.id]
@@ -259,14 +272,14 @@ def _suspension(stored: StoredMatch) -> str:
 
 
 def _may_take(referee: Referee, seat: int, connection: Connection) -> bool:
-    """Whether one of the player's connections should be linked to the seat, and is not yet."""
-    match, links = referee.match, referee.links[seat]
-    if match.seats[seat].bot != connection.bot or connection in links:
+    """Say whether one of the player's connections should be attached to the seat, and is not yet."""
+    match, attached = referee.match, referee.players[seat]
+    if match.seats[seat].bot != connection.bot or connection in attached:
         return False
-    if connection.bot and (links or not connection.has_room() or not connection.plays(match.terms.game.id)):
+    if connection.bot and (attached or not connection.has_room() or not connection.plays(match.terms.game.id)):
         return False
     # In a ladder, its result would go to another version's rating.
-    return match.terms.ladder_key is None or connection.version == match.seats[seat].version
+    return not match.terms.in_ladder or connection.version == match.seats[seat].version
 
 
 def _cost(referee: Referee, connection: Connection) -> int:

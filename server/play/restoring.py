@@ -1,4 +1,4 @@
-"""Makes a match again from what is stored of it. It plays through every move, so do it in the background."""
+"""Turns a new match into its stored row, and a stored match back. That plays every move, so do it in the background."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import islice
 
 from ...games import GameError, UnknownGame
 from ...storage.background import give_way
-from ...storage.rows import StoredMatch
+from ...storage.rows import NewMatch, StoredMatch
 from ..hosted_games import HostedGames
 from . import replay
 from .clock import ClockSetting
@@ -22,6 +22,24 @@ class Unplayable:
     id: str
     game: str  # its name
     why: str | None  # None if its game is merely not loaded
+
+
+def new_match_row(match: Match) -> NewMatch:
+    terms = match.terms
+    return NewMatch(
+        id=match.id,
+        game=terms.game.id,
+        rules_version=terms.game.rules_version,
+        time=terms.time.written() if terms.time else None,
+        margin_ms=terms.margin_ms,
+        rulings={"win_score": terms.rulings.win_score, "most_plies": terms.rulings.most_plies},
+        rated=terms.rated,
+        public=terms.public,
+        ladder_key=terms.ladder_key,
+        fixture=terms.fixture,
+        seed=terms.seed,
+        start=terms.start,
+    )
 
 
 def take_up(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> Match | Unplayable:

@@ -19,12 +19,12 @@ class Timekeeper:
     """
 
     def __init__(self) -> None:
-        self.excused_ms = 0.0
+        self.excused_ms = 0.0  # the stalls so far
         self._ticked_ms = 0.0
         self._ticker: asyncio.TimerHandle | None = None
-        self._alarms: dict[Hashable, tuple[int, Callable[[], None]]] = {}
-        self._timers: dict[Hashable, tuple[int, asyncio.TimerHandle]] = {}
-        self.stopped = False
+        self._alarms: dict[Hashable, tuple[int, Callable[[], None]]] = {}  # by owner: when, and what to call
+        self._timers: dict[Hashable, tuple[int, asyncio.TimerHandle]] = {}  # by owner: when it looks at the alarm
+        self._stopped = False
 
     def now_ms(self) -> int:
         real_ms = time.perf_counter() * 1000
@@ -49,12 +49,12 @@ class Timekeeper:
 
     def stop(self) -> None:
         """No alarm rings from now on."""
-        self.stopped = True
+        self._stopped = True
         for owner in list(self._alarms):
             self.clear_alarm(owner)
 
     def _start_timer(self, owner: Hashable, at_ms: int) -> None:
-        if self.stopped:
+        if self._stopped:
             return self.clear_alarm(owner)
         loop = asyncio.get_running_loop()
         if self._ticker is None:

@@ -14,6 +14,7 @@ from itertools import count
 
 _STEP_S = 0.05
 _STEPS_A_LOOK = 200
+_YOUNG_OBJECTS = 2000  # so many more than before make Python look at them, without the timer
 _NEVER = 2**31 - 1
 
 # Memory is counted in Python's blocks. A connection or a match is allowed several times what it needs.
@@ -23,13 +24,13 @@ _BLOCKS_EACH = 1000
 
 
 async def collect_garbage(load: Callable[[], int]) -> None:
-    """Until cancelled. `load` counts the connections and the running matches.
+    """Collect until cancelled. `load` counts the connections and the running matches.
 
     Python looks at young objects once it has more than before. A steady server never has, so without the timer they
     would pile up until one look stopped every match for a quarter of a second.
     """
     thresholds = gc.get_threshold()
-    gc.set_threshold(2000, 1, _NEVER)
+    gc.set_threshold(_YOUNG_OBJECTS, 1, _NEVER)
     least_blocks = sys.getallocatedblocks()  # since the last full collection
     try:
         for step in count(1):

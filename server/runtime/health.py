@@ -21,7 +21,7 @@ class Health:
         self._parts.append((failing, cause))
 
     async def trouble(self) -> str | None:
-        """What is wrong just now, or None if all is well. It answers within a few seconds, and never raises."""
+        """Return what is wrong just now, or None if all is well. It answers within a few seconds, and never raises."""
         if troubles := [f"{failing}: {why}" for failing, cause in self._parts if (why := cause())]:
             return "; ".join(troubles)
         try:

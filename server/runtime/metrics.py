@@ -29,8 +29,8 @@ class Metrics:
         self._commits[bisect_left(_COMMIT_BOUNDS_S, took_s)] += 1
         self._commit_s += took_s
 
-    def read(self, name: str, meaning: str, value: Callable[[], float]) -> None:
-        """A gauge, or a counter if its name ends in `_total`."""
+    def add_reading(self, name: str, meaning: str, value: Callable[[], float]) -> None:
+        """Add a gauge, or a counter if its name ends in `_total`."""
         self._readings.append((f"plyhall_{name}", meaning, value))
 
     def page(self) -> bytes:

@@ -102,7 +102,11 @@ def _results(connection: Connection, player_key: str) -> list[ScoreCount]:
 def _invitations(connection: Connection, invitation: str | None = None) -> list[StoredInvitation]:
     """Return the invitation with that id, or else all that have not been used."""
     wanted = invitations.c.match_id.is_(None) if invitation is None else invitations.c.id == invitation
-    return [StoredInvitation(*row) for row in connection.execute(select(invitations).where(wanted))]
+    found = []
+    for row in connection.execute(select(invitations).where(wanted)):
+        taken = [Seat(**each) if each else None for each in row.seats]
+        found.append(StoredInvitation(row.id, row.terms, taken, row.match_id, row.expires_at_ms))
+    return found
 
 
 def _fairly_begun() -> ColumnElement[bool]:

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from itertools import count
 
 from sqlalchemy import Executable, bindparam
@@ -26,8 +27,7 @@ log = logging.getLogger(__name__)
 
 Statement = Executable | Bulk
 Write = tuple[Statement, Row]
-Done = Callable[[Exception | None], None]
-Entry = tuple[list[Write], Done]  # what is stored whole or not at all, and who is told
+Entry = tuple[list[Write], asyncio.Future[None]]  # what is stored whole or not at all, and who is told
 
 # A commit runs its statements in this order, so that a row's parents come before it.
 _ORDER: list[Statement] = [
@@ -108,10 +108,10 @@ class Journal:
         )
 
     async def add_invitation(self, invitation: StoredInvitation) -> None:
-        await self._store([(_ADD_INVITATION, vars(invitation)), (_EXPIRE_INVITATIONS, {"now_ms": wall_ms()})])
+        await self._store([(_ADD_INVITATION, asdict(invitation)), (_EXPIRE_INVITATIONS, {"now_ms": wall_ms()})])
 
     async def seat_invited(self, invitation: StoredInvitation) -> None:
-        await self._store([(_SEAT_INVITED, {"invitation": invitation.id, "seats": invitation.seats})])
+        await self._store([(_SEAT_INVITED, {"invitation": invitation.id, "seats": asdict(invitation)["seats"]})])
 
     async def drop_invitation(self, invitation: str) -> None:
         await self._store([(_DROP_INVITATION, {"invitation": invitation})])
@@ -144,15 +144,9 @@ class Journal:
 
     def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
-        stored, done = _promise()
-        self.add_move_then(match, ply, move, how, ending, done)
-        return stored
-
-    def add_move_then(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None, done: Done) -> None:
-        """Call `done` once it is on disk, or with the reason why it never will be. That is cheaper than a future."""
         times = {"think_ms": how.think_ms, "lag_ms": how.lag_ms, "clock_ms": how.clock_ms}
         write = (ADD_MOVE, {"match_id": match, "ply": ply, "move": move, "info": how.info, **times})
-        self._add([write] if ending is None else [write, _end(match, ending)], done)
+        return self._store([write] if ending is None else [write, _end(match, ending)])
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
         return self._store([_end(match, ending)])
@@ -169,14 +163,11 @@ class Journal:
         await self._store([(_DROP_REVIEW, {"reviewed": match}), (_ADD_REVIEW, review)])
 
     def _store(self, writes: list[Write]) -> asyncio.Future[None]:
-        stored, done = _promise()
-        self._add(writes, done)
-        return stored
-
-    def _add(self, writes: list[Write], done: Done) -> None:
+        stored = asyncio.get_running_loop().create_future()
         if not self._waiting:
             self._work.set()
-        self._waiting.append((writes, done))
+        self._waiting.append((writes, stored))
+        return stored
 
     async def run(self) -> None:
         """Write until `close`. Raises `DatabaseLost`."""
@@ -225,11 +216,13 @@ class Journal:
             failure = error
             if isinstance(error, DBAPIError) and not isinstance(error, IntegrityError):
                 self.refusal = cause(error)
-        for _, done in batch:
-            try:
-                done(failure)
-            except Exception:
-                log.exception("Unexpected error")
+        for _, stored in batch:
+            if stored.cancelled():
+                continue
+            if failure is None:
+                stored.set_result(None)
+            else:
+                stored.set_exception(failure)
 
     async def _commit_patiently(self, batch: list[Entry]) -> None:
         self._commits += 1
@@ -279,20 +272,6 @@ class Journal:
             loop = asyncio.get_running_loop()
             saved = await loop.run_in_executor(self._thread, rescue, self._writer.connection, file)
             raise DatabaseLost(f"the server of {file.path} has stopped, since {change}. {saved}")
-
-
-def _promise() -> tuple[asyncio.Future[None], Done]:
-    stored: asyncio.Future[None] = asyncio.Future()
-
-    def done(error: Exception | None) -> None:
-        if stored.cancelled():
-            return
-        if error is None:
-            stored.set_result(None)
-        else:
-            stored.set_exception(error)
-
-    return stored, done
 
 
 def seat_rows(match: str, seated: Sequence[Seat], started_at_ms: int) -> list[Row]:

@@ -17,7 +17,7 @@ from plyhall.records import PlyRecord
 from plyhall.server.app import run_server
 from plyhall.server.archive import queries
 from plyhall.server.limits import Limits
-from plyhall.server.net import gateway
+from plyhall.server.net import session
 from plyhall.server.settings import Settings
 from plyhall.storage import background
 from plyhall.storage.read import listing
@@ -145,13 +145,13 @@ async def test_a_records_plies_are_never_all_parsed_at_once(start, monkeypatch):
 
 
 async def test_a_large_frame_is_unpacked_off_the_event_loop_and_keeps_its_place(start, monkeypatch):
-    ada, threads, decode = await Wire.join(await start()), {}, gateway.decode_request
+    ada, threads, decode = await Wire.join(await start()), {}, session.decode_request
 
     def noting(frame, *rest):
         threads[len(frame) > 50_000] = threading.get_ident()
         return decode(frame, *rest)
 
-    monkeypatch.setattr(gateway, "decode_request", noting)
+    monkeypatch.setattr(session, "decode_request", noting)
     await ada.send("ping", id="large", padding=["x"] * 50_000)
     await ada.send("ping", id="small")
     assert [(await ada.next())["re"] for _ in range(2)] == ["large", "small"]
@@ -255,7 +255,7 @@ async def test_a_match_whose_opening_a_stop_cut_short_is_aborted(database, walk,
 def test_an_event_packed_in_parts_is_the_same_bytes():
     record = {"moves": ["4"], "tags": {}, "scores": None, "plies": [{"info": {"a": 1.5}}, {"info": None}]}
     for event in (events.Export(text="é♞x" * 50_000), events.Matches(records=[record], more=False), events.Ok()):
-        assert codec.encode_in_parts(event, re=7) == codec.encode(event, re=7)
+        assert codec.encode_in_parts(event, lambda: None, re=7) == codec.encode(event, re=7)
 
 
 async def test_a_move_is_not_left_unread_behind_its_players_own_requests(join, monkeypatch):

@@ -17,7 +17,7 @@ import pytest
 from pydantic import BaseModel
 from websockets.exceptions import ConnectionClosed
 
-from plyhall.protocol.requests import AdminRequest, AnyRequest, HouseRequest
+from plyhall.protocol.requests import AnyRequest, Role
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
@@ -115,7 +115,7 @@ class TestOnEitherDatabase:
             inventor.known["match"] += [over, await start_match(*players)] * 3
             for kind in inventor.chance.sample(kinds * 3, 3 * len(kinds)):
                 fields = inventor.request(kind)
-                wire = organiser if issubclass(kind, AdminRequest | HouseRequest) else inventor.chance.choice(players)
+                wire = organiser if kind.role in (Role.HOUSE, Role.ORGANISER) else inventor.chance.choice(players)
                 if fields["type"] == "hello":
                     answer = await (wire := await Wire.open(server.url)).ask(**fields)
                     await wire.socket.close()

@@ -30,7 +30,7 @@ class Device:
         """The old link may still look open to the server."""
         self.link, self._welcomed = self._world.connect(self), False
         hello = {"name": self.name, "token": self.name, "client": self._client, "capacity": self.capacity}
-        self.link.send("hello", protocol=1, bot=self.capacity is not None, **hello)
+        self.link.ask("hello", protocol=1, bot=self.capacity is not None, **hello)
 
     async def live(self):
         while True:
@@ -45,10 +45,10 @@ class Device:
     def _catch_up(self):
         for match, view in self.views.items():
             if view.reason is None:
-                self.link.send("watch", match=match)
+                self.link.ask("watch", match=match)
 
     def _act_on_a_whim(self):
-        chance, send, world = self.chance, self.link.send, self._world
+        chance, send, world = self.chance, self.link.ask, self._world
         game = chance.choice([*GAMES, "tictactoe"])
         terms = {"game": game, "time": chance.choice(TIMES)}
         # Any match, and even one that is not on disk yet.
@@ -76,7 +76,7 @@ class Device:
 
     def _move(self, match, ply, move):
         self._world.disk.sent.add((self.name, match, ply, move))
-        self.link.send("move", match=match, ply=ply, move=move)
+        self.link.ask("move", match=match, ply=ply, move=move)
 
     def hear(self, link, event):
         if link is not self.link:
@@ -90,7 +90,7 @@ class Device:
             case {"type": "ok", "challenge": challenge}:
                 self._world.challenges.append(challenge)
             case {"type": "challenged"} if self._world.stormy:
-                link.send("accept" if self.chance.random() < 0.8 else "decline", challenge=event["challenge"])
+                link.ask("accept" if self.chance.random() < 0.8 else "decline", challenge=event["challenge"])
             case {"type": "state" | "moved" | "ended"}:
                 self._follow(event)
 
@@ -106,7 +106,7 @@ class Device:
         elif event["type"] == "ended" and event["ply"] == known:
             view.reason = event["reason"]
         else:
-            return self.link.send("watch", match=match)
+            return self.link.ask("watch", match=match)
         truth = self._world.disk.matches[match].moves
         self._world.require(view.moves == truth[: len(view.moves)], "every view is a prefix of the truth")
         if event.get("legal") and event["turn"] == view.seat:

@@ -91,9 +91,6 @@ class Disk:
 
         return self._store(write)
 
-    def add_move_then(self, match, ply, move, how, ending, done):
-        self.add_move(match, ply, move, how, ending).add_done_callback(lambda _: done(None))
-
     def end_match(self, match, ending):
         def write():
             self._require(self.matches[match].result is None, "a match ends once")

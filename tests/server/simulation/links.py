@@ -2,31 +2,19 @@
 
 import asyncio
 import itertools
-import struct
 from collections import Counter, deque
 
 import msgpack
 
 
-def unframed(frames):
-    while frames:
-        start, size = 2, frames[1]
-        if size >= 126:
-            start, (size,) = (
-                (4, struct.unpack_from("!H", frames, 2)) if size == 126 else (10, struct.unpack_from("!Q", frames, 2))
-            )
-        yield frames[start : start + size]
-        frames = frames[start + size :]
-
-
 class Link:
-    """To the server it is a `Peer`. Its device calls `send` and `cut`."""
+    """To the server it is a `Socket`. Its device calls `ask` and `cut`."""
 
     def __init__(self, world, device):
         self.loop = asyncio.get_running_loop()
         self.lag_ms = device.chance.randrange(100)
-        self.refusals = Counter()
-        self.connection_lost_waiter = self.loop.create_future()
+        self.open = True
+        self.session = None
         self.unanswered = Counter()
         self.device = device
         self.playing = set()
@@ -34,25 +22,22 @@ class Link:
         self._ids = itertools.count()
         self._requests = {}
         self._plies = {}  # the last that it was told, by match
-        self._listener = None
-        self._unheard = deque()
+        self._pauses = 0
+        self._undelivered = deque()
         self._held = None
 
     def __hash__(self):
         return self.lag_ms
 
-    @property
-    def open(self):
-        return not self.connection_lost_waiter.done()
-
-    def send(self, type, **fields):
+    def ask(self, type, **fields):
         request = {"type": type, "id": next(self._ids), **fields}
         self._requests[request["id"]] = request
         self._carry(self._arrive, request)
 
     def cut(self):
-        if self.open:
-            self.connection_lost_waiter.set_result(None)
+        session, self.session, self.open = self.session, None, False
+        if session is not None:
+            self.loop.call_soon(session.on_closed)
 
     def _carry(self, deliver, message):
         """In a storm a message may be dropped, doubled, or overtaken by later ones."""
@@ -66,28 +51,24 @@ class Link:
                 self.loop.call_soon(deliver, message)
 
     def _arrive(self, request):
-        self._unheard.append(request)
-        self._work_off()
+        self._undelivered.append(request)
+        self._deliver()
 
-    def _work_off(self):
-        while self.open and self._listener is not None and self._unheard:
-            request = self._unheard.popleft()
+    def _deliver(self):
+        while self.open and not self._pauses and self._undelivered:
+            request = self._undelivered.popleft()
             self.unanswered[request["id"]] += 1
-            self._listener(msgpack.packb(request))
+            self.session.on_message(msgpack.packb(request))
 
-    def listen(self, listener):
-        self._listener = listener
-        self.loop.call_soon(self._work_off)
+    def pause(self):
+        self._pauses += 1
 
-    async def wait_closed(self):
-        await asyncio.shield(self.connection_lost_waiter)
+    def resume(self):
+        self._pauses -= 1
+        self.loop.call_soon(self._deliver)
 
-    async def close(self, *_, **__):
-        self.cut()
-
-    def write(self, frames):
-        for payload in unframed(frames):
-            self.write_one(payload)
+    def close(self, *_, **__):
+        self.loop.call_soon(self.cut)
 
     def hold(self):
         self._held = []
@@ -95,9 +76,9 @@ class Link:
     def release(self, first):
         held, self._held = self._held, None
         for payload in (first, *held):
-            self.write_one(payload)
+            self.send(payload)
 
-    def write_one(self, payload):
+    def send(self, payload):
         if self._held is not None:
             self._held.append(payload)
         elif self.open:

@@ -16,12 +16,10 @@ from types import SimpleNamespace
 import pytest
 
 from plyhall.games import load_game
-from plyhall.server.accounts import Accounts
-from plyhall.server.dispatch import Dispatch
-from plyhall.server.hosted_games import HostedGames
+from plyhall.server.app import assemble
 from plyhall.server.limits import Limits
 from plyhall.server.net.connection import Connection
-from plyhall.server.net.gateway import Gateway, Session
+from plyhall.server.net.session import Session
 from plyhall.server.runtime.metrics import Metrics
 from plyhall.server.runtime.tasks import Tasks
 from plyhall.server.services import Services
@@ -59,20 +57,15 @@ class World:
         if self._gateway.closing:
             link.cut()
         else:
-            self._services.tasks.start(Session(self._gateway, link, None).run())
+            link.session = Session(self._services, self._gateway, link, None)
         return link
 
     async def _start_server(self):
-        disk = self.disk
-        services = Services(disk, LoopTime(), Tasks(), None, LIMITS, Metrics())
-        accounts = Accounts(disk, disk, "admin", closed=False)
-        hosted_games = HostedGames([load_game(game) for game in GAMES])
-        dispatch = Dispatch(services, disk, hosted_games, accounts, SimpleNamespace(nudge=lambda: None))
-        dispatch.registry.on_end.append(self._referees.add)
-        await dispatch.registry.recover(30_000, temporary=False)
-        await dispatch.invitations.recover()
-        self._services, self.registry = services, dispatch.registry
-        self._gateway = Gateway(Settings(None, limits=LIMITS), services, accounts, dispatch)
+        settings = Settings(None, games=tuple(map(load_game, GAMES)), limits=LIMITS)
+        services = Services(self.disk, LoopTime(), Tasks(), None, LIMITS, Metrics())
+        gateway = await assemble(settings, services, self.disk, SimpleNamespace(nudge=lambda: None), "admin")
+        gateway.registry.on_end.append(self._referees.add)
+        self._services, self._gateway, self.registry = services, gateway, gateway.registry
 
     async def _crash(self):
         self._gateway.closing = True
@@ -130,7 +123,7 @@ def simulate(seed, monkeypatch):
     monkeypatch.setattr(secrets, "randbelow", chance.randrange)
     monkeypatch.setattr(random, "sample", chance.sample)
     monkeypatch.setattr(random, "randrange", chance.randrange)
-    monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.peer))  # the order of its sets
+    monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.socket))  # the order of its sets
     monkeypatch.setattr("plyhall.server.net.rate_limit._LOOP_BURST_MS", 10**9)
     if seed % 2:  # every welcome and handing over then takes several turns of the loop
         monkeypatch.setattr("plyhall.server.play.registry._PLIES_A_TURN", 0)

@@ -12,11 +12,12 @@ from ..hosted_games import HostedGames, require_playable
 from ..play.clock import ClockSetting
 from ..play.terms import Terms
 
-_LEAST_HOUSE_MOVE_MS, _USUAL_MOVES = 100, 50
+_LEAST_HOUSE_MOVE_MS = 100
+_USUAL_MOVES = 50  # among which a Fischer clock is taken to be shared
 
 
 async def terms_of(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
-    """Raises `Refused` and `BrokenGame`."""
+    """Given moves and new seeds are worked through in the background. Raises `Refused` and `BrokenGame`."""
     given = isinstance(request, requests.Challenge) and request.moves
     if given or not hosted_games.offers(request.game):
         return await in_background(_read, hosted_games, request)
@@ -25,14 +26,15 @@ async def terms_of(hosted_games: HostedGames, request: requests.Seek | requests.
 
 def _read(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
     game = hosted_games.find(request.game)
-    # A seed that the organiser did not name is a start of the player's own choice.
-    rated = game.has_rivals and request.rated and hosted_games.offers(game.id)
+    rated = request.rated and hosted_games.may_be_rated(game)
     time = ClockSetting.read(request.time.model_dump()) if request.time else None
     if isinstance(request, requests.Seek):
         return Terms(game, time, rated, begins=require_playable(game, None, ()))
     begins = require_playable(game, request.start, request.moves)
-    start = request.start if game.file else request.start and game.start(request.start).to_text()
-    opening = tuple(map(sys.intern, request.moves))
+    start = request.start
+    if start and game.file is None:
+        start = game.start(start).to_text()  # one spelling for each position
+    opening = tuple(map(sys.intern, request.moves))  # long openings then share the texts of their moves
     return Terms(game, time, rated and not _hurries_the_house(request), start, opening, begins=begins)
 
 
