@@ -38,9 +38,9 @@ def write_class(folder: Path, size: int) -> None:
         (folder / f"sound_{number}.py").write_text(SOUND)
 
 
-def play(folder: Path, db: Path, move_time: str) -> tuple[list[dict], int, list[psutil.Process]]:
+def play(folder: Path, db: Path, *options: str) -> tuple[list[dict], int, list[psutil.Process]]:
     """The matches, the most bots that were up at once, and the processes left afterwards."""
-    terms = ["--pairs=1", f"--move-time={move_time}", "--memory=100M", "--name=class", f"--db={db}"]
+    terms = ["--pairs=1", *options, "--memory=100M", "--name=class", f"--db={db}"]
     command = [*PLYHALL, "ladder", "connect4", f"--bot={folder}", *terms]
     ladder = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     seen, most = set(), 0
@@ -72,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         write_class(Path(scratch, "class"), 30)
         started = time.perf_counter()
-        matches, most, left = play(Path(scratch, "class"), Path(scratch, "db"), "600ms")
+        matches, most, left = play(Path(scratch, "class"), Path(scratch, "db"), "--move-time=600ms")
     wrong, forfeits = unexplained(matches), sum(each["reason"] != "rules" for each in matches)
     print(f"{len(matches)} matches in {time.perf_counter() - started:.0f} s, with at most {most} bots up at once")
     print(f"{forfeits} forfeits, {len(wrong)} unexpected endings, {len(left)} processes left", *wrong, sep="\n")

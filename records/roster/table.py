@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -37,8 +38,8 @@ class Row:
         return self.cells[index].strip() if index < len(self.cells) else ""
 
     def columns_called(self, heading: str) -> list[int]:
-        words = heading.casefold().split()
-        return [index for index, cell in enumerate(self.cells) if words and cell.casefold().split() == words]
+        words = _folded(heading).split()
+        return [index for index, cell in enumerate(self.cells) if words and _folded(cell).split() == words]
 
     def error(self, message: str) -> ValueError:
         return ValueError(f"line {self.line}: {message}")
@@ -118,7 +119,11 @@ def _has_heading(row: Row, above: Row | None, header: Row | None) -> bool:
 
 def heading_key(cell: str) -> str:
     """Spell a heading in lower case, with no spaces or punctuation."""
-    return re.sub(r"[\s_.:*'\u2019()-]+", "", cell[: LONGEST_CELL + 1].casefold())
+    return re.sub(r"[\s_.:*'\u2019()-]+", "", _folded(cell[: LONGEST_CELL + 1]))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def is_heading(cell: str) -> bool:

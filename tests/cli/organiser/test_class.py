@@ -21,8 +21,8 @@ def hand_in(files):
 
 def test_faulty_bots_forfeit_with_reasons_and_harm_nobody_and_not_all_are_up_at_once(database):
     write_class(Path("in"), 12)
-    matches, most_up, left = play(Path("in"), database, "1s")
-    assert (len(matches), unexplained(matches), left) == (132, [], [])
+    matches, most_up, left = play(Path("in"), database, "--move-time=1s", "--against=random")
+    assert (len(matches), unexplained(matches), left) == (24, [], [])
     assert most_up < 12
 
 

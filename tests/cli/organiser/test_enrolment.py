@@ -10,6 +10,7 @@ import pytest
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support.commands import plyhall
+from tests.support.large_ladder import store_ladder
 from tests.support.wire import Wire
 
 
@@ -65,24 +66,19 @@ async def test_a_token_that_cannot_be_shown_again_goes_on_working_beside_another
     assert shown[0] != shown[1]
 
 
-def test_a_name_that_is_changed_is_named_and_kept_as_written_for_the_grades():
+def test_a_name_that_is_changed_is_named_and_kept_as_written_for_the_grades(database):
     written = ["Pat O'Hara", "Li (Lee) Wang", "Maximiliana Fitzgerald-Featherstonehaugh", "Moss, Ada", "Bo Reed"]
     names = ["Pat OHara", "Li Lee Wang", "Maximiliana Fitzgerald-Featherst", "Ada Moss", "Bo Reed"]
     done = enrol("Name\n" + "".join(f'"{each}"\n' for each in written))
-    assert [f'{old} plays as "{new}"' in done.stderr for old, new in zip(written, names, strict=True)] == [
-        1,
-        1,
-        1,
-        0,
-        0,
-    ]
-    plyhall("ladder", "tictactoe", "--bot=random", "--bot=random", "--pairs=1", "--name=hw")
-    for sheet in (done.stdout, plyhall("admin", "grades", "hw").stdout):
+    named = [f'{old} plays as "{new}"' in done.stderr for old, new in zip(written, names, strict=True)]
+    assert named == [True, True, True, False, False]
+    store_ladder(database, 2)
+    for sheet in (done.stdout, plyhall("admin", "grades", "big").stdout):
         found = {row["name"]: row["name as written"] for row in rows(sheet) if row["name"]}
         assert found == dict(zip(names, written, strict=True))
 
 
-def test_a_guessed_code_page_is_named_and_a_rerun_in_the_right_one_replaces_the_misread_member():
+def test_a_guessed_code_page_is_named_and_a_rerun_in_the_right_one_replaces_the_misread_member(database):
     enrol("Name\nRen\n")
     Path("class.csv").write_bytes("Name\nAda Moss\nJan Dvořák\nRené\n".encode("cp1250"))
     first = plyhall("admin", "roster", "class.csv")
@@ -91,8 +87,8 @@ def test_a_guessed_code_page_is_named_and_a_rerun_in_the_right_one_replaces_the_
     assert '"Jan Dvořák" takes the place of "Jan Dvoøák"' in again.stderr
     assert rows(again.stdout)[0] == rows(first.stdout)[0]
     assert "give --encoding cp1250 if" in plyhall("admin", "roster", "class.csv", code=2).stderr
-    plyhall("ladder", "tictactoe", "--bot=random", "--bot=random", "--pairs=1", "--name=hw")
-    names = {row["name"] for row in rows(plyhall("admin", "grades", "hw").stdout)}
+    store_ladder(database, 2)
+    names = {row["name"] for row in rows(plyhall("admin", "grades", "big").stdout)}
     assert names - {""} == {"Ada Moss", "Jan Dvořák", "René", "Ren"}
 
 

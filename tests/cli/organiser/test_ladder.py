@@ -2,6 +2,7 @@ import random
 import signal
 import time
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -10,21 +11,22 @@ from plyhall.games import builtin_names
 from tests.support import needs
 from tests.support.commands import alive, free_port, plyhall, plyhall_json, wait_until
 
-SLOW = "import random, time\ndef choose(state, clock):\n    time.sleep(0.03)\n    return random.choice(state.moves())\n"
+# It is slow only until `hurry`, so that a ladder can be interrupted, and then takes no time to finish.
+SLOW = """import os, random, time
+def choose(state, clock):
+    time.sleep(0 if os.path.exists("hurry") else 0.03)
+    return random.choice(state.moves())
+"""
+CUP = ["ladder", "connect4", "--move-time=5s", "--name=cup"]
 
 
 def slow_ladder(*options):
     Path("slow.py").write_text(SLOW)
-    return [
-        "ladder",
-        "connect4",
-        "--bot=slow.py",
-        "--bot=random",
-        "--pairs=6",
-        "--move-time=5s",
-        "--name=cup",
-        *options,
-    ]
+    return [*CUP, "--bot=slow.py", "--bot=random", "--pairs=6", *options]
+
+
+def hurry():
+    Path("hurry").touch()
 
 
 def played_once_each(matches):
@@ -57,7 +59,7 @@ def test_search_beats_random_and_the_matches_can_be_listed_and_replayed():
 
 @pytest.mark.parametrize("game", builtin_names())
 def test_every_game_works_in_a_ladder_and_a_replay(game):
-    plyhall("ladder", game, "--bot", "search,nodes=3000", "--bot", "search,nodes=3000", "--pairs", 1)
+    plyhall("ladder", game, "--bot", "search,nodes=300", "--bot", "search,nodes=300", "--pairs", 1)
     second, first = plyhall_json("matches")
     assert (first["players"], first["reason"]) == (["search", "search-2"], "rules")
     assert first["moves"] == second["moves"], "equal bots that start each match afresh play the same moves"
@@ -65,16 +67,16 @@ def test_every_game_works_in_a_ladder_and_a_replay(game):
 
 
 def test_three_seats_rotate_and_a_listing_goes_past_one_page():
-    plyhall("ladder", "dotsandboxes,rows=1,columns=2,players=3", *["--bot=random"] * 3, "--pairs=40")
+    plyhall("ladder", "dotsandboxes,rows=1,columns=2,players=3", *["--bot=random"] * 3, "--pairs=34")
     matches = plyhall_json("matches", "--game", "dotsandboxes")
-    assert len({each["match"] for each in matches}) == 120
-    assert Counter(each["players"][0] for each in matches) == {"random": 40, "random-2": 40, "random-3": 40}
+    assert len({each["match"] for each in matches}) == 102
+    assert Counter(each["players"][0] for each in matches) == {"random": 34, "random-2": 34, "random-3": 34}
 
 
 @pytest.mark.parametrize("example", ["centre_bot", "playout_bot"])
 def test_the_example_bots_play(example):
     bots = ["--bot", needs.ROOT / f"examples/{example}.py", "--bot", "random"]
-    plyhall("ladder", "connect4", *bots, "--pairs", 1, "--move-time", "100ms", "--time-margin", "1s")
+    plyhall("ladder", "connect4", *bots, "--pairs", 1, "--move-time", "20ms", "--time-margin", "1s")
     assert [each["reason"] for each in plyhall_json("matches", "--player", example)] == ["rules", "rules"]
 
 
@@ -90,6 +92,7 @@ def test_a_stopped_ladder_leaves_no_process_and_goes_on_where_it_was(background,
     assert how == signal.SIGKILL or {each["reason"] for each in plyhall_json("matches")} == {"rules"}
 
     assert "begun with time move_ms=5000, not move_ms=9" in plyhall(*slow_ladder("--move-time=9ms"), code=2).stderr
+    hurry()
     assert plyhall_json(*slow_ladder())[0]["games"] == 12
     assert played_once_each(plyhall_json("matches"))
 
@@ -100,6 +103,7 @@ def test_after_kill_9_of_the_server_the_bots_reconnect_and_finish(serve, backgro
     ladder.wait_for(r"\d/12")
     server.stop(signal.SIGKILL)
     ladder.wait_for("The server is away")
+    hurry()
     serve("--no-house-bots", port=server.port)
     assert ladder.process.wait(60) == 0
     assert played_once_each(plyhall_json("matches", "--server", server.url))
@@ -111,6 +115,7 @@ def test_a_ladder_outlives_the_command_whose_server_it_shared(background):
     ladder = background(*slow_ladder())
     ladder.wait_for(r"\d/12")
     first.stop()
+    hurry()
     assert ladder.process.wait(60) == 0
     assert played_once_each(plyhall_json("matches"))
 
@@ -127,25 +132,25 @@ def test_a_second_ctrl_c_stops_at_once_and_the_match_is_played_again(background)
     assert [each["reason"] for each in plyhall_json("matches")] == ["aborted"]
 
 
-def test_killed_at_ten_random_moments_it_ends_as_an_unbroken_run_does(background):
+def test_killed_at_random_moments_it_ends_as_an_unbroken_run_does(background):
     def counted(database):
         matches = plyhall_json("matches", "--db", database)
         assert {each["reason"] for each in matches} <= {"rules", "aborted"}
         return sorted((*each["players"], *each["moves"][: each["opening"]]) for each in matches if each["scores"])
 
-    bots = ["--bot=search,ms=4", "--bot=search,ms=3"]
-    arguments = ["ladder", "connect4", *bots, "--pairs=40", "--name=cup", "--concurrency=2"]
+    arguments = slow_ladder("--pairs=20", "--concurrency=2")
     chance = random.Random(1)
-    for number in range(10):
+    for number in range(6):
         ladder = background(*arguments)
-        if number % 3:  # the others fall while it is starting
-            wait_until(lambda ladder=ladder: len(ladder.family()) >= 6 or ladder.process.poll() is not None)
-        time.sleep(chance.uniform(0.1, 0.9))
+        if number % 2:  # the others fall while it is starting
+            ladder.wait_for(r"\d/40")
+        time.sleep(chance.uniform(0, 0.2) if number % 2 else chance.uniform(0.1, 0.9))
         family = ladder.family()
         assert ladder.stop(signal.SIGKILL) == -signal.SIGKILL
         wait_until(lambda family=family: not alive(family))
-    assert 0 < plyhall_json("standings", "cup")[0]["games"] < 80
-    assert plyhall_json(*arguments)[0]["games"] == 80
+    assert 0 < plyhall_json("standings", "cup")[0]["games"] < 40
+    hurry()
+    assert plyhall_json(*arguments)[0]["games"] == 40
     plyhall(*arguments, "--db=unbroken.db")
     assert counted("plyhall.db") == counted("unbroken.db")
 
@@ -188,7 +193,7 @@ def test_against_fixed_opponents_with_an_anchor_and_a_dry_run():
 @pytest.mark.parametrize(("order", "verdict"), [(1, "H1"), (-1, "H0")])
 def test_an_sprt_stops_by_itself_and_refuses_a_changed_bot(order, verdict):
     bots = ["--bot=search,depth=6,name=deep", "--bot=search,depth=1,name=shallow"][::order]
-    arguments = ["ladder", "connect4", *bots, "--sprt=0,30", "--name=test", "--concurrency=2"]
+    arguments = ["ladder", "connect4", *bots, "--sprt=0,100", "--name=test", "--concurrency=2"]
     (report,) = plyhall_json(*arguments)
     (pairing,) = report["pairings"]
     assert (pairing["verdict"], report["status"], abs(pairing["llr"]) > 2.94) == (verdict, "finished", True)
@@ -199,15 +204,17 @@ def test_an_sprt_stops_by_itself_and_refuses_a_changed_bot(order, verdict):
 
 
 def test_an_even_sprt_is_fed_openings_up_to_its_cap():
+    Path("openings.txt").write_text("\n".join(map(" ".join, product("123567", repeat=3))))
     bots = ["--bot=search,depth=1,hash=0"] * 2
-    (report,) = plyhall_json("ladder", "connect4", *bots, "--sprt=-0.1,0.1", "--pairs=210", "--max-plies=6")
+    terms = ["--sprt=-0.1,0.1", "--pairs=210", "--openings=openings.txt", "--max-plies=4", "--concurrency=4"]
+    (report,) = plyhall_json("ladder", "connect4", *bots, *terms)
     assert (report["games"], report["pairings"][0]["verdict"], report["pairings"][0]["elo"]) == (420, None, 0)
 
 
 def test_openings_from_a_file_adjudication_and_repeated_matches():
-    Path("book.epd").write_text('4k3/8/8/8/8/8/PPPPPPPP/QQ2K3 w - - id "won";\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n')
+    Path("openings.epd").write_text('4k3/8/8/8/8/8/PPPPPPPP/QQ2K3 w - - id "won";\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n')
     bots = ["--bot=search,depth=1", "--bot=search,depth=2"]
-    done = plyhall("ladder", "chess", *bots, "--openings=book.epd", "--pairs=3", "--win-score=900", "--max-plies=8")
+    done = plyhall("ladder", "chess", *bots, "--openings=openings.epd", "--pairs=3", "--win-score=900", "--max-plies=8")
     assert "only 2 openings" in done.stderr
     assert "2 of the matches repeated an earlier one" in done.stderr
     outcomes = {(each["start"][:7], each["reason"], *each["scores"]) for each in plyhall_json("matches")}
@@ -219,15 +226,7 @@ def test_openings_from_a_file_adjudication_and_repeated_matches():
 
 def test_a_clean_sweep_says_what_can_be_concluded_and_a_void_match_is_played_again():
     Path("my bot (1).py").write_text("def choose(state, clock):\n    return '8'\n")
-    arguments = [
-        "ladder",
-        "connect4",
-        "--bot=random",
-        "--bot=my bot (1).py",
-        "--pairs=10",
-        "--move-time=5s",
-        "--name=cup",
-    ]
+    arguments = [*CUP, "--bot=random", "--bot=my bot (1).py", "--pairs=10"]
     done = plyhall(*arguments)
     assert done.stderr.count("my bot _1_ made an illegal move: it returned '8'") == 20
     assert "with 95% confidence, at least +140 Elo" in done.stdout

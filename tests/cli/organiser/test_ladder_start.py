@@ -1,6 +1,7 @@
 """What `plyhall ladder` does before its first match, and what it shows on the way."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -15,8 +16,22 @@ RANDOMS = ["--bot=random,name=ash", "--bot=random,name=birch"]
 CUP = ["ladder", "connect4", *RANDOMS, "--name=cup"]
 
 
-def test_a_dry_run_counts_only_what_is_left_changes_nothing_and_is_refused_like_the_real_run():
-    plyhall(*CUP, "--pairs=2")
+@pytest.fixture(scope="module")
+def two_pairs_played(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cup")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLYHALL_CONFIG", str(folder / "config"))
+        plyhall(*CUP, "--pairs=2", "--db", folder / "plyhall.db")
+    return folder / "plyhall.db"
+
+
+@pytest.fixture
+def cup(two_pairs_played):
+    """The test's database has the ladder `CUP`, with two pairs played."""
+    shutil.copy(two_pairs_played, "plyhall.db")
+
+
+def test_a_dry_run_counts_only_what_is_left_changes_nothing_and_is_refused_like_the_real_run(cup):
     (plan,) = plyhall_json(*CUP, "--bot=random,name=cedar", "--pairs=3", "--dry-run")
     assert {tuple(each["players"]): each["games"] for each in plan["meetings"]} == {
         ("ash", "birch"): 2,
@@ -26,10 +41,10 @@ def test_a_dry_run_counts_only_what_is_left_changes_nothing_and_is_refused_like_
     assert (plan["games"], plan["played"]) == (14, 4)
     assert plyhall_json("standings", "cup")[0]["scheduled"] == 4
 
-    Path("book.txt").write_text("1 1 1\n2 2 2\n")
+    Path("openings.txt").write_text("1 1 1\n2 2 2\n")
     again = [*CUP, "--pairs=2", "--dry-run"]
     assert "begun with seed" in plyhall(*again, "--seed=1", code=2).stderr
-    assert "begun with other openings" in plyhall(*again, "--openings=book.txt", code=2).stderr
+    assert "begun with other openings" in plyhall(*again, "--openings=openings.txt", code=2).stderr
     assert "only on a running server" in plyhall(*again, "--entrant=far", "--move-time=1s", code=1).stderr
 
 
@@ -39,8 +54,7 @@ def test_any_game_gets_a_default_name_that_is_allowed(name):
     assert name[:14] in plan["name"]
 
 
-def test_a_ladder_goes_on_with_its_stored_openings_though_a_search_would_choose_others():
-    plyhall(*CUP, "--pairs=2")
+def test_a_ladder_goes_on_with_its_stored_openings_though_a_search_would_choose_others(cup):
     with closing(sqlite3.connect("plyhall.db")) as database, database:
         first, second = json.loads(database.execute("SELECT openings FROM ladders").fetchone()[0])
         database.execute("UPDATE ladders SET openings = ?", [json.dumps([first, second | {"moves": list("1177")}])])
@@ -51,8 +65,8 @@ def test_a_ladder_goes_on_with_its_stored_openings_though_a_search_would_choose_
 
 
 def test_a_ladder_begun_with_a_file_of_openings_does_not_go_on_without_it():
-    Path("book.txt").write_text("1 1 1\n")
-    plyhall(*CUP, "--pairs=1", "--openings=book.txt")
+    Path("openings.txt").write_text("1 1 1\n")
+    plyhall(*CUP, "--pairs=1", "--openings=openings.txt")
     assert "begun with other openings" in plyhall(*CUP, "--pairs=2", code=2).stderr
 
 

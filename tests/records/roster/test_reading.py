@@ -20,6 +20,7 @@ def names(text, column=None):
         "Ann Example\nBob Sample",
         "Example, Ann\nSample, Bob\n",
         "1. Ann Example\n2. Bob Sample\n",
+        "\uff2e\uff41\uff4d\uff45\nAnn Example\nBob Sample\n",  # a heading in full-width letters
         "Name\nExample, Ann\nSample, Bob\n",
         "Students\nName\nAnn Example\nName\nBob Sample\n",
         "Class 7B\n\nStudent\nAnn Example\nBob Sample\n",

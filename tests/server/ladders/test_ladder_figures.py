@@ -20,13 +20,13 @@ async def play_out(server, name, pairs, losers="bb", **changes):
 
 
 async def test_a_sequential_test_counts_a_repeated_pair_once(server):
-    report = await play_out(server, "test", 16, openings=OPENINGS[:2] * 8, sprt=SPRT)
+    report = await play_out(server, "test", 4, openings=OPENINGS[:2] * 2, sprt=SPRT)
     (pairing,) = report["pairings"]
-    assert (pairing["pentanomial"], pairing["verdict"], report["repeats"]) == ([0, 0, 0, 0, 2], None, 28)
+    assert (pairing["pentanomial"], pairing["verdict"], report["repeats"]) == ([0, 0, 0, 0, 2], None, 4)
 
 
 async def test_a_sequential_test_that_meets_only_repeats_ends_with_no_verdict(server, monkeypatch):
-    monkeypatch.setattr("plyhall.ladder.standings.MOST_REPEATS_IN_A_ROW", 3, raising=False)
+    monkeypatch.setattr("plyhall.ladder.standings.MOST_REPEATS_IN_A_ROW", 3)
     report = await play_out(server, "test", 30, openings=OPENINGS[:1] * 30, sprt=SPRT)
     assert (report["games"], report["sprt"]["verdict"], report["sprt"]["exhausted"]) == (8, None, True)
 

@@ -1,0 +1,31 @@
+import pytest
+
+from plyhall.ladder.grades import BotVersion, grades
+from plyhall.protocol.names import loose_key, name_key
+
+
+def bots_by_member(members, bots):
+    rows = grades(members, [BotVersion(bot, bot, True, 2) for bot in bots], name_key, loose_key)
+    return [(row.member, row.graded and row.graded.bot) for row in rows]
+
+
+def test_each_member_has_a_row_in_the_rosters_order_and_then_each_other_bot():
+    assert bots_by_member(["Ann Lee", "Bo", "Cy"], ["cy", "stray", "ann_lee"]) == [
+        ("Ann Lee", "ann_lee"),
+        ("Bo", None),
+        ("Cy", "cy"),
+        (None, "stray"),
+    ]
+
+
+def test_a_name_that_could_mean_two_gives_nobody_the_marks_unless_it_is_exact():
+    assert bots_by_member(["a b", "a-b"], ["a_b"]) == [("a b", None), ("a-b", None), (None, "a_b")]
+    assert bots_by_member(["a b"], ["a_b", "a-b"]) == [("a b", None), (None, "a_b"), (None, "a-b")]
+    assert bots_by_member(["a b", "a-b"], ["A-B"]) == [("a b", None), ("a-b", "A-B")]
+
+
+@pytest.mark.parametrize(("matches", "label", "count"), [(1, "a", 3), (0, "a@2", 2)])
+def test_the_current_version_is_graded_once_it_has_played(matches, label, count):
+    versions = [BotVersion("a", "a@1", False, 2), BotVersion("a", "a@2", False, 4), BotVersion("a", "a", True, matches)]
+    (row,) = grades(["a"], versions, name_key, loose_key)
+    assert (row.graded.label, row.versions) == (label, count)
