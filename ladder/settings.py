@@ -1,9 +1,8 @@
 """The terms on which a ladder is played, which must stay the same for its matches to be comparable."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Self
 
 from .schedule import Entrant, count_groups
 from .sprt import Sprt
@@ -51,7 +50,7 @@ class LadderSettings:
         if size is not None and size > most_matches:
             raise BadLadder(f"that is {size:,} matches, and a ladder has at most {most_matches:,}")
 
-    def merge(self, asked: LadderSettings) -> LadderSettings:
+    def merge(self, asked: Self) -> Self:
         """The settings to go on with. Only the pairs may change, and only grow; anything else raises `Mismatch`."""
         if self.game == asked.game and self.rules_version != asked.rules_version:
             raise Mismatch(f"other rules: the file of {self.game} has changed since")

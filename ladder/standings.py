@@ -1,7 +1,5 @@
 """Counts a ladder's results one match at a time, and rates its entrants from the totals."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -55,7 +53,7 @@ class Totals:
     verdict: str | None = None
     exhausted: bool = False  # whether the sequential test has run out of new pairs
 
-    def copy(self) -> Totals:
+    def copy(self) -> "Totals":
         """Make a copy that later matches leave as it is."""
         entrants = {index: replace(each, forfeits=each.forfeits.copy()) for index, each in self.entrants.items()}
         fields = {name: copy(value) for name, value in vars(self).items()}

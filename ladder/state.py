@@ -1,7 +1,7 @@
 """All that is known of one ladder, whether it runs or not: its settings, its schedule, and what is still to play."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NotRequired, TypedDict
@@ -93,20 +93,17 @@ class LadderState:
         results.pop(number, None)
         return results
 
-    def recount(self, results: Mapping[int, FixtureResult]) -> ResultCounter:
-        """Count these results afresh. It is slow, and changes nothing, so it can run in a thread while play goes on."""
-        return self._added(ResultCounter(self.settings.sprt), results.items())
-
-    def void(self, number: int, counter: ResultCounter, counted: int) -> None:
-        """Put a fixture back on the schedule. `counter` is a `recount` of the first `counted` of the other results."""
-        self._results.pop(number, None)
-        self.counter = self._added(counter, islice(self._results.items(), counted, None))
-        self.unplayed.add(self.schedule.fixtures[number])
-
-    def _added(self, counter: ResultCounter, results: Iterable[tuple[int, FixtureResult]]) -> ResultCounter:
+    def count(self, results: Iterable[tuple[int, FixtureResult]], counter: ResultCounter) -> None:
+        """Add results to another counter. It changes nothing here, so it can run in a thread while play goes on."""
         for number, result in results:
             counter.add(self.schedule.fixtures[number], result)
-        return counter
+
+    def void(self, number: int, counter: ResultCounter, counted: int) -> None:
+        """Put a fixture back on the schedule. `counter` has the first `counted` of the other results."""
+        self._results.pop(number, None)
+        self.count(islice(self._results.items(), counted, None), counter)
+        self.counter = counter
+        self.unplayed.add(self.schedule.fixtures[number])
 
     def test_is_over(self) -> bool:
         return self.counter.totals.verdict is not None or self.counter.totals.exhausted

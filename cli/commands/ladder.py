@@ -9,8 +9,8 @@ from ...games.text import counted
 from ..connect.source import with_flags
 from ..errors import Failure
 from ..organiser.estimate import print_estimate
-from ..organiser.flags import LadderFlags, read_job
-from ..organiser.organiser import Job, Organiser
+from ..organiser.flags import LadderFlags, read_organiser
+from ..organiser.organiser import Organiser
 from ..runtime.event_loop import run
 from ..terminal.ladder_tables import print_results
 from ..terminal.output import note, show_log, warn_if_interpreted
@@ -22,22 +22,22 @@ def command(flags: LadderFlags) -> None:
 
     Bots given with --bot and --against run on this machine, with your rights.
     """
-    job = read_job(flags)
+    organiser = read_organiser(flags)
     show_log(logging.WARNING)
     if flags.dry_run:
         with redirect_stdout(sys.stderr):  # a user's game may print
-            left = run(Organiser(job).dry_run())
-        print_estimate(job.request, job.game, left, flags.json)
+            left = run(organiser.dry_run())
+        print_estimate(organiser.request, organiser.game, left, flags.json)
     else:
-        _play(job, flags.json)
+        _play(organiser, flags.json)
 
 
-def _play(job: Job, as_json: bool) -> None:
-    request, organiser = job.request, Organiser(job)
+def _play(organiser: Organiser, as_json: bool) -> None:
+    request, game, size = organiser.request, organiser.game, organiser.size
     warn_if_interpreted()
-    amount = "any number of" if job.size is None else f"{'at most ' if request.sprt else ''}{job.size:,}"
-    note(f"Ladder {request.name}: {amount} matches of {job.game.id}, {request.time or 'no clock'}")
-    if job.entrants.folders:
+    amount = "any number of" if size is None else f"{'at most ' if request.sprt else ''}{size:,}"
+    note(f"Ladder {request.name}: {amount} matches of {game.id}, {request.time or 'no clock'}")
+    if organiser.entrants.folders:
         note("The bots in a folder run on this machine with your rights. They can read and change all that you can.")
     try:
         with redirect_stdout(sys.stderr), organiser.progress:
@@ -47,10 +47,10 @@ def _play(job: Job, as_json: bool) -> None:
         interrupted = True
     report, faults = organiser.progress.latest, organiser.progress.faults
     if report is not None:
-        print_results(report, job.source.command_line("matches", "--ladder", report.name), as_json)
+        print_results(report, organiser.source.command_line("matches", "--ladder", report.name), as_json)
     if faults:
         count = counted(faults, "match was", "matches were")
-        raise Failure(f"{count} aborted by a fault in the rules of {job.game.name}; `plyhall check` helps to find it")
+        raise Failure(f"{count} aborted by a fault in the rules of {game.name}; `plyhall check` helps to find it")
     if report is None or report.status != "finished":
         note(f"Stopped. To go on, run the same command with --name {shlex.quote(request.name)}")
         if interrupted and request.pairs is not None:  # Ctrl-C is a standing ladder's usual end

@@ -108,12 +108,10 @@ def _address(handle: ServerHandle, client: Client) -> str:
 
 async def _add(client: Client, members: list[ClassMember]) -> list[RosterMember]:
     changed = any(each.written != each.name for each in members)
-    rows = [
-        requests.Member(
-            name=each.name, columns={_AS_WRITTEN: each.written, **each.columns} if changed else each.columns
-        )
-        for each in members
-    ]
+    rows = []
+    for each in members:
+        columns = {_AS_WRITTEN: each.written, **each.columns} if changed else each.columns
+        rows.append(requests.Member(name=each.name, columns=columns))
     enrolled: dict[str, RosterMember] = {}
     for start in range(0, len(rows), _MEMBERS_AT_ONCE):
         answer = await client.request(requests.Roster(add=rows[start : start + _MEMBERS_AT_ONCE]), events.Roster)

@@ -23,7 +23,7 @@ from ..connect.source import read_source
 from ..errors import WrongUsage
 from .entrants import BotRules, Entrants
 from .openings import OpeningSupply
-from .organiser import Job
+from .organiser import Organiser
 
 _PAIRS = 10
 _PAIRS_IN_A_TEST = 20_000
@@ -89,7 +89,7 @@ class LadderFlags:
             raise WrongUsage("--win-score needs a number, such as 900")
 
 
-def read_job(flags: LadderFlags) -> Job:
+def read_organiser(flags: LadderFlags) -> Organiser:
     """Read the flags, and refuse whatever can be refused before a server is reached."""
     game = options.read_game(flags.game)
     rules = BotRules(_read_memory_mib(flags.memory), must_choose=flags.require is not None)
@@ -107,9 +107,8 @@ def read_job(flags: LadderFlags) -> Job:
     if openings.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
         raise WrongUsage("a GTP engine cannot be given a board; write the openings as lines of moves")
     source = read_source(flags.context, flags.db, flags.server, admin_token=flags.admin_token)
-    return Job(
-        source, game, request, size, entrants, openings, flags.roster, options.check_engine_log(flags.engine_log)
-    )
+    engine_log = options.check_engine_log(flags.engine_log)
+    return Organiser(source, game, request, size, entrants, openings, flags.roster, engine_log)
 
 
 def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: BotRules) -> requests.OpenLadder:

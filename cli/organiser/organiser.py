@@ -32,26 +32,20 @@ _CLOSING_S = 2
 _PAGES_S = 60
 
 
-@dataclass(frozen=True)
-class Job:
-    """The ladder that a command is asked to run."""
-
+@dataclass
+class Organiser:
     source: Source
     game: Game
-    request: requests.OpenLadder  # with no openings yet
+    request: requests.OpenLadder  # with no openings
     size: int | None  # in matches, if that is known
     entrants: Entrants
     openings: OpeningSupply
     with_roster: bool
     engine_log: Path | None
 
-
-class Organiser:
-    def __init__(self, job: Job) -> None:
+    def __post_init__(self) -> None:
         self.progress = LadderProgress()
         self.winding_down = asyncio.Event()
-        self._job = job
-        self._request, self._entrants, self._openings = job.request, job.entrants, job.openings
         self._openings_sent = 0
         self._progressed = asyncio.Event()
 
@@ -64,48 +58,48 @@ class Organiser:
         return True
 
     async def run(self) -> None:
-        async with self._prepared(self._job.source) as handle:
-            request, engine_log = self._request, self._job.engine_log
+        async with self._prepared(self.source) as handle:
+            request, engine_log = self.request, self.engine_log
             flags = [f"--server={handle.url}", f"--ladder={request.name}", f"--capacity={request.concurrency}"]
-            flags += [f"--game={self._job.game.spec}", *([f"--engine-log={engine_log}"] if engine_log else [])]
-            self._pool = BotPool(self._entrants, flags, may_change=request.sprt is None)
-            if self._openings.is_searched and (missing := self._openings.wanted - self._openings_sent) > 0:
+            flags += [f"--game={self.game.spec}", *([f"--engine-log={engine_log}"] if engine_log else [])]
+            self._pool = BotPool(self.entrants, flags, may_change=request.sprt is None)
+            if self.openings.is_searched and (missing := self.openings.wanted - self._openings_sent) > 0:
                 note("Choosing the openings." if request.sprt else f"Choosing {counted(missing, 'opening')}.")
-            await self._open(await in_background(self._openings.next_batch))
+            await self._open(await in_background(self.openings.next_batch))
             if not handle.temporary:
                 self._announce()
             await self._organise()
 
     async def dry_run(self) -> events.LadderPlan:
         """Take the first steps of `run`, with the same refusals, and store nothing."""
-        source = self._job.source
+        source = self.source
         with TemporaryDirectory() as folder:
             if isinstance(path := source.target, Path) and not path.exists() and path.parent.is_dir():
                 source = replace(source, target=Path(folder, path.name))  # so that no database is left behind
             async with self._prepared(source):
-                return await self._ask(await in_background(self._openings.next_batch), events.LadderPlan, dry_run=True)
+                return await self._ask(await in_background(self.openings.next_batch), events.LadderPlan, dry_run=True)
 
     @asynccontextmanager
     async def _prepared(self, source: Source) -> AsyncIterator[ServerHandle]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
-        game, entrants = self._job.game, self._entrants
+        game, entrants = self.game, self.entrants
         await entrants.require_engines()
         async with as_organiser(source, game) as (handle, self._client):
-            stands_empty = self._request.pairs is None and not entrants.has_local()
-            if handle.temporary and (entrants.remote or self._job.with_roster or stands_empty):
+            stands_empty = self.request.pairs is None and not entrants.has_local()
+            if handle.temporary and (entrants.remote or self.with_roster or stands_empty):
                 own_game = () if game.id == load_game(game.name).id and game.file is None else ("--game", game.spec)
                 serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
                 raise Failure(f"others can join only on a running server; start `{serve}` first")
             require_game(self._client, game)
-            if self._job.with_roster:
+            if self.with_roster:
                 await self._add_roster()
-            self._openings_sent = await in_background(self._openings.resume, await self._stored_openings())
+            self._openings_sent = await in_background(self.openings.resume, await self._stored_openings())
             yield handle
 
     async def _add_roster(self) -> None:
         members = (await self._client.request(requests.Roster(), events.Roster)).members
-        self._entrants.add_remote([member["name"] for member in members])
-        if not members or len(self._entrants.listing()) > limits.LADDER_ENTRANTS:
+        self.entrants.add_remote([member["name"] for member in members])
+        if not members or len(self.entrants.listing()) > limits.LADDER_ENTRANTS:
             raise Failure(
                 f"the roster must have members, and a ladder at most {limits.LADDER_ENTRANTS} entrants; "
                 "see `plyhall admin roster`"
@@ -114,30 +108,31 @@ class Organiser:
     async def _stored_openings(self) -> list[requests.Opening]:
         stored: list[requests.Opening] = []
         while True:
-            request = requests.LadderOpenings(name=self._request.name, first=len(stored))
+            request = requests.LadderOpenings(name=self.request.name, first=len(stored))
             if not (page := (await self._client.request(request, events.LadderOpenings)).openings):
                 return stored
             stored += map(requests.Opening.model_validate, page)
 
     def _announce(self) -> None:
-        game, address = self._job.game, public_address(self._client)
-        note(f"Standings: {address}/ladders/{self._request.name.replace(' ', '%20')}")
-        if self._entrants.remote or self._request.pairs is None:
-            join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self._request.name]
+        game, address = self.game, public_address(self._client)
+        note(f"Standings: {address}/ladders/{self.request.name.replace(' ', '%20')}")
+        if self.entrants.remote or self.request.pairs is None:
+            join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self.request.name]
             join += [] if game.path is None else ["--game", game.path.name]
             note(f"To join: {shlex.join(join)}")
 
     async def _organise(self) -> None:
         # The bots are stopped only after the ladder is closed, so that none loses a match by being stopped.
         hosting = asyncio.create_task(self._pool.run())
+        hosting_failed = asyncio.wait_for(asyncio.shield(hosting), timeout=None)  # cancelling it stops no bot
         try:
             await first_of(
-                self._follow(), self._send_openings(), self._finish_when_asked(), self._rescan(), _watch(hosting)
+                self._follow(), self._send_openings(), self._finish_when_asked(), self._rescan(), hosting_failed
             )
         finally:
             with suppress(Refused, ConnectionError, TimeoutError):
                 async with asyncio.timeout(_CLOSING_S):
-                    last = await self._client.request(requests.CloseLadder(name=self._request.name), events.Ladder)
+                    last = await self._client.request(requests.CloseLadder(name=self.request.name), events.Ladder)
                     self.progress.show(last)
             hosting.cancel()
             await asyncio.gather(hosting, return_exceptions=True)
@@ -149,17 +144,17 @@ class Organiser:
                 async with asyncio.timeout(0 if self._pool.server_is_away else _PAGES_S):
                     self.progress.latest = await whole_ladder(self._client.request, first.name, first)
             except (Refused, ConnectionError, TimeoutError):
-                again = self._job.source.command_line("standings", first.name)
+                again = self.source.command_line("standings", first.name)
                 note(f"The server gave only part of the results. For all of them: {again}")
 
     async def _send_openings(self) -> None:
         """Send them while play goes on. A test may stop long before its cap, so it is kept only a batch ahead."""
         while not self.winding_down.is_set():
             played_pairs = self.progress.latest.games // 2 if self.progress.latest else 0
-            if self._request.sprt and self._openings_sent > played_pairs + BATCH // 2 + self._request.concurrency:
+            if self.request.sprt and self._openings_sent > played_pairs + BATCH // 2 + self.request.concurrency:
                 self._progressed.clear()
                 await self._progressed.wait()
-            elif openings := await in_background(self._openings.next_batch):
+            elif openings := await in_background(self.openings.next_batch):
                 await self._open(openings)
             else:
                 break
@@ -167,9 +162,9 @@ class Organiser:
 
     async def _ask(self, openings: list[requests.Opening], answer: type[E], dry_run: bool = False) -> E:
         """Send `open_ladder`, with the entrants as they are now and the next openings."""
-        changes = {"entrants": self._entrants.listing(), "openings": openings, "first_opening": self._openings_sent}
+        changes = {"entrants": self.entrants.listing(), "openings": openings, "first_opening": self._openings_sent}
         try:
-            return await self._client.request(self._request.model_copy(update={**changes, "dry_run": dry_run}), answer)
+            return await self._client.request(self.request.model_copy(update={**changes, "dry_run": dry_run}), answer)
         except Refused as refusal:
             failure = WrongUsage if refusal.code == "bad_message" else Failure
             raise failure(str(refusal)) from None
@@ -200,20 +195,15 @@ class Organiser:
     async def _finish_when_asked(self) -> None:
         await self.winding_down.wait()
         with suppress(Refused):
-            await self._client.request(requests.CloseLadder(name=self._request.name, finish=True))
+            await self._client.request(requests.CloseLadder(name=self.request.name, finish=True))
             await asyncio.Future()
 
     async def _rescan(self) -> None:
         """Look for new, changed and withdrawn files: often in a standing ladder, and in any when one is met."""
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_RESCAN_S if self._request.pairs is None else None):
+                async with asyncio.timeout(_RESCAN_S if self.request.pairs is None else None):
                     await self._pool.noticed_a_change.wait()
             self._pool.noticed_a_change.clear()
-            if await asyncio.to_thread(self._entrants.scan) and not self.winding_down.is_set():
+            if await asyncio.to_thread(self.entrants.scan) and not self.winding_down.is_set():
                 await self._open([])
-
-
-async def _watch(task: asyncio.Task[None]) -> None:
-    """End when the task does, and leave it running if cancelled."""
-    await asyncio.shield(task)

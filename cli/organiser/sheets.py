@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from ...ladder.grades import BotVersion, Grade, grades
+from ...ladder.grades import assign_bots, graded_version
 from ...protocol import events
-from ...protocol.maps.ladders import RosterMember, entrant_name
+from ...protocol.maps.ladders import RosterMember, Standing, entrant_name
 from ...protocol.names import loose_key, name_key
 from ...records.match import FORFEITS
 from ...records.spreadsheet import to_csv
@@ -37,34 +37,32 @@ def print_grades(report: events.Ladder, members: Sequence[RosterMember]) -> None
 
 def grade_sheet(report: events.Ladder, members: Sequence[RosterMember]) -> tuple[list[str], list[list[object]]]:
     """Make the headings, a row for each member of the roster, and one for each other entrant."""
-    standings, shares = {row["name"]: row for row in report.standings}, score_against(report)
     columns, extra = {each["name"]: each["columns"] for each in members}, _extra_headings(members)
-    fixed = [row["name"] for row in report.standings if row["fixed"] and row["current"]]
-    graded = [row for row in report.standings if not row["fixed"]]
-    versions = [BotVersion(entrant_name(row), row["name"], row["current"], row["games"]) for row in graded]
+    shares, fixed = score_against(report), [row["name"] for row in report.standings if row["fixed"] and row["current"]]
+    versions: dict[str, list[Standing]] = {}
+    for row in report.standings:
+        if not row["fixed"]:
+            versions.setdefault(entrant_name(row), []).append(row)
     headings = ["name", *extra, "status", "bot", "version", *_FIGURES]
     headings += [f"score against {name}" for name in fixed] + [f"forfeits: {reason}" for reason in FORFEITS]
 
-    def results(grade: Grade) -> list[object]:
-        if grade.graded is None or not grade.graded.matches:
-            return ["absent", grade.graded.label if grade.graded else None, None, 0]
-        row = standings[grade.graded.label]
+    def results(bot: str | None) -> list[object]:
+        if bot is None or not (row := graded_version(versions[bot]))["games"]:
+            return ["absent", None if bot is None else row["name"], None, 0]
         figures = (row["games"], row["wins"], row["draws"], row["losses"], row["points"], row["elo"], row["elo_error"])
+        tried = sum(each["games"] > 0 for each in versions[bot])
         scores = (row["points"] / row["games"], *(shares.get((row["name"], opponent)) for opponent in fixed))
-        cells: list[object] = ["played", row["name"], row["version"], *_rounded(figures, 1), grade.versions]
-        return [*cells, *_rounded(scores, 4), *(row["forfeits"].get(reason, 0) for reason in FORFEITS)]
+        forfeits = (row["forfeits"].get(reason, 0) for reason in FORFEITS)
+        return ["played", row["name"], row["version"], *_rounded(figures, 1), tried, *_rounded(scores, 4), *forfeits]
 
-    rows, nobodys = [], []
-    for grade in grades(list(columns), versions, name_key, loose_key):
-        name = grade.member
-        if name is None and grade.graded is not None:
-            nobodys.append(grade.graded.bot)
-            name = None if members else grade.graded.bot
-        cells = [name, *map(columns.get(grade.member or "", {}).get, extra), *results(grade)]
-        rows.append(cells + [None] * (len(headings) - len(cells)))
-    if members and nobodys:
-        note(f"These bots match nobody on the roster: {', '.join(nobodys)}")
-    return headings, rows
+    assigned = assign_bots(list(columns), versions, name_key, loose_key)
+    if members and (strays := [bot for member, bot in assigned if bot and member is None]):
+        note(f"These bots match nobody on the roster: {', '.join(strays)}")
+    rows = [
+        [member if members else bot, *map(columns.get(member or "", {}).get, extra), *results(bot)]
+        for member, bot in assigned
+    ]
+    return headings, [row + [None] * (len(headings) - len(row)) for row in rows]
 
 
 def _rounded(figures: Iterable[float | None], digits: int) -> list[float | None]:

@@ -63,11 +63,9 @@ class Table:
                 if "".join(cells).strip():
                     yield Row(line, cells)
                 line = reader.line_num + 1
-        except csv.Error as error:
-            if strict and "field limit" in str(error):
-                raise ValueError(f"line {line}: a cell is far too long, or its closing quote is missing") from None
+        except csv.Error:
             if strict:
-                raise ValueError(f'line {line}: a cell opens with " and does not end with one') from None
+                raise ValueError(f'line {line}: a cell opens with " and does not end with one, or is huge') from None
 
     def head(self) -> list[Row]:
         return list(islice(self.rows(strict=False), _ROWS_THAT_MAY_BE_THE_HEADER))

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Collection
-from typing import Literal
+from typing import Literal, cast
 
 from sqlalchemy import Connection
 
@@ -106,37 +106,16 @@ class LadderReport:
         pentanomial = totals.pentanomials.get(pairing, NO_PAIRS)
         # A sequential test has left its repeated pairs out already.
         stats = pair_stats(pentanomial, 1 if totals.llrs else totals.weight(pairing))
-        return HeadToHead(
-            a=self._labels[pairing[0]],
-            b=self._labels[pairing[1]],
-            wins=wins,
-            draws=draws,
-            losses=losses,
-            pentanomial=list(pentanomial),
-            elo=_rounded(stats.elo),
-            elo_error=_rounded(stats.elo_error),
-            normalised_elo=_rounded(stats.normalised_elo),
-            normalised_error=_rounded(stats.normalised_error),
-            los=_rounded(stats.los),
-            elo_at_least=_rounded(stats.elo_at_least),
-            elo_at_most=_rounded(stats.elo_at_most),
-            llr=_rounded(totals.llrs[-1]) if totals.llrs else None,
-            verdict=totals.verdict,
-        )
+        a, b = (self._labels[index] for index in pairing)
+        row = {"a": a, "b": b, "wins": wins, "draws": draws, "losses": losses, "pentanomial": list(pentanomial)}
+        row |= {name: _rounded(value) for name, value in vars(stats).items()}
+        row |= {"llr": _rounded(totals.llrs[-1]) if totals.llrs else None, "verdict": totals.verdict}
+        return cast(HeadToHead, row)
 
 
 def _progress(sprt: Sprt, totals: Totals) -> SprtProgress:
-    return SprtProgress(
-        elo0=sprt.elo0,
-        elo1=sprt.elo1,
-        model=sprt.model,
-        alpha=sprt.alpha,
-        beta=sprt.beta,
-        bounds=list(sprt.bounds),
-        curve=llr_curve(totals),
-        verdict=totals.verdict,
-        exhausted=totals.exhausted,
-    )
+    progress = {"curve": llr_curve(totals), "verdict": totals.verdict, "exhausted": totals.exhausted}
+    return cast(SprtProgress, {**vars(sprt), "bounds": list(sprt.bounds), **progress})
 
 
 def _rounded(value: float | None) -> float | None:

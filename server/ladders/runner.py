@@ -10,6 +10,7 @@ from ...games import Game
 from ...games.catalog import with_seed
 from ...ladder.allocation import Allocation, Load, allocate, pair_off
 from ...ladder.schedule import Entrant, Fixture
+from ...ladder.standings import ResultCounter
 from ...ladder.state import LadderState
 from ...protocol import events, limits
 from ...protocol.names import name_key
@@ -237,8 +238,9 @@ class LadderRunner:
 
     async def void(self, number: int) -> None:
         """Play a fixture again. Matches may be counted meanwhile, but no other voided."""
-        others = self.state.results_without(number)
-        self.state.void(number, await in_background(self.state.recount, others), counted=len(others))
+        others, counter = self.state.results_without(number), ResultCounter(self.state.settings.sprt)
+        await in_background(self.state.count, others.items(), counter)
+        self.state.void(number, counter, counted=len(others))
         self.advance()
 
     def _publish_soon(self) -> None:

@@ -1,12 +1,11 @@
 import pytest
 
-from plyhall.ladder.grades import BotVersion, grades
+from plyhall.ladder.grades import assign_bots, graded_version
 from plyhall.protocol.names import loose_key, name_key
 
 
 def bots_by_member(members, bots):
-    rows = grades(members, [BotVersion(bot, bot, True, 2) for bot in bots], name_key, loose_key)
-    return [(row.member, row.graded and row.graded.bot) for row in rows]
+    return assign_bots(members, bots, name_key, loose_key)
 
 
 def test_each_member_has_a_row_in_the_rosters_order_and_then_each_other_bot():
@@ -24,8 +23,7 @@ def test_a_name_that_could_mean_two_gives_nobody_the_marks_unless_it_is_exact():
     assert bots_by_member(["a b", "a-b"], ["A-B"]) == [("a b", None), ("a-b", "A-B")]
 
 
-@pytest.mark.parametrize(("matches", "label", "count"), [(1, "a", 3), (0, "a@2", 2)])
-def test_the_current_version_is_graded_once_it_has_played(matches, label, count):
-    versions = [BotVersion("a", "a@1", False, 2), BotVersion("a", "a@2", False, 4), BotVersion("a", "a", True, matches)]
-    (row,) = grades(["a"], versions, name_key, loose_key)
-    assert (row.graded.label, row.versions) == (label, count)
+@pytest.mark.parametrize(("matches", "place"), [(1, 2), (0, 1)])
+def test_the_current_version_is_graded_once_it_has_played(matches, place):
+    versions = [{"current": False, "games": 2}, {"current": False, "games": 4}, {"current": True, "games": matches}]
+    assert graded_version(versions) is versions[place]

@@ -3,7 +3,7 @@ import pytest
 from plyhall.ladder.schedule import Entrant
 from plyhall.ladder.settings import BadLadder
 from plyhall.ladder.sprt import Sprt
-from plyhall.ladder.standings import FixtureResult
+from plyhall.ladder.standings import FixtureResult, ResultCounter
 from tests.ladder.samples import entrants_of, openings_of, settings_of, state_of
 
 FIRST_WINS = FixtureResult([1, 0], "moves")
@@ -33,7 +33,7 @@ def test_a_void_result_is_taken_out_and_one_that_came_during_the_recount_is_kept
     state.record(0, FIRST_WINS)
     state.record(1, FIRST_WINS)
     others = state.results_without(0)
-    counter = state.recount(others)
+    state.count(others.items(), counter := ResultCounter())
     state.record(2, FIRST_WINS)
     state.void(0, counter, counted=len(others))
     assert state.counter.totals.meetings == {(0, 1): (0, 0, 1), (0, 2): (1, 0, 0)}
