@@ -1,6 +1,6 @@
 // The socket: keeps it alive, brings it back when it breaks, and resends what is safe to resend.
 
-import { decode, encode } from "./msgpack.js";
+import { decode, encode } from "./codec.js";
 
 const PING_MS = 4000;
 const SILENCE_MS = 10000;
@@ -34,7 +34,7 @@ export function tryHello(hello) {
   return new Promise((resolve, reject) => {
     socket.onclose = () => reject(new Refusal({ code: "lost", message: "the server cannot be reached" }));
     socket.onmessage = ({ data }) => {
-      const answer = decode(new Uint8Array(data));
+      const answer = decode(data);
       if (answer.type === "welcome") resolve(answer);
       else reject(new Refusal(answer));
       socket.close();
@@ -106,7 +106,7 @@ export class Link {
     this.#socket = openSocket({ client: this.#client, views: true, ...this.#credentials() });
     this.#waitingSince = Date.now();
     this.turnedAway = null;
-    this.#socket.onmessage = ({ data }) => this.#receive(decode(new Uint8Array(data)));
+    this.#socket.onmessage = ({ data }) => this.#receive(decode(data));
     this.#socket.onclose = () => this.#lose();
   }
 

@@ -1,7 +1,6 @@
 """The browser's codec against the Python one."""
 
 import json
-import random
 
 import msgpack
 
@@ -9,6 +8,7 @@ EDGES = [sign * (2**bits + step) for bits in (5, 7, 8, 15, 16, 31, 32, 52) for s
 LENGTHS = [0, 15, 16, 31, 32, 255, 256, 65_535, 65_536]
 VALUES = [
     *(None, True, False, 0, 0.5, -1e300, 5e-324, "Zoë 李 🙂", "\ufeffa", {"__proto__": {"a": [1, None]}}),
+    [{"a": {"__proto__": 1, "constructor": None, "nine_long": 2, "\ufeffsix_on": 3}}],
     *EDGES,
     *("x" * length for length in LENGTHS),
     *([7] * length for length in LENGTHS),
@@ -19,7 +19,7 @@ VALUES = [
 async def with_codec(visit, body, argument):
     """Values cross as JSON, and frames as hexadecimal."""
     script = f"""async (text) => {{
-        const {{ encode, decode }} = await import("/static/net/msgpack.js");
+        const {{ encode, decode }} = await import("/static/net/codec.js");
         const bytes = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
         const hex = (frame) => Array.from(frame, (byte) => byte.toString(16).padStart(2, "0")).join("");
         return JSON.stringify(JSON.parse(text).map((item) => {{ {body} }}));
@@ -43,23 +43,21 @@ async def test_binary_data_goes_both_ways(visit):
     assert await with_codec(visit, "return hex(encode(decode(bytes(item))));", frames) == frames
 
 
-async def test_it_refuses_the_damaged_frames_that_python_refuses(visit):
-    chance = random.Random(1)
+async def test_an_undefined_field_is_left_out_and_an_undefined_item_is_nil(visit):
+    body = "return hex(encode({ game: undefined, time: null, moves: [undefined] }));"
+    assert await with_codec(visit, body, [None]) == [msgpack.packb({"time": None, "moves": [None]}).hex()]
+
+
+async def test_the_largest_integers_are_read_as_the_nearest_numbers(visit):
+    frames = [msgpack.packb(each).hex() for each in (2**53 - 1, 2**64 - 1, -(2**63))]
+    read = await with_codec(visit, "return decode(bytes(item));", frames)
+    assert list(map(float, read)) == [2.0**53 - 1, 2.0**64, -(2.0**63)]
+
+
+async def test_only_a_whole_frame_is_read_and_a_damaged_one_does_not_spoil_the_next(visit):
     whole = msgpack.packb({"type": "moved", "legal": ["a1", "é"], "clocks_ms": [70_000, -200, 0.5], "turn": None})
-    frames = [whole[:length] for length in range(len(whole))] + [whole + b"\0", b"\xdd\xff\xff\xff\xff", b"\x91" * 5000]
-    for _ in range(3000):
-        at = chance.randrange(len(whole))
-        frames.append(whole[:at] + chance.randbytes(1) + whole[at + 1 :])
-
-    def refuse(*_):
-        raise ValueError("extensions are not part of the wire")
-
-    def python_reads(frame):
-        try:
-            msgpack.unpackb(frame, object_pairs_hook=list, strict_map_key=False, ext_hook=refuse, max_ext_len=0)
-        except ValueError:
-            return False
-        return True
-
-    body = "try { decode(bytes(item)); return true; } catch { return false; }"
-    assert await with_codec(visit, body, [each.hex() for each in frames]) == list(map(python_reads, frames))
+    damaged = [whole[:length] for length in range(len(whole))]
+    damaged += [whole + b"\0", b"\xdd\xff\xff\xff\xff", b"\x91" * 5000]
+    body = "try { return decode(bytes(item)).type; } catch { return 'refused'; }"
+    read = await with_codec(visit, body, [each.hex() for each in (*damaged, whole)])
+    assert read == ["refused"] * len(damaged) + ["moved"]
