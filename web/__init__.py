@@ -1,1 +1,1 @@
-"""Static files for the browser."""
+"""The browser client: static files that know only the wire. It starts at main.js."""

@@ -1,59 +1,58 @@
-import { accountPage, closedPage } from "./pages/account.js";
-import { archivePage } from "./pages/archive.js";
-import { invitationPage } from "./pages/invitation.js";
-import { ladderPage } from "./pages/ladder.js";
-import { laddersPage } from "./pages/ladder_list.js";
+// Starts the client: connects to the server, and then shows the page that the address names.
+
 import { Refusal } from "./net/connection.js";
+import { credentials, server, session } from "./net/session.js";
+import { accountPage, closedPage } from "./pages/account.js";
+import { invitationPage } from "./pages/invitation.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { matchPage } from "./pages/match.js";
-import { fetched, notify } from "./ui/notices.js";
-import { playerPage } from "./pages/player.js";
+import { MatchPage } from "./pages/match.js";
+import { invitationPath } from "./ui/format.js";
+import { loadModule, notifyError } from "./ui/notices.js";
 import { go, startRouter } from "./ui/router.js";
-import { link, recall, session } from "./net/session.js";
-import { capital, invitationPath } from "./ui/format.js";
+
+/** Makes a page that is fetched only when it is opened. Those that lead to a match come with the first. */
+const onDemand = (path, name) => async (context) => {
+  const module = await loadModule(import(path));
+  if (module && !context.signal.aborted) await module[name](context);
+};
 
 const ROUTES = [
   [/^\/$/, lobbyPage],
-  [/^\/archive$/, archivePage],
-  [/^\/explore$/, async (page) => (await fetched(import("./pages/explore.js")))?.explorePage(page)],
-  [/^\/account$/, accountPage],
-  [/^\/ladders$/, laddersPage],
-  [/^\/ladders\/([^/]+)$/, ladderPage],
-  [/^\/matches\/([^/]+)$/, matchPage],
-  [/^\/players\/([^/]+)$/, playerPage],
+  [/^\/matches\/([^/]+)$/, (context) => new MatchPage(context)],
   [/^\/invitation$/, invitationPage],
   [/^\/invitations\/([^/]+)$/, ({ id }) => go(invitationPath(id), { replace: true })],
+  [/^\/account$/, accountPage],
+  [/^\/archive$/, onDemand("./pages/archive.js", "archivePage")],
+  [/^\/explore$/, onDemand("./pages/explore.js", "explorePage")],
+  [/^\/ladders$/, onDemand("./pages/ladder_list.js", "ladderListPage")],
+  [/^\/ladders\/([^/]+)$/, onDemand("./pages/ladder.js", "ladderPage")],
+  [/^\/players\/([^/]+)$/, onDemand("./pages/player.js", "playerPage")],
 ];
 
-// A page catches only the refusals that it has something better to do with than to show.
+// Any refusal that a page does not catch is shown as a notice.
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  notify(`${capital(event.reason.message)}.`);
+  notifyError(event.reason);
 });
 
-const status = document.getElementById("link-status");
-let started = false;
-let refusals = 0;
+const status = document.getElementById("connection-status");
+let routerStarted = false;
 
-link.on("lost", () => {
-  status.textContent = link.turnedAway ? `The server has no room for this page: ${link.turnedAway}. Still trying…` : "Reconnecting to the server…";
+server.on("lost", () => {
+  const { whyFull } = server;
+  status.textContent = whyFull ? `The server has no room for this page: ${whyFull}. Still trying…` : "Reconnecting to the server…";
 });
-link.on("refused", ({ code }) => {
-  if (code !== "unauthorized") return;
-  // The link first falls back to a guest. If a guest is refused too, the server is closed.
-  refusals += recall("account") ? 1 : 2;
-  if (refusals < 2) return;
-  link.stop();
+session.on("closed", () => {
+  server.stop();
   status.textContent = "";
   closedPage(document.querySelector("main"));
 });
-link.on("welcome", ({ name }) => {
-  refusals = 0;
+server.on("welcome", ({ name }) => {
   status.textContent = "";
   document.getElementById("me").textContent = session.isGuest ? "Guest" : name;
-  // Once every listener has had this welcome, so that a page does not hear it as a second one.
-  if (!started) setTimeout(() => startRouter(ROUTES));
-  started = true;
+  // The first page waits until every listener has had this welcome, so that it does not hear it as a second one.
+  if (!routerStarted) setTimeout(() => startRouter(ROUTES));
+  routerStarted = true;
 });
-link.start();
+server.start(credentials);

@@ -1,4 +1,4 @@
-"""The browser's files. They are read once into a table, so no request's path ever reaches the disk."""
+"""Finds the browser's files. They are read once into a table, so no request's path ever reaches the disk."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ... import web
 
-_KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+# Each chessman's path gives its letter in a FEN.
 _CHESSMEN = {
     f"/static/chess/{shape}-{seat}.svg": letter.lower() if seat else letter
     for shape, letter in {"king": "K", "queen": "Q", "rook": "R", "bishop": "B", "knight": "N", "pawn": "P"}.items()
@@ -19,6 +20,8 @@ _CHESSMEN = {
 
 @dataclass(frozen=True)
 class File:
+    """A file as it is served. `kind` is its media type."""
+
     body: bytes
     kind: str
 
@@ -35,15 +38,15 @@ def find_file(path: str) -> File | None:
 def _files() -> dict[str, File]:
     root = Path(web.__file__).parent
     return {
-        f"/static/{path.relative_to(root).as_posix()}": File(path.read_bytes(), _KINDS[path.suffix])
+        f"/static/{path.relative_to(root).as_posix()}": File(path.read_bytes(), _MEDIA_TYPES[path.suffix])
         for path in root.rglob("*")
-        if path.suffix in _KINDS
+        if path.suffix in _MEDIA_TYPES
     }
 
 
 @cache
 def _chessman(letter: str) -> File:
-    """Colin M. L. Burnett's drawings, which come with python-chess."""
+    """The drawings are Colin M. L. Burnett's, and come with python-chess."""
     import chess.svg
 
-    return File(chess.svg.piece(chess.Piece.from_symbol(letter)).encode(), _KINDS[".svg"])
+    return File(chess.svg.piece(chess.Piece.from_symbol(letter)).encode(), _MEDIA_TYPES[".svg"])

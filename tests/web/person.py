@@ -51,13 +51,13 @@ async def move(page, *places):
 
 async def play_out(page, chance):
     """Click on whatever the page offers, until the match is over."""
-    offered = page.locator(".match :is(.hinted, .movable, .loose-moves button)")
+    offered = page.locator(".match :is(.hinted, .movable, .move-buttons button)")
     over = page.locator(".status[data-state='over']")
     while True:
         await offered.or_(over).or_(page.locator(".choices")).first.wait_for(state="attached")
         if await over.count():
             return
-        for selector in (".choices button", ".match .hinted", ".match .movable", ".match .loose-moves button"):
+        for selector in (".choices button", ".match .hinted", ".match .movable", ".match .move-buttons button"):
             if count := await page.locator(selector).count():
                 await click(page, page.locator(selector).nth(chance.randrange(count)))
                 break

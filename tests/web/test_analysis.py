@@ -29,7 +29,7 @@ async def test_one_click_finds_the_mistake_and_its_better_line_is_played_through
     page = await visit(f"/matches/{match}")
     analysis = page.get_by_role("region", name="Analysis")
     await button(page, "Analyse").press("Enter")
-    await expect(page.get_by_role("img", name="Analysis by move").locator(".slip")).to_have_count(1)
+    await expect(page.get_by_role("img", name="Analysis by move").locator(".mistake-dot")).to_have_count(1)
     await expect(button(page, "b1, blunder")).to_have_text("b1??")
     await expect(analysis).to_contain_text("Won by force")
 
@@ -67,7 +67,7 @@ async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(site, s
     await analyst.ask("reviewed", match=first, ply=6, review=ply)
     await expect(page.get_by_role("progressbar", name="Moves analysed")).to_have_attribute("value", "1")
     await button(other, "Analyse").click()
-    await expect(other.locator(".analysis")).to_contain_text("The analyst is busy")
+    await expect(other.locator(".review")).to_contain_text("The analyst is busy")
     await analyst.ask("reviewed", match=first, failure="<b>out of memory</b>")
     await expect(news).to_have_text("The analysis failed: <b>out of memory</b>.")
     await expect(button(page, "Analyse")).to_be_visible()

@@ -60,10 +60,10 @@ async def test_a_line_is_played_by_rows_board_and_keys_and_its_address_opens_it(
 
     await page.reload()
     await at_ply(page, 2)
-    await expect(page.locator(".sheet button")).to_have_text(["e4", "e5", "Nf3"])
+    await expect(page.locator(".move-list button")).to_have_text(["e4", "e5", "Nf3"])
     await page.get_by_label("Type a move").fill("Qh5")
     await page.keyboard.press("Enter")
-    await expect(page.locator(".sheet button")).to_have_text(["e4", "e5", "Qh5"])
+    await expect(page.locator(".move-list button")).to_have_text(["e4", "e5", "Qh5"])
     await expect(panel(page)).to_contain_text("No stored match reached this position.")
 
     await page.goto(f"{site.address}/explore?game=chess&line=e2e4+e2e4+a7a6+h2h3")
@@ -87,13 +87,13 @@ async def test_a_finished_match_is_left_for_another_line_and_returned_to(site, v
     await expect(panel(page)).not_to_contain_text("not counted yet")
     await page.route_web_socket(site.url, as_if_still_counting)
     await page.reload()
-    await expect(page.locator(".sheet button")).to_have_text(["e4", "e5", "Bc4", "Nf6"])
+    await expect(page.locator(".move-list button")).to_have_text(["e4", "e5", "Bc4", "Nf6"])
     await button(page, "Step back").click()
     await expect(panel(page)).to_contain_text("1 match reached")
     await expect(panel(page)).to_contain_text("Some finished matches are not counted yet.")
     await button(page, "Back to the match").click()
     await at_ply(page, 2)
-    await expect(page.locator(".sheet button")).to_have_text(["e4", "e5", "Nf3", "Nc6"])
+    await expect(page.locator(".move-list button")).to_have_text(["e4", "e5", "Nf3", "Nc6"])
 
 
 async def test_it_is_closed_during_ones_own_match_and_takes_any_game(site, visit):
@@ -101,17 +101,17 @@ async def test_it_is_closed_during_ones_own_match_and_takes_any_game(site, visit
     await choose(page, game="alone")
     await button(page, "Play").click()
     match = await match_id(page)
-    await page.locator(".loose-moves button").last.click()
+    await page.locator(".move-buttons button").last.click()
     await at_ply(page, 1)
     await expect(button(page, "Explorer")).to_have_count(0)
     other = await visit("/explore?game=alone", beside=page)
     await expect(panel(other)).to_contain_text("It is closed until your match is over.")
     for ply in range(2, 6):
-        await page.locator(".loose-moves button").last.click()
+        await page.locator(".move-buttons button").last.click()
         await at_ply(page, ply)
     await button(panel(other), "2").click()
     await at_ply(other, 1)
-    await other.locator(".loose-moves button").first.click()
+    await other.locator(".move-buttons button").first.click()
     await expect(other).to_have_url(re.compile("line=%25202\\+%25201$"))
     await other.reload()
     await expect(other.locator(".match pre")).to_contain_text("left=6")
@@ -119,7 +119,7 @@ async def test_it_is_closed_during_ones_own_match_and_takes_any_game(site, visit
 
     await other.get_by_label("Game").select_option(THREE)
     await status(other, "The start")
-    await other.locator(".field [tabindex='0']").press("Enter")
+    await other.locator(".grid [tabindex='0']").press("Enter")
     await other.keyboard.press("ArrowRight")
     await at_ply(other, 1)
     await other.keyboard.press("Enter")

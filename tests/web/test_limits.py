@@ -43,9 +43,9 @@ async def test_a_page_that_is_turned_away_says_why_and_comes_in_when_there_is_ro
     occupant = await Wire.open(site.url, additional_headers=RELAYED)
     await occupant.ask("ping")
     page = await visit(extra_http_headers=RELAYED)
-    await expect(page.locator("#link-status")).to_contain_text(
+    await expect(page.locator("#connection-status")).to_contain_text(
         "an address may have 1 connections at once. Still trying"
     )
     await occupant.socket.close()
     await expect(button(page, "Play anyone")).to_be_visible()
-    await expect(page.locator("#link-status")).to_be_empty()
+    await expect(page.locator("#connection-status")).to_be_empty()

@@ -42,11 +42,11 @@ async def test_a_watcher_sees_moves_and_sees_bots_thoughts_only_where_they_are_p
         await at_ply(page, 2)
         await expect(page.locator(".hinted, .side .actions button")).to_have_count(0)
         if not public:
-            await expect(page.locator(".table")).not_to_contain_text("depth")
+            await expect(page.locator(".board-column")).not_to_contain_text("depth")
             await players[0].ask("resign", match=match, reason="crashed", detail="<img src=x onerror=alert(1)>")
             await status(page, "one crashed: <img src=x onerror=alert(1)>")
-        await expect(page.locator(".table")).to_contain_text("depth 7, score +12")
-        await expect(page.locator(".table")).to_contain_text("depth 9, loses in 4")
+        await expect(page.locator(".board-column")).to_contain_text("depth 7, score +12")
+        await expect(page.locator(".board-column")).to_contain_text("depth 9, loses in 4")
 
 
 async def test_a_replay_steps_slides_plays_by_itself_and_can_be_taken_over(site, visit):
@@ -55,7 +55,7 @@ async def test_a_replay_steps_slides_plays_by_itself_and_can_be_taken_over(site,
     await players[0].ask("move", match=match, ply=0, move="1", info={"score": 5})
     await play(match, players, "212121", first_ply=1)
     page = await visit(f"/matches/{match}?ply=3")
-    stones = page.locator(".match .field .piece")
+    stones = page.locator(".match .grid .piece")
     await expect(stones).to_have_count(3)
     for key, ply in (("ArrowRight", 4), ("ArrowLeft", 3), ("End", 7), ("Home", 0)):
         await page.keyboard.press(key)
@@ -157,7 +157,7 @@ async def test_a_ladder_has_standings_a_cross_table_a_test_and_links_to_its_matc
     await match_id(page)
     await page.get_by_role("link", name="Ladders").click()
     await page.get_by_role("link", name="the test").click()
-    await expect(page.locator(".test")).to_contain_text("Passed")
+    await expect(page.locator(".sprt")).to_contain_text("Passed")
     await expect(page.get_by_role("img", name="The log-likelihood ratio")).to_be_visible()
 
 

@@ -56,7 +56,7 @@ async def test_each_game_is_played_to_its_end_against_a_bot_by_clicking(site, vi
     stored = await record(site.url, match)
     assert (stored["reason"], stored["players"][1], stored["time"]) == ("rules", "house-4", None)
     await expect(page.locator(".status strong")).to_have_text(stored["detail"])
-    await expect(page.locator(".sheet button")).to_have_count(len(stored["moves"]))
+    await expect(page.locator(".move-list button")).to_have_count(len(stored["moves"]))
 
 
 async def test_two_browsers_play_by_a_link_and_then_a_rematch(visit):
@@ -119,11 +119,11 @@ async def test_a_match_survives_kill_9_of_the_server(site, serve, visit, complai
     await move(page, "d1")
     await at_ply(page, 2)
     site.stop(signal.SIGKILL)
-    await expect(page.locator("#link-status")).to_contain_text("Reconnecting")
+    await expect(page.locator("#connection-status")).to_contain_text("Reconnecting")
     await move(page, "a1")  # while there is no server
     await asyncio.to_thread(serve, port=site.port)
     await at_ply(page, 4)
-    await expect(page.locator("#link-status")).to_be_empty()
+    await expect(page.locator("#connection-status")).to_be_empty()
     await play_out(page, random.Random(1))
     assert (await record(site.url, match))["reason"] == "rules"
     # Chromium itself reports each refused connection, and no page can stop it.
@@ -167,7 +167,7 @@ async def test_black_sees_the_board_turned_drags_a_pawn_and_chooses_its_promotio
     await page.get_by_role("button", name="rook").click()
     await other.expect("moved", move="b2b1r")
     await expect(place(page, "g1")).to_have_attribute("aria-label", "g1, White king, in check")
-    await expect(page.locator(".sheet button")).to_have_text("b1=R+")
+    await expect(page.locator(".move-list button")).to_have_text("b1=R+")
 
 
 async def test_a_forced_pass_is_a_button(site, visit):
@@ -196,11 +196,11 @@ async def test_a_match_can_be_played_by_keyboard_alone(site, visit):
     for key in ["ArrowRight"] * 4 + ["ArrowDown"] * 6 + ["Enter", "ArrowUp", "ArrowUp", "Space"]:
         await page.keyboard.press(key)
     await at_ply(page, 2)
-    await tab_to(".typing input")
+    await tab_to(".move-input input")
     await page.keyboard.type("nf3\n")
     await at_ply(page, 4)
     assert (await record(site.url, match))["moves"][::2] == ["e2e4", "g1f3"]
-    await expect(page.locator("p[role='status'].unseen")).to_contain_text(re.compile(r"Black played .+\. Your turn"))
+    await expect(page.locator("p[role='status'].visually-hidden")).to_contain_text(re.compile(r"Black played .+\. Your turn"))
 
 
 async def test_a_phone_needs_no_sideways_scrolling_and_plays_by_touch(site, visit):
@@ -270,7 +270,7 @@ async def test_a_seek_is_renewed_after_a_break_in_the_link(site, visit):
         await button(page, "Play anyone").click()
         await button(page, "Cancel").wait_for()
         relay.cut()
-        await expect(page.locator("#link-status")).not_to_be_empty()
+        await expect(page.locator("#connection-status")).not_to_be_empty()
         await (await Wire.join(site.url, "other")).send("seek", game="connect4", time=None)
         await match_id(page)
         await page.close()
@@ -281,5 +281,5 @@ async def test_a_phone_on_its_side_shows_the_whole_board_and_both_clocks(visit):
     await choose(page, game="chess", time="10 + 5")
     await button(page, "Play the bot").click()
     await match_id(page)
-    for part in (page.locator(".match .field"), *await page.locator(".clock").all()):
+    for part in (page.locator(".match .grid"), *await page.locator(".clock").all()):
         await expect(part).to_be_in_viewport(ratio=1)

@@ -50,7 +50,7 @@ async def test_imported_matches_show_their_own_words_as_text_and_are_nobodys_her
     await dated.click()
     await expect(page.locator(".tags")).to_contain_text("<script>alert(1)</script>")
     await status(page, "White winsTime forfeit")
-    await expect(page.locator(".remark")).to_have_text("Nf3 <b>bold</b> play")
+    await expect(page.locator(".comment")).to_have_text("Nf3 <b>bold</b> play")
     await expect(page.locator(".seat .entry > :first-child")).to_have_text([LONG, "Ada"])
     await expect(page.locator(".seat a").or_(button(page, "Rematch")).or_(page.get_by_text("(you)"))).to_have_count(0)
     await expect(page.get_by_role("timer")).to_have_text(["9:50", "8:00"])
@@ -62,7 +62,7 @@ async def test_imported_matches_show_their_own_words_as_text_and_are_nobodys_her
     await page.go_back()
     await bare.click()
     await status(page, "The file gives no result")
-    await expect(page.locator(".sheet li")).to_have_text(["41Kd7", "42e4"])
+    await expect(page.locator(".move-list li")).to_have_text(["41Kd7", "42e4"])
 
 
 async def test_a_match_is_downloaded_in_each_format(site, visit):

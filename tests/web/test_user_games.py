@@ -82,7 +82,7 @@ async def test_a_page_waits_with_its_match_for_the_games_file(site, visit, serve
     await status(page, "Your turn")
     site.stop()
     site = serve("--no-house-bots", port=site.port)
-    await expect(page.locator(".relic .warning")).to_contain_text("until the server is started with the rules of alone")
+    await expect(page.locator(".record-only .warning")).to_contain_text("until the server is started with the rules of alone")
     site.stop()
     serve("--no-house-bots", "--game=alone.py", port=site.port)
     await status(page, "Your turn")

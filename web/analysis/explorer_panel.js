@@ -1,54 +1,55 @@
-// The explorer's panel: how the stored matches that reached a position went on, and what a search found there.
+// Shows how the stored matches that reached a position went on, and what a search found there.
 
+import { seatColour } from "../board/pieces.js";
+import { server, session } from "../net/session.js";
 import { button, fill, h, update } from "../ui/dom.js";
-import { tone } from "../board/pieces.js";
-import { link, session } from "../net/session.js";
-import { capital, counted, worth } from "../ui/format.js";
+import { counted, evaluation, matchPath, percent, sentence } from "../ui/format.js";
+import { row, table } from "../ui/tables.js";
 
 const SETTLE_MS = 80; // so that a held key asks only about the position where it stops
 const RECOUNT_MS = 2000;
+const LEAST_LABELLED_SHARE = 0.215; // a narrower part of a bar has no room for its percentage
 
-/** Nobody is shown what to play while they have a match to play it in. */
-const explorerIsClosed = () => session.matches.size > 0;
-
-/** A button for each move of a line. `follow` is given the line, and how many of its moves to play. */
-export function lineButtons(label, moves, written, follow) {
-  const step = (text, index) => button(text, () => follow(moves.slice(0, written.length), index + 1));
-  return h("div.variation", { role: "group", "aria-label": label }, written.map(step));
+/** Makes a button for each move of a search's line. `onLine` is given the moves, and how many of them to play. */
+export function lineButtons(label, { pv, written }, onLine) {
+  const moveButton = (text, index) => button(text, () => onLine(pv.slice(0, written.length), index + 1));
+  return h("div.line-buttons", { role: "group", "aria-label": label }, written.map(moveButton));
 }
 
-export class Explorer {
-  #body = h("div.findings");
+export class ExplorerPanel {
   element = h("section.card.explorer", { "aria-label": "Explorer", tabindex: -1 });
-  #wanted = null; // { key, position, seats, turn, next }
+  #body = h("div.explorer-body");
+  #wanted = null; // { key, position, seats, turn, nextMove }, where the key is null while the explorer is closed
   #answer = null; // { key, found } or { key, error }
   #timer;
-  #follow;
-  #signal;
+  #onLine;
 
-  /** `follow` plays a line from the position that is shown, as for `lineButtons`. */
-  constructor(follow, stepBack, signal) {
-    fill(this.element, h("div.spread", h("h2", "Explorer"), button("Step back", stepBack, { class: "quiet" })), this.#body);
-    this.#follow = (moves, count) => this.#isCurrent() && follow(moves, count);
-    this.#signal = signal;
-    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+  /** `onLine` plays a line from the position that is shown, as for `lineButtons`. */
+  constructor({ onLine, onStepBack, signal }) {
+    fill(this.element, h("div.spread", h("h2", "Explorer"), button("Step back", onStepBack, { class: "quiet" })), this.#body);
+    this.#onLine = (moves, count) => {
+      if (this.#isUpToDate()) onLine(moves, count);
+    };
+    signal.addEventListener("abort", () => this.remove());
   }
 
   show({ game, start, moves, movers, turn }, ply, seats) {
     const position = { game, start, moves: moves.slice(0, ply) };
-    const key = explorerIsClosed() ? null : JSON.stringify(position);
+    // Nobody is shown what to play while they have a match to play it in.
+    const key = session.matches.size > 0 ? null : JSON.stringify(position);
     const isNew = key !== this.#wanted?.key;
-    this.#wanted = { key, position, seats, turn: movers[ply] ?? turn, next: moves[ply] };
+    this.#wanted = { key, position, seats, turn: movers[ply] ?? turn, nextMove: moves[ply] };
     if (isNew) this.#askIn(SETTLE_MS);
     this.#draw();
   }
 
-  hide() {
+  remove() {
     clearTimeout(this.#timer);
     this.#wanted = null;
+    this.element.remove();
   }
 
-  #isCurrent() {
+  #isUpToDate() {
     return this.#answer?.key === this.#wanted.key;
   }
 
@@ -57,8 +58,8 @@ export class Explorer {
     const { key, position } = this.#wanted;
     if (key === null) return;
     this.#timer = setTimeout(async () => {
-      const answer = await link.ask("explore", position).then((found) => ({ found }), (error) => ({ error: error.message }));
-      if (key !== this.#wanted?.key || this.#signal.aborted) return;
+      const answer = await server.ask("explore", position).then((found) => ({ found }), (error) => ({ error: error.message }));
+      if (key !== this.#wanted?.key) return;
       this.#answer = { key, ...answer };
       if (answer.found?.complete === false) this.#askIn(RECOUNT_MS);
       this.#draw();
@@ -66,57 +67,63 @@ export class Explorer {
   }
 
   #draw() {
-    const { key, seats, turn, next } = this.#wanted;
-    const [own] = session.matches.keys();
-    this.#body.setAttribute("aria-busy", key !== null && !this.#isCurrent());
-    if (key === null) return update(this.#body, own, () => h("p.dim", "It is closed until ", h("a", { href: `/matches/${own}` }, "your match"), " is over."));
-    if (!this.#isCurrent()) return;
-    const { found, error } = this.#answer;
-    update(this.#body, [key, { ...found, re: null }, error, turn, next], () => error ? h("p.warning", `${capital(error)}.`) : [
-      h("p.dim", found.games
-        ? `${counted(found.games, "match", "matches")} reached this position, by ${counted(found.move_orders, "move order")}.`
-        : "No stored match reached this position."),
-      !found.complete && h("p.warning", "Some finished matches are not counted yet."),
-      found.games > 0 && this.#table(found, seats, next),
-      found.search && this.#search(found.search, seats[turn]),
-    ]);
+    const { key, turn, nextMove } = this.#wanted;
+    this.#body.setAttribute("aria-busy", key !== null && !this.#isUpToDate());
+    if (key === null) {
+      const [match] = session.matches.keys();
+      update(this.#body, match, () => h("p.dim", "It is closed until ", h("a", { href: matchPath(match) }, "your match"), " is over."));
+    } else if (this.#isUpToDate()) {
+      const { found, error } = this.#answer;
+      const contentKey = [key, { ...found, re: null }, error, turn, nextMove]; // `re` differs in each answer
+      update(this.#body, contentKey, () => (error ? h("p.warning", sentence(error)) : this.#results(found)));
+    }
   }
 
-  #table(found, seats, next) {
-    const rivals = seats.length > 1;
-    const cells = (tally) => [h("td", tally.games.toLocaleString("en")), rivals && h("td", resultBar(tally, seats))];
-    const row = (tally) => h("tr", { onclick: () => this.#follow([tally.move], 1), "aria-current": tally.move === next && "true" },
-      h("th", { scope: "row" }, h("button", { type: "button" }, tally.written)), cells(tally));
-    const key = ({ name, colour }) => h("span.key", h("i", { class: colour }), name);
+  #results(found) {
+    const { games, move_orders, complete, search } = found;
+    const mover = this.#wanted.seats[this.#wanted.turn];
+    const reached = `${counted(games, "match", "matches")} reached this position, by ${counted(move_orders, "move order")}.`;
     return [
-      h("div.continuations", h("table",
-        h("thead", h("tr", ["Move", "Matches", rivals && "Results"].map((heading) => heading && h("th", { scope: "col" }, heading)))),
-        h("tbody", found.moves.map(row)),
-        h("tfoot", h("tr", h("th", { scope: "row" }, "All"), cells(found))))),
-      rivals && h("p.legend.dim", { "aria-hidden": "true" }, outcomes(found, seats).map(key)),
+      h("p.dim", games ? reached : "No stored match reached this position."),
+      !complete && h("p.warning", "Some finished matches are not counted yet."),
+      games > 0 && this.#continuations(found),
+      search && h("div.search",
+        h("p", h("span.dim", `Searched to depth ${search.depth}. `), mover && `For ${mover}: `, h("b", evaluation(search))),
+        lineButtons("The search's line", search, this.#onLine)),
     ];
   }
 
-  #search(search, mover) {
-    return h("div.search",
-      h("p", h("span.dim", `Searched to depth ${search.depth}. `), mover && `For ${mover}: `, h("b", worth(search))),
-      lineButtons("The search's line", search.pv, search.written, this.#follow));
+  #continuations(found) {
+    const { seats, nextMove } = this.#wanted;
+    const hasRivals = seats.length > 1;
+    const cells = (tally) => [tally.games.toLocaleString("en"), ...(hasRivals ? [resultBar(tally, seats)] : [])];
+    const moveRow = (tally) => {
+      const attributes = { onclick: () => this.#onLine([tally.move], 1), "aria-current": tally.move === nextMove && "true" };
+      return row(h("button", { type: "button" }, tally.written), cells(tally), attributes);
+    };
+    const headings = hasRivals ? ["Move", "Matches", "Results"] : ["Move", "Matches"];
+    const legend = outcomes(found, seats).map(({ name, colour }) => h("span.key", h("i", { class: colour }), name));
+    return [
+      h("div.continuations", table("table", headings, found.moves.map(moveRow), row("All", cells(found)))),
+      hasRivals && h("p.legend.dim", { "aria-hidden": "true" }, legend),
+    ];
   }
 }
 
-/** In the order of the bar: between two seats, the draws go in the middle. */
+/** Lists a tally's outcomes in the order of its bar. Between two seats, the draws go in the middle. */
 function outcomes({ games, wins, draws }, seats) {
-  const parts = wins.map((count, seat) => ({ name: `${seats[seat]} won`, colour: tone(seats, seat), count }));
-  parts.splice(seats.length === 2 ? 1 : parts.length, 0, { name: "drawn", colour: "drawn", count: draws });
-  const unknown = games - parts.reduce((sum, { count }) => sum + count, 0);
-  return unknown > 0 ? [...parts, { name: "no result", colour: "unknown", count: unknown }] : parts;
+  const won = wins.map((count, seat) => ({ name: `${seats[seat]} won`, colour: seatColour(seats, seat), count }));
+  const drawn = { name: "drawn", colour: "drawn", count: draws };
+  const known = seats.length === 2 ? [won[0], drawn, won[1]] : [...won, drawn];
+  const unknown = games - known.reduce((sum, { count }) => sum + count, 0);
+  return unknown > 0 ? [...known, { name: "no result", colour: "unknown", count: unknown }] : known;
 }
 
 function resultBar(tally, seats) {
-  const parts = outcomes(tally, seats).filter(({ count }) => count).map((part) => ({ ...part, percent: Math.round((100 * part.count) / tally.games) }));
-  const words = parts.map(({ name, percent }) => `${name} ${percent}%`).join(", ");
-  return h("div.results", { role: "img", "aria-label": words, title: words }, parts.map(({ colour, count, percent }) => {
-    const part = h("span", { class: colour }, percent >= 22 && `${percent}%`);
+  const parts = outcomes(tally, seats).filter(({ count }) => count > 0);
+  const label = parts.map(({ name, count }) => `${name} ${percent(count, tally.games)}`).join(", ");
+  return h("div.results", { role: "img", "aria-label": label, title: label }, parts.map(({ colour, count }) => {
+    const part = h("span", { class: colour }, count / tally.games >= LEAST_LABELLED_SHARE && percent(count, tally.games));
     part.style.flexGrow = count;
     return part;
   }));

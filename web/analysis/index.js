@@ -1,5 +1,4 @@
-// What only a finished match's page needs. It is fetched when one is opened.
+// Gathers the panels that only a finished match's page needs, which are fetched when one is opened.
 
-export { Analysis } from "./review_panel.js";
-export { Branch } from "../match/variation.js";
-export { Explorer } from "./explorer_panel.js";
+export { ExplorerPanel } from "./explorer_panel.js";
+export { ReviewPanel } from "./review_panel.js";

@@ -6,10 +6,12 @@ import { drawPiece, namePiece } from "./pieces.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const MARKS = { win: "winning line", check: "in check" };
 const DRAG_PX = 5;
+// Edges lie half a step apart and to the side. To reach each by the arrow keys, a step aside must cost less than one ahead.
+const SIDEWAYS_COST = 0.9;
 
-const percent = (share) => `${100 * share}%`;
+const placeAt = (element) => element?.closest("[data-place]")?.dataset.place;
 
-/** A board that is only a picture. */
+/** Makes a board that is only a picture. */
 export function stillBoard(view) {
   const board = new Board(null);
   board.show(view);
@@ -19,172 +21,170 @@ export function stillBoard(view) {
 
 export class Board {
   element = h("div.board", { tabindex: -1 }); // holds the keyboard's place while it has no buttons
-  #field = null;
-  #loose = h("div.loose-moves"); // buttons for the moves that touch no place, such as a pass
-  #spots = new Map(); // by name: { element, place, x, y }, with x and y as seen
+  #moveButtons = h("div.move-buttons"); // for the moves that touch no place, such as a pass
+  #cells = new Map(); // by the place's name: { element, place, x, y }, with x and y as seen
   #layout = "";
   #view = null;
-  #moves = [];
+  #moves = []; // those that may be played now
   #path = []; // the places clicked so far
-  #steering = false;
-  #dragged = false;
-  #pointed = false;
+  #takesArrows = "never";
+  #dragging = false;
+  #cameByPointer = false;
   #onMove;
 
   constructor(onMove) {
     this.#onMove = onMove;
   }
 
-  /**
-   * With `playable` it takes a move. With `steering` the arrow keys walk the board, and do not reach the page;
-   * if that is "keyboard", they do so only for someone who came to the board by the Tab key.
-   */
-  show(view, { flipped = false, playable = false, steering = playable } = {}) {
+  /** `takesArrows` says when the arrow keys walk the board, and do not reach the page: "always", "never" or "after-tab". */
+  show(view, { flipped = false, playable = false, takesArrows = "never" } = {}) {
     if (view !== this.#view || !playable) this.#path = [];
     this.#view = view;
-    this.#steering = steering;
-    this.#moves = playable ? Object.entries(view.moves).map(([move, entry]) => ({ move, ...entry })) : [];
+    this.#takesArrows = takesArrows;
+    this.#moves = playable ? Object.entries(view.moves).map(([move, shown]) => ({ move, ...shown })) : [];
     const layout = JSON.stringify([view.style, view.places?.map(({ name }) => name) ?? view.text, flipped]);
     if (layout !== this.#layout) this.#build(view, flipped);
     this.#layout = layout;
-    for (const place of view.places ?? []) this.#spots.get(place.name).place = place;
-    const loose = this.#moves.filter(({ places }) => !places.length);
-    if (loose.length && document.activeElement === this.element) queueMicrotask(() => this.#loose.firstChild?.focus());
-    update(this.#loose, loose, () => loose.map(({ move, text }) => button(text, () => this.#onMove(move), { class: "primary" })));
+    for (const place of view.places ?? []) this.#cells.get(place.name).place = place;
+    const placeless = this.#moves.filter(({ places }) => !places.length);
+    if (placeless.length && document.activeElement === this.element) queueMicrotask(() => this.#moveButtons.firstChild?.focus());
+    const moveButton = ({ move, text }) => button(text, () => this.#onMove(move), { class: "primary" });
+    update(this.#moveButtons, placeless, () => placeless.map(moveButton));
     this.#paint();
   }
 
-  #build(view, flipped) {
-    this.#spots.clear();
-    this.element.dataset.style = view.places ? view.style : "text";
-    if (!view.places) return fill(this.element, h("pre", view.text), this.#loose);
+  #build({ places, style, text, width, height, rows, columns }, flipped) {
+    this.#cells.clear();
+    this.element.dataset.style = places ? style : "text";
+    if (!places) return fill(this.element, h("pre", text), this.#moveButtons);
 
-    const { width, height } = view;
-    const hasEdges = view.places.some(({ edge }) => edge);
+    const hasEdges = places.some(({ edge }) => edge);
     this.element.classList.toggle("has-edges", hasEdges);
     this.element.style.setProperty("--width", width);
     this.element.style.setProperty("--height", height);
-    for (const place of view.places) {
+    for (const place of places) {
       const [x, y] = flipped ? [width - 1 - place.x, height - 1 - place.y] : [place.x, place.y];
       // Between edges a cell is only ever looked at.
       const element = hasEdges && !place.edge ? h("div", { role: "img" }) : h("button", { type: "button", tabindex: -1 });
-      element.classList.add(...(place.edge ? ["edge", place.edge] : ["cell", (place.x + place.y) % 2 ? "odd" : "even"]));
+      if (place.edge) element.classList.add("edge", place.edge);
+      else element.classList.add("cell", (place.x + place.y) % 2 ? "odd" : "even");
       element.dataset.place = place.name;
-      Object.assign(element.style, { left: percent(x / width), top: percent(y / height) });
-      this.#spots.set(place.name, { element, place, x, y });
+      Object.assign(element.style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
+      this.#cells.set(place.name, { element, place, x, y });
     }
-    const spots = [...this.#spots.values()];
-    spots.sort((a, b) => !!a.place.edge - !!b.place.edge || a.y - b.y || a.x - b.x);
-    this.#stops()[0].element.tabIndex = 0;
-    this.#field = h("div.field", { role: "group", "aria-label": "Board" }, spots.map(({ element }) => element));
-    if (this.#onMove) this.#listen();
-    const labels = (side, names) => h(`div.labels.${side}`, { "aria-hidden": "true" }, (flipped ? [...names].reverse() : names).map((name) => h("span", name)));
-    fill(this.element, h("div.frame", labels("beside", view.rows), this.#field, labels("under", view.columns)), this.#loose);
+    this.#focusable()[0].element.tabIndex = 0;
+    const layer = ({ place }) => (place.edge ? 1 : 0); // edges are drawn over cells
+    const inOrder = [...this.#cells.values()].sort((a, b) => layer(a) - layer(b) || a.y - b.y || a.x - b.x);
+    const grid = h("div.grid", { role: "group", "aria-label": "Board" }, inOrder.map(({ element }) => element));
+    if (this.#onMove) this.#listen(grid);
+    const labels = (selector, names) =>
+      h(selector, { "aria-hidden": "true" }, (flipped ? [...names].reverse() : names).map((name) => h("span", name)));
+    fill(this.element, h("div.frame", labels("div.labels.beside", rows), grid, labels("div.labels.under", columns)), this.#moveButtons);
   }
 
-  #stops() {
-    return [...this.#spots.values()].filter(({ element }) => element.tagName === "BUTTON");
+  #focusable() {
+    return [...this.#cells.values()].filter(({ element }) => element.tagName === "BUTTON");
   }
 
-  #following(path) {
+  #movesBeginning(path) {
     return this.#moves.filter(({ places }) => places.length && path.every((name, index) => places[index] === name));
   }
 
   #paint() {
-    const seats = this.#view.seats;
-    const onward = this.#following(this.#path);
-    const next = new Set(onward.map(({ places }) => places[this.#path.length]));
-    const starts = new Set(this.#moves.filter(({ places }) => places.length > 1).map(({ places }) => places[0]));
-    for (const [name, { element, place }] of this.#spots) {
+    const { seats, style, height } = this.#view;
+    const next = new Set(this.#movesBeginning(this.#path).map(({ places }) => places[this.#path.length]));
+    const origins = new Set(this.#moves.filter(({ places }) => places.length > 1).map(({ places }) => places[0]));
+    for (const [name, { element, place }] of this.#cells) {
       const chosen = this.#path.includes(name);
-      const hinted = next.has(name) && (this.#path.length > 0 || !starts.has(name));
-      const flags = { chosen, hinted, movable: starts.has(name), last: place.last, drawn: place.drawn, taken: place.piece };
+      const movable = origins.has(name);
+      const hinted = next.has(name) && (this.#path.length > 0 || !movable);
+      const flags = { chosen, hinted, movable, last: place.last, drawn: place.drawn, taken: place.piece };
       for (const [flag, on] of Object.entries(flags)) element.classList.toggle(flag, Boolean(on));
       element.dataset.mark = place.mark ?? "";
       update(element, [place.piece], () => place.piece && drawPiece(place.piece, seats));
-      const holds = place.piece ? namePiece(place.piece, seats) : place.drawn ? "drawn" : "empty";
-      const called = this.#view.style === "rack" ? `column ${place.x + 1}, row ${this.#view.height - place.y}` : name;
-      const notes = [MARKS[place.mark], place.last && "last move", chosen && "selected", hinted && "legal move"];
-      element.setAttribute("aria-label", [called, holds, ...notes, !chosen && starts.has(name) && "can move"].filter(Boolean).join(", "));
+      const where = style === "rack" ? `column ${place.x + 1}, row ${height - place.y}` : name;
+      const bare = place.drawn ? "drawn" : "empty";
+      const notes = [place.last && "last move", chosen && "selected", hinted && "legal move", movable && !chosen && "can move"];
+      const words = [where, place.piece ? namePiece(place.piece, seats) : bare, MARKS[place.mark], ...notes];
+      element.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
   }
 
-  /** In a rack, any cell stands for the one in its column where a piece would land. */
-  #target(name) {
+  /** Gives the place that a pointer event means. In a rack, that is where a piece would land in the same column. */
+  #placeMeant(event) {
+    const name = placeAt(event.target);
     if (this.#view.style !== "rack") return name;
-    const sameColumn = ({ places }) => this.#spots.get(places[0])?.x === this.#spots.get(name)?.x;
-    return this.#moves.find(sameColumn)?.places[0];
+    return this.#moves.find(({ places }) => this.#cells.get(places[0])?.x === this.#cells.get(name)?.x)?.places[0];
   }
 
-  #touch(name) {
-    const again = this.#path.at(-1) === name;
-    const tries = again ? [] : [[...this.#path, name], [name]];
-    const path = tries.find((each) => this.#following(each).length) ?? [];
-    const complete = this.#following(path).filter(({ places }) => places.length === path.length);
+  /** Adds a place to the path, or else begins a new path with it. To select the last place again lets go. */
+  #select(name) {
+    const candidates = this.#path.at(-1) === name ? [] : [[...this.#path, name], [name]];
+    const path = candidates.find((candidate) => this.#movesBeginning(candidate).length) ?? [];
+    const complete = this.#movesBeginning(path).filter(({ places }) => places.length === path.length);
     this.#path = complete.length ? [] : path;
     this.#paint();
     if (complete.length === 1) this.#onMove(complete[0].move);
-    else if (complete.length) this.#choose(complete);
+    else if (complete.length) dialog("Which move?", (close) => h("div.choices", complete.map((move) => this.#choiceButton(move, close))));
   }
 
-  #choose(moves) {
-    const seats = this.#view.seats;
-    dialog("Which move?", (close) => {
-      const choice = ({ move, text, piece }) => {
-        const play = () => {
-          close();
-          this.#onMove(move);
-        };
-        return button([piece && drawPiece(piece, seats), text], play, { "aria-label": piece && `${piece.shape}, ${text}` });
-      };
-      return h("div.choices", moves.map(choice));
-    });
-  }
-
-  #listen() {
-    const nameAt = (element) => element?.closest("[data-place]")?.dataset.place;
-    const field = this.#field;
-    field.addEventListener("click", (event) => {
-      if (!this.#dragged && nameAt(event.target)) this.#touch(this.#target(nameAt(event.target)));
-    });
-    field.addEventListener("focusin", (event) => {
-      for (const { element } of this.#stops()) element.tabIndex = element === event.target ? 0 : -1;
-    });
-    field.addEventListener("keydown", (event) => this.#key(event, nameAt(event.target)));
-    field.addEventListener("keyup", (event) => event.key === "Tab" && (this.#pointed = false));
-    field.addEventListener("pointerdown", (event) => {
-      this.#pointed = true;
-      if (event.button === 0 && event.target.closest(".movable")) this.#drag(event, nameAt(event.target), nameAt);
-    });
-    const aim = (name) => {
-      for (const [each, { element }] of this.#spots) element.classList.toggle("aimed", each === name);
+  #choiceButton({ move, text, piece }, close) {
+    const play = () => {
+      close();
+      this.#onMove(move);
     };
-    field.addEventListener("pointermove", (event) => event.pointerType === "mouse" && aim(this.#target(nameAt(event.target))));
-    field.addEventListener("pointerleave", () => aim(null));
+    return button([piece && drawPiece(piece, this.#view.seats), text], play, { "aria-label": piece && `${piece.shape}, ${text}` });
   }
 
-  #key(event, name) {
-    if (event.key === "Escape") this.#touch(this.#path.at(-1));
-    if (!this.#steering || (this.#steering === "keyboard" && this.#pointed) || !(event.key in ARROWS)) return;
+  #listen(grid) {
+    grid.addEventListener("click", (event) => {
+      if (!this.#dragging && placeAt(event.target)) this.#select(this.#placeMeant(event));
+    });
+    grid.addEventListener("focusin", (event) => {
+      for (const { element } of this.#focusable()) element.tabIndex = element === event.target ? 0 : -1;
+    });
+    grid.addEventListener("keydown", (event) => this.#onKey(event));
+    grid.addEventListener("keyup", (event) => {
+      if (event.key === "Tab") this.#cameByPointer = false;
+    });
+    grid.addEventListener("pointerdown", (event) => {
+      this.#cameByPointer = true;
+      if (event.button === 0 && event.target.closest(".movable")) this.#drag(event);
+    });
+    grid.addEventListener("pointermove", (event) => {
+      if (event.pointerType === "mouse") this.#aimAt(this.#placeMeant(event));
+    });
+    grid.addEventListener("pointerleave", () => this.#aimAt(null));
+  }
+
+  #aimAt(aimed) {
+    for (const [name, { element }] of this.#cells) element.classList.toggle("aimed", name === aimed);
+  }
+
+  #onKey(event) {
+    if (event.key === "Escape") this.#select(this.#path.at(-1));
+    const takesArrows = this.#takesArrows === "always" || (this.#takesArrows === "after-tab" && !this.#cameByPointer);
+    if (!takesArrows || !(event.key in ARROWS)) return;
     event.preventDefault();
     event.stopPropagation();
     const [dx, dy] = ARROWS[event.key];
-    const from = this.#spots.get(name);
+    const from = this.#cells.get(placeAt(event.target));
     const ahead = ({ x, y }) => (x - from.x) * dx + (y - from.y) * dy;
-    // Edges lie half a step apart and to the side, and each must be within reach.
-    const cost = (spot) => ahead(spot) + 0.9 * Math.abs((spot.x - from.x) * dy + (spot.y - from.y) * dx);
-    const options = this.#stops().filter((spot) => ahead(spot) > 0);
-    options.sort((a, b) => cost(a) - cost(b))[0]?.element.focus();
+    const aside = ({ x, y }) => Math.abs((x - from.x) * dy + (y - from.y) * dx);
+    const cost = (cell) => ahead(cell) + SIDEWAYS_COST * aside(cell);
+    const [nearest] = this.#focusable().filter((cell) => ahead(cell) > 0).sort((a, b) => cost(a) - cost(b));
+    nearest?.element.focus();
   }
 
-  #drag(down, origin, nameAt) {
-    const piece = this.#spots.get(origin).element.querySelector(".piece");
+  #drag(down) {
+    const origin = placeAt(down.target);
+    const piece = this.#cells.get(origin).element.querySelector(".piece");
     if (!piece) return;
     const done = new AbortController();
     const home = piece.getBoundingClientRect();
     const follow = ({ clientX, clientY }) => {
-      if (!this.#dragged && Math.hypot(clientX - down.clientX, clientY - down.clientY) < DRAG_PX) return;
-      this.#dragged = true;
+      if (!this.#dragging && Math.hypot(clientX - down.clientX, clientY - down.clientY) < DRAG_PX) return;
+      this.#dragging = true;
       this.#path = [origin];
       this.#paint();
       piece.classList.add("lifted");
@@ -194,9 +194,9 @@ export class Board {
       done.abort();
       piece.classList.remove("lifted");
       piece.style.translate = "";
-      const target = event.type === "pointerup" && nameAt(document.elementFromPoint(event.clientX, event.clientY));
-      if (this.#dragged && target && target !== origin) this.#touch(target);
-      setTimeout(() => (this.#dragged = false)); // after the click that follows the drop
+      const target = event.type === "pointerup" && placeAt(document.elementFromPoint(event.clientX, event.clientY));
+      if (this.#dragging && target && target !== origin) this.#select(target);
+      setTimeout(() => (this.#dragging = false)); // after the click that follows the drop
     };
     addEventListener("pointermove", follow, { signal: done.signal });
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, drop, { signal: done.signal });

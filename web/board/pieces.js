@@ -1,17 +1,19 @@
-// Draws pieces. Each seat has a shape or an emblem of its own as well as a colour.
+// Draws pieces, each in a square of 100 units. A seat has a shape or an emblem of its own as well as a colour.
 
 import { h, svg } from "../ui/dom.js";
 
-const NAMED_TONES = ["red", "yellow", "black", "white"];
+const NAMED_COLOURS = ["red", "yellow", "black", "white"];
 const CHESSMEN = ["king", "queen", "rook", "bishop", "knight", "pawn"];
+export const SEAT_STYLES = 4; // further seats use the same colours, emblems and dashes again
 
-/** The class that gives a seat its colour: the one that the seat is named for, if it is. */
-export function tone(seatNames, seat) {
+/** Gives the CSS class of a seat's colour, which is the one that the seat is named for, if it is named for one. */
+export function seatColour(seatNames, seat) {
+  if (seat === null) return "colour-none";
   const name = seatNames[seat]?.toLowerCase();
-  return `tone-${NAMED_TONES.includes(name) ? name : seat === null ? "none" : seat % 4}`;
+  return `colour-${NAMED_COLOURS.includes(name) ? name : seat % SEAT_STYLES}`;
 }
 
-const text = (words, size) => svg("text", { x: 50, y: 52, "font-size": size }, words);
+const label = (text, size) => svg("text", { x: 50, y: 52, "font-size": size }, text);
 
 const EMBLEMS = [
   () => svg("circle.emblem", { cx: 50, cy: 50, r: 21 }),
@@ -21,24 +23,24 @@ const EMBLEMS = [
 ];
 
 const SHAPES = {
-  disc: (seat) => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), seat !== null && EMBLEMS[seat % 4]()],
+  disc: (seat) => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), seat !== null && EMBLEMS[seat % SEAT_STYLES]()],
   cross: () => svg("path.stroke", { d: "M27 27 73 73M73 27 27 73" }),
   ring: () => svg("circle.stroke", { cx: 50, cy: 50, r: 26 }),
-  box: (seat) => [svg("rect.wash", { x: 11, y: 11, width: 78, height: 78, rx: 9 }), text(String(seat + 1), 40)],
+  box: (seat) => [svg("rect.wash", { x: 11, y: 11, width: 78, height: 78, rx: 9 }), label(seat + 1, 40)],
 };
 
+/** A shape that is not known here is written as text, at a size that fits. */
 export function drawPiece({ seat, shape }, seatNames) {
-  if (CHESSMEN.includes(shape)) {
-    return h("img.piece", { src: `/static/chess/${shape}-${seat ? 1 : 0}.svg`, alt: "", draggable: "false" });
-  }
-  const parts = Object.hasOwn(SHAPES, shape) ? SHAPES[shape](seat) : text(shape, Math.min(64, 130 / shape.length));
-  return svg("svg.piece", { viewBox: "0 0 100 100", class: tone(seatNames, seat), "aria-hidden": "true" }, parts);
+  if (CHESSMEN.includes(shape)) return h("img.piece", { src: `/static/chess/${shape}-${seat ? 1 : 0}.svg`, alt: "", draggable: "false" });
+  const parts = Object.hasOwn(SHAPES, shape) ? SHAPES[shape](seat) : label(shape, Math.min(64, 130 / shape.length));
+  return svg("svg.piece", { viewBox: "0 0 100 100", class: seatColour(seatNames, seat), "aria-hidden": "true" }, parts);
 }
 
+/** Names a piece for a screen reader, as in "White pawn" or "Red". */
 export function namePiece({ seat, shape }, seatNames) {
-  const plain = seat !== null && Object.hasOwn(SHAPES, shape);
-  return [seatNames[seat], !plain && shape].filter(Boolean).join(" ");
+  const seatSaysAll = seat !== null && Object.hasOwn(SHAPES, shape);
+  return [seatNames[seat], !seatSaysAll && shape].filter(Boolean).join(" ");
 }
 
-/** The small mark that stands beside a seat's name. */
+/** Makes the small mark that stands beside a seat's name. */
 export const seatMark = (seatNames, seat) => h("span.seat-mark", drawPiece({ seat, shape: "disc" }, seatNames));

@@ -1,87 +1,83 @@
-// What one can do about a match besides moving: resign, draw, undo, rematch, play from here.
+// Lists what one can do about a match besides moving. An action is a button's attributes, with its `label` and `run`.
 
-import { button, dialog, h, shareable } from "../ui/dom.js";
-import { localWarning } from "../pages/invitation.js";
-import { accept, challenge, currentWish, offers } from "../net/matchmaking.js";
-import { link, outwardUrl } from "../net/session.js";
-import { chosenBots, chosenTime, enoughBots, invite, levelChoice, playAgainst, playLabel, timeChoice } from "./setup.js";
+import { accept, challenge, incomingChallenges, pendingType } from "../net/matchmaking.js";
+import { server } from "../net/session.js";
+import { shareDialog } from "../net/share.js";
+import { button, dialog, h } from "../ui/dom.js";
+import { chosenTime, inviteButton, levelChoice, playBotsButton, timeChoice, tooFewBots } from "./setup.js";
 
-const opponents = ({ players, seat }) => players.filter((_, index) => index !== seat);
+const opponents = (players, seat) => players.filter((_, index) => index !== seat);
 
-/** Each action is [label, function, attributes]. `shown` is the match's `line`, or a branch of it. */
-export function actionsFor(line, shown, ply, { address, leaveBranch, explorer }) {
-  const { state, seat } = line;
-  if (line.running) return seat === null ? [] : whilePlaying(state);
-  const aside = shown !== line;
-  const goesOn = ply < shown.state.ply || (aside ? shown.state.turn !== null : state.reason !== "rules");
-  const [label, action, attributes] = aside ? ["Back to the match", leaveBranch, { class: "primary" }] : seat === null ? [] : rematch(state, line.record?.rated);
-  const linked = `Link to this ${aside ? "line" : "move"}`;
+export function runningActions({ state, mySeat }) {
+  if (mySeat === null) return [];
+  const undoAction = { label: "Undo", run: () => undo(state), disabled: !state.movers.includes(mySeat) };
+  // Only a match against bots may be aborted, and a bot never agrees to a draw.
+  return [state.may_abort ? undoAction : drawAction(state), { label: "Resign", run: () => confirmResigning(state) }];
+}
+
+/** `variation` is null while the match's own moves are shown. */
+export function finishedActions({ match, variation, ply, address, exploring, toggleExplorer, leaveVariation }) {
+  const { state } = variation ?? match;
+  const endsInGameOver = variation ? state.turn === null : state.reason === "rules";
+  const shareLabel = variation ? "Link to this line" : "Link to this move";
+  let leading = null;
+  if (variation) leading = { label: "Back to the match", run: leaveVariation };
+  else if (match.mySeat !== null) leading = rematchAction(state, match.record?.rated);
   return [
-    label && [label, action, { ...attributes, "data-leading": true }],
-    ["Explorer", explorer.toggle, { "aria-expanded": String(explorer.open), "data-leading": !label }],
-    ["Play from here", () => playFrom(shown, ply), { disabled: !goesOn }],
-    [linked, () => linkDialog(linked, address)],
+    leading && { ...leading, class: "primary", "data-leading": true },
+    { label: "Explorer", run: toggleExplorer, "aria-expanded": String(exploring), "data-leading": !leading },
+    { label: "Play from here", run: () => playFrom(state, ply), disabled: ply === state.ply && endsInGameOver },
+    { label: shareLabel, run: () => shareDialog(shareLabel, address) },
   ].filter(Boolean);
 }
 
-function whilePlaying(state) {
-  const { match, seat, draw_offers, may_abort, movers } = state;
-  const resign = () => dialog("Resign this match?", (close) =>
-    h("div.actions",
-      button("Keep playing", close),
-      button("Resign", () => {
-        close();
-        return link.ask("resign", { match });
-      }, { class: "primary" })));
-  const offered = draw_offers.includes(seat);
-  const draw = [
-    offered ? "Draw offered" : draw_offers.length ? "Accept the draw" : "Offer a draw",
-    () => link.ask("draw", { match, ply: state.ply }),
-    { disabled: offered, class: draw_offers.length && !offered ? "primary" : "plain" },
-  ];
-  // A bot never agrees to a draw.
-  return [may_abort ? ["Undo", () => undo(state), { disabled: !movers.includes(seat) }] : draw, ["Resign", resign]];
+function drawAction({ match, ply, seat, draw_offers }) {
+  const run = () => server.ask("draw", { match, ply });
+  if (draw_offers.includes(seat)) return { label: "Draw offered", run, disabled: true };
+  return draw_offers.length ? { label: "Accept the draw", run, class: "primary" } : { label: "Offer a draw", run };
 }
 
-/** A stored move is never changed, so this calls the match off, and starts another from just before the move. */
-async function undo(state) {
-  const { match, game, time, seat, start, moves, movers } = state;
+function confirmResigning({ match }) {
+  dialog("Resign this match?", (close) => {
+    const resign = () => {
+      close();
+      return server.ask("resign", { match });
+    };
+    return h("div.actions", button("Keep playing", close), button("Resign", resign, { class: "primary" }));
+  });
+}
+
+/** A stored move is never changed, so this aborts the match, and starts another from just before the player's last move. */
+async function undo({ match, game, time, players, seat, start, moves, movers }) {
   const kept = moves.slice(0, movers.lastIndexOf(seat));
   try {
-    await link.ask("abort", { match });
+    await server.ask("abort", { match });
   } catch (error) {
     if (error.code !== "match_over") throw error; // as when the request was sent again after a break
   }
-  await challenge({ game, time, seat, start, moves: kept, opponents: opponents(state) }, { replace: true });
+  await challenge({ game, time, seat, start, moves: kept, opponents: opponents(players, seat) }, { replace: true });
 }
 
-function rematch(state, rated) {
-  const { game, time, players, start } = state;
-  const offer = [...offers.values()].find((each) => each.game === game && players.includes(each.by));
-  if (offer) return ["Accept the rematch", () => accept(offer.challenge), { class: "primary" }];
-  const rotated = { players: [players.at(-1), ...players.slice(0, -1)], seat: (state.seat + 1) % players.length };
-  const ask = () => challenge({ game, time, start, rated, seat: rotated.seat, opponents: opponents(rotated) });
-  return [players.length > 1 ? "Rematch" : "Play again", ask, { class: "primary", disabled: currentWish()?.type === "challenge" }];
+/** In a rematch everyone moves on by one seat. */
+function rematchAction({ game, time, players, seat, start }, rated) {
+  const incoming = [...incomingChallenges.values()].find((each) => each.game === game && players.includes(each.by));
+  if (incoming) return { label: "Accept the rematch", run: () => accept(incoming.challenge) };
+  const rotated = [players.at(-1), ...players.slice(0, -1)];
+  const nextSeat = (seat + 1) % players.length;
+  const run = () => challenge({ game, time, start, rated, seat: nextSeat, opponents: opponents(rotated, nextSeat) });
+  return { label: players.length > 1 ? "Rematch" : "Play again", run, disabled: pendingType() === "challenge" };
 }
 
-async function playFrom({ state: { game, start, moves, view } }, ply) {
+async function playFrom({ game, start, moves, view }, ply) {
   const position = { game, start, moves: moves.slice(0, ply) };
-  const { turn } = await link.ask("position", position);
-  const terms = () => ({ ...position, seat: turn, time: chosenTime() });
+  const { turn } = await server.ask("position", position);
+  const getTerms = () => ({ ...position, seat: turn, time: chosenTime() });
   const seats = view.seats.length;
   dialog(`Play ${view.seats[turn]} from here`, (close) => [
-    h("div.terms", seats > 1 && levelChoice(), timeChoice()),
+    h("div.setup", seats > 1 && levelChoice(), timeChoice()),
     h("div.actions",
-      enoughBots(seats) && button(playLabel(seats), () => {
-        close();
-        return playAgainst(chosenBots(seats), terms());
-      }, { class: "primary" }),
-      seats > 1 && button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(terms(), seats)),
+      !tooFewBots(seats) && playBotsButton(seats, getTerms),
+      seats > 1 && inviteButton(seats, getTerms),
       button("Cancel", close)),
   ]);
-}
-
-export function linkDialog(title, address) {
-  const { url, local } = outwardUrl(address);
-  dialog(title, (close) => [shareable("Link", url), localWarning(local), h("div.actions", button("Close", close))]);
 }

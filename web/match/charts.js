@@ -1,87 +1,99 @@
-// Charts along a finished match, and two of them: each bot's score, and each move's time.
+// Draws charts along a finished match, with a column for each move and zero across the middle.
 
-import { fill, h, svg } from "../ui/dom.js";
-import { tone } from "../board/pieces.js";
+import { SEAT_STYLES, seatColour } from "../board/pieces.js";
+import { fill, h, plot, svg } from "../ui/dom.js";
 import { duration } from "../ui/format.js";
 
-export const WIDTH = 600;
-export const HEIGHT = 100;
+const WIDTH = 600;
+export const MIDDLE = 50;
+const REACH = 46; // how far a value of 1 lies from the middle
+const UNPROVED_REACH = 0.85; // only a proved win or loss is drawn at 1 or -1
+const SQUEEZE_START = 1.2; // scores are drawn nearly in proportion up to this multiple of the usual one
 
-/** A frame with a column for each of `count` moves, and a cursor. A click picks a move. */
+/** Gives [x, y] for the move at `index` of `count`, with a value from -1 to 1. */
+export const chartPoint = (index, count, value) => [((index + 0.5) / count) * WIDTH, MIDDLE - REACH * value];
+/** Joins points for an SVG path. The first comes twice, so that a lone point still shows. */
+export const polyline = (points) => [points[0], ...points].map((point) => point.join(" ")).join("L");
+
+export const seatCurve = (seats, seat, points) =>
+  svg(`path.curve.dash-${seat % SEAT_STYLES}`, { class: seatColour(seats, seat), d: `M${polyline(points)}` });
+export const curveKey = (seats, seat) =>
+  h("span.key", svg("svg", { viewBox: "0 0 24 4" }, seatCurve(seats, seat, [[1, 2], [23, 2]])), seats[seat]);
+
+/** Scores come in any unit. This gives a function that puts each between -1 and 1, and squeezes all but the smallest `share`. */
+export function scoreScale(evaluations, share = 0.9) {
+  const sizes = evaluations.filter(({ win_in }) => !win_in).map(({ score }) => Math.abs(score)).sort((a, b) => a - b);
+  const usual = sizes[Math.floor(sizes.length * share)] || sizes.at(-1) || 1;
+  return ({ score, win_in }) => (win_in ? Math.sign(win_in) : UNPROVED_REACH * Math.tanh(score / usual / SQUEEZE_START));
+}
+
+/** Frames the shapes for `count` moves, with a cursor. A click goes to a move. */
 export class Chart {
   #cursor = svg("path.cursor");
   #count;
 
-  constructor(title, note, shapes, count, onPick) {
+  constructor({ title, note, shapes, count, onPly }) {
     this.#count = count;
-    const onclick = ({ currentTarget, clientX }) => {
-      const { left, width } = currentTarget.getBoundingClientRect();
-      onPick(Math.ceil(((clientX - left) / width) * count));
-    };
-    const frame = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": `${title} by move`, onclick };
-    const axis = svg("path.axis", { d: `M0 ${HEIGHT / 2}H${WIDTH}` });
-    this.element = h("figure.chart", h("figcaption", h("b", title), h("span.dim", note)), svg("svg", frame, axis, shapes, this.#cursor));
+    const picture = plot(`${title} by move`, WIDTH, svg("path.axis", { d: `M0 ${MIDDLE}H${WIDTH}` }), shapes, this.#cursor);
+    picture.addEventListener("click", ({ clientX }) => {
+      const { left, width } = picture.getBoundingClientRect();
+      onPly(Math.ceil(((clientX - left) / width) * count));
+    });
+    this.element = h("figure.chart", h("figcaption", h("b", title), h("span.dim", note)), picture);
   }
 
-  point(ply) {
-    this.#cursor.setAttribute("d", ply ? `M${((ply - 0.5) / this.#count) * WIDTH} 0V${HEIGHT}` : "");
+  showCursor(ply) {
+    const [x] = chartPoint(ply - 1, this.#count, 0);
+    this.#cursor.setAttribute("d", ply ? `M${x} 0V${2 * MIDDLE}` : "");
   }
 }
 
-/** Scores come in any unit. This gives a function that puts each of `values` between -1 and 1, and squeezes those past the `share` smallest. */
-export function squeezer(values, share = 0.9) {
-  const sizes = values.filter(({ win_in }) => !win_in).map(({ score }) => Math.abs(score)).sort((a, b) => a - b);
-  const scale = sizes[Math.floor(sizes.length * share)] || sizes.at(-1) || 1;
-  return ({ score, win_in }) => (win_in ? Math.sign(win_in) : 0.85 * Math.tanh(score / scale / 1.2));
+/** Bots count in units of their own, so each has its own scale. */
+function scoreChart(plies, { movers, view: { seats } }) {
+  const curves = seats.flatMap((_, seat) => {
+    const reported = [...plies.keys()].filter((index) => movers[index] === seat && typeof plies[index].info?.score === "number");
+    if (!reported.length) return [];
+    const scale = scoreScale(reported.map((index) => plies[index].info));
+    const direction = seat === 1 && seats.length === 2 ? -1 : 1;
+    const points = reported.map((index) => chartPoint(index, plies.length, direction * (scale(plies[index].info) || 0)));
+    return [{ key: curveKey(seats, seat), shape: seatCurve(seats, seat, points) }];
+  });
+  const note = [curves.map(({ key }) => key), seats.length === 2 && `· up is good for ${seats[0]}`];
+  return curves.length ? { title: "Score", note, shapes: curves.map(({ shape }) => shape) } : null;
 }
 
-export const curveOf = (seats, seat, d) => svg(`path.curve.dash-${seat % 4}`, { class: tone(seats, seat), d });
-export const curveKey = (seats, seat) => h("span.key", svg("svg", { viewBox: "0 0 24 4" }, curveOf(seats, seat, "M1 2H23")), seats[seat]);
+/** The first seat's times rise from the middle, and the others' hang from it. */
+function timeChart(plies, { movers, view: { seats } }) {
+  if (plies.every(({ think_ms }) => think_ms === null)) return null;
+  const longest = plies.reduce((most, { think_ms }) => Math.max(most, think_ms ?? 0), 0);
+  const column = WIDTH / plies.length;
+  const shapes = plies.map(({ think_ms }, index) => {
+    const height = think_ms === null ? 0 : Math.max(1, (REACH * think_ms) / (longest || 1));
+    const y = movers[index] === 0 ? MIDDLE - height : MIDDLE;
+    return svg("rect.bar", { class: seatColour(seats, movers[index]), x: (index + 0.15) * column, y, width: 0.7 * column, height });
+  });
+  return { title: "Time", note: `${seats[0]} above · longest ${duration(longest)}`, shapes };
+}
 
-export class Graph {
-  element = h("div.graphs");
+/** Shows the charts that a finished match's record gives: each bot's score, and each move's time. */
+export class RecordCharts {
+  element = h("div.charts");
   #record = null;
   #charts = [];
-  #onPick;
+  #onPly;
 
-  constructor(onPick) {
-    this.#onPick = onPick;
+  constructor(onPly) {
+    this.#onPly = onPly;
   }
 
-  show(line, ply) {
-    const record = line.record?.reason ? line.record : null;
-    if (record !== this.#record) this.#build(record, line.state);
-    this.#record = record;
-    for (const chart of this.#charts) chart.point(ply);
-  }
-
-  #build(record, { movers, view: { seats } }) {
-    const plies = record?.plies ?? [];
-    const step = WIDTH / plies.length;
-    const chart = (title, note, shapes) => new Chart(title, note, shapes, plies.length, this.#onPick);
-
-    // Bots count in units of their own, so each has its own scale.
-    const curves = seats.flatMap((_, seat) => {
-      const reports = plies.flatMap(({ info }, ply) => (movers[ply] === seat && typeof info?.score === "number" ? [[ply, info]] : []));
-      if (!reports.length) return [];
-      const lead = squeezer(reports.map(([, info]) => info));
-      const upward = seat === 1 && seats.length === 2 ? -1 : 1;
-      const points = reports.map(([ply, info]) => `${(ply + 0.5) * step} ${(HEIGHT / 2) * (1 - 0.92 * upward * (lead(info) || 0))}`);
-      return [{ key: curveKey(seats, seat), shape: curveOf(seats, seat, `M${points[0]}L${points.join("L")}`) }];
-    });
-    const upward = seats.length === 2 && `· up is good for ${seats[0]}`;
-
-    // Seat 0's times rise from the middle, and the others' hang from it.
-    const longest = plies.reduce((most, { think_ms }) => Math.max(most, think_ms ?? 0), 0);
-    const bars = plies.map(({ think_ms }, ply) => {
-      const height = think_ms === null ? 0 : Math.max(1, (0.46 * HEIGHT * think_ms) / (longest || 1));
-      const y = HEIGHT / 2 - (movers[ply] === 0 ? height : 0);
-      return svg("rect.bar", { class: tone(seats, movers[ply]), x: (ply + 0.15) * step, y, width: 0.7 * step, height });
-    });
-    this.#charts = [
-      curves.length > 0 && chart("Score", [curves.map(({ key }) => key), upward], curves.map(({ shape }) => shape)),
-      plies.some(({ think_ms }) => think_ms !== null) && chart("Time", `${seats[0]} above · longest ${duration(longest)}`, bars),
-    ].filter(Boolean);
-    fill(this.element, this.#charts.map(({ element }) => element));
+  show({ finishedRecord, state }, ply) {
+    if (finishedRecord !== this.#record) {
+      const plies = finishedRecord?.plies ?? [];
+      const contents = [scoreChart(plies, state), timeChart(plies, state)].filter(Boolean);
+      this.#record = finishedRecord;
+      this.#charts = contents.map((content) => new Chart({ ...content, count: plies.length, onPly: this.#onPly }));
+      fill(this.element, this.#charts.map(({ element }) => element));
+    }
+    for (const chart of this.#charts) chart.showCursor(ply);
   }
 }

@@ -1,44 +1,47 @@
-// What is known about one match: kept true by the server's events, with the board at any ply on demand.
+// Holds what is known about one match, keeps it true by the server's events, and fetches the view at any ply.
 
-import { link } from "../net/session.js";
+import { server } from "../net/session.js";
 
 const RECHECK_MS = 2000;
-const MOST_ASKED = 4; // so that a held key skips the boards that the server has no time for
+export const MOST_FETCHES = 4; // views asked for at once, so that a held key skips those that the server has no time for
 
-export class Line {
-  state = null;
+export class MatchModel {
+  state = null; // the wire's `state` event, brought up to date
   record = null;
   imported = false;
-  infos = []; // by ply, where they may be shown
-  #views = new Map();
-  #asked = 0;
-  #heardAt = 0;
-  #wasLive = false;
-  #id;
-  #changed;
+  infos = []; // the bots' reports by ply, where they may be shown
+  #views = new Map(); // by ply; undefined while one is being fetched
+  #fetches = 0;
+  #clocksReadAt = 0;
+  #seenRunning = false;
+  #onChange;
 
-  /** `changed` is called after each piece of news, and `failed` if there is no such match. */
-  constructor(id, signal, changed, failed) {
-    this.#id = id;
-    this.#changed = () => signal.aborted || changed();
-    const on = (type, take) => link.on(type, (event) => {
+  /** `onChange` is called after each piece of news, and `onRefusal` if there is no such match. */
+  constructor(id, { onChange, onRefusal, signal }) {
+    this.#onChange = onChange;
+    const on = (type, apply) => server.on(type, (event) => {
       if (event.match !== id || (type !== "state" && !this.state)) return;
-      take(event);
-      this.#changed();
+      apply(event);
+      onChange();
     }, signal);
-    on("state", (event) => this.#takeState(event));
-    on("moved", (event) => this.#takeMove(event));
-    on("ended", (event) => this.#takeEnd(event));
+    on("state", (event) => this.#applyState(event));
+    on("moved", (event) => this.#applyMove(event));
+    on("ended", (event) => this.#applyEnd(event));
     on("draw_offered", ({ seat }) => this.state.draw_offers.push(seat));
 
-    const watch = () => link.ask("watch", { match: id }).catch(failed);
-    link.whileOpen(watch, signal);
-    // A sleeping device's timer stops, and a clock that waits for its seat starts with no event.
-    document.addEventListener("visibilitychange", () => !document.hidden && this.running && watch(), { signal });
-    const timer = setInterval(() => link.open && this.running && this.state.time && !this.state.ticking && watch(), RECHECK_MS);
+    const watch = () => server.ask("watch", { match: id }).catch(onRefusal);
+    server.whileOpen(watch, signal);
+    // A sleeping device's timer stops, so its clocks must be read again.
+    document.addEventListener("visibilitychange", () => {
+      if (!document.hidden && this.running) watch();
+    }, { signal });
+    // A clock that waits for its seat starts with no event.
+    const timer = setInterval(() => {
+      if (server.open && this.running && this.state.time && !this.state.ticking) watch();
+    }, RECHECK_MS);
     signal.addEventListener("abort", () => {
       clearInterval(timer);
-      link.ask("unwatch", { match: id });
+      server.ask("unwatch", { match: id });
     });
   }
 
@@ -46,89 +49,99 @@ export class Line {
     return this.state !== null && this.state.reason === null;
   }
 
-  /** An imported name is only text: whoever has it here is someone else. Until the record comes, that is not known. */
-  get namesArePlayers() {
-    return this.#wasLive || (this.record !== null && !this.imported);
+  get finishedRecord() {
+    return this.record?.reason ? this.record : null;
   }
 
-  /** The reader's own, if any. */
-  get seat() {
+  /** An imported name is only text: whoever has it here is someone else. Until the record comes, that is not known. */
+  get namesArePlayers() {
+    return this.#seenRunning || (this.record !== null && !this.imported);
+  }
+
+  /** Gives the seat of this browser's player, or null. */
+  get mySeat() {
     return this.namesArePlayers ? this.state.seat : null;
   }
 
-  #takeState(state) {
-    this.#wasLive ||= state.reason === null;
-    const news = !this.state || state.reason !== this.state.reason || state.ply !== this.state.ply;
+  #applyState(state) {
+    this.#seenRunning ||= state.reason === null;
+    const isNews = !this.state || state.reason !== this.state.reason || state.ply !== this.state.ply;
     this.state = { ...state, moves: [...state.moves] };
-    this.#heardAt = performance.now();
+    this.#clocksReadAt = performance.now();
     if (!this.#views.has(state.ply)) this.#views.set(state.ply, state.view);
-    if (news) this.#fetchRecord();
+    if (isNews) this.#fetchRecord();
   }
 
-  #takeMove({ move, ply, turn, clocks_ms, ticking, view, written, info }) {
-    const state = this.state;
+  #applyMove({ move, ply, turn, clocks_ms, ticking, view, written, info }) {
+    const { state } = this;
     state.draw_offers = state.draw_offers.filter((seat) => seat === state.turn);
     state.moves.push(move);
     state.written.push(written);
     state.movers.push(state.turn);
     Object.assign(state, { ply, turn, clocks_ms, ticking, view });
-    this.#heardAt = performance.now();
+    this.#clocksReadAt = performance.now();
     this.#views.set(ply, view);
     this.infos[ply - 1] = info;
   }
 
-  #takeEnd({ scores, reason, detail, at_fault }) {
+  #applyEnd({ scores, reason, detail, at_fault }) {
     const clocks_ms = this.clocksAt(this.state.ply);
     Object.assign(this.state, { scores, reason, detail, at_fault, clocks_ms, turn: null, ticking: false, draw_offers: [] });
     this.#fetchRecord();
   }
 
   async #fetchRecord() {
-    ({ record: this.record, imported: this.imported } = await link.ask("record", { match: this.#id }));
-    this.record.plies.forEach(({ info }, ply) => (this.infos[ply] = info ?? this.infos[ply]));
-    this.#changed();
+    const { record, imported } = await server.ask("record", { match: this.state.match });
+    Object.assign(this, { record, imported });
+    for (const [ply, { info }] of record.plies.entries()) this.infos[ply] = info ?? this.infos[ply];
+    this.#onChange();
   }
 
-  /** Undefined until the server has answered; `changed` is then called. */
+  /** Gives the view after `ply` moves, or undefined until it has been fetched. A replay fetches its neighbours too. */
   viewAt(ply) {
-    for (const each of [ply, ply + 1, ply - 1]) {
-      if (each < 0 || each > this.state.ply || this.#views.has(each) || this.#asked >= MOST_ASKED) continue;
-      if (each !== ply && this.running) continue;
-      this.#views.set(each, undefined);
-      const { game, start, moves } = this.state;
-      this.#asked++;
-      link.ask("position", { game, start, moves: moves.slice(0, each) }).finally(() => this.#asked--).then(({ view }) => {
-        this.#views.set(each, view);
-        this.#changed();
-      }, () => this.#views.delete(each));
+    for (const wanted of this.running ? [ply] : [ply, ply + 1, ply - 1]) {
+      if (wanted >= 0 && wanted <= this.state.ply) this.#fetchView(wanted);
     }
     return this.#views.get(ply);
   }
 
-  /** While it runs, the clocks now. Afterwards, budgets as they stood at `ply`. */
+  async #fetchView(ply) {
+    if (this.#views.has(ply) || this.#fetches >= MOST_FETCHES) return;
+    const { game, start, moves } = this.state;
+    this.#views.set(ply, undefined);
+    this.#fetches++;
+    const position = await server.ask("position", { game, start, moves: moves.slice(0, ply) }).catch(() => null);
+    this.#fetches--;
+    if (!position) return this.#views.delete(ply);
+    this.#views.set(ply, position.view);
+    this.#onChange();
+  }
+
+  /** Gives each seat's milliseconds, or null: as they are now while the match runs, and afterwards as they stood at `ply`. */
   clocksAt(ply) {
-    const { time, clocks_ms, ticking, turn, movers, reason, at_fault } = this.state;
-    if (this.imported) return this.#importedClocks(ply);
+    const { time, clocks_ms, ticking, turn, reason, at_fault } = this.state;
+    if (this.imported) return this.#importedClocksAt(ply);
     if (!time || !this.namesArePlayers) return null;
     if (this.running) {
-      const gone = ticking ? performance.now() - this.#heardAt : 0;
-      return clocks_ms.map((ms, seat) => Math.max(0, seat === turn ? ms - gone : ms));
+      const elapsed = ticking ? performance.now() - this.#clocksReadAt : 0;
+      return clocks_ms.map((ms, seat) => Math.max(0, seat === turn ? ms - elapsed : ms));
     }
     if (time.move_ms) return null;
     if (ply === this.state.ply) return clocks_ms.map((ms, seat) => (reason === "time" && seat === at_fault ? 0 : ms));
-    const clocks = clocks_ms.map(() => time.base_ms);
-    this.record?.plies.slice(0, ply).forEach(({ clock_ms }, index) => (clocks[movers[index]] = clock_ms ?? clocks[movers[index]]));
-    return clocks;
+    return clocks_ms.map((_, seat) => this.#clockReadings(seat, ply).at(-1) ?? time.base_ms);
   }
 
-  /** Only what the file gives, which may be clocks with no time control, or the other way round. */
-  #importedClocks(ply) {
-    const { time, players, movers } = this.state;
-    const clocks = players.map((_, seat) => {
-      const readings = this.record.plies.map(({ clock_ms }, index) => (movers[index] === seat ? clock_ms : null));
-      const first = readings.find((ms) => ms !== null);
-      return first === undefined ? null : (readings.slice(0, ply).findLast((ms) => ms !== null) ?? time?.base_ms ?? first);
-    });
-    return clocks.includes(null) ? null : clocks;
+  /** Gives only what the file gave, which may be clocks with no time control, or the other way round. */
+  #importedClocksAt(ply) {
+    const { time, players } = this.state;
+    const firsts = players.map((_, seat) => this.#clockReadings(seat, Infinity)[0]);
+    if (firsts.includes(undefined)) return null;
+    return firsts.map((first, seat) => this.#clockReadings(seat, ply).at(-1) ?? time?.base_ms ?? first);
+  }
+
+  /** Lists what the record says that a seat's clock read after each of its moves before `ply`. */
+  #clockReadings(seat, ply) {
+    const own = this.record?.plies.slice(0, ply).filter((_, index) => this.state.movers[index] === seat) ?? [];
+    return own.map(({ clock_ms }) => clock_ms).filter((ms) => ms !== null);
   }
 }

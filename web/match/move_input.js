@@ -1,23 +1,35 @@
-// A field in which to type a move.
+// Offers a field in which to type a move.
 
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 
+/** Drops what people write in different ways, so that "0-0" is "O-O" and "Nf3" is "Nxf3+". */
 const bare = (text) => text.replace(/[\s+#=x-]/g, "").replaceAll("0", "O");
+const bareInLowerCase = (text) => bare(text).toLowerCase();
 
-/** `legal` gives a view's moves, or else the reason why none can be played now. */
-export function typingForm(legal, play) {
-  const typed = h("input", { "aria-label": "Type a move", placeholder: "Type a move", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+/** Finds the one legal move that the text names. Case matters only where it tells two moves apart. */
+function findMove(moves, typed) {
+  for (const simplify of [bare, bareInLowerCase]) {
+    const found = Object.keys(moves).filter((move) => [move, moves[move].text].map(simplify).includes(simplify(typed)));
+    if (found.length === 1) return found[0];
+  }
+  return null;
+}
+
+/** `getView` gives the view whose moves may be played now. When it gives none, `whyNot` gives the reason. */
+export function moveInput({ getView, onMove, whyNot = () => null }) {
+  const label = "Type a move";
+  const field = h("input", { "aria-label": label, placeholder: label, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   const onsubmit = (event) => {
     event.preventDefault();
-    if (typeof legal() === "string") return notify(legal());
-    const moves = Object.entries(legal());
-    if (!moves.length) return notify("No move is left in this position.");
-    const meaning = (fold) => moves.filter(([move, { text }]) => [move, text].some((each) => fold(bare(each)) === fold(bare(typed.value))));
-    const found = [meaning((text) => text), meaning((text) => text.toLowerCase())].find((each) => each.length === 1);
-    if (!found) return notify(`That is not a legal move. One that is: ${moves[0][1].text}`);
-    typed.value = "";
-    return play(found[0][0]);
+    const moves = getView()?.moves;
+    if (!moves) return notify(whyNot() ?? "The position has not come yet.");
+    const [example] = Object.values(moves);
+    if (!example) return notify("No move is left in this position.");
+    const move = findMove(moves, field.value);
+    if (move === null) return notify(`That is not a legal move. One that is: ${example.text}`);
+    field.value = "";
+    return onMove(move);
   };
-  return h("form.typing", { onsubmit }, typed);
+  return h("form.move-input", { onsubmit }, field);
 }

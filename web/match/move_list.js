@@ -1,42 +1,48 @@
-// The move list: a row for each round, and a column for each seat. A turn may hold several moves.
+// Lists the moves, with a row for each round and a column for each seat. A turn may hold several moves.
 
 import { button, h, update } from "../ui/dom.js";
 
 /** Comments on a game of chess name its moves by number, and a FEN says where those begin. */
 const firstRound = ({ game, start }) => (game === "chess" && Number(start?.split(" ")[5])) || 1;
 
-export class Sheet {
-  element = h("div.sheet", { role: "group", "aria-label": "Moves" });
-  #onPick;
+export class MoveList {
+  element = h("div.move-list", { role: "group", "aria-label": "Moves" });
+  #onPly;
 
-  constructor(onPick) {
-    this.#onPick = onPick;
+  constructor(onPly) {
+    this.#onPly = onPly;
   }
 
-  /** `marks` and `comments` go by ply. The moves from `fork` on were not played in the match. */
+  /** `marks` and `comments` are the match's, by ply. The moves from `fork` on were not played in it. */
   show(state, ply, { marks = [], comments = [], fork = Infinity } = {}) {
-    const { written, movers, players } = state;
-    update(this.element, [written, movers, marks.length, comments.length, fork], () => {
-      const rounds = [];
-      written.forEach((text, index) => {
-        if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) rounds.push({ turns: players.map(() => []), remarks: [] });
-        const { turns, remarks } = rounds.at(-1);
-        const [mark, comment] = index < fork ? [marks[index], comments[index]] : [];
-        const label = mark && `${text}, ${mark.verdict}`;
-        // One stop for the Tab key would do little here, and hundreds would be in the way; the arrow keys step.
-        const attributes = { "data-ply": index + 1, tabindex: -1, class: index < fork ? (mark?.verdict ?? "played") : "aside", "aria-label": label, title: label };
-        turns[movers[index]].push(button(text + (mark?.sign ?? ""), () => this.#onPick(index + 1), attributes));
-        if (comment) remarks.push(h("p.remark", h("b", text), " ", h("bdi", comment)));
-      });
-      if (!rounds.length) return h("p.dim", "No moves yet.");
-      return h("ol", rounds.map(({ turns, remarks }, index) => h("li", h("span.dim", String(firstRound(state) + index)), turns.map((moves) => h("span", moves)), remarks)));
-    });
+    const notes = { marks: marks.slice(0, fork), comments: comments.slice(0, fork), fork };
+    update(this.element, [state.written, state.movers, marks.length, comments.length, fork], () => this.#rounds(state, notes));
     const current = this.element.querySelector(`[data-ply="${ply}"]`);
-    const before = this.element.querySelector("[aria-current]");
-    if (current === before) return;
-    before?.removeAttribute("aria-current");
+    const previous = this.element.querySelector("[aria-current]");
+    if (current === previous) return;
+    previous?.removeAttribute("aria-current");
     current?.setAttribute("aria-current", "step");
-    // Not scrollIntoView, which on a phone would scroll the board away.
+    // On a phone, scrollIntoView would scroll the board away.
     this.element.scrollTop = current ? current.offsetTop - this.element.clientHeight / 3 : 0;
+  }
+
+  #rounds(state, { marks, comments, fork }) {
+    const { written, movers, players } = state;
+    const rows = [];
+    let turns;
+    written.forEach((text, index) => {
+      if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) {
+        turns = players.map(() => h("span"));
+        rows.push(h("li", h("span.dim", firstRound(state) + rows.length), turns));
+      }
+      const mark = marks[index];
+      const label = mark && `${text}, ${mark.verdict}`;
+      const style = index < fork ? mark?.verdict : "in-variation";
+      // Hundreds of stops for the Tab key would be in the way, and the arrow keys step through the moves.
+      const attributes = { "data-ply": index + 1, tabindex: -1, class: style, "aria-label": label, title: label };
+      turns[movers[index]].append(button(text + (mark?.sign ?? ""), () => this.#onPly(index + 1), attributes));
+      if (comments[index]) rows.at(-1).append(h("p.comment", h("b", text), " ", h("bdi", comments[index])));
+    });
+    return rows.length ? h("ol", rows) : h("p.dim", "No moves yet.");
   }
 }

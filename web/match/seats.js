@@ -1,49 +1,60 @@
-// The players' bars above and below the board, with their clocks.
+// Shows the players' bars above and below the board, with their clocks.
 
-import { h, update } from "../ui/dom.js";
 import { seatMark } from "../board/pieces.js";
-import { clockFace, plainName, playerLink, thoughts } from "../ui/format.js";
+import { entry, h, update } from "../ui/dom.js";
+import { LOW_CLOCK_MS, clockFace, evaluation, facts, plainName, playerLink } from "../ui/format.js";
 
-const LOW_MS = 10000;
+/** A bot's report is its own word, so any field may be missing or of any type. */
+function describeReport(info) {
+  const has = (field) => typeof info?.[field] === "number";
+  const parts = has("depth") ? [`depth ${info.depth}`] : [];
+  if (has("win_in") && info.win_in !== 0) parts.push(evaluation(info));
+  else if (has("score")) parts.push(`score ${evaluation({ score: info.score, bound: info.bound })}`);
+  return parts.filter(Boolean).join(", ");
+}
+
+function makeBar(seatName) {
+  const about = h("div.about");
+  const clock = h("span.clock", { role: "timer", "aria-label": `${seatName}'s clock` });
+  return { about, clock, element: h("div.seat", about, clock) };
+}
 
 export class Seats {
   above = h("div.seats");
   below = h("div.seats");
-  #bars = [];
+  #bars = null;
 
-  /** `near` is the seat whose bar goes below the board. `shown` is the match's `line`, or a branch of it. */
-  show(line, shown, ply, view, near) {
+  /** `shown` is the match or a variation of it. The bar of `nearSeat` goes below the board. */
+  show({ mySeat, namesArePlayers }, { shown, ply, view, nearSeat }) {
     const { players, movers, scores } = shown.state;
-    const { seat: mine, namesArePlayers } = line;
-    const turn = ply < shown.state.ply ? movers[ply] : shown.state.turn;
-    players.forEach((name, seat) => {
-      const bar = (this.#bars[seat] ??= { about: h("div.about"), clock: h("span.clock", { role: "timer", "aria-label": `${view.seats[seat]}'s clock` }) });
-      bar.element ??= h("div.seat", bar.about, bar.clock);
-      bar.element.classList.toggle("to-move", seat === turn);
+    const turn = movers[ply] ?? shown.state.turn;
+    this.#bars ??= players.map((_, seat) => makeBar(view.seats[seat]));
+    this.#bars.forEach(({ element, about }, seat) => {
+      element.classList.toggle("to-move", seat === turn);
       const info = shown.infos[movers.slice(0, ply).lastIndexOf(seat)];
-      const facts = [view.seats[seat] + (seat === mine ? " (you)" : ""), view.captions?.[seat], thoughts(info)].filter(Boolean).join(" · ");
+      const detail = facts(view.seats[seat] + (seat === mySeat ? " (you)" : ""), view.captions?.[seat], describeReport(info));
       const won = ply === shown.state.ply && players.length > 1 && scores?.[seat] === 1;
-      update(bar.about, [facts, won, seat === turn, namesArePlayers], () => [
+      update(about, [detail, won, seat === turn, namesArePlayers], () => [
         seatMark(view.seats, seat),
-        h("span.entry", (namesArePlayers ? playerLink : plainName)(name), h("small.dim", facts)),
+        entry(namesArePlayers ? playerLink(players[seat]) : plainName(players[seat]), detail),
         seat === turn && h("span.turn", "to move"),
         won && h("span.badge", "Winner"),
       ]);
     });
-    update(this.above, near, () => this.#bars.filter((_, seat) => seat !== near).map(({ element }) => element));
-    update(this.below, near, () => this.#bars[near].element);
-    this.tick(shown, ply);
+    update(this.above, nearSeat, () => this.#bars.filter((_, seat) => seat !== nearSeat).map(({ element }) => element));
+    update(this.below, nearSeat, () => this.#bars[nearSeat].element);
+    this.showClocks(shown, ply);
   }
 
-  tick(line, ply) {
-    const clocks = line.clocksAt(ply);
-    this.#bars.forEach(({ clock }, seat) => {
+  showClocks(shown, ply) {
+    const clocks = shown.clocksAt(ply);
+    this.#bars?.forEach(({ clock }, seat) => {
       clock.hidden = !clocks;
       if (!clocks) return;
-      const running = line.running && line.state.ticking && seat === line.state.turn;
+      const running = shown.running && shown.state.ticking && seat === shown.state.turn;
       clock.textContent = clockFace(clocks[seat]);
       clock.classList.toggle("running", running);
-      clock.classList.toggle("low", running && clocks[seat] < LOW_MS);
+      clock.classList.toggle("low", running && clocks[seat] < LOW_CLOCK_MS);
     });
   }
 }

@@ -1,69 +1,78 @@
-// The choices before a match: game, level, side and time. The last ones made are remembered.
+// Offers the choices before a match (game, level, side and time), remembers the last ones, and starts the match.
 
 import { stillBoard } from "../board/board.js";
-import { h } from "../ui/dom.js";
 import { challenge } from "../net/matchmaking.js";
-import { link, recall, remember, session } from "../net/session.js";
+import { server, session } from "../net/session.js";
+import { button, closeDialogs, h } from "../ui/dom.js";
+import { MINUTE_MS, SECOND_MS, invitationPath } from "../ui/format.js";
 import { go } from "../ui/router.js";
-import { invitationPath } from "../ui/format.js";
+import { recall, remember } from "../ui/storage.js";
 
-const MINUTE = 60000;
 const TIMES = {
   None: null,
-  "1 min": { base_ms: MINUTE, increment_ms: 0 },
-  "3 + 2": { base_ms: 3 * MINUTE, increment_ms: 2000 },
-  "10 + 5": { base_ms: 10 * MINUTE, increment_ms: 5000 },
-  "30 s/move": { move_ms: 30000 },
+  "1 min": { base_ms: MINUTE_MS, increment_ms: 0 },
+  "3 + 2": { base_ms: 3 * MINUTE_MS, increment_ms: 2 * SECOND_MS },
+  "10 + 5": { base_ms: 10 * MINUTE_MS, increment_ms: 5 * SECOND_MS },
+  "30 s/move": { move_ms: 30 * SECOND_MS },
 };
 const LEVELS = ["1", "2", "3", "4", "5"];
 
 export const chosen = { game: "connect4", level: "2", side: "0", time: "None", rated: "no", ...recall("terms") };
 
-/** A group of radio buttons. Each option is [value, label]. */
-function choice(field, legend, options, onChange, hint) {
+/** Makes a group of radio buttons for a field of `chosen`. Each option is [value, label]. */
+function choice(field, legend, options, { hint, onChange } = {}) {
   if (!options.some(([value]) => value === chosen[field])) chosen[field] = options[0][0];
-  const radio = ([value, label]) => {
-    const onchange = () => {
-      chosen[field] = value;
-      remember("terms", chosen);
-      onChange?.();
-    };
-    return h("label", h("input", { type: "radio", name: field, value, checked: value === chosen[field], onchange }), h("span", label));
+  const onchange = ({ target }) => {
+    chosen[field] = target.value;
+    remember("terms", chosen);
+    onChange?.();
   };
+  const radio = ([value, label]) =>
+    h("label", h("input", { type: "radio", name: field, value, checked: value === chosen[field], onchange }), h("span", label));
   return h(`fieldset.choice.of-${field}`, h("legend", legend, hint && h("span.dim", ` ${hint}`)), h("div", options.map(radio)));
 }
 
 export function gameChoice(onChange) {
-  const card = ([game, { title, view }]) => [game, [stillBoard(view), h("b", title.replace(/ (?=×)|(?<=×|for) /g, "\u00a0"))]];
-  return choice("game", "Game", Object.entries(session.welcome.previews).map(card), onChange);
+  const unbroken = (title) => title.replace(/ (?=×)|(?<=×|for) /g, "\u00a0"); // keeps "3 × 3" and "for 3" on one line
+  const card = ([game, { title, view }]) => [game, [stillBoard(view), h("b", unbroken(title))]];
+  return choice("game", "Game", Object.entries(session.welcome.previews).map(card), { onChange });
 }
 
-export const levelChoice = () => choice("level", "Bot level", LEVELS.map((level) => [level, level]), null, "5 is the strongest");
-export const timeChoice = () => choice("time", "Time", Object.keys(TIMES).map((name) => [name, name]), null, "minutes + seconds a move");
-
+const asOptions = (values) => values.map((value) => [value, value]);
+export const levelChoice = () => choice("level", "Bot level", asOptions(LEVELS), { hint: "5 is the strongest" });
+export const timeChoice = () => choice("time", "Time", asOptions(Object.keys(TIMES)), { hint: "minutes + seconds a move" });
 export const ratedChoice = () => choice("rated", "Leaderboard", [["no", "Friendly"], ["yes", "Rated"]]);
 
 export function sideChoice(seatNames) {
   const seats = seatNames.map((name, seat) => [String(seat), name.replace("Player ", "")]);
-  return choice("side", "Your side", [...seats, ["random", "Random"]], null, `${seatNames[0]} begins`);
+  return choice("side", "Your side", [...seats, ["random", "Random"]], { hint: `${seatNames[0]} begins` });
 }
 
 export const chosenTime = () => TIMES[chosen.time];
 
-/** A player takes one seat of a match, so more seats take the nearest levels too. */
-export function chosenBots(seats) {
-  const distance = (level) => Math.abs(level - chosen.level + 0.1);
-  return [...LEVELS].sort((a, b) => distance(a) - distance(b)).slice(0, seats - 1).map((level) => `house-${level}`);
+/** Gives the fields of a challenge, but for its opponents. */
+export function chosenTerms() {
+  const seat = chosen.side === "random" ? null : Number(chosen.side);
+  return { game: chosen.game, time: chosenTime(), rated: chosen.rated === "yes", seat };
 }
-export const enoughBots = (seats) => seats <= LEVELS.length + 1;
-export const playLabel = (seats) => ["Play", "Play the bot"][seats - 1] ?? "Play the bots";
 
-export const chosenTerms = () => ({ game: chosen.game, time: chosenTime(), rated: chosen.rated === "yes", seat: chosen.side === "random" ? null : Number(chosen.side) });
+export const tooFewBots = (seats) => seats - 1 > LEVELS.length;
 
-export const playAgainst = (opponents, terms) => challenge({ ...terms, opponents });
+/** A bot takes only one seat of a match, so further seats go to the nearest levels, the weaker first. */
+export function playBotsButton(seats, getTerms, disabled = false) {
+  const play = () => {
+    closeDialogs();
+    const distance = (level) => Math.abs(level - chosen.level);
+    const levels = [...LEVELS].sort((a, b) => distance(a) - distance(b)).slice(0, seats - 1);
+    return challenge({ ...getTerms(), opponents: levels.map((level) => `house-${level}`) });
+  };
+  return button({ 1: "Play", 2: "Play the bot" }[seats] ?? "Play the bots", play, { class: "primary", disabled });
+}
 
-export async function invite(terms, seats) {
-  const from = location.href;
-  const answer = await link.ask("challenge", { ...terms, opponents: Array(seats - 1).fill(null) });
-  if (location.href === from) go(invitationPath(answer.challenge));
+export function inviteButton(seats, getTerms) {
+  return button(seats > 2 ? "Invite friends" : "Invite a friend", async () => {
+    const askedFrom = location.href;
+    const answer = await server.ask("challenge", { ...getTerms(), opponents: Array(seats - 1).fill(null) });
+    if (location.href === askedFrom) go(invitationPath(answer.challenge));
+  });
 }

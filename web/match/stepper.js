@@ -1,67 +1,83 @@
-// The controls that move through a match: buttons, a slider, autoplay and the arrow keys.
+// Steps through a match or a variation by buttons, a slider, autoplay and the arrow keys, and turns its board.
 
 import { button, fill, h, svg } from "../ui/dom.js";
 
 const AUTOPLAY_MS = 700;
 const ICONS = {
-  first: "M5 4h2v12H5zM16 4v12l-8-6z",
-  back: "M14 4v12l-9-6z",
-  forward: "M6 4v12l9-6z",
-  last: "M13 4h2v12h-2zM4 4v12l8-6z",
-  flip: "M6 2l4 5H7v10H5V7H2zM14 18l-4-5h3V3h2v10h3z",
+  "First move": "M5 4h2v12H5zM16 4v12l-8-6z",
+  "Previous move": "M14 4v12l-9-6z",
+  "Next move": "M6 4v12l9-6z",
+  "Last move": "M13 4h2v12h-2zM4 4v12l8-6z",
+  "Turn the board": "M6 2l4 5H7v10H5V7H2zM14 18l-4-5h3V3h2v10h3z",
 };
-const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+
+function iconButton(label, action) {
+  const icon = svg("svg", { viewBox: "0 0 20 20", "aria-hidden": "true" }, svg("path", { d: ICONS[label] }));
+  return button(icon, action, { "aria-label": label, title: label });
+}
 
 export class Stepper {
+  turned = false; // whether the reader has turned the board round
+  #slider = h("input", { type: "range", min: 0, "aria-label": "Move", oninput: ({ target }) => this.goTo(Number(target.value)) });
+  #autoplayButton = button("Play", () => this.#setAutoplay(!this.#timer), { class: "autoplay", title: "Autoplay" });
+  #turnButton;
   #ply = 0;
-  #last = 0;
+  #lastPly = 0;
   #timer = null;
-  #onPick;
+  #onPly;
 
-  constructor(onPick, onFlip, signal) {
-    this.#onPick = onPick;
-    const icon = (name, label, action) =>
-      button(svg("svg", { viewBox: "0 0 20 20", "aria-hidden": "true" }, svg("path", { d: ICONS[name] })), action, { "aria-label": label, title: label });
-    this.slider = h("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.pick(Number(this.slider.value)) });
-    this.autoplay = button("Play", () => this.#setPlaying(!this.#timer), { class: "autoplay", title: "Autoplay" });
-    this.flip = icon("flip", "Turn the board", onFlip);
-    this.element = h("div.stepper", this.slider, h("div",
-      icon("first", "First move", () => this.pick(0)),
-      icon("back", "Previous move", () => this.pick(this.#ply - 1)),
-      this.autoplay,
-      icon("forward", "Next move", () => this.pick(this.#ply + 1)),
-      icon("last", "Last move", () => this.pick(this.#last)),
-      this.flip));
+  constructor({ onPly, onTurn, signal }) {
+    this.#onPly = onPly;
+    this.#turnButton = iconButton("Turn the board", () => {
+      this.turned = !this.turned;
+      onTurn();
+    });
+    this.element = h("div.stepper", this.#slider, h("div",
+      iconButton("First move", () => this.goTo(0)),
+      iconButton("Previous move", () => this.step(-1)),
+      this.#autoplayButton,
+      iconButton("Next move", () => this.step(1)),
+      iconButton("Last move", () => this.goTo(this.#lastPly)),
+      this.#turnButton));
 
     addEventListener("keydown", (event) => {
-      const elsewhere = event.target.closest?.("input, select, dialog") || event.altKey || event.ctrlKey || event.metaKey;
-      if (elsewhere || !(event.key in KEYS)) return;
+      const meantElsewhere = event.target.closest?.("input, select, dialog") || event.altKey || event.ctrlKey || event.metaKey;
+      if (meantElsewhere || !(event.key in KEY_STEPS)) return;
       event.preventDefault();
-      this.pick(this.#ply + KEYS[event.key]);
+      this.step(KEY_STEPS[event.key]);
     }, { signal });
-    signal.addEventListener("abort", () => this.#setPlaying(false));
+    signal.addEventListener("abort", () => this.#setAutoplay(false));
   }
 
-  show(ply, last, { running, flips }) {
+  show({ state, running }, ply, view) {
     this.#ply = ply;
-    this.#last = last;
-    Object.assign(this.slider, { max: last, value: ply, hidden: running });
-    this.slider.setAttribute("aria-valuetext", `${ply} of ${last}`);
-    this.autoplay.hidden = running;
-    this.flip.hidden = !flips;
+    this.#lastPly = state.ply;
+    Object.assign(this.#slider, { max: state.ply, value: ply, hidden: running });
+    this.#slider.setAttribute("aria-valuetext", `${ply} of ${state.ply}`);
+    this.#autoplayButton.hidden = running;
+    this.#turnButton.hidden = !view.flips;
   }
 
-  pick(ply) {
-    this.#setPlaying(false);
-    this.#onPick(Math.max(0, Math.min(this.#last, ply)));
+  /** Stops autoplay, and goes to the nearest ply that there is. */
+  goTo(ply) {
+    this.#setAutoplay(false);
+    this.#onPly(Math.max(0, Math.min(this.#lastPly, ply)));
   }
 
-  #setPlaying(playing) {
+  step(plies) {
+    this.goTo(this.#ply + plies);
+  }
+
+  #setAutoplay(playing) {
     clearInterval(this.#timer);
     this.#timer = null;
-    fill(this.autoplay, playing ? "Pause" : "Play");
+    fill(this.#autoplayButton, playing ? "Pause" : "Play");
     if (!playing) return;
-    if (this.#ply === this.#last) this.#onPick(0);
-    this.#timer = setInterval(() => (this.#ply + 1 >= this.#last ? this.pick(this.#last) : this.#onPick(this.#ply + 1)), AUTOPLAY_MS);
+    if (this.#ply === this.#lastPly) this.#onPly(0);
+    this.#timer = setInterval(() => {
+      if (this.#ply + 1 < this.#lastPly) this.#onPly(this.#ply + 1);
+      else this.goTo(this.#lastPly);
+    }, AUTOPLAY_MS);
   }
 }

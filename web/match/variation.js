@@ -1,45 +1,46 @@
-// A line of moves that nobody need have played. It can be shown wherever a match's `Line` can.
+// Holds a line of moves that nobody need have played. It can be shown wherever a MatchModel can.
 
-import { link } from "../net/session.js";
+import { server } from "../net/session.js";
+import { notifyError } from "../ui/notices.js";
+import { MOST_FETCHES } from "./model.js";
 
-const MOST_ASKED = 4;
-
-export class Branch {
+export class Variation {
   running = false;
   infos = [];
   fork; // how many of its moves are the match's own
   state;
   #positions = []; // by ply: the server's answer, or null while that is awaited
-  #asked = 0;
-  #listeners;
+  #fetches = 0;
+  #onChange;
 
-  /** It leaves `trunk`, a match's state, after `fork` moves. A move that is refused is cut off, with those after it. */
-  constructor(trunk, fork, moves, listeners) {
-    const kept = (list) => list.slice(0, fork);
-    const all = [...kept(trunk.moves), ...moves];
+  /** It leaves a match's `state` after `fork` moves, and goes on with `ownMoves`. An illegal move is cut off, with those after it. */
+  constructor(state, fork, ownMoves, onChange) {
+    const [shared, written, movers] = [state.moves, state.written, state.movers].map((list) => list.slice(0, fork));
+    const moves = [...shared, ...ownMoves];
     this.fork = fork;
-    this.state = { ...trunk, moves: all, written: kept(trunk.written), movers: kept(trunk.movers), ply: all.length, turn: null, scores: null };
-    this.#listeners = listeners;
-    this.#spell();
+    this.state = { ...state, moves, written, movers, ply: moves.length, turn: null, scores: null };
+    this.#onChange = onChange;
+    this.#writeMoves();
   }
 
   get ownMoves() {
     return this.state.moves.slice(this.fork);
   }
 
-  /** The line that goes on with `moves` from `ply`. It is this one if this one does. */
-  after(ply, moves) {
+  /** Gives the variation that goes on with `moves` from `ply`, which is this one if this one does. */
+  continued(ply, moves) {
     if (moves.every((move, index) => this.state.moves[ply + index] === move)) return this;
-    const next = new Branch(this.state, this.fork, [...this.state.moves.slice(this.fork, ply), ...moves], this.#listeners);
+    const next = new Variation(this.state, this.fork, [...this.state.moves.slice(this.fork, ply), ...moves], this.#onChange);
+    // An answer that is still awaited will come to this variation, so the next must ask again.
     next.#positions = this.#positions.slice(0, ply + 1).map((position) => position ?? undefined);
-    next.#spell();
+    next.#writeMoves();
     return next;
   }
 
-  /** Undefined until the server has answered; `changed` is then called. The other boards are fetched after it. */
+  /** Gives the view after `ply` moves, or undefined until it has been fetched. The other views are fetched after it. */
   viewAt(ply) {
-    this.#ask(ply);
-    for (let each = this.fork; each <= this.state.ply; each++) this.#ask(each);
+    this.#fetch(ply);
+    for (let other = this.fork; other <= this.state.ply; other++) this.#fetch(other);
     return this.#positions[ply]?.view;
   }
 
@@ -47,33 +48,33 @@ export class Branch {
     return null;
   }
 
-  #ask(ply) {
-    if (this.#asked >= MOST_ASKED || this.#positions[ply] !== undefined) return;
+  async #fetch(ply) {
+    if (this.#fetches >= MOST_FETCHES || this.#positions[ply] !== undefined) return;
     const { game, start, moves } = this.state;
     this.#positions[ply] = null;
-    this.#asked++;
-    const take = (position) => (this.#positions[ply] = position);
-    const refused = (error) => {
-      if (ply > this.state.ply) return;
-      if (ply > this.fork && error.code === "illegal_move") moves.length = this.state.ply = ply - 1;
-      this.#listeners.refused(error);
-    };
-    link.ask("position", { game, start, moves: moves.slice(0, ply) }).then(take, refused).then(() => {
-      this.#asked--;
-      this.#spell();
-      this.#listeners.changed();
-    });
+    this.#fetches++;
+    try {
+      this.#positions[ply] = await server.ask("position", { game, start, moves: moves.slice(0, ply) });
+    } catch (error) {
+      if (ply <= this.state.ply) notifyError(error); // or else an earlier move has been cut off already
+      if (ply > this.fork && error.code === "illegal_move") moves.splice(ply - 1);
+      this.state.ply = moves.length;
+    }
+    this.#fetches--;
+    this.#writeMoves();
+    this.#onChange();
   }
 
-  /** How a move is written, and whose it is, are known from the position before it. */
-  #spell() {
-    const { state } = this;
-    state.written.length = state.movers.length = state.ply;
-    for (let ply = this.fork; ply < state.ply; ply++) {
-      const [before, move] = [this.#positions[ply], state.moves[ply]];
-      state.written[ply] = before?.view.moves[move]?.text ?? move;
-      state.movers[ply] = before?.turn ?? ((state.movers[ply - 1] ?? -1) + 1) % state.players.length;
+  /** How a move is written, and whose it is, are known from the position before it. Until then they are guessed. */
+  #writeMoves() {
+    const { moves, written, movers, players } = this.state;
+    written.length = movers.length = this.fork;
+    for (let ply = this.fork; ply < moves.length; ply++) {
+      const before = this.#positions[ply];
+      const nextInTurn = ply === 0 ? 0 : (movers[ply - 1] + 1) % players.length;
+      written.push(before?.view.moves[moves[ply]]?.text ?? moves[ply]);
+      movers.push(before?.turn ?? nextInTurn);
     }
-    state.turn = this.#positions[state.ply]?.turn ?? null;
+    this.state.turn = this.#positions[moves.length]?.turn ?? null;
   }
 }

@@ -1,115 +1,126 @@
-// How matches begin: this tab's one wish for a match, and other players' challenges.
-// Every tab hears of a new match. Only the one that wished for it goes there.
+// Begins matches: by this tab's one pending seek, challenge or acceptance, and by other players' challenges.
+// Every tab hears of a new match. Only the one that asked for it goes there.
 
 import { button, h } from "../ui/dom.js";
-import { notify } from "../ui/notices.js";
+import { matchPath, timeControl } from "../ui/format.js";
+import { dismissButton, notify } from "../ui/notices.js";
 import { go } from "../ui/router.js";
-import { changed, link, session } from "./session.js";
-import { timeControl } from "../ui/format.js";
+import { gameTitle, server, session } from "./session.js";
 
-/** { type, fields, replace, id, remove } */
-let wish = null;
-/** Challenges to this player, by id. */
-export const offers = new Map();
-const announcements = new Map();
+const INVITATION_GRACE_MS = 1000; // an invitation's page goes to its match by itself, and then needs no announcement
 
-export const currentWish = () => wish;
+let pending = null; // { type, fields, replace }, and once the server has answered, { answered, id, removeNotice }
+export const incomingChallenges = new Map(); // by id, each with its `removeNotice`
+const announcements = new Map(); // by match, the function that removes the notice that it has begun
 
-function forgetWish() {
-  wish?.remove?.();
-  wish = null;
-  changed();
+export const pendingType = () => pending?.type;
+const equal = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+function forgetPending() {
+  pending?.removeNotice?.();
+  pending = null;
+  session.emit("change");
 }
 
-/** Give up this tab's seek or challenge. */
-export function withdraw() {
-  const open = wish && wish.type !== "accept";
-  forgetWish();
-  return open && link.ask("cancel");
+function forgetIncoming(id) {
+  incomingChallenges.get(id)?.removeNotice();
+  incomingChallenges.delete(id);
+  session.emit("change");
 }
 
-/** A new wish replaces the last, and the same one again, as from a double click, changes nothing. */
-async function makeWish(type, fields, { replace = false } = {}) {
-  if (JSON.stringify([type, fields]) === JSON.stringify([wish?.type, wish?.fields])) return;
+/** Gives up this tab's seek or challenge. */
+export async function withdraw() {
+  const isOnServer = pending && pending.type !== "accept";
+  forgetPending();
+  if (isOnServer) await server.ask("cancel");
+}
+
+/** A new request replaces the pending one. The same one again, as from a double click, changes nothing. */
+async function askForMatch(type, fields, { replace = false } = {}) {
+  if (type === pending?.type && equal(fields, pending.fields)) return;
   withdraw();
-  const mine = (wish = { type, fields, replace });
-  changed();
+  const request = { type, fields, replace };
+  pending = request;
+  session.emit("change");
   try {
-    mine.id = (await link.ask(type, fields)).challenge ?? fields.challenge;
+    request.id = (await server.ask(type, fields)).challenge ?? fields.challenge;
+    request.answered = true;
   } catch (error) {
-    if (wish === mine) forgetWish();
+    if (pending === request) forgetPending();
     throw error;
   }
   const people = fields.opponents?.filter((name) => !name.startsWith("house-")) ?? [];
-  if (wish === mine && people.length) mine.remove = notify(["Waiting for ", h("bdi", people.join(", ")), "…"], [button("Cancel", withdraw)]);
+  if (pending !== request || !people.length) return;
+  request.removeNotice = notify(["Waiting for ", h("bdi", people.join(", ")), "…"], button("Cancel", withdraw));
 }
 
-export const challenge = (fields, options) => makeWish("challenge", fields, options);
-export const seek = ({ game, time, rated }) => makeWish("seek", { game, time, rated });
+/** With the option `replace`, the match takes the place of this page in the history. */
+export const challenge = (fields, options) => askForMatch("challenge", fields, options);
+export const seek = ({ game, time, rated }) => askForMatch("seek", { game, time, rated });
 
 export function accept(id) {
-  forgetOffer(id);
-  return makeWish("accept", { challenge: id });
+  forgetIncoming(id);
+  return askForMatch("accept", { challenge: id });
 }
 
-function forgetOffer(id) {
-  offers.get(id)?.remove();
-  offers.delete(id);
-  changed();
+function announce({ match, game }) {
+  if (location.pathname === matchPath(match) || !session.matches.has(match)) return;
+  const controls = [h("a.button", { href: matchPath(match) }, "Open"), dismissButton()];
+  announcements.set(match, notify(`Your ${gameTitle(game)} match has begun.`, controls));
 }
 
-session.onBegin((state) => {
-  const path = `/matches/${state.match}`;
-  for (const [id, offer] of offers) if (state.players.includes(offer.by)) forgetOffer(id); // another tab has accepted it
-  const wished = wish && (wish.type === "accept" || wish.fields.game === state.game);
-  if (wished) {
-    const { replace } = wish;
-    forgetWish();
-    return go(path, { replace });
+function removeAnnouncement({ match }) {
+  announcements.get(match)?.();
+  announcements.delete(match);
+}
+
+session.on("begin", (state) => {
+  for (const [id, { by }] of incomingChallenges) {
+    if (state.players.includes(by)) forgetIncoming(id); // another tab has accepted it
   }
-  // An invitation's page goes there by itself.
-  const invited = location.pathname === "/invitation";
-  const controls = [h("a.button", { href: path }, "Open"), button("×", () => {}, { class: "quiet", "aria-label": "Dismiss" })];
-  const announce = () => location.pathname !== path && session.matches.has(state.match) && announcements.set(state.match, notify(`Your ${session.title(state.game)} match has begun.`, controls));
-  setTimeout(announce, invited ? 1000 : 0);
+  const askedHere = pending && (pending.type === "accept" || pending.fields.game === state.game);
+  if (!askedHere) return setTimeout(announce, location.pathname === "/invitation" ? INVITATION_GRACE_MS : 0, state);
+  const { replace } = pending;
+  forgetPending();
+  go(matchPath(state.match), { replace });
 });
 
-// Once the match is over or has been opened, its announcement has done its work.
-for (const type of ["state", "ended"]) {
-  link.on(type, ({ match, re }) => {
-    if (type === "state" && re === undefined) return;
-    announcements.get(match)?.();
-    announcements.delete(match);
-  });
-}
+server.on("ended", removeAnnouncement);
+server.on("state", (state) => {
+  if (state.re !== undefined) removeAnnouncement(state); // it answers `watch`, so the match has been opened
+});
 
 // The server forgets seeks and challenges with the connection.
-link.on("welcome", () => {
-  [...offers.keys()].forEach(forgetOffer);
-  if (wish?.type === "seek" && "id" in wish) link.ask("seek", wish.fields);
-  else if (wish && "id" in wish) forgetWish();
+server.on("welcome", () => {
+  for (const id of incomingChallenges.keys()) forgetIncoming(id);
+  if (!pending?.answered) return;
+  if (pending.type === "seek") server.ask("seek", pending.fields);
+  else forgetPending();
 });
 
-link.on("challenged", (offer) => {
-  const id = offer.challenge;
-  const { opponents, game, time } = wish?.fields ?? {};
-  if (JSON.stringify([opponents, game, time]) === JSON.stringify([[offer.by], offer.game, offer.time])) {
-    // Each has challenged the other, as when both click Rematch. The same one of the two gives way on both pages.
-    return session.welcome.name < offer.by && accept(id);
+server.on("challenged", (incoming) => {
+  const { challenge: id, by, game, time, rated, start, moves } = incoming;
+  const mine = pending?.fields ?? {};
+  if (equal([mine.opponents, mine.game, mine.time], [[by], game, time])) {
+    // Each has challenged the other, as when both click Rematch. Both pages agree on which of the two accepts.
+    if (session.welcome.name < by) accept(id);
+    return;
   }
-  const words = [h("bdi", offer.by), ` challenges you: ${session.title(offer.game)}, ${timeControl(offer.time)}`];
-  words.push(offer.rated ? ", rated" : "", offer.start || offer.moves.length ? ", from a set position." : ".");
-  forgetOffer(id);
-  const decline = () => link.ask("decline", { challenge: id });
-  const remove = notify(words, [button("Accept", () => accept(id), { class: "primary" }), button("Decline", decline)]);
-  offers.set(id, { ...offer, remove });
-  changed();
+  const terms = [gameTitle(game), timeControl(time), rated && "rated", (start || moves.length) && "from a set position"];
+  const controls = [
+    button("Accept", () => accept(id), { class: "primary" }),
+    button("Decline", () => server.ask("decline", { challenge: id })),
+  ];
+  forgetIncoming(id);
+  const removeNotice = notify([h("bdi", by), ` challenges you: ${terms.filter(Boolean).join(", ")}.`], controls);
+  incomingChallenges.set(id, { ...incoming, removeNotice });
+  session.emit("change");
 });
 
-link.on("declined", ({ challenge: id }) => {
-  if (wish?.id === id) {
+server.on("declined", ({ challenge: id }) => {
+  if (pending?.id === id) {
     notify("The challenge was declined.");
-    forgetWish();
+    forgetPending();
   }
-  forgetOffer(id);
+  forgetIncoming(id);
 });

@@ -1,109 +1,91 @@
-// Who this browser is, and what is going on for that player, whichever page is open.
+// Knows who this browser is, and that player's matches and invitations, whichever page is open.
 
-import { Link } from "./connection.js";
 import { notify } from "../ui/notices.js";
-import { signalTurn } from "../ui/router.js";
+import { showTurnInTitle } from "../ui/router.js";
+import { recall, remember, thisTab } from "../ui/storage.js";
+import { Connection, Emitter } from "./connection.js";
 
-// Where storage is turned off, this keeps things for as long as the page is open.
-const kept = new Map();
-
-export function recall(key) {
-  try {
-    return JSON.parse(localStorage.getItem(key)) ?? kept.get(key);
-  } catch {
-    return kept.get(key);
-  }
-}
-
-export function remember(key, value) {
-  kept.set(key, value);
-  try {
-    localStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // See `kept`.
-  }
-}
-
-let accountRefused = false;
-// A tab stays the guest that it became, even if another tab has become a different one in the same instant.
-const credentials = () => (!accountRefused && recall("account")) || { token: kept.get("guest") ?? recall("guest") };
-export const link = new Link(credentials);
-
-const changes = new EventTarget();
-export const changed = () => changes.dispatchEvent(new Event("change"));
-
-export const session = {
-  welcome: null,
-  matches: new Map(), // this player's running ones
-  invitations: new Map(), // open ones in which this player has a seat
+/** Emits "change" after any news, "begin" with the state of each new match of this player's, and "closed" if not let in. */
+class Session extends Emitter {
+  welcome = null;
+  matches = new Map(); // this player's running matches, by id
+  invitations = new Map(); // the open invitations in which this player has a seat, by id
 
   get isGuest() {
     return this.welcome?.name.startsWith("guest-") ?? true;
-  },
-  title(game) {
-    return (this.welcome.previews[game] ?? this.welcome.previews[game.replace(/,seed=[^,]*/, "")])?.title ?? game;
-  },
-  onChange(listener, signal) {
-    changes.addEventListener("change", listener, { signal });
-  },
-  /** `listener` is given the state of each match of this player's that begins while the page is open. */
-  onBegin(listener) {
-    changes.addEventListener("begin", (event) => listener(event.detail));
-  },
-};
-
-/** The address of a page, for another person or device, and whether only this computer can open it. */
-export function outwardUrl(path) {
-  const isLocal = (url) => /^(localhost|127\.[0-9.]+|\[::1\]|0\.0\.0\.0)$/.test(new URL(url).hostname);
-  const { public_url, lan_url } = session.welcome;
-  const base = public_url ?? (isLocal(location.origin) ? (lan_url ?? location.origin) : location.origin);
-  return { url: base + path, local: isLocal(base) };
+  }
 }
 
-function track(state, isNews) {
+export const session = new Session();
+export const server = new Connection();
+
+export const gameIds = () => Object.keys(session.welcome.previews);
+export const gameOptions = (games = gameIds()) => games.map((game) => [game, gameTitle(game)]);
+
+export function gameTitle(game) {
+  const { previews } = session.welcome;
+  return (previews[game] ?? previews[game.replace(/,seed=[^,]*/, "")])?.title ?? game;
+}
+
+let accountRefused = false;
+const account = () => (accountRefused ? null : recall("account"));
+// A tab stays the guest that it became, even if another tab has become a different one in the same instant.
+export const credentials = () => account() ?? { token: thisTab.get("guest") ?? recall("guest") };
+
+function trackMatch(state, isNew) {
   if (state.seat === null || state.reason) return session.matches.delete(state.match);
   session.matches.set(state.match, { ...state });
-  if (isNews) changes.dispatchEvent(new CustomEvent("begin", { detail: state }));
+  if (isNew) session.emit("begin", state);
 }
 
-link.on("welcome", (welcome) => {
-  const known = session.welcome && new Set(session.matches.keys());
+server.on("welcome", (welcome) => {
+  const isReconnection = session.welcome !== null;
+  const known = new Set(session.matches.keys());
   session.welcome = welcome;
   if (session.isGuest) remember("guest", welcome.token);
   session.matches.clear();
   session.invitations.clear();
-  for (const state of welcome.matches) track(state, known && !known.has(state.match));
-  changed();
+  for (const state of welcome.matches) trackMatch(state, isReconnection && !known.has(state.match));
+  session.emit("change");
 });
 
-link.on("refused", (error) => {
-  if (error.code !== "unauthorized" || accountRefused || !recall("account")) return;
+// A refused account falls back to a guest. If a guest is refused, the server is closed.
+server.on("refused", ({ code }) => {
+  if (code !== "unauthorized") return;
+  if (!account()) return session.emit("closed");
   accountRefused = true;
   notify("This browser could not sign in with its name. Its token may have been replaced.");
 });
 
-link.on("state", (state) => {
-  track(state, state.re === undefined && !session.matches.has(state.match));
-  changed();
+server.on("state", (state) => {
+  trackMatch(state, state.re === undefined && !session.matches.has(state.match));
+  session.emit("change");
 });
 
-link.on("moved", ({ match, turn }) => {
+server.on("moved", ({ match, turn }) => {
   if (!session.matches.has(match)) return;
   session.matches.get(match).turn = turn;
-  changed();
+  session.emit("change");
 });
 
-link.on("ended", ({ match }) => session.matches.delete(match) && changed());
-link.on("declined", ({ challenge }) => session.invitations.delete(challenge) && changed());
+server.on("ended", ({ match }) => {
+  if (session.matches.delete(match)) session.emit("change");
+});
 
-link.on("invitation", (invitation) => {
-  const mine = !invitation.match && invitation.players.includes(session.welcome.name);
-  if (mine) session.invitations.set(invitation.challenge, invitation);
+server.on("declined", ({ challenge }) => {
+  if (session.invitations.delete(challenge)) session.emit("change");
+});
+
+server.on("invitation", (invitation) => {
+  const isMine = !invitation.match && invitation.players.includes(session.welcome.name);
+  if (isMine) session.invitations.set(invitation.challenge, invitation);
   else session.invitations.delete(invitation.challenge);
-  changed();
+  session.emit("change");
 });
 
-session.onChange(() => signalTurn([...session.matches.values()].some((match) => match.turn === match.seat)));
+session.on("change", () => showTurnInTitle([...session.matches.values()].some((match) => match.turn === match.seat)));
 
 // Signing in or out in one tab does so in all.
-addEventListener("storage", (event) => event.key === "account" && location.reload());
+addEventListener("storage", ({ key }) => {
+  if (key === "account") location.reload();
+});

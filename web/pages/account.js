@@ -1,96 +1,106 @@
-// Claiming a name, and carrying it to another device.
+// Lets a guest claim a name, and carries a name to another device by a sign-in link.
 
-import { button, fill, h, shareable } from "../ui/dom.js";
-import { localWarning } from "./invitation.js";
-import { randomText, tryHello } from "../net/connection.js";
+import { randomHex, tryHello } from "../net/connection.js";
+import { session } from "../net/session.js";
+import { shareLink } from "../net/share.js";
+import { button, fill, h } from "../ui/dom.js";
+import { playerPath, sentence } from "../ui/format.js";
 import { setTitle } from "../ui/router.js";
-import { outwardUrl, recall, remember, session } from "../net/session.js";
-import { capital, playerPath } from "../ui/format.js";
+import { recall, remember } from "../ui/storage.js";
 
+const LONGEST_NAME = 32;
+const TOKEN_BYTES = 18;
 const LOSING_A_NAME = "Without its sign-in link, you cannot get that name back.";
 
-function become(account) {
+export function accountPage({ root }) {
+  setTitle("Account");
+  const linked = takeAccountFromAddress();
+  const card = h("section.card.narrow");
+  if (linked && linked.name !== session.welcome.name) fill(card, signInForm(linked));
+  else fill(card, session.isGuest ? claimForm() : signedIn());
+  fill(root, card);
+}
+
+/** Stands in for every page on a server that lets in only its roster. */
+export function closedPage(root) {
+  const linked = takeAccountFromAddress();
+  const notice = [h("h1", "This server is closed"), h("p", "To come in, open the sign-in link that its organiser gave you.")];
+  fill(root, h("section.card.narrow", linked ? signInForm(linked) : notice));
+  addEventListener("hashchange", () => closedPage(root), { once: true });
+}
+
+/** A token travels after the #, which no server or log is sent. It is taken out of the history at once. */
+function takeAccountFromAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  if (!fields.has("token")) return null;
+  history.replaceState(null, "", location.pathname + location.search);
+  return { name: fields.get("name") ?? "", token: fields.get("token") };
+}
+
+function switchAccount(account) {
   remember("account", account);
   location.replace("/account");
 }
 
-/** A token travels after the #, which no server or log is sent. It is taken out of the history at once. */
-function takeCarried() {
-  const carried = new URLSearchParams(location.hash.slice(1));
-  if (carried.has("token")) history.replaceState(null, "", location.pathname + location.search);
-  return carried;
+/** Switches to an account if the server takes it, and says whether it did. The reason why not goes in `warning`. */
+async function signIn(account, warning) {
+  warning.textContent = "";
+  try {
+    const { name, token } = await tryHello(account);
+    switchAccount({ name, token });
+    return true;
+  } catch ({ code, message }) {
+    const isTaken = code === "unauthorized" && message.includes("taken");
+    warning.textContent = isTaken ? "That name belongs to someone else." : sentence(message.replace(/^hello: `\w+`: /, ""));
+    return false;
+  }
 }
 
-export function accountPage({ root }) {
-  setTitle("Account");
-  const carried = takeCarried();
-  const offered = carried.has("token") && carried.get("name") !== session.welcome.name;
-  fill(root, h("section.card.narrow", offered ? signIn(carried) : session.isGuest ? claim() : signedIn()));
-}
-
-export function closedPage(root) {
-  const carried = takeCarried();
-  const notice = [h("h1", "This server is closed"), h("p", "To come in, open the sign-in link that its organiser gave you.")];
-  fill(root, h("section.card.narrow", carried.has("token") ? signIn(carried) : notice));
-  addEventListener("hashchange", () => closedPage(root), { once: true });
-}
-
-function attempt(account, complaint) {
-  return tryHello(account).then(
-    ({ name, token }) => become({ name, token }),
-    (error) => {
-      const taken = error.code === "unauthorized" && error.message.includes("taken");
-      complaint.textContent = taken ? "That name belongs to someone else." : `${capital(error.message.replace(/^hello: `\w+`: /, ""))}.`;
-    });
-}
-
-function claim() {
-  const field = h("input", { id: "name", required: true, maxlength: 32, autocomplete: "nickname" });
-  const complaint = h("p.warning", { role: "alert" });
-  const onsubmit = (event) => {
+function claimForm() {
+  const field = h("input", { id: "name", required: true, maxlength: LONGEST_NAME, autocomplete: "nickname" });
+  const warning = h("p.warning", { role: "alert" });
+  const onsubmit = async (event) => {
     event.preventDefault();
     if (session.matches.size || session.invitations.size) {
-      complaint.textContent = "First finish your matches and cancel your invitations: they would stay with the guest.";
-      return;
+      return fill(warning, "First finish your matches and cancel your invitations: they would stay with the guest.");
     }
-    // Kept before it is used, so that a lost answer does not lose the name.
-    const token = recall("claim") ?? randomText(18);
+    // The token is kept before it is used, so that a lost answer does not lose the name.
+    const token = recall("claim") ?? randomHex(TOKEN_BYTES);
     remember("claim", token);
-    attempt({ name: field.value.trim(), token }, complaint).then(() => complaint.textContent || remember("claim", null));
-    complaint.textContent = "";
+    if (await signIn({ name: field.value.trim(), token }, warning)) remember("claim", null);
   };
   return [
     h("h1", "Choose a name"),
-    h("p", "You are playing as ", h("a", { href: playerPath(session.welcome.name) }, session.welcome.name), ". A name needs no password: this browser remembers it, and a link carries it to your other devices."),
+    h("p", "You are playing as ", h("a", { href: playerPath(session.welcome.name) }, session.welcome.name),
+      ". A name needs no password: this browser remembers it, and a link carries it to your other devices."),
     h("form", { onsubmit }, h("label", { for: "name" }, "Name"), h("div.share", field, h("button.primary", "Claim it"))),
-    complaint,
+    warning,
   ];
 }
 
 function signedIn() {
   const { name, token } = session.welcome;
-  const { url, local } = outwardUrl(`/account#${new URLSearchParams({ name, token })}`);
   const secret = h("div", button("Show my sign-in link", () => {
-    fill(secret, shareable("Sign-in link", url), localWarning(local));
+    fill(secret, shareLink("Sign-in link", `/account#${new URLSearchParams({ name, token })}`));
     secret.querySelector("input").focus();
   }));
+  const signOut = () => {
+    if (confirm(`Sign out of ${name}? ${LOSING_A_NAME}`)) switchAccount(null);
+  };
   return [
     h("h1", h("bdi", name)),
     h("p", "Open your sign-in link on another device to play there under this name. Anyone who has it can play as you."),
     secret,
-    h("div.actions",
-      h("a.button", { href: playerPath(name) }, "My matches"),
-      button("Sign out", () => confirm(`Sign out of ${name}? ${LOSING_A_NAME}`) && become(null))),
+    h("div.actions", h("a.button", { href: playerPath(name) }, "My matches"), button("Sign out", signOut)),
   ];
 }
 
-function signIn(carried) {
-  const account = { name: carried.get("name") ?? "", token: carried.get("token") };
-  const complaint = h("p.warning", { role: "alert" });
+function signInForm(account) {
+  const warning = h("p.warning", { role: "alert" });
   return [
-    h("h1", "Sign in as ", h("bdi", account.name.slice(0, 32)), "?"),
+    h("h1", "Sign in as ", h("bdi", account.name.slice(0, LONGEST_NAME)), "?"),
     !session.isGuest && h("p", "This browser is signed in as ", h("bdi", session.welcome.name), `. ${LOSING_A_NAME}`),
-    h("div.actions", button("Sign in", () => attempt(account, complaint), { class: "primary" }), h("a.button", { href: "/" }, "No")),
-    complaint,
+    h("div.actions", button("Sign in", () => signIn(account, warning), { class: "primary" }), h("a.button", { href: "/" }, "No")),
+    warning,
   ];
 }

@@ -1,84 +1,78 @@
-// The explorer as a page of its own: any game, from its start.
+// Shows the explorer as a page of its own, for any game from its start.
 
-import { addressKeeper, addressWith, readCount, readLine } from "../match/url_state.js";
-import { linkDialog } from "../match/actions.js";
+import { ExplorerPanel } from "../analysis/explorer_panel.js";
 import { Board } from "../board/board.js";
-import { Branch } from "../match/variation.js";
-import { button, fill, h, update } from "../ui/dom.js";
-import { Explorer } from "../analysis/explorer_panel.js";
-import { notify } from "../ui/notices.js";
-import { go, missing, setTitle } from "../ui/router.js";
-import { link, session } from "../net/session.js";
-import { Sheet } from "../match/move_list.js";
-import { Stepper } from "../match/stepper.js";
+import { moveInput } from "../match/move_input.js";
+import { MoveList } from "../match/move_list.js";
 import { chosen } from "../match/setup.js";
-import { typingForm } from "../match/move_input.js";
-import { capital, toMove } from "../ui/format.js";
+import { lastMove, showStatus, toMove } from "../match/status.js";
+import { Stepper } from "../match/stepper.js";
+import { addressSetter, addressWith, readCount, readLine } from "../match/url_state.js";
+import { Variation } from "../match/variation.js";
+import { gameIds, gameOptions, gameTitle, server, session } from "../net/session.js";
+import { shareDialog } from "../net/share.js";
+import { button, fill, h, select } from "../ui/dom.js";
+import { facts, withQuery } from "../ui/format.js";
+import { go, setTitle, showNotFound } from "../ui/router.js";
 
 export async function explorePage({ root, query, signal }) {
-  const { previews } = session.welcome;
-  const game = query.get("game") || (chosen.game in previews ? chosen.game : Object.keys(previews)[0]);
+  const game = query.get("game") || (gameIds().includes(chosen.game) ? chosen.game : gameIds()[0]);
   const start = query.get("start") || null;
-  let view;
-  try {
-    ({ view } = await link.ask("position", { game, start }));
-  } catch (error) {
-    return missing(root, `${capital(error.message)}.`);
-  }
-  if (signal.aborted) return;
+  const position = await server.ask("position", { game, start }).catch((error) => showNotFound(root, error));
+  if (!position || signal.aborted) return;
 
-  const trunk = { game, start, players: view.seats, moves: [], written: [], movers: [] };
-  let branch = new Branch(trunk, 0, readLine(query), { changed: draw, refused: (error) => notify(`${capital(error.message)}.`) });
+  let { view } = position; // the board that is shown, which stays up until the next has been fetched
+  let variation = new Variation({ game, start, players: view.seats, moves: [], written: [], movers: [] }, 0, readLine(query), draw);
   let cursor = readCount(query, "ply") ?? Infinity;
-  let turned = false;
+  const shownPly = () => Math.min(cursor, variation.state.ply);
+  const address = () => addressWith({ game, start, ply: cursor < variation.state.ply ? cursor : null, line: variation.ownMoves });
+  const setAddress = addressSetter(signal);
 
-  const keepAddress = addressKeeper(signal);
-  const board = new Board((move) => follow([move], 1));
-  const stepper = new Stepper((ply) => ((cursor = ply), draw()), () => ((turned = !turned), draw()), signal);
-  const sheet = new Sheet((ply) => stepper.pick(ply));
-  const explorer = new Explorer(follow, () => stepper.pick(shownPly() - 1), signal);
-  const typing = typingForm(() => branch.viewAt(shownPly())?.moves ?? "The position has not come yet.", (move) => follow([move], 1));
+  const onMove = (move) => tryLine([move], 1);
+  const board = new Board(onMove);
+  const stepper = new Stepper({ onPly: showPly, onTurn: draw, signal });
+  const moveList = new MoveList((ply) => stepper.goTo(ply));
+  const explorer = new ExplorerPanel({ onLine: tryLine, onStepBack: () => stepper.step(-1), signal });
   const status = h("div.status", { role: "status" });
-  const games = [...new Set([...Object.keys(previews), game])];
-  const onchange = ({ target }) => go(`/explore?${new URLSearchParams({ game: target.value })}`);
-  const page = h("div.match.explore",
-    h("div.table", board.element),
-    h("div.side", explorer.element, h("div.panels", h("section.card",
-      h("header", h("h1", "Explore"), h("select", { "aria-label": "Game", onchange }, games.map((value) => h("option", { value, selected: value === game }, session.title(value))))),
-      status,
-      h("div.actions", button("Link to this line", () => linkDialog("Link to this line", address()))),
-      sheet.element, stepper.element, typing))));
+  const onchange = ({ target }) => go(withQuery("/explore", { game: target.value }));
+  const card = h("section.card",
+    h("header", h("h1", "Explore"), select({ "aria-label": "Game", onchange }, gameOptions([...new Set([...gameIds(), game])]), game)),
+    status,
+    h("div.actions", button("Link to this line", () => shareDialog("Link to this line", address()))),
+    moveList.element,
+    stepper.element,
+    moveInput({ getView: () => variation.viewAt(shownPly()), onMove }));
+  const page = h("div.match.explore", h("div.board-column", board.element), h("div.side", explorer.element, h("div.panels", card)));
 
-  const shownPly = () => Math.min(cursor, branch.state.ply);
-  const address = () => addressWith({ game, start, ply: shownPly() < branch.state.ply ? shownPly() : null, line: branch.ownMoves });
-
-  function follow(moves, count) {
-    const ply = shownPly();
-    branch = branch.after(ply, moves);
-    cursor = ply + count;
+  function showPly(ply) {
+    cursor = ply;
     draw();
+  }
+
+  function tryLine(moves, count) {
+    const ply = shownPly();
+    variation = variation.continued(ply, moves);
+    showPly(ply + count);
   }
 
   function draw() {
     if (signal.aborted) return;
-    const [{ state }, ply] = [branch, shownPly()];
-    const known = branch.viewAt(ply);
-    view = known ?? view; // until the server answers, the last board stays up
-    board.show(view, { flipped: Boolean(view.flips) && turned, playable: Boolean(known), steering: "keyboard" });
-    sheet.show(state, ply);
-    stepper.show(ply, state.ply, { running: false, flips: view.flips });
+    const { state } = variation;
+    const ply = shownPly();
+    const fetched = variation.viewAt(ply);
+    view = fetched ?? view;
+    board.show(view, { flipped: Boolean(view.flips) && stepper.turned, playable: Boolean(fetched), takesArrows: "after-tab" });
+    moveList.show(state, ply);
+    stepper.show(variation, ply, view);
     explorer.show(state, ply, view.seats);
-    page.dataset.ply = known ? ply : "";
-    keepAddress(address());
-    if (!known) return;
-    const played = ply ? `${view.seats[state.movers[ply - 1]]} played ${state.written[ply - 1]}` : "The start";
+    page.dataset.ply = fetched ? ply : "";
+    setAddress(address());
     const captions = (view.captions ?? []).map((caption, seat) => caption && `${view.seats[seat]}: ${caption}`);
-    const words = [toMove(view, state.movers[ply] ?? state.turn), [played, ...captions].filter(Boolean).join(" · ")];
-    update(status, words, () => [h("strong", words[0]), h("small.dim", words[1])]);
+    if (fetched) showStatus(status, [toMove(state, ply, view), facts(lastMove(state, ply, view), ...captions)]);
   }
 
-  setTitle(`Explore ${session.title(game)}`);
+  setTitle(`Explore ${gameTitle(game)}`);
   fill(root, page);
-  session.onChange(draw, signal);
+  session.on("change", draw, signal);
   draw();
 }

@@ -1,117 +1,131 @@
-// One ladder: standings, the cross-table, the sequential test, and its matches.
+// Shows one ladder: its standings, the cross-table, the sequential test, and its matches.
 
+import { gameTitle, server } from "../net/session.js";
+import { entry, fill, h, plot, svg, update } from "../ui/dom.js";
+import { SECOND_MS, duration, facts, percent, timeControl, withQuery } from "../ui/format.js";
+import { setTitle, showNotFound } from "../ui/router.js";
+import { ratingTable, row, rowHeading, scrolling, signed, table } from "../ui/tables.js";
 import { matchList } from "./archive.js";
-import { fill, h, svg, update } from "../ui/dom.js";
-import { ratingTable, signed, utilityTable } from "../ui/tables.js";
-import { missing, setTitle } from "../ui/router.js";
-import { link, session } from "../net/session.js";
-import { capital, duration, timeControl } from "../ui/format.js";
 
-const REFRESH_MS = 1500;
+const REFRESH_MS = 1500; // for each page of the ladder
+const STOPPED_REFRESH_MS = 15000;
 const ROUGH_UNDER_PAIRS = 50;
 const MOST_COLUMNS = 40;
+const PLOT = { width: 600, middle: 50, leastPairs: 10, headroom: 1.25 };
 
 export function ladderPage({ root, id, query, signal }) {
-  const [summary, test, cross, matches] = [h("section.card.wide"), h("div"), h("div"), h("div")];
+  const summary = h("section.card.wide");
+  const [test, cross, matches] = [h("div"), h("div"), h("div")];
+  let listedAtCount = null; // how many matches the ladder had when they were last listed
   let timer;
 
   async function refresh() {
     clearTimeout(timer);
-    let ladder;
-    try {
-      ladder = await wholeLadder(id);
-    } catch (error) {
-      return missing(root, `${capital(error.message)}.`);
-    }
-    if (signal.aborted) return;
+    const ladder = await fetchLadder(id).catch((error) => showNotFound(root, error));
+    if (!ladder || signal.aborted) return;
     setTitle(ladder.name);
     if (!summary.parentNode) fill(root, summary, test, cross, h("section.card.wide", h("h2", "Matches"), matches));
-    update(summary, [ladder.standings, ladder.status, ladder.seconds_left], () => standings(ladder));
-    update(test, ladder.sprt, () => ladder.sprt && sequentialTest(ladder));
+    update(summary, [ladder.standings, ladder.status, ladder.seconds_left], () => summaryOf(ladder));
+    update(test, ladder.sprt, () => ladder.sprt && sequentialTest(ladder.sprt, ladder.pairings[0]));
     update(cross, ladder.pairings, () => ladder.rated && ladder.standings.length > 2 && crossTable(ladder));
-    if (matches.games !== ladder.games && !matches.matches(":focus-within, :hover")) {
-      matches.games = ladder.games;
+    // The list must not move under a reader who is about to click in it.
+    if (listedAtCount !== ladder.games && !matches.matches(":focus-within, :hover")) {
+      listedAtCount = ladder.games;
       const list = matchList({ ladder: id }, query, () => fill(matches, list));
     }
     clearTimeout(timer);
-    if (ladder.status !== "finished") timer = setTimeout(refresh, REFRESH_MS * ladder.pages * (ladder.status === "stopped" ? 10 : 1));
+    const delayMs = ladder.pageCount * (ladder.status === "stopped" ? STOPPED_REFRESH_MS : REFRESH_MS);
+    if (ladder.status !== "finished") timer = setTimeout(refresh, delayMs);
   }
 
-  link.whileOpen(refresh, signal);
+  server.whileOpen(refresh, signal);
   signal.addEventListener("abort", () => clearTimeout(timer));
 }
 
-// A large ladder comes in pages. While it runs, a row may come on two of them.
-async function wholeLadder(name) {
-  const pages = [await link.ask("ladder", { name })];
-  while (pages.at(-1).more) pages.push(await link.ask("ladder", { name, page: pages.length }));
-  const rows = (field, key) => [...new Map(pages.flatMap((page) => page[field]).map((row) => [key(row), row])).values()];
-  const figure = (row) => row.utility ?? row.elo ?? -Number.MAX_VALUE;
-  const standings = rows("standings", (row) => row.name).sort((a, b) => figure(b) - figure(a));
-  return { ...pages[0], standings, pairings: rows("pairings", ({ a, b }) => `${a}/${b}`), pages: pages.length };
+/** A large ladder comes in pages. While it runs, a row may come on two of them. */
+async function fetchLadder(name) {
+  const pages = [await server.ask("ladder", { name })];
+  while (pages.at(-1).more) pages.push(await server.ask("ladder", { name, page: pages.length }));
+  const distinct = (rows, keyOf) => [...new Map(rows.map((each) => [keyOf(each), each])).values()];
+  const rank = ({ utility, elo }) => utility ?? elo ?? -Number.MAX_VALUE;
+  const standings = distinct(pages.flatMap((page) => page.standings), (each) => each.name).sort((a, b) => rank(b) - rank(a));
+  const pairings = distinct(pages.flatMap((page) => page.pairings), ({ a, b }) => `${a}/${b}`);
+  return { ...pages[0], standings, pairings, pageCount: pages.length };
 }
 
-const matchesOf = (ladder, player) => `/archive?${new URLSearchParams({ ladder: ladder.name, player: player.split("@")[0] })}`;
-
-function standings(ladder) {
+function summaryOf(ladder) {
   const { name, game, time, status, games, scheduled, seconds_left, sprt, pairings, repeats, rated } = ladder;
-  const ends = scheduled !== null && !sprt;
-  const facts = [session.title(game), timeControl(time), ends ? `${games} of ${scheduled} matches` : `${games} matches`];
-  if (ends && seconds_left) facts.push(`about ${duration(1000 * seconds_left)} left`);
-  const forfeits = (row) => Object.entries(row.forfeits).map(([reason, count]) => `${count} ${reason}`).join(", ");
-  const who = (row) => {
-    const remark = [row.absent && "absent", forfeits(row) && `forfeits: ${forfeits(row)}`].filter(Boolean).join(" · ");
-    return h("span.entry", h("a", { href: matchesOf(ladder, row.name) }, h("bdi", row.name)), remark && h("small.dim", remark));
-  };
-  const score = ({ points, games }) => (games ? `${Math.round((100 * points) / games)}%` : "");
-  const rough = pairings.some(({ wins, draws, losses }) => wins + draws + losses < 2 * ROUGH_UNDER_PAIRS);
+  const hasFixedLength = scheduled !== null && !sprt;
+  const played = hasFixedLength ? `${games} of ${scheduled} matches` : `${games} matches`;
+  const timeLeft = hasFixedLength && seconds_left && `about ${duration(SECOND_MS * seconds_left)} left`;
+  const isRough = pairings.some(({ wins, draws, losses }) => wins + draws + losses < 2 * ROUGH_UNDER_PAIRS);
+  const effectOfRepeats = sprt ? "The test counts each only once." : "The error bars are wider for it.";
   return [
     h("h1", h("bdi", name), h("span.tag", status)),
-    h("p.dim", facts.join(" · ")),
-    ends && status !== "finished" && h("progress", { max: scheduled, value: games, "aria-label": "Matches played" }),
-    !rated && utilityTable(ladder.standings, who),
-    rated && ratingTable(ladder.standings, who, { Score: score, Won: (row) => row.wins, Drawn: (row) => row.draws, Lost: (row) => row.losses }),
-    rough && h("p.dim.footnote", `With fewer than ${ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.`),
-    rated && repeats > 0 && h("p.dim.footnote", `${repeats} of the matches repeated an earlier one move for move. ${sprt ? "The test counts each only once" : "The error bars are wider for it"}.`),
+    h("p.dim", facts(gameTitle(game), timeControl(time), played, timeLeft)),
+    hasFixedLength && status !== "finished" && h("progress", { max: scheduled, value: games, "aria-label": "Matches played" }),
+    standingsTable(ladder),
+    isRough && h("p.dim.footnote", `With fewer than ${ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.`),
+    rated && repeats > 0 && h("p.dim.footnote", `${repeats} of the matches repeated an earlier one move for move. ${effectOfRepeats}`),
   ];
 }
 
-function crossTable(ladder) {
-  const results = new Map();
-  for (const { a, b, wins, draws, losses } of ladder.pairings) {
-    results.set(`${a}/${b}`, [wins, draws, losses]).set(`${b}/${a}`, [losses, draws, wins]);
-  }
-  const rows = ladder.standings.map((row, place) => ({ ...row, place: place + 1 }));
-  const columns = (rows.some(({ fixed }) => fixed) ? rows.filter(({ fixed }) => fixed) : rows).slice(0, MOST_COLUMNS);
-  const cell = (row, column) => {
-    if (!results.has(`${row.name}/${column.name}`)) return h("td.dim", "·");
-    const [wins, draws, losses] = results.get(`${row.name}/${column.name}`);
-    const share = (wins + draws / 2) / (wins + draws + losses);
-    const title = `${row.name} against ${column.name}: ${wins} won, ${draws} drawn, ${losses} lost`;
-    return h(share > 0.5 ? "td.ahead" : "td", { title }, String(Math.round(100 * share)));
+/** A game with no rivals, where nobody is beaten, has mean utilities in place of ratings. */
+function standingsTable({ name: ladder, standings, rated }) {
+  const nameCell = ({ name, absent, forfeits }) => {
+    const [player] = name.split("@"); // without its version
+    const reasons = Object.entries(forfeits).map(([reason, count]) => `${count} ${reason}`).join(", ");
+    const link = h("a", { href: withQuery("/archive", { ladder, player }) }, h("bdi", name));
+    return entry(link, facts(absent && "absent", reasons && `forfeits: ${reasons}`));
   };
-  return h("section.card.wide", h("h2", "Score against each other, in percent"),
-    h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Cross-table" }, h("table.cross",
-      h("thead", h("tr", h("td"), columns.map(({ name }) => h("th", { scope: "col" }, h("bdi", name))))),
-      h("tbody", rows.map((row) => h("tr", h("th", { scope: "row" }, h("span.dim", `${row.place} `), h("bdi", row.name)), columns.map((column) => cell(row, column))))))));
+  const utilityRow = (standing) => row(nameCell(standing), [standing.games, standing.utility]);
+  if (!rated) return table("table", ["Player", "Played", "Mean utility"], standings.map(utilityRow));
+  return ratingTable(standings, nameCell, ["Score", "Won", "Drawn", "Lost"], ({ points, games, wins, draws, losses }) =>
+    [games > 0 && percent(points, games), wins, draws, losses]);
 }
 
-function sequentialTest({ sprt: { elo0, elo1, model, bounds: [lower, upper], curve, verdict, exhausted }, pairings: [pairing] }) {
-  const [pairs, llr] = curve.at(-1) ?? [0, 0];
-  const reach = 1.25 * Math.max(upper, -lower, Math.abs(llr));
-  const y = (value) => 50 - (50 * value) / reach;
-  const line = [[0, 0], ...curve].map(([count, value]) => `${(600 * count) / Math.max(pairs, 10)} ${y(value)}`).join("L");
+function crossTable({ standings, pairings }) {
+  const results = new Map();
+  for (const { a, b, wins, draws, losses } of pairings) {
+    results.set(`${a}/${b}`, { wins, draws, losses });
+    results.set(`${b}/${a}`, { wins: losses, draws, losses: wins });
+  }
+  const fixed = standings.filter((each) => each.fixed);
+  const opponents = (fixed.length ? fixed : standings).slice(0, MOST_COLUMNS).map(({ name }) => name);
+  const cell = (name, opponent) => {
+    if (!results.has(`${name}/${opponent}`)) return h("td.dim", "·");
+    const { wins, draws, losses } = results.get(`${name}/${opponent}`);
+    const share = (wins + draws / 2) / (wins + draws + losses);
+    const title = `${name} against ${opponent}: ${wins} won, ${draws} drawn, ${losses} lost`;
+    return h(share > 0.5 ? "td.ahead" : "td", { title }, Math.round(100 * share));
+  };
+  const rows = standings.map(({ name }, index) =>
+    h("tr", rowHeading(h("span.dim", `${index + 1} `), h("bdi", name)), opponents.map((opponent) => cell(name, opponent))));
+  const grid = table("table.cross", [null, ...opponents.map((name) => h("bdi", name))], rows);
+  return h("section.card.wide", h("h2", "Score against each other, in percent"), scrolling("Cross-table", grid));
+}
+
+function testOutcome({ elo0, elo1, model, verdict, exhausted }) {
   const unit = model === "logistic" ? "Elo" : "normalised Elo";
-  const outcome = { H1: `Passed: the lead is nearer to ${elo1} than to ${elo0} ${unit}.`, H0: `Failed: the lead is nearer to ${elo0} than to ${elo1} ${unit}.` };
-  const open = exhausted ? "No verdict: the bots only repeat matches that the test has counted." : `Is the lead ${elo0} or ${elo1} ${unit}? No verdict yet.`;
+  if (verdict === "H1") return `Passed: the lead is nearer to ${elo1} than to ${elo0} ${unit}.`;
+  if (verdict === "H0") return `Failed: the lead is nearer to ${elo0} than to ${elo1} ${unit}.`;
+  if (exhausted) return "No verdict: the bots only repeat matches that the test has counted.";
+  return `Is the lead ${elo0} or ${elo1} ${unit}? No verdict yet.`;
+}
+
+function sequentialTest(sprt, pairing) {
+  const [lower, upper] = sprt.bounds;
+  const [pairs, llr] = sprt.curve.at(-1) ?? [0, 0];
+  const reach = PLOT.headroom * Math.max(upper, -lower, Math.abs(llr));
+  const x = (count) => (PLOT.width * count) / Math.max(pairs, PLOT.leastPairs);
+  const y = (value) => PLOT.middle * (1 - value / reach);
+  const level = (selector, value) => svg(selector, { d: `M0 ${y(value)}H${PLOT.width}` });
+  const curve = svg("path.trend", { d: `M${[[0, 0], ...sprt.curve].map(([count, value]) => `${x(count)} ${y(value)}`).join("L")}` });
   const lead = pairing?.elo_error != null && ` ${pairing.a} leads by ${signed(pairing.elo)} ±${Math.round(pairing.elo_error)} Elo.`;
-  const words = `The log-likelihood ratio is ${llr.toFixed(2)} after ${pairs} pairs.`;
-  return h("section.card.wide.test", h("h2", "Sequential test"),
-    h("p", h("b", outcome[verdict] ?? open), lead),
+  const caption = `The log-likelihood ratio is ${llr.toFixed(2)} after ${pairs} pairs.`;
+  return h("section.card.wide.sprt", h("h2", "Sequential test"),
+    h("p", h("b", testOutcome(sprt)), lead),
     h("small.dim", `It passes at ${upper.toFixed(2)}`),
-    svg("svg", { viewBox: "0 0 600 100", preserveAspectRatio: "none", role: "img", "aria-label": words },
-      [upper, lower].map((bound) => svg("path.bound", { d: `M0 ${y(bound)}H600` })),
-      svg("path.axis", { d: "M0 50H600" }),
-      svg("path.llr", { d: `M${line}` })),
-    h("p.spread", h("small.dim", `It fails at −${(-lower).toFixed(2)}`), h("small.dim", words)));
+    plot(caption, PLOT.width, level("path.bound", upper), level("path.bound", lower), level("path.axis", 0), curve),
+    h("p.spread", h("small.dim", `It fails at −${(-lower).toFixed(2)}`), h("small.dim", caption)));
 }

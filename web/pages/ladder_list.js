@@ -1,35 +1,34 @@
-// The list of ladders, and each game's leaderboard.
+// Lists the ladders, and shows each game's leaderboard.
 
-import { fill, h } from "../ui/dom.js";
-import { ratingTable } from "../ui/tables.js";
+import { gameIds, gameOptions, gameTitle, server } from "../net/session.js";
+import { entry, fill, h, select } from "../ui/dom.js";
+import { facts, playerLink, timeControl, withQuery } from "../ui/format.js";
 import { go, setTitle } from "../ui/router.js";
-import { link, session } from "../net/session.js";
-import { playerLink, timeControl } from "../ui/format.js";
+import { ratingTable } from "../ui/tables.js";
 
-export async function laddersPage({ root, query }) {
+export async function ladderListPage({ root, query }) {
   setTitle("Ladders");
-  const games = Object.entries(session.welcome.previews);
-  const { ladders } = await link.ask("ladders");
-  const game = [query.get("game"), ladders[0]?.game, "connect4"].find((each) => games.some(([id]) => id === each));
-  const { standings } = await link.ask("leaderboard", { game });
-
-  const row = ({ name, game, time, running }) =>
-    h("li", h("a", { href: `/ladders/${encodeURIComponent(name)}` },
-      h("span.entry", h("bdi", name), h("small.dim", `${session.title(game)} · ${timeControl(time)}`)),
-      running && h("span.badge", "Live")));
-  const onchange = ({ target }) => go(`/ladders?${new URLSearchParams({ game: target.value })}`, { replace: true });
-  const who = ({ name, version }) => h("span.entry", playerLink(name), version && h("small.dim", version));
+  const { ladders } = await server.ask("ladders");
+  const game = [query.get("game"), ladders[0]?.game, "connect4"].find((id) => gameIds().includes(id));
+  const { standings } = await server.ask("leaderboard", { game });
+  const onchange = ({ target }) => go(withQuery("/ladders", { game: target.value }), { replace: true });
+  const noLadders = h("p.dim", "None yet. An organiser runs one with ", h("code", "plyhall ladder"), ".");
   fill(root,
+    h("section.card.wide", h("h1", "Ladders"), ladders.length ? h("ul.rows.ladder-list", ladders.map(ladderRow)) : noLadders),
     h("section.card.wide",
-      h("h1", "Ladders"),
-      ladders.length ? h("ul.rows.ladder-list", ladders.map(row)) : h("p.dim", "None yet. An organiser runs one with ", h("code", "plyhall ladder"), ".")),
-    h("section.card.wide",
-      h("header.spread", h("h2", "Leaderboard"),
-        h("select", { "aria-label": "Game", onchange }, games.map(([value, { title }]) => h("option", { value, selected: value === game }, title)))),
-      standings.length
-        ? [
-            ratingTable(standings, who, { Played: (each) => each.games }),
-            h("p.dim.footnote", "The ranges stay wide while some groups of players have never met."),
-          ]
-        : h("p.dim", "No rated match of this game has been played.")));
+      h("header.spread", h("h2", "Leaderboard"), select({ "aria-label": "Game", onchange }, gameOptions(), game)),
+      leaderboard(standings)));
+}
+
+function ladderRow({ name, game, time, running }) {
+  const about = entry(h("bdi", name), facts(gameTitle(game), timeControl(time)));
+  return h("li", h("a", { href: `/ladders/${encodeURIComponent(name)}` }, about, running && h("span.badge", "Live")));
+}
+
+function leaderboard(standings) {
+  if (!standings.length) return h("p.dim", "No rated match of this game has been played.");
+  return [
+    ratingTable(standings, ({ name, version }) => entry(playerLink(name), version), ["Played"], ({ games }) => [games]),
+    h("p.dim.footnote", "The ranges stay wide while some groups of players have never met."),
+  ];
 }

@@ -1,81 +1,94 @@
-// The first page: start a match, and see who is here.
+// Shows the first page, where one starts a match and sees who is here.
 
-import { button, fill, h, update } from "../ui/dom.js";
-import { currentWish, seek, withdraw } from "../net/matchmaking.js";
-import { link, session } from "../net/session.js";
-import { chosen, chosenBots, chosenTerms, enoughBots, gameChoice, invite, levelChoice, playAgainst, playLabel, ratedChoice, sideChoice, timeChoice } from "../match/setup.js";
-import { invitationPath, playerLink, timeControl, versus } from "../ui/format.js";
+import * as setup from "../match/setup.js";
+import { challenge, pendingType, seek, withdraw } from "../net/matchmaking.js";
+import { gameTitle, server, session } from "../net/session.js";
+import { button, entry, fill, h, update } from "../ui/dom.js";
+import { facts, invitationPath, matchPath, playerLink, timeControl, versus } from "../ui/format.js";
+
+const describe = ({ game, time, rated }) => facts(gameTitle(game), timeControl(time), rated && "rated");
+const list = (rows, whenEmpty) => (rows.length ? h("ul.rows", rows.map((row) => h("li", row))) : h("p.dim", whenEmpty));
+const card = (title, content) => h("section.card", h("h2", title), content);
+const matchRow = (match, note) => h("a", { href: matchPath(match.match) }, entry(versus(match.players), describe(match)), note);
 
 export function lobbyPage({ root, signal }) {
-  let lobby = null;
-  const seatNames = () => session.welcome.previews[chosen.game].view.seats;
-  const [sides, actions, mine, seeks, live, online] = [h("div"), h("div.actions"), h("div"), h("div"), h("div"), h("div")];
-  const [levels, rated] = [h("div", levelChoice()), h("div", ratedChoice())];
+  let lobby = null; // the server's last `lobby` event
+  const [sides, mine, seeks, live, online] = [h("div"), h("div"), h("div"), h("div"), h("div")];
+  const levels = h("div", setup.levelChoice());
+  const rated = h("div", setup.ratedChoice());
+  const actions = h("div.actions");
 
-  const describe = ({ game, time, rated }) => `${session.title(game)} · ${timeControl(time)}${rated ? " · rated" : ""}`;
-  const entry = (head, detail) => h("span.entry", h("span", head), h("small.dim", detail));
-  const list = (rows, whenEmpty) => (rows.length ? h("ul.rows", rows.map((row) => h("li", row))) : h("p.dim", whenEmpty));
-
-  function drawMine() {
-    const me = session.welcome.name;
-    const rows = [
-      ...[...session.matches.values()].map((match) =>
-        h("a", { href: `/matches/${match.match}` }, entry(versus(match.players), describe(match)), match.turn === match.seat && h("span.badge", "Your turn"))),
-      ...[...session.invitations.values()].map((each) =>
-        h("a", { href: invitationPath(each.challenge) }, entry(each.by === me ? "Your invitation" : ["Invitation from ", h("bdi", each.by)], describe(each)), h("span.dim", "Waiting"))),
-    ];
-    update(mine, rows.map((row) => row.href + row.textContent), () => rows.length > 0 && h("section.card", h("h2", "Your matches"), list(rows)));
+  function refresh() {
+    if (!signal.aborted) return server.ask("lobby");
   }
 
   function draw() {
-    const me = session.welcome.name;
-    const seats = seatNames().length;
-    const alone = seats === 1;
-    const noBot = !enoughBots(seats) ? "There are too few house bots to fill this game." : !alone && lobby?.house.length === 0 && "This server has no house bots.";
-    update(sides, chosen.game, () => sideChoice(seatNames()));
-    sides.hidden = levels.hidden = alone;
-    rated.hidden = !session.welcome.previews[chosen.game].rated;
-    update(actions, [noBot, seats], () => [
-      button(playLabel(seats), () => playAgainst(chosenBots(seats), chosenTerms()), { class: "primary", disabled: Boolean(noBot) }),
-      !alone && button(seats > 2 ? "Invite friends" : "Invite a friend", () => invite(chosenTerms(), seats)),
-      !alone && button("Play anyone", () => seek(chosenTerms()).then(refresh), { title: "The sides are drawn at random" }),
-      noBot && h("p.dim", noBot),
+    const preview = session.welcome.previews[setup.chosen.game];
+    const seats = preview.view.seats.length;
+    update(sides, setup.chosen.game, () => setup.sideChoice(preview.view.seats));
+    sides.hidden = levels.hidden = seats === 1;
+    rated.hidden = !preview.rated;
+    const noBots = whyNoBots(seats, lobby);
+    update(actions, [noBots, seats], () => [
+      setup.playBotsButton(seats, setup.chosenTerms, noBots !== null),
+      seats > 1 && setup.inviteButton(seats, setup.chosenTerms),
+      seats > 1 && button("Play anyone", () => seek(setup.chosenTerms()).then(refresh), { title: "The sides are drawn at random" }),
+      noBots && h("p.dim", noBots),
     ]);
     if (!lobby) return;
 
-    const seeking = currentWish()?.type === "seek";
-    const many = ({ game }) => session.welcome.previews[game]?.view.seats.length > 2;
-    const seekRow = (each) => each.by === me
-      ? [entry(`You are waiting for ${many(each) ? "more players" : "an opponent"}`, `${describe(each)} · ${many(each) ? "any" : "either"} side`), seeking && button("Cancel", () => withdraw().then(refresh))]
-      : [entry(h("bdi", each.by), describe(each)), button("Join", () => seek(each), { "aria-label": `Join ${each.by}` })];
-    update(seeks, [lobby.seeks, seeking], () => list(lobby.seeks.map(seekRow), "Nobody is waiting for an opponent."));
-    const liveRow = (each) => h("a", { href: `/matches/${each.match}` }, entry(versus(each.players), describe(each)), h("span.dim", "Watch"));
-    update(live, lobby.matches, () => list(lobby.matches.map(liveRow), "No match is being played."));
-    const others = lobby.online.filter(({ name }) => name !== me);
-    const playerRow = ({ name, bot }) => [
-      h("span.entry", h("span", playerLink(name), bot && h("span.tag", "bot"))),
-      button("Challenge", () => playAgainst([name], chosenTerms()), { disabled: seats !== 2, "aria-label": `Challenge ${name}` }),
-    ];
-    update(online, [others, seats], () => list(others.map(playerRow), "Nobody else is here."));
+    const seekRows = () => lobby.seeks.map((open) => seekRow(open, refresh));
+    update(seeks, [lobby.seeks, pendingType()], () => list(seekRows(), "Nobody is waiting for an opponent."));
+    const liveRows = () => lobby.matches.map((match) => matchRow(match, h("span.dim", "Watch")));
+    update(live, lobby.matches, () => list(liveRows(), "No match is being played."));
+    const others = lobby.online.filter(({ name }) => name !== session.welcome.name);
+    update(online, [others, seats], () => list(others.map((player) => playerRow(player, seats)), "Nobody else is here."));
   }
 
-  const refresh = () => signal.aborted || link.ask("lobby");
-  const games = gameChoice(draw);
+  const choices = [setup.gameChoice(draw), h("div.setup", levels, sides, setup.timeChoice(), rated)];
   fill(root, h("div.lobby",
-    h("section.card.new-match", h("h1", "New match"), games, h("div.terms", levels, sides, timeChoice(), rated), actions),
-    h("div.lists",
-      mine,
-      h("section.card", h("h2", "Open seeks"), seeks),
-      h("section.card", h("h2", "Live matches"), live),
-      h("section.card", h("h2", "Online"), online))));
+    h("section.card.new-match", h("h1", "New match"), choices, actions),
+    h("div.lists", mine, card("Open seeks", seeks), card("Live matches", live), card("Online", online))));
 
-  link.on("lobby", (event) => {
+  server.on("lobby", (event) => {
     lobby = event;
     draw();
   }, signal);
-  link.whileOpen(refresh, signal);
-  signal.addEventListener("abort", () => link.ask("lobby", { follow: false }));
-  session.onChange(drawMine, signal);
-  drawMine();
+  server.whileOpen(refresh, signal);
+  signal.addEventListener("abort", () => server.ask("lobby", { follow: false }));
+  session.on("change", () => drawMyMatches(mine), signal);
+  drawMyMatches(mine);
   draw();
+}
+
+function whyNoBots(seats, lobby) {
+  if (setup.tooFewBots(seats)) return "There are too few house bots to fill this game.";
+  return seats > 1 && lobby?.house.length === 0 ? "This server has no house bots." : null;
+}
+
+function drawMyMatches(element) {
+  const matches = [...session.matches.values()].map((match) => matchRow(match, match.turn === match.seat && h("span.badge", "Your turn")));
+  const rows = [...matches, ...[...session.invitations.values()].map(invitationRow)];
+  update(element, rows.map((row) => row.href + row.textContent), () => rows.length > 0 && card("Your matches", list(rows)));
+}
+
+function invitationRow(invitation) {
+  const title = invitation.by === session.welcome.name ? "Your invitation" : ["Invitation from ", h("bdi", invitation.by)];
+  return h("a", { href: invitationPath(invitation.challenge) }, entry(h("span", title), describe(invitation)), h("span.dim", "Waiting"));
+}
+
+function seekRow(open, refresh) {
+  if (open.by !== session.welcome.name) {
+    return [entry(h("span", h("bdi", open.by)), describe(open)), button("Join", () => seek(open), { "aria-label": `Join ${open.by}` })];
+  }
+  const forMany = session.welcome.previews[open.game]?.view.seats.length > 2;
+  const title = `You are waiting for ${forMany ? "more players" : "an opponent"}`;
+  const cancel = pendingType() === "seek" && button("Cancel", () => withdraw().then(refresh)); // another tab may have made it
+  return [entry(h("span", title), facts(describe(open), forMany ? "any side" : "either side")), cancel];
+}
+
+function playerRow({ name, bot }, seats) {
+  const send = () => challenge({ ...setup.chosenTerms(), opponents: [name] });
+  const challengeButton = button("Challenge", send, { disabled: seats !== 2, "aria-label": `Challenge ${name}` });
+  return [entry(h("span", playerLink(name), bot && h("span.tag", "bot"))), challengeButton];
 }

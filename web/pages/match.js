@@ -1,209 +1,276 @@
-// One address for playing a match, watching it, and replaying it.
+// Shows one match, to play it, watch it or replay it. Every piece of news and every step ends in `#draw`.
 
-import { actionsFor } from "../match/actions.js";
-import { addressKeeper, addressWith, readCount, readLine } from "../match/url_state.js";
 import { Board } from "../board/board.js";
-import { details } from "../match/details.js";
-import { button, closeDialogs, fill, h, update } from "../ui/dom.js";
-import { Graph } from "../match/charts.js";
-import { Line } from "../match/model.js";
-import { fetched, notify } from "../ui/notices.js";
-import { withoutRules } from "../match/record_only.js";
-import { missing, setTitle } from "../ui/router.js";
+import { finishedActions, runningActions } from "../match/actions.js";
+import { RecordCharts } from "../match/charts.js";
+import { downloadsAndTags, recordOnly } from "../match/details.js";
+import { MatchModel } from "../match/model.js";
+import { moveInput } from "../match/move_input.js";
+import { MoveList } from "../match/move_list.js";
 import { Seats } from "../match/seats.js";
-import { link, session } from "../net/session.js";
-import { Sheet } from "../match/move_list.js";
+import { finishedStatus, lastMove, runningStatus, showStatus, variationStatus } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
-import { typingForm } from "../match/move_input.js";
-import { capital, duration, terms, toMove, verdict } from "../ui/format.js";
+import { addressSetter, addressWith, readCount, readLine } from "../match/url_state.js";
+import { Variation } from "../match/variation.js";
+import { gameTitle, server, session } from "../net/session.js";
+import { button, closeDialogs, fill, h, update } from "../ui/dom.js";
+import { storedTimeControl, withQuery } from "../ui/format.js";
+import { loadModule } from "../ui/notices.js";
+import { setTitle, showNotFound } from "../ui/router.js";
 
 const TICK_MS = 50;
 
-export function matchPage({ root, id, query, signal }) {
-  let cursor = readCount(query, "ply"); // null follows the last move
-  let turned = false;
-  let sentAtPly = null;
-  let view = null;
-  let study; // of a finished match: null while it is fetched, and then { Branch, explorer, analysis }
-  let branch = null; // shown in place of the match's own line
-  let exploring = query.has("explore");
+export class MatchPage {
+  #match;
+  #variation = null; // shown in place of the match's own moves
+  #cursor; // the ply that is shown, or null to follow the last move
+  #view = null; // the board that is shown, which stays up until the next has been fetched
+  #sentAtPly = null; // where this player's last move was sent
+  #drawn = null; // { ply, running } of the match when it was last drawn
+  #exploring;
+  #analysis = "unwanted"; // "loading" once the match is over, and then "loaded"
+  #explorer = null;
+  #review = null;
+  #context;
+  #setAddress;
 
-  const line = new Line(id, signal, draw, (error) => missing(root, `${capital(error.message)}.`));
-  const keepAddress = addressKeeper(signal);
-  const onMove = (move) => (line.running ? play(move) : follow(shownPly(), [move], 1));
-  const board = new Board(onMove);
-  const seats = new Seats();
-  const stepper = new Stepper(pick, () => ((turned = !turned), draw()), signal);
-  const sheet = new Sheet((ply) => stepper.pick(ply));
-  const graph = new Graph(pickInMatch);
-  const [heading, status, spoken, actions] = [h("header"), h("div.status", { tabindex: -1 }), h("p.unseen", { role: "status" }), h("div.actions")];
-  const typing = typingForm(legalMoves, onMove);
-  const about = h("section.card.details");
-  const panels = h("div.panels", h("section.card", heading, status, actions, sheet.element, stepper.element, typing), graph.element, about);
-  const page = h("div.match", h("div.table", seats.above, board.element, seats.below), h("div.side", panels), spoken);
-
-  const shown = () => branch ?? line;
-  const shownPly = () => Math.min(cursor ?? Infinity, shown().state.ply);
-  const myTurn = () => line.running && line.state.seat !== null && line.state.turn === line.state.seat && sentAtPly !== line.state.ply;
-  const address = (ply) => addressWith({ ply, explore: exploring ? 1 : null, from: branch?.fork, line: branch?.ownMoves });
-
-  function legalMoves() {
-    if (line.running) return myTurn() ? line.state.view.moves : "It is not your turn.";
-    return shown().viewAt(shownPly())?.moves ?? "The position has not come yet.";
-  }
-
-  /** To step back as far as a branch's fork is to return to the match. */
-  function pick(ply) {
-    if (ply <= branch?.fork) branch = null;
-    cursor = ply < shown().state.ply ? ply : null;
-    draw();
-  }
-
-  function pickInMatch(ply) {
-    branch = null;
-    draw();
-    stepper.pick(ply);
-  }
-
-  /** Lay out `moves` from `ply` of the line that is shown, and play `count` of them. */
-  function follow(ply, moves, count) {
-    if (branch && ply > branch.fork) {
-      branch = branch.after(ply, moves);
-    } else {
-      const same = moves.findIndex((move, index) => move !== line.state.moves[ply + index]);
-      const listeners = { changed: draw, refused: (error) => notify(`${capital(error.message)}.`) };
-      branch = same < 0 ? null : new study.Branch(line.state, ply + same, moves.slice(same), listeners);
-    }
-    cursor = ply + count;
-    draw();
-  }
-
-  async function beginStudy() {
-    study = null;
-    const { Analysis, Branch, Explorer } = (await fetched(import("../analysis/index.js"))) ?? {};
-    if (!Branch || signal.aborted) return;
-    const showLine = (ply, moves, count) => {
-      branch = null;
-      follow(ply, moves, count);
-      board.element.scrollIntoView({ block: "nearest" }); // on a phone it is far above
-    };
-    const analysis = line.state.ply > 0 ? new Analysis(line.state, { changed: draw, pick: pickInMatch, follow: showLine }, signal) : null;
-    const explorer = new Explorer((moves, count) => follow(shownPly(), moves, count), () => stepper.pick(shownPly() - 1), signal);
-    study = { Branch, analysis, explorer };
-    if (analysis) graph.element.before(analysis.element);
-    const [from, moves] = [Math.min(readCount(query, "from") ?? 0, line.state.ply), readLine(query)];
-    if (moves.length) follow(from, moves, (cursor ?? from + moves.length) - from);
-    else draw();
-  }
-
-  function drawStudy(ply) {
-    const { explorer, analysis } = study;
-    analysis?.show(branch ? Math.min(ply, branch.fork + 1, line.state.ply) : ply);
-    if (exploring) explorer.show(shown().state, ply, view.seats);
-    else explorer.hide();
-    if (!exploring) explorer.element.remove();
-    else if (!explorer.element.parentNode) panels.before(explorer.element);
-  }
-
-  const offered = () => actionsFor(line, shown(), shownPly(), {
-    address: address(shownPly()),
-    leaveBranch: () => pickInMatch(branch.fork),
-    explorer: { open: exploring, toggle: () => ((exploring = !exploring), draw()) },
+  #board = new Board((move) => this.#onMove(move));
+  #seats = new Seats();
+  #moveList = new MoveList((ply) => this.#stepper.goTo(ply));
+  #charts = new RecordCharts((ply) => this.#goToMatchPly(ply));
+  #input = moveInput({
+    getView: () => this.#playableView(),
+    whyNot: () => (this.#match.running ? "It is not your turn." : null),
+    onMove: (move) => this.#onMove(move),
   });
+  #heading = h("header");
+  #status = h("div.status", { tabindex: -1 });
+  #announcement = h("p.visually-hidden", { role: "status" });
+  #actions = h("div.actions");
+  #details = h("section.card.details");
+  #stepper;
+  #panels;
+  #element;
 
-  async function play(move) {
-    sentAtPly = line.state.ply;
-    draw();
+  constructor(context) {
+    const { root, id, query, signal } = context;
+    const draw = () => this.#draw();
+    this.#context = context;
+    this.#cursor = readCount(query, "ply");
+    this.#exploring = query.has("explore");
+    this.#setAddress = addressSetter(signal);
+    this.#match = new MatchModel(id, { onChange: draw, onRefusal: (error) => showNotFound(root, error), signal });
+    this.#stepper = new Stepper({ onPly: (ply) => this.#showPly(ply), onTurn: draw, signal });
+    const card = h("section.card", this.#heading, this.#status, this.#actions, this.#moveList.element, this.#stepper.element, this.#input);
+    this.#panels = h("div.panels", card, this.#charts.element, this.#details);
+    const boardColumn = h("div.board-column", this.#seats.above, this.#board.element, this.#seats.below);
+    this.#element = h("div.match", boardColumn, h("div.side", this.#panels), this.#announcement);
+
+    session.on("change", draw, signal);
+    const ticker = setInterval(() => {
+      if (this.#match.running) this.#seats.showClocks(this.#match, this.#ply);
+    }, TICK_MS);
+    signal.addEventListener("abort", () => clearInterval(ticker));
+  }
+
+  get #shown() {
+    return this.#variation ?? this.#match;
+  }
+
+  get #ply() {
+    return Math.min(this.#cursor ?? Infinity, this.#shown.state.ply);
+  }
+
+  get #isMyTurn() {
+    const { running, state } = this.#match;
+    return running && state.seat !== null && state.turn === state.seat && this.#sentAtPly !== state.ply;
+  }
+
+  #address(ply) {
+    return addressWith({ ply, explore: this.#exploring ? 1 : null, from: this.#variation?.fork, line: this.#variation?.ownMoves });
+  }
+
+  #playableView() {
+    if (!this.#match.running) return this.#shown.viewAt(this.#ply);
+    return this.#isMyTurn ? this.#match.state.view : null;
+  }
+
+  async #onMove(move) {
+    if (!this.#match.running) return this.#tryLine(this.#ply, [move], 1);
+    this.#sentAtPly = this.#match.state.ply;
+    this.#draw();
     try {
-      await link.ask("move", { match: id, ply: sentAtPly, move });
+      await server.ask("move", { match: this.#match.state.match, ply: this.#sentAtPly, move });
     } catch (error) {
-      sentAtPly = null;
-      draw();
+      this.#sentAtPly = null;
+      this.#draw();
       throw error;
     }
   }
 
-  function statement(ply) {
-    const { state } = shown();
-    const names = state.view.seats;
-    if (branch && ply > branch.fork) {
-      return ["Not played in the match", `${names[state.movers[ply - 1]]} plays ${state.written[ply - 1]}. ${toMove(view, state.movers[ply] ?? state.turn)}.`];
-    }
-    if (!line.running) {
-      const [headline, detail] = verdict(line.state, names);
-      const think = line.record?.plies[ply - 1]?.think_ms;
-      const where = ply ? `${names[state.movers[ply - 1]]} played ${state.written[ply - 1]}${think == null ? "" : ` in ${duration(think)}`}` : "The start";
-      return [headline, ply < state.ply ? where : detail];
-    }
-    if (sentAtPly === state.ply) return ["Sending your move…", ""];
-    const offers = state.draw_offers.filter((seat) => seat !== state.seat).map((seat) => `${names[seat]} offers a draw.`);
-    const first = state.time && state.turn === state.seat && !state.ticking && "Make your first move within a minute.";
-    const note = ply < state.ply ? "You are looking at an earlier position." : offers.join(" ") || first || "";
-    const check = state.view.places?.some(({ mark }) => mark === "check") ? ", in check" : "";
-    return [(state.turn === state.seat ? "Your turn" : `${names[state.turn]} to move`) + check, note];
+  /** To step back as far as a variation's fork is to return to the match. */
+  #showPly(ply) {
+    if (this.#variation && ply <= this.#variation.fork) this.#variation = null;
+    this.#cursor = ply < this.#shown.state.ply ? ply : null;
+    this.#draw();
   }
 
-  let lastPly = null;
-  let wasRunning = false;
-  function draw() {
-    const { state } = line;
-    if (!state || signal.aborted) return;
-    if (!state.view) return update(root, [state.notice, Boolean(line.record)], () => withoutRules(line));
-    if (!line.running && study === undefined) beginStudy();
-    if (branch?.ownMoves.length === 0) [cursor, branch] = [branch.fork, null]; // its first move was refused
-    if (!page.parentNode) fill(root, page);
-    // A player who is looking back must not miss their turn while their clock runs.
-    if (state.ply !== lastPly && lastPly !== null && cursor !== null && myTurn()) {
-      lastPly = state.ply;
-      return pick(state.ply);
+  #goToMatchPly(ply) {
+    this.#variation = null;
+    this.#draw(); // so that the stepper knows how long the match is
+    this.#stepper.goTo(ply);
+  }
+
+  /** Lays out `moves` from `ply` of what is shown, and plays `count` of them. Those that the match had are no variation. */
+  #tryLine(ply, moves, count) {
+    const { state } = this.#match;
+    if (this.#variation && ply > this.#variation.fork) {
+      this.#variation = this.#variation.continued(ply, moves);
+    } else {
+      const firstNew = moves.findIndex((move, index) => move !== state.moves[ply + index]);
+      this.#variation = firstNew < 0 ? null : new Variation(state, ply + firstNew, moves.slice(firstNew), () => this.#draw());
     }
+    this.#cursor = ply + count;
+    this.#draw();
+  }
+
+  async #loadAnalysis() {
+    const { query, signal } = this.#context;
+    this.#analysis = "loading";
+    const panels = await loadModule(import("../analysis/index.js"));
+    if (!panels || signal.aborted) return;
+    this.#analysis = "loaded";
+    const { state } = this.#match;
+    const onLine = (moves, count) => this.#tryLine(this.#ply, moves, count);
+    this.#explorer = new panels.ExplorerPanel({ onLine, onStepBack: () => this.#stepper.step(-1), signal });
+    const onBetterLine = (ply, moves, count) => {
+      this.#variation = null;
+      this.#tryLine(ply, moves, count);
+      this.#board.element.scrollIntoView({ block: "nearest" }); // on a phone it is far above
+    };
+    if (state.ply > 0) {
+      const onPly = (ply) => this.#goToMatchPly(ply);
+      this.#review = new panels.ReviewPanel(state, { onChange: () => this.#draw(), onPly, onBetterLine, signal });
+      this.#charts.element.before(this.#review.element);
+    }
+    const fork = Math.min(readCount(query, "from") ?? 0, state.ply);
+    const moves = readLine(query);
+    if (moves.length) this.#tryLine(fork, moves, this.#cursor === null ? moves.length : this.#cursor - fork);
+    else this.#draw();
+  }
+
+  #draw() {
+    const { root, signal } = this.#context;
+    const { state, record, running, finishedRecord } = this.#match;
+    if (!state || signal.aborted) return;
+    setTitle(`${gameTitle(state.game)}: ${state.players.join(" v ")}`);
+    if (!state.view) return update(root, [state.notice, Boolean(record)], () => recordOnly(this.#match));
+    if (!running && this.#analysis === "unwanted") this.#loadAnalysis();
+    if (!this.#element.parentNode) fill(root, this.#element);
+    if (this.#variation?.ownMoves.length === 0) return this.#showPly(this.#variation.fork); // its first move was refused
+    this.#reactToNews();
+    this.#drawPosition();
+    this.#drawHeading();
+    this.#drawStatus();
+    this.#drawActions();
+    if (this.#analysis === "loaded") this.#drawAnalysis();
+    update(this.#details, Boolean(finishedRecord), () => finishedRecord && downloadsAndTags(finishedRecord));
+    // A variation that the address names is not laid out until the analysis has loaded.
+    if (this.#analysis !== "loading") this.#setAddress(this.#address(this.#ply < this.#shown.state.ply ? this.#ply : null));
+  }
+
+  #reactToNews() {
+    const { state, running } = this.#match;
+    const justMoved = this.#drawn !== null && state.ply !== this.#drawn.ply;
+    const justEnded = this.#drawn?.running && !running;
+    this.#drawn = { ply: state.ply, running };
+    // A player who is looking back must not miss their turn while their clock runs.
+    if (justMoved && this.#isMyTurn) this.#cursor = null;
     // A choice of move, or a question about resigning, must not outlive what it was about.
-    const justEnded = wasRunning && !line.running;
-    if (justEnded || (state.ply !== lastPly && document.querySelector(".choices"))) closeDialogs();
-    if (justEnded && (typing.contains(document.activeElement) || actions.contains(document.activeElement))) status.focus({ preventScroll: true });
-    [lastPly, wasRunning] = [state.ply, line.running];
+    if (justEnded || (justMoved && document.querySelector(".choices"))) closeDialogs();
+    const focusWillVanish = justEnded && [this.#input, this.#actions].some((part) => part.contains(document.activeElement));
+    if (focusWillVanish) this.#status.focus({ preventScroll: true });
+  }
 
-    const ply = shownPly();
-    const known = shown().viewAt(ply);
-    view = known ?? view ?? state.view; // until the server answers, the last board stays up
-    const playing = line.running && state.seat !== null;
-    const trying = Boolean(study && (exploring || branch));
-    const flipped = Boolean(view.flips) && (line.seat === 1) !== turned;
-    board.show(view, { flipped, playable: trying ? Boolean(known) : myTurn() && ply === state.ply, steering: trying ? "keyboard" : playing });
-    seats.show(line, shown(), ply, view, view.flips ? Number(flipped) : (line.seat ?? 0));
-    const comments = line.record?.reason ? line.record.plies.map(({ comment }) => comment) : [];
-    sheet.show(shown().state, ply, { marks: study?.analysis?.marks, comments, fork: branch?.fork });
-    stepper.show(ply, shown().state.ply, { running: line.running, flips: view.flips });
-    graph.show(line, Math.min(ply, branch?.fork ?? ply));
-    if (study) drawStudy(ply);
-    update(about, Boolean(line.record?.reason), () => line.record?.reason && details(line.record));
-    typing.hidden = !playing && !trying;
-    page.style.setProperty("--seats", Math.max(2, state.players.length));
-    page.dataset.ply = known ? ply : "";
-    // A branch that the address names is not laid out until the study has come.
-    if (study !== null) keepAddress(address(ply < shown().state.ply ? ply : null));
+  #drawPosition() {
+    const { state, running, mySeat, finishedRecord } = this.#match;
+    const shown = this.#shown;
+    const ply = this.#ply;
+    const fork = this.#variation?.fork ?? Infinity;
+    const fetched = shown.viewAt(ply);
+    const view = fetched ?? this.#view ?? state.view;
+    this.#view = view;
+    const isPlaying = running && state.seat !== null;
+    const isTryingMoves = this.#analysis === "loaded" && (this.#exploring || this.#variation !== null);
+    const flipped = Boolean(view.flips) && (mySeat === 1 ? !this.#stepper.turned : this.#stepper.turned);
+    if (isTryingMoves) this.#board.show(view, { flipped, playable: Boolean(fetched), takesArrows: "after-tab" });
+    else this.#board.show(view, { flipped, playable: this.#isMyTurn && ply === state.ply, takesArrows: isPlaying ? "always" : "never" });
+    this.#seats.show(this.#match, { shown, ply, view, nearSeat: view.flips ? Number(flipped) : (mySeat ?? 0) });
+    const comments = finishedRecord?.plies.map(({ comment }) => comment);
+    this.#moveList.show(shown.state, ply, { marks: this.#review?.marks, comments, fork });
+    this.#stepper.show(shown, ply, view);
+    this.#charts.show(this.#match, Math.min(ply, fork));
+    this.#input.hidden = !isPlaying && !isTryingMoves;
+    this.#element.style.setProperty("--seats", Math.max(2, state.players.length));
+    this.#element.dataset.ply = fetched ? ply : "";
+  }
 
-    const title = session.title(state.game);
-    const ladder = line.record?.ladder;
-    setTitle(`${title}: ${state.players.join(" v ")}`);
-    update(heading, [ladder, state.notice, line.imported], () => [
-      h("h1", title),
-      h("p.dim", terms(state.time, line.imported), ladder && [" · ", h("a", { href: `/archive?${new URLSearchParams({ ladder })}` }, ladder)]),
+  #drawHeading() {
+    const { state, record, imported } = this.#match;
+    const ladder = record?.ladder;
+    update(this.#heading, [ladder, state.notice, imported], () => [
+      h("h1", gameTitle(state.game)),
+      h("p.dim", storedTimeControl(state.time, imported), ladder && [" · ", h("a", { href: withQuery("/archive", { ladder }) }, ladder)]),
       state.notice && h("p.warning", state.notice),
     ]);
-    const [headline, detail] = statement(ply);
-    update(status, [headline, detail], () => [h("strong", headline), h("small.dim", detail)]);
-    status.dataset.state = line.running ? (state.turn === state.seat ? "mine" : "theirs") : "over";
-    const { movers, written } = shown().state;
-    const aside = branch && ply > branch.fork;
-    const played = ply && !aside ? `${view.seats[movers[ply - 1]]} played ${written[ply - 1]}. ` : "";
-    update(spoken, [played, headline, (line.running || aside) && detail], () => played + (aside || ply === state.ply ? `${headline}. ${detail}` : ""));
-    // Each button looks its action up when it is pressed, so that it need not be rebuilt after every move.
-    const press = (index) => () => offered()[index][1]();
-    update(actions, offered(), () => offered().map(([label, , attributes], index) => button(label, press(index), attributes)));
   }
 
-  const ticker = setInterval(() => line.running && seats.tick(line, shownPly()), TICK_MS);
-  session.onChange(draw, signal);
-  signal.addEventListener("abort", () => clearInterval(ticker));
+  #drawStatus() {
+    const { state, running } = this.#match;
+    const ply = this.#ply;
+    const inVariation = this.#variation !== null && ply > this.#variation.fork;
+    let status;
+    if (inVariation) status = variationStatus(this.#variation.state, ply, this.#view);
+    else if (!running) status = finishedStatus(this.#match, ply);
+    else status = this.#sentAtPly === state.ply ? ["Sending your move…", ""] : runningStatus(state, ply);
+    showStatus(this.#status, status);
+    const whoseTurn = state.turn === state.seat ? "mine" : "theirs";
+    this.#status.dataset.state = running ? whoseTurn : "over";
+    // A screen reader is told of each move, and of the status too unless the reader is stepping through earlier moves.
+    const played = ply > 0 && !inVariation ? `${lastMove(state, ply, this.#view)}. ` : "";
+    const words = played + (inVariation || ply === state.ply ? status.join(". ") : "");
+    update(this.#announcement, words, () => words);
+  }
+
+  #currentActions() {
+    if (this.#match.running) return runningActions(this.#match);
+    return finishedActions({
+      match: this.#match,
+      variation: this.#variation,
+      ply: this.#ply,
+      address: this.#address(this.#ply),
+      exploring: this.#exploring,
+      leaveVariation: () => this.#goToMatchPly(this.#variation.fork),
+      toggleExplorer: () => {
+        this.#exploring = !this.#exploring;
+        this.#draw();
+      },
+    });
+  }
+
+  /** Each button looks its action up when it is pressed, so that it need not be rebuilt after every move. */
+  #drawActions() {
+    const actions = this.#currentActions();
+    const actionButton = ({ label, run, ...attributes }, index) => button(label, () => this.#currentActions()[index].run(), attributes);
+    update(this.#actions, actions, () => actions.map(actionButton));
+  }
+
+  /** In a variation, the review stays at the move that the variation replaces. */
+  #drawAnalysis() {
+    const replacedPly = this.#variation ? this.#variation.fork + 1 : Infinity;
+    this.#review?.show(Math.min(this.#ply, replacedPly, this.#match.state.ply));
+    if (!this.#exploring) return this.#explorer.remove();
+    this.#explorer.show(this.#shown.state, this.#ply, this.#view.seats);
+    if (!this.#explorer.element.parentNode) this.#panels.before(this.#explorer.element);
+  }
 }

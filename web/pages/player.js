@@ -1,38 +1,29 @@
-// One player's results and matches.
+// Shows one player's results and matches, and how a bot's search has behaved.
 
-import { matchList } from "./archive.js";
+import { gameTitle, server } from "../net/session.js";
 import { fill, h } from "../ui/dom.js";
-import { fetched } from "../ui/notices.js";
-import { missing, setTitle } from "../ui/router.js";
-import { link, session } from "../net/session.js";
-import { capital } from "../ui/format.js";
+import { percent, withQuery } from "../ui/format.js";
+import { loadModule } from "../ui/notices.js";
+import { setTitle, showNotFound } from "../ui/router.js";
+import { row, table } from "../ui/tables.js";
+import { matchList } from "./archive.js";
 
 export async function playerPage({ root, id, query, signal }) {
-  let player;
-  try {
-    player = await link.ask("player", { name: id });
-  } catch (error) {
-    return missing(root, `${capital(error.message)}.`);
-  }
-  if (signal.aborted) return;
+  const player = await server.ask("player", { name: id }).catch((error) => showNotFound(root, error));
+  if (!player || signal.aborted) return;
   const { name, online, results } = player;
   setTitle(name);
-  const row = ({ game, wins, draws, losses }) =>
-    h("tr",
-      h("th", { scope: "row" }, h("a", { href: `/archive?${new URLSearchParams({ game, player: name })}` }, session.title(game))),
-      [wins, draws, losses, `${Math.round((100 * (wins + draws / 2)) / (wins + draws + losses))}%`].map((cell) => h("td", String(cell))));
-  const matches = h("section.card.wide", h("h2", "Matches"), matchList({ player: name }, query));
-  fill(root,
-    h("section.card.wide",
-      h("h1", h("bdi", name), online && h("span.tag", "online")),
-      results.length
-        ? h("table",
-            h("thead", h("tr", ["Game", "Won", "Drawn", "Lost", "Score"].map((heading) => h("th", { scope: "col" }, heading)))),
-            h("tbody", results.map(row)))
-        : h("p.dim", "No finished match yet.")),
-    matches);
+  const rows = results.map(({ game, wins, draws, losses }) => {
+    const link = h("a", { href: withQuery("/archive", { game, player: name }) }, gameTitle(game));
+    return row(link, [wins, draws, losses, percent(wins + draws / 2, wins + draws + losses)]);
+  });
+  const summary = h("section.card.wide",
+    h("h1", h("bdi", name), online && h("span.tag", "online")),
+    rows.length ? table("table", ["Game", "Won", "Drawn", "Lost", "Score"], rows) : h("p.dim", "No finished match yet."));
+  fill(root, summary, h("section.card.wide", h("h2", "Matches"), matchList({ player: name }, query)));
 
-  const { reports } = await link.ask("stats", { name });
-  const counters = reports.length > 0 && (await fetched(import("../analysis/bot_stats.js")));
-  if (counters) matches.before(counters.countersCard(reports));
+  const { reports } = await server.ask("stats", { name });
+  if (!reports.length) return;
+  const botStats = await loadModule(import("../analysis/bot_stats.js"));
+  if (botStats) summary.after(botStats.botStatsCard(reports));
 }

@@ -1,21 +1,41 @@
-// How times, scores and results are said.
+// Writes names, addresses, times and scores for people to read.
 
 import { h } from "./dom.js";
 
+export const SECOND_MS = 1000;
+export const MINUTE_MS = 60 * SECOND_MS;
+const HOUR_MS = 60 * MINUTE_MS;
+export const LOW_CLOCK_MS = 10 * SECOND_MS;
+const BOUND_SIGNS = new Map([["lower", "≥ "], ["upper", "≤ "]]);
+
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-/** The id is the invitation's secret, so it goes after the #, which no server or log is sent. */
+export const sentence = (text) => `${capital(text)}.`;
+export const counted = (count, one, several = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
+export const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
+export const points = (score) => (score === 0.5 ? "½" : String(score));
+/** Joins short facts with dots, and leaves out those that are empty or false. */
+export const facts = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** An invitation's id is its secret, so it goes after the #, which no server or log is sent. */
 export const invitationPath = (id) => `/invitation#${id}`;
+export const matchPath = (id) => `/matches/${id}`;
 export const playerPath = (name) => `/players/${encodeURIComponent(name)}`;
+
+/** Adds a query to a path, and leaves out the fields that are null or empty. */
+export function withQuery(path, fields) {
+  const query = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value != null && value !== "")));
+  return query ? `${path}?${query}` : path;
+}
+
 export const playerLink = (name) => h("a", { href: playerPath(name) }, h("bdi", name));
 export const plainName = (name) => h("bdi", { title: name }, name === "?" ? "Unknown" : name);
-export const versus = (players) => players.flatMap((name, seat) => [seat > 0 && h("span.dim", " v "), plainName(name)]);
-export const counted = (count, one, several = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
-export const points = (score) => (score === 0.5 ? "½" : String(score));
+export const versus = (players) => h("span", players.map((name, seat) => [seat > 0 && h("span.dim", " v "), plainName(name)]));
 
 export function duration(ms) {
-  if (ms < 1000) return `${ms} ms`;
-  if (ms < 60000) return `${Number((ms / 1000).toFixed(1))} s`;
-  return ms < 7200000 ? `${Number((ms / 60000).toFixed(1))} min` : `${Number((ms / 3600000).toFixed(1))} h`;
+  const inUnits = (unitMs) => Number((ms / unitMs).toFixed(1));
+  if (ms < SECOND_MS) return `${ms} ms`;
+  if (ms < MINUTE_MS) return `${inUnits(SECOND_MS)} s`;
+  return ms < 2 * HOUR_MS ? `${inUnits(MINUTE_MS)} min` : `${inUnits(HOUR_MS)} h`;
 }
 
 export function timeControl(time) {
@@ -24,58 +44,28 @@ export function timeControl(time) {
   return duration(time.base_ms) + (time.increment_ms ? ` + ${duration(time.increment_ms)}` : "");
 }
 
-/** A file that gives no time control does not say that there was none. */
-export const terms = (time, imported) => [imported && "imported", (time || !imported) && timeControl(time)].filter(Boolean).join(" · ");
+/** An imported file that gives no time control does not say that there was none. */
+export const storedTimeControl = (time, imported) => (imported ? facts("imported", time && timeControl(time)) : timeControl(time));
 
 export function clockFace(ms) {
-  const two = (number) => String(number).padStart(2, "0");
-  const seconds = Math.floor(ms / 1000);
-  const minutes = Math.floor(seconds / 60);
-  if (minutes >= 60) return `${Math.floor(minutes / 60)}:${two(minutes % 60)}:${two(seconds % 60)}`;
-  return `${minutes}:${two(seconds % 60)}${ms < 10000 ? `.${Math.floor(ms / 100) % 10}` : ""}`;
+  const twoDigits = (number) => String(number % 60).padStart(2, "0");
+  const seconds = Math.floor(ms / SECOND_MS);
+  const minutes = Math.floor(ms / MINUTE_MS);
+  if (ms >= HOUR_MS) return `${Math.floor(ms / HOUR_MS)}:${twoDigits(minutes)}:${twoDigits(seconds)}`;
+  const tenths = ms < LOW_CLOCK_MS ? `.${Math.floor(ms / 100) % 10}` : "";
+  return `${minutes}:${twoDigits(seconds)}${tenths}`;
 }
 
-const HOW = {
-  resigned: "by resignation",
-  time: "on time",
-  illegal: "by forfeit",
-  crashed: "by forfeit",
-  abandoned: "by forfeit",
-};
-
-/** The result in a few words, and the server's own account where that says more. */
-export function verdict({ reason, detail, scores }, seatNames) {
-  const winner = scores?.indexOf(1) ?? -1;
-  if (reason === "unknown" && scores?.length === 2) {
-    // An imported file's own words, such as "Time forfeit", need not say who won.
-    const result = winner < 0 ? "Draw" : `${seatNames[winner]} wins`;
-    if (!detail?.startsWith(result)) return [result, detail ?? ""];
+/** Says what a search found a move to be worth, for the mover. With no score and no proof, it says nothing. */
+export function evaluation({ score, win_in, margin, proved, bound }) {
+  const boundSign = BOUND_SIGNS.get(bound) ?? "";
+  // "At most a win" proves nothing, and nor does "at least a loss".
+  if (typeof win_in === "number" && win_in !== 0 && bound !== (win_in > 0 ? "upper" : "lower")) {
+    const verb = win_in > 0 ? "wins" : "loses";
+    if (typeof margin === "number") return `${verb} ${boundSign ? "by at least" : "by"} ${Math.abs(margin)}`;
+    return `${verb} ${boundSign ? "within" : "in"} ${Math.abs(win_in)}`;
   }
-  const account = reason === "time" ? detail.split(": ")[0] : detail; // the milliseconds are in the record
-  return winner >= 0 && reason in HOW ? [`${seatNames[winner]} wins ${HOW[reason]}`, account] : [detail, ""];
-}
-
-export function toMove(view, turn) {
-  if (turn === null || !Object.keys(view.moves).length) return "The game is over here";
-  return `${view.seats[turn]} to move${view.places?.some(({ mark }) => mark === "check") ? ", in check" : ""}`;
-}
-
-/** What a search found a move to be worth, for the mover. */
-export function worth({ score, win_in, margin, proved, bound }) {
-  const limit = bound === "lower" ? "≥ " : bound === "upper" ? "≤ " : "";
-  if (typeof win_in === "number" && win_in && bound !== (win_in > 0 ? "upper" : "lower")) {
-    const [by, within] = limit ? ["by at least", "within"] : ["by", "in"];
-    return `${win_in > 0 ? "wins" : "loses"} ${typeof margin === "number" ? `${by} ${Math.abs(margin)}` : `${within} ${Math.abs(win_in)}`}`;
-  }
-  if (score === 0 && proved && !limit) return "a draw";
-  return `${limit}${score > 0 ? "+" : score < 0 ? "−" : ""}${Number(Math.abs(score).toPrecision(5))}`;
-}
-
-/** A bot's report is its own word, so any field may be missing or of any type. */
-export function thoughts(info) {
-  const has = (field) => typeof info?.[field] === "number";
-  const parts = has("depth") ? [`depth ${info.depth}`] : [];
-  if (has("win_in") && info.win_in) parts.push(worth(info));
-  else if (has("score")) parts.push(`score ${worth({ score: info.score, bound: info.bound })}`);
-  return parts.join(", ");
+  if (typeof score !== "number") return "";
+  if (score === 0) return proved && !boundSign ? "a draw" : `${boundSign}0`;
+  return `${boundSign}${score > 0 ? "+" : "−"}${Number(Math.abs(score).toPrecision(5))}`;
 }

@@ -1,6 +1,10 @@
 // Shows the page that the address names, without reloading.
 
 import { closeDialogs, fill, h } from "./dom.js";
+import { facts, sentence } from "./format.js";
+
+/** Text from the address is cut to this length before it is sent to the server. */
+export const LONGEST_ID = 100;
 
 const main = document.querySelector("main");
 let routes = [];
@@ -8,27 +12,28 @@ let leaving = new AbortController();
 let pageTitle = "";
 let myTurn = false;
 
-/** `table` pairs a pattern with a page: a function of `{ root, id, query, signal }`. `signal` aborts on leaving. */
-export function startRouter(table) {
-  routes = table;
-  addEventListener("popstate", show);
+/** Each route pairs a pattern with a page, which is a function of `{ root, id, query, signal }`. `signal` aborts on leaving. */
+export function startRouter(allRoutes) {
+  routes = allRoutes;
+  addEventListener("popstate", showPage);
   addEventListener("click", (event) => {
     const link = event.target.closest?.("a[href^='/']");
     if (!link || event.button || event.ctrlKey || event.metaKey || event.shiftKey || link.target) return;
     event.preventDefault();
     go(link.getAttribute("href"));
   });
-  show();
+  showPage();
 }
 
 export function go(path, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", path);
-  show();
+  if (replace) history.replaceState(null, "", path);
+  else history.pushState(null, "", path);
+  showPage();
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
 }
 
-function show() {
+function showPage() {
   leaving.abort();
   leaving = new AbortController();
   closeDialogs();
@@ -41,29 +46,30 @@ function show() {
   setTitle("");
   for (const [pattern, page] of routes) {
     const found = pattern.exec(location.pathname);
-    if (found) return page({ root, id: decoded(found[1]), query: new URLSearchParams(location.search), signal: leaving.signal });
+    if (found) return page({ root, id: decodeId(found[1]), query: new URLSearchParams(location.search), signal: leaving.signal });
   }
-  missing(root, "There is no such page.");
+  showNotFound(root, { message: "there is no such page" });
 }
 
-function decoded(text = "") {
+function decodeId(text = "") {
   try {
-    return decodeURIComponent(text).slice(0, 100);
+    return decodeURIComponent(text).slice(0, LONGEST_ID);
   } catch {
-    return text.slice(0, 100);
+    return text.slice(0, LONGEST_ID);
   }
 }
 
-export function missing(root, why) {
-  fill(root, h("section.card.narrow", h("h1", "Not found"), h("p", why), h("a.button", { href: "/" }, "Back to the lobby")));
+/** Replaces a page with the reason why there is nothing to show. */
+export function showNotFound(root, { message }) {
+  fill(root, h("section.card.narrow", h("h1", "Not found"), h("p", sentence(message)), h("a.button", { href: "/" }, "Back to the lobby")));
 }
 
-export function setTitle(title = pageTitle) {
+export function setTitle(title) {
   pageTitle = title;
-  document.title = [myTurn && "● Your turn", title, "plyhall"].filter(Boolean).join(" · ");
+  document.title = facts(myTurn && "● Your turn", title, "plyhall");
 }
 
-export function signalTurn(mine) {
-  myTurn = mine;
-  setTitle();
+export function showTurnInTitle(isMyTurn) {
+  myTurn = isMyTurn;
+  setTitle(pageTitle);
 }

@@ -1,34 +1,40 @@
-// A table of ratings, each with its error bar.
+// Builds tables: plain ones, and ratings with their error bars.
 
 import { h, svg } from "./dom.js";
 
-export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(Math.round(number))}`;
+const BAR_MARGIN_PERCENT = 4; // room for the dot at either end
 
-/** `who` makes a row's first cell, and `columns` the others, by heading. */
-export function ratingTable(rows, who, columns) {
-  const rated = rows.filter(({ elo }) => elo !== null);
-  const least = Math.min(...rated.map(({ elo, elo_error }) => elo - (elo_error ?? 0)));
-  const most = Math.max(...rated.map(({ elo, elo_error }) => elo + (elo_error ?? 0)));
-  const x = (elo) => `${4 + (92 * (elo - least)) / (most - least || 1)}%`;
-  const bar = ({ elo, elo_error }) =>
-    elo !== null && svg("svg.error-bar", { "aria-hidden": "true" },
-      svg("line", { x1: x(elo - (elo_error ?? 0)), x2: x(elo + (elo_error ?? 0)), y1: "50%", y2: "50%" }),
-      svg("circle", { cx: x(elo), cy: "50%", r: 4 }));
-  const figure = ({ elo, elo_error }) => elo !== null && [h("b", signed(elo)), elo_error > 0 && h("small.dim", ` ±${Math.round(elo_error)}`)];
-  const headings = ["#", "Player", "Elo", "95% range", ...Object.keys(columns)];
-  return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Ratings" }, h("table.ratings",
-    h("thead", h("tr", headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", rows.map((row, place) => h("tr",
-      h("td.dim", String(place + 1)),
-      h("th", { scope: "row" }, who(row)),
-      h("td", figure(row)),
-      h("td", bar(row)),
-      Object.values(columns).map((cell) => h("td", String(cell(row)))))))));
+export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(Math.round(number))}`;
+export const rowHeading = (...content) => h("th", { scope: "row" }, content);
+export const row = (heading, cells, attributes = {}) => h("tr", attributes, rowHeading(heading), cells.map((cell) => h("td", cell)));
+
+/** Makes a table with a heading for each column. A heading of null leaves a blank corner. */
+export function table(selector, headings, rows, footer = null) {
+  const cells = headings.map((heading) => (heading === null ? h("td") : h("th", { scope: "col" }, heading)));
+  return h(selector, h("thead", h("tr", cells)), h("tbody", rows), footer && h("tfoot", footer));
 }
 
-/** For a game with no rivals, where nobody is beaten. */
-export function utilityTable(rows, who) {
-  return h("table",
-    h("thead", h("tr", ["Player", "Played", "Mean utility"].map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", rows.map((row) => h("tr", h("th", { scope: "row" }, who(row)), h("td", String(row.games)), h("td", String(row.utility ?? ""))))));
+/** Lets a wide table scroll sideways, by the keyboard too. */
+export const scrolling = (label, wide) => h("div.scrolls", { tabindex: 0, role: "group", "aria-label": label }, wide);
+
+/** `nameCell` shows a standing's player. `moreCells` gives its cells under `moreHeadings`. */
+export function ratingTable(standings, nameCell, moreHeadings, moreCells) {
+  const range = ({ elo, elo_error }) => [elo - (elo_error ?? 0), elo + (elo_error ?? 0)];
+  const ends = standings.filter(({ elo }) => elo !== null).flatMap(range);
+  const least = Math.min(...ends);
+  const span = Math.max(...ends) - least || 1;
+  const x = (elo) => `${BAR_MARGIN_PERCENT + ((100 - 2 * BAR_MARGIN_PERCENT) * (elo - least)) / span}%`;
+  const errorBar = (standing) => {
+    const [x1, x2] = range(standing).map(x);
+    const dot = svg("circle", { cx: x(standing.elo), cy: "50%", r: 4 });
+    return svg("svg.error-bar", { "aria-hidden": "true" }, svg("line", { x1, x2, y1: "50%", y2: "50%" }), dot);
+  };
+  const rating = ({ elo, elo_error }) => [h("b", signed(elo)), elo_error > 0 && h("small.dim", ` ±${Math.round(elo_error)}`)];
+  const rows = standings.map((standing, index) => h("tr",
+    h("td.dim", index + 1),
+    rowHeading(nameCell(standing)),
+    h("td", standing.elo !== null && rating(standing)),
+    h("td", standing.elo !== null && errorBar(standing)),
+    moreCells(standing).map((cell) => h("td", cell))));
+  return scrolling("Ratings", table("table.ratings", ["#", "Player", "Elo", "95% range", ...moreHeadings], rows));
 }

@@ -1,4 +1,4 @@
-// Not a module, so that it runs before the first paint and the page never flashes in the wrong theme.
+// Sets the light or dark theme. It is not a module, so that it runs before the first paint and the page never flashes.
 (() => {
   const system = matchMedia("(prefers-color-scheme: dark)");
   let chosen = null;

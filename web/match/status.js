@@ -1,0 +1,57 @@
+// Says how a match or a variation stands. A status is [headline, detail].
+
+import { h, update } from "../ui/dom.js";
+import { duration } from "../ui/format.js";
+
+const FORFEIT = "by forfeit";
+const HOW_WON = { resigned: "by resignation", time: "on time", illegal: FORFEIT, crashed: FORFEIT, abandoned: FORFEIT };
+
+const checkNote = (view) => (view.places?.some(({ mark }) => mark === "check") ? ", in check" : "");
+
+export function showStatus(element, [headline, detail]) {
+  update(element, [headline, detail], () => [h("strong", headline), h("small.dim", detail)]);
+}
+
+/** Says whose move it is after `ply` moves, where the board is `view`. */
+export function toMove({ movers, turn }, ply, view) {
+  const mover = movers[ply] ?? turn;
+  if (mover === null || !Object.keys(view.moves).length) return "The game is over here";
+  return `${view.seats[mover]} to move${checkNote(view)}`;
+}
+
+/** Says which move led to `ply`. */
+export function lastMove({ movers, written }, ply, { seats }, verb = "played") {
+  return ply === 0 ? "The start" : `${seats[movers[ply - 1]]} ${verb} ${written[ply - 1]}`;
+}
+
+export function variationStatus(state, ply, view) {
+  return ["Not played in the match", `${lastMove(state, ply, view, "plays")}. ${toMove(state, ply, view)}.`];
+}
+
+export function runningStatus(state, ply) {
+  const { view, turn, seat, time, ticking, draw_offers } = state;
+  const headline = (turn === seat ? "Your turn" : `${view.seats[turn]} to move`) + checkNote(view);
+  const offers = draw_offers.filter((by) => by !== seat).map((by) => `${view.seats[by]} offers a draw.`);
+  if (ply < state.ply) return [headline, "You are looking at an earlier position."];
+  if (offers.length) return [headline, offers.join(" ")];
+  return [headline, time && turn === seat && !ticking ? "Make your first move within a minute." : ""];
+}
+
+export function finishedStatus({ state, record }, ply) {
+  const [headline, detail] = result(state);
+  if (ply === state.ply) return [headline, detail];
+  const thinkMs = record?.plies[ply - 1]?.think_ms;
+  return [headline, lastMove(state, ply, state.view) + (thinkMs == null ? "" : ` in ${duration(thinkMs)}`)];
+}
+
+/** Gives the result in a few words, and the server's own account where that says more. */
+function result({ reason, detail, scores, view }) {
+  const winner = view.seats[scores?.indexOf(1)];
+  if (reason === "unknown" && scores?.length === 2) {
+    // An imported file's own words, such as "Time forfeit", need not say who won.
+    const headline = winner === undefined ? "Draw" : `${winner} wins`;
+    if (!detail?.startsWith(headline)) return [headline, detail ?? ""];
+  }
+  if (winner === undefined || !(reason in HOW_WON)) return [detail, ""];
+  return [`${winner} wins ${HOW_WON[reason]}`, reason === "time" ? detail.split(": ")[0] : detail]; // the record has the milliseconds
+}
