@@ -1,22 +1,51 @@
+"""One browser serves all of a worker's tests, and each visitor has a fresh profile in it.
+
+A test takes the cheapest server that will do:
+
+- `site`, or `start_site` for other settings, is empty, has no house bots, and runs in the test's own process;
+- `house_site` is one `plyhall serve` with house bots that many tests share, so a test looks only at its own matches;
+- `serve_site` starts a `plyhall serve` for one test, which may kill it.
+"""
+
+import asyncio
 import os
 import shutil
+from contextlib import AsyncExitStack, chdir
+from pathlib import Path
 
 import pytest
+import pytest_asyncio
 
+from plyhall.games import load_game
+from plyhall.server.app import run_server
+from plyhall.server.settings import Settings
 from tests.support import needs
+from tests.support.commands import PLYHALL, Background
+from tests.support.usergames import ALONE, write_game
+from tests.web.site import THREE_LARGE, ServedSite, Site
 
-FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+WITH_A_BOARD = """
+    def view(self):
+        touches = {move: ["abcdefghi"[self.left - int(move)] + "1"] for move in self.moves()}
+        return View([["|" if x < self.left else None for x in range(9)]], touches=touches)
+"""
 
 
-@pytest.fixture
-def site(serve):
-    """A real `plyhall serve`, with house bots and a game for three."""
-    server = serve("--game", "dotsandboxes,rows=1,columns=2,players=3")
-    server.address = f"http://127.0.0.1:{server.port}"
-    return server
+def pytest_collection_modifyitems(items):
+    """The browser's driver belongs to one event loop, so every test in this folder runs in that loop."""
+    for item in items:
+        if pytest_asyncio.is_async_test(item) and item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     playwright = needs.module("playwright.async_api")
     playwright.expect.set_options(timeout=20_000)
@@ -37,17 +66,50 @@ def complaints():
     assert found == []
 
 
-@pytest.fixture
-async def visit(browser, site, complaints):
-    """Opens a page for a new visitor, or with `beside`, in a second tab of the same one."""
+@pytest_asyncio.fixture(loop_scope="session")
+async def start_site(browser, complaints, database):
+    async def start(*games, **settings):
+        games = tuple(map(load_game, games))
+        server = await stack.enter_async_context(run_server(Settings(database, port=0, games=games, **settings)))
+        return await stack.enter_async_context(Site(browser, complaints, server.url))
 
-    async def visit(path="/", beside=None, **device):
-        context = beside.context if beside else await browser.new_context(**device)
-        page = await context.new_page()
-        page.on("console", lambda message: message.type in ("error", "warning") and complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error.stack))
-        page.on("request", lambda request: request.url.startswith(site.address) or complaints.append(request.url))
-        await page.goto(path if "://" in path else site.address + path)
-        return page
+    async with AsyncExitStack() as stack:
+        yield start
 
-    return visit
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def site(start_site):
+    return await start_site()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def serve_site(browser, complaints, serve):
+    async def start(*flags):
+        process = await asyncio.to_thread(serve, *flags)
+        return await stack.enter_async_context(ServedSite(browser, complaints, serve, process))
+
+    async with AsyncExitStack() as stack:
+        yield start
+
+
+@pytest.fixture(scope="session")
+def house_url(tmp_path_factory):
+    """The shared server also hosts a game for three, and users' games: `sticks`, `drawn` and `alone`."""
+    folder = tmp_path_factory.mktemp("house")
+    with chdir(folder):
+        games = [write_game(), write_game(WITH_A_BOARD, "drawn"), write_game(ALONE, "alone"), THREE_LARGE]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PLYHALL_")}
+    environment["PLYHALL_CONFIG"] = str(folder / "config")
+    command = [PLYHALL, "serve", "--port=0", *(f"--game={game}" for game in games)]
+    process = Background(command, folder / "output.txt", cwd=folder, env=environment)
+    try:
+        port = process.wait_for(r"serving at http://127\.0\.0\.1:(\d+)")[1]
+        yield f"ws://127.0.0.1:{port}/ws"
+    finally:
+        process.discard()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def house_site(browser, complaints, house_url):
+    async with Site(browser, complaints, house_url) as site:
+        yield site

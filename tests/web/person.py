@@ -3,7 +3,6 @@
 import re
 
 from tests.support import needs
-from tests.support.wire import Wire
 
 
 def expect(subject):
@@ -69,6 +68,21 @@ async def invitation_link(page, **choices):
     return await page.get_by_label("Invitation link").input_value()
 
 
-async def stored_matches(site):
-    wire = await Wire.join(site.url)
-    return (await wire.ask("matches"))["records"]
+async def against_bot(site, fake_clock=False, **choices):
+    page = await site.visit(fake_clock=fake_clock)
+    await choose(page, **choices)
+    await button(page, "Play the bot").click()
+    return page, await match_id(page)
+
+
+async def slow_down(page):
+    """Delays each frame that the page sends."""
+    await page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (frame) { setTimeout(() => send.call(this, frame), 300); };
+    }""")
+
+
+async def stored_matches(site, **filters):
+    wire = await site.join()
+    return (await wire.ask("matches", **filters))["records"]

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-import pytest
+import pytest_asyncio
 
 from tests.support import needs
 from tests.support.commands import plyhall
@@ -34,19 +34,24 @@ CLASHES = """() => {
 }"""
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def show(browser, complaints):
+    pages = []
+
     async def show(name, *arguments, width=1280, height=720):
         plyhall("tree", *arguments, "--output", name)
         address = Path(name).absolute().as_uri()
         page = await browser.new_page(viewport={"width": width, "height": height})
+        pages.append(page)
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error.stack))
         page.on("request", lambda request: request.url == address or complaints.append(request.url))
         await page.goto(address)
         return page
 
-    return show
+    yield show
+    for page in pages:
+        await page.close()
 
 
 async def drawn(page):

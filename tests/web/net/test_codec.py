@@ -16,7 +16,7 @@ VALUES = [
 ]
 
 
-async def with_codec(visit, body, argument):
+async def with_codec(site, body, argument):
     """Values cross as JSON, and frames as hexadecimal."""
     script = f"""async (text) => {{
         const {{ encode, decode }} = await import("/static/net/codec.js");
@@ -24,40 +24,38 @@ async def with_codec(visit, body, argument):
         const hex = (frame) => Array.from(frame, (byte) => byte.toString(16).padStart(2, "0")).join("");
         return JSON.stringify(JSON.parse(text).map((item) => {{ {body} }}));
     }}"""
-    return json.loads(await (await visit()).evaluate(script, json.dumps(argument)))
+    return json.loads(await (await site.empty_page()).evaluate(script, json.dumps(argument)))
 
 
-async def test_it_writes_the_same_bytes(visit):
-    assert await with_codec(visit, "return hex(encode(item));", VALUES) == [
-        msgpack.packb(each).hex() for each in VALUES
-    ]
+async def test_it_writes_the_same_bytes(site):
+    assert await with_codec(site, "return hex(encode(item));", VALUES) == [msgpack.packb(each).hex() for each in VALUES]
 
 
-async def test_it_reads_what_python_writes(visit):
+async def test_it_reads_what_python_writes(site):
     frames = [*(msgpack.packb(each).hex() for each in VALUES), msgpack.packb(1.5, use_single_float=True).hex()]
-    assert await with_codec(visit, "return decode(bytes(item));", frames) == [*VALUES, 1.5]
+    assert await with_codec(site, "return decode(bytes(item));", frames) == [*VALUES, 1.5]
 
 
-async def test_binary_data_goes_both_ways(visit):
+async def test_binary_data_goes_both_ways(site):
     frames = [msgpack.packb(b"\xff" * length).hex() for length in LENGTHS]
-    assert await with_codec(visit, "return hex(encode(decode(bytes(item))));", frames) == frames
+    assert await with_codec(site, "return hex(encode(decode(bytes(item))));", frames) == frames
 
 
-async def test_an_undefined_field_is_left_out_and_an_undefined_item_is_nil(visit):
+async def test_an_undefined_field_is_left_out_and_an_undefined_item_is_nil(site):
     body = "return hex(encode({ game: undefined, time: null, moves: [undefined] }));"
-    assert await with_codec(visit, body, [None]) == [msgpack.packb({"time": None, "moves": [None]}).hex()]
+    assert await with_codec(site, body, [None]) == [msgpack.packb({"time": None, "moves": [None]}).hex()]
 
 
-async def test_the_largest_integers_are_read_as_the_nearest_numbers(visit):
+async def test_the_largest_integers_are_read_as_the_nearest_numbers(site):
     frames = [msgpack.packb(each).hex() for each in (2**53 - 1, 2**64 - 1, -(2**63))]
-    read = await with_codec(visit, "return decode(bytes(item));", frames)
+    read = await with_codec(site, "return decode(bytes(item));", frames)
     assert list(map(float, read)) == [2.0**53 - 1, 2.0**64, -(2.0**63)]
 
 
-async def test_only_a_whole_frame_is_read_and_a_damaged_one_does_not_spoil_the_next(visit):
+async def test_only_a_whole_frame_is_read_and_a_damaged_one_does_not_spoil_the_next(site):
     whole = msgpack.packb({"type": "moved", "legal": ["a1", "é"], "clocks_ms": [70_000, -200, 0.5], "turn": None})
     damaged = [whole[:length] for length in range(len(whole))]
     damaged += [whole + b"\0", b"\xdd\xff\xff\xff\xff", b"\x91" * 5000]
     body = "try { return decode(bytes(item)).type; } catch { return 'refused'; }"
-    read = await with_codec(visit, body, [each.hex() for each in (*damaged, whole)])
+    read = await with_codec(site, body, [each.hex() for each in (*damaged, whole)])
     assert read == ["refused"] * len(damaged) + ["moved"]

@@ -1,30 +1,33 @@
+"""The explorer, as a page and beside a finished match."""
+
 import asyncio
 import re
 from pathlib import Path
 
 import msgpack
-import pytest
+import pytest_asyncio
 
 from tests.support.commands import plyhall
 from tests.support.usergames import ALONE, write_game
-from tests.web.person import at_ply, button, choose, expect, match_id, move, status, stored_matches
+from tests.web.person import (
+    at_ply,
+    button,
+    choose,
+    expect,
+    match_id,
+    move,
+    status,
+    stored_matches,
+)
+from tests.web.site import THREE_SMALL
 
-THREE = "dotsandboxes,columns=2,players=3,rows=1"
 # The first two reach one position by two orders of moves.
 GAMES = ["1. e4 e5 2. Nf3 Nc6 1-0", "1. Nf3 e5 2. e4 Nc6 0-1", "1. e4 c5 1/2-1/2", "1. e4 e5 2. Bc4 1-0"]
 
 
-@pytest.fixture
-def site(serve):
-    spaced = write_game(ALONE + "    def moves(self):\n        return [' 1', ' 2'][: self.left]", "alone")
-    server = serve("--no-house-bots", f"--game={spaced}", f"--game={THREE}")
-    server.address = f"http://127.0.0.1:{server.port}"
-    return server
-
-
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def matches(site):
-    """Ids, in the order of GAMES."""
+    """Imports GAMES, and gives their ids in order."""
     Path("games.pgn").write_text("".join(f'[Round "{n}"]\n\n{moves}\n\n' for n, moves in enumerate(GAMES)))
     await asyncio.to_thread(plyhall, "import", "games.pgn")
     return [each["match"] for each in sorted(await stored_matches(site), key=lambda each: each["tags"]["Round"])]
@@ -44,8 +47,8 @@ def as_if_still_counting(socket):
     socket.connect_to_server().on_message(alter)
 
 
-async def test_a_line_is_played_by_rows_board_and_keys_and_its_address_opens_it(site, visit, matches):
-    page = await visit("/explore?game=chess")
+async def test_a_line_is_played_by_rows_board_and_keys_and_its_address_opens_it(site, matches):
+    page = await site.visit("/explore?game=chess")
     rows = panel(page).locator("tbody tr")
     await expect(rows.locator("th, td:nth-child(2)")).to_have_text(["e4", "3", "Nf3", "1"])
     await expect(rows.first.get_by_role("img")).to_have_accessible_name("White won 67%, drawn 33%")
@@ -73,8 +76,8 @@ async def test_a_line_is_played_by_rows_board_and_keys_and_its_address_opens_it(
     await expect(page.locator("main")).to_contain_text("has no game")
 
 
-async def test_a_finished_match_is_left_for_another_line_and_returned_to(site, visit, matches):
-    page = await visit(f"/matches/{matches[0]}?ply=1")
+async def test_a_finished_match_is_left_for_another_line_and_returned_to(site, matches):
+    page = await site.visit(f"/matches/{matches[0]}?ply=1")
     await button(page, "Explorer").click()
     await button(panel(page), "e5").click()
     await status(page, "Black played e5")
@@ -96,15 +99,17 @@ async def test_a_finished_match_is_left_for_another_line_and_returned_to(site, v
     await expect(page.locator(".move-list button")).to_have_text(["e4", "e5", "Nf3", "Nc6"])
 
 
-async def test_it_is_closed_during_ones_own_match_and_takes_any_game(site, visit):
-    page = await visit()
+async def test_it_is_closed_during_ones_own_match_and_takes_any_game(serve_site):
+    spaced = write_game(ALONE + "    def moves(self):\n        return [' 1', ' 2'][: self.left]", "alone")
+    site = await serve_site("--no-house-bots", f"--game={spaced}", f"--game={THREE_SMALL}")
+    page = await site.visit()
     await choose(page, game="alone")
     await button(page, "Play").click()
     match = await match_id(page)
     await page.locator(".move-buttons button").last.click()
     await at_ply(page, 1)
     await expect(button(page, "Explorer")).to_have_count(0)
-    other = await visit("/explore?game=alone", beside=page)
+    other = await site.visit("/explore?game=alone", beside=page)
     await expect(panel(other)).to_contain_text("It is closed until your match is over.")
     for ply in range(2, 6):
         await page.locator(".move-buttons button").last.click()
@@ -117,7 +122,7 @@ async def test_it_is_closed_during_ones_own_match_and_takes_any_game(site, visit
     await expect(other.locator(".match pre")).to_contain_text("left=6")
     assert await match_id(page) == match
 
-    await other.get_by_label("Game").select_option(THREE)
+    await other.get_by_label("Game").select_option(THREE_SMALL)
     await status(other, "The start")
     await other.locator(".grid [tabindex='0']").press("Enter")
     await other.keyboard.press("ArrowRight")

@@ -1,3 +1,5 @@
+"""Imported matches, and downloads."""
+
 import asyncio
 import csv
 import json
@@ -7,7 +9,13 @@ import chess.pgn
 
 from tests.support.commands import plyhall
 from tests.support.wire import record
-from tests.web.person import at_ply, button, expect, status, stored_matches
+from tests.web.person import (
+    at_ply,
+    button,
+    expect,
+    status,
+    stored_matches,
+)
 
 LONG = "<i>Wolfeschlegelsteinhausenbergerdorff</i>" * 4
 GAMES = f"""
@@ -35,9 +43,11 @@ async def imported(site):
     return next(each["match"] for each in await stored_matches(site) if "Ada" in each["players"])
 
 
-async def test_imported_matches_show_their_own_words_as_text_and_are_nobodys_here(site, visit):
+async def test_imported_matches_show_their_own_words_as_text_and_are_nobodys_here(site):
     await imported(site)
-    page = await visit("/account", viewport={"width": 390, "height": 800}, timezone_id="America/Denver", locale="en-US")
+    page = await site.visit(
+        "/account", viewport={"width": 390, "height": 800}, timezone_id="America/Denver", locale="en-US"
+    )
     await page.get_by_label("Name").fill("Ada")
     await button(page, "Claim it").click()
     await expect(page.locator("#me")).to_have_text("Ada")
@@ -65,9 +75,9 @@ async def test_imported_matches_show_their_own_words_as_text_and_are_nobodys_her
     await expect(page.locator(".move-list li")).to_have_text(["41Kd7", "42e4"])
 
 
-async def test_a_match_is_downloaded_in_each_format(site, visit):
+async def test_a_match_is_downloaded_in_each_format(site):
     match = await imported(site)
-    page = await visit(f"/matches/{match}")
+    page = await site.visit(f"/matches/{match}")
     files = []
     for name in ("PGN", "JSON Lines", "CSV"):
         async with page.expect_download() as download:

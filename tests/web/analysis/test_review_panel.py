@@ -1,18 +1,25 @@
+"""The review of a finished match."""
+
 import asyncio
 import re
 
 from plyhall.protocol.passes import make_pass
+from plyhall.server.limits import Limits
 from plyhall.storage.server_file import ServerFile
-from tests.support.commands import plyhall, plyhall_json
-from tests.support.wire import Wire, play, start_match
-from tests.web.person import at_ply, button, expect, status
+from tests.support.wire import play, start_match
+from tests.web.person import (
+    at_ply,
+    button,
+    expect,
+    status,
+)
 
 # O must answer the centre in a corner. The edge loses by force.
 LOST = ["b2", "b1", "a1", "c3", "a3", "a2", "c1"]
 
 
 async def finished_matches(site, count=1):
-    players = [await Wire.join(site.url, name) for name in ("one", "two")]
+    players = [await site.join(), await site.join()]
     matches = []
     for _ in range(count):
         matches.append(await start_match(*players, game="tictactoe"))
@@ -20,13 +27,13 @@ async def finished_matches(site, count=1):
     return matches
 
 
-async def test_one_click_finds_the_mistake_and_its_better_line_is_played_through(site, visit):
-    (match,) = await finished_matches(site)
-    wire = await Wire.join(site.url)
+async def test_one_click_finds_the_mistake_and_its_better_line_is_played_through(house_site):
+    (match,) = await finished_matches(house_site)
+    wire = await house_site.join()
     async with asyncio.timeout(30):
         while (await wire.ask("review", match=match))["status"] == "no_analyst":
             await asyncio.sleep(0.1)
-    page = await visit(f"/matches/{match}")
+    page = await house_site.visit(f"/matches/{match}")
     analysis = page.get_by_role("region", name="Analysis")
     await button(page, "Analyse").press("Enter")
     await expect(page.get_by_role("img", name="Analysis by move").locator(".mistake-dot")).to_have_count(1)
@@ -50,15 +57,14 @@ async def test_one_click_finds_the_mistake_and_its_better_line_is_played_through
     await expect(page.get_by_role("region", name="Explorer")).to_contain_text("For O: a draw")
 
 
-async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(site, serve, visit, database):
-    site.stop()
-    await asyncio.to_thread(serve, "--no-house-bots", "--limit=reviews=1", port=site.port)
+async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(start_site, database):
+    site = await start_site(limits=Limits(reviews=1))
     first, second = await finished_matches(site, 2)
-    page, other = await visit(f"/matches/{first}"), await visit(f"/matches/{second}")
+    page, other = await site.visit(f"/matches/{first}"), await site.visit(f"/matches/{second}")
     news = page.get_by_role("region", name="Analysis").get_by_role("status")
     await expect(news).to_contain_text("This server has no analyst")
 
-    analyst = await Wire.join(site.url, "house-a", token=make_pass(ServerFile.read(database).admin_token, "house-a"))
+    analyst = await site.join("house-a", token=make_pass(ServerFile.read(database).admin_token, "house-a"))
     await analyst.send("take_review")
     await analyst.drain()
     await button(page, "Analyse").click()
@@ -71,18 +77,3 @@ async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(site, s
     await analyst.ask("reviewed", match=first, failure="<b>out of memory</b>")
     await expect(news).to_have_text("The analysis failed: <b>out of memory</b>.")
     await expect(button(page, "Analyse")).to_be_visible()
-
-
-async def test_a_bots_page_has_its_counters_by_game_as_the_terminal_does(visit):
-    for game in ("connect4", "tictactoe"):
-        await asyncio.to_thread(plyhall, "ladder", game, "--bot=search,depth=4,name=deep", "--bot=random", "--pairs=1")
-    (stats,) = await asyncio.to_thread(plyhall_json, "stats", "deep")
-    page = await visit("/players/deep")
-    assert len(stats["reports"]) == 2
-    for index, report in enumerate(stats["reports"]):
-        await page.get_by_label("Game and version").select_option(index=index)
-        counts = [str(each["moves"]) for each in (*report["phases"], report["all"])]
-        await expect(page.get_by_role("row", name="Moves").get_by_role("cell")).to_have_text(counts)
-        shown = await page.get_by_role("row", name="Hit rate").get_by_role("cell").last.inner_text()
-        assert abs(float(shown[:-1]) - 100 * report["all"]["hit_rate"]) < 0.06
-        await expect(page.get_by_role("img", name="Depth over the match")).to_be_visible()
