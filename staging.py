@@ -2,13 +2,12 @@
 
 Cython looks for a .pxd under the module's installed name, and silently compiles untyped code when it finds none. So
 it is given a copy that is laid out as the package is installed. Left alone, it would also make each constant a
-variable, and reach another module's constants and functions through pointers. So the copy differs in three ways:
+variable, and reach another module's constants and functions through pointers. So the copy differs in two ways:
 
 - A `Final` integer that the .pxd declares becomes a C literal.
 - The body of a function or method that the .pxd declares both `inline` and `noexcept` moves into the .pxd.
-- A function that may raise returns -1 when it does. Otherwise each caller has to ask Python, after every call.
 
-Every line of a .py keeps its number.
+Neither changes what a line means, and each line of a .py keeps its number. The docs on performance say what each buys.
 """
 
 import ast
@@ -25,7 +24,6 @@ _SOURCE = "_plyhall_source"
 
 _SCALARS = re.compile(r"^cdef (int|u64) ([A-Z][A-Z0-9_, ]*)$", re.M)
 _INLINE = re.compile(r"^ *(cp?def) inline [\w ]+ (\w+)\([^()]*\) noexcept$", re.M)
-_MAY_RAISE = re.compile(r"def (inline )?(void|bint|int|u64) (\w+)(\([^()]*\))$", re.M)
 _CIMPORT = re.compile(r"^from (\.+)([\w.]*) cimport (.+)$", re.M)
 
 
@@ -35,9 +33,7 @@ def stage(types: Sequence[Path], packages: Sequence[Path], root: Path) -> None:
     texts = {}
     for path in types:
         declarations, code = (each.read_text(encoding="utf-8") for each in (path, path.with_suffix(".py")))
-        texts[path], texts[path.with_suffix(".py")] = _move_bodies(
-            *_flag_errors(*_fold_constants(path, declarations, code))
-        )
+        texts[path], texts[path.with_suffix(".py")] = _move_bodies(*_fold_constants(path, declarations, code))
     texts |= {folder / "__init__.py": "" for folder in (Path(), *packages)}
     changed = {path for path, text in texts.items() if not _holds(root / PACKAGE / path, text)}
     # Cython goes by times, but does not follow `from . cimport name`. This comes first, in case the build is cut short.
@@ -89,25 +85,9 @@ def _fold_constants(path: Path, declarations: str, code: str) -> tuple[str, str]
     return _SCALARS.sub(literals, declarations), code
 
 
-def _functions(code: str) -> list[ast.FunctionDef]:
-    return [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FunctionDef)]
-
-
-def _flag_errors(declarations: str, code: str) -> tuple[str, str]:
-    lines, voids = code.splitlines(), {line[3] for line in _MAY_RAISE.finditer(declarations) if line[2] == "void"}
-    for function in _functions(code):
-        for node in ast.walk(function):
-            if function.name in voids and isinstance(node, ast.Return):
-                if node.value is not None:
-                    raise ValueError(f"{function.name} is declared void, and line {node.lineno} returns something")
-                lines[node.lineno - 1] = " " * node.col_offset + "return False"
-    flagged = _MAY_RAISE.sub(lambda line: line[0].replace(" void ", " bint ") + " except? -1", declarations)
-    return flagged, "\n".join(lines)
-
-
 def _move_bodies(declarations: str, code: str) -> tuple[str, str]:
     lines = code.splitlines()
-    functions = _functions(code)
+    functions = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FunctionDef)]
 
     def with_body(line: re.Match[str]) -> str:
         (function,) = (each for each in functions if each.name == line[2])

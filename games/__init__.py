@@ -1,4 +1,4 @@
-"""The rules of games. `State` is their public face; each subpackage with `RULES` is a built-in game."""
+"""The rules of games. `State` is their public interface, and each subpackage with `RULES` is a built-in game."""
 
 from .catalog import add_game, builtin_names, load_game
 from .errors import BadPosition, BrokenGame, GameError, IllegalMove, UnknownGame

@@ -54,7 +54,7 @@ def add_game(spec: str) -> Game:
 
 
 def add_source(path: Path, source: str) -> GameFile:
-    """As `add_game`, for a file that has been read already, and may have changed since."""
+    """Do as `add_game` does, for a file that has been read already, and may have changed since."""
     require_fit_name(path)
     name = path.stem.casefold()
     if name not in _files or (_files[name].path, _files[name].source) != (path, source):
@@ -63,7 +63,7 @@ def add_source(path: Path, source: str) -> GameFile:
 
 
 def require_fit_name(path: Path) -> None:
-    """Raises `UnknownGame`."""
+    """Raise `UnknownGame` unless a game may be named after this file."""
     if path.stem.casefold() in builtin_names():
         raise UnknownGame(f"a game is named after its file, and {path.stem} is built in; give the file another name")
     if not _NAME.fullmatch(path.stem):

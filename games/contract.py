@@ -9,7 +9,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import numbers
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from .errors import BreachOfContract
 from .fast.builtin_state import BuiltinState
@@ -29,7 +29,9 @@ def moves_and_end(state: State) -> tuple[Sequence[str], bool]:
     if type(state).is_over is State.is_over:  # which would list the moves a second time
         return moves, bool(state.drawn())
     over = bool(state.is_over())
-    return () if over and not state.drawn() else moves, over
+    if over and not state.drawn():
+        return (), True
+    return moves, over
 
 
 def open_moves(state: State) -> list[str]:
@@ -46,7 +48,7 @@ def is_over(state: State) -> bool:
 
 
 def is_legal(state: State, move: str) -> bool:
-    """Also where a rule has drawn the game."""
+    """A move stays legal where a rule has drawn the game, since an imported match may play on."""
     return move in moves_and_end(state)[0]
 
 
@@ -88,8 +90,13 @@ def utilities_of(state: State) -> tuple[float, ...]:
     return utilities
 
 
+def best_rival(values: Sequence[float], seat: int) -> float:
+    """Return the highest of the other seats' values. A seat that plays alone is its own rival."""
+    return max((*values[:seat], *values[seat + 1 :]), default=values[seat])
+
+
 def max_utility_of(state: State) -> float:
-    """No ending gives any seat more than this. It is infinity where nothing is known."""
+    """Return the most that any ending gives any seat, or infinity where nothing is known."""
     declared = _declared_max_utility(state)
     if declared < math.inf or isinstance(state, BuiltinState):
         return declared
@@ -117,7 +124,7 @@ def clear_lead(state: State) -> float | None:
 
 
 def position_key(state: State, start: State) -> bytes:
-    """Equal just for equal positions of the game that begins at `start`.
+    """Return bytes that are equal just for equal positions of the game that begins at `start`.
 
     A game may have a class for each of its phases, which `key` leaves out.
     """
@@ -146,7 +153,9 @@ def _checked_moves(moves: object) -> Sequence[str]:
 def _fault_in_moves(moves: object) -> str:
     if not isinstance(moves, list | tuple):
         kind = "None; is a `return` missing?" if moves is None else f"a {type(moves).__name__}"
-        advice = "; use sorted(...)" if isinstance(moves, Collection) else "; use list(...)" if moves else ""
+        advice = "; use list(...)" if isinstance(moves, Iterable) else ""
+        if isinstance(moves, Collection):
+            advice = "; use sorted(...)"
         return f"moves() must return a list of texts, and it returned {kind}{advice}"
     wrong = next(
         each for each in moves if not (isinstance(each, str) and 0 < len(each) <= LONGEST_MOVE and each.isprintable())
@@ -183,7 +192,7 @@ def _is_hashable(value: object) -> bool:
 
 
 def plain_number(value: object) -> float | None:
-    """An int or a float that the wire can carry, from a bool, a fraction or one of numpy's too."""
+    """Return an int or a float that the wire can carry, from a bool, a fraction or one of numpy's too."""
     if type(value) is float or (type(value) is int and abs(value) < 1 << 53):
         return value
     if not isinstance(value, numbers.Real):

@@ -12,12 +12,12 @@ from .state import State
 
 
 def digest_of(game: Game, state: State) -> bytes:
-    """16 bytes, the same for every order of moves that leads to `state`."""
+    """Return 16 bytes that are the same for every order of moves that leads to `state`."""
     return _digests(game, [position_key(state, game.initial)])[0]
 
 
 def digests_along(game: Game, start: str | None, moves: Sequence[str]) -> list[bytes]:
-    """For the start, and after each move. Goes on past a draw that nobody claimed. Raises `BadPosition`."""
+    """Digest the start, and the state after each move, also past an unclaimed draw. Raises `BadPosition`."""
     if game.file is None:
         return _digests(game, keys_along(game.start(start), moves))
     return _digests(game, (position_key(state, game.initial) for state in game.replay(start, moves)))

@@ -63,12 +63,12 @@ class Game:
 
     @cached_property
     def has_rivals(self) -> bool:
-        """False for one seat alone, and for seats that cooperate. Such matches are unrated."""
+        """Whether the seats compete. If there is only one, or they cooperate, matches are unrated."""
         return has_rivals(self.initial)
 
     @contextmanager
     def guard(self, *expected: type[Exception]) -> Iterator[None]:
-        """Around calls into the rules: whatever they raise, but for `expected`, comes out as `BrokenGame`."""
+        """Turn whatever the rules raise within the block, but for `expected`, into `BrokenGame`."""
         try:
             yield
         except BreachOfContract as breach:

@@ -9,8 +9,9 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-# An object of theirs is told by its `repr`. An author's own `repr` may leave out what matters.
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "plyhall"}
+# Modules that hold none of an author's rules. An object of theirs is told by its `repr`, but an author's own `repr`
+# may leave out what matters.
+LIBRARIES = sys.stdlib_module_names | {"numpy", "plyhall"}
 # So many levels of an author's objects are looked into. They may refer to one another, as the points of a board do.
 _LEVELS = 2
 
@@ -23,7 +24,7 @@ def fields_text(holder: Any, levels: int = _LEVELS) -> str:
 
 
 def _text(value: Any, levels: int) -> str:
-    """Like `repr`, but free of the order of sets, which differs between processes."""
+    """Write `value` as `repr` would, but free of the order of sets, which differs between processes."""
     kind: Any = type(value)
     if kind is int or kind is str or isinstance(value, type | Enum):
         return ascii(value)
@@ -35,7 +36,7 @@ def _text(value: Any, levels: int) -> str:
         return f"{{{','.join(sorted([_text(each, levels) for each in items]))}}}"
     if dataclasses.is_dataclass(value):
         return f"{kind.__qualname__}{fields_text(value, levels)}"
-    if kind.__module__.partition(".")[0] in _LIBRARIES:
+    if kind.__module__.partition(".")[0] in LIBRARIES:
         return ascii(value)
     # The default `repr` is an address. That is all there is to tell by, only for a field's own object with no `==`.
     by_repr = kind.__repr__ is not object.__repr__ or (levels == _LEVELS and kind.__eq__ is object.__eq__)
@@ -43,7 +44,7 @@ def _text(value: Any, levels: int) -> str:
 
 
 def _attributes(holder: object) -> list[tuple[str, object]]:
-    """By name. A cached property is left out, since it is there only once someone has asked for it."""
+    """List them by name. A cached property is left out, since it is there only once someone has asked for it."""
     state: Any = object.__getstate__(holder)  # with slots, a pair of dictionaries
     parts = state if isinstance(state, tuple) else (state,)
     named = (each for part in parts if part for each in part.items())

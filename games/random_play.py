@@ -12,16 +12,16 @@ _PLAYOUTS = 40
 _LONGEST = 500  # plies
 
 
-def playout(start: State, chance: random.Random, most_plies: int = _LONGEST) -> list[State]:
+def playout(start: State, rng: random.Random, most_plies: int = _LONGEST) -> list[State]:
     """The start, and the state after each random move."""
     states = [start]
     while len(states) <= most_plies and (moves := open_moves(states[-1])):
-        states.append(played(states[-1], chance.choice(sorted(moves))))
+        states.append(played(states[-1], rng.choice(sorted(moves))))
     return states
 
 
 def has_rivals(start: State) -> bool:
-    """False for one seat alone, and for seats that cooperate."""
+    """Whether there are several seats, and they do not cooperate."""
     if start.players == 1 or isinstance(start, BuiltinState) or start.zero_sum:
         return start.players > 1
     declared = getattr(start, "cooperative", None)
@@ -30,10 +30,10 @@ def has_rivals(start: State) -> bool:
 
 def _seems_cooperative(start: State) -> bool:
     """Whether random play always ends with the same utility for every seat. A line that fails shows nothing."""
-    chance, shown = random.Random(0), False
+    rng, shown = random.Random(0), False
     for _ in range(_PLAYOUTS):
         try:
-            end = playout(start, chance)[-1]
+            end = playout(start, rng)[-1]
             if is_over(end):
                 if len(set(utilities_of(end))) > 1:
                     return False

@@ -1,4 +1,4 @@
-"""`State`, the friendly face of a game: immutable, with moves as text."""
+"""`State`, the form of a game that users write and read: immutable, with moves as text."""
 
 from __future__ import annotations
 
@@ -53,11 +53,11 @@ class State:
         return True
 
     def is_over(self) -> bool:
-        """A game may override it. Play also ends wherever there are no moves."""
+        """Whether play has ended. A game may override this, but play also ends wherever there are no moves."""
         return not self.moves() or self.drawn()
 
     def key(self) -> bytes:
-        """Equal for equal positions, in every process and release."""
+        """Bytes that are equal for equal positions, in every process and release."""
         return fields_text(self).encode()
 
     def parse_move(self, text: str) -> str:

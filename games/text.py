@@ -1,4 +1,4 @@
-"""Text files as people really save them, and text that is safe to print."""
+"""Reading text as people really save it, and writing text that is safe to print."""
 
 import json
 import re
@@ -19,12 +19,12 @@ _CHESS_SIGNS = re.compile(
 
 
 def unicode_form(data: bytes) -> str:
-    """UTF-16 or UTF-32, with or without a byte order mark, if `data` begins as one of them does; or else UTF-8."""
+    """Return UTF-16 or UTF-32 if `data` begins as one of them does, even with no byte order mark; or else UTF-8."""
     return json.detect_encoding(data)
 
 
 def encoding_of(data: bytes) -> str:
-    """The likeliest one that fits the bytes, or else Windows-1252. The detector, Firefox's, knows no UTF-16."""
+    """Return the likeliest encoding that fits, or else Windows-1252. The detector, Firefox's, knows no UTF-16."""
     if (form := unicode_form(data)) != "utf-8":
         return form
     guess = chardetng_py.detect(_CHESS_SIGNS.sub(b" ", data), allow_utf8=True, tld=_WESTERN)
@@ -36,7 +36,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> str:
-    """Lines end in `\\n`. Raises `UnicodeError` if an `encoding` is given that the bytes do not fit."""
+    """Decode so that lines end in `\\n`. Raises `UnicodeError` if an `encoding` is given that the bytes do not fit."""
     text = data.decode(encoding) if encoding else data.decode(encoding_of(data), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

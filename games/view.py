@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 from .errors import BreachOfContract
 
@@ -99,7 +99,9 @@ def _letter(piece: Piece | None) -> Span:
 def _piece(cell: object) -> Piece | None:
     if cell is None or (isinstance(cell, str) and not cell.strip()):
         return None
-    piece = Piece(cell) if isinstance(cell, int) else Piece(None, cell) if isinstance(cell, str) else cell
+    piece = cell
+    if isinstance(cell, int | str):
+        piece = Piece(cell) if isinstance(cell, int) else Piece(None, cell)
     if not (isinstance(piece, Piece) and type(piece.seat) in (int, type(None)) and isinstance(piece.shape, str)):
         raise BreachOfContract(f"view(): a cell is None, a seat's number, a text or a Piece, not {cell!r:.60}")
     return piece
@@ -115,17 +117,34 @@ def _check_board(view: object) -> None:
         raise BreachOfContract(f"view(): the style is one of {', '.join(_STYLES)}, not {view.style!r:.40}")
 
 
-def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, Any]:
+class Place(TypedDict):
+    name: str
+    x: float
+    y: float
+    piece: NotRequired[dict[str, int | str | None]]
+    mark: NotRequired[str]
+    last: NotRequired[bool]
+    edge: NotRequired[Literal["across", "upright"]]
+    drawn: NotRequired[bool]
+
+
+class MoveEntry(TypedDict):
+    text: str
+    places: list[str]
+    piece: NotRequired[dict[str, int | str | None]]
+
+
+def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, object]:
     """The wire's `view` (docs/reference/protocol.md). `last` is the state before this one, and the move made there."""
     view = state.view()
     legal = () if state.is_over() else state.moves()
-    moves: dict[str, dict[str, Any]] = {move: {"text": str(state.format_move(move)), "places": []} for move in legal}
+    moves = {move: MoveEntry(text=str(state.format_move(move)), places=[]) for move in legal}
     seats = [str(state.seat_name(seat)) for seat in range(state.players)]
     if view is None:
         return {"seats": seats, "moves": moves, "text": str(state)}
 
     _check_board(view)
-    places = {place["name"]: place for place in (*_cells(view), *_edges(view))}
+    places = {place["name"]: place for place in (*cells_of(view), *_edges(view))}
     named = {*view.marks, *(place for move in legal for place in view.touches.get(move, ()))}
     if strays := named - places.keys():
         raise BreachOfContract(f"view() names places that are not on its board: {' '.join(sorted(map(str, strays)))}")
@@ -141,31 +160,33 @@ def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, A
 
     width, height, corners = len(view.board[0]), len(view.board), int(bool(view.edges))
     rows = [str(number) for number in range(1, height + 1 + corners)]
-    rack = view.style == "rack"
+    columns = list(ascii_lowercase[: width + corners])
+    if view.style == "rack":
+        rows, columns = [], [str(number + 1) for number in range(width)]
     return {
         "seats": seats,
         "moves": moves,
         "width": width,
         "height": height,
         "places": list(places.values()),
-        "columns": [str(number + 1) for number in range(width)] if rack else list(ascii_lowercase[: width + corners]),
-        "rows": [] if rack else rows if view.top_down else rows[::-1],
+        "columns": columns,
+        "rows": rows if view.top_down else rows[::-1],
         "style": view.style,
         "flips": bool(view.flips) and state.players == 2,
         "captions": [str(caption) for caption in view.captions],
     }
 
 
-def _cells(view: View) -> Iterator[dict[str, Any]]:
+def cells_of(view: View) -> Iterator[Place]:
     for y, row in enumerate(view.board):
         for x, cell in enumerate(row):
-            place: dict[str, Any] = {"name": view.name(y, x), "x": x, "y": y}
+            place = Place(name=view.name(y, x), x=x, y=y)
             if (piece := _piece(cell)) is not None:
                 place["piece"] = vars(piece)
             yield place
 
 
-def _edges(view: View) -> Iterator[dict[str, Any]]:
+def _edges(view: View) -> Iterator[Place]:
     """An edge lies halfway between the cells on its two sides."""
     for name, drawn in view.edges.items():
         ends = _EDGE.fullmatch(name)
@@ -174,10 +195,4 @@ def _edges(view: View) -> Iterator[dict[str, Any]]:
         x = (ascii_lowercase.index(ends[1]) + ascii_lowercase.index(ends[3]) - 1) / 2
         y = (int(ends[2]) + int(ends[4]) - 3) / 2
         y = y if view.top_down else len(view.board) - 1 - y
-        yield {
-            "name": name,
-            "x": x,
-            "y": y,
-            "edge": "across" if ends[2] == ends[4] else "upright",
-            "drawn": bool(drawn),
-        }
+        yield Place(name=name, x=x, y=y, edge="across" if ends[2] == ends[4] else "upright", drawn=bool(drawn))

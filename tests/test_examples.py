@@ -10,11 +10,10 @@ from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game, load_game
-from plyhall.games.checks.conformance import check_game
 from tests.bots.matches import search
 from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json
-from tests.support.playouts import late_positions, minimax, playout
+from tests.support.playouts import check_game, late_positions, minimax, playout
 
 EXAMPLES = needs.ROOT / "examples"
 GAMES = sorted(path.stem for path in EXAMPLES.glob("*.py") if "(State)" in path.read_text(encoding="utf-8"))

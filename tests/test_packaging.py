@@ -16,11 +16,16 @@ def run(*command, **options):
     return done
 
 
+def served(root):
+    return {path.relative_to(root) for path in root.rglob("*") if path.suffix in (".html", ".css", ".js", ".svg")}
+
+
 def test_with_no_c_compiler_the_wheel_is_whole_and_says_that_it_is_interpreted(tmp_path):
     run(sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, needs.ROOT, env=os.environ | {"CC": "absent"})
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall("site")
     assert {path.name for path in Path("site").iterdir()} == {"plyhall", wheel.name.split("-cp")[0] + ".dist-info"}
+    assert served(Path("site/plyhall/web")) == served(needs.ROOT / "web")
 
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     plyhall = [sys.executable, "-m", "plyhall.cli"]

@@ -35,7 +35,7 @@ ODDS = 120  # a lead at Connect Four that multiplies the odds of winning by e
 Sample = tuple[list[int], float]  # a position's features, and what it turned out to be worth
 
 
-def connect4_samples(judge: Linear, chance: random.Random) -> list[Sample]:
+def connect4_samples(model: Linear, chance: random.Random) -> list[Sample]:
     """One match. Worths are expected points."""
     no_table = TranspositionTable(0)
 
@@ -43,17 +43,17 @@ def connect4_samples(judge: Linear, chance: random.Random) -> list[Sample]:
         move, score = selfplay.minimax(position, 5, no_table)
         return move, math.tanh(score / ODDS / 2)
 
-    plies = selfplay.play(Connect4Position(judge), player, chance, chance.randint(2, 8), slip=0.04).plies
+    plies = selfplay.play(Connect4Position(model), player, chance, chance.randint(2, 8), slip=0.04).plies
     return [
-        (_features(ply.position, judge), (1 + value) / 2)
+        (_features(ply.position, model), (1 + value) / 2)
         for ply, value in zip(plies, selfplay.hindsight(plies, carry=0.95), strict=True)
         if abs(ply.score) < 1
     ]
 
 
-def dotsandboxes_samples(judge: Linear, chance: random.Random) -> list[Sample]:
+def dotsandboxes_samples(model: Linear, chance: random.Random) -> list[Sample]:
     """One match of plain play. Once the safe lines are gone, each position is solved for the boxes yet to be gained."""
-    position = DotsAndBoxesPosition(grid_of(chance.randint(3, 5), 4), 2, judge)
+    position = DotsAndBoxesPosition(grid_of(chance.randint(3, 5), 4), 2, model)
     moves, table, samples = MoveList(position.most_moves), TranspositionTable(1), []
     while position.has_safe_lines():
         position.plausible(moves)
@@ -61,15 +61,15 @@ def dotsandboxes_samples(judge: Linear, chance: random.Random) -> list[Sample]:
     while not position.finished():
         solution = search_alphabeta(position, table)
         assert solution.proved
-        samples.append((_features(position, judge), float(solution.margin - position.margin())))
+        samples.append((_features(position, model), float(solution.margin - position.margin())))
         position.plausible(moves)
         position.push(chance.choice(sorted(moves.to_list())))
     return samples
 
 
-def _features(position: Position, judge: Linear) -> list[int]:
+def _features(position: Position, model: Linear) -> list[int]:
     position.evaluate()
-    return judge.last_features()
+    return model.last_features()
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,8 @@ RECIPES = {
 def tune(recipe: Recipe, matches: int, seed: int) -> list[int]:
     chance, weights = random.Random(seed), [0] * recipe.size
     for _ in range(recipe.generations):
-        judge = Linear(weights)
-        rows, worths = zip(*(sample for _ in range(matches) for sample in recipe.samples(judge, chance)), strict=True)
+        model = Linear(weights)
+        rows, worths = zip(*(sample for _ in range(matches) for sample in recipe.samples(model, chance)), strict=True)
         values = np.array(rows, np.float32).T
         features = Features(np.indices(values.shape, np.int32)[0], values)
         fitted = recipe.fit(features, np.array(worths), PRIOR, np.zeros(recipe.size), 2 * recipe.size)

@@ -65,10 +65,10 @@ def pack(weights: Vector) -> bytes:
     return zlib.compress(np.diff(stages, axis=0, prepend=np.int8(0)).tobytes(), level=9)
 
 
-def start_with(judge: Evaluation) -> OthelloPosition:
+def start_with(model: Evaluation) -> OthelloPosition:
     usual = Othello().position()
     assert isinstance(usual, OthelloPosition)
-    return OthelloPosition(usual.discs_of(0), usual.discs_of(1), 0, judge)
+    return OthelloPosition(usual.discs_of(0), usual.discs_of(1), 0, model)
 
 
 def slots_of(used: array[int], positions: int) -> NDArray[np.int32]:
@@ -76,7 +76,7 @@ def slots_of(used: array[int], positions: int) -> NDArray[np.int32]:
     return np.ascontiguousarray(_FOLD.take(used).reshape(positions, -1).T, dtype=np.int32)
 
 
-def gather(judge: Evaluation, generation: Generation, chance: random.Random) -> Samples:
+def gather(model: Evaluation, generation: Generation, chance: random.Random) -> Samples:
     no_table, endings = TranspositionTable(0), TranspositionTable(1)
 
     def player(position: OthelloPosition) -> tuple[int, float]:
@@ -86,7 +86,7 @@ def gather(judge: Evaluation, generation: Generation, chance: random.Random) -> 
             move, score = selfplay.minimax(position, generation.depth, no_table)
         return move, scores.margin_of(score) if scores.is_decisive(score) else score / DISC
 
-    start = start_with(judge)
+    start = start_with(model)
     used, values = array("i"), array("d")
     for _ in range(generation.matches):
         plies = selfplay.play(start, player, chance, chance.randint(*OPENING_PLIES), SLIP).plies

@@ -13,7 +13,7 @@ def best_suited(state: State) -> Algorithm:
 
 
 def objection(algorithm: Algorithm, state: State) -> str | None:
-    """Why it would give wrong answers in this game, if it would."""
+    """Say why `algorithm` would give wrong answers in this game, if it would."""
     if algorithm == "paranoid" and state.players == 1:
         return "a paranoid search needs an opponent, and this game has one seat; use algorithm=maxn"
     if algorithm == "alphabeta" and best_suited(state) != "alphabeta":

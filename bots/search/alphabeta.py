@@ -15,6 +15,7 @@ from .heuristics import continuation, ordering
 from .heuristics.histories import histories_for
 from .heuristics.pruning import Pruning
 from .table import TranspositionTable
+from .tree_search import TreeSearch
 
 
 class Mode(enum.Enum):
@@ -23,48 +24,29 @@ class Mode(enum.Enum):
     FULL = enum.auto()  # also extensions, quiescence and forward pruning: the strongest play
 
 
-class Search:
-    """One position's search, over any number of `run`s.
-
-    `poll(nodes)` is called now and then. It returns how many more nodes to visit before the next call,
-    or 0 to stop. `salt` keeps apart the entries of different games that share a table.
-    """
-
+class Search(TreeSearch):
     def __init__(
         self, position: Position, memory: TranspositionTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
+        TreeSearch.__init__(self, position.most_moves, poll, salt)
         self.position = position.copy()
         for switch in SWITCHES:
             setattr(self.position, switch, getattr(position, switch))
         self.table = memory
         self.bounds = Bounds()
         self.keys_after = array("Q", [0]) * (position.most_moves if position.has_key_after else 1)
-        self.lists: list[MoveList] = []  # one for each ply reached so far
-        self.poll = poll
-        self.informed = mode is not Mode.PLAIN
+        self.uses_knowledge = mode is not Mode.PLAIN
         self.selective = mode is Mode.FULL
         self.prunes = self.selective and position.futility_margin > 0
-        self.uses_continuation_history = self.selective and position.has_continuation_history
+        self.uses_continuation = self.selective and position.has_continuation_history
         histories = histories_for(position, self.selective, memory, salt)
-        self.ordering, self.continuation_history, self.corrections = (
-            histories.ordering,
-            histories.continuation_history,
-            histories.corrections,
-        )
+        self.ordering = histories.ordering
+        self.continuation = histories.continuation
+        self.corrections = histories.corrections
         self.pruning = Pruning(self.position, self.corrections)
         self.ply_penalty = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
-        self.salt = salt
-        self.root_moves: list[int] = []  # if any, the only ones to try
-        self.root_depth = 0
+        self.root_depth = self.best_score = 0
         self.null_move_ply = -2
-        self.guesses = 0  # results so far that rest on an estimate, a pruning or a repetition
-        self.next_poll = 0
-        self.nodes = 0
-        self.cutoffs = 0
-        self.stopped = False
-        self.settled = False  # whether the last run saw the end of every line that mattered
-        self.best_move = -1  # kept here, since the table may lose it
-        self.best_score = 0
         memory.begin_search()
 
     def run(self, depth: int, alpha: int, beta: int) -> int:
@@ -80,35 +62,20 @@ class Search:
         return score
 
     def table_move(self, position: Position) -> int | None:
-        """The best move that the table holds for any position of this game."""
         if not self.table.peek(position.key() ^ self.salt) or self.table.move == table.NO_MOVE:
             return None
         name = position.from_canonical(self.table.move) if position.has_symmetry else self.table.move
         moves = MoveList(position.most_moves)
         position.generate(moves)
         for move in moves.to_list():
-            if move & 0xFFFF == name:
+            if (move & 0xFFFF) == name:
                 return move
         return None
-
-    def _poll(self) -> None:
-        more = self.poll(self.nodes)
-        self.stopped = more == 0
-        self.next_poll = self.nodes + more
 
     def _list_for(self, ply: int) -> MoveList:
         if ply >= len(self.lists):
             self._add_lists(ply)
         return self.lists[ply]
-
-    def _add_lists(self, ply: int) -> None:
-        self.lists += [MoveList(self.position.most_moves) for _ in range(len(self.lists), ply + 1)]
-
-    def _list_root_moves(self, out: MoveList) -> None:
-        out.reserve(len(self.root_moves))
-        out.count = len(self.root_moves)
-        for index, move in enumerate(self.root_moves):
-            out.moves[index] = move
 
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
         position = self.position
@@ -123,7 +90,7 @@ class Search:
             self.table.prefetch(key)
 
         # 1. The game may be over. A repetition depends on the path, so it never counts as settled.
-        if position.can_repeat and self.informed and ply > 0 and position.repeats():
+        if position.can_repeat and self.uses_knowledge and ply > 0 and position.repeats():
             self.guesses += 1
             return 0
         if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
@@ -131,7 +98,7 @@ class Search:
 
         # 2. The game may know bounds on the result that leave nothing to search for.
         floor, ceiling = -scores.INFINITE, scores.INFINITE
-        if position.has_bounds and self.informed and ply > 0:
+        if position.has_bounds and self.uses_knowledge and ply > 0:
             position.find_bounds(self.bounds)
             floor = scores.final(self.bounds.worst, (ply + self.bounds.worst_plies) * self.ply_penalty)
             ceiling = scores.final(self.bounds.best, (ply + self.bounds.best_plies) * self.ply_penalty)
@@ -141,7 +108,7 @@ class Search:
                 return ceiling
             alpha, beta = max(alpha, floor), min(beta, ceiling)
 
-        # 3. At the horizon, estimate.
+        # 3. At the horizon, estimate, after a quiescence search if the game has one.
         if depth <= 0 or ply >= scores.MOST_PLIES:
             self.guesses += 1
             if position.has_quiescence and self.selective and ply < scores.MOST_PLIES:
@@ -158,7 +125,7 @@ class Search:
             position.pop()
             return max(floor, min(score, ceiling))
 
-        # 4. The table may hold the answer, or else a move to try first. The root needs a move of its own.
+        # 4. The transposition table may hold the answer, or else a move to try first. The root needs a move of its own.
         table_move, score, bound = table.NO_MOVE, 0, 0
         if position.has_key_after:
             key = position.key() ^ self.salt
@@ -172,18 +139,19 @@ class Search:
         if ply == 0 and self.best_move >= 0:
             table_move = self.best_move & 0xFFFF
 
-        # 5. The position may look too good to need a search. One with no move from the table has seldom mattered.
+        # 5. Reverse futility pruning: the position may look too good to need a search.
         estimate = 0
         if self.prunes:
             self.pruning.evaluate_node(ply)
             estimate = score if self.pruning.contradicts(score, bound, ply) else self.pruning.estimate(ply)
             if ply > 0 and alpha + 1 == beta and self.pruning.reverse_futility_holds(estimate, depth, beta, ply):
                 self.guesses += 1
-                return min(beta + (estimate - beta >> 1), ceiling)
+                return min(beta + ((estimate - beta) >> 1), ceiling)
+            # Internal iterative reduction: a position with no move in the table has seldom mattered.
             if ply > 0 and depth >= 4 and table_move == table.NO_MOVE:
                 depth -= 1
 
-        # 6. If even doing nothing is too good, some move will be too.
+        # 6. Null-move pruning: if even doing nothing is too good, some move will be too.
         if (
             position.has_null_move
             and self.selective
@@ -193,7 +161,8 @@ class Search:
             self.guesses += 1
             return beta
 
-        return max(floor, min(self._expand(depth, alpha, beta, ply, key, table_move), ceiling))
+        # 7. Otherwise the moves must be searched.
+        return max(floor, min(self._search_moves(depth, alpha, beta, ply, key, table_move), ceiling))
 
     def _table_decides(self, score: int, depth: int, alpha: int, beta: int) -> bool:
         if self.table.depth < depth:
@@ -208,7 +177,7 @@ class Search:
         return True
 
     def _null_move_cuts_off(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
-        """Null-move pruning. A skip proves nothing about a win, and two in a row would search nothing."""
+        """A null move proves nothing about a win, and two in a row would search nothing."""
         position = self.position
         if depth < 2 or ply == 0 or self.null_move_ply == ply - 1 or scores.is_decisive(beta):
             return False
@@ -221,14 +190,14 @@ class Search:
         if self.prunes:
             reduction = 3 + depth // 4 + min(lead // (2 * position.futility_margin), 3)
         outer, self.null_move_ply = self.null_move_ply, ply
-        self.continuation_history.record_move(continuation.NULL_MOVE, ply, position.turn)
+        self.continuation.record_move(continuation.NULL_MOVE, ply, position.turn)
         position.push_null_move()
         score = -self._node(depth - 1 - reduction, -beta, 1 - beta, ply + 1)
         position.pop_null_move()
         self.null_move_ply = outer
         return score >= beta
 
-    def _expand(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
+    def _search_moves(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
         """Try the moves, best first, and store what was found."""
         position = self.position
         seat = position.turn
@@ -253,16 +222,16 @@ class Search:
             reduction = 0
             if position.has_reductions and self.selective and depth >= 3:
                 reduction = self._reduction(move, index, depth, alpha, beta, ply)
-            if self.uses_continuation_history:
-                self.continuation_history.record_move(move, ply, seat)
+            if self.uses_continuation:
+                self.continuation.record_move(move, ply, seat)
             position.push(move)
             deeper = depth - 1
             # The bound on the ply keeps a long run of forcing moves from swallowing the search.
             if position.has_extensions and self.selective and ply < 2 * self.root_depth and position.extension():
                 deeper, reduction = depth, 0
 
-            # The first move gets the whole window. A later one need only be shown to be no better,
-            # which is cheaper; if it is better after all, it is searched again in full.
+            # Principal-variation search: the first move gets the whole window. A later one need only be shown
+            # to be no better, which is cheaper; if it is better after all, it is searched again in full.
             if index == 0:
                 score = self._child(seat, deeper, alpha, beta, ply)
             else:
@@ -284,8 +253,8 @@ class Search:
                     bound = table.LOWER_BOUND
                     if position.quiet(move):
                         self.ordering.update(moves, index, depth, ply, seat)
-                        if self.uses_continuation_history:
-                            self.continuation_history.update(moves, index, depth, ply, seat)
+                        if self.uses_continuation:
+                            self.continuation.update(moves, index, depth, ply, seat)
                     break
 
         if ply == 0 and self.root_moves:
@@ -303,11 +272,11 @@ class Search:
         return best
 
     def _list_moves(self, moves: MoveList, depth: int, ply: int, table_move: int) -> None:
-        """Fill `moves`, with hints."""
+        """Fill `moves`, and give each the hint by which `ordering.pick` will order it."""
         position = self.position
         if ply == 0 and self.root_moves:
             self._list_root_moves(moves)
-        elif self.informed:
+        elif self.uses_knowledge:
             position.candidates(moves)
         else:
             position.generate(moves)
@@ -316,8 +285,8 @@ class Search:
                 self.keys_after[index] = position.key_after(moves.moves[index]) ^ self.salt
                 self.table.prefetch(self.keys_after[index])
         position.rank(moves, depth)
-        if self.uses_continuation_history:
-            self.continuation_history.add_hints(moves, ply, position.turn)
+        if self.uses_continuation:
+            self.continuation.add_hints(moves, ply, position.turn)
         self.ordering.add_hints(moves, table_move, ply, position.turn)
 
     def _cutoff_in_table(self, moves: MoveList, depth: int, beta: int, ply: int) -> int:
@@ -334,12 +303,8 @@ class Search:
         if self.prunes:
             if index < 2 or not self.position.reducible(move):
                 return 0
-            history_score = (
-                self.continuation_history.history_score(move, ply, self.position.turn)
-                if self.uses_continuation_history
-                else 0
-            )
-            return self.pruning.reduction(index, depth, alpha, beta, history_score, ply)
+            history = self.continuation.score(move, ply, self.position.turn) if self.uses_continuation else 0
+            return self.pruning.reduction(index, depth, alpha, beta, history, ply)
         if index < 3 or not self.position.reducible(move):
             return 0
         return min(1 + (depth + index) // 12 + (alpha + 1 == beta), depth - 2)
@@ -351,7 +316,7 @@ class Search:
         return -self._node(depth, -beta, -alpha, ply + 1)
 
     def _quiescence(self, alpha: int, beta: int, ply: int) -> int:
-        """Play out the noisy moves. Unless it is threatened, the mover may also leave things as they are."""
+        """Play out the noisy moves, such as captures. Unless it is threatened, the mover may also stand pat."""
         position = self.position
         seat = position.turn
         moves = self._list_for(ply)
@@ -370,9 +335,9 @@ class Search:
             if self.prunes and best > -scores.WON:
                 if threatened and position.quiet(move):
                     break  # one way out is enough, and the captures have been tried
-                delta_bound = scores.INFINITE if threatened else self.pruning.delta_bound(move, estimate)
-                if delta_bound <= alpha and not position.forcing(move):
-                    best = max(best, delta_bound)
+                at_most = scores.INFINITE if threatened else self.pruning.delta_bound(move, estimate)
+                if at_most <= alpha and not position.forcing(move):
+                    best = max(best, at_most)
                     continue
             position.push(move)
             score = self._child(seat, 0, max(alpha, best), beta, ply)

@@ -9,10 +9,10 @@ from typing import Literal
 from ...games.fast.position import MoveList, Position, legal_moves
 from . import alphabeta, scores
 from .alphabeta import Mode, Search
-from .multiplayer.maxn import MaxN
 from .playouts import Playouts
 from .stopping import Limit, Stopwatch
 from .table import TranspositionTable
+from .tree_search import TreeSearch
 
 COMPILED = not alphabeta.__file__.endswith(".py")
 
@@ -44,7 +44,9 @@ class Report:
 
     def info(self) -> dict[str, float | str | None]:
         """The part that travels with a move and is stored beside it."""
-        left_out = ("move", "ms", "pv", "values", *(() if self.bound else ("bound",)))
+        left_out = {"move", "ms", "pv", "values"}
+        if self.bound is None:
+            left_out.add("bound")
         return {name: value for name, value in vars(self).items() if name not in left_out}
 
 
@@ -60,24 +62,25 @@ def think(
     on_depth: Callable[[Report], None] | None = None,
     interrupted: Callable[[int], bool] | None = None,
 ) -> Report:
-    """The best move that can be found within `limit`, among `only` if any are given.
+    """Return the best move that can be found within `limit`, among `only` if any are given.
 
     There always is one, however small the limit, and even where a rule such as repetition has drawn the game.
     `playouts` take the place of an evaluation.
     """
     require_searchable(position)
-    stopwatch = Stopwatch(limit, interrupted, wary=position.runs_python)
+    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.runs_python)
 
-    def played() -> int:
+    def playout_nodes() -> int:
         return playouts.nodes if playouts else 0
 
     def report() -> Report:
         bound: Bound | None = "lower" if failed_high else None
         if scores.is_decisive(score) and not solved:
             bound = "lower" if score > 0 else "upper"
-        return replace(_report(tree, table, score, depth, settled, tree.nodes + played(), stopwatch), bound=bound)
+        nodes = tree.nodes + playout_nodes()
+        return replace(_report(tree, table, score, depth, settled, nodes, stopwatch), bound=bound)
 
-    tree = Search(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    tree = Search(position, table, mode, lambda nodes: stopwatch.poll(nodes + playout_nodes()), salt)
     if limit.hard_ms is not None and not playouts:  # with no evaluation, the endings are all that there is to see
         tree.position.plan_for(limit.hard_ms)
     if only:
@@ -85,7 +88,7 @@ def think(
     depth = score = 0
     settled = solved = failed_high = False
     while depth < scores.MOST_PLIES:
-        failed_high = _aspire(tree, depth + 1, position.aspiration_window if mode is Mode.FULL else 0)
+        failed_high = _search_with_aspiration(tree, depth + 1, position.aspiration_window if mode is Mode.FULL else 0)
         if tree.stopped:
             # Part of a depth can prove a win. It cannot prove a loss, since some moves were not tried.
             if scores.margin_of(tree.best_score) >= 0:
@@ -145,24 +148,24 @@ def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
     tree.root_moves = allowed
 
 
-def _aspire(tree: Search, depth: int, aspiration_window: int) -> bool:
-    """Search in a narrow window round the last score, and widen the side on which it fails.
+def _search_with_aspiration(tree: Search, depth: int, window: int) -> bool:
+    """Search in a narrow aspiration window round the last score, and widen the side on which it fails.
 
     Returns whether it was stopped with a best score that is only a lower bound.
     """
     infinite, failed_at = scores.INFINITE, None
     alpha, beta = -infinite, infinite
-    if aspiration_window and depth >= 4 and not scores.is_decisive(tree.best_score):
-        alpha, beta = tree.best_score - aspiration_window, tree.best_score + aspiration_window
+    if window and depth >= 4 and not scores.is_decisive(tree.best_score):
+        alpha, beta = tree.best_score - window, tree.best_score + window
     while True:
         score = tree.run(depth, alpha, beta)
         if tree.stopped or alpha < score < beta:
             return tree.stopped and tree.best_score == failed_at
-        aspiration_window = infinite * 2 if scores.is_decisive(score) else aspiration_window * 3
+        window = infinite * 2 if scores.is_decisive(score) else window * 3
         if score <= alpha:
-            alpha = max(score - aspiration_window, -infinite)
+            alpha = max(score - window, -infinite)
         else:
-            beta, failed_at = min(score + aspiration_window, infinite), score
+            beta, failed_at = min(score + window, infinite), score
 
 
 def _report(
@@ -177,7 +180,8 @@ def _report(
             win_in, shown = sign * position.plies_left(), sign * SHOWN_WIN + margin
         else:
             shown = sign * (SHOWN_WIN - scores.plies_of(score))
-            win_in = (plies := scores.known_plies(score)) and sign * plies
+            if (plies := scores.known_plies(score)) is not None:
+                win_in = sign * plies
     line = best_line(position.copy(), tree, max(depth, 1))
     return Report(
         move=line[0],
@@ -196,8 +200,8 @@ def _report(
     )
 
 
-def best_line(position: Position, tree: Search | MaxN, most: int) -> tuple[str, ...]:
-    """As far as the table remembers it. The moves are pushed on `position`."""
+def best_line(position: Position, tree: TreeSearch, most: int) -> tuple[str, ...]:
+    """Return the principal variation, as far as the table remembers it. Its moves are pushed on `position`."""
     move: int | None = tree.best_move
     if tree.best_move < 0:
         move = tree.root_moves[0] if tree.root_moves else _first_candidate(position)

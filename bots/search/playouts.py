@@ -15,14 +15,14 @@ from ...games.contract import moves_and_end, played, turn_of, utilities_of
 _LONGEST = 1000  # plies; a playout that has not ended by then tells nothing
 _PATIENCE = 3  # if so many such come before any that ends, there are no more
 _MOST_BRANCHES = 100_000
-_CURIOSITY = 0.7  # how far a move's being little tried counts for it, against results scaled from 0 to 1
+_EXPLORATION = 0.7  # how far a move's being little tried counts for it, against results scaled from 0 to 1
 
 _PLIES_A_NODE = 2
 _PLIES_A_DEPTH = 400  # besides, so that a shallow search has some too
 _ROUNDS = 3
 
 
-class _Branch:
+class _TreeNode:
     """A move in the tree of playouts, and what it has brought the seat that made it."""
 
     __slots__ = ("branches", "total", "untried", "visits")
@@ -30,7 +30,7 @@ class _Branch:
     def __init__(self) -> None:
         self.visits = 0
         self.total = 0.0
-        self.branches: dict[str, _Branch] = {}
+        self.branches: dict[str, _TreeNode] = {}
         self.untried: list[str] | None = None
 
 
@@ -41,8 +41,8 @@ class Playouts:
         self.nodes = 0
         self.stopped = False
         self._state = state
-        self._chance = random.Random(seed)
-        self._root = _Branch()
+        self._rng = random.Random(seed)
+        self._root = _TreeNode()
         self._size = self._endless = self._ended = 0
         self._totals = [0.0] * state.players
         self._lowest, self._highest = math.inf, -math.inf
@@ -74,21 +74,21 @@ class Playouts:
 
     def _play_out(self, poll: Callable[[int], int]) -> None:
         state = self._state
-        branch: _Branch | None = self._root
-        path: list[tuple[int, _Branch]] = []
+        branch: _TreeNode | None = self._root
+        path: list[tuple[int, _TreeNode]] = []
         for ply in range(_LONGEST):
             if not poll(self.nodes):  # at every ply, since the next may take far longer than the last
                 self.stopped = True
                 return None
             moves, over = moves_and_end(state)
             if ply and over:
-                return self._learn(path, utilities_of(state))
+                return self._backpropagate(path, utilities_of(state))
             self.nodes += 1
             if branch is not None and branch.untried is None and self._size < _MOST_BRANCHES:
-                branch.untried = self._chance.sample(list(moves), len(moves))
+                branch.untried = self._rng.sample(list(moves), len(moves))
                 self._size += len(moves)
             if branch is None or branch.untried is None:
-                move, branch = self._chance.choice(moves), None
+                move, branch = self._rng.choice(moves), None
             else:
                 move = self._select(branch)
                 branch = branch.branches[move]
@@ -101,17 +101,17 @@ class Playouts:
             taken.total += self._totals[seat] / max(self._ended, 1)
         return None
 
-    def _select(self, branch: _Branch) -> str:
+    def _select(self, branch: _TreeNode) -> str:
         if branch.untried:
             move = branch.untried.pop()
-            branch.branches[move] = _Branch()
+            branch.branches[move] = _TreeNode()
             return move
         spread = self._highest - self._lowest if self._highest > self._lowest else 1
         visits = branch.visits or self._ended + self._endless
-        bonus = _CURIOSITY * spread * math.sqrt(math.log(visits))
-        return max(branch.branches.items(), key=lambda each: _appeal(each[1], bonus))[0]
+        bonus = _EXPLORATION * spread * math.sqrt(math.log(visits))
+        return max(branch.branches.items(), key=lambda each: _upper_confidence_bound(each[1], bonus))[0]
 
-    def _learn(self, path: list[tuple[int, _Branch]], utilities: Sequence[float]) -> None:
+    def _backpropagate(self, path: list[tuple[int, _TreeNode]], utilities: Sequence[float]) -> None:
         self._ended += 1
         self._lowest, self._highest = min(self._lowest, *utilities), max(self._highest, *utilities)
         self._shared = self._shared and len(set(utilities)) == 1
@@ -121,5 +121,5 @@ class Playouts:
             branch.total += utilities[seat]
 
 
-def _appeal(branch: _Branch, bonus: float) -> float:
+def _upper_confidence_bound(branch: _TreeNode, bonus: float) -> float:
     return branch.total / branch.visits + bonus / math.sqrt(branch.visits)

@@ -55,6 +55,6 @@ def plies_of(score: int) -> int:
 
 
 def known_plies(score: int) -> int | None:
-    """As `plies_of`, but None for an end so far away that the count may have stopped growing on the way."""
+    """Return `plies_of`, or None for an end so far away that the count may have stopped growing on the way."""
     plies = plies_of(score)
     return plies if plies < STEP - 1 - MOST_PLIES else None

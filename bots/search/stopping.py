@@ -27,12 +27,14 @@ class Stopwatch:
     deliver Ctrl-C and run other threads.
     """
 
-    def __init__(self, limit: Limit, interrupted: Callable[[int], bool] | None = None, wary: bool = False) -> None:
+    def __init__(
+        self, limit: Limit, interrupted: Callable[[int], bool] | None = None, slow_nodes: bool = False
+    ) -> None:
         """`interrupted` is told the nodes visited so far, and stops the search by returning true.
 
-        A `wary` one is for nodes that may be slow. It stops early by the longest wait so far between two polls.
+        With `slow_nodes` it stops early, by the longest wait so far between two polls.
         """
-        self._wary = wary
+        self._slow_nodes = slow_nodes
         self._limit = limit
         self._interrupted = interrupted
         self._started = self._polled = time.perf_counter()
@@ -53,7 +55,7 @@ class Stopwatch:
         """How many more nodes to visit before asking again; 0 to stop."""
         limit = self._limit
         now = time.perf_counter()
-        if self._wary and nodes:
+        if self._slow_nodes and nodes:
             self._longest_s = max(self._longest_s, now - self._polled)
         if limit.hard_ms is not None and (now + self._longest_s - self._started) * 1000 >= limit.hard_ms:
             return 0

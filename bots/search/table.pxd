@@ -3,7 +3,7 @@ cimport cython
 from ...games.fast cimport bits
 from ...games.fast.bits cimport u64
 
-cdef int UPPER_BOUND, LOWER_BOUND, EXACT, SETTLED, NO_MOVE
+cdef int UPPER_BOUND, LOWER_BOUND, EXACT, SETTLED, NO_MOVE, MOST_WORK
 cdef u64 CHECK_MASK, SCORE_BIAS
 
 
@@ -25,5 +25,8 @@ cdef class TranspositionTable:
     cdef inline bint probe(self, u64 key) noexcept
     cpdef bint peek(self, u64 key) noexcept
 
-    @cython.locals(start=u64, index=u64, victim=u64, head=u64, worth=int, least=int, data=u64)
+    @cython.locals(index=u64, data=u64)
     cpdef void store(self, u64 key, int score, int move, int depth, int bound, u64 nodes) noexcept
+
+    @cython.locals(start=u64, index=u64, victim=u64, head=u64, worth=int, least=int)
+    cdef inline u64 _entry_to_replace(self, u64 key) noexcept

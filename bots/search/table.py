@@ -5,16 +5,20 @@ A bucket is four entries in one cache line. The key's high bits choose the bucke
     head:  the key's low 48 bits | age (8) | work (8)
     data:  score (32) | move (16) | depth (8) | bound (8)
 
-`work` is the logarithm of the nodes that the entry took to find. When a bucket is full, an entry from an
-earlier search makes way first, and otherwise the one that is cheapest to find again.
+`work` is the logarithm of the nodes that the entry took to find, and `age` tells which search found it.
 """
+
+from __future__ import annotations
 
 import mmap
 import sys
 from contextlib import suppress
-from typing import Any, Final
+from typing import TYPE_CHECKING, Final
 
 from ...games.fast import bits
+
+if TYPE_CHECKING:
+    from .heuristics.histories import Histories
 
 # What a stored score says about the true one. An empty entry has bound 0.
 UPPER_BOUND: Final = 1
@@ -26,6 +30,7 @@ NO_MOVE: Final = 0xFFFF
 
 CHECK_MASK: Final = (1 << 48) - 1
 SCORE_BIAS: Final = 1 << 31
+MOST_WORK: Final = 64
 
 
 def _allocate(size: int) -> mmap.mmap:
@@ -47,7 +52,7 @@ class TranspositionTable:
         self.memory = _allocate(max(mebibytes, 1) << 20)
         self.words = memoryview(self.memory).cast("Q")
         self.age = 0
-        self.histories: Any = None  # lessons.py keeps them here, so that they last as long as the entries
+        self.histories: Histories | None = None  # kept here, so that they last as long as the entries
         self.probes = self.hits = self.used = 0
         self.score = self.move = self.depth = self.bound = 0
         self._wipe()  # touches every page now, and not while a clock runs
@@ -65,7 +70,7 @@ class TranspositionTable:
         self.histories = None
 
     def begin_search(self) -> None:
-        self.age = self.age + 1 & 0xFF
+        self.age = (self.age + 1) & 0xFF
         self.probes = self.hits = 0
 
     def fill(self) -> float:
@@ -73,7 +78,7 @@ class TranspositionTable:
         return float(self.used) / float(4 * self.buckets) if self.buckets else 0.0
 
     def _bucket(self, key: int) -> int:
-        return 8 * ((key >> 32) * self.buckets >> 32)
+        return 8 * (((key >> 32) * self.buckets) >> 32)
 
     def prefetch(self, key: int) -> None:
         """Begin to load the bucket, so that other work can be done while it comes."""
@@ -87,20 +92,20 @@ class TranspositionTable:
         return True
 
     def peek(self, key: int) -> bool:
-        """`fetch`, for interpreted modules."""
+        """Do as `fetch` does. That is inlined, so only compiled modules can call it."""
         return self.fetch(key)
 
     def fetch(self, key: int) -> bool:
-        """A probe that the counters do not see."""
+        """Look `key` up, without counting that as a probe."""
         if not self.buckets:
             return False
         start = self._bucket(key)
         for index in range(start, start + 8, 2):
-            if self.words[index] >> 16 == key & CHECK_MASK and self.words[index + 1]:
+            if self.words[index] >> 16 == (key & CHECK_MASK) and self.words[index + 1]:
                 data = self.words[index + 1]
                 self.score = (data >> 32) - SCORE_BIAS
-                self.move = data >> 16 & 0xFFFF
-                self.depth = data >> 8 & 0xFF
+                self.move = (data >> 16) & 0xFFFF
+                self.depth = (data >> 8) & 0xFF
                 self.bound = data & 0xFF
                 return True
         return False
@@ -108,24 +113,29 @@ class TranspositionTable:
     def store(self, key: int, score: int, move: int, depth: int, bound: int, nodes: int) -> None:
         if not self.buckets:
             return
+        index = self._entry_to_replace(key)
+        if not self.words[index + 1]:
+            self.used += 1
+        elif move == NO_MOVE and self.words[index] >> 16 == (key & CHECK_MASK):
+            move = (self.words[index + 1] >> 16) & 0xFFFF
+        data = score + SCORE_BIAS
+        self.words[index] = ((key & CHECK_MASK) << 16) | (self.age << 8) | bits.highest(nodes | 1)
+        self.words[index + 1] = (((((data << 16) | (move & 0xFFFF)) << 8) | depth) << 8) | bound
+
+    def _entry_to_replace(self, key: int) -> int:
+        """The replacement policy: an empty entry or the position's own, or else the one of least worth.
+
+        An entry of an earlier search is worth less than any of this one. Then the one that took less work is.
+        """
         victim = start = self._bucket(key)
-        least = 1000
+        least = 2 * MOST_WORK
         for index in range(start, start + 8, 2):
             head = self.words[index]
-            if not self.words[index + 1]:
-                victim = index
-                self.used += 1
-                break
-            if head >> 16 == key & CHECK_MASK:
-                victim = index
-                if move == NO_MOVE:
-                    move = self.words[index + 1] >> 16 & 0xFFFF
-                break
+            if not self.words[index + 1] or head >> 16 == (key & CHECK_MASK):
+                return index
             worth = head & 0xFF
-            if head >> 8 & 0xFF == self.age:
-                worth += 64
+            if ((head >> 8) & 0xFF) == self.age:
+                worth += MOST_WORK
             if worth < least:
                 victim, least = index, worth
-        data = score + SCORE_BIAS
-        self.words[victim] = (key & CHECK_MASK) << 16 | self.age << 8 | bits.highest(nodes | 1)
-        self.words[victim + 1] = ((data << 16 | move & 0xFFFF) << 8 | depth) << 8 | bound
+        return victim

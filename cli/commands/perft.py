@@ -11,7 +11,7 @@ from ...games import State
 from ...games.fast.perft import perft
 from ...games.user.adapter import position_of
 from .. import options
-from ..runtime.batch import Row, for_each_position
+from ..runtime.batch import for_each_position
 from ..terminal.output import count_text, ms_text, warn_if_interpreted
 
 
@@ -24,15 +24,16 @@ def command(
 ) -> None:
     """Count the move sequences of exactly one length. A pass is a move, and rules that call a draw are ignored."""
 
-    def count(state: State) -> Row:
+    def count(state: State) -> dict[str, float]:
         started = time.perf_counter()
         nodes = perft(position_of(state), depth, lambda: None)
         return {"nodes": nodes, "ms": round((time.perf_counter() - started) * 1000, 3)}
 
     rules = options.read_game(game)
     warn_if_interpreted()
-    for_each_position(rules, position, file, count, ("nodes", "ms"), None if json else _text)
+    fields = ("nodes", "ms")
+    for_each_position(rules, position, file, count, as_text=_text, as_json=dict if json else None, fields=fields)
 
 
-def _text(row: Row) -> str:
+def _text(row: dict[str, float]) -> str:
     return f"{row['nodes']} in {ms_text(row['ms'])}, {count_text(1000 * row['nodes'] / max(row['ms'], 0.001))} a second"

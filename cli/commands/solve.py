@@ -14,7 +14,7 @@ from ...bots.search.solving.solver import Solution, Solver
 from ...games import State
 from .. import options
 from ..errors import Failure
-from ..runtime.batch import Row, for_each_position
+from ..runtime.batch import for_each_position
 from ..terminal.output import count_text, ms_text, note, plain, warn_if_interpreted
 
 
@@ -33,16 +33,18 @@ def command(
     except (MemoryError, OSError):
         raise Failure(f"there is not enough memory for --hash {hash}") from None
 
-    def solve(state: State) -> Row:
+    def solve(state: State) -> Solution:
         with closing(_Progress()) as progress:
-            return _row(solver.solve(state, progress))
+            found = solver.solve(state, progress)
+        if not found.proved and found.line is None:
+            raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{_advice(found)}")
+        return found
 
-    for_each_position(rules, position, file, solve, ("score", "move", "nodes", "ms"), None if json else _text)
+    fields = ("score", "move", "nodes", "ms")
+    for_each_position(rules, position, file, solve, as_text=_text, as_json=_json if json else None, fields=fields)
 
 
-def _row(solution: Solution) -> Row:
-    if not solution.proved and solution.line is None:
-        raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{_advice(solution)}")
+def _json(solution: Solution) -> dict[str, object]:
     row = {name: getattr(solution, name) for name in ("score", "move", "win_in", "proved", "nodes", "ms")}
     if solution.line is not None:
         row |= {"utilities": list(solution.line.utilities), "pv": list(solution.line.moves)}
@@ -62,29 +64,21 @@ def _bound_text(known: Solution) -> str:
     return f" The score is {bound}. If no win is bigger, add `max_utility = {abs(known.score)}` to the game's class."
 
 
-def _text(row: Row) -> str:
-    if "pv" in row:
-        return _line_text(row)
-    score = row["score"]
-    verdict = "a draw" if score == 0 else "a win" if score > 0 else "a loss"
-    if row["move"] is None:
-        return f"score {score}: the game is over, and is {verdict} for the seat to move"
-    distance = f" in {abs(row['win_in'])} plies" if row["win_in"] else ""
-    return f"score {score}: {verdict}{distance}, by {row['move']} ({_effort(row)})"
-
-
-def _line_text(row: Row) -> str:
-    result = f"score {row['score']}" if row["proved"] else f"not proved: the best ending found has score {row['score']}"
-    if len(row["utilities"]) > 1:
-        result += f" (by seat: {', '.join(map(str, row['utilities']))})"
-    if row["move"] is None:
+def _text(solution: Solution) -> str:
+    score, line = solution.score or 0, solution.line
+    effort = f"{count_text(solution.nodes)} nodes, {ms_text(solution.ms)}"
+    if line is None:
+        verdict = "a win" if score > 0 else "a loss" if score < 0 else "a draw"
+        if solution.move is None:
+            return f"score {score}: the game is over, and is {verdict} for the seat to move"
+        distance = f" in {abs(solution.win_in)} plies" if solution.win_in else ""
+        return f"score {score}: {verdict}{distance}, by {solution.move} ({effort})"
+    result = f"score {score}" if solution.proved else f"not proved: the best ending found has score {score}"
+    if len(line.utilities) > 1:
+        result += f" (by seat: {', '.join(map(str, line.utilities))})"
+    if solution.move is None:
         return f"{result}: the game is over"
-    doubt = "" if row["proved"] else "; some lines had not ended"
-    return f"{result}, by {' '.join(row['pv'])} ({_effort(row)}{doubt})"
-
-
-def _effort(row: Row) -> str:
-    return f"{count_text(row['nodes'])} nodes, {ms_text(row['ms'])}"
+    return f"{result}, by {' '.join(line.moves)} ({effort}{'' if solution.proved else '; some lines had not ended'})"
 
 
 class _Progress:

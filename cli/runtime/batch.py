@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import typer
 
@@ -17,43 +17,45 @@ from ..terminal.output import complain, plain, print_json
 
 LARGEST_FILE_BYTES = 64 << 20
 
-Row = dict[str, Any]
+T = TypeVar("T")
 
 
 def for_each_position(
     game: Game,
     position: str | None,
     file: str | None,
-    work: Callable[[State], Row],
+    work: Callable[[State], T],
+    *,
+    as_text: Callable[[T], str],
+    as_json: Callable[[T], Mapping[str, object]] | None,
     fields: tuple[str, ...],
-    show: Callable[[Row], str] | None,
 ) -> None:
-    """Print what `work` gives for each, as JSON if there is no `show`. A bad line is named, and the rest go on."""
-
-    def report(row: Row, label: str = "") -> None:
-        print_json(row) if show is None else print(plain(label + show(row)), flush=True)
-
+    """Print what `work` gives for each. A bad line is named, with null `fields` in JSON, and the rest go on."""
     if file is None:
-        return report(work(options.read_position(game, position).state))
+        result = work(options.read_position(game, position).state)
+        return print_json({**as_json(result)}) if as_json else print(plain(as_text(result)))
     if position is not None:
         raise WrongUsage("give --position or --file, not both")
     failed = False
     for number, line in _lines(file):
         try:
-            row = work(game.read_position(game.initial.position_in(line)).state)
+            result = work(game.read_position(game.initial.position_in(line)).state)
         except (GameError, Failure) as error:
             failed = True
             complain(f"{'standard input' if file == '-' else file}, line {number}: {error}")
-            if show is None:
+            if as_json:
                 print_json({"line": number, **dict.fromkeys(fields), "error": str(error)})
+            continue
+        if as_json:
+            print_json({"line": number, **as_json(result)})
         else:
-            report({"line": number} | row, f"line {number}: ")
+            print(plain(f"line {number}: {as_text(result)}"), flush=True)
     if failed:
         raise typer.Exit(1)
 
 
 def _lines(file: str) -> list[tuple[int, str]]:
-    """Numbered, without blank lines and # comments, and without a spreadsheet's quotes and empty cells."""
+    """Number the lines, and drop blank ones, # comments, and a spreadsheet's quotes and empty cells."""
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             data = source.read(LARGEST_FILE_BYTES + 1)

@@ -16,15 +16,10 @@ from ..fast.builtin_state import BuiltinState
 from ..keys import fields_text
 from ..state import State, has_own_text, list_moves
 from ..user.tracebacks import explain
-from ..view import describe
+from ..view import cells_of, describe
 from .position_checks import position_faults
 
 LONGEST_PLAYOUT = 10_000
-
-
-def check_game(start: State, playouts: int = 50, seed: int = 0) -> list[str]:
-    """What is wrong with the game that begins at `start`: the faults of the first faulty position."""
-    return Inspection(start, seed).run(playouts)
 
 
 class Inspection:
@@ -32,12 +27,12 @@ class Inspection:
         self.lines: list[list[str]] = []  # those that were played to the end with no fault
         self.results: set[tuple[float, ...]] = set()
         self._start = start
-        self._chance = random.Random(seed)
+        self._rng = random.Random(seed)
         self._meanings: dict[bytes, object] = {}
         self._movers: set[int] = set()
 
     def run(self, playouts: int, most_s: float = math.inf) -> list[str]:
-        """After an exception's one line comes its traceback."""
+        """Return what is wrong with the game: the faults of the first faulty position, each with any traceback."""
         deadline_s = time.monotonic() + most_s
         while len(self.lines) < playouts and (not self.lines or time.monotonic() < deadline_s):
             line: list[str] = []
@@ -51,7 +46,8 @@ class Inspection:
             if len(line) == LONGEST_PLAYOUT:
                 return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves; give drawn() a rule that ends it"]
             if faults:
-                return [f"{f'after {list_moves(line, 300)}' if line else 'at the start'}: {each}" for each in faults]
+                where = f"after {list_moves(line, 300)}" if line else "at the start"
+                return [f"{where}: {each}" for each in faults]
             self.lines.append(line)
         if not self._movers:
             return ["at the start: moves() is empty, so the game is over before it begins"]
@@ -71,7 +67,7 @@ class Inspection:
             if faults or not moves:
                 return faults or list(self._history_faults(line, keys))
             self._movers.add(state.turn)
-            move = self._chance.choice(moves)
+            move = self._rng.choice(moves)
             if faults := list(_move_faults(state, move)):
                 return faults
             state = played(state, move)
@@ -84,22 +80,23 @@ class Inspection:
             yield "key() gives different bytes each time that it is called"
         meaning: object = (state.turn, frozenset(moves))
         if not moves:
-            self.results.add(meaning := utilities_of(state))
+            meaning = utilities_of(state)
+            self.results.add(meaning)
         # A built-in game's key leaves out the history on which a draw by rule depends.
-        if (
-            not (isinstance(state, BuiltinState) and state.drawn())
-            and self._meanings.setdefault(key, meaning) != meaning
-        ):
+        drawn_by_history = isinstance(state, BuiltinState) and state.drawn()
+        if not drawn_by_history and self._meanings.setdefault(key, meaning) != meaning:
             yield "key() is the same as that of a position with other moves, another seat to move or another result"
 
     def _history_faults(self, line: list[str], keys: list[bytes]) -> Iterator[str]:
         """Finds what is kept outside the state: in a global, a class attribute, or the random generator."""
         state = self._start
-        for move, key in zip([*line, None], keys, strict=True):
-            if state.key() != key or open_moves(state).count(move or "") != (move is not None):
+        for ply, key in enumerate(keys):
+            moves, goes_on = open_moves(state), ply < len(line)
+            if state.key() != key or (goes_on and moves.count(line[ply]) != 1):
                 yield "the same moves, played again, led elsewhere; keep all that changes in the state's own fields"
                 return
-            state = state if move is None else played(state, move)
+            if goes_on:
+                state = played(state, line[ply])
 
 
 def _snapshot(state: State) -> object:
@@ -111,7 +108,9 @@ def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
         yield why
     if len(set(moves)) < len(moves):
         yield f"moves() gives the same move twice: {next(move for move in moves if moves.count(move) > 1)!r}"
-    for place in describe(state).get("places", ()):
+    describe(state)
+    view = state.view()
+    for place in cells_of(view) if view else ():
         if (seat := place.get("piece", {}).get("seat")) not in (None, *range(state.players)):
             yield f"view() has {seat} on {place['name']}, which is no seat; use None for empty, or str() for a number"
             break

@@ -1,4 +1,4 @@
-"""The conformance checks on a built-in game's fast face."""
+"""The conformance checks on a built-in game's `Position`."""
 
 from __future__ import annotations
 
@@ -52,9 +52,9 @@ def _knowledge_faults(position: Position, legal: set[int], out: MoveList) -> Ite
         bounds = Bounds()
         position.find_bounds(bounds)
         if bounds.worst > bounds.best:
-            yield "foresee() puts the worst above the best"
+            yield "find_bounds() puts the worst above the best"
         if bounds.only_move >= 0 and bounds.only_move not in legal:
-            yield "foresee() names an illegal move"
+            yield "find_bounds() names an illegal move"
 
 
 def _snapshot(position: Position) -> tuple[object, ...]:

@@ -52,7 +52,7 @@ class Chess(BuiltinState[ChessPosition]):
         state = object.__new__(cls)
         if not state.is_layout(text):
             return super().from_text(text)
-        state._hold(fen.read(text), ())
+        state._set_position(fen.read(text), ())
         return state
 
     def to_text(self) -> str:
@@ -78,7 +78,7 @@ class Chess(BuiltinState[ChessPosition]):
         for move in moves:
             line = (line, move)
         after = object.__new__(type(self))
-        after._hold(sheet.board, line)
+        after._set_position(sheet.board, line)
         return moves, after
 
     def keys_quickly(self, moves: Sequence[str]) -> list[bytes]:

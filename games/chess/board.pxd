@@ -14,40 +14,40 @@ cdef class Board(Position):
     cdef u64 sides[2]
     cdef int cells[64]
     cdef int kings[2]
-    cdef u64 checkers, pinned, placement, signature
+    cdef u64 checkers, pinned, placement, zobrist
     cdef readonly u64 castling
     cdef readonly int passant, clock, ply
     cdef int height, repeatable, undo_top
-    cdef u64[::1] signatures
+    cdef u64[::1] zobrist_keys
     cdef u64[::1] undo
 
     @cython.locals(index=int)
     cdef void _copy_to(self, Board other) noexcept
     @cython.locals(origin=int, target=int, promotion=int, seat=int, kind=int, victim=int, passed=int)
-    cpdef void push(self, int move)
+    cpdef bint push(self, int move) except -1
     @cython.locals(move=int, victim=int, origin=int, target=int, seat=int, kind=int)
-    cpdef void pop(self)
-    cpdef void push_null_move(self)
-    cpdef void pop_null_move(self)
+    cpdef bint pop(self) except -1
+    cpdef bint push_null_move(self) except -1
+    cpdef bint pop_null_move(self) except -1
 
     @cython.final
     cdef inline void _put(self, int square, int kind, int seat) noexcept
     @cython.final
-    cdef inline void _lift(self, int square, int kind, int seat) noexcept
+    cdef inline void _remove(self, int square, int kind, int seat) noexcept
     @cython.final
     @cython.locals(seat=int, king=int, slider=int, own=u64, other=u64, checkers=u64, aimed=u64, pinned=u64, shields=u64)
-    cdef inline void _settle(self, int passed) noexcept
+    cdef inline void _update_checks(self, int passed) noexcept
     @cython.final
     @cython.locals(top=int)
-    cdef inline void _save(self, int move, int victim)
+    cdef inline bint _save(self, int move, int victim) except -1
     @cython.final
     @cython.locals(top=int)
     cdef inline void _restore(self) noexcept
-    cdef void _grow(self)
+    cdef bint _grow(self) except -1
 
 
 @cython.locals(own=u64, found=u64, diagonal=u64, straight=u64)
 cdef inline u64 attackers(Board board, int square, int seat, u64 occupied) noexcept
 
 @cython.locals(seat=int, takers=u64, left=u64, pawn=u64, occupied=u64)
-cdef u64 passant_takers(Board board, int target) noexcept
+cdef u64 en_passant_pawns(Board board, int target) noexcept

@@ -22,7 +22,7 @@ PIECE_KEYS: Final = [bits.mix(bits.mix(index + 1)) for index in range(1024)]
 def attackers(board: "Board", square: int, seat: int, occupied: int) -> int:
     """Which of `seat`'s pieces would attack `square` if just the squares in `occupied` were filled."""
     own = board.sides[seat] & occupied
-    found = pieces.PAWN_ATTACKS[(seat ^ 1) << 6 | square] & board.kinds[pieces.PAWN]
+    found = pieces.PAWN_ATTACKS[((seat ^ 1) << 6) | square] & board.kinds[pieces.PAWN]
     found |= pieces.KNIGHT_ATTACKS[square] & board.kinds[pieces.KNIGHT]
     found |= pieces.KING_ATTACKS[square] & board.kinds[pieces.KING]
     diagonal = (board.kinds[pieces.BISHOP] | board.kinds[pieces.QUEEN]) & own & pieces.BISHOP_RAYS[square]
@@ -34,10 +34,10 @@ def attackers(board: "Board", square: int, seat: int, occupied: int) -> int:
     return found & own
 
 
-def passant_takers(board: "Board", target: int) -> int:
+def en_passant_pawns(board: "Board", target: int) -> int:
     """The mover's pawns that may take en passant on `target`. Two pawns leave a rank, so pins do not tell."""
     seat = board.turn
-    takers = left = pieces.PAWN_ATTACKS[(seat ^ 1) << 6 | target] & board.kinds[pieces.PAWN] & board.sides[seat]
+    takers = left = pieces.PAWN_ATTACKS[((seat ^ 1) << 6) | target] & board.kinds[pieces.PAWN] & board.sides[seat]
     while left:
         pawn = bits.bit(bits.lowest(left))
         left ^= pawn
@@ -48,7 +48,7 @@ def passant_takers(board: "Board", target: int) -> int:
 
 
 class Board(Position):
-    """An empty board, with room for the signatures of `past` earlier positions and for one move."""
+    """An empty board, with room for the keys of `past` earlier positions and for one move."""
 
     def __init__(self, past: int) -> None:
         Position.__init__(self, MOST_MOVES)
@@ -62,10 +62,10 @@ class Board(Position):
         self.ply = 0  # counted from White's first move
         self.checkers = 0
         self.pinned = 0  # the mover's pieces that shield its king
-        self.placement = 0  # a hash of the pieces
-        self.signature = 0  # a hash of all that makes a repetition
-        self.signatures = array("Q", [0]) * (past + 1)
-        self.height = past  # how many signatures are held
+        self.placement = 0  # the Zobrist hash of the pieces
+        self.zobrist = 0  # the same, with all else that makes a repetition
+        self.zobrist_keys = array("Q", [0]) * (past + 1)
+        self.height = past  # how many keys are held
         self.repeatable = past  # how many of the last of those could come again
         self.undo = array("Q", [0]) * UNDO_WORDS
         self.undo_top = 0
@@ -77,7 +77,7 @@ class Board(Position):
                 self._put(square, pieces.LETTERS.index(letter.lower()), letter.islower())
         self.kings[0], self.kings[1] = letters.index("K"), letters.index("k")
         self.turn, self.castling, self.clock, self.ply = turn, castling, clock, ply
-        self._settle(passant)
+        self._update_checks(passant)
 
     def letters(self) -> str:
         """What `set_up` takes."""
@@ -87,7 +87,7 @@ class Board(Position):
             found[square] = alphabet[self.cells[square] + (7 if self.sides[1] & bits.bit(square) else 0)]
         return found.decode()
 
-    def waiter_in_check(self) -> bool:
+    def opponent_in_check(self) -> bool:
         return attackers(self, self.kings[self.turn ^ 1], self.turn, self.sides[0] | self.sides[1]) != 0
 
     def in_double_check(self) -> bool:
@@ -102,13 +102,13 @@ class Board(Position):
         for index in range(2):
             other.sides[index], other.kings[index] = self.sides[index], self.kings[index]
         for index in range(self.repeatable):
-            other.signatures[index] = self.signatures[self.height - self.repeatable + index]
+            other.zobrist_keys[index] = self.zobrist_keys[self.height - self.repeatable + index]
         other.turn, other.castling, other.clock, other.ply = self.turn, self.castling, self.clock, self.ply
         other.placement = self.placement
-        other._settle(self.passant)
+        other._update_checks(self.passant)
 
     def push(self, move: int) -> None:
-        origin, target, promotion = move & 63, move >> 6 & 63, move >> 12
+        origin, target, promotion = move & 63, (move >> 6) & 63, move >> 12
         seat, kind, victim = self.turn, self.cells[origin], self.cells[target]
         self._save(move, victim)
         self.clock += 1
@@ -116,39 +116,39 @@ class Board(Position):
         self.repeatable = min(self.repeatable + 1, FIFTY_MOVES)
         self.castling &= ~(bits.bit(origin) | bits.bit(target))
         if victim:
-            self._lift(target, victim, seat ^ 1)
+            self._remove(target, victim, seat ^ 1)
             self.clock = self.repeatable = 0
-        self._lift(origin, kind, seat)
+        self._remove(origin, kind, seat)
         self._put(target, promotion or kind, seat)
         passed = 0
         if kind == pieces.PAWN:
             self.clock = self.repeatable = 0
-            if origin ^ target == 16:
+            if (origin ^ target) == 16:
                 passed = target ^ 8
             elif target == self.passant and self.passant:
-                self._lift(target ^ 8, kind, seat ^ 1)
+                self._remove(target ^ 8, kind, seat ^ 1)
         elif kind == pieces.KING:
             self.kings[seat] = target
             self.castling &= ~self.sides[seat]
             if target == origin + 2 or target == origin - 2:
-                self._lift(origin + 3 if target > origin else origin - 4, pieces.ROOK, seat)
-                self._put(origin + target >> 1, pieces.ROOK, seat)
+                self._remove(origin + 3 if target > origin else origin - 4, pieces.ROOK, seat)
+                self._put((origin + target) >> 1, pieces.ROOK, seat)
         self.turn = seat ^ 1
-        self._settle(passed)
+        self._update_checks(passed)
 
     def pop(self) -> None:
         self._restore()
         move, victim = self.undo[self.undo_top], self.undo[self.undo_top + 1]
-        origin, target = move & 63, move >> 6 & 63
+        origin, target = move & 63, (move >> 6) & 63
         seat, kind = self.turn, self.cells[target]
-        self._lift(target, kind, seat)
+        self._remove(target, kind, seat)
         self._put(origin, pieces.PAWN if move >> 12 else kind, seat)
         if victim:
             self._put(target, victim, seat ^ 1)
         if kind == pieces.KING:
             self.kings[seat] = origin
             if target == origin + 2 or target == origin - 2:
-                self._lift(origin + target >> 1, pieces.ROOK, seat)
+                self._remove((origin + target) >> 1, pieces.ROOK, seat)
                 self._put(origin + 3 if target > origin else origin - 4, pieces.ROOK, seat)
         elif target == self.passant and self.passant and kind == pieces.PAWN:
             self._put(target ^ 8, kind, seat ^ 1)
@@ -157,50 +157,50 @@ class Board(Position):
         self._save(0, 0)
         self.repeatable = 0
         self.turn ^= 1
-        self._settle(0)
+        self._update_checks(0)
 
     def pop_null_move(self) -> None:
         self._restore()
 
     def move_text(self, move: int) -> str:
         promotion = pieces.LETTERS[move >> 12] if move >> 12 else ""
-        return squares.name(move & 63) + squares.name(move >> 6 & 63) + promotion
+        return squares.name(move & 63) + squares.name((move >> 6) & 63) + promotion
 
     def _put(self, square: int, kind: int, seat: int) -> None:
         self.kinds[kind] ^= bits.bit(square)
         self.sides[seat] ^= bits.bit(square)
-        self.placement ^= PIECE_KEYS[(seat << 3 | kind) << 6 | square]
+        self.placement ^= PIECE_KEYS[(((seat << 3) | kind) << 6) | square]
         self.cells[square] = kind
 
-    def _lift(self, square: int, kind: int, seat: int) -> None:
+    def _remove(self, square: int, kind: int, seat: int) -> None:
         self._put(square, kind, seat)  # the sets and the hash toggle
         self.cells[square] = 0
 
-    def _settle(self, passed: int) -> None:
+    def _update_checks(self, passed: int) -> None:
         """Work out what follows from the placement. `passed` is the square that a pawn has just skipped, or 0."""
         seat = self.turn
         king, own, other = self.kings[seat], self.sides[seat], self.sides[seat ^ 1]
-        checkers = pieces.PAWN_ATTACKS[seat << 6 | king] & self.kinds[pieces.PAWN]
-        checkers = (checkers | pieces.KNIGHT_ATTACKS[king] & self.kinds[pieces.KNIGHT]) & other
+        checkers = pieces.PAWN_ATTACKS[(seat << 6) | king] & self.kinds[pieces.PAWN]
+        checkers = (checkers | (pieces.KNIGHT_ATTACKS[king] & self.kinds[pieces.KNIGHT])) & other
         aimed = pieces.BISHOP_RAYS[king] & (self.kinds[pieces.BISHOP] | self.kinds[pieces.QUEEN])
-        aimed = (aimed | pieces.ROOK_RAYS[king] & (self.kinds[pieces.ROOK] | self.kinds[pieces.QUEEN])) & other
+        aimed = (aimed | (pieces.ROOK_RAYS[king] & (self.kinds[pieces.ROOK] | self.kinds[pieces.QUEEN]))) & other
         pinned = 0
         while aimed:
             slider = bits.lowest(aimed)
             aimed &= aimed - 1
-            shields = squares.BETWEEN[king << 6 | slider] & (own | other)
+            shields = squares.BETWEEN[(king << 6) | slider] & (own | other)
             if not shields:
                 checkers |= bits.bit(slider)
-            elif not shields & shields - 1:
+            elif not shields & (shields - 1):
                 pinned |= shields & own
         self.checkers, self.pinned = checkers, pinned
-        self.passant = passed if passed and passant_takers(self, passed) else 0
-        self.signature = self.placement ^ bits.mix(self.castling | self.passant << 9 | seat << 8)
+        self.passant = passed if passed and en_passant_pawns(self, passed) else 0
+        self.zobrist = self.placement ^ bits.mix(self.castling | (self.passant << 9) | (seat << 8))
 
     def _save(self, move: int, victim: int) -> None:
-        if self.height == len(self.signatures):
+        if self.height == len(self.zobrist_keys):
             self._grow()
-        self.signatures[self.height] = self.signature
+        self.zobrist_keys[self.height] = self.zobrist
         top = self.undo_top
         self.undo[top], self.undo[top + 1] = move, victim
         self.undo[top + 2], self.undo[top + 3] = self.castling, self.passant
@@ -219,9 +219,9 @@ class Board(Position):
         self.castling, self.passant = self.undo[top + 2], self.undo[top + 3]
         self.clock, self.repeatable = self.undo[top + 4], self.undo[top + 5]
         self.checkers, self.pinned = self.undo[top + 6], self.undo[top + 7]
-        self.signature = self.signatures[self.height]
+        self.zobrist = self.zobrist_keys[self.height]
 
     def _grow(self) -> None:
         plies = self.height + 32
-        self.signatures = array("Q", bytes(self.signatures)) + array("Q", [0]) * plies
+        self.zobrist_keys = array("Q", bytes(self.zobrist_keys)) + array("Q", [0]) * plies
         self.undo = array("Q", bytes(self.undo)) + array("Q", [0]) * (plies * UNDO_WORDS)

@@ -8,7 +8,7 @@ from .board cimport Board
 
 
 @cython.locals(back=int)
-cdef inline bint stood_before(Board board, int times) noexcept
+cdef inline bint is_repetition(Board board, int times) noexcept
 
 @cython.locals(own=u64, other=u64, pawns=u64, knights=u64, bishops=u64)
 cdef inline bint has_mating_material(Board board, int seat) noexcept

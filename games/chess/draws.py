@@ -6,11 +6,11 @@ from . import pieces, squares
 from .board import Board
 
 
-def stood_before(board: Board, times: int) -> bool:
+def is_repetition(board: Board, times: int) -> bool:
     """Whether the position has stood at least `times` times already."""
     back = 4  # each side needs two moves to return
     while back <= board.repeatable:
-        if board.signatures[board.height - back] == board.signature:
+        if board.zobrist_keys[board.height - back] == board.zobrist:
             times -= 1
             if times == 0:
                 return True
@@ -26,10 +26,10 @@ def has_mating_material(board: Board, seat: int) -> bool:
         return True
     if own & knights:
         # A lone knight needs the king hemmed in by a piece of its own. A queen there would take the knight.
-        return bits.popcount(own) > 2 or other & ~(board.kinds[pieces.KING] | board.kinds[pieces.QUEEN]) != 0
+        return bits.popcount(own) > 2 or (other & ~(board.kinds[pieces.KING] | board.kinds[pieces.QUEEN])) != 0
     if own & bishops:
         # Bishops of one colour need a blocker on the other. A rook or a queen there would step into the check.
-        return pawns | knights != 0 or (bishops & squares.DARK != 0 and bishops & ~squares.DARK != 0)
+        return (pawns | knights) != 0 or ((bishops & squares.DARK) != 0 and (bishops & ~squares.DARK) != 0)
     return False
 
 
@@ -42,4 +42,4 @@ def fifty_moves_passed(board: Board) -> bool:
 
 
 def any_applies(board: Board) -> bool:
-    return fifty_moves_passed(board) or lacks_material(board) or stood_before(board, 2)
+    return fifty_moves_passed(board) or lacks_material(board) or is_repetition(board, 2)

@@ -27,7 +27,7 @@ cdef inline u64 _king_targets(Board board, u64 wanted) noexcept
 @cython.locals(own=u64, left=u64)
 cdef inline u64 _unattacked(Board board, u64 group, int seat, u64 occupied) noexcept
 
-cdef inline u64 _leeway(Board board, int origin) noexcept
+cdef inline u64 _pin_ray(Board board, int origin) noexcept
 
 @cython.locals(own=u64, occupied=u64, left=u64, origin=int)
 cdef inline int _piece_moves(Board board, MoveList out, int count, u64 allowed) noexcept

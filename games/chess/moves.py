@@ -21,11 +21,11 @@ def generate(board: Board, out: MoveList | None, noisy_only: bool) -> int:
     king, own, other = board.kings[seat], board.sides[seat], board.sides[seat ^ 1]
     wanted = other if noisy_only else squares.EVERY ^ own
     count = _add(out, 0, king, _king_targets(board, wanted))
-    if board.checkers & board.checkers - 1:
+    if board.checkers & (board.checkers - 1):
         return count
     allowed = squares.EVERY
     if board.checkers:
-        allowed = board.checkers | squares.BETWEEN[king << 6 | bits.lowest(board.checkers)]
+        allowed = board.checkers | squares.BETWEEN[(king << 6) | bits.lowest(board.checkers)]
     count = _piece_moves(board, out, count, allowed & wanted)
     if board.kinds[pieces.PAWN] & own:
         count = _pawn_moves(board, out, count, allowed & (wanted | squares.END_RANKS))
@@ -50,7 +50,7 @@ def _add(out: MoveList | None, count: int, origin: int, targets: int) -> int:
     if out is None:
         return count + bits.popcount(targets)
     while targets:
-        out.moves[count] = origin | bits.lowest(targets) << 6
+        out.moves[count] = origin | (bits.lowest(targets) << 6)
         targets &= targets - 1
         count += 1
     return count
@@ -62,10 +62,10 @@ def _add_pawn_steps(out: MoveList | None, count: int, step: int, targets: int) -
     while targets:
         target = bits.lowest(targets)
         targets &= targets - 1
-        move = target - step | target << 6
+        move = (target - step) | (target << 6)
         if bits.bit(target) & squares.END_RANKS:
             for index in range(4):
-                out.moves[count + index] = move | pieces.QUEEN - index << 12
+                out.moves[count + index] = move | ((pieces.QUEEN - index) << 12)
             count += 4
         else:
             out.moves[count] = move
@@ -84,7 +84,7 @@ def _king_targets(board: Board, wanted: int) -> int:
     while rooks:
         rook = bits.lowest(rooks)
         rooks &= rooks - 1
-        if not squares.BETWEEN[king << 6 | rook] & occupied:
+        if not squares.BETWEEN[(king << 6) | rook] & occupied:
             castles |= bits.bit(king + 2 if rook > king else king - 2)
     # The king is lifted, so that it cannot hide from a slider behind itself.
     safe = _unattacked(board, steps | castles, seat ^ 1, occupied ^ bits.bit(king))
@@ -114,10 +114,10 @@ def _unattacked(board: Board, group: int, seat: int, occupied: int) -> int:
     return group
 
 
-def _leeway(board: Board, origin: int) -> int:
+def _pin_ray(board: Board, origin: int) -> int:
     """Where the piece on `origin` can stand and not bare its king."""
     if board.pinned & bits.bit(origin):
-        return squares.RAY[board.kings[board.turn] << 6 | origin]
+        return squares.RAY[(board.kings[board.turn] << 6) | origin]
     return squares.EVERY
 
 
@@ -132,12 +132,12 @@ def _piece_moves(board: Board, out: MoveList | None, count: int, allowed: int) -
     while left:
         origin = bits.lowest(left)
         left &= left - 1
-        count = _add(out, count, origin, pieces.bishop_attacks(origin, occupied) & allowed & _leeway(board, origin))
+        count = _add(out, count, origin, pieces.bishop_attacks(origin, occupied) & allowed & _pin_ray(board, origin))
     left = own & (board.kinds[pieces.ROOK] | board.kinds[pieces.QUEEN])
     while left:
         origin = bits.lowest(left)
         left &= left - 1
-        count = _add(out, count, origin, pieces.rook_attacks(origin, occupied) & allowed & _leeway(board, origin))
+        count = _add(out, count, origin, pieces.rook_attacks(origin, occupied) & allowed & _pin_ray(board, origin))
     return count
 
 
@@ -148,8 +148,8 @@ def _pawn_moves(board: Board, out: MoveList | None, count: int, allowed: int) ->
     while left:
         origin = bits.lowest(left)
         left &= left - 1
-        count = _advance(board, out, count, bits.bit(origin), allowed & _leeway(board, origin))
-    left = boards.passant_takers(board, board.passant) if board.passant else 0
+        count = _advance(board, out, count, bits.bit(origin), allowed & _pin_ray(board, origin))
+    left = boards.en_passant_pawns(board, board.passant) if board.passant else 0
     while left:
         count = _add(out, count, bits.lowest(left), bits.bit(board.passant))
         left &= left - 1
@@ -163,8 +163,8 @@ def _advance(board: Board, out: MoveList | None, count: int, pawns: int, allowed
     empty = squares.EVERY ^ board.sides[0] ^ board.sides[1]
     prey = board.sides[seat ^ 1] & allowed
     front = squares.ahead(pawns, seat)
-    count = _add_pawn_steps(out, count, step - 1, (front & ~squares.FILE_A) >> 1 & prey)
-    count = _add_pawn_steps(out, count, step + 1, (front & ~squares.FILE_H) << 1 & prey)
+    count = _add_pawn_steps(out, count, step - 1, ((front & ~squares.FILE_A) >> 1) & prey)
+    count = _add_pawn_steps(out, count, step + 1, ((front & ~squares.FILE_H) << 1) & prey)
     count = _add_pawn_steps(out, count, step, front & empty & allowed)
     second = squares.ahead(front & empty & THIRD_RANKS[seat], seat)
     return _add_pawn_steps(out, count, 2 * step, second & empty & allowed)

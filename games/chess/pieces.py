@@ -48,12 +48,12 @@ def _fill_square(square: int) -> None:
     BISHOP_RAYS[square] = RISING[square] | FALLING[square]
     ROOK_RAYS[square] = _both_ways(square, 1, 0, 0) | _both_ways(square, 0, 1, 0)
     for other in range(64):
-        if squares.DISTANCE[square << 6 | other] == 1:
+        if squares.DISTANCE[(square << 6) | other] == 1:
             KING_ATTACKS[square] |= bits.bit(other)
-        elif squares.DISTANCE[square << 6 | other] == 2:
+        elif squares.DISTANCE[(square << 6) | other] == 2:
             KNIGHT_ATTACKS[square] |= bits.bit(other) & ~(BISHOP_RAYS[square] | ROOK_RAYS[square])
     for seat in range(2):
-        PAWN_ATTACKS[seat << 6 | square] = pawn_attacks(bits.bit(square), seat)
+        PAWN_ATTACKS[(seat << 6) | square] = pawn_attacks(bits.bit(square), seat)
 
 
 def _fill_line(index: int) -> None:
@@ -76,7 +76,7 @@ def pawn_attacks(pawns: int, seat: int) -> int:
 
 
 def _along(line: int, square: int, occupied: int) -> int:
-    return line & FILES_REACHED[(square & 7) << 6 | bits.wrap((occupied & line) * GATHER_FILES) >> 58]
+    return line & FILES_REACHED[((square & 7) << 6) | (bits.wrap((occupied & line) * GATHER_FILES) >> 58)]
 
 
 def bishop_attacks(square: int, occupied: int) -> int:
@@ -85,9 +85,9 @@ def bishop_attacks(square: int, occupied: int) -> int:
 
 def rook_attacks(square: int, occupied: int) -> int:
     file, rank = square & 7, square >> 3
-    on_rank = FILES_REACHED[file << 6 | occupied >> 8 * rank + 1 & 63] & 255
-    on_file = RANKS_REACHED[rank << 6 | bits.wrap((occupied >> file & squares.FILE_A) * GATHER_RANKS) >> 58]
-    return on_rank << 8 * rank | on_file << file
+    on_rank = FILES_REACHED[(file << 6) | ((occupied >> (8 * rank + 1)) & 63)] & 255
+    on_file = RANKS_REACHED[(rank << 6) | (bits.wrap(((occupied >> file) & squares.FILE_A) * GATHER_RANKS) >> 58)]
+    return (on_rank << (8 * rank)) | (on_file << file)
 
 
 _fill_tables()

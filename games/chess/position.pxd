@@ -14,29 +14,29 @@ cdef int WINDOW, FUTILITY, PAWN_WORTH, LATE_CLOCK
 cdef class ChessPosition(Board):
     cdef readonly Evaluator evaluator
 
-    cpdef void generate(self, MoveList out)
-    cpdef int count_moves(self, MoveList scratch)
+    cpdef bint generate(self, MoveList out) except -1
+    cpdef int count_moves(self, MoveList scratch) except? -1
     @cython.locals(other=ChessPosition)
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef bint drawn(self)
-    cpdef int margin(self)
-    cpdef u64 key(self)
+    cpdef bint finished(self) except? -1
+    cpdef bint drawn(self) except? -1
+    cpdef int margin(self) except? -1
+    cpdef u64 key(self) except? -1
 
-    cpdef int evaluate(self)
+    cpdef int evaluate(self) except? -1
     @cython.locals(index=int, move=int)
-    cpdef void rank(self, MoveList out, int depth)
-    cpdef bint quiet(self, int move)
-    cpdef void find_bounds(self, Bounds out)
-    cpdef bint repeats(self)
-    cpdef bint threatened(self)
+    cpdef bint rank(self, MoveList out, int depth) except -1
+    cpdef bint quiet(self, int move) except? -1
+    cpdef bint find_bounds(self, Bounds out) except -1
+    cpdef bint repeats(self) except? -1
+    cpdef bint threatened(self) except? -1
     @cython.locals(index=int, hint=int)
-    cpdef void noisy(self, MoveList out)
-    cpdef int extension(self)
+    cpdef bint noisy(self, MoveList out) except -1
+    cpdef int extension(self) except? -1
     @cython.locals(officers=u64)
-    cpdef bint allows_null_move(self)
-    cpdef bint reducible(self, int move)
-    cpdef bint forcing(self, int move)
-    cpdef int gain(self, int move)
-    cpdef int static_exchange(self, int move)
-    cpdef u64 structure(self)
+    cpdef bint allows_null_move(self) except? -1
+    cpdef bint reducible(self, int move) except? -1
+    cpdef bint forcing(self, int move) except? -1
+    cpdef int gain(self, int move) except? -1
+    cpdef int static_exchange(self, int move) except? -1
+    cpdef u64 structure(self) except? -1

@@ -55,7 +55,7 @@ class ChessPosition(Board):
 
     def key(self) -> int:
         """A late clock is part of the key, or a draw by the clock would be taken for the position's own value."""
-        return self.signature ^ bits.mix(self.clock << 16) if self.clock >= LATE_CLOCK else self.signature
+        return self.zobrist ^ bits.mix(self.clock << 16) if self.clock >= LATE_CLOCK else self.zobrist
 
     def can_mate(self, seat: int) -> bool:
         return draws.has_mating_material(self, 1 if seat else 0)
@@ -67,7 +67,7 @@ class ChessPosition(Board):
             return "insufficient material"
         if draws.fifty_moves_passed(self):
             return "the fifty-move rule"
-        return "threefold repetition" if draws.stood_before(self, 2) else ""
+        return "threefold repetition" if draws.is_repetition(self, 2) else ""
 
     # Knowledge
 
@@ -92,7 +92,7 @@ class ChessPosition(Board):
         out.worst_plies = 2
 
     def repeats(self) -> bool:
-        return draws.stood_before(self, 1)
+        return draws.is_repetition(self, 1)
 
     def threatened(self) -> bool:
         return self.checkers != 0
@@ -127,4 +127,4 @@ class ChessPosition(Board):
         return PAWN_WORTH * hints.static_exchange(self, move)
 
     def structure(self) -> int:
-        return bits.mix(bits.mix(self.kinds[pieces.PAWN]) ^ self.kinds[pieces.PAWN] & self.sides[0])
+        return bits.mix(bits.mix(self.kinds[pieces.PAWN]) ^ (self.kinds[pieces.PAWN] & self.sides[0]))

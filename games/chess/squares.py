@@ -38,15 +38,15 @@ def _fill_lines(square: int, across: int, up: int) -> None:
     while left:
         other = bits.lowest(left)
         left &= left - 1
-        RAY[square << 6 | other] = ray
-        BETWEEN[square << 6 | other] = walk(square, across, up, bits.bit(other)) ^ bits.bit(other)
+        RAY[(square << 6) | other] = ray
+        BETWEEN[(square << 6) | other] = walk(square, across, up, bits.bit(other)) ^ bits.bit(other)
 
 
 def _fill_tables() -> None:
     for square in range(64):
         for other in range(64):
             across, up = (square & 7) - (other & 7), (square >> 3) - (other >> 3)
-            DISTANCE[square << 6 | other] = max(across, -across, up, -up)
+            DISTANCE[(square << 6) | other] = max(across, -across, up, -up)
         for across in range(-1, 2):
             for up in range(-1, 2):
                 if across or up:
@@ -63,14 +63,14 @@ def all_ahead(group: int, seat: int) -> int:
     if seat:
         group |= group >> 8
         group |= group >> 16
-        return (group | group >> 32) >> 8
+        return (group | (group >> 32)) >> 8
     group |= group << 8
     group |= group << 16
-    return bits.wrap((group | group << 32) << 8)
+    return bits.wrap((group | (group << 32)) << 8)
 
 
 def beside(group: int) -> int:
-    return (group & ~FILE_A) >> 1 | (group & ~FILE_H) << 1
+    return ((group & ~FILE_A) >> 1) | ((group & ~FILE_H) << 1)
 
 
 def centrality(line: int) -> int:

@@ -16,6 +16,6 @@ cdef int _open_lines(u64 room) noexcept
 cdef u64 _open_pairs(u64 own, u64 room, int step) noexcept
 
 @cython.locals(first=int, room=u64, own_rows=u64, live=u64, level=u64, slanted=int)
-cdef void _count(Linear judge, int seat, int sign, u64 own, u64 other, u64 own_threats, u64 other_threats) noexcept
+cdef void _count(Linear model, int seat, int sign, u64 own, u64 other, u64 own_threats, u64 other_threats) noexcept
 
-cdef int evaluate(Linear judge, u64 mover, u64 waiter, u64 mover_threats, u64 waiter_threats, int turn) noexcept
+cdef int evaluate(Linear model, u64 mover, u64 opponent, u64 mover_threats, u64 opponent_threats, int turn) noexcept

@@ -24,7 +24,7 @@ FEATURES: Final = 9
 SIZE: Final = 2 * FEATURES
 
 CENTRE: Final = lines.COLUMN << 21
-INNER: Final = lines.COLUMN << 14 | lines.COLUMN << 28
+INNER: Final = (lines.COLUMN << 14) | (lines.COLUMN << 28)
 
 
 def _open_lines(room: int) -> int:
@@ -37,30 +37,30 @@ def _open_lines(room: int) -> int:
 
 
 def _open_pairs(own: int, room: int, step: int) -> int:
-    a, b, c, d = own, own >> step, own >> 2 * step, own >> 3 * step
-    return lines.fours(room, step) & (a & b | c & d | (a | b) & (c | d))
+    a, b, c, d = own, own >> step, own >> (2 * step), own >> (3 * step)
+    return lines.fours(room, step) & ((a & b) | (c & d) | ((a | b) & (c | d)))
 
 
-def _count(judge: Linear, seat: int, sign: int, own: int, other: int, own_threats: int, other_threats: int) -> None:
-    first, room, own_rows = FEATURES * seat, lines.BOARD ^ other, lines.ODD_ROWS << seat & ~lines.BOTTOM
+def _count(model: Linear, seat: int, sign: int, own: int, other: int, own_threats: int, other_threats: int) -> None:
+    first, room, own_rows = FEATURES * seat, lines.BOARD ^ other, (lines.ODD_ROWS << seat) & ~lines.BOTTOM
     live = own_threats & ~(other_threats << 1)  # play never gets past an opposing threat just below
     level = _open_pairs(own, room, 7)
     slanted = bits.popcount(_open_pairs(own, room, 6)) + bits.popcount(_open_pairs(own, room, 8))
-    judge.features[first + TEMPO] = sign > 0
-    judge.features[first + CENTRE_STONES] = sign * bits.popcount(own & CENTRE)
-    judge.features[first + INNER_STONES] = sign * bits.popcount(own & INNER)
-    judge.features[first + OPEN_LINES] = sign * _open_lines(room)
-    judge.features[first + OPEN_PAIRS] = sign * (bits.popcount(level) + slanted)
-    judge.features[first + PAIRS_ON_OWN_ROWS] = sign * bits.popcount(level & own_rows)
-    judge.features[first + THREATS] = sign * bits.popcount(live)
-    judge.features[first + THREATS_ON_OWN_ROWS] = sign * bits.popcount(live & own_rows)
-    judge.features[first + STACKED_THREATS] = sign * bits.popcount(live & own_threats >> 1)
+    model.features[first + TEMPO] = sign > 0
+    model.features[first + CENTRE_STONES] = sign * bits.popcount(own & CENTRE)
+    model.features[first + INNER_STONES] = sign * bits.popcount(own & INNER)
+    model.features[first + OPEN_LINES] = sign * _open_lines(room)
+    model.features[first + OPEN_PAIRS] = sign * (bits.popcount(level) + slanted)
+    model.features[first + PAIRS_ON_OWN_ROWS] = sign * bits.popcount(level & own_rows)
+    model.features[first + THREATS] = sign * bits.popcount(live)
+    model.features[first + THREATS_ON_OWN_ROWS] = sign * bits.popcount(live & own_rows)
+    model.features[first + STACKED_THREATS] = sign * bits.popcount(live & (own_threats >> 1))
 
 
-def evaluate(judge: Linear, mover: int, waiter: int, mover_threats: int, waiter_threats: int, turn: int) -> int:
-    _count(judge, turn, 1, mover, waiter, mover_threats, waiter_threats)
-    _count(judge, turn ^ 1, -1, waiter, mover, waiter_threats, mover_threats)
-    return judge.total()
+def evaluate(model: Linear, mover: int, opponent: int, mover_threats: int, opponent_threats: int, turn: int) -> int:
+    _count(model, turn, 1, mover, opponent, mover_threats, opponent_threats)
+    _count(model, turn ^ 1, -1, opponent, mover, opponent_threats, mover_threats)
+    return model.total()
 
 
 FITTED: Final = Linear(fitted.WEIGHTS)

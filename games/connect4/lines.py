@@ -22,23 +22,25 @@ EVEN_ROWS: Final = BOTTOM * 0b101010
 
 def fours(stones: int, step: int) -> int:
     """The first cell of each run of four in one direction."""
-    pairs = stones & stones >> step
-    return pairs & pairs >> 2 * step
+    pairs = stones & (stones >> step)
+    return pairs & (pairs >> (2 * step))
 
 
 def has_four(stones: int) -> bool:
-    return fours(stones, 7) | fours(stones, 6) | fours(stones, 8) | fours(stones, 1) != 0
+    return (fours(stones, 7) | fours(stones, 6) | fours(stones, 8) | fours(stones, 1)) != 0
 
 
 def _gaps(stones: int, step: int) -> int:
     """Cells that have three of `stones` in line with them. Some may lie off the board."""
-    before = stones << step & stones << 2 * step
-    after = stones >> step & stones >> 2 * step
-    return before & (stones << 3 * step | stones >> step) | after & (stones >> 3 * step | stones << step)
+    before = (stones << step) & (stones << (2 * step))
+    after = (stones >> step) & (stones >> (2 * step))
+    before &= (stones << (3 * step)) | (stones >> step)
+    after &= (stones >> (3 * step)) | (stones << step)
+    return before | after
 
 
 def threats(stones: int, filled: int) -> int:
     """The empty cells that would give `stones` four in a row, playable yet or not."""
     return (BOARD ^ filled) & (
-        stones << 1 & stones << 2 & stones << 3 | _gaps(stones, 6) | _gaps(stones, 7) | _gaps(stones, 8)
+        ((stones << 1) & (stones << 2) & (stones << 3)) | _gaps(stones, 6) | _gaps(stones, 7) | _gaps(stones, 8)
     )

@@ -18,13 +18,13 @@ cdef int _mirror_move(int move) noexcept
 
 
 cdef class Connect4Position(Position):
-    cdef u64 mover, filled, code, mirrored, mover_threats, waiter_threats
-    cdef Linear judge
+    cdef u64 mover, filled, code, mirrored, mover_threats, opponent_threats
+    cdef Linear model
     cdef int height
     cdef bint lost
     cdef int played[42]
     cdef u64 earlier_mover_threats[42]
-    cdef u64 earlier_waiter_threats[42]
+    cdef u64 earlier_opponent_threats[42]
 
     @cython.final
     cdef inline u64 _playable(self) noexcept
@@ -37,25 +37,25 @@ cdef class Connect4Position(Position):
     @cython.locals(cells=u64, forced=u64)
     cdef inline u64 _safe(self) noexcept
 
-    cpdef void generate(self, MoveList out)
+    cpdef bint generate(self, MoveList out) except -1
     @cython.locals(cell=u64, stones=u64)
-    cpdef void push(self, int move)
+    cpdef bint push(self, int move) except -1
     @cython.locals(move=int)
-    cpdef void pop(self)
+    cpdef bint pop(self) except -1
     @cython.locals(other=Connect4Position)
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef int margin(self)
-    cpdef u64 key(self)
-    cpdef int evaluate(self)
+    cpdef bint finished(self) except? -1
+    cpdef int margin(self) except? -1
+    cpdef u64 key(self) except? -1
+    cpdef int evaluate(self) except? -1
     @cython.locals(cells=u64, playable=u64)
-    cpdef void candidates(self, MoveList out)
+    cpdef bint candidates(self, MoveList out) except -1
     @cython.locals(index=int)
-    cpdef void rank(self, MoveList out, int depth)
-    cpdef int plies_left(self)
+    cpdef bint rank(self, MoveList out, int depth) except -1
+    cpdef int plies_left(self) except? -1
     @cython.locals(safe=u64, verdict=int)
-    cpdef void find_bounds(self, Bounds out)
-    cpdef int extension(self)
-    cpdef u64 key_after(self, int move)
-    cpdef int to_canonical(self, int move)
-    cpdef int from_canonical(self, int move)
+    cpdef bint find_bounds(self, Bounds out) except -1
+    cpdef int extension(self) except? -1
+    cpdef u64 key_after(self, int move) except? -1
+    cpdef int to_canonical(self, int move) except? -1
+    cpdef int from_canonical(self, int move) except? -1

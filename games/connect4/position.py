@@ -34,10 +34,10 @@ def _mirror_move(move: int) -> int:
 
 
 class Connect4Position(Position):
-    def __init__(self, judge: Linear = FITTED) -> None:
+    def __init__(self, model: Linear = FITTED) -> None:
         Position.__init__(self, 7)
-        judge.expect(SIZE)
-        self.judge = judge
+        model.require_size(SIZE)
+        self.model = model
         self.has_bounds = True
         self.has_extensions = True
         self.has_symmetry = True
@@ -50,13 +50,13 @@ class Connect4Position(Position):
         self.height = 0
         self.lost = False
         self.mover_threats = 0
-        self.waiter_threats = 0
+        self.opponent_threats = 0
         self.played = [0] * 42
         self.earlier_mover_threats = [0] * 42
-        self.earlier_waiter_threats = [0] * 42
+        self.earlier_opponent_threats = [0] * 42
 
     def _playable(self) -> int:
-        return self.filled + lines.BOTTOM & lines.BOARD
+        return (self.filled + lines.BOTTOM) & lines.BOARD
 
     def _step(self, move: int) -> int:
         """What a stone of the mover's adds to the code."""
@@ -65,12 +65,12 @@ class Connect4Position(Position):
     def _safe(self) -> int:
         """The playable cells after which the other seat cannot win at once."""
         cells = self._playable()
-        forced = cells & self.waiter_threats
+        forced = cells & self.opponent_threats
         if forced:
-            if forced & forced - 1:
+            if forced & (forced - 1):
                 return 0
             cells = forced
-        return cells & ~(self.waiter_threats >> 1)
+        return cells & ~(self.opponent_threats >> 1)
 
     def generate(self, out: MoveList) -> None:
         _list(0 if self.lost else self._playable(), out)
@@ -80,15 +80,15 @@ class Connect4Position(Position):
         stones = self.mover | cell
         self.played[self.height] = move
         self.earlier_mover_threats[self.height] = self.mover_threats
-        self.earlier_waiter_threats[self.height] = self.waiter_threats
+        self.earlier_opponent_threats[self.height] = self.opponent_threats
         self.height += 1
         self.code += self._step(move)
         self.mirrored += self._step(_mirror_move(move))
-        self.lost = self.mover_threats & cell != 0
+        self.lost = (self.mover_threats & cell) != 0
         self.mover ^= self.filled
         self.filled |= cell
-        self.mover_threats = self.waiter_threats & ~cell
-        self.waiter_threats = lines.threats(stones, self.filled)
+        self.mover_threats = self.opponent_threats & ~cell
+        self.opponent_threats = lines.threats(stones, self.filled)
         self.turn ^= 1
 
     def pop(self) -> None:
@@ -100,18 +100,18 @@ class Connect4Position(Position):
         self.filled ^= bits.bit(move)
         self.mover ^= self.filled
         self.mover_threats = self.earlier_mover_threats[self.height]
-        self.waiter_threats = self.earlier_waiter_threats[self.height]
+        self.opponent_threats = self.earlier_opponent_threats[self.height]
         self.lost = False
 
     def copy(self) -> Position:
-        other = Connect4Position(self.judge)
+        other = Connect4Position(self.model)
         other.mover = self.mover
         other.filled = self.filled
         other.code, other.mirrored = self.code, self.mirrored
         other.height = self.height
         other.lost = self.lost
         other.mover_threats = self.mover_threats
-        other.waiter_threats = self.waiter_threats
+        other.opponent_threats = self.opponent_threats
         other.turn = self.turn
         return other
 
@@ -129,13 +129,13 @@ class Connect4Position(Position):
 
     def evaluate(self) -> int:
         return evaluation.evaluate(
-            self.judge, self.mover, self.mover ^ self.filled, self.mover_threats, self.waiter_threats, self.turn
+            self.model, self.mover, self.mover ^ self.filled, self.mover_threats, self.opponent_threats, self.turn
         )
 
     def candidates(self, out: MoveList) -> None:
         playable = self._playable()
         # When every move loses, still block a threat: a person may overlook the other one.
-        cells = playable & self.mover_threats or self._safe() or playable & self.waiter_threats or playable
+        cells = playable & self.mover_threats or self._safe() or playable & self.opponent_threats or playable
         if self.has_symmetry and self.code == self.mirrored:
             cells &= LEFT_HALF
         _list(cells, out)
@@ -148,14 +148,14 @@ class Connect4Position(Position):
         cell = bits.bit(move)
         filled = self.filled | cell
         threats = lines.threats(self.mover | cell, filled)
-        urgent = threats & filled + lines.BOTTOM
-        if urgent & (urgent - 1 | threats >> 1):
+        urgent = threats & (filled + lines.BOTTOM)
+        if urgent & ((urgent - 1) | (threats >> 1)):
             return HINT_FOR_A_WIN_IN_THREE
-        live = threats & ~(self.waiter_threats << 1)
+        live = threats & ~(self.opponent_threats << 1)
         column = move // 7
         hint = HINT_FOR_THE_CENTRE * min(column, 6 - column)
-        hint += HINT_FOR_A_THREAT * (bits.popcount(live) + bits.popcount(live & threats >> 1))
-        hint += HINT_FOR_AN_OWN_ROW * bits.popcount(live & lines.ODD_ROWS << self.turn)
+        hint += HINT_FOR_A_THREAT * (bits.popcount(live) + bits.popcount(live & (threats >> 1)))
+        hint += HINT_FOR_AN_OWN_ROW * bits.popcount(live & (lines.ODD_ROWS << self.turn))
         verdict = parity.verdict(self.mover ^ self.filled, filled, threats, self.turn ^ 1)
         if verdict != parity.OPEN:
             hint += HINT_FOR_NO_LOSS if verdict == parity.DRAW else HINT_FOR_A_WIN
@@ -174,7 +174,7 @@ class Connect4Position(Position):
             out.best = out.worst = -1
             out.best_plies = out.worst_plies = 2
         else:
-            verdict = parity.verdict(self.mover, self.filled, self.waiter_threats, self.turn)
+            verdict = parity.verdict(self.mover, self.filled, self.opponent_threats, self.turn)
             if verdict > parity.DRAW:
                 out.best, out.best_plies = -1, verdict
             else:
@@ -182,12 +182,12 @@ class Connect4Position(Position):
                 out.best_plies = 3
             out.worst = -1 if self.height + 4 <= CELLS else 0
             out.worst_plies = 4
-            if not safe & safe - 1:
+            if not safe & (safe - 1):
                 out.only_move = bits.lowest(safe)
 
     def extension(self) -> int:
         """A threat that must be blocked at once leaves a single reply, so looking on is cheap."""
-        return 1 if self._playable() & self.waiter_threats else 0
+        return 1 if self._playable() & self.opponent_threats else 0
 
     def to_canonical(self, move: int) -> int:
         return _mirror_move(move) if self.mirrored < self.code else move

@@ -8,7 +8,7 @@ cdef int BOX, TRADED, CONTROLLED, CONTROL
 
 
 @cython.locals(odd_single=int, odd_pair=int, traded=int, control=int, controlled=int)
-cdef int evaluate(Linear judge, Sheet sheet, Chains chains, int lead) noexcept
+cdef int evaluate(Linear model, Sheet sheet, Chains chains, int lead) noexcept
 
 @cython.locals(boxes=int, handed_over=int)
 cdef int _worth_of_control(Sheet sheet, Chains chains) noexcept

@@ -20,7 +20,7 @@ CONTROL: Final = 2  # whether the mover will have it, or the other seat
 SIZE: Final = 3
 
 
-def evaluate(judge: Linear, sheet: Sheet, chains: Chains, lead: int) -> int:
+def evaluate(model: Linear, sheet: Sheet, chains: Chains, lead: int) -> int:
     """`chains` is scratch space. A box that the mover can take now is as good as taken."""
     traded = control = controlled = 0
     if not sheet.offered and not sheet.safe_lines:
@@ -31,9 +31,9 @@ def evaluate(judge: Linear, sheet: Sheet, chains: Chains, lead: int) -> int:
         controlled = _worth_of_control(sheet, chains)
         if controlled:
             control = 1 if odd_single != odd_pair else -1
-    judge.features[TRADED] = traded
-    judge.features[CONTROLLED], judge.features[CONTROL] = control * controlled, control
-    return BOX * (lead + sheet.offered) + judge.total()
+    model.features[TRADED] = traded
+    model.features[CONTROLLED], model.features[CONTROL] = control * controlled, control
+    return BOX * (lead + sheet.offered) + model.total()
 
 
 def _worth_of_control(sheet: Sheet, chains: Chains) -> int:

@@ -15,4 +15,4 @@ cdef class Grid:
     cdef int twin[529]
     cdef int blank[529]
 
-    cpdef int cell(self, int x, int y)
+    cpdef int cell(self, int x, int y) except? -1

@@ -15,7 +15,7 @@ cdef int HINT_FOR_A_CAPTURE, HINT_FOR_A_BOX_GIVEN, LONGEST_GIFT
 
 cdef class DotsAndBoxesPosition(VectorPosition):
     cdef readonly Grid grid
-    cdef Linear judge
+    cdef Linear model
     cdef Sheet sheet
     cdef Chains chains
     cdef u64 lines_key
@@ -29,39 +29,39 @@ cdef class DotsAndBoxesPosition(VectorPosition):
     cdef inline int _lead(self, int seat) noexcept
     @cython.final
     @cython.locals(height=int, line=int)
-    cdef int _play_greedily(self)
+    cdef int _play_greedily(self) except? -1
     @cython.final
     @cython.locals(count=int, index=int, line=int, twin=int)
     cdef void _list_distinct(self, MoveList out) noexcept
 
     @cython.locals(count=int, index=int, line=int)
-    cpdef void generate(self, MoveList out)
-    cpdef int count_moves(self, MoveList scratch)
+    cpdef bint generate(self, MoveList out) except -1
+    cpdef int count_moves(self, MoveList scratch) except? -1
     @cython.locals(step=int, taken=int)
-    cpdef void push(self, int move)
+    cpdef bint push(self, int move) except -1
     @cython.locals(move=int)
-    cpdef void pop(self)
+    cpdef bint pop(self) except -1
     @cython.locals(other=DotsAndBoxesPosition)
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef int margin(self)
+    cpdef bint finished(self) except? -1
+    cpdef int margin(self) except? -1
     @cython.locals(standing=u64)
-    cpdef u64 key(self)
-    cpdef int evaluate(self)
-    cpdef void candidates(self, MoveList out)
+    cpdef u64 key(self) except? -1
+    cpdef int evaluate(self) except? -1
+    cpdef bint candidates(self, MoveList out) except -1
     @cython.locals(index=int, line=int, sides=int)
-    cpdef void rank(self, MoveList out, int depth)
-    cpdef bint quiet(self, int move)
-    cpdef int plies_left(self)
-    cpdef bint threatened(self)
-    cpdef void noisy(self, MoveList out)
+    cpdef bint rank(self, MoveList out, int depth) except -1
+    cpdef bint quiet(self, int move) except? -1
+    cpdef int plies_left(self) except? -1
+    cpdef bint threatened(self) except? -1
+    cpdef bint noisy(self, MoveList out) except -1
 
-    cpdef void promising(self, MoveList out)
-    cpdef void plausible(self, MoveList out)
+    cpdef bint promising(self, MoveList out) except -1
+    cpdef bint plausible(self, MoveList out) except -1
     @cython.locals(seat=int)
-    cpdef void utilities(self, Payoffs out)
+    cpdef bint utilities(self, Payoffs out) except -1
     @cython.locals(seat=int, height=int)
-    cpdef void estimates(self, Payoffs out)
-    cpdef int final_lead(self, int seat)
+    cpdef bint estimates(self, Payoffs out) except -1
+    cpdef int final_lead(self, int seat) except? -1
     @cython.locals(height=int, lead=int)
-    cpdef int estimated_lead(self, int seat)
+    cpdef int estimated_lead(self, int seat) except? -1

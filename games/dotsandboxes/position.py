@@ -18,19 +18,19 @@ LONGEST_GIFT: Final = 6  # chains are measured no further for a hint
 
 
 class DotsAndBoxesPosition(VectorPosition):
-    def __init__(self, grid: Grid, players: int, judge: Linear = FITTED) -> None:
+    def __init__(self, grid: Grid, players: int, model: Linear = FITTED) -> None:
         Position.__init__(self, grid.line_count)
         self.players = players
         self.by_margin = True
         self.has_quiescence = True
-        judge.expect(SIZE)
-        self.judge = judge
+        model.require_size(SIZE)
+        self.model = model
         self.grid = grid
         self.sheet = Sheet(grid)
         self.chains = Chains()
         self.scores = [0] * 4
         self.drawn_by = [0] * 529  # by cell; for a completed box, its owner
-        self.lines_key = bits.mix(grid.rows << 20 | grid.columns << 16)
+        self.lines_key = bits.mix((grid.rows << 20) | (grid.columns << 16))
         self.height = 0
         self.played = [0] * 220
 
@@ -74,7 +74,7 @@ class DotsAndBoxesPosition(VectorPosition):
         self.scores[self.turn] -= self.sheet.erase(move)
 
     def copy(self) -> Position:
-        other = DotsAndBoxesPosition(self.grid, self.players, self.judge)
+        other = DotsAndBoxesPosition(self.grid, self.players, self.model)
         other.sheet = self.sheet.copy()
         other.scores[:] = self.scores
         other.drawn_by[:] = self.drawn_by
@@ -97,14 +97,14 @@ class DotsAndBoxesPosition(VectorPosition):
         """With two seats the mover's boxes settle the other's, and it does not matter which seat is which."""
         standing = self.scores[self.turn]
         if self.players > 2:
-            standing = self.turn << 24 | self.scores[0] << 16 | self.scores[1] << 8 | self.scores[2]
+            standing = (self.turn << 24) | (self.scores[0] << 16) | (self.scores[1] << 8) | self.scores[2]
         return bits.mix(self.lines_key ^ standing)
 
     def move_text(self, move: int) -> str:
         return self.grid.names[move]
 
     def evaluate(self) -> int:
-        return evaluation.evaluate(self.judge, self.sheet, self.chains, self._lead(self.turn))
+        return evaluation.evaluate(self.model, self.sheet, self.chains, self._lead(self.turn))
 
     def shown_score(self, estimate: int) -> float:
         return evaluation.in_boxes(estimate)
@@ -126,10 +126,10 @@ class DotsAndBoxesPosition(VectorPosition):
         if self.sheet.offered:
             out.moves[0] = greedy.forced_line(self.sheet, self.chains)
             out.count = 1
-            return
-        self._list_distinct(out)
-        if self.sheet.safe_lines:
-            out.count -= self.chains.count
+        else:
+            self._list_distinct(out)
+            if self.sheet.safe_lines:
+                out.count -= self.chains.count
 
     def _list_distinct(self, out: MoveList) -> None:
         """The safe lines, counting the edges of a corner box as one, and one way to open each chain."""

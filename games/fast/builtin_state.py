@@ -56,9 +56,9 @@ class BuiltinState(State, Generic[P]):
     _texts: MoveTexts
 
     def __init__(self, position: P) -> None:
-        self._hold(position, ())
+        self._set_position(position, ())
 
-    def _hold(self, position: Position, line: tuple[Any, ...], texts: MoveTexts | None = None) -> None:
+    def _set_position(self, position: Position, line: tuple[Any, ...], texts: MoveTexts | None = None) -> None:
         own = self.__dict__
         own["_position"], own["_line"], own["_legal"] = position, line, None
         own["turn"], own["players"] = position.turn, position.players
@@ -83,7 +83,7 @@ class BuiltinState(State, Generic[P]):
         return math.inf if self._position.by_margin else 1
 
     def position(self) -> Position:
-        """A private copy of the fast face."""
+        """Return a copy of the `Position` inside, which the caller may change."""
         return self._position.copy()
 
     def moves(self) -> list[str]:
@@ -96,7 +96,7 @@ class BuiltinState(State, Generic[P]):
         position = self._position.copy()
         position.push(code)
         after = object.__new__(type(self))
-        after._hold(position, (self._line, move), self._texts)
+        after._set_position(position, (self._line, move), self._texts)
         return after
 
     def utility(self, seat: int) -> float:

@@ -12,8 +12,8 @@ class Linear:
         self.weights = array("i", weights)
         self.features = array("i", [0]) * self.size
 
-    def expect(self, size: int) -> None:
-        """The game writes that many features, unchecked."""
+    def require_size(self, size: int) -> None:
+        """Compiled code checks no index, so the game says here how many features it will write."""
         if self.size != size:
             raise ValueError(f"this evaluation takes {size} weights, and it was given {self.size}")
 

@@ -7,4 +7,4 @@ cdef int BLOCK_DEPTH
 
 
 @cython.locals(moves=MoveList, total=u64, index=int)
-cdef u64 _count(Position position, int depth, list lists, object on_block)
+cdef u64 _count(Position position, int depth, list lists, object on_block) except? -1

@@ -1,4 +1,4 @@
-"""`Position`, the fast and private face of a game: mutable, with moves as integers.
+"""`Position`, the form of a game that is made for speed: private, mutable, with moves as integers.
 
 It is all that the search sees. Nothing here checks its arguments, and compiled code has no bounds
 checks, so only a move that `generate` gave may be pushed.

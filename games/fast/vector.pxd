@@ -9,9 +9,9 @@ cdef class Payoffs:
 
 
 cdef class VectorPosition(Position):
-    cpdef void utilities(self, Payoffs out)
-    cpdef void estimates(self, Payoffs out)
-    cpdef void promising(self, MoveList out)
-    cpdef void plausible(self, MoveList out)
-    cpdef int final_lead(self, int seat)
-    cpdef int estimated_lead(self, int seat)
+    cpdef bint utilities(self, Payoffs out) except -1
+    cpdef bint estimates(self, Payoffs out) except -1
+    cpdef bint promising(self, MoveList out) except -1
+    cpdef bint plausible(self, MoveList out) except -1
+    cpdef int final_lead(self, int seat) except? -1
+    cpdef int estimated_lead(self, int seat) except? -1

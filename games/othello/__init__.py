@@ -10,8 +10,8 @@ from ..view import View
 from . import obf
 from .position import OthelloPosition
 
-_BLACK_AT_THE_START = 1 << 28 | 1 << 35  # e4 and d5
-_WHITE_AT_THE_START = 1 << 27 | 1 << 36  # d4 and e5
+_BLACK_AT_THE_START = (1 << 28) | (1 << 35)  # e4 and d5
+_WHITE_AT_THE_START = (1 << 27) | (1 << 36)  # d4 and e5
 
 _PASS = re.compile("pass|pa|ps|--", re.IGNORECASE)
 _WORD = re.compile(rf"{_PASS.pattern}|[a-z][0-9]+|.+", re.IGNORECASE)
@@ -29,7 +29,7 @@ class Othello(BuiltinState[OthelloPosition]):
     @cached_property
     def board(self) -> Board:
         black, white = self._position.discs_of(0), self._position.discs_of(1)
-        cells = [0 if black >> square & 1 else 1 if white >> square & 1 else None for square in range(64)]
+        cells = [0 if (black >> square) & 1 else 1 if (white >> square) & 1 else None for square in range(64)]
         return tuple(tuple(cells[start : start + 8]) for start in range(0, 64, 8))
 
     @property
@@ -64,7 +64,7 @@ class Othello(BuiltinState[OthelloPosition]):
         if not obf.resembles(text):
             return super().from_text(text)
         state = object.__new__(cls)
-        state._hold(obf.read(text), ())
+        state._set_position(obf.read(text), ())
         return state
 
     def to_text(self) -> str:

@@ -38,17 +38,17 @@ RAYS: Final = _rays()
 
 def _past_runs(own: int, other: int, step: int) -> int:
     """The squares just past each run of `other` that begins beside one of `own`, either way along a line."""
-    pairs = other & other << step
-    up = other & own << step
-    up |= other & up << step
-    up |= pairs & up << 2 * step
-    up |= pairs & up << 2 * step
+    pairs = other & (other << step)
+    up = other & (own << step)
+    up |= other & (up << step)
+    up |= pairs & (up << (2 * step))
+    up |= pairs & (up << (2 * step))
     pairs >>= step
-    down = other & own >> step
-    down |= other & down >> step
-    down |= pairs & down >> 2 * step
-    down |= pairs & down >> 2 * step
-    return up << step | down >> step
+    down = other & (own >> step)
+    down |= other & (down >> step)
+    down |= pairs & (down >> (2 * step))
+    down |= pairs & (down >> (2 * step))
+    return (up << step) | (down >> step)
 
 
 def playable(own: int, other: int) -> int:
@@ -71,15 +71,15 @@ def flips(own: int, other: int, square: int) -> int:
         flipped |= ray & (closer - (closer != 0))
 
         ray = RAYS[8 * square + 4 + index]
-        closer = bits.bit(bits.highest(ray & ~other | 1)) & ray & own
+        closer = bits.bit(bits.highest((ray & ~other) | 1)) & ray & own
         flipped |= ray & other & ~(closer - 1)
     return flipped
 
 
 def around(squares: int) -> int:
     """`squares` and all that touch them, at a side or a corner."""
-    wide = squares | squares << 1 & NOT_COLUMN_A | squares >> 1 & NOT_COLUMN_H
-    return BOARD & (wide | wide << 8 | wide >> 8)
+    wide = squares | ((squares << 1) & NOT_COLUMN_A) | ((squares >> 1) & NOT_COLUMN_H)
+    return BOARD & (wide | (wide << 8) | (wide >> 8))
 
 
 def final_margin(own: int, other: int) -> int:

@@ -12,10 +12,10 @@ cdef class Evaluation:
     cdef readonly signed char[::1] weights
 
     @cython.locals(index=int, slot=int, weight=int, stage=int)
-    cdef void _unfold(self, const signed char[::1] changes, int[::1] twins, int kept)
+    cdef bint _unfold(self, const signed char[::1] changes, int[::1] twins, int kept) except -1
 
     @cython.locals(slots=int[47], first=int, total=int, feature=int)
-    cdef int estimate(self, u64 mover, u64 waiter, u64 mover_moves) noexcept
+    cdef int estimate(self, u64 mover, u64 opponent, u64 mover_moves) noexcept
 
 
 cdef int _first_weight(u64 filled) noexcept
@@ -24,4 +24,4 @@ cdef int _first_weight(u64 filled) noexcept
 cdef int _count_kept(int[::1] twins) noexcept
 
 @cython.locals(slots=int[47], feature=int)
-cdef void weights_used(u64 mover, u64 waiter, u64 mover_moves, int[::1] out) noexcept
+cdef void weights_used(u64 mover, u64 opponent, u64 mover_moves, int[::1] out) noexcept

@@ -46,10 +46,10 @@ class Evaluation:
                     self.weights[stage * patterns.SLOTS + twins[slot]] = weight
                 index += 1
 
-    def estimate(self, mover: int, waiter: int, mover_moves: int) -> int:
+    def estimate(self, mover: int, opponent: int, mover_moves: int) -> int:
         slots = [0] * 47
-        patterns.find(mover, waiter, mover_moves, slots)
-        first, total = _first_weight(mover | waiter), 0
+        patterns.find(mover, opponent, mover_moves, slots)
+        first, total = _first_weight(mover | opponent), 0
         for feature in range(47):
             total += self.weights[first + slots[feature]]
         return total
@@ -66,11 +66,11 @@ def _first_weight(filled: int) -> int:
     return patterns.SLOTS * min((64 - bits.popcount(filled)) // STAGE_SQUARES, LAST_STAGE)
 
 
-def weights_used(mover: int, waiter: int, mover_moves: int, out: "array[int]") -> None:
+def weights_used(mover: int, opponent: int, mover_moves: int, out: "array[int]") -> None:
     slots = [0] * 47
-    patterns.find(mover, waiter, mover_moves, slots)
+    patterns.find(mover, opponent, mover_moves, slots)
     for feature in range(47):
-        out[feature] = _first_weight(mover | waiter) + slots[feature]
+        out[feature] = _first_weight(mover | opponent) + slots[feature]
 
 
 FITTED: Final = Evaluation(FILE.read_bytes())

@@ -13,4 +13,4 @@ cdef u64 TOP_LEFT_QUARTER
 cdef int by_square(u64 empty, int square) noexcept
 
 @cython.locals(flipped=u64, own=u64, other=u64, replies=u64, hint=int)
-cdef int by_replies(Evaluation judge, u64 mover, u64 waiter, int square, bint evaluated) noexcept
+cdef int by_replies(Evaluation model, u64 mover, u64 opponent, int square, bint evaluated) noexcept

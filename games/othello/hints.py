@@ -20,11 +20,11 @@ def by_square(empty: int, square: int) -> int:
     return ODD_QUARTER * (bits.popcount(empty & quarter) & 1) + (CORNER if bits.bit(square) & discs.CORNERS else 0)
 
 
-def by_replies(judge: Evaluation, mover: int, waiter: int, square: int, evaluated: bool) -> int:
-    flipped = discs.flips(mover, waiter, square)
-    own, other = mover | flipped | bits.bit(square), waiter ^ flipped
+def by_replies(model: Evaluation, mover: int, opponent: int, square: int, evaluated: bool) -> int:
+    flipped = discs.flips(mover, opponent, square)
+    own, other = mover | flipped | bits.bit(square), opponent ^ flipped
     replies = discs.playable(other, own)
     hint = REPLY * (bits.popcount(replies) + bits.popcount(replies & discs.CORNERS))
     if evaluated:
-        return hint - ESTIMATE * judge.estimate(other, own, replies)
-    return hint + by_square(discs.BOARD ^ (mover | waiter), square)
+        return hint - ESTIMATE * model.estimate(other, own, replies)
+    return hint + by_square(discs.BOARD ^ (mover | opponent), square)

@@ -47,5 +47,5 @@ def read(text: str) -> OthelloPosition:
 
 def write(position: OthelloPosition) -> str:
     black, white = position.discs_of(0), position.discs_of(1)
-    squares = "".join("X" if black >> square & 1 else "O" if white >> square & 1 else "-" for square in range(64))
+    squares = "".join("X" if (black >> square) & 1 else "O" if (white >> square) & 1 else "-" for square in range(64))
     return f"{squares} {'XO'[position.turn]}"

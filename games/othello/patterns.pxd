@@ -14,7 +14,7 @@ cdef int FIRST_SLOTS[44]
     numbers=u64[11], row=Py_ssize_t, own=Py_ssize_t, other=Py_ssize_t, word=Py_ssize_t, lane=Py_ssize_t, empty=u64,
     exposed=u64,
 )
-cdef void find(u64 mover, u64 waiter, u64 mover_moves, int *slots) noexcept
+cdef void find(u64 mover, u64 opponent, u64 mover_moves, int *slots) noexcept
 
 @cython.locals(slot=int)
 cdef void _add_digit(int[::1] twin, int first, int power, int mirrored_power) noexcept

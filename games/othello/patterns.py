@@ -64,7 +64,7 @@ def _row_digits() -> "array[int]":
     adds = [0] * 64
     for place, (_, squares) in enumerate(_PLACES):
         for digit, square in enumerate(squares):
-            adds[square] += _POWERS[digit] << 16 * place
+            adds[square] += _POWERS[digit] << (16 * place)
     words = array("Q")
     for row in range(8):
         sums = [0]
@@ -80,24 +80,24 @@ ROW_DIGITS: Final = _row_digits()
 FIRST_SLOTS: Final = [first for first, _ in _PLACES] + [0, 0]  # the last word is half full
 
 
-def find(mover: int, waiter: int, mover_moves: int, slots: list[int]) -> None:
+def find(mover: int, opponent: int, mover_moves: int, slots: list[int]) -> None:
     """Fill in 47 slots: 42 for the places, and five for the counts. C needs these sizes as plain numbers."""
     # A place's number is a sum over its squares, so all of them are added up at once, row by row and four to a word.
     numbers = [0] * 11
     for row in range(8):
-        own = 11 * (256 * row + (mover >> 8 * row & 255))
-        other = 11 * (256 * row + (waiter >> 8 * row & 255))
+        own = 11 * (256 * row + ((mover >> (8 * row)) & 255))
+        other = 11 * (256 * row + ((opponent >> (8 * row)) & 255))
         for word in range(11):
             numbers[word] += ROW_DIGITS[own + word] + 2 * ROW_DIGITS[other + word]
     for word in range(11):
         for lane in range(4):
-            slots[4 * word + lane] = FIRST_SLOTS[4 * word + lane] + (numbers[word] >> 16 * lane & 0xFFFF)
+            slots[4 * word + lane] = FIRST_SLOTS[4 * word + lane] + ((numbers[word] >> (16 * lane)) & 0xFFFF)
     slots[42] = MOVER_MOVES + bits.popcount(mover_moves)
-    slots[43] = WAITER_MOVES + bits.popcount(discs.playable(waiter, mover))
-    empty = discs.BOARD ^ (mover | waiter)
+    slots[43] = WAITER_MOVES + bits.popcount(discs.playable(opponent, mover))
+    empty = discs.BOARD ^ (mover | opponent)
     exposed = discs.around(empty)
     slots[44] = MOVER_FRONTIER + bits.popcount(mover & exposed)
-    slots[45] = WAITER_FRONTIER + bits.popcount(waiter & exposed)
+    slots[45] = WAITER_FRONTIER + bits.popcount(opponent & exposed)
     slots[46] = EMPTY_SQUARES + bits.popcount(empty)
 
 

@@ -10,11 +10,11 @@ cdef int PASS, COUNT_REPLIES_FROM, EVALUATE_MOVES_FROM, FIND_STABLE_UP_TO
 
 
 cdef class OthelloPosition(Position):
-    cdef u64 mover, waiter, playable
-    cdef Evaluation judge
+    cdef u64 mover, opponent, playable
+    cdef Evaluation model
     cdef int height
     cdef u64 earlier_mover[128]
-    cdef u64 earlier_waiter[128]
+    cdef u64 earlier_opponent[128]
     cdef u64 earlier_playable[128]
 
     @cython.final
@@ -24,19 +24,19 @@ cdef class OthelloPosition(Position):
     cdef inline int _last_square_margin(self, u64 empty) noexcept
 
     @cython.locals(squares=u64, count=int)
-    cpdef void generate(self, MoveList out)
-    cpdef int count_moves(self, MoveList scratch)
+    cpdef bint generate(self, MoveList out) except -1
+    cpdef int count_moves(self, MoveList scratch) except? -1
     @cython.locals(own=u64, other=u64, flipped=u64)
-    cpdef void push(self, int move)
-    cpdef void pop(self)
+    cpdef bint push(self, int move) except -1
+    cpdef bint pop(self) except -1
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef int margin(self)
-    cpdef u64 key(self)
-    cpdef int evaluate(self)
+    cpdef bint finished(self) except? -1
+    cpdef int margin(self) except? -1
+    cpdef u64 key(self) except? -1
+    cpdef int evaluate(self) except? -1
     @cython.locals(empty=u64, left=int, index=int, evaluated=bint)
-    cpdef void rank(self, MoveList out, int depth)
-    cpdef int plies_left(self)
+    cpdef bint rank(self, MoveList out, int depth) except -1
+    cpdef int plies_left(self) except? -1
     @cython.locals(empty=u64, left=int, stable=u64)
-    cpdef void find_bounds(self, Bounds out)
-    cpdef bint reducible(self, int move)
+    cpdef bint find_bounds(self, Bounds out) except -1
+    cpdef bint reducible(self, int move) except? -1

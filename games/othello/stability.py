@@ -15,14 +15,14 @@ RIM: Final = SIDE_COLUMNS | END_ROWS
 
 def _in_line_with(squares: int, step: int, inside: int) -> int:
     """Those of `inside` that share a line with one of `squares`. No line may end in `inside`, or it would wrap."""
-    twos = inside & inside << step
-    fours = twos & twos << 2 * step
-    up = squares | inside & squares << step
-    up |= twos & up << 2 * step
-    up |= fours & up << 4 * step
-    down = squares | inside & squares >> step
-    down |= twos >> step & down >> 2 * step
-    down |= fours >> 3 * step & down >> 4 * step
+    twos = inside & (inside << step)
+    fours = twos & (twos << (2 * step))
+    up = squares | (inside & (squares << step))
+    up |= twos & (up << (2 * step))
+    up |= fours & (up << (4 * step))
+    down = squares | (inside & (squares >> step))
+    down |= (twos >> step) & (down >> (2 * step))
+    down |= (fours >> (3 * step)) & (down >> (4 * step))
     return (up | down) & inside
 
 
@@ -46,10 +46,10 @@ def _spread(own: int, across: int, upright: int, rising: int, falling: int) -> i
         # A shift that wraps lands on the rim, where that direction is safe anyway.
         more = (
             own
-            & (across | found << 1 | found >> 1)
-            & (upright | found << 8 | found >> 8)
-            & (rising | found << 7 | found >> 7)
-            & (falling | found << 9 | found >> 9)
+            & (across | (found << 1) | (found >> 1))
+            & (upright | (found << 8) | (found >> 8))
+            & (rising | (found << 7) | (found >> 7))
+            & (falling | (found << 9) | (found >> 9))
         )
         if more == found:
             return found

@@ -22,7 +22,7 @@ class TicTacToe(BuiltinState[TicTacToePosition]):
         return tuple(tuple(owner(3 * row + column) for column in range(3)) for row in (2, 1, 0))
 
     def key(self) -> bytes:
-        return (self._position.marks(0) << 9 | self._position.marks(1)).to_bytes(3)
+        return ((self._position.marks(0) << 9) | self._position.marks(1)).to_bytes(3)
 
     def split_moves(self, text: str) -> list[str]:
         return super().split_moves(re.sub(r"(?<=\d)(?=[A-Za-z])", " ", text))

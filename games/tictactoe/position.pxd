@@ -16,17 +16,17 @@ cdef int _promise(int own, int other) noexcept
 
 
 cdef class TicTacToePosition(Position):
-    cdef int mover, waiter, height
+    cdef int mover, opponent, height
     cdef int played[9]
 
     @cython.locals(square=int)
-    cpdef void generate(self, MoveList out)
-    cpdef void push(self, int move)
-    cpdef void pop(self)
+    cpdef bint generate(self, MoveList out) except -1
+    cpdef bint push(self, int move) except -1
+    cpdef bint pop(self) except -1
     @cython.locals(other=TicTacToePosition)
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef int margin(self)
-    cpdef u64 key(self)
-    cpdef int evaluate(self)
-    cpdef int plies_left(self)
+    cpdef bint finished(self) except? -1
+    cpdef int margin(self) except? -1
+    cpdef u64 key(self) except? -1
+    cpdef int evaluate(self) except? -1
+    cpdef int plies_left(self) except? -1

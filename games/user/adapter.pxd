@@ -12,9 +12,9 @@ cdef u64 TURN, OVER, MOVES, KEY, ESTIMATE, MARGIN
 
 
 @cython.final
-cdef class Step:
+cdef class Frame:
     cdef object state, legal
-    cdef u64 name
+    cdef u64 id
     cdef int move, turn
     cdef bint over
 
@@ -24,44 +24,44 @@ cdef class AdaptedPosition(VectorPosition):
     cdef u64 _salt
     cdef double _listings, _listing_s, _affordable_s, _due_s
     cdef int _seat, _height
-    cdef list _steps
-    cdef Step _here
+    cdef list _frames
+    cdef Frame _here
     cdef MoveList _scratch
-    cdef RuleCache _answers
+    cdef RuleCache _cache
     cdef dict _codes, _texts
 
-    @cython.locals(step=Step)
+    @cython.locals(frame=Frame)
     cdef object _state(self, int height)
-    @cython.locals(step=Step, started_s=double)
+    @cython.locals(frame=Frame, started_s=double)
     cdef object _legal(self)
-    @cython.locals(name=u64)
-    cdef u64 _name_of(self, state, u64 by_path)
-    cdef bint _is_too_slow(self)
+    @cython.locals(state_id=u64)
+    cdef u64 _id_of(self, state, u64 by_path) except? -1
+    cdef bint _rules_are_slow(self) except? -1
 
     @cython.locals(index=int)
-    cpdef void generate(self, MoveList out)
-    @cython.locals(by_path=u64, step=Step)
-    cpdef void push(self, int move)
-    cpdef void pop(self)
+    cpdef bint generate(self, MoveList out) except -1
+    @cython.locals(by_path=u64, frame=Frame)
+    cpdef bint push(self, int move) except -1
+    cpdef bint pop(self) except -1
     @cython.locals(other=AdaptedPosition)
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef bint seen_finished(self)
+    cpdef bint finished(self) except? -1
+    cpdef bint seen_finished(self) except? -1
     @cython.locals(now_s=double)
-    cpdef bint overdue(self)
+    cpdef bint overdue(self) except? -1
     @cython.locals(index=int)
-    cpdef void rank(self, MoveList out, int depth)
-    cpdef bint drawn(self)
-    cpdef bint repeats(self)
+    cpdef bint rank(self, MoveList out, int depth) except -1
+    cpdef bint drawn(self) except? -1
+    cpdef bint repeats(self) except? -1
     @cython.locals(key=u64)
-    cpdef u64 key(self)
+    cpdef u64 key(self) except? -1
     @cython.locals(margin=int, topic=u64)
-    cpdef int margin(self)
+    cpdef int margin(self) except? -1
     @cython.locals(estimate=int)
-    cpdef int evaluate(self)
+    cpdef int evaluate(self) except? -1
 
     @cython.final
-    cdef inline u64 _about(self, u64 topic) noexcept
+    cdef inline u64 _question(self, u64 topic) noexcept
     @cython.final
     @cython.locals(size=int)
     cdef inline int _found_score(self) noexcept
@@ -70,7 +70,7 @@ cdef class AdaptedPosition(VectorPosition):
     cdef inline void _keep_score(self, u64 topic, int score) noexcept
 
     @cython.locals(seat=int)
-    cpdef void utilities(self, Payoffs out)
-    cpdef void estimates(self, Payoffs out)
-    cpdef int final_lead(self, int seat)
-    cpdef int estimated_lead(self, int seat)
+    cpdef bint utilities(self, Payoffs out) except -1
+    cpdef bint estimates(self, Payoffs out) except -1
+    cpdef int final_lead(self, int seat) except? -1
+    cpdef int estimated_lead(self, int seat) except? -1

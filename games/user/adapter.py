@@ -44,14 +44,14 @@ MARGIN: Final = 6 << 32
 _whole_to_estimate: Final = lru_cache(4096)(to_estimate)
 
 
-class Step:
+class Frame:
     """One place on the line being searched. Its state is made only if the rules have to be asked something."""
 
     def __init__(self) -> None:
         self.state: Any = None
         self.legal: Sequence[str] | None = None
         self.over = False  # known once `legal` is
-        self.name = self.move = self.turn = 0
+        self.id = self.move = self.turn = 0
 
 
 class AdaptedPosition(VectorPosition):
@@ -59,16 +59,16 @@ class AdaptedPosition(VectorPosition):
 
     A move's low 16 bits are a checksum of its text, and the rest tell apart the texts that share one.
 
-    Answers are remembered under a state's *name*. That comes from its fields, if they are plain and all count.
-    Otherwise it comes from the moves that led to it, since a `key` of the author's own may leave out what matters here.
+    Answers are cached under a state's *id*. That is a hash of its fields, if they are plain and all count.
+    Otherwise it is a hash of the moves that led to it, since an author's own `key` may leave out what matters here.
     """
 
     def __init__(
-        self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, answers: RuleCache | None = None
+        self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, cache: RuleCache | None = None
     ) -> None:
         VectorPosition.__init__(self, 1)
         self.players = state.players
-        self.can_repeat = isinstance(state, BuiltinState) and state.position().can_repeat
+        self.can_repeat = contract.can_repeat(state)
         self.runs_python = True
         self._evaluation = evaluation
         self._seat = seat
@@ -77,72 +77,72 @@ class AdaptedPosition(VectorPosition):
         self._fields = _fields_of(self._rules)
         self._use(scale)
         # These are shared with every copy.
-        self._answers = answers or RuleCache()
+        self._cache = cache or RuleCache()
         self._codes: dict[str, int] = {}
         self._texts: dict[int, str] = {}
         # How long the rules take to list moves, and the most for each listing that the search can afford.
         self._listings, self._listing_s, self._affordable_s = 0, 0.0, math.inf
         self._due_s = 0.0
         self._scratch = MoveList(1)
-        self._here = Step()
-        self._steps = [self._here]
+        self._here = Frame()
+        self._frames = [self._here]
         self._height = 0
-        self._here.state, self._here.name = state, self._name_of(state, 0)
+        self._here.state, self._here.id = state, self._id_of(state, 0)
         self.turn = self._here.turn = contract.turn_of(state)
 
     def _use(self, scale: MarginScale) -> None:
         """Keys differ by searcher, scale and class of the start, since one table may serve several of each."""
         self._scale = scale
-        self._salt = hashing.fingerprint((self._seat, scale.salt, self._rules.__qualname__))
+        self._salt = hashing.hash_of((self._seat, scale.salt, self._rules.__qualname__))
 
     def _state(self, height: int) -> Any:
-        step = self._steps[height]
-        if step.state is None:
-            step.state = contract.played(self._state(height - 1), self._texts[step.move])
-        return step.state
+        frame = self._frames[height]
+        if frame.state is None:
+            frame.state = contract.played(self._state(height - 1), self._texts[frame.move])
+        return frame.state
 
-    def _name_of(self, state: State, by_path: int) -> int:
-        """The name is odd if it comes from the fields, and even if from the path."""
+    def _id_of(self, state: State, by_path: int) -> int:
+        """Return an odd id if it can be made from the fields, and otherwise an even one from the path."""
         if self._fields is not None and type(state) is self._rules:
             try:
-                name = hashing.fingerprint(self._fields(state))
-                return name | 1
+                state_id = hashing.hash_of(self._fields(state))
+                return state_id | 1
             except NotPlain:
                 pass
-        return by_path >> 1 << 1
+        return by_path - (by_path & 1)
 
-    def _about(self, topic: int) -> int:
-        return bits.mix(self._here.name ^ topic << 1)
+    def _question(self, topic: int) -> int:
+        return bits.mix(self._here.id ^ (topic << 1))
 
     def _found_score(self) -> int:
-        size = self._answers.found >> 1
-        return -size if self._answers.found & 1 else size
+        size = self._cache.found >> 1
+        return -size if self._cache.found & 1 else size
 
     def _keep_score(self, topic: int, score: int) -> None:
         size = max(score, -score)
-        self._answers.keep(self._about(topic), size << 1 | (score < 0))
+        self._cache.keep(self._question(topic), (size << 1) | (score < 0))
 
     def _legal(self) -> Sequence[str]:
-        step = self._here
-        if step.legal is None:
+        frame = self._here
+        if frame.legal is None:
             state, started_s = self._state(self._height), time.perf_counter()
-            step.legal, step.over = contract.moves_and_end(state)
+            frame.legal, frame.over = contract.moves_and_end(state)
             self._listings += 1
             self._listing_s += time.perf_counter() - started_s
-        return step.legal
+        return frame.legal
 
     def generate(self, out: MoveList) -> None:
-        if not self._answers.recall_moves(self._about(MOVES), out):
+        if not self._cache.recall_moves(self._question(MOVES), out):
             moves = self._legal()
             out.reserve(len(moves))
             for index in range(len(moves)):
                 move = moves[index]
                 out.moves[index] = self._codes.get(move) or self._code_for(move)
             out.count = len(moves)
-            self._answers.keep_moves(self._about(MOVES), out)
+            self._cache.keep_moves(self._question(MOVES), out)
 
     def _code_for(self, move: str) -> int:
-        code = 1 << 16 | zlib.crc32(move.encode(errors="replace")) & 0xFFFF
+        code = (1 << 16) | (zlib.crc32(move.encode(errors="replace")) & 0xFFFF)
         while code in self._texts:
             code += 1 << 16
         self._codes[move], self._texts[code] = code, move
@@ -152,65 +152,65 @@ class AdaptedPosition(VectorPosition):
         return self._texts[move]
 
     def push(self, move: int) -> None:
-        by_path = self._about(move)
+        by_path = self._question(move)
         self._height += 1
-        if self._height == len(self._steps):
-            self._steps.append(Step())
-        step = self._here = self._steps[self._height]
-        step.move, step.state, step.legal = move, None, None
-        if self._answers.recall(by_path):
-            step.name = self._answers.found
+        if self._height == len(self._frames):
+            self._frames.append(Frame())
+        frame = self._here = self._frames[self._height]
+        frame.move, frame.state, frame.legal = move, None, None
+        if self._cache.recall(by_path):
+            frame.id = self._cache.found
         else:
-            step.name = self._name_of(self._state(self._height), by_path)
-            self._answers.keep(by_path, step.name)
-        if step.state is None and self._answers.recall(self._about(TURN)):
-            step.turn = self._answers.found
+            frame.id = self._id_of(self._state(self._height), by_path)
+            self._cache.keep(by_path, frame.id)
+        if frame.state is None and self._cache.recall(self._question(TURN)):
+            frame.turn = self._cache.found
         else:
-            step.turn = contract.turn_of(self._state(self._height))
-            self._answers.keep(self._about(TURN), step.turn)
-        self.turn = step.turn
+            frame.turn = contract.turn_of(self._state(self._height))
+            self._cache.keep(self._question(TURN), frame.turn)
+        self.turn = frame.turn
 
     def pop(self) -> None:
         self._height -= 1
-        self._here = self._steps[self._height]
+        self._here = self._frames[self._height]
         self.turn = self._here.turn
 
     def copy(self) -> Position:
-        other = AdaptedPosition(self._state(self._height), self._evaluation, self._seat, self._scale, self._answers)
-        other._here.name, other._here.legal, other._here.over = self._here.name, self._here.legal, self._here.over
+        other = AdaptedPosition(self._state(self._height), self._evaluation, self._seat, self._scale, self._cache)
+        other._here.id, other._here.legal, other._here.over = self._here.id, self._here.legal, self._here.over
         other._start, other._rules, other._fields, other._salt = self._start, self._rules, self._fields, self._salt
         other._codes, other._texts = self._codes, self._texts
         return other
 
     def finished(self) -> bool:
-        if self._answers.recall(self._about(OVER)):
-            return self._answers.found != 0
+        if self._cache.recall(self._question(OVER)):
+            return self._cache.found != 0
         self._legal()
         self.generate(self._scratch)  # which keeps the moves for the next depth
-        self._answers.keep(self._about(OVER), self._here.over)
+        self._cache.keep(self._question(OVER), self._here.over)
         return self._here.over
 
     def plan_for(self, ms: float) -> None:
-        """It must be able to list the moves of each of the root's children in a quarter of the time."""
+        """Rules count as slow if listing the moves of all the root's children takes over a quarter of the time."""
         self._affordable_s = max(ms / 4000 / max(self.count_moves(self._scratch), 1), _MOMENT_S)
 
-    def _is_too_slow(self) -> bool:
+    def _rules_are_slow(self) -> bool:
         return self._listing_s > self._affordable_s * max(self._listings, 1)
 
     def seen_finished(self) -> bool:
         """Where listing moves is too slow, an ending at the horizon is only estimated. The next depth will see it."""
-        if self._is_too_slow() and not self._answers.recall(self._about(OVER)):
+        if self._rules_are_slow() and not self._cache.recall(self._question(OVER)):
             return False
         return self.finished()
 
     def rank(self, out: MoveList, depth: int) -> None:
-        """There may then be time for few of the root's moves, so those that looked best at the first depth lead."""
-        by_estimate = self._height == 0 and depth > 1 and self._is_too_slow()
+        """Slow rules may leave time for few of the root's moves, so those that looked best at depth 1 come first."""
+        by_estimate = self._height == 0 and depth > 1 and self._rules_are_slow()
         for index in range(out.count):
             out.hints[index] = 0
             if by_estimate:
                 self.push(out.moves[index])
-                if self._answers.recall(self._about(ESTIMATE)):
+                if self._cache.recall(self._question(ESTIMATE)):
                     out.hints[index] = self._found_score()
                 self.pop()
 
@@ -225,17 +225,17 @@ class AdaptedPosition(VectorPosition):
         return bool(self._state(self._height).drawn())
 
     def repeats(self) -> bool:
-        """Such a draw depends on the moves before, which `key` leaves out, so it must not count as proved."""
+        """A draw by rule depends on the moves before, which `key` leaves out, so it must not count as proved."""
         return self.drawn()
 
     def key(self) -> int:
-        if self._here.name & 1:
-            key = self._here.name
-        elif self._answers.recall(self._about(KEY)):
-            key = self._answers.found
+        if self._here.id & 1:
+            key = self._here.id
+        elif self._cache.recall(self._question(KEY)):
+            key = self._cache.found
         else:
             key = self._digest(self._state(self._height))
-            self._answers.keep(self._about(KEY), key)
+            self._cache.keep(self._question(KEY), key)
         return bits.mix(key ^ self._salt)
 
     def _digest(self, state: State) -> int:
@@ -256,17 +256,16 @@ class AdaptedPosition(VectorPosition):
 
     def margin(self) -> int:
         topic = MARGIN ^ self._salt
-        if self._answers.recall(self._about(topic)):
+        if self._cache.recall(self._question(topic)):
             return self._found_score()
         margin = self.final_lead(self.turn)
         self._keep_score(topic, margin)
         return margin
 
     def final_lead(self, seat: int) -> int:
-        """Half the difference, which in a zero-sum game for two is the seat's utility."""
+        """The lead is half the difference, which in a zero-sum game for two is the seat's utility."""
         utilities = contract.utilities_of(self._state(self._height))
-        rival = max(utilities[:seat] + utilities[seat + 1 :])
-        return self._scale.margin_of(utilities[seat] / 2 - rival / 2)
+        return self._scale.margin_of(utilities[seat] / 2 - contract.best_rival(utilities, seat) / 2)
 
     def shown_margin(self, margin: int) -> float:
         return self._scale.lead_of(margin)
@@ -301,7 +300,7 @@ class AdaptedPosition(VectorPosition):
         return _whole_to_estimate(number) if type(number) is int else to_estimate(number)
 
     def evaluate(self) -> int:
-        if self._answers.recall(self._about(ESTIMATE)):
+        if self._cache.recall(self._question(ESTIMATE)):
             estimate = self._found_score()
         else:
             estimate = self.estimated_lead(self._seat)
@@ -317,7 +316,7 @@ class NotANumber(TypeError):
 
 
 def position_of(state: State, evaluation: Evaluation | None = None, scale: MarginScale | None = None) -> Position:
-    """The fast face of `state`, for a search by the seat to move, with its own evaluation or another.
+    """Return `state` as a `Position`, for a search by the seat to move, with its own evaluation or another.
 
     Searches that share a table must share a `scale`.
     """
@@ -329,22 +328,23 @@ def position_of(state: State, evaluation: Evaluation | None = None, scale: Margi
 def vector_position_of(
     state: State, evaluation: Evaluation | None = None, scale: MarginScale | None = None
 ) -> VectorPosition:
-    """The same for max^n. A built-in game for two is adapted, since its own key need not tell the seats apart."""
+    """Do the same for max^n. A built-in game for two is adapted, since its own key need not tell the seats apart."""
     position = position_of(state, evaluation or (type(state).evaluate if state.players == 2 else None), scale)
     assert isinstance(position, VectorPosition)
     return position
 
 
 def _is_number(value: object) -> bool:
+    """The plain types are tested first, for speed. NaN is the one number that differs from itself."""
     return (type(value) is int or type(value) is float or isinstance(value, numbers.Real)) and value == value
 
 
 def _fields_of(rules: type[State]) -> Callable[[State], Any] | None:
-    """A way to read all that a state is, if its class has one."""
+    """Return a function that reads all that a state holds, if its class allows one."""
     settings = vars(rules).get("__dataclass_params__")  # not inherited, since a plain subclass may hold more
     if rules.key is not State.key or not (settings and settings.frozen and dataclasses.is_dataclass(rules)):
         return None
     fields = dataclasses.fields(rules)
-    return (
-        operator.attrgetter("turn", *[each.name for each in fields]) if all(each.compare for each in fields) else None
-    )
+    if not all(each.compare for each in fields):
+        return None
+    return operator.attrgetter("turn", *[each.name for each in fields])

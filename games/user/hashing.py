@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from ..fast import bits
 
-# Mixed into a fingerprint, so that values of different types do not meet. With a pattern, two could cancel out.
+# Mixed into a hash, so that values of different types do not meet. With a pattern, two could cancel out.
 NEGATIVE: Final = 1 << 61
 TEXT: Final = 0xC164_D839_9F76_7C45
 ROW: Final = 0xDBC8_FBBC_BDE5_C099
@@ -19,7 +19,7 @@ class NotPlain(Exception):
     """The value holds something that only its own class can compare."""
 
 
-def fingerprint(value: Any) -> int:
+def hash_of(value: Any) -> int:
     kind = type(value)
     if kind is int or kind is bool:
         if -SMALL < value < SMALL:
@@ -31,14 +31,14 @@ def fingerprint(value: Any) -> int:
     if kind is tuple or kind is list or isinstance(value, tuple):
         word = ROW if kind is tuple or kind is list else _of_text(kind.__qualname__)
         for part in value:
-            word = bits.mix(bits.wrap(word + fingerprint(part)))
+            word = bits.mix(bits.wrap(word + hash_of(part)))
         return bits.mix(word ^ END)  # or (a, (b,)) and (b, (a,)) would add up alike
     if value is None:
         return NOTHING
     if kind is frozenset or kind is set:
         word = SET
         for part in value:
-            word = bits.wrap(word + bits.mix(fingerprint(part) ^ SET))  # a sum does not depend on the order
+            word = bits.wrap(word + bits.mix(hash_of(part) ^ SET))  # a sum does not depend on the order
         return bits.mix(word)
     if kind is float or kind is bytes:
         return bits.mix(_of_text(repr(value)) ^ SPELLED)

@@ -42,7 +42,7 @@ def source_digest(source: str) -> str:
 
 
 def run_game_file(path: Path, source: str) -> GameFile:
-    """Raises `UnknownGame` and `BrokenGame`."""
+    """Run the source, and find the game in it. Raises `UnknownGame` and `BrokenGame`."""
     digest = source_digest(source)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # last, so that a neighbour called random.py hides nothing

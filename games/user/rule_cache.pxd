@@ -20,7 +20,7 @@ cdef class RuleCache:
     cdef inline void keep(self, u64 question, u64 answer) noexcept
 
     @cython.locals(start=u64, count=int, index=int)
-    cdef bint recall_moves(self, u64 question, MoveList out)
+    cdef bint recall_moves(self, u64 question, MoveList out) except? -1
 
     @cython.locals(index=int)
     cdef void keep_moves(self, u64 question, MoveList moves) noexcept

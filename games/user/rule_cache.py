@@ -26,12 +26,12 @@ class RuleCache:
         self.found = 0
 
     def recall(self, question: int) -> bool:
-        slot = 2 * (question & SLOTS - 1)
+        slot = 2 * (question & (SLOTS - 1))
         self.found = self.words[slot + 1]
-        return self.words[slot] == question | 1  # the low bit is in the slot's number; 0 is an empty slot
+        return self.words[slot] == (question | 1)  # the low bit is in the slot's number; 0 is an empty slot
 
     def keep(self, question: int, answer: int) -> None:
-        slot = 2 * (question & SLOTS - 1)
+        slot = 2 * (question & (SLOTS - 1))
         self.words[slot], self.words[slot + 1] = question | 1, answer
 
     def recall_moves(self, question: int, out: MoveList) -> bool:
@@ -42,13 +42,13 @@ class RuleCache:
             return False
         out.reserve(count)
         for index in range(count):
-            out.moves[index] = self.ring[start + index & RING - 1]
+            out.moves[index] = self.ring[(start + index) & (RING - 1)]
         out.count = count
         return True
 
     def keep_moves(self, question: int, moves: MoveList) -> None:
         if moves.count <= LONGEST_LIST:
-            self.keep(question, self.written << 12 | moves.count)
+            self.keep(question, (self.written << 12) | moves.count)
             for index in range(moves.count):
-                self.ring[self.written + index & RING - 1] = moves.moves[index]
+                self.ring[(self.written + index) & (RING - 1)] = moves.moves[index]
             self.written += moves.count

@@ -20,7 +20,7 @@ def to_estimate(number: float) -> int:
     fraction, exponent = math.frexp(min(abs(number), 1e30))
     if fraction == 0 or exponent < _LEAST_EXPONENT:
         return 0
-    size = (exponent - _LEAST_EXPONENT << _FRACTION_BITS) + round((2 * fraction - 1) * (1 << _FRACTION_BITS))
+    size = ((exponent - _LEAST_EXPONENT) << _FRACTION_BITS) + round((2 * fraction - 1) * (1 << _FRACTION_BITS))
     return min(size, ESTIMATE_LIMIT) * (1 if number > 0 else -1)
 
 

@@ -10,7 +10,7 @@ from types import ModuleType
 
 
 def run_source(source: str, path: Path, name: str) -> ModuleType:
-    """Tracebacks go on quoting `source`, whatever becomes of the file."""
+    """Run `source` as a module. Tracebacks go on quoting `source`, whatever becomes of the file."""
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))

@@ -9,18 +9,18 @@ import math
 import sys
 from functools import lru_cache
 
-_HOLD_NO_RULES = sys.stdlib_module_names | {"numpy", "plyhall"}
+from ..keys import LIBRARIES
 
 
 def scanned_max_utility(rules: type) -> float:
-    """Of the file in which `rules` is defined."""
+    """Scan the file in which `rules` is defined."""
     path = getattr(sys.modules.get(rules.__module__), "__file__", None)
     return max_utility_in("".join(linecache.getlines(path or "")))
 
 
 @lru_cache(maxsize=64)
 def max_utility_in(source: str) -> float:
-    """Infinity, unless the file holds every `utility` of the game, and each returns only numbers written out."""
+    """Return infinity, unless the file holds every `utility` of the game, and each returns only literals."""
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError:  # the file has changed since it was run
@@ -33,12 +33,12 @@ def max_utility_in(source: str) -> float:
 
 
 def _may_bring_a_utility(node: ast.AST) -> bool:
-    """By importing another file of the author's, or by assigning the name."""
+    """Whether the node imports another file of the author's, or assigns the name `utility`."""
     match node:
         case ast.Import(names):
-            return any(each.name.partition(".")[0] not in _HOLD_NO_RULES for each in names)
+            return any(each.name.partition(".")[0] not in LIBRARIES for each in names)
         case ast.ImportFrom(module):
-            return (module or "").partition(".")[0] not in _HOLD_NO_RULES
+            return (module or "").partition(".")[0] not in LIBRARIES
         case ast.Name("utility", ast.Store()) | ast.Attribute(_, "utility", ast.Store()) | ast.Constant("utility"):
             return True
     return False

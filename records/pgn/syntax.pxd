@@ -22,7 +22,7 @@ cdef class _Splitter:
     cdef _next_line(self)
     cdef _take_line(self, number, str line)
     cdef _unquoted_tag(self, str line)
-    cdef bint _is_aside(self, str line)
+    cdef bint _is_aside(self, str line) except? -1
     @cython.locals(kind=str)
     cdef _scan(self, number, str line)
     cdef _take_word(self, line, str word)

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from plyhall.games import add_game, load_game
-from plyhall.games.checks.conformance import check_game
 from tests.docs.pages import PAGES, Page
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.needs import ROOT
+from tests.support.playouts import check_game
 
 CLIENT_PAGE = Page(ROOT / "docs/reference/python.md")
 TUNING_PAGE = Page(ROOT / "docs/how-to/tuning.md")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import pytest
 
 from plyhall.games import BadPosition, BrokenGame, State, add_game
-from plyhall.games.checks.conformance import check_game
 from plyhall.games.contract import is_legal, max_utility_of, open_moves, utilities_of
 from plyhall.games.digests import digest_of, digests_along
 from plyhall.games.user.utility_scan import max_utility_in
+from tests.support.playouts import check_game
 from tests.support.usergames import STICKS, write_game
 
 ENDS_AT_FOUR = """

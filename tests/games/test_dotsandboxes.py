@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plyhall.games import BadPosition, IllegalMove, UnknownGame, load_game
-from plyhall.games.checks.conformance import check_game
 from plyhall.games.fast.perft import perft
 from tests.support import needs
-from tests.support.playouts import playout
+from tests.support.playouts import check_game, playout
 
 GAME = load_game("dotsandboxes")
 START = GAME.start()

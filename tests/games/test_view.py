@@ -3,10 +3,9 @@ from dataclasses import dataclass
 import pytest
 
 from plyhall.games import View, builtin_names, load_game
-from plyhall.games.checks.conformance import check_game
 from plyhall.games.view import describe
 from tests.games.checks.test_conformance import Sticks
-from tests.support.playouts import playout
+from tests.support.playouts import check_game, playout
 
 
 def flagged(view, flag):

@@ -2,6 +2,8 @@
 
 import random
 
+from plyhall.games.checks.conformance import Inspection
+
 
 def playout(start, seed):
     """Every state of one random game, the last included."""
@@ -49,3 +51,8 @@ def value_of(report, by_margin=False):
         return (0, report.score)
     sign = 1 if report.win_in > 0 else -1
     return (sign, report.score - sign * 100_000 if by_margin else -report.win_in)
+
+
+def check_game(start, playouts=50):
+    """The faults that the conformance checks find."""
+    return Inspection(start).run(playouts)

@@ -3,7 +3,7 @@ cimport cython
 from ....games.fast.position cimport MoveList
 from .. cimport scores
 
-cdef int MASK, LIMIT, NULL_MOVE
+cdef int MASK, LIMIT, SCATTER, NULL_MOVE
 
 
 @cython.final
@@ -14,7 +14,7 @@ cdef class ContinuationHistory:
     cdef inline void record_move(self, int move, int ply, int seat) noexcept
 
     @cython.locals(total=int, back=int)
-    cdef inline int history_score(self, int move, int ply, int seat) noexcept
+    cdef inline int score(self, int move, int ply, int seat) noexcept
 
     @cython.locals(index=int)
     cdef void add_hints(self, MoveList moves, int ply, int seat) noexcept

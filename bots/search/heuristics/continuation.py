@@ -11,7 +11,8 @@ from ....games.fast.position import MoveList
 from .. import scores
 
 MASK: Final = 0xFFFF
-LIMIT: Final = 8000  # of a record, either way. A merit is an eighth of the sum of three.
+LIMIT: Final = 8000  # of a record, either way. A score is an eighth of the sum of three.
+SCATTER: Final = 40503  # 2 ** 16 over the golden ratio
 NULL_MOVE: Final = 0xFFF  # stands in the line for a null move
 
 
@@ -22,10 +23,10 @@ class ContinuationHistory:
 
     def record_move(self, move: int, ply: int, seat: int) -> None:
         """Note that the line being searched goes on with `move`."""
-        self.line[ply + 2] = (move & 0xFFF) << 1 | seat & 1
+        self.line[ply + 2] = ((move & 0xFFF) << 1) | (seat & 1)
 
-    def history_score(self, move: int, ply: int, seat: int) -> int:
-        """From -3,000 for a move that always fails here to 3,000 for one that always cuts off."""
+    def score(self, move: int, ply: int, seat: int) -> int:
+        """Return from -3,000 for a move that always fails here to 3,000 for one that always cuts off."""
         total = 0
         for back in range(3):
             total += self.records[self._slot(move, ply, seat, back)]
@@ -33,7 +34,7 @@ class ContinuationHistory:
 
     def add_hints(self, moves: MoveList, ply: int, seat: int) -> None:
         for index in range(moves.count):
-            moves.hints[index] += self.history_score(moves.moves[index], ply, seat)
+            moves.hints[index] += self.score(moves.moves[index], ply, seat)
 
     def update(self, moves: MoveList, best: int, depth: int, ply: int, seat: int) -> None:
         """The move at index `best` cut off, after those before it had failed to."""
@@ -42,8 +43,8 @@ class ContinuationHistory:
             goal = LIMIT if index == best else -LIMIT
             for back in range(3):
                 slot = self._slot(moves.moves[index], ply, seat, back)
-                self.records[slot] += (goal - self.records[slot]) * share >> 10
+                self.records[slot] += ((goal - self.records[slot]) * share) >> 10
 
     def _slot(self, move: int, ply: int, seat: int, back: int) -> int:
-        context = self.line[ply + 2 - back] << 1 | back & 1 if back else 0x4000 | seat & 1
-        return context * 40503 + (move & 0xFFF) & MASK  # the factor is 2 ** 16 over the golden ratio
+        context = (self.line[ply + 2 - back] << 1) | (back & 1) if back else 0x4000 | (seat & 1)
+        return (context * SCATTER + (move & 0xFFF)) & MASK

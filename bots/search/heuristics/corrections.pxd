@@ -9,10 +9,10 @@ cdef int SLOTS
 cdef class CorrectionHistory:
     cdef int[::1] errors
 
-    cdef int evaluate(self, Position position)
+    cdef int evaluate(self, Position position) except? -1
 
     @cython.locals(most=int, slot=int, change=int)
-    cdef void update(self, Position position, int error, int depth)
+    cdef bint update(self, Position position, int error, int depth) except -1
 
 
-cdef int _slot(Position position)
+cdef int _slot(Position position) except? -1

@@ -26,4 +26,4 @@ class CorrectionHistory:
 
 
 def _slot(position: Position) -> int:
-    return position.structure() & SLOTS - 1 ^ position.turn & 1
+    return (position.structure() & (SLOTS - 1)) ^ (position.turn & 1)

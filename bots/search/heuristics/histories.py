@@ -1,4 +1,4 @@
-"""What a search learns about a game at large, as against single positions, which are the table's business."""
+"""What a search learns about a game at large. What it learns about single positions is in the table."""
 
 from __future__ import annotations
 
@@ -10,18 +10,18 @@ from .ordering import Ordering
 
 
 class Histories:
-    def __init__(self, killers: bool, continuation_history: bool) -> None:
+    def __init__(self, salt: int, killers: bool, continuation: bool) -> None:
+        self.made_for = salt, killers, continuation
         self.ordering = Ordering(killers)
-        self.continuation_history = ContinuationHistory(continuation_history)
+        self.continuation = ContinuationHistory(continuation)
         self.corrections = CorrectionHistory()
 
 
 def histories_for(position: Position, selective: bool, table: TranspositionTable, salt: int) -> Histories:
-    """A search that prunes by its lessons goes on from those of the last one, until the table is cleared."""
-    kind = position.has_killers, selective and position.has_continuation_history
+    """A search that prunes by its histories goes on from those of the last one, until the table is cleared."""
+    wanted = salt, position.has_killers, selective and position.has_continuation_history
     if not (selective and position.futility_margin):
-        return Histories(*kind)
-    if table.histories is None or table.histories[0] != (salt, kind):
-        table.histories = (salt, kind), Histories(*kind)
-    histories: Histories = table.histories[1]
-    return histories
+        return Histories(*wanted)
+    if table.histories is None or table.histories.made_for != wanted:
+        table.histories = Histories(*wanted)
+    return table.histories

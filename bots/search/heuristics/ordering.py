@@ -29,7 +29,7 @@ class Ordering:
             if name == table_move:
                 moves.hints[index] = FIRST
                 continue
-            moves.hints[index] += self.history[(name & 0xFFF) << 1 | seat & 1] >> 4
+            moves.hints[index] += self.history[((name & 0xFFF) << 1) | (seat & 1)] >> 4
             if name == self.killers[2 * ply]:
                 moves.hints[index] += KILLER
             elif name == self.killers[2 * ply + 1]:
@@ -43,11 +43,11 @@ class Ordering:
             self.killers[2 * ply] = name
         # Each entry moves a share of the way to its limit, a larger share for a deeper search.
         step = min(depth * depth, 128)
-        slot = (name & 0xFFF) << 1 | seat & 1
-        self.history[slot] += (HISTORY_LIMIT - self.history[slot]) * step >> 10
+        slot = ((name & 0xFFF) << 1) | (seat & 1)
+        self.history[slot] += ((HISTORY_LIMIT - self.history[slot]) * step) >> 10
         for index in range(best):
-            slot = (moves.moves[index] & 0xFFF) << 1 | seat & 1
-            self.history[slot] -= self.history[slot] * step >> 10
+            slot = ((moves.moves[index] & 0xFFF) << 1) | (seat & 1)
+            self.history[slot] -= (self.history[slot] * step) >> 10
 
 
 def pick(moves: MoveList, start: int) -> int:

@@ -19,7 +19,7 @@ LOGARITHMS: Final = [round(64 * math.log(max(number, 1))) for number in range(64
 
 
 class Pruning:
-    """Judges `position` wherever the search has taken it. `evaluate_node` comes first at each node."""
+    """It looks at `position` wherever the search has taken that. `evaluate_node` comes first at each node."""
 
     def __init__(self, position: Position, corrections: CorrectionHistory) -> None:
         self.position = position
@@ -41,7 +41,7 @@ class Pruning:
     def contradicts(self, score: int, bound: int, ply: int) -> bool:
         """Whether a search's result shows the estimate to be out."""
         side = table.LOWER_BOUND if score > self.estimate(ply) else table.UPPER_BOUND
-        return bound & side != 0 and not scores.is_decisive(score)
+        return (bound & side) != 0 and not scores.is_decisive(score)
 
     def update_correction(self, score: int, bound: int, move: int, depth: int, ply: int) -> None:
         """Learn from the node's result. A score that a capture brought is no fault of the evaluation's."""
@@ -58,7 +58,7 @@ class Pruning:
         return 1 if (-change if self.position.turn else change) > 0 else 0
 
     def reverse_futility_holds(self, estimate: int, depth: int, beta: int, ply: int) -> bool:
-        """Reverse futility: whether the mover is so far above `beta` that `depth` plies will hardly undo it."""
+        """Return whether the mover is so far above `beta` that `depth` plies will hardly undo it."""
         if depth > SHALLOW or not self.calm[ply] or scores.is_decisive(beta):
             return False
         return estimate - self.position.futility_margin * (2 * depth - self._improving(ply)) // 2 >= beta
@@ -69,7 +69,7 @@ class Pruning:
             return False
         position, count = self.position, moves.count
         # Quiet moves go when many have failed already (late-move pruning), or the mover is far behind (futility).
-        late = start >= (4 + depth * depth) * (2 + self._improving(ply)) >> 1
+        late = start >= ((4 + depth * depth) * (2 + self._improving(ply))) >> 1
         if late or self.estimate(ply) + position.futility_margin * (3 * depth + 2) // 2 <= alpha:
             moves.count = start
             for index in range(start, count):
@@ -77,7 +77,7 @@ class Pruning:
                 if not position.quiet(move) or position.forcing(move):
                     moves.moves[moves.count], moves.hints[moves.count] = move, moves.hints[index]
                     moves.count += 1
-        # So does any move that gives away more than the plies left could make up.
+        # Static exchange pruning: so does any move that gives away more than the plies left could make up.
         bearable = -position.futility_margin * (depth + 1)
         while start < moves.count and position.static_exchange(ordering.pick(moves, start)) < bearable:
             moves.count -= 1
@@ -88,11 +88,11 @@ class Pruning:
         """Delta pruning: the most to expect of a noisy move, in a position that looks worth `estimate`."""
         return estimate + self.position.gain(move) + 2 * self.position.futility_margin
 
-    def reduction(self, index: int, depth: int, alpha: int, beta: int, history_score: int, ply: int) -> int:
-        """By how many plies less to search a quiet move: more when it is late, deep or has a poor record."""
+    def reduction(self, index: int, depth: int, alpha: int, beta: int, history: int, ply: int) -> int:
+        """Return the late-move reduction of a quiet move: more plies when it is late, deep or has a poor history."""
         if scores.is_decisive(alpha):
             return 0
-        amount = (LOGARITHMS[min(depth, 63)] * LOGARITHMS[min(index + 1, 63)] >> 3) + 512 - history_score  # in 1,024ths
+        amount = ((LOGARITHMS[min(depth, 63)] * LOGARITHMS[min(index + 1, 63)]) >> 3) + 512 - history  # in 1,024ths
         if alpha + 1 < beta:
             amount -= 1024
         if not self._improving(ply):

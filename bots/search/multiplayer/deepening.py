@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ....games.contract import best_rival
 from ....games.fast.position import legal_moves
 from ....games.fast.vector import VectorPosition
 from .. import scores
@@ -26,17 +27,17 @@ def think_maxn(
     on_depth: Callable[[Report], None] | None = None,
     interrupted: Callable[[int], bool] | None = None,
 ) -> Report:
-    """As `think`, for any number of seats and any utilities."""
+    """Do as `think` does, for any number of seats and any utilities."""
     require_moves(position)
-    stopwatch = Stopwatch(limit, interrupted, wary=position.runs_python)
+    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.runs_python)
 
-    def played() -> int:
+    def playout_nodes() -> int:
         return playouts.nodes if playouts else 0
 
     def report() -> Report:
-        return _report(position, tree, table, depth, tree.nodes + played(), stopwatch)
+        return _report(position, tree, table, depth, tree.nodes + playout_nodes(), stopwatch)
 
-    tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + played()), salt)
+    tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + playout_nodes()), salt)
     if limit.hard_ms is not None and not playouts:
         tree.position.plan_for(limit.hard_ms)
     codes = legal_moves(position)
@@ -67,10 +68,10 @@ def _report(
     position: VectorPosition, tree: MaxN, table: VectorTable, depth: int, nodes: int, stopwatch: Stopwatch
 ) -> Report:
     values = tuple(map(int_if_whole, tree.best_values))
-    own, others = values[position.turn], values[: position.turn] + values[position.turn + 1 :]
+    own, rival = values[position.turn], best_rival(values, position.turn)
     win_in = None
-    if tree.settled and tree.best_plies and own != max(others, default=own):
-        win_in = tree.best_plies if own > max(others) else -tree.best_plies
+    if tree.settled and tree.best_plies and own != rival:
+        win_in = tree.best_plies if own > rival else -tree.best_plies
     line = best_line(position.copy(), tree, max(depth, tree.best_plies or 1))
     return Report(
         move=line[0],

@@ -5,6 +5,7 @@ from ....games.fast.bits cimport u64
 from ....games.fast.position cimport MoveList, Position
 from ....games.fast.vector cimport Payoffs, VectorPosition
 from .. cimport scores, table
+from ..tree_search cimport TreeSearch
 from .vector_table cimport VectorTable
 
 cdef int GUESS
@@ -12,35 +13,24 @@ cdef double TRUST
 
 
 @cython.final
-cdef class MaxN:
+cdef class MaxN(TreeSearch):
     cdef readonly VectorPosition position
     cdef VectorTable table
     cdef Payoffs payoffs
     cdef double[::1] rows, sums, par
     cdef int[::1] plies
-    cdef list lists
-    cdef public list root_moves
-    cdef object poll
     cdef bint selective
     cdef int players, searcher
-    cdef u64 salt, guesses, next_poll
-    cdef readonly u64 nodes, cutoffs
-    cdef readonly bint stopped, settled
-    cdef readonly int best_move
     cdef readonly object best_values, best_plies
 
-    cdef void _poll(self)
-    cdef void _add_lists(self, int ply)
-    cdef void _list_root_moves(self, MoveList out)
-
     @cython.locals(position=VectorPosition, row=int, key=u64, seat=int, guesses=u64, move=int)
-    cdef int _node(self, int depth, int ply)
+    cdef int _node(self, int depth, int ply) except? -1
 
     @cython.locals(
         position=VectorPosition, moves=MoveList, seat=int, ending=int, guess=int, child=int, ending_move=int,
         guess_move=int, index=int, hedged=bint, summed=int,
     )
-    cdef int _expand(self, int depth, int ply)
+    cdef int _search_moves(self, int depth, int ply) except? -1
 
     @cython.locals(seat=int, at=int)
     cdef void _add_to_sum(self, int row, int ply, int summed) noexcept

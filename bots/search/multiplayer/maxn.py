@@ -17,49 +17,42 @@ from ....games.fast.position import MoveList, Position
 from ....games.fast.vector import Payoffs, VectorPosition
 from .. import scores, table
 from ..alphabeta import Mode
+from ..tree_search import TreeSearch
 from .vector_table import VectorTable
 
 GUESS: Final = 0xFFFF  # in place of the plies to the end
 TRUST: Final = 0.25  # the chance that an opponent finds the best of its plausible moves, rather than any
 
 
-class MaxN:
-    """One position's search, over any number of `run`s. `poll` and `salt` are as for `Search`.
+class MaxN(TreeSearch):
+    """Of moves that are equal for the mover it keeps the first.
 
-    Of moves that are equal for the mover it keeps the first. In `Mode.FULL` it prefers the one that leaves its best
-    rival the least, as that is how matches are scored, and where the game knows that its end is out of reach, it tries
-    only its own `promising` moves and hedges over the others' `plausible` ones.
+    In `Mode.FULL` it prefers the one that leaves its best rival the least, as that is how matches are scored. And
+    where the end is out of reach, it tries only its own `promising` moves, and hedges over others' `plausible` ones.
     """
 
     def __init__(
         self, position: VectorPosition, memory: VectorTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
+        TreeSearch.__init__(self, position.most_moves, poll, salt)
         self.position: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
         self.players = position.players
         self.table = memory
-        self.poll = poll
         self.selective = mode is Mode.FULL
         self.searcher = position.turn
-        self.salt = salt
         if self.selective and position.plies_left():  # a hedged value holds for one searcher only
             self.salt ^= bits.mix(self.searcher + 1)
-        self.lists: list[MoveList] = []
         self.payoffs = Payoffs(self.players)
         self.rows = array("d", [0]) * (self.players * 2 * (scores.MOST_PLIES + 1))
         self.plies = array("i", [0]) * (2 * (scores.MOST_PLIES + 1))  # by row
         self.sums = array("d", [0]) * (self.players * scores.MOST_PLIES)  # for each ply, of its children's guesses
         self.par = array("d", [0]) * self.players
-        self.root_moves: list[int] = []  # if any, the only ones to try, in this order
-        self.guesses = self.next_poll = self.nodes = self.cutoffs = 0
-        self.stopped = False
-        self.settled = False  # whether the last whole run saw the end of every line
-        self.best_move = -1
         self.best_values = (0.0,) * self.players
         self.best_plies: int | None = None  # to the end, if `best_values` are utilities
         memory.begin_search(self.players)
 
     def set_par(self, values: Sequence[float]) -> None:
-        """What is added to each seat's estimate when it is weighed against an ending."""
+        """Set what is added to each seat's estimate when it is weighed against an ending."""
         self.par = array("d", values)
 
     def run(self, depth: int) -> None:
@@ -73,26 +66,11 @@ class MaxN:
             self.settled = self.guesses == guesses and not self.stopped
 
     def table_move(self, position: Position) -> int | None:
-        """The best move that the table holds for any position of this game."""
         if not self.table.peek(position.key() ^ self.salt):
             return None
         moves = MoveList(position.most_moves)
         position.generate(moves)
         return self.table.move if self.table.move in moves.to_list() else None
-
-    def _poll(self) -> None:
-        more = self.poll(self.nodes)
-        self.stopped = more == 0
-        self.next_poll = self.nodes + more
-
-    def _add_lists(self, ply: int) -> None:
-        self.lists += [MoveList(self.position.most_moves) for _ in range(len(self.lists), ply + 1)]
-
-    def _list_root_moves(self, out: MoveList) -> None:
-        out.reserve(len(self.root_moves))
-        out.count = len(self.root_moves)
-        for index, move in enumerate(self.root_moves):
-            out.moves[index] = move
 
     def _node(self, depth: int, ply: int) -> int:
         """Leave the position's value in row `2 * ply`. Returns the best move, or -1 if none was tried."""
@@ -126,7 +104,7 @@ class MaxN:
             return -1
 
         guesses = self.guesses
-        move = self._expand(depth, ply)
+        move = self._search_moves(depth, ply)
         if self.guesses == guesses:
             depth = table.SETTLED
         if not self.stopped and self.table.claim(key, move, self.plies[row], depth):
@@ -134,7 +112,7 @@ class MaxN:
                 self.table.values[self.table.start + seat] = self.rows[row * self.players + seat]
         return move
 
-    def _expand(self, depth: int, ply: int) -> int:
+    def _search_moves(self, depth: int, ply: int) -> int:
         position = self.position
         seat = position.turn
         if ply >= len(self.lists):
@@ -194,7 +172,7 @@ class MaxN:
             self.rows[at] = mean + TRUST * (self.rows[at] - mean)
 
     def _is_better(self, row: int, other: int, seat: int) -> bool:
-        """For two values of one kind. Of equal endings the quicker is better, unless it is a loss."""
+        """Compare two values of one kind. Of equal endings the quicker is better, unless it is a loss."""
         own, others = self.rows[row * self.players + seat], self.rows[other * self.players + seat]
         if own != others:
             return own > others

@@ -8,17 +8,17 @@ cdef class Paranoid(Position):
     cdef VectorPosition game
     cdef int seat
 
-    cpdef void generate(self, MoveList out)
-    cpdef void push(self, int move)
-    cpdef void pop(self)
+    cpdef bint generate(self, MoveList out) except -1
+    cpdef bint push(self, int move) except -1
+    cpdef bint pop(self) except -1
     cpdef Position copy(self)
-    cpdef bint finished(self)
-    cpdef bint repeats(self)
-    cpdef bint overdue(self)
-    cpdef bint seen_finished(self)
-    cpdef int margin(self)
-    cpdef int evaluate(self)
-    cpdef u64 key(self)
-    cpdef void rank(self, MoveList out, int depth)
-    cpdef bint quiet(self, int move)
-    cpdef int plies_left(self)
+    cpdef bint finished(self) except? -1
+    cpdef bint repeats(self) except? -1
+    cpdef bint overdue(self) except? -1
+    cpdef bint seen_finished(self) except? -1
+    cpdef int margin(self) except? -1
+    cpdef int evaluate(self) except? -1
+    cpdef u64 key(self) except? -1
+    cpdef bint rank(self, MoveList out, int depth) except -1
+    cpdef bint quiet(self, int move) except? -1
+    cpdef int plies_left(self) except? -1

@@ -33,7 +33,7 @@ class VectorTable:
             entries = 2 * self.buckets + 1  # mmap refuses a size of 0
             self.words = memoryview(mmap.mmap(-1, 16 * entries)).cast("Q")
             self.values = memoryview(mmap.mmap(-1, 8 * self.width * entries)).cast("d")
-        self.age = self.age + 1 & 0xFF
+        self.age = (self.age + 1) & 0xFF
         self.probes = self.hits = 0
 
     def fill(self) -> float:
@@ -41,7 +41,7 @@ class VectorTable:
         return float(self.used) / float(2 * self.buckets) if self.buckets else 0.0
 
     def _bucket(self, key: int) -> int:
-        return 2 * ((key >> 32) * self.buckets >> 32)
+        return 2 * (((key >> 32) * self.buckets) >> 32)
 
     def probe(self, key: int) -> bool:
         self.probes += 1
@@ -51,7 +51,7 @@ class VectorTable:
         return True
 
     def peek(self, key: int) -> bool:
-        """A probe that the counters do not see."""
+        """Look `key` up, without counting that as a probe."""
         if not self.buckets:
             return False
         first = self._bucket(key)
@@ -59,8 +59,8 @@ class VectorTable:
             data = self.words[2 * entry + 1]
             if data and self.words[2 * entry] == key:
                 self.move = data >> 32
-                self.plies = data >> 16 & 0xFFFF
-                self.depth = data >> 8 & 0xFF
+                self.plies = (data >> 16) & 0xFFFF
+                self.depth = (data >> 8) & 0xFF
                 self.start = entry * self.width
                 return True
         return False
@@ -71,7 +71,7 @@ class VectorTable:
             return False
         entry = self._bucket(key)
         data = self.words[2 * entry + 1]
-        kept = data >> 8 & 0xFF if data & 0xFF == self.age else 0
+        kept = (data >> 8) & 0xFF if (data & 0xFF) == self.age else 0
         second_is_free = not self.words[2 * entry + 3] or self.words[2 * entry + 2] == key
         if data and self.words[2 * entry] != key and (kept > depth or second_is_free):
             entry += 1
@@ -79,6 +79,6 @@ class VectorTable:
             self.used += 1
         data = move
         self.words[2 * entry] = key
-        self.words[2 * entry + 1] = ((data << 16 | plies) << 8 | depth) << 8 | self.age
+        self.words[2 * entry + 1] = (((((data << 16) | plies) << 8) | depth) << 8) | self.age
         self.start = entry * self.width
         return True

@@ -19,7 +19,7 @@ from ..table import TranspositionTable
 
 
 @dataclass(frozen=True)
-class Result:
+class ExactResult:
     """Play ends with `margin` for the seat to move; unless the game is `by_margin`, in `plies`.
 
     If it is not `proved`, a win is only the least that the seat can get, a loss the most, and 0 says nothing.
@@ -28,12 +28,12 @@ class Result:
     proved: bool
     margin: float  # in the game's own units
     plies: int | None  # None where the end is too far to count
-    move: str
+    move: str | None
     nodes: int
 
 
 @dataclass(frozen=True)
-class Line:
+class Variation:
     """The moves from a position to the end, and what they bring each seat."""
 
     proved: bool  # if not, it is the best of the lines that could be followed to an end
@@ -45,9 +45,9 @@ def search_alphabeta(
     position: Position,
     table: TranspositionTable,
     poll: Callable[[int], int] | None = None,
-    on_bound: Callable[[Result], None] = lambda _: None,
-) -> Result:
-    """`poll` is as for `Search`. `on_bound` is told of a forced win or loss that may yet turn out bigger."""
+    on_bound: Callable[[ExactResult], None] = lambda _: None,
+) -> ExactResult:
+    """Solve a zero-sum game for two. `on_bound` is told of a forced win or loss that may yet turn out bigger."""
     require_searchable(position)
     table.clear()
     tree = Search(position, table, Mode.EXACT, poll or Stopwatch(Limit()).poll)
@@ -64,24 +64,24 @@ def search_alphabeta(
         if margin and not tree.position.is_blurred(margin):
             on_bound(_result(tree, proved=False))
         sharpen_if_needed(tree)
-    return Result(False, 0, None, "", tree.nodes)
+    return ExactResult(False, 0, None, None, tree.nodes)
 
 
 def search_maxn(
     position: VectorPosition, table: VectorTable, poll: Callable[[int], int] | None = None
-) -> tuple[Line | None, int]:
-    """The line, or None if best play does not end soon enough to follow; and the nodes that it took."""
+) -> tuple[Variation | None, int]:
+    """Return the line, or None if best play does not end soon enough to follow; and the nodes that it took."""
     require_moves(position)
     table.clear()
-    walker: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
+    current: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
     poll = poll or Stopwatch(Limit()).poll
     moves: list[str] = []
     nodes, proved = 0, True
     # A seat that plays alone may find all that it can get at a lesser depth.
     trials = [1, 2, 4, 8, 16, 32, 64, 128] if position.players == 1 and position.max_utility() < math.inf else []
     # The table may have lost part of the line, so each move is searched for. After the first, that costs little.
-    while not (moves and walker.finished()):
-        tree = MaxN(walker, table, Mode.EXACT, poll)
+    while not (moves and current.finished()):
+        tree = MaxN(current, table, Mode.EXACT, poll)
         tree.set_par([-math.inf] * position.players)
         deepest = scores.MOST_PLIES - len(moves)
         for depth in [*(each for each in trials if each < deepest), deepest]:
@@ -92,19 +92,19 @@ def search_maxn(
         if tree.stopped or tree.best_plies is None:
             return None, nodes
         proved = proved and is_decided(tree)
-        moves.append(walker.move_text(tree.best_move))
-        walker.push(tree.best_move)
-    return Line(proved, tuple(moves), tuple(walker.utility(seat) for seat in range(position.players))), nodes
+        moves.append(current.move_text(tree.best_move))
+        current.push(tree.best_move)
+    return Variation(proved, tuple(moves), tuple(current.utility(seat) for seat in range(position.players))), nodes
 
 
-def _result(tree: Search, proved: bool) -> Result:
+def _result(tree: Search, proved: bool) -> ExactResult:
     position, score = tree.position, tree.best_score
     margin = position.shown_margin(scores.margin_of(score))
-    return Result(proved, margin, scores.known_plies(score), position.move_text(tree.best_move), tree.nodes)
+    return ExactResult(proved, margin, scores.known_plies(score), position.move_text(tree.best_move), tree.nodes)
 
 
 def _narrow(position: Position, tree: Search) -> bool:
-    """Close in on the value with yes-or-no questions, each far cheaper than asking for the value."""
+    """Close in on the value with null-window searches, each far cheaper than one that asks for the value."""
     low, high = -scores.INFINITE, scores.INFINITE
     while low < high:
         target = _question(position, low, high)
@@ -119,20 +119,20 @@ def _narrow(position: Position, tree: Search) -> bool:
 
 
 def _question(position: Position, low: int, high: int) -> int:
-    """A score above `low` and at most `high`, to ask "is the value at least this?" about."""
+    """Return a score above `low` and at most `high`, to ask "is the value at least this?" about."""
     if position.by_margin:
         # Each answer comes with a bound beyond what was asked, so walk outwards from the draw.
         return low + 1 if low >= 0 else min(high, 1)
     # Whether there is a quick win or loss is cheap to learn, so ask from both ends inwards. A result's
-    # rung is how many plies before the last possible one it comes: positive for a win, 0 for a draw.
+    # rank is how many plies before the last possible one it comes: positive for a win, 0 for a draw.
     top = position.plies_left() + 1
 
-    def rung(score: int) -> int:
+    def rank(score: int) -> int:
         if abs(score) == scores.INFINITE:
             return top if score > 0 else -top
         return scores.margin_of(score) * (top - scores.plies_of(score))
 
-    least, most = rung(low), rung(high)
+    least, most = rank(low), rank(high)
     asked = (least + most + 1) // 2
     asked = min(asked, least // 2 + 1) if asked <= 0 else max(asked, (most + 1) // 2)
     target = scores.final((asked > 0) - (asked < 0), top - abs(asked))

@@ -14,7 +14,7 @@ from hashlib import blake2b
 
 from ....games import State
 from ....games.contract import open_moves, played, position_key, turn_of, utilities_of
-from .exact import Line
+from .exact import Variation
 
 # Rough sizes, with the states that wait to be expanded.
 _POSITION_BYTES, _MOVE_BYTES = 1000, 100
@@ -48,7 +48,7 @@ class Graph:
 
 
 def list_positions(start: State, most_bytes: int, on_position: Callable[[int], object]) -> Graph | None:
-    """None if they do not fit. `on_position` is told how many have been found so far."""
+    """Return None if they do not fit in `most_bytes`. `on_position` is told how many have been found so far."""
     nodes: dict[bytes, Node] = {}
     waiting: deque[tuple[Node, State, int]] = deque()
     endings: list[Node] = []
@@ -78,7 +78,7 @@ def list_positions(start: State, most_bytes: int, on_position: Callable[[int], o
     return Graph(root, endings, len(nodes))
 
 
-def best_play(graph: Graph) -> Line | None:
+def best_play(graph: Graph) -> Variation | None:
     """The line of max^n, in which each seat makes its own utility the highest. None if play can go in a circle."""
     values = {node: _Value(node.utilities) for node in graph.endings}
     unknown: dict[Node, int] = {}  # how many of a node's children have no value yet
@@ -92,7 +92,7 @@ def best_play(graph: Graph) -> Line | None:
     return _line(graph.root, values, proved=True)
 
 
-def best_forced_ending(graph: Graph, seat: int, resisted: bool) -> Line | None:
+def best_forced_ending(graph: Graph, seat: int, resisted: bool) -> Variation | None:
     """The best ending that `seat` can make sure of, by the shortest way. None if it can make sure of none.
 
     If it is `resisted`, the other seats do their worst, and otherwise they help. Values spread back from the best
@@ -118,18 +118,18 @@ def best_forced_ending(graph: Graph, seat: int, resisted: bool) -> Line | None:
 
 
 def _choice(node: Node, values: dict[Node, _Value]) -> _Value:
-    """As in `MaxN`: the first of the moves that are best for the mover. It hastens an ending unless it loses there."""
+    """Take the first of the mover's best moves, as `MaxN` does. It hastens an ending unless it loses there."""
     options = [values[child].after(move) for move, child in node.children.items()]
     utilities = max(options, key=lambda each: each.utilities[node.turn]).utilities
     slowest_or_quickest = max if max(utilities) > utilities[node.turn] else min
     return slowest_or_quickest((each for each in options if each.utilities == utilities), key=lambda each: each.plies)
 
 
-def _line(root: Node, values: dict[Node, _Value], proved: bool) -> Line | None:
+def _line(root: Node, values: dict[Node, _Value], proved: bool) -> Variation | None:
     if root not in values:
         return None
     node, moves = root, []
     while (move := values[node].move) is not None:
         moves.append(move)
         node = node.children[move]
-    return Line(proved, tuple(moves), values[root].utilities)
+    return Variation(proved, tuple(moves), values[root].utilities)

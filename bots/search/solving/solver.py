@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ....games import State
-from ....games.contract import is_over, turn_of, utilities_of
+from ....games.contract import best_rival, is_over, turn_of, utilities_of
 from ....games.fast.builtin_state import BuiltinState
 from ....games.random_play import has_rivals
 from ....games.user.adapter import position_of, vector_position_of
@@ -17,7 +17,7 @@ from ..multiplayer.vector_table import VectorTable
 from ..stopping import Limit, Stopwatch
 from ..table import TranspositionTable
 from . import retrograde
-from .exact import Line, Result, search_alphabeta, search_maxn
+from .exact import ExactResult, Variation, search_alphabeta, search_maxn
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Solution:
     score: float | None = None
     move: str | None = None  # None where the game is over
     win_in: int | None = None  # plies to a win, negative for a loss; only where that is known exactly
-    line: Line | None = None  # in a game that is not zero-sum for two
+    line: Variation | None = None  # in a game that is not zero-sum for two
     circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
     nodes: int = 0
     ms: float = 0
@@ -53,10 +53,10 @@ class Solver:
         self._vectors.begin_search(start.players)
 
     def solve(self, state: State, progress: Progress = lambda nodes, known: None) -> Solution:
-        """By a tree search, or else, in a user's game whose lines are too long for one, by retrograde analysis."""
+        """Solve by a tree search, or else, if a user's game has lines too long for one, by retrograde analysis."""
         if is_over(state):
             return self._at_the_end(state)
-        self._table.clear()
+        self._table.clear()  # here, so that it does not count in the time
         started = time.perf_counter()
         found = self._by_alphabeta(state, progress) if self._opposed else self._by_maxn(state, progress)
         if not found.proved and not isinstance(state, BuiltinState):
@@ -66,12 +66,12 @@ class Solver:
     def _at_the_end(self, state: State) -> Solution:
         if self._opposed and isinstance(state, BuiltinState):
             return Solution(True, state.solved_score(state.position().margin(), 0))
-        return self._of_line(state, Line(True, (), utilities_of(state)))
+        return self._of_line(state, Variation(True, (), utilities_of(state)))
 
     def _by_alphabeta(self, state: State, progress: Progress) -> Solution:
         known = Solution(False)
 
-        def on_bound(result: Result) -> None:
+        def on_bound(result: ExactResult) -> None:
             nonlocal known
             known = Solution(False, int_if_whole(result.margin), result.move)
 
@@ -103,7 +103,7 @@ class Solver:
         found = Solution(False) if line is None else self._of_line(state, line)
         return replace(found, circular=not found.proved, nodes=known.nodes + graph.size)
 
-    def _despite_circles(self, state: State, graph: retrograde.Graph) -> Line | None:
+    def _despite_circles(self, state: State, graph: retrograde.Graph) -> Variation | None:
         """Play that never ends wins nothing. So a seat that can force an ending worth 0 or more will not prefer it."""
         seat = turn_of(state)
         if not self._opposed:
@@ -118,17 +118,18 @@ class Solver:
             return replace(own, proved=True)
         return None
 
-    def _of_line(self, state: State, line: Line) -> Solution:
+    def _of_line(self, state: State, line: Variation) -> Solution:
         seat, utilities = turn_of(state), tuple(map(int_if_whole, line.utilities))
-        own = utilities[seat]
-        rival = max(utilities[:seat] + utilities[seat + 1 :], default=own)
-        win_in = len(line.moves) * ((own > rival) - (own < rival)) or None
+        own, rival = utilities[seat], best_rival(utilities, seat)
+        win_in = None
+        if line.moves and own != rival:
+            win_in = len(line.moves) if own > rival else -len(line.moves)
         shown = None if self._opposed else replace(line, utilities=utilities)
         return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown)
 
 
 def _poll(on_nodes: Callable[[int], None]) -> Callable[[int], int]:
-    """A search's `poll` that reports, and never stops it."""
+    """Return a search's `poll` that reports, and never stops it."""
 
     def interrupted(nodes: int) -> bool:
         on_nodes(nodes)

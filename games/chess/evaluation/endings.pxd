@@ -12,7 +12,7 @@ cdef int MINOR_FORCE, MOP_UP_EDGE, MOP_UP_APPROACH
 cdef inline int force(Board board, int seat) noexcept
 
 @cython.locals(own=u64, bishops=u64, pawns=int, extra=int, two_knights=bint)
-cdef int trust(Board board, int leader) noexcept
+cdef int scale_factor(Board board, int leader) noexcept
 
 @cython.locals(officers=u64)
 cdef inline bint _opposite_bishops(Board board, u64 bishops) noexcept

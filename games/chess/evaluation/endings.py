@@ -20,7 +20,7 @@ def force(board: Board, seat: int) -> int:
     return MINOR_FORCE * minors + 5 * rooks + 9 * queens
 
 
-def trust(board: Board, leader: int) -> int:
+def scale_factor(board: Board, leader: int) -> int:
     """How much of a lead is likely to tell, in sixteenths."""
     own, bishops = board.sides[leader], board.kinds[pieces.BISHOP]
     pawns = bits.popcount(own & board.kinds[pieces.PAWN])
@@ -49,4 +49,4 @@ def mop_up(board: Board, leader: int) -> int:
         return 0
     bare = board.kings[leader ^ 1]
     outwards = 6 - squares.centrality(bare & 7) - squares.centrality(bare >> 3)
-    return MOP_UP_EDGE * outwards + MOP_UP_APPROACH * (7 - squares.DISTANCE[bare << 6 | board.kings[leader]])
+    return MOP_UP_EDGE * outwards + MOP_UP_APPROACH * (7 - squares.DISTANCE[(bare << 6) | board.kings[leader]])

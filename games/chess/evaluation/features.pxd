@@ -15,18 +15,18 @@ cdef class Evaluator:
     cdef Weights weights
     cdef bint tracing
     cdef int[::1] counts
-    cdef int sign, phase, trust
+    cdef int sign, phase, scale_factor
     cdef u64 attacks[16]
     cdef u64 twice[2]
 
     @cython.locals(mover=int, packed=int, seat=int, blend=int, leader=int, lead=int)
-    cdef int _judge(self, Board board) noexcept
+    cdef int _compute(self, Board board) noexcept
 
     @cython.locals(slot=int)
     cdef int evaluate(self, Board board) noexcept
 
     @cython.locals(pawns=u64, kings=u64, key=u64, slot=int, packed=int, seat=int)
-    cdef int _skeleton(self, Board board) noexcept
+    cdef int _pawn_structure(self, Board board) noexcept
 
     cdef inline int _worth(self, int index, int count) noexcept
     cdef inline int _place(self, int kind, int square, int seat) noexcept
@@ -52,7 +52,7 @@ cdef class Evaluator:
     cdef int _passed(self, Board board, int seat) noexcept
 
     @cython.locals(own=u64, before=u64, king=int, score=int, rank=int, middle=int, file=int, shield=int, storm=int)
-    cdef int _cover(self, Board board, int seat) noexcept
+    cdef int _king_shelter(self, Board board, int seat) noexcept
 
     @cython.locals(
         own=u64, occupied=u64, weak=u64, safe=u64, diagonal=u64, straight=u64, by_knight=u64, by_bishop=u64,

@@ -25,20 +25,20 @@ class Evaluator:
         self.tracing = False
         self.sign = 1  # of the side being counted: 1 for the mover
         self.phase = 0  # from 0 in a pawn ending to FULL_FORCE
-        self.trust = 0  # how much of the lead counts, in sixteenths
+        self.scale_factor = 0  # how much of the lead counts, in sixteenths
         self.attacks = [0] * 16  # by `seat << 3 | kind`, where kind 0 is any
         self.twice = [0] * 2  # the squares that a seat attacks more than once
 
     def evaluate(self, board: Board) -> int:
         """In centipawns, for the seat to move."""
-        slot = board.signature & weights.MEMO_MASK
-        if not _holds(self.weights.verdicts[slot], board.signature):
-            self.weights.verdicts[slot] = _memo(board.signature, self._judge(board))
-        return _recalled(self.weights.verdicts[slot])
+        slot = board.zobrist & weights.MEMO_MASK
+        if not _holds(self.weights.evaluation_hash[slot], board.zobrist):
+            self.weights.evaluation_hash[slot] = _memo(board.zobrist, self._compute(board))
+        return _recalled(self.weights.evaluation_hash[slot])
 
-    def _judge(self, board: Board) -> int:
+    def _compute(self, board: Board) -> int:
         mover, self.sign = board.turn, 1
-        packed = self._worth(weights.TEMPO, 1) + self._skeleton(board)
+        packed = self._worth(weights.TEMPO, 1) + self._pawn_structure(board)
         for seat in range(2):
             self.sign = 1 if seat == mover else -1
             packed += self.sign * self._pieces(board, seat)
@@ -50,17 +50,19 @@ class Evaluator:
         blend = weights.opening_of(packed) * self.phase + weights.ending_of(packed) * (FULL_FORCE - self.phase)
         # C and Python round a negative quotient differently, so only the leader's score is divided.
         leader = mover if blend >= 0 else mover ^ 1
-        self.trust = endings.trust(board, leader)
-        lead = (max(blend, -blend) + FULL_FORCE * endings.mop_up(board, leader)) * self.trust // (16 * FULL_FORCE)
+        self.scale_factor = endings.scale_factor(board, leader)
+        lead = (
+            (max(blend, -blend) + FULL_FORCE * endings.mop_up(board, leader)) * self.scale_factor // (16 * FULL_FORCE)
+        )
         return lead if leader == mover else -lead
 
     def trace(self, board: Board) -> tuple[array[int], float, float]:
         """How many more times each weight counts for the mover, and the shares of its opening and ending worths."""
         counts = array("i", [0]) * len(self.weights.packed)
         self.counts, self.tracing = counts, True
-        self._judge(board)
+        self._compute(board)
         self.tracing = False
-        unit = self.trust / (16.0 * FULL_FORCE)
+        unit = self.scale_factor / (16.0 * FULL_FORCE)
         return counts, unit * self.phase, unit * (FULL_FORCE - self.phase)
 
     def _worth(self, index: int, count: int) -> int:
@@ -68,19 +70,19 @@ class Evaluator:
             self.counts[index] += self.sign * count
         return self.weights.packed[index] * count
 
-    def _skeleton(self, board: Board) -> int:
+    def _pawn_structure(self, board: Board) -> int:
         """The terms that depend on pawns and kings alone, for the mover. Few moves change them."""
         pawns = board.kinds[pieces.PAWN]
-        kings = board.castling | board.kings[0] << 8 | board.kings[1] << 16
-        key = bits.mix(bits.mix(bits.mix(kings) ^ pawns) ^ pawns & board.sides[0])
+        kings = board.castling | (board.kings[0] << 8) | (board.kings[1] << 16)
+        key = bits.mix(bits.mix(bits.mix(kings) ^ pawns) ^ (pawns & board.sides[0]))
         slot = key & weights.MEMO_MASK
-        if self.tracing or not _holds(self.weights.skeletons[slot], key):
+        if self.tracing or not _holds(self.weights.pawn_hash[slot], key):
             packed = 0
             for seat in range(2):
                 self.sign = 1 if seat == board.turn else -1
-                packed += (1 - 2 * seat) * (self._pawns(board, seat) + self._cover(board, seat))
-            self.weights.skeletons[slot] = _memo(key, packed)
-        return (1 - 2 * board.turn) * _recalled(self.weights.skeletons[slot])
+                packed += (1 - 2 * seat) * (self._pawns(board, seat) + self._king_shelter(board, seat))
+            self.weights.pawn_hash[slot] = _memo(key, packed)
+        return (1 - 2 * board.turn) * _recalled(self.weights.pawn_hash[slot])
 
     def _pieces(self, board: Board, seat: int) -> int:
         """Material, placement and activity of all but the pawns and the king. It also maps the seat's attacks."""
@@ -112,8 +114,8 @@ class Evaluator:
                     score += self._worth(weights.BISHOP_PAWNS, bits.popcount(pawns & own & colour))
                     score += self._worth(weights.BISHOP_PAWNS + 1, bits.popcount(stuck & colour))
                 elif kind == pieces.ROOK:
-                    reach = pieces.rook_attacks(square, occupied ^ queens ^ own & board.kinds[kind])
-                    on_file = pawns & squares.FILE_A << (square & 7)
+                    reach = pieces.rook_attacks(square, occupied ^ queens ^ (own & board.kinds[kind]))
+                    on_file = pawns & (squares.FILE_A << (square & 7))
                     score += self._worth(weights.ROOK_FILE + (on_file != 0), (on_file & own) == 0)
                 else:
                     reach = pieces.bishop_attacks(square, occupied) | pieces.rook_attacks(square, occupied)
@@ -123,12 +125,12 @@ class Evaluator:
                 mobility = bits.popcount(reach & room)
                 score += self._place(kind, square, seat) + self._worth(weights.MOBILITY + piece, mobility - 6)
                 score += self._worth(weights.CRAMPED + 8 * piece + (mobility & 7), mobility < 8)
-                score += self._worth(weights.FROM_OTHER_KING + piece, squares.DISTANCE[other_king << 6 | square] - 3)
+                score += self._worth(weights.FROM_OTHER_KING + piece, squares.DISTANCE[(other_king << 6) | square] - 3)
                 score += self._worth(weights.BESIEGER + 4 * armed + piece, (reach & zone) != 0)
                 besiegers += (reach & zone) != 0
                 blows += bits.popcount(reach & zone)
-            self.attacks[seat << 3 | kind] = by_kind
-        self.attacks[seat << 3], self.attacks[seat << 3 | pieces.PAWN], self.twice[seat] = covered, by_pawns, twice
+            self.attacks[(seat << 3) | kind] = by_kind
+        self.attacks[seat << 3], self.attacks[(seat << 3) | pieces.PAWN], self.twice[seat] = covered, by_pawns, twice
         score += self._worth(weights.SIEGE + 5 * armed + min(besiegers, 4), blows)
 
         knights, bishops = own & board.kinds[pieces.KNIGHT], own & board.kinds[pieces.BISHOP]
@@ -136,10 +138,12 @@ class Evaluator:
         score += self._worth(weights.OUTPOST, bits.popcount(knights & outposts))
         score += self._worth(weights.OUTPOST + 1, bits.popcount(bishops & outposts))
         score += self._worth(weights.BEHIND_PAWN, bits.popcount((knights | bishops) & squares.ahead(pawns, seat ^ 1)))
-        return score + self._worth(weights.BISHOP_PAIR, bishops & squares.DARK != 0 and bishops & ~squares.DARK != 0)
+        return score + self._worth(
+            weights.BISHOP_PAIR, (bishops & squares.DARK) != 0 and (bishops & ~squares.DARK) != 0
+        )
 
     def _place(self, kind: int, square: int, seat: int) -> int:
-        return self._worth(weights.PLACEMENT + 32 * (kind - 1) + weights.FOLDED[square ^ 56 * seat], 1)
+        return self._worth(weights.PLACEMENT + 32 * (kind - 1) + weights.FOLDED[square ^ (56 * seat)], 1)
 
     def _pawns(self, board: Board, seat: int) -> int:
         """Material, placement and structure."""
@@ -160,9 +164,11 @@ class Evaluator:
         while left:
             square = bits.lowest(left)
             left &= left - 1
-            gone = ((square ^ 56 * seat) >> 3) - 1
-            score += self._place(pieces.PAWN, square, seat) + self._worth(weights.GUARDED + gone, guarded >> square & 1)
-            score += self._worth(weights.ABREAST + gone, abreast >> square & 1)
+            gone = ((square ^ (56 * seat)) >> 3) - 1
+            score += self._place(pieces.PAWN, square, seat) + self._worth(
+                weights.GUARDED + gone, (guarded >> square) & 1
+            )
+            score += self._worth(weights.ABREAST + gone, (abreast >> square) & 1)
         return score
 
     def _passed(self, board: Board, seat: int) -> int:
@@ -174,33 +180,33 @@ class Evaluator:
         while left:
             square = bits.lowest(left)
             left &= left - 1
-            gone, stop = ((square ^ 56 * seat) >> 3) - 1, square + 8 - 16 * seat
-            path = squares.RAY[square << 6 | stop]
+            gone, stop = ((square ^ (56 * seat)) >> 3) - 1, square + 8 - 16 * seat
+            path = squares.RAY[(square << 6) | stop]
             score += self._worth(weights.PASSED + gone, 1)
-            score += self._worth(weights.PASSED_BLOCKED + gone, other >> stop & 1)
+            score += self._worth(weights.PASSED_BLOCKED + gone, (other >> stop) & 1)
             score += self._worth(weights.PASSED_MAY_STEP + gone, (barred & bits.bit(stop)) == 0)
             score += self._worth(weights.PASSED_MAY_RUN + gone, (barred & path) == 0)
-            score += self._worth(weights.PASSED_OWN_KING + gone, squares.DISTANCE[king << 6 | stop] - 3)
-            score += self._worth(weights.PASSED_OTHER_KING + gone, squares.DISTANCE[other_king << 6 | stop] - 3)
-            if self.attacks[seat << 3 | pieces.PAWN] & bits.bit(square):
+            score += self._worth(weights.PASSED_OWN_KING + gone, squares.DISTANCE[(king << 6) | stop] - 3)
+            score += self._worth(weights.PASSED_OTHER_KING + gone, squares.DISTANCE[(other_king << 6) | stop] - 3)
+            if self.attacks[(seat << 3) | pieces.PAWN] & bits.bit(square):
                 score += self._worth(weights.PASSED_GUARDED, gone)
-            if other & ~pawns == bits.bit(other_king) and not path & own:
-                chase = squares.DISTANCE[other_king << 6 | (56 | square) ^ 56 * seat] - (board.turn != seat)
+            if (other & ~pawns) == bits.bit(other_king) and not path & own:
+                chase = squares.DISTANCE[(other_king << 6) | ((56 | square) ^ (56 * seat))] - (board.turn != seat)
                 score += self._worth(weights.UNSTOPPABLE, chase > min(6 - gone, 5))
         return score
 
-    def _cover(self, board: Board, seat: int) -> int:
+    def _king_shelter(self, board: Board, seat: int) -> int:
         """The king's placement, and the pawns before it."""
         king, own = board.kings[seat], board.sides[seat]
         score = self._place(pieces.KING, king, seat)
         score += self._worth(weights.MAY_CASTLE, bits.popcount(board.castling & own))
         rank = king >> 3
-        before = board.kinds[pieces.PAWN] & (squares.EVERY >> 56 - 8 * rank if seat else squares.EVERY << 8 * rank)
+        before = board.kinds[pieces.PAWN] & (squares.EVERY >> (56 - 8 * rank) if seat else squares.EVERY << (8 * rank))
         middle = max(1, min(king & 7, 6))
         for file in range(middle - 1, middle + 2):
-            shield = _ranks_to(before & own & squares.FILE_A << file, rank, seat)
-            storm = _ranks_to(before & ~own & squares.FILE_A << file, rank, seat)
-            score += self._worth(weights.SHELTER + 5 * (file != king & 7) + min(shield, 4), 1)
+            shield = _ranks_to(before & own & (squares.FILE_A << file), rank, seat)
+            storm = _ranks_to(before & ~own & (squares.FILE_A << file), rank, seat)
+            score += self._worth(weights.SHELTER + 5 * (file != (king & 7)) + min(shield, 4), 1)
             if storm < 5:
                 score += self._worth(weights.STORM + 5 * (storm == shield + 1) + storm, 1)
         return score
@@ -210,12 +216,12 @@ class Evaluator:
         own, occupied, king = board.sides[seat], board.sides[0] | board.sides[1], board.kings[seat ^ 1]
         armed = 1 if own & board.kinds[pieces.QUEEN] else 0
         weak = pieces.KING_ATTACKS[king] & self.attacks[seat << 3] & ~self.twice[seat ^ 1]
-        safe = ~self.attacks[(seat ^ 1) << 3] | weak & self.twice[seat]
+        safe = ~self.attacks[(seat ^ 1) << 3] | (weak & self.twice[seat])
         diagonal, straight = pieces.bishop_attacks(king, occupied) & ~own, pieces.rook_attacks(king, occupied) & ~own
-        by_knight = self.attacks[seat << 3 | pieces.KNIGHT] & pieces.KNIGHT_ATTACKS[king] & ~own
-        by_bishop = self.attacks[seat << 3 | pieces.BISHOP] & diagonal
-        by_rook = self.attacks[seat << 3 | pieces.ROOK] & straight
-        by_queen = self.attacks[seat << 3 | pieces.QUEEN] & (diagonal | straight)
+        by_knight = self.attacks[(seat << 3) | pieces.KNIGHT] & pieces.KNIGHT_ATTACKS[king] & ~own
+        by_bishop = self.attacks[(seat << 3) | pieces.BISHOP] & diagonal
+        by_rook = self.attacks[(seat << 3) | pieces.ROOK] & straight
+        by_queen = self.attacks[(seat << 3) | pieces.QUEEN] & (diagonal | straight)
         first = weights.SAFE_CHECK + 4 * armed
         score = self._worth(first, (by_knight & safe) != 0) + self._worth(first + 1, (by_bishop & safe) != 0)
         score += self._worth(first + 2, (by_rook & safe) != 0) + self._worth(first + 3, bits.popcount(by_queen & safe))
@@ -249,7 +255,7 @@ class Evaluator:
 
 def _memo(key: int, score: int) -> int:
     """One word that holds the high half of `key`, and `score`."""
-    return key >> 32 << 32 | score + MEMO_BIAS
+    return ((key >> 32) << 32) | (score + MEMO_BIAS)
 
 
 def _holds(memo: int, key: int) -> bool:
@@ -257,7 +263,7 @@ def _holds(memo: int, key: int) -> bool:
 
 
 def _recalled(memo: int) -> int:
-    biased = memo ^ memo >> 32 << 32
+    biased = memo ^ ((memo >> 32) << 32)
     return biased - MEMO_BIAS
 
 

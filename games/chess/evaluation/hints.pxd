@@ -13,7 +13,7 @@ cdef int STEP, LOSING, PER_CENTIPAWN, INTO_A_PAWN
 
 cdef inline bint is_quiet(Board board, int move) noexcept
 
-@cython.locals(seat=int, origin=int, target=int, kind=int, hint=int, guards=u64)
+@cython.locals(seat=int, origin=int, target=int, kind=int, mirror=int, hint=int, guards=u64)
 cdef inline int for_quiet(Board board, Weights worth, int move) noexcept
 
 @cython.locals(origin=int, target=int, promotion=int, kind=int, gain=int, hint=int, stake=int, occupied=u64)

@@ -26,16 +26,16 @@ def is_quiet(board: Board, move: int) -> bool:
 
 def for_quiet(board: Board, worth: Weights, move: int) -> int:
     """By the gain in placement. It is small, so that what the search has learned outweighs it."""
-    seat, origin, target = board.turn, move & 63, move >> 6 & 63
-    kind = board.cells[origin]
-    hint = PER_CENTIPAWN * (worth.places[kind << 6 | target ^ 56 * seat] - worth.places[kind << 6 | origin ^ 56 * seat])
-    guards = pieces.PAWN_ATTACKS[seat << 6 | target] & board.kinds[pieces.PAWN] & board.sides[seat ^ 1]
+    seat, origin, target = board.turn, move & 63, (move >> 6) & 63
+    kind, mirror = board.cells[origin], 56 * seat
+    hint = PER_CENTIPAWN * (worth.places[64 * kind + (target ^ mirror)] - worth.places[64 * kind + (origin ^ mirror)])
+    guards = pieces.PAWN_ATTACKS[(seat << 6) | target] & board.kinds[pieces.PAWN] & board.sides[seat ^ 1]
     return hint + INTO_A_PAWN if guards and kind != pieces.PAWN else hint
 
 
 def for_noisy(board: Board, move: int) -> int:
     """By the biggest victim, then the smallest attacker. Negative for a losing move or an underpromotion."""
-    origin, target, promotion = move & 63, move >> 6 & 63, move >> 12
+    origin, target, promotion = move & 63, (move >> 6) & 63, move >> 12
     kind = board.cells[origin]
     gain = taken(board, move)
     hint = STEP * (8 * gain - kind + 1)
@@ -61,31 +61,31 @@ def static_exchange(board: Board, move: int) -> int:
         return taken(board, move)
     occupied = (board.sides[0] | board.sides[1]) ^ bits.bit(origin)
     stake = WORTH[move >> 12 or board.cells[origin]]
-    return taken(board, move) - _recapture(board, move >> 6 & 63, board.turn ^ 1, occupied, stake)
+    return taken(board, move) - _recapture(board, (move >> 6) & 63, board.turn ^ 1, occupied, stake)
 
 
 def checks(board: Board, move: int) -> bool:
     """Whether `move` gives check. It misses one by the rook in castling, or through a pawn taken en passant."""
-    seat, origin, target = board.turn, move & 63, move >> 6 & 63
+    seat, origin, target = board.turn, move & 63, (move >> 6) & 63
     king, kind = board.kings[seat ^ 1], move >> 12 or board.cells[origin]
-    occupied = (board.sides[0] | board.sides[1]) ^ bits.bit(origin) | bits.bit(target)
+    occupied = ((board.sides[0] | board.sides[1]) ^ bits.bit(origin)) | bits.bit(target)
     reach = 0
     if kind == pieces.PAWN:
-        reach = pieces.PAWN_ATTACKS[seat << 6 | target]
+        reach = pieces.PAWN_ATTACKS[(seat << 6) | target]
     elif kind == pieces.KNIGHT:
         reach = pieces.KNIGHT_ATTACKS[target]
     if kind == pieces.BISHOP or kind == pieces.QUEEN:
         reach = pieces.BISHOP_RAYS[target]
     if kind == pieces.ROOK or kind == pieces.QUEEN:
         reach |= pieces.ROOK_RAYS[target]
-    if reach & bits.bit(king) and not squares.BETWEEN[king << 6 | target] & occupied:
+    if reach & bits.bit(king) and not squares.BETWEEN[(king << 6) | target] & occupied:
         return True
-    behind = squares.RAY[king << 6 | origin] & occupied & board.sides[seat]
+    behind = squares.RAY[(king << 6) | origin] & occupied & board.sides[seat]
     return behind != 0 and boards.attackers(board, king, seat, occupied) != 0
 
 
 def _victim(board: Board, move: int) -> int:
-    target = move >> 6 & 63
+    target = (move >> 6) & 63
     if target == board.passant and board.passant and board.cells[move & 63] == pieces.PAWN:
         return pieces.PAWN
     return board.cells[target]

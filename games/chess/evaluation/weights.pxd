@@ -20,5 +20,5 @@ cdef inline int ending_of(int packed) noexcept
 cdef class Weights:
     cdef int[::1] packed
     cdef int[::1] places
-    cdef u64[::1] verdicts
-    cdef u64[::1] skeletons
+    cdef u64[::1] evaluation_hash
+    cdef u64[::1] pawn_hash

@@ -72,7 +72,7 @@ HANGING: Final = _term("hanging", 4)  # a pawn or a piece that is attacked and n
 
 
 def opening_of(packed: int) -> int:
-    return packed + 32768 >> 16
+    return (packed + 32768) >> 16
 
 
 def ending_of(packed: int) -> int:
@@ -91,10 +91,10 @@ class Weights:
         self.places = array("i", [0]) * 448
         for index in range(64, 448):
             packed = self.packed[PLACEMENT + 32 * ((index >> 6) - 1) + FOLDED[index & 63]]
-            self.places[index] = opening_of(packed) + ending_of(packed) >> 1
+            self.places[index] = (opening_of(packed) + ending_of(packed)) >> 1
         # What the evaluation has lately found with these weights: for whole positions, and for their pawns and kings.
-        self.verdicts = array("Q", [0]) * (MEMO_MASK + 1)
-        self.skeletons = array("Q", [0]) * (MEMO_MASK + 1)
+        self.evaluation_hash = array("Q", [0]) * (MEMO_MASK + 1)
+        self.pawn_hash = array("Q", [0]) * (MEMO_MASK + 1)
 
 
 FOLDED: Final = [4 * (square >> 3) + squares.centrality(square & 7) for square in range(64)]

@@ -36,7 +36,7 @@ def read(text: str) -> ChessPosition:
     clock, number = _read_counters(words[4:], semicolon + tail)
     position = ChessPosition()
     position.set_up(letters, turn, castling, passant, clock, 2 * (max(number, 1) - 1) + turn)
-    if position.waiter_in_check():
+    if position.opponent_in_check():
         raise BadPosition(f"{SIDES[1 - turn]} is in check, but it is {SIDES[turn]}'s move")
     if passant and position.in_double_check():
         raise BadPosition(f"the en passant square {passed} is wrong: a pawn's double step cannot give double check")
@@ -48,7 +48,7 @@ def write(position: ChessPosition) -> str:
     placement = "/".join(ranks(position))
     for dots, digit in _EMPTY_RUNS:
         placement = placement.replace(dots, digit)
-    rights = "".join(right for right, (_, rook) in _CASTLING.items() if position.castling >> rook & 1)
+    rights = "".join(right for right, (_, rook) in _CASTLING.items() if (position.castling >> rook) & 1)
     passant = squares.name(position.passant) if position.passant else "-"
     return f"{placement} {'wb'[position.turn]} {rights or '-'} {passant} {position.clock} {position.ply // 2 + 1}"
 

@@ -1,7 +1,7 @@
 """Whole lines of moves, read and written on one board that is changed in place.
 
 A written move becomes a *pattern*: the squares that it may come from, and `target << 6 | promotion << 12`
-with the kind of piece in the low bits. Only strict SAN and UCI have one; other spellings are `notation`'s.
+with the kind of piece in the low bits. Only strict SAN and UCI have one; other spellings are for `typed_moves`.
 """
 
 import re
@@ -29,7 +29,7 @@ _TEXTS: Final[dict[int, str]] = {}  # every match shares one string for each mov
 @lru_cache(maxsize=1 << 15)
 def _pattern_of(word: str) -> tuple[int, int] | None:
     if castle := _CASTLE.fullmatch(word):
-        return squares.EVERY, CASTLING | (2 if castle[1] or castle[2] else 6) << 6
+        return squares.EVERY, CASTLING | ((2 if castle[1] or castle[2] else 6) << 6)
     if uci := _UCI.fullmatch(word):
         file, rank, target, promotion = uci.groups()
         piece = "."
@@ -43,9 +43,10 @@ def _pattern_of(word: str) -> tuple[int, int] | None:
     if file:
         origins &= squares.FILE_A << "abcdefgh".index(file)
     if rank:
-        origins &= bits.wrap(255 << 8 * (int(rank) - 1))
+        origins &= bits.wrap(255 << (8 * (int(rank) - 1)))
     square = "abcdefgh".index(target[0]) + 8 * (int(target[1]) - 1)
-    return origins, pieces.LETTERS.index(piece.lower()) | square << 6 | pieces.LETTERS.index(promotion.lower()) << 12
+    kind, promoted = pieces.LETTERS.index(piece.lower()), pieces.LETTERS.index(promotion.lower())
+    return origins, kind | (square << 6) | (promoted << 12)
 
 
 class Scoresheet:
@@ -113,19 +114,21 @@ class Scoresheet:
         rivals = self._rivals(move)
         if not rivals:
             whence = ""
-        elif not rivals & squares.FILE_A << (origin & 7):
+        elif not rivals & (squares.FILE_A << (origin & 7)):
             whence = text[0]
         else:
-            whence = text[:2] if rivals >> (origin & 56) & 255 else text[1]
+            whence = text[:2] if (rivals >> (origin & 56)) & 255 else text[1]
         return pieces.LETTERS[kind].upper() + whence + ("x" if self.board.cells[target] else "") + text[2:]
 
     def key(self) -> bytes:
         """Half a byte for each square, then the turn with the castling rights, then any legal en passant square."""
         packed = bytearray(34)
         for index in range(32):
-            packed[index] = self._piece(2 * index) << 4 | self._piece(2 * index + 1)
+            packed[index] = (self._piece(2 * index) << 4) | self._piece(2 * index + 1)
         rooks = self.board.castling
-        packed[32] = self.board.turn << 4 | rooks & 1 | rooks >> 6 & 2 | rooks >> 54 & 4 | rooks >> 60 & 8
+        packed[32] = (
+            (self.board.turn << 4) | (rooks & 1) | ((rooks >> 6) & 2) | ((rooks >> 54) & 4) | ((rooks >> 60) & 8)
+        )
         packed[33] = self.board.passant
         return bytes(packed)
 
@@ -136,7 +139,7 @@ class Scoresheet:
         return move & 63
 
     def _target(self, move: int) -> int:
-        return move >> 6 & 63
+        return (move >> 6) & 63
 
     def _castles(self, move: int) -> bool:
         step = self._target(move) - self._origin(move)

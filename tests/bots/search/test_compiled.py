@@ -50,3 +50,12 @@ def test_hot_functions_make_no_python_calls(types):
     assert functions, "nothing was typed: Cython did not find the .pxd"
     calls = {name: set(PYTHON.findall(body)) for name, body in functions.items() if not name.endswith(COLD)}
     assert {name: found for name, found in calls.items() if found} == {}
+
+
+@pytest.mark.parametrize("types", TYPED, ids=str)
+def test_each_hot_function_says_how_it_raises(types):
+    """Otherwise its callers ask Python for an error after every call."""
+    silent = re.findall(
+        r"def (?:inline )?(?:void|bint|int|u64) (\w+)\([^()]*\)$", (needs.ROOT / types).read_text(), re.M
+    )
+    assert silent == []

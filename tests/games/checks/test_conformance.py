@@ -3,7 +3,7 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from plyhall.games import State, builtin_names, load_game
-from plyhall.games.checks.conformance import check_game
+from tests.support.playouts import check_game
 
 
 @pytest.mark.parametrize("name", builtin_names())

@@ -4,10 +4,9 @@ import chess
 import pytest
 
 from plyhall.games import load_game
-from plyhall.games.checks.conformance import check_game
 from plyhall.games.fast.perft import perft
 from tests.support import needs
-from tests.support.playouts import playout
+from tests.support.playouts import check_game, playout
 
 GAME = load_game("chess")
 START = GAME.start()

@@ -93,7 +93,7 @@ def test_the_forcing_moves_are_the_checks():
 
 
 @pytest.mark.parametrize(
-    ("start", "move", "gain", "exchange"),
+    ("start", "move", "gain", "static_exchange"),
     [
         pytest.param("4k3/8/2p5/3p4/8/8/8/3RK3 w", "d1d5", 100, -400, id="a guarded pawn"),
         pytest.param("3rk3/8/8/3p4/8/8/3R4/3RK3 w", "d2d5", 100, 100, id="a rook behind a rook"),

@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plyhall.games import BadPosition, IllegalMove, load_game
-from plyhall.games.checks.conformance import check_game
 from plyhall.games.fast.perft import perft
 from plyhall.games.fast.position import Bounds
 from tests.support import needs
-from tests.support.playouts import playout
+from tests.support.playouts import check_game, playout
 
 GAME = load_game("othello")
 START = GAME.start()

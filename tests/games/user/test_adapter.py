@@ -15,7 +15,7 @@ from plyhall.bots.search.table import TranspositionTable
 from plyhall.games import State, load_game
 from plyhall.games.fast.position import ESTIMATE_LIMIT, MARGIN_LIMIT, legal_moves
 from plyhall.games.user.adapter import position_of
-from plyhall.games.user.hashing import fingerprint
+from plyhall.games.user.hashing import hash_of
 from plyhall.games.user.score_scale import from_estimate, to_estimate, to_margin
 
 numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
@@ -174,8 +174,8 @@ plain_values = st.recursive(
 
 
 @given(st.lists(plain_values, min_size=2, max_size=20))
-def test_fingerprints_are_equal_just_when_the_values_are(values):
-    assert len({fingerprint(value) for value in values}) == len(set(values))
+def test_hashes_are_equal_just_when_the_values_are(values):
+    assert len({hash_of(value) for value in values}) == len(set(values))
 
 
 def test_fingerprints_tell_apart_values_that_look_alike():
@@ -188,11 +188,11 @@ def test_fingerprints_tell_apart_values_that_look_alike():
         namedtuple("Rook", "x y")(1, 2),
         namedtuple("King", "x y")(1, 2),
     ]
-    assert len({fingerprint(value) for value in values}) == len(values)
+    assert len({hash_of(value) for value in values}) == len(values)
 
 
 def test_no_two_small_nests_of_tuples_share_a_fingerprint():
     values = {0, 1, ()}
     for _ in range(2):
         values |= {row for length in (1, 2, 3) for row in product(values, repeat=length)}
-    assert len({fingerprint(value) for value in values}) == len(values) > 70_000
+    assert len({hash_of(value) for value in values}) == len(values) > 70_000

@@ -1,0 +1,17 @@
+from ...games.fast.bits cimport u64
+from ...games.fast.position cimport MoveList
+
+
+cdef class TreeSearch:
+    cdef int most_moves
+    cdef object poll
+    cdef u64 salt, guesses, next_poll
+    cdef list lists
+    cdef public list root_moves
+    cdef readonly u64 nodes, cutoffs
+    cdef readonly bint stopped, settled
+    cdef readonly int best_move
+
+    cdef bint _poll(self) except -1
+    cdef bint _add_lists(self, int ply) except -1
+    cdef bint _list_root_moves(self, MoveList out) except -1
