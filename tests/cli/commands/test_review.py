@@ -23,15 +23,25 @@ async def first_move(url, opponent, moves, **terms):
     return stored["moves"][-1], stored["plies"][-1]["info"], during
 
 
+async def stored_search(url, moves):
+    """None if the book has nothing on the position within a few seconds."""
+    asker = await Wire.join(url)
+    for _ in range(80):
+        if found := (await asker.ask("explore", game="connect4", moves=list(moves)))["search"]:
+            return found
+        await asyncio.sleep(0.05)
+    return None
+
+
 async def test_a_house_bots_search_is_stored_after_its_match_and_starts_a_fresh_bot(serve, background):
     old = serve()
     # The clock sets the depth. The stored tree saves nodes at every depth up to 19, which takes longer than this.
-    _, _, during = await first_move(old.url, "house-5", "44", time={"move_ms": 300})
-    assert during is None
-    asker = await Wire.join(old.url)
-    async with asyncio.timeout(20):
-        while not (stored := (await asker.ask("explore", game="connect4", moves=["4", "4"]))["search"]):
-            await asyncio.sleep(0.05)
+    for _ in range(5):  # on a busy machine the host may play before its worker has answered, and then stores nothing
+        _, _, during = await first_move(old.url, "house-5", "44", time={"move_ms": 300})
+        assert during is None
+        if stored := await stored_search(old.url, "44"):
+            break
+    assert stored
     old.stop()
 
     new, depth = serve("--no-house-bots"), stored["depth"]
