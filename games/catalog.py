@@ -1,7 +1,5 @@
 """Finds a game by the name that a user or the wire gives, such as `dotsandboxes,rows=3`."""
 
-from __future__ import annotations
-
 import ast
 import importlib
 import os

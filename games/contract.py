@@ -4,8 +4,6 @@ Whose turn is it? Which moves are there? Is the game over, and what is it worth?
 Each answer is held to the contract of `State`, and a function raises `BreachOfContract` for one that breaks it.
 """
 
-from __future__ import annotations
-
 import dataclasses
 import math
 import numbers

@@ -1,7 +1,5 @@
 """The names under which a database knows positions. They are stored, so they never change."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 

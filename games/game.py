@@ -1,7 +1,5 @@
 """A set of rules with its options chosen, and the ways to reach a position in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field

@@ -3,8 +3,6 @@
 A built-in game may have a quick way through a line. Where that stops, the plain way takes over, and gives any error.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise

@@ -1,7 +1,5 @@
 """A game's options: the keyword arguments of its class, as they are typed after commas."""
 
-from __future__ import annotations
-
 import inspect
 import math
 import re

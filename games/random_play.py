@@ -1,7 +1,5 @@
 """Random play, by which the traits of a game are found out."""
 
-from __future__ import annotations
-
 import random
 
 from .contract import is_over, open_moves, played, utilities_of

@@ -1,7 +1,5 @@
 """`State`, the form of a game that users write and read: immutable, with moves as text."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

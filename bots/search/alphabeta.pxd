@@ -34,7 +34,6 @@ cdef class Search(TreeSearch):
         estimate=int,
     )
     cdef int _node(self, int depth, int alpha, int beta, int ply) except? -1
-
     cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
 
     @cython.locals(position=Position, score=int, outer=int, lead=int, reduction=int)
@@ -45,20 +44,10 @@ cdef class Search(TreeSearch):
         score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, prunes_moves=bint,
     )
     cdef int _search_moves(self, int depth, int alpha, int beta, int ply, u64 key, int table_move) except? -1
-
-    @cython.locals(position=Position, index=int)
     cdef inline bint _list_moves(self, MoveList moves, int depth, int ply, int table_move) except -1
-
-    @cython.locals(index=int, score=int)
     cdef int _cutoff_in_table(self, MoveList moves, int depth, int beta, int ply) noexcept
 
     @cython.locals(history=int)
     cdef inline int _reduction(self, int move, int index, int depth, int alpha, int beta, int ply) except? -1
-
     cdef inline int _child(self, int seat, int depth, int alpha, int beta, int ply) except? -1
-
-    @cython.locals(
-        position=Position, moves=MoveList, seat=int, threatened=bint, best=int, estimate=int, index=int, move=int,
-        at_most=int, score=int,
-    )
     cdef int _quiescence(self, int alpha, int beta, int ply) except? -1

@@ -3,8 +3,6 @@
 It asks the position whose turn it is, and never assumes that seats alternate.
 """
 
-from __future__ import annotations
-
 import enum
 from array import array
 from collections.abc import Callable

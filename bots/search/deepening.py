@@ -1,7 +1,5 @@
 """Iterative deepening: search one ply deeper each time, so that a good move is ready whenever time ends."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal

@@ -18,14 +18,9 @@ cdef class TranspositionTable:
 
     cdef inline u64 _bucket(self, u64 key) noexcept
     cdef inline void prefetch(self, u64 key) noexcept
-
-    @cython.locals(start=u64, index=u64, data=u64)
     cdef inline bint fetch(self, u64 key) noexcept
-
     cdef inline bint probe(self, u64 key) noexcept
     cpdef bint peek(self, u64 key) noexcept
-
-    @cython.locals(index=u64, data=u64)
     cpdef void store(self, u64 key, int score, int move, int depth, int bound, u64 nodes) noexcept
 
     @cython.locals(start=u64, index=u64, victim=u64, head=u64, worth=int, least=int)

@@ -1,7 +1,5 @@
 """plyhall perft"""
 
-from __future__ import annotations
-
 import time
 from typing import Annotated
 

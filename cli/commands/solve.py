@@ -1,7 +1,5 @@
 """plyhall solve"""
 
-from __future__ import annotations
-
 import sys
 import time
 from contextlib import closing

@@ -1,7 +1,5 @@
 """The positions that `solve` and `perft` are given: one on the command line, or a file of them."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The checks that every game must pass, run along random playouts. Each fault is told in its author's terms."""
 
-from __future__ import annotations
-
 import math
 import random
 import sys

@@ -1,7 +1,5 @@
 """The conformance checks on a built-in game's `Position`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..fast.position import ESTIMATE_LIMIT, Bounds, MoveList, Position, legal_moves

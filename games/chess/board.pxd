@@ -35,19 +35,13 @@ cdef class Board(Position):
     @cython.final
     cdef inline void _remove(self, int square, int kind, int seat) noexcept
     @cython.final
-    @cython.locals(seat=int, king=int, slider=int, own=u64, other=u64, checkers=u64, aimed=u64, pinned=u64, shields=u64)
     cdef inline void _update_checks(self, int passed) noexcept
     @cython.final
-    @cython.locals(top=int)
     cdef inline bint _save(self, int move, int victim) except -1
     @cython.final
-    @cython.locals(top=int)
     cdef inline void _restore(self) noexcept
     cdef bint _grow(self) except -1
 
 
-@cython.locals(own=u64, found=u64, diagonal=u64, straight=u64)
 cdef inline u64 attackers(Board board, int square, int seat, u64 occupied) noexcept
-
-@cython.locals(seat=int, takers=u64, left=u64, pawn=u64, occupied=u64)
 cdef u64 en_passant_pawns(Board board, int target) noexcept

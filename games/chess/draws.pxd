@@ -9,10 +9,7 @@ from .board cimport Board
 
 @cython.locals(back=int)
 cdef inline bint is_repetition(Board board, int times) noexcept
-
-@cython.locals(own=u64, other=u64, pawns=u64, knights=u64, bishops=u64)
 cdef inline bint has_mating_material(Board board, int seat) noexcept
-
 cdef inline bint lacks_material(Board board) noexcept
 cdef inline bint fifty_moves_passed(Board board) noexcept
 cdef inline bint any_applies(Board board) noexcept

@@ -10,29 +10,16 @@ from .board cimport Board
 cdef u64 THIRD_RANKS[2]
 
 
-@cython.locals(seat=int, king=int, count=int, own=u64, other=u64, wanted=u64, allowed=u64)
 cdef int generate(Board board, MoveList out, bint noisy_only) noexcept
-
-@cython.locals(own=u64, free=u64)
 cdef bint exist(Board board) noexcept
-
 cdef inline int _add(MoveList out, int count, int origin, u64 targets) noexcept
 
 @cython.locals(target=int, move=int, index=int)
 cdef inline int _add_pawn_steps(MoveList out, int count, int step, u64 targets) noexcept
-
-@cython.locals(seat=int, king=int, rook=int, occupied=u64, steps=u64, rooks=u64, castles=u64, safe=u64)
 cdef inline u64 _king_targets(Board board, u64 wanted) noexcept
-
-@cython.locals(own=u64, left=u64)
 cdef inline u64 _unattacked(Board board, u64 group, int seat, u64 occupied) noexcept
-
 cdef inline u64 _pin_ray(Board board, int origin) noexcept
-
-@cython.locals(own=u64, occupied=u64, left=u64, origin=int)
 cdef inline int _piece_moves(Board board, MoveList out, int count, u64 allowed) noexcept
-
-@cython.locals(pawns=u64, left=u64, origin=int)
 cdef inline int _pawn_moves(Board board, MoveList out, int count, u64 allowed) noexcept
 
 @cython.locals(seat=int, step=int, empty=u64, prey=u64, front=u64, second=u64)

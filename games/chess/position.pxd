@@ -1,5 +1,3 @@
-cimport cython
-
 from ..fast cimport bits
 from ..fast.bits cimport u64
 from ..fast.position cimport MoveList, Bounds, Position
@@ -16,7 +14,6 @@ cdef class ChessPosition(Board):
 
     cpdef bint generate(self, MoveList out) except -1
     cpdef int count_moves(self, MoveList scratch) except? -1
-    @cython.locals(other=ChessPosition)
     cpdef Position copy(self)
     cpdef bint finished(self) except? -1
     cpdef bint drawn(self) except? -1
@@ -24,16 +21,13 @@ cdef class ChessPosition(Board):
     cpdef u64 key(self) except? -1
 
     cpdef int evaluate(self) except? -1
-    @cython.locals(index=int, move=int)
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef bint quiet(self, int move) except? -1
     cpdef bint find_bounds(self, Bounds out) except -1
     cpdef bint repeats(self) except? -1
     cpdef bint threatened(self) except? -1
-    @cython.locals(index=int, hint=int)
     cpdef bint noisy(self, MoveList out) except -1
     cpdef int extension(self) except? -1
-    @cython.locals(officers=u64)
     cpdef bint allows_null_move(self) except? -1
     cpdef bint reducible(self, int move) except? -1
     cpdef bint forcing(self, int move) except? -1

@@ -1,5 +1,3 @@
-cimport cython
-
 from ..fast cimport bits
 from ..fast.bits cimport u64
 from ..fast.linear cimport Linear
@@ -11,11 +9,6 @@ cdef u64 CENTRE, INNER
 
 
 cdef int _open_lines(u64 room) noexcept
-
-@cython.locals(a=u64, b=u64, c=u64, d=u64)
 cdef u64 _open_pairs(u64 own, u64 room, int step) noexcept
-
-@cython.locals(first=int, room=u64, own_rows=u64, live=u64, level=u64, slanted=int)
 cdef void _count(Linear model, int seat, int sign, u64 own, u64 other, u64 own_threats, u64 other_threats) noexcept
-
 cdef int evaluate(Linear model, u64 mover, u64 opponent, u64 mover_threats, u64 opponent_threats, int turn) noexcept

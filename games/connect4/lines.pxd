@@ -1,16 +1,10 @@
-cimport cython
-
 from ..fast.bits cimport u64
 
 cdef u64 BOTTOM, BOARD, COLUMN, ODD_ROWS, EVEN_ROWS
 
 
-@cython.locals(pairs=u64)
 cdef inline u64 fours(u64 stones, int step) noexcept
-
-@cython.locals(before=u64, after=u64)
 cdef inline u64 _gaps(u64 stones, int step) noexcept
-
 cdef inline u64 threats(u64 stones, u64 filled) noexcept
 
 cdef inline bint has_four(u64 stones) noexcept

@@ -13,7 +13,6 @@ cdef u64 LEFT_HALF
 
 @cython.locals(count=int)
 cdef void _list(u64 cells, MoveList out) noexcept
-
 cdef int _mirror_move(int move) noexcept
 
 
@@ -34,26 +33,18 @@ cdef class Connect4Position(Position):
     @cython.locals(cell=u64, filled=u64, threats=u64, urgent=u64, live=u64, column=int, hint=int, verdict=int)
     cdef inline int _hint(self, int move) noexcept
     @cython.final
-    @cython.locals(cells=u64, forced=u64)
     cdef inline u64 _safe(self) noexcept
-
     cpdef bint generate(self, MoveList out) except -1
-    @cython.locals(cell=u64, stones=u64)
     cpdef bint push(self, int move) except -1
-    @cython.locals(move=int)
     cpdef bint pop(self) except -1
-    @cython.locals(other=Connect4Position)
     cpdef Position copy(self)
     cpdef bint finished(self) except? -1
     cpdef int margin(self) except? -1
     cpdef u64 key(self) except? -1
     cpdef int evaluate(self) except? -1
-    @cython.locals(cells=u64, playable=u64)
     cpdef bint candidates(self, MoveList out) except -1
-    @cython.locals(index=int)
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef int plies_left(self) except? -1
-    @cython.locals(safe=u64, verdict=int)
     cpdef bint find_bounds(self, Bounds out) except -1
     cpdef int extension(self) except? -1
     cpdef u64 key_after(self, int move) except? -1

@@ -9,9 +9,7 @@ cdef class Chains:
     cdef int openings[100]
     cdef bint seen[529]
 
-    @cython.locals(index=int, box=int)
     cdef void survey(self, Sheet sheet) noexcept
-    @cython.locals(forward=int, backward=int, ahead=int, behind=int)
     cdef void _add(self, Sheet sheet, int box) noexcept
     @cython.locals(length=int)
     cdef int _follow(self, Sheet sheet, int box, int step) noexcept

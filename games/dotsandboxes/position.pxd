@@ -28,7 +28,6 @@ cdef class DotsAndBoxesPosition(VectorPosition):
     @cython.locals(best=int, other=int)
     cdef inline int _lead(self, int seat) noexcept
     @cython.final
-    @cython.locals(height=int, line=int)
     cdef int _play_greedily(self) except? -1
     @cython.final
     @cython.locals(count=int, index=int, line=int, twin=int)
@@ -37,11 +36,8 @@ cdef class DotsAndBoxesPosition(VectorPosition):
     @cython.locals(count=int, index=int, line=int)
     cpdef bint generate(self, MoveList out) except -1
     cpdef int count_moves(self, MoveList scratch) except? -1
-    @cython.locals(step=int, taken=int)
     cpdef bint push(self, int move) except -1
-    @cython.locals(move=int)
     cpdef bint pop(self) except -1
-    @cython.locals(other=DotsAndBoxesPosition)
     cpdef Position copy(self)
     cpdef bint finished(self) except? -1
     cpdef int margin(self) except? -1
@@ -49,7 +45,6 @@ cdef class DotsAndBoxesPosition(VectorPosition):
     cpdef u64 key(self) except? -1
     cpdef int evaluate(self) except? -1
     cpdef bint candidates(self, MoveList out) except -1
-    @cython.locals(index=int, line=int, sides=int)
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef bint quiet(self, int move) except? -1
     cpdef int plies_left(self) except? -1
@@ -58,10 +53,7 @@ cdef class DotsAndBoxesPosition(VectorPosition):
 
     cpdef bint promising(self, MoveList out) except -1
     cpdef bint plausible(self, MoveList out) except -1
-    @cython.locals(seat=int)
     cpdef bint utilities(self, Payoffs out) except -1
-    @cython.locals(seat=int, height=int)
     cpdef bint estimates(self, Payoffs out) except -1
     cpdef int final_lead(self, int seat) except? -1
-    @cython.locals(height=int, lead=int)
     cpdef int estimated_lead(self, int seat) except? -1

@@ -9,19 +9,13 @@ cdef class Sheet:
     cdef int boxes_left, offered, safe_lines
     cdef int undrawn[529]
 
-    @cython.locals(other=Sheet)
     cdef Sheet copy(self)
-    @cython.locals(step=int)
     cdef int tightest(self, int line) noexcept
     @cython.locals(side=int, step=int)
     cdef int way_out(self, int box, int way_in) noexcept
     @cython.locals(count=int, side=int, step=int)
     cdef int _safe_sides(self, int box) noexcept
-    @cython.locals(step=int, taken=int)
     cdef int draw(self, int line) noexcept
-    @cython.locals(step=int, taken=int)
     cdef int erase(self, int line) noexcept
-    @cython.locals(left=int)
     cdef int _add_side(self, int box) noexcept
-    @cython.locals(left=int)
     cdef int _remove_side(self, int box) noexcept

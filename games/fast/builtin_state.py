@@ -1,7 +1,5 @@
 """The one wrapper that makes a built-in game's `Position` a `State`."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar

@@ -1,7 +1,5 @@
 """`VectorPosition`: what the search needs of a game in which one seat's gain need not be another's loss."""
 
-from __future__ import annotations
-
 import math
 from array import array
 

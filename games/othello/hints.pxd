@@ -1,5 +1,3 @@
-cimport cython
-
 from ..fast cimport bits
 from ..fast.bits cimport u64
 from . cimport discs
@@ -9,8 +7,5 @@ cdef int REPLY, CORNER, ODD_QUARTER, ESTIMATE
 cdef u64 TOP_LEFT_QUARTER
 
 
-@cython.locals(quarter=u64)
 cdef int by_square(u64 empty, int square) noexcept
-
-@cython.locals(flipped=u64, own=u64, other=u64, replies=u64, hint=int)
 cdef int by_replies(Evaluation model, u64 mover, u64 opponent, int square, bint evaluated) noexcept

@@ -4,7 +4,7 @@ from ..fast cimport bits
 from ..fast.bits cimport u64
 from . cimport discs
 
-cdef int MOVER_MOVES, WAITER_MOVES, MOVER_FRONTIER, WAITER_FRONTIER, EMPTY_SQUARES, SLOTS
+cdef int MOVER_MOVES, OPPONENT_MOVES, MOVER_FRONTIER, OPPONENT_FRONTIER, EMPTY_SQUARES, SLOTS
 cdef u64[::1] ROW_DIGITS
 cdef int FIRST_SLOTS[44]
 

@@ -52,10 +52,10 @@ _PLACES, _TABLES, _PATTERN_SLOTS = _lay_out()
 
 # After the patterns' tables come five that are picked from by a count.
 MOVER_MOVES: Final = _PATTERN_SLOTS
-WAITER_MOVES: Final = MOVER_MOVES + 64
-MOVER_FRONTIER: Final = WAITER_MOVES + 64  # discs that touch an empty square, and so may give the other seat a move
-WAITER_FRONTIER: Final = MOVER_FRONTIER + 64
-EMPTY_SQUARES: Final = WAITER_FRONTIER + 64  # this learns what it is worth to move next, and to move last
+OPPONENT_MOVES: Final = MOVER_MOVES + 64
+MOVER_FRONTIER: Final = OPPONENT_MOVES + 64  # discs that touch an empty square, and so may give the other seat a move
+OPPONENT_FRONTIER: Final = MOVER_FRONTIER + 64
+EMPTY_SQUARES: Final = OPPONENT_FRONTIER + 64  # this learns what it is worth to move next, and to move last
 SLOTS: Final = EMPTY_SQUARES + 65
 
 
@@ -93,11 +93,11 @@ def find(mover: int, opponent: int, mover_moves: int, slots: list[int]) -> None:
         for lane in range(4):
             slots[4 * word + lane] = FIRST_SLOTS[4 * word + lane] + ((numbers[word] >> (16 * lane)) & 0xFFFF)
     slots[42] = MOVER_MOVES + bits.popcount(mover_moves)
-    slots[43] = WAITER_MOVES + bits.popcount(discs.playable(opponent, mover))
+    slots[43] = OPPONENT_MOVES + bits.popcount(discs.playable(opponent, mover))
     empty = discs.BOARD ^ (mover | opponent)
     exposed = discs.around(empty)
     slots[44] = MOVER_FRONTIER + bits.popcount(mover & exposed)
-    slots[45] = WAITER_FRONTIER + bits.popcount(opponent & exposed)
+    slots[45] = OPPONENT_FRONTIER + bits.popcount(opponent & exposed)
     slots[46] = EMPTY_SQUARES + bits.popcount(empty)
 
 

@@ -20,13 +20,11 @@ cdef class OthelloPosition(Position):
     @cython.final
     cdef inline u64 _empty(self) noexcept
     @cython.final
-    @cython.locals(flipped=u64)
     cdef inline int _last_square_margin(self, u64 empty) noexcept
 
     @cython.locals(squares=u64, count=int)
     cpdef bint generate(self, MoveList out) except -1
     cpdef int count_moves(self, MoveList scratch) except? -1
-    @cython.locals(own=u64, other=u64, flipped=u64)
     cpdef bint push(self, int move) except -1
     cpdef bint pop(self) except -1
     cpdef Position copy(self)
@@ -37,6 +35,5 @@ cdef class OthelloPosition(Position):
     @cython.locals(empty=u64, left=int, index=int, evaluated=bint)
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef int plies_left(self) except? -1
-    @cython.locals(empty=u64, left=int, stable=u64)
     cpdef bint find_bounds(self, Bounds out) except -1
     cpdef bint reducible(self, int move) except? -1

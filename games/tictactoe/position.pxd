@@ -23,7 +23,6 @@ cdef class TicTacToePosition(Position):
     cpdef bint generate(self, MoveList out) except -1
     cpdef bint push(self, int move) except -1
     cpdef bint pop(self) except -1
-    @cython.locals(other=TicTacToePosition)
     cpdef Position copy(self)
     cpdef bint finished(self) except? -1
     cpdef int margin(self) except? -1

@@ -34,7 +34,6 @@ cdef class AdaptedPosition(VectorPosition):
     cdef object _state(self, int height)
     @cython.locals(frame=Frame, started_s=double)
     cdef object _legal(self)
-    @cython.locals(state_id=u64)
     cdef u64 _id_of(self, state, u64 by_path) except? -1
     cdef bint _rules_are_slow(self) except? -1
 
@@ -43,21 +42,17 @@ cdef class AdaptedPosition(VectorPosition):
     @cython.locals(by_path=u64, frame=Frame)
     cpdef bint push(self, int move) except -1
     cpdef bint pop(self) except -1
-    @cython.locals(other=AdaptedPosition)
     cpdef Position copy(self)
     cpdef bint finished(self) except? -1
     cpdef bint seen_finished(self) except? -1
     @cython.locals(now_s=double)
     cpdef bint overdue(self) except? -1
-    @cython.locals(index=int)
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef bint drawn(self) except? -1
     cpdef bint repeats(self) except? -1
     @cython.locals(key=u64)
     cpdef u64 key(self) except? -1
-    @cython.locals(margin=int, topic=u64)
     cpdef int margin(self) except? -1
-    @cython.locals(estimate=int)
     cpdef int evaluate(self) except? -1
 
     @cython.final

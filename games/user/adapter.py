@@ -3,8 +3,6 @@
 It reads the rules through `contract`, as the referee does, and adds a memory of their answers.
 """
 
-from __future__ import annotations
-
 import dataclasses
 import hashlib
 import math

@@ -8,6 +8,4 @@ cdef u64 NEGATIVE, TEXT, ROW, SET, NOTHING, SPELLED, END
 
 @cython.locals(number=cython.longlong, word=u64)
 cpdef u64 hash_of(value) except? -1
-
-@cython.locals(word=u64, letter=Py_UCS4)
 cdef u64 _of_text(str text) except? -1

@@ -1,7 +1,5 @@
 """Loads the file that holds a user's game."""
 
-from __future__ import annotations
-
 import hashlib
 import inspect
 import sys

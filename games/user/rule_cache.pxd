@@ -13,14 +13,9 @@ cdef class RuleCache:
     cdef int[::1] ring
     cdef u64 written, found
 
-    @cython.locals(slot=u64)
     cdef inline bint recall(self, u64 question) noexcept
-
-    @cython.locals(slot=u64)
     cdef inline void keep(self, u64 question, u64 answer) noexcept
 
     @cython.locals(start=u64, count=int, index=int)
     cdef bint recall_moves(self, u64 question, MoveList out) except? -1
-
-    @cython.locals(index=int)
     cdef void keep_moves(self, u64 question, MoveList moves) noexcept

@@ -1,7 +1,5 @@
 """Runs a user's Python file, and says in its author's terms what went wrong in it."""
 
-from __future__ import annotations
-
 import linecache
 import sys
 import traceback

@@ -23,7 +23,6 @@ cdef class _Splitter:
     cdef _take_line(self, number, str line)
     cdef _unquoted_tag(self, str line)
     cdef bint _is_aside(self, str line) except? -1
-    @cython.locals(kind=str)
     cdef _scan(self, number, str line)
     cdef _take_word(self, line, str word)
     cdef _take_number(self, line, count, bint for_first_seat)

@@ -15,8 +15,6 @@ cdef class ContinuationHistory:
 
     @cython.locals(total=int, back=int)
     cdef inline int score(self, int move, int ply, int seat) noexcept
-
-    @cython.locals(index=int)
     cdef void add_hints(self, MoveList moves, int ply, int seat) noexcept
 
     @cython.locals(share=int, index=int, goal=int, back=int, slot=int)

@@ -1,7 +1,5 @@
 """What a search learns about a game at large. What it learns about single positions is in the table."""
 
-from __future__ import annotations
-
 from ....games.fast.position import Position
 from ..table import TranspositionTable
 from .continuation import ContinuationHistory

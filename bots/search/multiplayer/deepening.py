@@ -1,7 +1,5 @@
 """Iterative deepening for max^n."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ....games.contract import best_rival

@@ -31,18 +31,11 @@ cdef class MaxN(TreeSearch):
         guess_move=int, index=int, hedged=bint, summed=int,
     )
     cdef int _search_moves(self, int depth, int ply) except? -1
-
-    @cython.locals(seat=int, at=int)
     cdef void _add_to_sum(self, int row, int ply, int summed) noexcept
     @cython.locals(seat=int, at=int, mean=double)
     cdef void _hedge(self, int ply, int summed) noexcept
-    @cython.locals(own=double, others=double, rival=double, each=int)
     cdef bint _is_better(self, int row, int other, int seat) noexcept
-    @cython.locals(own=double, rival=double)
     cdef bint _should_end(self, int ending, int guess, int seat) noexcept
-    @cython.locals(best=double, each=int)
     cdef double _rival(self, int row, int seat) noexcept
-    @cython.locals(seat=int)
     cdef void _take_payoffs(self, int row, int plies) noexcept
-    @cython.locals(seat=int)
     cdef void _move_row(self, int source, int target) noexcept

@@ -6,8 +6,6 @@ A value is an *ending*, made of utilities, or a *guess*, made of estimates. The 
 finds the best of each kind, and only then chooses between those two. Values are rows of one array, two for each ply.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Sequence
 from typing import Final

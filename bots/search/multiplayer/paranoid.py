@@ -3,8 +3,6 @@
 That is a zero-sum game for two, so alpha-beta can prune it. A win that it proves holds whatever the others do.
 """
 
-from __future__ import annotations
-
 from ....games.fast import bits
 from ....games.fast.position import MoveList, Position
 from ....games.fast.vector import VectorPosition

@@ -15,8 +15,6 @@ cdef class VectorTable:
 
     cdef inline u64 _bucket(self, u64 key) noexcept
     cdef bint probe(self, u64 key) noexcept
-
-    @cython.locals(first=u64, entry=u64, data=u64)
     cdef bint peek(self, u64 key) noexcept
 
     @cython.locals(entry=u64, data=u64, kept=int, second_is_free=bint)

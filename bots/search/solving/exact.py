@@ -1,7 +1,5 @@
 """Drives the two tree searches until their result is proved, or their lines grow too long to follow."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The result of perfect play. What could not be proved is never given as if it had been."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace

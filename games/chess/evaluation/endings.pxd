@@ -8,13 +8,10 @@ from ..board cimport Board
 cdef int MINOR_FORCE, MOP_UP_EDGE, MOP_UP_APPROACH
 
 
-@cython.locals(own=u64, minors=int, rooks=int, queens=int)
 cdef inline int force(Board board, int seat) noexcept
 
 @cython.locals(own=u64, bishops=u64, pawns=int, extra=int, two_knights=bint)
 cdef int scale_factor(Board board, int leader) noexcept
-
-@cython.locals(officers=u64)
 cdef inline bint _opposite_bishops(Board board, u64 bishops) noexcept
 
 @cython.locals(bare=int, outwards=int)

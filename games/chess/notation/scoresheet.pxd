@@ -18,9 +18,7 @@ cdef class Scoresheet:
     cdef inline int _piece(self, int square) noexcept
     cdef inline int _origin(self, int move) noexcept
     cdef inline int _target(self, int move) noexcept
-    @cython.locals(step=int)
     cdef inline bint _castles(self, int move) noexcept
     @cython.locals(kind=int, wanted=int, found=int, index=int, move=int)
     cdef int _only_match(self, u64 origins, int pattern) noexcept
-    @cython.locals(rivals=u64, index=int)
     cdef u64 _rivals(self, int move) noexcept
