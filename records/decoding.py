@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 from ..games.text import encoding_of, unicode_form
-from .limits import LONGEST_JSON_LINE, Unreadable
+from .sizes import LONGEST_JSON_LINE, Unreadable
 
 _CHUNK_BYTES = 1 << 16
 _HEAD_BYTES = 1024

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from ..games import Game, GameError, load_game
 from ..games.catalog import fault_in_game
-from .limits import Unreadable
 from .match import MatchRecord, PlyRecord, Result
 from .pgn.comments import BLANK
 from .pgn.tags import UNKNOWN, player_tags, read_time_control, started_at
+from .sizes import Unreadable
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from ..games.contract import is_over
 from ..games.errors import quoted
 from ..games.lines import end_of
 from .imported import ReadMatch, Refusal, loaded_game, refusal
-from .limits import LONGEST_JSON_LINE, LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT
 from .match import MatchRecord, PlyRecord, timestamp
 from .results import by_rules
+from .sizes import LONGEST_JSON_LINE, LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT
 
 _ID = re.compile(r"[a-z0-9]{1,32}")
 _INFO_BYTES = 1024

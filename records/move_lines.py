@@ -9,10 +9,10 @@ from ..games.errors import quoted
 from ..games.game import LONGEST_POSITION_TEXT
 from ..games.lines import BadWord, read_line
 from .imported import ReadMatch, Refusal, imported_record, refusal
-from .limits import MOST_PLIES
 from .pgn.reading import plays
 from .pgn.syntax import RESULT
 from .results import as_imported, read_scores
+from .sizes import MOST_PLIES
 
 _BEFORE_COMMENT = re.compile(r'(?:[^"#]|"[^"]*"|"|(?<=[^\s,;])#)*+')
 _CERTAIN_SCORE = re.compile(r" ([-+−][0-9]+|0)$")

@@ -9,11 +9,11 @@ from ..games.contract import is_over
 from ..games.errors import BadPosition, GameError, quoted
 from ..games.game import LONGEST_POSITION_TEXT, Game, Setup
 from .decoding import lines_of
-from .limits import LINES_THAT_SHOW_THE_FORMAT, Unreadable
 from .move_lines import has_scores, moves_in, tidied
 from .pgn.reading import named_game, play_through
 from .pgn.syntax import TAG_START, split_games
 from .pgn.tags import has_own_pgn
+from .sizes import LINES_THAT_SHOW_THE_FORMAT, Unreadable
 
 LARGEST_FILE_BYTES = 64 << 20
 MOST_PLIES = 1000

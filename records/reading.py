@@ -9,11 +9,11 @@ from ..games import Game, load_game
 from .decoding import OnGuess, lines_of
 from .imported import ReadMatch, Refusal
 from .json_lines import read_json_lines
-from .limits import LINES_THAT_SHOW_THE_FORMAT, LONGEST_LINE, Unreadable
 from .move_lines import begins_with_a_move, has_scores, read_move_lines, split_result, tidied
 from .pgn.reading import WORDS_THAT_SHOW_THE_GAME, plays, read_pgn
 from .pgn.syntax import MOVE, TAG_START
 from .pgn.tags import has_own_pgn
+from .sizes import LINES_THAT_SHOW_THE_FORMAT, LONGEST_LINE, Unreadable
 from .writing import header
 
 _LINES_THAT_SHOW_THE_GAME = 20

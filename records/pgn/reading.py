@@ -9,9 +9,9 @@ from ...games.contract import turn_of
 from ...games.errors import quoted
 from ...games.lines import BadWord, Line, read_line
 from ..imported import ReadMatch, Refusal, imported_record, loaded_game, players_in, refusal
-from ..limits import LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, Unreadable
 from ..match import PlyRecord, Result
 from ..results import as_imported, read_scores
+from ..sizes import LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, Unreadable
 from .comments import BLANK, read_comment
 from .syntax import PgnGame, split_games
 from .tags import DOUBLE_FORFEIT, OTHER_NAMES, PREFACE, USUAL_RULES, one_line

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from ...games.errors import quoted
-from ..limits import LONGEST_LINE, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT, Unreadable
+from ..sizes import LONGEST_LINE, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT, Unreadable
 from .tags import MEANINGFUL, ROSTER, has_own_pgn, one_line, spelled_as_usual
 
 RESULT = r"(?:1/2 ?[-–] ?1/2|½ ?[-–] ?½|0\.5[-–]0\.5|(?!0[-–]0)[0-9]{1,2}[-–:][0-9]{1,2}|\*)"
