@@ -3,7 +3,7 @@
 A record's `plies` are left as they were read, to be parsed one at a time while the answer is packed.
 """
 
-from typing import Literal
+from collections import Counter
 
 import msgpack
 import sqlalchemy
@@ -19,7 +19,7 @@ from ...protocol.names import loose_key, name_key
 from ...records.writing import header, write_match
 from ...storage.background import in_background
 from ...storage.read import listing
-from ...storage.read.archive import Archive, ScoreCount
+from ...storage.read.archive import Archive
 from ...storage.read.listing import Filter
 from ...storage.rows import StoredMatch
 from ..hosted_games import follow
@@ -31,7 +31,6 @@ from . import bot_stats
 Query = requests.Record | requests.Matches | requests.Export | requests.Stats
 
 _PAGE_BYTES = 512 << 10
-_RESULTS: dict[float, Literal["wins", "draws", "losses"]] = {1: "wins", 0: "losses"}  # by score
 
 
 async def answer(archive: Archive, query: Query) -> events.Event:
@@ -91,20 +90,16 @@ def _page(database: sqlalchemy.Connection, request: requests.Matches) -> events.
 async def player(archive: Archive, name: str, online: bool) -> events.Player:
     """Count wins, draws and losses by game. A ladder's entrant has no account, and is known by its matches."""
     key = name_key(name)
-    account, counts = await archive.account(key), await archive.results(key)
-    if account is None and not counts and not online:
+    account = await archive.account(key)
+    name_in_matches, scores = await archive.results(key)
+    if account is None and name_in_matches is None and not online:
         raise Refused("not_found", "there is no such player")
-    known, results = account or next(iter(counts), None), await in_background(_by_game, counts)
-    return events.Player(name=known.name if known else key, online=online, results=results)
+    shown = account.name if account else name_in_matches or key
+    return events.Player(name=shown, online=online, results=await in_background(_by_game, scores))
 
 
-def _by_game(counts: list[ScoreCount]) -> list[PlayerResults]:
-    rows: dict[str, PlayerResults] = {}
-    for _, game, score, count in counts:
-        if score is not None:
-            row = rows.setdefault(game, PlayerResults(game=game, wins=0, draws=0, losses=0))
-            row[_RESULTS.get(score, "draws")] += count
-    return [rows[game] for game in sorted(rows)]
+def _by_game(scores: dict[str, Counter[float]]) -> list[PlayerResults]:
+    return [PlayerResults(game=game, wins=n[1], draws=n[0.5], losses=n[0]) for game, n in sorted(scores.items())]
 
 
 async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import json
+from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, exists, func, select
 
@@ -29,15 +30,6 @@ _ACCOUNTS = select(*players.c["key", "name", "token_digest", "roster"])
 
 Reading = Callable[Concatenate[Connection, P], T]  # a blocking function that reads from a connection
 Method = Callable[Concatenate["Archive", P], Coroutine[Any, Any, T]]  # the same, as a method of `Archive`
-
-
-class ScoreCount(NamedTuple):
-    """How many matches of a game a player has finished with one score, or has none in."""
-
-    name: str
-    game: str
-    score: float | None
-    matches: int
 
 
 def _query(work: Reading[P, T]) -> Method[P, T]:
@@ -89,14 +81,17 @@ def _log(connection: Connection, match_id: str) -> str | None:
     return log
 
 
-def _results(connection: Connection, player_key: str) -> list[ScoreCount]:
+def _results(connection: Connection, player_key: str) -> tuple[str | None, dict[str, Counter[float]]]:
+    """Return a player's name as its matches spell it, and for each game, how often it had each score."""
     kinds = (seats.c.name, matches.c.game, seats.c.seat, cast(matches.c.scores, Text))
     query = select(*kinds, func.count()).join_from(seats, matches).group_by(*kinds)
     query = query.where(seats.c.player_key == player_key, ~matches.c.voided, listing.PLAYED_HERE)
-    return [
-        ScoreCount(name, game, json.loads(scores)[seat] if scores else None, count)
-        for name, game, seat, scores, count in connection.execute(query)
-    ]
+    rows = connection.execute(query).all()
+    by_game: defaultdict[str, Counter[float]] = defaultdict(Counter)
+    for _, game, seat, scores, count in rows:
+        if scores:
+            by_game[game][json.loads(scores)[seat]] += count
+    return rows[0].name if rows else None, by_game
 
 
 def _invitations(connection: Connection, invitation: str | None = None) -> list[StoredInvitation]:
