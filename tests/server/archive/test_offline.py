@@ -23,7 +23,7 @@ async def test_a_database_answers_as_its_server_does(join, database):
         requests.Leaderboard(game="connect4"),
     ]
     with open_offline(database, on_slow_count=lambda: None) as archive:
-        answers = [msgpack.unpackb(encode_in_parts(await archive.answer(query))) for query in queries]
+        answers = [msgpack.unpackb(encode_in_parts(await archive.answer(query), lambda: None)) for query in queries]
     assert (answers[0]["wins"], len(answers[2]["records"]), answers[4]["reports"][0]["all"]["depth"]) == ([1, 0], 2, 3)
     for query, answer in zip(queries, answers, strict=True):
         served = await bot.ask(query.type, **query.model_dump(exclude={"type", "id"}))
