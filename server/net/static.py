@@ -1,7 +1,5 @@
 """Finds the browser's files. They are read once into a table, so no request's path ever reaches the disk."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import dataclass
 from functools import cache

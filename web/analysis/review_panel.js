@@ -1,6 +1,6 @@
 // Asks for the review of a finished match, waits for it, and shows it move by move. The page calls it "Analysis".
 
-import { Chart, MIDDLE, chartPoint, curveKey, polyline, scoreScale, seatCurve } from "../match/charts.js";
+import { MIDDLE, chart, chartPoint, curveKey, polyline, scoreScale, seatCurve, showCursors } from "../match/charts.js";
 import { server } from "../net/session.js";
 import { button, fill, h, svg, update } from "../ui/dom.js";
 import { counted, evaluation, sentence } from "../ui/format.js";
@@ -48,7 +48,6 @@ export class ReviewPanel {
   #progress = h("progress", { "aria-label": "Moves analysed" });
   #startButton = button("Analyse", () => this.#ask({ start: true }), { class: "primary" });
   #verdict = h("div.verdict", { "aria-live": "polite" });
-  #chart = null;
   #ply = 0;
   #timer;
   #state;
@@ -69,7 +68,7 @@ export class ReviewPanel {
     const wasUnderWay = isUnderWay(this.#answer);
     const asRefused = ({ code, message }) => ({ status: "refused", code, message });
     const answer = await server.ask("review", { match: this.#state.match, start }).catch(asRefused);
-    if (this.#page.signal.aborted || this.#chart) return;
+    if (this.#page.signal.aborted || this.#answer.plies) return;
     // The queue does not outlive a restart of the server.
     this.#answer = wasUnderWay && answer.status === "none" ? { status: "failed", detail: "the server restarted" } : answer;
     if (answer.plies) this.#drawReview(answer.plies);
@@ -94,11 +93,11 @@ export class ReviewPanel {
   #drawReview(plies) {
     const { seats } = this.#state.view;
     const movers = [...seats.keys()].filter((seat) => plies.some((ply) => ply.seat === seat));
-    this.#chart = new Chart({ title: "Analysis", ...reviewChart(plies, seats, movers), count: plies.length, onPly: this.#page.onPly });
+    const figure = chart({ title: "Analysis", ...reviewChart(plies, seats, movers) }, plies.length, this.#page.onPly);
     this.marks = plies.map(({ verdict }) => verdict && { verdict, sign: SIGNS[verdict] });
     if (this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
     const counts = h("ul.mistake-counts", movers.map((seat) => this.#mistakeCounts(plies, seat)));
-    fill(this.element, this.#chart.element, this.#verdict, counts);
+    fill(this.element, figure, this.#verdict, counts);
   }
 
   /** Each count is a button that goes to the next such move. */
@@ -114,8 +113,8 @@ export class ReviewPanel {
 
   /** Tells of the move that led to `ply`. */
   show(ply) {
-    if (!this.#chart) return;
-    this.#chart.showCursor(ply);
+    if (!this.#answer.plies) return;
+    showCursors(this.element, ply, this.#answer.plies.length);
     this.#ply = ply;
     update(this.#verdict, ply, () => {
       if (ply === 0) return h("p.dim", "Step through the moves to see what each was worth.");

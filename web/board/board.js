@@ -1,6 +1,6 @@
 // Draws any game's view, and turns clicks, drags and keys into its moves. It knows no rules.
 
-import { button, dialog, fill, h, update } from "../ui/dom.js";
+import { button, closeDialogs, dialog, fill, h, update } from "../ui/dom.js";
 import { drawPiece, namePiece } from "./pieces.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -125,12 +125,12 @@ export class Board {
     this.#path = complete.length ? [] : path;
     this.#paint();
     if (complete.length === 1) this.#onMove(complete[0].move);
-    else if (complete.length) dialog("Which move?", (close) => h("div.choices", complete.map((move) => this.#choiceButton(move, close))));
+    else if (complete.length) dialog("Which move?", h("div.choices", complete.map((move) => this.#choiceButton(move))));
   }
 
-  #choiceButton({ move, text, piece }, close) {
+  #choiceButton({ move, text, piece }) {
     const play = () => {
-      close();
+      closeDialogs();
       this.#onMove(move);
     };
     return button([piece && drawPiece(piece, this.#view.seats), text], play, { "aria-label": piece && `${piece.shape}, ${text}` });

@@ -3,7 +3,7 @@
 import { accept, challenge, incomingChallenges, pendingType } from "../net/matchmaking.js";
 import { server } from "../net/session.js";
 import { shareDialog } from "../net/share.js";
-import { button, dialog, h } from "../ui/dom.js";
+import { button, closeDialogs, dialog, h } from "../ui/dom.js";
 import { chosenTime, inviteButton, levelChoice, playBotsButton, timeChoice, tooFewBots } from "./setup.js";
 
 const opponents = (players, seat) => players.filter((_, index) => index !== seat);
@@ -38,13 +38,11 @@ function drawAction({ match, ply, seat, draw_offers }) {
 }
 
 function confirmResigning({ match }) {
-  dialog("Resign this match?", (close) => {
-    const resign = () => {
-      close();
-      return server.ask("resign", { match });
-    };
-    return h("div.actions", button("Keep playing", close), button("Resign", resign, { class: "primary" }));
-  });
+  const resign = () => {
+    closeDialogs();
+    return server.ask("resign", { match });
+  };
+  dialog("Resign this match?", h("div.actions", button("Keep playing", closeDialogs), button("Resign", resign, { class: "primary" })));
 }
 
 /** A stored move is never changed, so this aborts the match, and starts another from just before the player's last move. */
@@ -73,11 +71,11 @@ async function playFrom({ game, start, moves, view }, ply) {
   const { turn } = await server.ask("position", position);
   const getTerms = () => ({ ...position, seat: turn, time: chosenTime() });
   const seats = view.seats.length;
-  dialog(`Play ${view.seats[turn]} from here`, (close) => [
+  dialog(`Play ${view.seats[turn]} from here`, [
     h("div.setup", seats > 1 && levelChoice(), timeChoice()),
     h("div.actions",
       !tooFewBots(seats) && playBotsButton(seats, getTerms),
       seats > 1 && inviteButton(seats, getTerms),
-      button("Cancel", close)),
+      button("Cancel", closeDialogs)),
   ]);
 }

@@ -1,7 +1,7 @@
 // Draws charts along a finished match, with a column for each move and zero across the middle.
 
 import { SEAT_STYLES, seatColour } from "../board/pieces.js";
-import { fill, h, plot, svg } from "../ui/dom.js";
+import { h, plot, svg, update } from "../ui/dom.js";
 import { duration } from "../ui/format.js";
 
 const WIDTH = 600;
@@ -27,25 +27,20 @@ export function scoreScale(evaluations, share = 0.9) {
   return ({ score, win_in }) => (win_in ? Math.sign(win_in) : UNPROVED_REACH * Math.tanh(score / usual / SQUEEZE_START));
 }
 
-/** Frames the shapes for `count` moves, with a cursor. A click goes to a move. */
-export class Chart {
-  #cursor = svg("path.cursor");
-  #count;
+/** Frames the shapes for `count` moves, with a cursor that `showCursors` moves. A click goes to a move. */
+export function chart({ title, note, shapes }, count, onPly) {
+  const picture = plot(`${title} by move`, WIDTH, svg("path.axis", { d: `M0 ${MIDDLE}H${WIDTH}` }), shapes, svg("path.cursor"));
+  picture.addEventListener("click", ({ clientX }) => {
+    const { left, width } = picture.getBoundingClientRect();
+    onPly(Math.ceil(((clientX - left) / width) * count));
+  });
+  return h("figure.chart", h("figcaption", h("b", title), h("span.dim", note)), picture);
+}
 
-  constructor({ title, note, shapes, count, onPly }) {
-    this.#count = count;
-    const picture = plot(`${title} by move`, WIDTH, svg("path.axis", { d: `M0 ${MIDDLE}H${WIDTH}` }), shapes, this.#cursor);
-    picture.addEventListener("click", ({ clientX }) => {
-      const { left, width } = picture.getBoundingClientRect();
-      onPly(Math.ceil(((clientX - left) / width) * count));
-    });
-    this.element = h("figure.chart", h("figcaption", h("b", title), h("span.dim", note)), picture);
-  }
-
-  showCursor(ply) {
-    const [x] = chartPoint(ply - 1, this.#count, 0);
-    this.#cursor.setAttribute("d", ply ? `M${x} 0V${2 * MIDDLE}` : "");
-  }
+/** Points each chart in `element` at the move that led to `ply`. */
+export function showCursors(element, ply, count) {
+  const [x] = chartPoint(ply - 1, count, 0);
+  for (const cursor of element.querySelectorAll(".cursor")) cursor.setAttribute("d", ply ? `M${x} 0V${2 * MIDDLE}` : "");
 }
 
 /** Bots count in units of their own, so each has its own scale. */
@@ -76,24 +71,9 @@ function timeChart(plies, { movers, view: { seats } }) {
 }
 
 /** Shows the charts that a finished match's record gives: each bot's score, and each move's time. */
-export class RecordCharts {
-  element = h("div.charts");
-  #record = null;
-  #charts = [];
-  #onPly;
-
-  constructor(onPly) {
-    this.#onPly = onPly;
-  }
-
-  show({ finishedRecord, state }, ply) {
-    if (finishedRecord !== this.#record) {
-      const plies = finishedRecord?.plies ?? [];
-      const contents = [scoreChart(plies, state), timeChart(plies, state)].filter(Boolean);
-      this.#record = finishedRecord;
-      this.#charts = contents.map((content) => new Chart({ ...content, count: plies.length, onPly: this.#onPly }));
-      fill(this.element, this.#charts.map(({ element }) => element));
-    }
-    for (const chart of this.#charts) chart.showCursor(ply);
-  }
+export function showRecordCharts(element, { finishedRecord, state }, ply, onPly) {
+  const plies = finishedRecord?.plies ?? [];
+  const contents = () => [scoreChart(plies, state), timeChart(plies, state)].filter(Boolean);
+  update(element, plies.length, () => contents().map((content) => chart(content, plies.length, onPly)));
+  showCursors(element, ply, plies.length);
 }

@@ -5,44 +5,37 @@ import { button, h, update } from "../ui/dom.js";
 /** Comments on a game of chess name its moves by number, and a FEN says where those begin. */
 const firstRound = ({ game, start }) => (game === "chess" && Number(start?.split(" ")[5])) || 1;
 
-export class MoveList {
-  element = h("div.move-list", { role: "group", "aria-label": "Moves" });
-  #onPly;
+export const emptyMoveList = () => h("div.move-list", { role: "group", "aria-label": "Moves" });
 
-  constructor(onPly) {
-    this.#onPly = onPly;
-  }
+/** `marks` and `comments` are the match's, by ply. The moves from `fork` on were not played in it. */
+export function showMoves(list, state, ply, { onPly, marks = [], comments = [], fork = Infinity }) {
+  const key = [state.written, state.movers, marks.length, comments.length, fork];
+  update(list, key, () => rounds(state, { onPly, marks: marks.slice(0, fork), comments: comments.slice(0, fork), fork }));
+  const current = list.querySelector(`[data-ply="${ply}"]`);
+  const previous = list.querySelector("[aria-current]");
+  if (current === previous) return;
+  previous?.removeAttribute("aria-current");
+  current?.setAttribute("aria-current", "step");
+  // On a phone, scrollIntoView would scroll the board away.
+  list.scrollTop = current ? current.offsetTop - list.clientHeight / 3 : 0;
+}
 
-  /** `marks` and `comments` are the match's, by ply. The moves from `fork` on were not played in it. */
-  show(state, ply, { marks = [], comments = [], fork = Infinity } = {}) {
-    const notes = { marks: marks.slice(0, fork), comments: comments.slice(0, fork), fork };
-    update(this.element, [state.written, state.movers, marks.length, comments.length, fork], () => this.#rounds(state, notes));
-    const current = this.element.querySelector(`[data-ply="${ply}"]`);
-    const previous = this.element.querySelector("[aria-current]");
-    if (current === previous) return;
-    previous?.removeAttribute("aria-current");
-    current?.setAttribute("aria-current", "step");
-    // On a phone, scrollIntoView would scroll the board away.
-    this.element.scrollTop = current ? current.offsetTop - this.element.clientHeight / 3 : 0;
-  }
-
-  #rounds(state, { marks, comments, fork }) {
-    const { written, movers, players } = state;
-    const rows = [];
-    let turns;
-    written.forEach((text, index) => {
-      if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) {
-        turns = players.map(() => h("span"));
-        rows.push(h("li", h("span.dim", firstRound(state) + rows.length), turns));
-      }
-      const mark = marks[index];
-      const label = mark && `${text}, ${mark.verdict}`;
-      const style = index < fork ? mark?.verdict : "in-variation";
-      // Hundreds of stops for the Tab key would be in the way, and the arrow keys step through the moves.
-      const attributes = { "data-ply": index + 1, tabindex: -1, class: style, "aria-label": label, title: label };
-      turns[movers[index]].append(button(text + (mark?.sign ?? ""), () => this.#onPly(index + 1), attributes));
-      if (comments[index]) rows.at(-1).append(h("p.comment", h("b", text), " ", h("bdi", comments[index])));
-    });
-    return rows.length ? h("ol", rows) : h("p.dim", "No moves yet.");
-  }
+function rounds(state, { onPly, marks, comments, fork }) {
+  const { written, movers, players } = state;
+  const rows = [];
+  let turns;
+  written.forEach((text, index) => {
+    if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) {
+      turns = players.map(() => h("span"));
+      rows.push(h("li", h("span.dim", firstRound(state) + rows.length), turns));
+    }
+    const mark = marks[index];
+    const label = mark && `${text}, ${mark.verdict}`;
+    const style = index < fork ? mark?.verdict : "in-variation";
+    // Hundreds of stops for the Tab key would be in the way, and the arrow keys step through the moves.
+    const attributes = { "data-ply": index + 1, tabindex: -1, class: style, "aria-label": label, title: label };
+    turns[movers[index]].append(button([text, mark?.sign], () => onPly(index + 1), attributes));
+    if (comments[index]) rows.at(-1).append(h("p.comment", h("b", text), " ", h("bdi", comments[index])));
+  });
+  return rows.length ? h("ol", rows) : h("p.dim", "No moves yet.");
 }

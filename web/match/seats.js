@@ -29,8 +29,7 @@ export class Seats {
     const { players, movers, scores } = shown.state;
     const turn = movers[ply] ?? shown.state.turn;
     this.#bars ??= players.map((_, seat) => makeBar(view.seats[seat]));
-    this.#bars.forEach(({ element, about }, seat) => {
-      element.classList.toggle("to-move", seat === turn);
+    this.#bars.forEach(({ about }, seat) => {
       const info = shown.infos[movers.slice(0, ply).lastIndexOf(seat)];
       const detail = facts(view.seats[seat] + (seat === mySeat ? " (you)" : ""), view.captions?.[seat], describeReport(info));
       const won = ply === shown.state.ply && players.length > 1 && scores?.[seat] === 1;

@@ -2,11 +2,10 @@
 
 import { stillBoard } from "../board/board.js";
 import { challenge } from "../net/matchmaking.js";
-import { server, session } from "../net/session.js";
+import { recall, remember, server, session } from "../net/session.js";
 import { button, closeDialogs, h } from "../ui/dom.js";
 import { MINUTE_MS, SECOND_MS, invitationPath } from "../ui/format.js";
 import { go } from "../ui/router.js";
-import { recall, remember } from "../ui/storage.js";
 
 const TIMES = {
   None: null,

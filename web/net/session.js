@@ -2,7 +2,6 @@
 
 import { notify } from "../ui/notices.js";
 import { showTurnInTitle } from "../ui/router.js";
-import { recall, remember, thisTab } from "../ui/storage.js";
 import { Connection, Emitter } from "./connection.js";
 
 /** Emits "change" after any news, "begin" with the state of each new match of this player's, and "closed" if not let in. */
@@ -27,6 +26,26 @@ export function gameTitle(game) {
   return (previews[game] ?? previews[game.replace(/,seed=[^,]*/, "")])?.title ?? game;
 }
 
+// This holds what this tab has stored. Where the browser's storage is turned off, it lasts as long as the page.
+const thisTab = new Map();
+
+export function recall(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key)) ?? thisTab.get(key);
+  } catch {
+    return thisTab.get(key);
+  }
+}
+
+export function remember(key, value) {
+  thisTab.set(key, value);
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Storage is turned off, or full.
+  }
+}
+
 let accountRefused = false;
 const account = () => (accountRefused ? null : recall("account"));
 // A tab stays the guest that it became, even if another tab has become a different one in the same instant.
@@ -46,8 +65,19 @@ server.on("welcome", (welcome) => {
   session.matches.clear();
   session.invitations.clear();
   for (const state of welcome.matches) trackMatch(state, isReconnection && !known.has(state.match));
-  session.emit("change");
 });
+server.on("state", (state) => trackMatch(state, state.re === undefined && !session.matches.has(state.match)));
+server.on("moved", ({ match, turn }) => {
+  if (session.matches.has(match)) session.matches.get(match).turn = turn;
+});
+server.on("ended", ({ match }) => session.matches.delete(match));
+server.on("declined", ({ challenge }) => session.invitations.delete(challenge));
+server.on("invitation", (invitation) => {
+  const isMine = !invitation.match && invitation.players.includes(session.welcome.name);
+  if (isMine) session.invitations.set(invitation.challenge, invitation);
+  else session.invitations.delete(invitation.challenge);
+});
+for (const type of ["welcome", "state", "moved", "ended", "declined", "invitation"]) server.on(type, () => session.emit("change"));
 
 // A refused account falls back to a guest. If a guest is refused, the server is closed.
 server.on("refused", ({ code }) => {
@@ -55,32 +85,6 @@ server.on("refused", ({ code }) => {
   if (!account()) return session.emit("closed");
   accountRefused = true;
   notify("This browser could not sign in with its name. Its token may have been replaced.");
-});
-
-server.on("state", (state) => {
-  trackMatch(state, state.re === undefined && !session.matches.has(state.match));
-  session.emit("change");
-});
-
-server.on("moved", ({ match, turn }) => {
-  if (!session.matches.has(match)) return;
-  session.matches.get(match).turn = turn;
-  session.emit("change");
-});
-
-server.on("ended", ({ match }) => {
-  if (session.matches.delete(match)) session.emit("change");
-});
-
-server.on("declined", ({ challenge }) => {
-  if (session.invitations.delete(challenge)) session.emit("change");
-});
-
-server.on("invitation", (invitation) => {
-  const isMine = !invitation.match && invitation.players.includes(session.welcome.name);
-  if (isMine) session.invitations.set(invitation.challenge, invitation);
-  else session.invitations.delete(invitation.challenge);
-  session.emit("change");
 });
 
 session.on("change", () => showTurnInTitle([...session.matches.values()].some((match) => match.turn === match.seat)));

@@ -1,6 +1,6 @@
 // Shows a page's address as a link to hand to another person or device.
 
-import { button, dialog, h } from "../ui/dom.js";
+import { button, closeDialogs, dialog, h } from "../ui/dom.js";
 import { session } from "./session.js";
 
 const isLocal = (url) => /^(localhost|127\.[0-9.]+|\[::1\]|0\.0\.0\.0)$/.test(new URL(url).hostname);
@@ -22,4 +22,4 @@ export function shareLink(label, path) {
   return [h("div.share", field, copy), isLocal(base) && warning];
 }
 
-export const shareDialog = (title, path) => dialog(title, (close) => [shareLink("Link", path), h("div.actions", button("Close", close))]);
+export const shareDialog = (title, path) => dialog(title, [shareLink("Link", path), h("div.actions", button("Close", closeDialogs))]);

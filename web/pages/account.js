@@ -1,12 +1,11 @@
 // Lets a guest claim a name, and carries a name to another device by a sign-in link.
 
 import { randomHex, tryHello } from "../net/connection.js";
-import { session } from "../net/session.js";
+import { recall, remember, session } from "../net/session.js";
 import { shareLink } from "../net/share.js";
 import { button, fill, h } from "../ui/dom.js";
 import { playerPath, sentence } from "../ui/format.js";
 import { setTitle } from "../ui/router.js";
-import { recall, remember } from "../ui/storage.js";
 
 const LONGEST_NAME = 32;
 const TOKEN_BYTES = 18;

@@ -3,7 +3,7 @@
 import { ExplorerPanel } from "../analysis/explorer_panel.js";
 import { Board } from "../board/board.js";
 import { moveInput } from "../match/move_input.js";
-import { MoveList } from "../match/move_list.js";
+import { emptyMoveList, showMoves } from "../match/move_list.js";
 import { chosen } from "../match/setup.js";
 import { lastMove, showStatus, toMove } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
@@ -31,7 +31,7 @@ export async function explorePage({ root, query, signal }) {
   const onMove = (move) => tryLine([move], 1);
   const board = new Board(onMove);
   const stepper = new Stepper({ onPly: showPly, onTurn: draw, signal });
-  const moveList = new MoveList((ply) => stepper.goTo(ply));
+  const moveList = emptyMoveList();
   const explorer = new ExplorerPanel({ onLine: tryLine, onStepBack: () => stepper.step(-1), signal });
   const status = h("div.status", { role: "status" });
   const onchange = ({ target }) => go(withQuery("/explore", { game: target.value }));
@@ -39,7 +39,7 @@ export async function explorePage({ root, query, signal }) {
     h("header", h("h1", "Explore"), select({ "aria-label": "Game", onchange }, gameOptions([...new Set([...gameIds(), game])]), game)),
     status,
     h("div.actions", button("Link to this line", () => shareDialog("Link to this line", address()))),
-    moveList.element,
+    moveList,
     stepper.element,
     moveInput({ getView: () => variation.viewAt(shownPly()), onMove }));
   const page = h("div.match.explore", h("div.board-column", board.element), h("div.side", explorer.element, h("div.panels", card)));
@@ -62,7 +62,7 @@ export async function explorePage({ root, query, signal }) {
     const fetched = variation.viewAt(ply);
     view = fetched ?? view;
     board.show(view, { flipped: Boolean(view.flips) && stepper.turned, playable: Boolean(fetched), takesArrows: "after-tab" });
-    moveList.show(state, ply);
+    showMoves(moveList, state, ply, { onPly: (to) => stepper.goTo(to) });
     stepper.show(variation, ply, view);
     explorer.show(state, ply, view.seats);
     page.dataset.ply = fetched ? ply : "";

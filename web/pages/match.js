@@ -2,11 +2,11 @@
 
 import { Board } from "../board/board.js";
 import { finishedActions, runningActions } from "../match/actions.js";
-import { RecordCharts } from "../match/charts.js";
+import { showRecordCharts } from "../match/charts.js";
 import { downloadsAndTags, recordOnly } from "../match/details.js";
 import { MatchModel } from "../match/model.js";
 import { moveInput } from "../match/move_input.js";
-import { MoveList } from "../match/move_list.js";
+import { emptyMoveList, showMoves } from "../match/move_list.js";
 import { Seats } from "../match/seats.js";
 import { finishedStatus, lastMove, runningStatus, showStatus, variationStatus } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
@@ -36,8 +36,8 @@ export class MatchPage {
 
   #board = new Board((move) => this.#onMove(move));
   #seats = new Seats();
-  #moveList = new MoveList((ply) => this.#stepper.goTo(ply));
-  #charts = new RecordCharts((ply) => this.#goToMatchPly(ply));
+  #moveList = emptyMoveList();
+  #charts = h("div.charts");
   #input = moveInput({
     getView: () => this.#playableView(),
     whyNot: () => (this.#match.running ? "It is not your turn." : null),
@@ -61,8 +61,8 @@ export class MatchPage {
     this.#setAddress = addressSetter(signal);
     this.#match = new MatchModel(id, { onChange: draw, onRefusal: (error) => showNotFound(root, error), signal });
     this.#stepper = new Stepper({ onPly: (ply) => this.#showPly(ply), onTurn: draw, signal });
-    const card = h("section.card", this.#heading, this.#status, this.#actions, this.#moveList.element, this.#stepper.element, this.#input);
-    this.#panels = h("div.panels", card, this.#charts.element, this.#details);
+    const card = h("section.card", this.#heading, this.#status, this.#actions, this.#moveList, this.#stepper.element, this.#input);
+    this.#panels = h("div.panels", card, this.#charts, this.#details);
     const boardColumn = h("div.board-column", this.#seats.above, this.#board.element, this.#seats.below);
     this.#element = h("div.match", boardColumn, h("div.side", this.#panels), this.#announcement);
 
@@ -137,12 +137,13 @@ export class MatchPage {
   async #loadAnalysis() {
     const { query, signal } = this.#context;
     this.#analysis = "loading";
-    const panels = await loadModule(import("../analysis/index.js"));
-    if (!panels || signal.aborted) return;
+    const modules = await loadModule(Promise.all([import("../analysis/explorer_panel.js"), import("../analysis/review_panel.js")]));
+    if (!modules || signal.aborted) return;
     this.#analysis = "loaded";
+    const [{ ExplorerPanel }, { ReviewPanel }] = modules;
     const { state } = this.#match;
     const onLine = (moves, count) => this.#tryLine(this.#ply, moves, count);
-    this.#explorer = new panels.ExplorerPanel({ onLine, onStepBack: () => this.#stepper.step(-1), signal });
+    this.#explorer = new ExplorerPanel({ onLine, onStepBack: () => this.#stepper.step(-1), signal });
     const onBetterLine = (ply, moves, count) => {
       this.#variation = null;
       this.#tryLine(ply, moves, count);
@@ -150,8 +151,8 @@ export class MatchPage {
     };
     if (state.ply > 0) {
       const onPly = (ply) => this.#goToMatchPly(ply);
-      this.#review = new panels.ReviewPanel(state, { onChange: () => this.#draw(), onPly, onBetterLine, signal });
-      this.#charts.element.before(this.#review.element);
+      this.#review = new ReviewPanel(state, { onChange: () => this.#draw(), onPly, onBetterLine, signal });
+      this.#charts.before(this.#review.element);
     }
     const fork = Math.min(readCount(query, "from") ?? 0, state.ply);
     const moves = readLine(query);
@@ -207,9 +208,9 @@ export class MatchPage {
     else this.#board.show(view, { flipped, playable: this.#isMyTurn && ply === state.ply, takesArrows: isPlaying ? "always" : "never" });
     this.#seats.show(this.#match, { shown, ply, view, nearSeat: view.flips ? Number(flipped) : (mySeat ?? 0) });
     const comments = finishedRecord?.plies.map(({ comment }) => comment);
-    this.#moveList.show(shown.state, ply, { marks: this.#review?.marks, comments, fork });
+    showMoves(this.#moveList, shown.state, ply, { onPly: (to) => this.#stepper.goTo(to), marks: this.#review?.marks, comments, fork });
     this.#stepper.show(shown, ply, view);
-    this.#charts.show(this.#match, Math.min(ply, fork));
+    showRecordCharts(this.#charts, this.#match, Math.min(ply, fork), (to) => this.#goToMatchPly(to));
     this.#input.hidden = !isPlaying && !isTryingMoves;
     this.#element.style.setProperty("--seats", Math.max(2, state.players.length));
     this.#element.dataset.ply = fetched ? ply : "";

@@ -69,13 +69,12 @@ export function plot(label, width, ...shapes) {
   return svg("svg.plot", { viewBox: `0 0 ${width} 100`, preserveAspectRatio: "none", role: "img", "aria-label": label }, shapes);
 }
 
-/** Shows a modal dialog, and removes it when it closes. `makeContent` is given the function that closes it. */
-export function dialog(title, makeContent) {
-  const close = () => box.close();
+/** Shows a modal dialog, and removes it when it closes. */
+export function dialog(title, content) {
   const onclick = (event) => {
-    if (event.target === box) close(); // the click was on the backdrop
+    if (event.target === box) box.close(); // the click was on the backdrop
   };
-  const box = h("dialog", { "aria-label": title, onclick, onclose: () => box.remove() }, h("div", h("h2", title), makeContent(close)));
+  const box = h("dialog", { "aria-label": title, onclick, onclose: () => box.remove() }, h("div", h("h2", title), content));
   document.body.append(box);
   box.showModal();
 }

@@ -83,7 +83,7 @@ async def test_a_match_can_be_played_by_keyboard_alone(house_site):
 async def test_a_phone_needs_no_sideways_scrolling_and_plays_by_touch(house_site):
     page = await house_site.visit(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     for game in builtin_names():
-        await page.goto(house_site.address)
+        await page.get_by_role("link", name="Play", exact=True).tap()
         await choose(page, game=game)
         await button(page, "Play the bot").tap()
         await match_id(page)

@@ -17,7 +17,7 @@ async def test_users_games_are_played_with_a_board_or_without_and_with_any_seats
         (THREE_LARGE, "Play the bots", 3),
     ]
     for game, label, seats in games:
-        await page.goto(house_site.address)
+        await page.get_by_role("link", name="Play", exact=True).click()
         await choose(page, game=game)
         await button(page, label).click()
         match = await match_id(page)

@@ -12,7 +12,7 @@ from tests.web.person import (
 
 async def test_a_ladder_has_standings_a_cross_table_a_test_and_links_to_its_matches(site):
     bots = ["--bot=search,depth=6,name=deep", "--bot=search,depth=1,name=shallow"]
-    await asyncio.to_thread(plyhall, "ladder", "connect4", *bots, "--sprt=0,50", "--name=the test")
+    await asyncio.to_thread(plyhall, "ladder", "connect4", *bots, "--sprt=0,100", "--name=the test")
     (cup,) = await asyncio.to_thread(
         plyhall_json, "ladder", "connect4", *bots, "--bot=random", "--pairs=2", "--name=cup"
     )
