@@ -10,7 +10,7 @@ import { invitationPath } from "./ui/format.js";
 import { loadModule, notifyError } from "./ui/notices.js";
 import { go, startRouter } from "./ui/router.js";
 
-/** Makes a page that is fetched only when it is opened. Those that lead to a match come with the first. */
+/** Makes a page that is fetched only when it is opened, to keep the first page small. */
 const onDemand = (path, name) => async (context) => {
   const module = await loadModule(import(path));
   if (module && !context.signal.aborted) await module[name](context);

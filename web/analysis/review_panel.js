@@ -1,4 +1,4 @@
-// Asks for the review of a finished match, waits for it, and shows it move by move. The page calls it "Analysis".
+// Asks for the review of a finished match, waits for it, and shows it move by move. To the reader it is the "Analysis".
 
 import { MIDDLE, chart, chartPoint, curveKey, polyline, scoreScale, seatCurve, showCursors } from "../match/charts.js";
 import { server } from "../net/session.js";

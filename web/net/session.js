@@ -1,4 +1,4 @@
-// Knows who this browser is, and that player's matches and invitations, whichever page is open.
+// Holds what outlasts a page: the connection, what the browser remembers, and its player's matches and invitations.
 
 import { notify } from "../ui/notices.js";
 import { showTurnInTitle } from "../ui/router.js";
