@@ -15,7 +15,6 @@ from ..keys import fields_text
 from ..state import State, has_own_text, list_moves
 from ..user.tracebacks import explain
 from ..view import cells_of, describe
-from .position_checks import position_faults
 
 LONGEST_PLAYOUT = 10_000
 
@@ -114,8 +113,6 @@ def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
             break
     state.diagram()
     state.ending()
-    if isinstance(state, BuiltinState):
-        yield from position_faults(state.position())
     if not moves:
         return
     for seat in range(state.players):

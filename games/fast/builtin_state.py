@@ -14,7 +14,7 @@ Board = tuple[tuple[int | None, ...], ...]
 
 
 class MoveTexts(dict[int, str]):
-    """Each move's text, made once for all the states that follow from one start."""
+    """Each move's text, made once for all the states that follow from one start. Chess is far slower without."""
 
     def __init__(self, start: Position) -> None:
         self._start = start

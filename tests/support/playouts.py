@@ -3,6 +3,9 @@
 import random
 
 from plyhall.games.checks.conformance import Inspection
+from plyhall.games.fast.builtin_state import BuiltinState
+from plyhall.games.lines import states_along
+from tests.support.position_checks import position_faults
 
 
 def playout(start, seed):
@@ -54,5 +57,10 @@ def value_of(report, by_margin=False):
 
 
 def check_game(start, playouts=50):
-    """The faults that the conformance checks find."""
-    return Inspection(start).run(playouts)
+    """The faults that the conformance checks find. A built-in game's `Position` is checked along the same lines."""
+    inspection = Inspection(start)
+    faults = inspection.run(playouts)
+    for line in inspection.lines if isinstance(start, BuiltinState) else ():
+        for state in (start, *states_along(start, line)):
+            faults += position_faults(state.position())
+    return faults

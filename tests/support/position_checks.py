@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..fast.position import ESTIMATE_LIMIT, Bounds, MoveList, Position, legal_moves
+from plyhall.games.fast.position import ESTIMATE_LIMIT, Bounds, MoveList, Position, legal_moves
 
 
 def position_faults(position: Position) -> Iterator[str]:
