@@ -1,6 +1,7 @@
 """The one way to start a child process. It gets none of our secrets, and is sure to be gone when its parent is."""
 
 import asyncio
+import codecs
 import ctypes
 import os
 import signal
@@ -51,6 +52,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
         self.lines: deque[str] = deque(maxlen=_UNREAD_LINES)
         self.last_output = ""  # the end of its standard error
         self._on_output = on_output
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may come in two reads
         self._partial_line = b""
         self._changed = asyncio.Event()
         self._exited = asyncio.Event()
@@ -157,7 +159,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == _STDERR:
-            text = data.decode(errors="replace")
+            text = self._decoder.decode(data)
             self.last_output = (self.last_output + text)[-_KEPT_OUTPUT_CHARACTERS:]
             if self._on_output is not None:
                 self._on_output(text)

@@ -35,6 +35,13 @@ async def test_a_child_has_the_variables_that_it_is_given_and_no_other_secret(mo
         await child.close()
 
 
+def test_a_character_that_comes_in_two_reads_is_kept_whole():
+    child = ChildProcess(on_output=None)
+    for part in (b"caf\xc3", b"\xa9"):
+        child.pipe_data_received(2, part)
+    assert child.last_output == "café"
+
+
 @pytest.mark.parametrize(
     ("source", "fate", "complaint"),
     [
