@@ -15,9 +15,11 @@ class WrongUsage(Failure):
 
 
 @contextmanager
-def as_wrong_usage(kind: type[Exception], where: str = "") -> Iterator[None]:
+def as_wrong_usage(kind: type[Exception], where: str = "", but_not: type[Exception] = Failure) -> Iterator[None]:
     """Blame an error of this kind on what was typed, and say `where`: a flag or a file."""
     try:
         yield
+    except but_not:
+        raise
     except kind as error:
         raise WrongUsage(f"{where}: {error}" if where else str(error)) from None

@@ -94,23 +94,19 @@ def _run() -> int:
         app = _build(chosen)
         gc.freeze()
         gc.enable()
-        code = app(prog_name="plyhall", standalone_mode=False)
+        return app(prog_name="plyhall", standalone_mode=False) or 0
     except typer.TyperException as error:
         command = f"plyhall {chosen}" if chosen in COMMANDS else "plyhall"
         message = re.sub(r" \(env var: .*?\)", "", error.format_message()).rstrip(".")
         complain(f"{message}. See `{command} --help`.")
-        code = error.exit_code
-    except StorageError as error:
+        return error.exit_code
+    except (Failure, StorageError) as error:
         complain(str(error))
-        code = 1
-    except Failure as error:
-        complain(str(error))
-        code = error.exit_code
+        return error.exit_code if isinstance(error, Failure) else 1
     except (KeyboardInterrupt, typer.Abort):
-        code = _INTERRUPTED
+        return _INTERRUPTED
     except Exception as error:
-        code = _report_fault_in_game(error)
-    return code or 0
+        return _report_fault_in_game(error)
 
 
 def _report_fault_in_game(error: Exception) -> int:

@@ -3,9 +3,8 @@
 The protocol is slow to import, so it is imported only by the functions that need it.
 """
 
-from __future__ import annotations
-
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +13,7 @@ import typer
 
 from ..bots.spec import BadBot, BotSpec, parse_bot
 from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
+from ..games.contract import is_over
 from ..games.errors import quoted
 from .errors import WrongUsage, as_wrong_usage
 from .terminal.output import plain
@@ -24,29 +24,37 @@ if TYPE_CHECKING:
 BOT_HELP = "search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, with options after commas."
 
 
-def setting(flag: str, metavar: str | None, help: str) -> object:
+def flag(name: str, metavar: str, help: str) -> object:
+    """Declare an option that takes a value, which the help calls `metavar`."""
+    return typer.Option(name, metavar=metavar, help=help)
+
+
+def number(help: str, *, min: float, max: float | None = None) -> object:
+    """Declare an option that takes a number in a range. It is named after its parameter."""
+    return typer.Option(min=min, max=max, metavar="N", help=help)
+
+
+def setting(name: str, metavar: str | None, help: str) -> object:
     """Declare an option for which a variable can stand in: `PLYHALL_PUBLIC_URL` for `--public-url`."""
-    variable = "PLYHALL_" + flag.removeprefix("--").replace("-", "_").upper()
-    return typer.Option(flag, envvar=variable, metavar=metavar, help=help)
+    variable = "PLYHALL_" + name.removeprefix("--").replace("-", "_").upper()
+    return typer.Option(name, envvar=variable, metavar=metavar, help=help)
 
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help=f"{', '.join(builtin_names())} or FILE.py, with options after commas.")
 ]
-Position = Annotated[str | None, typer.Option(metavar="TEXT", help="Moves, FEN or OBF. Without it, the start.")]
-PositionFile = Annotated[
-    str | None, typer.Option("--file", metavar="FILE", help="A position a line; - is standard input.")
-]
-MoveTime = Annotated[str | None, typer.Option(metavar="TIME", help="A limit for each move, such as 100ms.")]
-Clock = Annotated[str | None, typer.Option(metavar="TIME+TIME", help="A base time and an increment, such as 5m+3s.")]
+Position = Annotated[str | None, flag("--position", "TEXT", "Moves, FEN or OBF. Without it, the start.")]
+PositionFile = Annotated[str | None, flag("--file", "FILE", "A position a line; - is standard input.")]
+MoveTime = Annotated[str | None, flag("--move-time", "TIME", "A limit for each move, such as 100ms.")]
+Clock = Annotated[str | None, flag("--clock", "TIME+TIME", "A base time and an increment, such as 5m+3s.")]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
 Database = Annotated[str | None, setting("--db", "PATH", "A SQLite file, or postgresql://…  [default: plyhall.db]")]
 Server = Annotated[str | None, setting("--server", "URL", "A server's ws:// or http:// address.")]
 AdminToken = Annotated[str | None, setting("--admin-token", "TOKEN", "The organiser's secret.")]
 Name = Annotated[str | None, setting("--name", "NAME", "Who you are. A closed server needs it.")]
 Token = Annotated[str | None, setting("--token", "TEXT", "The name's token, if none is saved here.")]
-MostPositions = Annotated[int, typer.Option(min=1, metavar="N", help="Give up on a search after this many positions.")]
-EngineLog = Annotated[Path | None, typer.Option(metavar="FILE", help="Add each engine's dialogue to this file.")]
+MostPositions = Annotated[int, number("Give up on a search after this many positions.", min=1)]
+EngineLog = Annotated[Path | None, flag("--engine-log", "FILE", "Add each engine's dialogue to this file.")]
 
 _UNITS_MS = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
 _LONGEST_MS = 30 * _UNITS_MS["d"]
@@ -59,12 +67,8 @@ def for_the_wire(text: str) -> str:
 
 
 def read_game(text: str) -> Game:
-    try:
+    with as_wrong_usage(GameError, but_not=BrokenGame):
         return add_game(text)
-    except BrokenGame:
-        raise
-    except GameError as error:
-        raise WrongUsage(str(error)) from None
 
 
 def read_games(texts: list[str] | None) -> list[Game]:
@@ -92,12 +96,15 @@ def read_match_id(text: str) -> str:
 
 
 def read_position(game: Game, text: str | None) -> Setup:
-    try:
+    with as_wrong_usage(GameError, "--position", but_not=BrokenGame):
         return game.read_position(text or "")
-    except BrokenGame:
-        raise
-    except GameError as error:
-        raise WrongUsage(f"--position: {error}") from None
+
+
+def read_position_to_search(game: Game, text: str | None) -> Setup:
+    setup = read_position(game, text)
+    if is_over(setup.state):
+        raise WrongUsage("--position: the game is over there, so there is nothing to search")
+    return setup
 
 
 def read_bot(text: str, game: Game | None = None) -> BotSpec:
@@ -149,24 +156,24 @@ def name_bots(specs: list[BotSpec]) -> dict[str, BotSpec]:
     return named
 
 
-def read_token(text: str | None, flag: str) -> str | None:
+def read_token(text: str | None, where: str) -> str | None:
     if text and not (len(text) <= _LONGEST_TEXT and text.isprintable()):
-        raise WrongUsage(f"{flag} has at most {_LONGEST_TEXT} printable characters")
+        raise WrongUsage(f"{where} has at most {_LONGEST_TEXT} printable characters")
     return text or None
 
 
-def read_duration(text: str, flag: str, least_ms: int = 1) -> int:
+def read_duration(text: str, where: str, least_ms: int = 1) -> int:
     typed = text.strip().lower()
     found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)\s*([a-z]*)", typed)
     if not found or (found[2] not in _UNITS_MS and typed != "0"):
-        raise WrongUsage(f"{flag}: {quoted(text)} is not a time with a unit, such as 100ms, 3s or 5m")
+        raise WrongUsage(f"{where}: {quoted(text)} is not a time with a unit, such as 100ms, 3s or 5m")
     ms = round(float(found[1]) * _UNITS_MS.get(found[2], 0))
     if not least_ms <= ms <= _LONGEST_MS:
-        raise WrongUsage(f"{flag}: {quoted(text)} is not between {least_ms}ms and 30d")
+        raise WrongUsage(f"{where}: {quoted(text)} is not between {least_ms}ms and 30d")
     return ms
 
 
-def read_time(move_time: str | None, clock: str | None) -> TimeControl | None:
+def read_time(move_time: str | None, clock: str | None) -> "TimeControl | None":
     from ..protocol import timecontrol
 
     if move_time is not None and clock is not None:
@@ -184,13 +191,15 @@ def read_time(move_time: str | None, clock: str | None) -> TimeControl | None:
     )
 
 
-def read_file(path: Path, most_bytes: int) -> bytes:
-    """Read up to one byte more than `most_bytes`, so that the caller can tell a file that is too large."""
+def read_file(path: Path | None, most_bytes: int) -> bytes:
+    """Read a file, or else standard input, to one byte past `most_bytes`, which shows that it is too large."""
     try:
+        if path is None:
+            return sys.stdin.buffer.read(most_bytes + 1) if sys.stdin else b""
         with path.open("rb") as file:
             return file.read(most_bytes + 1)
     except OSError as error:
-        raise WrongUsage(f"cannot read {path}: {error.strerror}") from None
+        raise WrongUsage(f"cannot read {path or 'standard input'}: {error.strerror}") from None
 
 
 def check_engine_log(path: Path | None) -> Path | None:

@@ -1,1 +1,1 @@
-"""One module for each command. It reads its flags, makes a call, and prints."""
+"""One module for each command. Its function or group `command` reads the flags, makes a call, and prints."""

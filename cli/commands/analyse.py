@@ -1,7 +1,3 @@
-"""plyhall analyse"""
-
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator
@@ -16,7 +12,7 @@ from ...bots.search.deepening import COMPILED, Report
 from ...bots.spec import ENGINES, BotSpec
 from ...bots.turn import BookEntry, Forfeit, Turn
 from ...games import Game, State
-from ...games.contract import is_over, open_moves
+from ...games.contract import open_moves
 from ...games.lines import written_along
 from .. import options
 from ..errors import Failure, WrongUsage
@@ -32,10 +28,10 @@ def command(
     context: typer.Context,
     game: options.GameArgument,
     position: options.Position = None,
-    bot: Annotated[str, typer.Option("--bot", metavar="BOT", help=options.BOT_HELP)] = "search",
-    move_time: Annotated[str | None, typer.Option(metavar="TIME", help="Think for this long, such as 2s.")] = None,
-    depth: Annotated[int | None, typer.Option(min=1, max=250, metavar="N", help="Search this many plies.")] = None,
-    nodes: Annotated[int | None, typer.Option(min=1, max=10**15, metavar="N", help="Search this many nodes.")] = None,
+    bot: Annotated[str, options.flag("--bot", "BOT", options.BOT_HELP)] = "search",
+    move_time: Annotated[str | None, options.flag("--move-time", "TIME", "Think for this long, such as 2s.")] = None,
+    depth: Annotated[int | None, options.number("Search this many plies.", min=1, max=250)] = None,
+    nodes: Annotated[int | None, options.number("Search this many nodes.", min=1, max=10**15)] = None,
     engine_log: options.EngineLog = None,
     db: options.Database = None,
     server: options.Server = None,
@@ -49,10 +45,8 @@ def command(
     With --bot search,book=on it starts from the search stored in --db or --server, and stores a better one.
     """
     rules = options.read_game(game)
-    setup = options.read_position(rules, position)
+    setup = options.read_position_to_search(rules, position)
     state = setup.state
-    if is_over(state):
-        raise WrongUsage("--position: the game is over there, so there is nothing to search")
     spec = options.read_bot(bot, rules)
     if spec.kind == "gtp" and (depth or nodes):
         raise WrongUsage("GTP has no way to ask for a depth or for nodes; give --move-time")
@@ -119,7 +113,7 @@ def _think_aloud(spec: BotSpec, state: State, turn: Turn) -> Analysis:
         raise Failure(f"{spec.name} failed: {forfeit}") from None
 
 
-def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: Source) -> Analysis:
+def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: "Source") -> Analysis:
     """No server is held open while it thinks, since the search would keep that server's loop waiting."""
     from ...bots.book.client import BookClient
     from ..connect.server import open_server

@@ -1,5 +1,3 @@
-"""plyhall bot"""
-
 import logging
 import time
 from contextlib import suppress
@@ -25,19 +23,17 @@ _ECHO_CHARACTERS_A_SECOND = 16_384
 def command(
     bot: Annotated[str, typer.Argument(metavar="BOT", help=options.BOT_HELP)],
     server: Annotated[
-        str, typer.Option(envvar="PLYHALL_SERVER", metavar="URL", help="The server's ws:// or http:// address.")
+        str, options.setting("--server", "URL", "The server's ws:// or http:// address.")
     ] = "ws://127.0.0.1:8765",
-    name: Annotated[
-        str | None, typer.Option("--name", envvar="PLYHALL_NAME", metavar="NAME", help="By default the bot's own.")
-    ] = None,
+    name: Annotated[str | None, options.setting("--name", "NAME", "By default the bot's own.")] = None,
     token: options.Token = None,
     game: Annotated[
-        list[str] | None, typer.Option("--game", metavar="GAME", help="Play only these. A user's game needs its file.")
+        list[str] | None, options.flag("--game", "GAME", "Play only these. A user's game needs its file.")
     ] = None,
     capacity: Annotated[
         int, typer.Option(envvar="PLYHALL_CAPACITY", min=1, max=256, metavar="N", help="Matches at once.")
     ] = 1,
-    ladder: Annotated[str | None, typer.Option(metavar="NAME", help="Play in this ladder, and nowhere else.")] = None,
+    ladder: Annotated[str | None, options.flag("--ladder", "NAME", "Play in this ladder, and nowhere else.")] = None,
     engine_log: options.EngineLog = None,
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:

@@ -1,5 +1,3 @@
-"""plyhall check"""
-
 import os
 import re
 import shlex
@@ -18,7 +16,7 @@ from ...bots.user.submissions import NO_ENTRY_POINT, SUBMISSION_MEMORY_MIB, defi
 from ...games import BrokenGame, Game, UnknownGame, builtin_names
 from ...games.user.loader import read_source
 from .. import options
-from ..errors import WrongUsage
+from ..errors import WrongUsage, as_wrong_usage
 from ..terminal.output import note, plain, print_json
 
 _USUAL_GAME = "connect4"
@@ -30,14 +28,13 @@ _HOLDS_A_CLASS = re.compile(r"^class\s", re.MULTILINE)
 
 def command(
     file: Annotated[
-        str,
-        typer.Argument(metavar="FILE.py", help="A game, or a bot or its folder, with any options after commas."),
+        str, typer.Argument(metavar="FILE.py", help="A game, or a bot or its folder, with any options after commas.")
     ],
     game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help=f"The game to try a bot at.  [default: {_USUAL_GAME}]")
+        str | None, options.flag("--game", "GAME", f"The game to try a bot at.  [default: {_USUAL_GAME}]")
     ] = None,
-    move_time: Annotated[str, typer.Option(metavar="TIME", help="A bot's limit for each move.")] = "200ms",
-    time: Annotated[str, typer.Option("--time", metavar="TIME", help="The longest to play a bot for.")] = "30s",
+    move_time: Annotated[str, options.flag("--move-time", "TIME", "A bot's limit for each move.")] = "200ms",
+    time: Annotated[str, options.flag("--time", "TIME", "The longest to play a bot for.")] = "30s",
     json: options.Json = False,
 ) -> None:
     """Check a game's rules and measure their speed, or play matches against a bot to find its faults."""
@@ -62,10 +59,8 @@ def _is_bot(file: str, game: str | None) -> bool:
     if found is None or re.match("(uci|gtp|ugi):", file, re.IGNORECASE):
         head = file.partition(",")[0].strip()
         return game is not None or looks_like_bot(head) or (os.path.isdir(head) and head not in builtin_names())
-    try:
+    with as_wrong_usage(UnknownGame):
         source = read_source(Path(found[1]))
-    except UnknownGame as error:
-        raise WrongUsage(str(error)) from None
     if not _HOLDS_A_GAME.search(source):
         return game is not None or defines_a_bot(source) or not _HOLDS_A_CLASS.search(source)
     if game is not None and not defines_a_bot(source):

@@ -1,5 +1,3 @@
-"""plyhall new"""
-
 import re
 import shlex
 from pathlib import Path

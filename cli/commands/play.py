@@ -1,5 +1,3 @@
-"""plyhall play"""
-
 import logging
 from typing import Annotated
 
@@ -14,20 +12,16 @@ from ..play.session import play
 from ..runtime.event_loop import run
 from ..terminal.output import show_log
 
+_AGAINST_HELP = f"A player who is online, house-1 to house-5, or a bot to start.  [default: {DEFAULT_OPPONENTS[0]}]"
+
 
 @with_source
 def command(
     source: Source,
     game: options.GameArgument,
-    against: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME-or-BOT",
-            help=f"A player who is online, house-1 to house-5, or a bot to start.  [default: {DEFAULT_OPPONENTS[0]}]",
-        ),
-    ] = None,
+    against: Annotated[list[str] | None, options.flag("--against", "NAME-or-BOT", _AGAINST_HELP)] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Play whoever challenges you, or also waits.")] = False,
-    seat: Annotated[int, typer.Option(min=0, metavar="N", help="Your seat; 0 moves first.")] = 0,
+    seat: Annotated[int, options.number("Your seat; 0 moves first.", min=0)] = 0,
     move_time: options.MoveTime = None,
     clock: options.Clock = None,
     position: options.Position = None,

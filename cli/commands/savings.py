@@ -1,16 +1,11 @@
-"""plyhall savings"""
-
 import sys
 from contextlib import redirect_stdout
 from decimal import Decimal
 from typing import Annotated
 
-import typer
-
 from ...bots.explain.position import MOST_POSITIONS, game_tree, why_not_opposed
 from ...bots.explain.savings import Cost, measure_savings
 from ...bots.explain.tree import DEEPEST
-from ...games.contract import is_over
 from .. import options
 from ..errors import Failure, WrongUsage
 from ..terminal.output import plain, print_json
@@ -20,7 +15,7 @@ _ROW = "{:<32}{:>17}{:>16}  {:>10}  {}"
 
 def command(
     game: options.GameArgument,
-    depth: Annotated[int, typer.Option(min=1, max=DEEPEST, metavar="N", help="Search this many plies.")],
+    depth: Annotated[int, options.number("Search this many plies.", min=1, max=DEEPEST)],
     position: options.Position = None,
     most_positions: options.MostPositions = MOST_POSITIONS,
     json: options.Json = False,
@@ -28,11 +23,9 @@ def command(
     """Search one position with minimax, then with each improvement in turn, and count the positions that each needs."""
     out = sys.stdout
     with redirect_stdout(sys.stderr):  # whatever a user's game prints
-        state = options.read_position(options.read_game(game), position).state
+        state = options.read_position_to_search(options.read_game(game), position).state
         if why_not := why_not_opposed(state):
             raise WrongUsage(f"alpha-beta would be wrong here: {why_not}; `plyhall tree` explains max^n instead")
-        if is_over(state):
-            raise WrongUsage("--position: the game is over there, so there is nothing to search")
         tree = game_tree(state, depth)
         costs: dict[str, Cost] = {}
         above = Cost(None)
@@ -42,9 +35,8 @@ def command(
                     print(_ROW.format("Search", "Positions", "Against above", "Value", "Move"), file=out)
                 value = "" if cost.value is None else tree.show(cost.value)
                 move = "" if cost.move is None else plain(state.format_move(cost.move))
-                print(
-                    _ROW.format(label, _count(cost), _change(above, cost), value, move).rstrip(), file=out, flush=True
-                )
+                row = _ROW.format(label, _count(cost), _change(above, cost), value, move)
+                print(row.rstrip(), file=out, flush=True)
             costs[step] = above = cost
     if json:
         steps = [

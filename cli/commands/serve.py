@@ -1,5 +1,3 @@
-"""plyhall serve"""
-
 import logging
 import socket
 import sys
@@ -21,6 +19,8 @@ from ..options import setting
 from ..serving import serve
 from ..terminal.output import show_log
 
+_EVEN_IF_CLOSED_HELP = "Show a closed server's names and moves to whoever can read the broker."
+
 
 def command(
     host: Annotated[str, setting("--host", "ADDRESS", "0.0.0.0 lets other machines in.")] = "127.0.0.1",
@@ -39,12 +39,7 @@ def command(
     proxy: Annotated[list[str] | None, setting("--proxy", "ADDRESS", "Believe this proxy's X-Forwarded-For.")] = None,
     mqtt: Annotated[str | None, setting("--mqtt", "URL", f"Publish to {URL_HELP}")] = None,
     mqtt_ca: Authority = None,
-    mqtt_even_if_closed: Annotated[
-        bool,
-        setting(
-            "--mqtt-even-if-closed", None, "Show a closed server's names and moves to whoever can read the broker."
-        ),
-    ] = False,
+    mqtt_even_if_closed: Annotated[bool, setting("--mqtt-even-if-closed", None, _EVEN_IF_CLOSED_HELP)] = False,
     mqtt_prefix: Prefix = "plyhall",
     mqtt_name: Annotated[
         str | None, setting("--mqtt-name", "NAME", "This server's name.  [default: the machine's]")

@@ -1,5 +1,3 @@
-"""plyhall tree"""
-
 import os
 import re
 import sys
@@ -20,7 +18,6 @@ from ...bots.explain.render.text import as_text
 from ...bots.explain.searches import Order
 from ...bots.explain.tree import DEEPEST, Algorithm, BadTree, Tree
 from ...games import builtin_names
-from ...games.contract import is_over
 from ...games.text import decode_text
 from .. import options
 from ..errors import Failure, WrongUsage, as_wrong_usage
@@ -37,17 +34,15 @@ def command(
         Algorithm | None, typer.Option(case_sensitive=False, help="By default alphabeta, or maxn where that is wrong.")
     ] = None,
     position: options.Position = None,
-    depth: Annotated[
-        int | None, typer.Option(min=0, max=DEEPEST, metavar="N", help="Stop a game's search here, and evaluate.")
-    ] = None,
+    depth: Annotated[int | None, options.number("Stop a game's search here, and evaluate.", min=0, max=DEEPEST)] = None,
     order: Annotated[Order, typer.Option(case_sensitive=False, help="Which moves to try first.")] = Order.GIVEN,
     transpositions: Annotated[
         bool, typer.Option("--transpositions", help="Look up a position that comes again, in place of searching it.")
     ] = False,
-    levels: Annotated[int | None, typer.Option(min=0, metavar="N", help="Draw only this many below the root.")] = None,
+    levels: Annotated[int | None, options.number("Draw only this many below the root.", min=0)] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Tell every step in the terminal.")] = False,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a picture (.svg), a page that steps (.html) or .txt.")
+        Path | None, options.flag("--output", "FILE", "Write a picture (.svg), a page that steps (.html) or .txt.")
     ] = None,
     most_positions: options.MostPositions = MOST_POSITIONS,
     json: options.Json = False,
@@ -100,9 +95,7 @@ def _read_game(
         if "is no game" in str(error):
             raise WrongUsage(f"{error}. No file has that name either") from None
         raise
-    setup = options.read_position(game, position)
-    if is_over(setup.state):
-        raise WrongUsage("--position: the game is over there, so there is nothing to search")
+    setup = options.read_position_to_search(game, position)
     tree = game_tree(setup.state, depth, algorithm, title=title_of(game, setup, depth), limit=limit)
     limit.tighten_if_vast(setup.state, depth)
     return tree
@@ -113,10 +106,8 @@ def _read_tree(text: str, algorithm: Algorithm | None) -> Tree:
     if looks_typed and text != "-" and not os.path.isfile(text):
         return read_tree(text, algorithm)
     most_bytes = _LARGEST_FILE_MIB * 2**20
-    if text == "-":
-        name, data = "standard input", sys.stdin.buffer.read(most_bytes + 1) if sys.stdin else b""
-    else:
-        name, data = text, options.read_file(Path(text), most_bytes)
+    name, path = ("standard input", None) if text == "-" else (text, Path(text))
+    data = options.read_file(path, most_bytes)
     if len(data) > most_bytes:
         raise WrongUsage(f"{name} is larger than {_LARGEST_FILE_MIB} MiB, the most that a tree may take")
     with as_wrong_usage(BadTree, name):

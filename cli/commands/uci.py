@@ -1,5 +1,3 @@
-"""plyhall uci"""
-
 import sys
 
 from ...bots.uci.server import UciServer

@@ -1,5 +1,3 @@
-"""plyhall watch"""
-
 import asyncio
 import sys
 from contextlib import suppress
@@ -22,9 +20,7 @@ def command(
     ] = None,
     mqtt_ca: Authority = None,
     mqtt_prefix: Prefix = "plyhall",
-    game: Annotated[
-        list[str] | None, typer.Option("--game", metavar="FILE.py", help="A user's game, to draw its board.")
-    ] = None,
+    game: Annotated[list[str] | None, options.flag("--game", "FILE.py", "A user's game, to draw its board.")] = None,
     json: options.Json = False,
 ) -> None:
     """Follow live matches through an MQTT broker, with no connection to their server."""

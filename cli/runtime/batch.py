@@ -1,6 +1,5 @@
 """The positions that `solve` and `perft` are given: one on the command line, or a file of them."""
 
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -54,11 +53,7 @@ def for_each_position(
 
 def _lines(file: str) -> list[tuple[int, str]]:
     """Number the lines, and drop blank ones, # comments, and a spreadsheet's quotes and empty cells."""
-    try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-            data = source.read(LARGEST_FILE_BYTES + 1)
-    except OSError as error:
-        raise WrongUsage(f"cannot read {file}: {error.strerror}") from None
+    data = options.read_file(None if file == "-" else Path(file), LARGEST_FILE_BYTES)
     if len(data) > LARGEST_FILE_BYTES:
         raise WrongUsage(f"{file} is larger than {LARGEST_FILE_BYTES >> 20} MiB; split it")
     texts = (" ".join(line.replace('"', " ").split()).strip(",; \x1a") for line in decode_text(data).split("\n"))
