@@ -1,7 +1,5 @@
 """A client that keeps its link alive, comes back when it breaks, and resends what is safe to resend."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import os

@@ -1,7 +1,5 @@
 """Turns typed messages into msgpack frames and back. Nothing else ever touches an unchecked value."""
 
-from __future__ import annotations
-
 import math
 import struct
 from collections.abc import Callable, Collection, Iterator, Sequence, Sized

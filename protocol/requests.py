@@ -43,16 +43,20 @@ class Role(Enum):
 class Request(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
-    role: ClassVar[Role]  # there is no default, so each request must declare one
+    role: ClassVar[Role]
     id: RequestId | None = None
+
+    def __init_subclass__(cls, role: Role | None = None) -> None:
+        """Each request declares its role beside its base class. Only a base for other requests has none."""
+        if role is not None:
+            cls.role = role
 
 
 class MatchRequest(Request):
     match: Word
 
 
-class Hello(Request):
-    role = Role.ANYONE
+class Hello(Request, role=Role.ANYONE):
     type: Literal["hello"] = "hello"
     protocol: int
     name: Name | None = None
@@ -67,16 +71,14 @@ class Hello(Request):
     admin_token: Token | None = None
 
 
-class Seek(Request):
-    role = Role.NON_ENTRANT
+class Seek(Request, role=Role.NON_ENTRANT):
     type: Literal["seek"] = "seek"
     game: Word
     time: TimeControl | None = None
     rated: bool = False
 
 
-class Challenge(Request):
-    role = Role.NON_ENTRANT
+class Challenge(Request, role=Role.NON_ENTRANT):
     type: Literal["challenge"] = "challenge"
     game: Word
     time: TimeControl | None = None
@@ -87,73 +89,62 @@ class Challenge(Request):
     moves: Moves = []
 
 
-class Accept(Request):
-    role = Role.SIGNED_IN
+class Accept(Request, role=Role.SIGNED_IN):
     type: Literal["accept"] = "accept"
     challenge: Word
 
 
-class Decline(Request):
-    role = Role.SIGNED_IN
+class Decline(Request, role=Role.SIGNED_IN):
     type: Literal["decline"] = "decline"
     challenge: Word
 
 
-class Cancel(Request):
-    role = Role.SIGNED_IN
+class Cancel(Request, role=Role.SIGNED_IN):
     type: Literal["cancel"] = "cancel"
     challenge: Word | None = None
 
 
-class Invitation(Request):
-    role = Role.SIGNED_IN
+class Invitation(Request, role=Role.SIGNED_IN):
     type: Literal["invitation"] = "invitation"
     challenge: Word
 
 
-class Lobby(Request):
-    role = Role.SIGNED_IN
+class Lobby(Request, role=Role.SIGNED_IN):
     type: Literal["lobby"] = "lobby"
     follow: bool = True
 
 
-class Move(MatchRequest):
-    role = Role.SIGNED_IN
+class Move(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["move"] = "move"
     ply: int
     move: Word
     info: Annotated[Info | None, PlainValidator(clean_info)] = None
 
 
-class Resign(MatchRequest):
-    role = Role.SIGNED_IN
+class Resign(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["resign"] = "resign"
     reason: Literal["resigned", "illegal", "crashed"] | None = None
     detail: Detail | None = None
     log: LogText | None = None
 
 
-class Draw(MatchRequest):
-    role = Role.SIGNED_IN
+class Draw(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["draw"] = "draw"
     ply: int
 
 
-class Abort(MatchRequest):
-    role = Role.SIGNED_IN
+class Abort(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["abort"] = "abort"
     # From a bot's host, when the game's own code has failed.
     detail: Detail | None = None
     log: LogText | None = None
 
 
-class Watch(MatchRequest):
-    role = Role.SIGNED_IN
+class Watch(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["watch"] = "watch"
 
 
-class Unwatch(MatchRequest):
-    role = Role.SIGNED_IN
+class Unwatch(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["unwatch"] = "unwatch"
 
 
@@ -163,34 +154,28 @@ class PositionRequest(Request):
     moves: Moves = []
 
 
-class Position(PositionRequest):
-    role = Role.SIGNED_IN
+class Position(PositionRequest, role=Role.SIGNED_IN):
     type: Literal["position"] = "position"
 
 
-class Explore(PositionRequest):
-    role = Role.SIGNED_IN
+class Explore(PositionRequest, role=Role.SIGNED_IN):
     type: Literal["explore"] = "explore"
 
 
-class Book(PositionRequest):
-    role = Role.NON_ENTRANT
+class Book(PositionRequest, role=Role.NON_ENTRANT):
     type: Literal["book"] = "book"
     evaluation: Word
 
 
-class Ping(Request):
-    role = Role.ANYONE
+class Ping(Request, role=Role.ANYONE):
     type: Literal["ping"] = "ping"
 
 
-class Record(MatchRequest):
-    role = Role.SIGNED_IN
+class Record(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["record"] = "record"
 
 
-class Matches(Request):
-    role = Role.SIGNED_IN
+class Matches(Request, role=Role.SIGNED_IN):
     type: Literal["matches"] = "matches"
     game: Word | None = None
     player: Word | None = None
@@ -202,47 +187,40 @@ class Matches(Request):
     brief: bool = False
 
 
-class Player(Request):
-    role = Role.SIGNED_IN
+class Player(Request, role=Role.SIGNED_IN):
     type: Literal["player"] = "player"
     name: Word
 
 
-class Stats(Request):
-    role = Role.SIGNED_IN
+class Stats(Request, role=Role.SIGNED_IN):
     type: Literal["stats"] = "stats"
     name: Word
     game: Word | None = None
 
 
-class Export(MatchRequest):
-    role = Role.SIGNED_IN
+class Export(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["export"] = "export"
     format: Literal["pgn", "jsonl", "csv"]
 
 
-class Review(MatchRequest):
-    role = Role.SIGNED_IN
+class Review(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["review"] = "review"
     start: bool = False
 
 
-class Remember(PositionRequest):
-    role = Role.HOUSE
+class Remember(PositionRequest, role=Role.HOUSE):
     type: Literal["remember"] = "remember"
     evaluation: Word
     finding: BookEntry
 
 
-class TakeReview(Request):
-    role = Role.HOUSE
+class TakeReview(Request, role=Role.HOUSE):
     type: Literal["take_review"] = "take_review"
 
 
-class Reviewed(MatchRequest):
+class Reviewed(MatchRequest, role=Role.HOUSE):
     """It carries one ply's review, or else says why there will be no more."""
 
-    role = Role.HOUSE
     type: Literal["reviewed"] = "reviewed"
     evaluation: Word = ""
     ply: int = 0
@@ -250,24 +228,20 @@ class Reviewed(MatchRequest):
     failure: Word | None = None
 
 
-class Log(MatchRequest):
-    role = Role.SIGNED_IN
+class Log(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["log"] = "log"
 
 
-class Leaderboard(Request):
-    role = Role.SIGNED_IN
+class Leaderboard(Request, role=Role.SIGNED_IN):
     type: Literal["leaderboard"] = "leaderboard"
     game: Word
 
 
-class Ladders(Request):
-    role = Role.SIGNED_IN
+class Ladders(Request, role=Role.SIGNED_IN):
     type: Literal["ladders"] = "ladders"
 
 
-class Ladder(Request):
-    role = Role.SIGNED_IN
+class Ladder(Request, role=Role.SIGNED_IN):
     type: Literal["ladder"] = "ladder"
     name: Word
     page: Annotated[int, Field(ge=0, le=1_000_000)] = 0
@@ -304,8 +278,7 @@ class Anchor(Part):
     elo: Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
-class OpenLadder(Request):
-    role = Role.ORGANISER
+class OpenLadder(Request, role=Role.ORGANISER):
     type: Literal["open_ladder"] = "open_ladder"
     name: Name
     game: Word
@@ -326,22 +299,19 @@ class OpenLadder(Request):
     dry_run: bool = False
 
 
-class LadderOpenings(Request):
-    role = Role.ORGANISER
+class LadderOpenings(Request, role=Role.ORGANISER):
     type: Literal["ladder_openings"] = "ladder_openings"
     name: Name
     first: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
 
 
-class CloseLadder(Request):
-    role = Role.ORGANISER
+class CloseLadder(Request, role=Role.ORGANISER):
     type: Literal["close_ladder"] = "close_ladder"
     name: Name
     finish: bool = False
 
 
-class Void(MatchRequest):
-    role = Role.ORGANISER
+class Void(MatchRequest, role=Role.ORGANISER):
     type: Literal["void"] = "void"
 
 
@@ -350,15 +320,13 @@ class Member(Part):
     columns: Annotated[dict[Word, Word], Field(max_length=31)] = {}
 
 
-class Roster(Request):
-    role = Role.ORGANISER
+class Roster(Request, role=Role.ORGANISER):
     type: Literal["roster"] = "roster"
     add: Annotated[list[Member], Field(max_length=2000)] = []
     remove: Annotated[list[Name], Field(max_length=2000)] = []
 
 
-class ResetToken(Request):
-    role = Role.ORGANISER
+class ResetToken(Request, role=Role.ORGANISER):
     type: Literal["reset_token"] = "reset_token"
     name: Name
 

@@ -1,6 +1,7 @@
 """What a match produces while it is played. The server makes these values, and storage keeps them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .match import Result
 
@@ -17,8 +18,7 @@ class Seat:
     version: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Ply:
+class Ply(NamedTuple):
     """How a move was made."""
 
     think_ms: int | None = None

@@ -1,7 +1,5 @@
 """Puts a server together, and takes it apart in the right order."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import secrets

@@ -3,8 +3,6 @@
 Whether the connection may make the request was settled when it was decoded, by the request's `role`.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 from typing import assert_never

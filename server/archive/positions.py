@@ -1,7 +1,5 @@
 """Answers the requests about a position: finds its game, and decides what the asker may see of its stored search."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ...games import Game, State

@@ -1,7 +1,5 @@
 """Matches proposed to named players, by a player or by a ladder. One begins when every seat is taken."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Challenges with a seat for whoever has the link. They are stored, so they outlast connections and restarts."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The lobby's lists: who is online, who seeks a match, and what is being played."""
 
-from __future__ import annotations
-
 import asyncio
 from itertools import islice
 

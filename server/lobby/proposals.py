@@ -1,7 +1,5 @@
 """Turns a seek or a challenge into the terms of a match."""
 
-from __future__ import annotations
-
 import sys
 
 from ...protocol import requests

@@ -1,7 +1,5 @@
 """Answers the lobby's requests. An id may be that of a challenge or of an invitation, and is told apart here."""
 
-from __future__ import annotations
-
 from typing import assert_never
 
 from ...protocol import requests

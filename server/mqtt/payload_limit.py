@@ -1,7 +1,5 @@
 """How large a message the broker takes, and how a ladder's report is cut to fit. It does no I/O."""
 
-from __future__ import annotations
-
 from ...protocol import events, limits
 from ...protocol.codec import encode
 

@@ -1,7 +1,5 @@
 """What the feed has yet to publish, and what it gives up first when it cannot keep up. It does no I/O."""
 
-from __future__ import annotations
-
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Where a client really is, and how much each address is using."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address

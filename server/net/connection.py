@@ -1,7 +1,5 @@
 """A client that has signed in, and the way back to it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Lets a client in: has its hello checked by `accounts`, makes its `Connection`, and welcomes it."""
 
-from __future__ import annotations
-
 from ...protocol import events, limits, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused

@@ -1,7 +1,5 @@
 """The pages that share the WebSocket's port. All are small, and only read."""
 
-from __future__ import annotations
-
 import hmac
 import re
 from functools import partial

@@ -1,7 +1,5 @@
 """Token buckets, and each client's share of the server's time. A request is charged what it really took."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 import types

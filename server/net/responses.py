@@ -1,7 +1,5 @@
 """HTTP responses, with the headers that every one of them has."""
 
-from __future__ import annotations
-
 import json
 from email.utils import formatdate
 from http import HTTPStatus

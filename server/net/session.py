@@ -3,8 +3,6 @@
 Requests are begun in the order in which they come, and none waits to be read behind another's commit.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from functools import partial

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 DEFAULT_MARGIN_MS = 50
 MOST_REFUND_MS = 500
@@ -30,8 +31,7 @@ class ClockSetting:
         return {"base_ms": self.start_ms, "increment_ms": self.increment_ms}
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(NamedTuple):
     """A seat is out of time once it has used more than it has left, plus the margin.
 
     On a Fischer clock, time taken from the margin stays owed, so `left_ms` can be a little below 0.

@@ -8,8 +8,7 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...games import BrokenGame, IllegalMove, State
 from ...games.contract import open_moves, played
@@ -41,8 +40,7 @@ class NotAllowed(Exception):
         self.code = code
 
 
-@dataclass(frozen=True, slots=True)
-class Presence:
+class Presence(NamedTuple):
     """What the server knows of the mover's connections, on which the deadline depends."""
 
     lag_ms: int = 0
@@ -50,8 +48,9 @@ class Presence:
     holds_up_a_bot: bool = False  # whether another player's bot is here, and waits for the move
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
+    """It never changes: `_replace`, which is public in a named tuple, makes the next value."""
+
     id: str
     terms: Terms
     seats: tuple[Seat, ...]
@@ -97,8 +96,8 @@ class Match:
             raise IllegalMove("the game is over, though its match was not")
         if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        return replace(
-            self, state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
+        return self._replace(
+            state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
         )
 
     @property
@@ -147,7 +146,7 @@ class Match:
 
     def begin_turn(self, at_ms: int) -> Match:
         """Start the mover's clock. This is a step of its own, since the commit before it is nobody's time."""
-        return replace(self, turn_started_ms=at_ms)
+        return self._replace(turn_started_ms=at_ms)
 
     def is_resend(self, seat: int, ply: int, move: str) -> bool:
         """Say whether `seat` has made this very move already."""
@@ -170,8 +169,7 @@ class Match:
             with self.terms.game.guard():
                 state = played(self.state, move)
                 legal = open_moves(state)
-                after = replace(
-                    self,
+                after = self._replace(
                     state=state,
                     legal=legal,
                     clock=clock,
@@ -183,7 +181,7 @@ class Match:
                 )
                 return after._adjudicate(info or {}) if legal else after
         except BrokenGame as fault:
-            return self.break_off(f"at the move {move!r}, {fault}", fault.traceback)
+            return self.abort(f"at the move {move!r}, {fault}", fault.traceback)
 
     def _stop_clock(self, now_ms: int, lag_ms: int, info: Report | None) -> tuple[Clock | None, Ply]:
         """Charge the mover for the turn, less the refund for lag."""
@@ -200,12 +198,12 @@ class Match:
         match, win_score = self, self.terms.rulings.win_score
         if win_score is not None and len(self.seats) == 2:
             leader = _leader(self.movers[-1], report, win_score)
-            match = replace(self, leaders=(*self.leaders, leader)[-AGREED_PLIES:])
+            match = self._replace(leaders=(*self.leaders, leader)[-AGREED_PLIES:])
             both_reported = len(set(self.movers[-AGREED_PLIES:])) == 2
             if leader is not None and match.leaders.count(leader) == AGREED_PLIES and both_reported:
-                return replace(match, result=results.adjudicated_win(self.state, leader))
+                return match._replace(result=results.adjudicated_win(self.state, leader))
         if self.ply >= self.most_plies:
-            return replace(match, result=results.adjudicated_draw(self.state, self.ply))
+            return match._replace(result=results.adjudicated_draw(self.state, self.ply))
         return match
 
     # Resignations, draws and aborts
@@ -213,7 +211,7 @@ class Match:
     def resign(self, seat: int, reason: Reason = "resigned", detail: str | None = None) -> Match:
         self._require_current(self.ply)
         words = f"{self.seats[seat].name} {_RESIGNATIONS[reason]}" + (f": {detail}" if detail else "")
-        return replace(self, result=results.forfeit(len(self.seats), seat, reason, words))
+        return self._replace(result=results.forfeit(len(self.seats), seat, reason, words))
 
     def offer_draw(self, seat: int, ply: int) -> Match:
         """It is a draw once every seat's offer stands. An offer lapses when another seat moves."""
@@ -222,7 +220,7 @@ class Match:
             raise NotAllowed("bad_message", "there is nobody to draw with; resign instead")
         offers = self.draw_offers | {seat}
         agreed = len(offers) == len(self.seats)
-        return replace(self, draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
+        return self._replace(draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
 
     def may_abort(self, seat: int) -> bool:
         """A person may call off a friendly match against bots, since that wrongs nobody. It is how undo works."""
@@ -234,12 +232,10 @@ class Match:
             raise NotAllowed("unauthorized", "only an unrated match against bots can be called off; resign instead")
         return self.abort(f"{self.seats[seat].name} called it off")
 
-    def abort(self, why: str) -> Match:
-        return self if self.result else replace(self, result=results.aborted(why))
-
-    def break_off(self, why: str, traceback: str) -> Match:
-        """Abort the match for a fault in the game's own code."""
-        return self if self.result else replace(self.abort(why), fault=storable(traceback[-_TRACEBACK_CHARACTERS:]))
+    def abort(self, why: str, traceback: str | None = None) -> Match:
+        """End the match with no result. A `traceback` says that the game's own code has failed."""
+        fault = None if traceback is None else storable(traceback[-_TRACEBACK_CHARACTERS:])
+        return self if self.result else self._replace(result=results.aborted(why), fault=fault)
 
     def report_fault(self, seat: int, trusted: bool, detail: str, traceback: str) -> Match:
         """A bot's search meets a fault in the rules before the referee can. A stranger's word spoils no rated match."""
@@ -247,7 +243,7 @@ class Match:
         believed = self.seats[seat].bot and (trusted or self.terms.is_friendly)
         if self.terms.game.file is None or not believed:
             raise NotAllowed("unauthorized", "this match cannot be aborted on a bot's word; resign instead")
-        return self.break_off(f"while {self.seats[seat].name} was thinking, {detail}", traceback)
+        return self.abort(f"while {self.seats[seat].name} was thinking, {detail}", traceback)
 
     def _require_current(self, ply: int) -> None:
         if self.result is not None:
@@ -296,14 +292,14 @@ class Match:
         if seat not in self.movers and not self.terms.in_ladder:
             return self.abort(f"{name} never made a first move")
         if mover.away_since_ms is not None:
-            return replace(self, result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
+            return self._replace(result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
         if not self.terms.in_ladder:
             why = f"another player's bot waits at most {BOT_PATIENCE_MS // 60_000} minutes for a move"
         elif self.clock is None:
             why = f"even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
         else:
             why = f"a first move may take {FIRST_MOVE_MS // 1000} s"
-        return replace(self, result=results.forfeit(len(self.seats), seat, "time", f"{name} ran out of time: {why}"))
+        return self._replace(result=results.forfeit(len(self.seats), seat, "time", f"{name} ran out of time: {why}"))
 
     def _flag(self, clock: Clock, now_ms: int, lag_ms: int) -> Match:
         """End the match because the mover's clock has run out."""
@@ -316,8 +312,8 @@ class Match:
             with self.terms.game.guard():
                 result = results.out_of_time(self.state, detail)
         except BrokenGame as fault:
-            return self.break_off(str(fault), fault.traceback)
-        return replace(self, clock=clock.with_left(seat, 0), result=result)
+            return self.abort(str(fault), fault.traceback)
+        return self._replace(clock=clock.with_left(seat, 0), result=result)
 
 
 def _leader(seat: int, report: Report, win_score: float) -> int | None:

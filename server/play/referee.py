@@ -13,7 +13,6 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import assert_never
 
-from ...games import BrokenGame
 from ...protocol import events, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
@@ -94,7 +93,7 @@ class Referee:
         reply.ok()
         now_ms = self._time.now_ms()
         self._begin_turn(after, now_ms)
-        self._broadcast(announcements.moved(self.match, now_ms))
+        self._tell_move(announcements.moved(self.match, now_ms))
         if after.result is not None:
             self._close()
 
@@ -106,17 +105,12 @@ class Referee:
         self.match = after
         reply.ok()
         if seat not in before.draw_offers:
-            self._broadcast(events.DrawOffered(match=after.id, ply=after.ply, seat=seat))
+            self._broadcast(encode(events.DrawOffered(match=after.id, ply=after.ply, seat=seat)))
 
-    async def abort(self, why: str) -> None:
+    async def abort(self, why: str, traceback: str | None = None) -> None:
         async with self._lock:
             if self.announced and self.match.result is None:
-                await self._end(self.match.abort(why))
-
-    async def _break_off(self, fault: BrokenGame) -> None:
-        async with self._lock:
-            if self.announced and self.match.result is None:
-                await self._end(self.match.break_off(str(fault), fault.traceback))
+                await self._end(self.match.abort(why, traceback))
 
     # Beginning and ending
 
@@ -173,7 +167,9 @@ class Referee:
         self._time.clear_alarm(self)
         ended = announcements.ended(self.match)
         self._services.metrics.endings[ended.reason] += 1
-        self._broadcast(ended)
+        self._broadcast(message := encode(ended))
+        if self._services.feed is not None:
+            self._services.feed.match_event(ended.match, message, last=True)
         self.dismiss()
 
     def dismiss(self) -> None:
@@ -267,17 +263,21 @@ class Referee:
 
     # Telling
 
-    def _broadcast(self, event: events.Moved | events.DrawOffered | events.Ended) -> None:
-        """Tell the players, the watchers and the feed. An event is encoded once, and a move once more with its view."""
-        plain, with_view = encode(event), None
+    def _broadcast(self, message: bytes) -> None:
         for connection in self._audience():
-            if connection.views and isinstance(event, events.Moved):
-                with_view = with_view or encode(event, view=self._view(), written=self._views.last_written(event.move))
+            connection.socket.send(message)
+
+    def _tell_move(self, moved: events.Moved) -> None:
+        """Broadcast a move, with its view for those who want one. Each form is encoded only once."""
+        plain, with_view = encode(moved), None
+        for connection in self._audience():
+            if connection.views:
+                with_view = with_view or encode(moved, view=self._view(), written=self._views.last_written(moved.move))
                 connection.socket.send(with_view)
             else:
                 connection.socket.send(plain)
-        if self._services.feed is not None and not isinstance(event, events.DrawOffered):
-            self._services.feed.match_event(self.match.id, plain, last=isinstance(event, events.Ended))
+        if self._services.feed is not None:
+            self._services.feed.match_event(moved.match, plain, last=False)
 
     def state(self, seat: int | None, views: bool = False) -> events.State:
         """With `views`, call it only while they are not behind."""
@@ -301,5 +301,5 @@ class Referee:
         """A fault in the game's drawing ends the match, as any other fault in its code does."""
         view = self._views.view_of(self.match)
         if (fault := self._views.fault) is not None and self.match.result is None:
-            self._services.tasks.start(self._break_off(fault))
+            self._services.tasks.start(self.abort(str(fault), fault.traceback))
         return view

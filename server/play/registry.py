@@ -1,7 +1,5 @@
 """Who is here and which matches are running, and which connection plays which seat."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections import Counter

@@ -5,8 +5,6 @@ may rest. As in a real game of chess, a line goes on past a draw that nobody cla
 Each function raises `BadPosition` for the start, `IllegalMove` for a move, and `BrokenGame`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Turns a new match into its stored row, and a stored match back. That plays every move, so do it in the background."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import islice
 

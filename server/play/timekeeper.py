@@ -1,7 +1,5 @@
 """The time that clocks run on. It stands still while the server does, so a stall is charged to nobody."""
 
-from __future__ import annotations
-
 import asyncio
 import sys
 import time

@@ -4,16 +4,14 @@ A full collection looks at every object, which takes a second with 10,000 connec
 a closed connection and an ended match leave no cycles, and other garbage dies young.
 """
 
-from __future__ import annotations
-
 import asyncio
 import gc
 import sys
 from collections.abc import Callable
 from itertools import count
 
-_STEP_S = 0.05
-_STEPS_A_LOOK = 200
+_STEP_S = 0.2
+_STEPS_A_LOOK = 50
 _YOUNG_OBJECTS = 2000  # so many more than before make Python look at them, without the timer
 _NEVER = 2**31 - 1
 

@@ -46,7 +46,7 @@ async def test_however_long_a_server_runs_it_makes_no_full_collection_that_memor
     try:
         await eventually(is_serving)
         full_collections.clear()
-        for _ in range(6001):  # five minutes of the server's timer
+        for _ in range(1501):  # five minutes of the server's timer
             gc.collect(1)
         kept = [[] for _ in range(sys.getallocatedblocks())]
         assert (full_collections, bool(kept)) == ([], True)
