@@ -65,7 +65,7 @@ class Client:
         self._socket: ClientConnection | None = None
         self._ids = itertools.count(1)
         self._pending: dict[int | str | None, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
-        self._events: asyncio.Queue[events.AnyEvent | Disconnected | Exception] = asyncio.Queue()
+        self._events: asyncio.Queue[events.Event | Disconnected | Exception] = asyncio.Queue()
         self._following: set[str] = set()
         self._unconfirmed: dict[str, requests.Move] = {}
         self._failure: Exception | None = None
@@ -86,7 +86,7 @@ class Client:
     def __aiter__(self) -> Self:
         return self
 
-    async def __anext__(self) -> events.AnyEvent | Disconnected:
+    async def __anext__(self) -> events.Event | Disconnected:
         """Raises `Refused` once the server has turned this client away for good."""
         event = await self._events.get()
         if isinstance(event, Exception):
@@ -211,7 +211,7 @@ class Client:
                 pass
             delay_s = min(2 * delay_s, _LONGEST_DELAY_S)
 
-    def _deliver(self, event: events.AnyEvent) -> None:
+    def _deliver(self, event: events.Event) -> None:
         if isinstance(event, events.Error) and event.code == "replaced":
             raise _refusal(event)
         if isinstance(event, events.State) and event.reason is None:

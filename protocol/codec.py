@@ -10,13 +10,13 @@ from pydantic import BaseModel, ValidationError
 
 from . import limits
 from .errors import Code, Refused
-from .events import AnyEvent, Event
+from .events import Event
 from .requests import AnyRequest, Request, Role
 
 T = TypeVar("T", bound=Sized)
 
 _REQUESTS: dict[str, type[AnyRequest]] = {kind.model_fields["type"].default: kind for kind in get_args(AnyRequest)}
-_EVENTS: dict[str, type[AnyEvent]] = {kind.model_fields["type"].default: kind for kind in get_args(AnyEvent)}
+_EVENTS: dict[str, type[Event]] = {kind.model_fields["type"].default: kind for kind in Event.__subclasses__()}
 
 # An optional field is left out when it is null; a required one is always there.
 _OPTIONAL: dict[type[Request | Event], tuple[str, ...]] = {
@@ -143,13 +143,15 @@ def _is_deeper(container: list[Any] | dict[Any, Any], most: int) -> bool:
 
 def _without_nulls(fields: dict[Any, Any]) -> dict[Any, Any]:
     """Many languages write a field that was never set as null."""
+    if None not in fields.values() and "time" not in fields:
+        return fields
     kept = {name: value for name, value in fields.items() if value is not None}
     if isinstance(kept.get("time"), dict):
         kept["time"] = {name: value for name, value in kept["time"].items() if value is not None}
     return kept
 
 
-def decode_event(frame: bytes | str) -> AnyEvent | None:
+def decode_event(frame: bytes | str) -> Event | None:
     """Return None for a type from a later release. Raises `ValueError` if the frame is not a plyhall server's."""
     fields = msgpack.unpackb(frame) if isinstance(frame, bytes) else None
     if not isinstance(fields, dict):

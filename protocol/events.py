@@ -282,37 +282,3 @@ class Log(Event):
 class Roster(Event):
     type: Literal["roster"] = "roster"
     members: list[Map[RosterMember]]
-
-
-AnyEvent = (
-    Ok
-    | Error
-    | Pong
-    | State
-    | Moved
-    | Ended
-    | DrawOffered
-    | Welcome
-    | Challenged
-    | Declined
-    | Invitation
-    | Lobby
-    | Player
-    | Position
-    | Record
-    | Matches
-    | Explore
-    | Book
-    | Stats
-    | Export
-    | Review
-    | TakeReview
-    | Ladder
-    | LadderPlan
-    | LadderOpenings
-    | LadderNeeds
-    | Ladders
-    | Leaderboard
-    | Log
-    | Roster
-)

@@ -1,6 +1,6 @@
 """What a client sends. docs/reference/protocol.md says what each one does."""
 
-from enum import Enum
+from enum import StrEnum
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
@@ -30,7 +30,7 @@ Detail = Annotated[str, AfterValidator(_printable)]
 LogText = Annotated[str, AfterValidator(_tail)]
 
 
-class Role(Enum):
+class Role(StrEnum):
     """Who may make a request. `codec.decode_request` checks it, and each value is what it tells the others."""
 
     ANYONE = ""

@@ -22,6 +22,7 @@ from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .net.connection import Connection, Reply
 from .net.rate_limit import Shares
+from .play.referee import Referee
 from .play.registry import MatchRegistry
 
 
@@ -51,34 +52,28 @@ class Dispatch:
             self.ladders.leave(connection)
             self.reviews.leave(connection)
 
-    def is_move_in_turn(self, connection: Connection, request: requests.AnyRequest) -> bool:
-        """Say whether it is a legal move that a match waits for. No limit applies to one."""
-        if not isinstance(request, requests.Move) or (referee := self.registry.running.get(request.match)) is None:
-            return False
-        return referee.awaits(connection, request)
+    def referee_for(self, request: requests.AnyRequest) -> Referee | None:
+        """Return the referee of a running match, if this is play in it. Such a request waits for no share.
 
-    def is_urgent(self, request: requests.AnyRequest) -> bool:
-        """Say whether it is play in a running match. A resent move is not, since its answer is the whole match."""
-        if (
-            not isinstance(request, requests.PlayRequest)
-            or (referee := self.registry.running.get(request.match)) is None
-        ):
-            return False
-        return not isinstance(request, requests.Move) or request.ply >= referee.match.ply
+        A move that is sent again does not count, since its answer holds the whole match.
+        """
+        referee = self.registry.running.get(request.match) if isinstance(request, requests.PlayRequest) else None
+        if referee is None or (isinstance(request, requests.Move) and request.ply < referee.match.ply):
+            return None
+        return referee if referee.announced else None
 
     async def answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
-        """All but play itself comes out of the player's share of the server's time. Raises `Refused`."""
-        if connection.trusted or self.is_urgent(request):
-            return await self._route(connection, request, read_ms, reply)
+        """Answer any other request, out of the player's share of the server's time. Raises `Refused`."""
         share = self.shares.of(connection.identity)
-        if isinstance(request, requests.Ping) and not share.is_resting:  # it waits out a rest, to keep its order
+        # A ping waits only for a short rest, so that it keeps its order.
+        if connection.trusted or (isinstance(request, requests.Ping) and not share.is_resting):
             return await self._route(connection, request, read_ms, reply)
         await share.run(partial(self._route, connection, request, read_ms, reply))
         share.charge_for_answer(reply.size)
 
     async def _route(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         if isinstance(request, requests.PlayRequest):
-            referee = await self.registry.find(request.match)
+            referee = await self.registry.find(request.match)  # of a match that is over, or for a resent move
             await referee.answer(connection, request, read_ms, reply)
         elif not connection.present:
             pass  # a move still counts if its connection has closed since, but nothing new may begin

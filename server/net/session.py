@@ -5,6 +5,7 @@ Requests are begun in the order in which they come, and none waits to be read be
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from websockets.frames import CloseCode
@@ -120,12 +121,15 @@ class Session:
     def _on_request(self, request: requests.AnyRequest, size: int, read_ms: int) -> None:
         connection = self._connection
         reply = Reply(self._socket, request.id, request.match if isinstance(request, requests.MatchRequest) else None)
-        is_free = connection is not None and self._dispatch.is_move_in_turn(connection, request)
+        referee = self._dispatch.referee_for(request)
+        is_free = connection is not None and referee is not None and referee.awaits(connection, request)
         if not is_free and not self._spend_allowance(size):
             why = f"a connection may send {self._limits.messages_per_s} messages a second"
             self._refuse(reply, Refused("rate_limited", why))
         elif connection is not None:
-            self._begin(connection, request, read_ms, reply)
+            answer = self._dispatch.answer if referee is None else referee.answer
+            is_urgent = referee is not None or isinstance(request, requests.Ping)
+            self._begin(connection, partial(answer, connection, request, read_ms, reply), reply, is_urgent)
         elif isinstance(request, requests.Hello):
             self._hello_timer.cancel()
             self._socket.pause()
@@ -145,11 +149,12 @@ class Session:
             self._refusals = 0
         return False
 
-    def _begin(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+    def _begin(
+        self, connection: Connection, answer: Callable[[], Awaitable[None]], reply: Reply, is_urgent: bool
+    ) -> None:
         most = _UNANSWERED + len(connection.playing)
         if self._unanswered >= most:
             # A player's requests wait for their share, and their next move must not lie unread behind them.
-            is_urgent = isinstance(request, requests.Ping) or self._dispatch.is_urgent(request)
             if is_urgent or connection.trusted or not connection.playing:
                 self._awaits_an_answer = True
                 self._socket.pause()
@@ -158,11 +163,11 @@ class Session:
                 self._refuse(reply, Refused("rate_limited", why))
                 return
         self._unanswered += 1
-        self._services.tasks.start(self._answer(connection, request, read_ms, reply))
+        self._services.tasks.start(self._answer(answer, reply))
 
-    async def _answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+    async def _answer(self, answer: Callable[[], Awaitable[None]], reply: Reply) -> None:
         try:
-            await self._dispatch.answer(connection, request, read_ms, reply)
+            await answer()
         except Exception as error:
             self._refuse(reply, error)
         self._unanswered -= 1

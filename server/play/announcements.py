@@ -21,15 +21,11 @@ def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> ev
         time=time_control(match.terms),
         start=match.terms.start,
         moves=list(match.moves),
-        ply=match.ply,
-        turn=match.turn,
-        legal=match.legal if match.result is None else [],
-        clocks_ms=match.clocks_ms(now_ms),
-        ticking=match.is_ticking(now_ms),
         rated=match.rated,
         draw_offers=sorted(match.draw_offers),
         may_abort=seat is not None and match.may_abort(seat),
         notice=notice,
+        **_turn(match, now_ms),
         **_fields_of(match.result),
     )
 
@@ -52,17 +48,12 @@ def record_only(stored: StoredMatch, seat: int | None, notice: str) -> events.St
     )
 
 
-def moved(match: Match, now_ms: int) -> events.Moved:
-    return events.Moved(
-        match=match.id,
-        move=match.moves[-1],
-        ply=match.ply,
-        turn=match.turn,
-        legal=match.legal if match.result is None else [],
-        clocks_ms=match.clocks_ms(now_ms),
-        ticking=match.is_ticking(now_ms),
-        info=match.last_ply.info if match.terms.public and match.last_ply else None,
-    )
+def moved(match: Match, now_ms: int) -> dict[str, object]:
+    """Return the fields of `events.Moved`. Making the model and taking it apart again is a tenth of a move's cost."""
+    fields = {"type": "moved", "match": match.id, "move": match.moves[-1], **_turn(match, now_ms)}
+    if match.terms.public and match.last_ply and match.last_ply.info is not None:
+        fields["info"] = match.last_ply.info
+    return fields
 
 
 def ended(match: Match) -> events.Ended:
@@ -83,6 +74,17 @@ def challenged(challenge: str, terms: Terms, by: str) -> events.Challenged:
 
 def time_control(terms: Terms) -> TimeControl | None:
     return None if terms.time is None else read_time(terms.time.written())
+
+
+def _turn(match: Match, now_ms: int) -> dict[str, Any]:
+    turn = match.turn
+    return {
+        "ply": match.ply,
+        "turn": turn,
+        "legal": [] if turn is None else match.legal,
+        "clocks_ms": match.clocks_ms(now_ms),
+        "ticking": match.charging and match.turn_started_ms <= now_ms,
+    }
 
 
 def _fields_of(result: Result | None) -> dict[str, Any]:

@@ -69,4 +69,4 @@ class Clock(NamedTuple):
         shown = list(self.left_ms)
         if running is not None:
             shown[running] -= elapsed_ms
-        return [max(each, 0) for each in shown]
+        return shown if min(shown) >= 0 else [max(each, 0) for each in shown]

@@ -126,14 +126,10 @@ class Match(NamedTuple):
     def elapsed_ms(self, now_ms: int) -> int:
         return max(now_ms - self.turn_started_ms, 0)
 
-    def is_ticking(self, now_ms: int) -> bool:
-        """Say whether the mover's clock runs."""
-        return self.charging and self.turn_started_ms <= now_ms
-
     def clocks_ms(self, now_ms: int) -> list[int] | None:
         if self.clock is None:
             return None
-        return self.clock.shown_ms(self.turn if self.charging else None, self.elapsed_ms(now_ms))
+        return self.clock.shown_ms(self.state.turn if self.charging else None, self.elapsed_ms(now_ms))
 
     def ending(self, log: str | None = None) -> Ending | None:
         """Return what is stored at the end, or None while the match goes on."""

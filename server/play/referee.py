@@ -13,6 +13,8 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import assert_never
 
+import msgpack
+
 from ...protocol import events, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
@@ -47,15 +49,16 @@ class Referee:
 
     # Commands
 
-    def awaits(self, connection: Connection, request: requests.Move) -> bool:
-        """Say whether this is a legal move, in turn."""
+    def awaits(self, connection: Connection, request: requests.AnyRequest) -> bool:
+        """Say whether this is a legal move, in turn. No limit applies to one."""
         match, turn = self.match, self.match.turn
-        if not self.announced or turn is None or request.ply != match.ply:
+        if not isinstance(request, requests.Move) or turn is None or request.ply != match.ply:
             return False
         return self.identities[turn] == connection.identity and request.move in match.legal
 
-    async def answer(self, connection: Connection, request: requests.PlayRequest, read_ms: int, reply: Reply) -> None:
-        """Raises `Refused` or `NotAllowed`."""
+    async def answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
+        """Answer a `PlayRequest`. Raises `Refused` or `NotAllowed`."""
+        assert isinstance(request, requests.PlayRequest)
         if (seat := self._seat_of(connection)) is None:
             raise Refused("unauthorized", f"{connection.name} has no seat in this match")
         async with self._lock:
@@ -193,8 +196,9 @@ class Referee:
             self._time.set_alarm(self, deadline_ms + 1, self._on_deadline)
 
     def _movers_presence(self) -> Presence:
-        seat = self.match.turn or 0
-        lag_ms = max((each.socket.lag_ms for each in self.players[seat]), default=0)
+        seat, lag_ms = self.match.turn or 0, 0
+        for connection in self.players[seat]:
+            lag_ms = max(lag_ms, connection.socket.lag_ms)
         return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
 
     def _holds_up_a_bot(self, mover: int | None = None) -> bool:
@@ -267,17 +271,20 @@ class Referee:
         for connection in self._audience():
             connection.socket.send(message)
 
-    def _tell_move(self, moved: events.Moved) -> None:
+    def _tell_move(self, moved: dict[str, object]) -> None:
         """Broadcast a move, with its view for those who want one. Each form is encoded only once."""
-        plain, with_view = encode(moved), None
+        plain, with_view = msgpack.packb(moved), None
         for connection in self._audience():
             if connection.views:
-                with_view = with_view or encode(moved, view=self._view(), written=self._views.last_written(moved.move))
+                with_view = with_view or msgpack.packb(moved | {"view": self._view(), "written": self._last_written()})
                 connection.socket.send(with_view)
             else:
                 connection.socket.send(plain)
         if self._services.feed is not None:
-            self._services.feed.match_event(moved.match, plain, last=False)
+            self._services.feed.match_event(self.match.id, plain, last=False)
+
+    def _last_written(self) -> str:
+        return (self._views.written or self.match.moves)[-1]
 
     def state(self, seat: int | None, views: bool = False) -> events.State:
         """With `views`, call it only while they are not behind."""

@@ -59,9 +59,6 @@ class Views:
         self._packed = msgpack.packb(view)
         return view
 
-    def last_written(self, otherwise: str) -> str:
-        return self.written[-1] if self.written else otherwise
-
     def _follow(self, match: Match) -> tuple[State, str] | None:
         """Write the moves that are new, and return the last with the state before it. Raises `BrokenGame`."""
         game, last = self._terms.game, None
