@@ -92,7 +92,8 @@ class Socket(asyncio.Protocol):
         """Begin to read. `early` came with the handshake."""
         self._reader = reader
         self._transport.set_protocol(self)
-        self._keep_alive()
+        if self._protocol.state is State.OPEN:  # a client for whom there is no room has been sent away already
+            self._keep_alive()
         self.data_received(early)
 
     # Reading

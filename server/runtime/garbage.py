@@ -12,7 +12,9 @@ from itertools import count
 
 _STEP_S = 0.2
 _STEPS_A_LOOK = 50
-_YOUNG_OBJECTS = 2000  # so many more than before make Python look at them, without the timer
+# So many more than before make Python look at them without the timer. Moves that wait for a commit must not, since
+# each holds some twenty objects for a moment.
+_YOUNG_OBJECTS = 10_000
 _NEVER = 2**31 - 1
 
 # Memory is counted in Python's blocks. A connection or a match is allowed several times what it needs.

@@ -6,8 +6,10 @@ from ipaddress import ip_network
 import msgpack
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from websockets.client import ClientProtocol
 from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
+from websockets.uri import parse_uri
 
 from plyhall.protocol import Client, requests
 from plyhall.server.app import run_server
@@ -16,7 +18,7 @@ from plyhall.server.net.addresses import client_address
 from plyhall.server.settings import Settings
 from tests.support import needs
 from tests.support.commands import plyhall
-from tests.support.wire import Wire, get, play, start_match
+from tests.support.wire import PATIENCE_S, Wire, get, play, start_match
 
 LOOPBACK = (ip_network("127.0.0.1"),)
 
@@ -106,6 +108,20 @@ async def test_each_address_has_its_share_of_connections_and_new_names(limited):
         answers.append(answer.get("code"))
         await wire.socket.close()
     assert answers == [None, "rate_limited", None]
+
+
+async def test_a_client_that_is_turned_away_is_sent_nothing_after_the_close_and_is_dropped(limited):
+    url = await limited(LOOPBACK, address_connections=1)
+    _, first = await from_address(url, "192.0.2.1")
+    reader, writer = await asyncio.open_connection(*first.socket.remote_address)
+    client = ClientProtocol(parse_uri(url))
+    request = client.connect()
+    request.headers["X-Forwarded-For"] = "192.0.2.1"
+    writer.write(request.serialize())
+    async with asyncio.timeout(PATIENCE_S):
+        sent = await reader.read()  # to the end, though this client never answers the closing
+    writer.close()
+    assert sent.endswith(b"no hello was accepted")
 
 
 async def test_a_class_of_200_behind_one_address_fits_the_defaults(limited):

@@ -4,6 +4,8 @@ import msgpack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from plyhall.protocol import events
+from plyhall.protocol.codec import encode
 from plyhall.protocol.passes import make_pass
 from tests.support.wire import play, record, start_match
 
@@ -115,6 +117,13 @@ async def test_a_stranger_can_neither_resign_nor_offer_a_draw(join, table):
     stranger = await join()
     for request in ("resign", "draw"):
         assert (await stranger.ask(request, match=table[0], ply=0))["code"] == "unauthorized"
+
+
+async def test_a_move_is_told_in_exactly_the_fields_of_its_event(table):
+    match, one, two = table
+    await play(match, [one, two], "4")
+    told = await two.expect("moved")
+    assert msgpack.unpackb(encode(events.Moved(**told))) == told
 
 
 async def test_a_draw_is_offered_and_accepted(table):
