@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from . import events, limits, requests
+from . import constants, events, requests
 from .address import socket_url
 from .codec import decode_event, encode
 from .errors import Cause, Code, Refused
@@ -54,12 +54,12 @@ class Client:
         self,
         url: str,
         *,
-        ping_interval_s: float = limits.PING_INTERVAL_S,
-        ping_timeout_s: float = limits.PING_TIMEOUT_S,
+        ping_interval_s: float = constants.PING_INTERVAL_S,
+        ping_timeout_s: float = constants.PING_TIMEOUT_S,
         **hello: Any,
     ) -> None:
         self.url = socket_url(url)
-        self._hello = requests.Hello(**{"protocol": limits.PROTOCOL, "client": secrets.token_hex(8), **hello})
+        self._hello = requests.Hello(**{"protocol": constants.PROTOCOL, "client": secrets.token_hex(8), **hello})
         self._ping_interval_s = ping_interval_s
         self._ping_timeout_s = ping_timeout_s
         self._socket: ClientConnection | None = None

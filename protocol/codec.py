@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 import msgpack
 from pydantic import BaseModel, ValidationError
 
-from . import limits
+from . import constants
 from .errors import Code, Refused
 from .events import Event
 from .requests import AnyRequest, Request, Role
@@ -104,7 +104,7 @@ def _is_plain(items: Sequence[object]) -> bool:
 
 
 def decode_request(
-    frame: bytes | str, roles: Collection[Role] = frozenset(Role), nesting: int = limits.NESTING
+    frame: bytes | str, roles: Collection[Role] = frozenset(Role), nesting: int = constants.NESTING
 ) -> AnyRequest:
     """Make a request from the frame of a client that has these `roles`. Raises `BadFrame`.
 
@@ -113,7 +113,7 @@ def decode_request(
     """
     if isinstance(frame, str):
         raise BadFrame("this is a text frame; send each message as msgpack in a binary frame")
-    fields = _unpack(frame, math.inf if Role.ORGANISER in roles else limits.LIST_ITEMS)
+    fields = _unpack(frame, math.inf if Role.ORGANISER in roles else constants.LIST_ITEMS)
     if not isinstance(fields, dict):
         raise BadFrame("a message must be a msgpack map")
     name = _word(fields.get("type"))
@@ -122,8 +122,8 @@ def decode_request(
     if _ROLES[name] not in roles:
         lacking = _ROLES[name] if Role.SIGNED_IN in roles else Role.SIGNED_IN
         raise BadFrame(lacking.value, fields, "unauthorized")
-    if name == "hello" and "protocol" in fields and fields["protocol"] != limits.PROTOCOL:
-        raise BadFrame(f"this server speaks protocol {limits.PROTOCOL}", fields, "bad_protocol")
+    if name == "hello" and "protocol" in fields and fields["protocol"] != constants.PROTOCOL:
+        raise BadFrame(f"this server speaks protocol {constants.PROTOCOL}", fields, "bad_protocol")
     for field, value in fields.items():
         # A report that is not flat is dropped unseen, and its move stands.
         if type(value) in _CONTAINERS and field != "info" and _is_deeper(value, nesting - 1):
@@ -176,8 +176,8 @@ def _unpack_large(frame: bytes, most_items: float) -> object:
     def count(container: T) -> T:
         nonlocal containers, items
         containers += 1
-        if containers > limits.CONTAINERS:
-            raise ValueError(f"it holds more than {limits.CONTAINERS:,} lists and maps")
+        if containers > constants.CONTAINERS:
+            raise ValueError(f"it holds more than {constants.CONTAINERS:,} lists and maps")
         items += len(container)
         if items > most_items:
             raise ValueError(f"it holds more than {most_items:,} items")
@@ -193,6 +193,6 @@ def _unpack_large(frame: bytes, most_items: float) -> object:
         strict_map_key=False,
         list_hook=count,
         object_hook=count,
-        max_array_len=limits.LIST_ITEMS,
-        max_map_len=limits.MAP_ITEMS,
+        max_array_len=constants.LIST_ITEMS,
+        max_map_len=constants.MAP_ITEMS,
     )

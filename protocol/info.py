@@ -4,7 +4,7 @@ import math
 
 import msgpack
 
-from .limits import INFO_BYTES
+from .constants import INFO_BYTES
 
 Info = dict[str, int | float | str | bool | None]
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
 
-from . import limits
+from . import constants
 from .analysis import BookEntry, ReviewedPly
 from .info import Info, clean_info
 from .names import clean_name
@@ -14,16 +14,16 @@ from .timecontrol import TimeControl
 Word = Annotated[str, Field(max_length=200, pattern="^[^\\x00]*$")]  # PostgreSQL's text cannot hold a NUL
 Token = Annotated[str, Field(min_length=1, max_length=200)]
 Name = Annotated[str, AfterValidator(clean_name)]
-Moves = Annotated[list[Word], Field(max_length=limits.MOVES, fail_fast=True)]
+Moves = Annotated[list[Word], Field(max_length=constants.MOVES, fail_fast=True)]
 RequestId = int | Word
 
 
 def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text[: limits.DETAIL_CHARACTERS])
+    return "".join(each if each.isprintable() else " " for each in text[: constants.DETAIL_CHARACTERS])
 
 
 def _tail(text: str) -> str:
-    return text.replace("\0", " ").encode()[-limits.LOG_BYTES :].decode(errors="ignore")
+    return text.replace("\0", " ").encode()[-constants.LOG_BYTES :].decode(errors="ignore")
 
 
 Detail = Annotated[str, AfterValidator(_printable)]
@@ -283,15 +283,15 @@ class OpenLadder(Request, role=Role.ORGANISER):
     name: Name
     game: Word
     time: TimeControl | None = None
-    margin_ms: Annotated[int, Field(ge=0, le=limits.LONGEST_TIME_MS)] | None = None
+    margin_ms: Annotated[int, Field(ge=0, le=constants.LONGEST_TIME_MS)] | None = None
     seed: Annotated[int, Field(ge=0, lt=1 << 53)]
-    entrants: Annotated[list[Entrant], Field(max_length=limits.LADDER_ENTRANTS)]
-    pairs: Annotated[int, Field(ge=1, le=limits.LADDER_MATCHES)] | None = None  # None for a standing ladder
-    openings: Annotated[list[Opening], Field(max_length=limits.LADDER_MATCHES, fail_fast=True)]
+    entrants: Annotated[list[Entrant], Field(max_length=constants.LADDER_ENTRANTS)]
+    pairs: Annotated[int, Field(ge=1, le=constants.LADDER_MATCHES)] | None = None  # None for a standing ladder
+    openings: Annotated[list[Opening], Field(max_length=constants.LADDER_MATCHES, fail_fast=True)]
     first_opening: Annotated[int, Field(ge=0)] = 0
     sprt: Sprt | None = None
     win_score: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    most_plies: Annotated[int, Field(ge=1, le=limits.MOVES)] | None = None
+    most_plies: Annotated[int, Field(ge=1, le=constants.MOVES)] | None = None
     public: bool = False
     conditions: Annotated[dict[Word, Word], Field(max_length=20)] = {}
     anchor: Anchor | None = None

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
-from .limits import LONGEST_TIME_MS
+from .constants import LONGEST_TIME_MS
 
 
 class MoveTime(BaseModel):

@@ -21,22 +21,22 @@ from .archive.positions import Positions
 from .archive.review_queue import ReviewQueue
 from .archive.stats_process import StatsProcess
 from .dispatch import Dispatch
-from .hosted_games import HostedGames
+from .gateway import Gateway
+from .http.health import Health
+from .http.listener import Listener
+from .http.origins import lan_address
+from .http.pages import Pages
 from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .mqtt.feed import Feed
-from .net.gateway import Gateway
-from .net.http import Pages
-from .net.listener import Listener
-from .net.origins import lan_address
 from .net.rate_limit import Shares
-from .net.session import Session
+from .play.hosted_games import HostedGames
 from .play.registry import MatchRegistry
+from .play.services import Services
 from .play.timekeeper import Timekeeper
-from .runtime.health import Health
 from .runtime.metrics import Metrics
 from .runtime.tasks import Tasks
-from .services import Services
+from .session import Session
 from .settings import Settings
 
 _GOODBYE_S = 2

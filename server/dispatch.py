@@ -17,11 +17,11 @@ from .archive.leaderboards import Leaderboards
 from .archive.positions import Positions
 from .archive.review_queue import ReviewQueue
 from .archive.stats_process import StatsProcess
-from .hosted_games import HostedGames
 from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .net.connection import Connection, Reply
 from .net.rate_limit import Shares
+from .play.hosted_games import HostedGames
 from .play.referee import Referee
 from .play.registry import MatchRegistry
 

@@ -7,20 +7,20 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from ..games.errors import quoted
-from ..protocol import limits
+from ..protocol import constants
 
 _USUAL_RANGE = (1, 10**9)
 _RANGES = {
     "frame_bytes": (1 << 10, 64 << 20),
     "nesting": (4, 200),  # an organiser's requests need 4
-    "match_plies": (1, limits.MOVES),
+    "match_plies": (1, constants.MOVES),
 }
 
 
 @dataclass(frozen=True)
 class Limits:
-    frame_bytes: int = limits.FRAME_BYTES
-    nesting: int = limits.NESTING
+    frame_bytes: int = constants.FRAME_BYTES
+    nesting: int = constants.NESTING
     messages_per_s: int = 50
     message_burst: int = 300
     work_ms_per_s: int = 250

@@ -1,13 +1,15 @@
 """How a server is set up."""
 
 from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
 
 from ..games import Game
-from ..protocol.limits import PING_INTERVAL_S, PING_TIMEOUT_S
+from ..protocol.constants import PING_INTERVAL_S, PING_TIMEOUT_S
 from ..protocol.mqtt import Broker
 from ..storage.location import Location
 from .limits import Limits
-from .net.addresses import Network
+
+Network = IPv4Network | IPv6Network
 
 
 @dataclass(frozen=True)

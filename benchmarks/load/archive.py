@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.load import tables
 from plyhall.games import load_game
-from plyhall.protocol import Client, limits, requests
+from plyhall.protocol import Client, constants, requests
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
@@ -31,7 +31,7 @@ LONGEST, REVIEWED, RUNNING = "long0", "reviewed", "running0"
 _SEARCH = json.dumps({"depth": 12, "nodes": 123456, "score": 25, "table_probes": 9000, "table_hits": 3000})
 # As many fields as fit in a report, which is what takes the most memory.
 _FIELDS = map("".join, itertools.product(string.ascii_letters, repeat=2))
-_FULLEST = json.dumps({"depth": 1} | dict.fromkeys(itertools.islice(_FIELDS, (limits.INFO_BYTES - 10) // 4), 1))
+_FULLEST = json.dumps({"depth": 1} | dict.fromkeys(itertools.islice(_FIELDS, (constants.INFO_BYTES - 10) // 4), 1))
 
 
 @cache

@@ -17,7 +17,7 @@ import msgpack
 from websockets.asyncio.client import connect
 
 from benchmarks.load.archive import HOLDER, LADDER, LONGEST, REGULAR, REVIEWED, RUNNING, TALKER, long_line
-from plyhall.protocol import limits
+from plyhall.protocol import constants
 from plyhall.protocol.requests import AnyRequest
 
 _AT_ONCE = 8  # requests that it keeps waiting
@@ -73,7 +73,7 @@ def _head(frame):
 
 def _single_requests():
     """By case: the fields of a request whose type is the case's first word."""
-    shuffle = {"game": "chess", "moves": ["g1f3", "g8f6", "f3g1", "f6g8"] * (limits.MOVES // 4)}
+    shuffle = {"game": "chess", "moves": ["g1f3", "g8f6", "f3g1", "f6g8"] * (constants.MOVES // 4)}
     longest, padding = {"match": LONGEST}, {"padding": [[1]] * 49_000}
     finding = {"depth": 1, "bound": "exact", "score": 0.0, "move": "e2e4", "pv": []}
     ladder = {"name": "x", "game": "chess", "seed": 1, "entrants": [], "openings": [{"moves": ["e2e4"]}] * 24_000}

@@ -9,8 +9,7 @@ import typer
 
 from ...games.errors import quoted
 from ...server.limits import Limits
-from ...server.net.addresses import Network
-from ...server.settings import Settings
+from ...server.settings import Network, Settings
 from .. import options
 from ..connect.target import read_database, read_public_url
 from ..errors import WrongUsage, as_wrong_usage

@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from ...protocol.address import socket_url
-from ...server.net.origins import origin_of
+from ...server.http.origins import origin_of
 from ...storage.errors import StorageError
 from ...storage.location import Location, read_location
 from ..errors import Failure, WrongUsage, as_wrong_usage

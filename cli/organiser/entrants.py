@@ -11,7 +11,7 @@ from ...bots.spec import BotSpec
 from ...bots.turn import Forfeit
 from ...bots.user.submissions import SUBMISSION_MEMORY_MIB, find_submissions
 from ...games import Game
-from ...protocol import limits, requests
+from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
 from .. import options
 from ..errors import Failure, WrongUsage
@@ -62,8 +62,8 @@ class Entrants:
             raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
         # Those that were given by name come first, so that no file in a folder can take their names.
         specs = options.name_bots([*self._given, *self._fixed, *found])
-        if len(specs) + len(self.remote) > limits.LADDER_ENTRANTS:
-            raise WrongUsage(f"a ladder has at most {limits.LADDER_ENTRANTS} entrants")
+        if len(specs) + len(self.remote) > constants.LADDER_ENTRANTS:
+            raise WrongUsage(f"a ladder has at most {constants.LADDER_ENTRANTS} entrants")
         self._fixed_names = list(specs)[len(self._given) :][: len(self._fixed)]
         versions = {name: version for name, version in self.versions.items() if name in specs}
         for name, spec in specs.items():

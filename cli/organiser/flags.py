@@ -15,7 +15,7 @@ from typer import Context, Option
 from ...games import Game
 from ...games.errors import quoted
 from ...ladder.sprt import ELO_LIMITS, Sprt
-from ...protocol import limits, requests
+from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, name_key
 from ...server.ladders.open_request import entrants_of, require_anchor, settings_of
 from .. import options
@@ -45,7 +45,8 @@ class LadderFlags:
     roster: Annotated[bool, Option("--roster", help="Each member of the roster is such an entrant.")] = False
     standing: Annotated[bool, Option("--standing", help="Never end; bots may join and leave.")] = False
     pairs: Annotated[
-        int | None, Option(min=1, max=limits.LADDER_MATCHES, metavar="N", help="Pairs for each pairing.  [default: 10]")
+        int | None,
+        Option(min=1, max=constants.LADDER_MATCHES, metavar="N", help="Pairs for each pairing.  [default: 10]"),
     ] = None
     sprt: Annotated[
         str | None, Option(metavar="ELO0,ELO1", help="Stop once the first bot is shown to be ELO0 or ELO1 ahead.")
@@ -64,7 +65,9 @@ class LadderFlags:
     win_score: Annotated[
         float | None, Option(min=1e-9, max=1e30, metavar="N", help="A win once both bots agree on such a lead.")
     ] = None
-    max_plies: Annotated[int | None, Option(min=1, max=limits.MOVES, metavar="N", help="A draw at this length.")] = None
+    max_plies: Annotated[int | None, Option(min=1, max=constants.MOVES, metavar="N", help="A draw at this length.")] = (
+        None
+    )
     memory: Annotated[
         str | None, Option(metavar="SIZE", help="For each local bot, such as 512M.  [default: 1G in a folder]")
     ] = None

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from ...games import Game, load_game
 from ...games.text import counted
-from ...protocol import Disconnected, Refused, events, limits, requests
+from ...protocol import Disconnected, Refused, constants, events, requests
 from ...storage.background import in_background
 from ..connect.server import ServerHandle, public_address, require_game
 from ..connect.source import Source
@@ -99,9 +99,9 @@ class Organiser:
     async def _add_roster(self) -> None:
         members = (await self._client.request(requests.Roster(), events.Roster)).members
         self.entrants.add_remote([member["name"] for member in members])
-        if not members or len(self.entrants.listing()) > limits.LADDER_ENTRANTS:
+        if not members or len(self.entrants.listing()) > constants.LADDER_ENTRANTS:
             raise Failure(
-                f"the roster must have members, and a ladder at most {limits.LADDER_ENTRANTS} entrants; "
+                f"the roster must have members, and a ladder at most {constants.LADDER_ENTRANTS} entrants; "
                 "see `plyhall admin roster`"
             )
 

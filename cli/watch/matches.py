@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgpack
 
-from ...protocol import events, limits
+from ...protocol import constants, events
 from ..terminal.board import after_move
 
 MATCH_ID = re.compile("[0-9a-z]{1,64}")
@@ -109,11 +109,11 @@ class LiveMatches:
 
 def _read(match: str, payload: bytes) -> _Published | None:
     """Unpack and check a message. Return None for a type from a later release."""
-    if len(payload) > limits.FRAME_BYTES or not MATCH_ID.fullmatch(match):
+    if len(payload) > constants.FRAME_BYTES or not MATCH_ID.fullmatch(match):
         raise ValueError
     try:
         # Unpacking allocates whatever a header promises. Skipping fails unless it is all there.
-        reader = msgpack.Unpacker(max_buffer_size=limits.FRAME_BYTES)
+        reader = msgpack.Unpacker(max_buffer_size=constants.FRAME_BYTES)
         reader.feed(payload)
         reader.skip()
         fields = msgpack.unpackb(payload)
@@ -130,7 +130,7 @@ def _read(match: str, payload: bytes) -> _Published | None:
 
 def _checked(state: FeedState) -> FeedState:
     seats = len(state.players)
-    if not seats or state.ply != len(state.moves) or state.ply > limits.MOVES:
+    if not seats or state.ply != len(state.moves) or state.ply > constants.MOVES:
         raise ValueError
     if state.turn not in (None, *range(seats)) or (state.clocks_ms is not None and len(state.clocks_ms) != seats):
         raise ValueError

@@ -15,7 +15,7 @@ from ...storage.read.archive import Archive
 from ...storage.read.positions import PositionStatistics
 from ...storage.rows import Document
 from ...storage.write.journal import Journal
-from ..hosted_games import follow
+from ..play.hosted_games import follow
 
 
 async def explore(

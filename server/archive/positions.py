@@ -7,9 +7,9 @@ from ...protocol import events, requests
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.write.journal import Journal
-from ..hosted_games import HostedGames
 from ..net.connection import Connection
 from ..net.rate_limit import Shares
+from ..play.hosted_games import HostedGames
 from ..play.registry import MatchRegistry
 from . import explorer, queries
 from .stats_process import StatsProcess

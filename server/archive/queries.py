@@ -22,8 +22,8 @@ from ...storage.read import listing
 from ...storage.read.archive import Archive
 from ...storage.read.listing import Filter
 from ...storage.rows import StoredMatch
-from ..hosted_games import follow
 from ..net.connection import Connection, Identity
+from ..play.hosted_games import follow
 from ..play.views import view_or_blank
 from . import bot_stats
 

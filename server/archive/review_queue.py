@@ -13,9 +13,9 @@ from ...records import MatchRecord
 from ...storage.background import give_way, in_background
 from ...storage.read.archive import Archive
 from ...storage.write.journal import Journal
-from ..hosted_games import HostedGames
 from ..limits import Limits
 from ..net.connection import Connection, Identity, Reply
+from ..play.hosted_games import HostedGames
 from .queries import require_found
 
 _TRIES = 2  # so that a match which kills its analyst cannot go round for ever

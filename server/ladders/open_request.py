@@ -9,11 +9,11 @@ from ...ladder.settings import BadLadder, LadderSettings, Mismatch
 from ...ladder.sprt import Sprt
 from ...ladder.standings import Anchor
 from ...ladder.state import LadderState, Opening
-from ...protocol import events, limits, requests
+from ...protocol import constants, events, requests
 from ...protocol.errors import Refused
 from ...protocol.names import is_reserved, name_key
-from ..hosted_games import require_playable
 from ..play.clock import DEFAULT_MARGIN_MS
+from ..play.hosted_games import require_playable
 
 
 def entrants_of(request: requests.OpenLadder) -> list[Entrant]:
@@ -32,7 +32,7 @@ def settings_of(request: requests.OpenLadder, game: Game) -> LadderSettings:
         rated=game.has_rivals,
         **request.model_dump(include={"seed", "pairs", "win_score", "most_plies", "public", "conditions"}),
     )
-    settings.validate(entrants_of(request), limits.LADDER_MATCHES)
+    settings.validate(entrants_of(request), constants.LADDER_MATCHES)
     return settings
 
 

@@ -11,7 +11,7 @@ from ...ladder.ratings import Rating
 from ...ladder.sprt import Sprt
 from ...ladder.standings import NO_PAIRS, EntrantTotals, Pairing, Totals, listed, llr_curve, rate
 from ...ladder.state import LadderState
-from ...protocol import events, limits
+from ...protocol import constants, events
 from ...protocol.maps.ladders import HeadToHead, SprtProgress, Standing, best_first, label
 from ...protocol.names import name_key
 from ...protocol.timecontrol import read_time
@@ -64,8 +64,8 @@ class LadderReport:
 
     def page(self, number: int) -> events.Ladder:
         """Make one page. The first has every current entrant."""
-        entrants = slice(number * limits.LADDER_ENTRANTS, (number + 1) * limits.LADDER_ENTRANTS)
-        pairings = slice(number * limits.PAGE_PAIRINGS, (number + 1) * limits.PAGE_PAIRINGS)
+        entrants = slice(number * constants.LADDER_ENTRANTS, (number + 1) * constants.LADDER_ENTRANTS)
+        pairings = slice(number * constants.PAGE_PAIRINGS, (number + 1) * constants.PAGE_PAIRINGS)
         more = len(self._listed) > entrants.stop or len(self._pairings) > pairings.stop
         return self._with_rows(self._listed[entrants], self._pairings[pairings], more)
 

@@ -12,7 +12,7 @@ from ...ladder.allocation import Allocation, Load, allocate, pair_off
 from ...ladder.schedule import Entrant, Fixture
 from ...ladder.standings import ResultCounter
 from ...ladder.state import LadderState
-from ...protocol import events, limits
+from ...protocol import constants, events
 from ...protocol.names import name_key
 from ...records.match import FORFEITS
 from ...storage.background import in_background
@@ -21,8 +21,8 @@ from ..net.connection import Connection, Identity
 from ..play.clock import ClockSetting
 from ..play.match import Match
 from ..play.registry import MatchRegistry
+from ..play.services import Services
 from ..play.terms import Rulings, Terms
-from ..services import Services
 from .report_cache import LiveReports
 from .reports import LadderReport
 from .stored import result_of
@@ -88,7 +88,11 @@ class LadderRunner:
         for connection in self._registry.entrants(self.key):
             entrant, version = current.get(connection.identity.key), connection.version or ""
             if entrant is None:
-                if settings.standing and connection.identity.key not in local and len(current) < limits.LADDER_ENTRANTS:
+                if (
+                    settings.standing
+                    and connection.identity.key not in local
+                    and len(current) < constants.LADDER_ENTRANTS
+                ):
                     schedule.enrol(Entrant(connection.name, version, local=False))
             elif not entrant.local and entrant.version != version and (entrant.version is None or not settings.sprt):
                 schedule.enrol(replace(entrant, version=version))

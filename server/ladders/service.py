@@ -14,12 +14,12 @@ from ...protocol.names import name_key
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ..accounts import Accounts
-from ..hosted_games import HostedGames
 from ..lobby.challenges import Challenges
 from ..net.connection import Connection, Reply
+from ..play.hosted_games import HostedGames
 from ..play.referee import Referee
 from ..play.registry import MatchRegistry
-from ..services import Services
+from ..play.services import Services
 from . import open_request
 from .report_cache import StoppedReports
 from .runner import LadderRunner

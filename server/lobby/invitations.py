@@ -12,11 +12,11 @@ from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.rows import InvitationTerms, StoredInvitation
 from ...storage.write.journal import Journal, wall_ms
-from ..hosted_games import require_playable
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
 from ..play import announcements
 from ..play.clock import ClockSetting
+from ..play.hosted_games import require_playable
 from ..play.registry import MatchRegistry
 from ..play.terms import Terms
 

@@ -6,8 +6,8 @@ from ...protocol import requests
 from ...protocol.names import HOUSE_PREFIX, name_key
 from ...protocol.timecontrol import MoveTime
 from ...storage.background import in_background
-from ..hosted_games import HostedGames, require_playable
 from ..play.clock import ClockSetting
+from ..play.hosted_games import HostedGames, require_playable
 from ..play.terms import Terms
 
 _LEAST_HOUSE_MOVE_MS = 100

@@ -5,10 +5,10 @@ from typing import assert_never
 from ...protocol import requests
 from ...protocol.errors import Refused
 from ...storage.read.archive import Archive
-from ..hosted_games import HostedGames
 from ..net.connection import Connection, Reply
+from ..play.hosted_games import HostedGames
 from ..play.registry import MatchRegistry
-from ..services import Services
+from ..play.services import Services
 from .challenges import Challenges
 from .invitations import Invitations
 from .listing import LobbyListing

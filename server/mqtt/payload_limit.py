@@ -1,6 +1,6 @@
 """How large a message the broker takes, and how a ladder's report is cut to fit. It does no I/O."""
 
-from ...protocol import events, limits
+from ...protocol import constants, events
 from ...protocol.codec import encode
 
 _ALWAYS_TAKEN_BYTES = 4096
@@ -11,7 +11,7 @@ class PayloadLimit:
     """MQTT 3.1.1 has no way to state a limit: a broker just hangs up. So a lower one than ours is found by trial."""
 
     def __init__(self) -> None:
-        self.most_bytes = limits.FRAME_BYTES
+        self.most_bytes = constants.FRAME_BYTES
         self._taken_bytes = _ALWAYS_TAKEN_BYTES
         self._breaks = 0
 

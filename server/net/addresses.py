@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from websockets.datastructures import Headers
 
 from ...protocol.errors import Refused
 from ..limits import Limits
+from ..settings import Network
 from .rate_limit import TokenBucket
-
-Network = IPv4Network | IPv6Network
 
 _HOUR_S = 3600
 

@@ -19,10 +19,10 @@ from ...protocol import events, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
 from ..net.connection import Connection, Identity, Reply
-from ..services import Services
 from . import announcements
 from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
 from .restoring import new_match_row
+from .services import Services
 from .views import Views
 
 log = logging.getLogger(__name__)

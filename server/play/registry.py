@@ -12,21 +12,21 @@ from typing import TypeVar
 from ...games import Game, GameError, State
 from ...games.errors import rules_notice
 from ...protocol import events
+from ...protocol.constants import LONGEST_TIME_MS
 from ...protocol.errors import Refused
-from ...protocol.limits import LONGEST_TIME_MS
 from ...protocol.names import HOUSE_PREFIX, name_key
 from ...records.playing import Ending, Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.rows import StoredMatch
-from ..hosted_games import HostedGames
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
-from ..services import Services
 from . import announcements, results
+from .hosted_games import HostedGames
 from .match import Match
 from .referee import Referee
 from .restoring import restore, take_up
+from .services import Services
 from .terms import Terms
 
 log = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from itertools import islice
 from ...games import GameError, UnknownGame
 from ...storage.background import give_way
 from ...storage.rows import NewMatch, StoredMatch
-from ..hosted_games import HostedGames
 from . import replay
 from .clock import ClockSetting
+from .hosted_games import HostedGames
 from .match import Match
 from .terms import Rulings, Terms
 

@@ -34,9 +34,9 @@ from plyhall.records.openings import read_openings
 from plyhall.records.reading import read_matches
 from plyhall.records.roster.reading import read_roster
 from plyhall.records.writing import FORMATS, write_match
+from plyhall.server.http.origins import OwnNames
 from plyhall.server.limits import Limits
 from plyhall.server.net.addresses import client_address
-from plyhall.server.net.origins import OwnNames
 from plyhall.storage.errors import StorageError
 from plyhall.storage.location import read_location
 

@@ -14,10 +14,10 @@ import pytest
 from plyhall.games import add_game
 from plyhall.protocol import codec, events
 from plyhall.records import PlyRecord
+from plyhall.server import session
 from plyhall.server.app import run_server
 from plyhall.server.archive import queries
 from plyhall.server.limits import Limits
-from plyhall.server.net import session
 from plyhall.server.settings import Settings
 from plyhall.storage import background
 from plyhall.storage.read import listing

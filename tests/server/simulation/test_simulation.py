@@ -19,10 +19,10 @@ from plyhall.games import load_game
 from plyhall.server.app import assemble
 from plyhall.server.limits import Limits
 from plyhall.server.net.connection import Connection
-from plyhall.server.net.session import Session
+from plyhall.server.play.services import Services
 from plyhall.server.runtime.metrics import Metrics
 from plyhall.server.runtime.tasks import Tasks
-from plyhall.server.services import Services
+from plyhall.server.session import Session
 from plyhall.server.settings import Settings
 from tests.server.simulation.clockwork import JumpingLoop, LoopTime
 from tests.server.simulation.devices import GAMES, Device
@@ -127,7 +127,7 @@ def simulate(seed, monkeypatch):
     monkeypatch.setattr("plyhall.server.net.rate_limit._LOOP_BURST_MS", 10**9)
     if seed % 2:  # every welcome and handing over then takes several turns of the loop
         monkeypatch.setattr("plyhall.server.play.registry._PLIES_A_TURN", 0)
-        monkeypatch.setattr("plyhall.server.net.gateway._MANY_PLIES", 0)
+        monkeypatch.setattr("plyhall.server.gateway._MANY_PLIES", 0)
     world = World(seed)
     with asyncio.Runner(loop_factory=JumpingLoop) as runner:
         runner.run(world.run())

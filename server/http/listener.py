@@ -13,11 +13,11 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
+from ..net.addresses import client_address
+from ..net.socket import Outbox, Reader, Socket
 from ..settings import Settings
-from .addresses import client_address
-from .http import Pages
+from .pages import Pages
 from .responses import METHODS, error_response, wrong_method
-from .socket import Outbox, Reader, Socket
 
 log = logging.getLogger(__name__)
 

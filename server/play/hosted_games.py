@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from ..games import Game, GameError, IllegalMove, State, builtin_names, load_game
-from ..games.catalog import game_id, without_seed
-from ..games.contract import open_moves
-from ..games.errors import BadPosition, quoted
-from ..protocol import events
-from ..protocol.errors import Refused
-from ..protocol.maps.play import Preview
-from ..storage.background import give_way, in_background
-from .play import replay
-from .play.views import preview
+from ...games import Game, GameError, IllegalMove, State, builtin_names, load_game
+from ...games.catalog import game_id, without_seed
+from ...games.contract import open_moves
+from ...games.errors import BadPosition, quoted
+from ...protocol import events
+from ...protocol.errors import Refused
+from ...protocol.maps.play import Preview
+from ...storage.background import give_way, in_background
+from . import replay
+from .views import preview
 
 
 class HostedGames:

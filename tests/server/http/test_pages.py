@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from plyhall.server.app import run_server
-from plyhall.server.net import origins
+from plyhall.server.http import origins
 from plyhall.server.settings import Settings
 from tests.support.wire import Wire, get
 

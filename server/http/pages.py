@@ -11,12 +11,12 @@ from ...protocol.errors import Refused
 from ...storage.errors import StorageError
 from ...storage.read.archive import Archive
 from ..archive import queries
-from ..runtime.health import Health
+from ..net.addresses import client_address
+from ..net.rate_limit import Shares
 from ..runtime.metrics import Metrics
 from ..settings import Settings
-from .addresses import client_address
+from .health import Health
 from .origins import OwnNames
-from .rate_limit import Shares
 from .responses import METHODS, error_response, json_response, response, wrong_method
 from .static import File, find_file
 

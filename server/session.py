@@ -10,18 +10,18 @@ from functools import partial
 
 from websockets.frames import CloseCode
 
-from ...games import BrokenGame
-from ...protocol import events, requests
-from ...protocol.codec import BadFrame, decode_request
-from ...protocol.errors import Refused
-from ...storage.background import in_background
-from ...storage.errors import StorageError
-from ..play.match import NotAllowed
-from ..services import Services
-from .connection import Connection, Reply
+from ..games import BrokenGame
+from ..protocol import events, requests
+from ..protocol.codec import BadFrame, decode_request
+from ..protocol.errors import Refused
+from ..storage.background import in_background
+from ..storage.errors import StorageError
 from .gateway import Gateway
-from .rate_limit import TokenBucket
-from .socket import Socket
+from .net.connection import Connection, Reply
+from .net.rate_limit import TokenBucket
+from .net.socket import Socket
+from .play.match import NotAllowed
+from .play.services import Services
 
 log = logging.getLogger(__name__)
 

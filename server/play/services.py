@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from ..storage.write.journal import Journal
-from .limits import Limits
-from .mqtt.feed import Feed
-from .play.timekeeper import Timekeeper
-from .runtime.metrics import Metrics
-from .runtime.tasks import Tasks
+from ...storage.write.journal import Journal
+from ..limits import Limits
+from ..mqtt.feed import Feed
+from ..runtime.metrics import Metrics
+from ..runtime.tasks import Tasks
+from .timekeeper import Timekeeper
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,15 @@
 """Lets a client in: has its hello checked by `accounts`, makes its `Connection`, and welcomes it."""
 
-from ...protocol import events, limits, requests
-from ...protocol.codec import encode
-from ...protocol.errors import Refused
-from ...storage.background import in_background
-from ..dispatch import Dispatch
-from ..settings import Settings
-from .addresses import Addresses
-from .connection import Connection, Reply, encode_large
-from .rate_limit import Shares, TokenBucket
-from .socket import Socket
+from ..protocol import constants, events, requests
+from ..protocol.codec import encode
+from ..protocol.errors import Refused
+from ..storage.background import in_background
+from .dispatch import Dispatch
+from .net.addresses import Addresses
+from .net.connection import Connection, Reply, encode_large
+from .net.rate_limit import Shares, TokenBucket
+from .net.socket import Socket
+from .settings import Settings
 
 _MANY_PLIES = 20_000  # a welcome with more is packed in the background
 _STATE_PLIES = 500  # what each of its matches counts for besides its moves
@@ -65,7 +65,7 @@ class Gateway:
         connection.socket.hold()
         makes_links = connection.views or connection.admin
         welcome = events.Welcome(
-            protocol=limits.PROTOCOL,
+            protocol=constants.PROTOCOL,
             name=connection.name,
             token=token,
             games=self._hosted_games.listing,
