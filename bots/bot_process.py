@@ -65,7 +65,8 @@ class BotProcess(ABC):
             with suppress(TimeoutError, Forfeit):
                 async with asyncio.timeout(self.stop_s):
                     self._busy = not await self.interrupt()
-        must_restart, self._busy = not self.ready, True
+        must_restart = not self.ready
+        self._busy = True  # so that it is not taken to be ready, should this be cancelled
         try:
             async with asyncio.timeout(self.ready_s):
                 if must_restart:

@@ -1,9 +1,7 @@
 """What a bot is asked, and what it can answer."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .timing import TimeBudget
 
@@ -49,11 +47,11 @@ class Turn:
     book_entry: BookEntry | None = None  # a stored search of this position, to start from
     remember: bool = False  # whether to answer with an entry for the book, if it finds a better one
 
-    def within(self, budget: TimeBudget) -> Turn:
+    def within(self, budget: TimeBudget) -> Self:
         """The same turn, with the times of `budget`."""
         return replace(self, **vars(budget))
 
-    def after(self, spent_ms: float) -> Turn:
+    def after(self, spent_ms: float) -> Self:
         """The same turn, with its times counted from `spent_ms` later."""
         later: dict[str, Any] = {name: max(ms - spent_ms, 0) for name in _TIMES if (ms := getattr(self, name))}
         clocks_ms = None if self.clocks_ms is None else list(self.clocks_ms)
@@ -65,7 +63,7 @@ class Turn:
 @dataclass(frozen=True)
 class Answer:
     move: str
-    info: Info | None = None
+    info: "Info | None" = None
     book_entry: BookEntry | None = None
 
 

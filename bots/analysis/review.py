@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from ...games import Game, State, load_game
 from ...games.catalog import add_sources
-from ...games.contract import clear_lead, is_over, open_moves, utilities_of
+from ...games.contract import best_rival, clear_lead, is_over, open_moves, utilities_of
 from ...games.lines import written_along
 from ...processes.parent import Parent
 from ...protocol import events
@@ -92,8 +92,7 @@ def _assess_move(state: State, report: Report | None, seat: int, by_utility: boo
 
 def _standing(utilities: Sequence[float], seat: int) -> int:
     """1 for the sole highest, -1 for less than the highest, and otherwise 0."""
-    own = utilities[seat]
-    rival = max((*utilities[:seat], *utilities[seat + 1 :]), default=own)
+    own, rival = utilities[seat], best_rival(utilities, seat)
     return (own > rival) - (own < rival)
 
 

@@ -4,11 +4,9 @@ import inspect
 import math
 import random
 import statistics
-import sys
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from contextlib import redirect_stdout
 
 from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, utilities_of
@@ -26,13 +24,12 @@ def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
     """Runs the file in this process. Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
     assert spec.path is not None
     try:
-        with redirect_stdout(sys.stderr):
-            module = load_bot_file(spec.path, spec.folder, must_choose=False)
-            evaluate = getattr(module, "evaluate", None)
-            if evaluate is None:
-                return []
-            is_ours = not hasattr(module, "choose") or [*inspect.signature(evaluate).parameters][1:] == ["seat"]
-            return sign_faults(game, evaluate) if is_ours else []
+        module = load_bot_file(spec.path, spec.folder, must_choose=False)
+        evaluate = getattr(module, "evaluate", None)
+        if evaluate is None:
+            return []
+        is_ours = not hasattr(module, "choose") or [*inspect.signature(evaluate).parameters][1:] == ["seat"]
+        return sign_faults(game, evaluate) if is_ours else []
     except BrokenGame:
         raise
     except (Exception, SystemExit) as error:

@@ -1,8 +1,5 @@
 """The Go Text Protocol, as Othello engines speak it."""
 
-from pathlib import Path
-
-from ..spec import BotSpec
 from ..turn import Answer, Turn
 from .engine import Engine
 
@@ -13,19 +10,14 @@ _MOST_LINES = 1000  # that are kept of one answer
 class GtpEngine(Engine):
     """The engine keeps its own board, so it is told only the moves that it has not seen."""
 
-    def __init__(self, spec: BotSpec, log_path: Path | None) -> None:
-        super().__init__(spec, log_path)
-        self._known: list[str] = []
-        self._takes_time = False
-        self._time_is_set = False
-
     async def greet(self) -> None:
         self._takes_time = {"time_settings", "time_left"} <= set((await self._ask("list_commands") or "").split())
         await self._require("boardsize 8")
 
     async def new_match(self) -> None:
         await self._require("clear_board")
-        self._known, self._time_is_set = [], False
+        self._known: list[str] = []
+        self._time_is_set = False
 
     async def choose(self, turn: Turn) -> Answer | None:
         if turn.start is not None:
@@ -41,10 +33,10 @@ class GtpEngine(Engine):
                 raise self.forfeit(f"it refused `{command}`")
         await self._tell_time(turn)
         move = (await self._require(f"genmove {_COLOURS[turn.seat]}")).lower()
+        self._known = list(turn.moves)
         if move == "resign":
-            self._known = list(turn.moves)
             return None
-        self._known = [*turn.moves, move]
+        self._known.append(move)
         return Answer(move)
 
     async def _tell_time(self, turn: Turn) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import re
-from pathlib import Path
 
 from ...protocol.info import Info
 from ..search.deepening import SHOWN_WIN
@@ -21,11 +20,6 @@ _SCORE_FIELDS = ["score", "win_in", "bound"]
 class UciEngine(Engine):
     protocol = "uci"
     sides = ("w", "b")
-
-    def __init__(self, spec: BotSpec, log_path: Path | None) -> None:
-        super().__init__(spec, log_path)
-        self._searching = False
-        self._owed_readyok = 0
 
     async def greet(self) -> None:
         self._searching, self._owed_readyok = False, 0

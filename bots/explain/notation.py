@@ -1,7 +1,5 @@
 """Reads a tree that is written as nested lists, such as `[[3,12,8],[2,4,6]]` or `[(1,2,6),(4,2,3)]`."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Hashable, Iterator
@@ -29,7 +27,7 @@ class _TypedNode(Node):
 
     turn: int
     width: int
-    children: tuple[_TypedNode, ...]
+    children: tuple[Node, ...]
     leaf_value: Value
 
     def child(self, index: int) -> Node:

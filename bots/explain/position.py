@@ -1,7 +1,5 @@
 """A game's position as a tree, whose nodes are made only when they are asked for."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import random

@@ -1,7 +1,5 @@
 """Minimax, alpha-beta and max^n as a textbook gives them: left to right, keeping the first of equal children."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
@@ -36,8 +34,8 @@ class Visit:
     nodes: int = 1
     cutoffs: int = 0
     table_hits: int = 0
-    recalled: Visit | None = None  # the earlier visit whose answer the table gave
-    children: list[Visit] = field(default_factory=list)  # in the order tried; only in the levels that are kept
+    recalled: "Visit | None" = None  # the earlier visit whose answer the table gave
+    children: list["Visit"] = field(default_factory=list)  # in the order tried; only in the levels that are kept
 
     def decides(self, alpha: Value, beta: Value) -> bool:
         """Say whether this answer also serves in another window."""

@@ -1,7 +1,5 @@
 """The tree that is searched, whether it was typed as lists or grows from a game's position, and its values."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -36,7 +34,7 @@ class Node:
     width: int  # how many children; none at a leaf
     is_above_leaves = False  # true where the children are known to be leaves without making them
 
-    def child(self, index: int) -> Node:
+    def child(self, index: int) -> "Node":
         raise NotImplementedError
 
     def value(self) -> Value:

@@ -20,16 +20,16 @@ def defines_a_bot(source: str) -> bool:
     return _DEFINES_A_BOT.search(source) is not None
 
 
-def find_submissions(folder: Path) -> tuple[dict[Path, str], list[str]]:
-    """Each entrant's file or subfolder with its `BOT` text, and why any subfolder was left out."""
-    found, complaints = {}, []
+def find_submissions(folder: Path) -> tuple[list[Path], list[str]]:
+    """Each entrant's file or subfolder, and why any subfolder was left out."""
+    found, complaints = [], []
     for path in sorted(folder.iterdir()):
         if is_clutter(path.name):
             continue
         if path.is_dir() and entry_point(path) is None:
             complaints.append(f"{path} is left out: {NO_ENTRY_POINT}")
         elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".py"):
-            found[path] = str(path)
+            found.append(path)
         elif path.suffix.lower() in (".zip", ".ipynb"):
             complaints.append(f"{path} is left out: only Python files and folders are entered")
     return found, complaints
@@ -93,12 +93,9 @@ def python_files(folder: Path) -> list[Path]:
     """Leaves out what editors, archivers and environments put there."""
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            name for name in folders if not is_clutter(name) and not Path(parent, name, "pyvenv.cfg").exists()
-        ]
-        found += [
-            Path(parent, name) for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))
-        ]
+        here = Path(parent)
+        folders[:] = [name for name in folders if not is_clutter(name) and not (here / name / "pyvenv.cfg").exists()]
+        found += [here / name for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))]
     return sorted(found)
 
 

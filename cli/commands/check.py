@@ -40,7 +40,7 @@ def command(
     """Check a game's rules and measure their speed, or play matches against a bot to find its faults."""
     move_ms = options.read_duration(move_time, "--move-time")
     most_s = options.read_duration(time, "--time") / 1000
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr):  # whatever a user's code prints
         result = _check_bot(file, game, move_ms, most_s) if _is_bot(file, game) else _check_game(file, move_ms)
     if json:
         print_json({"ok": not result.faults, **asdict(result)})

@@ -77,12 +77,12 @@ class Entrants:
         submissions, complaints = find_submissions(folder)
         alike = Counter(loose_key(_name_of(path)) for path in submissions)
         found = []
-        for path, text in submissions.items():
+        for path in submissions:
             if alike[loose_key(_name_of(path))] > 1:
                 advice = "remove one, or the wrong one may be graded"
                 complaints.append(f"{path} has the name of another submission; {advice}")
             try:
-                spec = self._read(text, self._folder_rules)
+                spec = self._read(str(path), self._folder_rules)
                 spec.version()
             except (WrongUsage, OSError) as error:
                 complaints.append(f"{path} is left out: {error}")

@@ -1,7 +1,5 @@
 """Runs a search, and picks out the part of its tree that is worth drawing."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, product
@@ -25,12 +23,12 @@ class DrawnNode:
     node: Node
     visit: Visit | None  # None if it was pruned
     leaves: int  # in its whole subtree
-    parent: DrawnNode | None = None
+    parent: "DrawnNode | None" = None
     move: str = ""
     on_best_line: bool = False
     name: str = ""  # a letter, for any node with children that the search entered, or that is drawn with them
-    children: list[DrawnNode] = field(default_factory=list)  # in the order tried
-    same_as: DrawnNode | None = None  # where the table's answer came from, if that is drawn
+    children: list["DrawnNode"] = field(default_factory=list)  # in the order tried
+    same_as: "DrawnNode | None" = None  # where the table's answer came from, if that is drawn
 
     @property
     def is_leaf(self) -> bool:
@@ -41,7 +39,7 @@ class DrawnNode:
         """A folded node stands for a subtree that is left out."""
         return not self.is_leaf and not self.children
 
-    def subtree(self) -> Iterator[DrawnNode]:
+    def subtree(self) -> Iterator["DrawnNode"]:
         """Yield the node and all below it, parents first."""
         yield self
         for child in self.children:

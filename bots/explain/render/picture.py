@@ -73,9 +73,8 @@ class Picture:
                 y += NODE_HEIGHT + self._move_height + min(max(_LEAST_DROP, max(runs) / 5), _MOST_DROP)
             self._boxes |= {each: Box(left + centres[each], y, self._node_width(each)) for each in row}
             if level < len(headings):
-                self._add(
-                    _NODES, svg.bold(headings[level], (_MARGIN, y), _NOTE_SIZE, svg.colours(min(turns[level]))[0])
-                )
+                colour, _ = svg.colours(min(turns[level]))
+                self._add(_NODES, svg.bold(headings[level], (_MARGIN, y), _NOTE_SIZE, colour))
         remarks = _REMARK_HEIGHT if any(each.is_folded for each in rows[-1]) else 0
         return left + (max(rights) - min(lefts)) + _MARGIN, y + NODE_HEIGHT / 2 + remarks + _MARGIN
 
