@@ -16,7 +16,7 @@ class WrongUsage(Failure):
 
 @contextmanager
 def as_wrong_usage(kind: type[Exception], where: str = "", but_not: type[Exception] = Failure) -> Iterator[None]:
-    """Blame an error of this kind on what was typed, and say `where`: a flag or a file."""
+    """Blame an error of this kind, `but_not` of that one, on what was typed, and say `where`: a flag or a file."""
     try:
         yield
     except but_not:

@@ -2,22 +2,19 @@
 
 from typing import Annotated
 
-import typer
-
 from ..games.catalog import id_or_name
 from ..protocol import requests
 from . import options
-from .terminal.output import plain
 
-Game = Annotated[str | None, typer.Option("--game", metavar="GAME", help="Only of this game.")]
-Player = Annotated[str | None, typer.Option(metavar="NAME", help="Only with this player.")]
-Ladder = Annotated[str | None, typer.Option(metavar="NAME", help="Only in this ladder.")]
-Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")]
+Game = Annotated[str | None, options.flag("--game", "GAME", "Only of this game.")]
+Player = Annotated[str | None, options.flag("--player", "NAME", "Only with this player.")]
+Ladder = Annotated[str | None, options.flag("--ladder", "NAME", "Only in this ladder.")]
+Limit = Annotated[int | None, options.number("Only the newest N.", min=1)]
 
 
 def read(game: str | None, player: str | None, ladder: str | None) -> requests.Matches:
     """Make the request for the matches that the options choose."""
     if game is not None:
         game = id_or_name(options.read_stored_game(game), game)
-    player, ladder = (name and plain(name.strip())[:200] for name in (player, ladder))
+    player, ladder = (name and options.for_the_wire(name.strip()) for name in (player, ladder))
     return requests.Matches(game=game, player=player, ladder=ladder)

@@ -34,10 +34,10 @@ def number(help: str, *, min: float, max: float | None = None) -> object:
     return typer.Option(min=min, max=max, metavar="N", help=help)
 
 
-def setting(name: str, metavar: str | None, help: str) -> object:
+def setting(name: str, metavar: str | None, help: str, min: int | None = None, max: int | None = None) -> object:
     """Declare an option for which a variable can stand in: `PLYHALL_PUBLIC_URL` for `--public-url`."""
     variable = "PLYHALL_" + name.removeprefix("--").replace("-", "_").upper()
-    return typer.Option(name, envvar=variable, metavar=metavar, help=help)
+    return typer.Option(name, envvar=variable, metavar=metavar, help=help, min=min, max=max)
 
 
 GameArgument = Annotated[
@@ -53,6 +53,10 @@ Server = Annotated[str | None, setting("--server", "URL", "A server's ws:// or h
 AdminToken = Annotated[str | None, setting("--admin-token", "TOKEN", "The organiser's secret.")]
 Name = Annotated[str | None, setting("--name", "NAME", "Who you are. A closed server needs it.")]
 Token = Annotated[str | None, setting("--token", "TEXT", "The name's token, if none is saved here.")]
+StoredMatch = Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")]
+Encoding = Annotated[
+    str | None, flag("--encoding", "NAME", "Such as utf-8 or windows-1250.  [default: found from the content]")
+]
 MostPositions = Annotated[int, number("Give up on a search after this many positions.", min=1)]
 EngineLog = Annotated[Path | None, flag("--engine-log", "FILE", "Add each engine's dialogue to this file.")]
 
@@ -200,6 +204,15 @@ def read_file(path: Path | None, most_bytes: int) -> bytes:
             return file.read(most_bytes + 1)
     except OSError as error:
         raise WrongUsage(f"cannot read {path or 'standard input'}: {error.strerror}") from None
+
+
+def read_encoding(name: str | None) -> str | None:
+    if name is not None:
+        try:
+            "a".encode(name)
+        except (LookupError, ValueError):
+            raise WrongUsage(f"--encoding: {quoted(name)} is not known; try utf-8, utf-16 or windows-1252") from None
+    return name
 
 
 def check_engine_log(path: Path | None) -> Path | None:

@@ -1,5 +1,3 @@
-"""plyhall admin"""
-
 import os
 import sys
 from pathlib import Path
@@ -13,7 +11,6 @@ from ...storage.location import beside
 from .. import options
 from ..connect.source import Source, read_source, with_flags
 from ..connect.target import read_database, read_public_url, require_database
-from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
 from ..organiser import admin
 from ..organiser.sheets import print_grades, print_links
@@ -23,9 +20,7 @@ from ..terminal.output import note, plain
 command = typer.Typer(help="An organiser's actions.", no_args_is_help=False, rich_markup_mode=None)
 
 LadderName = Annotated[str, typer.Argument(metavar="LADDER", help="The ladder's name.")]
-PublicUrl = Annotated[
-    str | None, typer.Option(envvar="PLYHALL_PUBLIC_URL", metavar="URL", help="For the links.  [default: the server's]")
-]
+PublicUrl = Annotated[str | None, options.setting("--public-url", "URL", "For the links.  [default: the server's]")]
 
 
 def _read_source(
@@ -42,13 +37,13 @@ def _read_source(
 def roster(
     source: Source,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A class list, as a spreadsheet saves it in CSV.")],
-    column: Annotated[str | None, typer.Option(metavar="HEADING", help="The column that holds the names.")] = None,
-    encoding: Encoding = None,
+    column: Annotated[str | None, options.flag("--column", "HEADING", "The column that holds the names.")] = None,
+    encoding: options.Encoding = None,
     public_url: PublicUrl = None,
     json: options.Json = False,
 ) -> None:
     """Make an account for each row, and print the tokens and sign-in links as CSV. It is safe to run again."""
-    class_list = admin.read_class_list(file, column, read_encoding(encoding))
+    class_list = admin.read_class_list(file, column, options.read_encoding(encoding))
     print_links(run(admin.enrol(source, class_list, public_url and read_public_url(public_url))), json)
 
 
@@ -124,7 +119,7 @@ def _read_copy(file: Path, database: Path, force: bool) -> Path:
 def rebuild(
     db: options.Database = None,
     game: Annotated[
-        list[str] | None, typer.Option("--game", metavar="FILE", help="Also count the matches of this user's game.")
+        list[str] | None, options.flag("--game", "FILE", "Also count the matches of this user's game.")
     ] = None,
 ) -> None:
     """Make the position statistics anew from the stored matches. A server may be running."""

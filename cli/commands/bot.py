@@ -14,6 +14,7 @@ from .. import options
 from ..connect.server import require_game
 from ..connect.target import read_url
 from ..connect.tokens import Tokens
+from ..options import flag, setting
 from ..runtime.event_loop import run
 from ..terminal.output import note, show_log, warn_if_interpreted
 
@@ -23,17 +24,13 @@ _ECHO_CHARACTERS_A_SECOND = 16_384
 def command(
     bot: Annotated[str, typer.Argument(metavar="BOT", help=options.BOT_HELP)],
     server: Annotated[
-        str, options.setting("--server", "URL", "The server's ws:// or http:// address.")
+        str, setting("--server", "URL", "The server's ws:// or http:// address.")
     ] = "ws://127.0.0.1:8765",
-    name: Annotated[str | None, options.setting("--name", "NAME", "By default the bot's own.")] = None,
+    name: Annotated[str | None, setting("--name", "NAME", "By default the bot's own.")] = None,
     token: options.Token = None,
-    game: Annotated[
-        list[str] | None, options.flag("--game", "GAME", "Play only these. A user's game needs its file.")
-    ] = None,
-    capacity: Annotated[
-        int, typer.Option(envvar="PLYHALL_CAPACITY", min=1, max=256, metavar="N", help="Matches at once.")
-    ] = 1,
-    ladder: Annotated[str | None, options.flag("--ladder", "NAME", "Play in this ladder, and nowhere else.")] = None,
+    game: Annotated[list[str] | None, flag("--game", "GAME", "Play only these. A user's game needs its file.")] = None,
+    capacity: Annotated[int, setting("--capacity", "N", "Matches at once.", min=1, max=256)] = 1,
+    ladder: Annotated[str | None, flag("--ladder", "NAME", "Play in this ladder, and nowhere else.")] = None,
     engine_log: options.EngineLog = None,
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:

@@ -1,5 +1,3 @@
-"""plyhall explore"""
-
 from rich.console import Console
 from rich.text import Text
 
@@ -18,10 +16,7 @@ from ..terminal.tables import new_table
 
 @with_source
 def command(
-    source: Source,
-    game: options.GameArgument,
-    position: options.Position = None,
-    json: options.Json = False,
+    source: Source, game: options.GameArgument, position: options.Position = None, json: options.Json = False
 ) -> None:
     """Show how the stored matches that reached a position went on, and how they ended."""
     rules = options.read_game(game)

@@ -1,15 +1,11 @@
-"""plyhall export"""
-
 import sys
 from typing import Annotated
-
-import typer
 
 from ...games.errors import quoted
 from ...games.text import counted
 from ...protocol import requests
 from ...records.writing import FORMATS, header, write_match
-from .. import filters
+from .. import filters, options
 from ..connect.archive import open_archive, stored_matches
 from ..connect.source import Source, with_source
 from ..errors import WrongUsage
@@ -20,7 +16,7 @@ from ..terminal.output import note
 @with_source
 def command(
     source: Source,
-    kind: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="What to write.")],
+    kind: Annotated[str, options.flag("--format", "|".join(FORMATS), "What to write.")],
     game: filters.Game = None,
     player: filters.Player = None,
     ladder: filters.Ladder = None,

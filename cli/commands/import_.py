@@ -1,5 +1,3 @@
-"""plyhall import"""
-
 import gc
 import os
 from collections.abc import Iterator
@@ -17,7 +15,6 @@ from ...storage.errors import StorageError
 from ...storage.imports.files import STANDARD_INPUT, FileImport, ImportTotals, OnProgress
 from .. import options
 from ..connect.target import read_database
-from ..encoding import Encoding, read_encoding
 from ..errors import Failure, WrongUsage
 from ..terminal.output import note, plain, print_json
 
@@ -28,16 +25,14 @@ def command(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="PGN, JSON Lines or moves; - is standard input.")
     ],
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="The game, for files that do not say.")
-    ] = None,
-    encoding: Encoding = None,
+    game: Annotated[str | None, options.flag("--game", "GAME", "The game, for files that do not say.")] = None,
+    encoding: options.Encoding = None,
     db: options.Database = None,
     json: options.Json = False,
 ) -> None:
     """Store outside games. A server may be running. Run it again after a stop, and it skips what is stored."""
     rules = None if game is None else options.read_game(game)
-    database, encoding = read_database(db), read_encoding(encoding)
+    database, encoding = read_database(db), options.read_encoding(encoding)
     _require_a_file(files)
     gc.freeze()
     gc.set_threshold(50_000)  # a batch is many small objects, and none of them is in a cycle

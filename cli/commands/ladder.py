@@ -1,5 +1,3 @@
-"""plyhall ladder"""
-
 import logging
 import shlex
 import sys

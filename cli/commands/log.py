@@ -1,5 +1,3 @@
-"""plyhall log"""
-
 from typing import Annotated
 
 import typer

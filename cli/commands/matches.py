@@ -1,5 +1,3 @@
-"""plyhall matches"""
-
 from contextlib import suppress
 from datetime import datetime
 

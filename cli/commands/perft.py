@@ -1,9 +1,5 @@
-"""plyhall perft"""
-
 import time
 from typing import Annotated
-
-import typer
 
 from ...games import State
 from ...games.fast.perft import perft
@@ -15,7 +11,7 @@ from ..terminal.output import count_text, ms_text, warn_if_interpreted
 
 def command(
     game: options.GameArgument,
-    depth: Annotated[int, typer.Option(min=0, max=250, metavar="N", help="The length of the sequences.")],
+    depth: Annotated[int, options.number("The length of the sequences.", min=0, max=250)],
     position: options.Position = None,
     file: options.PositionFile = None,
     json: options.Json = False,

@@ -1,8 +1,4 @@
-"""plyhall replay"""
-
 from typing import Annotated
-
-import typer
 
 from ...games import BrokenGame, GameError, State, UnknownGame, load_game
 from ...games.errors import rules_notice
@@ -22,10 +18,8 @@ from ..terminal.replay_screen import show_match
 @with_source
 def command(
     source: Source,
-    match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="FILE.py", help="A user's game, if its file has moved.")
-    ] = None,
+    match: options.StoredMatch,
+    game: Annotated[str | None, options.flag("--game", "FILE.py", "A user's game, if its file has moved.")] = None,
     json: options.Json = False,
 ) -> None:
     """Step through a stored match with the arrow keys. Outside a terminal, print all of it."""

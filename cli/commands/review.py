@@ -1,10 +1,7 @@
-"""plyhall review"""
-
 import asyncio
 from collections import Counter
 from typing import Annotated
 
-import typer
 from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
@@ -33,8 +30,8 @@ _POLL_S = 0.2
 @with_source
 def command(
     source: Source,
-    match: Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")],
-    game: Annotated[str | None, typer.Option("--game", metavar="FILE", help="The rules, for a user's game.")] = None,
+    match: options.StoredMatch,
+    game: Annotated[str | None, options.flag("--game", "FILE", "The rules, for a user's game.")] = None,
     json: options.Json = False,
 ) -> None:
     """Analyse a finished match: the score after each move, the mistakes, and what was better. It is stored."""

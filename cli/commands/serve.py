@@ -5,8 +5,6 @@ from contextlib import suppress
 from ipaddress import ip_network
 from typing import Annotated
 
-import typer
-
 from ...games.errors import quoted
 from ...server.limits import Limits
 from ...server.settings import Network, Settings
@@ -23,9 +21,7 @@ _EVEN_IF_CLOSED_HELP = "Show a closed server's names and moves to whoever can re
 
 def command(
     host: Annotated[str, setting("--host", "ADDRESS", "0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(envvar="PLYHALL_PORT", min=0, max=65535, metavar="N", help="0 takes any free one.")
-    ] = 8765,
+    port: Annotated[int, setting("--port", "N", "0 takes any free one.", min=0, max=65535)] = 8765,
     public_url: Annotated[str | None, setting("--public-url", "URL", "Where browsers reach it, for links.")] = None,
     db: options.Database = None,
     game: Annotated[list[str] | None, setting("--game", "GAME", "Also host this file, or these options.")] = None,

@@ -1,5 +1,3 @@
-"""plyhall solve"""
-
 import sys
 import time
 from contextlib import closing

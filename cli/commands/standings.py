@@ -1,5 +1,3 @@
-"""plyhall standings"""
-
 from typing import Annotated
 
 import typer
@@ -16,7 +14,7 @@ from ..terminal.ladder_tables import print_leaderboard, print_results
 def command(
     source: Source,
     ladder: Annotated[str | None, typer.Argument(metavar="[LADDER]", help="A ladder's name.")] = None,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Rate all its rated matches.")] = None,
+    game: Annotated[str | None, options.flag("--game", "GAME", "Rate all its rated matches.")] = None,
     json: options.Json = False,
 ) -> None:
     """Show a ladder's results, or with --game, the ratings of everyone who has played a game."""

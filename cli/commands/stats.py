@@ -1,5 +1,3 @@
-"""plyhall stats"""
-
 from collections.abc import Mapping
 from typing import Annotated, Any
 

@@ -1,8 +1,6 @@
 """Reads `--db` and `--server`, which name the database or the server that a command works on."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import typer
@@ -46,15 +44,3 @@ def require_database(target: Target) -> Target:
     if isinstance(target, Path) and not os.path.isfile(target):
         raise Failure(f"there is no database at {target}; name one with --db, or a server with --server")
     return target
-
-
-@contextmanager
-def for_reading(target: Target) -> Iterator[Target]:
-    """Give a target that a server can hold, to a command that only reads: a read-only database is copied."""
-    if isinstance(target, str):
-        yield target
-        return
-    from ...storage.sqlite.backup import writable
-
-    with writable(target) as database:
-        yield database

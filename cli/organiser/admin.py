@@ -1,7 +1,7 @@
 """What `plyhall admin` asks of a server: accounts for a class, new tokens, and all that grading needs."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlencode
@@ -17,8 +17,8 @@ from .. import options
 from ..connect.server import ServerHandle, open_server, public_address
 from ..connect.source import Source
 from ..connect.standings import whole_ladder
-from ..connect.target import for_reading, require_database
-from ..errors import Failure, WrongUsage
+from ..connect.target import require_database
+from ..errors import Failure, as_wrong_usage
 from ..player_names import PLAYER_NAMES, is_altered
 from ..terminal.output import plain
 
@@ -64,18 +64,20 @@ async def send_as_organiser(source: Source, request: requests.Request) -> None:
 
 
 async def fetch_for_grades(source: Source, ladder: str) -> tuple[events.Ladder, list[RosterMember]]:
-    with for_reading(require_database(source.target)) as target:
-        async with as_organiser(replace(source, target=target)) as (_, client):
+    """No server can hold a read-only database, so that is copied."""
+    from ...storage.sqlite.backup import writable  # SQLAlchemy takes a while to import
+
+    target = require_database(source.target)
+    with nullcontext(target) if isinstance(target, str) else writable(target) as servable:
+        async with as_organiser(replace(source, target=servable)) as (_, client):
             report = await whole_ladder(client.request, ladder)
             return report, (await client.request(requests.Roster(), events.Roster)).members
 
 
 def read_class_list(file: Path, column: str | None, encoding: str | None) -> ClassList:
     data = options.read_file(file, LARGEST_ROSTER_BYTES)
-    try:
+    with as_wrong_usage(ValueError, str(file)):
         members = read_roster(data, PLAYER_NAMES, column, encoding)
-    except ValueError as error:
-        raise WrongUsage(f"{file}: {error}") from None
     is_sure = encoding or encoding_of(data).lower().startswith("utf")
     return ClassList(file, members, encoding, None if is_sure else encoding_of(data))
 
@@ -85,10 +87,8 @@ async def enrol(source: Source, listed: ClassList, address: str | None) -> Hando
     async with as_organiser(source) as (handle, client):
         before = (await client.request(requests.Roster(), events.Roster)).members
         written = {each["name"]: each["columns"].get(_AS_WRITTEN) for each in before}
-        try:
+        with as_wrong_usage(ValueError):
             misread = misread_names(listed.members, written, PLAYER_NAMES, listed.encoding, listed.guess)
-        except ValueError as error:
-            raise WrongUsage(str(error)) from None
         enrolled = await _add(client, listed.members)
         if misread:
             await client.request(requests.Roster(remove=list(misread)))

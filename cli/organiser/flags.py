@@ -20,12 +20,14 @@ from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, name
 from ...server.ladders.open_request import entrants_of, require_anchor, settings_of
 from .. import options
 from ..connect.source import read_source
-from ..errors import WrongUsage
+from ..errors import WrongUsage, as_wrong_usage
+from ..options import flag, number
 from .entrants import BotRules, Entrants
 from .openings import OpeningSupply
 from .organiser import Organiser
 
 _PAIRS = 10
+_PAIRS_HELP = f"Pairs for each pairing.  [default: {_PAIRS}]"
 _PAIRS_IN_A_TEST = 20_000
 _REMOTE_CONCURRENCY = 100  # where no bot runs on this machine
 _MEMORY_MIB = range(32, 10**7 + 1)
@@ -39,40 +41,29 @@ Texts = list[str] | None
 class LadderFlags:
     context: Context
     game: options.GameArgument
-    bot: Annotated[Texts, Option("--bot", metavar="BOT", help=f"{options.BOT_HELP} Or a folder of files.")] = None
-    against: Annotated[Texts, Option(metavar="BOT", help="Fixed opponents; the others play only these.")] = None
-    entrant: Annotated[Texts, Option(metavar="NAME", help="A bot that connects with `bot --ladder`.")] = None
+    bot: Annotated[Texts, flag("--bot", "BOT", f"{options.BOT_HELP} Or a folder of files.")] = None
+    against: Annotated[Texts, flag("--against", "BOT", "Fixed opponents; the others play only these.")] = None
+    entrant: Annotated[Texts, flag("--entrant", "NAME", "A bot that connects with `bot --ladder`.")] = None
     roster: Annotated[bool, Option("--roster", help="Each member of the roster is such an entrant.")] = False
     standing: Annotated[bool, Option("--standing", help="Never end; bots may join and leave.")] = False
-    pairs: Annotated[
-        int | None,
-        Option(min=1, max=constants.LADDER_MATCHES, metavar="N", help="Pairs for each pairing.  [default: 10]"),
-    ] = None
+    pairs: Annotated[int | None, number(_PAIRS_HELP, min=1, max=constants.LADDER_MATCHES)] = None
     sprt: Annotated[
-        str | None, Option(metavar="ELO0,ELO1", help="Stop once the first bot is shown to be ELO0 or ELO1 ahead.")
+        str | None, flag("--sprt", "ELO0,ELO1", "Stop once the first bot is shown to be ELO0 or ELO1 ahead.")
     ] = None
     move_time: options.MoveTime = None
     clock: options.Clock = None
-    time_margin: Annotated[str, Option(metavar="TIME", help="How late a move may be.")] = "50ms"
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="Use it again to go on.")] = None
-    concurrency: Annotated[
-        int | None, Option(min=1, max=256, metavar="N", help="Matches at once.  [default: half the cores]")
-    ] = None
-    seed: Annotated[
-        int | None, Option(min=0, max=2**53 - 1, metavar="N", help="For the openings.  [default: from the name]")
-    ] = None
-    openings: Annotated[Path | None, Option(metavar="FILE", help="PGN, EPD, or a line of moves each.")] = None
-    win_score: Annotated[
-        float | None, Option(min=1e-9, max=1e30, metavar="N", help="A win once both bots agree on such a lead.")
-    ] = None
-    max_plies: Annotated[int | None, Option(min=1, max=constants.MOVES, metavar="N", help="A draw at this length.")] = (
-        None
-    )
+    time_margin: Annotated[str, flag("--time-margin", "TIME", "How late a move may be.")] = "50ms"
+    name: Annotated[str | None, flag("--name", "NAME", "Use it again to go on.")] = None
+    concurrency: Annotated[int | None, number("Matches at once.  [default: half the cores]", min=1, max=256)] = None
+    seed: Annotated[int | None, number("For the openings.  [default: from the name]", min=0, max=2**53 - 1)] = None
+    openings: Annotated[Path | None, flag("--openings", "FILE", "PGN, EPD, or a line of moves each.")] = None
+    win_score: Annotated[float | None, number("A win once both bots agree on such a lead.", min=1e-9, max=1e30)] = None
+    max_plies: Annotated[int | None, number("A draw at this length.", min=1, max=constants.MOVES)] = None
     memory: Annotated[
-        str | None, Option(metavar="SIZE", help="For each local bot, such as 512M.  [default: 1G in a folder]")
+        str | None, flag("--memory", "SIZE", "For each local bot, such as 512M.  [default: 1G in a folder]")
     ] = None
-    require: Annotated[str | None, Option(metavar="choose", help="Files must do their own search.")] = None
-    anchor: Annotated[str | None, Option(metavar="NAME=ELO", help="Fix one bot's rating.")] = None
+    require: Annotated[str | None, flag("--require", "choose", "Files must do their own search.")] = None
+    anchor: Annotated[str | None, flag("--anchor", "NAME=ELO", "Fix one bot's rating.")] = None
     public: Annotated[bool, Option("--public", help="Let watchers see the bots' scores as they play.")] = False
     dry_run: Annotated[bool, Option("--dry-run", help="Only say how many matches and hours are left.")] = False
     engine_log: options.EngineLog = None
@@ -100,12 +91,10 @@ def read_organiser(flags: LadderFlags) -> Organiser:
     entrants = Entrants(game, flags.bot or [], flags.against or [], remote, rules)
     request, size = _read_request(flags, game, entrants, rules), None
     if not flags.roster:  # whose members only the server knows
-        try:
+        with as_wrong_usage(ValueError):
             size = settings_of(request, game).size(entrants_of(request))
             if not flags.standing:
                 require_anchor(request)
-        except ValueError as error:
-            raise WrongUsage(str(error)) from None
     openings = OpeningSupply(game, request, flags.openings)
     if openings.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
         raise WrongUsage("a GTP engine cannot be given a board; write the openings as lines of moves")
@@ -159,10 +148,8 @@ def _read_sprt(text: str) -> requests.Sprt:
     if len(words) < 2 or not known or not all(re.fullmatch(_NUMBER, value) for value in fields.values()):
         raise WrongUsage(f"--sprt: {quoted(text)} is not like 0,5 or 0,5,model=logistic,alpha=0.05,beta=0.05")
     sprt = requests.Sprt.model_validate({"model": model, **fields}, strict=False)
-    try:
+    with as_wrong_usage(ValueError, "--sprt"):
         Sprt(**sprt.model_dump())
-    except ValueError as error:
-        raise WrongUsage(f"--sprt: {error}") from None
     return sprt
 
 

@@ -11,7 +11,7 @@ from ...games.catalog import takes_seed
 from ...protocol import requests
 from ...records.openings import LARGEST_FILE_BYTES, read_openings
 from .. import options
-from ..errors import WrongUsage
+from ..errors import as_wrong_usage
 from ..terminal.output import note
 
 BATCH = 200  # openings
@@ -35,10 +35,8 @@ class OpeningSupply:
     def _read(self, file: Path, warn_if_short: bool) -> list[requests.Opening]:
         data = options.read_file(file, LARGEST_FILE_BYTES)
         note(f"Reading the openings in {file}.")
-        try:
+        with as_wrong_usage(GameError, str(file)):
             setups = read_openings(self._game, data, self.wanted)
-        except GameError as error:
-            raise WrongUsage(f"{file}: {error}") from None
         if warn_if_short and len(setups) < self.wanted:
             note(f"{file} has only {len(setups):,} openings, so after that many pairs they are used again.")
         return [requests.Opening(start=each.start, moves=list(each.moves)) for each in setups]

@@ -45,12 +45,11 @@ async def _start_bot(
         warn_if_interpreted()
     token = make_pass(server.admin_token or "", name) if name in HOUSE_BOTS else server.tokens.get_or_make(name)
     pool = WorkerPool(spec, engine_log=engine_log)
+    connecting = connect_bot(
+        spec, pool, server.url, name=name, token=token, capacity=_BOT_CAPACITY, admin_token=server.admin_token
+    )
     try:
-        return await stack.enter_async_context(
-            connect_bot(
-                spec, pool, server.url, name=name, token=token, capacity=_BOT_CAPACITY, admin_token=server.admin_token
-            )
-        )
+        return await stack.enter_async_context(connecting)
     except Refused as refusal:
         if refusal.cause == "closed":
             raise Failure(

@@ -13,6 +13,11 @@ from ...processes.parent import BEAT_S, Parent
 from ...protocol import Refused
 from ..errors import Failure
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 T = TypeVar("T")
 
 
@@ -52,7 +57,7 @@ def run(
         return await work
 
     try:
-        with asyncio.Runner(loop_factory=_loop_factory()) as runner:
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
             return runner.run(main())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
@@ -75,14 +80,6 @@ def _stop_signals() -> list[int]:
 def _note_progress(parent: Parent) -> None:
     parent.note_progress()
     asyncio.get_running_loop().call_later(BEAT_S / 2, _note_progress, parent)
-
-
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    if sys.platform == "win32":
-        return None
-    import uvloop
-
-    return uvloop.new_event_loop
 
 
 async def first_of(*works: Coroutine[Any, Any, T]) -> T:

@@ -132,9 +132,8 @@ def _print_tables(report: events.Ladder) -> None:
         for row in report.standings
         if row["forfeits"]
     ]
-    lines += (
-        [sprt_line(report.sprt), _verdict(report.sprt, report.pairings[0])] if report.sprt and report.pairings else []
-    )
+    if report.sprt and report.pairings:
+        lines += [sprt_line(report.sprt), _verdict(report.sprt, report.pairings[0])]
     if lines:
         print("", *map(plain, lines), sep="\n")
 
