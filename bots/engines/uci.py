@@ -48,7 +48,7 @@ class UciEngine(Engine):
 
     async def _wait_until_ready(self) -> None:
         """Whatever else it has said is passed over, so that it cannot be taken for the answer to a later question."""
-        while self._owed_readyok or (self._child and self._child.lines):
+        while self._owed_readyok or self.child.lines:
             if (await self.read()).strip() == "readyok" and self._owed_readyok:
                 self._owed_readyok -= 1
 

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from .. import options
+from ..connect.archive import fetch_ladder, fetch_leaderboard
 from ..connect.source import Source, with_source
-from ..connect.standings import fetch_ladder, fetch_leaderboard
 from ..errors import WrongUsage
 from ..runtime.event_loop import run
 from ..terminal.ladder_tables import print_leaderboard, print_results

@@ -1,17 +1,20 @@
-"""Reads the archive for a command, from a database or through a server alike."""
+"""Reads stored matches and standings for a command, from a database or through a server alike."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Protocol, TypeVar
 
 from ...protocol import Refused, events, requests
+from ...protocol.maps.ladders import best_first
 from ...records import MatchRecord
 from ..errors import WrongUsage
 from ..terminal.output import note
 from . import game_paths
+from .server import running_server
 from .source import Source
 
 E = TypeVar("E", bound=events.Event)
+T = TypeVar("T")
 
 _PAGE_MATCHES = 100
 _STATS_MATCHES = 200  # the newest, of which a bot's figures are made
@@ -88,3 +91,33 @@ async def _newest_left_out(ask: Ask, query: requests.Matches, limit: int) -> str
     newest_first = query.model_copy(update={"oldest_first": False, "brief": True})
     ids = [record.match async for record in stored_matches(ask, newest_first, limit + 1)]
     return ids[limit] if len(ids) > limit else None
+
+
+async def fetch_ladder(source: Source, name: str) -> events.Ladder:
+    return await _ask_server_first(source, lambda ask: whole_ladder(ask, name))
+
+
+async def fetch_leaderboard(source: Source, game: str) -> events.Leaderboard:
+    return await _ask_server_first(source, lambda ask: ask(requests.Leaderboard(game=game), events.Leaderboard))
+
+
+async def _ask_server_first(source: Source, read: Callable[[Ask], Awaitable[T]]) -> T:
+    """Prefer the database's server, since only that knows whether a ladder runs, and who is absent."""
+    if not isinstance(source.target, str) and (handle := await running_server(source.target)) is not None:
+        with suppress(Refused, ConnectionError):
+            async with handle.connect() as client:
+                return await read(client.request)
+    async with open_archive(source) as ask:
+        return await read(ask)
+
+
+async def whole_ladder(ask: Ask, name: str, first: events.Ladder | None = None) -> events.Ladder:
+    """Put a report's pages together. While a ladder runs, new rows push old ones on, so some may come twice."""
+    pages = [first or await ask(requests.Ladder(name=name), events.Ladder)]
+    while pages[-1].more:
+        pages.append(await ask(requests.Ladder(name=name, page=len(pages)), events.Ladder))
+    standings = {row["name"]: row for page in pages for row in page.standings}
+    pairings = {(row["a"], row["b"]): row for page in pages for row in page.pairings}
+    return pages[0].model_copy(
+        update={"standings": best_first(standings.values()), "pairings": list(pairings.values()), "more": False}
+    )

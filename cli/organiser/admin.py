@@ -14,9 +14,9 @@ from ...protocol.names import name_key
 from ...records.roster.reading import ClassMember, misread_names, read_roster
 from ...records.roster.table import LARGEST_ROSTER_BYTES
 from .. import options
+from ..connect.archive import whole_ladder
 from ..connect.server import ServerHandle, open_server, public_address
 from ..connect.source import Source
-from ..connect.standings import whole_ladder
 from ..connect.target import require_database
 from ..errors import Failure, as_wrong_usage
 from ..player_names import PLAYER_NAMES, is_altered

@@ -13,9 +13,9 @@ from ...games import Game, load_game
 from ...games.text import counted
 from ...protocol import Disconnected, Refused, constants, events, requests
 from ...storage.background import in_background
+from ..connect.archive import whole_ladder
 from ..connect.server import ServerHandle, public_address, require_game
 from ..connect.source import Source
-from ..connect.standings import whole_ladder
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of
 from ..terminal.ladder_progress import LadderProgress
