@@ -1,6 +1,7 @@
 """The browser's codec against the Python one."""
 
 import json
+import random
 
 import msgpack
 
@@ -59,3 +60,23 @@ async def test_only_a_whole_frame_is_read_and_a_damaged_one_does_not_spoil_the_n
     body = "try { return decode(bytes(item)).type; } catch { return 'refused'; }"
     read = await with_codec(site, body, [each.hex() for each in (*damaged, whole)])
     assert read == ["refused"] * len(damaged) + ["moved"]
+
+
+async def test_a_randomly_damaged_frame_that_python_reads_is_read_too(site):
+    """The others may be read or refused, since the library checks no UTF-8, but none may hang the page."""
+    chance = random.Random(1)
+    whole = msgpack.packb({"type": "moved", "legal": ["a1", "é"], "clocks_ms": [70_000, -200, 0.5], "turn": None})
+    places = [chance.randrange(len(whole)) for _ in range(3000)]
+    frames = [whole[:at] + chance.randbytes(1) + whole[at + 1 :] for at in places]
+
+    def python_reads(frame):
+        try:
+            return b"\xc4" not in frame and msgpack.unpackb(frame, max_ext_len=0) is not None  # \xc4 begins binary data
+        except ValueError:
+            return False
+
+    body = "try { decode(bytes(item)); return true; } catch { return false; }"
+    read = await with_codec(site, body, [each.hex() for each in frames])
+    sound = [was_read for frame, was_read in zip(frames, read, strict=True) if python_reads(frame)]
+    assert len(sound) > 1000
+    assert all(sound)
