@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 from .elo import ELO_PER_LOGIT, Z95
 
 if TYPE_CHECKING:
-    from numpy import float64, intp
+    from numpy import float64
     from numpy.typing import NDArray
 
 K = TypeVar("K", bound=Hashable)
@@ -49,30 +49,6 @@ def load_numpy() -> None:
         os.environ.pop(_BLAS_THREADS, None)
 
 
-@dataclass(frozen=True)
-class _Pairings:
-    """Each two players who have met, once. Only the linear algebra needs a whole matrix, of 8 MB for 1,000 players."""
-
-    players: int
-    first: NDArray[intp]
-    second: NDArray[intp]
-
-    def totals(self, of_first: NDArray[float64], of_second: NDArray[float64]) -> NDArray[float64]:
-        """Sum, for each player, its side's figure in each of its pairings."""
-        import numpy as np
-
-        sums = np.bincount(self.first, of_first, self.players) + np.bincount(self.second, of_second, self.players)
-        return sums.astype(float)
-
-    def with_prior(self, weights: NDArray[float64]) -> NDArray[float64]:
-        """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
-        import numpy as np
-
-        matrix: NDArray[float64] = np.diag(self.totals(weights, weights) + _PRECISION)
-        matrix[self.first, self.second] = matrix[self.second, self.first] = -weights
-        return matrix
-
-
 def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] | None = None) -> dict[K, Rating]:
     """Rate the players. `results[a, b]` is a's wins, draws and losses against b; those against oneself are ignored.
 
@@ -91,18 +67,18 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
     counted = np.fromiter((count for counts in played.values() for count in counts), float)
     a, b = seats[::2], seats[1::2]
     wins, draws, losses = counted.reshape(-1, 3).T
-    met, pairing = np.unique(np.minimum(a, b) * len(places) + np.maximum(a, b), return_inverse=True)
-    pairings = _Pairings(len(places), met // len(places), met % len(places))
-    matches = np.bincount(pairing, wins + draws + losses).astype(float)
-    points = np.bincount(pairing, np.where(a < b, wins, losses) + draws / 2).astype(float)  # of each pairing's first
-    draws = np.bincount(pairing, draws)
-
-    logits, information = _most_likely(pairings, matches, points)
+    points, drawn = np.zeros((2, len(places), len(places)))  # [a, b] is what a has had against b
+    points[a, b] += wins + draws / 2
+    points[b, a] += losses + draws / 2
+    drawn[a, b] += draws
+    drawn[b, a] += draws
+    matches = points + points.T
+    logits, information = _most_likely(matches, points)
 
     # The curvature of the likelihood gives the errors of a game with no draws. Each draw takes ¼ from the variance of
     # the points, so the covariance is the sandwich: inverse curvature, variance, inverse curvature.
-    variance = (matches * np.maximum(information - draws / 4, 0) + _DECISIVE * information) / (matches + _DECISIVE)
-    response = np.linalg.inv(pairings.with_prior(information))
+    variance = (matches * np.maximum(information - drawn / 4, 0) + _DECISIVE * information) / (matches + _DECISIVE)
+    response = np.linalg.inv(_with_prior(information))
     if anchor is not None and anchor[0] in places:
         origin = places[anchor[0]]
         elos = ELO_PER_LOGIT * (logits - logits[origin]) + anchor[1]
@@ -110,29 +86,31 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
     else:
         elos = ELO_PER_LOGIT * (logits - logits.mean())
         response -= response.mean(axis=0)
-    squares = np.einsum("ij,ij->i", response @ pairings.with_prior(variance), response)
+    squares = np.einsum("ij,ij->i", response @ _with_prior(variance), response)
     errors = Z95 * ELO_PER_LOGIT * np.sqrt(np.maximum(squares, 0))
     return dict(zip(places, map(Rating, elos.tolist(), errors.tolist()), strict=True))
 
 
-def _most_likely(
-    pairings: _Pairings, matches: NDArray[float64], points: NDArray[float64]
-) -> tuple[NDArray[float64], NDArray[float64]]:
+def _most_likely(matches: NDArray[float64], points: NDArray[float64]) -> tuple[NDArray[float64], NDArray[float64]]:
     """Find each player's strength in logits by Newton's method, and each pairing's curvature there."""
     import numpy as np
 
-    first, second = pairings.first, pairings.second
-    logits = np.zeros(pairings.players)
-    expected = conceded = np.full(len(matches), 0.5)  # the scores of the first and of the second
+    logits = np.zeros(len(matches))
+    expected = np.full_like(matches, 0.5)  # a's score against b
     for _ in range(100):
-        surplus = points * conceded - (matches - points) * expected
-        gradient = pairings.totals(surplus, -surplus) - _PRECISION * logits
-        step = np.linalg.solve(pairings.with_prior(matches * expected * conceded), gradient)
-        reach = float(np.abs(step[first] - step[second]).max())
+        gradient = (points * expected.T - points.T * expected).sum(axis=1) - _PRECISION * logits
+        step = np.linalg.solve(_with_prior(matches * expected * expected.T), gradient)
+        reach = float(np.abs(np.subtract.outer(step, step))[matches > 0].max())
         # Curvature changes by at most a factor of e per logit, so a step that is damped thus always gains.
         logits += step * (log1p(reach) / reach if reach else 1)
-        lead = logits[first] - logits[second]
-        expected, conceded = np.exp(-np.logaddexp(0, -lead)), np.exp(-np.logaddexp(0, lead))
+        expected = np.exp(-np.logaddexp(0, -np.subtract.outer(logits, logits)))
         if reach < 1e-6:
             break
-    return logits, matches * expected * conceded
+    return logits, matches * expected * expected.T
+
+
+def _with_prior(weights: NDArray[float64]) -> NDArray[float64]:
+    """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
+    import numpy as np
+
+    return np.diag(weights.sum(axis=1) + _PRECISION) - weights
