@@ -1,35 +1,14 @@
 """The tables. A change here needs a migration in migrations/versions/, and a new `REVISION`."""
 
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Boolean,
-    Column,
-    Double,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    SmallInteger,
-    Table,
-    Text,
-    false,
-    text,
-)
+import sqlalchemy as sa
 
 REVISION = "plyhall_3"
 
 # Named constraints can be altered later; SQLite's unnamed ones cannot.
-metadata = MetaData(
-    naming_convention={
-        "pk": "pk_%(table_name)s",
-        "fk": "fk_%(table_name)s_%(column_0_name)s",
-        "ix": "ix_%(table_name)s_%(column_0_name)s",
-    }
-)
+_NAMES = {"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s", "ix": "ix_%(column_0_label)s"}
+metadata = sa.MetaData(naming_convention=_NAMES)
 
-Json = JSON(none_as_null=True)
+Json = sa.JSON(none_as_null=True)
 
 # Matches that the position statistics have yet to count, or to stop counting. Ending or voiding one thus queues it.
 BEHIND = "reason IS NOT NULL AND counted = voided"
@@ -38,86 +17,86 @@ BEHIND = "reason IS NOT NULL AND counted = voided"
 UNDATED_MS = -(1 << 59)
 
 
-def _partial(name: str, where: str, *columns: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+def _partial(name: str, where: str, *columns: str) -> sa.Index:
+    return sa.Index(name, *columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
 
 
 # One row. Each server raises the epoch when it takes the lock, and checks it in every commit. It numbers its
 # commits, so that after a broken connection it can tell whether the last one went through.
-epochs = Table(
+epochs = sa.Table(
     "epochs",
     metadata,
-    Column("epoch", BigInteger, nullable=False),
-    Column("commits", BigInteger, nullable=False, server_default="0"),
+    sa.Column("epoch", sa.BigInteger, nullable=False),
+    sa.Column("commits", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 # A `key` is a name with its letter case folded. Times named `*_at_ms` count from the Unix epoch.
-players = Table(
+players = sa.Table(
     "players",
     metadata,
-    Column("key", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("token_digest", Text, nullable=False, index=True),
-    Column("roster", Json),  # the other columns of its row, for a member of the roster
-    Column("created_at_ms", BigInteger, nullable=False),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("token_digest", sa.Text, nullable=False, index=True),
+    sa.Column("roster", Json),  # the other columns of its row, for a member of the roster
+    sa.Column("created_at_ms", sa.BigInteger, nullable=False),
 )
 
-ladders = Table(
+ladders = sa.Table(
     "ladders",
     metadata,
-    Column("key", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("settings", Json, nullable=False),
-    Column("entrants", Json, nullable=False),
-    Column("openings", Json, nullable=False),
-    Column("anchor", Json),
-    Column("created_at_ms", BigInteger, nullable=False),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("settings", Json, nullable=False),
+    sa.Column("entrants", Json, nullable=False),
+    sa.Column("openings", Json, nullable=False),
+    sa.Column("anchor", Json),
+    sa.Column("created_at_ms", sa.BigInteger, nullable=False),
 )
 
-fixtures = Table(
+fixtures = sa.Table(
     "fixtures",
     metadata,
-    Column("ladder_key", Text, ForeignKey("ladders.key"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("pair", Integer, nullable=False),
-    Column("players", Json, nullable=False),
-    Column("opening", Integer, nullable=False),
+    sa.Column("ladder_key", sa.Text, sa.ForeignKey("ladders.key"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("pair", sa.Integer, nullable=False),
+    sa.Column("players", Json, nullable=False),
+    sa.Column("opening", sa.Integer, nullable=False),
 )
 
-matches = Table(
+matches = sa.Table(
     "matches",
     metadata,
-    Column("id", Text, primary_key=True),
-    Column("game", Text, nullable=False),
-    Column("rules_version", Text, nullable=False),
-    Column("time", Json),
-    Column("margin_ms", BigInteger, nullable=False),
-    Column("rated", Boolean, nullable=False),
-    Column("rulings", Json, nullable=False),  # how a ladder ends a match early
-    Column("public", Boolean, nullable=False),  # whether the bots' reports may be shown while it runs
-    Column("ladder_key", Text, ForeignKey("ladders.key")),
-    Column("fixture", Integer),
-    Column("seed", BigInteger),
-    Column("source", Text, nullable=False),
-    Column("tags", Json, nullable=False),
-    Column("started_at_ms", BigInteger, nullable=False),
-    Column("ended_at_ms", BigInteger),
-    Column("start", Text),
-    Column("opening", Integer, nullable=False),
-    Column("scores", Json),
-    Column("utilities", Json),
-    Column("reason", Text),
-    Column("detail", Text),
-    Column("at_fault", Integer),
-    Column("line", Text),  # a digest of the moves, once it has ended
-    Column("log", Text),  # what a forfeiting bot last printed; never part of the record
-    Column("voided", Boolean, nullable=False),
-    Column("counted", Boolean, nullable=False, server_default=false()),  # in the position statistics
-    Column("fingerprint", LargeBinary),  # only an imported match has one
-    Column("imported_ladder", Text),  # the ladder that an imported record names, which is not one of ours
-    Column("imported_ladder_key", Text),
-    Index(None, "started_at_ms", "id"),
-    Index("ix_matches_game", "game", "started_at_ms", "id"),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("rules_version", sa.Text, nullable=False),
+    sa.Column("time", Json),
+    sa.Column("margin_ms", sa.BigInteger, nullable=False),
+    sa.Column("rated", sa.Boolean, nullable=False),
+    sa.Column("rulings", Json, nullable=False),  # how a ladder ends a match early
+    sa.Column("public", sa.Boolean, nullable=False),  # whether the bots' reports may be shown while it runs
+    sa.Column("ladder_key", sa.Text, sa.ForeignKey("ladders.key")),
+    sa.Column("fixture", sa.Integer),
+    sa.Column("seed", sa.BigInteger),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("tags", Json, nullable=False),
+    sa.Column("started_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("ended_at_ms", sa.BigInteger),
+    sa.Column("start", sa.Text),
+    sa.Column("opening", sa.Integer, nullable=False),
+    sa.Column("scores", Json),
+    sa.Column("utilities", Json),
+    sa.Column("reason", sa.Text),
+    sa.Column("detail", sa.Text),
+    sa.Column("at_fault", sa.Integer),
+    sa.Column("line", sa.Text),  # a digest of the moves, once it has ended
+    sa.Column("log", sa.Text),  # what a forfeiting bot last printed; never part of the record
+    sa.Column("voided", sa.Boolean, nullable=False),
+    sa.Column("counted", sa.Boolean, nullable=False, server_default=sa.false()),  # in the position statistics
+    sa.Column("fingerprint", sa.LargeBinary),  # only an imported match has one
+    sa.Column("imported_ladder", sa.Text),  # the ladder that an imported record names, which is not one of ours
+    sa.Column("imported_ladder_key", sa.Text),
+    sa.Index(None, "started_at_ms", "id"),
+    sa.Index("ix_matches_game", "game", "started_at_ms", "id"),
     _partial("ix_matches_ladder_key", "ladder_key IS NOT NULL", "ladder_key", "started_at_ms", "id"),
     _partial("ix_matches_fingerprint", "fingerprint IS NOT NULL", "fingerprint"),
     _partial("ix_matches_imported", "imported_ladder_key IS NOT NULL", "imported_ladder_key", "started_at_ms", "id"),
@@ -126,97 +105,97 @@ matches = Table(
     _partial("ix_matches_running", "reason IS NULL", "id"),
 )
 
-invitations = Table(
+invitations = sa.Table(
     "invitations",
     metadata,
-    Column("id", Text, primary_key=True),
-    Column("terms", Json, nullable=False),
-    Column("seats", Json, nullable=False),
-    Column("match_id", Text, ForeignKey("matches.id")),  # once every seat is taken
-    Column("expires_at_ms", BigInteger, nullable=False, index=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("terms", Json, nullable=False),
+    sa.Column("seats", Json, nullable=False),
+    sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id")),  # once every seat is taken
+    sa.Column("expires_at_ms", sa.BigInteger, nullable=False, index=True),
 )
 
-seats = Table(
+seats = sa.Table(
     "seats",
     metadata,
-    Column("match_id", Text, ForeignKey("matches.id"), primary_key=True),
-    Column("seat", Integer, primary_key=True),
-    Column("player_key", Text, nullable=False),  # no foreign key: a ladder's entrant needs no account
-    Column("name", Text, nullable=False),
-    Column("bot", Boolean, nullable=False),
-    Column("version", Text),
-    Column("started_at_ms", BigInteger, nullable=False, server_default="0"),  # the match's, for the index
-    Index(None, "player_key", "started_at_ms", "match_id"),
+    sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("seat", sa.Integer, primary_key=True),
+    sa.Column("player_key", sa.Text, nullable=False),  # no foreign key: a ladder's entrant needs no account
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("bot", sa.Boolean, nullable=False),
+    sa.Column("version", sa.Text),
+    sa.Column("started_at_ms", sa.BigInteger, nullable=False, server_default="0"),  # the match's, for the index
+    sa.Index(None, "player_key", "started_at_ms", "match_id"),
     sqlite_with_rowid=False,
 )
 
-moves = Table(
+moves = sa.Table(
     "moves",
     metadata,
-    Column("match_id", Text, ForeignKey("matches.id"), primary_key=True),
-    Column("ply", Integer, primary_key=True),
-    Column("move", Text, nullable=False),
-    Column("think_ms", BigInteger),
-    Column("lag_ms", Integer),
-    Column("clock_ms", BigInteger),
-    Column("comment", Text),
-    Column("info", Json),
+    sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("ply", sa.Integer, primary_key=True),
+    sa.Column("move", sa.Text, nullable=False),
+    sa.Column("think_ms", sa.BigInteger),
+    sa.Column("lag_ms", sa.Integer),
+    sa.Column("clock_ms", sa.BigInteger),
+    sa.Column("comment", sa.Text),
+    sa.Column("info", Json),
     sqlite_with_rowid=False,
 )
 
 # The position statistics. A row counts the matches that reached a position by one order of moves, went on with
 # one move, and ended one way. A position is a digest from games/digests.py.
-visits = Table(
+visits = sa.Table(
     "visits",
     metadata,
-    Column("position", LargeBinary, primary_key=True),
-    Column("route", LargeBinary, primary_key=True),  # a digest of the moves that led there; empty on a return
-    Column("move", Text, primary_key=True),  # empty where the match ended
-    Column("outcome", SmallInteger, primary_key=True, autoincrement=False),  # the winning seat, or a negative code
-    Column("matches", Integer, nullable=False),
+    sa.Column("position", sa.LargeBinary, primary_key=True),
+    sa.Column("route", sa.LargeBinary, primary_key=True),  # a digest of the moves that led there; empty on a return
+    sa.Column("move", sa.Text, primary_key=True),  # empty where the match ended
+    sa.Column("outcome", sa.SmallInteger, primary_key=True, autoincrement=False),  # the winning seat, or a code
+    sa.Column("matches", sa.Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 
 # The matches whose visits are being written, and how far that has got. See statistics/counting.py.
-batches = Table(
+batches = sa.Table(
     "batches",
     metadata,
-    Column("game", Text, primary_key=True),
-    Column("rules_version", Text, primary_key=True),
-    Column("written_to", LargeBinary, nullable=False),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("rules_version", sa.Text, primary_key=True),
+    sa.Column("written_to", sa.LargeBinary, nullable=False),
 )
 
-batch_matches = Table(
+batch_matches = sa.Table(
     "batch_matches",
     metadata,
-    Column("game", Text, primary_key=True),
-    Column("rules_version", Text, primary_key=True),
-    Column("match_id", Text, primary_key=True),
-    Column("change", SmallInteger, nullable=False),  # 1 to count it, -1 to stop
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("rules_version", sa.Text, primary_key=True),
+    sa.Column("match_id", sa.Text, primary_key=True),
+    sa.Column("change", sa.SmallInteger, nullable=False),  # 1 to count it, -1 to stop
     sqlite_with_rowid=False,
 )
 
 # The book: the best trusted search of each position.
-findings = Table(
+findings = sa.Table(
     "findings",
     metadata,
-    Column("position", LargeBinary, primary_key=True),
-    Column("evaluation", Text, primary_key=True),  # the version of the code that found it
-    Column("depth", Integer, nullable=False),
-    Column("bound", Text, nullable=False),
-    Column("score", Double, nullable=False),
-    Column("move", Text, nullable=False),
-    Column("win_in", Integer),
-    Column("margin", BigInteger),
-    Column("proved", Boolean, nullable=False),
-    Column("pv", Json, nullable=False),
-    Column("branches", Text, nullable=False),  # the top of the search's tree; only bots read it
+    sa.Column("position", sa.LargeBinary, primary_key=True),
+    sa.Column("evaluation", sa.Text, primary_key=True),  # the version of the code that found it
+    sa.Column("depth", sa.Integer, nullable=False),
+    sa.Column("bound", sa.Text, nullable=False),
+    sa.Column("score", sa.Double, nullable=False),
+    sa.Column("move", sa.Text, nullable=False),
+    sa.Column("win_in", sa.Integer),
+    sa.Column("margin", sa.BigInteger),
+    sa.Column("proved", sa.Boolean, nullable=False),
+    sa.Column("pv", Json, nullable=False),
+    sa.Column("branches", sa.Text, nullable=False),  # the top of the search's tree; only bots read it
 )
 
-reviews = Table(
+reviews = sa.Table(
     "reviews",
     metadata,
-    Column("match_id", Text, ForeignKey("matches.id"), primary_key=True),
-    Column("evaluation", Text, nullable=False),
-    Column("plies", Json, nullable=False),
+    sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("evaluation", sa.Text, nullable=False),
+    sa.Column("plies", Json, nullable=False),
 )

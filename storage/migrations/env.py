@@ -2,5 +2,7 @@
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+from plyhall.storage.schema import metadata  # only for its way of naming constraints and indexes
+
+context.configure(context.config.attributes["connection"], target_metadata=metadata, transactional_ddl=True)
 context.run_migrations()

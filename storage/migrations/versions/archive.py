@@ -13,8 +13,8 @@ def upgrade() -> None:
     _add_statistics()
     op.create_table(
         "findings",
-        sa.Column("position", sa.LargeBinary),
-        sa.Column("evaluation", sa.Text),
+        sa.Column("position", sa.LargeBinary, primary_key=True),
+        sa.Column("evaluation", sa.Text, primary_key=True),
         sa.Column("depth", sa.Integer, nullable=False),
         sa.Column("bound", sa.Text, nullable=False),
         sa.Column("score", sa.Double, nullable=False),
@@ -24,14 +24,12 @@ def upgrade() -> None:
         sa.Column("proved", sa.Boolean, nullable=False),
         sa.Column("pv", sa.JSON, nullable=False),
         sa.Column("branches", sa.Text, nullable=False),
-        sa.PrimaryKeyConstraint("position", "evaluation", name="pk_findings"),
     )
     op.create_table(
         "reviews",
-        sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id", name="fk_reviews_match_id")),
+        sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
         sa.Column("evaluation", sa.Text, nullable=False),
         sa.Column("plies", sa.JSON, nullable=False),
-        sa.PrimaryKeyConstraint("match_id", name="pk_reviews"),
     )
 
 
@@ -61,27 +59,24 @@ def _widen_matches() -> None:
 def _add_statistics() -> None:
     op.create_table(
         "visits",
-        sa.Column("position", sa.LargeBinary),
-        sa.Column("route", sa.LargeBinary),
-        sa.Column("move", sa.Text),
-        sa.Column("outcome", sa.SmallInteger, autoincrement=False),
+        sa.Column("position", sa.LargeBinary, primary_key=True),
+        sa.Column("route", sa.LargeBinary, primary_key=True),
+        sa.Column("move", sa.Text, primary_key=True),
+        sa.Column("outcome", sa.SmallInteger, autoincrement=False, primary_key=True),
         sa.Column("matches", sa.Integer, nullable=False),
-        sa.PrimaryKeyConstraint("position", "route", "move", "outcome", name="pk_visits"),
         sqlite_with_rowid=False,
     )
     op.create_table(
         "batches",
-        sa.Column("game", sa.Text),
-        sa.Column("rules_version", sa.Text),
+        sa.Column("game", sa.Text, primary_key=True),
+        sa.Column("rules_version", sa.Text, primary_key=True),
         sa.Column("written_to", sa.LargeBinary, nullable=False),
-        sa.PrimaryKeyConstraint("game", "rules_version", name="pk_batches"),
     )
     op.create_table(
         "batch_matches",
-        sa.Column("game", sa.Text),
-        sa.Column("rules_version", sa.Text),
-        sa.Column("match_id", sa.Text),
+        sa.Column("game", sa.Text, primary_key=True),
+        sa.Column("rules_version", sa.Text, primary_key=True),
+        sa.Column("match_id", sa.Text, primary_key=True),
         sa.Column("change", sa.SmallInteger, nullable=False),
-        sa.PrimaryKeyConstraint("game", "rules_version", "match_id", name="pk_batch_matches"),
         sqlite_with_rowid=False,
     )
