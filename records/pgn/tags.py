@@ -1,10 +1,11 @@
 """What PGN's tags mean, for reading, for writing and for telling duplicates."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from ..match import MatchRecord
+from ..results import read_scores
 
 ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result")  # the standard's seven tags
 PREFACE = "Comment"  # the tag for a comment that comes before the first move
@@ -23,6 +24,21 @@ _DATE = re.compile(r"([0-9]{4}|\?{4})(?:[-./]([0-9]{1,2}|\?\?)(?:[-./]([0-9]{1,2
 _TIME_OF_DAY = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 _SECONDS = r"([0-9]{1,7}(?:\.[0-9]{1,3})?)"
 _TIME_CONTROL = re.compile(rf"{_SECONDS}(?:\+{_SECONDS}|(/move))?")
+_RESULTS: dict[tuple[float, ...], str] = {(1, 0): "1-0", (0, 1): "0-1", (0.5, 0.5): "1/2-1/2"}
+_TERMINATIONS = {
+    None: "unterminated",
+    "rules": "normal",
+    "resigned": "normal",
+    "agreed": "normal",
+    "time": "time forfeit",
+    "illegal": "rules infraction",
+    "crashed": "abandoned",
+    "abandoned": "abandoned",
+    "adjudicated": "adjudication",
+    "aborted": "unterminated",
+}
+# These are worked out from the record, so that none can contradict it.
+_DERIVED = ("FEN", "SetUp", "Variant", "Scores", "Voided", PREFACE)
 
 
 def spelled_as_usual(name: str) -> str:
@@ -99,3 +115,54 @@ def write_time_control(time: Mapping[str, int]) -> str:
 
 def _seconds(ms: int) -> str:
     return f"{ms // 1000}.{ms % 1000:03}".rstrip("0").rstrip(".")
+
+
+def written_tags(record: MatchRecord, start: str | None) -> dict[str, str]:
+    tags = occasion(record)
+    for name, player in zip(player_tags(record.game, len(record.players)), record.players, strict=True):
+        tags[name] = one_line(player) or UNKNOWN
+    tags["Result"] = _result(record)
+    if record.game != "chess":
+        tags["Variant"] = record.game
+    if start is not None:
+        tags |= {"SetUp": "1", "FEN": start}
+    if record.scores is not None and tags["Result"] == "*":
+        tags["Scores"] = " ".join(f"{score:g}" for score in record.scores)
+    if record.voided:
+        tags["Voided"] = "1"
+    for name, value in record.tags.items():
+        name = spelled_as_usual(re.sub(r"[^A-Za-z0-9_]", "_", name))
+        name = name if name[:1].isalpha() else f"Tag{name}"
+        if name not in _DERIVED:
+            tags.setdefault(name, value)
+    if record.time is not None:
+        tags.setdefault("TimeControl", write_time_control(record.time))
+    if record.source == "played":
+        tags |= {name: value for name, value in _played_tags(record) if value and name not in tags}
+    return tags
+
+
+def _played_tags(record: MatchRecord) -> Iterator[tuple[str, str | None]]:
+    if record.started_at:
+        yield "UTCDate", record.started_at[:10].replace("-", ".")
+        yield "UTCTime", record.started_at[11:19]
+    yield "TimeControl", "-"
+    yield "Termination", _TERMINATIONS.get(record.reason)
+    yield "TerminationDetails", record.detail
+    for name, version in zip(player_tags(record.game, len(record.players)), record.versions, strict=True):
+        yield f"{name}Version", version
+
+
+def _result(record: MatchRecord) -> str:
+    """Write the result, seat 0 first. Othello's is in discs where they are known, with empty squares to the winner."""
+    scores = tuple(record.scores or ())
+    if not scores and record.tags.get("Result") == DOUBLE_FORFEIT:
+        return DOUBLE_FORFEIT
+    if record.game == "othello" and scores:
+        counted = record.tags.get("Result", "")
+        if re.fullmatch(r"[0-9]{1,2}-[0-9]{1,2}", counted) and read_scores(counted, 2) == scores:
+            return counted
+        if record.reason == "rules" and record.utilities and record.utilities[0] in range(-64, 65, 2):
+            black = 32 + int(record.utilities[0]) // 2
+            return f"{black}-{64 - black}"
+    return _RESULTS.get(scores, "*")

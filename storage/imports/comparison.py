@@ -8,8 +8,7 @@ from hashlib import blake2b
 from ...games import load_game
 from ...records.match import MatchRecord, PlyRecord
 from ...records.pgn.comments import in_braces, read_comment, write_score
-from ...records.pgn.tags import OTHER_NAMES, OWN_SITE, ROSTER, UNKNOWN, occasion, one_line
-from ...records.pgn.writing import written_tags
+from ...records.pgn.tags import OTHER_NAMES, OWN_SITE, ROSTER, UNKNOWN, occasion, one_line, written_tags
 
 Particulars = set[tuple[object, ...]]
 
