@@ -1,7 +1,8 @@
 """Files that hold secrets, and must outlast a power cut."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkstemp
 
@@ -15,20 +16,22 @@ def config_folder() -> Path:
 def write_private(path: Path, text: str) -> None:
     """Replace a file in one step, with one that only its owner can read."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    descriptor, temporary = mkstemp(dir=path.parent, prefix=path.name + ".")
+    with replacing(path) as draft:
+        draft.write_text(text + "\n", encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give an empty private file to write, which takes the place of `path` if the block ends well."""
+    descriptor, name = mkstemp(dir=path.parent, prefix=path.name + ".")
     try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text + "\n")
-            file.flush()
+        with os.fdopen(descriptor, "wb"):
+            yield Path(name)
             os.fsync(descriptor)
-        replace_durably(Path(temporary), path)
+        Path(name).replace(path)
     finally:
-        Path(temporary).unlink(missing_ok=True)
-
-
-def replace_durably(synced: Path, path: Path) -> None:
-    """Rename a file. Its name is kept in its folder, so that has to be synced too."""
-    synced.replace(path)
+        Path(name).unlink(missing_ok=True)
+    # A file's name is kept in its folder, so that has to be synced too.
     with suppress(OSError):  # Windows and some file systems cannot sync a folder
         folder = os.open(path.parent, os.O_RDONLY)
         try:

@@ -1,14 +1,18 @@
 """What the server stores beyond the match record."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import TypedDict, overload
 
-from ..records import MatchRecord
+from ..records import MatchRecord, PlyRecord
 from ..records.playing import Seat
-from .plies import Plies
+from .background import give_way
 
 Document = Mapping[str, object]  # JSON that storage keeps unread, for its owner to check
+PlyRow = tuple[int | None, int | None, int | None, str | None, str | None]  # a `PlyRecord`, its info as JSON
+
+_PACKED_BYTES = 56  # of a ply's field names and numbers
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,39 @@ class NewMatch:
     fixture: int | None
     seed: int | None
     start: str | None
+
+
+class Plies(Sequence[PlyRecord]):
+    """How a match's moves were made. Each is parsed on demand, since a report then takes twenty times the memory."""
+
+    def __init__(self, rows: list[PlyRow]) -> None:
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[PlyRecord]:
+        return map(_parse, self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> PlyRecord: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "Plies": ...
+
+    def __getitem__(self, index: int | slice) -> "PlyRecord | Plies":
+        return Plies(self._rows[index]) if isinstance(index, slice) else _parse(self._rows[index])
+
+    def size(self) -> int:
+        """Estimate how many bytes the plies take in a message."""
+        return sum(_PACKED_BYTES + len((comment or "").encode()) + len(info or "") for *_, comment, info in self._rows)
+
+
+def _parse(row: PlyRow) -> PlyRecord:
+    give_way()
+    think_ms, lag_ms, clock_ms, comment, info = row
+    report = None if info is None else json.loads(info)
+    return PlyRecord(think_ms=think_ms, lag_ms=lag_ms, clock_ms=clock_ms, comment=comment, info=report)
 
 
 @dataclass(frozen=True)

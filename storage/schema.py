@@ -175,7 +175,7 @@ batch_matches = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# The book: the best trusted search of each position.
+# The book: the best trusted search so far of each position, for each version of the evaluation.
 findings = sa.Table(
     "findings",
     metadata,
@@ -191,6 +191,7 @@ findings = sa.Table(
     sa.Column("pv", Json, nullable=False),
     sa.Column("branches", sa.Text, nullable=False),  # the top of the search's tree; only bots read it
 )
+BOOK_ENTRY = [column for column in findings.c if not column.primary_key]
 
 reviews = sa.Table(
     "reviews",

@@ -19,7 +19,6 @@ from .ids import id_after
 
 _LONGEST_KEY = 200  # of a player, as in a request
 _MATCH_IN_MOVES = 10  # a match's own rows take about as long to write as so many moves
-_COLUMNS = [name for name in MatchRecord.model_fields if name in matches.c]  # which a record has by the same names
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ class Importer:
         if (started_ms := _ms(record.started_at)) is None:
             self._undated_ms += 1
             started_ms = self._undated_ms
-        head: Row = {name: getattr(record, name) for name in _COLUMNS} | {
+        head: Row = {name: getattr(record, name) for name in listing.RECORD_COLUMNS} | {
             "id": match,
             "margin_ms": 0,
             "rulings": {},

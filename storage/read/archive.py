@@ -14,13 +14,11 @@ from sqlalchemy import ColumnElement, Connection, Engine, Text, cast, exists, fu
 
 from ...games.catalog import without_seed
 from ...records.playing import Seat
-from .. import book
 from ..background import in_background
 from ..database import begin_snapshot, explained
 from ..rows import Account, StoredInvitation, StoredMatch
 from ..schema import epochs, invitations, matches, moves, players, reviews, seats
-from . import ladders as stored_ladders
-from . import listing, positions
+from . import ladders, listing, positions
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -159,12 +157,12 @@ class Archive:
     results = _query(_results)
     invitations = _query(_invitations)
     rated_meetings = _query(_rated_meetings)
-    ladders = _query(stored_ladders.newest)
-    ladder = _look_up(stored_ladders.ladder)
+    newest_ladders = _query(ladders.newest)
+    ladder = _look_up(ladders.ladder)
     review = _query(_review)
     match = _query(listing.match)
     outline = _look_up(listing.outline)
     position = _query(positions.position)
     is_behind = _query(positions.is_behind)
     has_uncounted = _query(positions.has_uncounted)
-    book_entry = _look_up(book.entry)
+    book_entry = _look_up(positions.book_entry)

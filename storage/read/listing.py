@@ -11,8 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, null, s
 
 from ...records.match import MatchRecord, timestamp
 from ...records.playing import Seat
-from ..plies import Plies, PlyRow
-from ..rows import StoredMatch
+from ..rows import Plies, PlyRow, StoredMatch
 from ..schema import UNDATED_MS, ladders, matches, moves, seats
 
 # Matches are read a few at a time, so that a reader who stops early has not paid for the rest.
@@ -20,6 +19,7 @@ _MATCHES_TOGETHER, _PLIES_TOGETHER = 25, 1_000
 _MOST_GAMES = 30  # each seed of a seeded game is one
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 PLAYED_HERE = matches.c.fingerprint.is_(None)  # as against imported
+RECORD_COLUMNS = [name for name in MatchRecord.model_fields if name in matches.c]  # named alike in a record
 
 
 @dataclass(frozen=True)
@@ -152,31 +152,17 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[str], plies: l
     # Every record is made here, so this is the one place that keeps a bot's thoughts from its opponent.
     if not row.public and row.reason is None:
         plies = [(*ply[:4], None) for ply in plies]
-    summary = MatchRecord(
-        match=row.id,
-        game=row.game,
-        rules_version=row.rules_version,
-        players=[seat.name for seat in seated],
-        versions=[seat.version for seat in seated],
-        time=row.time,
-        rated=row.rated,
-        ladder=row.ladder or row.imported_ladder,
-        seed=row.seed,
-        source=row.source,
-        tags=row.tags if row.fixture is None else {"Round": str(row.fixture + 1)},
-        started_at=_timestamp(row.started_at_ms),
-        ended_at=_timestamp(row.ended_at_ms),
-        start=row.start,
-        moves=played,
-        opening=min(row.opening, len(played)),
-        scores=row.scores,
-        utilities=row.utilities,
-        reason=row.reason,
-        detail=row.detail,
-        at_fault=row.at_fault,
-        voided=row.voided,
-        plies=[],
-    )
+    fields = {name: getattr(row, name) for name in RECORD_COLUMNS} | {
+        "match": row.id,
+        "players": [seat.name for seat in seated],
+        "versions": [seat.version for seat in seated],
+        "ladder": row.ladder or row.imported_ladder,
+        "tags": row.tags if row.fixture is None else {"Round": str(row.fixture + 1)},
+        "started_at": _timestamp(row.started_at_ms),
+        "ended_at": _timestamp(row.ended_at_ms),
+        "opening": min(row.opening, len(played)),
+    }
+    summary = MatchRecord.model_validate(fields | {"moves": played, "plies": []})
     imported = row.fingerprint is not None
     if imported:  # no account here sits in it, whatever its names
         seated = [replace(seat, player_key="") for seat in seated]

@@ -1,4 +1,4 @@
-"""Reads the position statistics."""
+"""Reads what is known of a position: its statistics, and its entry in the book."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, distinct, exists, func, select, text
 
 from ...games import Game
-from ..schema import BEHIND, batches, matches, visits
+from ..rows import Document
+from ..schema import BEHIND, BOOK_ENTRY, batches, findings, matches, visits
 from ..statistics.counting import DRAWN, WIPE
 
 
@@ -38,9 +39,8 @@ def position(connection: Connection, digest: bytes, seats: int) -> PositionStati
     played: defaultdict[str, OutcomeCounts] = defaultdict(lambda: OutcomeCounts([0] * seats))
     here, is_first = visits.c.position == digest, (func.length(visits.c.route) > text("0"))
     kinds = (visits.c.move, visits.c.outcome, is_first)
-    for move, outcome, first, count in connection.execute(
-        select(*kinds, func.sum(visits.c.matches)).where(here).group_by(*kinds)
-    ):
+    query = select(*kinds, func.sum(visits.c.matches)).where(here).group_by(*kinds)
+    for move, outcome, first, count in connection.execute(query):
         if first:
             total.add(outcome, count)
         if move:
@@ -58,3 +58,12 @@ def is_behind(connection: Connection, game: Game) -> bool:
 
 def has_uncounted(connection: Connection) -> bool:
     return bool(connection.scalar(select(exists().where(text(BEHIND)).select_from(matches) | exists(select(batches)))))
+
+
+def book_entry(connection: Connection, position: bytes, evaluation: str | None) -> Document | None:
+    """Return an entry's columns and its `evaluation`. Where none is asked for, the best entry of any is given."""
+    query = select(*BOOK_ENTRY, findings.c.evaluation).where(findings.c.position == position)
+    if evaluation is not None:
+        query = query.where(findings.c.evaluation == evaluation)
+    row = connection.execute(query.order_by(findings.c.proved.desc(), findings.c.depth.desc())).first()
+    return None if row is None else row._asdict()

@@ -1,18 +1,17 @@
 """Copies a SQLite database, whole and consistent, while its server goes on writing."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkstemp
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection
 
 from ..database import open_snapshot
 from ..errors import StorageError
 from ..location import Location
-from ..private_files import replace_durably
+from ..private_files import replacing
 from .file import is_read_only
 
 
@@ -42,19 +41,12 @@ def write_copy(connection: Connection, copy: Path) -> None:
     source = connection.connection.driver_connection
     assert isinstance(source, sqlite3.Connection)
     try:
-        descriptor, name = mkstemp(dir=copy.parent, prefix=copy.name + ".")
+        with replacing(copy) as draft, closing(sqlite3.connect(draft)) as target:
+            source.backup(target)  # in one step, which reads one snapshot and holds up no writer
+            target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
+            if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise StorageError(f"it is damaged: {verdict}")
     except OSError as error:
         raise StorageError(f"cannot write in {copy.parent}: {error.strerror}") from None
-    try:
-        with os.fdopen(descriptor, "wb"):
-            with closing(sqlite3.connect(name)) as target:
-                source.backup(target)  # in one step, which reads one snapshot and holds up no writer
-                target.execute("PRAGMA journal_mode=DELETE")  # so that the copy is one file
-                if (verdict := target.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                    raise StorageError(f"it is damaged: {verdict}")
-            os.fsync(descriptor)
-        replace_durably(Path(name), copy)
-    except (sqlite3.Error, OSError) as error:
+    except sqlite3.Error as error:
         raise StorageError(str(error)) from None
-    finally:
-        Path(name).unlink(missing_ok=True)

@@ -9,18 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from itertools import count
 
-from sqlalchemy import Executable, bindparam
+from sqlalchemy import Executable, Insert, bindparam
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ...records.playing import Ending, Ply, Seat
 from ..background import note_play
-from ..book import KEEP_ENTRY
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
 from ..rows import Account, Document, NewMatch, StoredInvitation
-from ..schema import fixtures, invitations, ladders, matches, moves, players, reviews, seats
+from ..schema import BOOK_ENTRY, findings, fixtures, invitations, ladders, matches, moves, players, reviews, seats
 from ..sqlite.rescue import rescue
-from .bulk import Bulk, Row
+from .bulk import Bulk, Row, upsert
 from .committer import Committer, Outage
 
 log = logging.getLogger(__name__)
@@ -28,6 +27,18 @@ log = logging.getLogger(__name__)
 Statement = Executable | Bulk
 Write = tuple[Statement, Row]
 Entry = tuple[list[Write], asyncio.Future[None]]  # what is stored whole or not at all, and who is told
+
+
+def _keep_the_better(dialect: str) -> Insert:
+    """An entry replaces the book's only if it is proved where that is not, or is as certain and deeper."""
+    insert = upsert(findings, dialect)
+    new, old = insert.excluded, findings.c
+    return insert.on_conflict_do_update(
+        index_elements=list(findings.primary_key),
+        set_={column.name: new[column.name] for column in BOOK_ENTRY},
+        where=(new.proved & ~old.proved) | ((new.proved == old.proved) & (new.depth > old.depth)),
+    )
+
 
 # A commit runs its statements in this order, so that a row's parents come before it.
 _ORDER: list[Statement] = [
@@ -43,7 +54,7 @@ _ORDER: list[Statement] = [
     ADD_MOVE := Bulk(moves.insert()),
     _END_MATCH := Bulk(matches.update().where(matches.c.id == bindparam("match_id"))),
     _VOID_MATCH := matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True),
-    KEEP_ENTRY,
+    _KEEP_ENTRY := Bulk(_keep_the_better, together=1),  # PostgreSQL refuses a statement that meets a row twice
     _DROP_REVIEW := reviews.delete().where(reviews.c.match_id == bindparam("reviewed")),
     _ADD_REVIEW := reviews.insert(),
     _ADD_INVITATION := invitations.insert(),
@@ -103,9 +114,8 @@ class Journal:
     async def revise_ladder(
         self, key: str, settings: Document, openings: Sequence[Document], anchor: Document | None
     ) -> None:
-        await self._store(
-            [(_REVISE_LADDER, {"opened": key, "settings": settings, "openings": openings, "anchor": anchor})]
-        )
+        row = {"opened": key, "settings": settings, "openings": openings, "anchor": anchor}
+        await self._store([(_REVISE_LADDER, row)])
 
     async def add_invitation(self, invitation: StoredInvitation) -> None:
         await self._store([(_ADD_INVITATION, asdict(invitation)), (_EXPIRE_INVITATIONS, {"now_ms": wall_ms()})])
@@ -156,7 +166,7 @@ class Journal:
 
     async def keep_book_entry(self, position: bytes, evaluation: str, entry: Document) -> None:
         """Store an entry, unless the book has a better one."""
-        await self._store([(KEEP_ENTRY, {"position": position, "evaluation": evaluation, **entry})])
+        await self._store([(_KEEP_ENTRY, {"position": position, "evaluation": evaluation, **entry})])
 
     async def add_review(self, match: str, evaluation: str, plies: Sequence[Document]) -> None:
         review = {"match_id": match, "evaluation": evaluation, "plies": plies}
@@ -164,9 +174,8 @@ class Journal:
 
     def _store(self, writes: list[Write]) -> asyncio.Future[None]:
         stored = asyncio.get_running_loop().create_future()
-        if not self._waiting:
-            self._work.set()
         self._waiting.append((writes, stored))
+        self._work.set()
         return stored
 
     async def run(self) -> None:
