@@ -113,4 +113,5 @@ def _with_prior(weights: NDArray[float64]) -> NDArray[float64]:
     """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
     import numpy as np
 
-    return np.diag(weights.sum(axis=1) + _PRECISION) - weights
+    matrix: NDArray[float64] = np.diag(weights.sum(axis=1) + _PRECISION) - weights
+    return matrix

@@ -1,9 +1,7 @@
 """How a bot's search has behaved, from the counters that it sent with its moves. They are its own word."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 
 from ...games import GameError, load_game
@@ -29,7 +27,6 @@ _RATIOS = {
     "cutoff_rate": ("table_cutoffs", "table_probes"),
     "fill": ("table_fill", "moves"),
 }
-
 
 Counters = dict[str, float]  # what a bot reported with one move, by name
 Version = tuple[str, str | None]  # a game, and the bot's version
@@ -60,8 +57,8 @@ class _Sums:
 
 def summarise(played: Iterable[tuple[StoredMatch, int]]) -> tuple[str | None, list[BotStats]]:
     """Return the bot's name and its figures for each game and version, from (match, its seat), newest first."""
-    # For each game and version, the sums of all moves, of each phase and of each step.
-    splits: defaultdict[Version, list[list[_Sums]]] = defaultdict(_new_splits)
+    # The key (2, 10) has the sums over the third of ten parts of each match.
+    sums: defaultdict[Version, defaultdict[tuple[int, int], _Sums]] = defaultdict(lambda: defaultdict(_Sums))
     matches: defaultdict[Version, set[str]] = defaultdict(set)
     name, plies = None, 0
     for stored, seat in played:
@@ -69,23 +66,18 @@ def summarise(played: Iterable[tuple[StoredMatch, int]]) -> tuple[str | None, li
         version = (stored.summary.game, stored.seats[seat].version)
         for progress, counters in _own_reports(stored, seat):
             matches[version].add(stored.summary.match)
-            for parts in splits[version]:
-                parts[int(progress * len(parts))].add(counters)
+            for parts in (1, len(PHASES), STEPS):
+                sums[version][int(progress * parts), parts].add(counters)
         plies += len(stored.plies)
         if plies >= PLIES:
             break
-    return name, [_stats(*version, len(matches[version]), splits[version]) for version in splits]
+    return name, [_stats(*version, len(matches[version]), sums[version]) for version in sums]
 
 
-def _new_splits() -> list[list[_Sums]]:
-    return [[_Sums() for _ in range(parts)] for parts in (1, len(PHASES), STEPS)]
-
-
-def _stats(game: str, version: str | None, matches: int, splits: list[list[_Sums]]) -> BotStats:
-    (whole,), thirds, tenths = splits
-    phases = [sums.figures(phase=phase) for phase, sums in zip(PHASES, thirds, strict=True)]
-    steps = [sums.figures() for sums in tenths]
-    return BotStats(game=game, version=version, matches=matches, all=whole.figures(), phases=phases, steps=steps)
+def _stats(game: str, version: str | None, matches: int, sums: Mapping[tuple[int, int], _Sums]) -> BotStats:
+    phases = [sums[part, len(PHASES)].figures(phase=phase) for part, phase in enumerate(PHASES)]
+    steps = [sums[part, STEPS].figures() for part in range(STEPS)]
+    return BotStats(game=game, version=version, matches=matches, all=sums[0, 1].figures(), phases=phases, steps=steps)
 
 
 def _own_reports(stored: StoredMatch, seat: int) -> Iterator[tuple[float, Counters]]:

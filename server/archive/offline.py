@@ -16,7 +16,7 @@ from ...storage.sqlite.backup import writable
 from ...storage.statistics.counting import catch_up
 from ...storage.write.side_writer import open_side_writer
 from ..ladders.reports import read_report
-from . import explorer, queries
+from . import positions, queries
 from .leaderboards import rank
 
 _POLL_S = 0.01
@@ -47,7 +47,7 @@ class OfflineArchive:
             if await archive.is_behind(game):
                 database = stack.enter_context(writable(database))
                 archive = Archive(stack.enter_context(open_reader(database)))
-            return await explorer.explore(archive, game, request, lambda: self._count(database, game))
+            return await positions.explore(archive, game, request, lambda: self._count(database, game))
 
     async def _count(self, database: Location, game: Game) -> bool:
         """Bring the game's position statistics up to date, and return whether that could be done."""

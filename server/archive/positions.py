@@ -1,17 +1,26 @@
-"""Answers the requests about a position: finds its game, and decides what the asker may see of its stored search."""
+"""Answers the requests about a position: its view, its statistics, and what the asker may see of its stored search."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from ...games import Game, State
+from ...games.contract import is_legal, open_moves, played
+from ...games.digests import digest_of
 from ...protocol import events, requests
+from ...protocol.analysis import BookEntry
+from ...protocol.errors import Refused
+from ...protocol.maps.archive import ExploredMove, StoredSearch
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
+from ...storage.read.positions import PositionStatistics
+from ...storage.rows import Document
 from ...storage.write.journal import Journal
 from ..net.connection import Connection
 from ..net.rate_limit import Shares
-from ..play.hosted_games import HostedGames
+from ..play.hosted_games import HostedGames, follow
 from ..play.registry import MatchRegistry
-from . import explorer, queries
+from ..play.views import view_or_blank
 from .stats_process import StatsProcess
 
 
@@ -25,7 +34,7 @@ class Positions:
     shares: Shares
 
     async def describe(self, request: requests.Position) -> events.Position:
-        return await in_background(queries.position, await self._game(request), request)
+        return await in_background(_described, await self._game(request), request)
 
     async def explore(self, asker: Connection, request: requests.Explore) -> events.Explore:
         async def catch_up() -> bool:
@@ -33,14 +42,19 @@ class Positions:
             return await (counting if asker.trusted else self.shares.of(asker.identity).step_aside(counting))
 
         game, with_search = await self._game(request), requests.Book.role in asker.roles
-        return await explorer.explore(self.archive, game, request, catch_up, with_search, self._contested(asker, game))
+        return await explore(self.archive, game, request, catch_up, with_search, self._contested(asker, game))
 
     async def look_up(self, asker: Connection, request: requests.Book) -> events.Book:
         game = await self._game(request)
-        return await explorer.look_up(self.archive, game, request, self._contested(asker, game))
+        _, digest, is_contested = await in_background(_locate, game, request, self._contested(asker, game))
+        stored = None if is_contested else await self.archive.book_entry(digest, request.evaluation)
+        return events.Book(finding=None if stored is None else BookEntry.model_validate(stored))
 
     async def remember(self, request: requests.Remember) -> None:
-        await explorer.remember(self.journal, await self._game(request), request)
+        state, digest, _ = await in_background(_locate, await self._game(request), request, ())
+        if not is_legal(state, request.finding.move):
+            raise Refused("illegal_move", str(state.illegal(request.finding.move)))
+        await self.journal.keep_book_entry(digest, request.evaluation, request.finding.model_dump())
 
     async def _game(self, request: requests.PositionRequest) -> Game:
         if self.hosted_games.offers(request.game):
@@ -50,3 +64,64 @@ class Positions:
     def _contested(self, asker: Connection, game: Game) -> list[State]:
         """Where a ladder's match stands, the book is shut to all but an organiser: an entrant could use any name."""
         return [] if asker.admin else self.registry.in_ladders(game)
+
+
+def _described(game: Game, request: requests.Position) -> events.Position:
+    reached = follow(game, request.start, request.moves)
+    with game.guard():
+        legal = open_moves(reached.state)
+    view = view_or_blank(game, reached.state, reached.last)
+    return events.Position(turn=reached.state.turn if legal else None, legal=legal, view=view)
+
+
+async def explore(
+    archive: Archive,
+    game: Game,
+    request: requests.Explore,
+    catch_up: Callable[[], Awaitable[bool]],
+    with_search: bool = True,
+    contested: Sequence[State] = (),
+) -> events.Explore:
+    """Answer `explore`. `catch_up` has the finished matches counted, and says whether that was done.
+
+    The stored search is kept back in a `contested` position, and one move on from it.
+    """
+    state, digest, is_contested = await in_background(_locate, game, request, contested)
+    complete = not await archive.is_behind(game) or await catch_up()
+    found = await archive.position(digest, game.seats)
+    stored = await archive.book_entry(digest, None) if with_search and not is_contested else None
+    return await in_background(_explored, game, state, found, stored, complete)
+
+
+def _locate(game: Game, request: requests.PositionRequest, contested: Sequence[State]) -> tuple[State, bytes, bool]:
+    """Return the state that a request names, its digest, and whether it or the state before it is contested."""
+    reached = follow(game, request.start, request.moves)
+    near = [reached.state, reached.last[0]] if reached.last else [reached.state]
+    with game.guard():
+        keys = {each.key() for each in near} if contested else set()
+        return reached.state, digest_of(game, reached.state), any(each.key() in keys for each in contested)
+
+
+def _explored(
+    game: Game, state: State, found: PositionStatistics, entry: Document | None, complete: bool
+) -> events.Explore:
+    moves = []
+    with game.guard():
+        for move, counts in sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0])):
+            written = state.format_move(move) if is_legal(state, move) else move
+            moves.append(cast(ExploredMove, {"move": move, "written": written, **vars(counts)}))
+        search = None if entry is None else _shown(state, entry)
+    orders = found.move_orders
+    return events.Explore(**vars(found.total), move_orders=orders, moves=moves, search=search, complete=complete)
+
+
+def _shown(state: State, entry: Document) -> StoredSearch:
+    """Give a book entry without its tree, and with its best line as people write it."""
+    search = cast(StoredSearch, {name: value for name, value in entry.items() if name != "branches"})
+    search["written"] = []
+    for move in search["pv"]:
+        if not is_legal(state, move):
+            break
+        search["written"].append(state.format_move(move))
+        state = played(state, move)
+    return search

@@ -1,4 +1,4 @@
-"""Answers that change nothing: about stored matches, players and positions.
+"""Answers that change nothing: about stored matches and players.
 
 A record's `plies` are left as they were read, to be parsed one at a time while the answer is packed.
 """
@@ -8,9 +8,8 @@ from collections import Counter
 import msgpack
 import sqlalchemy
 
-from ...games import Game, GameError
+from ...games import GameError
 from ...games.catalog import game_id, id_or_name
-from ...games.contract import open_moves
 from ...protocol import events, requests
 from ...protocol.codec import utf8_in_parts
 from ...protocol.errors import Refused
@@ -23,8 +22,6 @@ from ...storage.read.archive import Archive
 from ...storage.read.listing import Filter
 from ...storage.rows import StoredMatch
 from ..net.connection import Connection, Identity
-from ..play.hosted_games import follow
-from ..play.views import view_or_blank
 from . import bot_stats
 
 # What anyone may ask, and the archive alone answers, whether or not a server is running.
@@ -124,14 +121,6 @@ async def _is_author(archive: Archive, stored: StoredMatch, asker: Connection) -
     roster, name = await archive.roster(), loose_key(seat.name)
     authors = await in_background(lambda: [each.key for each in roster if loose_key(each.name) == name])
     return authors == [asker.identity.key]
-
-
-def position(game: Game, request: requests.Position) -> events.Position:
-    reached = follow(game, request.start, request.moves)
-    with game.guard():
-        legal = open_moves(reached.state)
-    view = view_or_blank(game, reached.state, reached.last)
-    return events.Position(turn=reached.state.turn if legal else None, legal=legal, view=view)
 
 
 def _filter(database: sqlalchemy.Connection, game: str | None, player: str | None, ladder: str | None = None) -> Filter:

@@ -1,6 +1,7 @@
 """Reads an `open_ladder` request into the types of `plyhall.ladder`, checks it, and applies it to a ladder."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from ...games import Game
 from ...games.catalog import takes_seed, with_seed
@@ -60,13 +61,13 @@ def check(request: requests.OpenLadder, game: Game) -> LadderSettings:
 
 def apply(state: LadderState, request: requests.OpenLadder, settings: LadderSettings) -> None:
     """Bring a ladder into line with the request, or raise `Refused` and change nothing."""
+    openings = [each.model_dump(exclude={"seed"} if each.seed is None else None) for each in request.openings]
     try:
         require_anchor(request, state.schedule.entrants if state.settings.standing else [])
-        state.merge(settings, entrants_of(request), list(map(_opening, request.openings)), request.first_opening)
+        state.merge(settings, entrants_of(request), cast(list[Opening], openings), request.first_opening)
     except Mismatch as what:
-        raise _wrong(
-            f"the ladder {state.name} was begun with {what}; run it as it was, or under another name"
-        ) from None
+        advice = "run it as it was, or under another name"
+        raise _wrong(f"the ladder {state.name} was begun with {what}; {advice}") from None
     except BadLadder as error:
         raise _wrong(str(error)) from None
     state.anchor = Anchor(request.anchor.name, request.anchor.elo) if request.anchor else None
@@ -82,13 +83,6 @@ def dry_run(state: LadderState, request: requests.OpenLadder, settings: LadderSe
         entrants=[each.name for each in state.schedule.entrants],
         meetings=[[count, *group] for group, count in state.unplayed_by_group().items()],
     )
-
-
-def _opening(sent: requests.Opening) -> Opening:
-    opening = Opening(start=sent.start, moves=sent.moves)
-    if sent.seed is not None:
-        opening["seed"] = sent.seed
-    return opening
 
 
 def require_anchor(request: requests.OpenLadder, earlier: Sequence[Entrant] = ()) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 
 from ...games import Game
 from ...ladder.schedule import Schedule
@@ -30,33 +31,26 @@ _PAGE_MOVES = 50_000  # in one answer of openings
 _MOVES_PER_OPENING = 10  # that an opening counts for, besides its own
 
 
+@dataclass
 class Ladders:
     """A ladder runs while its organiser is connected. Its schedule and results are in the database."""
 
-    def __init__(
-        self,
-        services: Services,
-        archive: Archive,
-        registry: MatchRegistry,
-        challenges: Challenges,
-        hosted_games: HostedGames,
-        accounts: Accounts,
-    ) -> None:
-        self._services = services
-        self._archive = archive
-        self._registry = registry
-        self._challenges = challenges
-        self._hosted_games = hosted_games
-        self._accounts = accounts
+    services: Services
+    archive: Archive
+    registry: MatchRegistry
+    challenges: Challenges
+    hosted_games: HostedGames
+    accounts: Accounts
+
+    def __post_init__(self) -> None:
         self._runners: dict[str, LadderRunner] = {}
-        self._stopped = StoppedReports(archive)
+        self._stopped = StoppedReports(self.archive)
         self._lock = asyncio.Lock()  # ladders are opened, retired and voided one at a time
-        self._ended_while_loading: list[Referee] | None = None
-        registry.on_end.append(self._match_ended)
+        self.registry.on_end.append(self._match_ended)
 
     async def open(self, organiser: Connection, request: requests.OpenLadder, reply: Reply) -> None:
         """Create the ladder, go on with the one of that name, or change the one that this organiser is running."""
-        key, game, journal = name_key(request.name), self._hosted_games.find(request.game), self._services.journal
+        key, game, journal = name_key(request.name), self.hosted_games.find(request.game), self.services.journal
         async with self._lock:
             settings = await in_background(open_request.check, request, game)
             runner = self._runners.get(key)
@@ -65,7 +59,7 @@ class Ladders:
             if request.dry_run:
                 return await reply.send_large(await self._dry_run(request, settings))
             if runner is None:
-                if await self._archive.ladder(key) is None:
+                if await self.archive.ladder(key) is None:
                     # Tried on a blank one first, since a refusal must store nothing.
                     open_request.apply(_blank(request.name, settings), request, settings)
                     await journal.add_ladder(key, request.name, settings.to_json())
@@ -79,7 +73,7 @@ class Ladders:
             runner.review_entrants()
             await journal.extend_ladder(key, [vars(each) for each in state.schedule.entrants], [])
             local = [each.name for each in open_request.entrants_of(request) if each.local]
-            passes = {name: self._accounts.pass_for(name, state.name) for name in local}
+            passes = {name: self.accounts.pass_for(name, state.name) for name in local}
             runner.advance()
             await reply.send_large((await runner.publish()).model_copy(update={"passes": passes}))
         if not organiser.present:
@@ -88,18 +82,18 @@ class Ladders:
     async def _dry_run(self, request: requests.OpenLadder, settings: LadderSettings) -> events.LadderPlan:
         state = _blank(request.name, settings)
         with suppress(Refused):  # it is a new one
-            state = await self._archive.read(read_state, request.name)
+            state = await self.archive.read(read_state, request.name)
         return await in_background(open_request.dry_run, state, request, settings)
 
     async def _load(self, key: str, game: Game) -> LadderRunner:
         # A match left from before a restart may end during the query, and be missed by it.
         ended: list[Referee] = []
-        self._ended_while_loading = ended
+        self.registry.on_end.append(ended.append)
         try:
-            state = await self._archive.read(read_state, key)
+            state = await self.archive.read(read_state, key)
         finally:
-            self._ended_while_loading = None
-        runner = LadderRunner(state, game, self._services, self._registry, self._challenges)
+            self.registry.on_end.remove(ended.append)
+        runner = LadderRunner(state, game, self.services, self.registry, self.challenges)
         for referee in self._matches_of(key):
             runner.adopt(referee.match)
         for referee in ended:
@@ -128,7 +122,7 @@ class Ladders:
         """Give some stored openings, from number `first` on. There are none past the last, or of a new ladder."""
         page: list[Opening] = []
         moves = 0
-        for opening in (await self._archive.read(read_openings, name_key(name)))[first:]:
+        for opening in (await self.archive.read(read_openings, name_key(name)))[first:]:
             page.append(opening)
             moves += len(opening["moves"]) + _MOVES_PER_OPENING
             if moves >= _PAGE_MOVES:
@@ -138,20 +132,20 @@ class Ladders:
     async def listing(self) -> events.Ladders:
         ladders = [
             ListedLadder(name=name, game=game, time=time, running=name_key(name) in self._runners)
-            for name, game, time in await self._archive.ladders(_LISTED)
+            for name, game, time in await self.archive.newest_ladders(_LISTED)
         ]
         return events.Ladders(ladders=ladders)
 
     async def void(self, match_id: str) -> None:
         """Make a match count nowhere, though it keeps its result. In a ladder, its fixture is played again."""
         async with self._lock:
-            stored = await self._archive.outline(match_id)
+            stored = await self.archive.outline(match_id)
             if stored is None:
                 raise Refused("not_found", "there is no such match")
             if stored.summary.scores is None:
                 raise Refused("bad_message", "that match has no result to void")
             if not stored.summary.voided:
-                await self._services.journal.void_match(match_id)
+                await self.services.journal.void_match(match_id)
                 self._stopped.forget(stored.ladder_key or "")
                 if (runner := self._runners.get(stored.ladder_key or "")) is not None and stored.fixture is not None:
                     await runner.void(stored.fixture)
@@ -168,7 +162,7 @@ class Ladders:
             if runner.organiser is connection:
                 runner.organiser = None
                 runner.withdraw_challenges()
-                self._services.tasks.start(self._retire(runner, None))
+                self.services.tasks.start(self._retire(runner, None))
 
     async def _retire(self, runner: LadderRunner, organiser: Connection | None) -> None:
         """End a run. The organiser's bots go with it, so their matches are aborted, not left to be lost on time."""
@@ -186,11 +180,9 @@ class Ladders:
         await asyncio.gather(*(each.abort("the ladder was stopped") for each in self._matches_of(key)))
 
     def _matches_of(self, key: str) -> list[Referee]:
-        return [referee for referee in self._registry.running.values() if referee.match.terms.ladder_key == key]
+        return [referee for referee in self.registry.running.values() if referee.match.terms.ladder_key == key]
 
     def _match_ended(self, referee: Referee) -> None:
-        if self._ended_while_loading is not None:
-            self._ended_while_loading.append(referee)
         if (runner := self._runners.get(referee.match.terms.ladder_key or "")) is not None:
             runner.count(referee.match)
             runner.advance()
