@@ -189,12 +189,8 @@ def connect(
     with ExitStack() as stack:
         if isinstance(location, Postgres):
             statements = [f"SET {setting}" for setting in (*_SESSION, *settings)]
-            options = {
-                "connect_args": _PATIENCE | url_options(location.url),
-                "paramstyle": "format",
-                "pool_pre_ping": pre_ping,
-            }
-            engine = create_engine("postgresql+psycopg://", hide_parameters=True, **options)
+            options = {"connect_args": _PATIENCE | url_options(location.url), "pool_pre_ping": pre_ping}
+            engine = create_engine("postgresql+psycopg://", hide_parameters=True, paramstyle="format", **options)
         else:
             statements = [f"PRAGMA {pragma}" for pragma in pragmas]
             file = stack.enter_context(open_file(location))

@@ -85,14 +85,11 @@ class LadderRunner:
         settings, schedule = self.state.settings, self.state.schedule
         current = {name_key(each.name): each for each in schedule.entrants if each.current}
         local = {name_key(each.name) for each in schedule.entrants if each.local}
+        takes_anyone = settings.standing and len(current) < constants.LADDER_ENTRANTS
         for connection in self._registry.entrants(self.key):
             entrant, version = current.get(connection.identity.key), connection.version or ""
             if entrant is None:
-                if (
-                    settings.standing
-                    and connection.identity.key not in local
-                    and len(current) < constants.LADDER_ENTRANTS
-                ):
+                if takes_anyone and connection.identity.key not in local:
                     schedule.enrol(Entrant(connection.name, version, local=False))
             elif not entrant.local and entrant.version != version and (entrant.version is None or not settings.sprt):
                 schedule.enrol(replace(entrant, version=version))

@@ -18,7 +18,7 @@ from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
 from ..rows import Account, Document, NewMatch, StoredInvitation
 from ..schema import BOOK_ENTRY, findings, fixtures, invitations, ladders, matches, moves, players, reviews, seats
-from ..sqlite.rescue import rescue
+from ..sqlite.backup import rescue
 from .bulk import Bulk, Row, upsert
 from .committer import Committer, Outage
 

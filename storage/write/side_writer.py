@@ -12,8 +12,8 @@ from ..database import connect, explained, prepare_to_write, require_current
 from ..errors import StorageError
 from ..location import Location
 from ..lock import Lock
+from ..sqlite.backup import leave_log
 from ..sqlite.file import SqliteFile, require_writable
-from ..sqlite.rescue import leave_log
 from .gate import WriteGate
 
 T = TypeVar("T")

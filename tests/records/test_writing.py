@@ -11,7 +11,7 @@ from plyhall.games import builtin_names
 from plyhall.games.catalog import add_game
 from plyhall.records import PlyRecord
 from plyhall.records.writing import header, write_match
-from plyhall.storage.imports.comparison import fingerprint_of
+from plyhall.storage.imports.duplicates import fingerprint_of
 from tests.records.samples import played, records, refusal, resigned
 from tests.support.needs import program, suite
 

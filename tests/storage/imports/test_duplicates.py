@@ -1,7 +1,7 @@
 import pytest
 
 from plyhall.records.writing import write_match
-from plyhall.storage.imports.comparison import fingerprint_of
+from plyhall.storage.imports.duplicates import fingerprint_of
 from tests.records.samples import records, resigned
 
 GAME = '[Event "Open"] [Site "Oslo"] [Date "1977"] [Round "?"] [White "Ann"] [Black "Bo"] 1. c4 c5 1-0'
