@@ -16,7 +16,7 @@ class WrongUsage(Failure):
 
 @contextmanager
 def as_wrong_usage(kind: type[Exception], where: str = "", but_not: type[Exception] = Failure) -> Iterator[None]:
-    """Blame an error of this kind, `but_not` of that one, on what was typed, and say `where`: a flag or a file."""
+    """Turn an error of this `kind` into `WrongUsage`, unless it is a `but_not`. `where` names the flag or file."""
     try:
         yield
     except but_not:

@@ -20,7 +20,7 @@ class Entrant:
 
     name: str
     version: str | None  # None until a remote entrant has first connected
-    fixed: bool = False  # an opponent for the others, which never meets another fixed one alone
+    fixed: bool = False  # a reference opponent: the others play against the fixed ones, and not against each other
     local: bool = True  # started by the organiser's command
     current: bool = True
 
@@ -52,7 +52,7 @@ class Schedule:
         self.entrants = list(entrants)
         self.fixtures = list(fixtures)
         self._meetings: Counter[Group] = Counter()  # how many pairs each has on the schedule
-        self._met: defaultdict[int, Counter[int]] = defaultdict(Counter)  # an entrant is in all its own pairs
+        self._met: defaultdict[int, Counter[int]] = defaultdict(Counter)  # pairs with both; [a][a] is all of a's
         for fixture in self.fixtures[::seats]:
             self._count(fixture.group)
 
@@ -100,7 +100,7 @@ class Schedule:
         return (tuple(sorted((index, *rest))) for index in others for rest in combinations(fixed, self.seats - 1))
 
     def fill(self, pairs: int) -> None:
-        """Give every group that many pairs, on the first so many openings."""
+        """Schedule pairs until every group has `pairs` of them, each on an opening of its own."""
         for _ in self.filling(pairs):
             pass
 
@@ -115,9 +115,9 @@ class Schedule:
                     self.add_pair(group, pairs)
                 yield
 
-    def add_pair(self, group: Group, openings: int) -> None:
-        """Schedule one pair: the group's next opening of so many, once in each rotation of the seats."""
-        pair, opening = len(self.fixtures) // self.seats, self._meetings[group] % openings
+    def add_pair(self, group: Group, opening_count: int) -> None:
+        """Schedule the group's next opening in each rotation of the seats. After the last opening comes the first."""
+        pair, opening = len(self.fixtures) // self.seats, self._meetings[group] % opening_count
         self._count(group)
         for shift in range(self.seats):
             self.fixtures.append(Fixture(len(self.fixtures), pair, group[shift:] + group[:shift], opening))

@@ -24,7 +24,7 @@ _LONGEST_PART = 200
 
 @dataclass(frozen=True)
 class Broker:
-    """It prints without its credentials, so it is safe in a message."""
+    """How to reach a broker. It prints without its credentials, so it is safe in a message."""
 
     host: str
     port: int
@@ -75,7 +75,7 @@ class Broker:
         return cls(parts.hostname, port, prefix, server_name or "", user, password, tls)
 
     def client(self, **options: Any) -> aiomqtt.Client:
-        """For one connection. Entering it raises `aiomqtt.MqttError`, which `explain` puts into words."""
+        """Make a client for one connection. Entering it may raise `aiomqtt.MqttError`, which `explain` words."""
         import aiomqtt  # only those who use a broker pay for the import
 
         quiet = logging.getLogger(f"{__name__}.client")  # the library would log every failed try
@@ -94,7 +94,7 @@ class Broker:
         )
 
     def explain(self, error: aiomqtt.MqttError, was_connected: bool) -> str:
-        """The end of a sentence that begins with the broker."""
+        """Say what went wrong, in words that follow "The MQTT broker at HOST"."""
         cause = error.__context__  # aiomqtt keeps only the text of an `OSError`
         if was_connected:
             return "has gone away, or stopped answering"

@@ -36,7 +36,7 @@ def proxy_name(proxy: str) -> str:
 
 
 def is_this_machine(host: str) -> bool:
-    """A name is never looked up, since behind a proxy that may hang."""
+    """Whether `host` is this machine. A name is never looked up, since behind a proxy that may hang."""
     try:
         address = ip_address(host.partition("%")[0])
     except ValueError:

@@ -38,7 +38,7 @@ def _write_csv(record: MatchRecord) -> str:
 
 
 def _by_seat(values: Sequence[object]) -> list[object]:
-    """The last column holds every seat from its own on."""
+    """Fit the values to the seats' columns. If there are more seats than columns, the last column has the rest."""
     if len(values) > _SEAT_COLUMNS:
         return [*values[: _SEAT_COLUMNS - 1], " | ".join(map(str, values[_SEAT_COLUMNS - 1 :]))]
     return [*values, *[None] * (_SEAT_COLUMNS - len(values))]

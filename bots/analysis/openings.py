@@ -62,7 +62,7 @@ def seeds(seed: int) -> Iterator[int]:
 
 
 def _length(game: Game) -> int:
-    """A short game is left to its players, and so is one with no rivals, where a random move only spoils it."""
+    """The plies in an opening: none in a very short game, or in one with no rivals, which a random move spoils."""
     declared = getattr(game.initial, "opening_plies", None)
     if isinstance(declared, int):
         return max(0, min(declared, _LONGEST))
@@ -87,7 +87,7 @@ def _candidates(game: Game, plies: int, chance: random.Random, wanted: int, used
 
 
 def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, State]:
-    """It stops short where the next move would end the game."""
+    """Play `plies` random moves, but stop before one that would end the game."""
     moves: list[str] = []
     state = game.start()
     with suppress(BrokenGame), game.guard():

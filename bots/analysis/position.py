@@ -38,7 +38,7 @@ def analyse_here(
 
 
 async def ask_engine(spec: BotSpec, turn: Turn, log_path: Path | None) -> Analysis:
-    """Raises `Forfeit`."""
+    """Start an engine, and ask it for one move. Raises `Forfeit`."""
     from ..engines import make_engine  # slow to import
 
     async with make_engine(spec, log_path) as engine:

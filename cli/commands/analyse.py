@@ -133,5 +133,5 @@ def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source
 
 
 def _score_text(report: Report) -> str:
-    """Max^n has a number for each seat."""
+    """Write the score, or after a max^n search, a number for each seat."""
     return ", ".join(f"{value:.7g}" for value in report.values) or score_text(vars(report))

@@ -94,7 +94,7 @@ def _check_bot(text: str, game_text: str | None, move_ms: int, most_s: float) ->
 
 
 def _read_bot(text: str, game: Game) -> BotSpec:
-    """A folder is tried under the limit that a ladder sets for what a class hands in."""
+    """Read the bot to try. A folder gets the memory limit that a ladder would give it."""
     with suppress(OSError):  # which reading the bot reports
         if os.path.isdir(text) and (bots := several_bots(Path(text))):
             example = shlex.join(["plyhall", "check", str(bots[0]), "--game", game.spec])

@@ -64,7 +64,7 @@ async def send_as_organiser(source: Source, request: requests.Request) -> None:
 
 
 async def fetch_for_grades(source: Source, ladder: str) -> tuple[events.Ladder, list[RosterMember]]:
-    """No server can hold a read-only database, so that is copied."""
+    """Fetch a ladder's report and the roster. A read-only database is copied first, since a server must write."""
     from ...storage.sqlite.backup import writable  # SQLAlchemy takes a while to import
 
     target = require_database(source.target)

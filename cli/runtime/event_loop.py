@@ -24,7 +24,7 @@ T = TypeVar("T")
 def run(
     work: Coroutine[Any, Any, T], *, parent: Parent | None = None, wind_down: Callable[[], bool] | None = None
 ) -> T:
-    """Ctrl-C or SIGTERM cancels `work`, and raises `KeyboardInterrupt` once it has tidied up.
+    """Run `work` in a new event loop. Ctrl-C or SIGTERM cancels it, and then `KeyboardInterrupt` is raised.
 
     Ctrl-C first calls `wind_down`, and does no more if that returns true.
 

@@ -14,7 +14,7 @@ _LONGEST_DELAY_S = 30
 
 
 class SupervisedCommand:
-    """The command must give its `Parent` to `run`, and say when it is ready."""
+    """A child command. It must pass its `Parent` to `event_loop.run`, and call `say_ready` once it has started."""
 
     def __init__(self, label: str, arguments: Sequence[str], secrets: dict[str, str]) -> None:
         """The `secrets` go in its environment, since any user can read a command line."""

@@ -83,7 +83,7 @@ def _last_moves(moves: list[str]) -> str:
 
 
 class MatchBoard:
-    """The feed has only the moves, so they are played here. Without the rules, the moves alone are shown."""
+    """Draws a match by replaying the feed's moves. Without the game's rules, it shows only the moves."""
 
     def __init__(self, own_games: list[Game]) -> None:
         self._match: FeedState | None = None

@@ -19,7 +19,7 @@ Player = tuple[str, str | None]  # a key and a version
 
 
 class Leaderboards:
-    """No rating is stored, so none depends on the order of matches or on who is online."""
+    """Fits ratings on demand. None is stored, so none depends on the order of matches or on who is online."""
 
     def __init__(self, archive: Archive, registry: MatchRegistry) -> None:
         self._archive = archive

@@ -144,7 +144,7 @@ class LadderRunner:
         self._publish_soon()
 
     def _dismiss_spare_bots(self, allocation: Allocation) -> None:
-        """The server sends them away, and not the organiser, so that none is stopped just as it is given a match."""
+        """Send idle local bots away. If the organiser did that, it could stop one just as it is given a match."""
         entrants, spare = self.state.schedule.entrants, allocation.spare_bots
         local = {name_key(each.name) for each in entrants if each.local}
         current = {(name_key(each.name), each.version): index for index, each in enumerate(entrants) if each.current}

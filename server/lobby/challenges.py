@@ -20,7 +20,7 @@ from ..play.timekeeper import Timekeeper
 
 @dataclass(eq=False)
 class Challenge:
-    """A ladder's has no `owner`. `taken` has the connections that have accepted."""
+    """A proposed match. `taken` has the connections that have accepted, and `owner` is None if a ladder made it."""
 
     terms: Terms
     by: str

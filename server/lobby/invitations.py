@@ -38,7 +38,7 @@ class Invitations:
                 self._keep(each)
 
     def _keep(self, invitation: StoredInvitation) -> None:
-        """A new one goes last, so `_open` is in the order of expiry."""
+        """Add or update an open invitation. A new one goes last, so `_open` is in the order of expiry."""
         if invitation.id in self._open:
             self._unlist(self._open[invitation.id])
         self._open[invitation.id] = invitation
@@ -82,7 +82,7 @@ class Invitations:
             self._tell(each, invitation)
 
     async def look_up(self, challenge: str) -> events.Invitation:
-        """Looking takes no seat. A used invitation still leads to its match."""
+        """Describe an invitation, without taking a seat. A used one still leads to its match."""
         if challenge in self:
             return _event(self._open[challenge])
         for stored in await self._archive.invitations(challenge):
@@ -191,7 +191,7 @@ def _terms(invitation: StoredInvitation) -> Terms:
 
 
 def _still_playable(invitation: StoredInvitation) -> bool:
-    """Its game may have changed or gone since the server last ran."""
+    """Whether its match can begin. The game may have changed or gone since the server last ran."""
     try:
         terms = _terms(invitation)
         require_playable(terms.game, terms.start, terms.opening)

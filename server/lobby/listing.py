@@ -18,7 +18,7 @@ _READERS_A_TURN = 50
 
 
 class LobbyListing:
-    """It looks at the registry now and then, and only while someone is reading, so play pays nothing for it."""
+    """Sends the lists to their readers. It polls the registry, and only while it has a reader, so play pays nothing."""
 
     def __init__(self, tasks: Tasks, registry: MatchRegistry, seeks: Seeks) -> None:
         self._tasks = tasks

@@ -17,7 +17,7 @@ class Seeks:
         registry.on_end.append(lambda referee: self.retry(referee.identities))
 
     def add(self, connection: Connection, terms: Terms) -> None:
-        """Seeking the same terms twice is seeking them once. Call `pair` after answering."""
+        """Add a seek, unless the connection has it already. Call `pair` after answering."""
         if terms not in self._sought.get(connection, ()):
             limits = connection.limits
             if sum(len(self._sought.get(each, ())) for each in connection.siblings) >= limits.player_seeks:
@@ -54,7 +54,7 @@ class Seeks:
             del self._sought[connection]
 
     def retry(self, freed: list[Identity]) -> None:
-        """A bot that was full may have room now."""
+        """Pair the seeks of these players again, since a bot that was full may have room now."""
         for identity in freed:
             for connection in self._registry.connections(identity):
                 for terms in list(self._sought.get(connection, ())):

@@ -178,7 +178,7 @@ class Feed:
             raise
 
     async def _listen(self, client: aiomqtt.Client) -> None:
-        """It ends only by raising: as soon as the link breaks, or when a ping goes unanswered."""
+        """Clear the orphaned topics, then watch the link. Raises when it breaks, or a ping goes unanswered."""
         # A broker sends only so many at a time, so there may be more behind those that are cleared.
         cleared: set[str] = set()
         while orphans := await self._find_orphans(client) - cleared:

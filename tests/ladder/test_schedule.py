@@ -43,7 +43,7 @@ def test_a_changed_entrant_starts_again_on_the_same_openings_and_an_old_version_
 def test_a_standing_ladder_favours_those_who_have_played_least_and_near_ratings():
     schedule, elo = schedule_of("abcde"), {0: 0, 1: 20, 2: 600, 3: 620}
     for _ in range(200):
-        schedule.add_pair(schedule.next_group(range(4), elo), openings=200)
+        schedule.add_pair(schedule.next_group(range(4), elo), opening_count=200)
     met = Counter(each.players for each in schedule.fixtures[::2])
     assert min(met[0, 1], met[2, 3]) > 4 * max(met[0, 2], met[1, 3]) > 0
     assert 4 in schedule.next_group(range(5), elo)
