@@ -1,21 +1,7 @@
-"""Decides who is graded on which version of which bot."""
+"""Decides which member of a class is graded on which bot."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from typing import TypedDict, TypeVar
-
-
-class _Version(TypedDict):
-    current: bool
-    games: int
-
-
-V = TypeVar("V", bound=_Version)  # a row of the standings
-
-
-def graded_version(versions: Sequence[V]) -> V:
-    """The current version is the one to grade, or while that has not played, the one that has played most."""
-    return max(versions, key=lambda each: (each["current"] and each["games"] > 0, each["games"]))
 
 
 def assign_bots(

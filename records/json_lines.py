@@ -161,13 +161,9 @@ def _check_by_rules(record: MatchRecord, game: Game | None) -> str | None:
     _require(game.id == record.game, "game", f"written in full, as {game.id}")
     if game.rules_version != record.rules_version:
         return f"this was played by another version of the rules of {game.name}, so the moves are stored unchecked"
-    _check_play(record, game)
-    return None
-
-
-def _check_play(record: MatchRecord, game: Game) -> None:
     _require(len(record.players) == game.seats, "players", f"{game.seats} names in {game.id}")
     end = end_of(game.start(record.start), record.moves)
     if record.reason == "rules":
         _require(is_over(end), "reason", "other than rules, since the game is not over after these moves")
         _require(tuple(record.scores or ()) == by_rules(end).scores, "scores", "those that the rules give")
+    return None

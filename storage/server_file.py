@@ -1,7 +1,5 @@
 """The file by which commands find a database's server. Only its owner can read it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from contextlib import suppress
@@ -25,7 +23,7 @@ class ServerFile:
     known_as: str | None = None  # a PostgreSQL database's first address
 
     @classmethod
-    def read(cls, database: Location) -> ServerFile | None:
+    def read(cls, database: Location) -> "ServerFile | None":
         server_file = _read(server_file_path(database))
         return _filed_by_address(database) if server_file is None and isinstance(database, Postgres) else server_file
 

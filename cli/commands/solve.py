@@ -33,7 +33,10 @@ def command(
         with closing(_Progress()) as progress:
             found = solver.solve(state, progress)
         if not found.proved and found.line is None:
-            raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{_advice(found)}")
+            advice = f"{_bound_text(found)} A larger --hash or a later position may let every position be listed"
+            if found.circular:
+                advice = " It can go round in circles for ever; give the game a `drawn()` that ends such play"
+            raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{advice}")
         return found
 
     fields = ("score", "move", "nodes", "ms")
@@ -45,12 +48,6 @@ def _json(solution: Solution) -> dict[str, object]:
     if solution.line is not None:
         row |= {"utilities": list(solution.line.utilities), "pv": list(solution.line.moves)}
     return row
-
-
-def _advice(unproved: Solution) -> str:
-    if unproved.circular:
-        return " It can go round in circles for ever; give the game a `drawn()` that ends such play"
-    return f"{_bound_text(unproved)} A larger --hash or a later position may let every position be listed"
 
 
 def _bound_text(known: Solution) -> str:

@@ -2,8 +2,9 @@ from typing import Annotated
 
 import typer
 
+from ...protocol import events, requests
 from .. import options
-from ..connect.archive import fetch_ladder, fetch_leaderboard
+from ..connect.archive import ask_server_first, whole_ladder
 from ..connect.source import Source, with_source
 from ..errors import WrongUsage
 from ..runtime.event_loop import run
@@ -19,9 +20,11 @@ def command(
 ) -> None:
     """Show a ladder's results, or with --game, the ratings of everyone who has played a game."""
     if ladder is not None and game is None:
-        report = run(fetch_ladder(source, options.read_name(ladder, "a ladder")))
+        name = options.read_name(ladder, "a ladder")
+        report = run(ask_server_first(source, lambda ask: whole_ladder(ask, name)))
         print_results(report, source.command_line("matches", "--ladder", report.name), json)
     elif game is not None and ladder is None:
-        print_leaderboard(run(fetch_leaderboard(source, options.read_stored_game(game))), json)
+        request = requests.Leaderboard(game=options.read_stored_game(game))
+        print_leaderboard(run(ask_server_first(source, lambda ask: ask(request, events.Leaderboard))), json)
     else:
         raise WrongUsage("give either a ladder's name or --game")

@@ -71,8 +71,7 @@ def command(
     except BadTree as error:
         raise WrongUsage(str(error)) from None
     if json:
-        print_json(report)
-        return
+        return print_json(report)
     print(told, end="", flush=True)
     if levels is None and figure.levels is not None:
         note(f"The tree is too big to draw whole; --levels {figure.levels + 1} asks for one level more.")

@@ -93,15 +93,7 @@ async def _newest_left_out(ask: Ask, query: requests.Matches, limit: int) -> str
     return ids[limit] if len(ids) > limit else None
 
 
-async def fetch_ladder(source: Source, name: str) -> events.Ladder:
-    return await _ask_server_first(source, lambda ask: whole_ladder(ask, name))
-
-
-async def fetch_leaderboard(source: Source, game: str) -> events.Leaderboard:
-    return await _ask_server_first(source, lambda ask: ask(requests.Leaderboard(game=game), events.Leaderboard))
-
-
-async def _ask_server_first(source: Source, read: Callable[[Ask], Awaitable[T]]) -> T:
+async def ask_server_first(source: Source, read: Callable[[Ask], Awaitable[T]]) -> T:
     """Prefer the database's server, since only that knows whether a ladder runs, and who is absent."""
     if not isinstance(source.target, str) and (handle := await running_server(source.target)) is not None:
         with suppress(Refused, ConnectionError):

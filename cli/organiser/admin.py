@@ -37,8 +37,6 @@ class ClassList:
 
 @dataclass(frozen=True)
 class Handout:
-    """Tokens for the organiser to hand out."""
-
     members: list[RosterMember]
     address: str  # at which the members reach the server
     notes: list[str] = field(default_factory=list)  # what the organiser should know of them

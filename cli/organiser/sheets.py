@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from ...ladder.grades import assign_bots, graded_version
+from ...ladder.grades import assign_bots
 from ...protocol import events
 from ...protocol.maps.ladders import RosterMember, Standing, entrant_name
 from ...protocol.names import loose_key, name_key
@@ -63,6 +63,11 @@ def grade_sheet(report: events.Ladder, members: Sequence[RosterMember]) -> tuple
         for member, bot in assigned
     ]
     return headings, [row + [None] * (len(headings) - len(row)) for row in rows]
+
+
+def graded_version(versions: Sequence[Standing]) -> Standing:
+    """The current version is the one to grade, or while that has not played, the one that has played most."""
+    return max(versions, key=lambda each: (each["current"] and each["games"] > 0, each["games"]))
 
 
 def _rounded(figures: Iterable[float | None], digits: int) -> list[float | None]:

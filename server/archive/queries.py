@@ -51,7 +51,6 @@ def require_found(stored: StoredMatch | None) -> StoredMatch:
 
 
 async def _written(archive: Archive, match_id: str, format: str) -> str:
-    """Write a match as a file has it."""
     stored = require_found(await archive.match(match_id, reports=format != "csv"))
     return await in_background(write_match, stored.summary.model_copy(update={"plies": stored.plies}), format)
 

@@ -1,7 +1,5 @@
 """The server's port. Each client begins with an HTTP request, and is either sent a page or given a WebSocket."""
 
-from __future__ import annotations
-
 import asyncio
 import io
 import logging
@@ -76,7 +74,7 @@ class Handshake(asyncio.Protocol):
     _timer: asyncio.TimerHandle
 
     def __init__(
-        self, pages: Pages, unfinished: set[Handshake], upgrade: Callable[[asyncio.Transport, Request, bytes], None]
+        self, pages: Pages, unfinished: set["Handshake"], upgrade: Callable[[asyncio.Transport, Request, bytes], None]
     ) -> None:
         self._pages = pages
         self._unfinished = unfinished

@@ -46,7 +46,6 @@ class Invitations:
             self._concerning.setdefault(key, {})[invitation.id] = invitation
 
     def _unlist(self, invitation: StoredInvitation) -> None:
-        """Take it out of `_concerning`."""
         for key in _keys(invitation):
             del self._concerning[key][invitation.id]
             if not self._concerning[key]:

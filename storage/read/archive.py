@@ -1,7 +1,5 @@
 """What is read back from the database. Each query sees one snapshot, and runs in a thread."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 from collections import Counter, defaultdict
@@ -33,7 +31,7 @@ Method = Callable[Concatenate["Archive", P], Coroutine[Any, Any, T]]  # the same
 def _query(work: Reading[P, T]) -> Method[P, T]:
     """Make a method of a reading whose cost grows with what is stored."""
 
-    async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
+    async def method(archive: "Archive", /, *arguments: P.args, **options: P.kwargs) -> T:
         return await archive.read(work, *arguments, **options)
 
     return method
@@ -42,7 +40,7 @@ def _query(work: Reading[P, T]) -> Method[P, T]:
 def _look_up(work: Reading[P, T]) -> Method[P, T]:
     """Make a method of a reading of one small row. These have their own threads, and never wait behind a query."""
 
-    async def method(archive: Archive, /, *arguments: P.args, **options: P.kwargs) -> T:
+    async def method(archive: "Archive", /, *arguments: P.args, **options: P.kwargs) -> T:
         run = partial(_in_snapshot, archive.engine, work, *arguments, **options)
         return await asyncio.get_running_loop().run_in_executor(_LOOK_UP_THREADS, run)
 

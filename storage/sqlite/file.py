@@ -116,13 +116,10 @@ class SqliteFile:
 
     def _is_stamped(self, stamp: bytes | None) -> bool:
         """Whether the file keeps a log, and bears the stamp if one is known."""
-        header = self._header()
-        return header[_FORMAT_IN_HEADER] == _LOGGED and stamp in (None, header[STAMP_IN_HEADER])
-
-    def _header(self) -> bytes:
         with _descriptors_lock:
             os.lseek(self._descriptor, 0, os.SEEK_SET)
-            return os.read(self._descriptor, _HEADER_BYTES)
+            header = os.read(self._descriptor, _HEADER_BYTES)
+        return header[_FORMAT_IN_HEADER] == _LOGGED and stamp in (None, header[STAMP_IN_HEADER])
 
     def was_read_whole(self) -> bool:
         """Whether the reads were consistent. A file taken to be immutable has no lock, so it may have been written."""

@@ -1,7 +1,5 @@
 """Writes many rows for less than `Connection.execute` costs: SQLAlchemy makes the SQL, and the driver gets the rows."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -67,7 +65,7 @@ def _for_rows(insert_sql: str, count: int) -> str:
     return _VALUES.sub(lambda one_row: ", ".join([one_row[0]] * count), insert_sql)
 
 
-def upsert(table: Table, dialect: str) -> sqlite.Insert | postgresql.Insert:
+def upsert(table: Table, dialect: str) -> "sqlite.Insert | postgresql.Insert":
     """Begin an INSERT that can have ON CONFLICT. Only the dialect in use is imported, since PostgreSQL's is slow to."""
     insert: sqlite.Insert | postgresql.Insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     return insert

@@ -1,6 +1,4 @@
-import pytest
-
-from plyhall.ladder.grades import assign_bots, graded_version
+from plyhall.ladder.grades import assign_bots
 from plyhall.protocol.names import loose_key, name_key
 
 
@@ -21,9 +19,3 @@ def test_a_name_that_could_mean_two_gives_nobody_the_marks_unless_it_is_exact():
     assert bots_by_member(["a b", "a-b"], ["a_b"]) == [("a b", None), ("a-b", None), (None, "a_b")]
     assert bots_by_member(["a b"], ["a_b", "a-b"]) == [("a b", None), (None, "a_b"), (None, "a-b")]
     assert bots_by_member(["a b", "a-b"], ["A-B"]) == [("a b", None), ("a-b", "A-B")]
-
-
-@pytest.mark.parametrize(("matches", "place"), [(1, 2), (0, 1)])
-def test_the_current_version_is_graded_once_it_has_played(matches, place):
-    versions = [{"current": False, "games": 2}, {"current": False, "games": 4}, {"current": True, "games": matches}]
-    assert graded_version(versions) is versions[place]

@@ -46,7 +46,6 @@ class Picture:
         return [(markup, steps) for layer in self._layers for markup, steps in layer if markup and steps]
 
     def ring(self, drawn: DrawnNode, colour: str) -> str:
-        """Return a ring that points out a node."""
         x, y, width, height = self._boxes[drawn]
         return svg.rectangle(Box(x, y, width + 10, height + 10), 9, fill="none", stroke=colour, stroke_width=3)
 
