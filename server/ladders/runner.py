@@ -23,8 +23,7 @@ from ..play.match import Match
 from ..play.registry import MatchRegistry
 from ..play.services import Services
 from ..play.terms import Rulings, Terms
-from .report_cache import LiveReports
-from .reports import LadderReport
+from .reports import LadderReport, LiveReports
 from .stored import result_of
 
 ANSWER_S = 45  # longer than a bot or an engine may take to start

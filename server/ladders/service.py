@@ -23,7 +23,7 @@ from ..play.referee import Referee
 from ..play.registry import MatchRegistry
 from ..play.services import Services
 from . import open_request
-from .report_cache import StoppedReports
+from .reports import StoppedReports
 from .runner import LadderRunner
 from .stored import read_openings, read_state
 

@@ -1,19 +1,27 @@
 """Answers the lobby's requests. An id may be that of a challenge or of an invitation, and is told apart here."""
 
+import sys
 from typing import assert_never
 
 from ...protocol import requests
 from ...protocol.errors import Refused
+from ...protocol.names import HOUSE_PREFIX, name_key
+from ...protocol.timecontrol import MoveTime
+from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ..net.connection import Connection, Reply
-from ..play.hosted_games import HostedGames
+from ..play.clock import ClockSetting
+from ..play.hosted_games import HostedGames, require_playable
 from ..play.registry import MatchRegistry
 from ..play.services import Services
+from ..play.terms import Terms
 from .challenges import Challenges
 from .invitations import Invitations
 from .listing import LobbyListing
-from .proposals import terms_of
 from .seeks import Seeks
+
+_LEAST_HOUSE_MOVE_MS = 100
+_USUAL_MOVES = 50  # among which a Fischer clock is taken to be shared
 
 
 class Lobby:
@@ -62,7 +70,7 @@ class Lobby:
                 assert_never(request)
 
     async def _seek(self, connection: Connection, request: requests.Seek, reply: Reply) -> None:
-        terms = await terms_of(self._hosted_games, request)
+        terms = await _terms_of(self._hosted_games, request)
         if connection.present:
             self._seeks.add(connection, terms)
             reply.ok()
@@ -71,7 +79,7 @@ class Lobby:
     async def _challenge(self, connection: Connection, request: requests.Challenge, reply: Reply) -> None:
         if len(request.moves) >= connection.limits.match_plies:
             raise Refused("bad_message", f"a match has at most {connection.limits.match_plies:,} plies")
-        terms = await terms_of(self._hosted_games, request)
+        terms = await _terms_of(self._hosted_games, request)
         if not connection.present:
             return
         seats = self.challenges.lay_out(connection, request, terms)
@@ -79,3 +87,34 @@ class Lobby:
             await self.invitations.issue(connection, seats, terms, reply)
         else:
             self.challenges.issue(connection, [each for each in seats if each], terms, reply)
+
+
+async def _terms_of(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
+    """Read a match's terms, in the background if that runs the game's rules. Raises `Refused` and `BrokenGame`."""
+    given = isinstance(request, requests.Challenge) and request.moves
+    if given or not hosted_games.offers(request.game):
+        return await in_background(_read_terms, hosted_games, request)
+    return _read_terms(hosted_games, request)
+
+
+def _read_terms(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
+    game = hosted_games.find(request.game)
+    rated = request.rated and hosted_games.may_be_rated(game)
+    time = ClockSetting.read(request.time.model_dump()) if request.time else None
+    if isinstance(request, requests.Seek):
+        return Terms(game, time, rated, begins=require_playable(game, None, ()))
+    begins = require_playable(game, request.start, request.moves)
+    start = request.start
+    if start and game.file is None:
+        start = game.start(start).to_text()  # one spelling for each position
+    opening = tuple(map(sys.intern, request.moves))  # long openings then share the texts of their moves
+    return Terms(game, time, rated and not _hurries_the_house(request), start, opening, begins=begins)
+
+
+def _hurries_the_house(request: requests.Challenge) -> bool:
+    """House bots accept any clock, so one that they cannot keep would be a rated win for the asking."""
+    time = request.time
+    if time is None or not any(name and name_key(name).startswith(HOUSE_PREFIX) for name in request.opponents):
+        return False
+    move_ms = time.move_ms if isinstance(time, MoveTime) else time.base_ms // _USUAL_MOVES + time.increment_ms
+    return move_ms < _LEAST_HOUSE_MOVE_MS
