@@ -40,7 +40,7 @@ class PublishQueue:
         self.touch(topic, now_s)
 
     def touch(self, topic: str, now_s: float) -> None:
-        """Have a topic published again in a second. Each has its own deadline, so they never all fall due at once."""
+        """Have a topic published again within a second. Each has its own deadline, which spreads out the load."""
         self._stale.setdefault(topic, now_s + REFRESH_S)
 
     def clear(self, topic: str) -> None:
@@ -57,7 +57,7 @@ class PublishQueue:
         return 0.0 if self._events or self._overdue else next(iter(self._stale.values()), None)
 
     def take(self, most: int, now_s: float) -> list[Message]:
-        """Take a batch. States have the first claim on its room, but go last, so none overtakes its own moves."""
+        """Take a batch. States have the first claim on its room, but go last, so as not to overtake its moves."""
         ends = [self._overdue.popleft() for _ in range(min(most // 2, len(self._overdue)))]
         states: list[Message] = []
         while self._stale and len(ends) + len(states) < most and next(iter(self._stale.values())) <= now_s:
