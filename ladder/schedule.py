@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from math import comb
 
+from pydantic import TypeAdapter
+
 Group = tuple[int, ...]  # entrants, by their places in the ladder's list, in rising order
 
 _HALF_AS_OFTEN_ELO = 200  # in a standing ladder, one who is this far off is met half as often as an equal
@@ -23,6 +25,9 @@ class Entrant:
     fixed: bool = False  # a reference opponent: the others play against the fixed ones, and not against each other
     local: bool = True  # started by the organiser's command
     current: bool = True
+
+
+read_entrants = TypeAdapter(list[Entrant]).validate_python  # from the JSON in which they are stored
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
+from ..ladder.schedule import read_entrants
 from ..protocol.errors import Refused
 from ..protocol.maps.ladders import RosterMember
 from ..protocol.names import GUEST_PREFIX, HOUSE_PREFIX, is_reserved, name_key
@@ -15,7 +16,6 @@ from ..storage.read.archive import Archive
 from ..storage.rows import Account
 from ..storage.write.journal import Journal
 from .ids import new_id
-from .ladders.stored import read_entrants
 from .net.connection import Identity
 from .tokens import check_token, new_token, same_secret, token_digest, with_member_token
 

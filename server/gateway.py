@@ -61,7 +61,7 @@ class Gateway:
             each.send_away("the same client has connected again")
 
     async def welcome(self, connection: Connection, token: str, reply: Reply) -> None:
-        """It may take several turns of the loop, so news of the matches that it lists is held back to follow it."""
+        """Other tasks may run meanwhile, so news of the matches that it lists is held back to follow it."""
         connection.socket.hold()
         makes_links = connection.views or connection.admin
         welcome = events.Welcome(

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 _UNANSWERED = 32
 # A client that goes on past its allowance is not read for a moment after so many refusals, which are not free.
 _REFUSALS, _REST_S = 100, 0.02
-_BYTES_A_MESSAGE = 1024  # a longer one counts as several
+_BYTES_PER_MESSAGE = 1024  # a longer one counts as several
 _LARGE_BYTES = 8 << 10  # a longer one is decoded in the background
 _BEFORE_HELLO = frozenset({requests.Role.ANYONE})
 
@@ -122,7 +122,7 @@ class Session:
         connection = self._connection
         reply = Reply(self._socket, request.id, request.match if isinstance(request, requests.MatchRequest) else None)
         referee = self._dispatch.referee_for(request)
-        is_free = connection is not None and referee is not None and referee.awaits(connection, request)
+        is_free = connection is not None and referee is not None and referee.is_legal_in_turn(connection, request)
         if not is_free and not self._spend_allowance(size):
             why = f"a connection may send {self._limits.messages_per_s} messages a second"
             self._refuse(reply, Refused("rate_limited", why))
@@ -139,7 +139,7 @@ class Session:
 
     def _spend_allowance(self, size: int) -> bool:
         """Count a message against the connection's allowance, and say whether that covered it."""
-        count = 1 + size // _BYTES_A_MESSAGE
+        count = 1 + size // _BYTES_PER_MESSAGE
         if (self._connection is not None and self._connection.trusted) or self._allowance.take(count):
             return True
         self._refusals += count

@@ -92,7 +92,7 @@ class TranspositionTable:
         return True
 
     def peek(self, key: int) -> bool:
-        """Do as `fetch` does. That is inlined, so only compiled modules can call it."""
+        """Call `fetch` from Python, which cannot call that inlined function itself."""
         return self.fetch(key)
 
     def fetch(self, key: int) -> bool:

@@ -2,6 +2,8 @@ cimport cython
 
 from .sheet cimport Sheet
 
+cdef int LONGEST_MEASURED
+
 
 @cython.final
 cdef class Chains:
@@ -17,3 +19,6 @@ cdef class Chains:
 
 @cython.locals(length=int, side=int, step=int, box=int)
 cdef int gift(Sheet sheet, int line, int most) noexcept
+
+@cython.locals(index=int, box=int, line=int, fewest=int, given=int)
+cdef int greedy_line(Sheet sheet, Chains scratch) noexcept

@@ -3,7 +3,11 @@
 A chain that closes on itself is a loop, and one of three boxes or more is long.
 """
 
+from typing import Final
+
 from .sheet import Sheet
+
+LONGEST_MEASURED: Final = 12  # longer chains, and loops, count as this long in greedy play
 
 
 class Chains:
@@ -66,3 +70,24 @@ def gift(sheet: Sheet, line: int, most: int) -> int:
             step = sheet.way_out(box, step)
             box += 2 * step
     return length
+
+
+def greedy_line(sheet: Sheet, scratch: Chains) -> int:
+    """The next line of a player who takes every box, and who gives away the fewest when some must be given.
+
+    It is 0 if the game is over, or if the player may choose among safe lines.
+    """
+    if sheet.offered:
+        for index in range(sheet.grid.box_count):
+            box = sheet.grid.boxes[index]
+            if sheet.undrawn[box] == 1:
+                return box + sheet.way_out(box, 0)
+    if sheet.safe_lines:
+        return 0
+    scratch.survey(sheet)
+    line, fewest = 0, LONGEST_MEASURED + 1
+    for index in range(scratch.count):
+        given = gift(sheet, scratch.openings[index], LONGEST_MEASURED)
+        if given < fewest:
+            line, fewest = scratch.openings[index], given
+    return line

@@ -5,7 +5,7 @@ from ..fast.bits cimport u64
 from ..fast.linear cimport Linear
 from ..fast.position cimport MoveList, Position
 from ..fast.vector cimport Payoffs, VectorPosition
-from . cimport captures, chains, evaluation, greedy
+from . cimport captures, chains, evaluation
 from .chains cimport Chains
 from .grid cimport Grid
 from .sheet cimport Sheet

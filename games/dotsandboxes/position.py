@@ -6,7 +6,7 @@ from ..fast import bits
 from ..fast.linear import Linear
 from ..fast.position import MoveList, Position
 from ..fast.vector import Payoffs, VectorPosition
-from . import captures, chains, evaluation, greedy
+from . import captures, chains, evaluation
 from .chains import Chains
 from .evaluation import FITTED, SIZE
 from .grid import Grid
@@ -124,7 +124,7 @@ class DotsAndBoxesPosition(VectorPosition):
     def plausible(self, out: MoveList) -> None:
         """It takes every box, and gives none away while there is a safe line."""
         if self.sheet.offered:
-            out.moves[0] = greedy.forced_line(self.sheet, self.chains)
+            out.moves[0] = chains.greedy_line(self.sheet, self.chains)
             out.count = 1
         else:
             self._list_distinct(out)
@@ -192,10 +192,10 @@ class DotsAndBoxesPosition(VectorPosition):
     def _play_greedily(self) -> int:
         """Returns the height to come back to."""
         height = self.height
-        line = greedy.forced_line(self.sheet, self.chains)
+        line = chains.greedy_line(self.sheet, self.chains)
         while line:
             self.push(line)
-            line = greedy.forced_line(self.sheet, self.chains)
+            line = chains.greedy_line(self.sheet, self.chains)
         return height
 
     def has_safe_lines(self) -> bool:

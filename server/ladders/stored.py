@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from ...games import load_game
 from ...ladder.ratings import load_numpy
-from ...ladder.schedule import Entrant, Fixture, Schedule
+from ...ladder.schedule import Fixture, Schedule, read_entrants
 from ...ladder.settings import LadderSettings
 from ...ladder.standings import Anchor, FixtureResult
 from ...ladder.state import LadderState, Opening
@@ -17,7 +17,6 @@ from ...records.match import FORFEITS
 from ...records.playing import Ending
 from ...storage.read import ladders
 
-read_entrants = TypeAdapter(list[Entrant]).validate_python
 _read_settings = TypeAdapter(LadderSettings).validate_python
 _read_anchor = TypeAdapter(Anchor).validate_python
 

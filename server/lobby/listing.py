@@ -14,7 +14,7 @@ from .seeks import Seeks
 
 _LISTED = 100
 _REFRESH_S = 0.4
-_READERS_A_TURN = 50
+_READERS_PER_ITERATION = 50
 
 
 class LobbyListing:
@@ -47,7 +47,7 @@ class LobbyListing:
                 elif self._readers.get(reader, frame) != frame:
                     self._readers[reader] = frame
                     reader.socket.send(frame)
-                if number % _READERS_A_TURN == 0:
+                if number % _READERS_PER_ITERATION == 0:
                     await asyncio.sleep(0)
 
     def _snapshot(self) -> events.Lobby:

@@ -14,7 +14,7 @@ from ..limits import Limits
 T = TypeVar("T")
 
 _MOST_WAITING = 16
-_BYTES_A_MS = 20_000  # an answer that is at hand takes no time, but it fills memory until it is read
+_BYTES_PER_MS = 20_000  # an answer that is at hand takes no time, but it fills memory until it is read
 # Time on the event loop cannot be saved up as the rest can, since the journal's thread starves while the loop is busy.
 _LOOP_BURST_MS, _LOOP_MS_PER_S = 8, 120
 
@@ -90,7 +90,7 @@ class Share:
         return outcome
 
     def charge_for_answer(self, size: int) -> None:
-        self._work_ms.charge(size / _BYTES_A_MS)
+        self._work_ms.charge(size / _BYTES_PER_MS)
 
     def is_unused(self) -> bool:
         return not self._requests and self._work_ms.is_full()

@@ -25,11 +25,11 @@ _BACKLOG_BYTES = 2 << 20  # a client with so much sent to it and not yet read is
 _CLOSE_S = 1  # for a client to answer our closing
 _LAG_SAMPLES = 6
 
-# One socket gets about this much of a turn of the loop, so that a flood holds up nobody else.
+# One socket gets about this much of one iteration of the event loop, so that a flood holds up nobody else.
 _SLICE_BYTES = 1024
-_FRAMES_A_TURN = 32
+_FRAMES_PER_ITERATION = 32
 
-_SOCKETS_A_FLUSH = 256  # so that a clock never runs for long before its player is told
+_SOCKETS_PER_FLUSH = 256  # so that a clock never runs for long before its player is told
 
 
 class Reader(Protocol):
@@ -40,17 +40,17 @@ class Reader(Protocol):
 
 
 class Outbox:
-    """Has each socket's messages written together, at the end of the loop's turn.
+    """Has each socket's messages written together, at the end of the event loop's iteration.
 
-    A client's messages of one turn thus share a write. And a write wakes its reader, which on the same machine would
-    take the processor and its caches between one move and the next.
+    A client's messages then share one write. Writing at once would also wake a client on the same machine, which would
+    compete with the server for the processor.
     """
 
     def __init__(self) -> None:
         self._sockets: dict[Socket, None] = {}  # a set that keeps its order
 
     def add(self, socket: Socket) -> None:
-        if len(self._sockets) >= _SOCKETS_A_FLUSH:
+        if len(self._sockets) >= _SOCKETS_PER_FLUSH:
             self._flush()
         if not self._sockets:
             asyncio.get_running_loop().call_soon(self._flush)
@@ -81,7 +81,7 @@ class Socket(asyncio.Protocol):
         self._messages: deque[bytes | str] = deque()  # parsed, and not yet given to the reader
         self._pauses = 0
         self._caught_up = False  # the transport is read only while this is true
-        self._next_turn: asyncio.Handle | None = None
+        self._next_read: asyncio.Handle | None = None
         self._held: list[bytes] | None = None
 
         self._ping: tuple[bytes, float] | None = None  # the one that is unanswered, and when it was sent
@@ -107,16 +107,16 @@ class Socket(asyncio.Protocol):
         self._pauses += 1
 
     def resume(self) -> None:
-        """Messages that have waited are given in a later turn of the loop, never from inside this call."""
+        """Messages that have waited are given in a later iteration of the loop, never from inside this call."""
         self._pauses -= 1
         if not self._caught_up:
             self._read_soon()
 
     def _read(self) -> None:
-        """Parse and deliver for one turn of the loop. While paused it parses up to the next message, to see pongs."""
+        """Parse and deliver a limited number of frames. While paused it parses up to the next message, to see pongs."""
         frames = 0
         while self._reader is not None:
-            if frames >= _FRAMES_A_TURN:
+            if frames >= _FRAMES_PER_ITERATION:
                 self._read_soon()
                 break
             if self._messages and not self._pauses:
@@ -136,11 +136,11 @@ class Socket(asyncio.Protocol):
 
     def _read_soon(self) -> None:
         def read() -> None:
-            self._next_turn = None
+            self._next_read = None
             self._read()
 
-        if self._next_turn is None:
-            self._next_turn = asyncio.get_running_loop().call_soon(read)
+        if self._next_read is None:
+            self._next_read = asyncio.get_running_loop().call_soon(read)
 
     def _parse_a_slice(self) -> int:
         """Returns how many of its frames completed no message."""

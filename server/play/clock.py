@@ -53,7 +53,7 @@ class Clock(NamedTuple):
         return self.left_ms[seat] + self.refund_ms(lag_ms) + self.margin_ms
 
     def charge(self, seat: int, used_ms: int) -> tuple[Clock, int]:
-        """Charge `seat` for a move made in time. Returns the next clock, and what the seat's shows after the move."""
+        """Charge `seat` for a move made in time. Returns the next clock, and the time that the seat has left."""
         left_ms = self.left_ms[seat] - used_ms + (self.setting.increment_ms or 0)
         if self.setting.increment_ms is None:
             return self, max(left_ms, 0)  # the next move has the whole limit again

@@ -234,7 +234,7 @@ class Match(NamedTuple):
         return self if self.result else self._replace(result=results.aborted(why), fault=fault)
 
     def report_fault(self, seat: int, trusted: bool, detail: str, traceback: str) -> Match:
-        """A bot's search meets a fault in the rules before the referee can. A stranger's word spoils no rated match."""
+        """Abort on a bot's report of a fault in the rules, if the bot is trusted or no result is at stake."""
         self._require_current(self.ply)
         believed = self.seats[seat].bot and (trusted or self.terms.is_friendly)
         if self.terms.game.file is None or not believed:

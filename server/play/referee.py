@@ -27,14 +27,14 @@ from .views import Views
 
 log = logging.getLogger(__name__)
 
-_GIVEN_MOVES_A_COMMIT = 300  # every other match's move in that commit waits for them
+_OPENING_MOVES_PER_COMMIT = 300  # every other match's move in that commit waits for them
 
 
 class Referee:
     def __init__(self, match: Match, services: Services, on_end: Callable[[Referee], None]) -> None:
         self.match = match
         self.announced = False  # until then it is not on disk, and nobody may hear of it
-        self.notice: str | None = None  # for a finished match that other rules are showing
+        self.notice: str | None = None  # the warning for a finished match that is replayed under changed rules
         self.identities = [Identity(seat.player_key, match.terms.ladder_key) for seat in match.seats]
         self.players: list[set[Connection]] = [set() for _ in match.seats]  # the connections that play each seat
         self._watchers: set[Connection] = set()
@@ -49,8 +49,8 @@ class Referee:
 
     # Commands
 
-    def awaits(self, connection: Connection, request: requests.AnyRequest) -> bool:
-        """Say whether this is a legal move, in turn. No limit applies to one."""
+    def is_legal_in_turn(self, connection: Connection, request: requests.AnyRequest) -> bool:
+        """No limit on requests applies to a legal move that is made in turn."""
         match, turn = self.match, self.match.turn
         if not isinstance(request, requests.Move) or turn is None or request.ply != match.ply:
             return False
@@ -136,7 +136,7 @@ class Referee:
                     connection.socket.send(states[connection.views])
 
     async def _store_new(self, invitation: str | None) -> None:
-        journal, match, given, step = self._services.journal, self.match, self.match.moves, _GIVEN_MOVES_A_COMMIT
+        journal, match, given, step = self._services.journal, self.match, self.match.moves, _OPENING_MOVES_PER_COMMIT
         await journal.add_match(new_match_row(match), match.seats, given[:step], invitation, len(given[step:]))
         for ply in range(step, len(given), step):
             await journal.add_given_moves(match.id, ply, given[ply : ply + step])

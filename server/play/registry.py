@@ -36,8 +36,8 @@ T = TypeVar("T")
 # Given back to each player of a new match, so that playing one after another is never limited, however fast.
 _MESSAGES_FOR_A_MATCH = 10
 _LONG_OPENING = 30  # plies
-# What one turn of the loop may spend on the states of one player's matches. A state costs its plies, and so many more.
-_PLIES_A_TURN, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
+# What one iteration of the loop may spend on the states of a player's matches. A state costs its plies, and these more.
+_PLIES_PER_ITERATION, _STATE_PLIES, _VIEW_PLIES = 20_000, 200, 2_000
 
 
 class MatchRegistry:
@@ -206,7 +206,7 @@ class MatchRegistry:
         spent = 0
         for referee in list(self._seated.get(connection.identity, [])):
             seat = referee.identities.index(connection.identity)
-            if spent > _PLIES_A_TURN:
+            if spent > _PLIES_PER_ITERATION:
                 spent = 0
                 await asyncio.sleep(0)
             if connection.views and _may_take(referee, seat, connection):
@@ -237,7 +237,7 @@ class MatchRegistry:
             connection = next((each for each in self.connections(identity) if _may_take(referee, seat, each)), None)
             if connection is None:
                 continue
-            if spent > _PLIES_A_TURN or (connection.views and referee.views_are_behind):
+            if spent > _PLIES_PER_ITERATION or (connection.views and referee.views_are_behind):
                 self._services.tasks.start(self._hand_over_the_rest(identity))
                 return
             referee.attach(seat, connection)

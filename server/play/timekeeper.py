@@ -33,7 +33,7 @@ class Timekeeper:
     def set_alarm(self, owner: Hashable, at_ms: int, ring: Callable[[], None]) -> None:
         """Call `ring` at `at_ms` or later, in place of the owner's earlier alarm.
 
-        Every move sets one, and few ever ring. So a timer that comes early enough is kept, and looks again then.
+        Every move sets one, and few ever ring. So a timer that fires sooner is kept, and is set again when it fires.
         """
         self._alarms[owner] = (at_ms, ring)
         timer = self._timers.get(owner)

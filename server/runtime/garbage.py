@@ -11,7 +11,7 @@ from collections.abc import Callable
 from itertools import count
 
 _STEP_S = 0.2
-_STEPS_A_LOOK = 50
+_STEPS_PER_LOOK = 50
 # So many more than before make Python look at them without the timer. Moves that wait for a commit must not, since
 # each holds some twenty objects for a moment.
 _YOUNG_OBJECTS = 10_000
@@ -36,7 +36,7 @@ async def collect_garbage(load: Callable[[], int]) -> None:
         for step in count(1):
             await asyncio.sleep(_STEP_S)
             gc.collect(1)
-            if step % _STEPS_A_LOOK == 0:
+            if step % _STEPS_PER_LOOK == 0:
                 # A full collection is worth its pause only when memory has grown by far more than the load explains.
                 if sys.getallocatedblocks() - least_blocks > _SPARE_BLOCKS + _BLOCKS_EACH * load():
                     gc.collect()

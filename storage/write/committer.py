@@ -48,8 +48,8 @@ class Committer:
         self._gate = None if writer.file is None else WriteGate(writer.file.path, writer.connection)
 
     def take_over(self) -> None:
-        """Raise the epoch, so that no earlier server can write again. A random step tells copies' servers apart."""
-        step = 1 + secrets.randbelow(1 << 24)
+        """Raise the epoch, so that no earlier server can write again."""
+        step = 1 + secrets.randbelow(1 << 24)  # random, so that servers on copies of one database get different epochs
         with explained(f"cannot write to {self._writer.location}"), self._transaction():
             self._connection.execute(epochs.update().values(epoch=epochs.c.epoch + step, commits=0))
             self.epoch = self._connection.execute(select(epochs.c.epoch)).scalar_one()

@@ -1,4 +1,4 @@
-"""The one writer. It commits whatever has gathered since the last commit, so many moves share one sync."""
+"""Stores all that happens in play. It commits whatever has gathered since its last commit, so moves share a sync."""
 
 import asyncio
 import logging
@@ -66,7 +66,7 @@ _ORDER: list[Statement] = [
 
 _RETRY_S = 0.25
 _LOOK_S = 0.25  # between looks at a SQLite database's files, while nothing is stored
-_LOOKS_A_PROBE = 8  # after so many, it makes sure that the database answers, and is still its own
+_LOOKS_PER_PROBE = 8  # after so many, it makes sure that the database answers, and is still its own
 
 
 class Journal:
@@ -202,7 +202,7 @@ class Journal:
         file = self._writer.file
         for looks in count(1):
             await asyncio.sleep(_LOOK_S)
-            if looks % _LOOKS_A_PROBE == 0 or (file is not None and file.change()):
+            if looks % _LOOKS_PER_PROBE == 0 or (file is not None and file.change()):
                 self._work.set()
 
     def close(self) -> None:
@@ -274,7 +274,7 @@ class Journal:
         self._committer.commit(self._commits, [(each, rows[each]) for each in _ORDER if each in rows])
 
     async def _require_in_place(self) -> None:
-        """A commit counts only if the next server would find it. The look costs less here than in the thread."""
+        """A commit counts only if the database's file has not moved. Checking is cheaper here than in the thread."""
         file = self._writer.file
         if file is not None and (change := file.change()):
             self.trouble = change

@@ -57,7 +57,7 @@ async def test_however_long_a_server_runs_it_makes_no_full_collection_that_memor
 
 async def test_cycles_that_outgrow_the_load_are_collected(full_collections, monkeypatch):
     monkeypatch.setattr(garbage, "_STEP_S", 0)
-    monkeypatch.setattr(garbage, "_STEPS_A_LOOK", 1)
+    monkeypatch.setattr(garbage, "_STEPS_PER_LOOK", 1)
     monkeypatch.setattr(garbage, "_SPARE_BLOCKS", 10_000)
     load = [1000]
     work = asyncio.create_task(garbage.collect_garbage(lambda: load[0]))

@@ -126,7 +126,7 @@ def simulate(seed, monkeypatch):
     monkeypatch.setattr(Connection, "__hash__", lambda connection: hash(connection.socket))  # the order of its sets
     monkeypatch.setattr("plyhall.server.net.rate_limit._LOOP_BURST_MS", 10**9)
     if seed % 2:  # every welcome and handing over then takes several turns of the loop
-        monkeypatch.setattr("plyhall.server.play.registry._PLIES_A_TURN", 0)
+        monkeypatch.setattr("plyhall.server.play.registry._PLIES_PER_ITERATION", 0)
         monkeypatch.setattr("plyhall.server.gateway._MANY_PLIES", 0)
     world = World(seed)
     with asyncio.Runner(loop_factory=JumpingLoop) as runner:
