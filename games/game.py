@@ -69,13 +69,19 @@ class Game:
         """Turn whatever the rules raise within the block, but for `expected`, into `BrokenGame`."""
         try:
             yield
-        except BreachOfContract as breach:
-            raise BrokenGame(f"the rules of {self.name} failed: {breach}") from None
+        except expected:
+            raise
         except (Exception, SystemExit) as error:
-            if isinstance(error, (BrokenGame, *expected)):
-                raise
-            summary, trace = explain(error, self.path)
-            raise BrokenGame(f"the rules of {self.name} failed: {summary}", trace) from None
+            raise self.fault_from(error) from None
+
+    def fault_from(self, error: BaseException) -> BrokenGame:
+        """Describe an error that was raised while the rules ran."""
+        if isinstance(error, BreachOfContract):
+            return BrokenGame(f"the rules of {self.name} failed: {error}")
+        if isinstance(error, BrokenGame):
+            return error
+        summary, trace = explain(error, self.path)
+        return BrokenGame(f"the rules of {self.name} failed: {summary}", trace)
 
     def start(self, layout: str | None = None) -> State:
         if layout is None:

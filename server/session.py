@@ -5,7 +5,6 @@ Requests are begun in the order in which they come, and none waits to be read be
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from websockets.frames import CloseCode
@@ -16,11 +15,13 @@ from ..protocol.codec import BadFrame, decode_request
 from ..protocol.errors import Refused
 from ..storage.background import in_background
 from ..storage.errors import StorageError
+from .dispatch import Dispatch
 from .gateway import Gateway
 from .net.connection import Connection, Reply
 from .net.rate_limit import TokenBucket
 from .net.socket import Socket
 from .play.match import NotAllowed
+from .play.referee import Referee
 from .play.services import Services
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,6 @@ _UNANSWERED = 32
 _REFUSALS, _REST_S = 100, 0.02
 _BYTES_PER_MESSAGE = 1024  # a longer one counts as several
 _LARGE_BYTES = 8 << 10  # a longer one is decoded in the background
-_BEFORE_HELLO = frozenset({requests.Role.ANYONE})
 
 
 class Session:
@@ -44,6 +44,7 @@ class Session:
         self._socket = socket
         self._address = address
         self._connection: Connection | None = None  # until its hello is accepted
+        self._roles = frozenset({requests.Role.ANYONE})  # a request for any other is refused when it is decoded
         self._allowance = TokenBucket(self._limits.message_burst, self._limits.messages_per_s)
         self._refusals = 0
         self._unanswered = 0
@@ -77,24 +78,18 @@ class Session:
             self._services.tasks.start(self._on_large_message(message, read_ms))
             return
         try:
-            request = self._decode(message)
+            request = decode_request(message, self._roles, self._limits.nesting)
         except BadFrame as refusal:
             self._refuse_message(refusal, len(message))
         else:
             self._on_request(request, len(message), read_ms)
 
     async def _on_large_message(self, message: bytes | str, read_ms: int) -> None:
-        async def decode() -> requests.AnyRequest:
-            return await in_background(self._decode, message)
-
         connection = self._connection
+        decode = partial(in_background, decode_request, message, self._roles, self._limits.nesting)
+        share = self._gateway.shares.of(connection.identity if connection else self._address)
         try:
-            if connection is not None and connection.trusted:
-                request = await decode()
-            else:
-                request = await self._gateway.shares.of(connection.identity if connection else self._address).run(
-                    decode
-                )
+            request = await (decode() if connection is not None and connection.trusted else share.run(decode))
         except Refused as refusal:
             self._refuse_message(refusal, len(message))
         else:
@@ -102,11 +97,6 @@ class Session:
                 self._on_request(request, len(message), read_ms)
         finally:
             self._socket.resume()
-
-    def _decode(self, message: bytes | str) -> requests.AnyRequest:
-        """A request whose role this client lacks is refused here, as a malformed one is."""
-        roles = _BEFORE_HELLO if self._connection is None else self._connection.roles
-        return decode_request(message, roles, self._limits.nesting)
 
     def _refuse_message(self, refusal: Refused, size: int) -> None:
         bad = refusal if isinstance(refusal, BadFrame) else BadFrame(str(refusal), code=refusal.code)
@@ -127,9 +117,9 @@ class Session:
             why = f"a connection may send {self._limits.messages_per_s} messages a second"
             self._refuse(reply, Refused("rate_limited", why))
         elif connection is not None:
-            answer = self._dispatch.answer if referee is None else referee.answer
-            is_urgent = referee is not None or isinstance(request, requests.Ping)
-            self._begin(connection, partial(answer, connection, request, read_ms, reply), reply, is_urgent)
+            if self._has_room(connection, reply, is_urgent=referee is not None or isinstance(request, requests.Ping)):
+                self._unanswered += 1
+                self._services.tasks.start(self._answer(referee or self._dispatch, connection, request, read_ms, reply))
         elif isinstance(request, requests.Hello):
             self._hello_timer.cancel()
             self._socket.pause()
@@ -149,9 +139,8 @@ class Session:
             self._refusals = 0
         return False
 
-    def _begin(
-        self, connection: Connection, answer: Callable[[], Awaitable[None]], reply: Reply, is_urgent: bool
-    ) -> None:
+    def _has_room(self, connection: Connection, reply: Reply, is_urgent: bool) -> bool:
+        """Past its limit on unanswered requests, either stop reading the connection, or refuse this one."""
         most = _UNANSWERED + len(connection.playing)
         if self._unanswered >= most:
             # A player's requests wait for their share, and their next move must not lie unread behind them.
@@ -161,13 +150,14 @@ class Session:
             elif self._unanswered > most:
                 why = f"during a match, at most {_UNANSWERED} requests may wait for an answer"
                 self._refuse(reply, Refused("rate_limited", why))
-                return
-        self._unanswered += 1
-        self._services.tasks.start(self._answer(answer, reply))
+                return False
+        return True
 
-    async def _answer(self, answer: Callable[[], Awaitable[None]], reply: Reply) -> None:
+    async def _answer(
+        self, by: Referee | Dispatch, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply
+    ) -> None:
         try:
-            await answer()
+            await by.answer(connection, request, read_ms, reply)
         except Exception as error:
             self._refuse(reply, error)
         self._unanswered -= 1
@@ -192,7 +182,7 @@ class Session:
             await self._gateway.registry.prepare_views(connection.identity)
         if not self._ended:
             self._gateway.admit(connection)
-            self._connection = connection
+            self._connection, self._roles = connection, connection.roles
             await self._gateway.welcome(connection, token, reply)
 
     # Refusals

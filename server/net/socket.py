@@ -1,6 +1,6 @@
 """One client's WebSocket: reading it fairly, sending without waiting, measuring its lag, and noticing when it dies.
 
-websockets' `ServerProtocol` turns bytes into frames and back, and does no I/O. This module moves the bytes.
+websockets' `ServerProtocol` and frames.py turn bytes into frames and back, and do no I/O. This module moves the bytes.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ from websockets.server import ServerProtocol
 from ...protocol import events
 from ...protocol.codec import encode
 from ..settings import Settings
+from .frames import framed, short_message, size_sent
 
 _BACKLOG_BYTES = 2 << 20  # a client with so much sent to it and not yet read is dropped
 _CLOSE_S = 1  # for a client to answer our closing
@@ -47,17 +48,17 @@ class Outbox:
     """
 
     def __init__(self) -> None:
-        self._sockets: dict[Socket, None] = {}  # a set that keeps its order
+        self._sockets: list[Socket] = []
 
     def add(self, socket: Socket) -> None:
         if len(self._sockets) >= _SOCKETS_PER_FLUSH:
             self._flush()
         if not self._sockets:
             asyncio.get_running_loop().call_soon(self._flush)
-        self._sockets[socket] = None
+        self._sockets.append(socket)
 
     def _flush(self) -> None:
-        sockets, self._sockets = self._sockets, {}
+        sockets, self._sockets = self._sockets, []
         for socket in sockets:
             socket.flush()
 
@@ -77,11 +78,14 @@ class Socket(asyncio.Protocol):
         self._reader: Reader | None = None
 
         self._unparsed = bytearray()
-        self._fragments: bytearray | None = None  # of a binary message that has begun
+        self._bytes_in_parser = 0  # of a frame that it has begun
+        self._is_in_message = False  # whether one has begun, and more of its frames must follow
+        self._fragments: bytearray | None = None  # of such a message, if it is binary
         self._messages: deque[bytes | str] = deque()  # parsed, and not yet given to the reader
         self._pauses = 0
         self._caught_up = False  # the transport is read only while this is true
         self._next_read: asyncio.Handle | None = None
+        self._unsent: list[bytes] = []  # frames
         self._held: list[bytes] | None = None
 
         self._ping: tuple[bytes, float] | None = None  # the one that is unanswered, and when it was sent
@@ -99,6 +103,10 @@ class Socket(asyncio.Protocol):
     # Reading
 
     def data_received(self, data: bytes) -> None:
+        is_idle = self._caught_up and not (self._pauses or self._bytes_in_parser or self._is_in_message)
+        if is_idle and self._protocol.state is State.OPEN and (message := short_message(data)) is not None:
+            assert self._reader is not None
+            return self._reader.on_message(message)
         self._unparsed += data
         self._read()
 
@@ -147,39 +155,44 @@ class Socket(asyncio.Protocol):
         if self._protocol.state is State.CLOSED:
             self._unparsed.clear()
             return 0
-        self._protocol.receive_data(self._unparsed[:_SLICE_BYTES])
+        part = self._unparsed[:_SLICE_BYTES]
+        self._bytes_in_parser += len(part)
+        self._protocol.receive_data(part)
         del self._unparsed[:_SLICE_BYTES]
         frames = self._protocol.events_received()
         for frame in frames:
             assert isinstance(frame, Frame)
+            self._bytes_in_parser -= size_sent(frame)
             self._on_frame(frame)
         self.flush()  # the protocol itself answers a ping, a closing and a faulty frame
         return len(frames) - len(self._messages)
 
     def _on_frame(self, frame: Frame) -> None:
-        if frame.opcode is Opcode.BINARY and frame.fin:
-            self._messages.append(bytes(frame.data))
-        elif frame.opcode is Opcode.BINARY:
-            self._fragments = bytearray(frame.data)
-        elif frame.opcode is Opcode.CONT and self._fragments is not None:
-            self._fragments += frame.data
-            if frame.fin:
-                self._messages.append(bytes(self._fragments))
-                self._fragments = None
-        elif frame.opcode in (Opcode.TEXT, Opcode.CONT) and frame.fin:
-            self._messages.append("")
-        elif frame.opcode is Opcode.PONG:
+        if frame.opcode is Opcode.PONG:
             self._on_pong(bytes(frame.data))
+        elif frame.opcode in (Opcode.BINARY, Opcode.TEXT, Opcode.CONT):
+            if frame.opcode is Opcode.BINARY:
+                self._fragments = bytearray()
+            if self._fragments is not None:
+                self._fragments += frame.data
+            self._is_in_message = not frame.fin
+            if frame.fin:
+                self._messages.append("" if self._fragments is None else bytes(self._fragments))
+                self._fragments = None
 
     # Sending
 
     def send(self, message: bytes) -> None:
         """It never waits. Once the socket is closing, the message is dropped."""
+        self.send_frame(framed(message))
+
+    def send_frame(self, frame: bytes) -> None:
         if self._held is not None:
-            self._held.append(message)
+            self._held.append(frame)
         elif self._protocol.state is State.OPEN:
-            self._protocol.send_binary(message)
-            self._outbox.add(self)
+            if not self._unsent:
+                self._outbox.add(self)
+            self._unsent.append(frame)
 
     def hold(self) -> None:
         """Keep back all that is sent from now until `release`."""
@@ -188,11 +201,11 @@ class Socket(asyncio.Protocol):
     def release(self, first: bytes) -> None:
         """Send a message, and then what was kept back."""
         held, self._held = self._held or [], None
-        for message in (first, *held):
-            self.send(message)
+        for frame in (framed(first), *held):
+            self.send_frame(frame)
 
     def flush(self) -> None:
-        writes = self._protocol.data_to_send()
+        writes, self._unsent = self._unsent + self._protocol.data_to_send(), []
         if not writes or self._transport.is_closing():
             return
         if self._transport.get_write_buffer_size() > _BACKLOG_BYTES:
@@ -248,7 +261,8 @@ class Socket(asyncio.Protocol):
         self._protocol.receive_eof()  # it parses nothing more, and only a closed one says why it closed
         closing = self._protocol.close_exc
         if closing.rcvd is None and closing.sent is not None and closing.sent.code == CloseCode.MESSAGE_TOO_BIG:
-            writes.insert(-2, _too_big(self._settings.limits.frame_bytes))
+            why = f"a frame may have at most {self._settings.limits.frame_bytes:,} bytes"
+            writes.insert(-2, framed(encode(events.Error(code="bad_message", message=why))))
         self._transport.write(b"".join(writes))
         with suppress(OSError):  # the client may have gone already
             self._transport.write_eof()
@@ -265,11 +279,3 @@ class Socket(asyncio.Protocol):
         self._on_lost(self)
         if reader is not None:
             reader.on_closed()
-
-
-def _too_big(most_bytes: int) -> bytes:
-    """Frame the error for an oversized message. The socket's own protocol has closed by then, so another does it."""
-    protocol = ServerProtocol(state=State.OPEN)
-    message = f"a frame may have at most {most_bytes:,} bytes"
-    protocol.send_binary(encode(events.Error(code="bad_message", message=message)))
-    return b"".join(protocol.data_to_send())

@@ -1,11 +1,13 @@
 """Tells a match in the wire's events."""
 
+from functools import lru_cache
 from typing import Any
 
 from ...protocol import events
 from ...protocol.timecontrol import TimeControl, read_time
 from ...records import Result
 from ...storage.rows import StoredMatch
+from .clock import ClockSetting
 from .match import Match
 from .terms import Terms
 
@@ -18,7 +20,7 @@ def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> ev
         game=match.terms.game.id,
         players=[each.name for each in match.seats],
         seat=seat,
-        time=time_control(match.terms),
+        time=time_control(match.terms.time),
         start=match.terms.start,
         moves=list(match.moves),
         rated=match.rated,
@@ -64,7 +66,7 @@ def challenged(challenge: str, terms: Terms, by: str) -> events.Challenged:
     return events.Challenged(
         challenge=challenge,
         game=terms.game.id,
-        time=time_control(terms),
+        time=time_control(terms.time),
         by=by,
         rated=terms.rated,
         start=terms.start,
@@ -72,8 +74,9 @@ def challenged(challenge: str, terms: Terms, by: str) -> events.Challenged:
     )
 
 
-def time_control(terms: Terms) -> TimeControl | None:
-    return None if terms.time is None else read_time(terms.time.written())
+@lru_cache(maxsize=64)
+def time_control(setting: ClockSetting | None) -> TimeControl | None:
+    return None if setting is None else read_time(setting.written())
 
 
 def _turn(match: Match, now_ms: int) -> dict[str, Any]:

@@ -160,34 +160,33 @@ class Match(NamedTuple):
             return self.expire(now_ms, Presence(lag_ms))
         if move not in self.legal:
             raise NotAllowed("illegal_move", str(self.state.illegal(move)))
-        clock, how = self._stop_clock(now_ms, lag_ms, info)
+        clock, how = self._stop_clock(seat, self.elapsed_ms(now_ms), lag_ms, info)
         try:
-            with self.terms.game.guard():
-                state = played(self.state, move)
-                legal = open_moves(state)
-                after = self._replace(
-                    state=state,
-                    legal=legal,
-                    clock=clock,
-                    moves=(*self.moves, move),
-                    movers=(*self.movers, seat),
-                    last_ply=how,
-                    draw_offers=self.draw_offers & {seat},
-                    result=None if legal else by_rules(state, self.terms.game.has_rivals),
-                )
-                return after._adjudicate(info or {}) if legal else after
-        except BrokenGame as fault:
+            state = played(self.state, move)
+            legal = open_moves(state)
+            after = self._replace(
+                state=state,
+                legal=legal,
+                clock=clock,
+                moves=(*self.moves, move),
+                movers=(*self.movers, seat),
+                last_ply=how,
+                draw_offers=self.draw_offers & {seat},
+                result=None if legal else by_rules(state, self.terms.game.has_rivals),
+            )
+            return after._adjudicate(info or {}) if legal else after
+        except (Exception, SystemExit) as error:
+            fault = self.terms.game.fault_from(error)
             return self.abort(f"at the move {move!r}, {fault}", fault.traceback)
 
-    def _stop_clock(self, now_ms: int, lag_ms: int, info: Report | None) -> tuple[Clock | None, Ply]:
+    def _stop_clock(self, seat: int, elapsed_ms: int, lag_ms: int, info: Report | None) -> tuple[Clock | None, Ply]:
         """Charge the mover for the turn, less the refund for lag."""
-        seat, elapsed_ms = self.state.turn, self.elapsed_ms(now_ms)
-        if self.clock is None or not self.charging:
-            left_ms = None if self.clock is None else self.clock.left_ms[seat]
-            return self.clock, Ply(think_ms=elapsed_ms, lag_ms=0, clock_ms=left_ms, info=info)
-        refund_ms = min(self.clock.refund_ms(lag_ms), elapsed_ms)
-        clock, left_ms = self.clock.charge(seat, elapsed_ms - refund_ms)
-        return clock, Ply(think_ms=elapsed_ms - refund_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info)
+        clock = self.clock
+        if clock is None or not self.charging:
+            return clock, Ply(elapsed_ms, 0, None if clock is None else clock.left_ms[seat], info)
+        refund_ms = min(clock.refund_ms(lag_ms), elapsed_ms)
+        clock, left_ms = clock.charge(seat, elapsed_ms - refund_ms)
+        return clock, Ply(elapsed_ms - refund_ms, refund_ms, left_ms, info)
 
     def _adjudicate(self, report: Report) -> Match:
         """After a move, end the match if both bots have long agreed on who leads, or if it has grown too long."""
@@ -257,6 +256,12 @@ class Match(NamedTuple):
         if turn_ms is None:
             return waiting_ms
         return turn_ms if waiting_ms is None else min(turn_ms, waiting_ms)
+
+    def soonest_deadline_ms(self) -> int | None:
+        """On a clock, return a moment that is no later than the deadline, whatever the mover's `Presence`."""
+        if self.clock is None or self.result is not None:
+            return None
+        return self.turn_started_ms + min(self.clock.left_ms[self.state.turn], FIRST_MOVE_MS, SHORT_ABSENCE_MS)
 
     def _turn_deadline_ms(self, lag_ms: int) -> int | None:
         """Return the deadline that the match's own terms set."""

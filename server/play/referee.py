@@ -19,6 +19,7 @@ from ...protocol import events, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
 from ..net.connection import Connection, Identity, Reply
+from ..net.frames import framed
 from . import announcements
 from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
 from .restoring import new_match_row
@@ -28,6 +29,7 @@ from .views import Views
 log = logging.getLogger(__name__)
 
 _OPENING_MOVES_PER_COMMIT = 300  # every other match's move in that commit waits for them
+_pack = msgpack.Packer().pack  # `packb` would allocate a new buffer for each move
 
 
 class Referee:
@@ -186,7 +188,10 @@ class Referee:
 
     def _begin_turn(self, match: Match, now_ms: int) -> None:
         self.match = match.begin_turn(max(now_ms, self._awaited_until_ms) if match.turn in self._awaited else now_ms)
-        self._set_alarm()
+        if (soonest_ms := self.match.soonest_deadline_ms()) is not None:
+            self._time.set_alarm(self, soonest_ms, self._on_deadline)  # few ring, and `_expire` sets those again
+        else:
+            self._set_alarm()
 
     def _set_alarm(self) -> None:
         deadline_ms = self.match.deadline_ms(self._movers_presence()) if self.announced else None
@@ -268,18 +273,18 @@ class Referee:
     # Telling
 
     def _broadcast(self, message: bytes) -> None:
+        frame = framed(message)
         for connection in self._audience():
-            connection.socket.send(message)
+            connection.socket.send_frame(frame)
 
     def _tell_move(self, moved: dict[str, object]) -> None:
         """Broadcast a move, with its view for those who want one. Each form is encoded only once."""
-        plain, with_view = msgpack.packb(moved), None
+        plain = _pack(moved)
+        frames = {False: framed(plain)}
         for connection in self._audience():
-            if connection.views:
-                with_view = with_view or msgpack.packb(moved | {"view": self._view(), "written": self._last_written()})
-                connection.socket.send(with_view)
-            else:
-                connection.socket.send(plain)
+            if connection.views not in frames:
+                frames[True] = framed(_pack(moved | {"view": self._view(), "written": self._last_written()}))
+            connection.socket.send_frame(frames[connection.views])
         if self._services.feed is not None:
             self._services.feed.match_event(self.match.id, plain, last=False)
 

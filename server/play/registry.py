@@ -19,7 +19,7 @@ from ...records.playing import Ending, Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.rows import StoredMatch
-from ..ids import new_id
+from ..ids import new_match_id
 from ..net.connection import Connection, Identity, Reply
 from . import announcements, results
 from .hosted_games import HostedGames
@@ -99,7 +99,7 @@ class MatchRegistry:
         seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
         if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
             terms = replace(terms, public=True)
-        referee = self._register(Match.create(new_id(), terms, seats, self._services.limits.match_plies))
+        referee = self._register(Match.create(new_match_id(), terms, seats, self._services.limits.match_plies))
         for seat, player in enumerate(players):
             if isinstance(player, Connection):
                 referee.attach(seat, player)

@@ -10,8 +10,8 @@ import sys
 from collections.abc import Callable
 from itertools import count
 
-_STEP_S = 0.2
-_STEPS_PER_LOOK = 50
+_STEP_S = 0.5
+_STEPS_PER_LOOK = 20
 # So many more than before make Python look at them without the timer. Moves that wait for a commit must not, since
 # each holds some twenty objects for a moment.
 _YOUNG_OBJECTS = 10_000

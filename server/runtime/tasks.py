@@ -13,10 +13,11 @@ class Tasks:
     """Unlike in a task group, one that fails is logged and harms no other."""
 
     def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
         self._running: set[asyncio.Task[object]] = set()
 
     def start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
-        task = asyncio.create_task(work, context=Context())  # or it would be charged to the request that began it
+        task = self._loop.create_task(work, context=Context())  # or it would be charged to the request that began it
         self._running.add(task)
         task.add_done_callback(self._finish)
         return task

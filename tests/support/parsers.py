@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_network
+from types import SimpleNamespace
 
 import msgpack
 from websockets.datastructures import Headers
@@ -95,6 +96,8 @@ def _engine(kind):
         lines = iter(text.split("\n"))
 
         class Scripted(kind):
+            child = SimpleNamespace(lines=())  # nothing is ever waiting to be read
+
             def send(self, line):
                 pass
 

@@ -113,11 +113,11 @@ async def test_no_request_plays_through_a_long_line_on_the_event_loop(start, wal
 
 @pytest.mark.parametrize("brief", [False, True])
 async def test_a_page_of_matches_reads_one_more_than_it_returns(start, monkeypatch, brief):
-    url, read, record = await start(), [], listing.MatchRecord
+    url, read, validate = await start(), [], listing.MatchRecord.model_validate
     ada, bo = await Wire.join(url, "Ada"), await Wire.join(url, "Bo")
     matches = [await long_match(ada, bo, finished=True) for _ in range(6)]
     monkeypatch.setattr(queries, "_PAGE_BYTES", 5_000 if brief else 80_000)
-    monkeypatch.setattr(listing, "MatchRecord", lambda **fields: read.append(fields["match"]) or record(**fields))
+    monkeypatch.setattr(listing.MatchRecord, "model_validate", lambda row: read.append(row["match"]) or validate(row))
     page = await ada.ask("matches", oldest_first=True, brief=brief)
     assert ([each["match"] for each in page["records"]], page["more"]) == (matches[:2], True)
     assert [len(each.get("plies", ())) for each in page["records"]] == [0 if brief else 601] * 2

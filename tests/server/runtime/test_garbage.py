@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from plyhall.cli.commands import serve as serving
+from plyhall.cli import serving
 from plyhall.server.runtime import garbage
 from plyhall.server.settings import Settings
 from tests.support.wire import Wire, get, play, start_match
