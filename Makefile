@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := bots cli games ladder processes protocol records server storage web
 TYPES := $(shell find games bots records -name '*.pxd')
 
-.PHONY: serve test lint build clean
+.PHONY: serve quick test lint build clean
 
 # Start the server with house bots. Pass options as: make serve ARGS="--port 9000"
 serve: build
@@ -15,6 +15,9 @@ serve: build
 test: .venv/dev build
 	@$(BIN)/python -m compileall -q $(FOLDERS)
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+quick:
+	@$(MAKE) --no-print-directory test ARGS='-m "not slow" $(ARGS)'
 
 # mypy reads the folders under their installed names, through a tree of links.
 lint: .venv/dev

@@ -7,12 +7,27 @@ from plyhall.games import load_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.location import read_location
+from tests.support import needs
 from tests.support.commands import PLYHALL, Background
 from tests.support.postgres import PostgresServer
 from tests.support.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=300)
 settings.load_profile("seeded")
+
+SLOW_FIXTURES = {"background", "browser", "postgres"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    needs.in_quick_test = item.get_closest_marker("slow") is None
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +51,7 @@ def postgres():
     server.discard()
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def either(request, tmp_path):
     """An empty database of each kind. A module runs on both by overriding `database` with it."""
     if request.param == "sqlite":

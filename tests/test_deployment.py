@@ -27,6 +27,8 @@ from tests.support.commands import free_port, plyhall, plyhall_json, wait_until
 from tests.support.postgres import PASSWORD
 from tests.support.wire import Wire
 
+pytestmark = pytest.mark.slow
+
 SECRETS = {
     "PLYHALL_DB_PASSWORD": PASSWORD,
     "PLYHALL_MQTT_PASSWORD": "s3cret of: mqtt",

@@ -52,6 +52,7 @@ def test_noughts_and_crosses_is_the_built_in_game_in_forty_lines():
     assert solved("noughts.py")[0]["score"] == 0
 
 
+@pytest.mark.slow
 def test_nim_agrees_with_the_nim_sum():
     takes = itertools.product(range(4), range(5), range(6))
     lines = [" ".join(f"{heap}{count}" for heap, count in zip("abc", each, strict=True) if count) for each in takes]
@@ -83,6 +84,7 @@ def test_the_pickers_walk_apart_to_the_far_trees():
     assert search(start("harvest.py")).pv == ("left", "right") * 4
 
 
+@pytest.mark.slow
 def test_the_queens_are_placed():
     (row,) = solved("queens.py")
     for line in (row["pv"], search(start("queens.py")).pv):

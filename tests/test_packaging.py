@@ -7,6 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.support import needs
 
 
@@ -20,6 +22,7 @@ def served(root):
     return {path.relative_to(root) for path in root.rglob("*") if path.suffix in (".html", ".css", ".js", ".svg")}
 
 
+@pytest.mark.slow
 def test_with_no_c_compiler_the_wheel_is_whole_and_says_that_it_is_interpreted(tmp_path):
     run(sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, needs.ROOT, env=os.environ | {"CC": "absent"})
     (wheel,) = tmp_path.glob("*.whl")

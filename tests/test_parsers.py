@@ -14,6 +14,7 @@ def test_the_samples_are_good_so_that_damage_to_them_reaches_deep(name):
     assert all(PARSERS[name].read(sample) for sample in PARSERS[name].samples)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PARSERS)
 @settings(max_examples=60)
 @given(which=st.integers(0, 11), edits=EDITS)

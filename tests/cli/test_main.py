@@ -21,6 +21,7 @@ def test_every_command_has_help(command):
     assert done.stdout.startswith(f"Usage: plyhall {command}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "heavy"),
     [

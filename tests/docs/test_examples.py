@@ -69,6 +69,7 @@ def archive(tmp_path_factory):
     return folder / "plyhall.db", record["match"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if quick_commands(page)], ids=str)
 def test_a_pages_quick_commands_succeed_in_order(page, archive):
     database, match = archive

@@ -15,6 +15,7 @@ from tests.support.playouts import playout
 START = load_game("connect4").start()
 
 
+@pytest.mark.slow
 def test_random_play_agrees_with_openspiel():
     theirs = needs.module("pyspiel").load_game("connect_four")
     for seed in range(500):

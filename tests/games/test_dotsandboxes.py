@@ -29,6 +29,7 @@ def sides_of(column, row):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 5), (2, 2), (3, 2), (4, 4), (5, 7), (10, 10)])
 def test_random_play_agrees_with_openspiel(rows, columns):
     theirs = needs.module("pyspiel").load_game("dots_and_boxes", {"num_rows": rows, "num_cols": columns})
@@ -67,6 +68,7 @@ def test_more_seats_take_turns_in_order_and_each_scores_its_own_boxes(players):
         assert [states[-1].utility(seat) for seat in range(players)] == [owners.count(seat) for seat in range(players)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "columns", "players", "playouts"),
     [(1, 1, 2, 5), (1, 1, 4, 5), (1, 10, 2, 3), (10, 1, 3, 3), (2, 2, 3, 30), (3, 5, 4, 5), (10, 10, 2, 1)],

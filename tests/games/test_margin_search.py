@@ -84,6 +84,7 @@ def careful_move(state, chance):
     return max(state.moves(), key=merit)
 
 
+@pytest.mark.slow
 def test_the_solver_is_right_in_the_ffo_endgames():
     table = TranspositionTable(16)
     lines = needs.suite("othello/fforum-1-19.obf").read_text().strip().splitlines()
@@ -101,6 +102,7 @@ def test_late_othello_positions_agree_with_minimax():
             check_exact(state, othello_margin, table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 4), (2, 2), (2, 3), (3, 2)])
 def test_small_boards_of_boxes_agree_with_minimax_from_the_start(rows, columns):
     table = TranspositionTable(1)
@@ -109,6 +111,7 @@ def test_small_boards_of_boxes_agree_with_minimax_from_the_start(rows, columns):
             check_exact(state, boxes_minimax(rows, columns), table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "columns"), [(3, 3), (2, 6), (4, 4), (5, 5)])
 @pytest.mark.parametrize("play", ["careful", "random", "never taking"])
 def test_late_positions_of_boxes_agree_with_minimax(rows, columns, play):

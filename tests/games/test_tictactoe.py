@@ -1,3 +1,5 @@
+import pytest
+
 from plyhall.games import load_game
 from plyhall.games.fast.perft import perft
 from tests.support import needs
@@ -6,6 +8,7 @@ from tests.support.playouts import playout
 START = load_game("tictactoe").start()
 
 
+@pytest.mark.slow
 def test_random_play_agrees_with_openspiel():
     theirs = needs.module("pyspiel").load_game("tic_tac_toe")
     squares = [column + row for row in "321" for column in "abc"]

@@ -90,12 +90,14 @@ def test_a_large_field_is_rated_near_the_truth():
     assert elos(fit(round_robin(truth, 0.3, 50, rng))) == pytest.approx(dict(enumerate(truth)), abs=25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("anchored", [False, True])
 @pytest.mark.parametrize("drawn", [0, 0.4, 0.8])
 def test_the_intervals_cover_the_truth_95_times_in_100(drawn, anchored):
     assert 0.93 <= rating_coverage(drawn, anchored, runs=500) <= 0.97
 
 
+@pytest.mark.slow
 @given(ladders, st.none() | st.tuples(players, st.floats(-5000, 5000)))
 def test_any_results_give_finite_ratings_and_errors(results, anchor):
     for player, rating in fit(results, anchor).items():

@@ -82,6 +82,7 @@ def test_an_unsound_test_is_refused(arguments, message):
         Sprt(*arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("truth", ["H0", "H1"])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("sprt", [Sprt(-50, 100), Sprt(-40, 80, "logistic")], ids=lambda sprt: sprt.model)

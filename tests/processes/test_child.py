@@ -57,6 +57,7 @@ async def test_a_child_that_has_exited_says_how(source, fate, complaint):
     assert (child.fate()[: len(fate)], child.complaint()) == (fate, complaint)
 
 
+@pytest.mark.slow
 def test_nothing_else_in_the_product_starts_a_process():
     starters = {"subprocess", "multiprocessing", "ProcessPoolExecutor", "system", "popen", "fork", "posix_spawn"}
     starters |= {"create_subprocess_exec", "create_subprocess_shell", "subprocess_exec", "subprocess_shell"}

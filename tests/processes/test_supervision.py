@@ -19,6 +19,8 @@ from plyhall.server.settings import Settings
 from tests.support.commands import alive
 from tests.support.wire import Wire, get, play, start_match
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_S = 30
 
 

@@ -10,6 +10,8 @@ from plyhall.processes import supervisor
 from plyhall.processes.child import ChildProcess
 from plyhall.processes.supervisor import Exit, Supervisor
 
+pytestmark = pytest.mark.slow
+
 # Its beats are quick, and it takes itself for stuck after three.
 CHILD = """
 import os, signal, sys, time

@@ -33,6 +33,7 @@ async def test_a_refusal_is_raised_with_its_code(server):
     assert caught.value.code == "not_found"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("move_arrives", [False, True])
 async def test_a_move_whose_link_dies_silently_is_resent_and_stored_once(server, join, move_arrives):
     opponent = await join("opponent")

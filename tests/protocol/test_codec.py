@@ -107,6 +107,7 @@ values = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.sampled_from(TYPES), st.dictionaries(st.sampled_from(FIELDS), values, max_size=6), st.data())
 def test_any_frame_is_a_request_or_a_bad_frame(kind, fields, data):
     frame = bytearray(msgpack.packb({**fields, "type": kind}))

@@ -123,6 +123,7 @@ async def test_the_advice_to_do_without_a_bad_proxy_works(server, elsewhere, mon
         assert client.welcome.name == "ann"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "url", ["ws://ann:s3cret@127.0.0.1:{port}", "postgresql://ann:s3cret@127.0.0.1/a", "ann:s3cret"]
 )

@@ -94,6 +94,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.sampled_from([*RECORD]), VALUES)
 def test_any_value_in_any_field_is_refused_or_can_be_written_in_every_format(field, value):
     (found,) = read(changed(**{field: value}))

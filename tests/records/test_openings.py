@@ -22,17 +22,20 @@ def lines(game, text, most=1000):
     return [" ".join(each.moves) for each in read(game, text, most)]
 
 
+@pytest.mark.slow
 def test_openings_as_pgn_and_as_epd_give_the_same_positions():
     pgn, epd = (read("chess", suite(f"chess/8moves_v3_500.{kind}").read_bytes()) for kind in ("pgn", "epd"))
     assert len(pgn) == 500
     assert [each.state.key() for each in pgn] == [each.state.key() for each in epd]
 
 
+@pytest.mark.slow
 def test_the_xot_openings_are_read():
     data = suite("othello/xot-small.txt").read_bytes()
     assert [line.replace(" ", "") for line in lines("othello", data, 5000)] == data.decode().split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["annotated_nags", "comment_before_moves", "lichess_clk_eval", "variations_nags"])
 def test_main_lines_agree_with_python_chess(name):
     data = suite(f"pgn/{name}.pgn").read_bytes()
@@ -117,6 +120,7 @@ def test_a_bad_book_is_refused_with_the_line_and_the_cause(game, text, message):
         read(game, text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "variant"), [("cutechess-fischerrandom", "fischerandom"), ("saturs-jannlee-zh-lichess", "Crazyhouse")]
 )

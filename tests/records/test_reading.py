@@ -51,6 +51,7 @@ def lines(data, game=None):
     return [" ".join(each.moves) for each in records(data, game)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COUNTS)
 def test_a_public_file_has_its_known_counts_and_the_moves_that_python_chess_finds(name):
     data = suite(f"{name}.pgn").read_bytes()
@@ -66,6 +67,7 @@ def test_a_public_file_has_its_known_counts_and_the_moves_that_python_chess_find
                 assert ply.info == {"score": node.eval().pov(not node.turn()).score()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "games", "variant"),
     [("cutechess-fischerrandom", 4, "fischerandom"), ("saturs-jannlee-zh-lichess", 1, "Crazyhouse")],
@@ -75,6 +77,7 @@ def test_each_game_of_a_variant_is_refused_by_name(name, games, variant):
     assert [f"the variant '{variant}'" in each.reason for each in found] == [True] * games
 
 
+@pytest.mark.slow
 def test_wthor_games_are_known_for_othello_and_end_with_the_discs_that_their_tags_count():
     found = records(suite("othello/WTH_1977.pgn").read_bytes())
     assert len(found) == 12
@@ -268,6 +271,7 @@ def test_a_file_with_no_match_gives_one_refusal_that_says_why(data, game, reason
     assert reason in refusal(data, game).reason
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_file():
     def peak(games):
         file = io.BytesIO(f"{TAG}1. e4 {{{'x' * 2000}}} *\n".encode() * games)

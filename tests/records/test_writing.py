@@ -29,6 +29,7 @@ def chess_matches():
     ]
 
 
+@pytest.mark.slow
 def test_python_chess_reads_our_pgn_without_complaint():
     matches = chess_matches()
     text = io.StringIO("".join(write_match(record, "pgn") for record in matches))
@@ -42,6 +43,7 @@ def test_python_chess_reads_our_pgn_without_complaint():
     assert chess.pgn.read_game(text) is None
 
 
+@pytest.mark.slow
 def test_pgn_extract_reads_our_pgn_without_complaint(tmp_path):
     matches = chess_matches()
     (tmp_path / "ours.pgn").write_text("".join(write_match(record, "pgn") for record in matches), encoding="utf-8")
@@ -65,6 +67,7 @@ def test_a_played_match_comes_back_from_pgn_as_its_own_duplicate(game):
     assert fingerprint_of(back) == fingerprint_of(record)
 
 
+@pytest.mark.slow
 def test_an_imported_match_is_written_the_same_a_second_time():
     once = "".join(write_match(each, "pgn") for each in records(suite("othello/WTH_1977.pgn").read_bytes()))
     assert '[Result "34-30"]' in once

@@ -108,6 +108,7 @@ async def what_is_stored(world):
     return records + [answer | {"re": None} for answer in answers]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", INTRUDERS)
 async def test_no_request_acts_for_another_or_shows_their_secrets(world, who):
     before = await what_is_stored(world)

@@ -32,6 +32,7 @@ def first_release(either):
     return f"--db={full_text(either)}"
 
 
+@pytest.mark.slow
 def test_the_first_schema_is_upgraded_by_whichever_command_opens_it(first_release):
     newer, older = plyhall_json("matches", "--player=ada", first_release)
     assert (newer["match"], newer["voided"]) == ("newer", True)

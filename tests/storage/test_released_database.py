@@ -58,6 +58,7 @@ def test_the_upgrade_changes_no_row(released):
         assert every_row(released, but=["batches", "batch_matches"]) == before
 
 
+@pytest.mark.slow
 async def test_all_that_it_holds_is_served_and_its_tokens_work(released):
     async with open_server(released, add_game(str(RELEASED / "armoury.py"))) as handle:
         assert handle.admin_token == ADMIN_TOKEN

@@ -31,6 +31,7 @@ def test_a_seed_decides_the_samples():
     assert not np.array_equal(first.results, other.results)
 
 
+@pytest.mark.slow
 def test_the_fit_finds_a_weight_that_the_results_were_made_with():
     samples, truth = chess.gather(chess.reasoned(), 10, "a"), chess.reasoned()
     mobility = TERMS["mobility"].start + 1

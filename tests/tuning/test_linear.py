@@ -7,6 +7,8 @@ from plyhall.ladder.sprt import Sprt
 from tuning.linear import RECIPES, tune
 from tuning.trial import Side, trial
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_few_matches_teach_connect_four_more_than_nothing():
     weights = tune(RECIPES["connect4"], 25, seed=1)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from plyhall.games import load_game
 from plyhall.games.fast.position import legal_moves
@@ -21,6 +22,7 @@ def test_the_game_evaluates_a_position_as_the_tuner_does():
         assert position.evaluate() == DISC * Features(othello.slots_of(position.weights_used(), 1)).estimates(weights)
 
 
+@pytest.mark.slow
 def test_a_short_run_is_repeatable_and_learns_to_play():
     generations = [othello.Generation(matches=100, depth=1, solved_from=6, carry=1)] * 2
     packed = othello.tune(generations, seed=1)

@@ -14,6 +14,7 @@ def moves(self):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "words"),
     [

@@ -20,6 +20,8 @@ from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.playouts import playout
 
+pytestmark = pytest.mark.slow
+
 SCRIPTED = """
 import os, sys, time
 for line in sys.stdin:

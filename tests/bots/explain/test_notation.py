@@ -84,6 +84,7 @@ def test_whatever_python_writes_is_read_back(lists):
     assert lists_of(read_tree(str(lists)).root, tuples="(" in str(lists)) == lists
 
 
+@pytest.mark.slow
 @given(TREES, st.integers(0, 200), st.integers(0, 3), st.text("[](),.-+e019 \n#'−x", max_size=3) | st.text(max_size=2))
 def test_a_damaged_tree_is_either_drawn_or_refused_with_a_place_inside_it(lists, place, cut, patch):
     text = str(lists)

@@ -98,6 +98,7 @@ def test_the_textbook_tree_gives_3_after_7_of_9_leaves():
     assert (figure.result.leaves, figure.root.leaves, figure.result.cutoffs) == (7, 9, 1)
 
 
+@pytest.mark.slow
 def test_on_random_trees_the_value_and_the_line_are_those_of_minimax_whatever_the_options():
     for lists in random_trees(150):
         value, path = minimax(lists)

@@ -13,6 +13,8 @@ from tests.support.commands import alive, plyhall_json
 from tests.support.relay import Relay
 from tests.support.wire import record
 
+pytestmark = pytest.mark.slow
+
 
 async def bot_moves_first(person, time=None, game="connect4"):
     await person.send("challenge", game=game, time=time, opponents=["bot"], seat=1)

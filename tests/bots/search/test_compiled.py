@@ -30,6 +30,7 @@ def compiled():
         needs.missing("plyhall was installed without a C compiler")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["compiled", "interpreted"])
 @pytest.mark.parametrize("game", builtin_names())
 def test_the_search_visits_the_checked_in_number_of_nodes(game, way):

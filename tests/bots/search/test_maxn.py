@@ -123,6 +123,7 @@ def test_the_compiled_dots_and_boxes_agrees_with_plain_recursion(players):
         assert (search(state, "search,algorithm=paranoid").margin or 0) == paranoid(state, 6, state.turn)[1]
 
 
+@pytest.mark.slow
 def test_the_search_clearly_outscores_two_bots_that_take_every_box():
     results = list(play(load_game(FOR_THREE).start(), "search,nodes=50000,hash=1", take_every_box, 45))
     own, *rivals = (sum(score(each, place) for each in results) for place in range(3))

@@ -16,6 +16,7 @@ CONNECT4 = load_game("connect4").start()
 TICTACTOE = load_game("tictactoe").start()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", builtin_names())
 def test_the_plain_search_equals_minimax_at_equal_depth(name):
     for seed in range(4):
@@ -29,6 +30,7 @@ def test_the_plain_search_equals_minimax_at_equal_depth(name):
                 assert minimax(state.play(report.move), depth - 1, state.turn, position.by_margin, 1) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", list(Mode))
 def test_with_a_kept_table_a_search_to_the_end_equals_minimax(mode):
     table = TranspositionTable(1)
@@ -40,6 +42,7 @@ def test_with_a_kept_table_a_search_to_the_end_equals_minimax(mode):
             state = state.play(random.Random(report.nodes).choice(state.moves()))
 
 
+@pytest.mark.slow
 def test_the_solver_equals_minimax():
     for state in late_positions(CONNECT4, 31, 40) + late_positions(TICTACTOE, 2, 15):
         solution = search_alphabeta(position_of(state), TranspositionTable(1))
@@ -77,6 +80,7 @@ class RandomGraph(State):
         return self.chance().randrange(-50, 50) + 7 * seat
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [1, 3, 4, 6])
 def test_alpha_beta_agrees_with_minimax_on_random_games_with_extra_turns(depth):
     for seed in range(60):

@@ -45,6 +45,7 @@ def solved(more, *arguments):
     return plyhall_json("solve", write_game(more), "--hash", 8, *arguments)[0]
 
 
+@pytest.mark.slow
 def test_the_referee_the_search_and_an_oracle_agree_on_random_games():
     from tests.bots.search.oracle import check_seeds
 
@@ -53,6 +54,7 @@ def test_the_referee_the_search_and_an_oracle_agree_on_random_games():
     assert "not proved" not in seen
 
 
+@pytest.mark.slow
 def test_they_also_agree_when_every_threshold_is_small_enough_to_be_crossed():
     scripts = (needs.ROOT / "benchmarks/interpreted.py", Path(__file__).with_name("oracle.py"))
     done = subprocess.run([sys.executable, *scripts, "100"], capture_output=True, text=True)

@@ -34,6 +34,7 @@ class Hoard(State):
         return self.unit * (self.piles[seat] - (self.piles[1 - seat] if self.players == 2 else 1000))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "unit"), [(1, 1), (2, 1e-6), (2, 1e12), (3, 0.1)])
 def test_with_no_evaluation_the_search_still_prefers_the_better_moves(players, unit):
     state = Hoard(players, unit=unit)

@@ -17,6 +17,8 @@ from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json, wait_until
 from tests.support.wire import play, start_match
 
+pytestmark = pytest.mark.slow
+
 # Games and plies, from the suites' README.
 SUITES = {
     "pgn/annotated_nags.pgn": (1, 5),

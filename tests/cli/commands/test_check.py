@@ -6,6 +6,8 @@ import pytest
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.usergames import FAILS_AT_FOUR, write_game
 
+pytestmark = pytest.mark.slow
+
 GUIDE = Path(__file__).parents[3] / "docs/tutorials/your-game.md"
 CENTRE = """
 def evaluate(state, seat):

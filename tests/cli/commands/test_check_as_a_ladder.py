@@ -59,6 +59,7 @@ def test_a_bot_that_fails_only_when_it_is_losing_does_not_pass():
     assert "IndexError: list index out of range (mine.py, line 5)" in plyhall("check", "mine.py", code=1).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_bot_that_fails_only_at_the_end_of_a_long_match_does_not_pass(seat):
     Path("mine.py").write_text(f"def choose(state, clock): return 1 if state.left > 9 or state.turn != {seat} else 0\n")
@@ -66,6 +67,7 @@ def test_a_bot_that_fails_only_at_the_end_of_a_long_match_does_not_pass(seat):
     assert "it returned 0, and the legal moves were 1" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_match_that_would_outlast_the_time_is_cut_short_and_leaves_time_for_the_other_seat():
     Path("mine.py").write_text(
         "import time\n"

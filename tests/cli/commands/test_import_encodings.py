@@ -8,6 +8,7 @@ import pytest
 from tests.support.commands import plyhall
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "word", "right"), [('[White "%s"] 1. e4 *', "Müller", "cp850"), ("1. e4 {%s} *", "Dvořák", "cp1250")]
 )

@@ -8,6 +8,8 @@ from plyhall.cli.terminal.output import score_text
 from tests.support.commands import PLYHALL, plyhall, plyhall_json
 from tests.support.usergames import ALONE, FAILS_AT_FOUR, SEEDED, TOGETHER, write_game
 
+pytestmark = pytest.mark.slow
+
 TWO_BOTS = ("--bot", "search,depth=9", "--bot", "random")
 
 

@@ -9,6 +9,8 @@ import pytest
 from tests.support import needs
 from tests.support.commands import PLYHALL, alive, plyhall, plyhall_json, wait_until
 
+pytestmark = pytest.mark.slow
+
 EVERY_COLUMN = "1\n2\n3\n4\n5\n6\n7\n" * 30
 FIRST_MOVE = "def choose(state, clock):\n    return state.moves()[0]\n"
 

@@ -36,6 +36,7 @@ def test_a_bot_saved_by_any_editor_loads(encoding):
     assert plyhall_json("analyse", "tictactoe", "--bot", "mine.py", "--move-time", "1s")[0]["move"] == "b2"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "lines"), [("L3_R1", 1000), ("L2_R1", 1000), ("L2_R2", 200), ("L1_R1", 1000), ("L1_R2", 15)]
 )
@@ -45,6 +46,7 @@ def test_solve_agrees_with_pascal_pons(name, lines):
     assert [each["score"] for each in solved] == [int(line.split()[1]) for line in known]
 
 
+@pytest.mark.slow
 def test_solve_reads_the_othello_suite_as_it_is_written():
     suite = needs.suite("othello/fforum-1-19.obf")
     known = [int(line.split(";")[1].split(":")[1]) for line in suite.read_text().splitlines() if line.strip()]
@@ -70,6 +72,7 @@ def test_a_bad_line_is_named_and_the_others_are_done():
     assert "standard input, line 2: move 2: '9' is not legal" in done.stderr
 
 
+@pytest.mark.slow
 def test_perft_reads_the_chess_suite_as_it_is_written():
     suite = needs.suite("chess/standard.epd")
     known = [line.split(";D2 ")[1].split()[0] for line in suite.read_text().splitlines() if ";D2 " in line]

@@ -10,6 +10,8 @@ from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.wire import Wire, record, start_match
 
+pytestmark = pytest.mark.slow
+
 
 async def first_move(url, opponent, moves, **terms):
     """What a bot reports for its move after `moves`, and the explorer's stored search while that match runs."""

@@ -9,6 +9,8 @@ import pytest
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.needs import ROOT
 
+pytestmark = pytest.mark.slow
+
 TEXTBOOK = "[[3,12,8],[2,4,6],[14,5,2]]"
 GUIDE = (ROOT / "docs/tutorials/search.md").read_text(encoding="utf-8")
 

@@ -12,6 +12,8 @@ import pytest
 from plyhall.bots.uci.server import UciServer
 from tests.support.commands import PLYHALL, plyhall
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def engine():

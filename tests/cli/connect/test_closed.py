@@ -25,6 +25,7 @@ def classroom(serve, monkeypatch, tmp_path):
     return server
 
 
+@pytest.mark.slow
 async def test_a_student_who_follows_the_refusal_can_use_every_command_that_reads(classroom):
     players = [await Wire.join(classroom.url, name, token=token) for name, token in classroom.tokens.items()]
     match = await start_match(*players, game="tictactoe", rated=True)

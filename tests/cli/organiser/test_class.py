@@ -4,6 +4,8 @@ import csv
 import io
 from pathlib import Path
 
+import pytest
+
 from benchmarks.class_tournament import SOUND, play, unexplained, write_class
 from tests.support.commands import plyhall, plyhall_json, wait_until
 from tests.support.wire import Wire, get
@@ -19,6 +21,7 @@ def hand_in(files):
         Path("in", name).write_text(source)
 
 
+@pytest.mark.slow
 def test_faulty_bots_forfeit_with_reasons_and_harm_nobody_and_not_all_are_up_at_once(database):
     write_class(Path("in"), 12)
     matches, most_up, left = play(Path("in"), database, "--move-time=1s", "--against=random")

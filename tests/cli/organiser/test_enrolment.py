@@ -78,6 +78,7 @@ def test_a_name_that_is_changed_is_named_and_kept_as_written_for_the_grades(data
         assert found == dict(zip(names, written, strict=True))
 
 
+@pytest.mark.slow
 def test_a_guessed_code_page_is_named_and_a_rerun_in_the_right_one_replaces_the_misread_member(database):
     enrol("Name\nRen\n")
     Path("class.csv").write_bytes("Name\nAda Moss\nJan Dvořák\nRené\n".encode("cp1250"))

@@ -11,6 +11,8 @@ from plyhall.games import builtin_names
 from tests.support import needs
 from tests.support.commands import alive, free_port, plyhall, plyhall_json, wait_until
 
+pytestmark = pytest.mark.slow
+
 # It is slow only until `hurry`, so that a ladder can be interrupted, and then takes no time to finish.
 SLOW = """import os, random, time
 def choose(state, clock):

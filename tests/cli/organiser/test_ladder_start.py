@@ -12,6 +12,8 @@ from tests.support.commands import plyhall, plyhall_json
 from tests.support.large_ladder import store_ladder
 from tests.support.usergames import write_game
 
+pytestmark = pytest.mark.slow
+
 RANDOMS = ["--bot=random,name=ash", "--bot=random,name=birch"]
 CUP = ["ladder", "connect4", *RANDOMS, "--name=cup"]
 

@@ -14,6 +14,7 @@ GAME = '[White "Ann"]\n\n1. e4 *\n'
 SLY = "a\x9b31m\x7f\x1b[2Jb"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "redirect", "cause"),
     [
@@ -68,6 +69,7 @@ def test_an_import_says_what_it_guessed_and_what_it_left_out():
     assert len(plyhall_json("matches", "--player=Ayşe")) == 1
 
 
+@pytest.mark.slow
 def test_a_ladders_matches_are_exported_with_their_rounds_and_are_known_without_them():
     plyhall("ladder", "tictactoe", "--bot=random", "--bot=random", "--pairs=2")
     text = plyhall("export", "--format=pgn").stdout

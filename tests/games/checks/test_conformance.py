@@ -6,6 +6,7 @@ from plyhall.games import State, builtin_names, load_game
 from tests.support.playouts import check_game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", builtin_names())
 def test_every_builtin_game_conforms(name):
     assert check_game(load_game(name).start(), playouts=20) == []

@@ -94,6 +94,7 @@ def test_a_layout_is_read_generously(typed, fen):
     assert START.from_text(typed).to_text() == fen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["wac.epd", "8moves_v3_500.epd"])
 def test_the_public_suites_are_read_as_python_chess_reads_them(name):
     for line in needs.suite(f"chess/{name}").read_text().splitlines():
@@ -164,6 +165,7 @@ def test_a_side_may_have_more_moves_than_the_218_of_any_real_match():
 REAL = [chess.STARTING_FEN, BUSY.to_text(), "r3k2r/8/8/8/1pPp4/8/8/R3K2R b KQkq c3 98 70", f'{BARE} w - - id "x";']
 
 
+@pytest.mark.slow
 @settings(max_examples=1000)
 @given(
     st.sampled_from(REAL),
@@ -177,6 +179,7 @@ def test_a_mistyped_fen_is_refused_or_played_correctly(text, edits):
     survives_and_agrees_with_python_chess(text)
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(
     st.sampled_from(REAL),

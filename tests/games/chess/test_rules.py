@@ -15,6 +15,7 @@ PAWN_RACE = "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1"
 THERE_AND_BACK = ["g1f3", "g8f6", "f3g1", "f6g8"]
 
 
+@pytest.mark.slow
 def test_perft_gives_every_count_of_the_standard_suite_up_to_200_million():
     lines = needs.suite("chess/standard.epd").read_text().splitlines()
     assert len(lines) == 128
@@ -36,6 +37,7 @@ def their_ending(board):
     return "threefold repetition" if board.is_repetition(3) else ""
 
 
+@pytest.mark.slow
 def test_random_play_agrees_with_python_chess():
     endings = set()
     for seed in range(36):
@@ -57,6 +59,7 @@ def test_random_play_agrees_with_python_chess():
     assert len(endings) == 5
 
 
+@pytest.mark.slow
 def test_random_play_agrees_with_openspiel():
     pyspiel = needs.module("pyspiel")
     for seed in range(15):
@@ -73,6 +76,7 @@ def test_random_play_agrees_with_openspiel():
         assert [state.utility(1), state.utility(0)] == other.returns()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [KIWIPETE, PAWN_RACE])
 def test_play_full_of_castling_and_en_passant_conforms(start):
     assert check_game(GAME.start(start), playouts=2) == []
@@ -144,6 +148,7 @@ def test_a_stored_key_never_changes():
     )
 
 
+@pytest.mark.slow
 def test_the_board_is_rows_of_letters_from_rank_8():
     state = START.play("e2e4")
     assert state.board[0] == tuple("rnbqkbnr")

@@ -21,6 +21,7 @@ def mates_in_two():
         return [GAME.start(tags["FEN"]) for tags in iter(lambda: chess.pgn.read_headers(file), None)]
 
 
+@pytest.mark.slow
 def test_the_solver_finds_every_mate_in_two():
     puzzles, table = mates_in_two(), TranspositionTable(1)
     assert len(puzzles) == 166
@@ -30,6 +31,7 @@ def test_the_solver_finds_every_mate_in_two():
         assert minimax(state.play(solution.move), 2, state.turn) == (1, -2), state
 
 
+@pytest.mark.slow
 def test_the_search_finds_every_mate_in_two():
     for state in mates_in_two():
         report = think(state.position(), Limit(depth=3), TranspositionTable(1), mode=Mode.EXACT)
@@ -37,6 +39,7 @@ def test_the_search_finds_every_mate_in_two():
         assert minimax(state.play(report.move), 2, state.turn) == (1, -2), state
 
 
+@pytest.mark.slow
 def test_forward_pruning_hides_no_win_in_the_mates_in_two():
     for state in mates_in_two():
         assert think(state.position(), Limit(nodes=2_000_000), TranspositionTable(1)).win_in == 3, state

@@ -20,6 +20,7 @@ SHORTEST_GAME = "d3 c3 b3 d2 e1 d6 d7 e3 f4"
 layouts = st.builds("{} {}".format, st.text("XO-", min_size=64, max_size=64), st.sampled_from("XO"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("depth", "count"),
     list(enumerate([4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571056, 212258216], start=1)),
@@ -28,6 +29,7 @@ def test_perft_gives_the_published_counts(depth, count):
     assert perft(START.position(), depth, lambda: None) == count
 
 
+@pytest.mark.slow
 def test_random_play_agrees_with_openspiel():
     theirs = needs.module("pyspiel").load_game("othello")
     passes = 0
@@ -46,6 +48,7 @@ def test_random_play_agrees_with_openspiel():
     assert passes
 
 
+@pytest.mark.slow
 def test_championship_games_are_read_with_unwritten_passes_and_give_their_results():
     games = re.findall(r'\[Result "(\d+)-(\d+)"\]([^\[]+)', needs.suite("othello/WTH_1977.pgn").read_text())
     setups = [GAME.read_position(moves) for _, _, moves in games]
@@ -132,6 +135,7 @@ def test_a_damaged_layout_is_a_position_or_a_clear_error(layout, place, cut, add
         assert GAME.start(setup.start) == setup.state
 
 
+@pytest.mark.slow
 @given(layouts)
 def test_any_layout_is_written_as_it_was_read_and_can_be_played_out(layout):
     state = START.from_text(layout)

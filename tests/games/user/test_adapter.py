@@ -173,6 +173,7 @@ plain_values = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(plain_values, min_size=2, max_size=20))
 def test_hashes_are_equal_just_when_the_values_are(values):
     assert len({hash_of(value) for value in values}) == len(set(values))

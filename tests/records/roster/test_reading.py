@@ -110,6 +110,7 @@ def test_a_huge_file_is_refused():
         read_roster(b"a" * (2**21 + 1), PLAYER_NAMES)
 
 
+@pytest.mark.slow
 @given(
     notes=st.lists(st.text('ab ,;\t"\né', max_size=8), min_size=1, max_size=4),
     delimiter=st.sampled_from(",;\t"),
@@ -129,6 +130,7 @@ def test_any_way_of_saving_a_table_gives_its_members(notes, delimiter, encoding,
 PIECES = ["Name", "First name", "Surname", "Student", "Ann", "sep=", "house-", *",;\t\"\n\n @'\x1b\u0301"]
 
 
+@pytest.mark.slow
 @given(st.binary() | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode), st.sampled_from([None, "ann"]))
 def test_any_bytes_give_good_names_or_a_printable_error(data, column):
     try:

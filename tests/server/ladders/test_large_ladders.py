@@ -13,6 +13,8 @@ from tests.server.ladders.test_ladders import PLAN, enter, next_match, open_ladd
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.large_ladder import plan_of, store_ladder
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def database(database):

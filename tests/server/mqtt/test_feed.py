@@ -22,6 +22,8 @@ from tests.support.certificates import self_signed
 from tests.support.commands import free_port, plyhall
 from tests.support.wire import Wire, play, start_match
 
+pytestmark = pytest.mark.slow
+
 STATUS = "plyhall/servers/test/status"
 STATES = "plyhall/matches/+/state"
 

@@ -195,7 +195,7 @@ async def test_an_answer_is_charged_for_its_size(start):
     ada, bo = await Wire.join(url, "Ada"), await Wire.join(url, "Bo")
     match = await start_match(ada, bo)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("plyhall.server.net.rate_limit._BYTES_A_MS", 1)
+        patch.setattr("plyhall.server.net.rate_limit._BYTES_PER_MS", 1)
         await ada.ask("record", match=match)
     for _ in range(17):
         await ada.send("ladders")

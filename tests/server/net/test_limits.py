@@ -60,6 +60,7 @@ async def test_a_frame_may_be_only_so_large_and_so_deep(limited):
     assert "at most 2,000 bytes" in (await ada.next())["message"]
 
 
+@pytest.mark.slow
 async def test_a_client_that_never_says_hello_is_told_and_closed(limited):
     silent = await Wire.open(await limited(hello_s=1))
     assert "within 1 s" in (await silent.next())["message"]
@@ -110,6 +111,7 @@ async def test_each_address_has_its_share_of_connections_and_new_names(limited):
     assert answers == [None, "rate_limited", None]
 
 
+@pytest.mark.slow
 async def test_a_client_that_is_turned_away_is_sent_nothing_after_the_close_and_is_dropped(limited):
     url = await limited(LOOPBACK, address_connections=1)
     _, first = await from_address(url, "192.0.2.1")
@@ -124,6 +126,7 @@ async def test_a_client_that_is_turned_away_is_sent_nothing_after_the_close_and_
     assert sent.endswith(b"no hello was accepted")
 
 
+@pytest.mark.slow
 async def test_a_class_of_200_behind_one_address_fits_the_defaults(limited):
     url = await limited(LOOPBACK)
     names = [name for number in range(200) for name in (None, f"student {number}", f"bot {number}")]

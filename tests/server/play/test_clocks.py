@@ -4,10 +4,14 @@ import asyncio
 import signal
 import sqlite3
 
+import pytest
+
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support.relay import Relay
 from tests.support.wire import Wire, get, play, record, start_match
+
+pytestmark = pytest.mark.slow
 
 
 async def bots(url, *names):

@@ -180,6 +180,7 @@ async def test_fifty_matches_at_once_keep_apart(server, join):
         assert stored[match]["scores"] == [1, 0]
 
 
+@pytest.mark.slow
 async def test_a_client_that_stops_reading_is_dropped_and_play_goes_on(join, table):
     match, *players = table
     idler = await join()

@@ -8,6 +8,8 @@ from plyhall.storage.location import full_text
 from tests.support.kills import survive
 from tests.support.wire import Wire, play, record, start_match
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def database(either):

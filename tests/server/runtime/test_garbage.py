@@ -73,6 +73,7 @@ async def test_cycles_that_outgrow_the_load_are_collected(full_collections, monk
     assert len(full_collections) == 1
 
 
+@pytest.mark.slow
 async def test_closed_connections_and_ended_matches_leave_nothing_for_a_full_collection(server):
     async def all_have_left():
         return "plyhall_connections 0" in (await get(server.url, "/metrics"))[1]

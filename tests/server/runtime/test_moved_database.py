@@ -172,6 +172,7 @@ def crash_image(database, folder):
     return Path(folder, database.name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_held_up", [False, True])
 def test_a_crash_after_any_statement_leaves_a_database_that_opens(database, is_held_up):
     images, names = [], map(str, count())

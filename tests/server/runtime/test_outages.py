@@ -20,6 +20,8 @@ from tests.support.crowd import OUTAGE_S, Crowd, until
 from tests.support.postgres import PASSWORD
 from tests.support.wire import Wire, get, play, record, start_match
 
+pytestmark = pytest.mark.slow
+
 ADMIN_TOKEN = "token-of-the-organiser"
 CUT_OFF_THE_LOCK = "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND granted"
 

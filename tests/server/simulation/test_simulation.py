@@ -142,6 +142,7 @@ def quick_collections():
     gc.unfreeze()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SIMULATIONS", 8))))
 def test_the_invariants_hold_through_a_storm_and_a_crash(seed, monkeypatch, caplog):
     world = simulate(seed, monkeypatch)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from plyhall.games import load_game
 from plyhall.records.writing import write_match
 from plyhall.storage.imports import files
@@ -25,6 +27,7 @@ def test_a_warning_is_given_once_for_a_file_and_lists_every_line(database):
     assert told == [f"a.pgn, line 1: {warning.reason}"]
 
 
+@pytest.mark.slow
 def test_a_match_whose_id_is_taken_is_refused_at_its_own_line(database, monkeypatch):
     monkeypatch.setattr(files, "_STORED_TOGETHER_MATCHES", 2)
     records = [resigned(move, match=name) for name, move in zip("abca", ("e2e4", "d2d4", "c2c4", "f2f4"), strict=True)]

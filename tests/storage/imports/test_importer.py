@@ -64,6 +64,7 @@ def test_a_copy_that_says_more_is_kept_and_once_only(database, first, second):
     assert [store(database, exported(database, format)).duplicates for format in ("pgn", "jsonl")] == [2, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["pgn", "jsonl"])
 def test_games_of_one_day_keep_their_order_through_imports_and_exports(either, tmp_path, format):
     games = [f'[Round "{number}"] {GAME}' for number in range(40)]

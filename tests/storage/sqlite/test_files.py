@@ -110,6 +110,7 @@ def run_without_privilege(commands):
     return outcomes, done.stderr
 
 
+@pytest.mark.slow
 def test_a_read_only_database_in_a_read_only_folder_can_be_read_and_is_left_alone(tmp_path):
     hosted_games = tmp_path / "shelf"
     hosted_games.mkdir()

@@ -21,6 +21,8 @@ from plyhall.storage.statistics import counting
 from plyhall.storage.write.side_writer import open_side_writer
 from tests.storage.store import add_match, listed, opened, sql
 
+pytestmark = pytest.mark.slow
+
 THREE = "dotsandboxes,columns=2,players=3,rows=1"
 SHUFFLES = ["g1f3", "f3g1", "b1c3", "c3b1", "e2e4", "g8f6", "f6g8", "b8c6", "c6b8", "e7e5"]
 

@@ -39,6 +39,7 @@ def old_sqlite():
     event.remove(Engine, "engine_connect", limit)
 
 
+@pytest.mark.slow
 async def test_a_thousand_of_anything_is_stored_and_read_with_999_variables(old_sqlite, database):
     game, ids = load_game("connect4"), [f"m{number}" for number in range(1001)]
     async with asyncio.timeout(4 * PATIENCE_S), opened(database) as (journal, archive, _, _):
@@ -63,6 +64,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_thousand_matches_are_imported_with_999_variables(database):
     lines = itertools.islice(itertools.product("1234567", repeat=4), 1001)
     Path("lines.txt").write_text("\n".join(map(" ".join, lines)))
