@@ -13,7 +13,7 @@ from ..storage.errors import StorageError
 from . import commands
 from .errors import Failure
 from .terminal.output import complain, note
-from .terminal.stdout import CannotWrite, guard_stdout
+from .terminal.streams import CannotWrite, guard_stdout
 
 # Each is the function or group `command` in the module of the same name in commands/.
 COMMANDS = {

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from . import maps
 from .analysis import BookEntry, ReviewedPly
 from .info import Info
-from .maps import Map, archive, play
-from .maps.ladders import HeadToHead, ListedLadder, RatedPlayer, RosterMember, SprtProgress, Standing, StoredOpening
+from .maps import Map
 from .timecontrol import TimeControl
 
 View = Map[Mapping[str, object]]
@@ -111,7 +111,7 @@ class Welcome(Event):
     token: str
     games: list[GameOnOffer]
     matches: list[State]
-    previews: dict[str, Map[play.Preview]] | None = None
+    previews: dict[str, Map[maps.Preview]] | None = None
     public_url: str | None = None
     lan_url: str | None = None
 
@@ -145,16 +145,16 @@ class Invitation(Event):
 class Lobby(Event):
     type: Literal["lobby"] = "lobby"
     house: list[str]
-    online: list[Map[play.OnlinePlayer]]
-    seeks: list[Map[play.ListedSeek]]
-    matches: list[Map[play.ListedMatch]]
+    online: list[Map[maps.OnlinePlayer]]
+    seeks: list[Map[maps.ListedSeek]]
+    matches: list[Map[maps.ListedMatch]]
 
 
 class Player(Event):
     type: Literal["player"] = "player"
     name: str
     online: bool
-    results: list[Map[archive.PlayerResults]]
+    results: list[Map[maps.PlayerResults]]
 
 
 class Position(Event):
@@ -166,13 +166,13 @@ class Position(Event):
 
 class Record(Event):
     type: Literal["record"] = "record"
-    record: Map[archive.Record]
+    record: Map[maps.Record]
     imported: bool = False  # even if its `source` says that it was played, it was not played here
 
 
 class Matches(Event):
     type: Literal["matches"] = "matches"
-    records: list[Map[archive.Record]]
+    records: list[Map[maps.Record]]
     more: bool
     imported: list[str] = []  # the ids of the records that were imported
 
@@ -183,8 +183,8 @@ class Explore(Event):
     wins: list[int]
     draws: int
     move_orders: int
-    moves: list[Map[archive.ExploredMove]]
-    search: Map[archive.StoredSearch] | None
+    moves: list[Map[maps.ExploredMove]]
+    search: Map[maps.StoredSearch] | None
     complete: bool  # whether every finished match is counted
 
 
@@ -196,7 +196,7 @@ class Book(Event):
 class Stats(Event):
     type: Literal["stats"] = "stats"
     name: str
-    reports: list[Map[archive.BotStats]]
+    reports: list[Map[maps.BotStats]]
 
 
 class Export(Event):
@@ -235,9 +235,9 @@ class Ladder(Event):
     seconds_left: int | None
     repeats: int
     rated: bool = True
-    standings: list[Map[Standing]]
-    pairings: list[Map[HeadToHead]]
-    sprt: Map[SprtProgress] | None
+    standings: list[Map[maps.Standing]]
+    pairings: list[Map[maps.HeadToHead]]
+    sprt: Map[maps.SprtProgress] | None
     more: bool = False  # whether the next page has more standings or pairings
     passes: dict[str, str] | None = None
     forfeits: list[str] | None = None
@@ -253,7 +253,7 @@ class LadderPlan(Event):
 
 class LadderOpenings(Event):
     type: Literal["ladder_openings"] = "ladder_openings"
-    openings: list[Map[StoredOpening]]
+    openings: list[Map[maps.StoredOpening]]
 
 
 class LadderNeeds(Event):
@@ -263,13 +263,13 @@ class LadderNeeds(Event):
 
 class Ladders(Event):
     type: Literal["ladders"] = "ladders"
-    ladders: list[Map[ListedLadder]]
+    ladders: list[Map[maps.ListedLadder]]
 
 
 class Leaderboard(Event):
     type: Literal["leaderboard"] = "leaderboard"
     game: str
-    standings: list[Map[RatedPlayer]]
+    standings: list[Map[maps.RatedPlayer]]
 
 
 class Log(Event):
@@ -281,4 +281,4 @@ class Log(Event):
 
 class Roster(Event):
     type: Literal["roster"] = "roster"
-    members: list[Map[RosterMember]]
+    members: list[Map[maps.RosterMember]]

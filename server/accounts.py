@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from ..ladder.schedule import read_entrants
 from ..protocol.errors import Refused
-from ..protocol.maps.ladders import RosterMember
+from ..protocol.maps import RosterMember
 from ..protocol.names import GUEST_PREFIX, HOUSE_PREFIX, is_reserved, name_key
 from ..protocol.passes import make_pass
 from ..protocol.requests import Hello, Member

@@ -86,7 +86,7 @@ class Session:
 
     async def _on_large_message(self, message: bytes | str, read_ms: int) -> None:
         connection = self._connection
-        decode = partial(in_background, decode_request, message, self._roles, self._limits.nesting)
+        decode = partial(in_background, partial(decode_request, message, self._roles, self._limits.nesting))
         share = self._gateway.shares.of(connection.identity if connection else self._address)
         try:
             request = await (decode() if connection is not None and connection.trusted else share.run(decode))

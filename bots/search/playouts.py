@@ -3,8 +3,6 @@
 It is Monte Carlo tree search (UCT): the start of each playout follows the moves that have done best for their mover.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence

@@ -4,7 +4,7 @@ from rich.text import Text
 from ...games import State
 from ...games.text import counted
 from ...protocol import events, requests
-from ...protocol.maps.archive import ExploredMove
+from ...protocol.maps import ExploredMove
 from .. import options
 from ..connect.archive import ask_once
 from ..connect.source import Source, with_source

@@ -2,7 +2,7 @@ import sys
 
 from ...bots.uci.server import UciServer
 from ..terminal.output import warn_if_interpreted
-from ..terminal.stdin import read_lines
+from ..terminal.streams import read_lines
 
 
 def command() -> None:

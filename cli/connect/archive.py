@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Protocol, TypeVar
 
 from ...protocol import Refused, events, requests
-from ...protocol.maps.ladders import best_first
+from ...protocol.maps import best_first
 from ...records import MatchRecord
 from ..errors import WrongUsage
 from ..terminal.output import note

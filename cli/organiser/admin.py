@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from ...games import Game
 from ...games.text import encoding_of
 from ...protocol import Client, events, requests
-from ...protocol.maps.ladders import RosterMember
+from ...protocol.maps import RosterMember
 from ...protocol.names import name_key
 from ...records.roster.reading import ClassMember, misread_names, read_roster
 from ...records.roster.table import LARGEST_ROSTER_BYTES

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ...ladder.grades import assign_bots
 from ...protocol import events
-from ...protocol.maps.ladders import RosterMember, Standing, entrant_name
+from ...protocol.maps import RosterMember, Standing, entrant_name
 from ...protocol.names import loose_key, name_key
 from ...records.match import FORFEITS
 from ...records.spreadsheet import to_csv

@@ -15,7 +15,7 @@ from ..errors import Failure
 from ..runtime.event_loop import first_of
 from ..terminal.board import after_move, board_text, clocks_left, player_line
 from ..terminal.output import plain
-from ..terminal.stdin import read_lines
+from ..terminal.streams import read_lines
 
 _RESIGN, _HELP = ("resign", "quit", "exit"), ("moves", "help", "?")
 _SAVE_CURSOR, _TO_SECOND_LINE, _RESTORE_CURSOR = "\x1b7", "\x1b[2;1H", "\x1b8"

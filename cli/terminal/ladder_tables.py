@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ...protocol import events
-from ...protocol.maps.ladders import HeadToHead, SprtProgress, Standing
+from ...protocol.maps import HeadToHead, SprtProgress, Standing
 from .output import note, plain, print_json
 from .tables import new_table
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 
 from ...games import GameError, load_game
-from ...protocol.maps.archive import BotStats, SearchFigures
+from ...protocol.maps import BotStats, SearchFigures
 from ...records import PlyRecord
 from ...storage.background import give_way
 from ...storage.rows import StoredMatch

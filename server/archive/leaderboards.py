@@ -8,7 +8,7 @@ from ...games.catalog import without_seed
 from ...ladder.ratings import MOST_PLAYERS, fit
 from ...ladder.standings import compare
 from ...protocol import events
-from ...protocol.maps.ladders import RatedPlayer
+from ...protocol.maps import RatedPlayer
 from ...records.playing import Seat
 from ...storage.background import in_background
 from ...storage.read.archive import Archive

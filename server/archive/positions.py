@@ -10,7 +10,7 @@ from ...games.digests import digest_of
 from ...protocol import events, requests
 from ...protocol.analysis import BookEntry
 from ...protocol.errors import Refused
-from ...protocol.maps.archive import ExploredMove, StoredSearch
+from ...protocol.maps import ExploredMove, StoredSearch
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.read.positions import PositionStatistics

@@ -13,7 +13,7 @@ from ...games.catalog import game_id, id_or_name
 from ...protocol import events, requests
 from ...protocol.codec import utf8_in_parts
 from ...protocol.errors import Refused
-from ...protocol.maps.archive import PlayerResults, Record
+from ...protocol.maps import PlayerResults, Record
 from ...protocol.names import loose_key, name_key
 from ...records.writing import header, write_match
 from ...storage.background import in_background

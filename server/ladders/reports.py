@@ -14,7 +14,7 @@ from ...ladder.sprt import Sprt
 from ...ladder.standings import NO_PAIRS, EntrantTotals, Pairing, Totals, listed, llr_curve, rate
 from ...ladder.state import LadderState
 from ...protocol import constants, events
-from ...protocol.maps.ladders import HeadToHead, SprtProgress, Standing, best_first, label
+from ...protocol.maps import HeadToHead, SprtProgress, Standing, best_first, label
 from ...protocol.names import name_key
 from ...protocol.timecontrol import read_time
 from ...storage.background import give_way, in_background

@@ -10,7 +10,7 @@ from ...ladder.settings import LadderSettings
 from ...ladder.state import LadderState, Opening
 from ...protocol import events, requests
 from ...protocol.errors import Refused
-from ...protocol.maps.ladders import ListedLadder
+from ...protocol.maps import ListedLadder
 from ...protocol.names import name_key
 from ...storage.background import in_background
 from ...storage.read.archive import Archive

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...protocol import events
 from ...protocol.codec import encode
-from ...protocol.maps.play import ListedTerms
+from ...protocol.maps import ListedTerms
 from ..net.connection import Connection, Reply
 from ..play.registry import MatchRegistry
 from ..play.terms import Terms

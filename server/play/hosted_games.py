@@ -9,7 +9,7 @@ from ...games.contract import open_moves
 from ...games.errors import BadPosition, quoted
 from ...protocol import events
 from ...protocol.errors import Refused
-from ...protocol.maps.play import Preview
+from ...protocol.maps import Preview
 from ...storage.background import give_way, in_background
 from . import replay
 from .views import preview

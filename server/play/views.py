@@ -12,7 +12,7 @@ from ...games.contract import open_moves, played
 from ...games.random_play import playout
 from ...games.view import describe
 from ...protocol.events import View
-from ...protocol.maps.play import Preview
+from ...protocol.maps import Preview
 from ...storage.background import in_background
 from .match import Match
 from .terms import Terms

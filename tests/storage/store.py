@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from plyhall.records.playing import Seat
 from plyhall.storage.database import connect, open_reader, open_writer
@@ -39,3 +40,9 @@ def sql(database, statement):
     with connect(database) as engine, engine.begin() as connection:
         result = connection.exec_driver_sql(statement)
         return [tuple(row) for row in result] if result.returns_rows else []
+
+
+def make_first_schema(database):
+    dialect = "sqlite" if isinstance(database, Path) else "postgresql"
+    for statement in (Path(__file__).parent / f"released/first_schema_{dialect}.sql").read_text().split(";"):
+        sql(database, statement)

@@ -10,10 +10,10 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 from plyhall.records import Result
 from plyhall.records.playing import Ending, Ply
 from plyhall.storage import schema
-from plyhall.storage.database import _upgrade, connect, open_reader, open_writer
+from plyhall.storage.database import open_reader, open_writer
 from plyhall.storage.errors import DatabaseInUse, LockLost, StorageError
 from plyhall.storage.location import read_location
-from tests.storage.store import add_match, listed, opened, sql
+from tests.storage.store import add_match, listed, make_first_schema, opened, sql
 
 
 @pytest.fixture
@@ -24,8 +24,7 @@ def database(either):
 @pytest.mark.parametrize("migrated", [True, False])
 def test_the_migrations_make_exactly_the_schema_of_a_new_database(database, migrated):
     if migrated:
-        with connect(database) as engine, engine.connect() as connection:
-            _upgrade(connection, "plyhall_1")
+        make_first_schema(database)
     with open_writer(database) as writer:
         connection = writer.connection
         if isinstance(database, Path):

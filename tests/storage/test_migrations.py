@@ -2,9 +2,8 @@
 
 import pytest
 
-from plyhall.storage import database as opening
 from plyhall.storage.location import full_text
-from tests.storage.store import sql
+from tests.storage.store import make_first_schema, sql
 from tests.support.commands import plyhall_json
 
 FIRST_SCHEMA_ROWS = """
@@ -25,8 +24,7 @@ INSERT INTO moves VALUES ('older', 0, '4', NULL, NULL, NULL, NULL, NULL),
 
 @pytest.fixture
 def first_release(either):
-    with opening.connect(either) as engine, engine.connect() as connection:
-        opening._upgrade(connection, "plyhall_1")
+    make_first_schema(either)
     for statement in FIRST_SCHEMA_ROWS.split(";"):
         sql(either, statement)
     return f"--db={full_text(either)}"

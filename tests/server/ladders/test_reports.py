@@ -5,7 +5,7 @@ import pytest
 from plyhall.ladder.schedule import Entrant
 from plyhall.ladder.sprt import Sprt
 from plyhall.ladder.standings import FixtureResult
-from plyhall.protocol.maps.ladders import HeadToHead, SprtProgress, Standing, entrant_name
+from plyhall.protocol.maps import HeadToHead, SprtProgress, Standing, entrant_name
 from plyhall.server.ladders.reports import LadderReport
 from tests.ladder.samples import entrants_of, state_of
 

@@ -1,7 +1,98 @@
-"""The maps in events about ladders and the roster. Their `games` count matches."""
+"""The types of the maps inside events. Programs read these as dicts, so each is a `TypedDict`.
 
-from collections.abc import Iterable
-from typing import NotRequired, TypedDict
+docs/reference/ describes each field. A field named `games` counts matches.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, NotRequired, TypedDict, TypeVar
+
+from pydantic import GetPydanticSchema
+
+T = TypeVar("T")
+
+# A field of the type `Map[T]` is a `T` to mypy, and any dict to pydantic. Checking its contents would cost time,
+# and would drop the keys that a later release adds.
+Map = Annotated[T, GetPydanticSchema(lambda _, schema_for: schema_for(dict[str, Any]))]
+
+
+class Preview(TypedDict):
+    title: str
+    rated: bool  # whether the game can be
+    view: Mapping[str, object]
+
+
+class OnlinePlayer(TypedDict):
+    name: str
+    bot: bool
+
+
+class ListedTerms(TypedDict):
+    game: str
+    time: dict[str, int] | None
+    rated: bool
+
+
+class ListedSeek(ListedTerms):
+    by: str
+
+
+class ListedMatch(ListedTerms):
+    match: str
+    players: list[str]
+
+
+# The fields of a `records.MatchRecord`, whose `model_validate` gives them their types. A brief one has no `plies`.
+Record = Mapping[str, object]
+
+
+class PlayerResults(TypedDict):
+    game: str
+    wins: int
+    draws: int
+    losses: int
+
+
+class ExploredMove(TypedDict):
+    move: str
+    written: str
+    wins: list[int]  # by seat
+    games: int
+    draws: int
+
+
+class StoredSearch(TypedDict):
+    depth: int
+    bound: str
+    score: float
+    move: str
+    win_in: int | None
+    margin: int | None
+    proved: bool
+    pv: list[str]
+    evaluation: str
+    written: list[str]
+
+
+class SearchFigures(TypedDict):
+    """How a bot searched over some of its moves. A figure that it does not report is None."""
+
+    phase: NotRequired[str]
+    moves: int
+    depth: float | None
+    nodes: float | None
+    nodes_per_s: float | None
+    hit_rate: float | None
+    cutoff_rate: float | None
+    fill: float | None
+
+
+class BotStats(TypedDict):
+    game: str
+    version: str | None
+    matches: int
+    all: SearchFigures
+    phases: list[SearchFigures]
+    steps: list[SearchFigures]
 
 
 class Standing(TypedDict):

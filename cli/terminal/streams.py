@@ -1,8 +1,11 @@
-"""Standard output that remembers a failed write, however and wherever a command was printing."""
+"""Standard output that remembers a failed write, and standard input that is read while a command goes on working."""
 
 import io
 import os
 import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 
@@ -33,3 +36,16 @@ def guard_stdout() -> GuardedOutput:
         unbuffered = getattr(usual, "write_through", False)
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(output), "utf-8", "replace", line_buffering=unbuffered)
     return output
+
+
+def read_lines(on_line: Callable[[str | None], object]) -> None:
+    """Pass each line of standard input, then None, to `on_line`, from a thread that does not delay the exit."""
+
+    def read() -> None:
+        # Not sys.stdin, which Python closes at exit, when this thread may still hold its lock.
+        with suppress(OSError), open(0, "rb", closefd=False) as lines:
+            for line in lines:
+                on_line(line.decode("utf-8-sig", errors="replace").strip())
+        on_line(None)
+
+    threading.Thread(target=read, daemon=True).start()
