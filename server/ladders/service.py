@@ -15,7 +15,6 @@ from ...protocol.names import name_key
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ..accounts import Accounts
-from ..archive.queries import require_found
 from ..lobby.challenges import Challenges
 from ..net.connection import Connection, Reply
 from ..play.hosted_games import HostedGames
@@ -140,7 +139,8 @@ class Ladders:
     async def void(self, match_id: str) -> None:
         """Make a match count nowhere, though it keeps its result. In a ladder, its fixture is played again."""
         async with self._lock:
-            stored = require_found(await self.archive.outline(match_id))
+            if (stored := await self.archive.outline(match_id)) is None:
+                raise Refused("not_found", "there is no such match")
             if stored.summary.scores is None:
                 raise Refused("bad_message", "that match has no result to void")
             if not stored.summary.voided:
