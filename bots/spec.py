@@ -12,9 +12,10 @@ from typing import Literal, cast
 from ..games import GameError, load_game
 from ..games.errors import quoted
 from ..games.text import decode_text
+from ..games.user.dependencies import python_files, with_imports
 from .levels import Handicap, handicap_for
 from .search.algorithms import ALGORITHMS, Algorithm, objection
-from .user.submissions import NO_ENTRY_POINT, entry_point, python_files, with_imports
+from .user.submissions import NO_ENTRY_POINT, entry_point
 
 Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
 ENGINES = ("uci", "gtp", "ugi")

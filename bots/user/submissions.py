@@ -1,13 +1,10 @@
 """The files of users' bots. In a folder that a class hands in, each Python file is a bot, and so is each subfolder."""
 
-import ast
-import os
 import re
-import warnings
-from functools import lru_cache
 from pathlib import Path
 
 from ...games.text import decode_text
+from ...games.user.dependencies import is_clutter, python_files
 
 SUBMISSION_MEMORY_MIB = 1024
 NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
@@ -57,47 +54,3 @@ def entry_point(folder: Path) -> Path | None:
         if named := [each for each in bots if each.stem.lower() == stem]:
             return min(named, key=lambda each: len(each.parts))
     return bots[0] if len(bots) == 1 else None
-
-
-def with_imports(path: Path) -> list[Path]:
-    """The file, and the modules beside it that it imports, directly or not."""
-    found = [path]
-    for each in found:  # which grows meanwhile
-        for name in _imported_names(decode_text(each.read_bytes())):
-            module, package = path.with_name(f"{name}.py"), path.with_name(name)
-            beside = [module] if os.path.isfile(module) else []
-            if os.path.isfile(package / "__init__.py"):
-                beside += python_files(package)
-            found += [file for file in beside if file not in found]
-    return found
-
-
-@lru_cache(maxsize=1024)  # A ladder looks at its files again and again, and parsing is slow.
-def _imported_names(source: str) -> frozenset[str]:
-    """The top-level modules that it names. A file that cannot be parsed cannot run, and so imports nothing."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # they are for its author
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return frozenset()
-    names = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names.append(node.module)
-    return frozenset(name.partition(".")[0] for name in names)
-
-
-def python_files(folder: Path) -> list[Path]:
-    """Leaves out what editors, archivers and environments put there."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        here = Path(parent)
-        folders[:] = [name for name in folders if not is_clutter(name) and not (here / name / "pyvenv.cfg").exists()]
-        found += [here / name for name in names if name.lower().endswith(".py") and not name.startswith((".", "~"))]
-    return sorted(found)
-
-
-def is_clutter(name: str) -> bool:
-    return name.startswith((".", "__", "~"))

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from plyhall.bots.spec import parse_bot
-from plyhall.bots.user.submissions import with_imports
+from plyhall.games.user.dependencies import data_files, with_imports
 
 
 def imported_by(source):
@@ -42,3 +42,17 @@ def test_a_file_that_cannot_be_parsed_is_still_the_bot_of_its_folder_and_has_a_v
     Path("ada/agent.py").write_text("import helper\ndef choose(state, clock): return 1\n")
     assert (broken.path.name, len(version)) == ("agent.py", 12)
     assert parse_bot("ada").version() != version
+
+
+def test_data_files_are_those_that_the_file_or_its_modules_name():
+    named = ["book.txt", "mine.json", "nets/a/b.bin", "tables/end.csv", "weights_7.npy"]
+    for name in [*named, "games.pgn", "plyhall.db", "tables/other.csv", "rival.json", ".secret"]:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("")
+    Path("helper.py").write_text('BOOK = open("book.txt")\nEND = "tables/end.csv"')
+    Path("mine.py").write_text(
+        "import helper\n"
+        'HERE.with_suffix(".json"), HERE / "nets", f"weights_{size}.npy"\n'
+        '".", "..", "/", "", "*", f"{x}", ".secret", "helper.py", "\\0", "[" * 3, "**x"'
+    )
+    assert [path.as_posix() for path in data_files(Path("mine.py"), Path())] == named
