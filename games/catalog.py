@@ -4,20 +4,21 @@ import ast
 import importlib
 import os
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from .contract import why_unhashable
 from .errors import BrokenGame, UnknownGame, quoted
 from .fast.builtin_state import BuiltinState
-from .game import Game
+from .game import Game, GameFile
+from .local_file import LocalFile
 from .options import defaults_of, read_options, write_options
-from .state import State
-from .user.loader import GameFile, read_source, run_game_file
+from .user.source import Source, SourceFields
 from .user.tracebacks import explain, passed_through
 
-MOST_SEATS = 8
+Loader = Callable[[Source], GameFile]
+
 _LONGEST_ID = 200
 
 _NAME = re.compile(r"\w([\w. -]{0,38}[\w-])?")
@@ -44,20 +45,25 @@ def add_game(spec: str) -> Game:
 
     It runs the file, so it must never be given text from the wire. Raises `UnknownGame` and `BrokenGame`.
     """
+    return add_game_with(LocalFile, spec)
+
+
+def add_game_with(load: Loader, spec: str) -> Game:
+    """Do as `add_game` does, but leave it to `load` where the file is run."""
     found = _FILE_SPEC.fullmatch(spec)
     if found is None:
         return load_game(spec)
     path = Path(os.path.expanduser(found[1])).absolute()
-    return _user_game(add_source(path, read_source(path)), found[2] or "")
+    return _user_game(add_source(Source.read(path), load), found[2] or "")
 
 
-def add_source(path: Path, source: str) -> GameFile:
-    """Do as `add_game` does, for a file that has been read already, and may have changed since."""
-    require_fit_name(path)
-    name = path.stem.casefold()
-    if name not in _files or (_files[name].path, _files[name].source) != (path, source):
-        _files[name] = run_game_file(path, source)
-    return _files[name]
+def add_source(source: Source, load: Loader = LocalFile) -> GameFile:
+    """Add a file that has been read already, and may have changed since."""
+    require_fit_name(source.path)
+    known = _files.get(source.name.casefold())
+    if known is None or known.source != source or type(known) is not load:
+        known = _files[source.name.casefold()] = load(source)
+    return known
 
 
 def require_fit_name(path: Path) -> None:
@@ -70,14 +76,19 @@ def require_fit_name(path: Path) -> None:
         )
 
 
-def added_sources() -> dict[str, str]:
-    """The users' games by their paths, for a child process. The files may have changed since they were read."""
-    return {str(file.path): file.source for file in _files.values()}
+def added_sources() -> list[SourceFields]:
+    """The users' games with their modules, for a child process. The files may have changed since they were read."""
+    return [file.source.fields() for file in _files.values()]
 
 
-def add_sources(sources: dict[str, str]) -> None:
-    for path, source in sources.items():
-        add_source(Path(path), source)
+def add_sources(sources: list[SourceFields]) -> None:
+    for fields in sources:
+        add_source(Source.from_fields(fields))
+
+
+def readable_by_games() -> tuple[Path, ...]:
+    """The files that a confined process needs in order to load every game that has been added."""
+    return tuple(path for file in _files.values() for path in file.source.readable)
 
 
 def load_game(spec: str) -> Game:
@@ -87,7 +98,7 @@ def load_game(spec: str) -> Game:
         return _user_game(file, settings)
     name = re.sub(r"[-_ ]", "", typed.lower())
     if name not in builtin_names():
-        names = ", ".join([*builtin_names(), *(each.name for each in _files.values())])
+        names = ", ".join([*builtin_names(), *(each.source.name for each in _files.values())])
         raise UnknownGame(f"there is no game {quoted(typed)}; the games are {names}, and any FILE.py")
     return _builtin_game(name, settings)
 
@@ -96,7 +107,9 @@ def game_id(spec: str) -> str:
     """The id of `load_game(spec)`, found without running a user's code on a stranger's options."""
     typed, _, settings = (part.strip() for part in spec.partition(","))
     file = _files.get(typed.casefold())
-    return load_game(spec).id if file is None else ",".join([file.name, *write_options(_choices(file, settings))])
+    if file is None:
+        return load_game(spec).id
+    return ",".join([file.source.name, *write_options(_choices(file, settings))])
 
 
 def id_or_name(identity: str, typed: str) -> str:
@@ -112,7 +125,7 @@ def without_seed(identity: str) -> str:
 
 def takes_seed(game: Game) -> bool:
     """Whether it has a `seed` option that is still free."""
-    defaults = defaults_of(type(game.initial))
+    defaults = defaults_of(type(game.initial)) if game.file is None else game.file.defaults
     return type(defaults.get("seed", "")) in (int, type(None)) and without_seed(game.id) == game.id
 
 
@@ -126,10 +139,10 @@ def fault_in_game(error: BaseException) -> BrokenGame | None:
     """`error` as the fault of a user's game, if it was raised while one's code ran."""
     if isinstance(error, BrokenGame):
         return error
-    for file in _files.values():
-        if passed_through(error, file.path):
-            summary, trace = explain(error, file.path)
-            return BrokenGame(f"the rules of {file.name} failed: {summary}", trace)
+    for source in (file.source for file in _files.values()):
+        if passed_through(error, source.path):
+            summary, trace = explain(error, source.path)
+            return BrokenGame(f"the rules of {source.name} failed: {summary}", trace)
     return None
 
 
@@ -143,31 +156,14 @@ def _builtin_game(name: str, settings: str) -> Game:
 
 def _choices(file: GameFile, settings: str) -> dict[str, object]:
     """The options that differ from their defaults."""
-    defaults = defaults_of(file.rules)
-    chosen = read_options(file.name, settings.split(","), defaults)
-    return {option: value for option, value in chosen.items() if value != defaults[option]}
+    chosen = read_options(file.source.name, settings.split(","), file.defaults)
+    return {option: value for option, value in chosen.items() if value != file.defaults[option]}
 
 
 @lru_cache(maxsize=64)
 def _user_game(file: GameFile, settings: str) -> Game:
     options = _choices(file, settings)
-    identity = ",".join([file.name, *write_options(options)])
+    identity = ",".join([file.source.name, *write_options(options)])
     if len(identity) > _LONGEST_ID:
         raise UnknownGame(f"a game's name and options have at most {_LONGEST_ID} characters")
-    try:
-        start = file.rules(**options)
-        seats, why = start.players, why_unhashable(start)
-    except (Exception, SystemExit) as error:
-        summary, trace = explain(error, file.path)
-        raise BrokenGame(f"{identity} cannot start: {summary}", trace) from None
-    if why is not None:
-        raise BrokenGame(f"{file.path.name}: {why}")
-    if type(seats) is not int or not 1 <= seats <= MOST_SEATS:
-        raise BrokenGame(f"{identity}: players must be a whole number from 1 to {MOST_SEATS}, not {seats!r:.40}")
-    if seats > 1 and not _sets_turn(start):
-        raise BrokenGame(f"{file.path.name}: {file.rules.__name__} needs `turn: int = 0`, the seat to move")
-    return Game(identity, file.digest, start, file)
-
-
-def _sets_turn(state: State) -> bool:
-    return any("turn" in vars(each) for each in (state, *type(state).__mro__) if each is not State)
+    return file.game(identity, options)

@@ -5,7 +5,6 @@ from hashlib import blake2b
 
 from .contract import position_key
 from .game import Game
-from .lines import keys_along
 from .state import State
 
 
@@ -16,9 +15,7 @@ def digest_of(game: Game, state: State) -> bytes:
 
 def digests_along(game: Game, start: str | None, moves: Sequence[str]) -> list[bytes]:
     """Digest the start, and the state after each move, also past an unclaimed draw. Raises `BadPosition`."""
-    if game.file is None:
-        return _digests(game, keys_along(game.start(start), moves))
-    return _digests(game, (position_key(state, game.initial) for state in game.replay(start, moves)))
+    return _digests(game, game.keys_along(start, moves))
 
 
 def _digests(game: Game, keys: Iterable[bytes]) -> list[bytes]:

@@ -1,17 +1,19 @@
 """A set of rules with its options chosen, and the ways to reach a position in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
+from .contract import position_key
 from .errors import BadPosition, BreachOfContract, BrokenGame, quoted
 from .fast.builtin_state import BuiltinState
-from .lines import states_along
+from .lines import keys_along, states_along
 from .random_play import has_rivals
 from .state import State, has_own_text
-from .user.loader import GameFile
+from .user.source import Source
 from .user.tracebacks import explain
 
 LONGEST_POSITION_TEXT = 100_000
@@ -26,6 +28,16 @@ class Setup:
     state: State
 
 
+class GameFile(Hashable, Protocol):
+    """A user's file that has been loaded, in this process or in another."""
+
+    source: Source
+    defaults: dict[str, object]  # of its options
+
+    def game(self, identity: str, options: Mapping[str, object]) -> "Game":
+        """Make the game that has these options. Raises `BrokenGame`."""
+
+
 @dataclass(frozen=True)
 class Game:
     """A set of rules, with every option filled in."""
@@ -37,7 +49,7 @@ class Game:
 
     @property
     def path(self) -> Path | None:
-        return self.file.path if self.file else None
+        return self.file.source.path if self.file else None
 
     @property
     def spec(self) -> str:
@@ -97,6 +109,12 @@ class Game:
         with self.guard(BadPosition):
             start = self.start(layout)
             return [start, *states_along(start, moves)]
+
+    def keys_along(self, layout: str | None, moves: Sequence[str]) -> list[bytes]:
+        """The key of the start, and of the state after each move. Raises `BadPosition`."""
+        if self.file is None:
+            return keys_along(self.start(layout), moves)
+        return [position_key(state, self.initial) for state in self.replay(layout, moves)]
 
     def read_position(self, text: str) -> Setup:
         """Read a position as a person types it. Raises `BadPosition`."""

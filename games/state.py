@@ -9,6 +9,8 @@ from .errors import BadPosition, IllegalMove, quoted
 from .keys import fields_text
 from .view import View, sketch
 
+MOST_SEATS = 8
+
 # A piece of a text diagram, and the seat in whose colour to show it, if any.
 Span = tuple[str, int | None]
 

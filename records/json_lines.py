@@ -9,10 +9,11 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ..games import BadPosition, Game, UnknownGame
-from ..games.catalog import MOST_SEATS, require_fit_name
+from ..games.catalog import require_fit_name
 from ..games.contract import is_over
 from ..games.errors import quoted
 from ..games.lines import end_of
+from ..games.state import MOST_SEATS
 from .imported import ReadMatch, Refusal, loaded_game, refusal
 from .match import MatchRecord, PlyRecord, timestamp
 from .results import by_rules

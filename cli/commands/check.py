@@ -14,7 +14,7 @@ from ...bots.checks.result import CheckResult
 from ...bots.spec import BotSpec, looks_like_bot
 from ...bots.user.submissions import NO_ENTRY_POINT, SUBMISSION_MEMORY_MIB, defines_a_bot, several_bots
 from ...games import BrokenGame, Game, UnknownGame, builtin_names
-from ...games.user.loader import read_source
+from ...games.user.source import Source
 from .. import options
 from ..errors import WrongUsage, as_wrong_usage
 from ..terminal.output import note, plain, print_json
@@ -60,7 +60,7 @@ def _is_bot(file: str, game: str | None) -> bool:
         head = file.partition(",")[0].strip()
         return game is not None or looks_like_bot(head) or (os.path.isdir(head) and head not in builtin_names())
     with as_wrong_usage(UnknownGame):
-        source = read_source(Path(found[1]))
+        source = Source.read(Path(found[1])).text
     if not _HOLDS_A_GAME.search(source):
         return game is not None or defines_a_bot(source) or not _HOLDS_A_CLASS.search(source)
     if game is not None and not defines_a_bot(source):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...games import Game, GameError, load_game
 from ...games.catalog import add_source
-from ...games.user.loader import read_source, source_digest
+from ...games.user.source import Source, text_digest
 from ...records import MatchRecord
 from ...storage.private_files import config_folder
 
@@ -27,7 +27,7 @@ def recall(name: str, rules_version: str) -> None:
         path = Path(_note(name, rules_version).read_text(encoding="utf-8"))
     except (OSError, UnicodeError):
         return
-    add_source(path, read_source(path))
+    add_source(Source.read(path))
 
 
 def recall_for(record: MatchRecord) -> None:
@@ -41,4 +41,4 @@ def recall_for(record: MatchRecord) -> None:
 
 
 def _note(name: str, rules_version: str) -> Path:
-    return config_folder() / "games" / f"{source_digest(f'{name} {rules_version}')}.txt"
+    return config_folder() / "games" / f"{text_digest(f'{name} {rules_version}')}.txt"

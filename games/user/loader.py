@@ -1,58 +1,32 @@
 """Loads the file that holds a user's game."""
 
-import hashlib
 import inspect
 import sys
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
-from pathlib import Path
 from types import ModuleType
 
 from ..errors import BrokenGame, UnknownGame
 from ..state import State
-from ..text import decode_text
+from .imports import offer_modules
+from .source import Source
 from .tracebacks import explain, run_source
 
 _REQUIRED = {"moves": "moves(self)", "play": "play(self, move)", "utility": "utility(self, seat)"}
 
 
-@dataclass(frozen=True)
-class GameFile:
-    path: Path
-    digest: str  # of its text, so the same after a copy has changed its line ends or encoding
-    rules: type[State]
-    source: str = field(repr=False, compare=False)
-
-    @property
-    def name(self) -> str:
-        return self.path.stem
-
-
-def read_source(path: Path) -> str:
-    try:
-        return decode_text(path.read_bytes())
-    except OSError as error:
-        raise UnknownGame(f"cannot read {path}: {error.strerror}") from None
-
-
-def source_digest(source: str) -> str:
-    return hashlib.sha256(source.rstrip().encode()).hexdigest()[:12]
-
-
-def run_game_file(path: Path, source: str) -> GameFile:
+def run_game_file(source: Source) -> type[State]:
     """Run the source, and find the game in it. Raises `UnknownGame` and `BrokenGame`."""
-    digest = source_digest(source)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # last, so that a neighbour called random.py hides nothing
+    path = source.path
+    offer_modules(source)
     try:
         with redirect_stdout(sys.stderr):
-            module = run_source(source, path, f"plyhall_game_{digest}")
+            module = run_source(source.text, path, f"plyhall_game_{source.digest}")
     except (Exception, SystemExit) as error:
         summary, trace = explain(error, path)
         if isinstance(error, ValueError) and "mutable default" in summary:
             summary = f"{summary.partition(': use default_factory')[0]}; a state's fields are tuples, not lists"
         raise BrokenGame(f"{path.name} does not load: {summary}", trace) from None
-    return GameFile(path, digest, _rules_in(module, path.name), source)
+    return _rules_in(module, path.name)
 
 
 def _rules_in(module: ModuleType, file: str) -> type[State]:

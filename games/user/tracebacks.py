@@ -8,12 +8,17 @@ from types import ModuleType
 
 
 def run_source(source: str, path: Path, name: str) -> ModuleType:
-    """Run `source` as a module. Tracebacks go on quoting `source`, whatever becomes of the file."""
+    """Run `source` as a module."""
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
+    run_in(module, source, path)
+    return module
+
+
+def run_in(module: ModuleType, source: str, path: Path) -> None:
+    """Tracebacks go on quoting `source`, whatever becomes of the file."""
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    return module
 
 
 def explain(error: BaseException, path: Path | None) -> tuple[str, str]:

@@ -11,6 +11,7 @@ import sys
 from typing import TypedDict
 
 from ...games.catalog import add_sources
+from ...games.user.source import SourceFields
 from ...processes.parent import Parent
 from ..errors import StorageError
 from ..location import read_location
@@ -20,7 +21,7 @@ from .counting import catch_up
 
 class Setup(TypedDict):
     database: str
-    games: dict[str, str]  # the source of each user's game, by its path
+    games: list[SourceFields]
     stuck_s: float  # the heartbeat stops when one step has taken this long
 
 
