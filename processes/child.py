@@ -16,6 +16,11 @@ from typing import Any, Self, cast
 
 import psutil
 
+from .sandbox import Confinement, Sandbox
+from .sandbox.confinement import OUTPUT_MIB
+from .sandbox.transport import ProcessTransport
+from .secrets import is_secret
+
 OnOutput = Callable[[str], None]  # is given standard error as it comes
 
 _STDIN, _STDOUT, _STDERR = range(3)
@@ -48,10 +53,12 @@ class ChildProcess(asyncio.SubprocessProtocol):
 
     _transport: asyncio.SubprocessTransport
 
-    def __init__(self, on_output: OnOutput | None) -> None:
+    def __init__(self, on_output: OnOutput | None, sandbox: Sandbox | None) -> None:
         self.lines: deque[str] = deque(maxlen=_UNREAD_LINES)
         self.last_output = ""  # the end of its standard error
         self._on_output = on_output
+        self._sandbox = sandbox
+        self._output_bytes = 0  # since it was last resumed
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may come in two reads
         self._partial_line = b""
         self._changed = asyncio.Event()
@@ -68,10 +75,22 @@ class ChildProcess(asyncio.SubprocessProtocol):
         variables: Mapping[str, str] = {},
         on_output: OnOutput | None = None,
         memory_mib: int | None = None,
+        confinement: Confinement | None = None,
     ) -> Self:
-        """It has our environment, less secrets, and `variables`. Raises `OSError`."""
-        inherited = {name: value for name, value in os.environ.items() if not _is_secret(name)}
-        child = cls(on_output)
+        """It has our environment, less secrets, and `variables`. Raises `OSError`.
+
+        With a `confinement` it runs in a sandbox, which must be available. `memory_mib` is for one that does not.
+        """
+        sandbox = None if confinement is None else Sandbox(confinement)
+        child = cls(on_output, sandbox)
+        if sandbox is not None:
+            try:
+                await ProcessTransport(sandbox.start(command, folder, variables), child).connect()
+            except BaseException:
+                sandbox.close()
+                raise
+            return child
+        inherited = {name: value for name, value in os.environ.items() if not is_secret(name)}
         await asyncio.get_running_loop().subprocess_exec(
             lambda: child, *command, cwd=folder, env=inherited | dict(variables), **_SPAWN_OPTIONS
         )
@@ -87,6 +106,17 @@ class ChildProcess(asyncio.SubprocessProtocol):
     @property
     def alive(self) -> bool:
         return not self._exited.is_set()
+
+    def pause(self) -> None:
+        """If it is confined, freeze it and all that it has started."""
+        if self._sandbox is not None and self.alive:
+            self._sandbox.pause()
+
+    def resume(self, most_cpu_s: float | None = None) -> None:
+        """Undo `pause`. If it is confined, it is killed once it has used `most_cpu_s` more."""
+        self._output_bytes = 0
+        if self._sandbox is not None and self.alive:
+            self._sandbox.resume(most_cpu_s)
 
     def write(self, line: str) -> None:
         pipe = self._transport.get_pipe_transport(_STDIN)
@@ -110,8 +140,8 @@ class ChildProcess(asyncio.SubprocessProtocol):
     def fate(self) -> str:
         """How it exited, as the end of the sentence "Its process ..."."""
         code = self._transport.get_returncode() or 0
-        if self._killed_for is not None:
-            return self._killed_for
+        if killed_for := self._killed_for or (self._sandbox and self._sandbox.breach):
+            return killed_for
         return f"was killed ({signal.strsignal(-code)})" if code < 0 else f"exited with status {code}"
 
     def complaint(self) -> str:
@@ -127,13 +157,18 @@ class ChildProcess(asyncio.SubprocessProtocol):
                 family = _family_of(psutil.Process(self.pid))
         try:
             if patience_s and (pipe := self._transport.get_pipe_transport(_STDIN)) is not None:
+                self.resume()
                 pipe.close()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(patience_s):
                         await self._exited.wait()
         finally:
             _kill(family)
-        await self._exited.wait()
+        try:
+            await self._exited.wait()
+        finally:
+            if self._sandbox is not None:
+                self._sandbox.close()
         self._transport.close()
 
     async def _wait_for_change(self) -> None:
@@ -158,6 +193,9 @@ class ChildProcess(asyncio.SubprocessProtocol):
         self._transport = cast(asyncio.SubprocessTransport, transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._output_bytes += len(data)
+        if self._sandbox is not None and self._output_bytes > OUTPUT_MIB << 20:
+            self._sandbox.stop_for(f"printing more than {OUTPUT_MIB} MiB")
         if fd == _STDERR:
             text = self._decoder.decode(data)
             self.last_output = (self.last_output + text)[-_KEPT_OUTPUT_CHARACTERS:]
@@ -190,9 +228,3 @@ def _kill(family: list[psutil.Process]) -> None:
     for member in family:
         with suppress(psutil.Error):
             member.kill()
-
-
-def _is_secret(variable: str) -> bool:
-    return variable == "PGPASSWORD" or (
-        variable.startswith("PLYHALL_") and variable.endswith(("TOKEN", "PASSWORD", "_DB", "_MQTT"))
-    )

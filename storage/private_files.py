@@ -6,12 +6,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkstemp
 
-import platformdirs
-
-
-def config_folder() -> Path:
-    return Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"))
-
 
 def write_private(path: Path, text: str) -> None:
     """Replace a file in one step, with one that only its owner can read."""

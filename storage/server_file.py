@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+from ..processes.secrets import config_folder
 from .errors import StorageError
 from .location import Location, Postgres, beside
-from .private_files import config_folder, write_private
+from .private_files import write_private
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 from ...games import Game, GameError, load_game
 from ...games.catalog import add_source
 from ...games.user.source import Source, text_digest
+from ...processes.secrets import config_folder
 from ...records import MatchRecord
-from ...storage.private_files import config_folder
 
 
 def remember(game: Game) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import typer
 
+from ...processes.secrets import hide_database
 from ...protocol.address import socket_url
 from ...server.http.origins import origin_of
 from ...storage.errors import StorageError
@@ -21,7 +22,10 @@ def read_url(text: str) -> str:
 
 def read_database(text: str | None) -> Location:
     with as_wrong_usage(StorageError, "--db"):
-        return read_location("plyhall.db" if text is None else text)
+        database = read_location("plyhall.db" if text is None else text)
+    if isinstance(database, Path):
+        hide_database(database)
+    return database
 
 
 def read_target(context: typer.Context, db: str | None, server: str | None) -> Target:

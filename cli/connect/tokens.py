@@ -5,8 +5,9 @@ import json
 import secrets
 from pathlib import Path
 
+from ...processes.secrets import config_folder
 from ...protocol.names import name_key
-from ...storage.private_files import config_folder, write_private
+from ...storage.private_files import write_private
 from ..terminal.output import note
 
 # These cannot be players' names.

@@ -11,10 +11,11 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
+from ...processes.secrets import config_folder
 from ..database import open_snapshot
 from ..errors import StorageError
 from ..location import Location, beside
-from ..private_files import config_folder, replacing
+from ..private_files import replacing
 from .file import LOG, SqliteFile, is_read_only
 
 
