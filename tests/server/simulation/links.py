@@ -86,6 +86,10 @@ class Link:
             self._check(event)
             self._carry(lambda event: self.open and self.device.hear(self, event), event)
 
+    def send_frame(self, frame):
+        """The header is longer where its second byte says that a length follows."""
+        self.send(frame[{126: 4, 127: 10}.get(frame[1], 2) :])
+
     def _check(self, event):
         require, kind = self._world.require, event["type"]
         self._world.seen[event.get("code", kind)] += 1
