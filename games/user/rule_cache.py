@@ -20,8 +20,8 @@ class RuleCache:
 
     def __init__(self) -> None:
         # Mapped memory costs nothing until it is used.
-        self.words = memoryview(mmap.mmap(-1, 16 * SLOTS)).cast("Q")
-        self.ring = memoryview(mmap.mmap(-1, 4 * RING)).cast("i")
+        self.words = memoryview(mmap.mmap(-1, 16 * SLOTS, access=mmap.ACCESS_COPY)).cast("Q")
+        self.ring = memoryview(mmap.mmap(-1, 4 * RING, access=mmap.ACCESS_COPY)).cast("i")
         self.written = 0
         self.found = 0
 

@@ -31,8 +31,8 @@ class VectorTable:
             self.buckets = self.size // (16 * (2 + self.width))
             self.used = 0
             entries = 2 * self.buckets + 1  # mmap refuses a size of 0
-            self.words = memoryview(mmap.mmap(-1, 16 * entries)).cast("Q")
-            self.values = memoryview(mmap.mmap(-1, 8 * self.width * entries)).cast("d")
+            self.words = memoryview(mmap.mmap(-1, 16 * entries, access=mmap.ACCESS_COPY)).cast("Q")
+            self.values = memoryview(mmap.mmap(-1, 8 * self.width * entries, access=mmap.ACCESS_COPY)).cast("d")
         self.age = (self.age + 1) & 0xFF
         self.probes = self.hits = 0
 
