@@ -22,7 +22,8 @@ class Server:
 
     def cpu_s(self):
         """Of the server with all its threads, and of the processes that it has started."""
-        return sum(self.process.cpu_times()[:2]), sum(sum(each.cpu_times()[:2]) for each in self.process.children())
+        children = self.process.children(recursive=True)
+        return sum(self.process.cpu_times()[:2]), sum(sum(each.cpu_times()[:2]) for each in children)
 
     def mebibytes(self):
         return self.process.memory_info().rss / (1 << 20)
@@ -40,11 +41,12 @@ def _running(*command, **variables):
 
 
 @contextmanager
-def plyhall(database=None):
+def plyhall(database=None, game=None, python=sys.executable):
     """With default settings, but for the house bots, which would only sit idle."""
     with tempfile.TemporaryDirectory() as folder:
         serve = ("serve", "--port", "0", "--no-house-bots", "--db", str(database or Path(folder, "load.db")))
-        with _running(sys.executable, "-m", "plyhall.cli", *serve, PLYHALL_CONFIG=folder) as server:
+        more = ("--game", game) if game else ()
+        with _running(python, "-P", "-m", "plyhall.cli", *serve, *more, PLYHALL_CONFIG=folder) as server:
             yield server
 
 

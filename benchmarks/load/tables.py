@@ -1,4 +1,4 @@
-"""Pairs of clients that play one Connect Four match after another, in each server's own protocol."""
+"""Pairs of clients that play one match after another, in each server's own protocol."""
 
 import asyncio
 import itertools
@@ -7,20 +7,20 @@ import random
 import secrets
 import time
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 import msgpack
 
 from benchmarks.load.link import TEXT, Link
-from plyhall.games import load_game
+from plyhall.games import add_game
 
 
 @cache
-def lines(most_plies):
+def lines(most_plies, game="connect4"):
     """Seeded random games that end within `most_plies`. With 42, that is any game, and 21 plies on average."""
-    rng, found = random.Random(1), []
+    rng, found, start = random.Random(1), [], add_game(game).initial
     while len(found) < 200:
-        state, line = load_game("connect4").initial, []
+        state, line = start, []
         while not state.is_over() and len(line) < most_plies:
             line.append(rng.choice(state.moves()))
             state = state.play(line[-1])
@@ -35,6 +35,7 @@ class Crowd:
 
     most_plies: int = 42
     pause_s: float = 0
+    game: str = "connect4"  # or a file, whose two seats must take turns
     playing: bool = False
     ready: int = 0
     moves: int = 0
@@ -42,6 +43,10 @@ class Crowd:
     delays_s: list = field(default_factory=list)  # from sending a move to the opponent's hearing of it
     errors: list = field(default_factory=list)
     tables: list = field(default_factory=list)
+
+    @cached_property
+    def game_id(self):
+        return add_game(self.game).id
 
     async def seat(self, kind, port, count):
         for start in range(0, count, 100):
@@ -77,7 +82,7 @@ class Table:
 
     def next_match(self):
         if self.crowd.playing:
-            self.line = random.choice(lines(self.crowd.most_plies))
+            self.line = random.choice(lines(self.crowd.most_plies, self.crowd.game))
             self.number += 1
             self.players[0].propose()
 
@@ -120,7 +125,7 @@ class Plyhall(Player):
 
     def propose(self):
         clock, opponents = {"base_ms": 600_000, "increment_ms": 1000}, [f"{self.table.name}-1"]
-        self.say(type="challenge", game="connect4", time=clock, opponents=opponents, seat=0, rated=True)
+        self.say(type="challenge", game=self.crowd.game_id, time=clock, opponents=opponents, seat=0, rated=True)
 
     def move(self, ply, move):
         self.say(type="move", match=self.match, ply=ply, move=move)
