@@ -71,12 +71,21 @@ def for_the_wire(text: str) -> str:
 
 
 def read_game(text: str) -> Game:
+    """A user's game is run in this process, as a search of it needs."""
     with as_wrong_usage(GameError, but_not=BrokenGame):
         return add_game(text)
 
 
+def read_remote_game(text: str) -> Game:
+    """A user's game is run only in confined processes."""
+    from ..games.remote.game import add_remote_game  # which needs pydantic
+
+    with as_wrong_usage(GameError, but_not=BrokenGame):
+        return add_remote_game(text)
+
+
 def read_games(texts: list[str] | None) -> list[Game]:
-    games = [read_game(text) for text in texts or []]
+    games = [read_remote_game(text) for text in texts or []]
     by_name: dict[str, Game] = {}
     for game in games:
         if (first := by_name.setdefault(game.name.casefold(), game)).path != game.path:
@@ -92,7 +101,7 @@ def read_stored_game(text: str) -> str:
             load_game(name)
     except GameError:
         return for_the_wire(text.replace(" ", "") if "," in text else name)
-    return read_game(text).id
+    return read_remote_game(text).id
 
 
 def read_match_id(text: str) -> str:

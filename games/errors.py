@@ -21,6 +21,10 @@ class BreachOfContract(BrokenGame):
     """A method of a game gave an answer that `State` does not allow."""
 
 
+class RulesStopped(BrokenGame):
+    """The game's code hung, crashed or broke a limit, and its process is gone."""
+
+
 class BadPosition(GameError):
     pass
 

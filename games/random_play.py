@@ -3,6 +3,7 @@
 import random
 
 from .contract import is_over, open_moves, played, utilities_of
+from .errors import RulesStopped
 from .fast.builtin_state import BuiltinState
 from .state import State
 
@@ -36,6 +37,8 @@ def _seems_cooperative(start: State) -> bool:
                 if len(set(utilities_of(end))) > 1:
                     return False
                 shown = True
+        except RulesStopped:
+            break  # each further hang would take seconds
         except (Exception, SystemExit):
             continue
     return shown

@@ -48,6 +48,13 @@ def python_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-u", "-X", "utf8", "-m", module, *arguments]
 
 
+def start_unconfined(command: Sequence[str], variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
+    """Do as `Sandbox.start` does, where there is no sandbox. The thread that calls this must outlive the child."""
+    environment = {name: value for name, value in os.environ.items() if not is_secret(name)} | dict(variables)
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, **_SPAWN_OPTIONS)
+
+
 class ChildProcess(asyncio.SubprocessProtocol):
     """A process that is spoken to in lines of text. Make one with `start`, and always `close` it."""
 

@@ -4,6 +4,7 @@ A thread alone would not do, since it holds the GIL, and a move must take that b
 the disk and out again. So there are few threads, and while one works, Python hands the GIL over far sooner than usual.
 It can do that only between two calls, so the work must make many small calls into C, and never one large one.
 Even so, moves queue up behind work that goes on and on. So a long loop also calls `give_way`.
+Work that waits long for a user's rules gives up its place meanwhile, so that a hang in those holds up no other work.
 """
 
 import asyncio
@@ -11,15 +12,20 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
+
+from ..games.remote.waiting import waiting
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_THREADS = ThreadPoolExecutor(2, "background")
+_WORKING_THREADS = 2
+_THREADS = ThreadPoolExecutor(32, "background")  # the rest wait, for a place or for a user's rules
 _SWITCH_S = 0.0001
 _WORK_S, _REST_S = 0.001, 0.002  # by turns, while there is play
 _PLAY_S = 0.05  # how long after a commit there is taken to be play
@@ -51,6 +57,44 @@ class _QuickSwitching:
 _quick_switching = _QuickSwitching()
 
 
+class _Places:
+    """Lets only a few threads work at once, in the order in which they came, which a semaphore would not keep."""
+
+    def __init__(self, count: int) -> None:
+        self._lock = threading.Lock()
+        self._free = count
+        self._queue: deque[threading.Event] = deque()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            self._queue.append(called := threading.Event())
+        called.wait()
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            if self._queue:
+                self._queue.popleft().set()
+            else:
+                self._free += 1
+
+
+_places = _Places(_WORKING_THREADS)
+
+
+@contextmanager
+def _stepping_aside() -> Iterator[None]:
+    _quick_switching.__exit__()
+    _places.__exit__()
+    try:
+        yield
+    finally:
+        _places.__enter__()
+        _quick_switching.__enter__()
+
+
 class _Pace(threading.local):
     play_until_s = 0.0  # shared by all threads
     rest_at_s = math.inf  # each thread has its own, which is finite only during background work
@@ -77,12 +121,13 @@ async def in_background(work: Callable[P, T], /, *arguments: P.args, **options: 
 
     def run() -> T:
         nonlocal took_s
-        began_s, _pace.rest_at_s = time.thread_time(), time.monotonic() + _WORK_S
-        try:
-            with _quick_switching:
+        waiting.step_aside, waiting.spent_s = _stepping_aside, 0.0
+        with _places, _quick_switching:
+            began_s, _pace.rest_at_s = time.thread_time(), time.monotonic() + _WORK_S
+            try:
                 return work(*arguments, **options)
-        finally:
-            took_s, _pace.rest_at_s = time.thread_time() - began_s, math.inf
+            finally:
+                took_s, _pace.rest_at_s = time.thread_time() - began_s + waiting.spent_s, math.inf
 
     try:
         return await asyncio.get_running_loop().run_in_executor(_THREADS, run)

@@ -39,6 +39,12 @@ def private_configuration(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def short_lived_rules_processes(monkeypatch):
+    """They would otherwise pile up in the tests' own process."""
+    monkeypatch.setattr("plyhall.games.remote.pool._IDLE_S", 3)
+
+
 @pytest.fixture
 def database(tmp_path):
     return tmp_path / "plyhall.db"

@@ -2,13 +2,16 @@
 
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
 from itertools import count, repeat
 
 from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, played, why_unhashable
+from ...games.errors import RulesStopped
+from ...games.fast.builtin_state import BuiltinState
+from ...games.remote.state import RemoteState
 from ...games.user.adapter import position_of
 from ..search.deepening import think
 from ..search.stopping import Limit
@@ -32,7 +35,7 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
     if plies == 0:
         yield from repeat(())
     balancer = _Balancer(game)
-    used: set[State] = set()
+    used: set[Hashable] = set()
     for number in count():
         if number < len(made):
             state = game.start()
@@ -44,9 +47,9 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
             found = _candidates(game, plies, chance, wanted, used) or _candidates(game, plies, chance, wanted, set())
             state = balancer.most_even(list(found))
             yield found[state]
-        if state in used:
+        if _position(state) in used:
             used.clear()
-        used.add(state)
+        used.add(_position(state))
 
 
 def may_begin(game: Game, seed: int, line: Line) -> bool:
@@ -75,15 +78,23 @@ def _length(game: Game) -> int:
     return longest // 4  # one ply for each four that a match can last, and at most two
 
 
-def _candidates(game: Game, plies: int, chance: random.Random, wanted: int, used: set[State]) -> dict[State, Line]:
-    found: dict[State, Line] = {}
+def _candidates(game: Game, plies: int, chance: random.Random, wanted: int, used: set[Hashable]) -> dict[State, Line]:
+    found: dict[Hashable, tuple[State, Line]] = {}
     for _ in range(_TRIES):
         moves, state = _random_line(game, plies, chance)
-        if state not in used:
-            found.setdefault(state, moves)
+        if (position := _position(state)) not in used:
+            found.setdefault(position, (state, moves))
         if len(found) == wanted:
             break
-    return found
+    return dict(found.values())
+
+
+def _position(state: State) -> Hashable:
+    """Return what is equal for equal positions, whichever moves led to them."""
+    with suppress(BrokenGame):
+        if isinstance(state, RemoteState):
+            return state.key()
+    return state
 
 
 def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, State]:
@@ -109,8 +120,6 @@ class _Balancer:
     def __init__(self, game: Game) -> None:
         self.gave_up = False
         self._game = game
-        self._limit = Limit(nodes=2000 if game.file is None else 200)  # a user's rules are not compiled
-        self._table = TranspositionTable(1)
         self._imbalance = lru_cache(4096)(self._search)
 
     def most_even(self, states: list[State]) -> State:
@@ -118,14 +127,26 @@ class _Balancer:
         return states[0] if self.gave_up else best
 
     def _search(self, state: State) -> float:
-        deadline_s = time.thread_time() + _SLOWEST_SEARCH_S
+        if state.players != 2 or not state.zero_sum or self.gave_up:
+            return 0
+        try:
+            with self._game.guard():
+                found = state.measure(imbalance) if isinstance(state, RemoteState) else imbalance(state)
+        except RulesStopped:
+            found = None
+        except BrokenGame:
+            found = 0
+        self.gave_up = found is None
+        return found or 0
 
-        def too_slow(_: int) -> bool:
-            self.gave_up = self._game.file is not None and time.thread_time() > deadline_s
-            return self.gave_up
 
-        if state.players == 2 and state.zero_sum and not self.gave_up:
-            with suppress(BrokenGame), self._game.guard():
-                self._table.clear()
-                return abs(think(position_of(state), self._limit, self._table, interrupted=too_slow).score)
-        return 0
+def imbalance(state: State) -> float | None:
+    """Return how far from even a short search finds the position, or None if a user's rules are too slow for it."""
+    is_built_in, deadline_s = isinstance(state, BuiltinState), time.thread_time() + _SLOWEST_SEARCH_S
+
+    def too_slow(_: int = 0) -> bool:
+        return not is_built_in and time.thread_time() > deadline_s
+
+    limit = Limit(nodes=2000 if is_built_in else 200)  # a user's rules are not compiled
+    score = think(position_of(state), limit, TranspositionTable(1), interrupted=too_slow).score
+    return None if too_slow() else abs(score)

@@ -1,6 +1,7 @@
 """Reviews a finished match: what each move was worth, beside the best that the search finds.
 
-As a program, it reads the users' games and then the match, each as a line of JSON, and writes a line for each ply.
+As a program, it reads two lines of JSON: a list that holds the game's source, if it is a user's, and then the match.
+It writes a line for each ply.
 """
 
 import json

@@ -8,8 +8,8 @@ from typing import NoReturn
 from pydantic import ValidationError
 
 from ...games import GameError, load_game
-from ...games.catalog import added_sources
 from ...processes.child import ChildProcess, python_command
+from ...processes.sandbox import Confinement, why_unavailable
 from ...protocol import Client, ConnectionLost, Refused, events, requests
 from ...protocol.names import HOUSE_PREFIX
 from ..book.client import BookClient
@@ -50,9 +50,10 @@ async def _analyse(client: Client, match: events.TakeReview) -> str | None:
     except GameError as error:
         return str(error)
     evaluation, book = evaluation_version(game), BookClient(client, may_store=True)
-    child = await ChildProcess.start(python_command(review.__name__))
+    confinement = None if game.file is None or why_unavailable() else Confinement(game.file.source.readable)
+    child = await ChildProcess.start(python_command(review.__name__), confinement=confinement)
     try:
-        child.write(json.dumps(added_sources()))
+        child.write(json.dumps([] if game.file is None else [game.file.source.fields()]))
         child.write(match.model_dump_json())
         for _ in match.moves:
             async with asyncio.timeout(_SILENCE_S):

@@ -19,7 +19,7 @@ def command(
     source: Source, game: options.GameArgument, position: options.Position = None, json: options.Json = False
 ) -> None:
     """Show how the stored matches that reached a position went on, and how they ended."""
-    rules = options.read_game(game)
+    rules = options.read_remote_game(game)
     setup = options.read_position(rules, position)
     request = requests.Explore(game=rules.id, start=setup.start, moves=list(setup.moves))
     found = run(ask_once(source, request, events.Explore))

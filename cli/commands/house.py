@@ -4,7 +4,8 @@ import os
 from contextlib import suppress
 
 from ...bots.house_host import host_house_bots
-from ...games import GameError, add_game
+from ...games import GameError
+from ...games.remote.game import add_remote_game
 from ...processes.parent import Parent
 from ..runtime.event_loop import run
 
@@ -13,6 +14,6 @@ def command(url: str, game: list[str] | None = None) -> None:
     parent = Parent()
     for spec in game or []:
         with suppress(GameError):  # the file has changed since the server read it, and the other games must go on
-            add_game(spec)
+            add_remote_game(spec)
     with suppress(KeyboardInterrupt):
         run(host_house_bots(url, os.environ.get("PLYHALL_ADMIN_TOKEN", ""), parent.say_ready), parent=parent)

@@ -28,7 +28,7 @@ def command(
     engine_log: options.EngineLog = None,
 ) -> None:
     """Play a match in the terminal. Type a move, or `moves`, `draw` or `resign`. Leaving resigns."""
-    rules = options.read_game(game)
+    rules = options.read_remote_game(game)
     setup = options.read_position(rules, position)
     if wait and (against or position):
         raise WrongUsage("--wait takes whatever match comes, so it goes with neither --against nor --position")

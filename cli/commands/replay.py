@@ -27,7 +27,7 @@ def command(
     if json:
         return print_json(record.model_dump())
     if game is not None:
-        options.read_game(game)
+        options.read_remote_game(game)
     states, notice = _states(record, recall=game is None)
     show_match(record, states, notice)
 

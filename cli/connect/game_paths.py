@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...games import Game, GameError, load_game
 from ...games.catalog import add_source
+from ...games.remote.game import RemoteFile
 from ...games.user.source import Source, text_digest
 from ...processes.secrets import config_folder
 from ...records import MatchRecord
@@ -27,7 +28,7 @@ def recall(name: str, rules_version: str) -> None:
         path = Path(_note(name, rules_version).read_text(encoding="utf-8"))
     except (OSError, UnicodeError):
         return
-    add_source(Source.read(path))
+    add_source(Source.read(path), RemoteFile)
 
 
 def recall_for(record: MatchRecord) -> None:

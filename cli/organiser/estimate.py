@@ -1,9 +1,7 @@
 """Prints what is left of a ladder, and how long it may take, for `plyhall ladder --dry-run`."""
 
 import random
-import sys
 import time
-from contextlib import redirect_stdout
 
 from ...games import Game
 from ...games.random_play import playout
@@ -48,7 +46,7 @@ def _usual_length(game: Game) -> float:
     """The mean plies of a match of random moves. Slow rules get fewer samples."""
     chance, deadline_s = random.Random(0), time.monotonic() + _SAMPLING_S
     lengths: list[int] = []
-    with game.guard(), redirect_stdout(sys.stderr):  # a user's game may print
+    with game.guard():
         while not lengths or (len(lengths) < _SAMPLES and time.monotonic() < deadline_s):
             lengths.append(len(playout(game.start(), chance, _LONGEST_MATCH)) - 1)
     return sum(lengths) / len(lengths)

@@ -85,7 +85,7 @@ class LadderFlags:
 
 def read_organiser(flags: LadderFlags) -> Organiser:
     """Read the flags, and refuse whatever can be refused before a server is reached."""
-    game = options.read_game(flags.game)
+    game = options.read_remote_game(flags.game)
     rules = BotRules(_read_memory_mib(flags.memory), must_choose=flags.require is not None)
     remote = [options.read_name(each, "--entrant") for each in flags.entrant or []]
     entrants = Entrants(game, flags.bot or [], flags.against or [], remote, rules)

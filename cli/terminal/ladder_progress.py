@@ -41,7 +41,7 @@ class LadderProgress:
             note(f"Forfeit in {forfeit}")
         for fault in report.faults or []:
             self.faults += 1
-            note(f"Match {fault['match']}. {fault['detail']}")
+            note(f"Match {fault['match']}. {fault['detail']}" if fault["match"] else fault["detail"])
             if fault["log"] not in self._traces:
                 self._traces.add(fault["log"])
                 note(fault["log"], end="")

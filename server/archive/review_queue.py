@@ -78,7 +78,7 @@ class ReviewQueue:
         if not 0 < len(record.moves) <= self._limits.review_plies:
             raise Refused("bad_message", f"a match to analyse has 1 to {self._limits.review_plies:,} plies")
         try:
-            game = self._hosted_games.recall(record.game)
+            game = await in_background(self._hosted_games.recall, record.game)
         except GameError:
             raise Refused(
                 "not_found", f"the rules of {record.game} are not loaded; give their file with --game"

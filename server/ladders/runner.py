@@ -3,11 +3,13 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Callable
 from contextvars import Context
 from dataclasses import replace
+from functools import partial
 
-from ...games import Game
-from ...games.catalog import with_seed
+from ...games import Game, GameError
+from ...games.remote.game import RemoteGame
 from ...ladder.allocation import Allocation, Load, allocate, pair_off
 from ...ladder.schedule import Entrant, Fixture
 from ...ladder.standings import ResultCounter
@@ -18,13 +20,13 @@ from ...records.match import FORFEITS
 from ...storage.background import in_background
 from ..lobby.challenges import Challenge, Challenges
 from ..net.connection import Connection, Identity
-from ..play.clock import ClockSetting
 from ..play.match import Match
 from ..play.registry import MatchRegistry
 from ..play.services import Services
-from ..play.terms import Rulings, Terms
+from ..play.terms import Terms
 from .reports import LadderReport, LiveReports
 from .stored import result_of
+from .terms import terms_of, with_beginning
 
 ANSWER_S = 45  # longer than a bot or an engine may take to start
 _AFTER_A_DECLINE_S = 0.5
@@ -51,7 +53,9 @@ class LadderRunner:
         self._registry = registry
         self._challenges = challenges
         self._concurrency = 1
-        self._under_way: dict[int, Challenge | None] = {}  # by fixture; None for a match from before a restart
+        # By fixture. None is for one that is being prepared, or for a match from before a restart.
+        self._under_way: dict[int, Challenge | None] = {}
+        self._prepared: dict[int, Terms] = {}
         self._stored = (list(state.schedule.entrants), len(state.schedule.fixtures))
         self._bots_asked_for: list[str] | None = None
         self._ended_at_s: deque[float] = deque(maxlen=_TIMED_MATCHES)
@@ -133,7 +137,7 @@ class LadderRunner:
             self._store()
         allocation = allocate(self.state, load)
         for fixture in allocation.starts:
-            self._propose(fixture)
+            self._start(fixture)
         entrants = self.state.schedule.entrants
         bots = sorted(entrants[index].name for index in allocation.needed if entrants[index].local)
         if bots != self._bots_asked_for:
@@ -174,35 +178,37 @@ class LadderRunner:
             for index in schedule.current()
         }
 
-    def _propose(self, fixture: Fixture) -> None:
+    def _start(self, fixture: Fixture) -> None:
+        state, number = self.state, fixture.number
+        make_terms = partial(terms_of, self._game, self.key, state.settings, number, state.opening_of(fixture))
+        if not isinstance(self._game, RemoteGame):
+            self._propose(fixture, make_terms())
+        elif number in self._prepared:
+            self._propose(fixture, self._prepared.pop(number))
+        else:
+            self._under_way[number] = None
+            self._services.tasks.start(self._prepare(make_terms, number))
+
+    def _propose(self, fixture: Fixture, terms: Terms) -> None:
         def dropped() -> None:
             del self._under_way[fixture.number]
             asyncio.get_running_loop().call_later(_AFTER_A_DECLINE_S, self.advance)
 
         players = [self._connections(self.state.schedule.entrants[index])[0] for index in fixture.players]
         versions = {each.identity: each.version for each in players}
-        challenge = Challenge(
-            self._terms(fixture), self.state.name, list(versions), versions=versions, on_dropped=dropped
-        )
+        challenge = Challenge(terms, self.state.name, list(versions), versions=versions, on_dropped=dropped)
         self._under_way[fixture.number] = challenge
         self._challenges.propose(challenge)
         asyncio.get_running_loop().call_later(ANSWER_S, self._give_up_on, fixture.number, challenge.id)
 
-    def _terms(self, fixture: Fixture) -> Terms:
-        opening, settings = self.state.opening_of(fixture), self.state.settings
-        return Terms(
-            with_seed(self._game, opening.get("seed")),
-            ClockSetting.read(settings.time),
-            rated=settings.rated,
-            start=opening["start"],
-            opening=tuple(opening["moves"]),
-            margin_ms=settings.margin_ms,
-            ladder_key=self.key,
-            fixture=fixture.number,
-            seed=opening.get("seed", settings.seed),
-            rulings=Rulings(settings.win_score, settings.most_plies),
-            public=settings.public,
-        )
+    async def _prepare(self, make_terms: Callable[[], Terms], number: int) -> None:
+        """Wait for a user's rules to reach the opening. Its players may go meanwhile, so it is allocated afresh."""
+        try:
+            self._prepared[number] = await in_background(lambda: with_beginning(make_terms()))
+        except GameError as fault:
+            self._put_aside(number, "", f"Its opening cannot be played: {fault}", getattr(fault, "traceback", ""))
+        del self._under_way[number]
+        self.advance()
 
     def _give_up_on(self, number: int, challenge_id: str) -> None:
         """Send away whoever has left a challenge unanswered, and would otherwise hold a slot for ever."""
@@ -225,16 +231,19 @@ class LadderRunner:
             return
         self._under_way.pop(number, None)
         if ending is not None and match.fault is not None:
-            # Played again, it would fail again. A test takes its pairs in order, so it cannot go past the gap.
-            state.put_aside(number)
-            self._faults.append({"match": match.id, "detail": ending.result.detail, "log": match.fault})
-            if state.settings.sprt or len(state.set_aside) >= _MOST_FAULTS:
-                self.stopping = True
+            self._put_aside(number, match.id, ending.result.detail, match.fault)
         elif ending is not None and ending.result.scores is not None:
             state.record(number, result_of(ending, state.settings))
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
                 self._forfeits.append(f"match {match.id}: {ending.result.detail}")
+
+    def _put_aside(self, number: int, match_id: str, detail: str, traceback: str) -> None:
+        """Played again, it would fail again. A test takes its pairs in order, so it cannot go past the gap."""
+        self.state.put_aside(number)
+        self._faults.append({"match": match_id, "detail": detail, "log": traceback})
+        if self.state.settings.sprt or len(self.state.set_aside) >= _MOST_FAULTS:
+            self.stopping = True
 
     async def void(self, number: int) -> None:
         """Play a fixture again. Matches may be counted meanwhile, but no other voided."""

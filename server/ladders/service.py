@@ -50,8 +50,9 @@ class Ladders:
 
     async def open(self, organiser: Connection, request: requests.OpenLadder, reply: Reply) -> None:
         """Create the ladder, go on with the one of that name, or change the one that this organiser is running."""
-        key, game, journal = name_key(request.name), self.hosted_games.find(request.game), self.services.journal
+        key, journal = name_key(request.name), self.services.journal
         async with self._lock:
+            game = await in_background(self.hosted_games.find, request.game)
             settings = await in_background(open_request.check, request, game)
             runner = self._runners.get(key)
             if runner is not None and runner.organiser not in (None, organiser):

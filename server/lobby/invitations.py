@@ -14,7 +14,6 @@ from ...storage.rows import InvitationTerms, StoredInvitation
 from ...storage.write.journal import Journal, wall_ms
 from ..ids import new_id
 from ..net.connection import Connection, Identity, Reply
-from ..play import announcements
 from ..play.clock import ClockSetting
 from ..play.hosted_games import require_playable
 from ..play.registry import MatchRegistry
@@ -34,7 +33,7 @@ class Invitations:
 
     async def recover(self) -> None:
         for each in sorted(await self._archive.invitations(), key=lambda each: each.expires_at_ms):
-            if _still_playable(each):
+            if await in_background(_still_playable, each):
                 self._keep(each)
 
     def _keep(self, invitation: StoredInvitation) -> None:
@@ -132,10 +131,7 @@ class Invitations:
         invitation = replace(invitation, seats=seats)
         if all(seats):
             seated = [each for each in seats if each]
-            terms = _terms(invitation)
-            if terms.opening:
-                begins = await in_background(require_playable, terms.game, terms.start, terms.opening)
-                terms = replace(terms, begins=begins)
+            terms = await in_background(_terms, invitation)
             match = await self._registry.start_invited(terms, seated, invitation.id, reply)
             self._unlist(self._open.pop(invitation.id))
             invitation = replace(invitation, match_id=match)
@@ -157,7 +153,7 @@ class Invitations:
 
     def _tell(self, connection: Connection, invitation: StoredInvitation) -> None:
         if _seat_of(invitation, connection.identity.key) is None:
-            connection.send(announcements.challenged(invitation.id, _terms(invitation), invitation.terms["by"]))
+            connection.send(_challenged(invitation))
         elif connection.views:
             connection.send(_event(invitation))
 
@@ -184,19 +180,32 @@ def _seat_of(invitation: StoredInvitation, key: str) -> int | None:
 
 
 def _terms(invitation: StoredInvitation) -> Terms:
+    """It runs the game's rules. Raises `GameError` and `Refused`."""
     terms = invitation.terms
     game, time = load_game(terms["game"]), ClockSetting.read(terms["time"])
-    return Terms(game, time, rated=terms["rated"], start=terms["start"], opening=tuple(terms["opening"]))
+    begins = require_playable(game, terms["start"], terms["opening"])
+    return Terms(game, time, terms["rated"], terms["start"], tuple(terms["opening"]), begins=begins)
 
 
 def _still_playable(invitation: StoredInvitation) -> bool:
     """Whether its match can begin. The game may have changed or gone since the server last ran."""
     try:
-        terms = _terms(invitation)
-        require_playable(terms.game, terms.start, terms.opening)
+        return _terms(invitation).game.seats == len(invitation.seats)
     except (GameError, Refused):
         return False
-    return terms.game.seats == len(invitation.seats)
+
+
+def _challenged(invitation: StoredInvitation) -> events.Challenged:
+    terms = invitation.terms
+    return events.Challenged(
+        challenge=invitation.id,
+        game=terms["game"],
+        time=read_time(terms["time"]),
+        by=terms["by"],
+        rated=terms["rated"],
+        start=terms["start"],
+        moves=terms["opening"],
+    )
 
 
 def _event(invitation: StoredInvitation) -> events.Invitation:

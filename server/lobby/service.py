@@ -91,7 +91,7 @@ class Lobby:
 
 async def _terms_of(hosted_games: HostedGames, request: requests.Seek | requests.Challenge) -> Terms:
     """Read a match's terms, in the background if that runs the game's rules. Raises `Refused` and `BrokenGame`."""
-    given = isinstance(request, requests.Challenge) and request.moves
+    given = isinstance(request, requests.Challenge) and (request.moves or request.start is not None)
     if given or not hosted_games.offers(request.game):
         return await in_background(_read_terms, hosted_games, request)
     return _read_terms(hosted_games, request)

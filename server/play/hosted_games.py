@@ -54,15 +54,19 @@ class HostedGames:
         return game.id in self._with_rivals
 
     def recall(self, identity: str) -> Game:
-        """Return the game of a stored match, whose options may no longer be on offer. Raises `GameError`."""
+        """Return the game of a stored match, whose options may no longer be on offer. Raises `GameError`.
+
+        It may wait for a user's rules, as `find` and `find_stored` may for a game that is not itself on offer.
+        """
         game = self._games.get(identity) or load_game(identity)
         self._recalled.add(without_seed(game.id))
+        _ = game.has_rivals  # here, in the background, and not when its match ends
         return game
 
     def find_stored(self, spec: str) -> Game:
         """As `find`, but also accept a built-in game with options that are not on offer, which imports may have.
 
-        Never a user's game with options of the asker's choice, since its code has no limit on time.
+        Never a user's game with options of the asker's choice, since those could make its code as slow as they like.
         """
         identity = self._identify(spec)
         if identity.partition(",")[0] not in builtin_names():

@@ -263,6 +263,11 @@ class Match(NamedTuple):
             return None
         return self.turn_started_ms + min(self.clock.left_ms[self.state.turn], FIRST_MOVE_MS, SHORT_ABSENCE_MS)
 
+    def is_late(self, now_ms: int, lag_ms: int) -> bool:
+        """Say whether the mover has had all the time that the match's own terms allow."""
+        deadline_ms = self._turn_deadline_ms(lag_ms)
+        return self.result is None and deadline_ms is not None and now_ms > deadline_ms
+
     def _turn_deadline_ms(self, lag_ms: int) -> int | None:
         """Return the deadline that the match's own terms set."""
         if self.clock is None:

@@ -3,6 +3,9 @@
 `match` is always the last committed value, and every answer and broadcast is built from it. A command takes the lock,
 asks the pure match for the next value, has the journal store that, and only then tells anyone. A move that waits for
 the lock keeps the time at which it was read from the socket.
+
+A user's rules are in another process. The referee awaits what the match will need of them before it asks the match,
+and awaits the next view before it begins the next turn. So the wait lies between two turns, and is on nobody's clock.
 """
 
 from __future__ import annotations
@@ -15,6 +18,7 @@ from typing import assert_never
 
 import msgpack
 
+from ...games.remote.state import RemoteState
 from ...protocol import events, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
@@ -44,6 +48,7 @@ class Referee:
         self._time = services.time
         self._on_end = on_end
         self._views = Views(match.terms)
+        self._is_remote = isinstance(match.state, RemoteState)
         self._lock = asyncio.Lock()
         self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())  # by seat
         self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
@@ -86,8 +91,9 @@ class Referee:
         reply.send(self.state(seat, connection.views))
 
     async def _move(self, seat: int, request: requests.Move, read_ms: int, reply: Reply) -> None:
-        ply, move = request.ply, request.move
-        after = self.match.move(seat, ply, move, now_ms=read_ms, lag_ms=reply.socket.lag_ms, info=request.info)
+        ply, move, lag_ms = request.ply, request.move, reply.socket.lag_ms
+        match = await self._ready_for(seat, ply, move, read_ms, lag_ms) if self._is_remote else self.match
+        after = match.move(seat, ply, move, now_ms=read_ms, lag_ms=lag_ms, info=request.info)
         if after.result is not None and after.ply == ply:
             await self._end(after)
             why = "came too late" if after.fault is None else "was not played"
@@ -95,12 +101,25 @@ class Referee:
         assert after.last_ply is not None
         await self._services.journal.add_move(after.id, ply, move, after.last_ply, after.ending())
         self._services.metrics.moves += 1
+        while self._is_remote and self._is_viewed() and self._views.is_behind(after.ply):
+            await self._views.catch_up(after)
         reply.ok()
         now_ms = self._time.now_ms()
         self._begin_turn(after, now_ms)
         self._tell_move(announcements.moved(self.match, now_ms))
         if after.result is not None:
             self._close()
+
+    async def _ready_for(self, seat: int, ply: int, move: str, read_ms: int, lag_ms: int) -> Match:
+        """Return the match, with a state that knows what `Match.move` may ask of the rules."""
+        match = self.match
+        state = match.state
+        assert isinstance(state, RemoteState)
+        if match.is_late(read_ms, lag_ms):
+            state = await state.knowing_who_can_win()
+        elif (match.turn, match.ply) == (seat, ply) and move in match.legal:
+            state = await state.knowing_move(move)
+        return self.match._replace(state=state)
 
     async def _offer_draw(self, seat: int, ply: int, reply: Reply) -> None:
         """An offer is not stored, so there is nothing to commit unless it ends the match."""
@@ -218,8 +237,10 @@ class Referee:
 
     async def _expire(self, rang_ms: int) -> None:
         async with self._lock:
-            match = self.match
-            after = match.expire(rang_ms, self._movers_presence())
+            match, mover = self.match, self._movers_presence()
+            if isinstance(match.state, RemoteState) and match.is_late(rang_ms, mover.lag_ms):
+                match = match._replace(state=await match.state.knowing_who_can_win())
+            after = match.expire(rang_ms, mover)
             if after is match:  # a move was read in time, or the deadline has moved
                 return self._set_alarm()
             abandoned = after.result is not None and after.result.reason == "abandoned"
@@ -269,6 +290,10 @@ class Referee:
 
     def _audience(self) -> set[Connection]:
         return self._watchers.union(*self.players)
+
+    def _is_viewed(self) -> bool:
+        """One who is about to watch counts too, or a quick match could keep ahead of their view for ever."""
+        return self._views.is_catching_up or any(each.views for each in self._audience())
 
     # Telling
 

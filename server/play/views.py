@@ -9,7 +9,9 @@ import msgpack
 
 from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, played
+from ...games.errors import RulesStopped
 from ...games.random_play import playout
+from ...games.remote.state import RemoteState
 from ...games.view import describe
 from ...protocol.events import View
 from ...protocol.maps import Preview
@@ -35,20 +37,31 @@ class Views:
         self._catching_up = asyncio.Lock()
         self._state: State | None = None  # where the written moves lead
         self._packed = b""  # the last view, in a tenth of the memory
+        self._packed_plies = -1
+        self._may_block = isinstance(terms.game.initial, RemoteState)
 
     def is_behind(self, plies: int) -> bool:
         """Say whether it must `catch_up` before it is asked for a view."""
-        return self._catching_up.locked() or (plies - len(self.written) > _FEW_PLIES and self.fault is None)
+        return self._catching_up.locked() or self._needs_the_background(plies)
+
+    @property
+    def is_catching_up(self) -> bool:
+        return self._catching_up.locked()
+
+    def _needs_the_background(self, plies: int) -> bool:
+        if self._may_block:
+            return plies > self._packed_plies
+        return plies - len(self.written) > _FEW_PLIES and self.fault is None
 
     async def catch_up(self, match: Match) -> None:
         async with self._catching_up:
-            if match.ply - len(self.written) > _FEW_PLIES:
+            if self._needs_the_background(match.ply):
                 await in_background(self.view_of, match)
 
     def view_of(self, match: Match) -> View:
         """Return the match's view, and bring `written` and `movers` up to date."""
         game = self._terms.game
-        if self._packed and match.ply == len(self.written):
+        if match.ply == self._packed_plies:
             view: View = msgpack.unpackb(self._packed, strict_map_key=False)
             return view
         try:
@@ -56,7 +69,7 @@ class Views:
         except BrokenGame as fault:
             self.fault = self.fault or fault
             view = _blank(game, fault)
-        self._packed = msgpack.packb(view)
+        self._packed, self._packed_plies = msgpack.packb(view), match.ply
         return view
 
     def _follow(self, match: Match) -> tuple[State, str] | None:
@@ -74,6 +87,8 @@ class Views:
         return last
 
     def _write(self, state: State, move: str) -> str:
+        if isinstance(self.fault, RulesStopped):  # it might hang at every move
+            return move
         try:
             with self._terms.game.guard():
                 return str(state.format_move(move)).encode().decode()  # half a surrogate pair fails here
@@ -92,7 +107,7 @@ def view_or_blank(game: Game, state: State, last: tuple[State, str] | None = Non
 
 def _describe(game: Game, state: State, last: tuple[State, str] | None) -> View:
     with game.guard():
-        view = describe(state, last)
+        view = state.describe(last) if isinstance(state, RemoteState) else describe(state, last)
         if game.file is not None:
             msgpack.packb(view)  # so that what the wire cannot carry fails here, as the game's fault
         return view

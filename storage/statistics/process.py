@@ -6,12 +6,17 @@ that it is ready each time that it has.
 
 import gc
 import json
+import os
 import signal
 import sys
+from contextlib import suppress
 from typing import TypedDict
 
-from ...games.catalog import add_sources
-from ...games.user.source import SourceFields
+from ...games import GameError
+from ...games.catalog import add_source
+from ...games.remote.game import RemoteFile
+from ...games.remote.pool import close_processes
+from ...games.user.source import Source, SourceFields
 from ...processes.parent import Parent
 from ..errors import StorageError
 from ..location import read_location
@@ -30,7 +35,10 @@ def main() -> None:
     parent = Parent()
     setup: Setup = json.loads(parent.read())
     parent.start_heartbeat(setup["stuck_s"])
-    add_sources(setup["games"])
+    parent.on_close = _leave
+    for fields in setup["games"]:
+        with suppress(GameError):  # its matches stay queued, and those of the other games are counted
+            add_source(Source.from_fields(fields), RemoteFile)
     gc.freeze()
     try:
         with open_side_writer(read_location(setup["database"])) as writer:
@@ -41,6 +49,11 @@ def main() -> None:
                 parent.read()
     except StorageError as error:
         sys.exit(" ".join(str(error).split()))
+
+
+def _leave() -> None:
+    close_processes()
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ async def test_suspended_house_and_statistics_processes_are_replaced_and_the_hea
 
 
 HANGS_WHILE_COUNTED = """
-import os, sys, time
+import time
 from dataclasses import dataclass
 from plyhall.games import State
 
@@ -82,10 +82,12 @@ class Steps(State):
         return ["on"] if self.left else []
 
     def play(self, move):
-        if sys.argv[0].endswith("process.py") and not os.path.exists("hung"):
-            open("hung", "w").close()
-            time.sleep(100)
         return Steps(self.left - 1, 1 - self.turn)
+
+    def key(self):
+        if self.left < 3 and open("pace.txt").read() == "slow":
+            time.sleep(2)  # each call is within the limit, but a whole match takes long
+        return bytes([self.left])
 
     def utility(self, seat):
         return 0
@@ -97,13 +99,17 @@ async def test_a_statistics_process_that_hangs_in_a_users_game_is_replaced(datab
     monkeypatch.setattr("plyhall.processes.supervisor._LATE_BEATS", 2)
     monkeypatch.setattr("plyhall.processes.supervisor._HUNG_BEATS", 3)
     Path("steps.py").write_text(HANGS_WHILE_COUNTED)
+    Path("pace.txt").write_text("slow")
     async with run_server(Settings(database, port=0, games=(add_game("steps.py"),))) as server:
         _, ada = await finish_a_match(server.url, ["on"], "steps")
         await ada.send("explore", game="steps", moves=[])
         await health_becomes(server.url, 503)
+        async with asyncio.timeout(20):
+            while "stopped answering" not in caplog.text:
+                await asyncio.sleep(0.05)
+        Path("pace.txt").write_text("quick")
         await health_becomes(server.url, 200)
         assert (await ada.ask("explore", game="steps", moves=[]))["games"] == 1
-    assert Path("hung").exists()
     assert "their process stopped answering" in caplog.text
 
 

@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from plyhall.games import add_game, catalog, load_game
+from plyhall.games import catalog, load_game
+from plyhall.games.remote.game import add_remote_game
 from plyhall.protocol.passes import make_pass
 from plyhall.records.playing import Seat
 from plyhall.server.app import run_server
@@ -65,7 +66,7 @@ async def test_a_result_is_rated_only_once_every_seat_has_moved(server, join, mo
 
 
 async def test_a_seed_that_a_player_chose_is_unrated(database):
-    async with run_server(Settings(database, port=0, games=(add_game(str(write_game(SEEDED))),))) as server:
+    async with run_server(Settings(database, port=0, games=(add_remote_game(str(write_game(SEEDED))),))) as server:
         ada, bo = await Wire.join(server.url, "Ada"), await Wire.join(server.url, "Bo")
         for game, rated in (("sticks,seed=7", False), ("sticks", True)):
             await ada.ask("challenge", game=game, opponents=["Bo"], rated=True)
@@ -102,7 +103,7 @@ def test_leaving_a_ladders_match_before_moving_loses_it_in_a_minute(bots, time):
 
 def test_no_entrant_can_call_off_a_match_of_an_unrated_ladder():
     assert not after("44", (False, True), ladder_key="cup").may_abort(0)
-    match = after("", (True, True), game=add_game(str(write_game(""))).id, ladder_key="cup")
+    match = after("", (True, True), game=add_remote_game(str(write_game(""))).id, ladder_key="cup")
     with pytest.raises(NotAllowed):
         match.report_fault(0, False, "the rules failed", "")
 
@@ -139,7 +140,7 @@ async def test_a_challenge_that_a_third_player_leaves_unanswered_frees_the_bot(j
 
 async def test_a_match_waits_through_a_start_without_its_games_file(database, caplog):
     path = str(write_game(""))
-    async with run_server(Settings(database, port=0, games=(add_game(path),))) as server:
+    async with run_server(Settings(database, port=0, games=(add_remote_game(path),))) as server:
         ada, bo = await Wire.join(server.url, "Ada"), await Wire.join(server.url, "Bo")
         match = await start_match(ada, bo, game="sticks", time={"move_ms": 5000})
         await play(match, [ada, bo], "3")
@@ -151,7 +152,7 @@ async def test_a_match_waits_through_a_start_without_its_games_file(database, ca
         assert "until the server is started with the rules of sticks" in state["notice"]
         assert "waits" in (await bo.ask("move", match=match, ply=1, move="3"))["message"]
         assert "--game sticks.py" in caplog.text
-    async with run_server(Settings(database, port=0, games=(add_game(path),))) as server:
+    async with run_server(Settings(database, port=0, games=(add_remote_game(path),))) as server:
         ada, bo = await Wire.join(server.url, "Ada"), await Wire.join(server.url, "Bo")
         await play(match, [ada, bo], "33", first_ply=1)
         assert (await record(server.url, match))["scores"] == [1, 0]

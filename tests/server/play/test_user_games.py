@@ -3,7 +3,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from plyhall.games import add_game, catalog
+from plyhall.games import catalog
+from plyhall.games.remote.game import add_remote_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support.usergames import ALONE, FAILS_AT_FOUR, SEEDED, TOGETHER, write_game
@@ -17,7 +18,7 @@ def hosting(database):
     @asynccontextmanager
     async def hosting(more="", temporary=False, **hello):
         catalog._files.clear()  # as in a new process
-        games = () if more is None else (add_game(str(write_game(more))),)
+        games = () if more is None else (add_remote_game(str(write_game(more))),)
         async with run_server(Settings(database, port=0, games=games, temporary=temporary)) as server:
             players = [await Wire.join(server.url, name, **hello) for name in ("ann", "bob")]
             yield server, *players
