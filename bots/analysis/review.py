@@ -6,6 +6,7 @@ It writes a line for each ply.
 
 import json
 import math
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -136,9 +137,17 @@ def _describe(
     )
 
 
+def _lower_priority() -> None:
+    """So that it takes no time from a bot whose clock runs."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(10)  # which, unlike psutil's way, a sandbox allows
+
+
 def main() -> None:
-    with suppress(psutil.Error):  # so that it takes no time from a bot whose clock runs
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    with suppress(OSError, psutil.Error):
+        _lower_priority()
     parent = Parent()
     add_sources(json.loads(parent.read()))
     match = events.TakeReview.model_validate_json(parent.read())
