@@ -8,8 +8,12 @@ from pathlib import Path
 from typing import Self
 
 from ..processes.child import ChildProcess, OnOutput
+from .confinement import confinement_of
 from .spec import BotSpec
 from .turn import Answer, Forfeit, Turn
+
+# A bot that is told to stop does so on its opponent's time. One that computes for longer than this is restarted.
+_STOPPING_CPU_S = 0.03
 
 
 class BotProcess(ABC):
@@ -22,6 +26,7 @@ class BotProcess(ABC):
     def __init__(self, spec: BotSpec, command: list[str], folder: Path | None, on_output: OnOutput | None) -> None:
         self.spec = spec
         self._start = partial(ChildProcess.start, command, folder=folder, on_output=on_output, memory_mib=spec.memory)
+        self._is_confined = False
         self._child: ChildProcess | None = None
         self._busy = False  # from a question until its answer has been read
 
@@ -45,8 +50,21 @@ class BotProcess(ABC):
         """Make it forget its last match. Return only once it has shown that it is ready."""
 
     @abstractmethod
+    async def play(self, turn: Turn) -> Answer:
+        """Do the work of `think`."""
+
     async def think(self, turn: Turn) -> Answer:
         """Play the turn. If this is cancelled, it stays busy until it is prepared again."""
+        self.child.resume()
+        try:
+            return await self.play(turn)
+        finally:
+            self._pause(in_match=True)
+
+    def _pause(self, in_match: bool) -> None:
+        """A user's bot gets no processor time while nothing is asked of it, unless it may ponder."""
+        if self._child is not None and self.spec.path is not None and not (in_match and self.spec.ponder):
+            self._child.pause()
 
     async def interrupt(self) -> bool:
         """Bring a cancelled turn to its end. False if only a restart can."""
@@ -61,19 +79,31 @@ class BotProcess(ABC):
 
     async def prepare(self, fresh: bool) -> None:
         """Return once it can think at once, restarting it if need be. If `fresh`, it forgets its last match."""
+        try:
+            await self._end_turn(is_limited=not (fresh or self.spec.ponder or self.spec.path is None))
+            await self._get_ready(fresh)
+        finally:
+            self._pause(in_match=not fresh)
+
+    async def _end_turn(self, is_limited: bool) -> None:
         if self._busy and self._child is not None:
+            self._child.resume(_STOPPING_CPU_S if is_limited else None)
             with suppress(TimeoutError, Forfeit):
                 async with asyncio.timeout(self.stop_s):
                     self._busy = not await self.interrupt()
+
+    async def _get_ready(self, fresh: bool) -> None:
         must_restart = not self.ready
         self._busy = True  # so that it is not taken to be ready, should this be cancelled
         try:
             async with asyncio.timeout(self.ready_s):
                 if must_restart:
                     await self.close()
-                    self._child = await self._start()
+                    confinement = confinement_of(self.spec)
+                    self._child, self._is_confined = await self._start(confinement=confinement), bool(confinement)
                     await self.greet()
                 if must_restart or fresh:
+                    self.child.resume()
                     await self.new_match()
         except TimeoutError:
             raise self.forfeit(f"it was not ready after {self.ready_s} s{self.advice}") from None

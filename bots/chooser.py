@@ -56,7 +56,7 @@ class MoveChooser:
         self, state: State, turn: Turn, offer: Callable[[Answer], None] = _ignore, stop: Interrupted | None = None
     ) -> Answer:
         """Choose a move in the bot's own way. `offer` is given each better move as it is found."""
-        if self._spec.kind == "random" or random.randrange(100) < self._spec.handicap(turn.game).random_move_percent:
+        if self._spec.plays_at_random(turn.game):
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)

@@ -1,7 +1,7 @@
 """A bot as it is named on the command line, such as `search,depth=4,name=shallow`."""
 
-import hashlib
 import os
+import random
 import re
 import shlex
 import shutil
@@ -11,17 +11,19 @@ from typing import Literal, cast
 
 from ..games import GameError, load_game
 from ..games.errors import quoted
-from ..games.text import decode_text
-from ..games.user.dependencies import python_files, with_imports
+from ..games.user.dependencies import data_files, files_in, python_files, with_imports
+from ..processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from .levels import Handicap, handicap_for
 from .search.algorithms import ALGORITHMS, Algorithm, objection
 from .user.submissions import NO_ENTRY_POINT, entry_point
+from .user.versions import version_of_engine, version_of_file
 
 Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
 ENGINES = ("uci", "gtp", "ugi")
 _ONLY_GAME = {"uci": "chess", "gtp": "othello"}
 
 DEFAULT_HASH_MIB = 16
+_MIB_PER_CORE = 32  # what an engine may need for each further thread
 
 # Each whole-number option with its range.
 _NUMBERS = {
@@ -32,15 +34,19 @@ _NUMBERS = {
     "slip": (0, 100),
     "level": (1, 4),
     "memory": (32, 10**7),
+    "cores": (1, 1024),
 }
-_SEARCH_OPTIONS = ("name", "depth", "nodes", "ms", "hash", "slip", "memory", "algorithm")
+_SWITCHES = ("book", "trust", "ponder", "neighbours")
+_FOR_ALL = ("name", "memory", "trust", "read")
+_FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
+_FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": (*_SEARCH_OPTIONS, "level", "book"),
-    "file": (*_SEARCH_OPTIONS, "dir", "require"),
-    "random": ("name", "memory"),
-    "uci": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
-    "ugi": ("name", "depth", "nodes", "ms", "hash", "memory", "dir", "option.NAME"),
-    "gtp": ("name", "memory", "dir"),
+    "search": (*_FOR_ALL, *_FOR_SEARCHES, "slip", "algorithm", "level", "book"),
+    "file": (*_FOR_ALL, *_FOR_SEARCHES, *_FOR_USERS, "slip", "algorithm", "require", "neighbours"),
+    "random": _FOR_ALL,
+    "uci": (*_FOR_ALL, *_FOR_SEARCHES, *_FOR_USERS, "option.NAME"),
+    "ugi": (*_FOR_ALL, *_FOR_SEARCHES, *_FOR_USERS, "option.NAME"),
+    "gtp": (*_FOR_ALL, *_FOR_USERS),
 }
 # A comma begins an option only before `word=` or `option.`, so paths, commands and values may hold commas.
 _OPTION_START = re.compile(r",\s*(?=[A-Za-z_-]+\s*=|option\.)", re.IGNORECASE)
@@ -59,6 +65,7 @@ class BotSpec:
     arguments: tuple[str, ...] = ()
     folder: Path | None = None  # where it runs
     owns_folder: bool = False  # whether every module in that folder is part of it
+    root: Path | None = None  # the folder by which it was named, if it was
     engine_options: dict[str, str | None] = field(default_factory=dict)  # a button has no value
     depth: int | None = None
     nodes: int | None = None
@@ -70,11 +77,41 @@ class BotSpec:
     book: bool = False  # whether it starts from the server's stored searches
     must_choose: bool = False  # whether a file may not leave the work to the built-in search
     level: int | None = None  # stands for a `Handicap` that depends on the game
+    trust: bool = False  # whether it runs unconfined
+    read: tuple[Path, ...] = ()  # what it may read besides its own files
+    has_neighbours: bool = True  # whether what lies beside its file is its own
+    cores: int | None = None
+    ponder: bool = False  # whether it may run on its opponents' turns
 
     @property
     def limits_itself(self) -> bool:
         """Whether it needs no clock to tell it when to stop."""
         return self.kind == "random" or any((self.depth, self.nodes, self.ms, self.level))
+
+    @property
+    def core_limit(self) -> int:
+        return self.cores or max(1, self._engine_number("threads"))
+
+    @property
+    def memory_limit_mib(self) -> int:
+        """The limit when it is confined. The search has two kinds of table, and either may be of the size `hash`."""
+        tables_mib = 2 * max(self.hash or 0, self._engine_number("hash"))
+        return self.memory or DEFAULT_MEMORY_MIB + tables_mib + _MIB_PER_CORE * (self.core_limit - 1)
+
+    def _engine_number(self, option: str) -> int:
+        values = [value or "" for name, value in self.engine_options.items() if name.lower() == option]
+        return int(values[-1]) if values and re.fullmatch("[0-9]{1,7}", values[-1]) else 0
+
+    def named_paths(self) -> list[Path]:
+        """The files and folders that an engine's arguments and options name, such as its script or its weights."""
+        words = [*self.arguments, *(each.partition("=")[2] for each in self.arguments)]
+        words += [part for value in self.engine_options.values() for part in (value or "").split(os.pathsep)]
+        paths = (Path(self.folder or "", word).absolute() for word in words if word)
+        return [each for each in paths if os.path.exists(each)]
+
+    def plays_at_random(self, game_id: str) -> bool:
+        """Decide by chance whether its next move is a random one."""
+        return self.kind == "random" or random.randrange(100) < self.handicap(game_id).random_move_percent
 
     def handicap(self, game_id: str) -> Handicap:
         """How it is held back in this game. An explicit option overrides its `level`."""
@@ -104,6 +141,7 @@ class BotSpec:
         slip = self.random_move_percent if self.random_move_percent or self.level else None
         settings = {"depth": self.depth, "nodes": self.nodes, "ms": self.ms, "hash": self.hash, "slip": slip}
         more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
+        more |= {"cores": self.cores, "ponder": "on" if self.ponder else None}
         given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
         return ",".join([self._code_version(), *given])
 
@@ -112,19 +150,24 @@ class BotSpec:
             from importlib.metadata import version  # slow to import, and a worker has no need of it
 
             return f"{self.kind}-{version('plyhall')}"
-        digest = hashlib.sha256()
         if self.kind == "file":
-            owned = python_files(self.folder) if self.folder and self.owns_folder else []
-            sources = sorted({*with_imports(self.path), *owned})
-            digest.update("\0".join(decode_text(each.read_bytes()) for each in sources).encode())
+            return version_of_file(*self._sources_and_data(self.path))
+        # An argument that names a file may be the engine's script, or its weights.
+        programs = [self.path, *(Path(self.folder or "", each).absolute() for each in self.arguments)]
+        files = [each for each in (self.path, *self.named_paths()) if os.path.isfile(each)]
+        for script in [each for each in files if each.suffix.lower() == ".py"]:
+            files += [*with_imports(script), *data_files(script, self.folder or script.parent)]
+        return version_of_engine(programs, (self.arguments, sorted(self.engine_options.items())), [*files, *self.read])
+
+    def _sources_and_data(self, path: Path) -> tuple[list[Path], list[Path]]:
+        if not self.has_neighbours and self.root is None:
+            return [path], [*self.read]
+        owned = python_files(self.folder) if self.folder and self.owns_folder else []
+        if self.root is None or Path.cwd().is_relative_to(self.root):  # where the user works, not all is the bot's
+            data = [file for folder in {path.parent, self.folder or path.parent} for file in data_files(path, folder)]
         else:
-            # An argument that names a file may be the engine's script, or its weights.
-            for path in (self.path, *(Path(self.folder or "", each) for each in self.arguments)):
-                if os.path.isfile(path) and os.access(path, os.R_OK):
-                    with path.open("rb") as file:
-                        digest.update(hashlib.file_digest(file, "sha256").digest())
-            digest.update(repr((self.arguments, sorted(self.engine_options.items()))).encode())
-        return digest.hexdigest()[:12]
+            data = [each for each in files_in(self.root) if each.suffix.lower() != ".py"]
+        return [*with_imports(path), *owned], [*data, *self.read]
 
 
 def looks_like_bot(text: str) -> bool:
@@ -133,11 +176,17 @@ def looks_like_bot(text: str) -> bool:
     return head in ("search", "random") or head.endswith(".py") or any(mark in text for mark in ":/\\=")
 
 
+def split_options(text: str) -> list[str]:
+    """Return what names the bot, and then each of its options."""
+    return [part.strip() for part in _OPTION_START.split(text.strip().rstrip(","))]
+
+
 def parse_bot(text: str) -> BotSpec:
     """Read a bot's text, and find its file or program. Raises `BadBot`."""
     if re.search("[\0\r\n]", text.strip()):  # a line break would end a command to an engine
         raise BadBot(f"{quoted(text)} holds a control character")
-    head, *settings = (part.strip() for part in _OPTION_START.split(text.strip().rstrip(",")))
+    head, *settings = split_options(text)
+    read = []  # the one option that may be given more than once
     options: dict[str, str] = {}
     engine_options: dict[str, str | None] = {}
     for setting in settings:
@@ -146,6 +195,7 @@ def parse_bot(text: str) -> BotSpec:
             engine_options[option[len("option.") :]] = value if has_value else None
         else:
             options[option.lower()] = value
+            read += [_existing(value)] if option.lower() == "read" else []
 
     spec = _parse_head(text, head, options.get("dir"))
     if spec.path is not None and not os.access(spec.path, os.R_OK):
@@ -154,23 +204,24 @@ def parse_bot(text: str) -> BotSpec:
     for option in [*options, *(["option.NAME"] if engine_options else [])]:
         if option not in known:
             raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
-    return _with_options(replace(spec, engine_options=engine_options), options)
+    return _with_options(replace(spec, engine_options=engine_options, read=tuple(read)), options)
 
 
 def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     if options.get("require", "choose") != "choose":
         raise BadBot("the only thing that can be required is choose")
-    book = options.get("book", "off").lower()
-    if book not in ("on", "off"):
-        raise BadBot(f"book is on or off, not {quoted(options['book'])}")
-    if book == "on" and "algorithm" in options:
+    switches = {option: _switch(option, value) for option, value in options.items() if option in _SWITCHES}
+    if switches.get("book") and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
     numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
     return replace(
         spec,
         name=options.get("name", spec.name),
         must_choose="require" in options,
-        book=book == "on",
+        book=switches.get("book", False),
+        trust=switches.get("trust", False),
+        ponder=switches.get("ponder", False),
+        has_neighbours=switches.get("neighbours", True),
         algorithm=_algorithm(options["algorithm"]) if "algorithm" in options else None,
         random_move_percent=numbers.pop("slip", None),
         **numbers,  # type: ignore[arg-type]  # each is the field of its name
@@ -190,7 +241,7 @@ def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
     path = Path(os.path.expanduser(head)).absolute()
     if head and os.path.isdir(path):
         entry = _entry_point(path)
-        return BotSpec(text, "file", path.resolve().name, entry, folder=folder or path, owns_folder=True)
+        return BotSpec(text, "file", path.resolve().name, entry, folder=folder or path, owns_folder=True, root=path)
     if head.lower().endswith(".py"):
         if not os.path.isfile(path):
             raise BadBot(f"there is no file {head}")
@@ -233,6 +284,19 @@ def _algorithm(value: str) -> Algorithm:
         if algorithm == re.sub(r"[-_^ ]", "", value.lower()):
             return algorithm
     raise BadBot(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {quoted(value)}")
+
+
+def _switch(option: str, value: str) -> bool:
+    if value.lower() not in ("on", "off"):
+        raise BadBot(f"{option} is on or off, not {quoted(value)}")
+    return value.lower() == "on"
+
+
+def _existing(text: str) -> Path:
+    path = Path(os.path.expanduser(text)).absolute()
+    if not (text and os.path.exists(path)):
+        raise BadBot(f"read: there is no file or folder {quoted(text, 200)}")
+    return path
 
 
 def _number(option: str, value: str) -> int:

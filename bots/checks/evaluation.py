@@ -1,27 +1,50 @@
 """Compares an evaluation with the results of random matches, which finds a flipped sign or an ignored seat."""
 
+import asyncio
 import inspect
+import json
 import math
 import random
 import statistics
+import sys
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
-from ...games import BrokenGame, Game, State
+from ...games import BrokenGame, Game, State, load_game
+from ...games.catalog import add_sources, added_sources
 from ...games.contract import open_moves, utilities_of
 from ...games.random_play import playout
-from ..spec import BotSpec
+from ...processes.child import ChildProcess, python_command
+from ...processes.parent import Parent
+from ..confinement import confinement_of
+from ..spec import BotSpec, parse_bot
 from ..turn import Forfeit
 from ..user.loader import crash, load_bot_file
 
 _SAMPLES = 400
 _SAMPLING_S = 4  # for finding the positions, and again for evaluating them
+_PATIENCE_S = 60
 _SURE = 4  # standard errors
 
 
-def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
-    """Runs the file in this process. Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
+async def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
+    """The file is run in another process, which runs this module, and is confined as the bot would be."""
+    child = await ChildProcess.start(python_command(__name__, spec.text, game.id), confinement=confinement_of(spec))
+    try:
+        child.write(json.dumps(added_sources()))
+        async with asyncio.timeout(_PATIENCE_S):
+            return [str(each) for each in json.loads(await child.read())]
+    except TimeoutError:
+        return [f"evaluate had not answered after {_PATIENCE_S} s"]
+    except (EOFError, ValueError, TypeError, RecursionError):
+        return [f"evaluate failed: its process {'sent nonsense' if child.alive else child.fate()}"]
+    finally:
+        await child.close()
+
+
+def _faults_here(spec: BotSpec, game: Game) -> list[str]:
+    """Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
     assert spec.path is not None
     try:
         module = load_bot_file(spec.path, spec.folder, must_choose=False)
@@ -30,8 +53,8 @@ def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
             return []
         is_ours = not hasattr(module, "choose") or [*inspect.signature(evaluate).parameters][1:] == ["seat"]
         return sign_faults(game, evaluate) if is_ours else []
-    except BrokenGame:
-        raise
+    except BrokenGame as fault:
+        return [f"{fault}\n{fault.traceback}".rstrip()]
     except (Exception, SystemExit) as error:
         forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
         return [f"evaluate failed: {forfeit.with_log()}"]
@@ -85,3 +108,9 @@ def _ranks(values: list[float]) -> list[float]:
     """Equal values share the mean of their places."""
     ordered = sorted(values)
     return [(bisect_left(ordered, value) + bisect_right(ordered, value) - 1) / 2 for value in values]
+
+
+if __name__ == "__main__":
+    parent = Parent()
+    add_sources(json.loads(parent.read()))
+    parent.write(json.dumps(_faults_here(parse_bot(sys.argv[1]), load_game(sys.argv[2]))))

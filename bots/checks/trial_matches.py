@@ -39,6 +39,7 @@ class Trial:
     def __init__(self, spec: BotSpec, game: Game, move_ms: int) -> None:
         self.faults: list[str] = []
         self.matches = 0  # those that were played to the end
+        self._evaluation_faults: list[str] = []
         self._unfinished = 0  # those that outlasted their share of the time
         self._times_ms: list[float] = []  # of the bot's moves
         self._bot = make_process(spec)
@@ -48,16 +49,17 @@ class Trial:
         self._opponents = {text: MoveChooser(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
 
     async def run(self, most_s: float) -> None:
-        """Play for about `most_s`. Raises `BrokenGame`."""
+        """Play for about `most_s`, and then check a file's evaluation. Raises `BrokenGame`."""
         try:
             async with self._bot:
                 await self._play_matches(most_s)
         except Forfeit as forfeit:
             self.faults.append(f"it does not start: {forfeit.with_log()}")
+        if not self.faults and self._bot.spec.kind == "file":
+            self._evaluation_faults = await evaluation_faults(self._bot.spec, self._game)
 
     def result(self) -> CheckResult:
-        """A file that has come through its matches has its evaluation checked too, in this process."""
-        spec, game = self._bot.spec, self._game
+        game = self._game
         if self.faults:
             return CheckResult("bot", game.id, self.faults)
         matches = counted(self.matches, "match", "matches")
@@ -67,7 +69,7 @@ class Trial:
         ]
         if self._unfinished or self.matches < game.seats:
             notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
-        return CheckResult("bot", game.id, evaluation_faults(spec, game) if spec.kind == "file" else [], notes)
+        return CheckResult("bot", game.id, self._evaluation_faults, notes)
 
     async def _play_matches(self, most_s: float) -> None:
         # No match may take all the time, so every seat is tried, and so are the last moves of a long game.

@@ -44,7 +44,7 @@ class Engine(BotProcess):
         except OSError as error:
             raise Forfeit("crashed", f"{self.spec.path} cannot be run: {error.strerror}") from None
 
-    async def think(self, turn: Turn) -> Answer:
+    async def play(self, turn: Turn) -> Answer:
         self._busy = True
         answer = await self.choose(turn)
         self._busy = False

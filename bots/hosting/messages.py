@@ -1,6 +1,7 @@
 """What a host and its worker say to each other, a line at a time.
 
-The host's first line is JSON with the source of each user's game by its path, since the file may have changed.
+The host's first line is JSON. It has the users' games, since their files may have changed, and says whether the worker
+is confined. reports.py checks what the worker sends.
 
     the host sends    the worker answers
     a `Turn`          a `WorkerReport` for each better move, and then one that is `done`
@@ -25,19 +26,11 @@ class WorkerReport:
 
 
 def encode(message: Turn | WorkerReport) -> str:
-    return json.dumps(message, default=vars)
+    """Half a surrogate pair, which an exception's text may hold, becomes a question mark."""
+    return json.dumps(message, default=vars, ensure_ascii=False).encode(errors="replace").decode()
 
 
 def decode_turn(line: str) -> Turn:
     fields = json.loads(line)
     entry = fields.pop("book_entry")
     return Turn(**fields, book_entry=entry and BookEntry(**entry))
-
-
-def decode_report(line: str) -> WorkerReport:
-    fields = json.loads(line)
-    answer, forfeit = fields["answer"], fields["forfeit"]
-    if answer is not None:
-        entry = answer.pop("book_entry")
-        answer = Answer(**answer, book_entry=entry and BookEntry(**entry))
-    return WorkerReport(fields["done"], answer, forfeit and Forfeit(**forfeit))

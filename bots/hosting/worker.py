@@ -3,20 +3,26 @@
 import _thread
 import gc
 import json
+import random
 import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ...games import State, builtin_names, load_game
 from ...games.catalog import add_sources
 from ...games.contract import played
 from ...processes.parent import Parent
-from ..chooser import MoveChooser
-from ..spec import parse_bot
+from ...processes.sandbox.confinement import limit_behind
+from ..spec import BotSpec, parse_bot
 from ..turn import Answer, Forfeit, Turn
-from ..user.loader import crash, fault_of_rules
+from ..user.loader import crash, fault_of_rules, load_bot_file, run_choose
 from .messages import FORGET, STOP, WorkerReport, decode_turn, encode
+
+if TYPE_CHECKING:
+    from ..chooser import MoveChooser
 
 _REMEMBERED_MATCHES = 64
 _LOG_CHARACTERS = 4096
@@ -26,6 +32,31 @@ class Stopped(BaseException):
     """Raised inside a user's code when its time is up. `except Exception` does not catch it."""
 
 
+class OwnChooser:
+    """Stands in for a `MoveChooser` where a bot must do its own search, so that ours is never loaded."""
+
+    def __init__(self, spec: BotSpec) -> None:
+        assert spec.path is not None
+        self._spec = spec
+        self._choose = load_bot_file(spec.path, spec.folder, must_choose=True).choose
+
+    def forget(self) -> None:
+        pass
+
+    def answer(self, state: State, turn: Turn, offer: Callable[[Answer], None], _: object) -> Answer:
+        if self._spec.plays_at_random(turn.game):
+            return Answer(random.choice(turn.legal))
+        return run_choose(self._choose, state, turn, offer)
+
+
+def _make_chooser(spec: BotSpec) -> "MoveChooser | OwnChooser":
+    if spec.must_choose:
+        return OwnChooser(spec)
+    from ..chooser import MoveChooser
+
+    return MoveChooser(spec)
+
+
 class Worker:
     def __init__(self, spec_text: str) -> None:
         self._must_stop = False
@@ -33,14 +64,16 @@ class Worker:
         self._states: dict[str, tuple[int, State]] = {}  # by match: the latest ply that was replayed, and its state
         signal.signal(signal.SIGINT, self._on_signal)
         self._host = Parent(self._on_line)
-        add_sources(json.loads(self._host.read()))
+        setup = json.loads(self._host.read())
+        self._is_confined = setup["is_confined"]
+        add_sources(setup["games"])
         self._spec = parse_bot(spec_text)
 
     def run(self) -> None:
         try:
-            chooser = MoveChooser(self._spec)
+            chooser = _make_chooser(self._spec)
         except Forfeit as forfeit:
-            return self._forfeit(forfeit)
+            return self._forfeit(forfeit, forfeit.__context__)
         except (MemoryError, OSError):
             return self._forfeit(Forfeit("crashed", f"there is not enough memory for hash={self._spec.hash}"))
         for name in builtin_names():
@@ -55,7 +88,7 @@ class Worker:
             elif order != STOP:
                 self._play(chooser, decode_turn(order))
 
-    def _play(self, chooser: MoveChooser, turn: Turn) -> None:
+    def _play(self, chooser: "MoveChooser | OwnChooser", turn: Turn) -> None:
         started_s = time.perf_counter()
         try:
             try:
@@ -71,7 +104,7 @@ class Worker:
         except Forfeit as forfeit:
             self._forfeit(forfeit)
         except BaseException as error:
-            self._forfeit(self._blame(error, turn))
+            self._forfeit(self._blame(error, turn), error)
         else:
             self._report(answer, done=True)
 
@@ -111,7 +144,9 @@ class Worker:
             self._interruptible = False
             raise Stopped
 
-    def _forfeit(self, forfeit: Forfeit) -> None:
+    def _forfeit(self, forfeit: Forfeit, cause: BaseException | None = None) -> None:
+        if self._is_confined and cause and (limit := limit_behind(cause, self._spec.memory_limit_mib)):
+            forfeit.detail += f"; {limit}"
         forfeit.log = forfeit.log[-_LOG_CHARACTERS:]
         self._host.write(encode(WorkerReport(done=True, forfeit=forfeit)))
 

@@ -5,12 +5,15 @@ import json
 import random
 
 from ...games.catalog import added_sources
+from ...games.errors import quoted
+from ...games.state import list_moves
 from ...processes.child import OnOutput, python_command
 from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
 from . import worker
-from .messages import FORGET, STOP, decode_report, encode
+from .messages import FORGET, STOP, encode
+from .reports import decode_report
 
 _SILENCE_S = 10  # how long past its cutoff a built-in bot may say nothing, before it is taken to have hung
 
@@ -26,7 +29,7 @@ class WorkerHandle(BotProcess):
         self._timer: asyncio.Timeout | None = None  # ends the turn, once there is a move to play
 
     async def greet(self) -> None:
-        self.child.write(json.dumps(added_sources()))
+        self.child.write(json.dumps({"games": added_sources(), "is_confined": self._is_confined}))
 
     async def new_match(self) -> None:
         self.child.last_output = ""
@@ -39,7 +42,7 @@ class WorkerHandle(BotProcess):
             await self._latest_answer()
         return True
 
-    async def think(self, turn: Turn) -> Answer:
+    async def play(self, turn: Turn) -> Answer:
         answer = await self._best_in_time(turn)
         if answer is None and turn.fallback_ms is not None:
             return Answer(random.choice(turn.legal))
@@ -48,6 +51,10 @@ class WorkerHandle(BotProcess):
             answer = await self._best_in_time(turn)
         if answer is None:
             raise Forfeit("crashed", "its process stopped answering")
+        if answer.move not in turn.legal:
+            raise Forfeit(
+                "illegal", f"it played {quoted(answer.move)}, and the legal moves were {list_moves(turn.legal)}"
+            )
         return answer
 
     def hurry(self, at_s: float | None) -> None:

@@ -1,12 +1,12 @@
 """The files of users' bots. In a folder that a class hands in, each Python file is a bot, and so is each subfolder."""
 
+import os
 import re
 from pathlib import Path
 
 from ...games.text import decode_text
 from ...games.user.dependencies import is_clutter, python_files
 
-SUBMISSION_MEMORY_MIB = 1024
 NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
 
 # A pattern, since a file with a syntax error must still be known for a bot, so that it forfeits with that error.
@@ -37,19 +37,25 @@ def several_bots(folder: Path) -> list[Path]:
     entry = entry_point(folder)
     if entry is not None and entry.parent == folder:
         return []
-    bots = [path for path in find_submissions(folder)[0] if _holds_a_bot(path)]
+    bots = [path for path in find_submissions(folder)[0] if holds_a_bot(path)]
     return bots if len(bots) > 1 else []
 
 
-def _holds_a_bot(path: Path) -> bool:
-    files = python_files(path) if path.is_dir() else [path]
-    return any(defines_a_bot(decode_text(each.read_bytes())) for each in files)
+def holds_a_bot(path: Path) -> bool:
+    """Say whether it is a bot's file, or a folder with one in it. What cannot be read holds none."""
+    if not os.path.isdir(path) and path.suffix.lower() != ".py":
+        return False
+    files = python_files(path) if os.path.isdir(path) else [path]
+    try:
+        return any(defines_a_bot(decode_text(each.read_bytes())) for each in files if os.path.isfile(each))
+    except OSError:
+        return False
 
 
 def entry_point(folder: Path) -> Path | None:
     """The file to load of a bot that is a folder, if one stands out."""
     files = python_files(folder)
-    bots = [each for each in files if _holds_a_bot(each)] or files
+    bots = [each for each in files if holds_a_bot(each)] or files
     for stem in ("bot", "main", folder.name.lower()):
         if named := [each for each in bots if each.stem.lower() == stem]:
             return min(named, key=lambda each: len(each.parts))

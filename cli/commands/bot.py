@@ -17,6 +17,7 @@ from ..connect.tokens import Tokens
 from ..options import flag, setting
 from ..runtime.event_loop import run
 from ..terminal.output import note, show_log, warn_if_interpreted
+from ..unconfined import note_if_unconfined
 
 _ECHO_CHARACTERS_A_SECOND = 16_384
 
@@ -52,6 +53,8 @@ def command(
         engine_log=options.check_engine_log(engine_log),
         may_be_broken=supervised and spec.kind == "file",
     )
+    if not supervised:
+        note_if_unconfined(spec)
     show_log(logging.ERROR if supervised else logging.INFO)
     if spec.kind in ("search", "file") and not supervised:
         warn_if_interpreted()

@@ -3,7 +3,7 @@ import re
 import shlex
 import sys
 from contextlib import redirect_stdout, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +12,13 @@ import typer
 from ...bots.checks.game import check_rules
 from ...bots.checks.result import CheckResult
 from ...bots.spec import BotSpec, looks_like_bot
-from ...bots.user.submissions import NO_ENTRY_POINT, SUBMISSION_MEMORY_MIB, defines_a_bot, several_bots
+from ...bots.user.submissions import NO_ENTRY_POINT, defines_a_bot, several_bots
 from ...games import BrokenGame, Game, UnknownGame, builtin_names
 from ...games.user.source import Source
 from .. import options
 from ..errors import WrongUsage, as_wrong_usage
 from ..terminal.output import note, plain, print_json
+from ..unconfined import note_if_unconfined
 
 _USUAL_GAME = "connect4"
 
@@ -94,7 +95,6 @@ def _check_bot(text: str, game_text: str | None, move_ms: int, most_s: float) ->
 
 
 def _read_bot(text: str, game: Game) -> BotSpec:
-    """Read the bot to try. A folder gets the memory limit that a ladder would give it."""
     with suppress(OSError):  # which reading the bot reports
         if os.path.isdir(text) and (bots := several_bots(Path(text))):
             example = shlex.join(["plyhall", "check", str(bots[0]), "--game", game.spec])
@@ -102,4 +102,5 @@ def _read_bot(text: str, game: Game) -> BotSpec:
                 f"{text} holds {len(bots)} bots; check each, as in `{example}`. If they are one, {NO_ENTRY_POINT}"
             )
     spec = options.read_bot(text, game)
-    return replace(spec, memory=spec.memory or SUBMISSION_MEMORY_MIB) if spec.owns_folder else spec
+    note_if_unconfined(spec)
+    return spec

@@ -7,16 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bots.engines import require_start
-from ...bots.spec import BotSpec
+from ...bots.spec import BotSpec, split_options
 from ...bots.turn import Forfeit
-from ...bots.user.submissions import SUBMISSION_MEMORY_MIB, find_submissions
+from ...bots.user.submissions import find_submissions
 from ...games import Game
+from ...processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
 from .. import options
 from ..errors import Failure, WrongUsage
 from ..player_names import fit_name
 from ..terminal.output import note
+from ..unconfined import note_if_unconfined, require_confinement
+
+_CLASS_OPTIONS = {"trust", "read", "cores", "ponder"}
 
 
 @dataclass(frozen=True)
@@ -29,16 +33,22 @@ class BotRules:
 
 class Entrants:
     def __init__(self, game: Game, bots: list[str], against: list[str], remote: list[str], rules: BotRules) -> None:
-        folders = [text for text in bots if os.path.isdir(text) and text not in ("search", "random")]
-        self.folders = [Path(text).absolute() for text in folders]
+        classes = {text: split_options(text) for text in bots if _is_class_folder(text)}
+        # Each folder, with the options that apply to all of its bots.
+        self.folders = {Path(head).absolute(): settings for head, *settings in classes.values()}
         self.remote = remote
         self.specs: dict[str, BotSpec] = {}  # of the local bots, by name, as are the versions
         self.versions: dict[str, str] = {}
         self._game = game
-        self._folder_rules = replace(rules, memory_mib=rules.memory_mib or SUBMISSION_MEMORY_MIB)
-        self._given = [self._read(text, rules) for text in bots if text not in folders]
+        self._folder_rules = replace(rules, memory_mib=rules.memory_mib or DEFAULT_MEMORY_MIB)
+        self._given = [self._read(text, rules) for text in bots if text not in classes]
         self._fixed = [self._read(text, replace(rules, must_choose=False)) for text in against]
         self._told: set[str] = set()
+        for spec in (*self._given, *self._fixed):
+            note_if_unconfined(spec)
+        for folder, settings in self.folders.items():
+            if not _check_options(settings).trust:
+                require_confinement(folder)
         self.scan()
 
     def has_local(self) -> bool:
@@ -82,7 +92,7 @@ class Entrants:
                 advice = "remove one, or the wrong one may be graded"
                 complaints.append(f"{path} has the name of another submission; {advice}")
             try:
-                spec = self._read(str(path), self._folder_rules)
+                spec = self._read(_text_of(path, self.folders[folder]), self._folder_rules)
                 spec.version()
             except (WrongUsage, OSError) as error:
                 complaints.append(f"{path} is left out: {error}")
@@ -112,6 +122,27 @@ class Entrants:
             for name, version in self.versions.items()
         ]
         return sorted([*local, *(requests.Entrant(name=name) for name in self.remote)], key=lambda each: each.fixed)
+
+
+def _is_class_folder(text: str) -> bool:
+    """A folder with other options than those for a whole class, such as `name=`, is one bot."""
+    head, *settings = split_options(text)
+    given = {each.partition("=")[0].strip().lower() for each in settings}
+    return os.path.isdir(head) and head not in ("search", "random") and given <= _CLASS_OPTIONS
+
+
+def _check_options(settings: list[str]) -> BotSpec:
+    """Read a folder's options for a file that is sure to exist, so that a wrong one is refused and not passed over."""
+    return options.read_bot(",".join([__file__, *settings]))
+
+
+def _text_of(submission: Path, settings: list[str]) -> str:
+    """Name a submission as a bot. Its author chose its name, and must gain nothing by that. Raises `WrongUsage`."""
+    if split_options(str(submission))[0] != str(submission):
+        raise WrongUsage("its name would be read as options; take the comma out")
+    if submission.is_symlink() and not _check_options(settings).trust:
+        raise WrongUsage("it is a link, which could lead to anyone's files; put a copy in its place")
+    return ",".join([str(submission), "neighbours=off", *settings])
 
 
 def _name_of(path: Path) -> str:

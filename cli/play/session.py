@@ -17,6 +17,7 @@ from ..connect.source import Source
 from ..errors import Failure
 from ..runtime.event_loop import first_of
 from ..terminal.output import note, warn_if_interpreted
+from ..unconfined import note_if_unconfined
 from .plan import MatchPlan
 from .screen import MatchScreen
 
@@ -43,6 +44,7 @@ async def _start_bot(
 ) -> Host:
     if spec.kind in ("search", "file"):
         warn_if_interpreted()
+    note_if_unconfined(spec)
     token = make_pass(server.admin_token or "", name) if name in HOUSE_BOTS else server.tokens.get_or_make(name)
     pool = WorkerPool(spec, engine_log=engine_log)
     connecting = connect_bot(

@@ -1,0 +1,44 @@
+"""Checks what a worker sends to its host. A user's code runs in the worker, so it may send anything at all."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
+
+from ...protocol import analysis
+from ...protocol.info import Info, clean_info
+from ..turn import Answer, BookEntry, Forfeit, ForfeitReason
+from .messages import WorkerReport
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class _Answer(_Part):
+    move: str
+    info: Annotated[Info | None, PlainValidator(clean_info)]
+    book_entry: analysis.BookEntry | None
+
+
+class _Forfeit(_Part):
+    reason: ForfeitReason
+    detail: str
+    log: str
+
+
+class _Report(_Part):
+    done: bool
+    answer: _Answer | None
+    forfeit: _Forfeit | None
+
+
+def decode_report(line: str) -> WorkerReport:
+    """A line that is no report is taken for a forfeit. The worker is then not `done`, and so will be restarted."""
+    try:
+        report = _Report.model_validate_json(line)
+    except ValidationError:
+        return WorkerReport(False, forfeit=Forfeit("crashed", "its process sent something that is not a move"))
+    answer = None
+    if (sent := report.answer) is not None:
+        answer = Answer(sent.move, sent.info, sent.book_entry and BookEntry(**dict(sent.book_entry)))
+    return WorkerReport(report.done, answer, report.forfeit and Forfeit(**dict(report.forfeit)))
