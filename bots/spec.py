@@ -37,16 +37,16 @@ _NUMBERS = {
     "cores": (1, 1024),
 }
 _SWITCHES = ("book", "trust", "ponder", "neighbours")
-_FOR_ALL = ("name", "memory", "trust", "read")
+_FOR_ALL = ("memory", "trust", "read")
 _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
 _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": (*_FOR_ALL, *_FOR_SEARCHES, "slip", "algorithm", "level", "book"),
-    "file": (*_FOR_ALL, *_FOR_SEARCHES, *_FOR_USERS, "slip", "algorithm", "require", "neighbours"),
-    "random": _FOR_ALL,
-    "uci": (*_FOR_ALL, *_FOR_SEARCHES, *_FOR_USERS, "option.NAME"),
-    "ugi": (*_FOR_ALL, *_FOR_SEARCHES, *_FOR_USERS, "option.NAME"),
-    "gtp": (*_FOR_ALL, *_FOR_USERS),
+    "search": ("name", *_FOR_SEARCHES, "slip", "algorithm", "level", "book", *_FOR_ALL),
+    "file": ("name", *_FOR_SEARCHES, "slip", "algorithm", "require", "neighbours", *_FOR_USERS, *_FOR_ALL),
+    "random": ("name", *_FOR_ALL),
+    "uci": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
+    "ugi": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
+    "gtp": ("name", *_FOR_USERS, *_FOR_ALL),
 }
 # A comma begins an option only before `word=` or `option.`, so paths, commands and values may hold commas.
 _OPTION_START = re.compile(r",\s*(?=[A-Za-z_-]+\s*=|option\.)", re.IGNORECASE)
@@ -156,14 +156,16 @@ class BotSpec:
         programs = [self.path, *(Path(self.folder or "", each).absolute() for each in self.arguments)]
         files = [each for each in (self.path, *self.named_paths()) if os.path.isfile(each)]
         for script in [each for each in files if each.suffix.lower() == ".py"]:
-            files += [*with_imports(script), *data_files(script, self.folder or script.parent)]
+            files += [*with_imports(script), *([] if self.trust else data_files(script, self.folder or script.parent))]
         return version_of_engine(programs, (self.arguments, sorted(self.engine_options.items())), [*files, *self.read])
 
     def _sources_and_data(self, path: Path) -> tuple[list[Path], list[Path]]:
         if not self.has_neighbours and self.root is None:
             return [path], [*self.read]
         owned = python_files(self.folder) if self.folder and self.owns_folder else []
-        if self.root is None or Path.cwd().is_relative_to(self.root):  # where the user works, not all is the bot's
+        if self.trust:  # it may write its own files, and would then be another version at each start
+            data = []
+        elif self.root is None or Path.cwd().is_relative_to(self.root):  # where the user works, not all is the bot's
             data = [file for folder in {path.parent, self.folder or path.parent} for file in data_files(path, folder)]
         else:
             data = [each for each in files_in(self.root) if each.suffix.lower() != ".py"]

@@ -60,7 +60,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
 
     _transport: asyncio.SubprocessTransport
 
-    def __init__(self, on_output: OnOutput | None, sandbox: Sandbox | None) -> None:
+    def __init__(self, on_output: OnOutput | None, sandbox: Sandbox | None = None) -> None:
         self.lines: deque[str] = deque(maxlen=_UNREAD_LINES)
         self.last_output = ""  # the end of its standard error
         self._on_output = on_output

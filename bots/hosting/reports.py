@@ -40,5 +40,5 @@ def decode_report(line: str) -> WorkerReport:
         return WorkerReport(False, forfeit=Forfeit("crashed", "its process sent something that is not a move"))
     answer = None
     if (sent := report.answer) is not None:
-        answer = Answer(sent.move, sent.info, sent.book_entry and BookEntry(**dict(sent.book_entry)))
-    return WorkerReport(report.done, answer, report.forfeit and Forfeit(**dict(report.forfeit)))
+        answer = Answer(sent.move, sent.info, BookEntry(**dict(sent.book_entry)) if sent.book_entry else None)
+    return WorkerReport(report.done, answer, Forfeit(**dict(report.forfeit)) if report.forfeit else None)

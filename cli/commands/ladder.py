@@ -35,8 +35,6 @@ def _play(organiser: Organiser, as_json: bool) -> None:
     warn_if_interpreted()
     amount = "any number of" if size is None else f"{'at most ' if request.sprt else ''}{size:,}"
     note(f"Ladder {request.name}: {amount} matches of {game.id}, {request.time or 'no clock'}")
-    if organiser.entrants.folders:
-        note("The bots in a folder run on this machine with your rights. They can read and change all that you can.")
     try:
         with redirect_stdout(sys.stderr), organiser.progress:
             run(organiser.run(), wind_down=organiser.wind_down)

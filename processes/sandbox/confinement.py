@@ -35,6 +35,7 @@ def limit_behind(error: BaseException, memory_mib: int) -> str | None:
         errno.EMFILE: f"it may have at most {MOST_OPEN_FILES} open files",
         errno.EFBIG: f"it may write at most {SCRATCH_MIB} MiB",
         errno.EACCES: "it may read only its own files, and write only in its scratch folder",
+        errno.ENOSYS: "it may not ask that of the system",
         errno.ENETDOWN: "it has no network",
         errno.EPERM: "it may change nothing outside its own processes and its scratch folder",
     }.get(error.errno or 0)

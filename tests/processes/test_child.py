@@ -67,7 +67,7 @@ def test_nothing_else_in_the_product_starts_a_process():
             for node in ast.walk(ast.parse(path.read_text())):
                 if starters & {getattr(node, field, None) for field in ("attr", "module", "name")}:
                     found.add(path.relative_to(needs.ROOT).as_posix())
-    assert found == {"processes/child.py"}
+    assert {each.partition("/")[0] for each in found} == {"processes"}
 
 
 def assert_no_secrets_and_no_survivors(command, modules):
@@ -105,7 +105,7 @@ def test_the_children_of_check_have_no_secrets_and_die_with_it(background, modul
     pause = "import pathlib, time; pathlib.Path('paused').touch(); time.sleep(60)"
     Path("slow.engine").write_text(pause)
     game = write_game(f"import sys\nif sys.argv[0].endswith('second_process.py'): {pause}")
-    subject = f"ugi:{sys.executable} slow.engine" if module == "engine" else game
+    subject = f"ugi:{sys.executable} slow.engine,trust=on" if module == "engine" else game
     check = background("check", subject, env=os.environ | SECRETS)
     wait_until(Path("paused").exists)
     assert psutil.Process(check.process.pid).environ().items() >= SECRETS.items()

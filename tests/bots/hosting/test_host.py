@@ -172,7 +172,7 @@ def test_levels_play_a_ladder_with_no_clock_and_the_higher_wins():
 
 async def test_a_bot_that_may_be_broken_is_started_once_and_forfeits_every_turn_with_the_reason():
     Path("mine.py").write_text("open('starts', 'a').write('x')\n1 / 0\n")
-    async with WorkerPool(parse_bot("mine.py"), 2, may_be_broken=True) as pool:
+    async with WorkerPool(parse_bot("mine.py,trust=on"), 2, may_be_broken=True) as pool:
         for match in "ab":
             await pool.ready()
             with pytest.raises(Forfeit, match="ZeroDivisionError"):

@@ -60,7 +60,7 @@ async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_it
 async def test_each_move_is_replayed_once_and_the_time_for_that_comes_off_the_bots_clock():
     game = add_game(str(write_game(SLOW_PLAY)))
     Path("mine.py").write_text("def choose(state, clock): return 1 if clock.remaining_ms() <= 9900 else 2\n")
-    async with WorkerPool(parse_bot("mine.py")) as pool:
+    async with WorkerPool(parse_bot("mine.py,trust=on")) as pool:
         for line in ("12", "1211"):
             turn = Turn("m", game.id, None, list(line), ["1", "2"], 0, 10_000, 10_000, 10_000)
             assert (await pool.think("m", lambda _, turn=turn: turn)).move == "1"

@@ -24,7 +24,7 @@ CUP = ["ladder", "connect4", "--move-time=5s", "--name=cup"]
 
 def slow_ladder(*options):
     Path("slow.py").write_text(SLOW)
-    return [*CUP, "--bot=slow.py", "--bot=random", "--pairs=6", *options]
+    return [*CUP, "--bot=slow.py,trust=on", "--bot=random", "--pairs=6", *options]
 
 
 def hurry():
@@ -124,7 +124,7 @@ def test_a_ladder_outlives_the_command_whose_server_it_shared(background):
 
 def test_a_second_ctrl_c_stops_at_once_and_the_match_is_played_again(background):
     Path("stuck.py").write_text("import time\ndef choose(state, clock):\n    open('begun', 'w')\n    time.sleep(99)\n")
-    ladder = background("ladder", "connect4", "--bot=stuck.py", "--bot=random", "--move-time=2m")
+    ladder = background("ladder", "connect4", "--bot=stuck.py,trust=on", "--bot=random", "--move-time=2m")
     wait_until(Path("begun").exists)
     family = ladder.family()
     ladder.process.send_signal(signal.SIGINT)
