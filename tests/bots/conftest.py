@@ -15,10 +15,10 @@ async def host(server):
     """Connects a bot named `bot`, from a spec or from its source."""
     async with AsyncExitStack() as stack:
 
-        async def host(bot, url=server.url, capacity=1, **hello):
+        async def host(bot, url=server.url, capacity=1, options="", **hello):
             if "\n" in bot:
                 Path("mine.py").write_text(textwrap.dedent(bot))
-            spec = parse_bot("mine.py" if "\n" in bot else bot)
+            spec = parse_bot(("mine.py" if "\n" in bot else bot) + options)
             pool = WorkerPool(spec, capacity)
             running = await stack.enter_async_context(
                 connect_bot(spec, pool, url, name="bot", capacity=capacity, **hello)

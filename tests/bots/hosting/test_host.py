@@ -128,6 +128,7 @@ async def test_a_state_that_arrives_twice_starts_one_search(server, join, host):
                 return 4
             """,
             url=relay.url,
+            options=",trust=on",
         )
         person = await join()
         await bot_moves_first(person)
