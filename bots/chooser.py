@@ -10,7 +10,7 @@ from functools import partial
 
 from ..games import BrokenGame, State
 from ..games.contract import depends_on_history
-from ..games.user.adapter import NotANumber, position_of, vector_position_of
+from ..games.user.adapter import AdaptedPosition, NotANumber, position_of, vector_position_of
 from ..games.user.margins import MarginScale
 from .book import entries
 from .search.algorithms import best_suited, objection
@@ -44,7 +44,12 @@ class MoveChooser:
         size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
         self._table = TranspositionTable(size if self.searches else 0)
         self._vectors = VectorTable(size)
+        self._searched: object = None  # the position of the latest search
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
+
+    def line_searched(self) -> list[str]:
+        """After a user's code has failed in a search, return the moves that led there from the turn's position."""
+        return self._searched.line() if isinstance(self._searched, AdaptedPosition) else []
 
     def forget(self) -> None:
         """Empty the tables, so that a match does not depend on those before it."""
@@ -104,12 +109,14 @@ class MoveChooser:
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
         scale = self._scales[turn.game]
         if algorithm == "maxn":
-            search = partial(think_maxn, vector_position_of(state, self._evaluate), limit, self._vectors)
+            self._searched = vector = vector_position_of(state, self._evaluate)
+            search = partial(think_maxn, vector, limit, self._vectors)
         elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
-            sides = Paranoid(vector_position_of(state, self._evaluate, scale), state.turn)
-            search = partial(think, sides, limit, self._table)
+            self._searched = vector = vector_position_of(state, self._evaluate, scale)
+            search = partial(think, Paranoid(vector, state.turn), limit, self._table)
         else:
-            search = partial(think, position_of(state, self._evaluate, scale), limit, self._table)
+            self._searched = position = position_of(state, self._evaluate, scale)
+            search = partial(think, position, limit, self._table)
         try:
             return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=stop)
         except NotANumber as error:

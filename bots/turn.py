@@ -1,5 +1,6 @@
 """What a bot is asked, and what it can answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -73,9 +74,10 @@ class Forfeit(Exception):
     `aborted` is for a fault in the game's own code, which is not the bot's. `resigned` is no fault at all.
     """
 
-    def __init__(self, reason: ForfeitReason, detail: str, log: str = "") -> None:
+    def __init__(self, reason: ForfeitReason, detail: str, log: str = "", line: Sequence[str] = ()) -> None:
         super().__init__(detail)
         self.reason, self.detail, self.log = reason, detail, log
+        self.line = line  # the moves, from the turn's position, after which the game's code failed
 
     def with_log(self) -> str:
         return f"{self.detail}\n{self.log}".rstrip()

@@ -24,6 +24,7 @@ class _Forfeit(_Part):
     reason: ForfeitReason
     detail: str
     log: str
+    line: analysis.Line
 
 
 class _Report(_Part):

@@ -43,6 +43,9 @@ class OwnChooser:
     def forget(self) -> None:
         pass
 
+    def line_searched(self) -> list[str]:
+        return []
+
     def answer(self, state: State, turn: Turn, offer: Callable[[Answer], None], _: object) -> Answer:
         if self._spec.plays_at_random(turn.game):
             return Answer(random.choice(turn.legal))
@@ -104,14 +107,14 @@ class Worker:
         except Forfeit as forfeit:
             self._forfeit(forfeit)
         except BaseException as error:
-            self._forfeit(self._blame(error, turn), error)
+            self._forfeit(self._blame(error, turn, chooser.line_searched()), error)
         else:
             self._report(answer, done=True)
 
-    def _blame(self, error: BaseException, turn: Turn) -> Forfeit:
+    def _blame(self, error: BaseException, turn: Turn, line: list[str]) -> Forfeit:
         path, game = self._spec.path, load_game(turn.game)
         if fault := fault_of_rules(error, path):
-            return Forfeit("aborted", str(fault), fault.traceback)
+            return Forfeit("aborted", str(fault), fault.traceback, line)
         if path is None and game.file is not None:  # the search could not use what the rules gave it
             return Forfeit("aborted", f"the rules of {game.name} failed: {crash(error, game.path)}")
         return crash(error, path)

@@ -12,6 +12,7 @@ from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
 from . import worker
+from .faults import confirmed
 from .messages import FORGET, STOP, encode
 from .reports import decode_report
 
@@ -43,6 +44,14 @@ class WorkerHandle(BotProcess):
         return True
 
     async def play(self, turn: Turn) -> Answer:
+        try:
+            return await self._legal_answer(turn)
+        except Forfeit as forfeit:
+            if forfeit.reason == "aborted" and self.spec.kind == "file" and not self.spec.trust:
+                raise await asyncio.to_thread(confirmed, forfeit, turn) from None
+            raise
+
+    async def _legal_answer(self, turn: Turn) -> Answer:
         answer = await self._best_in_time(turn)
         if answer is None and turn.fallback_ms is not None:
             return Answer(random.choice(turn.legal))

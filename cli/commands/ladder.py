@@ -18,7 +18,7 @@ from ..terminal.output import note, show_log, warn_if_interpreted
 def command(flags: LadderFlags) -> None:
     """Play bots against one another, each opening from both seats. Ctrl-C lets running matches finish.
 
-    Bots given with --bot and --against run on this machine, with your rights.
+    Bots given with --bot and --against run on this machine, each in a sandbox.
     """
     organiser = read_organiser(flags)
     show_log(logging.WARNING)

@@ -15,11 +15,13 @@ cdef u64 TURN, OVER, MOVES, KEY, ESTIMATE, MARGIN
 cdef class Frame:
     cdef object state, legal
     cdef u64 id
-    cdef int move, turn
+    cdef readonly int move
+    cdef int turn
     cdef bint over
 
 
 cdef class AdaptedPosition(VectorPosition):
+    cdef object _first_copy
     cdef object _evaluation, _start, _rules, _fields, _scale
     cdef u64 _salt
     cdef double _listings, _listing_s, _affordable_s, _due_s

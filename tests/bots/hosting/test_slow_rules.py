@@ -38,7 +38,7 @@ SLOW_PLAY = """
 @pytest.mark.slow
 @pytest.mark.parametrize("time", [{"move_ms": 800}, {"base_ms": 800, "increment_ms": 700}])
 async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_its_clock(database, time):
-    game, spec = add_game(str(write_game(SLOW_MOVES))), parse_bot("search")
+    game, spec = add_game(str(write_game(SLOW_MOVES))), parse_bot("search,trust=on")
     async with (
         run_server(Settings(database, port=0, games=(game,))) as server,
         connect_bot(spec, WorkerPool(spec), server.url, name="bot", games=["sticks"]) as host,

@@ -76,7 +76,7 @@ def test_a_match_that_would_outlast_the_time_is_cut_short_and_leaves_time_for_th
         "    time.sleep(0.04)\n"
         "    return 1\n"
     )
-    done = plyhall("check", "mine.py", "--game", f"{write_game()},left=400", "--time", "1.5s")
+    done = plyhall("check", "mine.py,trust=on", "--game", f"{write_game()},left=400", "--time", "1.5s")
     assert "Some matches were cut short" in done.stdout
     seen = [tuple(map(int, line.split())) for line in Path("seen").read_text().splitlines()]
     assert len(seen) < 45
