@@ -21,7 +21,7 @@ cdef class Frame:
 
 
 cdef class AdaptedPosition(VectorPosition):
-    cdef object _first_copy
+    cdef readonly object first_copy
     cdef object _evaluation, _start, _rules, _fields, _scale
     cdef u64 _salt
     cdef double _listings, _listing_s, _affordable_s, _due_s

@@ -82,7 +82,7 @@ class AdaptedPosition(VectorPosition):
         self._listings, self._listing_s, self._affordable_s = 0, 0.0, math.inf
         self._due_s = 0.0
         self._scratch = MoveList(1)
-        self._first_copy: AdaptedPosition | None = None
+        self.first_copy: AdaptedPosition | None = None  # which is the one that a search works on
         self._here = Frame()
         self._frames = [self._here]
         self._height = 0
@@ -151,9 +151,7 @@ class AdaptedPosition(VectorPosition):
         return self._texts[move]
 
     def line(self) -> list[str]:
-        """Return the moves that have been pushed on its first copy, which is the one that a search works on."""
-        if self._first_copy is not None:
-            return self._first_copy.line()
+        """Return the moves that have been pushed."""
         return [self._texts[frame.move] for frame in self._frames[1 : self._height + 1]]
 
     def push(self, move: int) -> None:
@@ -185,7 +183,7 @@ class AdaptedPosition(VectorPosition):
         other._here.id, other._here.legal, other._here.over = self._here.id, self._here.legal, self._here.over
         other._start, other._rules, other._fields, other._salt = self._start, self._rules, self._fields, self._salt
         other._codes, other._texts = self._codes, self._texts
-        self._first_copy = self._first_copy or other
+        self.first_copy = self.first_copy or other
         return other
 
     def finished(self) -> bool:

@@ -30,19 +30,19 @@ def choose(state, clock):
 """
 
 
-async def forfeit_of(source, add=add_remote_game):
+async def forfeit_of(source, add=add_remote_game, options=""):
     game = add(f"{write_game(FAILS_AT_TWO)},left=9")
     Path("mine.py").write_text(source)
-    async with WorkerPool(parse_bot("mine.py,depth=6")) as pool:
+    async with WorkerPool(parse_bot(f"mine.py,depth=6{options}")) as pool:
         with pytest.raises(Forfeit) as raised:
             await pool.think("m", lambda _: Turn("m", game.id, None, ["1"], ["1", "2", "3"], 1))
     return raised.value
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("add", [add_game, add_remote_game])
-async def test_a_fault_that_a_files_search_meets_in_the_rules_aborts_the_match(add):
-    forfeit = await forfeit_of("def evaluate(state, seat): return 0", add)
+@pytest.mark.parametrize(("add", "options"), [(add_game, ""), (add_remote_game, ""), (add_game, ",algorithm=maxn")])
+async def test_a_fault_that_a_files_search_meets_in_the_rules_aborts_the_match(add, options):
+    forfeit = await forfeit_of("def evaluate(state, seat): return 0", add, options)
     assert forfeit.reason == "aborted", forfeit.with_log()
     assert "AssertionError: not two (sticks.py, line" in forfeit.detail
 
