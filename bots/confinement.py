@@ -30,6 +30,8 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
         return None
     own, hidden = _own_files(spec)
     readable = [*own, *spec.read, *(() if spec.kind in ENGINES else readable_by_games())]
+    if spec.path is not None and not spec.has_neighbours:  # they may lie where all else is readable, as in /usr/share
+        hidden.append((spec.root or spec.path).parent)
     if spec.must_choose:
         readable, hidden = [*readable, *_NEEDED_OF_THE_SEARCH], [*hidden, *_SEARCHES]
     return Confinement(

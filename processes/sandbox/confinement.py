@@ -18,7 +18,7 @@ class Confinement:
     """Besides `readable`, it can read the system's programs, Python and plyhall. It can never read a secret."""
 
     readable: tuple[Path, ...] = ()  # files, and folders with all that is in them
-    hidden: tuple[Path, ...] = ()  # exceptions within those folders, unless they are themselves `readable`
+    hidden: tuple[Path, ...] = ()  # exceptions within any of those folders, but not to one that lies within them
     memory_mib: int = DEFAULT_MEMORY_MIB
     threads: int = DEFAULT_THREADS
     cores: int | None = None  # None for any

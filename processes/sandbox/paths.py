@@ -26,10 +26,8 @@ def rights(confinement: Confinement) -> Iterator[tuple[Path, int]]:
     own, hidden = _resolved(confinement.readable), _resolved(confinement.hidden)
     secrets = _resolved(secret_paths(near={*own, *(each.parent for each in own)}))
     usual = [*_SYSTEM, *map(Path, _FACTS), *Path("/etc").glob("java*"), *_python(), *_python_path(own)]
-    for path in own:
+    for path in own | _resolved(usual):  # Python itself may lie in a hidden folder, such as .venv
         yield from _without(path, [*secrets, *(each for each in hidden if not path.is_relative_to(each))])
-    for path in _resolved(usual):
-        yield from _without(path, [*secrets, *hidden])
     yield Path(os.devnull), landlock.READ_FILE | landlock.WRITE_FILE
 
 
