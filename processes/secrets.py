@@ -30,9 +30,15 @@ def hide_database(path: Path) -> None:
 
 def secret_paths(near: Iterable[Path]) -> list[Path]:
     """Return what no sandbox may read. That includes any other database that has been served in a folder of `near`."""
-    databases = [*_databases(), *(each.with_suffix("") for folder in near for each in _matches(folder, "*.server"))]
-    beside = [each for path in databases for each in _matches(path.parent, f"{glob.escape(path.name)}[-.]*")]
-    return [config_folder(), *databases, *(each for each in beside if each.suffix != ".py")]
+    known = _databases()
+    served = [each.with_suffix("") for folder in near for each in _matches(folder, "*.server")]
+    beside = [each for path in (*known, *served) for each in _matches(path.parent, f"{glob.escape(path.name)}[-.]*")]
+    return [config_folder(), *known, *filter(_may_be_of_a_database, (*served, *beside))]
+
+
+def _may_be_of_a_database(path: Path) -> bool:
+    """A bot must not lose its own files by how a database, or a rival's submission, happens to be named."""
+    return os.path.isfile(path) and not path.is_symlink() and path.suffix.lower() != ".py"
 
 
 def _databases() -> list[Path]:
