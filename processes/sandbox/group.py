@@ -51,6 +51,18 @@ class ProcessGroup:
                 memory, cpu_s = memory + process.memory_info().rss, cpu_s + sum(process.cpu_times()[:4])
         return memory, cpu_s
 
+    def holds_more_than(self, most_bytes: int) -> bool:
+        """Count once the memory that forked processes share. `use` counts it for each, since that is far quicker."""
+        memory = 0
+        for pid in self.members():
+            with suppress(psutil.Error):
+                process = psutil.Process(pid)
+                try:
+                    memory += process.memory_full_info().pss
+                except psutil.AccessDenied:
+                    memory += process.memory_info().rss
+        return memory > most_bytes
+
     def deleted_files(self) -> list[os.stat_result]:
         """Return the files that it holds open although they have no name any more. They still fill the disk."""
         found = {}

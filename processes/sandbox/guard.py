@@ -102,9 +102,9 @@ class Guard(threading.Thread):
         if not self.has_run:
             return
         self.has_run = not self.is_paused
-        most_cpu_s = self.most_cpu_s
+        most_cpu_s, most_bytes = self.most_cpu_s, self._confinement.memory_mib << 20
         memory, cpu_s = self._group.use()
-        if memory > self._confinement.memory_mib << 20:
+        if memory > most_bytes and self._group.holds_more_than(most_bytes):
             self.stop_for(f"using more than {self._confinement.memory_mib} MiB of memory")
         elif most_cpu_s is not None and cpu_s > most_cpu_s:
             self.stop_for("computing when it was not its turn")
