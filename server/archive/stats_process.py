@@ -18,6 +18,7 @@ _GATHER_S = 2  # counting many matches at once is cheaper
 _LONGEST_DELAY_S = 5  # between failures
 _STUCK_S = 30  # for counting one match. It doubles with each hang, so that very slow rules are counted in the end
 _PATIENCE_S = 10
+_GOODBYE_S = 1  # in which it deletes the scratch folders of its rules processes
 
 
 class StatsProcess:
@@ -29,7 +30,7 @@ class StatsProcess:
         """Unless `eager`, it counts only when someone asks, and so takes no time from a ladder's bots."""
         self._eager = eager
         self._setup = process.Setup(database=full_text(database), games=added_sources(), stuck_s=_STUCK_S)
-        self._supervisor = Supervisor(self._start)
+        self._supervisor = Supervisor(self._start, _GOODBYE_S if self._setup["games"] else 0)
         self._failure: str | None = None  # of the last process, until the next has caught up
         self._wanted = asyncio.Event()
         self._urgent = asyncio.Event()
