@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from plyhall.cli.terminal.output import score_text
+from plyhall.processes.sandbox import why_unavailable
 from tests.support.commands import PLYHALL, plyhall, plyhall_json
 from tests.support.usergames import ALONE, FAILS_AT_FOUR, SEEDED, TOGETHER, write_game
 
@@ -92,6 +93,14 @@ def test_a_ladder_goes_on_past_a_fault_in_the_rules_and_blames_no_bot(bot):
     reasons = [each["reason"] for each in plyhall_json("matches")]
     assert len(reasons) == 20
     assert {"aborted"} <= set(reasons) <= {"aborted", "rules"}
+
+
+def test_no_process_of_a_ladder_runs_the_file_with_the_organisers_rights():
+    if why_unavailable():
+        pytest.skip("nothing can be confined here")
+    write_game("import contextlib\nwith contextlib.suppress(OSError): open('trace', 'w')")
+    plyhall("ladder", "sticks.py", *TWO_BOTS, "--pairs", 1)
+    assert not Path("trace").exists()
 
 
 def test_play_shows_the_authors_traceback():
