@@ -13,13 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from . import landlock, libc, paths, seccomp, syscalls
 from .confinement import MOST_OPEN_FILES, SCRATCH_MIB, Confinement
 from .cores import CoreLease
 from .group import ProcessGroup
 from .guard import Guard
+from .scratch import scratch_folder
 
 if sys.platform == "linux":
     import fcntl
@@ -70,8 +70,7 @@ class Sandbox:
         self._group: ProcessGroup | None = None
         self._guard: Guard | None = None
         with ExitStack() as stack:
-            scratch = stack.enter_context(TemporaryDirectory(prefix="plyhall-scratch-", ignore_cleanup_errors=True))
-            self._scratch = Path(scratch)
+            self._scratch = stack.enter_context(scratch_folder())
             self._ruleset = landlock.Ruleset()
             stack.callback(self._ruleset.close)
             for path, rights in (*paths.rights(confinement), (self._scratch, landlock.WRITE)):
@@ -110,6 +109,7 @@ class Sandbox:
     def _environment(self) -> dict[str, str]:
         """Only what programs need is passed on, since any other variable may hold a secret."""
         kept = {name: value for name, value in os.environ.items() if _NEEDED_VARIABLE.fullmatch(name)}
+        kept.setdefault("USER", "plyhall")  # or libraries would look for the name in /etc/passwd, and fail
         scratch = str(self._scratch)
         # Python could not find what `pip install --user` has installed from the new HOME.
         return kept | {"HOME": scratch, "TMPDIR": scratch, "PYTHONUSERBASE": site.getuserbase()}

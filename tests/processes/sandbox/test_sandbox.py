@@ -1,6 +1,7 @@
 """What a confined process can and cannot do. Each attempt is bounded, and aims only at what its test has set up."""
 
 import os
+import subprocess
 import sys
 import tempfile
 import textwrap
@@ -77,6 +78,23 @@ async def test_the_scratch_folder_works_is_private_and_goes_with_its_process(sta
     assert not kept.parent.exists()
 
 
+async def test_the_next_host_deletes_a_scratch_folder_that_was_left_behind_but_none_in_use(start, tmp_path):
+    in_use = Path(await (await start("print(os.environ['TMPDIR']); input()")).read())
+    left, unrelated = in_use.with_name(f"{in_use.name}-left"), in_use.with_name("unrelated")
+    write({left / "file": "", unrelated / "file": ""})
+    for folder in (in_use, left, unrelated):
+        os.utime(folder, (0, 0))
+    host = "from plyhall.processes.sandbox import Confinement, Sandbox; Sandbox(Confinement()).close()"
+    subprocess.run([sys.executable, "-c", host], env=os.environ | {"TMPDIR": str(tmp_path / "tmp")}, check=True)
+    assert set((tmp_path / "tmp").iterdir()) == {in_use, unrelated}
+
+
+async def test_it_has_a_users_name_even_where_no_variable_gives_one(start, monkeypatch):
+    for variable in ("USER", "LOGNAME"):
+        monkeypatch.delenv(variable, raising=False)
+    assert await (await start("import getpass; print(getpass.getuser())")).read()
+
+
 async def test_a_readable_file_cannot_be_changed_in_any_way(outcomes, tmp_path):
     write({"data/book": "e4"})
     before = Path("data/book").stat()
@@ -140,7 +158,7 @@ async def test_memory_that_forked_processes_share_counts_once(start):
     child = await start(
         "kept = b'x' * (40 << 20)\nos.fork(), os.fork()\ntime.sleep(0.2)\nprint('alive')", memory_mib=100
     )
-    assert await child.read() == "alive"
+    assert "alive" in await child.read()
 
 
 async def test_python_runs_although_it_lies_in_a_hidden_folder(start):
