@@ -50,11 +50,14 @@ def add_game(spec: str) -> Game:
 
 def add_game_with(load: Loader, spec: str) -> Game:
     """Do as `add_game` does, but leave it to `load` where the file is run."""
+    path, settings = file_and_options(spec)
+    return load_game(spec) if path is None else _user_game(add_source(Source.read(path), load), settings)
+
+
+def file_and_options(spec: str) -> tuple[Path | None, str]:
+    """Split what a user types for a game. There is no file if it names a game that is known already."""
     found = _FILE_SPEC.fullmatch(spec)
-    if found is None:
-        return load_game(spec)
-    path = Path(os.path.expanduser(found[1])).absolute()
-    return _user_game(add_source(Source.read(path), load), found[2] or "")
+    return (Path(os.path.expanduser(found[1])).absolute(), found[2] or "") if found else (None, "")
 
 
 def add_source(source: Source, load: Loader = LocalFile) -> GameFile:

@@ -160,7 +160,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
         """Close its input, give it `patience_s` to exit, and then kill it with whatever it has started."""
         family = []
         if self.alive:
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):
                 family = _family_of(psutil.Process(self.pid))
         try:
             if patience_s and (pipe := self._transport.get_pipe_transport(_STDIN)) is not None:
@@ -171,6 +171,9 @@ class ChildProcess(asyncio.SubprocessProtocol):
                         await self._exited.wait()
         finally:
             _kill(family)
+            if self.alive and not family:  # inside a sandbox, none can be found
+                with suppress(OSError):
+                    self._transport.kill()
         try:
             await self._exited.wait()
         finally:

@@ -10,10 +10,12 @@ from typing import Annotated
 import typer
 
 from ...bots.checks.game import check_rules
+from ...bots.checks.game_process import check_confined
 from ...bots.checks.result import CheckResult
 from ...bots.spec import BotSpec, looks_like_bot
 from ...bots.user.submissions import NO_ENTRY_POINT, defines_a_bot, several_bots
-from ...games import BrokenGame, Game, UnknownGame, builtin_names
+from ...games import Game, UnknownGame, builtin_names
+from ...games.catalog import file_and_options
 from ...games.user.source import Source
 from .. import options
 from ..errors import WrongUsage, as_wrong_usage
@@ -70,12 +72,11 @@ def _is_bot(file: str, game: str | None) -> bool:
 
 
 def _check_game(text: str, move_ms: int) -> CheckResult:
-    game = None
-    try:
-        game = options.read_game(text)
-        return check_rules(game, move_ms)
-    except BrokenGame as fault:
-        return CheckResult("game", game.id if game else None, [f"{fault}\n{fault.traceback}".rstrip()])
+    path, settings = file_and_options(text)
+    if path is None:
+        return check_rules(options.read_game(text), move_ms)
+    with as_wrong_usage(UnknownGame):
+        return check_confined(f"{path},{settings}", path, move_ms)
 
 
 def _check_bot(text: str, game_text: str | None, move_ms: int, most_s: float) -> CheckResult:

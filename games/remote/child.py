@@ -179,7 +179,7 @@ def _limit_memory(most_mib: int | None) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (hard if most_mib is None else most_mib << 20, hard))
 
 
-def _send_the_stack_when_dying() -> None:
+def send_the_stack_when_dying() -> None:
     """On a crash, on `os._exit`, and on the SIGABRT that ends a hang. It works in the midst of C code too."""
     output, leave = os.dup(1), os._exit
 
@@ -198,7 +198,7 @@ def _send_the_stack_when_dying() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A service manager sends it to all, and the parent then stops this.
-    _send_the_stack_when_dying()
+    send_the_stack_when_dying()
     parent = Parent()
     source = Source.from_fields(json.loads(parent.read()))
     _limit_memory(messages.MEMORY_MIB)

@@ -42,13 +42,13 @@ _VARIABLES = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 class RulesProcess:
     """One thread sends and receives, and must `close` it. Any thread may `stop` it."""
 
-    def __init__(self, source: Source) -> None:
-        """It is confined wherever that is possible. Raises `OSError`."""
+    def __init__(self, source: Source, module: str = f"{__package__}.child") -> None:
+        """It runs `module`, and is confined wherever that is possible. Raises `OSError`."""
         self._source = source
         self._stack: deque[str] = deque(maxlen=_STACK_LINES)
         self._stopped_for: str | None = None
         self._sandbox: Sandbox | None = None
-        command = python_command(f"{__package__}.child")
+        command = python_command(module)
         if why_unavailable() is not None:
             self._process = start_unconfined(command, _VARIABLES)
         else:

@@ -30,10 +30,10 @@ STARTING = ("clone", "fork", "vfork")
 SIGNALLING = ("kill", "tkill", "tgkill")
 
 # Landlock does not protect a file's mode, owner or times, nor in version 2 its length. The rest would let a process
-# leave its group or its cores, wake itself by a timer, or hold memory that no limit counts.
+# leave its cores, wake itself by a timer, or hold memory that no limit counts.
 _REFUSED = """
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat truncate
-    ptrace process_vm_readv process_vm_writev setsid setpgid sched_setaffinity timer_create memfd_create shmget
+    ptrace process_vm_readv process_vm_writev sched_setaffinity timer_create memfd_create shmget
 """.split()  # noqa: SIM905
 
 CLONE_THREAD = 0x10000
@@ -51,6 +51,8 @@ _PRCTL = (15, 16, 0x53564D41)  # naming a thread or a mapping
 def rules() -> Iterator[Rule]:
     yield from ((ALLOW, name, ()) for name in _HARMLESS)
     yield from ((fail_with(errno.EPERM), name, ()) for name in _REFUSED)
+    # A process must stay in its group. Many programs try to leave one only to be tidy, so they are told that they have.
+    yield from ((fail_with(0), name, ()) for name in ("setsid", "setpgid"))
     yield from ((ASK, name, ()) for name in (*STARTING[1:], *SIGNALLING))
     yield from ((ASK, "clone", (Argument(0, signal, _CLONE_FORBIDDEN),)) for signal in (0, _SIGCHLD))
     for signal in range(1, _SIGNALS + 1):  # guard.py says why it sees this one

@@ -36,6 +36,9 @@ class ProcessTransport(asyncio.SubprocessTransport):
     def get_pipe_transport(self, fd: int) -> asyncio.BaseTransport:
         return self._pipes[fd]
 
+    def kill(self) -> None:
+        self._process.kill()
+
     def close(self) -> None:
         for pipe in self._pipes:
             pipe.close()

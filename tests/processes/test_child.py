@@ -59,13 +59,24 @@ async def test_a_child_that_has_exited_says_how(source, fate, complaint):
 
 @pytest.mark.slow
 def test_nothing_else_in_the_product_starts_a_process():
-    starters = {"subprocess", "multiprocessing", "ProcessPoolExecutor", "system", "popen", "fork", "posix_spawn"}
+    starters = {
+        "Popen",
+        "check_call",
+        "check_output",
+        "multiprocessing",
+        "ProcessPoolExecutor",
+        "system",
+        "popen",
+        "fork",
+        "posix_spawn",
+    }
     starters |= {"create_subprocess_exec", "create_subprocess_shell", "subprocess_exec", "subprocess_shell"}
     found = set()
     for package in ("bots", "cli", "games", "ladder", "processes", "protocol", "records", "server", "storage"):
         for path in (needs.ROOT / package).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text())):
-                if starters & {getattr(node, field, None) for field in ("attr", "module", "name")}:
+                names = {getattr(node, field, None) for field in ("attr", "module", "name")}
+                if starters & names or (isinstance(node, ast.Attribute) and ast.unparse(node) == "subprocess.run"):
                     found.add(path.relative_to(needs.ROOT).as_posix())
     assert {each.partition("/")[0] for each in found} == {"processes"}
 
@@ -102,11 +113,11 @@ async def test_the_children_of_a_server_have_no_secrets_and_die_with_it(serve, m
 @linux_only
 @pytest.mark.parametrize("module", ["second_process", "engine"])
 def test_the_children_of_check_have_no_secrets_and_die_with_it(background, module):
-    pause = "import pathlib, time; pathlib.Path('paused').touch(); time.sleep(60)"
+    pause = "import time; time.sleep(60)"
     Path("slow.engine").write_text(pause)
     game = write_game(f"import sys\nif sys.argv[0].endswith('second_process.py'): {pause}")
-    subject = f"ugi:{sys.executable} slow.engine,trust=on" if module == "engine" else game
+    subject = f"ugi:{sys.executable} slow.engine" if module == "engine" else game
     check = background("check", subject, env=os.environ | SECRETS)
-    wait_until(Path("paused").exists)
+    wait_until(lambda: any(word.endswith(f".{module}") for each in check.family()[-1:] for word in each.cmdline()[-2:]))
     assert psutil.Process(check.process.pid).environ().items() >= SECRETS.items()
     assert_no_secrets_and_no_survivors(check, {module})

@@ -67,3 +67,18 @@ def test_a_sound_evaluation_passes():
     Path("mine.py").write_text(CENTRE.format(sign="", seat="seat"))
     (found,) = plyhall_json("check", "mine.py,depth=2", "--time", "0.5s")
     assert (found["ok"], found["kind"], found["game"]) == (True, "bot", "connect4")
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("while True: pass", "no answer within 3 s (sticks.py, line 20)"),
+        ("__import__('os')._exit(7)", "exited with status 7 (sticks.py, line 20)"),
+        ("open('written', 'w')", "PermissionError"),
+    ],
+)
+def test_a_game_is_checked_in_a_sandbox_and_a_hang_or_a_crash_names_its_line(statement, words):
+    moves = "return [str(n) for n in (1, 2, 3) if n <= self.left]"
+    game = write_game(f"\n    def moves(self):\n        if self.left == 4:\n            {statement}\n        {moves}\n")
+    assert words in plyhall("check", game, code=1).stdout
+    assert not Path("written").exists()

@@ -54,7 +54,7 @@ def test_from_roster_to_grades(serve, monkeypatch):
     done = plyhall(
         "ladder", "tictactoe", "--bot=in", *against, "--pairs=1", "--move-time=2s", "--require=choose", "--name=hw"
     )
-    assert "with your rights" in done.stderr
+    assert "your rights" not in done.stderr
     assert "empty is left out" in done.stderr
     assert "Student-B.py must define choose" in done.stderr
 
