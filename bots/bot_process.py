@@ -12,9 +12,6 @@ from .confinement import confinement_of
 from .spec import BotSpec
 from .turn import Answer, Forfeit, Turn
 
-# A bot that is told to stop does so on its opponent's time. One that computes for longer than this is restarted.
-_STOPPING_CPU_S = 0.03
-
 
 class BotProcess(ABC):
     """Use it with `async with`. A subclass speaks the protocol. Whatever waits for it may raise `Forfeit`."""
@@ -61,6 +58,11 @@ class BotProcess(ABC):
         finally:
             self._pause(in_match=True)
 
+    @property
+    def is_frozen_between_turns(self) -> bool:
+        """If so, it must not be prepared on its opponent's time either, or it could think while it seemed to stop."""
+        return self._is_confined and self.spec.path is not None and not self.spec.ponder
+
     def _pause(self, in_match: bool) -> None:
         """A user's bot gets no processor time while nothing is asked of it, unless it may ponder."""
         if self._child is not None and self.spec.path is not None and not (in_match and self.spec.ponder):
@@ -80,14 +82,14 @@ class BotProcess(ABC):
     async def prepare(self, fresh: bool) -> None:
         """Return once it can think at once, restarting it if need be. If `fresh`, it forgets its last match."""
         try:
-            await self._end_turn(is_limited=not (fresh or self.spec.ponder or self.spec.path is None))
+            await self._end_turn()
             await self._get_ready(fresh)
         finally:
             self._pause(in_match=not fresh)
 
-    async def _end_turn(self, is_limited: bool) -> None:
+    async def _end_turn(self) -> None:
         if self._busy and self._child is not None:
-            self._child.resume(_STOPPING_CPU_S if is_limited else None)
+            self._child.resume()
             with suppress(TimeoutError, Forfeit):
                 async with asyncio.timeout(self.stop_s):
                     self._busy = not await self.interrupt()

@@ -28,7 +28,10 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
     """Return None for a bot that is not to be confined, and on a system that cannot confine one."""
     if not needs_confining(spec) or why_unavailable():
         return None
-    own, hidden = _own_files(spec)
+    own, shared = _own_files(spec)
+    general = [folder for folder in shared if _is_general(folder)]
+    own += [folder for folder in shared if folder not in general]
+    hidden = [entry for folder in shared if folder not in general for entry in _not_shared(folder)]
     readable = [*own, *spec.read, *(() if spec.kind in ENGINES else readable_by_games())]
     if spec.path is not None and not spec.has_neighbours:  # they may lie where all else is readable, as in /usr/share
         hidden.append((spec.root or spec.path).parent)
@@ -37,6 +40,7 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
     return Confinement(
         readable=tuple(readable),
         hidden=tuple(hidden),
+        listable=tuple(general),
         memory_mib=spec.memory_limit_mib,
         threads=DEFAULT_THREADS + spec.core_limit - 1,
         cores=None if spec.path is None else spec.core_limit,
@@ -44,7 +48,7 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
 
 
 def _own_files(spec: BotSpec) -> tuple[list[Path], list[Path]]:
-    """Return the files and folders that a bot may read, and what it may not read within them."""
+    """Return the files and folders that are all a bot's own, and the folders that it shares with other things."""
     if spec.path is None:
         return [], []
     shared = {spec.folder} if spec.folder and spec.folder != spec.root else set()
@@ -60,7 +64,7 @@ def _own_files(spec: BotSpec) -> tuple[list[Path], list[Path]]:
     else:
         return [spec.path], []
     beside = [file for each in own if each.suffix.lower() == ".py" for file in _named_beside(each)]
-    return [*own, *beside, *shared], [entry for folder in shared for entry in _not_shared(folder)]
+    return [*own, *beside], [*shared]
 
 
 def _named_beside(script: Path) -> list[Path]:
@@ -73,13 +77,13 @@ def _named_beside(script: Path) -> list[Path]:
     return [each for each in tops if os.path.isfile(each) or os.path.isfile(each / "__init__.py")]
 
 
-def _not_shared(folder: Path) -> list[Path]:
-    """A bot may read a folder that it shares, but for hidden files and other bots.
+def _is_general(folder: Path) -> bool:
+    """A home folder and the temporary folder hold far more than a bot needs, so there it gets only what it names."""
+    return any(each.resolve().is_relative_to(folder.resolve()) for each in (Path.home(), Path(tempfile.gettempdir())))
 
-    A home folder and the temporary folder hold far more than a bot needs, so there it gets only what it names.
-    """
-    if any(each.resolve().is_relative_to(folder.resolve()) for each in (Path.home(), Path(tempfile.gettempdir()))):
-        return [*folder.glob("*")]
+
+def _not_shared(folder: Path) -> list[Path]:
+    """A bot may read a folder that it shares, but for hidden files and other bots."""
     return [each for each in folder.glob("*") if is_clutter(each.name) or _shows_a_bot(each)]
 
 

@@ -119,11 +119,10 @@ class ChildProcess(asyncio.SubprocessProtocol):
         if self._sandbox is not None and self.alive:
             self._sandbox.pause()
 
-    def resume(self, most_cpu_s: float | None = None) -> None:
-        """Undo `pause`. If it is confined, it is killed once it has used `most_cpu_s` more."""
+    def resume(self) -> None:
         self._output_bytes = 0
         if self._sandbox is not None and self.alive:
-            self._sandbox.resume(most_cpu_s)
+            self._sandbox.resume()
 
     def write(self, line: str) -> None:
         pipe = self._transport.get_pipe_transport(_STDIN)

@@ -133,10 +133,14 @@ class Trial:
         advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
         deadline, hung_s = f"with a deadline of {self._move_ms} ms", _HUNG_S + 2 * self._move_ms / 1000
         for _ in range(_TRIES):
-            await self._bot.prepare(fresh=False)
+            if not self._bot.is_frozen_between_turns:
+                await self._bot.prepare(fresh=False)
             started_s = time.perf_counter()
+            if not self._bot.ready:  # it must first stop what it was doing, on its own clock
+                await self._bot.prepare(fresh=False)
+            left = turn.after((time.perf_counter() - started_s) * 1000)
             try:
-                answer = await asyncio.wait_for(self._bot.think(turn), hung_s)
+                answer = await asyncio.wait_for(self._bot.think(left), hung_s)
             except TimeoutError:
                 raise Forfeit("crashed", f"it had given no move after {hung_s:.0f} s, {deadline}; {advice}") from None
             except Forfeit as forfeit:

@@ -35,7 +35,11 @@ class WorkerHandle(BotProcess):
     async def new_match(self) -> None:
         self.child.last_output = ""
         self.child.write(FORGET)
-        await self._latest_answer()
+        try:
+            await self._latest_answer()
+        except Forfeit as forfeit:
+            forfeit.reason = "crashed"  # no move has been asked for, so the rules cannot be to blame
+            raise
 
     async def interrupt(self) -> bool:
         """It has been told to stop already, so this only waits."""

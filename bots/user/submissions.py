@@ -10,7 +10,7 @@ from ...games.user.dependencies import is_clutter, python_files
 NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
 
 # A pattern, since a file with a syntax error must still be known for a bot, so that it forfeits with that error.
-_DEFINES_A_BOT = re.compile(r"^(?:def +(?:choose|evaluate)\b|from .* import .*\b(?:choose|evaluate)\b)", re.MULTILINE)
+_DEFINES_A_BOT = re.compile(r"^(?:def +|from +\S+ +import .{0,500}\b)(?:choose|evaluate)\b", re.MULTILINE)
 
 
 def defines_a_bot(source: str) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..text import decode_text
 
 _SHORTEST_FRAGMENT = 3
+_DEEPEST = 30  # folders within folders
 
 
 def with_imports(path: Path) -> list[Path]:
@@ -43,11 +44,13 @@ def python_files(folder: Path) -> list[Path]:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """All files at any depth, but for what editors, archivers and environments put there."""
+    """All files in it and its subfolders, but for what editors, archivers and environments put there."""
     found = []
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
         folders[:] = [name for name in folders if not is_clutter(name) and not (here / name / "pyvenv.cfg").exists()]
+        if len(here.parts) - len(folder.parts) == _DEEPEST:  # `os.walk` recurses
+            folders.clear()
         found += [here / name for name in names if not name.startswith((".", "~")) and os.path.isfile(here / name)]
     return sorted(found)
 
@@ -66,7 +69,7 @@ def _is_inside(pattern: str) -> bool:
 def _matches(folder: Path, pattern: str) -> list[Path]:
     try:
         return [each for each in folder.glob(pattern) if not is_clutter(each.name)]
-    except (OSError, ValueError):  # most texts are no names at all
+    except (OSError, ValueError, RecursionError):  # most texts are no names at all
         return []
 
 

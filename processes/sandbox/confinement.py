@@ -19,6 +19,7 @@ class Confinement:
 
     readable: tuple[Path, ...] = ()  # files, and folders with all that is in them
     hidden: tuple[Path, ...] = ()  # exceptions within any of those folders, but not to one that lies within them
+    listable: tuple[Path, ...] = ()  # folders in which it may see the names, as an import must
     memory_mib: int = DEFAULT_MEMORY_MIB
     threads: int = DEFAULT_THREADS
     cores: int | None = None  # None for any

@@ -42,17 +42,18 @@ class ProcessGroup:
         with suppress(ProcessLookupError):
             os.killpg(self.id, number)
 
-    def use(self) -> tuple[int, float]:
-        """Return the bytes of memory that the group holds, and the seconds of processor time that it has used."""
-        memory, cpu_s = 0, 0.0
+    def holds_more_than(self, most_bytes: int) -> bool:
+        """The quick sum counts the memory that forked processes share for each. The slow one counts it once."""
+        return self._resident_bytes() > most_bytes and self._own_bytes() > most_bytes
+
+    def _resident_bytes(self) -> int:
+        memory = 0
         for pid in self.members():
             with suppress(psutil.Error):
-                process = psutil.Process(pid)
-                memory, cpu_s = memory + process.memory_info().rss, cpu_s + sum(process.cpu_times()[:4])
-        return memory, cpu_s
+                memory += psutil.Process(pid).memory_info().rss
+        return memory
 
-    def holds_more_than(self, most_bytes: int) -> bool:
-        """Count once the memory that forked processes share. `use` counts it for each, since that is far quicker."""
+    def _own_bytes(self) -> int:
         memory = 0
         for pid in self.members():
             with suppress(psutil.Error):
@@ -61,7 +62,7 @@ class ProcessGroup:
                     memory += process.memory_full_info().pss
                 except psutil.AccessDenied:
                     memory += process.memory_info().rss
-        return memory > most_bytes
+        return memory
 
     def deleted_files(self) -> list[os.stat_result]:
         """Return the files that it holds open although they have no name any more. They still fill the disk."""

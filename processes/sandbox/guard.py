@@ -33,7 +33,6 @@ class Guard(threading.Thread):
         self.breach: str | None = None  # completes the sentence "Its process ..."
         self.has_run = True  # since its use was last added up
         self.is_paused = False
-        self.most_cpu_s: float | None = None
         self.is_dismissed = False
         self._group = group
         self._listener = listener
@@ -102,12 +101,8 @@ class Guard(threading.Thread):
         if not self.has_run:
             return
         self.has_run = not self.is_paused
-        most_cpu_s, most_bytes = self.most_cpu_s, self._confinement.memory_mib << 20
-        memory, cpu_s = self._group.use()
-        if memory > most_bytes and self._group.holds_more_than(most_bytes):
+        if self._group.holds_more_than(self._confinement.memory_mib << 20):
             self.stop_for(f"using more than {self._confinement.memory_mib} MiB of memory")
-        elif most_cpu_s is not None and cpu_s > most_cpu_s:
-            self.stop_for("computing when it was not its turn")
         elif self._is_scratch_full():
             self.stop_for(f"writing more than {SCRATCH_MIB} MiB, or {SCRATCH_FILES} files")
 

@@ -7,6 +7,7 @@ import sys
 
 _libc = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
+_PIDFD_OPEN = 434
 _PR_SET_NO_NEW_PRIVS = 38
 _CAPABILITY_VERSION = 0x20080522
 _CAP_DAC_READ_SEARCH = 1 << 2
@@ -35,6 +36,11 @@ def drop_capabilities() -> None:
     call("capget", header, held)
     effective, permitted, inheritable = (each & _CAP_DAC_READ_SEARCH for each in struct.unpack_from("3I", held))
     call("capset", header, struct.pack("6I", effective, permitted, inheritable, 0, 0, 0))
+
+
+def open_process(pid: int) -> int:
+    """Do as `os.pidfd_open` does, which the builds of Python for conda and uv lack."""
+    return call("syscall", _PIDFD_OPEN, pid, 0)
 
 
 def current_core() -> int:

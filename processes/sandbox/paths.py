@@ -25,9 +25,12 @@ def rights(confinement: Confinement) -> Iterator[tuple[Path, int]]:
     """Yield each path that is allowed, with its Landlock rights."""
     own, hidden = _resolved(confinement.readable), _resolved(confinement.hidden)
     secrets = _resolved(secret_paths(near={*own, *(each.parent for each in own)}))
+    around = {folder for each in secrets | hidden for folder in each.parents}
     usual = [*_SYSTEM, *map(Path, _FACTS), *Path("/etc").glob("java*"), *_python(), *_python_path(own)]
     for path in own | _resolved(usual):  # Python itself may lie in a hidden folder, such as .venv
-        yield from _without(path, [*secrets, *(each for each in hidden if not path.is_relative_to(each))])
+        if secrets.isdisjoint((path, *path.parents)):
+            yield from _without(path, secrets | hidden, around)
+    yield from ((path, landlock.LIST) for path in confinement.listable)
     yield Path(os.devnull), landlock.READ_FILE | landlock.WRITE_FILE
 
 
@@ -55,19 +58,17 @@ def _python_path(own: Collection[Path]) -> list[Path]:
     return [folder for folder in folders if not any(each.is_relative_to(folder) for each in (Path.cwd(), *own))]
 
 
-def _without(path: Path, hidden: Collection[Path]) -> Iterator[tuple[Path, int]]:
-    """Landlock has no exceptions to a rule, so a folder that holds something hidden is allowed a piece at a time."""
-    if any(path.is_relative_to(each) for each in hidden):
-        return
-    inside = [each for each in hidden if each.is_relative_to(path)]
-    if not inside:
+def _without(path: Path, hidden: set[Path], around: set[Path]) -> Iterator[tuple[Path, int]]:
+    """Landlock has no exceptions to a rule, so a folder that is `around` something hidden is allowed piece by piece."""
+    if path not in around:
         yield path, landlock.READ
         return
     yield path, landlock.LIST
     with suppress(OSError):
         for child in path.iterdir():
-            if not child.is_symlink():  # a link needs no rule, and one for it would be a rule for its target
-                yield from _without(child, inside)
+            # A link needs no rule, and one for it would be a rule for its target.
+            if child not in hidden and not child.is_symlink():
+                yield from _without(child, hidden, around)
 
 
 def _resolved(paths: Iterable[Path]) -> set[Path]:

@@ -160,12 +160,8 @@ class Sandbox:
         if self._lease is not None:
             self._lease.release()
 
-    def resume(self, most_cpu_s: float | None = None) -> None:
-        """Let it run. With `most_cpu_s`, it is killed if it uses that much more processor time before the next call."""
-        if self._group is None or self._guard is None:
-            return
-        self._guard.most_cpu_s = None if most_cpu_s is None else self._group.use()[1] + most_cpu_s
-        if self._guard.is_paused:
+    def resume(self) -> None:
+        if self._group is not None and self._guard is not None and self._guard.is_paused:
             self._move_to_free_cores(self._group)
             self._guard.is_paused, self._guard.has_run = False, True
             self._group.signal(signal.SIGCONT)

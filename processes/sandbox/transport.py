@@ -8,6 +8,8 @@ import asyncio
 import os
 import subprocess
 
+from . import libc
+
 
 class ProcessTransport(asyncio.SubprocessTransport):
     """It tells `protocol` what `loop.subprocess_exec` would."""
@@ -17,7 +19,7 @@ class ProcessTransport(asyncio.SubprocessTransport):
         self._process = process
         self._protocol = protocol
         self._pipes: list[asyncio.BaseTransport] = []
-        self._exit = os.pidfd_open(process.pid)  # which becomes readable when the process has exited
+        self._exit = libc.open_process(process.pid)  # which becomes readable when the process has exited
         asyncio.get_running_loop().add_reader(self._exit, self._on_exit)
         protocol.connection_made(self)
 

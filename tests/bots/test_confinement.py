@@ -2,10 +2,11 @@
 
 import asyncio
 import hashlib
+import json
 import os
 import shutil
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,9 @@ from plyhall.bots.hosting.pool import WorkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit, Turn
 from plyhall.games import load_game
+from plyhall.games.user.dependencies import files_in
+from plyhall.processes.child import ChildProcess
+from plyhall.processes.sandbox import Confinement
 from plyhall.processes.secrets import hide_database
 from tests.support import needs
 from tests.support.sandboxes import bot_that, linux_only, write
@@ -296,3 +300,54 @@ def test_a_version_does_not_depend_on_where_a_bot_lies():
 def test_the_version_of_a_bot_in_one_file_is_still_the_digest_of_its_text(options):
     write({"mine.py": bot_that("pass"), "notes.txt": ""})
     assert version(f"mine.py{options}") == hashlib.sha256(bot_that("pass").encode()).hexdigest()[:12]
+
+
+async def test_a_bot_that_is_slow_to_stop_keeps_its_process_and_stops_on_its_own_time(start):
+    source = """
+        import signal, time
+        turns = []
+        def choose(state, clock):
+            turns.append(1)
+            yield str(len(turns))
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # as a long call into C would
+            until = time.process_time() + 0.15
+            while time.process_time() < until:
+                pass
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    """
+    write({"mine.py": source})
+    pool = await start("mine.py")
+    assert (await think(pool, cutoff_ms=50)).move == "1"
+    assert await cpu_s_in_a_pause(0.3) < 0.02
+    assert (await think(pool, cutoff_ms=50)).move == "2"
+
+
+async def test_a_bot_that_blames_the_rules_while_it_loads_has_crashed():
+    claim = {"reason": "aborted", "detail": "made up", "log": "", "line": []}
+    report = json.dumps({"done": True, "answer": None, "forfeit": claim}).encode() + b"\n"
+    write({"mine.py": f"import os, time\nos.write(4, {report!r})\ntime.sleep(5)"})
+    with pytest.raises(Forfeit, match="made up") as raised:
+        async with WorkerPool(parse_bot("mine.py")):
+            pass
+    assert raised.value.reason == "crashed"
+
+
+async def test_a_scratch_folder_is_deleted_however_deep_its_folders_lie():
+    nests = "import os\nprint(os.environ['TMPDIR'])\nos.chdir(os.environ['TMPDIR'])\n"
+    nests += "for _ in range(990): os.mkdir('d'), os.chdir('d')\nos.mkdir('shut', 0)\nprint('done')"
+    child = await ChildProcess.start([sys.executable, "-uc", nests], confinement=Confinement())
+    scratch = Path(await child.read())
+    with suppress(EOFError):
+        await child.read()
+    assert (scratch / "d/d").is_dir()
+    await child.close()
+    assert not scratch.exists()
+
+
+def test_a_submission_that_is_deep_or_has_an_endless_import_line_is_read_all_the_same():
+    write({"eve/bot.py": "def choose(state, clock): pass", "eve/notes.py": "from x" + " import " * 40_000})
+    deep = Path("eve", *"d" * 100)
+    deep.mkdir(parents=True)
+    (deep / "far.py").touch()
+    assert parse_bot("eve").path.name == "bot.py"
+    assert [each.name for each in files_in(Path("eve"))] == ["bot.py", "notes.py"]

@@ -179,14 +179,14 @@ async def test_threads_and_processes_that_have_ended_do_not_count(start):
     assert await child.read() == "finished"
 
 
-async def test_it_can_end_its_own_child_but_cannot_leave_its_group_or_its_cores(outcomes):
+async def test_it_can_end_its_own_child_but_cannot_leave_its_group_or_its_cores(start, outcomes):
     expected = {
         "__import__('subprocess').Popen(['sleep', '5']).kill()": "done",
-        "os.setsid()": "EPERM",
-        "os.setpgid(0, 0)": "EPERM",
         "os.sched_setaffinity(0, range(64))": "EPERM",
     }
     assert await outcomes(expected, cores=1) == expected
+    child = await start("if not os.fork(): os.setsid(), os.setpgid(0, 0), print(os.getpgrp())\nelse: os.wait()")
+    assert int(await child.read()) == child.pid
 
 
 @pytest.mark.slow
