@@ -23,7 +23,7 @@ from plyhall.processes.secrets import hide_database
 from tests.support import needs
 from tests.support.sandboxes import bot_that, linux_only, write
 
-pytestmark = linux_only
+pytestmark = [linux_only, pytest.mark.slow]
 
 
 @pytest.fixture
@@ -61,7 +61,6 @@ def readable(*names):
 # What goes on working
 
 
-@pytest.mark.slow
 async def test_a_named_file_has_numpy_its_modules_its_packages_and_its_data(start):
     needs.module("numpy").save("weights.npy", [[1, 0], [0, 2]])
     write({"helper.py": "ONE = 1", "package/__init__.py": "", "package/deep.py": "ONE = 1", "books/first.txt": "1"})
@@ -126,7 +125,6 @@ async def test_a_submission_keeps_its_files_whatever_a_rival_or_the_database_is_
     assert (await think(await start(f"{name},neighbours=off"))).move == "1"
 
 
-@pytest.mark.slow
 async def test_stockfish_plays_with_more_threads_and_a_larger_table(start):
     pool = await start(f"uci:{needs.program('stockfish')},depth=6,option.Threads=2,option.Hash=128")
     assert (await think(pool, "chess")).info["depth"] == 6
@@ -203,7 +201,6 @@ async def test_a_bot_runs_on_its_opponents_turn_only_if_it_may_ponder(start, pon
     assert (await cpu_s_in_a_pause(0.4) > 0.04) == ponders
 
 
-@pytest.mark.slow
 async def test_a_bot_that_ignores_the_stop_gets_no_real_time_from_it_and_plays_on(start):
     source = f"""
         import signal, time

@@ -18,6 +18,8 @@ from plyhall.games import load_game
 from tests.support import needs
 from tests.support.commands import plyhall
 
+pytestmark = pytest.mark.slow
+
 # Each of its answers to `go` or `genmove` is a list of lines, in which a number is a pause.
 SCRIPTED = """
 import json, sys, time
@@ -61,7 +63,6 @@ async def settings_sent(bot):
     return [line.partition("> setoption ")[2] for line in Path("log.txt").read_text().splitlines() if "> set" in line]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "words"),
     [
@@ -102,13 +103,11 @@ async def test_values_are_sent_as_the_engine_spells_them():
     ]
 
 
-@pytest.mark.slow
 async def test_a_button_is_pressed_and_leaves_the_option_before_it_alone():
     bot = f"uci:{needs.program('stockfish')},option.Skill Level=3,option.Clear Hash,option.ponder=False"
     assert await settings_sent(bot) == ["name Skill Level value 3", "name Clear Hash", "name Ponder value false"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -18,6 +18,8 @@ from plyhall.processes.sandbox import why_unavailable
 from tests.support import needs
 from tests.support.usergames import STICKS, write_game
 
+pytestmark = pytest.mark.slow
+
 HANGS_AT_SIX = """
     def moves(self):
         import time
@@ -105,7 +107,6 @@ def test_an_answer_is_checked_and_bounded(more, words):
     assert start.play("1").turn == 1
 
 
-@pytest.mark.slow
 def test_a_hang_is_stopped_where_nothing_can_be_confined(monkeypatch):
     monkeypatch.setattr(pool, "CALL_S", 0.3)
     monkeypatch.setattr("plyhall.games.remote.process.why_unavailable", lambda: "it is another system")
@@ -113,14 +114,12 @@ def test_a_hang_is_stopped_where_nothing_can_be_confined(monkeypatch):
         add_remote_game(str(write_game(HANGS_AT_SIX))).start().play("3")
 
 
-@pytest.mark.slow
 def test_the_limit_is_for_each_call_and_not_for_a_whole_line(monkeypatch):
     monkeypatch.setattr(pool, "CALL_S", 0.4)
     game = add_remote_game(str(write_game("def key(self): __import__('time').sleep(0.08); return bytes(self.left)")))
     assert len(set(game.keys_along(None, ["1"] * 9))) == 10
 
 
-@pytest.mark.slow
 def test_many_hangs_take_few_processes_and_each_is_waited_for_once(monkeypatch):
     monkeypatch.setattr(pool, "CALL_S", 0.4)
     monkeypatch.setattr(pool, "MOST_PROCESSES", 2)
@@ -136,7 +135,6 @@ def test_many_hangs_take_few_processes_and_each_is_waited_for_once(monkeypatch):
     assert not started
 
 
-@pytest.mark.slow
 def test_openings_stop_short_of_a_hang(monkeypatch):
     monkeypatch.setattr(pool, "CALL_S", 0.3)
     game = add_remote_game(str(write_game(HANGS_AT_SIX + "    opening_plies = 1")))

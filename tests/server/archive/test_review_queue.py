@@ -1,10 +1,14 @@
 """The queue of reviews, over the wire."""
 
+import pytest
+
 from plyhall.protocol.passes import make_pass
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
 from tests.support.wire import Wire, play, start_match
+
+pytestmark = pytest.mark.slow
 
 ENTRY = {"depth": 30, "bound": "exact", "score": 5, "move": "1", "pv": ["1"]}
 PLY = {"seat": 0, "depth": 1, "played": {"score": 0}, "best": {"score": 0}, "pv": ["1"], "written": ["1"]}

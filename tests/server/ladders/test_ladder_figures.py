@@ -4,6 +4,8 @@ import pytest
 
 from tests.server.ladders.test_ladders import enter, next_match, open_ladder
 
+pytestmark = pytest.mark.slow
+
 OPENINGS = [{"moves": [column]} for column in "1234"]
 SPRT = {"elo0": 0, "elo1": 100}
 

@@ -6,6 +6,8 @@ from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support.wire import Wire, play, record, start_match
 
+pytestmark = pytest.mark.slow
+
 PLAN = {
     "name": "Cup",
     "game": "connect4",
@@ -62,7 +64,6 @@ async def test_when_the_organiser_leaves_a_running_match_is_aborted_and_later_pl
     assert (await next_match(bots))["players"] == interrupted["players"]
 
 
-@pytest.mark.slow
 async def test_an_entrant_that_went_down_with_the_server_is_not_flagged(database):
     async with run_server(Settings(database, port=0)) as server:
         _, report = await open_ladder(server, time={"move_ms": 400})
@@ -187,7 +188,6 @@ async def test_two_rated_matches_that_end_together_both_count_and_a_void_one_doe
     ]
 
 
-@pytest.mark.slow
 async def test_an_entrant_that_ignores_a_challenge_is_sent_away_and_holds_up_nobody(server, join, monkeypatch):
     monkeypatch.setattr("plyhall.server.ladders.runner.ANSWER_S", 1)
     await open_ladder(server, entrants=[], pairs=None)
@@ -218,7 +218,6 @@ async def test_a_remote_round_robin_keeps_everyone_busy(server, join):
     assert len({(await bot.expect("challenged"))["challenge"] for bot in bots}) == 12
 
 
-@pytest.mark.slow
 async def test_a_ladder_that_is_stopped_aborts_the_matches_whose_long_openings_were_still_being_stored(server):
     opening = {"moves": list("111111222222333333555555666666")}
     organiser, report = await open_ladder(server, pairs=5, openings=[opening] * 5, concurrency=10)

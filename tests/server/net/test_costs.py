@@ -24,6 +24,8 @@ from plyhall.storage.read import listing
 from plyhall.storage.write.journal import Journal
 from tests.support.wire import PATIENCE_S, Wire, get, play, start_match
 
+pytestmark = pytest.mark.slow
+
 WALK = """
 import threading
 from collections import Counter

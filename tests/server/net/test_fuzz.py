@@ -24,6 +24,8 @@ from plyhall.server.settings import Settings
 from tests.support.parsers import FEN, OBF
 from tests.support.wire import PATIENCE_S, Wire, get, play, start_match
 
+pytestmark = pytest.mark.slow
+
 WILD = {
     str: ["", " ", "\0", "a\0", "%", "'", "\\", "../a.py", "İß", "\u202e", "😀" * 32, "x" * 200, "guest-a", "house-1"],
     int: [-1, 7, 100, 20_000, 2**31, 2**53 - 1, 2**63 - 1, 2**64 - 1, -(2**63)],

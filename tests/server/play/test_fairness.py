@@ -19,6 +19,8 @@ from plyhall.server.settings import Settings
 from tests.support.usergames import SEEDED, write_game
 from tests.support.wire import Wire, play, record, start_match
 
+pytestmark = pytest.mark.slow
+
 MONTH = ClockSetting(start_ms=30 * 86_400_000, increment_ms=0)
 AWAY = Presence(away_since_ms=0)
 

@@ -10,6 +10,8 @@ from plyhall.server.settings import Settings
 from tests.support.usergames import ALONE, FAILS_AT_FOUR, SEEDED, TOGETHER, write_game
 from tests.support.wire import Wire, play, record, start_match
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def hosting(database):
@@ -39,7 +41,6 @@ async def test_a_match_records_its_rules_and_the_wire_names_nothing_else(hosting
             assert (await ann.ask("seek", game=game))["code"] == "not_found"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "moves", "words"),
     [
@@ -69,7 +70,6 @@ async def test_a_fault_in_the_rules_aborts_that_match_alone(hosting, more, moves
             assert "1 / (left - 4)" in (await organiser.ask("log", match=match))["log"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "more",
     [
@@ -100,7 +100,6 @@ async def test_a_strangers_bot_cannot_spoil_a_rated_match_by_blaming_the_rules(h
         assert (await ann.ask("abort", match=match, detail="the rules failed"))["type"] == answer
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("later", "words", "has_board"),
     [
