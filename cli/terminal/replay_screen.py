@@ -1,6 +1,9 @@
 """Shows a stored match: one ply at a time in a terminal, and otherwise whole."""
 
+import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import typer
 from rich.console import Console
@@ -61,16 +64,33 @@ def _heading(record: MatchRecord) -> str:
 
 def _step(console: Console, record: MatchRecord, states: list[State], notice: str) -> None:
     ply, last = 0, len(record.moves)
-    with console.screen(hide_cursor=False):
+    with _keyboard() as read_keys, console.screen(hide_cursor=False):
         while True:
             _draw(console, record, states, notice, ply)
-            keys = typer.getchar()
+            keys = read_keys()
             while keys:  # a held key can send several at once
-                if keys[0] in "qQ" or keys == "\x1b":
+                if keys[0] in "qQ\x04" or keys == "\x1b":
                     return
                 key = next((key for key in _STEPS if keys.startswith(key)), keys)
                 ply = max(0, min(last, ply + _STEPS.get(key, 0)))
                 keys = keys.removeprefix(key)
+
+
+@contextmanager
+def _keyboard() -> Iterator[Callable[[], str]]:
+    """Give a function that waits for keys. Elsewhere than on Windows, `getchar` loses those typed during a redraw."""
+    if sys.platform == "win32":
+        yield typer.getchar
+        return
+    import termios
+    import tty
+
+    usual = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin)
+    try:
+        yield lambda: os.read(sys.stdin.fileno(), 1024).decode(errors="replace") or "q"
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSADRAIN, usual)
 
 
 def _draw(console: Console, record: MatchRecord, states: list[State], notice: str, ply: int) -> None:
