@@ -34,6 +34,7 @@ async def test_watchers_start_late_and_follow_a_match_through_a_restart_of_the_b
                 await to_thread(watcher.wait_for, pattern)
 
         await all_show(2)
+        await to_thread(lost.wait_for, "Watching")  # only a watcher that has once connected outlasts its broker
         broker.stop(signal.SIGKILL)
         await to_thread(lines.wait_for, "has gone away")
         await play(match, players, "12", first_ply=2)
