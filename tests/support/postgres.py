@@ -58,6 +58,7 @@ class PostgresServer:
         ]
         # Only its process ever crashes, not the machine, and recovery would otherwise sync thousands of files.
         command += ["-c", "fsync=off"]
+        command += ["-c", "autovacuum=off"]  # its transactions would be taken for those of the code under test
         self._process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
         wait_until(self._answers)
 

@@ -171,7 +171,9 @@ async def test_a_large_request_that_is_refused_is_freed_without_the_cycle_collec
     try:
         assert (await ada.ask(kind, game="walk", moves=["off"] * 4321))["code"] == code
         await ada.ask("ladders")
-        assert not [each for each in gc.get_objects() if type(each) is list and each[4320:] == ["off"]]
+        async with asyncio.timeout(10):  # a background thread may hold it for a moment more, but a cycle would for good
+            while any(type(each) is list and each[4320:] == ["off"] for each in gc.get_objects()):
+                await asyncio.sleep(0.01)
     finally:
         gc.enable()
 
