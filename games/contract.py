@@ -1,13 +1,17 @@
 """The one reader of a game. The referee, the checks, the searches and the playouts all ask their questions here.
 
-Whose turn is it? Which moves are there? Is the game over, and what is it worth? Is this the same position as that one?
-Each answer is held to the contract of `State`, and a function raises `BreachOfContract` for one that breaks it.
+Whose turn is it? Is a roll due? Which moves are there? Is the game over, and what is it worth? Is this the same
+position as that one? Each answer is held to the contract of `State`, and a function raises `BreachOfContract` for one
+that breaks it.
+
+Where a roll is due, its outcomes count as the moves. Only `chances_of` tells that no seat may choose among them.
 """
 
 import dataclasses
 import math
 import numbers
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from .errors import BreachOfContract
 from .fast.builtin_state import BuiltinState
@@ -16,12 +20,16 @@ from .user.utility_scan import scanned_max_utility
 
 LONGEST_MOVE = 200  # characters
 
+_NO_CHANCES: Mapping[str, float] = MappingProxyType({})
+
 
 def moves_and_end(state: State) -> tuple[Sequence[str], bool]:
     """The legal moves, and whether the game is over. A game that is `drawn` keeps its moves: an import may play on."""
     if isinstance(state, BuiltinState):
         return state.moves(), state.is_over()
-    moves = _checked_moves(state.moves())
+    if chances := chances_of(state):
+        return list(chances), False
+    moves = _checked_moves(state.moves(), "moves()")
     if not moves:
         return moves, True
     if type(state).is_over is State.is_over:  # which would list the moves a second time
@@ -30,6 +38,32 @@ def moves_and_end(state: State) -> tuple[Sequence[str], bool]:
     if over and not state.drawn():
         return (), True
     return moves, over
+
+
+def chances_of(state: State) -> Mapping[str, float]:
+    """The weight of each outcome of the roll that is due. It is empty where a seat is to choose, and at the end."""
+    if type(state).chances is State.chances or not state.has_chance:
+        return _NO_CHANCES
+    given: object = state.chances()
+    if not (isinstance(given, dict) or isinstance(given, Mapping)):  # noqa: SIM101  # the first test is far quicker
+        advice = "; return {} where no roll is due" if not given else ', such as {"heads": 1, "tails": 1}'
+        raise BreachOfContract(f"chances() returned {given!r:.40}, but must return a dict of weights{advice}")
+    if not given:
+        return _NO_CHANCES
+    _checked_moves(list(given), "chances()")
+    weights, total = {}, 0.0
+    for outcome, weight in given.items():
+        number = plain_number(weight)
+        if number is None or not number > 0:
+            advice = "; leave out an outcome that cannot happen" if number == 0 else ""
+            raise BreachOfContract(
+                f"a weight is a positive number, and chances() gave {weight!r:.40} for {outcome!r}{advice}"
+            )
+        weights[outcome] = number
+        total += number
+    if total == math.inf:
+        raise BreachOfContract("the weights of chances() must add up to a finite number")
+    return weights
 
 
 def open_moves(state: State) -> list[str]:
@@ -67,6 +101,9 @@ def played(state: State, move: str) -> State:
         raise BreachOfContract(f"play({move!r}) must return the new state, and it returned {after!r:.40}{advice}")
     if after.players != state.players:
         raise BreachOfContract(f"play({move!r}) changed players from {state.players} to {after.players!r:.40}")
+    if type(after) is not type(state) and after.has_chance != state.has_chance:
+        lacking = type(state if after.has_chance else after).__name__
+        raise BreachOfContract(f"in a game with chance, {lacking} must define chances() too; let it return {{}}")
     return after
 
 
@@ -132,23 +169,23 @@ def position_key(state: State, start: State) -> bytes:
     return key if type(state) is type(start) else f"{type(state).__qualname__}\0".encode() + key
 
 
-def _checked_moves(moves: object) -> Sequence[str]:
+def _checked_moves(moves: object, method: str) -> Sequence[str]:
     """A search asks at every node, so the moves are checked together, and one by one only to name a fault."""
     if isinstance(moves, (list, tuple)):
         try:
             joined = "".join(moves)
         except TypeError:
-            raise BreachOfContract(_fault_in_moves(moves)) from None
+            raise BreachOfContract(_fault_in_moves(moves, method)) from None
         if (
             all(moves)
             and joined.isprintable()
             and (len(joined) <= LONGEST_MOVE or max(map(len, moves)) <= LONGEST_MOVE)
         ):
             return moves
-    raise BreachOfContract(_fault_in_moves(moves))
+    raise BreachOfContract(_fault_in_moves(moves, method))
 
 
-def _fault_in_moves(moves: object) -> str:
+def _fault_in_moves(moves: object, method: str) -> str:
     if not isinstance(moves, list | tuple):
         kind = "None; is a `return` missing?" if moves is None else f"a {type(moves).__name__}"
         advice = "; use list(...)" if isinstance(moves, Iterable) else ""
@@ -159,8 +196,8 @@ def _fault_in_moves(moves: object) -> str:
         each for each in moves if not (isinstance(each, str) and 0 < len(each) <= LONGEST_MOVE and each.isprintable())
     )
     if not isinstance(wrong, str):
-        return f"moves() must give texts, and it gave {wrong!r:.40}; use str(...)"
-    return f"a move is 1 to {LONGEST_MOVE} printable characters, and moves() gave {wrong!r:.40}"
+        return f"{method} must give texts, and it gave {wrong!r:.40}; use str(...)"
+    return f"a move is 1 to {LONGEST_MOVE} printable characters, and {method} gave {wrong!r:.40}"
 
 
 def _declared_max_utility(state: State) -> float:

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from .contract import is_legal, played
 from .errors import BadPosition, IllegalMove
 from .fast.builtin_state import BuiltinState
-from .state import State
+from .state import State, formatted, implied_before, parsed
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ def read_line(state: State, words: Sequence[str], most: int) -> Line:
         word = words[len(plies)]
         try:
             for part in [word] if is_legal(state, word) else state.split_moves(word)[: most + 1] or [word]:
-                if (implied := state.implied_move(part)) is not None:
+                if (implied := implied_before(state, part)) is not None:
                     state = _after(state, implied)
                     moves.append(implied)
-                move = state.parse_move(part)
+                move = parsed(state, part)
                 state = _after(state, move)
                 moves.append(move)
         except IllegalMove as error:
@@ -91,7 +91,7 @@ def written_along(state: State, moves: Sequence[str]) -> list[str]:
     written = state.write_quickly(moves) if isinstance(state, BuiltinState) else []
     if len(written) < len(moves):
         steps = pairwise(chain([state], states_along(state, moves)))
-        written = [before.format_move(move) for (before, _), move in zip(steps, moves, strict=True)]
+        written = [formatted(before, move) for (before, _), move in zip(steps, moves, strict=True)]
     return written
 
 

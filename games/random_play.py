@@ -1,8 +1,9 @@
 """Random play, by which the traits of a game are found out."""
 
 import random
+from collections.abc import Sequence
 
-from .contract import is_over, open_moves, played, utilities_of
+from .contract import chances_of, is_over, open_moves, played, utilities_of
 from .errors import RulesStopped
 from .fast.builtin_state import BuiltinState
 from .state import State
@@ -11,11 +12,18 @@ _PLAYOUTS = 40
 _LONGEST = 500  # plies
 
 
+def random_move(state: State, moves: Sequence[str], rng: random.Random) -> str:
+    """Any of the state's `moves`, or where a roll is due, an outcome by its weight."""
+    if chances := chances_of(state):
+        return rng.choices(list(chances), list(chances.values()))[0]
+    return rng.choice(moves)
+
+
 def playout(start: State, rng: random.Random, most_plies: int = _LONGEST) -> list[State]:
     """The start, and the state after each random move."""
     states = [start]
     while len(states) <= most_plies and (moves := open_moves(states[-1])):
-        states.append(played(states[-1], rng.choice(sorted(moves))))
+        states.append(played(states[-1], random_move(states[-1], sorted(moves), rng)))
     return states
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 from .errors import BadPosition, IllegalMove, quoted
@@ -36,6 +36,15 @@ class State:
         """What the finished game is worth to `seat`."""
         raise NotImplementedError
 
+    def chances(self) -> Mapping[str, float]:
+        """Where a roll is due, each outcome with its weight. `play` takes an outcome as it does a move."""
+        return {}
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether the game defines `chances`. A field of that name is only a field."""
+        return type(self).chances is not State.chances and callable(type(self).chances)
+
     @property
     def zero_sum(self) -> bool:
         return self.players == 2
@@ -54,7 +63,7 @@ class State:
 
     def is_over(self) -> bool:
         """Whether play has ended. A game may override this, but play also ends wherever there are no moves."""
-        return not self.moves() or self.drawn()
+        return not _outcomes(self) and (not self.moves() or self.drawn())
 
     def key(self) -> bytes:
         """Bytes that are equal for equal positions, in every process and release."""
@@ -62,17 +71,14 @@ class State:
 
     def parse_move(self, text: str) -> str:
         """The legal move that a person means by `text`. Raises `IllegalMove`."""
-        moves = self.moves()
-        typed = text.strip()
-        if typed in moves:
-            return typed
-        alike = [move for move in moves if move.casefold() == typed.casefold()]
-        if len(alike) == 1:
-            return alike[0]
-        raise self.illegal(text)
+        if (move := _meant_by(text, self.moves())) is None:
+            raise self.illegal(text)
+        return move
 
     def illegal(self, text: str) -> IllegalMove:
         """The error for a move that cannot be played here."""
+        if outcomes := _outcomes(self):
+            return IllegalMove(f"{quoted(text)} cannot be played: a roll is due, of {list_moves([*outcomes])}")
         if self.is_over():
             return IllegalMove(f"{quoted(text)} cannot be played: the game is over")
         return IllegalMove(f"{quoted(text)} is not legal; the legal moves are {list_moves(self.moves())}")
@@ -94,11 +100,11 @@ class State:
         state = self
         moves: list[str] = []
         for word in self.split_moves(text):
-            if (implied := state.implied_move(word)) is not None:
+            if (implied := implied_before(state, word)) is not None:
                 moves.append(implied)
                 state = state.play(implied)
             try:
-                moves.append(state.parse_move(word))
+                moves.append(parsed(state, word))
             except IllegalMove as error:
                 raise BadPosition(f"move {len(moves) + 1}: {error}") from None
             state = state.play(moves[-1])
@@ -137,6 +143,35 @@ class State:
         if type(self).__str__ is object.__str__ and (view := self.view()) is not None and not view.edges:
             return list(sketch(view))
         return [(str(self), None)]
+
+
+def parsed(state: State, text: str) -> str:
+    """The move or outcome that a person means. Here and below, a game's own notation is for moves alone."""
+    if not (outcomes := _outcomes(state)):
+        return state.parse_move(text)
+    if (outcome := _meant_by(text, outcomes)) is None:
+        raise state.illegal(text)
+    return outcome
+
+
+def formatted(state: State, move: str) -> str:
+    """A move or an outcome as people write it."""
+    return move if _outcomes(state) else str(state.format_move(move))
+
+
+def implied_before(state: State, text: str) -> str | None:
+    return None if _outcomes(state) else state.implied_move(text)
+
+
+def _outcomes(state: State) -> Iterable[str]:
+    return state.chances() if state.has_chance else ()
+
+
+def _meant_by(text: str, moves: Iterable[str]) -> str | None:
+    """Letter case counts only where it tells two moves apart."""
+    typed = text.strip()
+    alike = [move for move in moves if move.casefold() == typed.casefold()]
+    return typed if typed in alike else alike[0] if len(alike) == 1 else None
 
 
 def has_own_text(state: State) -> bool:

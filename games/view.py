@@ -137,7 +137,7 @@ class MoveEntry(TypedDict):
 def describe(state: State, last: tuple[State, str] | None = None) -> dict[str, object]:
     """The wire's `view` (docs/reference/protocol.md). `last` is the state before this one, and the move made there."""
     view = state.view()
-    legal = () if state.is_over() else state.moves()
+    legal = () if (state.has_chance and state.chances()) or state.is_over() else state.moves()
     moves = {move: MoveEntry(text=str(state.format_move(move)), places=[]) for move in legal}
     seats = [str(state.seat_name(seat)) for seat in range(state.players)]
     if view is None:

@@ -12,6 +12,7 @@ from ...games import Game, Setup, State
 from ...games.contract import can_repeat, open_moves, played, position_key, turn_of, utilities_of
 from ...games.errors import BreachOfContract
 from ...games.random_play import playout
+from ...games.state import formatted
 from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, Tree, Value
 
 MOST_POSITIONS = 500_000
@@ -99,7 +100,7 @@ class _GameNode(Node):
         state, moves = self._state, []
         for index in path:
             move = open_moves(state)[index]
-            moves.append(move if for_wire else str(state.format_move(move)))
+            moves.append(move if for_wire else formatted(state, move))
             state = played(state, move)
         return moves
 
@@ -135,7 +136,7 @@ def title_of(game: Game, setup: Setup, depth: int | None) -> str:
         title += f" after {len(setup.moves)} moves"
     elif setup.moves:
         steps = zip(game.replay(setup.start, setup.moves), setup.moves, strict=False)
-        title += " after " + " ".join(state.format_move(move) for state, move in steps)
+        title += " after " + " ".join(formatted(state, move) for state, move in steps)
     return title if depth is None else f"{title}, to depth {depth}"
 
 

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from ...games import BrokenGame, GameError, State, UnknownGame, load_game
 from ...games.errors import rules_notice
+from ...games.state import formatted
 from ...protocol import Refused
 from ...records import MatchRecord
 from .. import options
@@ -66,5 +67,5 @@ def _try_drawing(states: list[State], moves: list[str]) -> None:
     for state in states:
         board_text(state)
     for state, move in zip(states, moves, strict=False):
-        state.format_move(move)
+        formatted(state, move)
     states[-1].seat_name(0)

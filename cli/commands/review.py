@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ...bots.analysis.review_bot import analyse_matches
 from ...games import GameError, State, load_game
+from ...games.state import formatted
 from ...games.text import counted
 from ...protocol import Client, Refused, events, requests
 from ...protocol.analysis import ReviewedPly
@@ -94,7 +95,7 @@ def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:
         best, played = (score_text(vars(each), len(record.players)) for each in (ply.best, ply.played))
         if ply.verdict:
             words = f"{ply.verdict.capitalize()}. {words} ({best}: {' '.join(ply.written)})"
-        written = states[number].format_move(move) if states else move
+        written = formatted(states[number], move) if states else move
         cells = (record.players[ply.seat], written + mark, played, words)
         table.add_row(str(number + 1), *(Text(plain(cell), style) for cell in cells))
     console = Console(highlight=False)

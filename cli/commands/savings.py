@@ -6,6 +6,7 @@ from typing import Annotated
 from ...bots.explain.position import MOST_POSITIONS, game_tree, why_not_opposed
 from ...bots.explain.savings import Cost, measure_savings
 from ...bots.explain.tree import DEEPEST
+from ...games.state import formatted
 from .. import options
 from ..errors import Failure, WrongUsage
 from ..terminal.output import plain, print_json
@@ -34,7 +35,7 @@ def command(
                 if not costs:
                     print(_ROW.format("Search", "Positions", "Against above", "Value", "Move"), file=out)
                 value = "" if cost.value is None else tree.show(cost.value)
-                move = "" if cost.move is None else plain(state.format_move(cost.move))
+                move = "" if cost.move is None else plain(formatted(state, cost.move))
                 row = _ROW.format(label, _count(cost), _change(above, cost), value, move)
                 print(row.rstrip(), file=out, flush=True)
             costs[step] = above = cost

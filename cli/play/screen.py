@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ...games import Game, GameError
-from ...games.state import list_moves
+from ...games.state import formatted, list_moves
 from ...protocol import Client, Disconnected, Refused, events, requests
 from ..errors import Failure
 from ..runtime.event_loop import first_of
@@ -164,7 +164,7 @@ class MatchScreen:
             if mover not in (None, state.turn):
                 break
             mover = state.turn
-            played.insert(0, state.format_move(move))
+            played.insert(0, formatted(state, move))
         return Text("" if mover is None else plain(f"{self._states[-1].seat_name(mover)} played {' '.join(played)}."))
 
     def _prompt(self) -> Text:

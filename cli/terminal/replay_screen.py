@@ -12,6 +12,7 @@ from rich.text import Text
 
 from ...games import State
 from ...games.contract import is_over
+from ...games.state import formatted
 from ...protocol.timecontrol import read_time
 from ...records import MatchRecord
 from .board import board_text, player_line, seat_style
@@ -130,7 +131,7 @@ def _moves(record: MatchRecord, states: list[State], plies: range, current: int 
         table.add_row(
             f"{'> ' if ply == current else ''}{ply + 1}",
             Text(plain(state.seat_name(state.turn)), seat_style(state, state.turn)),
-            Text(plain(state.format_move(record.moves[ply]))),
+            Text(plain(formatted(state, record.moves[ply]))),
             "opening" if ply < record.opening else time,
             str(counters.get("depth", "")),
             score_text(info, state.players),

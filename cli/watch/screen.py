@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ...games import Game, GameError, State, builtin_names, load_game
 from ...games.catalog import without_seed
+from ...games.state import formatted
 from ...protocol import events
 from ...protocol.mqtt import Broker
 from ..terminal.board import board_text, clocks_left, player_line
@@ -102,7 +103,7 @@ class MatchBoard:
             game = self._rules_of(state)
             states = game.replay(state.start, state.moves)
             with game.guard():
-                self._written = [before.format_move(move) for before, move in zip(states, state.moves, strict=False)]
+                self._written = [formatted(before, move) for before, move in zip(states, state.moves, strict=False)]
                 self._position, self._picture = states[-1], board_text(states[-1])
         except GameError as error:
             self._position, self._written = None, state.moves

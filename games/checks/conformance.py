@@ -4,19 +4,21 @@ import math
 import random
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ..contract import open_moves, plain_number, played, position_key, utilities_of, why_unhashable
+from ..contract import chances_of, open_moves, plain_number, played, position_key, utilities_of, why_unhashable
 from ..errors import BreachOfContract, GameError
 from ..fast.builtin_state import BuiltinState
 from ..keys import fields_text
+from ..random_play import random_move
 from ..state import State, has_own_text, list_moves
 from ..user.tracebacks import explain
 from ..view import cells_of, describe
 
 LONGEST_PLAYOUT = 10_000
+_ASKINGS = 3
 
 
 class Inspection:
@@ -41,13 +43,17 @@ class Inspection:
                 file = getattr(sys.modules.get(type(self._start).__module__), "__file__", None)
                 faults = ["\n".join(explain(error, Path(file) if file else None)).rstrip()]
             if len(line) == LONGEST_PLAYOUT:
+                if not self._movers:
+                    return [f"{LONGEST_PLAYOUT:,} rolls followed each other; chances() must return {{}} after a roll"]
                 return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves; give drawn() a rule that ends it"]
             if faults:
                 where = f"after {list_moves(line, 300)}" if line else "at the start"
                 return [f"{where}: {each}" for each in faults]
             self.lines.append(line)
-        if not self._movers:
+        if not any(self.lines):
             return ["at the start: moves() is empty, so the game is over before it begins"]
+        if not self._movers:
+            return ["no seat ever has a choice; chances() must return {} once the roll has been made"]
         if self._start.players > 1 and len(self._movers) == 1 and max(map(len, self.lines)) > 1:
             return [f"only seat {min(self._movers)} ever moves; play() must set `turn`, or else say `players = 1`"]
         return []
@@ -57,14 +63,15 @@ class Inspection:
         while len(line) < LONGEST_PLAYOUT:
             before = _snapshot(state)
             moves = open_moves(state)
-            faults = [*_state_faults(state, moves), *self._key_faults(state, moves)]
+            faults = list(_state_faults(state, moves)) or list(self._key_faults(state, moves))
             if not faults and _snapshot(state) != before:
                 faults.append("looking at the state changed it; only play() may give anything new")
             keys.append(state.key())
             if faults or not moves:
                 return faults or list(self._history_faults(line, keys))
-            self._movers.add(state.turn)
-            move = self._rng.choice(moves)
+            if not chances_of(state):
+                self._movers.add(state.turn)
+            move = random_move(state, moves, self._rng)
             if faults := list(_move_faults(state, move)):
                 return faults
             state = played(state, move)
@@ -75,14 +82,14 @@ class Inspection:
         key = position_key(state, self._start)
         if key != position_key(state, self._start):
             yield "key() gives different bytes each time that it is called"
-        meaning: object = (state.turn, frozenset(moves))
+        meaning: object = (state.turn, frozenset(moves), dict(chances_of(state)))
         if not moves:
             meaning = utilities_of(state)
             self.results.add(meaning)
         # A built-in game's key leaves out the history on which a draw by rule depends.
         drawn_by_history = isinstance(state, BuiltinState) and state.drawn()
         if not drawn_by_history and self._meanings.setdefault(key, meaning) != meaning:
-            yield "key() is the same as that of a position with other moves, another seat to move or another result"
+            yield "key() is the same as that of a position with other moves or chances, another seat to move or another result"
 
     def _history_faults(self, line: list[str], keys: list[bytes]) -> Iterator[str]:
         """Finds what is kept outside the state: in a global, a class attribute, or the random generator."""
@@ -105,6 +112,7 @@ def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
         yield why
     if len(set(moves)) < len(moves):
         yield f"moves() gives the same move twice: {next(move for move in moves if moves.count(move) > 1)!r}"
+    yield from _chance_faults(state)
     describe(state)
     view = state.view()
     for place in cells_of(view) if view else ():
@@ -124,16 +132,24 @@ def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
     yield from _text_faults(state)
 
 
+def _chance_faults(state: State) -> Iterator[str]:
+    if not state.has_chance and isinstance(state.chances, Mapping):
+        yield "chances must be a plain method, as in `def chances(self):`"
+    first, *later = ([*chances_of(state).items()] for _ in range(_ASKINGS))
+    if any(each != first for each in later):
+        yield "chances() gives another answer each time that it is called; list every outcome, and let the server roll"
+
+
 def _move_faults(state: State, move: str) -> Iterator[str]:
-    before = (_snapshot(state), list(state.moves()))
+    before = (_snapshot(state), open_moves(state))
     after = played(state, move)
-    if (_snapshot(state), list(state.moves())) != before:
+    if (_snapshot(state), open_moves(state)) != before:
         yield f"play({move!r}) changed the state that it was called on; return a new one, with dataclasses.replace"
     elif _snapshot(again := state.play(move)) != _snapshot(after):
-        yield f"play({move!r}) gave two different states; chance belongs in a `seed` option, and nowhere else"
+        yield f"play({move!r}) gave two different states; chance belongs in chances() or a `seed` option"
     elif again.key() != after.key():
         yield f"key() differs between two equal states, both reached by {move!r}; build it from the fields alone"
-    else:
+    elif not chances_of(state):
         for spelling in {move, state.format_move(move)}:
             with suppress(GameError):
                 if state.parse_move(spelling) == move:

@@ -12,17 +12,17 @@ from collections.abc import Iterator
 from ...processes.child import ChildProcess, python_command
 from ...processes.parent import Parent
 from ..catalog import add_game
-from ..contract import open_moves, played
+from ..contract import chances_of, open_moves, played
 from ..errors import GameError
 from ..game import Game
 from ..keys import fields_text
 from ..state import list_moves
 
-Snapshot = tuple[list[str], str, str]  # of a position: its moves, its fields and its key
+Snapshot = tuple[list[str], str, str, str]  # of a position: its moves, its chances, its fields and its key
 
 _PATIENCE_S = 60
 _SHOWN_MOVES = 300
-_CHANCE = "chance belongs in a `seed` option, used as random.Random(seed), and the order of a set changes too"
+_CHANCE = "chance belongs in chances() or in a `seed` option, and the order of a set changes too"
 
 
 def check_in_second_process(game: Game, lines: list[list[str]]) -> list[str]:
@@ -58,9 +58,11 @@ def _faults(game: Game, seen: list[tuple[list[str], list[Snapshot]]]) -> list[st
 
 def _difference(first: Snapshot, second: Snapshot) -> str | None:
     """Other fields are no fault while the key is the same."""
-    same_moves, same_fields, same_key = (one == other for one, other in zip(first, second, strict=True))
+    same_moves, same_chances, same_fields, same_key = (one == other for one, other in zip(first, second, strict=True))
     if not same_moves:
         return f"another process has other moves here; {_CHANCE}"
+    if not same_chances:
+        return "another process has other weights here; chances() must depend on the state alone"
     if same_key:
         return None
     if not same_fields:
@@ -75,7 +77,7 @@ def _snapshots(game: Game, line: list[str]) -> Iterator[Snapshot]:
     state = game.start()
     for move in [*line, None]:
         moves = open_moves(state)
-        yield sorted(moves), fields_text(state), state.key().hex()
+        yield sorted(moves), repr(sorted(chances_of(state).items())), fields_text(state), state.key().hex()
         if move is None or move not in moves:
             return
         state = played(state, move)

@@ -26,6 +26,7 @@ _REMEMBERED_STOPS, _REMEMBERED_S = 1000, 60
 _ShortText = Annotated[str, Field(max_length=10_000)]
 _Hex = Annotated[str, Field(pattern="^([0-9a-f]{2})*$")]
 _Utility = Annotated[int, Field(gt=-(1 << 53), lt=1 << 53)] | FiniteFloat
+_Weight = Annotated[FiniteFloat, Field(gt=0)]
 
 
 class Facts(NamedTuple):
@@ -33,6 +34,7 @@ class Facts(NamedTuple):
 
     turn: Annotated[int, Field(ge=0)]
     moves: tuple[str, ...]
+    chances: dict[str, _Weight]  # empty unless a roll is due, and then there are no moves
     seat_names: tuple[_ShortText, ...] | None  # None if they are the usual ones
     utilities: tuple[_Utility, ...] | None  # None until the game is over
     ending: _ShortText
@@ -43,6 +45,7 @@ class Traits(NamedTuple):
 
     players: Annotated[int, Field(ge=1, le=MOST_SEATS)]
     zero_sum: bool
+    has_chance: bool
     cooperative: bool | None
     opening_plies: int | None
 

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from ...processes.parent import Parent
 from ..catalog import add_source, load_game
-from ..contract import moves_and_end, played, position_key, turn_of, utilities_of
+from ..contract import chances_of, moves_and_end, played, position_key, turn_of, utilities_of
 from ..errors import BadPosition, GameError, IllegalMove, RulesStopped
 from ..game import Game
 from ..lines import states_along
@@ -145,8 +145,9 @@ def _facts(state: State) -> tuple[object, ...]:
     if type(state).seat_name is not State.seat_name:
         names = [sendable(state.seat_name(seat)) for seat in range(state.players)]
     if not over:
-        return turn_of(state), moves, names, None, ""
-    return turn_of(state), moves, names, utilities_of(state), sendable(state.ending() or "")
+        chances = dict(chances_of(state))
+        return turn_of(state), () if chances else moves, chances, names, None, ""
+    return turn_of(state), moves, {}, names, utilities_of(state), sendable(state.ending() or "")
 
 
 def _traits(start: State) -> tuple[object, ...]:
@@ -155,6 +156,7 @@ def _traits(start: State) -> tuple[object, ...]:
     return (
         start.players,
         bool(start.zero_sum),
+        start.has_chance,
         None if cooperative is None else bool(cooperative),
         int(opening_plies) if isinstance(opening_plies, int) else None,
     )

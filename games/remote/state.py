@@ -1,6 +1,6 @@
 """`RemoteState`, which stands in for a state of a user's game that lives in a rules process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from ..errors import GameError
@@ -40,6 +40,10 @@ class RemoteState(State):
         return self._traits.zero_sum
 
     @property
+    def has_chance(self) -> bool:
+        return self._traits.has_chance
+
+    @property
     def cooperative(self) -> bool | None:
         return self._traits.cooperative
 
@@ -49,6 +53,9 @@ class RemoteState(State):
 
     def moves(self) -> Sequence[str]:
         return self._facts.moves
+
+    def chances(self) -> Mapping[str, float]:
+        return self._facts.chances
 
     def drawn(self) -> bool:
         return self._facts.utilities is not None and bool(self._facts.moves)

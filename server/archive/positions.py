@@ -7,6 +7,7 @@ from typing import cast
 from ...games import Game, State
 from ...games.contract import is_legal, open_moves, played
 from ...games.digests import digest_of
+from ...games.state import formatted
 from ...protocol import events, requests
 from ...protocol.analysis import BookEntry
 from ...protocol.errors import Refused
@@ -108,7 +109,7 @@ def _explored(
     moves = []
     with game.guard():
         for move, counts in sorted(found.moves.items(), key=lambda item: (-item[1].games, item[0])):
-            written = state.format_move(move) if is_legal(state, move) else move
+            written = formatted(state, move) if is_legal(state, move) else move
             moves.append(cast(ExploredMove, {"move": move, "written": written, **vars(counts)}))
         search = None if entry is None else _shown(state, entry)
     orders = found.move_orders
@@ -122,6 +123,6 @@ def _shown(state: State, entry: Document) -> StoredSearch:
     for move in search["pv"]:
         if not is_legal(state, move):
             break
-        search["written"].append(state.format_move(move))
+        search["written"].append(formatted(state, move))
         state = played(state, move)
     return search

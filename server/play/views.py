@@ -12,6 +12,7 @@ from ...games.contract import open_moves, played
 from ...games.errors import RulesStopped
 from ...games.random_play import playout
 from ...games.remote.state import RemoteState
+from ...games.state import formatted
 from ...games.view import describe
 from ...protocol.events import View
 from ...protocol.maps import Preview
@@ -91,7 +92,7 @@ class Views:
             return move
         try:
             with self._terms.game.guard():
-                return str(state.format_move(move)).encode().decode()  # half a surrogate pair fails here
+                return formatted(state, move).encode().decode()  # half a surrogate pair fails here
         except BrokenGame as fault:
             self.fault = self.fault or fault
             return move
