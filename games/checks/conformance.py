@@ -89,7 +89,7 @@ class Inspection:
         # A built-in game's key leaves out the history on which a draw by rule depends.
         drawn_by_history = isinstance(state, BuiltinState) and state.drawn()
         if not drawn_by_history and self._meanings.setdefault(key, meaning) != meaning:
-            yield "key() is the same as that of a position with other moves or chances, another seat to move or another result"
+            yield "key() is the same as that of a position with other moves, chances, seat to move or result"
 
     def _history_faults(self, line: list[str], keys: list[bytes]) -> Iterator[str]:
         """Finds what is kept outside the state: in a global, a class attribute, or the random generator."""

@@ -3,8 +3,10 @@
 import random
 
 from plyhall.games.checks.conformance import Inspection
+from plyhall.games.contract import open_moves
 from plyhall.games.fast.builtin_state import BuiltinState
 from plyhall.games.lines import states_along
+from plyhall.games.random_play import random_move
 from tests.support.position_checks import position_faults
 
 
@@ -13,7 +15,7 @@ def playout(start, seed):
     chance = random.Random(seed)
     states = [start]
     while not states[-1].is_over():
-        states.append(states[-1].play(chance.choice(states[-1].moves())))
+        states.append(states[-1].play(random_move(states[-1], open_moves(states[-1]), chance)))
     return states
 
 
