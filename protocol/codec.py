@@ -53,7 +53,7 @@ def encode(message: Request | Event, **changes: object) -> bytes:
     """Pack a message, with `changes` in place of some of its fields."""
     fields = message.model_dump() | changes
     for name in _OPTIONAL[type(message)]:
-        if fields[name] is None:
+        if name in fields and fields[name] is None:
             del fields[name]
     return msgpack.packb(fields)
 

@@ -1,9 +1,10 @@
 """What the server sends: answers, which carry their request's id as `re`, and news."""
 
 from collections.abc import Mapping
+from operator import not_
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from . import maps
 from .analysis import BookEntry, ReviewedPly
@@ -64,6 +65,9 @@ class State(Event):
     view: View | None = None
     written: list[str] | None = None
     movers: list[int] | None = None
+    # A game without chance has neither key, even in a welcome, whose states keep their other nulls.
+    rolling: int | None = Field(default=None, exclude_if=lambda seat: seat is None)  # whose roll is due
+    rolls: list[int] = Field(default=[], exclude_if=not_)  # the indexes of the outcomes in `moves`
 
 
 class Moved(Event):
@@ -78,6 +82,8 @@ class Moved(Event):
     info: Info | None = None
     view: View | None = None
     written: str | None = None
+    rolling: int | None = None
+    chance: bool = Field(default=False, exclude_if=not_)  # whether `move` is the outcome of a roll
 
 
 class Ended(Event):
@@ -162,6 +168,8 @@ class Position(Event):
     turn: int | None
     legal: list[str]
     view: View | None = None
+    rolling: int | None = None
+    outcomes: dict[str, float] | None = None  # the probability of each, while a roll is due
 
 
 class Record(Event):

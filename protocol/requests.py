@@ -87,6 +87,7 @@ class Challenge(Request, role=Role.NON_ENTRANT):
     rated: bool = False
     start: Word | None = None
     moves: Moves = []
+    undoes: Word | None = None  # a match that was called off, whose rolls are to come again
 
 
 class Accept(Request, role=Role.SIGNED_IN):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from operator import not_
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Reason = Literal[
     "rules", "resigned", "agreed", "time", "illegal", "crashed", "abandoned", "adjudicated", "aborted", "unknown"
@@ -37,7 +38,7 @@ def timestamp(moment: datetime) -> str:
 
 
 class PlyRecord(BaseModel):
-    """How one move was made. A move of the opening was made by nobody, so all of this is null."""
+    """How one move was made. Nobody made an outcome or a move of the opening, so those have no times or report."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -46,6 +47,7 @@ class PlyRecord(BaseModel):
     clock_ms: int | None = None
     comment: str | None = None
     info: dict[str, object] | None = None  # a bot's report, in which any field may be missing or of any type
+    chance: bool = Field(default=False, exclude_if=not_)  # whether it is the outcome of a roll
 
 
 class MatchRecord(BaseModel):

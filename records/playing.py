@@ -25,6 +25,7 @@ class Ply(NamedTuple):
     lag_ms: int | None = None  # what was refunded
     clock_ms: int | None = None  # what the mover's clock showed afterwards
     info: Report | None = None
+    chance: bool = False  # whether it is the outcome of a roll
 
 
 @dataclass(frozen=True)

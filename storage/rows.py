@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict, overload
 
 from ..records import MatchRecord, PlyRecord
@@ -10,7 +10,7 @@ from ..records.playing import Seat
 from .background import give_way
 
 Document = Mapping[str, object]  # JSON that storage keeps unread, for its owner to check
-PlyRow = tuple[int | None, int | None, int | None, str | None, str | None]  # a `PlyRecord`, its info as JSON
+PlyRow = tuple[bool, int | None, int | None, int | None, str | None, str | None]  # a `PlyRecord`, its info as JSON
 
 _PACKED_BYTES = 56  # of a ply's field names and numbers
 
@@ -42,6 +42,7 @@ class NewMatch:
     fixture: int | None
     seed: int | None
     start: str | None
+    secret: bytes | None = field(default=None, repr=False)
 
 
 class Plies(Sequence[PlyRecord]):
@@ -65,6 +66,10 @@ class Plies(Sequence[PlyRecord]):
     def __getitem__(self, index: int | slice) -> "PlyRecord | Plies":
         return Plies(self._rows[index]) if isinstance(index, slice) else _parse(self._rows[index])
 
+    def rolls(self) -> list[int]:
+        """Return the indexes of the outcomes."""
+        return [ply for ply, (chance, *_) in enumerate(self._rows) if chance]
+
     def size(self) -> int:
         """Estimate how many bytes the plies take in a message."""
         return sum(_PACKED_BYTES + len((comment or "").encode()) + len(info or "") for *_, comment, info in self._rows)
@@ -72,9 +77,9 @@ class Plies(Sequence[PlyRecord]):
 
 def _parse(row: PlyRow) -> PlyRecord:
     give_way()
-    think_ms, lag_ms, clock_ms, comment, info = row
+    chance, think_ms, lag_ms, clock_ms, comment, info = row
     report = None if info is None else json.loads(info)
-    return PlyRecord(think_ms=think_ms, lag_ms=lag_ms, clock_ms=clock_ms, comment=comment, info=report)
+    return PlyRecord(think_ms=think_ms, lag_ms=lag_ms, clock_ms=clock_ms, comment=comment, info=report, chance=chance)
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,7 @@ class StoredMatch:
     fixture: int | None
     imported: bool = False
     cut_short: bool = False  # whether some of its opening is not stored
+    secret: bytes | None = field(default=None, repr=False)
 
     @property
     def record(self) -> MatchRecord:

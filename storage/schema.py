@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "plyhall_3"
+REVISION = "plyhall_4"
 
 # Named constraints can be altered later; SQLite's unnamed ones cannot.
 _NAMES = {"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s", "ix": "ix_%(column_0_label)s"}
@@ -51,6 +51,7 @@ ladders = sa.Table(
     sa.Column("openings", Json, nullable=False),
     sa.Column("anchor", Json),
     sa.Column("created_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("secret", sa.LargeBinary),  # in a game with chance: from it come the secrets that pairs share
 )
 
 fixtures = sa.Table(
@@ -95,6 +96,7 @@ matches = sa.Table(
     sa.Column("fingerprint", sa.LargeBinary),  # only an imported match has one
     sa.Column("imported_ladder", sa.Text),  # the ladder that an imported record names, which is not one of ours
     sa.Column("imported_ladder_key", sa.Text),
+    sa.Column("secret", sa.LargeBinary),  # from which its rolls are drawn; it never leaves the server
     sa.Index(None, "started_at_ms", "id"),
     sa.Index("ix_matches_game", "game", "started_at_ms", "id"),
     _partial("ix_matches_ladder_key", "ladder_key IS NOT NULL", "ladder_key", "started_at_ms", "id"),
@@ -140,6 +142,7 @@ moves = sa.Table(
     sa.Column("clock_ms", sa.BigInteger),
     sa.Column("comment", sa.Text),
     sa.Column("info", Json),
+    sa.Column("chance", sa.Boolean, nullable=False, server_default=sa.false()),  # whether it is a roll's outcome
     sqlite_with_rowid=False,
 )
 

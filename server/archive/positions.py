@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from ...games import Game, State
-from ...games.contract import is_legal, open_moves, played
+from ...games.contract import chances_of, is_legal, open_moves, played
 from ...games.digests import digest_of
 from ...games.state import formatted
 from ...protocol import events, requests
@@ -70,8 +70,12 @@ class Positions:
 def _described(game: Game, request: requests.Position) -> events.Position:
     reached = follow(game, request.start, request.moves)
     with game.guard():
-        legal = open_moves(reached.state)
+        legal, chances = open_moves(reached.state), chances_of(reached.state)
     view = view_or_blank(game, reached.state, reached.last)
+    if chances:
+        total = sum(chances.values())
+        outcomes = {outcome: weight / total for outcome, weight in chances.items()}
+        return events.Position(turn=None, legal=[], view=view, rolling=reached.state.turn, outcomes=outcomes)
     return events.Position(turn=reached.state.turn if legal else None, legal=legal, view=view)
 
 

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from ...games import Game
 from ...games.catalog import with_seed
-from ...games.lines import end_of
 from ...ladder.settings import LadderSettings
 from ...ladder.state import Opening
 from ..play.clock import ClockSetting
-from ..play.terms import Rulings, Terms
+from ..play.terms import Beginning, Rulings, Terms
 
 
 def terms_of(game: Game, ladder_key: str, settings: LadderSettings, fixture: int, opening: Opening) -> Terms:
@@ -30,4 +29,4 @@ def terms_of(game: Game, ladder_key: str, settings: LadderSettings, fixture: int
 def with_beginning(terms: Terms) -> Terms:
     """Play the opening, so that the match can be made without asking the rules. Raises `BrokenGame`."""
     with terms.game.guard():
-        return replace(terms, begins=end_of(terms.game.start(terms.start), terms.opening))
+        return replace(terms, begins=Beginning.after(terms.game.start(terms.start), terms.opening))

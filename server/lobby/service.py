@@ -1,6 +1,7 @@
 """Answers the lobby's requests. An id may be that of a challenge or of an invitation, and is told apart here."""
 
 import sys
+from dataclasses import replace
 from typing import assert_never
 
 from ...protocol import requests
@@ -19,6 +20,7 @@ from .challenges import Challenges
 from .invitations import Invitations
 from .listing import LobbyListing
 from .seeks import Seeks
+from .undo import secret_to_go_on_with
 
 _LEAST_HOUSE_MOVE_MS = 100
 _USUAL_MOVES = 50  # among which a Fischer clock is taken to be shared
@@ -28,6 +30,7 @@ class Lobby:
     def __init__(
         self, services: Services, archive: Archive, hosted_games: HostedGames, registry: MatchRegistry
     ) -> None:
+        self._archive = archive
         self._hosted_games = hosted_games
         self._seeks = Seeks(registry)
         self.challenges = Challenges(registry, services.time, on_freed=self._seeks.retry)
@@ -80,6 +83,9 @@ class Lobby:
         if len(request.moves) >= connection.limits.match_plies:
             raise Refused("bad_message", f"a match has at most {connection.limits.match_plies:,} plies")
         terms = await _terms_of(self._hosted_games, request)
+        if request.undoes is not None:
+            undone = await self._archive.match(request.undoes, reports=False)
+            terms = replace(terms, rated=False, secret=secret_to_go_on_with(undone, connection, request, terms))
         if not connection.present:
             return
         seats = self.challenges.lay_out(connection, request, terms)

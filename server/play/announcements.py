@@ -27,6 +27,7 @@ def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> ev
         draw_offers=sorted(match.draw_offers),
         may_abort=seat is not None and match.may_abort(seat),
         notice=notice,
+        rolls=match.rolled_plies(),
         **_turn(match, now_ms),
         **_fields_of(match.result),
     )
@@ -47,6 +48,7 @@ def record_only(stored: StoredMatch, seat: int | None, notice: str) -> events.St
         draw_offers=[],
         may_abort=False,
         notice=notice,
+        rolls=stored.plies.rolls(),
     )
 
 
@@ -55,6 +57,8 @@ def moved(match: Match, now_ms: int) -> dict[str, object]:
     fields = {"type": "moved", "match": match.id, "move": match.moves[-1], **_turn(match, now_ms)}
     if match.terms.public and match.last_ply and match.last_ply.info is not None:
         fields["info"] = match.last_ply.info
+    if match.movers[-1] is None:
+        fields["chance"] = True
     return fields
 
 
@@ -81,13 +85,16 @@ def time_control(setting: ClockSetting | None) -> TimeControl | None:
 
 def _turn(match: Match, now_ms: int) -> dict[str, Any]:
     turn = match.turn
-    return {
+    fields = {
         "ply": match.ply,
         "turn": turn,
         "legal": [] if turn is None else match.legal,
         "clocks_ms": match.clocks_ms(now_ms),
         "ticking": match.charging and match.turn_started_ms <= now_ms,
     }
+    if turn is None and match.rolling is not None:
+        fields["rolling"] = match.rolling
+    return fields
 
 
 def _fields_of(result: Result | None) -> dict[str, Any]:

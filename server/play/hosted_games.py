@@ -12,6 +12,7 @@ from ...protocol.errors import Refused
 from ...protocol.maps import Preview
 from ...storage.background import give_way, in_background
 from . import replay
+from .terms import Beginning
 from .views import preview
 
 
@@ -96,16 +97,20 @@ def follow(game: Game, start: str | None, moves: Sequence[str]) -> replay.Reache
         return replay.reach(game, start, moves, give_way)
 
 
-def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> State:
-    """Return the state in which a match with this opening would begin. Raises `Refused` and `BrokenGame`."""
+def require_playable(game: Game, start: str | None, moves: Sequence[str]) -> Beginning:
+    """Return where a match with this opening would begin. Raises `Refused` and `BrokenGame`."""
     with _refusing(), game.guard(BadPosition, IllegalMove, Refused):
-        for ply, state in enumerate(replay.states(game, start, moves, give_way)):
-            if open_moves(state):
-                continue
-            if ply < len(moves):  # a match ends at a draw, though a stored line may go past one
-                raise IllegalMove(f"move {ply + 1}: {state.illegal(moves[ply])}")
+        return Beginning.along(_open_states(game, start, moves))
+
+
+def _open_states(game: Game, start: str | None, moves: Sequence[str]) -> Iterator[State]:
+    for ply, state in enumerate(replay.states(game, start, moves, give_way)):
+        if open_moves(state):
+            yield state
+        elif ply < len(moves):  # a match ends at a draw, though a stored line may go past one
+            raise IllegalMove(f"move {ply + 1}: {state.illegal(moves[ply])}")
+        else:
             raise Refused("bad_message", "the game is already over in that position")
-    return state
 
 
 @contextmanager

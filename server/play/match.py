@@ -1,25 +1,28 @@
 """A match as a pure value: a command and the time go in, and the next value comes out.
 
 There is no socket, database or sleep here. A command that the match cannot take raises `NotAllowed`.
+
+While a roll is due it is no seat's turn: no clock runs, there is no deadline, and no move is legal.
 """
 
 from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from ...games import BrokenGame, IllegalMove, State
-from ...games.contract import open_moves, played
+from ...games.contract import chances_of, open_moves, played
 from ...games.errors import BadPosition
-from ...games.lines import end_of
 from ...records import PlyRecord, Reason, Result
 from ...records.playing import Ending, Ply, Report, Seat
 from ...records.results import by_rules, storable
 from . import results
 from .clock import Clock
-from .terms import AGREED_PLIES, Terms
+from .draws import draw
+from .terms import AGREED_PLIES, Beginning, Rolls, Terms, with_roll
 
 FIRST_MOVE_MS = 60_000
 # How long the seat to move may stay disconnected: where it is a bot or holds one up, and otherwise.
@@ -56,10 +59,12 @@ class Match(NamedTuple):
     seats: tuple[Seat, ...]
     most_plies: int  # it is drawn at this length
     state: State
-    legal: list[str]
+    legal: list[str]  # what the seat to move may choose from
+    chances: Mapping[str, float]  # of the roll that is due, if one is
     clock: Clock | None
     moves: tuple[str, ...]
-    movers: tuple[int, ...] = ()  # the seat behind each move after the opening
+    rolls: Rolls
+    movers: tuple[int | None, ...] = ()  # the seat behind each ply after the opening, or None for a roll
     last_ply: Ply | None = None
     leaders: tuple[int | None, ...] = ()  # whom each of the last few reports gave a winning lead
     turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
@@ -71,11 +76,11 @@ class Match(NamedTuple):
     def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...], most_plies: int = sys.maxsize) -> Match:
         """Make a match that stands after its opening. Raises `GameError`."""
         with terms.game.guard(BadPosition):
-            state = end_of(terms.game.start(terms.start), terms.opening) if terms.begins is None else terms.begins
-            legal = open_moves(state)
+            state, rolls = terms.begins or Beginning.after(terms.game.start(terms.start), terms.opening)
+            legal, chances = _open_in(state)
         clock = None if terms.time is None else Clock(terms.time, terms.margin_ms, (terms.time.start_ms,) * len(seats))
         most_plies = min(most_plies, terms.rulings.most_plies or most_plies)
-        return cls(match_id, terms, seats, most_plies, state=state, legal=legal, clock=clock, moves=terms.opening)
+        return cls(match_id, terms, seats, most_plies, state, legal, chances, clock, terms.opening, rolls)
 
     def restore(
         self, moves: Sequence[str], states: Iterable[State], plies: Sequence[PlyRecord], result: Result | None
@@ -84,21 +89,23 @@ class Match(NamedTuple):
 
         `states` yields the state after each move since the opening. Raises `GameError` if the rules fail or differ.
         """
-        state, clock, movers = self.state, self.clock, []
+        state, clock, rolls = self.state, self.clock, self.rolls
+        movers: list[int | None] = []
         with self.terms.game.guard(IllegalMove):
             for after, ply in zip(states, plies[self.ply :], strict=True):
                 if clock is not None and clock.setting.increment_ms is not None and ply.clock_ms is not None:
                     clock = clock.with_left(state.turn, ply.clock_ms)
-                movers.append(state.turn)
+                if is_roll := bool(chances_of(state)):
+                    rolls = with_roll(rolls, state.turn, self.ply + len(movers))
+                movers.append(None if is_roll else state.turn)
                 state = after
-            legal = open_moves(state)
-        if result is None and not legal:
+            legal, chances = _open_in(state)
+        if result is None and not (legal or chances):
             raise IllegalMove("the game is over, though its match was not")
         if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        return self._replace(
-            state=state, moves=tuple(moves), movers=tuple(movers), clock=clock, legal=legal, result=result
-        )
+        line = self._replace(moves=tuple(moves), movers=tuple(movers), rolls=rolls)
+        return line._replace(state=state, legal=legal, chances=chances, clock=clock, result=result)
 
     @property
     def ply(self) -> int:
@@ -106,13 +113,21 @@ class Match(NamedTuple):
 
     @property
     def turn(self) -> int | None:
-        """The seat to move, or None once the match is over."""
-        return self.state.turn if self.result is None else None
+        """The seat to move, or None while a roll is due and once the match is over."""
+        return self.state.turn if self.result is None and self.legal else None
+
+    @property
+    def rolling(self) -> int | None:
+        """The seat for which a roll is due, if one is."""
+        return self.state.turn if self.result is None and self.chances else None
+
+    def rolled_plies(self) -> list[int]:
+        return sorted(chain(*self.rolls))
 
     @property
     def charging(self) -> bool:
         """Whether this turn counts against a clock. A person's first does not: they may not be looking yet."""
-        if self.clock is None or self.result is not None:
+        if self.clock is None or self.result is not None or self.chances:
             return False
         return self.state.turn in self.movers or self.seats[self.state.turn].bot
 
@@ -121,7 +136,7 @@ class Match(NamedTuple):
         """Outside a ladder players choose their opponents, so a result counts only if every seat has moved."""
         if self.result is None or self.terms.in_ladder:
             return self.terms.rated
-        return self.terms.rated and len(set(self.movers)) == len(self.seats)
+        return self.terms.rated and len(set(self.movers) - {None}) == len(self.seats)
 
     def elapsed_ms(self, now_ms: int) -> int:
         return max(now_ms - self.turn_started_ms, 0)
@@ -138,7 +153,7 @@ class Match(NamedTuple):
         line = hashlib.blake2b(" ".join((self.terms.start or "", *self.moves)).encode(), digest_size=8).hexdigest()
         return Ending(self.result, self.rated, line, self.fault or log)
 
-    # Moves
+    # Moves and rolls
 
     def begin_turn(self, at_ms: int) -> Match:
         """Start the mover's clock. This is a step of its own, since the commit before it is nobody's time."""
@@ -154,47 +169,67 @@ class Match(NamedTuple):
     ) -> Match:
         """Play a move. One that comes too late, or at which the rules fail, ends the match and is not played."""
         self._require_current(ply)
+        if self.chances:
+            raise NotAllowed("not_your_turn", "a roll is due, and the server draws its outcome")
         if seat != self.state.turn:
             raise NotAllowed("not_your_turn", f"it is {self.seats[self.state.turn].name}'s turn")
-        if (deadline_ms := self._turn_deadline_ms(lag_ms)) is not None and now_ms > deadline_ms:
+        if self.is_late(now_ms, lag_ms):
             return self.expire(now_ms, Presence(lag_ms))
         if move not in self.legal:
             raise NotAllowed("illegal_move", str(self.state.illegal(move)))
         clock, how = self._stop_clock(seat, self.elapsed_ms(now_ms), lag_ms, info)
+        return self._play(move, seat, how, clock)
+
+    def outcome(self) -> str:
+        """Return the outcome of the roll that is due. It is the same however often it is asked for."""
+        assert self.terms.secret is not None
+        seat = self.state.turn
+        return draw(self.terms.secret, seat, len(self.rolls[seat]), self.chances)
+
+    def roll(self) -> Match:
+        """Play the outcome of the roll that is due. One at which the rules fail ends the match and is not played."""
+        return self._play(self.outcome(), None, Ply(chance=True), self.clock)
+
+    def _play(self, move: str, mover: int | None, how: Ply, clock: Clock | None) -> Match:
+        is_roll = mover is None
         try:
             state = played(self.state, move)
-            legal = open_moves(state)
+            legal, chances = _open_in(state)
             after = self._replace(
                 state=state,
                 legal=legal,
+                chances=chances,
                 clock=clock,
                 moves=(*self.moves, move),
-                movers=(*self.movers, seat),
+                rolls=with_roll(self.rolls, self.state.turn, self.ply) if is_roll else self.rolls,
+                movers=(*self.movers, mover),
                 last_ply=how,
-                draw_offers=self.draw_offers & {seat},
-                result=None if legal else by_rules(state, self.terms.game.has_rivals),
+                draw_offers=self.draw_offers if is_roll else self.draw_offers & {mover},
+                result=None if legal or chances else by_rules(state, self.terms.game.has_rivals),
             )
-            return after._adjudicate(info or {}) if legal else after
+            return after._adjudicate(mover, how.info or {}) if after.result is None else after
         except (Exception, SystemExit) as error:
             fault = self.terms.game.fault_from(error)
-            return self.abort(f"at the move {move!r}, {fault}", fault.traceback)
+            return self.abort(f"at the {'outcome' if is_roll else 'move'} {move!r}, {fault}", fault.traceback)
 
     def _stop_clock(self, seat: int, elapsed_ms: int, lag_ms: int, info: Report | None) -> tuple[Clock | None, Ply]:
         """Charge the mover for the turn, less the refund for lag."""
         clock = self.clock
         if clock is None or not self.charging:
-            return clock, Ply(elapsed_ms, 0, None if clock is None else clock.left_ms[seat], info)
+            shown_ms = None if clock is None else clock.left_ms[seat]
+            return clock, Ply(think_ms=elapsed_ms, lag_ms=0, clock_ms=shown_ms, info=info)
         refund_ms = min(clock.refund_ms(lag_ms), elapsed_ms)
         clock, left_ms = clock.charge(seat, elapsed_ms - refund_ms)
-        return clock, Ply(elapsed_ms - refund_ms, refund_ms, left_ms, info)
+        return clock, Ply(think_ms=elapsed_ms - refund_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info)
 
-    def _adjudicate(self, report: Report) -> Match:
-        """After a move, end the match if both bots have long agreed on who leads, or if it has grown too long."""
+    def _adjudicate(self, mover: int | None, report: Report) -> Match:
+        """After a ply, end the match if both bots have long agreed on who leads, or if it has grown too long."""
         match, win_score = self, self.terms.rulings.win_score
-        if win_score is not None and len(self.seats) == 2:
-            leader = _leader(self.movers[-1], report, win_score)
+        if win_score is not None and len(self.seats) == 2 and mover is not None:
+            leader = _leader(mover, report, win_score)
             match = self._replace(leaders=(*self.leaders, leader)[-AGREED_PLIES:])
-            both_reported = len(set(self.movers[-AGREED_PLIES:])) == 2
+            reporters = (each for each in reversed(self.movers) if each is not None)
+            both_reported = len(set(islice(reporters, AGREED_PLIES))) == 2
             if leader is not None and match.leaders.count(leader) == AGREED_PLIES and both_reported:
                 return match._replace(result=results.adjudicated_win(self.state, leader))
         if self.ply >= self.most_plies:
@@ -250,7 +285,7 @@ class Match(NamedTuple):
 
     def deadline_ms(self, mover: Presence) -> int | None:
         """Return the last moment at which the mover may still move, if there is one."""
-        if self.result is not None:
+        if self.turn is None:
             return None
         turn_ms, waiting_ms = self._turn_deadline_ms(mover.lag_ms), self._waiting_deadline_ms(mover)
         if turn_ms is None:
@@ -259,14 +294,14 @@ class Match(NamedTuple):
 
     def soonest_deadline_ms(self) -> int | None:
         """On a clock, return a moment that is no later than the deadline, whatever the mover's `Presence`."""
-        if self.clock is None or self.result is not None:
+        if self.clock is None or self.result is not None or self.chances:
             return None
         return self.turn_started_ms + min(self.clock.left_ms[self.state.turn], FIRST_MOVE_MS, SHORT_ABSENCE_MS)
 
     def is_late(self, now_ms: int, lag_ms: int) -> bool:
         """Say whether the mover has had all the time that the match's own terms allow."""
         deadline_ms = self._turn_deadline_ms(lag_ms)
-        return self.result is None and deadline_ms is not None and now_ms > deadline_ms
+        return deadline_ms is not None and now_ms > deadline_ms and self.turn is not None
 
     def _turn_deadline_ms(self, lag_ms: int) -> int | None:
         """Return the deadline that the match's own terms set."""
@@ -320,6 +355,12 @@ class Match(NamedTuple):
         except BrokenGame as fault:
             return self.abort(str(fault), fault.traceback)
         return self._replace(clock=clock.with_left(seat, 0), result=result)
+
+
+def _open_in(state: State) -> tuple[list[str], Mapping[str, float]]:
+    """Return the moves that a seat may choose from, and the chances of the roll that is due. At most one has any."""
+    chances = chances_of(state)
+    return [] if chances else open_moves(state), chances
 
 
 def _leader(seat: int, report: Report, win_score: float) -> int | None:

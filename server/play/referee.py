@@ -6,6 +6,8 @@ the lock keeps the time at which it was read from the socket.
 
 A user's rules are in another process. The referee awaits what the match will need of them before it asks the match,
 and awaits the next view before it begins the next turn. So the wait lies between two turns, and is on nobody's clock.
+
+The referee makes each roll as a command of its own, so a resignation need not wait for the end of a run of rolls.
 """
 
 from __future__ import annotations
@@ -33,6 +35,7 @@ from .views import Views
 log = logging.getLogger(__name__)
 
 _OPENING_MOVES_PER_COMMIT = 300  # every other match's move in that commit waits for them
+_ROLL_AGAIN_S = 1  # after the database has refused an outcome
 _pack = msgpack.Packer().pack  # `packb` would allocate a new buffer for each move
 
 
@@ -98,12 +101,17 @@ class Referee:
             await self._end(after)
             why = "came too late" if after.fault is None else "was not played"
             raise Refused("match_over", f"the move {why}. {after.result.detail}")
+        await self._commit_ply(after, reply)
+
+    async def _commit_ply(self, after: Match, reply: Reply | None = None) -> None:
+        """Store the move or the outcome that led to `after`, begin what follows it, and tell everyone."""
         assert after.last_ply is not None
-        await self._services.journal.add_move(after.id, ply, move, after.last_ply, after.ending())
+        await self._services.journal.add_move(after.id, after.ply - 1, after.moves[-1], after.last_ply, after.ending())
         self._services.metrics.moves += 1
         while self._is_remote and self._is_viewed() and self._views.is_behind(after.ply):
             await self._views.catch_up(after)
-        reply.ok()
+        if reply is not None:
+            reply.ok()
         now_ms = self._time.now_ms()
         self._begin_turn(after, now_ms)
         self._tell_move(announcements.moved(self.match, now_ms))
@@ -120,6 +128,26 @@ class Referee:
         elif (match.turn, match.ply) == (seat, ply) and move in match.legal:
             state = await state.knowing_move(move)
         return self.match._replace(state=state)
+
+    async def _roll_until_stored(self) -> None:
+        """No deadline would end a match whose roll has failed, so it is tried again. The outcome stays the same."""
+        ply = self.match.ply
+        while self.match.ply == ply and self.match.result is None:
+            try:
+                await self._roll()
+            except Exception:
+                log.exception("Match %s waits, since its roll could not be stored", self.match.id)
+                await asyncio.sleep(_ROLL_AGAIN_S)
+
+    async def _roll(self) -> None:
+        async with self._lock:
+            match = self.match
+            if match.rolling is None:  # it has ended meanwhile
+                return
+            if isinstance(match.state, RemoteState):
+                match = match._replace(state=await match.state.knowing_move(match.outcome()))
+            after = match.roll()
+            await (self._end(after) if after.ply == match.ply else self._commit_ply(after))
 
     async def _offer_draw(self, seat: int, ply: int, reply: Reply) -> None:
         """An offer is not stored, so there is nothing to commit unless it ends the match."""
@@ -158,9 +186,10 @@ class Referee:
 
     async def _store_new(self, invitation: str | None) -> None:
         journal, match, given, step = self._services.journal, self.match, self.match.moves, _OPENING_MOVES_PER_COMMIT
-        await journal.add_match(new_match_row(match), match.seats, given[:step], invitation, len(given[step:]))
+        rolls = set(match.rolled_plies())
+        await journal.add_match(new_match_row(match), match.seats, given[:step], invitation, len(given[step:]), rolls)
         for ply in range(step, len(given), step):
-            await journal.add_given_moves(match.id, ply, given[ply : ply + step])
+            await journal.add_given_moves(match.id, ply, given[ply : ply + step], rolls)
 
     def reopen(self, wait_ms: int) -> None:
         """Go on with a stored match, to which nobody is connected yet."""
@@ -211,6 +240,8 @@ class Referee:
             self._time.set_alarm(self, soonest_ms, self._on_deadline)  # few ring, and `_expire` sets those again
         else:
             self._set_alarm()
+            if match.rolling is not None:
+                self._services.tasks.start(self._roll_until_stored())
 
     def _set_alarm(self) -> None:
         deadline_ms = self.match.deadline_ms(self._movers_presence()) if self.announced else None

@@ -22,6 +22,7 @@ from ...storage.rows import StoredMatch
 from ..ids import new_match_id
 from ..net.connection import Connection, Identity, Reply
 from . import announcements, results
+from .draws import new_secret
 from .hosted_games import HostedGames
 from .match import Match
 from .referee import Referee
@@ -99,6 +100,8 @@ class MatchRegistry:
         seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
         if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
             terms = replace(terms, public=True)
+        if terms.game.initial.has_chance and not _keeps_its_secret(terms, seats):
+            terms = replace(terms, secret=new_secret())
         referee = self._register(Match.create(new_match_id(), terms, seats, self._services.limits.match_plies))
         for seat, player in enumerate(players):
             if isinstance(player, Connection):
@@ -263,6 +266,11 @@ class MatchRegistry:
             self.hand_over(identity)
         for listener in self.on_end:
             listener(referee)
+
+
+def _keeps_its_secret(terms: Terms, seats: Sequence[Seat]) -> bool:
+    """An undo's rolls are known to its player, so it gets them again only while the other seats are still bots."""
+    return terms.secret is not None and (terms.in_ladder or sum(not seat.bot for seat in seats) == 1)
 
 
 def _suspension(stored: StoredMatch) -> str:

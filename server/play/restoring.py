@@ -10,7 +10,7 @@ from . import replay
 from .clock import ClockSetting
 from .hosted_games import HostedGames
 from .match import Match
-from .terms import Rulings, Terms
+from .terms import Beginning, Rulings, Terms
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ def new_match_row(match: Match) -> NewMatch:
         fixture=terms.fixture,
         seed=terms.seed,
         start=terms.start,
+        secret=terms.secret,
     )
 
 
@@ -49,7 +50,8 @@ def take_up(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
     why: str | None = "its rules have changed since it began"
     try:
         match = restore(stored, hosted_games, most_plies)
-        if match.terms.game.rules_version == record.rules_version:
+        game = match.terms.game
+        if game.rules_version == record.rules_version and game.initial.has_chance == (stored.secret is not None):
             return match
     except UnknownGame:
         why = None
@@ -77,7 +79,8 @@ def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
         seed=record.seed,
         rulings=Rulings(stored.rulings.get("win_score"), stored.rulings.get("most_plies")),
         public=stored.public,
-        begins=next(islice(states, record.opening, None)),
+        begins=Beginning.along(islice(states, record.opening + 1)),
+        secret=stored.secret,
     )
     match = Match.create(record.match, terms, stored.seats, most_plies)
     return match.restore(record.moves, states, stored.plies, record.result())

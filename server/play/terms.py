@@ -1,11 +1,50 @@
 """What is agreed before a match begins."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
 from ...games import Game, State
+from ...games.contract import chances_of
+from ...games.lines import end_of, states_along
 from .clock import DEFAULT_MARGIN_MS, ClockSetting
 
 AGREED_PLIES = 6
+
+Rolls = tuple[tuple[int, ...], ...]  # for each seat, the plies that were its rolls
+
+
+def with_roll(rolls: Rolls, seat: int, ply: int) -> Rolls:
+    return (*rolls[:seat], (*rolls[seat], ply), *rolls[seat + 1 :])
+
+
+class Beginning(NamedTuple):
+    """Where an opening leads, and the outcomes in it."""
+
+    state: State
+    rolls: Rolls
+
+    @classmethod
+    def along(cls, states: Iterable[State]) -> Beginning:
+        """`states` yields the start, and the state after each move of the opening."""
+        following = iter(states)
+        state = next(following)
+        rolls: Rolls = ((),) * state.players
+        for ply, after in enumerate(following):
+            if chances_of(state):
+                rolls = with_roll(rolls, state.turn, ply)
+            state = after
+        return cls(state, rolls)
+
+    @classmethod
+    def after(cls, start: State, opening: Sequence[str]) -> Beginning:
+        """Raises `BadPosition`."""
+        if start.has_chance:
+            return cls.along(chain([start], states_along(start, opening)))
+        return cls.along([end_of(start, opening)])
 
 
 @dataclass(frozen=True)
@@ -29,7 +68,8 @@ class Terms:
     seed: int | None = None
     rulings: Rulings = Rulings()
     public: bool = False  # whether the bots' reports may be shown while it runs
-    begins: State | None = field(default=None, compare=False)  # where the opening leads, if that is known
+    begins: Beginning | None = field(default=None, compare=False)  # if that is known
+    secret: bytes | None = field(default=None, repr=False)  # of its rolls. Without one, it gets its own when it begins
 
     def __post_init__(self) -> None:
         """A position that a player chose is never rated, whatever was asked or stored."""

@@ -129,7 +129,7 @@ def _load(connection: Connection, ids: Sequence[str], reports: bool) -> list[Sto
     played: defaultdict[str, list[str]] = defaultdict(list)
     plies: defaultdict[str, list[PlyRow]] = defaultdict(list)
     notes = (moves.c.comment, cast(moves.c.info, Text)) if reports else (null(), null())
-    query = select(*moves.c["match_id", "move", "think_ms", "lag_ms", "clock_ms"], *notes)
+    query = select(*moves.c["match_id", "move", "chance", "think_ms", "lag_ms", "clock_ms"], *notes)
     for row in connection.execute(query.where(moves.c.match_id.in_(ids)).order_by(*moves.primary_key)):
         played[row[0]].append(sys.intern(row[1]))
         plies[row[0]].append(row[2:])
@@ -151,7 +151,7 @@ def _assemble(
 def _stored_match(row: Row[Any], seated: list[Seat], played: list[str], plies: list[PlyRow]) -> StoredMatch:
     # Every record is made here, so this is the one place that keeps a bot's thoughts from its opponent.
     if not row.public and row.reason is None:
-        plies = [(*ply[:4], None) for ply in plies]
+        plies = [(*ply[:-1], None) for ply in plies]
     fields = {name: getattr(row, name) for name in RECORD_COLUMNS} | {
         "match": row.id,
         "players": [seat.name for seat in seated],
@@ -166,7 +166,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[str], plies: l
     imported = row.fingerprint is not None
     if imported:  # no account here sits in it, whatever its names
         seated = [replace(seat, player_key="") for seat in seated]
-    terms = {name: getattr(row, name) for name in ("margin_ms", "rulings", "public", "ladder_key", "fixture")}
+    terms = {name: getattr(row, name) for name in ("margin_ms", "rulings", "public", "ladder_key", "fixture", "secret")}
     cut_short = row.opening > len(played)
     return StoredMatch(summary, Plies(plies), tuple(seated), **terms, imported=imported, cut_short=cut_short)
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from itertools import count
@@ -133,29 +133,31 @@ class Journal:
         opening: Sequence[str],
         invitation: str | None = None,
         to_come: int = 0,
+        rolls: Container[int] = (),
     ) -> asyncio.Future[None]:
         """An invitation is used up in the same commit, so that no crash lets it start two matches.
 
-        The last `to_come` moves of the opening follow by `add_given_moves`.
+        The last `to_come` moves of the opening follow by `add_given_moves`. `rolls` has the plies that are outcomes.
         """
         now_ms = wall_ms()
         played = {"source": "played", "tags": {}, "voided": False}
         head = vars(match) | played | {"started_at_ms": now_ms, "opening": len(opening) + to_come}
         writes: list[Write] = [(ADD_MATCH, head)]
         writes += [(ADD_SEAT, row) for row in seat_rows(match.id, seated, now_ms)]
-        writes += _given_moves(match.id, 0, opening)
+        writes += _given_moves(match.id, 0, opening, rolls)
         if invitation is not None:
             taken = [vars(each) for each in seated]
             writes.append((_USE_INVITATION, {"used": invitation, "match_id": match.id, "seats": taken}))
         return self._store(writes)
 
-    async def add_given_moves(self, match: str, first_ply: int, given: Sequence[str]) -> None:
-        await self._store(_given_moves(match, first_ply, given))
+    async def add_given_moves(self, match: str, first_ply: int, given: Sequence[str], rolls: Container[int]) -> None:
+        await self._store(_given_moves(match, first_ply, given, rolls))
 
     def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
         times = {"think_ms": how.think_ms, "lag_ms": how.lag_ms, "clock_ms": how.clock_ms}
-        write = (ADD_MOVE, {"match_id": match, "ply": ply, "move": move, "info": how.info, **times})
+        row = {"match_id": match, "ply": ply, "move": move, "info": how.info, "chance": how.chance, **times}
+        write = (ADD_MOVE, row)
         return self._store([write] if ending is None else [write, _end(match, ending)])
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
@@ -288,9 +290,11 @@ def seat_rows(match: str, seated: Sequence[Seat], started_at_ms: int) -> list[Ro
     return [{"seat": seat, **shared, **vars(player)} for seat, player in enumerate(seated)]
 
 
-def _given_moves(match: str, first_ply: int, given: Sequence[str]) -> list[Write]:
-    numbered = enumerate(given, first_ply)
-    return [(_ADD_GIVEN_MOVE, {"match_id": match, "ply": ply, "move": move}) for ply, move in numbered]
+def _given_moves(match: str, first_ply: int, given: Sequence[str], rolls: Container[int]) -> list[Write]:
+    return [
+        (_ADD_GIVEN_MOVE, {"match_id": match, "ply": ply, "move": move, "chance": ply in rolls})
+        for ply, move in enumerate(given, first_ply)
+    ]
 
 
 def _end(match: str, ending: Ending) -> Write:

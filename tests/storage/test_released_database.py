@@ -51,11 +51,13 @@ def every_row(database, but=()):
     return {name: sorted(sql(database, f"SELECT * FROM {name}"), key=repr) for name in tables}
 
 
-def test_the_upgrade_changes_no_row(released):
+def test_the_upgrade_changes_no_value(released):
     before = every_row(released, but=["batches", "batch_matches"])
     assert all(before.values())
+    added = {"ladders": (None,), "matches": (None,), "moves": (False,)}  # no secret, and no outcome
     with open_reader(released):
-        assert every_row(released, but=["batches", "batch_matches"]) == before
+        after = every_row(released, but=["batches", "batch_matches"])
+    assert after == {name: [row + added.get(name, ()) for row in rows] for name, rows in before.items()}
 
 
 @pytest.mark.slow

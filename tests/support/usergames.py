@@ -50,3 +50,41 @@ def write_game(more="", name="sticks"):
     path = Path(f"{name}.py")
     path.write_text(STICKS + textwrap.indent(textwrap.dedent(more), "    "))
     return path
+
+
+# Each seat in turn gets `rolls` rolls of a loaded die and then chooses. The highest sum wins.
+DICE = """\
+from dataclasses import dataclass, replace
+from plyhall.games import State
+
+@dataclass(frozen=True)
+class Dice(State):
+    rolls: int = 2
+    turns: int = 4
+    sums: tuple = (0, 0)
+    rolled: int = 0
+    done: int = 0
+    turn: int = 0
+
+    def chances(self):
+        return {"6": 5, "1": 1, "2": 1, "3": 0.5, "4": 2, "5": 0.5} if self.rolled < self.rolls and self.moves() else {}
+
+    def moves(self):
+        return ["on", "ahead"] if self.done < self.turns else []
+
+    def play(self, move):
+        if move.isdigit():
+            sums = tuple(each + int(move) * (seat == self.turn) for seat, each in enumerate(self.sums))
+            return replace(self, sums=sums, rolled=self.rolled + 1)
+        return replace(self, rolled=0, done=self.done + 1, turn=1 - self.turn)
+
+    def utility(self, seat):
+        return self.sums[seat] - self.sums[1 - seat]
+"""
+
+
+def write_dice(more="", rolls=2):
+    path = Path("dice.py")
+    rules = DICE.replace("rolls: int = 2", f"rolls: int = {rolls}")
+    path.write_text(rules + textwrap.indent(textwrap.dedent(more), "    "))
+    return path

@@ -67,7 +67,7 @@ class Disk:
     def drop_invitation(self, invitation):
         return self._store(lambda: self._invitations.pop(invitation))
 
-    def add_match(self, match, seated, opening, invitation, to_come):
+    def add_match(self, match, seated, opening, invitation, to_come, rolls):
         def write():
             self._require(len({seat.name for seat in seated}) == len(seated), "a player has one seat in a match")
             self.matches[match.id] = Truth(match, tuple(seated), load_game(match.game).initial)
