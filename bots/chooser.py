@@ -14,8 +14,11 @@ from ..games.user.adapter import AdaptedPosition, NotANumber, position_of, vecto
 from ..games.user.margins import MarginScale
 from .book import entries
 from .search.algorithms import best_suited, objection
+from .search.chance.deepening import think_with_chance
+from .search.chance.expectiminimax import Expectiminimax
 from .search.deepening import Report, think
 from .search.multiplayer.deepening import think_maxn
+from .search.multiplayer.maxn import MaxN
 from .search.multiplayer.paranoid import Paranoid
 from .search.multiplayer.vector_table import VectorTable
 from .search.playouts import Playouts
@@ -75,7 +78,7 @@ class MoveChooser:
         """Search on from the turn's book entry, if any. It also gives a better entry, if the turn asks for one."""
         if not (turn.book_entry or turn.remember) or depends_on_history(state):
             return self.search(state, turn, on_depth, stop), None
-        position = position_of(state) if best_suited(state) == "alphabeta" else None
+        position = position_of(state) if best_suited(state) == "alphabeta" and not state.has_chance else None
         stored = None
         if turn.book_entry is not None:
             stored = entries.report_of(turn.book_entry)
@@ -109,7 +112,11 @@ class MoveChooser:
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
         scale = self._scales[turn.game]
-        if algorithm == "maxn":
+        if state.has_chance:
+            self._searched = vector = vector_position_of(state, self._evaluate)
+            kind = MaxN if algorithm == "maxn" and state.players > 1 else Expectiminimax
+            search = partial(think_with_chance, kind, vector, limit, self._vectors)
+        elif algorithm == "maxn":
             self._searched = vector = vector_position_of(state, self._evaluate)
             search = partial(think_maxn, vector, limit, self._vectors)
         elif algorithm == "paranoid" and best_suited(state) != "alphabeta":

@@ -1,4 +1,4 @@
-"""Compares an evaluation with the results of random matches, which finds a flipped sign or an ignored seat."""
+"""Tries an evaluation in random matches, to find a flipped sign, an ignored seat or a bad scale."""
 
 import asyncio
 import inspect
@@ -9,11 +9,12 @@ import statistics
 import sys
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ...games import BrokenGame, Game, State, load_game
 from ...games.catalog import add_sources, added_sources
-from ...games.contract import open_moves, utilities_of
+from ...games.contract import max_utility_of, open_moves, utilities_of
 from ...games.random_play import playout
 from ...processes.child import ChildProcess, python_command
 from ...processes.parent import Parent
@@ -28,36 +29,59 @@ _PATIENCE_S = 60
 _SURE = 4  # standard errors
 
 
-async def evaluation_faults(spec: BotSpec, game: Game) -> list[str]:
+class Findings(NamedTuple):
+    faults: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+async def check_bots_evaluation(spec: BotSpec, game: Game) -> Findings:
     """The file is run in another process, which runs this module, and is confined as the bot would be."""
     child = await ChildProcess.start(python_command(__name__, spec.text, game.id), confinement=confinement_of(spec))
     try:
         child.write(json.dumps(added_sources()))
         async with asyncio.timeout(_PATIENCE_S):
-            return [str(each) for each in json.loads(await child.read())]
+            return Findings(*([str(each) for each in part] for part in json.loads(await child.read())))
     except TimeoutError:
-        return [f"evaluate had not answered after {_PATIENCE_S} s"]
+        return Findings([f"evaluate had not answered after {_PATIENCE_S} s"])
     except (EOFError, ValueError, TypeError, RecursionError):
-        return [f"evaluate failed: its process {'sent nonsense' if child.alive else child.fate()}"]
+        return Findings([f"evaluate failed: its process {'sent nonsense' if child.alive else child.fate()}"])
     finally:
         await child.close()
 
 
-def _faults_here(spec: BotSpec, game: Game) -> list[str]:
+def _check_here(spec: BotSpec, game: Game) -> Findings:
     """Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
     assert spec.path is not None
     try:
         module = load_bot_file(spec.path, spec.folder, must_choose=False)
         evaluate = getattr(module, "evaluate", None)
         if evaluate is None:
-            return []
-        is_ours = not hasattr(module, "choose") or [*inspect.signature(evaluate).parameters][1:] == ["seat"]
-        return sign_faults(game, evaluate) if is_ours else []
+            return Findings()
+        if not hasattr(module, "choose"):
+            return Findings(sign_faults(game, evaluate), scale_notes(game, evaluate))
+        is_ours = [*inspect.signature(evaluate).parameters][1:] == ["seat"]
+        return Findings(sign_faults(game, evaluate) if is_ours else [])
     except BrokenGame as fault:
-        return [f"{fault}\n{fault.traceback}".rstrip()]
+        return Findings([f"{fault}\n{fault.traceback}".rstrip()])
     except (Exception, SystemExit) as error:
         forfeit = error if isinstance(error, Forfeit) else crash(error, spec.path)
-        return [f"evaluate failed: {forfeit.with_log()}"]
+        return Findings([f"evaluate failed: {forfeit.with_log()}"])
+
+
+def scale_notes(game: Game, evaluate: Callable[[State, int], float]) -> list[str]:
+    """With chance, no estimate should be above the best ending."""
+    if not game.initial.has_chance:
+        return []
+    with game.guard():
+        greatest = max_utility_of(game.initial)
+        states = [state for seed in range(3) for state in playout(game.start(), random.Random(seed))[:-1]]
+    highest = max((evaluate(state, seat) for state in states for seat in range(game.seats)), default=greatest)
+    if highest <= greatest:
+        return []
+    return [
+        f"evaluate gave {float(highest):g}, but the best ending is worth {greatest:g}. With chance, bots would rather "
+        "have such a position than a likely win, so put evaluate on the scale of utility(), with math.tanh for one."
+    ]
 
 
 def sign_faults(game: Game, evaluate: Callable[[State, int], float]) -> list[str]:
@@ -113,4 +137,4 @@ def _ranks(values: list[float]) -> list[float]:
 if __name__ == "__main__":
     parent = Parent()
     add_sources(json.loads(parent.read()))
-    parent.write(json.dumps(_faults_here(parse_bot(sys.argv[1]), load_game(sys.argv[2]))))
+    parent.write(json.dumps(_check_here(parse_bot(sys.argv[1]), load_game(sys.argv[2]))))

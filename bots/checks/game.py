@@ -5,7 +5,7 @@ from ...games.catalog import takes_seed, with_seed
 from ...games.checks.conformance import Inspection
 from ...games.checks.second_process import check_in_second_process
 from ...games.text import counted
-from .evaluation import sign_faults
+from .evaluation import scale_notes, sign_faults
 from .game_speed import measure_speed
 from .result import CheckResult
 
@@ -55,4 +55,7 @@ def _traits(game: Game, inspection: Inspection) -> list[str]:
         notes.append("It has no view(), so the browser shows str(state) and a button for each move.")
     if type(start).evaluate is State.evaluate:
         notes.append("It has no evaluate(), so bots play well only once they can see the end.")
+    else:
+        with game.guard():
+            notes += scale_notes(game, type(start).evaluate)
     return notes

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from ...games import Game, State
 from ...games.contract import open_moves, played
+from ...games.random_play import random_move
 from ...games.text import counted
 from .. import timing
 from ..chooser import MoveChooser
@@ -89,7 +90,7 @@ def _samples_by_stage(game: Game) -> list[list[_Sample]]:
             legal, ms["moves"] = _timed(open_moves, state)
             if not legal:
                 break
-            move = chance.choice(legal)
+            move = random_move(state, legal, chance)
             after, ms["play"] = _timed(played, state, move)
             if type(game.initial).evaluate is not State.evaluate:
                 _, ms["evaluate"] = _timed(state.evaluate, state.turn)

@@ -7,7 +7,8 @@ from functools import reduce
 
 from ...games import BrokenGame, Game
 from ...games.catalog import takes_seed, with_seed
-from ...games.contract import open_moves, played
+from ...games.contract import chances_of, open_moves, played
+from ...games.random_play import random_move
 from ...games.state import list_moves
 from ...games.text import counted
 from .. import timing
@@ -15,7 +16,7 @@ from ..chooser import MoveChooser
 from ..hosting.pool import make_process
 from ..spec import BotSpec, parse_bot
 from ..turn import Forfeit, Turn
-from .evaluation import evaluation_faults
+from .evaluation import Findings, check_bots_evaluation
 from .result import CheckResult
 
 # A round is a match from each seat. It has an opponent, and takes a part of a long random match for its opening.
@@ -39,7 +40,7 @@ class Trial:
     def __init__(self, spec: BotSpec, game: Game, move_ms: int) -> None:
         self.faults: list[str] = []
         self.matches = 0  # those that were played to the end
-        self._evaluation_faults: list[str] = []
+        self._evaluation = Findings()
         self._unfinished = 0  # those that outlasted their share of the time
         self._times_ms: list[float] = []  # of the bot's moves
         self._bot = make_process(spec)
@@ -56,7 +57,7 @@ class Trial:
         except Forfeit as forfeit:
             self.faults.append(f"it does not start: {forfeit.with_log()}")
         if not self.faults and self._bot.spec.kind == "file":
-            self._evaluation_faults = await evaluation_faults(self._bot.spec, self._game)
+            self._evaluation = await check_bots_evaluation(self._bot.spec, self._game)
 
     def result(self) -> CheckResult:
         game = self._game
@@ -69,7 +70,7 @@ class Trial:
         ]
         if self._unfinished or self.matches < game.seats:
             notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
-        return CheckResult("bot", game.id, self._evaluation_faults, notes)
+        return CheckResult("bot", game.id, list(self._evaluation.faults), [*notes, *self._evaluation.notes])
 
     async def _play_matches(self, most_s: float) -> None:
         # No match may take all the time, so every seat is tried, and so are the last moves of a long game.
@@ -102,7 +103,7 @@ class Trial:
             for _ in range(_OPENING_TRIES):
                 state, line = game.start(), list[str]()
                 while len(line) < _MOST_PLIES // 2 and time.monotonic() < deadline_s and (legal := open_moves(state)):
-                    line.append(self._chance.choice(legal))
+                    line.append(random_move(state, legal, self._chance))
                     state = played(state, line[-1])
                 lines.append(line)
         longest = max(lines, key=len)
@@ -115,7 +116,10 @@ class Trial:
             legal = open_moves(state)
         while legal and len(line) < _MOST_PLIES and time.monotonic() < cut_s:
             turn = Turn("trial", game.id, None, line[:], legal, state.turn)
-            if state.turn == seat:
+            move: str | None
+            if chances_of(state):
+                move = random_move(state, legal, self._chance)
+            elif state.turn == seat:
                 move = await self._timed_move(turn.within(timing.for_one_move(self._move_ms)))
             else:
                 with game.guard():

@@ -9,6 +9,7 @@ ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 
 
 def best_suited(state: State) -> Algorithm:
+    """In a game with chance, each stands for its form that averages over rolls."""
     return "alphabeta" if state.players == 2 and state.zero_sum else "maxn"
 
 

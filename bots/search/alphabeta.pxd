@@ -27,8 +27,6 @@ cdef class Search(TreeSearch):
     cdef int ply_penalty, root_depth, null_move_ply
     cdef readonly int best_score
 
-    cdef inline MoveList _list_for(self, int ply)
-
     @cython.locals(
         position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int, seat=int, bound=int,
         estimate=int,

@@ -70,11 +70,6 @@ class Search(TreeSearch):
                 return move
         return None
 
-    def _list_for(self, ply: int) -> MoveList:
-        if ply >= len(self.lists):
-            self._add_lists(ply)
-        return self.lists[ply]
-
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
         position = self.position
         if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):

@@ -39,12 +39,12 @@ class Report:
     table_fill: float
     values: tuple[float, ...] = ()  # from max^n: the score of every seat
     bound: Bound | None = None  # where the score is only that, as of a win that may be bettered
+    expected: bool = False  # whether the score is an average over rolls, in which 0 is no draw
 
     def info(self) -> dict[str, float | str | None]:
         """The part that travels with a move and is stored beside it."""
         left_out = {"move", "ms", "pv", "values"}
-        if self.bound is None:
-            left_out.add("bound")
+        left_out |= {name for name in ("bound", "expected") if not getattr(self, name)}
         return {name: value for name, value in vars(self).items() if name not in left_out}
 
 
@@ -110,6 +110,8 @@ def think(
 def require_searchable(position: Position) -> None:
     if position.players != 2:
         raise ValueError(f"alpha-beta needs a game for two seats, and this one has {position.players}")
+    if position.has_chance:
+        raise ValueError("alpha-beta cannot search a game with chance")
     require_moves(position)
 
 

@@ -1,6 +1,7 @@
 """For a game with no evaluation: random play to the end chooses among the moves that the search finds equal.
 
 It is Monte Carlo tree search (UCT): the start of each playout follows the moves that have done best for their mover.
+A roll is drawn by its weights, within the tree too.
 """
 
 import math
@@ -8,7 +9,8 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 
 from ...games import State
-from ...games.contract import moves_and_end, played, turn_of, utilities_of
+from ...games.contract import chances_of, moves_and_end, played, turn_of, utilities_of
+from ...games.random_play import random_move
 
 _LONGEST = 1000  # plies; a playout that has not ended by then tells nothing
 _PATIENCE = 3  # if so many such come before any that ends, there are no more
@@ -68,7 +70,11 @@ class Playouts:
         """What each seat may expect from playing on. Where nobody resists, the best that was seen can be had again."""
         if self._ended and self._shared:
             return [self._highest] * len(self._totals)
-        return [total / max(self._ended, 1) for total in self._totals]
+        return self.means() or [0] * len(self._totals)
+
+    def means(self) -> list[float]:
+        """What the playouts have brought each seat on average. It is empty until one has ended."""
+        return [total / self._ended for total in self._totals] if self._ended else []
 
     def _play_out(self, poll: Callable[[int], int]) -> None:
         state = self._state
@@ -82,14 +88,8 @@ class Playouts:
             if ply and over:
                 return self._backpropagate(path, utilities_of(state))
             self.nodes += 1
-            if branch is not None and branch.untried is None and self._size < _MOST_BRANCHES:
-                branch.untried = self._rng.sample(list(moves), len(moves))
-                self._size += len(moves)
-            if branch is None or branch.untried is None:
-                move, branch = self._rng.choice(moves), None
-            else:
-                move = self._select(branch)
-                branch = branch.branches[move]
+            move, branch = self._step(state, moves, branch)
+            if branch is not None:
                 path.append((turn_of(state), branch))
                 branch = branch if branch.visits else None
             state = played(state, move)
@@ -98,6 +98,20 @@ class Playouts:
             taken.visits += 1
             taken.total += self._totals[seat] / max(self._ended, 1)
         return None
+
+    def _step(self, state: State, moves: Sequence[str], node: _TreeNode | None) -> tuple[str, _TreeNode | None]:
+        """Choose the next move, and return it with its place in the tree, if it has one."""
+        if node is None or (node.untried is None and self._size >= _MOST_BRANCHES):
+            return random_move(state, moves, self._rng), None
+        if chances_of(state):
+            outcome = random_move(state, moves, self._rng)
+            self._size += outcome not in node.branches
+            return outcome, node.branches.setdefault(outcome, _TreeNode())
+        if node.untried is None:
+            node.untried = self._rng.sample(list(moves), len(moves))
+            self._size += len(moves)
+        move = self._select(node)
+        return move, node.branches[move]
 
     def _select(self, branch: _TreeNode) -> str:
         if branch.untried:

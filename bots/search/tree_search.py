@@ -1,8 +1,9 @@
-"""What alpha-beta and max^n share: their counters, their lists of moves, and the way that they are stopped."""
+"""What the tree searches share: their counters, their lists of moves, and the way that they are stopped."""
 
 from collections.abc import Callable
 
 from ...games.fast.position import MoveList, Position
+from ...games.fast.vector import Roll
 
 
 class TreeSearch:
@@ -17,6 +18,7 @@ class TreeSearch:
         self.poll = poll
         self.salt = salt
         self.lists: list[MoveList] = []  # one for each ply reached so far
+        self.rolls: list[Roll] = []  # likewise
         self.root_moves: list[int] = []  # if any, the only ones to try
         self.nodes = self.next_poll = self.cutoffs = 0
         self.guesses = 0  # results so far that rest on an estimate, a pruning or a repetition
@@ -32,6 +34,19 @@ class TreeSearch:
         more = self.poll(self.nodes)
         self.stopped = more == 0
         self.next_poll = self.nodes + more
+
+    def _list_for(self, ply: int) -> MoveList:
+        if ply >= len(self.lists):
+            self._add_lists(ply)
+        return self.lists[ply]
+
+    def _roll_for(self, ply: int) -> Roll:
+        if ply >= len(self.rolls):
+            self._add_rolls(ply)
+        return self.rolls[ply]
+
+    def _add_rolls(self, ply: int) -> None:
+        self.rolls += [Roll() for _ in range(len(self.rolls), ply + 1)]
 
     def _add_lists(self, ply: int) -> None:
         self.lists += [MoveList(self.most_moves) for _ in range(len(self.lists), ply + 1)]

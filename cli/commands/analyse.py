@@ -12,7 +12,7 @@ from ...bots.search.deepening import COMPILED, Report
 from ...bots.spec import ENGINES, BotSpec
 from ...bots.turn import BookEntry, Forfeit, Turn
 from ...games import Game, State
-from ...games.contract import open_moves
+from ...games.contract import chances_of, open_moves
 from ...games.lines import written_along
 from .. import options
 from ..errors import Failure, WrongUsage
@@ -54,6 +54,9 @@ def command(
     ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
     if ms is None and not spec.limits_itself:
         raise WrongUsage("say how long to search: --move-time 2s, --depth 12 or --nodes 1000000")
+    rolling = bool(chances_of(state))
+    if rolling and spec.kind != "search":
+        raise WrongUsage(f"a roll is due in this position, so {spec.name} has no choice; add an outcome to --position")
     turn = Turn("", rules.id, setup.start, list(setup.moves), open_moves(state), state.turn)
     turn = replace(turn, budget_ms=ms, soft_ms=ms, hard_ms=ms)
 
@@ -73,7 +76,10 @@ def command(
     if json:
         always = dict.fromkeys(("move", "score", "win_in", "depth", "nodes"))
         figures = asdict(report) if report else {**(answer.info or {}), "ms": analysis.ms, "pv": [answer.move]}
-        print_json({**always, **figures, "move": answer.move, "compiled": COMPILED})
+        chosen: dict[str, object] = {"move": None, "pv": []} if rolling else {"move": answer.move}
+        print_json({**always, **figures, **chosen, "compiled": COMPILED})
+    elif rolling and report:
+        print(plain(f"A roll is due. {state.seat_name(state.turn)} can expect {_score_text(report)}"))
     else:
         best = plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(answer.move)}")
         score = _score_text(report) if report else score_text(answer.info or {})
@@ -101,7 +107,7 @@ def _think_aloud(spec: BotSpec, state: State, turn: Turn) -> Analysis:
             has_heading = True
             warn_if_interpreted()
             print(_ROW.format("Depth", "Score", "Nodes", "Time", "Best line"))
-        line = plain(" ".join(written_along(state, report.pv)))
+        line = "" if chances_of(state) else plain(" ".join(written_along(state, report.pv)))
         figures = (report.depth, _score_text(report), count_text(report.nodes), ms_text(report.ms))
         print(_ROW.format(*figures, line), flush=True)
 

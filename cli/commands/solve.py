@@ -60,6 +60,10 @@ def _bound_text(known: Solution) -> str:
 def _text(solution: Solution) -> str:
     score, line = solution.score or 0, solution.line
     effort = f"{count_text(solution.nodes)} nodes, {ms_text(solution.ms)}"
+    if solution.expected:
+        by_seat = f" (by seat: {', '.join(map(str, line.utilities))})" if line and len(line.utilities) > 1 else ""
+        how = "before the roll" if solution.move is None else f"by {solution.move}"
+        return f"score {score}{by_seat}: the expected utility, {how} ({effort})"
     if line is None:
         verdict = "a win" if score > 0 else "a loss" if score < 0 else "a draw"
         if solution.move is None:

@@ -75,4 +75,4 @@ def score_text(info: Mapping[str, object], seats: int = 2) -> str:
         return ""
     if bound in ("lower", "upper"):
         return f"{'>=' if bound == 'lower' else '<='} {score:+g}"
-    return "draw" if score == 0 and seats == 2 and info.get("proved") else f"{score:+g}"
+    return "draw" if score == 0 and seats == 2 and info.get("proved") and not info.get("expected") else f"{score:+g}"

@@ -79,6 +79,7 @@ class Position:
         self.futility_margin = 0
         # Each of these switches on the hooks that name it. A hook that is off costs nothing.
         self.can_repeat = False
+        self.has_chance = False
         self.has_bounds = False
         self.has_quiescence = False
         self.has_extensions = False

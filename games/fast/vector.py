@@ -1,4 +1,4 @@
-"""`VectorPosition`: what the search needs of a game in which one seat's gain need not be another's loss."""
+"""`VectorPosition`: what the search needs of a game with chance, or that is not zero-sum for two."""
 
 import math
 from array import array
@@ -11,6 +11,26 @@ class Payoffs:
 
     def __init__(self, players: int) -> None:
         self.values = array("d", [0]) * players
+
+
+class Roll:
+    """Room for the outcomes of one roll and their probabilities, made once and filled again and again."""
+
+    def __init__(self) -> None:
+        self.outcomes = MoveList(1)
+        self.probabilities = array("d", [0])
+
+    def reserve(self, size: int) -> None:
+        self.outcomes.reserve(size)
+        if size > len(self.probabilities):
+            self.probabilities = array("d", [0]) * size
+
+    def likeliest(self) -> int:
+        best = 0
+        for index in range(self.outcomes.count):
+            if self.probabilities[index] > self.probabilities[best]:
+                best = index
+        return self.outcomes.moves[best]
 
 
 class VectorPosition(Position):
@@ -43,3 +63,21 @@ class VectorPosition(Position):
     def max_utility(self) -> float:
         """No ending gives any seat more."""
         return math.inf
+
+    # `has_chance`. Where a roll is due, `generate` gives its outcomes.
+
+    def find_roll(self, out: Roll) -> bool:
+        """Whether a roll is due. If so, fill `out`."""
+        raise NotImplementedError
+
+    def final_value(self, seat: int) -> float:
+        """One of the `utilities`."""
+        raise NotImplementedError
+
+    def estimated_value(self, seat: int) -> float:
+        """One of the `estimates`."""
+        raise NotImplementedError
+
+    def is_opposed(self) -> bool:
+        """Whether there are two seats, and the gain of each is the loss of the other."""
+        raise NotImplementedError

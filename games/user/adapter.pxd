@@ -6,9 +6,9 @@ from . cimport hashing
 from .rule_cache cimport RuleCache
 from ..fast.bits cimport u64
 from ..fast.position cimport MoveList, Position
-from ..fast.vector cimport Payoffs, VectorPosition
+from ..fast.vector cimport Payoffs, Roll, VectorPosition
 
-cdef u64 TURN, OVER, MOVES, KEY, ESTIMATE, MARGIN
+cdef u64 TURN, OVER, MOVES, KEY, ESTIMATE, MARGIN, VALUE
 
 
 @cython.final
@@ -71,3 +71,8 @@ cdef class AdaptedPosition(VectorPosition):
     cpdef bint estimates(self, Payoffs out) except -1
     cpdef int final_lead(self, int seat) except? -1
     cpdef int estimated_lead(self, int seat) except? -1
+    @cython.locals(index=int)
+    cpdef bint find_roll(self, Roll out) except? -1
+    cpdef double final_value(self, int seat) except? -2
+    @cython.locals(question=u64)
+    cpdef double estimated_value(self, int seat) except? -2

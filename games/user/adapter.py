@@ -18,7 +18,7 @@ from .. import contract
 from ..fast import bits
 from ..fast.builtin_state import BuiltinState
 from ..fast.position import MoveList, Position
-from ..fast.vector import Payoffs, VectorPosition
+from ..fast.vector import Payoffs, Roll, VectorPosition
 from ..state import State
 from . import hashing
 from .hashing import NotPlain
@@ -38,6 +38,7 @@ MOVES: Final = 3 << 32
 KEY: Final = 4 << 32
 ESTIMATE: Final = 5 << 32
 MARGIN: Final = 6 << 32
+VALUE: Final = 7 << 32  # plus the seat
 
 _whole_to_estimate: Final = lru_cache(4096)(to_estimate)
 
@@ -67,6 +68,7 @@ class AdaptedPosition(VectorPosition):
         VectorPosition.__init__(self, 1)
         self.players = state.players
         self.can_repeat = contract.can_repeat(state)
+        self.has_chance = state.has_chance
         self.runs_python = True
         self._evaluation = evaluation
         self._seat = seat
@@ -139,6 +141,18 @@ class AdaptedPosition(VectorPosition):
                 out.moves[index] = self._codes.get(move) or self._code_for(move)
             out.count = len(moves)
             self._cache.keep_moves(self._question(MOVES), out)
+
+    def find_roll(self, out: Roll) -> bool:
+        chances = contract.chances_of(self._state(self._height))
+        if not chances:
+            return False
+        total = sum(chances.values())
+        out.reserve(len(chances))
+        for index, outcome in enumerate(chances):
+            out.outcomes.moves[index] = self._codes.get(outcome) or self._code_for(outcome)
+            out.probabilities[index] = max(chances[outcome] / total, 1 / _LARGEST)
+        out.outcomes.count = len(chances)
+        return True
 
     def _code_for(self, move: str) -> int:
         code = (1 << 16) | (zlib.crc32(move.encode(errors="replace")) & 0xFFFF)
@@ -255,6 +269,12 @@ class AdaptedPosition(VectorPosition):
         for seat, utility in enumerate(contract.utilities_of(self._state(self._height))):
             out.values[seat] = utility
 
+    def final_value(self, seat: int) -> float:
+        return self.utility(seat)
+
+    def is_opposed(self) -> bool:
+        return self.players == 2 and bool(self._start.zero_sum)
+
     def max_utility(self) -> float:
         return contract.max_utility_of(self._start)
 
@@ -297,7 +317,13 @@ class AdaptedPosition(VectorPosition):
 
     def estimates(self, out: Payoffs) -> None:
         for seat in range(self.players):
-            out.values[seat] = max(-_LARGEST, min(self._estimate(seat), _LARGEST))
+            out.values[seat] = self.estimated_value(seat)
+
+    def estimated_value(self, seat: int) -> float:
+        question = self._question(VALUE + seat)
+        if not self._cache.recall(question):
+            self._cache.keep_number(question, max(-_LARGEST, min(self._estimate(seat), _LARGEST)))
+        return self._cache.found_number(question)
 
     def estimated_lead(self, seat: int) -> int:
         number = self._estimate(seat)

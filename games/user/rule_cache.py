@@ -20,7 +20,8 @@ class RuleCache:
 
     def __init__(self) -> None:
         # Mapped memory costs nothing until it is used.
-        self.words = memoryview(mmap.mmap(-1, 16 * SLOTS, access=mmap.ACCESS_COPY)).cast("Q")
+        slots = memoryview(mmap.mmap(-1, 16 * SLOTS, access=mmap.ACCESS_COPY))
+        self.words, self.numbers = slots.cast("Q"), slots.cast("d")
         self.ring = memoryview(mmap.mmap(-1, 4 * RING, access=mmap.ACCESS_COPY)).cast("i")
         self.written = 0
         self.found = 0
@@ -33,6 +34,14 @@ class RuleCache:
     def keep(self, question: int, answer: int) -> None:
         slot = 2 * (question & (SLOTS - 1))
         self.words[slot], self.words[slot + 1] = question | 1, answer
+
+    def found_number(self, question: int) -> float:
+        """After a successful `recall`, the answer that `keep_number` was given."""
+        return self.numbers[2 * (question & (SLOTS - 1)) + 1]
+
+    def keep_number(self, question: int, answer: float) -> None:
+        slot = 2 * (question & (SLOTS - 1))
+        self.words[slot], self.numbers[slot + 1] = question | 1, answer
 
     def recall_moves(self, question: int, out: MoveList) -> bool:
         if not self.recall(question):

@@ -12,10 +12,11 @@ from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import load_game
+from plyhall.games.contract import open_moves
 
 
 def search(state, bot="search", moves=(), ms=None, chooser=None):
-    turn = Turn("", "game", None, list(moves), list(state.moves()), state.turn, ms, ms, ms)
+    turn = Turn("", "game", None, list(moves), open_moves(state), state.turn, ms, ms, ms)
     return (chooser or MoveChooser(parse_bot(f"{bot},hash=1"))).search(state, turn)
 
 

@@ -4,16 +4,19 @@ Nothing can be pruned, since what is bad for one seat says nothing of the others
 
 A value is an *ending*, made of utilities, or a *guess*, made of estimates. The two need not be on one scale, so a node
 finds the best of each kind, and only then chooses between those two. Values are rows of one array, two for each ply.
+
+A roll averages its outcomes, so a game with chance must have one scale. There every value is kept as a guess.
 """
 
+import math
 from array import array
 from collections.abc import Callable, Sequence
 from typing import Final
 
 from ....games.fast import bits
-from ....games.fast.position import MoveList, Position
-from ....games.fast.vector import Payoffs, VectorPosition
-from .. import scores, table
+from ....games.fast.position import Position
+from ....games.fast.vector import Payoffs, Roll, VectorPosition
+from .. import sampling, scores, table
 from ..alphabeta import Mode
 from ..tree_search import TreeSearch
 from .vector_table import VectorTable
@@ -40,6 +43,7 @@ class MaxN(TreeSearch):
         self.searcher = position.turn
         if self.selective and position.plies_left():  # a hedged value holds for one searcher only
             self.salt ^= bits.mix(self.searcher + 1)
+        self.best_ending = position.max_utility() if position.has_chance else math.inf
         self.payoffs = Payoffs(self.players)
         self.rows = array("d", [0]) * (self.players * 2 * (scores.MOST_PLIES + 1))
         self.plies = array("i", [0]) * (2 * (scores.MOST_PLIES + 1))  # by row
@@ -64,11 +68,7 @@ class MaxN(TreeSearch):
             self.settled = self.guesses == guesses and not self.stopped
 
     def table_move(self, position: Position) -> int | None:
-        if not self.table.peek(position.key() ^ self.salt):
-            return None
-        moves = MoveList(position.most_moves)
-        position.generate(moves)
-        return self.table.move if self.table.move in moves.to_list() else None
+        return self.table.legal_move(position, self.salt)
 
     def _node(self, depth: int, ply: int) -> int:
         """Leave the position's value in row `2 * ply`. Returns the best move, or -1 if none was tried."""
@@ -83,7 +83,7 @@ class MaxN(TreeSearch):
             if position.can_repeat and position.repeats():
                 self.guesses += 1
             position.utilities(self.payoffs)
-            self._take_payoffs(row, 0)
+            self._take_payoffs(row, GUESS if position.has_chance else 0)
             return -1
         if depth <= 0:
             self.guesses += 1
@@ -102,20 +102,38 @@ class MaxN(TreeSearch):
             return -1
 
         guesses = self.guesses
-        move = self._search_moves(depth, ply)
+        roll = self._roll_for(ply)
+        is_roll = position.has_chance and position.find_roll(roll)
+        move = self._average(roll, depth, ply) if is_roll else self._search_moves(depth, ply)
         if self.guesses == guesses:
             depth = table.SETTLED
-        if not self.stopped and self.table.claim(key, move, self.plies[row], depth):
+        if not self.stopped and self.table.claim(key, 0 if is_roll else move, self.plies[row], depth):
             for seat in range(self.players):
                 self.table.values[self.table.start + seat] = self.rows[row * self.players + seat]
         return move
 
+    def _average(self, roll: Roll, depth: int, ply: int) -> int:
+        """Leave the value of a roll in row `2 * ply`. Returns its likeliest outcome."""
+        likeliest, weight = roll.likeliest(), 0.0
+        if self.selective and sampling.sample(roll, depth):
+            self.guesses += 1
+        for index in range(roll.outcomes.count):
+            self.position.push(roll.outcomes.moves[index])
+            self._node(depth - 1, ply + 1)
+            self.position.pop()
+            if self.stopped:
+                return -1
+            self._add_to_sum(2 * ply + 2, roll.probabilities[index], ply, index)
+            weight += roll.probabilities[index]
+        for seat in range(self.players):
+            self.rows[2 * ply * self.players + seat] = self.sums[ply * self.players + seat] / weight
+        self.plies[2 * ply] = GUESS
+        return likeliest
+
     def _search_moves(self, depth: int, ply: int) -> int:
         position = self.position
-        seat = position.turn
-        if ply >= len(self.lists):
-            self._add_lists(ply)
-        moves = self.lists[ply]
+        seat, guesses = position.turn, self.guesses
+        moves = self._list_for(ply)
         hedged = False
         if ply == 0 and self.root_moves:
             self._list_root_moves(moves)
@@ -133,11 +151,16 @@ class MaxN(TreeSearch):
         ending_move = guess_move = -1
         summed = 0
         for index in range(moves.count):
+            earlier_guesses = self.guesses
             position.push(moves.moves[index])
             self._node(depth - 1, ply + 1)
             position.pop()
             if self.stopped:
                 break
+            if self.guesses == earlier_guesses and self.rows[child * self.players + seat] >= self.best_ending:
+                self.guesses = guesses  # a move that is sure to bring the best ending leaves nothing to look for
+                self._move_row(child, ending)
+                return moves.moves[index]
             if self.plies[child] != GUESS:
                 self.plies[child] = min(self.plies[child] + 1, GUESS - 1)
                 if ending_move < 0 or self._is_better(child, ending, seat):
@@ -148,7 +171,7 @@ class MaxN(TreeSearch):
                 guess_move = moves.moves[index]
                 self._move_row(child, guess)
             if hedged:
-                self._add_to_sum(child, ply, summed)
+                self._add_to_sum(child, 1, ply, summed)
                 summed += 1
         if guess_move < 0 or (ending_move >= 0 and self._should_end(ending, guess, seat)):
             return ending_move
@@ -157,10 +180,10 @@ class MaxN(TreeSearch):
             self._hedge(ply, summed)
         return guess_move
 
-    def _add_to_sum(self, row: int, ply: int, summed: int) -> None:
+    def _add_to_sum(self, row: int, weight: float, ply: int, summed: int) -> None:
         for seat in range(self.players):
             at = ply * self.players + seat
-            self.sums[at] = self.rows[row * self.players + seat] + (self.sums[at] if summed else 0)
+            self.sums[at] = weight * self.rows[row * self.players + seat] + (self.sums[at] if summed else 0)
 
     def _hedge(self, ply: int, summed: int) -> None:
         """Blend an opponent's best guess with the mean of them all. A plan that needs its help is a poor one."""

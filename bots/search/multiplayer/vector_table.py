@@ -1,4 +1,4 @@
-"""The transposition table of max^n, whose values have a number for each seat.
+"""The transposition table of max^n and of expectiminimax. Its values are real numbers, up to one for each seat.
 
 A bucket is two entries. Once both are in use, the first is kept for the deepest result of this search,
 and the second takes the rest. An entry is two words, with its values at the same index of another block:
@@ -8,6 +8,8 @@ and the second takes the rest. An entry is two words, with its values at the sam
 
 import mmap
 from typing import Final
+
+from ....games.fast.position import Position, legal_moves
 
 NARROWEST: Final = 4  # seats; so a bot that plays several games seldom has to begin again
 
@@ -64,6 +66,12 @@ class VectorTable:
                 self.start = entry * self.width
                 return True
         return False
+
+    def legal_move(self, position: Position, salt: int) -> int | None:
+        """Return the move that is stored for `position`, if it has one."""
+        if self.peek(position.key() ^ salt) and self.move in legal_moves(position).values():
+            return self.move
+        return None
 
     def claim(self, key: int, move: int, plies: int, depth: int) -> bool:
         """Make an entry, unless there is no table. The caller then writes its values from `start` on."""

@@ -7,13 +7,14 @@ only for a game whose positions fit in memory.
 from __future__ import annotations
 
 import heapq
+import statistics
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from ....games import State
-from ....games.contract import open_moves, played, position_key, turn_of, utilities_of
+from ....games.contract import chances_of, open_moves, played, position_key, turn_of, utilities_of
 from .exact import Variation
 
 # Rough sizes, with the states that wait to be expanded.
@@ -25,6 +26,7 @@ LONGEST_LINE = 10_000
 @dataclass(eq=False, slots=True)
 class Node:
     turn: int
+    chances: Mapping[str, float]  # empty unless a roll is due
     children: dict[str, Node] = field(default_factory=dict)  # by move
     parents: list[tuple[Node, str]] = field(default_factory=list)
     utilities: tuple[float, ...] = ()  # of an ending
@@ -57,7 +59,7 @@ def list_positions(start: State, most_bytes: int, on_position: Callable[[int], o
     def node_of(state: State, ply: int) -> Node:
         key = blake2b(position_key(state, start), digest_size=16).digest()
         if key not in nodes:
-            nodes[key] = Node(turn_of(state))
+            nodes[key] = Node(turn_of(state), chances_of(state))
             waiting.append((nodes[key], state, ply))
         return nodes[key]
 
@@ -79,7 +81,10 @@ def list_positions(start: State, most_bytes: int, on_position: Callable[[int], o
 
 
 def best_play(graph: Graph) -> Variation | None:
-    """The line of max^n, in which each seat makes its own utility the highest. None if play can go in a circle."""
+    """The line of max^n, in which each seat makes its own utility the highest. None if play can go in a circle.
+
+    The line stops at a roll, and its utilities are then the expected ones.
+    """
     values = {node: _Value(node.utilities) for node in graph.endings}
     unknown: dict[Node, int] = {}  # how many of a node's children have no value yet
     ready = list(graph.endings)
@@ -87,7 +92,7 @@ def best_play(graph: Graph) -> Variation | None:
         for parent, _ in ready.pop().parents:
             unknown[parent] = unknown.get(parent, len(parent.children)) - 1
             if not unknown[parent]:
-                values[parent] = _choice(parent, values)
+                values[parent] = _average(parent, values) if parent.chances else _choice(parent, values)
                 ready.append(parent)
     return _line(graph.root, values, proved=True)
 
@@ -115,6 +120,12 @@ def best_forced_ending(graph: Graph, seat: int, resisted: bool) -> Variation | N
             if parent not in values and (parent.turn == seat or not resisted or not unknown[parent]):
                 settle(parent, values[child].after(move))
     return _line(graph.root, values, proved=False)
+
+
+def _average(node: Node, values: dict[Node, _Value]) -> _Value:
+    weights = node.chances.values()
+    by_seat = zip(*(values[node.children[outcome]].utilities for outcome in node.chances), strict=True)
+    return _Value(tuple(statistics.fmean(utilities, weights) for utilities in by_seat))
 
 
 def _choice(node: Node, values: dict[Node, _Value]) -> _Value:

@@ -5,17 +5,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ....games import State
-from ....games.contract import best_rival, is_over, turn_of, utilities_of
+from ....games.contract import best_rival, chances_of, is_over, turn_of, utilities_of
 from ....games.fast.builtin_state import BuiltinState
 from ....games.random_play import has_rivals
 from ....games.user.adapter import position_of, vector_position_of
 from ..algorithms import best_suited
+from ..chance.deepening import values_of
+from ..chance.expectiminimax import Expectiminimax
 from ..multiplayer.deepening import int_if_whole
+from ..multiplayer.maxn import MaxN
 from ..multiplayer.vector_table import VectorTable
 from ..stopping import Limit, Stopwatch
 from ..table import TranspositionTable
 from . import retrograde
 from .exact import ExactResult, Variation, search_alphabeta, search_maxn
+from .expected import search_expected
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,10 @@ class Solution:
 
     proved: bool
     score: float | None = None
-    move: str | None = None  # None where the game is over
+    move: str | None = None  # None where the game is over, or a roll is due
     win_in: int | None = None  # plies to a win, negative for a loss; only where that is known exactly
     line: Variation | None = None  # in a game that is not zero-sum for two
+    expected: bool = False  # whether the score is an average over the rolls still to come
     circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
     nodes: int = 0
     ms: float = 0
@@ -46,8 +51,10 @@ class Solver:
     def __init__(self, start: State, mebibytes: int) -> None:
         self._mebibytes = mebibytes
         self._opposed = best_suited(start) == "alphabeta"
-        self._table = TranspositionTable(mebibytes if self._opposed else 0)
-        self._vectors = VectorTable(0 if self._opposed else mebibytes)
+        by_alphabeta = self._opposed and not start.has_chance
+        self._search = self._by_alphabeta if by_alphabeta else self._by_averages if start.has_chance else self._by_maxn
+        self._table = TranspositionTable(mebibytes if by_alphabeta else 0)
+        self._vectors = VectorTable(0 if by_alphabeta else mebibytes)
         self._vectors.begin_search(start.players)
 
     def solve(self, state: State, progress: Progress = lambda nodes, known: None) -> Solution:
@@ -56,7 +63,7 @@ class Solver:
             return self._at_the_end(state)
         self._table.clear()  # here, so that it does not count in the time
         started = time.perf_counter()
-        found = self._by_alphabeta(state, progress) if self._opposed else self._by_maxn(state, progress)
+        found = self._search(state, progress)
         if not found.proved and not isinstance(state, BuiltinState):
             found = self._by_retrograde(state, found, progress)
         return replace(found, ms=round((time.perf_counter() - started) * 1000, 3))
@@ -91,6 +98,18 @@ class Solver:
             return Solution(False, nodes=nodes)
         return replace(self._of_line(state, line), nodes=nodes)
 
+    def _by_averages(self, state: State, progress: Progress) -> Solution:
+        position = vector_position_of(state, State.evaluate)
+        poll = _poll(lambda nodes: progress(nodes, Solution(False)))
+        tree = search_expected(Expectiminimax if self._opposed else MaxN, position, self._vectors, poll)
+        if not tree.settled:
+            return Solution(False, nodes=tree.nodes)
+        values = values_of(tree)
+        if self._opposed:
+            values = (values[0], -values[0]) if position.turn == 0 else (-values[0], values[0])
+        moves = () if chances_of(state) else (position.move_text(tree.best_move),)
+        return replace(self._of_line(state, Variation(True, moves, values)), nodes=tree.nodes)
+
     def _by_retrograde(self, state: State, known: Solution, progress: Progress) -> Solution:
         graph = retrograde.list_positions(
             state, self._mebibytes << 20, lambda size: progress(known.nodes + size, known)
@@ -104,6 +123,8 @@ class Solver:
     def _despite_circles(self, state: State, graph: retrograde.Graph) -> Variation | None:
         """Play that never ends wins nothing. So a seat that can force an ending worth 0 or more will not prefer it."""
         seat = turn_of(state)
+        if state.has_chance:
+            return None
         if not self._opposed:
             if any(len(set(ending.utilities)) > 1 for ending in graph.endings):  # the seats want different things
                 return None
@@ -119,11 +140,11 @@ class Solver:
     def _of_line(self, state: State, line: Variation) -> Solution:
         seat, utilities = turn_of(state), tuple(map(int_if_whole, line.utilities))
         own, rival = utilities[seat], best_rival(utilities, seat)
-        win_in = None
-        if line.moves and own != rival:
+        expected, win_in = state.has_chance and not is_over(state), None
+        if line.moves and own != rival and not expected:
             win_in = len(line.moves) if own > rival else -len(line.moves)
         shown = None if self._opposed else replace(line, utilities=utilities)
-        return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown)
+        return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown, expected)
 
 
 def _poll(on_nodes: Callable[[int], None]) -> Callable[[int], int]:

@@ -1,0 +1,1 @@
+"""Searches for games with chance, whose values are expected utilities."""
