@@ -52,7 +52,7 @@ class Tiles(State):
         return self.goal - (self.goal - highest(self.rows)) * disorder / (disorder + 5000)
 
     def view(self):
-        return View([[str(tile or "") for tile in row] for row in self.rows])
+        return View([[str(tile or "") for tile in row] for row in self.rows], style="tiles")
 
 
 def highest(rows):

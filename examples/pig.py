@@ -6,7 +6,7 @@ plyhall play examples/pig.py,goal=50
 import math
 from dataclasses import dataclass, replace
 
-from plyhall.games import State
+from plyhall.games import State, View
 
 DIE = {"1": 1, "2": 1, "3": 1, "4": 1, "5": 1, "6": 1}
 
@@ -45,6 +45,9 @@ class Pig(State):
     def evaluate(self, seat):  # between -1 and 1, as the utilities are, since the search averages the two together
         lead = self.points(seat) - self.points(1 - seat) + (4 if seat == self.turn else -4)
         return math.tanh(lead / 50)
+
+    def view(self):  # it has no board, so the text below is shown
+        return View(captions=[f"{points} banked" for points in self.banked])
 
     def __str__(self):
         return f"Banked: {self.banked[0]} and {self.banked[1]}, of {self.goal}. At stake: {self.at_stake}."

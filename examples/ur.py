@@ -70,11 +70,15 @@ class Ur(State):
         return ("White", "Black")[seat]
 
     def view(self):
-        shown = {}
-        for seat, path in enumerate(PATHS):
-            shown |= {path[step]: seat for step in self.pieces[seat]}
-            shown |= {path[step]: Piece(seat, str(self.pieces[seat].count(step))) for step in (START, HOME)}
-        return View([[shown.get(file + row) for file in "abcdefgh"] for row in "321"])
+        shown, squares, captions = {}, {}, []
+        for seat, (path, steps) in enumerate(zip(PATHS, self.pieces, strict=True)):
+            shown |= {path[step]: seat for step in steps}
+            shown |= {path[step]: Piece(seat, str(steps.count(step))) for step in (START, HOME) if step in steps}
+            squares |= {path[START]: "gap", path[HOME]: "gap"} | {path[step]: "star" for step in ROSETTES}
+            captions.append(f"{steps.count(START)} waiting, {steps.count(HOME)} home")
+        board = [[shown.get(file + row) for file in "abcdefgh"] for row in "321"]
+        dice = [1] * self.throw + [0] * (4 - self.throw) if self.thrown else []
+        return View(board, squares=squares, dice=dice, captions=captions)
 
 
 def moved(pieces, origin, target):

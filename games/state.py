@@ -140,9 +140,7 @@ class State:
 
     def diagram(self) -> list[Span]:
         """`str(self)` in pieces, so that a terminal can colour each seat's own. With no `__str__`, its view."""
-        if type(self).__str__ is object.__str__ and (view := self.view()) is not None and not view.edges:
-            return list(sketch(view))
-        return [(str(self), None)]
+        return list(sketch(self))
 
 
 def parsed(state: State, text: str) -> str:

@@ -2,9 +2,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from plyhall.games import View, builtin_names, load_game
+from plyhall.games import Piece, View, add_game, builtin_names, load_game
+from plyhall.games.errors import BreachOfContract
 from plyhall.games.view import describe
 from tests.games.checks.test_conformance import Sticks
+from tests.support import needs
 from tests.support.playouts import check_game, playout
 
 
@@ -67,3 +69,70 @@ def test_a_users_view_is_one_line_and_its_mistakes_are_found():
     assert check_game(DrawnSticks()) == []
     assert describe(DrawnSticks())["places"][0]["piece"] == {"seat": None, "shape": "|"}
     assert "not on its board: a2 b2 c2" in check_game(DrawnSticks(row=2))[0]
+
+
+def showing(view, **methods):
+    return type("Shown", (Sticks,), {"view": lambda _: view, **methods})(left=1)
+
+
+def drawn(state):
+    return "".join(text for text, _ in state.diagram())
+
+
+def test_only_a_whole_number_from_0_to_9_is_sent_as_pips():
+    dice = describe(showing(View([[None]], dice=(0, 9, 3.0, 10, -1, 0.5, "6", "heads"))))["dice"]
+    assert repr(dice) == "[0, 9, 3, '10', '-1', '0.5', '6', 'heads']"
+
+
+def test_a_view_with_no_dice_or_squares_has_no_keys_for_them():
+    view = describe(showing(View([[None]])))
+    assert " ".join(view) == "seats moves width height places columns rows style flips captions"
+    assert view["places"] == [{"name": "a1", "x": 0, "y": 0}]
+
+
+def test_a_game_with_no_board_shows_its_text_with_dice_and_captions():
+    state = showing(View(dice=[4, "x2"], captions=[7, 0]), __str__=lambda _: "4 at stake", chances=lambda _: {})
+    view = describe(state)
+    assert (view["text"], view["dice"], view["captions"]) == ("4 at stake", [4, "x2"], ["7", "0"])
+    assert "places" not in view
+    assert drawn(state) == "4 at stake\n[4] [x2]"
+
+
+def test_the_terminal_asks_for_no_view_of_a_game_without_chance_that_has_its_own_text():
+    assert drawn(showing("no view", __str__=lambda _: "one stick")) == "one stick"
+
+
+def test_ur_has_gaps_with_counts_rosettes_under_pieces_and_four_dice():
+    state = add_game(str(needs.ROOT / "examples/ur.py")).initial.read_moves("4 e1a1 1 a1a2 4 e3a3 3")[1]
+    assert [line.rstrip() for line in drawn(state).splitlines()] == [
+        " 3 *2*  .   .   .  (6)      *   .",
+        " 2  1   .   .   *   .   .   .   .",
+        " 1  *   .   .   .  (6)      *   .",
+        "    a   b   c   d   e   f   g   h",
+        "[1] [1] [1] [0]",
+    ]
+    places = {place["name"]: place for place in describe(state)["places"]}
+    assert (places["a3"]["square"], places["a3"]["piece"]) == ("star", vars(Piece(1)))
+    assert (places["f1"]["square"], "square" in places["b1"]) == ("gap", False)
+
+
+@pytest.mark.parametrize(
+    ("view", "words"),
+    [
+        (View(dice=3), r"dice is a list .* not 3"),
+        (View(dice="35"), "dice is a list"),
+        (View(dice=[1] * 31), "at most 30 faces"),
+        (View(dice=[None]), "a number or a text, .* not None"),
+        (View(dice=[True]), "not True"),
+        (View(dice=["a long face"]), "at most 8 characters"),
+        (View(dice=["a\nb"]), "a die's face"),
+        (View([[None]], squares={"a1": "hole"}), '"gap" or "star" .*hole'),
+        (View([[None]], squares=["a1"]), '"gap" or "star"'),
+        (View([[None]], squares={"b7": "gap"}), "not on its board: b7"),
+        (View(marks={"a1": "win"}), "not on its board: a1"),
+        (View(edges={"a1-b1": True}), "edges need a board"),
+    ],
+)
+def test_bad_dice_and_squares_are_named(view, words):
+    with pytest.raises(BreachOfContract, match=words):
+        describe(showing(view))
