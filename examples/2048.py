@@ -47,9 +47,10 @@ class Tiles(State):
     def utility(self, seat):
         return min(highest(self.rows), self.goal)
 
-    def evaluate(self, seat):  # a board in good order should reach the goal, and one in disorder gets no further
+    def evaluate(self, seat):  # below the goal, but above what it would be worth to get stuck
+        progress = min(sum(map(sum, self.rows)) / self.goal, 1)
         disorder = sum(map(line_disorder, self.rows)) + sum(map(line_disorder, zip(*self.rows, strict=True)))
-        return self.goal - (self.goal - highest(self.rows)) * disorder / (disorder + 5000)
+        return self.goal * (0.5 + 0.49 * progress - disorder / 50_000)
 
     def view(self):
         return View([[str(tile or "") for tile in row] for row in self.rows], style="tiles")
