@@ -1,4 +1,4 @@
-"""A bot with its own alpha-beta and iterative deepening, for any zero-sum game for two.
+"""A bot with its own alpha-beta and iterative deepening, for any zero-sum game for two. It averages over a roll.
 
 plyhall ladder examples/isolation.py --bot examples/alphabeta_bot.py --bot random --move-time 100ms
 """
@@ -20,11 +20,14 @@ def choose(state, clock):
         nonlocal guessed
         if clock.remaining_ms() <= 0:
             raise OutOfTime
-        if state.is_over():
-            return state.utility(seat) * (WIN + depth)  # so a quick win is the better one
+        if state.is_over():  # a quick win is the better one, but an average needs true sizes
+            return state.utility(seat) * (1 if state.has_chance else WIN + depth)
         if depth == 0:
             guessed = True
             return state.evaluate(seat)
+        if chances := state.chances():  # every outcome needs its exact value, so the window starts afresh
+            total = sum(weight * value(state.play(each), depth - 1, -inf, inf) for each, weight in chances.items())
+            return total / sum(chances.values())
         for move in state.moves():
             score = value(state.play(move), depth - 1, alpha, beta)
             if state.turn == seat:  # ask, since in some games a seat moves twice

@@ -13,6 +13,12 @@ def choose(state, clock):
         for move in totals:
             after = state.play(move)
             while not after.is_over():
-                after = after.play(random.choice(after.moves()))
+                after = after.play(random_move(after))
             totals[move] += after.utility(state.turn)
         yield max(totals, key=totals.get)
+
+
+def random_move(state):
+    if chances := state.chances():  # a roll is due, and each outcome has a weight
+        return random.choices(list(chances), list(chances.values()))[0]
+    return random.choice(state.moves())

@@ -1,15 +1,19 @@
-"""The example games, and the bot with its own search. The others are run by the tests of the commands and engines."""
+"""The example games, and the bots that search. The others are run by the tests of the commands and engines."""
 
 import itertools
+import random
+import runpy
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import xor
+from types import SimpleNamespace
 
 import pytest
 
 from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
-from plyhall.games import add_game, load_game
+from plyhall.games import State, add_game, load_game
 from tests.bots.matches import search
 from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json
@@ -112,3 +116,51 @@ def test_the_bot_with_its_own_alpha_beta_stops_when_its_time_ends():
     (found,) = plyhall_json("analyse", "othello", "--bot", EXAMPLES / "alphabeta_bot.py", "--move-time", "50ms")
     assert found["move"] in ("d3", "c4", "f5", "e6")
     assert 40 < found["ms"] < 2000
+
+
+@pytest.fixture(params=["alphabeta_bot.py", "playout_bot.py", "new"])
+def choice(request):
+    """Gives a bot's move once it has read its clock or yielded so many times, however long that takes."""
+    if request.param == "new":
+        plyhall("new", "bot")
+    choose = runpy.run_path("my_bot.py" if request.param == "new" else EXAMPLES / request.param)["choose"]
+
+    def choice(state, times):
+        left = itertools.count(times, -1)
+        return list(itertools.islice(choose(state, SimpleNamespace(remaining_ms=lambda: next(left))), times))[-1]
+
+    before = random.getstate()
+    random.seed(0)
+    yield choice
+    random.setstate(before)
+
+
+@dataclass(frozen=True)
+class Bets(State):
+    """Either die wins on two of its three faces, but the first is loaded to lose."""
+
+    line: tuple = ()
+    turn: int = 0
+
+    def chances(self):
+        return {"x": 1, "y": 1, "lose": 20 if self.line == ("loaded",) else 1} if len(self.line) == 1 else {}
+
+    def moves(self):
+        return [] if self.line else ["loaded", "fair"]
+
+    def play(self, move):
+        return Bets((*self.line, move))
+
+    def utility(self, seat):
+        return -1 if (self.line[1] == "lose") == (seat == 0) else 1
+
+
+def test_a_bot_for_any_game_weighs_the_outcomes_of_a_roll(choice):
+    assert choice(Bets(), 50) == "fair"
+
+
+def test_a_bot_for_any_game_plays_pig_and_ur(choice):
+    behind = replace(start("pig.py,goal=20"), banked=(0, 19), at_stake=18)
+    assert choice(behind, 300) == "roll"  # five faces win, and holding lets the rival try the same
+    racing = replace(start("ur.py"), pieces=((11, 13, *[15] * 5), (12, *[15] * 6))).play("1")
+    assert (racing.moves()[0], choice(racing, 300)) == ("h1g1", "g2h2")  # it hits the rival's last piece

@@ -75,7 +75,11 @@ def choose(state, clock):
 
 def play_out(state, seat):
     while not state.is_over():
-        state = state.play(random.choice(state.moves()))
+        if chances := state.chances():  # a roll is due, and each outcome has a weight
+            (move,) = random.choices(list(chances), list(chances.values()))
+        else:
+            move = random.choice(state.moves())
+        state = state.play(move)
     return state.utility(seat)
 '''
 
