@@ -3,17 +3,29 @@
 import math
 import numbers
 import random
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import accumulate
 from operator import mul
 
 from ...games import Game, Setup, State
-from ...games.contract import can_repeat, open_moves, played, position_key, turn_of, utilities_of
+from ...games.contract import (
+    can_repeat,
+    chances_of,
+    max_utility_of,
+    open_moves,
+    played,
+    position_key,
+    turn_of,
+    utilities_of,
+)
 from ...games.errors import BreachOfContract
 from ...games.random_play import playout
 from ...games.state import formatted
-from .tree import DEEPEST, MAX, MIN, Algorithm, BadTree, Node, Tree, Value
+from .chance import fitted
+from .tree import CHANCE, DEEPEST, MAX, MIN, Algorithm, BadTree, Bounds, Node, Tree, Value, exact, odds_of
 
 MOST_POSITIONS = 500_000
 
@@ -64,7 +76,10 @@ class _Scope:
 
 
 class _GameNode(Node):
-    """A node asks its state whose turn it is, so after an extra turn MAX follows MAX. A pass is a move."""
+    """A node asks its state whose turn it is, so after an extra turn MAX follows MAX. A pass is a move.
+
+    An outcome uses up a ply, as a move does.
+    """
 
     def __init__(self, state: State, ply: int, scope: _Scope) -> None:
         self._state, self._ply, self._scope = state, ply, scope
@@ -73,6 +88,8 @@ class _GameNode(Node):
             self.turn = MAX if self.turn == scope.max_seat else MIN
         self._moves = open_moves(state)
         self.width = 0 if ply == scope.depth else len(self._moves)
+        if self.width and (chances := chances_of(state)):
+            self.turn, self.odds = CHANCE, odds_of(list(chances.values()))
         self.is_above_leaves = ply + 1 == scope.depth
 
     def child(self, index: int) -> Node:
@@ -86,8 +103,10 @@ class _GameNode(Node):
         state, max_seat = self._state, self._scope.max_seat
         seats = range(state.players) if max_seat is None else (max_seat,)
         if self._moves:
-            return tuple((0, _checked_estimate(state.evaluate(seat))) for seat in seats)
+            return tuple((0, _estimate(state, seat)) for seat in seats)
         utilities = utilities_of(state)
+        if state.has_chance:  # an average has no place for a win that outranks every number
+            return tuple((0, exact(utilities[seat])) for seat in seats)
         if why_not_opposed(self._scope.root):
             return tuple((0, utility) for utility in utilities)
         ranks = [1 if utility > 0 else -1 if utility < 0 else 0 for utility in utilities]
@@ -115,10 +134,11 @@ def game_tree(
     *,
     title: str = "A position",
     limit: PositionLimit | None = None,
+    bounds: Bounds | None = None,
 ) -> Tree:
     """Make the tree in which MAX is the seat to move. Without an `algorithm`, the game's traits choose it."""
     why_not = why_not_opposed(state)
-    algorithm = algorithm or (Algorithm.MAXN if why_not else Algorithm.ALPHABETA)
+    algorithm = algorithm or (Algorithm.MAXN if why_not else Algorithm.STAR1)
     if algorithm is Algorithm.MAXN:
         max_seat, sides = None, tuple(map(state.seat_name, range(state.players)))
     elif why_not:
@@ -127,7 +147,17 @@ def game_tree(
         max_seat = state.turn
         sides = f"MAX ({state.seat_name(max_seat)})", f"MIN ({state.seat_name(1 - max_seat)})"
     root = _GameNode(state, 0, _Scope(state, max_seat, depth, limit or PositionLimit()))
-    return Tree(root, algorithm, sides, title, has_estimates=depth is not None, keys_suffice=not can_repeat(state))
+    tree = Tree(
+        root,
+        algorithm,
+        sides,
+        title,
+        has_estimates=depth is not None,
+        keys_suffice=not can_repeat(state),
+        has_chance=state.has_chance,
+    )
+    greatest = max_utility_of(state) if state.has_chance else math.inf
+    return fitted(tree, bounds, exact(greatest) if 0 < greatest < math.inf else None)
 
 
 def title_of(game: Game, setup: Setup, depth: int | None) -> str:
@@ -154,6 +184,15 @@ def estimate_nodes(state: State, depth: int) -> int:
         choices = [len(open_moves(each)) for each in playout(state, chance, depth)[:-1]]
         total += sum(accumulate(choices, mul))
     return 1 + total // _PROBES
+
+
+def _estimate(state: State, seat: int) -> float | Fraction:
+    number = _checked_estimate(state.evaluate(seat))
+    if not state.has_chance:
+        return number
+    if abs(number) > sys.float_info.max:
+        raise BreachOfContract("estimates are averaged in a game with chance, so evaluate must return a finite number")
+    return exact(number)
 
 
 def _checked_estimate(number: object) -> float:

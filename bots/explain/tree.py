@@ -3,13 +3,16 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum
+from fractions import Fraction
+from typing import NamedTuple
 
 DEEPEST = 200  # plies; the searches here are recursive
-MAX, MIN = 0, 1
+MAX, MIN, CHANCE = 0, 1, -1
 
 # A rank and a number. The rank is 1 for a proven win and -1 for a proven loss, so that no estimate passes either.
-Score = tuple[int, float]
+# With chance the rank is always 0, and the number is a fraction, so that rounding never decides a tie or a cutoff.
+Score = tuple[int, float | Fraction]
 # MAX's score alone, or in max^n one for each seat.
 Value = tuple[Score, ...]
 
@@ -21,6 +24,27 @@ class Algorithm(StrEnum):
     ALPHABETA = "alphabeta"
     MINIMAX = "minimax"
     MAXN = "maxn"
+    EXPECTIMINIMAX = "expectiminimax"
+    STAR1 = "star1"
+    STAR2 = "star2"
+
+    @property
+    def prunes(self) -> bool:
+        return self in (Algorithm.ALPHABETA, Algorithm.STAR1, Algorithm.STAR2)
+
+
+class Bound(Enum):
+    EXACT = "="
+    LOWER = "≥"
+    UPPER = "≤"
+
+
+class Bounds(NamedTuple):
+    low: Fraction
+    high: Fraction
+
+    def holds(self, other: "Bounds") -> bool:
+        return self.low <= other.low and other.high <= self.high
 
 
 class BadTree(ValueError):
@@ -30,8 +54,9 @@ class BadTree(ValueError):
 class Node:
     """What a search asks of a node. The defaults are those of a typed tree, which has no moves and no boards."""
 
-    turn: int  # MAX or MIN, or in max^n the seat
+    turn: int  # MAX or MIN, or in max^n the seat; or CHANCE
     width: int  # how many children; none at a leaf
+    odds: Sequence[Fraction] = ()  # at a chance node, the probability of each child
     is_above_leaves = False  # true where the children are known to be leaves without making them
 
     def child(self, index: int) -> "Node":
@@ -62,6 +87,9 @@ class Tree:
     has_estimates: bool = False  # then a finished game is shown as a win or a loss, to tell it from one
     keys_suffice: bool = True  # false where the moves before a position bear on its future, as by repetition
     minus: str = "-"  # pictures use the typographer's, since a hyphen is lost beside an arrow
+    has_chance: bool = False
+    bounds: Bounds | None = None  # on every value; just for Star1 and Star2
+    about_bounds: str = ""  # a sentence on where they come from, or on why there are none
 
     def show(self, value: Value) -> str:
         if value in (LOWEST, HIGHEST):
@@ -77,7 +105,7 @@ class Tree:
         return outcome if abs(number) == 1 else f"{outcome} by {_number_text(abs(number))}"
 
     def json_value(self, value: Value) -> float | list[float | None] | None:
-        numbers = [None if abs(number) == math.inf else number for _, number in value]
+        numbers = [None if abs(number) == math.inf else plain(number) for _, number in value]
         return numbers if self.algorithm is Algorithm.MAXN else numbers[0]
 
     def json_outcome(self, value: Value) -> str | None:
@@ -94,5 +122,38 @@ def score_for(turn: int, value: Value) -> Score:
     return -rank, -number
 
 
-def _number_text(number: float) -> str:
+def exact(number: float | Fraction) -> Fraction:
+    """Return the number as it is written, so that 0.1 is a tenth."""
+    return Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
+
+
+def odds_of(weights: Sequence[float | Fraction]) -> tuple[Fraction, ...]:
+    shares = list(map(exact, weights))
+    total = sum(shares)
+    return tuple(share / total for share in shares)
+
+
+def value_of(number: Fraction) -> Value:
+    return ((0, number),)
+
+
+def number_in(value: Value) -> Fraction:
+    return exact(value[MAX][1])
+
+
+def plain(number: float | Fraction) -> float:
+    if isinstance(number, Fraction):
+        return int(number) if number.denominator == 1 and abs(number) < 2**53 else float(number)
+    return number
+
+
+def rounded(number: Fraction) -> str:
+    """Write a number to four significant digits, or to two decimal places if that is finer."""
+    near = plain(number)
+    return _number_text(round(near, 2) if abs(near) >= 10 else float(f"{near:.4g}"))
+
+
+def _number_text(number: float | Fraction) -> str:
+    if isinstance(number, Fraction):
+        return rounded(number)
     return repr(number + 0).removesuffix(".0").replace("inf", "∞")  # adding 0 turns -0.0 into 0.0

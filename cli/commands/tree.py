@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ...bots.explain.notation import read_tree
+from ...bots.explain.notation import read_bounds, read_tree
 from ...bots.explain.position import MOST_POSITIONS, PositionLimit, TooBig, game_tree, title_of
 from ...bots.explain.render.captions import Narration
 from ...bots.explain.render.figure import SLIDE_NODES, WHOLE_NODES, Figure, explain
@@ -16,7 +16,7 @@ from ...bots.explain.render.page import as_page
 from ...bots.explain.render.slide import as_slide
 from ...bots.explain.render.text import as_text
 from ...bots.explain.searches import Order
-from ...bots.explain.tree import DEEPEST, Algorithm, BadTree, Tree
+from ...bots.explain.tree import DEEPEST, Algorithm, BadTree, Bounds, Tree, plain
 from ...games import builtin_names
 from ...games.text import decode_text
 from .. import options
@@ -25,13 +25,18 @@ from ..terminal.output import note, print_json
 
 _LARGEST_FILE_MIB = 8
 _WRITERS: dict[str, Callable[[Figure], str]] = {".svg": as_slide, ".html": as_page, ".htm": as_page, ".txt": as_text}
-_SOURCE_HELP = "Nested lists such as '[[3,12,8],[2,4,6]]', a file of them (- is standard input), or a GAME."
+_SOURCE_HELP = (
+    "Nested lists such as '[[3,12,8],[2,4,6]]', with chance nodes such as {0.9: 2, 0.1: 3}; "
+    "a file of them (- is standard input); or a GAME."
+)
+_ALGORITHM_HELP = "By default alphabeta, or star1 with chance, or maxn where those are wrong."
 
 
 def command(
     source: Annotated[list[str], typer.Argument(metavar="TREE-or-GAME", help=_SOURCE_HELP)],
-    algorithm: Annotated[
-        Algorithm | None, typer.Option(case_sensitive=False, help="By default alphabeta, or maxn where that is wrong.")
+    algorithm: Annotated[Algorithm | None, typer.Option(case_sensitive=False, help=_ALGORITHM_HELP)] = None,
+    bounds: Annotated[
+        str | None, options.flag("--bounds", "LOW,HIGH", "What every value lies between, to prune at chance nodes.")
     ] = None,
     position: options.Position = None,
     depth: Annotated[int | None, options.number("Stop a game's search here, and evaluate.", min=0, max=DEEPEST)] = None,
@@ -53,11 +58,16 @@ def command(
     is_game = _names_a_game(text)
     if not is_game and (position is not None or depth is not None):
         raise WrongUsage("--position and --depth are for a game; to draw only the top of a tree, use --levels")
+    with as_wrong_usage(BadTree, "--bounds"):
+        given = None if bounds is None else read_bounds(bounds)
     room = SLIDE_NODES if is_game and write is as_slide else WHOLE_NODES
     limit = PositionLimit(most_positions, on_slow=lambda: note("Still searching. A small --depth would be quicker."))
     try:
         with redirect_stdout(sys.stderr):  # whatever a user's game prints
-            tree = _read_game(text, position, depth, algorithm, limit) if is_game else _read_tree(text, algorithm)
+            if is_game:
+                tree = _read_game(text, position, depth, algorithm, given, limit)
+            else:
+                tree = _read_tree(text, algorithm, given)
             figure = explain(tree, order, table=transpositions, levels=levels, room=room)
             report = _report(figure)
             told = "\n".join([*Narration(figure).summary, ""]) if write and not steps else as_text(figure, steps)
@@ -73,6 +83,8 @@ def command(
     if json:
         return print_json(report)
     print(told, end="", flush=True)
+    if tree.game_title and tree.about_bounds and not tree.bounds:
+        note("--bounds LOW,HIGH can give the range of the values, so that chance nodes are pruned.")
     if levels is None and figure.levels is not None:
         note(f"The tree is too big to draw whole; --levels {figure.levels + 1} asks for one level more.")
 
@@ -86,7 +98,12 @@ def _names_a_game(text: str) -> bool:
 
 
 def _read_game(
-    text: str, position: str | None, depth: int | None, algorithm: Algorithm | None, limit: PositionLimit
+    text: str,
+    position: str | None,
+    depth: int | None,
+    algorithm: Algorithm | None,
+    bounds: Bounds | None,
+    limit: PositionLimit,
 ) -> Tree:
     try:
         game = options.read_game(text)
@@ -95,22 +112,21 @@ def _read_game(
             raise WrongUsage(f"{error}. No file has that name either") from None
         raise
     setup = options.read_position_to_search(game, position)
-    tree = game_tree(setup.state, depth, algorithm, title=title_of(game, setup, depth), limit=limit)
     limit.tighten_if_vast(setup.state, depth)
-    return tree
+    return game_tree(setup.state, depth, algorithm, title=title_of(game, setup, depth), limit=limit, bounds=bounds)
 
 
-def _read_tree(text: str, algorithm: Algorithm | None) -> Tree:
-    looks_typed = re.search(r"[][()]", text) or re.fullmatch(r"[-−+\d\s,.]*", text)
+def _read_tree(text: str, algorithm: Algorithm | None, bounds: Bounds | None) -> Tree:
+    looks_typed = re.search(r"[][(){}]", text) or re.fullmatch(r"[-−+\d\s,.]*", text)
     if looks_typed and text != "-" and not os.path.isfile(text):
-        return read_tree(text, algorithm)
+        return read_tree(text, algorithm, bounds)
     most_bytes = _LARGEST_FILE_MIB * 2**20
     name, path = ("standard input", None) if text == "-" else (text, Path(text))
     data = options.read_file(path, most_bytes)
     if len(data) > most_bytes:
         raise WrongUsage(f"{name} is larger than {_LARGEST_FILE_MIB} MiB, the most that a tree may take")
     with as_wrong_usage(BadTree, name):
-        return read_tree(decode_text(data), algorithm)
+        return read_tree(decode_text(data), algorithm, bounds)
 
 
 def _writer_for(path: Path, source: str) -> Callable[[Figure], str]:
@@ -131,7 +147,7 @@ def _save(path: Path, content: str) -> None:
 
 def _report(figure: Figure) -> dict[str, object]:
     tree, result = figure.tree, figure.result
-    return {
+    report: dict[str, object] = {
         "algorithm": tree.algorithm,
         "value": tree.json_value(result.value),
         "outcome": tree.json_outcome(result.value),
@@ -143,3 +159,6 @@ def _report(figure: Figure) -> dict[str, object]:
         "cutoffs": result.cutoffs,
         "table_hits": result.table_hits,
     }
+    if tree.has_chance:
+        report |= {"chance_cutoffs": result.chance_cutoffs, "bounds": tree.bounds and list(map(plain, tree.bounds))}
+    return report

@@ -15,7 +15,7 @@ from websockets.datastructures import Headers
 
 from plyhall.bots.engines.gtp import GtpEngine
 from plyhall.bots.engines.uci import UciEngine, UgiEngine
-from plyhall.bots.explain.notation import read_tree
+from plyhall.bots.explain.notation import read_bounds, read_tree
 from plyhall.bots.explain.tree import BadTree
 from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.bots.turn import Forfeit
@@ -205,6 +205,10 @@ PARSERS = {
         "1. Ada\n2. Bob",
     ),
     "tree": of_argument(read_tree, BadTree, "[[3,12,8],[2,-4.5,6e1]]", "[[(1,2,6),(4,2,3)],[(6,1,2)]]"),
+    "tree with chance": of_argument(
+        read_tree, BadTree, "[{0.9: [2,3], 1e-1: {4,-5}},{1/4: 1, 75%: [2]}]", "{3: (1,2), 1: [(0.5,4)]}"
+    ),
+    "bounds": of_argument(read_bounds, BadTree, "-1.5,1e2"),
     "uci engine": of_text(_engine(UciEngine), Forfeit, UCI),
     "ugi engine": of_text(_engine(UgiEngine), Forfeit, UCI.replace("uci", "ugi")),
     "gtp engine": of_text(_engine(GtpEngine), Forfeit, "= time_left\ntime_settings\n\n=\n\n=\n\n= D3\n\n"),

@@ -6,6 +6,7 @@ from itertools import count, product
 
 from ..searches import Order, Search, Size, Visit, by_true_value, size_of
 from ..tree import BadTree, Node, Tree
+from .sums import odds_texts
 
 WHOLE_NODES = 400  # a tree of up to this many is drawn whole
 SLIDE_NODES = 100  # or this many, for a game that is to fit a slide
@@ -25,6 +26,7 @@ class DrawnNode:
     leaves: int  # in its whole subtree
     parent: "DrawnNode | None" = None
     move: str = ""
+    odds: str = ""  # its probability, if it is an outcome
     on_best_line: bool = False
     name: str = ""  # a letter, for any node with children that the search entered, or that is drawn with them
     children: list["DrawnNode"] = field(default_factory=list)  # in the order tried
@@ -82,10 +84,11 @@ def explain(
             parent.name = next(letters)
             if ply == depth or (parent.visit and parent.visit.recalled):
                 continue
-            visits = iter(parent.visit.children if parent.visit else ())
-            for index, node in ordering(parent.node):
-                child = DrawnNode(node, next(visits, None), size_of(tree, node, sizes).leaves, parent)
-                child.on_best_line = parent.on_best_line and result.path[ply] == index
+            visits, odds = parent.visit.by_place() if parent.visit else {}, odds_texts(parent.node.odds)
+            for place, (index, node) in enumerate(ordering(parent.node)):
+                child = DrawnNode(node, visits.get(place), size_of(tree, node, sizes).leaves, parent)
+                child.odds = odds[index] if odds else ""
+                child.on_best_line = parent.on_best_line and result.path[ply : ply + 1] == (index,)
                 if moves := parent.node.moves_along([index]):
                     child.move = printable(moves[0], LONGEST_MOVE)
                 parent.children.append(child)

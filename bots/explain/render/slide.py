@@ -3,7 +3,7 @@
 
 import math
 
-from ..tree import MAX, MIN, Algorithm
+from ..tree import CHANCE, MAX, MIN
 from . import svg
 from .captions import Narration
 from .figure import Figure
@@ -71,18 +71,21 @@ def _heading(narration: Narration, room: float) -> tuple[str, float]:
 
 def key_entries(narration: Narration) -> list[tuple[str, str]]:
     """Return a symbol, 30 wide and 20 high, and its meaning, for each kind of thing that is drawn."""
-    algorithm, box, ends = narration.tree.algorithm, Box(15, 10, 28, 17), ((3, 10), (27, 10))
+    algorithm, ends = narration.tree.algorithm, ((3, 10), (27, 10))
     entries = []
-    for turn, side in enumerate(narration.sides):
-        stroke, fill = svg.colours(turn)
+    for turn, side in narration.sides.items():
+        (stroke, fill), box = svg.colours(turn), Box(15, 10, 17 if turn == CHANCE else 28, 17)
         entries.append((svg.side_shape(algorithm, turn, box, fill=fill, stroke=stroke, stroke_width=1.5), side))
     entries.append((svg.line(*ends, BEST, 9) + svg.line(*ends, INK, 1.8), "best line"))
     if narration.cutoffs:
         dashes = svg.line(*ends, FAINT, 1.5, stroke_dasharray=DASHES)
         entries.append((dashes + svg.line((15, 3), (15, 17), CUT, 3.5, stroke_linecap="round"), "pruned"))
-    if algorithm is Algorithm.ALPHABETA and not narration.figure.root.is_leaf:
-        entries.append((svg.bold("α", (20, 10), _TEXT_SIZE, svg.colours(MAX)[0]), "MAX is sure of this much"))
-        entries.append((svg.bold("β", (20, 10), _TEXT_SIZE, svg.colours(MIN)[0]), "MIN can hold MAX to this"))
+    if algorithm.prunes and not narration.figure.root.is_leaf:
+        alpha, beta = "MAX is sure of this much", "MIN can hold MAX to this"
+        if narration.tree.bounds:  # below a chance node, neither side is sure of its bound
+            alpha, beta = "only a higher value matters", "only a lower value matters"
+        entries.append((svg.bold("α", (20, 10), _TEXT_SIZE, svg.colours(MAX)[0]), alpha))
+        entries.append((svg.bold("β", (20, 10), _TEXT_SIZE, svg.colours(MIN)[0]), beta))
     return entries
 
 

@@ -7,12 +7,13 @@ import unicodedata
 from html import escape
 from typing import NamedTuple
 
-from ..tree import MAX, Algorithm
+from ..tree import CHANCE, MAX, Algorithm
 
 INK, DIM, FAINT, PAPER = "#1d2129", "#5b616c", "#aab0ba", "#ffffff"
 CUT, BEST, TABLE = "#c3261c", "#ffd84d", "#7a3fb8"
 # The outline and the fill for each side: MAX and MIN, or the seats.
 _SIDES = (("#1f56b8", "#dce8fc"), ("#b35a00", "#fee8cf"), ("#18794e", "#d9f2e3"), ("#a8326e", "#fbe0ee"))
+_CHANCE = ("#0b6b75", "#e3f4f4")
 DASHES = "5 4"
 NODE_HEIGHT = 40
 SLANT = 11  # how far each side of a node leans in
@@ -29,7 +30,7 @@ class Box(NamedTuple):
 
 
 def colours(turn: int) -> tuple[str, str]:
-    return _SIDES[turn % len(_SIDES)]
+    return _CHANCE if turn == CHANCE else _SIDES[turn % len(_SIDES)]
 
 
 def element(name: str, markup: str = "", **attributes: str | float) -> str:
@@ -71,7 +72,12 @@ def rectangle(box: Box, radius: float, **look: str | float) -> str:
 
 
 def side_shape(algorithm: Algorithm, turn: int, box: Box, **look: str | float) -> str:
-    """Draw the textbook's triangle, up for MAX and down for MIN, blunted to hold a value; or an oval for max^n."""
+    """Draw the textbook's triangle, up for MAX and down for MIN, blunted to hold a value; or an oval for max^n.
+
+    A chance node is a circle, which is stretched only if its box is.
+    """
+    if turn == CHANCE:
+        return element("ellipse", "", cx=box.x, cy=box.y, rx=box.width / 2, ry=box.height / 2, **look)
     if algorithm is Algorithm.MAXN:
         return rectangle(box, box.height / 2, **look)
     wide, narrow = box.width / 2, box.width / 2 - SLANT * box.height / NODE_HEIGHT

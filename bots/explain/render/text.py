@@ -1,4 +1,3 @@
-# ruff: noqa: RUF001  # the Greek letters are meant
 """A search as text: the tree with a line for each node, then its cutoffs and its counts."""
 
 from collections.abc import Iterator
@@ -29,6 +28,8 @@ def _rows(narration: Narration, drawn: DrawnNode, branch: str, indent: str) -> I
     """Yield each node of a subtree, with the notes that go to its right."""
     history = narration.histories[drawn]
     words = [f"{drawn.move}:"] if drawn.move else []
+    if drawn.odds:
+        words.insert(0, f"(p = {drawn.odds})")
     if drawn.is_leaf:
         words.append(narration.tree.show(drawn.node.value()))
     else:
@@ -37,8 +38,7 @@ def _rows(narration: Narration, drawn: DrawnNode, branch: str, indent: str) -> I
             words.append(value if value.startswith(("≤", "≥")) else f"= {value}")
     if drawn.on_best_line:
         words.append("*")
-    window = {"α": history.alphas, "β": history.betas}
-    notes = [f"{letter}: {' → '.join(timeline.values())}" for letter, timeline in window.items() if timeline]
+    notes = [f"{label}: {' → '.join(timeline.values())}" for label, timeline in history.notes().items()]
     remark = folded_remark(drawn)
     notes.append(f"{remark} pruned by cutoff {history.cutoff}".strip() if history.cutoff else remark)
     yield branch + " ".join(filter(None, words)), "   ".join(filter(None, notes))

@@ -9,8 +9,8 @@ from plyhall.bots.explain.position import PositionLimit, TooBig, game_tree
 from plyhall.bots.explain.render.captions import Narration
 from plyhall.bots.explain.render.figure import explain
 from plyhall.bots.explain.savings import measure_savings
-from plyhall.bots.explain.searches import Bound, Order, Search
-from plyhall.bots.explain.tree import Algorithm
+from plyhall.bots.explain.searches import Order, Search
+from plyhall.bots.explain.tree import Algorithm, Bound
 from plyhall.bots.search.alphabeta import Mode
 from plyhall.bots.search.deepening import think
 from plyhall.bots.search.stopping import Limit
