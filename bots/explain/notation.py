@@ -217,12 +217,12 @@ class _Reader:
 
 def _fault_in_weights(weights: list[int | Fraction], outcomes: list[_TypedNode]) -> str:
     """Whole numbers are shares. Any other weights are probabilities, so a wrong total is a slip."""
-    total = sum(weights)
+    total = Fraction(sum(weights))
     if any(isinstance(weight, Fraction) for weight in weights):
         if abs(total - 1) <= 1e-9:
             return ""
         wrong = "over 1" if total > 1 else "under 1"
-        wrong = rounded(Fraction(total)) if 1e-3 <= abs(total - 1) <= 1e9 else wrong
+        wrong = rounded(total) if 1e-3 <= abs(total - 1) <= 1e9 else wrong
         return f"these probabilities add up to {wrong}; make that 1, with fractions such as 1/3, or use whole numbers"
     leaves = [number_in(each.leaf_value) for each in outcomes if len(each.leaf_value) == 1]
     if len(leaves) == len(outcomes) and sum(leaves) == 1 and all(0 < leaf < 1 for leaf in leaves):

@@ -7,8 +7,6 @@ import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
-from operator import mul
 
 from ...games import Game, Setup, State
 from ...games.contract import (
@@ -22,7 +20,6 @@ from ...games.contract import (
     utilities_of,
 )
 from ...games.errors import BreachOfContract
-from ...games.random_play import playout
 from ...games.state import formatted
 from .chance import fitted
 from .tree import CHANCE, DEEPEST, MAX, MIN, Algorithm, BadTree, Bounds, Node, Tree, Value, exact, odds_of
@@ -124,7 +121,8 @@ class _GameNode(Node):
         return moves
 
     def board(self) -> str:
-        return str(self._state)
+        state = self._state
+        return "".join(text for text, _ in state.diagram()) if state.has_chance else str(state)
 
 
 def game_tree(
@@ -178,11 +176,18 @@ def why_not_opposed(state: State) -> str:
 
 
 def estimate_nodes(state: State, depth: int) -> int:
-    """Use Knuth's estimate: along a random line, each level is as wide as the product of the choices above it."""
-    chance, total = random.Random(0), 0
+    """Use Knuth's estimate: along a random line, each level is as wide as the product of the choices above it.
+
+    That holds only if every child is as likely to be taken, so the weights of a roll play no part.
+    """
+    rng, total = random.Random(0), 0
     for _ in range(_PROBES):
-        choices = [len(open_moves(each)) for each in playout(state, chance, depth)[:-1]]
-        total += sum(accumulate(choices, mul))
+        reached, width = state, 1
+        for _ in range(depth):
+            if not (moves := open_moves(reached)):
+                break
+            reached, width = played(reached, rng.choice(sorted(moves))), width * len(moves)
+            total += width
     return 1 + total // _PROBES
 
 

@@ -1,8 +1,8 @@
 """The same position searched again and again, with one more technique each time, to count what each saves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...games import State
 from ...games.contract import open_moves
@@ -12,8 +12,8 @@ from ..search.deepening import think
 from ..search.stopping import Limit
 from ..search.table import TranspositionTable
 from .position import PositionLimit, TooBig, estimate_nodes, game_tree
-from .searches import Ordering, Search, as_given, size_of
-from .tree import DEEPEST, Algorithm, Node, Value, score_for
+from .searches import Ordering, Search, Visit, as_given, size_of
+from .tree import DEEPEST, Algorithm, Bounds, Node, Tree, Value, score_for
 
 _WORTH_COUNTING = 10**7  # a tree that is estimated at more nodes than this is not counted
 _TABLE_MIB = 16
@@ -28,46 +28,91 @@ class Cost:
     estimated: bool = False
 
 
-def measure_savings(state: State, depth: int, most: int) -> Iterator[tuple[str, str, Cost]]:
-    """Yield each step's name, its label and its cost. No one search may make more than `most` positions."""
-    depths = range(1, depth + 1)
+Step = tuple[str, str, Cost]  # its name, its label and its cost
+
+
+@dataclass(frozen=True)
+class _Pruning:
+    algorithm: Algorithm = Algorithm.ALPHABETA
+    bounds: Bounds | None = None
+
+    def tree(self, state: State, depth: int | None, limit: PositionLimit) -> Tree:
+        """Take the bounds on trust, so that checking them counts towards no step."""
+        tree = game_tree(state, depth, Algorithm.ALPHABETA, limit=limit)
+        return replace(tree, algorithm=self.algorithm, bounds=self.bounds)
+
+
+def measure_savings(state: State, depth: int, most: int) -> Iterator[Step]:
+    """Search a game without chance. No one search may make more than `most` positions."""
+    pruning, depths = _Pruning(), range(1, depth + 1)
     yield "minimax", "Minimax to the end of the game", _minimax(state, None, most)
     yield "depth", f"Stop at depth {depth} and evaluate", _minimax(state, depth, most)
-    yield "alphabeta", "+ alpha-beta pruning", _unordered(state, depth, Algorithm.ALPHABETA, most) or Cost(None)
-    yield "ordering", "+ moves ordered by evaluation", _ordered(state, [depth], most, table=False)
-    yield "deepening", "+ iterative deepening", _ordered(state, depths, most, table=False)
-    yield "table", "+ transposition table", _ordered(state, depths, most, table=True)
+    yield "alphabeta", "+ alpha-beta pruning", _unordered(state, depth, pruning, most) or Cost(None)
+    yield "ordering", "+ moves ordered by evaluation", _ordered(state, [depth], pruning, most, table=False)
+    yield "deepening", "+ iterative deepening", _ordered(state, depths, pruning, most, table=False)
+    yield "table", "+ transposition table", _ordered(state, depths, pruning, most, table=True)
     yield "search", "The bots' own search", _bots_search(state, depth, most)
+
+
+def measure_savings_with_chance(state: State, depth: int, most: int, note: Callable[[str], None]) -> Iterator[Step]:
+    """Do the same for a game with chance. If Star1 and Star2 have no bounds, they are left out, and `note` is told why.
+
+    The bots' own search has no step. It reuses deeper results from its table, which would give it another value.
+    """
+    pruning, depths = _Pruning(), range(1, depth + 1)
+    yield "depth", f"Expectiminimax to depth {depth}", _minimax(state, depth, most)
+    yield "alphabeta", "+ alpha-beta between rolls", _unordered(state, depth, pruning, most) or Cost(None)
+    try:
+        checked = game_tree(state, depth, Algorithm.STAR1, limit=PositionLimit(most))
+    except TooBig:  # the bounds could not be held against every leaf
+        yield "star1", "+ Star1", Cost(None)
+        return
+    if checked.bounds:
+        pruning = _Pruning(Algorithm.STAR1, checked.bounds)
+        yield "star1", "+ Star1", _unordered(state, depth, pruning, most) or Cost(None)
+    yield "ordering", "+ moves ordered by evaluation", _ordered(state, [depth], pruning, most, table=False)
+    if checked.bounds:
+        pruning = _Pruning(Algorithm.STAR2, checked.bounds)
+        yield "star2", "+ Star2", _ordered(state, [depth], pruning, most, table=False)
+    yield "deepening", "+ iterative deepening", _ordered(state, depths, pruning, most, table=False)
+    yield "table", "+ transposition table", _ordered(state, depths, pruning, most, table=True)
+    if not checked.bounds:
+        note(checked.about_bounds)
 
 
 def _minimax(state: State, depth: int | None, most: int) -> Cost:
     estimate = estimate_nodes(state, depth or DEEPEST)
-    cost = _unordered(state, depth, Algorithm.MINIMAX, most) if estimate <= _WORTH_COUNTING else None
+    cost = _unordered(state, depth, _Pruning(Algorithm.MINIMAX), most) if estimate <= _WORTH_COUNTING else None
     return cost or Cost(estimate, estimated=True)
 
 
-def _unordered(state: State, depth: int | None, algorithm: Algorithm, most: int) -> Cost | None:
-    tree = game_tree(state, depth, algorithm, limit=PositionLimit(most))
+def _unordered(state: State, depth: int | None, pruning: _Pruning, most: int) -> Cost | None:
+    tree = pruning.tree(state, depth, PositionLimit(most))
     with suppress(TooBig):
         if depth is None:  # its values are results, which the other rows' estimates cannot be compared with
             return Cost(size_of(tree, tree.root, {}).nodes)
         visit = Search(tree).visit(tree.root)
-        return Cost(visit.nodes, visit.value, open_moves(state)[visit.path[0]])
+        return Cost(visit.nodes, visit.value, _best_move(state, visit))
     return None
 
 
-def _ordered(state: State, depths: Sequence[int], most: int, *, table: bool) -> Cost:
+def _ordered(state: State, depths: Sequence[int], pruning: _Pruning, most: int, *, table: bool) -> Cost:
     """Count every position that is made: those made only to be sorted, and those of the earlier depths too."""
     limit = PositionLimit(most)
     search = None
     with suppress(TooBig):
         for depth in depths:
-            tree = game_tree(state, depth, limit=limit)
+            tree = pruning.tree(state, depth, limit)
             limit.made += 1  # the root
             search = Search(tree, _by_evaluation(search), table=table, memo=False)
             visit = search.visit(tree.root)
-        return Cost(limit.made, visit.value, open_moves(state)[visit.path[0]])
+        return Cost(limit.made, visit.value, _best_move(state, visit))
     return Cost(None)
+
+
+def _best_move(state: State, visit: Visit) -> str | None:
+    """There is none where a roll is due."""
+    return open_moves(state)[visit.path[0]] if visit.path else None
 
 
 def _bots_search(state: State, depth: int, most: int) -> Cost:

@@ -102,10 +102,10 @@ class Tree:
         if not rank or not self.has_estimates:
             return _number_text(number).replace("-", self.minus)
         outcome = "win" if rank > 0 else "loss"
-        return outcome if abs(number) == 1 else f"{outcome} by {_number_text(abs(number))}"
+        return outcome if number in (1, -1) else f"{outcome} by {_number_text(abs(plain(number)))}"
 
     def json_value(self, value: Value) -> float | list[float | None] | None:
-        numbers = [None if abs(number) == math.inf else plain(number) for _, number in value]
+        numbers = [None if number in (-math.inf, math.inf) else plain(number) for _, number in value]
         return numbers if self.algorithm is Algorithm.MAXN else numbers[0]
 
     def json_outcome(self, value: Value) -> str | None:

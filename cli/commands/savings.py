@@ -4,12 +4,12 @@ from decimal import Decimal
 from typing import Annotated
 
 from ...bots.explain.position import MOST_POSITIONS, game_tree, why_not_opposed
-from ...bots.explain.savings import Cost, measure_savings
-from ...bots.explain.tree import DEEPEST
+from ...bots.explain.savings import Cost, measure_savings, measure_savings_with_chance
+from ...bots.explain.tree import DEEPEST, Algorithm
 from ...games.state import formatted
 from .. import options
 from ..errors import Failure, WrongUsage
-from ..terminal.output import plain, print_json
+from ..terminal.output import note, plain, print_json
 
 _ROW = "{:<32}{:>17}{:>16}  {:>10}  {}"
 
@@ -27,10 +27,14 @@ def command(
         state = options.read_position_to_search(options.read_game(game), position).state
         if why_not := why_not_opposed(state):
             raise WrongUsage(f"alpha-beta would be wrong here: {why_not}; `plyhall tree` explains max^n instead")
-        tree = game_tree(state, depth)
+        tree = game_tree(state, depth, Algorithm.MINIMAX)
+        if state.has_chance:
+            measured = measure_savings_with_chance(state, depth, most_positions, note)
+        else:
+            measured = measure_savings(state, depth, most_positions)
         costs: dict[str, Cost] = {}
         above = Cost(None)
-        for step, label, cost in measure_savings(state, depth, most_positions):
+        for step, label, cost in measured:
             if not json:
                 if not costs:
                     print(_ROW.format("Search", "Positions", "Against above", "Value", "Move"), file=out)

@@ -85,6 +85,19 @@ async def test_the_page_steps_forward_and_back(show):
     assert await drawn(page) == at_first
 
 
+async def test_the_page_steps_through_the_bounds_on_an_average(show):
+    page = await show("tree.html", "[{4,6}, {3: 2, 1: [9,8]}]", "--bounds", "0,10")
+    assert await page.locator("#stage ellipse:visible").count() == 2
+    assert {"0.5", "0.75", "0.25"} <= set(await drawn(page))
+
+    await page.get_by_role("button", name="Next cutoff").click()
+    assert "C is worth at most 0.75 × 2 + 0.25 × 10 = 4" in await sentence(page)
+    assert {"≤ 4", "at least: 0 → 1.5", "at most: 10 → 4"} <= set(await drawn(page))
+    for _ in range(2):
+        await page.keyboard.press("ArrowLeft")
+    assert {"at least: 0", "at most: 10"} <= set(await drawn(page))
+
+
 async def test_on_a_phone_a_wide_tree_follows_the_search(show):
     page = await show("tree.html", "connect4", "--depth", 2, width=360, height=640)
     for _ in range(3):
@@ -115,6 +128,8 @@ async def test_no_label_of_a_picture_crosses_another(show):
         ["[[[-1.5,4],[6000.25,[2,9],0]],0.5,[[[-3,-0.75],1],[7,[8,12]],5],[10,[11,2]]]"],
         ["[[(1,-2,6.5),(4,2,3)],(700,4,1)]"],
         ["dotsandboxes,rows=1,columns=2", "--position", "a1-b1 a1-a2 a2-b2", "--transpositions"],
+        ["[{1,2,3,4,5,6,7},{1: -20.5, 999: [3,{4,5}]},{[0,9],[1,8],2}]", "--algorithm", "star2"],
+        [needs.ROOT / "examples/ur.py", "--position", "4 e1a1 2", "--depth", 3],
     ):
         page = await show("tree.svg", *arguments)
         assert await page.locator("text").count() > 10

@@ -87,7 +87,9 @@ class Narration:
             plain = "plain expectiminimax" if self.tree.has_chance else "plain minimax"
             whole = "maxⁿ with no table" if self.tree.algorithm is Algorithm.MAXN else plain
             counts += f", with {' and '.join(savers)}; {whole} visits all {total:,}"
-        sentences = [verdict, f"{counts}.", *filter(None, [self.tree.about_bounds])]
+        sentences = [verdict, f"{counts}."]
+        if self.tree.about_bounds:
+            sentences.append(self.tree.about_bounds.replace(" -", f" {self.tree.minus}"))
         if levels is None:
             return sentences
         drawn = f"the root and {counted(levels, 'level')} are" if levels else "the root is"

@@ -8,11 +8,12 @@ from fractions import Fraction
 import pytest
 
 from plyhall.bots.explain.notation import read_bounds, read_tree
-from plyhall.bots.explain.position import game_tree
+from plyhall.bots.explain.position import estimate_nodes, game_tree
 from plyhall.bots.explain.render.captions import Narration
 from plyhall.bots.explain.render.figure import explain
 from plyhall.bots.explain.render.sums import odds_texts
 from plyhall.bots.explain.render.text import as_text
+from plyhall.bots.explain.savings import measure_savings_with_chance
 from plyhall.bots.explain.searches import Order
 from plyhall.bots.explain.tree import Algorithm, BadTree, Bound, odds_of
 from plyhall.games import BrokenGame, State, add_game
@@ -234,6 +235,17 @@ def test_a_game_has_the_value_of_expectiminimax_through_endings_and_extra_turns(
         assert numbers(figure) == [pytest.approx(value_of_game(state, 4, state.turn), abs=1e-6)]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("spec", ["pig.py,goal=12", "ur.py"])
+def test_every_step_of_the_savings_finds_the_value_of_expectiminimax(spec):
+    for state in positions(spec):
+        rows = {step: cost for step, _, cost in measure_savings_with_chance(state, 4, 100_000, pytest.fail)}
+        assert list(rows) == ["depth", "alphabeta", "star1", "ordering", "star2", "deepening", "table"]
+        (((_, value),),) = {row.value for row in rows.values()}
+        assert value == pytest.approx(value_of_game(state, 4, state.turn), abs=1e-6)
+        assert {row.move is None for row in rows.values()} == {bool(state.chances())}
+
+
 def test_a_game_for_one_seat_is_searched_by_expectimax():
     state = positions("2048.py,goal=16")[1]
     assert numbers(explain(game_tree(state, 2))) == [pytest.approx(value_of_game(state, 2, 0))]
@@ -281,6 +293,24 @@ def test_with_no_sound_bounds_no_average_is_cut_off_and_an_estimate_outweighs_an
     figure = explain(game_tree(rules(heads=40), 2))
     assert (numbers(figure), figure.result.cutoffs) == ([19.5], 0)
     assert f"Nothing is pruned at chance nodes, since {why}" in as_text(figure)
+
+
+def test_savings_leave_out_the_steps_that_have_no_sound_bounds():
+    notes = []
+    rows = {step: cost.value for step, _, cost in measure_savings_with_chance(Wager(heads=40), 2, 100, notes.append)}
+    assert rows == dict.fromkeys(["depth", "alphabeta", "ordering", "deepening", "table"], ((0, 19.5),))
+    assert "beyond the utilities" in notes[0]
+
+
+def test_the_size_of_a_tree_is_estimated_without_regard_to_the_weights():
+    class Loaded(Wager):
+        def chances(self):
+            return {"tails": 10**6, "heads": 1} if self.line == "toss" else {}
+
+        def moves(self):
+            return list(map(str, range(1000))) if self.line == "heads" else []
+
+    assert 800 < estimate_nodes(Loaded("toss"), 2) < 1200  # it has 1,003
 
 
 def test_an_infinite_estimate_cannot_be_averaged():

@@ -1,6 +1,7 @@
 import random
 import re
 import shlex
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -47,6 +48,21 @@ def test_a_file_is_read_as_windows_saves_it(encoding):
     Path("week 3 (draft).txt").write_bytes("[\r\n  [−3, 0.5,],\r\n  −2.25,\r\n]\r\n".encode(encoding))
     (found,) = plyhall_json("tree", "week 3 (draft).txt")
     assert (found["value"], found["path"]) == (-2.25, [1])
+
+
+def test_a_tree_with_chance_as_json():
+    (found,) = plyhall_json("tree", "[{4,7}, {3: 2, 1: [9,8]}]")
+    assert (found["algorithm"], found["value"], found["path"], found["bounds"]) == ("star1", 5.5, [0], [2, 9])
+    assert (found["leaves_visited"], found["cutoffs"], found["chance_cutoffs"]) == (3, 1, 1)
+
+
+def test_a_game_that_begins_with_a_roll_has_a_board_and_odds_but_no_best_line():
+    told = plyhall("tree", ROOT / "examples/ur.py", "--depth", 1).stdout
+    assert re.findall(r"p = (\S+)\) (\d)", told) == list(
+        zip(["1/16", "1/4", "3/8", "1/4", "1/16"], "01234", strict=True)
+    )
+    assert "Best line" not in told
+    assert "Ur(" not in told
 
 
 def test_a_tree_too_big_to_draw_gets_its_counts_from_standard_input():
@@ -101,6 +117,11 @@ def test_a_win_is_told_from_an_estimate_and_the_line_is_spelled_for_the_wire():
         ("tree tictactoe --levels 4", 2, "use --levels 3"),
         ("tree dotsandboxes,players=3 --depth 1 --algorithm alphabeta", 2, "this game has 3"),
         ("savings dotsandboxes,players=3 --depth 1", 2, "this game has 3"),
+        ("tree [{0.5:1,0.6:2}]", 2, "add up to 1.1"),
+        ("tree {1,2} --bounds 1", 2, "--bounds: expected two numbers"),
+        ("tree {1,2} --bounds 2,-2", 2, "must be below the second"),
+        ("tree {1,2} --bounds -1,1", 2, "the leaves go from 1 to 2"),
+        ("tree [1,2] --bounds 0,9", 2, "this tree has none"),
     ],
 )
 def test_a_mistake_gets_one_line(line, code, words):
@@ -125,9 +146,12 @@ def test_the_guide_shows_what_its_commands_print(example):
     """Its excerpts are the last lines of the output."""
     command, printed = example
     assert printed
+    shutil.copytree(ROOT / "examples", "examples")
     assert plyhall(*shlex.split(command)).stdout.endswith(printed.removeprefix("...\n"))
 
 
-def test_the_guides_picture_is_current():
-    plyhall("tree", TEXTBOOK, "--output", "search.svg")
-    assert Path("search.svg").read_text("utf-8") == (ROOT / "docs/tutorials/search.svg").read_text("utf-8")
+@pytest.mark.parametrize("name", ["search.svg", "chance.svg"])
+def test_the_guides_picture_is_current(name):
+    (command,) = re.findall(rf"^plyhall (.* --output {name})", GUIDE, re.MULTILINE)
+    plyhall(*shlex.split(command))
+    assert Path(name).read_text("utf-8") == (ROOT / "docs/tutorials" / name).read_text("utf-8")
