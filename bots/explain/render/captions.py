@@ -101,7 +101,7 @@ class Narration:
         ends_in_chance = self.tree.has_chance and self._end_of_best_line().turn == CHANCE
         if not words:  # a typed tree has no moves, so its line is told by its nodes
             words = [drawn.name for drawn in self.figure.root.subtree() if drawn.on_best_line and drawn.name]
-            if len(words) < len(result.path):
+            if len(words) < len(result.path) + ends_in_chance:
                 words.append("…")
             if not ends_in_chance:
                 words.append(self._show(result.value))

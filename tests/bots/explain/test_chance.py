@@ -187,6 +187,11 @@ def test_star2_searches_no_leaf_twice_when_its_probes_fail():
     assert sum("Star2 probes" in caption.sentence for caption in Narration(figure).captions) == 2
 
 
+@pytest.mark.parametrize(("levels", "line"), [(0, "A → …"), (1, "A → B")])
+def test_the_best_line_ends_at_a_chance_node_whether_or_not_that_is_drawn(levels, line):
+    assert f"Best line: {line}, and then chance decides." in as_text(search("[1, {2,3}]", levels=levels))
+
+
 def test_maxn_averages_each_players_number():
     figure = search("[(2,9), {3: [(4,1), (0,0)], 1: (0,5)}]")
     assert (numbers(figure), figure.result.path) == ([3, 2], (1,))
