@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from ..games.errors import quoted
+from ..games.state import list_moves
 from ..processes.child import ChildProcess, OnOutput
 from .confinement import confinement_of
 from .spec import BotSpec
@@ -129,6 +131,9 @@ class BotProcess(ABC):
 
     def forfeit(self, detail: str) -> Forfeit:
         return Forfeit("crashed", detail, self.last_words())
+
+    def illegal(self, move: str, turn: Turn, log: str = "") -> Forfeit:
+        return Forfeit("illegal", f"it played {quoted(move)}, and the legal moves were {list_moves(turn.legal)}", log)
 
     def last_words(self) -> str:
         return self._child.last_output if self._child else ""

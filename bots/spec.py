@@ -188,6 +188,21 @@ def parse_bot(text: str) -> BotSpec:
     if re.search("[\0\r\n]", text.strip()):  # a line break would end a command to an engine
         raise BadBot(f"{quoted(text)} holds a control character")
     head, *settings = split_options(text)
+    options, engine_options, read = _read_settings(settings)
+    spec = _parse_head(text, head, options.get("dir"))
+    if spec.path is not None and not os.access(spec.path, os.R_OK):
+        raise BadBot(f"{spec.path} cannot be read")
+    return _with_options(replace(spec, engine_options=engine_options, read=read), options)
+
+
+def parse_file_options(name: str, settings: list[str]) -> BotSpec:
+    """Read options that are meant for several files, into a bot that has no file. Raises `BadBot`."""
+    options, engine_options, read = _read_settings(settings)
+    return _with_options(BotSpec(",".join(settings), "file", name, engine_options=engine_options, read=read), options)
+
+
+def _read_settings(settings: list[str]) -> tuple[dict[str, str], dict[str, str | None], tuple[Path, ...]]:
+    """Return plyhall's options, those for an engine, and the paths to read."""
     read = []  # the one option that may be given more than once
     options: dict[str, str] = {}
     engine_options: dict[str, str | None] = {}
@@ -198,18 +213,14 @@ def parse_bot(text: str) -> BotSpec:
         else:
             options[option.lower()] = value
             read += [_existing(value)] if option.lower() == "read" else []
-
-    spec = _parse_head(text, head, options.get("dir"))
-    if spec.path is not None and not os.access(spec.path, os.R_OK):
-        raise BadBot(f"{spec.path} cannot be read")
-    known = _OPTIONS[spec.kind]
-    for option in [*options, *(["option.NAME"] if engine_options else [])]:
-        if option not in known:
-            raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
-    return _with_options(replace(spec, engine_options=engine_options, read=tuple(read)), options)
+    return options, engine_options, tuple(read)
 
 
 def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
+    known = _OPTIONS[spec.kind]
+    for option in [*options, *(["option.NAME"] if spec.engine_options else [])]:
+        if option not in known:
+            raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
     if options.get("require", "choose") != "choose":
         raise BadBot("the only thing that can be required is choose")
     switches = {option: _switch(option, value) for option, value in options.items() if option in _SWITCHES}

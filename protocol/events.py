@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from operator import not_
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,6 +13,8 @@ from .maps import Map
 from .timecontrol import TimeControl
 
 View = Map[Mapping[str, object]]
+# The seat for which a roll is due. Like the other keys about chance, it is left out even where nulls are kept.
+Rolling = Annotated[int | None, Field(exclude_if=lambda seat: seat is None)]
 
 
 class Event(BaseModel):
@@ -65,8 +67,7 @@ class State(Event):
     view: View | None = None
     written: list[str] | None = None
     movers: list[int] | None = None
-    # A game without chance has neither key, even in a welcome, whose states keep their other nulls.
-    rolling: int | None = Field(default=None, exclude_if=lambda seat: seat is None)  # whose roll is due
+    rolling: Rolling = None
     rolls: list[int] = Field(default=[], exclude_if=not_)  # the indexes of the outcomes in `moves`
 
 
@@ -82,7 +83,7 @@ class Moved(Event):
     info: Info | None = None
     view: View | None = None
     written: str | None = None
-    rolling: int | None = None
+    rolling: Rolling = None
     chance: bool = Field(default=False, exclude_if=not_)  # whether `move` is the outcome of a roll
 
 
@@ -168,7 +169,7 @@ class Position(Event):
     turn: int | None
     legal: list[str]
     view: View | None = None
-    rolling: int | None = None
+    rolling: Rolling = None
     outcomes: dict[str, float] | None = None  # the probability of each, while a roll is due
 
 
@@ -194,6 +195,7 @@ class Explore(Event):
     moves: list[Map[maps.ExploredMove]]
     search: Map[maps.StoredSearch] | None
     complete: bool  # whether every finished match is counted
+    rolling: Rolling = None  # if so, `moves` are outcomes
 
 
 class Book(Event):

@@ -1,10 +1,11 @@
 """The record of a match that was played elsewhere."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..games import Game, GameError, load_game
 from ..games.catalog import fault_in_game
+from ..games.contract import chances_of
 from .match import MatchRecord, PlyRecord, Result
 from .pgn.comments import BLANK
 from .pgn.tags import UNKNOWN, player_tags, read_time_control, started_at
@@ -53,6 +54,16 @@ def players_in(tags: Mapping[str, str], game: Game) -> list[str]:
     return [tags.get(name) or UNKNOWN for name in names]
 
 
+def with_rolls_marked(game: Game, start: str | None, moves: Sequence[str], plies: list[PlyRecord]) -> list[PlyRecord]:
+    """Return the plies with `chance` set just where the rules say that a roll was due."""
+    if not game.initial.has_chance:
+        return plies
+    states = game.replay(start, moves)
+    return [
+        ply.model_copy(update={"chance": bool(chances_of(state))}) for ply, state in zip(plies, states, strict=False)
+    ]
+
+
 def imported_record(
     game: Game,
     start: str | None,
@@ -84,5 +95,5 @@ def imported_record(
         detail=result.detail,
         at_fault=None,
         voided=tags.get("Voided") == "1",
-        plies=[BLANK] * len(moves) if plies is None else plies,
+        plies=with_rolls_marked(game, start, moves, [BLANK] * len(moves) if plies is None else plies),
     )

@@ -14,7 +14,7 @@ from ..games.contract import is_over
 from ..games.errors import quoted
 from ..games.lines import end_of
 from ..games.state import MOST_SEATS
-from .imported import ReadMatch, Refusal, loaded_game, refusal
+from .imported import ReadMatch, Refusal, loaded_game, refusal, with_rolls_marked
 from .match import MatchRecord, PlyRecord, timestamp
 from .results import by_rules
 from .sizes import LONGEST_JSON_LINE, LONGEST_NAME, LONGEST_TEXT, MOST_PLIES, MOST_TAGS, MOST_TEXT
@@ -52,8 +52,11 @@ def _read(number: int, line: str, given: Game | None) -> ReadMatch:
     _check_numbers(record)
     for ply in record.plies:
         _check_ply(ply)
-    warning = _check_by_rules(record, loaded_game(record.game, given))
-    mended = {name: _in_utc(name, getattr(record, name)) for name in ("started_at", "ended_at")}
+    game = loaded_game(record.game, given)
+    warning = _check_by_rules(record, game)
+    mended: dict[str, object] = {name: _in_utc(name, getattr(record, name)) for name in ("started_at", "ended_at")}
+    if game is not None and warning is None:
+        mended["plies"] = _checked_rolls(record, game)
     if record.reason is None:
         mended |= {"reason": "unknown", "detail": "It had not ended when it was exported"}
     return ReadMatch(record.model_copy(update=mended), number, 0, warning)
@@ -149,6 +152,15 @@ def _is_plain(value: object) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
     return value is None or (isinstance(value, int) and -(2**63) <= value < 2**64)  # as msgpack's integers
+
+
+def _checked_rolls(record: MatchRecord, game: Game) -> list[PlyRecord]:
+    """Return the plies with every outcome marked. A mark may be missing, but not wrong."""
+    marked = with_rolls_marked(game, record.start, record.moves, record.plies)
+    for number, (given, found) in enumerate(zip(record.plies, marked, strict=True), 1):
+        if given.chance and not (game.initial.has_chance and found.chance):
+            raise BadPosition(f"move {number} has `chance`, but by the rules no roll is due there")
+    return marked
 
 
 def _check_by_rules(record: MatchRecord, game: Game | None) -> str | None:

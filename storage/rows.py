@@ -128,3 +128,4 @@ class StoredLadder:
     settings: Document
     entrants: list[Document]
     anchor: Document | None
+    secret: bytes | None = field(repr=False)  # None in one that is older than games with chance

@@ -51,7 +51,7 @@ ladders = sa.Table(
     sa.Column("openings", Json, nullable=False),
     sa.Column("anchor", Json),
     sa.Column("created_at_ms", sa.BigInteger, nullable=False),
-    sa.Column("secret", sa.LargeBinary),  # in a game with chance: from it come the secrets that pairs share
+    sa.Column("secret", sa.LargeBinary),  # from it come the secrets that the matches of a pair share
 )
 
 fixtures = sa.Table(

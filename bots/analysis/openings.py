@@ -11,6 +11,7 @@ from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, played, why_unhashable
 from ...games.errors import RulesStopped
 from ...games.fast.builtin_state import BuiltinState
+from ...games.random_play import random_move
 from ...games.remote.state import RemoteState
 from ...games.user.adapter import position_of
 from ..search.deepening import think
@@ -34,6 +35,8 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
     plies = _length(game)
     if plies == 0:
         yield from repeat(())
+    if game.initial.has_chance:  # to prefer new or even positions would be to draw outcomes against their weights
+        yield from (_random_line(game, plies, _generator(seed, number))[0] for number in count(len(made)))
     balancer = _Balancer(game)
     used: set[Hashable] = set()
     for number in count():
@@ -42,7 +45,7 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
             with suppress(BrokenGame), game.guard():
                 state = reduce(played, made[number], state)
         else:
-            chance = random.Random(seed + (number << 64))
+            chance = _generator(seed, number)
             wanted = 1 if balancer.gave_up else _CANDIDATES
             found = _candidates(game, plies, chance, wanted, used) or _candidates(game, plies, chance, wanted, set())
             state = balancer.most_even(list(found))
@@ -52,9 +55,13 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
         used.add(_position(state))
 
 
+def _generator(seed: int, number: int) -> random.Random:
+    return random.Random(seed + (number << 64))
+
+
 def may_begin(game: Game, seed: int, line: Line) -> bool:
     """Whether the series may begin with `line`, whatever a search thinks of it. Searches change between releases."""
-    return line in _candidates(game, _length(game), random.Random(seed), _CANDIDATES, set()).values()
+    return line in _candidates(game, _length(game), _generator(seed, 0), _CANDIDATES, set()).values()
 
 
 def seeds(seed: int) -> Iterator[int]:
@@ -65,11 +72,14 @@ def seeds(seed: int) -> Iterator[int]:
 
 
 def _length(game: Game) -> int:
-    """The plies in an opening: none in a very short game, or in one with no rivals, which a random move spoils."""
+    """The plies in an opening: none in a very short game, or in one with no rivals, which a random move spoils.
+
+    A game with chance needs none either, since its rolls make the matches differ.
+    """
     declared = getattr(game.initial, "opening_plies", None)
     if isinstance(declared, int):
         return max(0, min(declared, _LONGEST))
-    if not game.has_rivals:
+    if game.initial.has_chance or not game.has_rivals:
         return 0
     chance, longest = random.Random(0), 0
     for _ in range(10):
@@ -104,7 +114,7 @@ def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, S
     with suppress(BrokenGame), game.guard():
         legal = open_moves(state)
         while len(moves) < plies:
-            move = chance.choice(sorted(legal))
+            move = random_move(state, sorted(legal), chance)
             after = played(state, move)
             legal = open_moves(after)
             if not legal or why_unhashable(after):

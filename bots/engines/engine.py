@@ -9,8 +9,6 @@ from datetime import datetime
 from pathlib import Path
 
 from ...games import load_game
-from ...games.errors import quoted
-from ...games.state import list_moves
 from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
@@ -52,8 +50,7 @@ class Engine(BotProcess):
             raise Forfeit("resigned", "it resigned")
         move = _legal_spelling(answer.move, turn)
         if move is None:
-            detail = f"it played {quoted(answer.move)}, and the legal moves were {list_moves(turn.legal)}"
-            raise Forfeit("illegal", detail, self.last_words())
+            raise self.illegal(answer.move, turn, self.last_words())
         return replace(answer, move=move)
 
     async def close(self, patience_s: float = _QUIT_S) -> None:

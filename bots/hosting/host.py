@@ -79,8 +79,8 @@ class Host:
             log.warning("Declined a challenge from %s: %s", challenge.by, why)
             await self._send(requests.Decline(challenge=challenge.challenge))
         else:
-            await self._pool.ready()
-            await self._send(requests.Accept(challenge=challenge.challenge))
+            answer = requests.Accept if await self._pool.ready() else requests.Decline
+            await self._send(answer(challenge=challenge.challenge))
 
     def _on_state(self, state: events.State) -> None:
         hosted = self._matches.get(state.match)

@@ -1,10 +1,11 @@
 """The processes of one bot, and which of them plays which match."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from ...processes.child import OnOutput
 from ..bot_process import BotProcess
@@ -44,7 +45,9 @@ class WorkerPool:
         may_be_broken: bool = False,
     ) -> None:
         """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
-        self._slots = [Slot(make_process(spec, on_output, engine_log)) for _ in range(size)]
+        self._spec = spec
+        self._make_process = partial(make_process, spec, on_output, engine_log)
+        self._slots = [self._new_slot() for _ in range(size)]
         self._may_be_broken = may_be_broken
         self._never_started: Forfeit | None = None
         self._preparing: set[asyncio.Task[None]] = set()
@@ -67,13 +70,14 @@ class WorkerPool:
         await asyncio.gather(*self._preparing, return_exceptions=True)
         await asyncio.gather(*(slot.process.close() for slot in self._slots))
 
-    async def ready(self) -> None:
-        """Wait until every process that could be given a new match has started and is clean."""
+    async def ready(self) -> bool:
+        """Wait until every process that could be given a new match has started and is clean. False if none can be."""
         await asyncio.sleep(0)  # A task that has only just been made to prepare one gets the lock first.
         for slot in self._slots:
             if not slot.matches:
                 async with slot.lock:
                     pass
+        return True
 
     async def think(self, match: str, make_turn: Callable[[int], Turn], patience_ms: float | None = None) -> Answer:
         """The turn is made when a process is free for it, and told how many turns then wait, itself included.
@@ -82,7 +86,7 @@ class WorkerPool:
         """
         if self._never_started is not None:  # To try again would only fail again, on its clock.
             raise self._never_started.with_traceback(None)
-        slot = self._slot_of(match) or min(self._slots, key=lambda each: len(each.matches))
+        slot = self._slot_of(match) or self._slot_for_a_new_match()
         slot.matches.add(match)
         slot.waiting[match] = None if patience_ms is None else asyncio.get_running_loop().time() + patience_ms / 1000
         slot.hurry()
@@ -112,9 +116,18 @@ class WorkerPool:
                 with suppress(Forfeit):  # its next turn meets the same failure, and reports it
                     await slot.process.prepare(fresh=not slot.matches)
 
-        task = asyncio.create_task(prepare())
+        self._run_soon(prepare())
+
+    def _run_soon(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
         self._preparing.add(task)
         task.add_done_callback(self._preparing.discard)
+
+    def _new_slot(self) -> Slot:
+        return Slot(self._make_process())
+
+    def _slot_for_a_new_match(self) -> Slot:
+        return min(self._slots, key=lambda slot: len(slot.matches))
 
     def _slot_of(self, match: str) -> Slot | None:
         return next((slot for slot in self._slots if match in slot.matches), None)

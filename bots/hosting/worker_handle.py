@@ -5,8 +5,6 @@ import json
 import random
 
 from ...games.catalog import added_sources
-from ...games.errors import quoted
-from ...games.state import list_moves
 from ...processes.child import OnOutput, python_command
 from ..bot_process import BotProcess
 from ..spec import BotSpec
@@ -65,9 +63,7 @@ class WorkerHandle(BotProcess):
         if answer is None:
             raise Forfeit("crashed", "its process stopped answering")
         if answer.move not in turn.legal:
-            raise Forfeit(
-                "illegal", f"it played {quoted(answer.move)}, and the legal moves were {list_moves(turn.legal)}"
-            )
+            raise self.illegal(answer.move, turn)
         return answer
 
     def hurry(self, at_s: float | None) -> None:

@@ -7,6 +7,7 @@ import typer
 
 from ...bots.hosting.host import Host, connect_bot, offers_of
 from ...bots.hosting.pool import WorkerPool
+from ...bots.hosting.single_use_pool import SingleUsePool
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
 from ...processes.parent import Parent
@@ -46,7 +47,9 @@ def command(
     ladder = ladder and options.read_name(ladder, "--ladder")
     offered = [id_or_name(each.id, text) for each, text in zip(games, game or [], strict=True)] or [*builtin_names()]
     url = read_url(server)
-    pool = WorkerPool(
+    # The matches of a ladder's pair share their rolls, if the organiser runs its bots.
+    must_forget = supervised and spec.path is not None and any(each.initial.has_chance for each in games)
+    pool = (SingleUsePool if must_forget else WorkerPool)(
         spec,
         capacity,
         on_output=None if supervised else _Echo(),

@@ -37,7 +37,8 @@ def _show(state: State, found: events.Explore) -> None:
         orders = counted(found.move_orders, "move order")
         console.print(f"{counted(found.games, 'match', 'matches')} reached this position, by {orders}.\n")
         names = [plain(state.seat_name(seat)) for seat in range(state.players)]
-        table = new_table("Move", ">Matches", *(f">{name} won" for name in names), ">Drawn")
+        heading = "Move" if found.rolling is None else f"{names[found.rolling]} rolls"
+        table = new_table(heading, ">Matches", *(f">{name} won" for name in names), ">Drawn")
         total = ExploredMove(move="", written="All", wins=found.wins, games=found.games, draws=found.draws)
         for row in [*found.moves, total]:
             shares = (f"{count / row['games']:.0%}" for count in (*row["wins"], row["draws"]))

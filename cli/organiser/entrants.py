@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bots.engines import require_start
-from ...bots.spec import BotSpec, split_options
+from ...bots.spec import BadBot, BotSpec, parse_file_options, split_options
 from ...bots.turn import Forfeit
 from ...bots.user.submissions import find_submissions
 from ...games import Game
@@ -15,7 +15,7 @@ from ...processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
 from .. import options
-from ..errors import Failure, WrongUsage
+from ..errors import Failure, WrongUsage, as_wrong_usage
 from ..player_names import fit_name
 from ..terminal.output import note
 from ..unconfined import note_if_unconfined, require_confinement
@@ -47,7 +47,7 @@ class Entrants:
         for spec in (*self._given, *self._fixed):
             note_if_unconfined(spec)
         for folder, settings in self.folders.items():
-            if not _check_options(settings).trust:
+            if not _is_trusted(folder, settings):
                 require_confinement(folder)
         self.scan()
 
@@ -131,16 +131,17 @@ def _is_class_folder(text: str) -> bool:
     return os.path.isdir(head) and head not in ("search", "random") and given <= _CLASS_OPTIONS
 
 
-def _check_options(settings: list[str]) -> BotSpec:
-    """Read a folder's options for a file that is sure to exist, so that a wrong one is refused and not passed over."""
-    return options.read_bot(",".join([__file__, *settings]))
+def _is_trusted(folder: Path, settings: list[str]) -> bool:
+    """A wrong option raises `WrongUsage` here, where each of the folder's bots would only be left out for it."""
+    with as_wrong_usage(BadBot):
+        return parse_file_options(folder.name, settings).trust
 
 
 def _text_of(submission: Path, settings: list[str]) -> str:
     """Name a submission as a bot. Its author chose its name, and must gain nothing by that. Raises `WrongUsage`."""
     if split_options(str(submission))[0] != str(submission):
         raise WrongUsage("its name would be read as options; take the comma out")
-    if submission.is_symlink() and not _check_options(settings).trust:
+    if submission.is_symlink() and not _is_trusted(submission.parent, settings):
         raise WrongUsage("it is a link, which could lead to anyone's files; put a copy in its place")
     return ",".join([str(submission), "neighbours=off", *settings])
 

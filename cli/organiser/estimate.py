@@ -1,14 +1,17 @@
 """Prints what is left of a ladder, and how long it may take, for `plyhall ladder --dry-run`."""
 
+import math
 import random
 import time
 
 from ...games import Game
+from ...games.contract import chances_of
 from ...games.random_play import playout
 from ...protocol import Budget, MoveTime, events, requests
 from ..terminal.output import plain, print_json
 
 _LONGEST_MATCH = 140  # plies. Random play in chess goes on far longer than real play does.
+_LONGEST_WITH_CHANCE = 1_000  # plies
 _SAMPLES = 20
 _SAMPLING_S = 1
 
@@ -33,7 +36,7 @@ def _hours(request: requests.OpenLadder, game: Game, size: int) -> float | None:
     """Estimate the time for bots that use all of theirs, in matches as long as random play makes them."""
     if request.time is None:
         return None
-    plies = min(_usual_length(game), request.most_plies or _LONGEST_MATCH)
+    plies = min(_usual_length(game), request.most_plies or math.inf)
     match request.time:
         case MoveTime():
             match_ms = plies * request.time.move_ms
@@ -43,10 +46,11 @@ def _hours(request: requests.OpenLadder, game: Game, size: int) -> float | None:
 
 
 def _usual_length(game: Game) -> float:
-    """The mean plies of a match of random moves. Slow rules get fewer samples."""
+    """The mean length of a match of random moves, not counting its rolls. Slow rules get fewer samples."""
     chance, deadline_s = random.Random(0), time.monotonic() + _SAMPLING_S
     lengths: list[int] = []
+    longest = _LONGEST_WITH_CHANCE if game.initial.has_chance else _LONGEST_MATCH
     with game.guard():
         while not lengths or (len(lengths) < _SAMPLES and time.monotonic() < deadline_s):
-            lengths.append(len(playout(game.start(), chance, _LONGEST_MATCH)) - 1)
+            lengths.append(sum(not chances_of(state) for state in playout(game.start(), chance, longest)[:-1]))
     return sum(lengths) / len(lengths)

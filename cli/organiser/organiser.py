@@ -199,10 +199,14 @@ class Organiser:
             await asyncio.Future()
 
     async def _rescan(self) -> None:
-        """Look for new, changed and withdrawn files: often in a standing ladder, and in any when one is met."""
+        """Look for new, changed and withdrawn files: often in a standing ladder, and in any when one is met.
+
+        In a game with chance it looks often too, since a bot whose files have changed declines every match.
+        """
+        often = self.request.pairs is None or self.game.initial.has_chance
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_RESCAN_S if self.request.pairs is None else None):
+                async with asyncio.timeout(_RESCAN_S if often else None):
                     await self._pool.noticed_a_change.wait()
             self._pool.noticed_a_change.clear()
             if await asyncio.to_thread(self.entrants.scan) and not self.winding_down.is_set():

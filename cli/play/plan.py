@@ -1,7 +1,7 @@
 """Turns the flags of `play` into the match to ask for, and recognises that match if it is running already."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...bots.house import DEFAULT_OPPONENTS, HOUSE_BOTS
 from ...bots.spec import BotSpec, looks_like_bot
@@ -37,6 +37,12 @@ class MatchPlan:
             if same_players and same_terms and match.moves[: len(wanted.moves)] == wanted.moves:
                 return match
         return None
+
+    def undoing(self, match: events.State, plies: int) -> "MatchPlan":
+        """Plan the match that goes on from the first `plies` of one that was called off, with the same rolls."""
+        opponents = [name for seat, name in enumerate(match.players) if seat != match.seat]
+        changes = {"opponents": opponents, "seat": match.seat, "moves": match.moves[:plies], "undoes": match.match}
+        return replace(self, challenge=self.challenge.model_copy(update=changes), waits=False)
 
 
 def plan_match(

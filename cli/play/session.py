@@ -64,16 +64,23 @@ async def _start_bot(
 async def _play_match(source: Source, client: Client, plan: MatchPlan, hosts: list[Host]) -> None:
     resumed = plan.unfinished(client.welcome.matches)
     state = resumed or await _find_match(client, plan, hosts)
+
+    async def start_again(undone: events.State, plies: int) -> events.State:
+        return await _find_match(client, plan.undoing(undone, plies), hosts)
+
+    greeting = "Going on with your unfinished match." if resumed else ""
+    screen = MatchScreen(client, plan.game, state, greeting, start_again)
     try:
-        await MatchScreen(client, plan.game, state, "Going on with your unfinished match." if resumed else "").run()
+        await screen.run()
     finally:
-        if not resumed:  # a resumed one may be open in another terminal too
+        match = screen.match_id
+        if not resumed or match != resumed.match:  # a resumed one may be open in another terminal too
             with suppress(Refused, ConnectionError, TimeoutError):
-                await asyncio.wait_for(client.request(requests.Resign(match=state.match)), _GOODBYE_S)
+                await asyncio.wait_for(client.request(requests.Resign(match=match)), _GOODBYE_S)
                 note("\nYou left, so you resigned.")
         with suppress(Refused, ConnectionError, TimeoutError):
-            await asyncio.wait_for(_show_traceback(client, state.match), _GOODBYE_S)
-        note(f"To see it again: {source.command_line('replay', state.match)}")
+            await asyncio.wait_for(_show_traceback(client, match), _GOODBYE_S)
+        note(f"To see it again: {source.command_line('replay', match)}")
 
 
 async def _show_traceback(client: Client, match: str) -> None:

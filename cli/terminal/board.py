@@ -47,7 +47,10 @@ def player_line(state: State, seat: int, name: str, to_move: bool, clock_ms: flo
 
 def after_move(match: _Match, moved: events.Moved) -> _Match:
     changes = moved.model_dump(include={"ply", "turn", "legal", "clocks_ms", "ticking"})
-    return match.model_copy(update=changes | {"moves": [*match.moves, moved.move]})
+    rolls = [*match.rolls, match.ply] if moved.chance else match.rolls
+    return match.model_copy(
+        update=changes | {"moves": [*match.moves, moved.move], "rolling": moved.rolling, "rolls": rolls}
+    )
 
 
 def clocks_left(match: events.State, elapsed_s: float) -> list[float] | None:

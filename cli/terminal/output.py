@@ -59,6 +59,10 @@ def count_text(count: float) -> str:
     return f"{count:.0f}"
 
 
+def ply_text(move: str, is_outcome: bool) -> str:
+    return f"rolls {move}" if is_outcome else move
+
+
 def ms_text(ms: float) -> str:
     return f"{ms:.0f} ms" if ms < 1000 else f"{ms / 1000:.1f} s"
 

@@ -11,12 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from ...games import State
-from ...games.contract import is_over
+from ...games.contract import chances_of, is_over
 from ...games.state import formatted
 from ...protocol.timecontrol import read_time
 from ...records import MatchRecord
 from .board import board_text, player_line, seat_style
-from .output import count_text, ms_text, plain, score_text
+from .output import count_text, ms_text, plain, ply_text, score_text
 from .tables import new_table
 
 _ALL_THE_WAY = 1 << 30
@@ -53,7 +53,8 @@ def show_match(record: MatchRecord, states: list[State] | None, notice: str) -> 
 
 
 def _print_without_rules(record: MatchRecord, notice: str) -> None:
-    moves = " ".join(f"{ply}. {move}" for ply, move in enumerate(record.moves, 1))
+    plies = enumerate(zip(record.moves, record.plies, strict=True), 1)
+    moves = " ".join(f"{ply}. {ply_text(move, how.chance)}" for ply, (move, how) in plies)
     for line in (_heading(record), " v ".join(record.players), moves, _verdict(record).plain, notice):
         print(plain(line))
 
@@ -113,7 +114,8 @@ def _position(record: MatchRecord, states: list[State], ply: int) -> Text:
     if record.time is not None and "base_ms" in record.time:
         clocks = dict.fromkeys(range(state.players), record.time["base_ms"])
         for before, how in zip(states[record.opening : ply], record.plies[record.opening :], strict=False):
-            clocks[before.turn] = how.clock_ms
+            if not chances_of(before):
+                clocks[before.turn] = how.clock_ms
     lines = [Text(_heading(record), "bold")]
     for seat, name in enumerate(record.players):
         lines.append(player_line(state, seat, name, seat == state.turn and not is_over(state), clocks.get(seat)))
@@ -131,7 +133,7 @@ def _moves(record: MatchRecord, states: list[State], plies: range, current: int 
         table.add_row(
             f"{'> ' if ply == current else ''}{ply + 1}",
             Text(plain(state.seat_name(state.turn)), seat_style(state, state.turn)),
-            Text(plain(formatted(state, record.moves[ply]))),
+            Text(plain(ply_text(formatted(state, record.moves[ply]), bool(chances_of(state))))),
             "opening" if ply < record.opening else time,
             str(counters.get("depth", "")),
             score_text(info, state.players),

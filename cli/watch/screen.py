@@ -13,7 +13,7 @@ from ...games.state import formatted
 from ...protocol import events
 from ...protocol.mqtt import Broker
 from ..terminal.board import board_text, clocks_left, player_line
-from ..terminal.output import note, plain, print_json
+from ..terminal.output import note, plain, ply_text, print_json
 from .matches import FeedState, Gone, LiveMatches, News, Status, fields_of
 from .subscription import follow
 
@@ -63,9 +63,9 @@ def news_line(news: News) -> str:
         case events.Ended():
             text = f"{news.match}  {news.detail}"
         case FeedState():
-            text = f"{news.match}  {_heading(news)}: {' v '.join(news.players)}  {_last_moves(news.moves)}"
+            text = f"{news.match}  {_heading(news)}: {' v '.join(news.players)}  {_last_moves(news.moves, news.rolls)}"
         case events.Moved():
-            text = f"{news.match}  {news.ply}. {news.move}"
+            text = f"{news.match}  {news.ply}. {ply_text(news.move, news.chance)}"
     return _safe(text).rstrip()
 
 
@@ -77,9 +77,9 @@ def _heading(state: FeedState) -> str:
     return f"{state.game}, {state.time or 'no clock'}"
 
 
-def _last_moves(moves: list[str]) -> str:
+def _last_moves(moves: list[str], rolls: list[int]) -> str:
     first = max(0, len(moves) - _LAST_MOVES)
-    text = "  ".join(f"{ply}. {move}" for ply, move in enumerate(moves[first:], first + 1))
+    text = "  ".join(f"{ply + 1}. {ply_text(move, ply in rolls)}" for ply, move in enumerate(moves[first:], first))
     return f"… {text}" if first else text
 
 
@@ -129,7 +129,7 @@ class MatchBoard:
         if (state := self._match) is not None:
             lines.append(Text(_safe(f"Match {state.match}: {_heading(state)}"), "bold"))
             lines += [self._player(state, seat) for seat in range(len(state.players))]
-            lines += [Text(), self._picture, Text(), Text(_safe(_last_moves(self._written)))]
+            lines += [Text(), self._picture, Text(), Text(_safe(_last_moves(self._written, state.rolls)))]
         if self._verdict is not None:
             lines.append(Text(_safe(self._verdict), "bold"))
         return Text("\n").join(lines)

@@ -53,7 +53,7 @@ class Positions:
 
     async def remember(self, request: requests.Remember) -> None:
         state, digest, _ = await in_background(_locate, await self._game(request), request, ())
-        if not is_legal(state, request.finding.move):
+        if chances_of(state) or not is_legal(state, request.finding.move):
             raise Refused("illegal_move", str(state.illegal(request.finding.move)))
         await self.journal.keep_book_entry(digest, request.evaluation, request.finding.model_dump())
 
@@ -116,8 +116,15 @@ def _explored(
             written = formatted(state, move) if is_legal(state, move) else move
             moves.append(cast(ExploredMove, {"move": move, "written": written, **vars(counts)}))
         search = None if entry is None else _shown(state, entry)
-    orders = found.move_orders
-    return events.Explore(**vars(found.total), move_orders=orders, moves=moves, search=search, complete=complete)
+        rolling = state.turn if chances_of(state) else None
+    return events.Explore(
+        **vars(found.total),
+        move_orders=found.move_orders,
+        moves=moves,
+        search=search,
+        complete=complete,
+        rolling=rolling,
+    )
 
 
 def _shown(state: State, entry: Document) -> StoredSearch:

@@ -26,7 +26,7 @@ from ..play.services import Services
 from ..play.terms import Terms
 from .reports import LadderReport, LiveReports
 from .stored import result_of
-from .terms import terms_of, with_beginning
+from .terms import terms_of, with_beginning, with_luck
 
 ANSWER_S = 45  # longer than a bot or an engine may take to start
 _AFTER_A_DECLINE_S = 0.5
@@ -41,7 +41,13 @@ class LadderRunner:
     """Sends each fixture out as a challenge, so that no clock starts before every entrant has said that it is ready."""
 
     def __init__(
-        self, state: LadderState, game: Game, services: Services, registry: MatchRegistry, challenges: Challenges
+        self,
+        state: LadderState,
+        game: Game,
+        secret: bytes | None,
+        services: Services,
+        registry: MatchRegistry,
+        challenges: Challenges,
     ) -> None:
         self.state = state
         self.key = name_key(state.name)
@@ -49,6 +55,7 @@ class LadderRunner:
         self.stopping = False  # running matches finish, and no other begins
         self.reports = LiveReports(self._begin_report)
         self._game = game
+        self._secret = secret
         self._services = services
         self._registry = registry
         self._challenges = challenges
@@ -196,6 +203,7 @@ class LadderRunner:
 
         players = [self._connections(self.state.schedule.entrants[index])[0] for index in fixture.players]
         versions = {each.identity: each.version for each in players}
+        terms = with_luck(terms, self._secret, fixture, self.state.schedule.entrants)
         challenge = Challenge(terms, self.state.name, list(versions), versions=versions, on_dropped=dropped)
         self._under_way[fixture.number] = challenge
         self._challenges.propose(challenge)

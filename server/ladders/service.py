@@ -17,6 +17,7 @@ from ...storage.read.archive import Archive
 from ..accounts import Accounts
 from ..lobby.challenges import Challenges
 from ..net.connection import Connection, Reply
+from ..play.draws import new_secret
 from ..play.hosted_games import HostedGames
 from ..play.referee import Referee
 from ..play.registry import MatchRegistry
@@ -63,7 +64,7 @@ class Ladders:
                 if await self.archive.ladder(key) is None:
                     # Tried on a blank one first, since a refusal must store nothing.
                     open_request.apply(_blank(request.name, settings), request, settings)
-                    await journal.add_ladder(key, request.name, settings.to_json())
+                    await journal.add_ladder(key, request.name, settings.to_json(), new_secret())
                 runner = await self._load(key, game)
             state = runner.state
             open_request.apply(state, request, settings)
@@ -87,6 +88,8 @@ class Ladders:
         return await in_background(open_request.dry_run, state, request, settings)
 
     async def _load(self, key: str, game: Game) -> LadderRunner:
+        stored = await self.archive.ladder(key)
+        assert stored is not None
         # A match left from before a restart may end during the query, and be missed by it.
         ended: list[Referee] = []
         self.registry.on_end.append(ended.append)
@@ -94,7 +97,7 @@ class Ladders:
             state = await self.archive.read(read_state, key)
         finally:
             self.registry.on_end.remove(ended.append)
-        runner = LadderRunner(state, game, self.services, self.registry, self.challenges)
+        runner = LadderRunner(state, game, stored.secret, self.services, self.registry, self.challenges)
         for referee in self._matches_of(key):
             runner.adopt(referee.match)
         for referee in ended:

@@ -1,12 +1,15 @@
 """The terms on which a ladder's fixture is played."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...games import Game
 from ...games.catalog import with_seed
+from ...ladder.schedule import Entrant, Fixture
 from ...ladder.settings import LadderSettings
 from ...ladder.state import Opening
 from ..play.clock import ClockSetting
+from ..play.draws import secret_of_pair
 from ..play.terms import Beginning, Rulings, Terms
 
 
@@ -24,6 +27,18 @@ def terms_of(game: Game, ladder_key: str, settings: LadderSettings, fixture: int
         rulings=Rulings(settings.win_score, settings.most_plies),
         public=settings.public,
     )
+
+
+def with_luck(terms: Terms, ladder_secret: bytes | None, fixture: Fixture, entrants: Sequence[Entrant]) -> Terms:
+    """Give the matches of a pair the same draws, if the organiser runs all of its bots.
+
+    Those begin each match knowing nothing of any other. A remote entrant can remember and watch, so each of its
+    matches is left to get a secret of its own, even one that replaces an aborted or a voided one.
+    """
+    all_are_local = all(entrants[index].local for index in fixture.players)
+    if ladder_secret is None or not (terms.game.initial.has_chance and all_are_local):
+        return terms
+    return replace(terms, secret=secret_of_pair(ladder_secret, fixture.pair))
 
 
 def with_beginning(terms: Terms) -> Terms:

@@ -150,7 +150,9 @@ class Match(NamedTuple):
         """Return what is stored at the end, or None while the match goes on."""
         if self.result is None:
             return None
-        line = hashlib.blake2b(" ".join((self.terms.start or "", *self.moves)).encode(), digest_size=8).hexdigest()
+        # Matches in which rolls were drawn are separate trials, even where they happen to go alike.
+        words = (self.terms.start or "", *self.moves, *([self.id] if None in self.movers else []))
+        line = hashlib.blake2b(" ".join(words).encode(), digest_size=8).hexdigest()
         return Ending(self.result, self.rated, line, self.fault or log)
 
     # Moves and rolls

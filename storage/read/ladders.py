@@ -22,7 +22,7 @@ def newest(connection: Connection, limit: int) -> list[tuple[str, str, dict[str,
 
 
 def ladder(connection: Connection, key: str) -> StoredLadder | None:
-    query = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor)
+    query = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor, ladders.c.secret)
     row = connection.execute(query.where(ladders.c.key == key)).first()
     return None if row is None else StoredLadder(*row)
 

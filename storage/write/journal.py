@@ -100,9 +100,9 @@ class Journal:
         row = {"player": account.key, "token_digest": account.token_digest, "roster": account.roster}
         await self._store([(_CHANGE_PLAYER, row)])
 
-    async def add_ladder(self, key: str, name: str, settings: Document) -> None:
+    async def add_ladder(self, key: str, name: str, settings: Document, secret: bytes) -> None:
         ladder = {"key": key, "name": name, "settings": settings, "entrants": [], "openings": []}
-        await self._store([(_ADD_LADDER, ladder | {"created_at_ms": wall_ms()})])
+        await self._store([(_ADD_LADDER, ladder | {"secret": secret, "created_at_ms": wall_ms()})])
 
     def extend_ladder(
         self, key: str, entrants: Sequence[Document], fixtures: Iterable[Document]

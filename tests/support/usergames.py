@@ -88,3 +88,21 @@ def write_dice(more="", rolls=2):
     rules = DICE.replace("rolls: int = 2", f"rolls: int = {rolls}")
     path.write_text(rules + textwrap.indent(textwrap.dedent(more), "    "))
     return path
+
+
+# For `write_dice`. Two streams of draws are then all but sure to differ at once.
+THOUSAND_FACES = """
+    def chances(self):
+        return dict.fromkeys(map(str, range(1000)), 1) if self.rolled < self.rolls and self.moves() else {}
+"""
+
+
+def rolls_by_seat(record):
+    """In a match of Dice."""
+    rolls, seat = ([], []), 0
+    for move, ply in zip(record["moves"], record["plies"], strict=True):
+        if ply.get("chance"):
+            rolls[seat].append(move)
+        else:
+            seat = 1 - seat
+    return rolls

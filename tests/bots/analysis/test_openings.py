@@ -6,7 +6,7 @@ from plyhall.bots.analysis import openings as series
 from plyhall.bots.analysis.openings import openings
 from plyhall.games import builtin_names, load_game
 from plyhall.games.catalog import add_game
-from tests.support.usergames import write_game
+from tests.support.usergames import write_dice, write_game
 
 # With seed 1, in ladders of schema plyhall_2.
 STORED_FIRST_LINES = [
@@ -60,3 +60,16 @@ def test_slow_rules_are_asked_for_few_lists_of_moves(monkeypatch):
     monkeypatch.setattr("time.thread_time", lambda: 0.02 * len(calls))  # as if each took 20 ms
     assert len(set(islice(openings(game, 1), 5))) == 5
     assert len(calls) < 250
+
+
+def test_a_game_with_chance_has_no_opening_unless_it_declares_one():
+    assert list(islice(openings(add_game(str(write_dice())), 1), 3)) == [()] * 3
+
+
+def test_the_outcomes_in_openings_follow_their_weights_and_are_not_searched(monkeypatch):
+    monkeypatch.delattr(series, "think")
+    game = add_game(str(write_dice("opening_plies = 1")))
+    lines = list(islice(openings(game, 1), 400))
+    assert 170 < lines.count(("6",)) < 230
+    assert list(islice(openings(game, 1, lines[:390]), 10)) == lines[390:]
+    assert series.may_begin(game, 1, lines[0])

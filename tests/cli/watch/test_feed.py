@@ -125,3 +125,15 @@ def test_the_board_starts_again_when_a_state_does_not_go_on_from_the_last():
     for played in ("44", "123"):
         board.show(FeedState(**state(played)))
     assert board.text().plain.endswith("1. 1  2. 2  3. 3")
+
+
+def test_an_outcome_is_shown_as_a_roll():
+    matches, board = LiveMatches(), MatchBoard([])
+    begun = hear(matches, state("34", game="dice", rolls=[0]))
+    rolled = hear(matches, moved(3, "6") | {"chance": True})
+    board.show(matches.running["m"])
+    assert news_line(begun).endswith("1. rolls 3  2. 4")
+    assert news_line(rolled) == "m  3. rolls 6"
+    assert board.text().plain.endswith("1. rolls 3  2. 4  3. rolls 6")
+    assert fields_of(rolled)["chance"]
+    assert not fields_of(hear(matches, moved(4, "1"))).keys() & {"chance", "rolling"}

@@ -38,16 +38,6 @@ def hosting(database):
     return hosting
 
 
-async def play_on(match, players, plies):
-    """Each seat plays `on` in its turn, until the match has so many plies."""
-    while True:
-        moved = await players[0].expect("moved", match=match)
-        if moved["ply"] >= plies:
-            return
-        if moved["turn"] is not None:
-            await players[moved["turn"]].ask("move", match=match, ply=moved["ply"], move="on")
-
-
 def pick(message, *names):
     return [message.get(name, "absent") for name in names]
 
