@@ -17,7 +17,12 @@ class SingleUsePool(WorkerPool):
 
     async def __aenter__(self) -> Self:
         self._version = self._spec.version()
+        self._used: set[Slot] = set()  # whose processes are not closed yet
         return await super().__aenter__()
+
+    async def __aexit__(self, *_: object) -> None:
+        self._slots += self._used
+        await super().__aexit__()
 
     async def ready(self) -> bool:
         """Start a process in place of each that has been used. No clock runs yet."""
@@ -48,13 +53,10 @@ class SingleUsePool(WorkerPool):
     def after_match(self, match: str) -> None:
         if used := self._slot_of(match):
             self._slots[self._slots.index(used)] = self._new_slot()
-            self._close_soon(used)
+            self._used.add(used)
+            self._run_soon(self._close(used))
 
-    def _close_soon(self, slot: Slot) -> None:
-        async def close() -> None:
-            try:
-                await slot.lock.acquire()  # a turn that was cancelled may still be using it
-            finally:
-                await slot.process.close()
-
-        self._run_soon(close())
+    async def _close(self, used: Slot) -> None:
+        async with used.lock:  # a turn that was cancelled may still hold it
+            await used.process.close()
+        self._used.remove(used)

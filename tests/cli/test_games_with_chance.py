@@ -53,7 +53,7 @@ def test_a_bot_that_is_edited_between_two_matches_becomes_another_entrant(backgr
     Path("new").replace("mine.py")
     wait_until(lambda: len(choices()) > 1)
     ladder.stop()
-    assert len(dict(choices())) == len(choices()) == 2
+    assert len(dict(choices())) == len(choices()) == 2  # each version made one choice
 
 
 def test_play_tells_every_roll_and_undo_brings_the_same_ones():

@@ -18,13 +18,13 @@ pytestmark = pytest.mark.slow
 
 
 @asynccontextmanager
-async def running(database, remote=False):
+async def running(database, remote=False, opening=()):
     """Yields the server, the organiser and the two entrants."""
     catalog._files.clear()  # as in a new process
     games = (add_remote_game(str(write_dice(THOUSAND_FACES, rolls=3))),)
     entrants = [{"name": "a", "version": "1"}, {"name": "b", "version": None if remote else "1"}]
     async with run_server(Settings(database, port=0, games=games)) as server:
-        plan = {"game": "dice", "pairs": 2, "openings": [{}, {}], "entrants": entrants}
+        plan = {"game": "dice", "pairs": 2, "openings": [{"moves": opening}] * 2, "entrants": entrants}
         organiser, report = await open_ladder(server, **plan)
         bots = await enter(server, report)
         if remote:
@@ -72,6 +72,14 @@ async def test_a_remote_entrant_never_meets_the_same_rolls_again(database):
         await organiser.ask("void", match=played[0][0])
         played.append(await first_rolls(bots))
     assert len({rolls for _, rolls in played}) == 5
+
+
+async def test_the_outcomes_in_an_opening_are_marked(database):
+    async with running(database, opening=["5", "6", "7", "on"]) as (server, _, bots):
+        state = await next_match(bots)
+        plies = (await record(server.url, state["match"]))["plies"][:4]
+    assert (state["rolls"], state["rolling"], state["rated"]) == ([0, 1, 2], 1, True)
+    assert [ply.get("chance") for ply in plies] == [True, True, True, None]
 
 
 async def test_no_answer_holds_a_secret(database):

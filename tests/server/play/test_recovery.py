@@ -76,10 +76,11 @@ main()
 
 
 @pytest.mark.parametrize("after_the_commit", [False, True])
-async def test_a_server_killed_at_a_roll_comes_back_with_the_same_roll(background, database, after_the_commit):
+async def test_a_server_killed_at_a_roll_comes_back_with_the_same_roll(background, tmp_path, after_the_commit):
+    database = tmp_path / "plyhall.db"
     catalog._files.clear()  # as in a new process
     rules = write_dice(THOUSAND_FACES)
-    serve = ["serve", "--port=0", "--no-house-bots", f"--game={rules}", f"--db={full_text(database)}"]
+    serve = ["serve", "--port=0", "--no-house-bots", f"--game={rules}"]
     killed = background("-c", DIES_AT_A_ROLL, after_the_commit, *serve, program=sys.executable)
     url = "ws://127.0.0.1:{}/ws".format(killed.wait_for(r"serving at http://127\.0\.0\.1:(\d+)")[1])
     one, two = [await Wire.join(url, name, bot=True) for name in ("one", "two")]

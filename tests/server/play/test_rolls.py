@@ -12,8 +12,9 @@ from plyhall.games.remote.game import add_remote_game
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
+from plyhall.storage.write.journal import Journal
 from tests.storage.store import sql
-from tests.support.usergames import write_dice
+from tests.support.usergames import THOUSAND_FACES, write_dice
 from tests.support.wire import Wire, record, start_match
 
 ENDLESS = 999_999  # rolls in a turn
@@ -139,6 +140,31 @@ async def test_a_fault_at_a_roll_aborts_the_match(hosting, monkeypatch, mishap, 
         await start_match(ann, bob, game="dice")
         ended = await ann.expect("ended", reason="aborted", ply=1)
         assert "at the outcome" in ended["detail"] and words in ended["detail"]
+
+
+async def test_a_roll_that_the_database_refuses_is_made_again_with_the_same_outcome(hosting, monkeypatch):
+    add_move, refused = Journal.add_move, []
+
+    def refuse_once(journal, match, ply, move, *rest):
+        if not refused:
+            refused.append(move)
+            raise OSError("not now")
+        return add_move(journal, match, ply, move, *rest)
+
+    monkeypatch.setattr(Journal, "add_move", refuse_once)
+    monkeypatch.setattr("plyhall.server.play.referee._ROLL_AGAIN_S", 0)
+    async with hosting(more=THOUSAND_FACES) as (_, ann, bob):
+        await start_match(ann, bob, game="dice")
+        assert pick(await ann.expect("moved"), "ply", "move") == [1, *refused]
+
+
+async def test_the_book_takes_no_outcome_as_a_best_move(hosting):
+    async with hosting() as (server, _, _):
+        organiser = await Wire.join(server.url, admin_token=server.admin_token)
+        for moves, move, answer in [(["1"], "6", "error"), (["1", "1"], "on", "ok")]:
+            finding = {"depth": 1, "bound": "exact", "score": 0.0, "move": move, "pv": [move]}
+            kept = await organiser.ask("remember", game="dice", moves=moves, evaluation="1", finding=finding)
+            assert kept["type"] == answer
 
 
 @pytest.mark.slow
