@@ -1,6 +1,7 @@
 // Shows how the stored matches that reached a position went on, and what a search found there.
 
 import { seatColour } from "../board/pieces.js";
+import { isRollDue, seatDue } from "../match/rolls.js";
 import { server, session } from "../net/session.js";
 import { button, fill, h, update } from "../ui/dom.js";
 import { counted, evaluation, matchPath, percent, sentence } from "../ui/format.js";
@@ -19,7 +20,7 @@ export function lineButtons(label, { pv, written }, onLine) {
 export class ExplorerPanel {
   element = h("section.card.explorer", { "aria-label": "Explorer", tabindex: -1 });
   #body = h("div.explorer-body");
-  #wanted = null; // { key, position, seats, turn, nextMove }, where the key is null while the explorer is closed
+  #wanted = null; // { key, position, seats, turn, isRoll, nextMove }, where the key is null while the explorer is closed
   #answer = null; // { key, found } or { key, error }
   #timer;
   #onLine;
@@ -33,12 +34,13 @@ export class ExplorerPanel {
     signal.addEventListener("abort", () => this.remove());
   }
 
-  show({ game, start, moves, movers, turn }, ply, seats) {
+  show(state, ply, seats) {
+    const { game, start, moves } = state;
     const position = { game, start, moves: moves.slice(0, ply) };
     // Nobody is shown what to play while they have a match to play it in.
     const key = session.matches.size > 0 ? null : JSON.stringify(position);
     const isNew = key !== this.#wanted?.key;
-    this.#wanted = { key, position, seats, turn: movers[ply] ?? turn, nextMove: moves[ply] };
+    this.#wanted = { key, position, seats, turn: seatDue(state, ply), isRoll: isRollDue(state, ply), nextMove: moves[ply] };
     if (isNew) this.#askIn(SETTLE_MS);
     this.#draw();
   }
@@ -67,14 +69,14 @@ export class ExplorerPanel {
   }
 
   #draw() {
-    const { key, turn, nextMove } = this.#wanted;
+    const { key, turn, isRoll, nextMove } = this.#wanted;
     this.#body.setAttribute("aria-busy", key !== null && !this.#isUpToDate());
     if (key === null) {
       const [match] = session.matches.keys();
       update(this.#body, match, () => h("p.dim", "It is closed until ", h("a", { href: matchPath(match) }, "your match"), " is over."));
     } else if (this.#isUpToDate()) {
       const { found, error } = this.#answer;
-      const contentKey = [key, { ...found, re: null }, error, turn, nextMove]; // `re` differs in each answer
+      const contentKey = [key, { ...found, re: null }, error, turn, isRoll, nextMove]; // `re` differs in each answer
       update(this.#body, contentKey, () => (error ? h("p.warning", sentence(error)) : this.#results(found)));
     }
   }
@@ -94,14 +96,14 @@ export class ExplorerPanel {
   }
 
   #continuations(found) {
-    const { seats, nextMove } = this.#wanted;
+    const { seats, isRoll, nextMove } = this.#wanted;
     const hasRivals = seats.length > 1;
     const cells = (tally) => [tally.games.toLocaleString("en"), ...(hasRivals ? [resultBar(tally, seats)] : [])];
     const moveRow = (tally) => {
       const attributes = { onclick: () => this.#onLine([tally.move], 1), "aria-current": tally.move === nextMove && "true" };
       return row(h("button", { type: "button" }, tally.written), cells(tally), attributes);
     };
-    const headings = hasRivals ? ["Move", "Matches", "Results"] : ["Move", "Matches"];
+    const headings = [isRoll ? "Roll" : "Move", "Matches", ...(hasRivals ? ["Results"] : [])];
     const legend = outcomes(found, seats).map(({ name, colour }) => h("span.key", h("i", { class: colour }), name));
     return [
       h("div.continuations", table("table", headings, found.moves.map(moveRow), row("All", cells(found)))),

@@ -1,15 +1,25 @@
 // Draws any game's view, and turns clicks, drags and keys into its moves. It knows no rules.
 
 import { button, closeDialogs, dialog, fill, h, update } from "../ui/dom.js";
-import { drawPiece, namePiece } from "./pieces.js";
+import { probabilityText } from "../ui/format.js";
+import { drawDie } from "./dice.js";
+import { drawPiece, drawStar, namePiece } from "./pieces.js";
+import { SlideButtons, isSlide } from "./slide_buttons.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const MARKS = { win: "winning line", check: "in check" };
+const SQUARES = { gap: "off the board", star: "star" };
 const DRAG_PX = 5;
 // Edges lie half a step apart and to the side. To reach each by the arrow keys, a step aside must cost less than one ahead.
 const SIDEWAYS_COST = 0.9;
 
 const placeAt = (element) => element?.closest("[data-place]")?.dataset.place;
+
+/** Says what a place's text is written on. A seat's text off the board is the count of a pile of its pieces. */
+function groundOf({ square, piece }, style) {
+  if (square === "gap") return piece.seat === null ? null : "pile";
+  return style === "tiles" ? "tile" : null;
+}
 
 /** Makes a board that is only a picture. */
 export function stillBoard(view) {
@@ -22,11 +32,15 @@ export function stillBoard(view) {
 export class Board {
   element = h("div.board", { tabindex: -1 }); // holds the keyboard's place while it has no buttons
   #moveButtons = h("div.move-buttons"); // for the moves that touch no place, such as a pass
+  #dice = h("div.dice");
+  #slides;
+  #tray;
   #cells = new Map(); // by the place's name: { element, place, x, y }, with x and y as seen
   #layout = "";
   #view = null;
   #moves = []; // those that may be played now
   #path = []; // the places clicked so far
+  #last = []; // the places of the last move, where the view's own are not all
   #takesArrows = "never";
   #dragging = false;
   #cameByPointer = false;
@@ -34,29 +48,48 @@ export class Board {
 
   constructor(onMove) {
     this.#onMove = onMove;
+    this.#slides = new SlideButtons(onMove);
+    this.#tray = h("div.tray", this.#dice, this.#slides.element, this.#moveButtons);
+    this.element.addEventListener("keydown", (event) => this.#onSlideKey(event), { capture: true });
   }
 
   /** `takesArrows` says when the arrow keys walk the board, and do not reach the page: "always", "never" or "after-tab". */
-  show(view, { flipped = false, playable = false, takesArrows = "never" } = {}) {
+  show(view, { flipped = false, playable = false, takesArrows = "never", last = [] } = {}) {
     if (view !== this.#view || !playable) this.#path = [];
     this.#view = view;
     this.#takesArrows = takesArrows;
+    this.#last = last;
     this.#moves = playable ? Object.entries(view.moves).map(([move, shown]) => ({ move, ...shown })) : [];
     const layout = JSON.stringify([view.style, view.places?.map(({ name }) => name) ?? view.text, flipped]);
     if (layout !== this.#layout) this.#build(view, flipped);
     this.#layout = layout;
     for (const place of view.places ?? []) this.#cells.get(place.name).place = place;
-    const placeless = this.#moves.filter(({ places }) => !places.length);
-    if (placeless.length && document.activeElement === this.element) queueMicrotask(() => this.#moveButtons.firstChild?.focus());
-    const moveButton = ({ move, text }) => button(text, () => this.#onMove(move), { class: "primary" });
-    update(this.#moveButtons, placeless, () => placeless.map(moveButton));
+    this.#showTray();
     this.#paint();
+  }
+
+  /** Under the board lie the dice, and buttons for the moves and outcomes that touch no place. */
+  #showTray() {
+    const { dice = [], style } = this.#view;
+    update(this.#dice, dice, () => dice.map(drawDie));
+    const slides = style === "tiles" ? this.#moves.map(({ move }) => move).filter(isSlide) : [];
+    this.#slides.show(slides);
+    this.#slides.element.hidden = style !== "tiles" || this.#takesArrows === "never";
+    const placeless = this.#moves.filter(({ move, places }) => !places.length && !slides.includes(move));
+    if (placeless.length && document.activeElement === this.element) queueMicrotask(() => this.#moveButtons.firstChild?.focus());
+    if (slides.length && this.#takesArrows === "always" && document.activeElement.matches("body, main")) {
+      this.element.focus({ preventScroll: true });
+    }
+    const moveButton = ({ move, text, probability }) => (probability === undefined
+      ? button(text, () => this.#onMove(move), { class: "primary" })
+      : button([text, h("small.dim", probabilityText(probability))], () => this.#onMove(move), { class: "outcome" }));
+    update(this.#moveButtons, placeless, () => placeless.map(moveButton));
   }
 
   #build({ places, style, text, width, height, rows, columns }, flipped) {
     this.#cells.clear();
     this.element.dataset.style = places ? style : "text";
-    if (!places) return fill(this.element, h("pre", text), this.#moveButtons);
+    if (!places) return fill(this.element, h("pre", text), this.#tray);
 
     const hasEdges = places.some(({ edge }) => edge);
     this.element.classList.toggle("has-edges", hasEdges);
@@ -79,7 +112,7 @@ export class Board {
     if (this.#onMove) this.#listen(grid);
     const labels = (selector, names) =>
       h(selector, { "aria-hidden": "true" }, (flipped ? [...names].reverse() : names).map((name) => h("span", name)));
-    fill(this.element, h("div.frame", labels("div.labels.beside", rows), grid, labels("div.labels.under", columns)), this.#moveButtons);
+    fill(this.element, h("div.frame", labels("div.labels.beside", rows), grid, labels("div.labels.under", columns)), this.#tray);
   }
 
   #focusable() {
@@ -98,14 +131,19 @@ export class Board {
       const chosen = this.#path.includes(name);
       const movable = origins.has(name);
       const hinted = next.has(name) && (this.#path.length > 0 || !movable);
-      const flags = { chosen, hinted, movable, last: place.last, drawn: place.drawn, taken: place.piece };
+      const last = place.last || this.#last.includes(name);
+      const flags = { chosen, hinted, movable, last, drawn: place.drawn, taken: place.piece };
       for (const [flag, on] of Object.entries(flags)) element.classList.toggle(flag, Boolean(on));
       element.dataset.mark = place.mark ?? "";
-      update(element, [place.piece], () => place.piece && drawPiece(place.piece, seats));
+      element.dataset.square = place.square ?? "";
+      update(element, [place.piece, place.square], () => [
+        place.square === "star" && drawStar(),
+        place.piece && drawPiece(place.piece, seats, groundOf(place, style)),
+      ]);
       const where = style === "rack" ? `column ${place.x + 1}, row ${height - place.y}` : name;
       const bare = place.drawn ? "drawn" : "empty";
-      const notes = [place.last && "last move", chosen && "selected", hinted && "legal move", movable && !chosen && "can move"];
-      const words = [where, place.piece ? namePiece(place.piece, seats) : bare, MARKS[place.mark], ...notes];
+      const notes = [last && "last move", chosen && "selected", hinted && "legal move", movable && !chosen && "can move"];
+      const words = [where, SQUARES[place.square], place.piece ? namePiece(place.piece, seats) : bare, MARKS[place.mark], ...notes];
       element.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
   }
@@ -159,6 +197,14 @@ export class Board {
 
   #aimAt(aimed) {
     for (const [name, { element }] of this.#cells) element.classList.toggle("aimed", name === aimed);
+  }
+
+  #onSlideKey(event) {
+    const isPlain = !(event.altKey || event.ctrlKey || event.metaKey);
+    if (this.#view.style !== "tiles" || this.#takesArrows !== "always" || !(event.key in ARROWS) || !isPlain) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#slides.slide(event.key.replace("Arrow", "").toLowerCase());
   }
 
   #onKey(event) {

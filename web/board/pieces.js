@@ -13,7 +13,8 @@ export function seatColour(seatNames, seat) {
   return `colour-${NAMED_COLOURS.includes(name) ? name : seat % SEAT_STYLES}`;
 }
 
-const label = (text, size) => svg("text", { x: 50, y: 52, "font-size": size }, text);
+/** Writes a text across the square, by default at a size that fits. */
+export const label = (text, size = Math.min(64, 130 / text.length)) => svg("text", { x: 50, y: 52, "font-size": size }, text);
 
 const EMBLEMS = [
   () => svg("circle.emblem", { cx: 50, cy: 50, r: 21 }),
@@ -29,11 +30,26 @@ const SHAPES = {
   box: (seat) => [svg("rect.wash", { x: 11, y: 11, width: 78, height: 78, rx: 9 }), label(seat + 1, 40)],
 };
 
-/** A shape that is not known here is written as text, at a size that fits. */
-export function drawPiece({ seat, shape }, seatNames) {
+const GROUNDS = {
+  pile: (text) => [svg("circle.body", { cx: 50, cy: 50, r: 33 }), label(text, Math.min(40, 90 / text.length))],
+  tile(text) {
+    const tile = svg("rect", { x: 4, y: 4, width: 92, height: 92, rx: 8 });
+    tile.style.setProperty("--doublings", Math.log2(Number(text) >= 1 ? Number(text) : 1));
+    return [tile, label(text, Math.min(48, 130 / text.length))];
+  },
+};
+
+/** A shape that is not known here is written as text, on the `ground` if one is named: "pile" or "tile". */
+export function drawPiece({ seat, shape }, seatNames, ground = null) {
   if (CHESSMEN.includes(shape)) return h("img.piece", { src: `/static/chess/${shape}-${seat ? 1 : 0}.svg`, alt: "", draggable: "false" });
-  const parts = Object.hasOwn(SHAPES, shape) ? SHAPES[shape](seat) : label(shape, Math.min(64, 130 / shape.length));
+  const written = () => (ground ? svg(`g.${ground}`, GROUNDS[ground](shape)) : label(shape));
+  const parts = Object.hasOwn(SHAPES, shape) ? SHAPES[shape](seat) : written();
   return svg("svg.piece", { viewBox: "0 0 100 100", class: seatColour(seatNames, seat), "aria-hidden": "true" }, parts);
+}
+
+export function drawStar() {
+  const petal = (turn) => svg("path", { d: "M50 50Q32 22 50 3Q68 22 50 50Z", transform: `rotate(${45 * turn} 50 50)` });
+  return svg("svg.star", { viewBox: "0 0 100 100", "aria-hidden": "true" }, Array.from({ length: 8 }, (_, turn) => petal(turn)));
 }
 
 /** Names a piece for a screen reader, as in "White pawn" or "Red". */

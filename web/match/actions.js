@@ -4,13 +4,14 @@ import { accept, challenge, incomingChallenges, pendingType } from "../net/match
 import { server } from "../net/session.js";
 import { shareDialog } from "../net/share.js";
 import { button, closeDialogs, dialog, h } from "../ui/dom.js";
+import { lastChoice, seatDue } from "./rolls.js";
 import { chosenTime, inviteButton, levelChoice, playBotsButton, timeChoice, tooFewBots } from "./setup.js";
 
 const opponents = (players, seat) => players.filter((_, index) => index !== seat);
 
 export function runningActions({ state, mySeat }) {
   if (mySeat === null) return [];
-  const undoAction = { label: "Undo", run: () => undo(state), disabled: !state.movers.includes(mySeat) };
+  const undoAction = { label: "Undo", run: () => undo(state), disabled: lastChoice(state, mySeat) < 0 };
   // Only a match against bots may be aborted, and a bot never agrees to a draw.
   return [state.may_abort ? undoAction : drawAction(state), { label: "Resign", run: () => confirmResigning(state) }];
 }
@@ -18,7 +19,7 @@ export function runningActions({ state, mySeat }) {
 /** `variation` is null while the match's own moves are shown. */
 export function finishedActions({ match, variation, ply, address, exploring, toggleExplorer, leaveVariation }) {
   const { state } = variation ?? match;
-  const endsInGameOver = variation ? state.turn === null : state.reason === "rules";
+  const endsInGameOver = variation ? seatDue(state, state.ply) === null : state.reason === "rules";
   const shareLabel = variation ? "Link to this line" : "Link to this move";
   let leading = null;
   if (variation) leading = { label: "Back to the match", run: leaveVariation };
@@ -45,15 +46,20 @@ function confirmResigning({ match }) {
   dialog("Resign this match?", h("div.actions", button("Keep playing", closeDialogs), button("Resign", resign, { class: "primary" })));
 }
 
-/** A stored move is never changed, so this aborts the match, and starts another from just before the player's last move. */
-async function undo({ match, game, time, players, seat, start, moves, movers }) {
-  const kept = moves.slice(0, movers.lastIndexOf(seat));
+/**
+ * A stored move is never changed, so this aborts the match, and starts another from just before the player's last choice.
+ * If there were rolls, it names this match, so that the same ones come again.
+ */
+async function undo(state) {
+  const { match, game, time, players, seat, start, moves, rolls } = state;
+  const kept = moves.slice(0, lastChoice(state, seat));
   try {
     await server.ask("abort", { match });
   } catch (error) {
     if (error.code !== "match_over") throw error; // as when the request was sent again after a break
   }
-  await challenge({ game, time, seat, start, moves: kept, opponents: opponents(players, seat) }, { replace: true });
+  const undoes = rolls.size > 0 ? match : null;
+  await challenge({ game, time, seat, start, moves: kept, undoes, opponents: opponents(players, seat) }, { replace: true });
 }
 
 /** In a rematch everyone moves on by one seat. */
@@ -68,10 +74,11 @@ function rematchAction({ game, time, players, seat, start }, rated) {
 
 async function playFrom({ game, start, moves, view }, ply) {
   const position = { game, start, moves: moves.slice(0, ply) };
-  const { turn } = await server.ask("position", position);
-  const getTerms = () => ({ ...position, seat: turn, time: chosenTime() });
+  const { turn, rolling } = await server.ask("position", position);
+  const seat = turn ?? rolling;
+  const getTerms = () => ({ ...position, seat, time: chosenTime() });
   const seats = view.seats.length;
-  dialog(`Play ${view.seats[turn]} from here`, [
+  dialog(`Play ${view.seats[seat]} from here`, [
     h("div.setup", seats > 1 && levelChoice(), timeChoice()),
     h("div.actions",
       !tooFewBots(seats) && playBotsButton(seats, getTerms),

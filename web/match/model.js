@@ -1,12 +1,13 @@
 // Holds what is known about one match, keeps it true by the server's events, and fetches the view at any ply.
 
 import { server } from "../net/session.js";
+import { viewWithOutcomes } from "./rolls.js";
 
 const RECHECK_MS = 2000;
 export const MOST_FETCHES = 4; // views asked for at once, so that a held key skips those that the server has no time for
 
 export class MatchModel {
-  state = null; // the wire's `state` event, brought up to date
+  state = null; // the wire's `state` event, brought up to date, with `rolls` as a set and `rolling` null if no roll is due
   record = null;
   imported = false;
   infos = []; // the bots' reports by ply, where they may be shown
@@ -66,19 +67,21 @@ export class MatchModel {
   #applyState(state) {
     this.#seenRunning ||= state.reason === null;
     const isNews = !this.state || state.reason !== this.state.reason || state.ply !== this.state.ply;
-    this.state = { ...state, moves: [...state.moves] };
+    this.state = { ...state, moves: [...state.moves], rolls: new Set(state.rolls), rolling: state.rolling ?? null };
     this.#clocksReadAt = performance.now();
     if (!this.#views.has(state.ply)) this.#views.set(state.ply, state.view);
+    if (isNews && !this.running) this.#dropViewsBeforeRolls();
     if (isNews) this.#fetchRecord();
   }
 
-  #applyMove({ move, ply, turn, clocks_ms, ticking, view, written, info }) {
+  #applyMove({ move, chance, ply, turn, rolling = null, clocks_ms, ticking, view, written, info }) {
     const { state } = this;
-    state.draw_offers = state.draw_offers.filter((seat) => seat === state.turn);
+    if (chance) state.rolls.add(ply - 1);
+    else state.draw_offers = state.draw_offers.filter((seat) => seat === state.turn);
     state.moves.push(move);
     state.written.push(written);
-    state.movers.push(state.turn);
-    Object.assign(state, { ply, turn, clocks_ms, ticking, view });
+    state.movers.push(state.turn ?? state.rolling);
+    Object.assign(state, { ply, turn, rolling, clocks_ms, ticking, view });
     this.#clocksReadAt = performance.now();
     this.#views.set(ply, view);
     this.infos[ply - 1] = info;
@@ -86,8 +89,16 @@ export class MatchModel {
 
   #applyEnd({ scores, reason, detail, at_fault }) {
     const clocks_ms = this.clocksAt(this.state.ply);
-    Object.assign(this.state, { scores, reason, detail, at_fault, clocks_ms, turn: null, ticking: false, draw_offers: [] });
+    Object.assign(this.state, { scores, reason, detail, at_fault, clocks_ms, turn: null, rolling: null, ticking: false, draw_offers: [] });
+    this.#dropViewsBeforeRolls();
     this.#fetchRecord();
+  }
+
+  /** A finished match can be played on from any ply, and only a view that is fetched has the outcomes of a roll. */
+  #dropViewsBeforeRolls() {
+    const { rolls, ply, reason, view } = this.state;
+    for (const index of rolls) this.#views.delete(index);
+    if (reason !== "rules" && view && !Object.keys(view.moves).length) this.#views.delete(ply);
   }
 
   async #fetchRecord() {
@@ -113,7 +124,7 @@ export class MatchModel {
     const position = await server.ask("position", { game, start, moves: moves.slice(0, ply) }).catch(() => null);
     this.#fetches--;
     if (!position) return this.#views.delete(ply);
-    this.#views.set(ply, position.view);
+    this.#views.set(ply, viewWithOutcomes(position));
     this.#onChange();
   }
 

@@ -1,4 +1,4 @@
-// Lists the moves, with a row for each round and a column for each seat. A turn may hold several moves.
+// Lists the moves, with a row for each round and a column for each seat. A turn may hold several moves, and rolls.
 
 import { button, h, update } from "../ui/dom.js";
 
@@ -9,7 +9,7 @@ export const emptyMoveList = () => h("div.move-list", { role: "group", "aria-lab
 
 /** `marks` and `comments` are the match's, by ply. The moves from `fork` on were not played in it. */
 export function showMoves(list, state, ply, { onPly, marks = [], comments = [], fork = Infinity }) {
-  const key = [state.written, state.movers, marks.length, comments.length, fork];
+  const key = [state.written, state.movers, state.rolls.size, marks.length, comments.length, fork];
   update(list, key, () => rounds(state, { onPly, marks: marks.slice(0, fork), comments: comments.slice(0, fork), fork }));
   const current = list.querySelector(`[data-ply="${ply}"]`);
   const previous = list.querySelector("[aria-current]");
@@ -21,20 +21,23 @@ export function showMoves(list, state, ply, { onPly, marks = [], comments = [], 
 }
 
 function rounds(state, { onPly, marks, comments, fork }) {
-  const { written, movers, players } = state;
+  const { written, movers, rolls, players } = state;
   const rows = [];
   let turns;
   written.forEach((text, index) => {
-    if (index === 0 || players.length === 1 || movers[index] < movers[index - 1]) {
+    const isRoll = rolls.has(index);
+    if (index === 0 || (players.length === 1 && !isRoll) || movers[index] < movers[index - 1]) {
       turns = players.map(() => h("span"));
       rows.push(h("li", h("span.dim", firstRound(state) + rows.length), turns));
     }
     const mark = marks[index];
-    const label = mark && `${text}, ${mark.verdict}`;
+    const label = isRoll ? `rolled ${text}` : mark && `${text}, ${mark.verdict}`;
     const style = index < fork ? mark?.verdict : "in-variation";
     // Hundreds of stops for the Tab key would be in the way, and the arrow keys step through the moves.
     const attributes = { "data-ply": index + 1, tabindex: -1, class: style, "aria-label": label, title: label };
-    turns[movers[index]].append(button([text, mark?.sign], () => onPly(index + 1), attributes));
+    const element = button([text, mark?.sign], () => onPly(index + 1), attributes);
+    element.classList.toggle("roll", isRoll);
+    turns[movers[index]].append(element);
     if (comments[index]) rows.at(-1).append(h("p.comment", h("b", text), " ", h("bdi", comments[index])));
   });
   return rows.length ? h("ol", rows) : h("p.dim", "No moves yet.");

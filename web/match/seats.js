@@ -3,6 +3,7 @@
 import { seatMark } from "../board/pieces.js";
 import { entry, h, update } from "../ui/dom.js";
 import { LOW_CLOCK_MS, clockFace, evaluation, facts, plainName, playerLink } from "../ui/format.js";
+import { isRollDue, lastChoice, seatDue } from "./rolls.js";
 
 /** A bot's report is its own word, so any field may be missing or of any type. */
 function describeReport(info) {
@@ -26,17 +27,18 @@ export class Seats {
 
   /** `shown` is the match or a variation of it. The bar of `nearSeat` goes below the board. */
   show({ mySeat, namesArePlayers }, { shown, ply, view, nearSeat }) {
-    const { players, movers, scores } = shown.state;
-    const turn = movers[ply] ?? shown.state.turn;
+    const { players, scores } = shown.state;
+    const turn = seatDue(shown.state, ply);
+    const due = isRollDue(shown.state, ply) ? "to roll" : "to move";
     this.#bars ??= players.map((_, seat) => makeBar(view.seats[seat]));
     this.#bars.forEach(({ about }, seat) => {
-      const info = shown.infos[movers.slice(0, ply).lastIndexOf(seat)];
+      const info = shown.infos[lastChoice(shown.state, seat, ply)];
       const detail = facts(view.seats[seat] + (seat === mySeat ? " (you)" : ""), view.captions?.[seat], describeReport(info));
       const won = ply === shown.state.ply && players.length > 1 && scores?.[seat] === 1;
-      update(about, [detail, won, seat === turn, namesArePlayers], () => [
+      update(about, [detail, won, seat === turn && due, namesArePlayers], () => [
         seatMark(view.seats, seat),
         entry(namesArePlayers ? playerLink(players[seat]) : plainName(players[seat]), detail),
-        seat === turn && h("span.turn", "to move"),
+        seat === turn && h("span.turn", due),
         won && h("span.badge", "Winner"),
       ]);
     });

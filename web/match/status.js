@@ -2,6 +2,7 @@
 
 import { h, update } from "../ui/dom.js";
 import { duration } from "../ui/format.js";
+import { isRollDue, seatDue } from "./rolls.js";
 
 const FORFEIT = "by forfeit";
 const HOW_WON = { resigned: "by resignation", time: "on time", illegal: FORFEIT, crashed: FORFEIT, abandoned: FORFEIT };
@@ -12,24 +13,25 @@ export function showStatus(element, [headline, detail]) {
   update(element, [headline, detail], () => [h("strong", headline), h("small.dim", detail)]);
 }
 
-/** Says whose move it is after `ply` moves, where the board is `view`. */
-export function toMove({ movers, turn }, ply, view) {
-  const mover = movers[ply] ?? turn;
-  if (mover === null || !Object.keys(view.moves).length) return "The game is over here";
-  return `${view.seats[mover]} to move${checkNote(view)}`;
+/** Says whose move or roll it is after `ply` plies, where the board is `view`. */
+export function toMove(state, ply, view) {
+  const seat = seatDue(state, ply);
+  if (seat === null || !Object.keys(view.moves).length) return "The game is over here";
+  return `${view.seats[seat]} to ${isRollDue(state, ply) ? "roll" : "move"}${checkNote(view)}`;
 }
 
-/** Says which move led to `ply`. */
-export function lastMove({ movers, written }, ply, { seats }, verb = "played") {
-  return ply === 0 ? "The start" : `${seats[movers[ply - 1]]} ${verb} ${written[ply - 1]}`;
+/** Says which move or roll led to `ply`. `verbs` has the word for each. */
+export function lastMove({ movers, written, rolls }, ply, { seats }, verbs = ["played", "rolled"]) {
+  return ply === 0 ? "The start" : `${seats[movers[ply - 1]]} ${verbs[Number(rolls.has(ply - 1))]} ${written[ply - 1]}`;
 }
 
 export function variationStatus(state, ply, view) {
-  return ["Not played in the match", `${lastMove(state, ply, view, "plays")}. ${toMove(state, ply, view)}.`];
+  return ["Not played in the match", `${lastMove(state, ply, view, ["plays", "rolls"])}. ${toMove(state, ply, view)}.`];
 }
 
 export function runningStatus(state, ply) {
-  const { view, turn, seat, time, ticking, draw_offers } = state;
+  const { view, turn, rolling, seat, time, ticking, draw_offers } = state;
+  if (rolling !== null) return [rolling === seat ? "Rolling for you" : `${view.seats[rolling]} to roll`, ""];
   const headline = (turn === seat ? "Your turn" : `${view.seats[turn]} to move`) + checkNote(view);
   const offers = draw_offers.filter((by) => by !== seat).map((by) => `${view.seats[by]} offers a draw.`);
   if (ply < state.ply) return [headline, "You are looking at an earlier position."];

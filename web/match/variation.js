@@ -3,6 +3,7 @@
 import { server } from "../net/session.js";
 import { notifyError } from "../ui/notices.js";
 import { MOST_FETCHES } from "./model.js";
+import { viewWithOutcomes } from "./rolls.js";
 
 export class Variation {
   running = false;
@@ -17,8 +18,9 @@ export class Variation {
   constructor(state, fork, ownMoves, onChange) {
     const [shared, written, movers] = [state.moves, state.written, state.movers].map((list) => list.slice(0, fork));
     const moves = [...shared, ...ownMoves];
+    const rolls = new Set([...state.rolls].filter((index) => index < fork));
     this.fork = fork;
-    this.state = { ...state, moves, written, movers, ply: moves.length, turn: null, scores: null };
+    this.state = { ...state, moves, written, movers, rolls, ply: moves.length, turn: null, rolling: null, scores: null };
     this.#onChange = onChange;
     this.#writeMoves();
   }
@@ -54,7 +56,8 @@ export class Variation {
     this.#positions[ply] = null;
     this.#fetches++;
     try {
-      this.#positions[ply] = await server.ask("position", { game, start, moves: moves.slice(0, ply) });
+      const position = await server.ask("position", { game, start, moves: moves.slice(0, ply) });
+      this.#positions[ply] = { ...position, view: viewWithOutcomes(position) };
     } catch (error) {
       if (ply <= this.state.ply) notifyError(error); // or else an earlier move has been cut off already
       if (ply > this.fork && error.code === "illegal_move") moves.splice(ply - 1);
@@ -65,16 +68,18 @@ export class Variation {
     this.#onChange();
   }
 
-  /** How a move is written, and whose it is, are known from the position before it. Until then they are guessed. */
+  /** How a move is written, whose it is and whether it was rolled are known from the position before it. Until then they are guessed. */
   #writeMoves() {
-    const { moves, written, movers, players } = this.state;
+    const { moves, written, movers, rolls, players } = this.state;
     written.length = movers.length = this.fork;
     for (let ply = this.fork; ply < moves.length; ply++) {
       const before = this.#positions[ply];
       const nextInTurn = ply === 0 ? 0 : (movers[ply - 1] + 1) % players.length;
       written.push(before?.view.moves[moves[ply]]?.text ?? moves[ply]);
-      movers.push(before?.turn ?? nextInTurn);
+      movers.push(before?.turn ?? before?.rolling ?? nextInTurn);
+      if (before?.outcomes) rolls.add(ply);
     }
     this.state.turn = this.#positions[moves.length]?.turn ?? null;
+    this.state.rolling = this.#positions[moves.length]?.rolling ?? null;
   }
 }

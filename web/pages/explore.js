@@ -4,6 +4,7 @@ import { ExplorerPanel } from "../analysis/explorer_panel.js";
 import { Board } from "../board/board.js";
 import { moveInput } from "../match/move_input.js";
 import { emptyMoveList, showMoves } from "../match/move_list.js";
+import { lastPlaces } from "../match/rolls.js";
 import { chosen } from "../match/setup.js";
 import { lastMove, showStatus, toMove } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
@@ -22,7 +23,8 @@ export async function explorePage({ root, query, signal }) {
   if (!position || signal.aborted) return;
 
   let { view } = position; // the board that is shown, which stays up until the next has been fetched
-  let variation = new Variation({ game, start, players: view.seats, moves: [], written: [], movers: [] }, 0, readLine(query), draw);
+  const unplayed = { game, start, players: view.seats, moves: [], written: [], movers: [], rolls: [] };
+  let variation = new Variation(unplayed, 0, readLine(query), draw);
   let cursor = readCount(query, "ply") ?? Infinity;
   const shownPly = () => Math.min(cursor, variation.state.ply);
   const address = () => addressWith({ game, start, ply: cursor < variation.state.ply ? cursor : null, line: variation.ownMoves });
@@ -61,10 +63,12 @@ export async function explorePage({ root, query, signal }) {
     const ply = shownPly();
     const fetched = variation.viewAt(ply);
     view = fetched ?? view;
-    board.show(view, { flipped: Boolean(view.flips) && stepper.turned, playable: Boolean(fetched), takesArrows: "after-tab" });
+    const last = lastPlaces(variation, ply, fetched);
+    board.show(view, { flipped: Boolean(view.flips) && stepper.turned, playable: Boolean(fetched), takesArrows: "after-tab", last });
     showMoves(moveList, state, ply, { onPly: (to) => stepper.goTo(to) });
     stepper.show(variation, ply, view);
     explorer.show(state, ply, view.seats);
+    page.classList.toggle("has-rolls", state.rolls.size > 0 || state.rolling !== null);
     page.dataset.ply = fetched ? ply : "";
     setAddress(address());
     const captions = (view.captions ?? []).map((caption, seat) => caption && `${view.seats[seat]}: ${caption}`);

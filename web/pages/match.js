@@ -7,6 +7,7 @@ import { downloadsAndTags, recordOnly } from "../match/details.js";
 import { MatchModel } from "../match/model.js";
 import { moveInput } from "../match/move_input.js";
 import { emptyMoveList, showMoves } from "../match/move_list.js";
+import { lastPlaces, recentPlies, seatDue } from "../match/rolls.js";
 import { Seats } from "../match/seats.js";
 import { finishedStatus, lastMove, runningStatus, showStatus, variationStatus } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
@@ -46,6 +47,7 @@ export class MatchPage {
   #heading = h("header");
   #status = h("div.status", { tabindex: -1 });
   #announcement = h("p.visually-hidden", { role: "status" });
+  #recent = h("p.recent", { role: "status" }); // rolls and bots' moves come too quickly to be followed on the board
   #actions = h("div.actions");
   #details = h("section.card.details");
   #stepper;
@@ -63,7 +65,7 @@ export class MatchPage {
     this.#stepper = new Stepper({ onPly: (ply) => this.#showPly(ply), onTurn: draw, signal });
     const card = h("section.card", this.#heading, this.#status, this.#actions, this.#moveList, this.#stepper.element, this.#input);
     this.#panels = h("div.panels", card, this.#charts, this.#details);
-    const boardColumn = h("div.board-column", this.#seats.above, this.#board.element, this.#seats.below);
+    const boardColumn = h("div.board-column", this.#seats.above, this.#board.element, this.#seats.below, this.#recent);
     this.#element = h("div.match", boardColumn, h("div.side", this.#panels), this.#announcement);
 
     session.on("change", draw, signal);
@@ -84,6 +86,10 @@ export class MatchPage {
   get #isMyTurn() {
     const { running, state } = this.#match;
     return running && state.seat !== null && state.turn === state.seat && this.#sentAtPly !== state.ply;
+  }
+
+  get #hasRolls() {
+    return this.#match.state.rolls.size > 0;
   }
 
   #address(ply) {
@@ -173,6 +179,7 @@ export class MatchPage {
     this.#drawPosition();
     this.#drawHeading();
     this.#drawStatus();
+    if (this.#hasRolls) this.#drawRecentPlies();
     this.#drawActions();
     if (this.#analysis === "loaded") this.#drawAnalysis();
     update(this.#details, Boolean(finishedRecord), () => finishedRecord && downloadsAndTags(finishedRecord));
@@ -204,8 +211,10 @@ export class MatchPage {
     const isPlaying = running && state.seat !== null;
     const isTryingMoves = this.#analysis === "loaded" && (this.#exploring || this.#variation !== null);
     const flipped = Boolean(view.flips) && (mySeat === 1 ? !this.#stepper.turned : this.#stepper.turned);
-    if (isTryingMoves) this.#board.show(view, { flipped, playable: Boolean(fetched), takesArrows: "after-tab" });
-    else this.#board.show(view, { flipped, playable: this.#isMyTurn && ply === state.ply, takesArrows: isPlaying ? "always" : "never" });
+    const use = isTryingMoves
+      ? { playable: Boolean(fetched), takesArrows: "after-tab" }
+      : { playable: this.#isMyTurn && ply === state.ply, takesArrows: isPlaying ? "always" : "never" };
+    this.#board.show(view, { flipped, last: lastPlaces(shown, ply, fetched), ...use });
     this.#seats.show(this.#match, { shown, ply, view, nearSeat: view.flips ? Number(flipped) : (mySeat ?? 0) });
     const comments = finishedRecord?.plies.map(({ comment }) => comment);
     showMoves(this.#moveList, shown.state, ply, { onPly: (to) => this.#stepper.goTo(to), marks: this.#review?.marks, comments, fork });
@@ -235,12 +244,20 @@ export class MatchPage {
     else if (!running) status = finishedStatus(this.#match, ply);
     else status = this.#sentAtPly === state.ply ? ["Sending your move…", ""] : runningStatus(state, ply);
     showStatus(this.#status, status);
-    const whoseTurn = state.turn === state.seat ? "mine" : "theirs";
+    const whoseTurn = seatDue(state, state.ply) === state.seat ? "mine" : "theirs";
     this.#status.dataset.state = running ? whoseTurn : "over";
     // A screen reader is told of each move, and of the status too unless the reader is stepping through earlier moves.
-    const played = ply > 0 && !inVariation ? `${lastMove(state, ply, this.#view)}. ` : "";
+    const played = ply > 0 && !inVariation && !this.#hasRolls ? `${lastMove(state, ply, this.#view)}. ` : "";
     const words = played + (inVariation || ply === state.ply ? status.join(". ") : "");
     update(this.#announcement, words, () => words);
+  }
+
+  #drawRecentPlies() {
+    const { state, mySeat } = this.#match;
+    const isAtEnd = this.#variation === null && this.#ply === state.ply;
+    const words = recentPlies(this.#shown.state, this.#ply, this.#view.seats, isAtEnd ? mySeat : null);
+    update(this.#recent, [this.#ply, words], () => words);
+    this.#element.classList.add("has-rolls");
   }
 
   #currentActions() {

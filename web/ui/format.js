@@ -12,6 +12,7 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => `${capital(text)}.`;
 export const counted = (count, one, several = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
 export const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
+export const probabilityText = (probability) => `${Number((100 * probability).toPrecision(3))}%`;
 export const points = (score) => (score === 0.5 ? "½" : String(score));
 /** Joins short facts with dots, and leaves out those that are empty or false. */
 export const facts = (...parts) => parts.filter(Boolean).join(" · ");
