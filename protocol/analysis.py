@@ -2,12 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
-Move = Annotated[str, Field(max_length=200)]
+MOVE_CHARACTERS = 200
+
+Move = Annotated[str, Field(max_length=MOVE_CHARACTERS)]
 Line = Annotated[list[Move], Field(max_length=300)]
 Plies = Annotated[int, Field(ge=-(1 << 30), le=1 << 30)]
 Margin = Annotated[int, Field(ge=-(1 << 53), le=1 << 53)]
+# A game without chance has no key for such a figure.
+ChanceFigure = Annotated[FiniteFloat | None, Field(exclude_if=lambda figure: figure is None)]
 Verdict = Literal["inaccuracy", "mistake", "blunder"]
 
 
@@ -31,6 +35,8 @@ class BookEntry(Assessment):
 
 
 class ReviewedPly(BaseModel):
+    """A roll has `luck`. Its `played` is the value after it, and its `best` is the expectation before it."""
+
     model_config = ConfigDict(strict=True, frozen=True)
 
     seat: int
@@ -41,3 +47,5 @@ class ReviewedPly(BaseModel):
     written: Line  # the same, as people write it
     verdict: Verdict | None = None
     note: Annotated[str, Field(max_length=500)] = ""
+    luck: ChanceFigure = None
+    loss: ChanceFigure = None  # of a move in a game with chance: the expected utility that it gave up

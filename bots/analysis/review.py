@@ -20,12 +20,13 @@ from ...games.contract import best_rival, clear_lead, is_over, open_moves, utili
 from ...games.lines import written_along
 from ...processes.parent import Parent
 from ...protocol import events
-from ...protocol.analysis import Assessment, ReviewedPly, Verdict
+from ...protocol.analysis import MOVE_CHARACTERS, Assessment, ReviewedPly, Verdict
 from .. import timing
 from ..chooser import MoveChooser
 from ..search.deepening import SHOWN_WIN, Report
 from ..spec import parse_bot
 from ..turn import BookEntry, Turn
+from .chance_review import ChanceReviewer
 
 UNFIT = "its rules gave a move or a score that cannot be stored"
 
@@ -33,7 +34,6 @@ _BOT = "search,nodes=600000,hash=64"
 _POSITION_MS = 1000
 _MATCH_MS = 90_000
 _LINE_PLIES = 12
-_MOVE_CHARACTERS = 200
 
 # The least that a move must lose, on a scale from -1 for a lost match to 1 for a won one.
 _VERDICTS: dict[Verdict, float] = {"blunder": 0.6, "mistake": 0.35, "inaccuracy": 0.2}
@@ -46,10 +46,21 @@ class ReviewStep(BaseModel):
 
 
 def review(game: Game, start: str | None, moves: list[str]) -> Iterator[ReviewStep]:
-    """Go from the last ply back, so that what is proved near the end is in the table when it is needed earlier."""
     states = game.replay(start, moves)
+    position_ms = min(_POSITION_MS, _MATCH_MS / len(states))
+    if states[0].has_chance:
+        reviewer = ChanceReviewer(game, states, position_ms)
+        for ply, move in enumerate(moves):
+            yield ReviewStep(ply=ply, review=reviewer.review(states[ply], move), book_entry=None)
+    else:
+        yield from _review_backwards(game, start, moves, states, timing.fixed(position_ms))
+
+
+def _review_backwards(
+    game: Game, start: str | None, moves: list[str], states: Sequence[State], budget: timing.TimeBudget
+) -> Iterator[ReviewStep]:
+    """Go from the last ply back, so that what is proved near the end is in the table when it is needed earlier."""
     chooser = MoveChooser(parse_bot(_BOT))
-    budget = timing.fixed(min(_POSITION_MS, _MATCH_MS / len(states)))
 
     def search(ply: int) -> tuple[Report, BookEntry | None]:
         state = states[ply]
@@ -116,7 +127,7 @@ def _describe(
     state: State, report: Report, best: Assessment, played: Assessment, verdict: Verdict | None
 ) -> ReviewedPly:
     pv = list(report.pv[:_LINE_PLIES])
-    written = [each[:_MOVE_CHARACTERS] for each in written_along(state, pv)]
+    written = [each[:MOVE_CHARACTERS] for each in written_along(state, pv)]
     how = "with best play by all" if report.values else "by force"  # max^n cannot know how others break their ties
     best_win_in, win_in = best.win_in or 0, played.win_in or 0  # negative for a loss
     if verdict is not None:

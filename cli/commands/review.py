@@ -1,13 +1,15 @@
 import asyncio
+import math
 from collections import Counter
 from typing import Annotated
 
 from rich.console import Console
 from rich.progress import Progress
+from rich.table import Table
 from rich.text import Text
 
 from ...bots.analysis.review_bot import analyse_matches
-from ...games import GameError, State, load_game
+from ...games import GameError, load_game
 from ...games.state import formatted
 from ...games.text import counted
 from ...protocol import Client, Refused, events, requests
@@ -41,7 +43,8 @@ def command(
     record, plies = run(_review(source, options.read_match_id(match)))
     if json:
         rows = [{"move": move, **ply.model_dump()} for move, ply in zip(record.moves, plies, strict=True)]
-        return print_json({"match": record.match, "plies": rows})
+        totals = {"seats": [_totals(plies, seat) for seat in range(len(record.players))]} if _has_chance(plies) else {}
+        return print_json({"match": record.match, "plies": rows, **totals})
     _show(record, plies)
 
 
@@ -81,30 +84,81 @@ async def _await_review(client: Client, match: str, own_analyst: bool) -> list[R
             await asyncio.sleep(_POLL_S)
 
 
+def _has_chance(plies: list[ReviewedPly]) -> bool:
+    return plies[0].luck is not None or plies[0].loss is not None
+
+
+def _totals(plies: list[ReviewedPly], seat: int) -> dict[str, float]:
+    own = [ply for ply in plies if ply.seat == seat]
+    return {"luck": math.fsum(ply.luck or 0 for ply in own), "loss": math.fsum(ply.loss or 0 for ply in own)}
+
+
 def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:
+    written = _written(record)
+    console = Console(highlight=False)
+    if _has_chance(plies):
+        legend = "Each score is the expected utility for the player who moved or rolled."
+        console.print(_chance_table(record, plies, written), legend, "", sep="\n")
+    else:
+        console.print(_table(record, plies, written), "Each score is for the player who moved.", "", sep="\n")
+    for seat, name in enumerate(record.players):
+        console.print(Text(plain(f"{name}: {_summary(plies, seat)}")))
+
+
+def _written(record: MatchRecord) -> list[str]:
     try:
-        states: list[State] | None = load_game(record.game).replay(record.start, record.moves)
+        states = load_game(record.game).replay(record.start, record.moves)
     except GameError:
-        states = None
+        return list(record.moves)
+    return [formatted(state, move) for state, move in zip(states, record.moves, strict=False)]
+
+
+def _table(record: MatchRecord, plies: list[ReviewedPly], written: list[str]) -> Table:
     notes: dict[int, str] = {}
     table = new_table(">Ply", "Player", "Move", ">Score", "")
-    for number, (move, ply) in enumerate(zip(record.moves, plies, strict=True)):
+    for number, (move, ply) in enumerate(zip(written, plies, strict=True), 1):
         mark, style = _MARKS.get(ply.verdict or "", ("", ""))
         words = "" if notes.get(ply.seat) == ply.note else ply.note  # a forced win is news only once
         notes[ply.seat] = ply.note
         best, played = (score_text(vars(each), len(record.players)) for each in (ply.best, ply.played))
         if ply.verdict:
             words = f"{ply.verdict.capitalize()}. {words} ({best}: {' '.join(ply.written)})"
-        written = formatted(states[number], move) if states else move
-        cells = (record.players[ply.seat], written + mark, played, words)
-        table.add_row(str(number + 1), *(Text(plain(cell), style) for cell in cells))
-    console = Console(highlight=False)
-    console.print(table, "Each score is for the player who moved.", "", sep="\n")
-    for seat, name in enumerate(record.players):
-        found = Counter(ply.verdict for ply in plies if ply.seat == seat)
-        counts = (
-            counted(found["inaccuracy"], "inaccuracy", "inaccuracies"),
-            counted(found["mistake"], "mistake"),
-            counted(found["blunder"], "blunder"),
+        cells = (record.players[ply.seat], move + mark, played, words)
+        table.add_row(str(number), *(Text(plain(cell), style) for cell in cells))
+    return table
+
+
+def _chance_table(record: MatchRecord, plies: list[ReviewedPly], written: list[str]) -> Table:
+    places = _decimal_places(plies)
+    table = new_table(">Ply", "Player", "Move", ">Score", ">Luck", ">Loss", "")
+    for number, (move, ply) in enumerate(zip(written, plies, strict=True), 1):
+        mark, style = _MARKS.get(ply.verdict or "", ("", ""))
+        cells = (
+            record.players[ply.seat],
+            move + mark if ply.luck is None else f"rolled {move}",
+            f"{ply.played.score:+z.{places}f}",
+            "" if ply.luck is None else f"{ply.luck:+z.{places}f}",
+            f"{ply.loss:.{places}f}" if ply.loss else "",
+            f"{ply.verdict.capitalize()}. {ply.note}" if ply.verdict else "",
         )
-        console.print(Text(plain(f"{name}: {', '.join(counts)}")))
+        table.add_row(str(number), *(Text(plain(cell), style) for cell in cells))
+    return table
+
+
+def _decimal_places(plies: list[ReviewedPly]) -> int:
+    """Enough for four digits of the largest score, since utilities come in any unit."""
+    largest = max(abs(each.score) for ply in plies for each in (ply.played, ply.best)) or 1
+    return max(0, 3 - math.floor(math.log10(largest)))
+
+
+def _summary(plies: list[ReviewedPly], seat: int) -> str:
+    found = Counter(ply.verdict for ply in plies if ply.seat == seat)
+    counts = (
+        counted(found["inaccuracy"], "inaccuracy", "inaccuracies"),
+        counted(found["mistake"], "mistake"),
+        counted(found["blunder"], "blunder"),
+    )
+    if not _has_chance(plies):
+        return ", ".join(counts)
+    totals, places = _totals(plies, seat), _decimal_places(plies)
+    return f"{', '.join(counts)}; luck {totals['luck']:+z.{places}f}, loss by play {totals['loss']:.{places}f}"

@@ -20,9 +20,8 @@ from plyhall.games import load_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support import needs
-from tests.support.commands import PLYHALL, Background
 from tests.support.usergames import ALONE, write_game
-from tests.web.site import THREE_LARGE, ServedSite, Site
+from tests.web.site import THREE_LARGE, ServedSite, Site, serving
 
 FLAGS = [
     "--disable-gpu",
@@ -98,15 +97,8 @@ def house_url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("house")
     with chdir(folder):
         games = [write_game(), write_game(WITH_A_BOARD, "drawn"), write_game(ALONE, "alone"), THREE_LARGE]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PLYHALL_")}
-    environment["PLYHALL_CONFIG"] = str(folder / "config")
-    command = [PLYHALL, "serve", "--port=0", *(f"--game={game}" for game in games)]
-    process = Background(command, folder / "output.txt", cwd=folder, env=environment)
-    try:
-        port = process.wait_for(r"serving at http://127\.0\.0\.1:(\d+)")[1]
-        yield f"ws://127.0.0.1:{port}/ws"
-    finally:
-        process.discard()
+    with serving(folder, games) as url:
+        yield url
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -1,7 +1,10 @@
 """A server as one test sees it, and the pages that the test opens on it."""
 
 import asyncio
+import os
+from contextlib import contextmanager
 
+from tests.support.commands import PLYHALL, Background
 from tests.support.wire import Wire
 
 THREE_SMALL = "dotsandboxes,columns=2,players=3,rows=1"
@@ -10,6 +13,20 @@ THREE_LARGE = "dotsandboxes,columns=3,players=3,rows=3"
 
 def http_address(url):
     return "http" + url.removeprefix("ws").removesuffix("/ws")
+
+
+@contextmanager
+def serving(folder, games):
+    """Runs a `plyhall serve` with house bots for several tests, and gives its URL."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PLYHALL_")}
+    environment["PLYHALL_CONFIG"] = str(folder / "config")
+    command = [PLYHALL, "serve", "--port=0", *(f"--game={game}" for game in games)]
+    process = Background(command, folder / "output.txt", cwd=folder, env=environment)
+    try:
+        port = process.wait_for(r"serving at http://127\.0\.0\.1:(\d+)")[1]
+        yield f"ws://127.0.0.1:{port}/ws"
+    finally:
+        process.discard()
 
 
 class Site:

@@ -20,7 +20,7 @@ export function lineButtons(label, { pv, written }, onLine) {
 export class ExplorerPanel {
   element = h("section.card.explorer", { "aria-label": "Explorer", tabindex: -1 });
   #body = h("div.explorer-body");
-  #wanted = null; // { key, position, seats, turn, isRoll, nextMove }, where the key is null while the explorer is closed
+  #wanted = null; // { key, position, seats, turn, isRoll, hasRolls, nextMove }, where the key is null while the explorer is closed
   #answer = null; // { key, found } or { key, error }
   #timer;
   #onLine;
@@ -35,12 +35,13 @@ export class ExplorerPanel {
   }
 
   show(state, ply, seats) {
-    const { game, start, moves } = state;
+    const { game, start, moves, rolls } = state;
+    const isRoll = isRollDue(state, ply);
     const position = { game, start, moves: moves.slice(0, ply) };
     // Nobody is shown what to play while they have a match to play it in.
     const key = session.matches.size > 0 ? null : JSON.stringify(position);
     const isNew = key !== this.#wanted?.key;
-    this.#wanted = { key, position, seats, turn: seatDue(state, ply), isRoll: isRollDue(state, ply), nextMove: moves[ply] };
+    this.#wanted = { key, position, seats, turn: seatDue(state, ply), isRoll, hasRolls: isRoll || rolls.size > 0, nextMove: moves[ply] };
     if (isNew) this.#askIn(SETTLE_MS);
     this.#draw();
   }
@@ -83,14 +84,15 @@ export class ExplorerPanel {
 
   #results(found) {
     const { games, move_orders, complete, search } = found;
-    const mover = this.#wanted.seats[this.#wanted.turn];
+    const { seats, turn, hasRolls } = this.#wanted;
+    const mover = seats[turn];
     const reached = `${counted(games, "match", "matches")} reached this position, by ${counted(move_orders, "move order")}.`;
     return [
       h("p.dim", games ? reached : "No stored match reached this position."),
       !complete && h("p.warning", "Some finished matches are not counted yet."),
       games > 0 && this.#continuations(found),
       search && h("div.search",
-        h("p", h("span.dim", `Searched to depth ${search.depth}. `), mover && `For ${mover}: `, h("b", evaluation(search))),
+        h("p", h("span.dim", `Searched to depth ${search.depth}. `), mover && `For ${mover}: `, h("b", evaluation({ expected: hasRolls, ...search }))),
         lineButtons("The search's line", search, this.#onLine)),
     ];
   }

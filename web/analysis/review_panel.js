@@ -5,6 +5,7 @@ import { server } from "../net/session.js";
 import { button, fill, h, svg, update } from "../ui/dom.js";
 import { counted, evaluation, sentence } from "../ui/format.js";
 import { lineButtons } from "./explorer_panel.js";
+import { chanceFigures, hasChance, isRoll, luckChart, totalsOf } from "./luck.js";
 
 const POLL_MS = 400;
 const UNSQUEEZED_SHARE = 0.6; // with more, a long won ending would flatten the mistakes
@@ -24,9 +25,15 @@ function progressText({ status, code, message, detail, ahead }) {
   }[status];
 }
 
+/** An expected utility is drawn in proportion. */
+function plainScale(plies) {
+  const largest = Math.max(...plies.map(({ played }) => Math.abs(played.score))) || 1;
+  return ({ score }) => score / largest;
+}
+
 /** Draws one curve where a seat's gain is the other's loss, and otherwise a curve for each of `movers`. */
 function reviewChart(plies, seats, movers) {
-  const scale = scoreScale(plies.map(({ played }) => played), UNSQUEEZED_SHARE);
+  const scale = hasChance(plies) ? plainScale(plies) : scoreScale(plies.map(({ played }) => played), UNSQUEEZED_SHARE);
   // Each score is the mover's. Between opposed seats, two scores in a row have opposite signs.
   const agreement = (earlier, later) => (earlier.seat === later.seat ? 0 : scale(earlier.played) * scale(later.best));
   const opposed = seats.length === 2 && plies.slice(1).reduce((sum, ply, index) => sum + agreement(plies[index], ply), 0) <= 0;
@@ -48,6 +55,7 @@ export class ReviewPanel {
   #progress = h("progress", { "aria-label": "Moves analysed" });
   #startButton = button("Analyse", () => this.#ask({ start: true }), { class: "primary" });
   #verdict = h("div.verdict", { "aria-live": "polite" });
+  #figures = null; // how to write the values of a game with chance
   #ply = 0;
   #timer;
   #state;
@@ -93,11 +101,13 @@ export class ReviewPanel {
   #drawReview(plies) {
     const { seats } = this.#state.view;
     const movers = [...seats.keys()].filter((seat) => plies.some((ply) => ply.seat === seat));
+    this.#figures = hasChance(plies) ? chanceFigures(plies) : null;
     const figure = chart({ title: "Analysis", ...reviewChart(plies, seats, movers) }, plies.length, this.#page.onPly);
     this.marks = plies.map(({ verdict }) => verdict && { verdict, sign: SIGNS[verdict] });
     if (this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
     const counts = h("ul.mistake-counts", movers.map((seat) => this.#mistakeCounts(plies, seat)));
-    fill(this.element, figure, this.#verdict, counts);
+    const luck = this.#figures && chart({ title: "Luck", ...luckChart(plies, seats, movers) }, plies.length, this.#page.onPly);
+    fill(this.element, figure, luck, this.#verdict, counts);
   }
 
   /** Each count is a button that goes to the next such move. */
@@ -108,7 +118,9 @@ export class ReviewPanel {
       return found.length ? [button(counted(found.length, verdict, plural), goToNext, { class: verdict })] : [];
     });
     const name = this.#state.view.seats[seat];
-    return h("li", { "aria-label": name }, h("span", name), counts.length ? counts : h("span.dim", "no mistakes"));
+    const { luck, loss } = totalsOf(plies, seat);
+    const totals = this.#figures && h("span.totals.dim", `luck ${this.#figures.signed(luck)} · loss by play ${this.#figures.plain(loss)}`);
+    return h("li", { "aria-label": name }, h("span", name), counts.length ? counts : h("span.dim", "no mistakes"), totals);
   }
 
   /** Tells of the move that led to `ply`. */
@@ -118,17 +130,30 @@ export class ReviewPanel {
     this.#ply = ply;
     update(this.#verdict, ply, () => {
       if (ply === 0) return h("p.dim", "Step through the moves to see what each was worth.");
-      const { seat, played, best, verdict, note, ...betterLine } = this.#answer.plies[ply - 1];
-      const onLine = (moves, count) => this.#page.onBetterLine(ply - 1, moves, count);
-      // Among several seats, two moves may both lose, and one by less. Only their scores then tell them apart.
-      const readAlike = verdict && evaluation(played) === evaluation(best);
-      const describe = (found) => evaluation(readAlike ? { score: found.score } : found);
-      const move = h("b", { class: verdict }, this.#state.written[ply - 1], SIGNS[verdict]);
-      return [
-        h("p", move, ` ${describe(played)} `, h("span.dim", `for ${this.#state.view.seats[seat]}`)),
-        h("p", verdict && `${sentence(verdict)} `, note),
-        verdict && [h("p.dim", `The better line (${describe(best)}):`), lineButtons("The better line", betterLine, onLine)],
-      ];
+      const reviewed = this.#answer.plies[ply - 1];
+      return isRoll(reviewed) ? this.#aboutRoll(reviewed, ply) : this.#aboutMove(reviewed, ply);
     });
+  }
+
+  #aboutRoll({ seat, played, best, luck }, ply) {
+    const { signed } = this.#figures;
+    const forSeat = h("span.dim", `for ${this.#state.view.seats[seat]}`);
+    return [
+      h("p", h("b", `Rolled ${this.#state.written[ply - 1]}`), ` ${signed(played.score)} `, forSeat),
+      h("p", `Luck ${signed(luck)}, since ${signed(best.score)} was to be expected.`),
+    ];
+  }
+
+  #aboutMove({ seat, played, best, verdict, note, ...betterLine }, ply) {
+    const onLine = (moves, count) => this.#page.onBetterLine(ply - 1, moves, count);
+    // Among several seats, two moves may both lose, and one by less. Only their scores then tell them apart.
+    const readAlike = verdict && evaluation(played) === evaluation(best);
+    const describe = (found) => this.#figures?.signed(found.score) ?? evaluation(readAlike ? { score: found.score } : found);
+    const move = h("b", { class: verdict }, this.#state.written[ply - 1], SIGNS[verdict]);
+    return [
+      h("p", move, ` ${describe(played)} `, h("span.dim", `for ${this.#state.view.seats[seat]}`)),
+      h("p", verdict && `${sentence(verdict)} `, note),
+      verdict && [h("p.dim", `The better line (${describe(best)}):`), lineButtons("The better line", betterLine, onLine)],
+    ];
   }
 }

@@ -35,7 +35,7 @@ const GROUNDS = {
   tile(text) {
     const tile = svg("rect", { x: 4, y: 4, width: 92, height: 92, rx: 8 });
     tile.style.setProperty("--doublings", Math.log2(Number(text) >= 1 ? Number(text) : 1));
-    return [tile, label(text, Math.min(48, 130 / text.length))];
+    return [tile, label(text, Math.min(44, 112 / text.length))];
   },
 };
 

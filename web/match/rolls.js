@@ -37,7 +37,10 @@ export function recentPlies(state, ply, seats, mySeat) {
   const turns = [];
   for (let index = Math.max(first, ply - MOST_TOLD); index < ply; index++) {
     if (movers[index] !== turns.at(-1)?.seat) turns.push({ seat: movers[index], deeds: [] });
-    turns.at(-1).deeds.push(`${rolls.has(index) ? "rolled" : "played"} ${written[index]}`);
+    const { deeds } = turns.at(-1);
+    // A move that is called "roll" goes without saying once its outcome is told.
+    const isImplied = written[index] === "roll" && index + 1 < ply && rolls.has(index + 1) && movers[index + 1] === movers[index];
+    if (!isImplied) deeds.push(`${rolls.has(index) ? "rolled" : "played"} ${written[index]}`);
   }
   return turns.map(({ seat, deeds }) => `${seat === mySeat ? "You" : seats[seat]} ${inWords.format(deeds)}.`).join(" ");
 }

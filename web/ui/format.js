@@ -58,7 +58,7 @@ export function clockFace(ms) {
 }
 
 /** Says what a search found a move to be worth, for the mover. With no score and no proof, it says nothing. */
-export function evaluation({ score, win_in, margin, proved, bound }) {
+export function evaluation({ score, win_in, margin, proved, bound, expected }) {
   const boundSign = BOUND_SIGNS.get(bound) ?? "";
   // "At most a win" proves nothing, and nor does "at least a loss".
   if (typeof win_in === "number" && win_in !== 0 && bound !== (win_in > 0 ? "upper" : "lower")) {
@@ -67,6 +67,6 @@ export function evaluation({ score, win_in, margin, proved, bound }) {
     return `${verb} ${boundSign ? "within" : "in"} ${Math.abs(win_in)}`;
   }
   if (typeof score !== "number") return "";
-  if (score === 0) return proved && !boundSign ? "a draw" : `${boundSign}0`;
+  if (score === 0) return proved && !expected && !boundSign ? "a draw" : `${boundSign}0`;
   return `${boundSign}${score > 0 ? "+" : "−"}${Number(Math.abs(score).toPrecision(5))}`;
 }

@@ -8,6 +8,7 @@ from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json
+from tests.support.wager import write_wager
 from tests.support.wire import Wire, record, start_match
 
 pytestmark = pytest.mark.slow
@@ -91,3 +92,15 @@ def test_a_users_game_is_reviewed_and_summed_up_without_naming_its_file_again():
     plyhall("ladder", needs.ROOT / "examples/noughts.py", "--bot=search,depth=2", "--bot=random", "--pairs=1")
     assert plyhall_json("stats", "search")[0]["reports"][0]["game"] == "noughts"
     assert plyhall_json("review", plyhall_json("matches")[0]["match"])[0]["plies"][-1]["played"]["proved"]
+
+
+def test_a_review_of_a_game_with_chance_sums_up_luck_and_loss():
+    plyhall("import", "-", "--format=moves", f"--game={write_wager()}", input="risky won\n")
+    match = plyhall_json("matches")[0]["match"]
+    (found,) = plyhall_json("review", match)
+    assert found["seats"] == [{"luck": 1.5, "loss": 1}, {"luck": 0, "loss": 0}]
+    assert [(ply.get("loss"), ply.get("luck")) for ply in found["plies"]] == [(1, None), (None, 1.5)]
+    shown = " ".join(plyhall("review", match).stdout.split())
+    assert "risky?? -0.500 1.000 Blunder. safe was better." in shown
+    assert "rolled won +1.000 +1.500" in shown
+    assert "1 blunder; luck +1.500, loss by play 1.000" in shown
