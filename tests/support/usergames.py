@@ -46,9 +46,9 @@ SEEDED = """
 """
 
 
-def write_game(more="", name="sticks"):
+def write_game(more="", name="sticks", source=STICKS):
     path = Path(f"{name}.py")
-    path.write_text(STICKS + textwrap.indent(textwrap.dedent(more), "    "))
+    path.write_text(source + textwrap.indent(textwrap.dedent(more), "    "))
     return path
 
 
@@ -106,3 +106,33 @@ def rolls_by_seat(record):
         else:
             seat = 1 - seat
     return rolls
+
+
+# One move and one roll. The safe bet is worth 0.5 to seat 0, and the risky one -0.5.
+WAGER = """\
+from dataclasses import dataclass, replace
+from plyhall.games import State
+
+@dataclass(frozen=True)
+class Wager(State):
+    bet: str = ""
+    outcome: str = ""
+    turn: int = 0
+
+    def chances(self):
+        odds = {"safe": {"won": 3, "lost": 1}, "risky": {"won": 1, "lost": 3}}
+        return odds[self.bet] if self.bet and not self.outcome else {}
+
+    def moves(self):
+        return [] if self.bet else ["safe", "risky"]
+
+    def play(self, move):
+        return replace(self, outcome=move) if self.bet else replace(self, bet=move)
+
+    def utility(self, seat):
+        return 1 if (self.outcome == "won") == (seat == 0) else -1
+"""
+
+
+def write_wager(more=""):
+    return write_game(more, "wager", WAGER)

@@ -2,7 +2,6 @@
 
 import { Board } from "../board/board.js";
 import { finishedActions, runningActions } from "../match/actions.js";
-import { showRecordCharts } from "../match/charts.js";
 import { downloadsAndTags, recordOnly } from "../match/details.js";
 import { MatchModel } from "../match/model.js";
 import { moveInput } from "../match/move_input.js";
@@ -12,7 +11,6 @@ import { Seats } from "../match/seats.js";
 import { finishedStatus, lastMove, runningStatus, showStatus, variationStatus } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
 import { addressSetter, addressWith, readCount, readLine } from "../match/url_state.js";
-import { Variation } from "../match/variation.js";
 import { gameTitle, server, session } from "../net/session.js";
 import { button, closeDialogs, fill, h, update } from "../ui/dom.js";
 import { storedTimeControl, withQuery } from "../ui/format.js";
@@ -30,6 +28,7 @@ export class MatchPage {
   #drawn = null; // { ply, running } of the match when it was last drawn
   #exploring;
   #analysis = "unwanted"; // "loading" once the match is over, and then "loaded"
+  #tools = null; // the module analysis/tools.js, once it is loaded
   #explorer = null;
   #review = null;
   #context;
@@ -134,7 +133,7 @@ export class MatchPage {
       this.#variation = this.#variation.continued(ply, moves);
     } else {
       const firstNew = moves.findIndex((move, index) => move !== state.moves[ply + index]);
-      this.#variation = firstNew < 0 ? null : new Variation(state, ply + firstNew, moves.slice(firstNew), () => this.#draw());
+      this.#variation = firstNew < 0 ? null : new this.#tools.Variation(state, ply + firstNew, moves.slice(firstNew), () => this.#draw());
     }
     this.#cursor = ply + count;
     this.#draw();
@@ -143,10 +142,10 @@ export class MatchPage {
   async #loadAnalysis() {
     const { query, signal } = this.#context;
     this.#analysis = "loading";
-    const modules = await loadModule(Promise.all([import("../analysis/explorer_panel.js"), import("../analysis/review_panel.js")]));
-    if (!modules || signal.aborted) return;
+    this.#tools = await loadModule(import("../analysis/tools.js"));
+    if (!this.#tools || signal.aborted) return;
     this.#analysis = "loaded";
-    const [{ ExplorerPanel }, { ReviewPanel }] = modules;
+    const { ExplorerPanel, ReviewPanel } = this.#tools;
     const { state } = this.#match;
     const onLine = (moves, count) => this.#tryLine(this.#ply, moves, count);
     this.#explorer = new ExplorerPanel({ onLine, onStepBack: () => this.#stepper.step(-1), signal });
@@ -219,7 +218,7 @@ export class MatchPage {
     const comments = finishedRecord?.plies.map(({ comment }) => comment);
     showMoves(this.#moveList, shown.state, ply, { onPly: (to) => this.#stepper.goTo(to), marks: this.#review?.marks, comments, fork });
     this.#stepper.show(shown, ply, view);
-    showRecordCharts(this.#charts, this.#match, Math.min(ply, fork), (to) => this.#goToMatchPly(to));
+    this.#tools?.showRecordCharts(this.#charts, this.#match, Math.min(ply, fork), (to) => this.#goToMatchPly(to));
     this.#input.hidden = !isPlaying && !isTryingMoves;
     this.#element.style.setProperty("--seats", Math.max(2, state.players.length));
     this.#element.dataset.ply = fetched ? ply : "";

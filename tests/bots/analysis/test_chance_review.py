@@ -8,7 +8,7 @@ import pytest
 from plyhall.bots.analysis.chance_review import ChanceReviewer
 from plyhall.bots.analysis.review import review
 from plyhall.games import State, add_game, load_game
-from tests.support.wager import write_wager
+from tests.support.usergames import write_wager
 
 
 def reviewed(line, more=""):

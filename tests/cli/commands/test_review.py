@@ -1,6 +1,7 @@
 """review, and the book that bots and commands fill, with real processes."""
 
 import asyncio
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +9,7 @@ from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support import needs
 from tests.support.commands import plyhall, plyhall_json
-from tests.support.wager import write_wager
+from tests.support.usergames import write_wager
 from tests.support.wire import Wire, record, start_match
 
 pytestmark = pytest.mark.slow
@@ -95,9 +96,10 @@ def test_a_users_game_is_reviewed_and_summed_up_without_naming_its_file_again():
 
 
 def test_a_review_of_a_game_with_chance_sums_up_luck_and_loss():
-    plyhall("import", "-", "--format=moves", f"--game={write_wager()}", input="risky won\n")
+    Path("wager.txt").write_text("risky won\n")
+    plyhall("import", "wager.txt", f"--game={write_wager()}")
     match = plyhall_json("matches")[0]["match"]
-    (found,) = plyhall_json("review", match)
+    (found,) = plyhall_json("review", match, "--game=wager.py")
     assert found["seats"] == [{"luck": 1.5, "loss": 1}, {"luck": 0, "loss": 0}]
     assert [(ply.get("loss"), ply.get("luck")) for ply in found["plies"]] == [(1, None), (None, 1.5)]
     shown = " ".join(plyhall("review", match).stdout.split())

@@ -8,7 +8,7 @@ import pytest
 import pytest_asyncio
 
 from tests.support import needs
-from tests.support.wager import write_wager
+from tests.support.usergames import write_wager
 from tests.support.wire import record
 from tests.web.person import at_ply, button, choose, expect, match_id, move, place, status
 from tests.web.site import Site, serving

@@ -39,7 +39,7 @@ async def test_a_match_still_opens_when_its_rules_have_changed_or_gone(serve_sit
     for flags, words, boards in ((["--game=alone.py"], "have changed", 1), ([], "are gone", 0)):
         await site.restart("--no-house-bots", *flags)
         page = await site.visit(f"/matches/{match}")
-        await expect(page.locator(".warning")).to_contain_text(words)
+        await expect(page.locator(".warning").first).to_contain_text(words)
         await expect(page.locator(".board")).to_have_count(boards)
         await status(page, "Finished with a utility of 7")
         await page.close()
