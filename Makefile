@@ -31,7 +31,7 @@ lint: .venv/dev
 
 build: .venv/compiled
 
-.venv/compiled: .venv/installed $(TYPES) $(TYPES:.pxd=.py)
+.venv/compiled: .venv/installed $(TYPES) $(TYPES:.pxd=.py) $(wildcard games/native/runtime/* games/native/bridge/*.p[xy][xi])
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 

@@ -21,6 +21,10 @@ INLINE_ONLY = {Path("games", "fast", "bits.pxd")}
 # Cython's own support code, compiled once. A copy in each module would double the time of a build.
 SHARED = Path("games", "_cython.c")
 
+# The one module that is written in Cython's own language. It has the runtime of translated games linked into it.
+BRIDGE = Path("games", "native", "bridge", "position.pyx")
+RUNTIME = Path("games", "native", "runtime")
+
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
@@ -54,6 +58,21 @@ PACKAGES = [path.parent for path in find("__init__.py")]
 MODULES = [path for path in find("*.pxd") if path not in INLINE_ONLY]
 
 
+def bridge() -> list[Extension]:
+    """Translated games need GCC or Clang, and words that are 64 bits with the lowest byte first."""
+    if sys.platform == "win32" or sys.byteorder != "little" or sys.maxsize < 2**32:
+        return []
+    return [
+        Extension(
+            installed_name(BRIDGE),
+            [path.as_posix() for path in (BRIDGE, *sorted(RUNTIME.glob("*.c")))],
+            include_dirs=[str(RUNTIME)],
+            depends=[str(path) for path in RUNTIME.glob("*.h")],
+            extra_compile_args=[*compiler_flags(), "-ffp-contract=off", "-fno-semantic-interposition", "-fno-plt"],
+        )
+    ]
+
+
 class CompileHotPath(build_ext):
     """All or nothing: compiled modules call one another through C, so a partial build cannot run."""
 
@@ -83,7 +102,7 @@ class CompileHotPath(build_ext):
         import staging
 
         staging.stage(MODULES, PACKAGES, STAGE)
-        for path in INLINE_ONLY:
+        for path in (*INLINE_ONLY, BRIDGE, *BRIDGE.parent.glob("*.pxi")):
             shutil.copy2(path, STAGE / staging.PACKAGE / path)
         shared = installed_name(SHARED)
         staged = [
@@ -95,7 +114,7 @@ class CompileHotPath(build_ext):
         )
         sources = {each.name: each.sources for each in translated}
         for extension in self.extensions:
-            extension.sources = sources[extension.name]
+            extension.sources = sources[extension.name] + extension.sources[1:]
 
 
 setup(
@@ -106,6 +125,7 @@ setup(
             Extension(installed_name(path), [path.with_suffix(".py").as_posix()], extra_compile_args=compiler_flags())
             for path in MODULES
         ),
+        *bridge(),
     ],
     cmdclass={"build_ext": CompileHotPath},
 )

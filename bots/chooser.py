@@ -11,7 +11,7 @@ from functools import partial
 from ..games import BrokenGame, State
 from ..games.contract import depends_on_history
 from ..games.user.adapter import AdaptedPosition, NotANumber, position_of, vector_position_of
-from ..games.user.margins import MarginScale
+from ..games.user.scoring.margins import MarginScale
 from .book import entries
 from .search.algorithms import best_suited, objection
 from .search.chance.deepening import think_with_chance

@@ -4,7 +4,7 @@ plyhall play examples/pig.py,goal=50
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from plyhall.games import State, View
 
@@ -17,6 +17,7 @@ class Pig(State):
     banked: tuple = (0, 0)
     at_stake: int = 0  # the points of this turn
     rolling: bool = False
+    die: int = field(default=0, compare=False)  # only to be shown, so it tells no position from another
     turn: int = 0
 
     def chances(self):
@@ -33,8 +34,8 @@ class Pig(State):
         if move == "hold":
             return replace(self, banked=(self.points(0), self.points(1)), at_stake=0, turn=1 - self.turn)
         if move == "1":
-            return replace(self, at_stake=0, rolling=False, turn=1 - self.turn)
-        return replace(self, at_stake=self.at_stake + int(move), rolling=False)
+            return replace(self, at_stake=0, rolling=False, die=1, turn=1 - self.turn)
+        return replace(self, at_stake=self.at_stake + int(move), rolling=False, die=int(move))
 
     def points(self, seat):
         return self.banked[seat] + (self.at_stake if seat == self.turn else 0)
@@ -47,7 +48,7 @@ class Pig(State):
         return math.tanh(lead / 50)
 
     def view(self):  # it has no board, so the text below is shown
-        return View(captions=[f"{points} banked" for points in self.banked])
+        return View(dice=[self.die] if self.die else [], captions=[f"{points} banked" for points in self.banked])
 
     def __str__(self):
         return f"Banked: {self.banked[0]} and {self.banked[1]}, of {self.goal}. At stake: {self.at_stake}."

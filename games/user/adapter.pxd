@@ -6,7 +6,8 @@ from . cimport hashing
 from .rule_cache cimport RuleCache
 from ..fast.bits cimport u64
 from ..fast.position cimport MoveList, Position
-from ..fast.vector cimport Payoffs, Roll, VectorPosition
+from ..fast.vector cimport Payoffs, Roll
+from .scoring.position cimport UsersPosition
 
 cdef u64 TURN, OVER, MOVES, KEY, ESTIMATE, MARGIN, VALUE
 
@@ -20,12 +21,11 @@ cdef class Frame:
     cdef bint over
 
 
-cdef class AdaptedPosition(VectorPosition):
+cdef class AdaptedPosition(UsersPosition):
     cdef readonly object first_copy
-    cdef object _evaluation, _start, _rules, _fields, _scale
-    cdef u64 _salt
+    cdef object _evaluation, _rules, _fields
     cdef double _listings, _listing_s, _affordable_s, _due_s
-    cdef int _seat, _height
+    cdef int _height
     cdef list _frames
     cdef Frame _here
     cdef MoveList _scratch

@@ -22,9 +22,10 @@ from ..fast.vector import Payoffs, Roll, VectorPosition
 from ..state import State
 from . import hashing
 from .hashing import NotPlain
-from .margins import MarginScale
 from .rule_cache import RuleCache
-from .score_scale import from_estimate, to_estimate
+from .scoring.margins import MarginScale
+from .scoring.position import UsersPosition
+from .scoring.score_scale import to_estimate
 
 Evaluation = Callable[[State, int], float]
 
@@ -53,29 +54,20 @@ class Frame:
         self.id = self.move = self.turn = 0
 
 
-class AdaptedPosition(VectorPosition):
-    """Alpha-beta asks every estimate for one seat, the searcher's, since a user's need not be symmetric.
-
-    A move's low 16 bits are a checksum of its text, and the rest tell apart the texts that share one.
-
-    Answers are cached under a state's *id*. That is a hash of its fields, if they are plain and all count.
+class AdaptedPosition(UsersPosition):
+    """Answers are cached under a state's *id*. That is a hash of its fields, if they are plain and all count.
     Otherwise it is a hash of the moves that led to it, since an author's own `key` may leave out what matters here.
     """
 
     def __init__(
         self, state: State, evaluation: Evaluation, seat: int, scale: MarginScale, cache: RuleCache | None = None
     ) -> None:
-        VectorPosition.__init__(self, 1)
-        self.players = state.players
+        UsersPosition.__init__(self, state, seat, scale)
         self.can_repeat = contract.can_repeat(state)
-        self.has_chance = state.has_chance
         self.runs_python = True
         self._evaluation = evaluation
-        self._seat = seat
-        self._start = state
         self._rules = type(state)
         self._fields = _fields_of(self._rules)
-        self._use(scale)
         # These are shared with every copy.
         self._cache = cache or RuleCache()
         self._codes: dict[str, int] = {}
@@ -90,11 +82,6 @@ class AdaptedPosition(VectorPosition):
         self._height = 0
         self._here.state, self._here.id = state, self._id_of(state, 0)
         self.turn = self._here.turn = contract.turn_of(state)
-
-    def _use(self, scale: MarginScale) -> None:
-        """Keys differ by searcher, scale and class of the start, since one table may serve several of each."""
-        self._scale = scale
-        self._salt = hashing.hash_of((self._seat, scale.salt, self._rules.__qualname__))
 
     def _state(self, height: int) -> Any:
         frame = self._frames[height]
@@ -272,12 +259,6 @@ class AdaptedPosition(VectorPosition):
     def final_value(self, seat: int) -> float:
         return self.utility(seat)
 
-    def is_opposed(self) -> bool:
-        return self.players == 2 and bool(self._start.zero_sum)
-
-    def max_utility(self) -> float:
-        return contract.max_utility_of(self._start)
-
     def margin(self) -> int:
         topic = MARGIN ^ self._salt
         if self._cache.recall(self._question(topic)):
@@ -287,22 +268,7 @@ class AdaptedPosition(VectorPosition):
         return margin
 
     def final_lead(self, seat: int) -> int:
-        """The lead is half the difference, which in a zero-sum game for two is the seat's utility."""
-        utilities = contract.utilities_of(self._state(self._height))
-        return self._scale.margin_of(utilities[seat] / 2 - contract.best_rival(utilities, seat) / 2)
-
-    def shown_margin(self, margin: int) -> float:
-        return self._scale.lead_of(margin)
-
-    def is_greatest(self, margin: int) -> bool:
-        greatest = self.max_utility()
-        return greatest < math.inf and self._scale.stands_only_for(margin, greatest)
-
-    def is_blurred(self, margin: int) -> bool:
-        return self._scale.finer(margin) is not None
-
-    def sharpen(self, margin: int) -> None:
-        self._use(self._scale.finer(margin) or self._scale)
+        return self.margin_for(contract.utilities_of(self._state(self._height)), seat)
 
     def _estimate(self, seat: int) -> float:
         try:
@@ -336,9 +302,6 @@ class AdaptedPosition(VectorPosition):
             estimate = self.estimated_lead(self._seat)
             self._keep_score(ESTIMATE, estimate)
         return estimate if self.turn == self._seat else -estimate
-
-    def shown_score(self, estimate: int) -> float:
-        return from_estimate(estimate)
 
 
 class NotANumber(TypeError):

@@ -16,7 +16,7 @@ from plyhall.games import State, load_game
 from plyhall.games.fast.position import ESTIMATE_LIMIT, MARGIN_LIMIT, legal_moves
 from plyhall.games.user.adapter import position_of
 from plyhall.games.user.hashing import hash_of
-from plyhall.games.user.score_scale import from_estimate, to_estimate, to_margin
+from plyhall.games.user.scoring.score_scale import from_estimate, to_estimate, to_margin
 
 numbers = st.floats(allow_nan=False) | st.integers(-(10**400), 10**400)
 

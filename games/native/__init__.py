@@ -1,0 +1,1 @@
+"""Runs a user's rules as machine code. docs/explanation/translation.md explains how."""

@@ -1,0 +1,42 @@
+"""Runs the machine's C compiler on a translation."""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .errors import NotTranslated
+
+RUNTIME = Path(__file__).parent / "runtime"
+
+_PATIENCE_S = 60
+_FLAGS = ["-shared", "-fPIC", "-fno-plt", "-pipe", "-w", "-ffp-contract=off", f"-I{RUNTIME}"]
+_LINKING = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []  # the runtime is there already
+_MACHINE = ["-mpopcnt"] if platform.machine() == "x86_64" else []
+
+
+def compiler() -> list[str] | None:
+    """The command that `CC` names, or else the first of the usual ones that is installed."""
+    for command in [shlex.split(os.environ["CC"])] if os.environ.get("CC") else [["cc"], ["gcc"], ["clang"]]:
+        if shutil.which(command[0]):
+            return command
+    return None
+
+
+def compile_library(source: str, target: Path, is_optimised: bool = True) -> None:
+    """Raises `NotTranslated`."""
+    if (command := compiler()) is None:
+        raise NotTranslated("there is no C compiler; install gcc or clang")
+    level = "-O2" if is_optimised else "-O0"
+    arguments = [*command, level, *_FLAGS, *_LINKING, *_MACHINE, "-x", "c", "-", "-o", str(target)]
+    try:
+        done = subprocess.run(arguments, input=source, capture_output=True, text=True, timeout=_PATIENCE_S)
+    except subprocess.TimeoutExpired:
+        raise NotTranslated(f"the C compiler had not finished after {_PATIENCE_S} s") from None
+    except OSError as error:
+        raise NotTranslated(f"the C compiler does not start: {error.strerror}") from None
+    if done.returncode:
+        raise NotTranslated(f"the C compiler failed: {done.stderr.strip()[:1000]}")

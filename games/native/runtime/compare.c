@@ -1,0 +1,161 @@
+/* Truth, equality, order and membership. */
+
+#include "internal.h"
+
+int py_truth_slow(V value) {
+    if (method_of(value, M_BOOL) != ABSENT) return py_truth(call_method(method_of(value, M_BOOL), value, ABSENT));
+    if (method_of(value, M_LEN) != ABSENT) return py_length_slow(value) != 0;
+    if (unwrapped(value) != value) return py_truth(unwrapped(value));
+    switch (HEAD(value)->kind) {
+    case K_VIEW:
+    case K_RANGE: return py_length_slow(value) != 0;
+    case K_FLOAT: return AS(Real, value)->number != 0;
+    case K_FOREIGN: py_wrong_kind();
+    default: return 1;
+    }
+}
+
+/* The first index at which two sequences differ, or the length of the shorter. */
+static int64_t first_difference(Items a, Items b) {
+    int64_t index = 0, count = a.count < b.count ? a.count : b.count;
+    py_enter();
+    while (index < count && py_eq(a.at[index], b.at[index])) index++;
+    py_spend(index);
+    return index;
+}
+
+static int compare_numbers(V a, V b) {
+    if (IS_WHOLE(a) && IS_WHOLE(b)) return (py_whole_of(a) > py_whole_of(b)) - (py_whole_of(a) < py_whole_of(b));
+    return (py_double_of(a) > py_double_of(b)) - (py_double_of(a) < py_double_of(b));
+}
+
+static int compare_texts(V one, V other) {
+    Bytes a = bytes_of(&one), b = bytes_of(&other);
+    for (int64_t index = 0; index < a.count && index < b.count; index++)
+        if (a.at[index] != b.at[index]) return py_code_point(a.at[index]) < py_code_point(b.at[index]) ? -1 : 1;
+    return (a.count > b.count) - (a.count < b.count);
+}
+
+/* The first compared field in which two objects of one class differ, or -1. */
+static int64_t differing_field(V a, V b) {
+    py_enter();
+    for (int64_t index = 0; index < LENGTH(a); index++)
+        if (CLASS(a)->compared >> index & 1 && !py_eq(py_bound(FIELDS(a)[index]), py_bound(FIELDS(b)[index])))
+            return index;
+    return -1;
+}
+
+static int equal_dicts(V a, V b) {
+    HashMap *map = AS(HashMap, a);
+    REQUIRE(map->missing != INT(0) && AS(HashMap, b)->missing != INT(0)); /* a Counter ignores counts of 0 */
+    py_enter();
+    if (LENGTH(a) != LENGTH(b)) return 0;
+    for (DictEntry *entry = map->entries, *found; entry < map->entries + map->filled; entry++)
+        if (entry->key != DELETED && !((found = py_dict_find(b, entry->key)) && py_eq(entry->value, found->value)))
+            return 0;
+    return 1;
+}
+
+static int has_no_plain_equality(V value) {
+    return KIND(value) == K_VIEW || KIND(value) == K_RANGE || KIND(value) == K_FUNCTION || KIND(value) == K_FOREIGN;
+}
+
+/* The words differ. */
+int py_equal_slow(V a, V b) {
+    if (CLASS_ID(a) || CLASS_ID(b)) {
+        if (method_of(a, M_EQ) != ABSENT) return py_truth(call_method(method_of(a, M_EQ), a, b));
+        if (method_of(b, M_EQ) != ABSENT) return py_truth(call_method(method_of(b, M_EQ), b, a));
+        if (unwrapped(a) != a || unwrapped(b) != b) return py_eq(unwrapped(a), unwrapped(b));
+        if (KIND(a) == K_OBJECT) return CLASS_ID(a) == CLASS_ID(b) && CLASS(a)->by_fields && differing_field(a, b) < 0;
+    }
+    if ((IS_TUPLE(a) && IS_TUPLE(b)) || (IS_SEQUENCE(a) && KIND(a) == KIND(b))) {
+        V one_room[3], other_room[3];
+        Items one = items_of(a, one_room), other = items_of(b, other_room);
+        return one.count == other.count && first_difference(one, other) == one.count;
+    }
+    if (KIND(a) == K_TEXT && KIND(b) == K_TEXT)
+        return LENGTH(a) == LENGTH(b) && !memcmp(AS(LongText, a)->bytes, AS(LongText, b)->bytes, LENGTH(a));
+    if (IS_NUMBER(a) && IS_NUMBER(b)) return compare_numbers(a, b) == 0;
+    if (IS_SET(a) && IS_SET(b)) return LENGTH(a) == LENGTH(b) && py_method_issubset(a, b) == PY_TRUE;
+    if (KIND(a) == K_DICT && KIND(b) == K_DICT) return equal_dicts(a, b);
+    REQUIRE(a == PY_NONE || b == PY_NONE || !(has_no_plain_equality(a) || has_no_plain_equality(b)));
+    return 0;
+}
+
+static int holds(int method, int sign) {
+    return method == M_LT ? sign < 0 : method == M_LE ? sign <= 0 : method == M_GT ? sign > 0 : sign >= 0;
+}
+
+int py_order(int method, V a, V b) {
+    int mirrored = method == M_LT ? M_GT : method == M_LE ? M_GE : method == M_GT ? M_LT : M_LE;
+    if (ARE_INTS(a, b)) return holds(method, (a > b) - (a < b));
+    if (CLASS_ID(a) || CLASS_ID(b)) {
+        if (method_of(a, method) != ABSENT) return py_truth(call_method(method_of(a, method), a, b));
+        if (method_of(b, mirrored) != ABSENT) return py_truth(call_method(method_of(b, mirrored), b, a));
+        if (CLASS_ID(a) == CLASS_ID(b) && CLASS(a)->is_ordered) {
+            int64_t index = differing_field(a, b);
+            return index < 0 ? holds(method, 0) : py_order(method, FIELDS(a)[index], FIELDS(b)[index]);
+        }
+        a = unwrapped(a), b = unwrapped(b);
+    }
+    if ((IS_TUPLE(a) && IS_TUPLE(b)) || (IS_SEQUENCE(a) && KIND(a) == KIND(b))) {
+        V one_room[3], other_room[3];
+        Items one = items_of(a, one_room), other = items_of(b, other_room);
+        int64_t index = first_difference(one, other);
+        if (index < one.count && index < other.count) return py_order(method, one.at[index], other.at[index]);
+        return holds(method, (one.count > other.count) - (one.count < other.count));
+    }
+    if (IS_NUMBER(a) && IS_NUMBER(b)) return holds(method, compare_numbers(a, b));
+    if (IS_TEXT(a)) return holds(method, compare_texts(a, b));
+    REQUIRE(IS_SET(a) && IS_SET(b) && !py_machine.is_sorting);
+    if (method == M_GT || method == M_GE) return py_order(mirrored, b, a);
+    return (method == M_LE || LENGTH(a) < LENGTH(b)) && py_method_issubset(a, b) == PY_TRUE;
+}
+
+/* Whether Python has only one object for such a value, or else has an object for each of ours. */
+static int has_identity(V value) {
+    if (IS_INT(value)) return NUMBER(value) >= -5 && NUMBER(value) <= 256;
+    if (!IS_HEAP(value)) return value == PY_NONE || IS_BOOL(value);
+    int kind = HEAD(value)->kind;
+    return kind == K_LIST || kind == K_DEQUE || kind == K_SET || kind == K_DICT || kind == K_OBJECT;
+}
+
+int py_is(V a, V b) {
+    if (has_identity(a) || has_identity(b)) return a == b;
+    if (py_eq(a, b)) py_hand_back("`is` compares values that may or may not be one object; use ==");
+    return 0;
+}
+
+int py_contains(V container, V item) {
+    V room[3];
+    switch (KIND(container)) {
+    case K_SET:
+    case K_FROZENSET: return py_set_has(container, item);
+    case K_DICT: return py_dict_find(container, item) != NULL;
+    case K_TUPLE:
+    case K_LIST:
+    case K_DEQUE: return py_find_item(items_of(container, room), item, 0) >= 0;
+    case K_VIEW:
+        if (AS(DictView, container)->part == KEYS) return py_contains(AS(DictView, container)->dict, item);
+        REQUIRE(AS(DictView, container)->part == VALUES);
+        break;
+    case K_RANGE:
+        if (IS_INT(item)) {
+            Range *range = AS(Range, container);
+            int64_t offset = NUMBER(item) - range->start;
+            if (range->step == 1) return offset >= 0 && offset < range->count;
+            return offset % range->step == 0 && offset / range->step >= 0 && offset / range->step < range->count;
+        }
+    }
+    if (IS_PACKED(container)) return py_find_item(items_of(container, room), item, 0) >= 0;
+    if (IS_TEXT(container)) {
+        item = unwrapped(item);
+        return py_find_text(bytes_of(&container), bytes_of(&item), 0) >= 0;
+    }
+    REQUIRE(KIND(container) != K_FUNCTION);
+    V method = method_of(container, M_CONTAINS);
+    if (method != ABSENT) return py_truth(call_method(method, container, item));
+    FOR_EACH(each, container)
+        if (py_eq(each, item)) return 1;
+    return 0;
+}

@@ -1,0 +1,161 @@
+/* Dicts, with defaultdict and Counter. A table has twice as many slots as it has room for entries. */
+
+#include "internal.h"
+
+#define FEWEST_ENTRIES 16
+
+#define MAP(value) AS(HashMap, value)
+#define FOR_LIVE(entry, map)                                                                      \
+    for (DictEntry *entry = (map)->entries, *end_ = entry + (map)->filled; entry < end_; entry++) \
+        if (entry->key != DELETED)
+
+INLINE uint64_t digest_of(V key) { return LIKELY(!(key & 1)) ? (uint64_t)key : py_digest_slow(key); }
+
+INLINE uint32_t first_slot(HashMap *map, uint64_t digest) { return fold(digest, GOLDEN) & map->mask; }
+
+static void append(HashMap *map, DictEntry entry) {
+    uint32_t slot = first_slot(map, entry.digest);
+    while (map->slots[slot]) slot = (slot + 1) & map->mask;
+    map->entries[map->filled] = entry;
+    map->slots[slot] = ++map->filled;
+}
+
+/* Give `map` a new table, with room for `room` entries and those of `old` in it. */
+static void rebuild(HashMap *map, HashMap old, int64_t room) {
+    int64_t capacity = FEWEST_ENTRIES;
+    while (capacity < room) capacity *= 2;
+    map->entries = py_allocate(capacity * sizeof(DictEntry));
+    map->slots = memset(py_allocate(2 * capacity * sizeof(uint32_t)), 0, 2 * capacity * sizeof(uint32_t));
+    map->mask = 2 * capacity - 1, map->filled = 0;
+    py_spend(old.filled);
+    FOR_LIVE(entry, &old) append(map, *entry);
+}
+
+Dict py_new_dict(V missing) {
+    HashMap *map = py_allocate(sizeof(HashMap));
+    *map = (HashMap){.head = {K_DICT, 0, 0}, .missing = missing};
+    map->entries = (DictEntry *)map; /* there are none yet */
+    rebuild(map, *map, 0);
+    return VALUE(map);
+}
+
+/* For the library: a Counter if `missing` is 0, and a defaultdict if it is a function. */
+Dict py_builtin_mapping(V missing) {
+    REQUIRE(missing == INT(0) || KIND(missing) == K_FUNCTION);
+    return py_new_dict(missing);
+}
+
+INLINE DictEntry *find(HashMap *map, V key, uint64_t digest) {
+    for (uint32_t slot = first_slot(map, digest); map->slots[slot]; slot = (slot + 1) & map->mask) {
+        DictEntry *entry = &map->entries[map->slots[slot] - 1];
+        if (entry->digest == digest && entry->key != DELETED && py_eq(entry->key, key)) return entry;
+    }
+    return NULL;
+}
+
+DictEntry *py_dict_find(V dict, V key) { return find(MAP(dict), key, digest_of(key)); }
+
+static HashMap *to_change(V dict) {
+    REQUIRE(KIND(dict) == K_DICT);
+    py_will_change(dict);
+    return MAP(dict);
+}
+
+void py_dict_put(V dict, V key, V value) {
+    HashMap *map = to_change(dict);
+    uint64_t digest = digest_of(key);
+    DictEntry *entry = find(map, key, digest);
+    if (entry) {
+        entry->value = value;
+        return;
+    }
+    if (2 * map->filled > map->mask) rebuild(map, *map, 4 * LENGTH(dict));
+    append(map, (DictEntry){key, value, digest});
+    map->head.length++;
+}
+
+V py_dict_item(V dict, V key) {
+    DictEntry *entry = py_dict_find(dict, key);
+    if (LIKELY(entry)) return entry->value;
+    V missing = MAP(dict)->missing;
+    if (missing == ABSENT) py_raise(KEY_ERROR);
+    if (missing == INT(0)) return missing;
+    V value = py_call(missing, 0, NULL);
+    py_dict_put(dict, key, value);
+    return value;
+}
+
+/* Returns its value, or ABSENT if the key is not there. */
+V py_dict_remove(V dict, V key) {
+    DictEntry *entry = find(to_change(dict), key, digest_of(key));
+    if (!entry) return ABSENT;
+    entry->key = DELETED;
+    HEAD(dict)->length--;
+    return entry->value;
+}
+
+void py_dict_clear(V dict) {
+    HashMap *map = to_change(dict);
+    map->filled = map->head.length = 0;
+    rebuild(map, *map, 0);
+}
+
+V py_dict_copy(V dict) {
+    HashMap *map = py_allocate(sizeof(HashMap));
+    *map = *MAP(dict);
+    rebuild(map, *map, LENGTH(dict) + 1);
+    return VALUE(map);
+}
+
+void py_dict_update(V dict, V other) {
+    if (KIND(other) == K_DICT) {
+        py_spend(LENGTH(other));
+        FOR_LIVE(entry, MAP(other)) py_dict_put(dict, entry->key, entry->value);
+        return;
+    }
+    REQUIRE(KIND(other) != K_OBJECT); /* which may have `keys` */
+    FOR_EACH(item, other) {
+        V pair[2];
+        py_unpack(item, 2, pair, 0);
+        py_dict_put(dict, pair[0], pair[1]);
+    }
+}
+
+V py_dict_operator(V a, V b) {
+    REQUIRE(KIND(b) == K_DICT && MAP(a)->missing != INT(0) && MAP(b)->missing == ABSENT);
+    V result = py_dict_copy(a);
+    py_dict_update(result, b);
+    return result;
+}
+
+Any py_method_get(V self, V key, Optional otherwise) {
+    REQUIRE(KIND(self) == K_DICT);
+    DictEntry *entry = py_dict_find(self, key);
+    return entry ? entry->value : otherwise == ABSENT ? PY_NONE : otherwise;
+}
+
+Any py_method_setdefault(V self, V key, Optional otherwise) {
+    V value = py_method_get(self, key, otherwise);
+    if (!py_dict_find(self, key)) py_dict_put(self, key, value);
+    return value;
+}
+
+Tuple py_method_popitem(V self) {
+    HashMap *map = to_change(self);
+    if (!LENGTH(self)) py_raise(KEY_ERROR);
+    DictEntry *last = map->entries + map->filled - 1;
+    while (last->key == DELETED) last--;
+    V key = last->key;
+    return py_tuple_of(2, (V[]){key, py_dict_remove(self, key)});
+}
+
+static V view(V dict, int part) {
+    REQUIRE(KIND(dict) == K_DICT);
+    DictView *view = py_allocate(sizeof(DictView));
+    *view = (DictView){{K_VIEW, 0, 0}, dict, part};
+    return VALUE(view);
+}
+
+Any py_method_keys(V self) { return view(self, KEYS); }
+Any py_method_values(V self) { return view(self, VALUES); }
+Any py_method_items(V self) { return view(self, PAIRS); }

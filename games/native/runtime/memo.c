@@ -1,0 +1,158 @@
+/* Fingerprints of values, and the answers that are kept under them for `functools.cache`. */
+
+#include <stdlib.h>
+
+#include "internal.h"
+
+#define SLOTS (1 << 16)
+#define BYTES (32 << 20)
+#define SPARE (BYTES / 4) /* with less than this left, no more is kept */
+
+static struct {
+    uint64_t question;
+    V answer;
+} slots[SLOTS];
+static char *start, *top;
+
+static uint64_t absorb(uint64_t print, uint64_t a, uint64_t b) {
+    return fold(a ^ print ^ GOLDEN, b ^ 0xC6A4A7935BD1E995u) + print * GOLDEN + a;
+}
+
+INLINE uint64_t print_of(V value) { return IS_HEAP(value) ? py_fingerprint(value) : (uint64_t)value; }
+
+static uint64_t of_items(uint64_t print, const V *items, int64_t count) {
+    py_spend(count);
+    int64_t index = 0;
+    for (; index + 1 < count; index += 2) print = absorb(print, print_of(items[index]), print_of(items[index + 1]));
+    return absorb(print, index < count ? print_of(items[index]) : 0, count);
+}
+
+static uint64_t of_bytes(const void *bytes, int64_t count, uint64_t print) {
+    for (int64_t at = 0; at + 8 < count; at += 8) {
+        uint64_t word;
+        memcpy(&word, (const char *)bytes + at, 8);
+        print = absorb(print, word, at);
+    }
+    uint64_t last; /* there are at least 8 bytes */
+    memcpy(&last, (const char *)bytes + count - 8, 8);
+    return absorb(print, last, count);
+}
+
+/* 64 well-mixed bits for all that a value holds. They are the same in every process. */
+uint64_t py_fingerprint(V value) {
+    if (!IS_HEAP(value)) return absorb(0, value, 0);
+    if (HEAD(value)->kind == K_TEXT) return of_bytes(AS(LongText, value)->bytes, LENGTH(value), K_TEXT);
+    py_enter();
+    uint64_t print = fold(HEAD(value)->kind << 16 | HEAD(value)->class_id, GOLDEN), sum = 0;
+    switch (HEAD(value)->kind) {
+    case K_TUPLE:
+    case K_LIST:
+    case K_DEQUE: return of_items(print, ITEMS(value), LENGTH(value));
+    case K_SET:
+    case K_FROZENSET:
+        for (SetEntry *entry = AS(HashSet, value)->table, *last = entry + AS(HashSet, value)->mask; entry <= last;
+             entry++)
+            if (entry->key != ABSENT && entry->key != DELETED) sum += absorb(print, print_of(entry->key), 0);
+        return absorb(print, sum, 0);
+    case K_DICT:
+        for (DictEntry *entry = AS(HashMap, value)->entries, *end = entry + AS(HashMap, value)->filled; entry < end;
+             entry++)
+            if (entry->key != DELETED) print = absorb(print, print_of(entry->key), print_of(entry->value));
+        return print;
+    case K_FLOAT: return of_bytes(HEAD(value) + 1, sizeof(double), print);
+    case K_WIDE: return of_bytes(HEAD(value) + 1, sizeof(__int128), print);
+    case K_RANGE: return of_bytes(HEAD(value) + 1, sizeof(Range) - sizeof(Head), print);
+    case K_OBJECT:
+        REQUIRE(CLASS_ID(value));
+        for (int64_t index = 0; index < LENGTH(value); index++)
+            if (CLASS(value)->fingerprinted >> index & 1) print = absorb(print, print_of(FIELDS(value)[index]), index);
+        return print;
+    default: py_wrong_kind();
+    }
+}
+
+static void *duplicate(const void *bytes, size_t size) { return memcpy(py_allocate((size + 7) & ~7), bytes, size); }
+
+static V lasting(V value, char *from, char *to);
+
+static void make_lasting(V *values, int64_t count, char *from, char *to) {
+    for (int64_t index = 0; index < count; index++) values[index] = lasting(values[index], from, to);
+}
+
+/* A copy of whatever of `value` lies between the two addresses. */
+static V lasting(V value, char *from, char *to) {
+    if (!IS_HEAP(value) || (char *)value < from || (char *)value > to) return value;
+    py_enter();
+    int64_t length = LENGTH(value);
+    switch (HEAD(value)->kind) {
+    case K_TUPLE:
+    case K_LIST:
+    case K_DEQUE: {
+        Sequence *sequence = duplicate(HEAD(value), sizeof(Sequence));
+        sequence->items = duplicate(sequence->items, length * sizeof(V));
+        make_lasting(sequence->items, length, from, to);
+        return VALUE(sequence);
+    }
+    case K_TEXT: return py_text_from(duplicate(AS(LongText, value)->bytes, length), length);
+    case K_SET:
+    case K_FROZENSET: {
+        HashSet *set = duplicate(HEAD(value), sizeof(HashSet));
+        set->table = duplicate(set->table, (set->mask + 1) * sizeof(SetEntry));
+        for (uint32_t slot = 0; slot <= set->mask; slot++) make_lasting(&set->table[slot].key, 1, from, to);
+        return VALUE(set);
+    }
+    case K_DICT: {
+        V dict = py_new_dict(lasting(AS(HashMap, value)->missing, from, to));
+        for (DictEntry *entry = AS(HashMap, value)->entries, *end = entry + AS(HashMap, value)->filled; entry < end;
+             entry++)
+            if (entry->key != DELETED)
+                py_dict_put(dict, lasting(entry->key, from, to), lasting(entry->value, from, to));
+        return dict;
+    }
+    case K_OBJECT: {
+        V object = VALUE(duplicate(HEAD(value), sizeof(Object) + length * sizeof(V)));
+        make_lasting(FIELDS(object), length, from, to);
+        return object;
+    }
+    case K_FUNCTION: {
+        V function = VALUE(duplicate(HEAD(value), sizeof(Function) + length * sizeof(V)));
+        make_lasting(CELLS(function), length, from, to);
+        return function;
+    }
+    case K_FLOAT: return VALUE(duplicate(HEAD(value), sizeof(Real)));
+    case K_WIDE: return VALUE(duplicate(HEAD(value), sizeof(Wide)));
+    case K_RANGE: return VALUE(duplicate(HEAD(value), sizeof(Range)));
+    default: py_wrong_kind();
+    }
+}
+
+V py_recall(uint64_t question) {
+    return slots[question % SLOTS].question == question ? slots[question % SLOTS].answer : ABSENT;
+}
+
+/* Returns what to use as the answer from now on. It lies outside the call's memory, so nothing can change it. */
+V py_remember(uint64_t question, V answer) {
+    if (IS_HEAP(answer)) {
+        if (!start) top = start = malloc(BYTES);
+        if (!start || start + BYTES - top < SPARE) return answer;
+        Machine *machine = &py_machine;
+        char *own_top = machine->top, *own_floor = machine->floor, *own_limit = machine->limit;
+        jmp_buf *handler = machine->handler;
+        machine->top = machine->floor = top, machine->limit = start + BYTES, machine->handler = machine->exit;
+        answer = lasting(answer, machine->base, own_limit);
+        top = machine->top;
+        machine->top = own_top, machine->floor = own_floor, machine->limit = own_limit, machine->handler = handler;
+    }
+    slots[question % SLOTS].question = question;
+    return slots[question % SLOTS].answer = answer;
+}
+
+/* Call it only while no value is in use. Answers belong to one program, so it also forgets those of any other. */
+void py_forget_if_full(void) {
+    static int64_t owner;
+    if (owner != py_machine.program->serial || (start && start + BYTES - top < SPARE)) {
+        if (owner) memset(slots, 0, sizeof slots), py_forget_hashes();
+        owner = py_machine.program->serial;
+        top = start;
+    }
+}

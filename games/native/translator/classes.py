@@ -1,0 +1,102 @@
+"""Reads a user's class: which fields its instances have, and how they compare."""
+
+import dataclasses
+import enum
+from collections.abc import Sequence
+from types import FunctionType
+from typing import Any
+
+from ...keys import LIBRARIES
+from ...state import State
+from ..recipe import Layout, member_of, name_of
+from .errors import Unsupported
+
+ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905
+_CONTAINER = "bool len getitem setitem contains iter".split()  # noqa: SIM905
+# In the order of the `M_` numbers in value.h.
+SPECIAL_METHODS = ["eq", "lt", "le", "gt", "ge", "hash", *_CONTAINER, "call", "str", "neg", "abs", *ARITHMETIC]
+
+# Python would call these where translated code does not.
+_REFUSED = [
+    "new",
+    "ne",
+    "getattr",
+    "getattribute",
+    "setattr",
+    "format",
+    "copy",
+    "deepcopy",
+    *(f"i{name}" for name in ARITHMETIC),
+]
+_REFUSED_WITH_A_BASE = [*_CONTAINER, *(f"r{name}" for name in ARITHMETIC)]  # whose own methods would be used instead
+_MOST_FIELDS = 64
+
+
+def is_users(cls: type) -> bool:
+    return cls.__module__.partition(".")[0] not in LIBRARIES
+
+
+def is_named_tuple(cls: type) -> bool:
+    return issubclass(cls, tuple) and hasattr(cls, "_fields")
+
+
+def require_translatable(cls: type) -> None:
+    if not is_users(cls) or issubclass(cls, BaseException):
+        raise Unsupported(f"{cls.__module__}.{cls.__qualname__} is not translated")
+    has_base = is_named_tuple(cls) or issubclass(cls, enum.Enum)
+    for base in cls.__mro__:
+        if not (has_base or is_users(base) or base in (object, State) or base.__module__ in ("abc", "typing")):
+            raise Unsupported(f"a subclass of {base.__name__} is not translated")
+    for name in (*_REFUSED, *(_REFUSED_WITH_A_BASE if has_base else ())):
+        if own_method(cls, name):
+            raise Unsupported(f"a class with __{name}__ is not translated")
+
+
+def own_method(cls: type, name: str) -> bool:
+    """Whether a user has written this special method, and not a decorator or a library."""
+    method = getattr(cls, f"__{name}__", None)
+    if not isinstance(method, FunctionType) or not any(f"__{name}__" in vars(base) for base in cls.__mro__):
+        return False
+    module = method.__globals__.get("__name__", "").partition(".")[0]
+    return module not in LIBRARIES and not method.__code__.co_filename.startswith("<")
+
+
+def declared_fields(cls: Any) -> Sequence[str]:
+    if is_named_tuple(cls):
+        return list(cls._fields)
+    if issubclass(cls, enum.Enum):
+        return ["_value_", "_name_"]
+    return [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
+
+
+def has_member(cls: type, name: str) -> bool:
+    try:
+        member_of(cls, name)
+    except AttributeError:
+        return False
+    return True
+
+
+def is_frozen(cls: type) -> bool:
+    return is_named_tuple(cls) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+
+
+def layout_of(cls: Any, fields: list[str], methods: list[int | None]) -> Layout:
+    if len(fields) > _MOST_FIELDS:
+        raise Unsupported(f"a class with over {_MOST_FIELDS} attributes is not translated")
+    settings, every = getattr(cls, "__dataclass_params__", None), (1 << len(fields)) - 1
+    by_fields = bool(settings and settings.eq)
+    compared = sum(each.compare << index for index, each in enumerate(dataclasses.fields(cls))) if settings else every
+    has_own_key = issubclass(cls, State) and cls.key is not State.key
+    return Layout(
+        name_of(cls),
+        fields,
+        methods,
+        compared,
+        fingerprinted=every if has_own_key or own_method(cls, "eq") or not by_fields else compared,
+        by_fields=by_fields,
+        is_hashable=cls.__hash__ is not None,
+        is_ordered=bool(settings and settings.order),
+        is_enum=issubclass(cls, enum.Enum),
+        is_its_value=issubclass(cls, enum.Enum) and issubclass(cls, int | str | float | tuple),
+    )

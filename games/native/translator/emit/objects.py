@@ -1,0 +1,237 @@
+"""Attributes and methods. Every class of the program is known, so each use tests for those that have the name."""
+
+from __future__ import annotations
+
+import enum
+import functools
+from collections.abc import Callable, Sequence
+from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from ...recipe import is_cached, member_of
+from .. import classes
+from ..constants import Const
+from ..errors import Unsupported
+from ..kinds import is_sure
+from . import arguments, calls, constructors, functions
+from .code import Meeting
+from .values import NONE, Value, Word
+
+if TYPE_CHECKING:
+    from .scopes import Scope
+
+_ENUM_FIELDS = {"value": "_value_", "name": "_name_"}
+
+
+def class_id(scope: Scope, cls: type) -> int:
+    return scope.unit.constants.class_id(scope.unit.constants.class_named(cls))
+
+
+def class_of(scope: Scope, instance: Word) -> Const:
+    if not (isinstance(instance.kind, type) and scope.unit.constants.is_class(instance.kind)):
+        raise Unsupported("type() is translated only for `self`")
+    return scope.unit.constants.class_named(instance.kind)
+
+
+def by_class(
+    scope: Scope,
+    owner: Word,
+    wanted: Sequence[Const],
+    action: Callable[[Word], Value],
+    otherwise: Callable[[], Value] | None = None,
+) -> Value:
+    """Write `action` for each of the `wanted` classes that `owner` may be of, and give it the owner with that kind."""
+    if any(cls.value is owner.kind for cls in wanted):
+        return action(owner)
+    if is_sure(owner.kind) or not wanted:
+        if otherwise is None:
+            raise Unsupported("this attribute or method is not translated")
+        return otherwise()
+    code, meeting = scope.code, Meeting(scope.code)
+    for cls in wanted:
+        other = code.label()
+        code.jump(other, f"CLASS_ID({owner.c}) != {class_id(scope, cls.value)}")
+        with scope.attempt():
+            meeting.arrive(scope.word(action(Word(owner.c, cls.value))))
+        code.place(other)
+    if otherwise is None:
+        code.stop("py_wrong_kind()")
+    else:
+        with scope.attempt():
+            meeting.arrive(scope.word(otherwise()))
+    return meeting.result()
+
+
+def _classes_with(scope: Scope, name: str) -> list[Const]:
+    constants = scope.unit.constants
+    return [cls for cls in constants.class_list if name in constants.fields(cls.value) or _has_own(cls.value, name)]
+
+
+def _has_own(cls: type, name: str) -> bool:
+    """A named tuple's `count` and `index` are those of any tuple."""
+    return classes.has_member(cls, name) and member_of(cls, name) is not vars(tuple).get(name, cls)
+
+
+def _is_namespace(owner: Value) -> bool:
+    return isinstance(owner, Const) and isinstance(owner.value, type | ModuleType)
+
+
+# Reading
+
+
+def attribute(scope: Scope, owner: Value, name: str) -> Value:
+    if isinstance(owner, Const) and _is_namespace(owner):
+        return _static(scope, owner, name)
+    word = scope.word(owner)
+    if name == "__class__":
+        return class_of(scope, word)
+    bound = (lambda: _builtin_method(scope, word, name)) if calls.is_named(f"method_{name}") else None
+    if bound is None and not _classes_with(scope, name):
+        raise Unsupported(f"the attribute {name} is not translated")
+    return by_class(scope, word, _classes_with(scope, name), lambda known: _of_instance(scope, known, name), bound)
+
+
+def _builtin_method(scope: Scope, owner: Word, name: str) -> Word:
+    scope.code.do(f"if (KIND({owner.c}) >= K_OBJECT && IS_HEAP({owner.c})) py_wrong_kind()")
+    return functions.bound_method(scope, owner, name)
+
+
+def _static(scope: Scope, owner: Const, name: str) -> Value:
+    """An attribute of a module or a class."""
+    if _is_class_method(owner.value, name):
+        return functions.bound_class_method(scope, owner, name)
+    try:
+        return scope.unit.constants.at("attribute", owner, name)
+    except AttributeError:
+        raise Unsupported(f"there is no attribute {name}") from None
+
+
+def _is_class_method(cls: object, name: str) -> bool:
+    return isinstance(cls, type) and classes.is_users(cls) and isinstance(_member(cls, name), classmethod)
+
+
+def _member(cls: type, name: str, skipped: int = 0) -> object:
+    try:
+        return member_of(cls, name, skipped)
+    except AttributeError:
+        return None
+
+
+def _member_constant(scope: Scope, cls: Any, name: str, skipped: int = 0) -> Const:
+    return scope.unit.constants.at("member", scope.unit.constants.class_named(cls), name, skipped)
+
+
+def _of_instance(scope: Scope, owner: Word, name: str) -> Value:
+    cls: Any = owner.kind
+    member, fields = _member(cls, name), scope.unit.constants.fields(cls)
+    if isinstance(member, property | functools.cached_property):
+        return calls.call(scope, _member_constant(scope, cls, name), arguments.Arguments((owner,)))
+    name = _ENUM_FIELDS.get(name, name) if issubclass(cls, enum.Enum) else name
+    if name in fields:
+        return _field(scope, owner, name)
+    if isinstance(member, FunctionType | classmethod) or is_cached(member):
+        return functions.bound_method(scope, owner, name)
+    if hasattr(type(member), "__get__") and not isinstance(member, staticmethod):
+        raise Unsupported(f"the attribute {name} is not translated")
+    return _member_constant(scope, cls, name)
+
+
+def _field(scope: Scope, owner: Word, name: str) -> Word:
+    """An attribute that the instance has not been given may still be its class's."""
+    cls: Any = owner.kind
+    index = scope.unit.constants.fields(cls).index(name)
+    if classes.is_named_tuple(cls):
+        return scope.code.let(f"ITEMS({owner.c})[{index}]")
+    field = f"FIELDS({owner.c})[{index}]"
+    if issubclass(cls, enum.Enum) and name in _ENUM_FIELDS.values():
+        return scope.code.let(field)
+    if not classes.has_member(cls, name) or isinstance(member_of(cls, name), MemberDescriptorType | FunctionType):
+        return scope.code.let(f"py_bound({field})")
+    if name in classes.declared_fields(cls) and not classes.own_method(cls, "init"):
+        return scope.code.let(field)
+    return scope.code.let(f"{field} == ABSENT ? {scope.word(_member_constant(scope, cls, name)).c} : {field}")
+
+
+# Writing
+
+
+def set_attribute(scope: Scope, owner: Word, name: str, value: Value, is_forced: bool = False) -> None:
+    """`object.__setattr__` is forced, and so gets past a frozen dataclass."""
+    word, constants = scope.word(value), scope.unit.constants
+
+    def store(known: Word) -> Value:
+        cls: Any = known.kind
+        if isinstance(_member(cls, name), property) or classes.is_named_tuple(cls):
+            raise Unsupported(f"assigning to {name} is not translated")
+        if classes.is_frozen(cls) and not is_forced:
+            raise Unsupported("it assigns to a field of a frozen dataclass")
+        index = scope.unit.facts.note(("fields", cls), name)
+        scope.code.do(f"py_will_change({known.c}), FIELDS({known.c})[{index}] = {word.c}")
+        return NONE
+
+    wanted = [cls for cls in constants.class_list if cls.value is owner.kind or name in constants.fields(cls.value)]
+    by_class(scope, owner, wanted, store)
+
+
+# Calling
+
+
+def call_method(scope: Scope, owner: Value, name: str, given: arguments.Arguments) -> Value:
+    if isinstance(owner, Const) and _is_namespace(owner):
+        return _call_static(scope, owner, name, given)
+    if isinstance(owner, Const) and name == "format":
+        return calls.call_named(scope, "method_format", given.after(owner))
+    word, wanted = scope.word(owner), _classes_with(scope, name)
+
+    def builtin() -> Value:
+        return calls.call_named(scope, f"method_{name}", given.after(word))
+
+    def own(known: Word) -> Value:
+        return _call_member(scope, known, name, given)
+
+    return by_class(scope, word, wanted, own, builtin if calls.is_named(f"method_{name}") or not wanted else None)
+
+
+def _call_static(scope: Scope, owner: Const, name: str, given: arguments.Arguments) -> Value:
+    if owner.value is object and name == "__setattr__":
+        return calls.call_named(scope, "object_setattr", given)
+    if _is_class_method(owner.value, name):
+        return calls.call(scope, scope.unit.constants.at("member", owner, name, 0), given.after(owner))
+    return calls.call(scope, _static(scope, owner, name), given)
+
+
+def _call_member(scope: Scope, owner: Word, name: str, given: arguments.Arguments, skipped: int = 0) -> Value:
+    cls: Any = owner.kind
+    member = _member(cls, name, skipped)
+    if name == "_replace" and classes.is_named_tuple(cls):
+        return constructors.replaced(scope, owner, given)
+    if name in scope.unit.constants.fields(cls) and not skipped:
+        return calls.call(scope, _of_instance(scope, owner, name), given)
+    if isinstance(member, FunctionType) or is_cached(member):
+        return calls.call(scope, _member_constant(scope, cls, name, skipped), given.after(owner))
+    if isinstance(member, classmethod):
+        return calls.call(scope, _member_constant(scope, cls, name, skipped), given.after(class_of(scope, owner)))
+    if skipped and not isinstance(member, staticmethod):
+        raise Unsupported(f"super().{name}() is not translated")
+    return calls.call(
+        scope, _member_constant(scope, cls, name, skipped) if skipped else _of_instance(scope, owner, name), given
+    )
+
+
+def call_inherited(scope: Scope, name: str, given: arguments.Arguments) -> Value:
+    """For `super().name(...)`."""
+    assert scope.definition is not None
+    method, parameters = scope.unit.constants.value_of(scope.definition.home), scope.definition.signature.positional
+    if method.__code__.co_freevars != ("__class__",) or not parameters:
+        raise Unsupported("this use of super() is not translated")
+    writer = method.__closure__[0].cell_contents
+
+    def call(owner: Word) -> Value:
+        cls: Any = owner.kind
+        skipped = cls.__mro__.index(writer) + 1
+        if _member(cls, name, skipped) is object.__init__:
+            return NONE
+        return _call_member(scope, owner, name, given, skipped)
+
+    wanted = [cls for cls in scope.unit.constants.class_list if issubclass(cls.value, writer)]
+    return by_class(scope, scope.word(scope.load(parameters[0])), wanted, call)

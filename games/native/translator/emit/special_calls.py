@@ -1,0 +1,143 @@
+"""The built-in functions that can be translated only by looking at their arguments at translation.
+
+Each returns None to leave the call to the library or the runtime.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import numbers
+import types
+import typing
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .. import classes
+from ..constants import Const
+from ..errors import Unsupported
+from ..kinds import is_sure
+from . import arguments, constructors, functions, objects, texts
+from .code import any_of
+from .values import NONE, Parts, Span, Stream, Value, Word
+
+if TYPE_CHECKING:
+    from .scopes import Scope
+
+_TESTS = {
+    bool: "IS_BOOL({0})",
+    int: "IS_INT({0}) || KIND({0}) == K_WIDE",
+    float: "KIND({0}) == K_FLOAT",
+    str: "IS_SHORT({0}) || KIND({0}) == K_TEXT",
+    tuple: "IS_PACKED({0}) || KIND({0}) == K_TUPLE",
+    list: "KIND({0}) == K_LIST",
+    set: "KIND({0}) == K_SET",
+    frozenset: "KIND({0}) == K_FROZENSET",
+    dict: "KIND({0}) == K_DICT",
+    type(None): "{0} == PY_NONE",
+}
+
+
+def is_instance(scope: Scope, word: Word, wanted: Value) -> str:
+    """A C test."""
+    if isinstance(wanted, Parts):
+        return any_of([is_instance(scope, word, each) for each in wanted.items])
+    if not isinstance(wanted, Const):
+        raise Unsupported("isinstance() of a class that is held in a variable is not translated")
+    options = typing.get_args(wanted.value) if isinstance(wanted.value, types.UnionType) else wanted.value
+    for cls in options if isinstance(options, tuple) else [options]:
+        if not (isinstance(cls, type) and (cls in _TESTS or classes.is_users(cls) or issubclass(cls, numbers.Number))):
+            raise Unsupported(f"isinstance() of {getattr(cls, '__name__', 'this')} is not translated")
+    if is_sure(word.kind):
+        return str(int(isinstance(word.kind, type) and issubclass(word.kind, options)))
+    scope.code.do(f"if (KIND({word.c}) == K_FOREIGN) py_wrong_kind()")
+    ids = (number for number, cls in enumerate(scope.unit.constants.class_list, 1) if issubclass(cls.value, options))
+    plain = (test.format(word.c) for cls, test in _TESTS.items() if issubclass(cls, options))
+    return any_of([*plain, *(f"CLASS_ID({word.c}) == {number}" for number in ids)])
+
+
+def _isinstance(scope: Scope, given: arguments.Arguments) -> Value:
+    value, wanted = given.exactly(2)
+    test = is_instance(scope, scope.word(value), wanted)
+    return Const(test == "1") if test in ("0", "1") else scope.code.let(f"BOOL({test})", bool)
+
+
+def _type(scope: Scope, given: arguments.Arguments) -> Value:
+    return objects.class_of(scope, scope.word(given.exactly(1)[0]))
+
+
+def _callable(scope: Scope, given: arguments.Arguments) -> Value | None:
+    (value,) = given.exactly(1)
+    return Const(callable(value.value)) if isinstance(value, Const) else None
+
+
+def _range(scope: Scope, given: arguments.Arguments) -> Value | None:
+    if given.plain is None or not 1 <= len(given.plain) <= 3:
+        return None
+    values = given.exactly(len(given.plain))
+    values = (Const(0), *values, Const(1)) if len(values) == 1 else (*values, Const(1))[:3]
+    words = [scope.word(each) for each in values]
+    start, stop, step = (each if each.kind is int else scope.code.let(f"py_as_int({each.c})", int) for each in words)
+    scope.code.do(f"if (!{step.c}) py_raise(VALUE_ERROR)")
+    return Span(start, stop, step)
+
+
+def _next(scope: Scope, given: arguments.Arguments) -> Value | None:
+    if given.plain and isinstance(given.plain[0], Stream):
+        return functions.call_function(scope, scope.unit.library("first_of"), given)
+    return None
+
+
+def _abs(scope: Scope, given: arguments.Arguments) -> Value | None:
+    word = scope.word(given.exactly(1)[0])
+    if word.kind is int and not scope.unit.options.has_wide_numbers:
+        return scope.code.let(f"{word.c} < 0 ? py_sub_ints(0, {word.c}) : {word.c}", int)
+    return None
+
+
+def _name_in(value: Value) -> str:
+    if not (isinstance(value, Const) and isinstance(value.value, str)):
+        raise Unsupported("an attribute whose name is held in a variable is not translated")
+    return value.value
+
+
+def _getattr(scope: Scope, given: arguments.Arguments) -> Value:
+    owner, name = given.exactly(2)
+    return objects.attribute(scope, owner, _name_in(name))
+
+
+def _object_setattr(scope: Scope, given: arguments.Arguments) -> Value:
+    owner, name, value = given.exactly(3)
+    objects.set_attribute(scope, scope.word(owner), _name_in(name), value, is_forced=True)
+    return NONE
+
+
+def _replace(scope: Scope, given: arguments.Arguments) -> Value:
+    old, changes = _first_and_rest(scope, given)
+    wanted = [cls for cls in scope.unit.constants.class_list if dataclasses.is_dataclass(cls.value)]
+    return objects.by_class(scope, old, wanted, lambda known: constructors.replaced(scope, known, changes))
+
+
+def _format(scope: Scope, given: arguments.Arguments) -> Value:
+    template, *rest = given.positional
+    if not (isinstance(template, Const) and type(template.value) is str):
+        raise Unsupported("format() of a text that is held in a variable is not translated")
+    return texts.brace_formatted(scope, template.value, dataclasses.replace(given, positional=tuple(rest)))
+
+
+def _first_and_rest(scope: Scope, given: arguments.Arguments) -> tuple[Word, arguments.Arguments]:
+    (first,) = arguments.Arguments(given.positional).exactly(1)
+    return scope.word(first), dataclasses.replace(given, positional=())
+
+
+SPECIAL: dict[str, Callable[[Scope, arguments.Arguments], Value | None]] = {
+    "builtin_isinstance": _isinstance,
+    "builtin_type": _type,
+    "builtin_callable": _callable,
+    "builtin_range": _range,
+    "builtin_next": _next,
+    "builtin_abs": _abs,
+    "builtin_getattr": _getattr,
+    "object_setattr": _object_setattr,
+    "dataclasses_replace": _replace,
+    "method_format": _format,
+}

@@ -1,0 +1,1 @@
+"""Turns the numbers of a user's game into the integers that alpha-beta compares."""
