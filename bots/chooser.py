@@ -2,15 +2,22 @@
 
 import math
 import random
+import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ..games import BrokenGame, State
+from ..games import BrokenGame, Game, State, load_game
+from ..games.catalog import without_seed
 from ..games.contract import depends_on_history
-from ..games.user.adapter import AdaptedPosition, NotANumber, position_of, vector_position_of
+from ..games.fast.position import Position
+from ..games.native.errors import HandedBack, NotTranslated
+from ..games.native.packing import PackedBuild
+from ..games.native.positions import NativeRules, best_position, best_vector_position, with_fallback
+from ..games.user.adapter import AdaptedPosition, NotANumber
 from ..games.user.scoring.margins import MarginScale
 from .book import entries
 from .search.algorithms import best_suited, objection
@@ -25,6 +32,7 @@ from .search.playouts import Playouts
 from .search.stopping import Limit
 from .search.table import TranspositionTable
 from .spec import DEFAULT_HASH_MIB, BotSpec
+from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
 from .user.loader import load_bot_file, run_choose
 
@@ -47,8 +55,36 @@ class MoveChooser:
         size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
         self._table = TranspositionTable(size if self.searches else 0)
         self._vectors = VectorTable(size)
-        self._searched: object = None  # the position of the latest search
+        self._searched: Position | None = None  # the position of the latest search
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
+        self._translations: dict[str, NativeRules] = {}  # by a game's id less its seed, and by its name
+
+    def translate(self, game: Game) -> None:
+        """Search this game as machine code from now on, if that can be done. Its first use takes seconds."""
+        if self.searches and (native := native_rules(game, self._spec, self._evaluate)):
+            self._use(game, native)
+
+    def load_builds(self, builds: Mapping[str, str]) -> list[str]:
+        """Do the same with what `Builds.encoded` gave in another process. Returns the games whose builds do not fit."""
+        misfits = []
+        for game_id, text in builds.items():
+            from ..games.native.loading import load  # a bot for built-in games has no need of it
+
+            game = load_game(game_id)
+            try:
+                self._use(game, load(PackedBuild.decode(text), game.initial, self._evaluate))
+            except NotTranslated:
+                misfits.append(game_id)
+        return misfits
+
+    def _use(self, game: Game, native: NativeRules) -> None:
+        if native.has_evaluation:
+            self._translations[without_seed(game.id)] = native
+            self._translations.setdefault(game.name, native)
+
+    def _native(self, turn: Turn) -> NativeRules | None:
+        """For options that it was not told of, any translation of the same file will do."""
+        return self._translations.get(without_seed(turn.game)) or self._translations.get(turn.game.partition(",")[0])
 
     def line_searched(self) -> list[str]:
         """After a user's code has failed in a search, return the moves that led there from the turn's position."""
@@ -78,15 +114,17 @@ class MoveChooser:
         """Search on from the turn's book entry, if any. It also gives a better entry, if the turn asks for one."""
         if not (turn.book_entry or turn.remember) or depends_on_history(state):
             return self.search(state, turn, on_depth, stop), None
-        position = position_of(state) if best_suited(state) == "alphabeta" and not state.has_chance else None
+        has_branches = best_suited(state) == "alphabeta" and not state.has_chance
         stored = None
         if turn.book_entry is not None:
             stored = entries.report_of(turn.book_entry)
             on_depth(stored)
             if _is_final(stored) or stored.depth >= (self._spec.handicap(turn.game).depth or math.inf):
                 return stored, None
-            if position is not None:
-                entries.restore_branches(turn.book_entry, position, self._table, _salt(turn))
+            if has_branches:
+                with suppress(HandedBack):
+                    position = best_position(state, self._native(turn))
+                    entries.restore_branches(turn.book_entry, position, self._table, _salt(turn))
 
         finished: list[Report] = []  # Only a depth that was searched to its end is fit for the book.
 
@@ -97,33 +135,63 @@ class MoveChooser:
 
         report = self.search(state, turn, on_finished_depth, stop)
         if stored is not None and not _is_better(report, stored):
-            return replace(stored, nodes=report.nodes, ms=report.ms), None
-        if not (finished and turn.remember):
-            return report, None
-        return report, entries.entry_of(finished[-1], position, self._table, _salt(turn))
+            return replace(stored, nodes=report.nodes, ms=report.ms, native=report.native), None
+        if finished and turn.remember:
+            with suppress(HandedBack):
+                searched = self._searched if has_branches else None
+                return report, entries.entry_of(finished[-1], searched, self._table, _salt(turn))
+        return report, None
 
     def search(self, state: State, turn: Turn, on_depth: OnDepth = _ignore, stop: Interrupted | None = None) -> Report:
+        """If translated rules hand it back, Python has the time that is left. Their move stands until it catches up."""
+        handicap, started_s = self._spec.handicap(turn.game), time.perf_counter()
+        limit = Limit(handicap.depth, handicap.nodes, turn.soft_ms, turn.hard_ms)
+        latest: Report | None = None
+
+        def attempt(native: NativeRules | None) -> Report:
+            earlier, spent_ms = latest, (time.perf_counter() - started_s) * 1000
+
+            def best_of(report: Report) -> Report:
+                best = earlier if earlier is not None and _is_ahead(earlier, report) else report
+                return replace(best, ms=round(spent_ms + report.ms, 3), native=native is not None)
+
+            def on_report(report: Report) -> None:
+                nonlocal latest
+                if earlier is None or not _is_ahead(earlier, report):
+                    on_depth(latest := best_of(report))
+
+            return best_of(self._search(state, turn, native, limit.after(spent_ms), on_report, stop))
+
+        return with_fallback(self._native(turn), attempt)[0]
+
+    def _search(
+        self,
+        state: State,
+        turn: Turn,
+        native: NativeRules | None,
+        limit: Limit,
+        on_depth: OnDepth,
+        stop: Interrupted | None,
+    ) -> Report:
         algorithm = self._spec.algorithm or best_suited(state)
         if why := objection(algorithm, state):
             raise ValueError(why)
-        handicap = self._spec.handicap(turn.game)
-        limit = Limit(handicap.depth, handicap.nodes, turn.soft_ms, turn.hard_ms)
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
         playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
         scale = self._scales[turn.game]
         if state.has_chance:
-            self._searched = vector = vector_position_of(state, self._evaluate)
+            self._searched = vector = best_vector_position(state, native, self._evaluate)
             kind = MaxN if algorithm == "maxn" and state.players > 1 else Expectiminimax
             search = partial(think_with_chance, kind, vector, limit, self._vectors)
         elif algorithm == "maxn":
-            self._searched = vector = vector_position_of(state, self._evaluate)
+            self._searched = vector = best_vector_position(state, native, self._evaluate)
             search = partial(think_maxn, vector, limit, self._vectors)
         elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
-            self._searched = vector = vector_position_of(state, self._evaluate, scale)
+            self._searched = vector = best_vector_position(state, native, self._evaluate, scale)
             search = partial(think, Paranoid(vector, state.turn), limit, self._table)
         else:
-            self._searched = position = position_of(state, self._evaluate, scale)
+            self._searched = position = best_position(state, native, self._evaluate, scale)
             search = partial(think, position, limit, self._table)
         try:
             return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=stop)
@@ -139,7 +207,11 @@ def _is_final(report: Report) -> bool:
 
 
 def _is_better(report: Report, stored: Report) -> bool:
-    return _is_final(report) or (report.proved, report.depth) > (stored.proved, stored.depth)
+    return _is_final(report) or _is_ahead(report, stored)
+
+
+def _is_ahead(report: Report, other: Report) -> bool:
+    return not _is_final(other) and (report.proved, report.depth) > (other.proved, other.depth)
 
 
 def _salt(turn: Turn) -> int:

@@ -143,9 +143,9 @@ class BotSpec:
         more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
         more |= {"cores": self.cores, "ponder": "on" if self.ponder else None}
         given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
-        return ",".join([self._code_version(), *given])
+        return ",".join([self.code_version(), *given])
 
-    def _code_version(self) -> str:
+    def code_version(self) -> str:
         if self.path is None:
             from importlib.metadata import version  # slow to import, and a worker has no need of it
 

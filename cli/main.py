@@ -11,7 +11,7 @@ import typer
 
 from ..storage.errors import StorageError
 from . import commands
-from .errors import Failure
+from .errors import Failure, as_wrong_usage
 from .terminal.output import complain, note
 from .terminal.streams import CannotWrite, guard_stdout
 
@@ -57,6 +57,9 @@ def _build(chosen: str | None) -> typer.Typer:
             raise typer.Exit
         if context.invoked_subcommand is None:
             print(context.get_help())
+        else:
+            with as_wrong_usage(ValueError):
+                import_module("..games.native.setting", __package__).is_switched_on()
 
     for name in (*COMMANDS, *_INTERNAL):
         module = "import_" if name == "import" else name  # a module cannot be named with a keyword

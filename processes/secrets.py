@@ -23,6 +23,14 @@ def config_folder() -> Path:
     return Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"))
 
 
+def cache_folder() -> Path:
+    """Return the folder in which translated games are kept. They hold bots' evaluations too."""
+    import platformdirs
+
+    named = os.environ.get("PLYHALL_CACHE")
+    return (Path(named).absolute() if named else platformdirs.user_cache_path("plyhall")) / "translations"
+
+
 def hide_database(path: Path) -> None:
     """Keep a SQLite database, and the files beside it that bear its name, from every sandbox that is made later."""
     os.environ[_DATABASES] = json.dumps(sorted({*map(str, _databases()), str(path)}))
@@ -33,7 +41,7 @@ def secret_paths(near: Iterable[Path]) -> list[Path]:
     known = _databases()
     served = [each.with_suffix("") for folder in near for each in _matches(folder, "*.server")]
     beside = [each for path in (*known, *served) for each in _matches(path.parent, f"{glob.escape(path.name)}[-.]*")]
-    return [config_folder(), *known, *filter(_may_be_of_a_database, (*served, *beside))]
+    return [config_folder(), cache_folder(), *known, *filter(_may_be_of_a_database, (*served, *beside))]
 
 
 def _may_be_of_a_database(path: Path) -> bool:

@@ -1,4 +1,6 @@
 import os
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -15,7 +17,15 @@ from tests.support.wire import Wire
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=300)
 settings.load_profile("seeded")
 
-SLOW_FIXTURES = {"background", "browser", "postgres"}
+SLOW_FIXTURES = {"background", "browser", "postgres", "translating"}
+KEPT_VARIABLES = {"PLYHALL_SUITES", "PLYHALL_NATIVE", "PLYHALL_CACHE"}
+
+
+def pytest_configure(config):
+    """Users' games run in Python unless a test asks for `translating`, and the user's own cache is never touched."""
+    cache = tempfile.mkdtemp(prefix="plyhall-cache-")
+    config.add_cleanup(lambda: shutil.rmtree(cache))
+    os.environ.update(PLYHALL_NATIVE="off", PLYHALL_CACHE=cache)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -33,7 +43,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def private_configuration(tmp_path, monkeypatch):
     """No test reads or writes the user's own tokens or settings, or leaves a database in the checkout."""
-    for variable in [name for name in os.environ if name.startswith("PLYHALL_") and name != "PLYHALL_SUITES"]:
+    for variable in [name for name in os.environ if name.startswith("PLYHALL_") and name not in KEPT_VARIABLES]:
         monkeypatch.delenv(variable)
     monkeypatch.setenv("PLYHALL_CONFIG", str(tmp_path / "config"))
     monkeypatch.chdir(tmp_path)
@@ -43,6 +53,12 @@ def private_configuration(tmp_path, monkeypatch):
 def short_lived_rules_processes(monkeypatch):
     """They would otherwise pile up in the tests' own process."""
     monkeypatch.setattr("plyhall.games.remote.pool._IDLE_S", 3)
+
+
+@pytest.fixture
+def translating(private_configuration, monkeypatch):
+    """Users' games are translated, as they are by default. The tests of one process share a cache."""
+    monkeypatch.delenv("PLYHALL_NATIVE")
 
 
 @pytest.fixture

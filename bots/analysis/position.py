@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...games import State
+from ...games import State, load_game
 from ..chooser import MoveChooser
 from ..search.deepening import Report
 from ..spec import BotSpec
@@ -27,6 +27,7 @@ def analyse_here(
     try:
         chooser = MoveChooser(spec)
         if chooser.searches:
+            chooser.translate(load_game(turn.game))
             report, entry = chooser.search_with_book(state, turn, on_depth)
             return Analysis(Answer(report.move, report.info(), entry), report.ms, report)
         started_s = time.perf_counter()

@@ -40,11 +40,12 @@ class Report:
     values: tuple[float, ...] = ()  # from max^n: the score of every seat
     bound: Bound | None = None  # where the score is only that, as of a win that may be bettered
     expected: bool = False  # whether the score is an average over rolls, in which 0 is no draw
+    native: bool = False  # whether a user's rules ran as machine code
 
     def info(self) -> dict[str, float | str | None]:
         """The part that travels with a move and is stored beside it."""
         left_out = {"move", "ms", "pv", "values"}
-        left_out |= {name for name in ("bound", "expected") if not getattr(self, name)}
+        left_out |= {name for name in ("bound", "expected", "native") if not getattr(self, name)}
         return {name: value for name, value in vars(self).items() if name not in left_out}
 
 

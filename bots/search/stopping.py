@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _POLL_SECONDS = 0.0002
 _LONGEST_STRIDE = 1 << 14  # nodes; a caller that polls sooner than it was told to would double it without end
@@ -16,6 +16,11 @@ class Limit:
     nodes: int | None = None
     soft_ms: float | None = None  # begin no new depth after this
     hard_ms: float | None = None  # stop at once
+
+    def after(self, spent_ms: float) -> "Limit":
+        """What is left of it for a search that begins so much later."""
+        soft_ms, hard_ms = (ms and max(ms - spent_ms, 0) for ms in (self.soft_ms, self.hard_ms))
+        return replace(self, soft_ms=soft_ms, hard_ms=hard_ms)
 
 
 class Stopwatch:

@@ -11,10 +11,19 @@ NO_ENTRY_POINT = "put its choose or evaluate in a file named bot.py"
 
 # A pattern, since a file with a syntax error must still be known for a bot, so that it forfeits with that error.
 _DEFINES_A_BOT = re.compile(r"^(?:def +|from +\S+ +import .{0,500}\b)(?:choose|evaluate)\b", re.MULTILINE)
+_DEFINES_CHOOSE = re.compile(r"^def +choose\b", re.MULTILINE)
 
 
 def defines_a_bot(source: str) -> bool:
     return _DEFINES_A_BOT.search(source) is not None
+
+
+def defines_choose(path: Path) -> bool:
+    """Whether its text shows that the file chooses its own moves."""
+    try:
+        return _DEFINES_CHOOSE.search(decode_text(path.read_bytes())) is not None
+    except OSError:
+        return False
 
 
 def find_submissions(folder: Path) -> tuple[list[Path], list[str]]:

@@ -77,7 +77,8 @@ def command(
         always = dict.fromkeys(("move", "score", "win_in", "depth", "nodes"))
         figures = asdict(report) if report else {**(answer.info or {}), "ms": analysis.ms, "pv": [answer.move]}
         chosen: dict[str, object] = {"move": None, "pv": []} if rolling else {"move": answer.move}
-        print_json({**always, **figures, **chosen, "compiled": COMPILED})
+        native = COMPILED if rules.file is None else bool(report and report.native)
+        print_json({**always, **figures, **chosen, "compiled": COMPILED, "native": native})
     elif rolling and report:
         print(plain(f"A roll is due. {state.seat_name(state.turn)} can expect {_score_text(report)}"))
     else:

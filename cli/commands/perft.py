@@ -1,9 +1,11 @@
 import time
 from typing import Annotated
 
+from ...bots.search.deepening import COMPILED
+from ...bots.translating.here import native_rules
 from ...games import State
 from ...games.fast.perft import perft
-from ...games.user.adapter import position_of
+from ...games.native.positions import best_position, with_fallback
 from .. import options
 from ..runtime.batch import for_each_position
 from ..terminal.output import count_text, ms_text, warn_if_interpreted
@@ -20,11 +22,15 @@ def command(
 
     def count(state: State) -> dict[str, float]:
         started = time.perf_counter()
-        nodes = perft(position_of(state), depth, lambda: None)
-        return {"nodes": nodes, "ms": round((time.perf_counter() - started) * 1000, 3)}
+        nodes, is_translated = with_fallback(
+            native, lambda each: perft(best_position(state, each), depth, lambda: None)
+        )
+        ms = round((time.perf_counter() - started) * 1000, 3)
+        return {"nodes": nodes, "ms": ms, "native": is_translated if rules.file else COMPILED}
 
     rules = options.read_game(game)
     warn_if_interpreted()
+    native = native_rules(rules)
     fields = ("nodes", "ms")
     for_each_position(rules, position, file, count, as_text=_text, as_json=dict if json else None, fields=fields)
 

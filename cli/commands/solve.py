@@ -1,12 +1,15 @@
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
+from ...bots.search.deepening import COMPILED
 from ...bots.search.scores import MOST_PLIES
 from ...bots.search.solving.solver import Solution, Solver
+from ...bots.translating.here import native_rules
 from ...games import State
 from .. import options
 from ..errors import Failure
@@ -24,8 +27,9 @@ def command(
     """Prove the result of perfect play, for the seat to move, and find a move that gets it."""
     rules = options.read_game(game)
     warn_if_interpreted()
+    native = native_rules(rules)
     try:
-        solver = Solver(rules.initial, hash)
+        solver = Solver(rules.initial, hash, native)
     except (MemoryError, OSError):
         raise Failure(f"there is not enough memory for --hash {hash}") from None
 
@@ -37,14 +41,14 @@ def command(
             if found.circular:
                 advice = " It can go round in circles for ever; give the game a `drawn()` that ends such play"
             raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{advice}")
-        return found
+        return found if rules.file else replace(found, native=COMPILED)
 
     fields = ("score", "move", "nodes", "ms")
     for_each_position(rules, position, file, solve, as_text=_text, as_json=_json if json else None, fields=fields)
 
 
 def _json(solution: Solution) -> dict[str, object]:
-    row = {name: getattr(solution, name) for name in ("score", "move", "win_in", "proved", "nodes", "ms")}
+    row = {name: getattr(solution, name) for name in ("score", "move", "win_in", "proved", "nodes", "ms", "native")}
     if solution.line is not None:
         row |= {"utilities": list(solution.line.utilities), "pv": list(solution.line.moves)}
     return row

@@ -59,7 +59,7 @@ class Comparison:
         seat = turn_of(state)
         try:
             if self.evaluation_failure is None and position.estimated_value(seat) != self._estimate(state, seat):
-                raise HandedBack(f"{where}, the translation and Python disagree on the evaluation", place="evaluate")
+                raise HandedBack(f"{where}, the translation and Python disagree on the evaluation", "evaluate")
         except HandedBack as failure:
             self.evaluation_failure = failure
 

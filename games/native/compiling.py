@@ -8,9 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .errors import NotTranslated
+from .errors import BadCircumstances
 
 RUNTIME = Path(__file__).parent / "runtime"
+NO_COMPILER = "there is no C compiler; install gcc or clang"
 
 _PATIENCE_S = 60
 _FLAGS = ["-shared", "-fPIC", "-fno-plt", "-pipe", "-w", "-ffp-contract=off", f"-I{RUNTIME}"]
@@ -27,16 +28,16 @@ def compiler() -> list[str] | None:
 
 
 def compile_library(source: str, target: Path, is_optimised: bool = True) -> None:
-    """Raises `NotTranslated`."""
+    """Raises `BadCircumstances`."""
     if (command := compiler()) is None:
-        raise NotTranslated("there is no C compiler; install gcc or clang")
+        raise BadCircumstances(NO_COMPILER)
     level = "-O2" if is_optimised else "-O0"
     arguments = [*command, level, *_FLAGS, *_LINKING, *_MACHINE, "-x", "c", "-", "-o", str(target)]
     try:
         done = subprocess.run(arguments, input=source, capture_output=True, text=True, timeout=_PATIENCE_S)
     except subprocess.TimeoutExpired:
-        raise NotTranslated(f"the C compiler had not finished after {_PATIENCE_S} s") from None
+        raise BadCircumstances(f"the C compiler had not finished after {_PATIENCE_S} s") from None
     except OSError as error:
-        raise NotTranslated(f"the C compiler does not start: {error.strerror}") from None
+        raise BadCircumstances(f"the C compiler does not start: {error.strerror}") from None
     if done.returncode:
-        raise NotTranslated(f"the C compiler failed: {done.stderr.strip()[:1000]}")
+        raise BadCircumstances(f"the C compiler failed: {done.stderr.strip()[:1000]}")

@@ -7,7 +7,9 @@ modules when the code is loaded, so a translation can be kept on disk and still 
 import ast
 import functools
 import inspect
+import linecache
 import sys
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
@@ -170,4 +172,10 @@ def summary_of(value: object) -> str:
         return repr(value)
     if type(value) is str:
         return repr(value) if "%" in value or "{" in value else "a long text"  # a format is read at translation
+    if isinstance(value, FunctionType):  # it may come from a file that no version covers, such as a library's
+        return f"{name_of(value)} in {_checksum_of(value.__code__.co_filename)}"
     return name_of(value) if is_routine(value) else f"a {name_of(type(value))}"
+
+
+def _checksum_of(file: str) -> int:
+    return zlib.crc32("".join(linecache.getlines(file)).encode(errors="replace"))

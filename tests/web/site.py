@@ -19,7 +19,8 @@ def http_address(url):
 def serving(folder, games):
     """Runs a `plyhall serve` with house bots for several tests, and gives its URL."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PLYHALL_")}
-    environment["PLYHALL_CONFIG"] = str(folder / "config")
+    environment |= {"PLYHALL_CONFIG": str(folder / "config"), "PLYHALL_CACHE": str(folder / "cache")}
+    environment["PLYHALL_NATIVE"] = "off"
     command = [PLYHALL, "serve", "--port=0", *(f"--game={game}" for game in games)]
     process = Background(command, folder / "output.txt", cwd=folder, env=environment)
     try:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from ....games import State
 from ....games.contract import best_rival, chances_of, is_over, turn_of, utilities_of
 from ....games.fast.builtin_state import BuiltinState
+from ....games.native.positions import NativeRules, best_position, best_vector_position, with_fallback
 from ....games.random_play import has_rivals
-from ....games.user.adapter import position_of, vector_position_of
 from ..algorithms import best_suited
 from ..chance.deepening import values_of
 from ..chance.expectiminimax import Expectiminimax
@@ -39,6 +39,7 @@ class Solution:
     circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
     nodes: int = 0
     ms: float = 0
+    native: bool = False  # whether the rules ran as machine code
 
 
 # Called now and then with the nodes so far, and with what is known so far.
@@ -48,7 +49,8 @@ Progress = Callable[[int, Solution], None]
 class Solver:
     """Holds the memory for solving one position after another. Raises `MemoryError` or `OSError` if there is none."""
 
-    def __init__(self, start: State, mebibytes: int) -> None:
+    def __init__(self, start: State, mebibytes: int, native: NativeRules | None = None) -> None:
+        self._native = native
         self._mebibytes = mebibytes
         self._opposed = best_suited(start) == "alphabeta"
         by_alphabeta = self._opposed and not start.has_chance
@@ -63,7 +65,8 @@ class Solver:
             return self._at_the_end(state)
         self._table.clear()  # here, so that it does not count in the time
         started = time.perf_counter()
-        found = self._search(state, progress)
+        found, is_native = with_fallback(self._native, lambda native: self._search(state, native, progress))
+        found = replace(found, native=is_native)
         if not found.proved and not isinstance(state, BuiltinState):
             found = self._by_retrograde(state, found, progress)
         return replace(found, ms=round((time.perf_counter() - started) * 1000, 3))
@@ -73,14 +76,14 @@ class Solver:
             return Solution(True, state.solved_score(state.position().margin(), 0))
         return self._of_line(state, Variation(True, (), utilities_of(state)))
 
-    def _by_alphabeta(self, state: State, progress: Progress) -> Solution:
+    def _by_alphabeta(self, state: State, native: NativeRules | None, progress: Progress) -> Solution:
         known = Solution(False)
 
         def on_bound(result: ExactResult) -> None:
             nonlocal known
             known = Solution(False, int_if_whole(result.margin), result.move)
 
-        position = position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
+        position = best_position(state, native, None if isinstance(state, BuiltinState) else State.evaluate)
         result = search_alphabeta(position, self._table, _poll(lambda nodes: progress(nodes, known)), on_bound)
         if not result.proved:
             return replace(known, nodes=result.nodes)
@@ -90,16 +93,16 @@ class Solver:
             score = state.solved_score(int(score), plies)
         return Solution(True, score, result.move, win_in, nodes=result.nodes)
 
-    def _by_maxn(self, state: State, progress: Progress) -> Solution:
-        position = vector_position_of(state, None if isinstance(state, BuiltinState) else State.evaluate)
+    def _by_maxn(self, state: State, native: NativeRules | None, progress: Progress) -> Solution:
+        position = best_vector_position(state, native, None if isinstance(state, BuiltinState) else State.evaluate)
         line, nodes = search_maxn(position, self._vectors, _poll(lambda nodes: progress(nodes, Solution(False))))
         # Between rivals, a line that was left out may be what one of them would choose.
         if line is None or (not line.proved and has_rivals(state)):
             return Solution(False, nodes=nodes)
         return replace(self._of_line(state, line), nodes=nodes)
 
-    def _by_averages(self, state: State, progress: Progress) -> Solution:
-        position = vector_position_of(state, State.evaluate)
+    def _by_averages(self, state: State, native: NativeRules | None, progress: Progress) -> Solution:
+        position = best_vector_position(state, native, State.evaluate)
         poll = _poll(lambda nodes: progress(nodes, Solution(False)))
         tree = search_expected(Expectiminimax if self._opposed else MaxN, position, self._vectors, poll)
         if not tree.settled:

@@ -10,7 +10,7 @@ import os
 from collections import Counter, defaultdict, deque
 from types import FunctionType
 
-from ..errors import HandedBack, NotTranslated
+from ..errors import BadCircumstances, HandedBack, NotTranslated
 from ..recipe import cells_of, follow, is_routine, name_of, summary_of, word_of
 
 ARENA_BYTES = 64 << 20  # for the states of one line of play, and again for a game's constants
@@ -52,10 +52,10 @@ cdef class Library:
         """`given` has the roots of the recipe's routes."""
         # Translated code finds the runtime in this very module.
         if not dlopen(os.fsencode(__file__), RTLD_NOW | RTLD_GLOBAL):
-            raise NotTranslated(f"the runtime cannot be shared: {os.fsdecode(dlerror())}")
+            raise BadCircumstances(f"the runtime cannot be shared: {os.fsdecode(dlerror())}")
         cdef void *handle = dlopen(os.fsencode(path), RTLD_NOW | RTLD_LOCAL)
         if not handle:
-            raise NotTranslated(f"the compiled rules do not load: {os.fsdecode(dlerror())}")
+            raise BadCircumstances(f"the compiled rules do not load: {os.fsdecode(dlerror())}")
         self.entries = <Entry *>dlsym(handle, "py_entries")
         self._table, self._adapters = <V *>dlsym(handle, "py_constants"), <void **>dlsym(handle, "py_callables")
         self._callables = {name: index for index, name in enumerate(recipe.callables)}

@@ -1,0 +1,1 @@
+"""Has a user's game translated in a process of its own, before any clock runs."""
