@@ -178,7 +178,7 @@ class MoveChooser:
             raise ValueError(why)
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
-        playouts = None if evaluated else Playouts(state, zlib.crc32(repr(turn.moves).encode()))
+        playouts = None if evaluated else Playouts(vector_position_of(state), zlib.crc32(repr(turn.moves).encode()))
         scale = self._scales[turn.game]
         if state.has_chance:
             self._searched = vector = best_vector_position(state, native, self._evaluate)

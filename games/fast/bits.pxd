@@ -25,6 +25,11 @@ cdef extern from *:
     int highest "plyhall_highest"(u64 word) noexcept
     void prefetch "plyhall_prefetch"(u64 word) noexcept
 
+cdef extern from "<math.h>":
+    double square_root "sqrt"(double number) noexcept
+    double logarithm "log"(double number) noexcept
+    int whole_part "(int)"(double number) noexcept
+
 cdef inline u64 bit(int index) noexcept:
     return 1ULL << index
 

@@ -3,6 +3,8 @@
 Import the module and call `bits.popcount(...)`: a name imported on its own does not compile.
 """
 
+import math
+
 
 def popcount(word: int) -> int:
     return word.bit_count()
@@ -37,3 +39,8 @@ def mix(word: int) -> int:
     word = wrap((word ^ (word >> 32)) * 0x9E3779B97F4A7C15)
     word = wrap((word ^ (word >> 29)) * 0xBB67AE8584CAA73B)
     return word ^ (word >> 32)
+
+
+square_root = math.sqrt
+logarithm = math.log
+whole_part = math.trunc

@@ -87,6 +87,8 @@ class Position:
         self.has_reductions = False
         self.has_symmetry = False
         self.has_key_after = False
+        # Whether `key` covers all that a state holds, and is cheap beside the rules, so that `perft` may go by it.
+        self.has_full_key = False
         # Whether a good move tends to stay good after the same earlier moves, elsewhere in the tree.
         self.has_continuation_history = False
         # Whether a move that cut off beside this position, at the same ply, tends to do so here too.

@@ -1,5 +1,6 @@
 cimport cython
 
+from . cimport bits
 from .position cimport MoveList, Position
 
 
@@ -23,6 +24,7 @@ cdef class VectorPosition(Position):
     cpdef bint estimates(self, Payoffs out) except -1
     cpdef bint promising(self, MoveList out) except -1
     cpdef bint plausible(self, MoveList out) except -1
+    cpdef int move_at(self, double fraction, MoveList scratch) except? -1
     cpdef int final_lead(self, int seat) except? -1
     cpdef int estimated_lead(self, int seat) except? -1
     cpdef bint find_roll(self, Roll out) except? -1

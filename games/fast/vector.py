@@ -3,6 +3,7 @@
 import math
 from array import array
 
+from . import bits
 from .position import MoveList, Position
 
 
@@ -51,6 +52,11 @@ class VectorPosition(Position):
     def plausible(self, out: MoveList) -> None:
         """In such a search, the moves that an ordinary opponent would choose among."""
         self.promising(out)
+
+    def move_at(self, fraction: float, scratch: MoveList) -> int:
+        """The move that lies this far through those of `generate`, from 0 up to 1. A game may have a quicker way."""
+        self.generate(scratch)
+        return scratch.moves[bits.whole_part(fraction * scratch.count)]
 
     def final_lead(self, seat: int) -> int:
         """As `margin`, for any seat."""

@@ -40,6 +40,7 @@ cdef class Library:
     cdef Entry *entries
     cdef Program program
     cdef MoveCodes codes
+    cdef bint fingerprints_every_field
     cdef Arena _arena
     cdef V *_table  # the C code's own, which another library from the same file may fill too
     cdef void **_adapters
@@ -64,6 +65,7 @@ cdef class Library:
         self._constants = memoryview(bytearray(8 * len(recipe.constants))).cast("l")
         self._classes = bytearray(sizeof(Class) * (len(recipe.classes) + 1))
         self.program.serial, self.program.classes = next(_serials), <Class *>&self._classes[0]
+        self.fingerprints_every_field = all(each.fingerprinted + 1 >> len(each.fields) for each in recipe.classes)
         self.codes, self._arena = MoveCodes(), Arena()
         try:
             self._load(recipe)

@@ -7,6 +7,7 @@ another's line there first plays its own again.
 
 cimport cython
 from libc.math cimport fabs, fmax, fmin, frexp, isfinite, nearbyint
+from libc.string cimport memmove
 
 from ...fast cimport bits
 from ...fast.bits cimport u64
@@ -26,6 +27,7 @@ cdef enum:
 cdef enum:
     MOST_SEATS = 8
     REMEMBERED_ENDINGS = 64
+    MOST_GARBAGE = 8 << 20  # bytes
 
 cdef double LARGEST = 1e300
 cdef int FRACTION_BITS = score_scale.FRACTION_BITS, LEAST_EXPONENT = score_scale.LEAST_EXPONENT
@@ -88,6 +90,7 @@ cdef class NativePosition(UsersPosition):
         UsersPosition.__init__(self, start, contract.turn_of(start), scale)
         self._library, self._evaluates = library, evaluates
         self._is_zero_sum, self._greatest = start.zero_sum, self.max_utility()
+        self.has_full_key = library.fingerprints_every_field
         self._grow(64)
         self.turn = self._frames[0].turn = self._seat
 
@@ -149,9 +152,26 @@ cdef class NativePosition(UsersPosition):
             after.turn = 0
 
     cdef inline V _legal(self, Frame *frame) except? 0:
+        cdef char *mark = py_machine.top
+        cdef V legal
         if frame.legal == ABSENT:
-            frame.legal = self._ask(MOVES, frame, PY_NONE)
+            legal = self._ask(MOVES, frame, PY_NONE)
+            is_wasteful = py_machine.top - py_machine.base > MOST_GARBAGE and KIND(legal) == K_LIST
+            frame.legal = self._moved_down(legal, mark) if is_wasteful else legal
         return frame.legal
+
+    cdef V _moved_down(self, V moves, char *mark) except? 0:
+        """Free all from `mark` up, but for a list of moves. Otherwise a long line of play may fill the arena."""
+        cdef int index, count = LENGTH(moves)
+        if <char *>ITEMS(moves) < mark or <char *>ITEMS(moves) > py_machine.top:
+            return moves
+        cdef V *items = ITEMS(moves)
+        for index in range(count):
+            items[index] = self._library.codes.move_of(self._library.codes.code_of(self._library, items[index]))
+        py_machine.top = mark
+        moves = py_new_sequence(K_LIST, count, count)
+        memmove(ITEMS(moves), items, 8 * count)
+        return moves
 
     cdef inline bint _is_over(self, Frame *frame) except -1:
         cdef V legal = self._legal(frame)
@@ -185,6 +205,14 @@ cdef class NativePosition(UsersPosition):
         for index in range(moves.count):
             out.moves[index] = self._library.codes.code_of(self._library, moves.at[index])
         out.count = moves.count
+
+    cpdef int move_at(self, double fraction, MoveList scratch) except? -1:
+        cdef V legal = self._legal(self._here())
+        cdef V room[3]
+        if KIND(legal) == K_DICT:
+            return UsersPosition.move_at(self, fraction, scratch)
+        cdef Items moves = items_of(legal, room)
+        return self._library.codes.code_of(self._library, moves.at[<int>(fraction * moves.count)])
 
     cpdef int count_moves(self, MoveList scratch) except? -1:
         return NUMBER(py_builtin_len(self._legal(self._here())))

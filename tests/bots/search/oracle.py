@@ -18,7 +18,8 @@ from plyhall.bots.search.solving.solver import Solver
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import Game, State
-from plyhall.games.user import margins, rule_cache
+from plyhall.games.user import rule_cache
+from plyhall.games.user.scoring import margins
 from plyhall.records.playing import Seat
 from plyhall.server.play.match import Match
 from plyhall.server.play.terms import Terms

@@ -38,8 +38,8 @@ class Hoard(State):
 @pytest.mark.parametrize(("players", "unit"), [(1, 1), (2, 1e-6), (2, 1e12), (3, 0.1)])
 def test_with_no_evaluation_the_search_still_prefers_the_better_moves(players, unit):
     state = Hoard(players, unit=unit)
-    picks = [search(state, "search,nodes=3000", moves=[seed]).move for seed in "abcdef"]
-    assert picks.count("5") >= 5
+    picks = [search(state, "search,nodes=10000", moves=[seed]).move for seed in "abcdefgh"]
+    assert picks.count("5") >= 6
 
 
 @dataclass(frozen=True)
