@@ -15,7 +15,7 @@ from types import MappingProxyType
 
 from .errors import BreachOfContract
 from .fast.builtin_state import BuiltinState
-from .state import State
+from .state import State, real_state, repetition_of
 from .user.utility_scan import scanned_max_utility
 
 LONGEST_MOVE = 200  # characters
@@ -101,10 +101,18 @@ def played(state: State, move: str) -> State:
         raise BreachOfContract(f"play({move!r}) must return the new state, and it returned {after!r:.40}{advice}")
     if after.players != state.players:
         raise BreachOfContract(f"play({move!r}) changed players from {state.players} to {after.players!r:.40}")
-    if type(after) is not type(state) and after.has_chance != state.has_chance:
+    if type(after) is not type(state):
+        _check_same_rules(state, after)
+    return after
+
+
+def _check_same_rules(state: State, after: State) -> None:
+    """A game may have a class for each of its phases."""
+    if after.has_chance != state.has_chance:
         lacking = type(state if after.has_chance else after).__name__
         raise BreachOfContract(f"in a game with chance, {lacking} must define chances() too; let it return {{}}")
-    return after
+    if repetition_of(after) != repetition_of(state):
+        raise BreachOfContract(f"{type(state).__name__} and {type(after).__name__} must have the same `repetition`")
 
 
 def utilities_of(state: State) -> tuple[float, ...]:
@@ -131,7 +139,7 @@ def best_rival(values: Sequence[float], seat: int) -> float:
 
 
 def max_utility_of(state: State) -> float:
-    """Return the most that any ending gives any seat, or infinity where nothing is known."""
+    """Return the most that `utility` gives any seat, or infinity where nothing is known."""
     declared = _declared_max_utility(state)
     if declared < math.inf or isinstance(state, BuiltinState):
         return declared
@@ -145,7 +153,7 @@ def can_repeat(state: State) -> bool:
 
 def depends_on_history(state: State) -> bool:
     """Return whether such a rule could give this position another value, had other moves led to it."""
-    return isinstance(state, BuiltinState) and state.depends_on_history()
+    return state.depends_on_history() if isinstance(state, BuiltinState) else repetition_of(state) > 0
 
 
 def plies_left(state: State) -> int:
@@ -163,6 +171,7 @@ def position_key(state: State, start: State) -> bytes:
 
     A game may have a class for each of its phases, which `key` leaves out.
     """
+    state = real_state(state)
     key: object = state.key()
     if not isinstance(key, bytes):
         raise BreachOfContract(f"key() must return bytes, and it returned {key!r:.40}; use .encode()")

@@ -12,7 +12,7 @@ from .errors import BadPosition, BreachOfContract, BrokenGame, quoted
 from .fast.builtin_state import BuiltinState
 from .lines import keys_along, states_along
 from .random_play import has_rivals
-from .state import State, has_own_text
+from .state import State, has_own_text, repetition_of
 from .user.source import Source
 from .user.tracebacks import explain
 
@@ -75,6 +75,11 @@ class Game:
     def has_rivals(self) -> bool:
         """Whether the seats compete. If there is only one, or they cooperate, matches are unrated."""
         return has_rivals(self.initial)
+
+    @cached_property
+    def counts_repetitions(self) -> bool:
+        """Whether it is a user's game with the rule `repetition`."""
+        return repetition_of(self.initial) > 0
 
     @contextmanager
     def guard(self, *expected: type[Exception]) -> Iterator[None]:

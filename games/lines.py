@@ -1,16 +1,38 @@
-"""Whole lines of play, in any game. Each goes on past a draw that nobody claimed.
+"""Whole lines of play, in any game. Each goes on past a draw that nobody claimed, but ends by a user's `repetition`.
 
 A built-in game may have a quick way through a line. Where that stops, the plain way takes over, and gives any error.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from itertools import chain, pairwise
+from typing import NamedTuple
 
-from .contract import is_legal, played
+from .contract import is_legal, played, position_key
 from .errors import BadPosition, IllegalMove
 from .fast.builtin_state import BuiltinState
-from .state import State, formatted, implied_before, parsed
+from .state import RepeatedState, State, formatted, implied_before, parsed, repetition_of
+
+
+class History(NamedTuple):
+    """The positions of a line so far, by which `repetition` draws it. In a game without that rule it holds none."""
+
+    start: State
+    limit: int
+    digests: bytes = b""  # one after another. They are too long to be found across a join by chance
+
+    @classmethod
+    def beginning_at(cls, start: State) -> "History":
+        return cls(start, repetition_of(start)).adding(start)[0]
+
+    def adding(self, state: State) -> tuple["History", State]:
+        """Return the longer history, and `state`, or a `RepeatedState` in its place if the rule draws it."""
+        if not self.limit:
+            return self, state
+        digest = blake2b(position_key(state, self.start), digest_size=16).digest()
+        is_drawn = self.digests.count(digest) + 1 >= self.limit
+        return self._replace(digests=self.digests + digest), RepeatedState(state) if is_drawn else state
 
 
 @dataclass(frozen=True)
@@ -33,6 +55,7 @@ def read_line(state: State, words: Sequence[str], most: int) -> Line:
     """
     moves: list[str] = []
     plies: list[int] = []
+    history = History.beginning_at(state)
     while len(plies) < len(words) and len(moves) <= most:
         if isinstance(state, BuiltinState):
             quick, state = state.read_quickly(words, len(plies))
@@ -44,10 +67,10 @@ def read_line(state: State, words: Sequence[str], most: int) -> Line:
         try:
             for part in [word] if is_legal(state, word) else state.split_moves(word)[: most + 1] or [word]:
                 if (implied := implied_before(state, part)) is not None:
-                    state = _after(state, implied)
+                    history, state = history.adding(_after(state, implied))
                     moves.append(implied)
                 move = parsed(state, part)
-                state = _after(state, move)
+                history, state = history.adding(_after(state, move))
                 moves.append(move)
         except IllegalMove as error:
             raise BadWord(len(plies), len(moves), state, error) from None
@@ -59,9 +82,10 @@ def read_line(state: State, words: Sequence[str], most: int) -> Line:
 
 def states_along(state: State, moves: Iterable[str]) -> Iterator[State]:
     """Yield the state after each move. Here and below, moves are spelled as on the wire, or `BadPosition` is raised."""
+    history = History.beginning_at(state)
     for number, move in enumerate(moves, 1):
         try:
-            state = _after(state, move)
+            history, state = history.adding(_after(state, move))
         except IllegalMove as error:
             raise BadPosition(f"move {number}: {error}") from None
         yield state

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from .contract import why_unhashable
-from .errors import BrokenGame
+from .errors import BreachOfContract, BrokenGame
 from .game import Game
 from .options import defaults_of
-from .state import MOST_SEATS, State
+from .state import MOST_SEATS, State, repetition_of
 from .user.loader import run_game_file
 from .user.source import Source
 from .user.tracebacks import explain
@@ -33,6 +33,10 @@ class LocalFile:
             raise BrokenGame(f"{identity}: players must be a whole number from 1 to {MOST_SEATS}, not {seats!r:.40}")
         if seats > 1 and not _sets_turn(start):
             raise BrokenGame(f"{path.name}: {self._rules.__name__} needs `turn: int = 0`, the seat to move")
+        try:
+            repetition_of(start)
+        except BreachOfContract as breach:
+            raise BrokenGame(f"{path.name}: {breach}") from None
         return Game(identity, self.source.digest, start, self)
 
 

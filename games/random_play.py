@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from .contract import chances_of, is_over, open_moves, played, utilities_of
 from .errors import RulesStopped
 from .fast.builtin_state import BuiltinState
-from .state import State
+from .lines import History
+from .state import RepeatedState, State
 
 _PLAYOUTS = 40
 _LONGEST = 500  # plies
@@ -21,9 +22,10 @@ def random_move(state: State, moves: Sequence[str], rng: random.Random) -> str:
 
 def playout(start: State, rng: random.Random, most_plies: int = _LONGEST) -> list[State]:
     """The start, and the state after each random move."""
-    states = [start]
+    states, history = [start], History.beginning_at(start)
     while len(states) <= most_plies and (moves := open_moves(states[-1])):
-        states.append(played(states[-1], random_move(states[-1], sorted(moves), rng)))
+        history, state = history.adding(played(states[-1], random_move(states[-1], sorted(moves), rng)))
+        states.append(state)
     return states
 
 
@@ -36,12 +38,12 @@ def has_rivals(start: State) -> bool:
 
 
 def _seems_cooperative(start: State) -> bool:
-    """Whether random play always ends with the same utility for every seat. A line that fails shows nothing."""
+    """Whether random play always ends with one utility for all. A line that fails or repeats shows nothing."""
     rng, shown = random.Random(0), False
     for _ in range(_PLAYOUTS):
         try:
             end = playout(start, rng)[-1]
-            if is_over(end):
+            if is_over(end) and not isinstance(end, RepeatedState):
                 if len(set(utilities_of(end))) > 1:
                     return False
                 shown = True

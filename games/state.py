@@ -1,11 +1,12 @@
 """`State`, the form of a game that users write and read: immutable, with moves as text."""
 
+import dataclasses
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
-from .errors import BadPosition, IllegalMove, quoted
+from .errors import BadPosition, BreachOfContract, IllegalMove, quoted
 from .keys import fields_text
 from .view import View, sketch
 
@@ -44,6 +45,16 @@ class State:
     def has_chance(self) -> bool:
         """Whether the game defines `chances`. A field of that name is only a field."""
         return type(self).chances is not State.chances and callable(type(self).chances)
+
+    def _declared_repetition(self) -> int:
+        limit = getattr(type(self), "repetition", None)
+        if limit is None or callable(limit) or hasattr(limit, "__get__") or _is_field(self, "repetition"):
+            return 0
+        if type(limit) is not int or limit < 2:
+            raise BreachOfContract(
+                f"repetition must be a whole number of at least 2, as in `repetition = 3`, not {limit!r:.40}"
+            )
+        return limit
 
     @property
     def zero_sum(self) -> bool:
@@ -141,6 +152,71 @@ class State:
     def diagram(self) -> list[Span]:
         """`str(self)` in pieces, so that a terminal can colour each seat's own. With no `__str__`, its view."""
         return list(sketch(self))
+
+
+class RepeatedState(State):
+    """Stands at the end of a line that `repetition` has drawn, since the `real` state cannot know its own past."""
+
+    def __init__(self, real: State) -> None:
+        self.real = real
+        self.turn, self.players = real.turn, real.players
+
+    def moves(self) -> Sequence[str]:
+        return ()
+
+    def utility(self, seat: int) -> float:
+        return 0
+
+    def ending(self) -> str:
+        times = repetition_of(self.real)
+        return "threefold repetition" if times == 3 else f"the same position arose {times} times"
+
+    # In all else it is the real state.
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "real"), name)
+
+    def __str__(self) -> str:
+        return str(self.real)
+
+    @property
+    def has_chance(self) -> bool:
+        return self.real.has_chance
+
+    @property
+    def zero_sum(self) -> bool:
+        return self.real.zero_sum
+
+    def key(self) -> bytes:
+        return self.real.key()
+
+    def to_text(self) -> str:
+        return self.real.to_text()
+
+    def seat_name(self, seat: int) -> str:
+        return self.real.seat_name(seat)
+
+    def view(self) -> View | None:
+        return self.real.view()
+
+    def diagram(self) -> list[Span]:
+        return self.real.diagram()
+
+
+def real_state(state: State) -> State:
+    """The game's own state, whether or not `repetition` has drawn the game there."""
+    return state.real if isinstance(state, RepeatedState) else state
+
+
+def repetition_of(state: State) -> int:
+    """The class's `repetition`, or 0 if it has no such rule. A field or a method of that name is not the rule."""
+    return state._declared_repetition()
+
+
+def _is_field(state: State, name: str) -> bool:
+    return name in vars(state) or (
+        dataclasses.is_dataclass(state) and any(each.name == name for each in dataclasses.fields(state))
+    )
 
 
 def parsed(state: State, text: str) -> str:

@@ -6,11 +6,12 @@ so luck averages to zero however poor the values are.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...games import Game, State
 from ...games.contract import chances_of, is_over, max_utility_of, moves_and_end, played, utilities_of
+from ...games.lines import History
 from ...games.state import formatted
 from ...protocol.analysis import MOVE_CHARACTERS, Assessment, ReviewedPly, Verdict
 from .. import timing
@@ -36,27 +37,35 @@ class _Branches:
 
 
 class ChanceReviewer:
-    def __init__(self, game: Game, states: Sequence[State], position_ms: float) -> None:
-        self._game = game
+    def __init__(self, game: Game, start: str | None, states: Sequence[State], position_ms: float) -> None:
+        self._game, self._start, self._states = game, start, states
         self._position_ms = position_ms
         self._chooser = MoveChooser(parse_bot(_BOT))
         self._range = _range_of_values(states)
 
-    def review(self, state: State, move: str) -> ReviewedPly:
-        branches = self._value_branches(state)
-        if chances := chances_of(state):
-            return _review_roll(state, move, chances, branches)
-        return _review_move(state, move, branches, self._range)
+    def review(self, moves: list[str]) -> Iterator[ReviewedPly]:
+        history = History.beginning_at(self._states[0])
+        for ply, move in enumerate(moves):
+            state = self._states[ply]
+            branches = self._value_branches(state, moves[:ply], history)
+            if chances := chances_of(state):
+                yield _review_roll(state, move, chances, branches)
+            else:
+                yield _review_move(state, move, branches, self._range)
+            history = history.adding(self._states[ply + 1])[0]
 
-    def _value_branches(self, state: State) -> _Branches:
+    def _value_branches(self, state: State, line: list[str], history: History) -> _Branches:
         moves = moves_and_end(state)[0]
         share_ms = self._position_ms / max(len(moves), _LEAST_SHARES)
-        by_depth = {move: self._values_by_depth(played(state, move), state.turn, share_ms) for move in moves}
+        by_depth = {
+            move: self._values_by_depth(history.adding(played(state, move))[1], [*line, move], state.turn, share_ms)
+            for move in moves
+        }
         unproved = [len(values) for values in by_depth.values() if not values[-1].proved]
         depth = min(unproved, default=max(map(len, by_depth.values())))
         return _Branches(depth, {move: values[:depth][-1] for move, values in by_depth.items()})
 
-    def _values_by_depth(self, state: State, seat: int, ms: float) -> list[Assessment]:
+    def _values_by_depth(self, state: State, line: list[str], seat: int, ms: float) -> list[Assessment]:
         """What `state` is worth to `seat` at each depth that there is time for, from 0 on."""
         legal, over = moves_and_end(state)
         if over:
@@ -70,7 +79,7 @@ class ChanceReviewer:
 
         if ms >= _LEAST_SEARCH_MS:
             self._chooser.forget()  # or else another branch's deeper values would get into this one's shallow ones
-            turn = Turn("", self._game.id, None, [], list(legal), state.turn)
+            turn = Turn("", self._game.id, self._start, line, list(legal), state.turn)
             self._chooser.search(state, turn.within(timing.fixed(ms)), keep)
         return values
 
@@ -80,7 +89,7 @@ def _range_of_values(states: Sequence[State]) -> tuple[float, float]:
     last = states[-1]
     values = list(utilities_of(last)) if is_over(last) else []
     values += [float(state.evaluate(seat)) for state in states[:-1] for seat in range(state.players)]
-    most = max_utility_of(last)
+    most = max_utility_of(states[0])
     values += [most, -most] if last.zero_sum and last.players == 2 else [most]
     finite = list(filter(math.isfinite, values))
     return min(finite, default=0), max(finite, default=0)

@@ -11,6 +11,7 @@ from ...games import BrokenGame, Game, State
 from ...games.contract import open_moves, played, why_unhashable
 from ...games.errors import RulesStopped
 from ...games.fast.builtin_state import BuiltinState
+from ...games.lines import History
 from ...games.random_play import random_move
 from ...games.remote.state import RemoteState
 from ...games.user.adapter import position_of
@@ -112,10 +113,10 @@ def _random_line(game: Game, plies: int, chance: random.Random) -> tuple[Line, S
     moves: list[str] = []
     state = game.start()
     with suppress(BrokenGame), game.guard():
-        legal = open_moves(state)
+        legal, history = open_moves(state), History.beginning_at(state)
         while len(moves) < plies:
             move = random_move(state, sorted(legal), chance)
-            after = played(state, move)
+            history, after = history.adding(played(state, move))
             legal = open_moves(after)
             if not legal or why_unhashable(after):
                 break

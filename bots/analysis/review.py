@@ -49,9 +49,8 @@ def review(game: Game, start: str | None, moves: list[str]) -> Iterator[ReviewSt
     states = game.replay(start, moves)
     position_ms = min(_POSITION_MS, _MATCH_MS / len(states))
     if states[0].has_chance:
-        reviewer = ChanceReviewer(game, states, position_ms)
-        for ply, move in enumerate(moves):
-            yield ReviewStep(ply=ply, review=reviewer.review(states[ply], move), book_entry=None)
+        for ply, reviewed in enumerate(ChanceReviewer(game, start, states, position_ms).review(moves)):
+            yield ReviewStep(ply=ply, review=reviewed, book_entry=None)
     else:
         yield from _review_backwards(game, start, moves, states, timing.fixed(position_ms))
 

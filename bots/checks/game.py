@@ -4,6 +4,7 @@ from ...games import Game, State
 from ...games.catalog import takes_seed, with_seed
 from ...games.checks.conformance import Inspection
 from ...games.checks.second_process import check_in_second_process
+from ...games.state import repetition_of
 from ...games.text import counted
 from .evaluation import scale_notes, sign_faults
 from .game_speed import measure_speed
@@ -51,6 +52,8 @@ def _traits(game: Game, inspection: Inspection) -> list[str]:
     notes = [f"{kind}. {matches} lasted {lengths[0]} to {lengths[-1]} moves."]
     if game.seats == 2 and game.has_rivals and not start.zero_sum and not any(map(sum, inspection.results)):
         notes.append("Its utilities always added up to 0. If they must, drop `zero_sum = False`: bots then see deeper.")
+    if repetition_of(start):
+        notes.append(f"A match is drawn when a position arises {repetition_of(start)} times.")
     if start.view() is None:
         notes.append("It has no view(), so the browser shows str(state) and a button for each move.")
     if type(start).evaluate is State.evaluate:

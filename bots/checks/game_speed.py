@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from ...games import Game, State
 from ...games.contract import open_moves, played
+from ...games.lines import History
 from ...games.random_play import random_move
 from ...games.text import counted
 from .. import timing
@@ -84,7 +85,7 @@ def _samples_by_stage(game: Game) -> list[list[_Sample]]:
     stages: defaultdict[int, list[_Sample]] = defaultdict(list)
     chance, deadline_s = random.Random(0), time.monotonic() + _SAMPLING_S
     for _ in range(_MATCHES):
-        state, line = game.start(), list[str]()
+        state, line, history = game.start(), list[str](), History.beginning_at(game.start())
         while len(line) < _MOST_PLIES and (not stages or time.monotonic() < deadline_s):
             ms: dict[str, float] = {}
             legal, ms["moves"] = _timed(open_moves, state)
@@ -95,7 +96,7 @@ def _samples_by_stage(game: Game) -> list[list[_Sample]]:
             if type(game.initial).evaluate is not State.evaluate:
                 _, ms["evaluate"] = _timed(state.evaluate, state.turn)
             stages[len(line) // _STAGE_PLIES].append(_Sample(line, state, legal, ms))
-            state, line = after, [*line, move]
+            (history, state), line = history.adding(after), [*line, move]
     return list(stages.values())
 
 

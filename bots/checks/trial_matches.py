@@ -3,11 +3,11 @@
 import asyncio
 import random
 import time
-from functools import reduce
 
 from ...games import BrokenGame, Game
 from ...games.catalog import takes_seed, with_seed
 from ...games.contract import chances_of, open_moves, played
+from ...games.lines import History
 from ...games.random_play import random_move
 from ...games.state import list_moves
 from ...games.text import counted
@@ -101,10 +101,10 @@ class Trial:
         lines, deadline_s = [], time.monotonic() + _OPENING_S
         with game.guard():
             for _ in range(_OPENING_TRIES):
-                state, line = game.start(), list[str]()
+                state, line, history = game.start(), list[str](), History.beginning_at(game.start())
                 while len(line) < _MOST_PLIES // 2 and time.monotonic() < deadline_s and (legal := open_moves(state)):
                     line.append(random_move(state, legal, self._chance))
-                    state = played(state, line[-1])
+                    history, state = history.adding(played(state, line[-1]))
                 lines.append(line)
         longest = max(lines, key=len)
         return longest[: int(part * len(longest))]
@@ -112,7 +112,9 @@ class Trial:
     async def _play(self, game: Game, line: list[str], seat: int, opponent: MoveChooser, cut_s: float) -> bool:
         """Add moves to `line`. Returns whether the match came to its end before `cut_s`. Raises `Forfeit`."""
         with game.guard():
-            state = reduce(played, line, game.start())
+            state, history = game.start(), History.beginning_at(game.start())
+            for given in line:
+                history, state = history.adding(played(state, given))
             legal = open_moves(state)
         while legal and len(line) < _MOST_PLIES and time.monotonic() < cut_s:
             turn = Turn("trial", game.id, None, line[:], legal, state.turn)
@@ -128,7 +130,7 @@ class Trial:
                 return True
             line.append(move)
             with game.guard():
-                state = played(state, move)
+                history, state = history.adding(played(state, move))
                 legal = open_moves(state)
         return not legal
 

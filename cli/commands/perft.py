@@ -6,6 +6,7 @@ from ...bots.translating.here import native_rules
 from ...games import State
 from ...games.fast.perft import perft
 from ...games.native.positions import best_position, with_fallback
+from ...games.state import real_state
 from .. import options
 from ..runtime.batch import for_each_position
 from ..terminal.output import count_text, ms_text, warn_if_interpreted
@@ -23,7 +24,7 @@ def command(
     def count(state: State) -> dict[str, float]:
         started = time.perf_counter()
         nodes, is_translated = with_fallback(
-            native, lambda each: perft(best_position(state, each), depth, lambda: None)
+            native, lambda each: perft(best_position(real_state(state), each), depth, lambda: None)
         )
         ms = round((time.perf_counter() - started) * 1000, 3)
         return {"nodes": nodes, "ms": ms, "native": is_translated if rules.file else COMPILED}

@@ -12,13 +12,16 @@ from ..contract import chances_of, open_moves, plain_number, played, position_ke
 from ..errors import BreachOfContract, GameError
 from ..fast.builtin_state import BuiltinState
 from ..keys import fields_text
+from ..lines import History
 from ..random_play import random_move
-from ..state import State, has_own_text, list_moves
+from ..state import RepeatedState, State, has_own_text, list_moves, repetition_of
 from ..user.tracebacks import explain
 from ..view import cells_of, describe
 
 LONGEST_PLAYOUT = 10_000
 _ASKINGS = 3
+_REPETITION = "write `repetition = 3` in the class, with no annotation"
+_RULE_TO_END = "give drawn() a rule that ends it"
 
 
 class Inspection:
@@ -45,7 +48,8 @@ class Inspection:
             if len(line) == LONGEST_PLAYOUT:
                 if not self._movers:
                     return [f"{LONGEST_PLAYOUT:,} rolls followed each other; chances() must return {{}} after a roll"]
-                return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves; give drawn() a rule that ends it"]
+                advice = _RULE_TO_END if repetition_of(self._start) else f"{_REPETITION}, or {_RULE_TO_END}"
+                return [f"random play had not ended after {LONGEST_PLAYOUT:,} moves; {advice}"]
             if faults:
                 where = f"after {list_moves(line, 300)}" if line else "at the start"
                 return [f"{where}: {each}" for each in faults]
@@ -59,7 +63,7 @@ class Inspection:
         return []
 
     def _play_out(self, line: list[str]) -> list[str]:
-        state, keys = self._start, []
+        state, keys, history = self._start, [], History.beginning_at(self._start)
         while len(line) < LONGEST_PLAYOUT:
             before = _snapshot(state)
             moves = open_moves(state)
@@ -74,8 +78,10 @@ class Inspection:
             move = random_move(state, moves, self._rng)
             if faults := list(_move_faults(state, move)):
                 return faults
-            state = played(state, move)
+            history, state = history.adding(played(state, move))
             line.append(move)
+            if isinstance(state, RepeatedState):
+                return list(self._history_faults(line, [*keys, state.key()]))
         return []
 
     def _key_faults(self, state: State, moves: list[str]) -> Iterator[str]:

@@ -38,6 +38,7 @@ class Facts(NamedTuple):
     seat_names: tuple[_ShortText, ...] | None  # None if they are the usual ones
     utilities: tuple[_Utility, ...] | None  # None until the game is over
     ending: _ShortText
+    key: _Hex | None  # None unless the game has a rule on repetition
 
 
 class Traits(NamedTuple):
@@ -46,6 +47,7 @@ class Traits(NamedTuple):
     players: Annotated[int, Field(ge=1, le=MOST_SEATS)]
     zero_sum: bool
     has_chance: bool
+    repetition: Annotated[int, Field(ge=0)]
     cooperative: bool | None
     opening_plies: int | None
 

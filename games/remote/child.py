@@ -18,7 +18,7 @@ from ..contract import chances_of, moves_and_end, played, position_key, turn_of,
 from ..errors import BadPosition, GameError, IllegalMove, RulesStopped
 from ..game import Game
 from ..lines import states_along
-from ..state import State
+from ..state import State, repetition_of
 from ..user.source import Source
 from ..user.tracebacks import explain
 from ..view import describe
@@ -107,9 +107,9 @@ class Answerer:
             case "play", move, token:
                 after = played(state, move)
                 self._keep(token, game, after)
-                return _facts(after)
+                return _facts(after, game)
             case ("facts",):
-                return _facts(state)
+                return _facts(state, game)
             case ("traits",):
                 return _traits(state)
             case ("can_win",):
@@ -138,16 +138,17 @@ class Answerer:
         return keys
 
 
-def _facts(state: State) -> tuple[object, ...]:
+def _facts(state: State, game: Game) -> tuple[object, ...]:
     """The fields of `asking.Facts`."""
     moves, over = moves_and_end(state)
     names = None
     if type(state).seat_name is not State.seat_name:
         names = [sendable(state.seat_name(seat)) for seat in range(state.players)]
+    key = position_key(state, game.initial).hex() if game.counts_repetitions else None
     if not over:
         chances = dict(chances_of(state))
-        return turn_of(state), () if chances else moves, chances, names, None, ""
-    return turn_of(state), moves, {}, names, utilities_of(state), sendable(state.ending() or "")
+        return turn_of(state), () if chances else moves, chances, names, None, "", key
+    return turn_of(state), moves, {}, names, utilities_of(state), sendable(state.ending() or ""), key
 
 
 def _traits(start: State) -> tuple[object, ...]:
@@ -157,6 +158,7 @@ def _traits(start: State) -> tuple[object, ...]:
         start.players,
         bool(start.zero_sum),
         start.has_chance,
+        repetition_of(start),
         None if cooperative is None else bool(cooperative),
         int(opening_plies) if isinstance(opening_plies, int) else None,
     )

@@ -18,6 +18,8 @@ class RemoteState(State):
     def __init__(self, asker: Asker, traits: Traits, route: Route, facts: Facts) -> None:
         if facts.turn >= traits.players:
             raise asker.unfit("turn")
+        if traits.repetition and facts.key is None:
+            raise asker.unfit("key")
         self.turn, self.players = facts.turn, traits.players
         self._asker = asker
         self._traits = traits
@@ -25,7 +27,7 @@ class RemoteState(State):
         self._facts = facts
         self._next: tuple[str, Self | GameError] | None = None  # a move, and what comes of it
         self._can_win: list[bool] | GameError | None = None
-        self._key: bytes | None = None
+        self._key = None if facts.key is None else bytes.fromhex(facts.key)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, RemoteState) and self._route.token == other._route.token
@@ -42,6 +44,9 @@ class RemoteState(State):
     @property
     def has_chance(self) -> bool:
         return self._traits.has_chance
+
+    def _declared_repetition(self) -> int:
+        return self._traits.repetition
 
     @property
     def cooperative(self) -> bool | None:
@@ -106,7 +111,7 @@ class RemoteState(State):
     # What it must ask
 
     def key(self) -> bytes:
-        """It is the `position_key` of the real state, whose class may matter too."""
+        """It is the `position_key` of the real state, whose class may matter too. With `repetition` it never blocks."""
         if self._key is None:
             self._key = bytes.fromhex(self._ask("key"))
         return self._key

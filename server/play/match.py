@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 from ...games import BrokenGame, IllegalMove, State
 from ...games.contract import chances_of, open_moves, played
 from ...games.errors import BadPosition
+from ...games.lines import History
 from ...records import PlyRecord, Reason, Result
 from ...records.playing import Ending, Ply, Report, Seat
 from ...records.results import by_rules, storable
@@ -49,6 +50,7 @@ class Presence(NamedTuple):
     lag_ms: int = 0
     away_since_ms: int | None = None
     holds_up_a_bot: bool = False  # whether another player's bot is here, and waits for the move
+    has_arrived: bool = True  # false for one who has not connected since the match began, or the server did
 
 
 class Match(NamedTuple):
@@ -64,6 +66,7 @@ class Match(NamedTuple):
     clock: Clock | None
     moves: tuple[str, ...]
     rolls: Rolls
+    history: History
     movers: tuple[int | None, ...] = ()  # the seat behind each ply after the opening, or None for a roll
     last_ply: Ply | None = None
     leaders: tuple[int | None, ...] = ()  # whom each of the last few reports gave a winning lead
@@ -76,11 +79,11 @@ class Match(NamedTuple):
     def create(cls, match_id: str, terms: Terms, seats: tuple[Seat, ...], most_plies: int = sys.maxsize) -> Match:
         """Make a match that stands after its opening. Raises `GameError`."""
         with terms.game.guard(BadPosition):
-            state, rolls = terms.begins or Beginning.after(terms.game.start(terms.start), terms.opening)
+            state, rolls, history = terms.begins or Beginning.after(terms.game.start(terms.start), terms.opening)
             legal, chances = _open_in(state)
         clock = None if terms.time is None else Clock(terms.time, terms.margin_ms, (terms.time.start_ms,) * len(seats))
         most_plies = min(most_plies, terms.rulings.most_plies or most_plies)
-        return cls(match_id, terms, seats, most_plies, state, legal, chances, clock, terms.opening, rolls)
+        return cls(match_id, terms, seats, most_plies, state, legal, chances, clock, terms.opening, rolls, history)
 
     def restore(
         self, moves: Sequence[str], states: Iterable[State], plies: Sequence[PlyRecord], result: Result | None
@@ -89,7 +92,7 @@ class Match(NamedTuple):
 
         `states` yields the state after each move since the opening. Raises `GameError` if the rules fail or differ.
         """
-        state, clock, rolls = self.state, self.clock, self.rolls
+        state, clock, rolls, history = self.state, self.clock, self.rolls, self.history
         movers: list[int | None] = []
         with self.terms.game.guard(IllegalMove):
             for after, ply in zip(states, plies[self.ply :], strict=True):
@@ -98,13 +101,13 @@ class Match(NamedTuple):
                 if is_roll := bool(chances_of(state)):
                     rolls = with_roll(rolls, state.turn, self.ply + len(movers))
                 movers.append(None if is_roll else state.turn)
-                state = after
+                history, state = history.adding(after)[0], after
             legal, chances = _open_in(state)
         if result is None and not (legal or chances):
             raise IllegalMove("the game is over, though its match was not")
         if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        line = self._replace(moves=tuple(moves), movers=tuple(movers), rolls=rolls)
+        line = self._replace(moves=tuple(moves), movers=tuple(movers), rolls=rolls, history=history)
         return line._replace(state=state, legal=legal, chances=chances, clock=clock, result=result)
 
     @property
@@ -133,10 +136,14 @@ class Match(NamedTuple):
 
     @property
     def rated(self) -> bool:
-        """Outside a ladder players choose their opponents, so a result counts only if every seat has moved."""
+        """Outside a ladder players choose their opponents, so a result counts only if every seat has moved.
+
+        It also counts once a roll has been drawn, or else walking away from a bad one would buy another.
+        """
         if self.result is None or self.terms.in_ladder:
             return self.terms.rated
-        return self.terms.rated and len(set(self.movers) - {None}) == len(self.seats)
+        by_roll = None in self.movers and self.result.scores is not None
+        return self.terms.rated and (by_roll or len(set(self.movers) - {None}) == len(self.seats))
 
     def elapsed_ms(self, now_ms: int) -> int:
         return max(now_ms - self.turn_started_ms, 0)
@@ -195,7 +202,7 @@ class Match(NamedTuple):
     def _play(self, move: str, mover: int | None, how: Ply, clock: Clock | None) -> Match:
         is_roll = mover is None
         try:
-            state = played(self.state, move)
+            history, state = self.history.adding(played(self.state, move))
             legal, chances = _open_in(state)
             after = self._replace(
                 state=state,
@@ -204,6 +211,7 @@ class Match(NamedTuple):
                 clock=clock,
                 moves=(*self.moves, move),
                 rolls=with_roll(self.rolls, self.state.turn, self.ply) if is_roll else self.rolls,
+                history=history,
                 movers=(*self.movers, mover),
                 last_ply=how,
                 draw_offers=self.draw_offers if is_roll else self.draw_offers & {mover},
@@ -332,16 +340,17 @@ class Match(NamedTuple):
         name = self.seats[seat].name
         if self.clock is not None and self.charging and deadline_ms == self._turn_deadline_ms(mover.lag_ms):
             return self._flag(self.clock, now_ms, mover.lag_ms)
-        if seat not in self.movers and not self.terms.in_ladder:
+        has_seen_a_roll = self.terms.rated and None in self.movers and mover.has_arrived
+        if not (seat in self.movers or self.terms.in_ladder or has_seen_a_roll):
             return self.abort(f"{name} never made a first move")
         if mover.away_since_ms is not None:
             return self._replace(result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
-        if not self.terms.in_ladder:
-            why = f"another player's bot waits at most {BOT_PATIENCE_MS // 60_000} minutes for a move"
-        elif self.clock is None:
+        if self.clock is not None and not self.charging:
+            why = f"a first move may take {FIRST_MOVE_MS // 1000} s"
+        elif self.terms.in_ladder:
             why = f"even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
         else:
-            why = f"a first move may take {FIRST_MOVE_MS // 1000} s"
+            why = f"another player's bot waits at most {BOT_PATIENCE_MS // 60_000} minutes for a move"
         return self._replace(result=results.forfeit(len(self.seats), seat, "time", f"{name} ran out of time: {why}"))
 
     def _flag(self, clock: Clock, now_ms: int, lag_ms: int) -> Match:

@@ -254,7 +254,7 @@ class Referee:
         seat, lag_ms = self.match.turn or 0, 0
         for connection in self.players[seat]:
             lag_ms = max(lag_ms, connection.socket.lag_ms)
-        return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat))
+        return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat), seat not in self._awaited)
 
     def _holds_up_a_bot(self, mover: int | None = None) -> bool:
         """Say whether a player's own bot is connected to any seat but the mover's."""

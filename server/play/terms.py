@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ...games import Game, State
 from ...games.contract import chances_of
-from ...games.lines import end_of, states_along
+from ...games.lines import History, end_of, states_along
+from ...games.state import repetition_of
 from .clock import DEFAULT_MARGIN_MS, ClockSetting
 
 AGREED_PLIES = 6
@@ -22,10 +23,11 @@ def with_roll(rolls: Rolls, seat: int, ply: int) -> Rolls:
 
 
 class Beginning(NamedTuple):
-    """Where an opening leads, and the outcomes in it."""
+    """Where an opening leads, and the outcomes and the positions in it."""
 
     state: State
     rolls: Rolls
+    history: History
 
     @classmethod
     def along(cls, states: Iterable[State]) -> Beginning:
@@ -33,16 +35,17 @@ class Beginning(NamedTuple):
         following = iter(states)
         state = next(following)
         rolls: Rolls = ((),) * state.players
+        history = History.beginning_at(state)
         for ply, after in enumerate(following):
             if chances_of(state):
                 rolls = with_roll(rolls, state.turn, ply)
-            state = after
-        return cls(state, rolls)
+            history, state = history.adding(after)[0], after
+        return cls(state, rolls, history)
 
     @classmethod
     def after(cls, start: State, opening: Sequence[str]) -> Beginning:
         """Raises `BadPosition`."""
-        if start.has_chance:
+        if start.has_chance or repetition_of(start):
             return cls.along(chain([start], states_along(start, opening)))
         return cls.along([end_of(start, opening)])
 

@@ -12,7 +12,7 @@ from ...games.contract import open_moves, played
 from ...games.errors import RulesStopped
 from ...games.random_play import playout
 from ...games.remote.state import RemoteState
-from ...games.state import formatted
+from ...games.state import RepeatedState, formatted
 from ...games.view import describe
 from ...protocol.events import View
 from ...protocol.maps import Preview
@@ -107,6 +107,8 @@ def view_or_blank(game: Game, state: State, last: tuple[State, str] | None = Non
 
 
 def _describe(game: Game, state: State, last: tuple[State, str] | None) -> View:
+    if isinstance(state, RepeatedState):
+        return {**_describe(game, state.real, last), "moves": {}}
     with game.guard():
         view = state.describe(last) if isinstance(state, RemoteState) else describe(state, last)
         if game.file is not None:

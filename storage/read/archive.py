@@ -101,10 +101,11 @@ def _invitations(connection: Connection, invitation: str | None = None) -> list[
 
 
 def _fairly_begun() -> ColumnElement[bool]:
-    """Select matches from the usual start with a move for each seat. Some that are stored as rated have neither."""
+    """Select matches from the usual start with a roll, or a move for each seat. Some stored as rated are not such."""
     last_seat = select(func.max(seats.c.seat)).where(seats.c.match_id == matches.c.id).correlate(matches)
     all_moved = exists().where(moves.c.match_id == matches.c.id, moves.c.ply == last_seat.scalar_subquery())
-    return matches.c.start.is_(None) & (matches.c.opening == 0) & all_moved
+    has_a_roll = exists().where(moves.c.match_id == matches.c.id, moves.c.chance)
+    return matches.c.start.is_(None) & (matches.c.opening == 0) & (all_moved | has_a_roll)
 
 
 def _rated_meetings(connection: Connection, game: str) -> list[tuple[Seat, Seat, float, float, int]]:

@@ -136,3 +136,34 @@ class Wager(State):
 
 def write_wager(more=""):
     return write_game(more, "wager", WAGER)
+
+
+# A token goes round three places, until a seat gives up. The position is the same after six steps, or two rests.
+RING = """\
+from dataclasses import dataclass, replace
+from plyhall.games import State, View
+
+@dataclass(frozen=True)
+class Ring(State):
+    place: int = 0
+    over: bool = False
+    turn: int = 0
+    repetition = 3
+
+    def moves(self):
+        return [] if self.over else ["step", "rest", "quit"]
+
+    def play(self, move):
+        place = (self.place + (move == "step")) % 3
+        return replace(self, place=place, over=move == "quit", turn=(self.turn + 1) % self.players)
+
+    def utility(self, seat):
+        return self.players - 1 if seat == self.turn else -1
+
+    def view(self):
+        return View([[0 if place == self.place else None for place in range(3)]])
+"""
+
+
+def write_ring(more=""):
+    return write_game(more, "ring", RING)

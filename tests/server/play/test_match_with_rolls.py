@@ -61,10 +61,27 @@ def test_only_a_move_earns_the_increment_or_counts_as_sent_again():
     assert [match.is_resend(0, ply, match.moves[ply]) for ply in range(4)] == [False, False, True, False]
 
 
-def test_a_seat_that_has_only_rolled_has_not_made_the_match_count():
-    match = rolled(move(rolled(new(rated=True))))
-    assert not match.resign(1).rated
-    assert move(match).resign(1).rated  # while a roll is due
+def test_a_match_counts_from_its_first_roll():
+    match = new(rated=True)
+    assert [match.resign(0).rated, match.roll().resign(0).rated, match.roll().resign(1).rated] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("time", "mover", "rated", "reason"),
+    [
+        (BLITZ, Presence(), True, "time"),
+        (BLITZ, Presence(away_since_ms=0), True, "abandoned"),
+        (None, Presence(away_since_ms=0), True, "abandoned"),
+        (BLITZ, Presence(away_since_ms=0, has_arrived=False), True, "aborted"),
+        (BLITZ, Presence(), False, "aborted"),
+    ],
+)
+def test_a_person_who_has_seen_a_roll_of_a_rated_match_loses_by_not_moving(time, mover, rated, reason):
+    people = (Seat("a", "A", bot=False), Seat("b", "B", bot=False))
+    match = rolled(Match.create("m", Terms(add_game(str(write_dice())), time, rated, secret=b"s"), people))
+    ended, counts = match.expire(10**9, mover), reason != "aborted"
+    assert (ended.result.reason, ended.result.scores, ended.rated) == (reason, (0, 1) if counts else None, counts)
+    assert ("first move" in ended.result.detail) == (reason != "abandoned")
 
 
 def test_an_offer_of_a_draw_outlasts_the_other_seats_rolls_but_not_its_move():

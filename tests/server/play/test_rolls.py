@@ -186,3 +186,27 @@ async def test_20_000_stored_rolls_follow_the_weights(hosting, database, monkeyp
     expected = {"1": 2_000, "2": 2_000, "3": 1_000, "4": 4_000, "5": 1_000, "6": 10_000}
     assert counts.total() == 20_000
     assert sum((counts[face] - mean) ** 2 / mean for face, mean in expected.items()) < 15.09  # 1%, at 5 degrees
+
+
+async def test_resigning_after_the_first_roll_is_a_rated_loss(hosting, either):
+    async with hosting(rolls=1, database=either) as (_, ann, bob):
+        match = await start_match(ann, bob, game="dice", rated=True)
+        await ann.expect("moved", ply=1)
+        await ann.ask("resign", match=match)
+        rows = (await ann.ask("leaderboard", game="dice"))["standings"]
+        assert {row["name"]: row["games"] for row in rows} == {"ann": 1, "bob": 1}
+
+
+@pytest.mark.parametrize(("arrives", "reason"), [(True, "abandoned"), (False, "aborted")])
+async def test_only_an_invited_player_who_never_came_may_walk_away_from_a_roll(hosting, monkeypatch, arrives, reason):
+    for name in ("match.FIRST_MOVE_MS", "referee.LONG_ABSENCE_MS"):
+        monkeypatch.setattr(f"plyhall.server.play.{name}", 300)
+    async with hosting() as (server, ann, _):
+        friend = await Wire.join(server.url, "friend")
+        invitation = await ann.ask("challenge", game="dice", time=CLOCK, opponents=[None], seat=0, rated=True)
+        if not arrives:
+            await ann.socket.close()
+        await friend.ask("accept", challenge=invitation["challenge"])
+        await ann.socket.close()
+        assert (await friend.expect("ended"))["reason"] == reason
+        await friend.socket.close()
