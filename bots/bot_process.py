@@ -31,7 +31,7 @@ class BotProcess(ABC):
 
     async def __aenter__(self) -> Self:
         try:
-            await self.prepare(fresh=True)
+            await self.start()
         except BaseException:
             await self.close()
             raise
@@ -39,6 +39,10 @@ class BotProcess(ABC):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    async def start(self) -> None:
+        """Prepare it for the first time. No clock is running."""
+        await self.prepare(fresh=True)
 
     @abstractmethod
     async def greet(self) -> None:

@@ -66,25 +66,29 @@ class MoveChooser:
 
     def load_builds(self, builds: Mapping[str, str]) -> list[str]:
         """Do the same with what `Builds.encoded` gave in another process. Returns the games whose builds do not fit."""
-        misfits = []
-        for game_id, text in builds.items():
-            from ..games.native.loading import load  # a bot for built-in games has no need of it
+        return [game_id for game_id, text in builds.items() if not self._load(load_game(game_id), text)]
 
-            game = load_game(game_id)
-            try:
-                self._use(game, load(PackedBuild.decode(text), game.initial, self._evaluate))
-            except NotTranslated:
-                misfits.append(game_id)
-        return misfits
+    def _load(self, game: Game, text: str) -> bool:
+        from ..games.native.loading import load  # a bot for built-in games has no need of it
+
+        try:
+            self._use(game, load(PackedBuild.decode(text), game.initial, self._evaluate))
+        except NotTranslated:
+            return False
+        return True
+
+    def why_handed_back(self, game_id: str) -> str | None:
+        """Say why the translation of this game last left a search to Python, if it ever has."""
+        return native.why_handed_back if (native := self._native(game_id)) else None
 
     def _use(self, game: Game, native: NativeRules) -> None:
         if native.has_evaluation:
             self._translations[without_seed(game.id)] = native
             self._translations.setdefault(game.name, native)
 
-    def _native(self, turn: Turn) -> NativeRules | None:
+    def _native(self, game_id: str) -> NativeRules | None:
         """For options that it was not told of, any translation of the same file will do."""
-        return self._translations.get(without_seed(turn.game)) or self._translations.get(turn.game.partition(",")[0])
+        return self._translations.get(without_seed(game_id)) or self._translations.get(game_id.partition(",")[0])
 
     def line_searched(self) -> list[str]:
         """After a user's code has failed in a search, return the moves that led there from the turn's position."""
@@ -123,7 +127,7 @@ class MoveChooser:
                 return stored, None
             if has_branches:
                 with suppress(HandedBack):
-                    position = best_position(state, self._native(turn))
+                    position = best_position(state, self._native(turn.game))
                     entries.restore_branches(turn.book_entry, position, self._table, _salt(turn))
 
         finished: list[Report] = []  # Only a depth that was searched to its end is fit for the book.
@@ -162,7 +166,7 @@ class MoveChooser:
 
             return best_of(self._search(state, turn, native, limit.after(spent_ms), on_report, stop))
 
-        return with_fallback(self._native(turn), attempt)[0]
+        return with_fallback(self._native(turn.game), attempt)[0]
 
     def _search(
         self,
@@ -178,7 +182,9 @@ class MoveChooser:
             raise ValueError(why)
         evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
-        playouts = None if evaluated else Playouts(vector_position_of(state), zlib.crc32(repr(turn.moves).encode()))
+        playouts = (
+            None if evaluated else Playouts(best_vector_position(state, native), zlib.crc32(repr(turn.moves).encode()))
+        )
         scale = self._scales[turn.game]
         if state.has_chance:
             self._searched = vector = best_vector_position(state, native, self._evaluate)

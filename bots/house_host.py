@@ -1,26 +1,31 @@
 """Runs all of a server's house bots, and its analyst."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
+from ..games import Game
 from ..protocol import Client, Refused
 from ..protocol.passes import make_pass
 from .analysis.review_bot import ANALYST, analyse_matches
 from .hosting.host import connect_bot
 from .hosting.pool import WorkerPool
 from .house import HOUSE_BOTS
+from .spec import parse_bot
+from .translating.builds import Builds
 
 _CAPACITY = 1000  # People think for far longer than these do, so one worker serves all of a level's matches.
 
 
-async def host_house_bots(url: str, admin_token: str, on_ready: Callable[[], None]) -> None:
-    """Play until cancelled. Raises `Forfeit`, `Unreachable` or `Refused`."""
+async def host_house_bots(url: str, admin_token: str, games: Sequence[Game], on_ready: Callable[[], None]) -> None:
+    """Play until cancelled. `games` are the users'. Raises `Forfeit`, `Unreachable` or `Refused`."""
+    builds = Builds(parse_bot("search"), games)
     async with AsyncExitStack() as stack:
         hosts = []
         for name, spec in HOUSE_BOTS.items():
             token = make_pass(admin_token, name)
-            connecting = connect_bot(spec, WorkerPool(spec), url, name=name, token=token, capacity=_CAPACITY)
+            pool = WorkerPool(spec, builds=builds)
+            connecting = connect_bot(spec, pool, url, name=name, token=token, capacity=_CAPACITY)
             hosts.append(await stack.enter_async_context(connecting))
         analyst = Client(url, name=ANALYST, token=make_pass(admin_token, ANALYST), bot=True, games=[])
         await stack.enter_async_context(analyst)

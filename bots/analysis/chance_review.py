@@ -37,10 +37,13 @@ class _Branches:
 
 
 class ChanceReviewer:
-    def __init__(self, game: Game, start: str | None, states: Sequence[State], position_ms: float) -> None:
+    def __init__(
+        self, game: Game, start: str | None, states: Sequence[State], position_ms: float, builds: Mapping[str, str]
+    ) -> None:
         self._game, self._start, self._states = game, start, states
         self._position_ms = position_ms
         self._chooser = MoveChooser(parse_bot(_BOT))
+        self._chooser.load_builds(builds)
         self._range = _range_of_values(states)
 
     def review(self, moves: list[str]) -> Iterator[ReviewedPly]:

@@ -1,14 +1,14 @@
 """Reviews a finished match: what each move was worth, beside the best that the search finds.
 
-As a program, it reads two lines of JSON: a list that holds the game's source, if it is a user's, and then the match.
-It writes a line for each ply.
+As a program, it reads three lines of JSON: a list that holds the game's source, if it is a user's, then its builds, and
+then the match. It writes a line for each ply.
 """
 
 import json
 import math
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import psutil
@@ -45,21 +45,27 @@ class ReviewStep(BaseModel):
     book_entry: BookEntry | None
 
 
-def review(game: Game, start: str | None, moves: list[str]) -> Iterator[ReviewStep]:
+def review(game: Game, start: str | None, moves: list[str], builds: Mapping[str, str] = {}) -> Iterator[ReviewStep]:
     states = game.replay(start, moves)
     position_ms = min(_POSITION_MS, _MATCH_MS / len(states))
     if states[0].has_chance:
-        for ply, reviewed in enumerate(ChanceReviewer(game, start, states, position_ms).review(moves)):
+        for ply, reviewed in enumerate(ChanceReviewer(game, start, states, position_ms, builds).review(moves)):
             yield ReviewStep(ply=ply, review=reviewed, book_entry=None)
     else:
-        yield from _review_backwards(game, start, moves, states, timing.fixed(position_ms))
+        chooser = MoveChooser(parse_bot(_BOT))
+        chooser.load_builds(builds)
+        yield from _review_backwards(chooser, game, start, moves, states, timing.fixed(position_ms))
 
 
 def _review_backwards(
-    game: Game, start: str | None, moves: list[str], states: Sequence[State], budget: timing.TimeBudget
+    chooser: MoveChooser,
+    game: Game,
+    start: str | None,
+    moves: list[str],
+    states: Sequence[State],
+    budget: timing.TimeBudget,
 ) -> Iterator[ReviewStep]:
     """Go from the last ply back, so that what is proved near the end is in the table when it is needed earlier."""
-    chooser = MoveChooser(parse_bot(_BOT))
 
     def search(ply: int) -> tuple[Report, BookEntry | None]:
         state = states[ply]
@@ -160,12 +166,13 @@ def main() -> None:
         _lower_priority()
     parent = Parent()
     add_sources(json.loads(parent.read()))
+    builds = json.loads(parent.read())
     match = events.TakeReview.model_validate_json(parent.read())
     game = load_game(match.game)
     if game.rules_version != match.rules_version:
         sys.exit(f"the rules of {game.name} have changed since this match")
     try:
-        for step in review(game, match.start, match.moves):
+        for step in review(game, match.start, match.moves, builds):
             parent.write(step.model_dump_json())
     except ValidationError:
         sys.exit(UNFIT)

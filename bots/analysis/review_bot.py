@@ -14,6 +14,8 @@ from ...protocol import Client, ConnectionLost, Refused, events, requests
 from ...protocol.names import HOUSE_PREFIX
 from ..book.client import BookClient
 from ..book.entries import evaluation_version
+from ..spec import parse_bot
+from ..translating.builds import Builds
 from . import review
 
 ANALYST = f"{HOUSE_PREFIX}analyst"
@@ -34,16 +36,16 @@ async def analyse_matches(client: Client) -> NoReturn:
         while True:
             match = await client.request(requests.TakeReview(), events.TakeReview)
             with suppress(Refused, ConnectionLost):  # the server has restarted, and forgotten the match
-                failure = await _analyse(client, match)
+                failure = await _analyse(client, match, may_translate=True)
                 if failure is not None:  # A process may die or hang where another does not.
-                    failure = await _analyse(client, match)
+                    failure = await _analyse(client, match, may_translate=False)
                 if failure is not None:
                     await client.request(requests.Reviewed(match=match.match, failure=failure[:_FAILURE_CHARACTERS]))
     finally:
         news.cancel()
 
 
-async def _analyse(client: Client, match: events.TakeReview) -> str | None:
+async def _analyse(client: Client, match: events.TakeReview, may_translate: bool) -> str | None:
     """Hand in a review of each ply. Returns what went wrong, if anything."""
     try:
         game = load_game(match.game)
@@ -51,9 +53,12 @@ async def _analyse(client: Client, match: events.TakeReview) -> str | None:
         return str(error)
     evaluation, book = evaluation_version(game), BookClient(client, may_store=True)
     confinement = None if game.file is None or why_unavailable() else Confinement(game.file.source.readable)
+    builds = Builds(parse_bot("search"), [game] if may_translate else [])
+    await builds.fetch()
     child = await ChildProcess.start(python_command(review.__name__), confinement=confinement)
     try:
         child.write(json.dumps([] if game.file is None else [game.file.source.fields()]))
+        child.write(json.dumps(builds.encoded()))
         child.write(match.model_dump_json())
         for _ in match.moves:
             async with asyncio.timeout(_SILENCE_S):

@@ -22,7 +22,7 @@ def check_rules(game: Game, move_ms: int) -> CheckResult:
     if faults := inspection.run(_PLAYOUTS, _PLAYOUTS_S) or _deeper_faults(game, inspection.lines):
         return CheckResult("game", game.id, faults)
     speed = None if game.file is None else measure_speed(game, move_ms)
-    return CheckResult("game", game.id, [], _traits(game, inspection) + (speed.notes() if speed else []), speed)
+    return CheckResult("game", game.id, [], _traits(game, inspection), speed)
 
 
 def _deeper_faults(game: Game, lines: list[list[str]]) -> list[str]:

@@ -1,11 +1,12 @@
 """Checks a user's game in a confined process, which runs this module, and stops it if one call to the rules hangs."""
 
+import asyncio
 import json
 import sys
 import threading
 import time
 import traceback
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import FrameType
 
@@ -16,17 +17,33 @@ from ...games.remote.pool import CALL_S, LOAD_S
 from ...games.remote.process import RulesProcess
 from ...games.user.source import Source
 from ...processes.parent import Parent
+from ...processes.sandbox import Confinement, why_unavailable
+from ..translating.order import Order
 from .game import check_rules
 from .result import CheckResult
+from .translation import check_translation
 
 _LOOK_S = 0.25
 
 
 def check_confined(spec: str, path: Path, move_ms: int) -> CheckResult:
     """Check the game that `add_game(spec)` would load from `path`. Raises `UnknownGame`."""
+    source = Source.read(path)
+    result = _check_rules(source, spec, move_ms)
+    if result.game is None or (speed := result.speed) is None:
+        return result
+    confinement = None if why_unavailable() else Confinement(source.readable)
+    found = asyncio.run(check_translation(Order(source, result.game), confinement, speed.line, speed.move_ms))
+    if found.depth is not None:
+        speed = replace(speed, depth=found.depth, proved=found.proved)
+    notes = [found.note(), *(speed.notes_for_python() if found.obstacle else speed.notes_if_translated())]
+    return replace(result, notes=[*result.notes, *notes], speed=speed, translation=found)
+
+
+def _check_rules(source: Source, spec: str, move_ms: int) -> CheckResult:
     from pydantic import TypeAdapter, ValidationError  # the child has no need of it
 
-    process = RulesProcess(Source.read(path), __name__)
+    path, process = source.path, RulesProcess(source, __name__)
     try:
         process.send(json.dumps([spec, str(path), move_ms]))
         line = _last_line(process)

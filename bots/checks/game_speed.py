@@ -34,19 +34,23 @@ class Speed:
 
     ply: int
     choices: int
-    ms: dict[str, float]  # for one call, by the name of the method
+    ms: dict[str, float]  # for one call in Python, by the name of the method
     move_ms: int
     depth: int  # what the built-in search finishes there in `move_ms`
     proved: bool
+    line: list[str]  # the moves that lead to a typical position of it
 
-    def notes(self) -> list[str]:
+    def notes_if_translated(self) -> list[str]:
+        """Python's times for each method would mislead, since translation gains far more for some than for others."""
+        return [f"It is slowest {self._place()}. {self._sight()}"]
+
+    def notes_for_python(self) -> list[str]:
         times = ", ".join(f"{name}() {_duration(ms)}" for name, ms in self.ms.items())
         position_ms, slowest = sum(self.ms.values()), max(self.ms, key=lambda name: self.ms[name])
-        sight = "sees the end" if self.proved else f"looks {counted(self.depth, 'move')} ahead"
         rate = float(f"{1000 / position_ms:.2g}")  # to two figures
         notes = [
-            f"Speed, where it is slowest (after about {self.ply} moves, with {self.choices} to choose from): {times}.",
-            f"That is about {rate:,g} positions a second. In {self.move_ms} ms the built-in search {sight} there.",
+            f"Speed, where it is slowest ({self._place()}): {times}.",
+            f"That is about {rate:,g} positions a second. {self._sight()}",
         ]
         if not self.proved:
             share = self.ms[slowest] / position_ms
@@ -55,6 +59,13 @@ class Speed:
             seconds = math.ceil(2 * self.choices * position_ms / 1000)
             notes.append(f"Until then, give them --move-time {seconds}s or more, or they cannot try every move once.")
         return notes
+
+    def _place(self) -> str:
+        return f"after about {self.ply} moves, with {self.choices} to choose from"
+
+    def _sight(self) -> str:
+        sight = "sees the end" if self.proved else f"looks {counted(self.depth, 'move')} ahead"
+        return f"In {self.move_ms} ms the built-in search {sight} there."
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,7 @@ def measure_speed(game: Game, move_ms: int) -> Speed:
         turn = Turn("", game.id, None, typical.line, typical.legal, typical.state.turn)
         report = MoveChooser(parse_bot("search")).search(typical.state, turn.within(timing.for_one_move(move_ms)))
     ms = {name: statistics.median(each.ms[name] for each in stage) for name in typical.ms}
-    return Speed(len(typical.line), len(typical.legal), ms, move_ms, report.depth, report.proved)
+    return Speed(len(typical.line), len(typical.legal), ms, move_ms, report.depth, report.proved, typical.line)
 
 
 def _samples_by_stage(game: Game) -> list[list[_Sample]]:

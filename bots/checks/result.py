@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .game_speed import Speed
+from .translation import Translation
 
 
 @dataclass
@@ -13,3 +14,4 @@ class CheckResult:
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     speed: Speed | None = None  # of a user's game
+    translation: Translation | None = None  # of a user's game, with a bot's evaluation if a bot was checked

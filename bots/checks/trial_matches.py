@@ -13,11 +13,15 @@ from ...games.state import list_moves
 from ...games.text import counted
 from .. import timing
 from ..chooser import MoveChooser
+from ..confinement import confinement_of
 from ..hosting.pool import make_process
 from ..spec import BotSpec, parse_bot
+from ..translating.builds import Builds
+from ..translating.order import Order
 from ..turn import Forfeit, Turn
 from .evaluation import Findings, check_bots_evaluation
 from .result import CheckResult
+from .translation import Translation, check_translation
 
 # A round is a match from each seat. It has an opponent, and takes a part of a long random match for its opening.
 # A good opponent brings the bot into lost positions, and a long opening into the last moves of the game.
@@ -32,6 +36,7 @@ _OPENING_S = 0.5
 _MARGIN_MS = 50
 _TRIES = 3  # a busy machine can make any one move late
 _HUNG_S = 3
+_TIMING_MS = 200
 
 
 class Trial:
@@ -41,16 +46,17 @@ class Trial:
         self.faults: list[str] = []
         self.matches = 0  # those that were played to the end
         self._evaluation = Findings()
+        self._translation: Translation | None = None
         self._unfinished = 0  # those that outlasted their share of the time
         self._times_ms: list[float] = []  # of the bot's moves
-        self._bot = make_process(spec)
+        self._bot = make_process(spec, Builds(spec, [game]))
         self._game = game
         self._move_ms = move_ms
         self._chance = random.Random(0)
         self._opponents = {text: MoveChooser(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
 
     async def run(self, most_s: float) -> None:
-        """Play for about `most_s`, and then check a file's evaluation. Raises `BrokenGame`."""
+        """Play for about `most_s`, and then check a file's evaluation and its translation. Raises `BrokenGame`."""
         try:
             async with self._bot:
                 await self._play_matches(most_s)
@@ -58,6 +64,8 @@ class Trial:
             self.faults.append(f"it does not start: {forfeit.with_log()}")
         if not self.faults and self._bot.spec.kind == "file":
             self._evaluation = await check_bots_evaluation(self._bot.spec, self._game)
+        if not (self.faults or self._evaluation.faults) and (order := Order.of(self._game, self._bot.spec)):
+            self._translation = await check_translation(order, confinement_of(self._bot.spec), [], _TIMING_MS)
 
     def result(self) -> CheckResult:
         game = self._game
@@ -70,7 +78,8 @@ class Trial:
         ]
         if self._unfinished or self.matches < game.seats:
             notes.append("Some matches were cut short; give a longer --time, or a shorter --move-time.")
-        return CheckResult("bot", game.id, list(self._evaluation.faults), [*notes, *self._evaluation.notes])
+        notes += [*self._evaluation.notes, *([self._translation.note()] if self._translation else [])]
+        return CheckResult("bot", game.id, list(self._evaluation.faults), notes, translation=self._translation)
 
     async def _play_matches(self, most_s: float) -> None:
         # No match may take all the time, so every seat is tried, and so are the last moves of a long game.

@@ -1,15 +1,16 @@
 """What a host and its worker say to each other, a line at a time.
 
-The host's first line is JSON. It has the users' games, since their files may have changed, and says whether the worker
-is confined. reports.py checks what the worker sends.
+The host's first line is JSON. It has the users' games, since their files may have changed, and their builds. It also
+says whether the worker is confined. reports.py checks what the worker sends.
 
     the host sends    the worker answers
     a `Turn`          a `WorkerReport` for each better move, and then one that is `done`
     STOP              nothing, but it ends the present turn early
-    FORGET            a `WorkerReport` that is `done`, which also shows that it has started
+    FORGET            a `WorkerReport` that is `done`, which shows that it has started, and has its `misfits`
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..turn import Answer, BookEntry, Forfeit, Turn
@@ -23,6 +24,7 @@ class WorkerReport:
     done: bool
     answer: Answer | None = None
     forfeit: Forfeit | None = None
+    misfits: Sequence[str] = ()  # the games whose builds would not load
 
 
 def encode(message: Turn | WorkerReport) -> str:

@@ -11,12 +11,15 @@ from ...processes.child import OnOutput
 from ..bot_process import BotProcess
 from ..engines import make_engine
 from ..spec import ENGINES, BotSpec
+from ..translating.builds import Builds
 from ..turn import Answer, Forfeit, Turn
 from .worker_handle import WorkerHandle
 
 
-def make_process(spec: BotSpec, on_output: OnOutput | None = None, engine_log: Path | None = None) -> BotProcess:
-    return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, on_output)
+def make_process(
+    spec: BotSpec, builds: Builds | None, on_output: OnOutput | None = None, engine_log: Path | None = None
+) -> BotProcess:
+    return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, builds, on_output)
 
 
 class Slot:
@@ -40,13 +43,14 @@ class WorkerPool:
         spec: BotSpec,
         size: int = 1,
         *,
+        builds: Builds | None = None,
         on_output: OnOutput | None = None,
         engine_log: Path | None = None,
         may_be_broken: bool = False,
     ) -> None:
         """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
         self._spec = spec
-        self._make_process = partial(make_process, spec, on_output, engine_log)
+        self._make_process = partial(make_process, spec, builds, on_output, engine_log)
         self._slots = [self._new_slot() for _ in range(size)]
         self._may_be_broken = may_be_broken
         self._never_started: Forfeit | None = None
@@ -56,7 +60,7 @@ class WorkerPool:
         """Raises `Forfeit` if the bot cannot start, unless it may be broken."""
         try:
             for slot in self._slots:
-                await slot.process.prepare(fresh=True)
+                await slot.process.start()
         except BaseException as error:
             await self.__aexit__()
             if not (isinstance(error, Forfeit) and self._may_be_broken and slot is self._slots[0]):

@@ -31,6 +31,7 @@ class _Report(_Part):
     done: bool
     answer: _Answer | None
     forfeit: _Forfeit | None
+    misfits: list[str] = []
 
 
 def decode_report(line: str) -> WorkerReport:
@@ -42,4 +43,5 @@ def decode_report(line: str) -> WorkerReport:
     answer = None
     if (sent := report.answer) is not None:
         answer = Answer(sent.move, sent.info, BookEntry(**dict(sent.book_entry)) if sent.book_entry else None)
-    return WorkerReport(report.done, answer, Forfeit(**dict(report.forfeit)) if report.forfeit else None)
+    forfeit = Forfeit(**dict(report.forfeit)) if report.forfeit else None
+    return WorkerReport(report.done, answer, forfeit, report.misfits)

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from ...games import State, builtin_names, load_game
@@ -43,6 +43,9 @@ class OwnChooser:
     def forget(self) -> None:
         pass
 
+    def load_builds(self, _: Mapping[str, str]) -> list[str]:
+        return []
+
     def line_searched(self) -> list[str]:
         return []
 
@@ -69,6 +72,7 @@ class Worker:
         self._host = Parent(self._on_line)
         setup = json.loads(self._host.read())
         self._is_confined = setup["is_confined"]
+        self._builds = setup["builds"]
         add_sources(setup["games"])
         self._spec = parse_bot(spec_text)
 
@@ -81,13 +85,14 @@ class Worker:
             return self._forfeit(Forfeit("crashed", f"there is not enough memory for hash={self._spec.hash}"))
         for name in builtin_names():
             load_game(name)  # now, and not while a clock runs
+        misfits = chooser.load_builds(self._builds)
         gc.freeze()
         while True:
             order = self._host.read()
             if order == FORGET:
                 chooser.forget()
                 self._states.clear()
-                self._report(done=True)
+                self._host.write(encode(WorkerReport(done=True, misfits=misfits)))
             elif order != STOP:
                 self._play(chooser, decode_turn(order))
 

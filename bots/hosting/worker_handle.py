@@ -3,11 +3,13 @@
 import asyncio
 import json
 import random
+from collections.abc import Sequence
 
 from ...games.catalog import added_sources
 from ...processes.child import OnOutput, python_command
 from ..bot_process import BotProcess
 from ..spec import BotSpec
+from ..translating.builds import Builds
 from ..turn import Answer, Forfeit, Turn
 from . import worker
 from .faults import confirmed
@@ -21,14 +23,42 @@ class WorkerHandle(BotProcess):
     ready_s = 20
     stop_s = 0.25  # for code that a signal does not stop; a restart is quicker than a longer wait
 
-    def __init__(self, spec: BotSpec, on_output: OnOutput | None = None) -> None:
+    def __init__(self, spec: BotSpec, builds: Builds | None = None, on_output: OnOutput | None = None) -> None:
         super().__init__(spec, python_command(worker.__name__, spec.text), None, on_output)
+        self._builds = builds or Builds(spec)
+        self._translated: set[str] = set()  # the names of the games whose builds its process was given
+        self._misfits: Sequence[str] = ()
+        self._is_blameless = False  # whether its process has died where translated code may be the cause
         self._cutoff_s: float | None = None
         self._needed_s: float | None = None  # when another match needs the worker
         self._timer: asyncio.Timeout | None = None  # ends the turn, once there is a move to play
 
+    async def start(self) -> None:
+        await self._builds.fetch()
+        await self.prepare(fresh=True)
+        if await self._builds.renew(self._misfits):
+            await self.close()
+            await self.prepare(fresh=True)
+
+    async def prepare(self, fresh: bool) -> None:
+        """One that does not start with its builds is tried once more without them."""
+        try:
+            await super().prepare(fresh)
+        except Forfeit:
+            if not self._translated:
+                raise
+            self._builds.give_up()
+            await self.close()
+            await super().prepare(fresh)
+
+    @property
+    def is_frozen_between_turns(self) -> bool:
+        return super().is_frozen_between_turns and not self._is_blameless
+
     async def greet(self) -> None:
-        self.child.write(json.dumps({"games": added_sources(), "is_confined": self._is_confined}))
+        builds = self._builds.encoded()
+        self._translated, self._is_blameless = {_name_of(game) for game in builds}, False
+        self.child.write(json.dumps({"games": added_sources(), "builds": builds, "is_confined": self._is_confined}))
 
     async def new_match(self) -> None:
         self.child.last_output = ""
@@ -55,7 +85,7 @@ class WorkerHandle(BotProcess):
 
     async def _legal_answer(self, turn: Turn) -> Answer:
         answer = await self._best_in_time(turn)
-        if answer is None and turn.fallback_ms is not None:
+        if answer is None and (turn.cutoff_ms if self._is_blameless else turn.fallback_ms) is not None:
             return Answer(random.choice(turn.legal))
         if answer is None:
             await self.prepare(fresh=True)
@@ -72,7 +102,10 @@ class WorkerHandle(BotProcess):
             self._timer.reschedule(min((each for each in (at_s, self._cutoff_s) if each is not None), default=None))
 
     async def _best_in_time(self, turn: Turn) -> Answer | None:
-        """The best move by the cutoff, or None if no move at all has come by the end of `_patience_s`."""
+        """The best move by the cutoff, or None if no move at all has come by the end of `_patience_s`.
+
+        If the process dies while it searches a translated game, the game is left to Python, which shows a real fault.
+        """
         self.child.write(encode(turn))
         self._busy = True
         self._cutoff_s = None if turn.cutoff_ms is None else asyncio.get_running_loop().time() + turn.cutoff_ms / 1000
@@ -86,6 +119,12 @@ class WorkerHandle(BotProcess):
                         self.hurry(self._needed_s)
         except TimeoutError:
             pass
+        except Forfeit:
+            if self.child.alive or _name_of(turn.game) not in self._translated:
+                raise
+            self._builds.give_up(_name_of(turn.game))
+            self._is_blameless = True
+            return None if turn.cutoff_ms is None else best
         finally:
             self._timer = None
             if self._busy and self._child is not None:
@@ -108,7 +147,12 @@ class WorkerHandle(BotProcess):
             self.child.lines.clear()
         report = decode_report(line)
         self._busy = not report.done
+        self._misfits = report.misfits
         if report.forfeit is not None:
             report.forfeit.log = self.last_words() + report.forfeit.log
             raise report.forfeit
         return report.answer
+
+
+def _name_of(game_id: str) -> str:
+    return game_id.partition(",")[0]

@@ -8,6 +8,7 @@ import typer
 from ...bots.hosting.host import Host, connect_bot, offers_of
 from ...bots.hosting.pool import WorkerPool
 from ...bots.hosting.single_use_pool import SingleUsePool
+from ...bots.translating.builds import Builds
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
 from ...processes.parent import Parent
@@ -52,6 +53,7 @@ def command(
     pool = (SingleUsePool if must_forget else WorkerPool)(
         spec,
         capacity,
+        builds=Builds(spec, games),
         on_output=None if supervised else _Echo(),
         engine_log=options.check_engine_log(engine_log),
         may_be_broken=supervised and spec.kind == "file",

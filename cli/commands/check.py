@@ -46,7 +46,8 @@ def command(
     with redirect_stdout(sys.stderr):  # whatever a user's code prints
         result = _check_bot(file, game, move_ms, most_s) if _is_bot(file, game) else _check_game(file, move_ms)
     if json:
-        print_json({"ok": not result.faults, **asdict(result)})
+        native = None if result.translation is None else result.translation.obstacle is None
+        print_json({"ok": not result.faults, "native": native, **asdict(result)})
     else:
         count = len(result.faults)
         verdict = {0: "passes", 1: "has a fault"}.get(count, f"has {count} faults")

@@ -12,8 +12,9 @@ from ..runtime.event_loop import run
 
 def command(url: str, game: list[str] | None = None) -> None:
     parent = Parent()
+    games = []
     for spec in game or []:
         with suppress(GameError):  # the file has changed since the server read it, and the other games must go on
-            add_remote_game(spec)
+            games.append(add_remote_game(spec))
     with suppress(KeyboardInterrupt):
-        run(host_house_bots(url, os.environ.get("PLYHALL_ADMIN_TOKEN", ""), parent.say_ready), parent=parent)
+        run(host_house_bots(url, os.environ.get("PLYHALL_ADMIN_TOKEN", ""), games, parent.say_ready), parent=parent)

@@ -9,6 +9,7 @@ from ...bots.hosting.host import Host, connect_bot
 from ...bots.hosting.pool import WorkerPool
 from ...bots.house import HOUSE_BOTS
 from ...bots.spec import BotSpec
+from ...bots.translating.builds import Builds
 from ...games import Game
 from ...protocol import Client, Disconnected, Refused, events, requests
 from ...protocol.passes import make_pass
@@ -35,18 +36,18 @@ async def play(source: Source, plan: MatchPlan, engine_log: Path | None) -> None
         bots = dict(plan.bots)
         if server.temporary:  # it has no house bots of its own
             bots |= {name: HOUSE_BOTS[name] for name in plan.opponent_keys if name in HOUSE_BOTS}
-        hosts = [await _start_bot(stack, server, name, spec, engine_log) for name, spec in bots.items()]
+        hosts = [await _start_bot(stack, server, name, spec, plan.game, engine_log) for name, spec in bots.items()]
         await first_of(_play_match(source, client, plan, hosts), *(host.run(take_challenges=False) for host in hosts))
 
 
 async def _start_bot(
-    stack: AsyncExitStack, server: ServerHandle, name: str, spec: BotSpec, engine_log: Path | None
+    stack: AsyncExitStack, server: ServerHandle, name: str, spec: BotSpec, game: Game, engine_log: Path | None
 ) -> Host:
     if spec.kind in ("search", "file"):
         warn_if_interpreted()
     note_if_unconfined(spec)
     token = make_pass(server.admin_token or "", name) if name in HOUSE_BOTS else server.tokens.get_or_make(name)
-    pool = WorkerPool(spec, engine_log=engine_log)
+    pool = WorkerPool(spec, builds=Builds(spec, [game]), engine_log=engine_log)
     connecting = connect_bot(
         spec, pool, server.url, name=name, token=token, capacity=_BOT_CAPACITY, admin_token=server.admin_token
     )

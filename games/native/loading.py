@@ -23,10 +23,12 @@ def load(packed: PackedBuild, start: State, evaluation: Evaluation | None = None
             path = Path(folder, "rules.so")
             path.write_bytes(base64.b64decode(packed.library))
             library = Library(path, recipe, roots(start, evaluation or type(start).evaluate))
+        native = NativeRules(library, has_evaluation=not packed.evaluation_obstacle)
+        native.position(start, None, None).key()  # which gets the memory that a search needs
+        return native
     except NotTranslated:
         raise
     except (OSError, MemoryError) as error:
         raise BadCircumstances(f"the compiled rules do not load: {error or 'there is too little memory'}") from None
     except Exception as error:  # copying a constant may run its class's own code
         raise NotTranslated(f"a constant cannot be used: {type(error).__name__}") from None
-    return NativeRules(library, has_evaluation=not packed.evaluation_obstacle)

@@ -27,6 +27,7 @@ class NativeRules:
     has_evaluation: bool  # whether the evaluation that it was built with is translated too
     pause: int = 0  # how many more times `with_fallback` goes straight to Python
     next_pause: int = 0  # it doubles for as long as every try is handed back
+    why_handed_back: str | None = None  # the last time
 
     def position(self, state: State, evaluation: Evaluation | None, scale: MarginScale | None) -> "NativePosition":
         from .bridge.position import NativePosition  # which not every installation has
@@ -55,8 +56,9 @@ def with_fallback(native: NativeRules | None, work: Callable[[NativeRules | None
     elif native is not None:
         try:
             result = work(native)
-        except HandedBack:
+        except HandedBack as failure:
             native.pause, native.next_pause = native.next_pause, min(2 * native.next_pause + 1, _LONGEST_PAUSE)
+            native.why_handed_back = str(failure)
         else:
             native.next_pause = 0
             return result, True

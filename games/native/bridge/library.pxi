@@ -2,6 +2,7 @@
 
 from libc.string cimport memcpy
 from posix.dlfcn cimport RTLD_GLOBAL, RTLD_LOCAL, RTLD_NOW, dlerror, dlopen, dlsym
+from posix.mman cimport PROT_NONE, mprotect
 
 import enum
 import itertools
@@ -32,6 +33,13 @@ cdef class Arena:
     cdef void begin(self) noexcept:
         py_machine.base = py_machine.top = <char *>&self._memory[0]
         py_machine.limit = py_machine.base + self._memory.shape[0]
+
+    cdef seal(self):
+        """Give up what has not been used, which would still count against a confined process's limit."""
+        cdef Py_ssize_t page = mmap.PAGESIZE
+        cdef Py_ssize_t used = ((py_machine.top - <char *>&self._memory[0]) // page + 2) * page
+        if used < self._memory.shape[0]:
+            mprotect(&self._memory[used], self._memory.shape[0] - used, PROT_NONE)
 
 
 cdef class Library:
@@ -89,6 +97,7 @@ cdef class Library:
             self._describe(&self.program.classes[number], layout)
         self.activate()
         copier.fill_dicts()
+        self._arena.seal()
 
     cdef _describe(self, Class *record, layout):
         for index, constant in enumerate(layout.methods):

@@ -83,7 +83,7 @@ class Drift(State):
 
 
 def first_ply(state, move, ms=100):
-    return next(ChanceReviewer(SimpleNamespace(id="drift"), None, [state, state.play(move)], ms).review([move]))
+    return next(ChanceReviewer(SimpleNamespace(id="drift"), None, [state, state.play(move)], ms, {}).review([move]))
 
 
 def test_a_move_loses_nothing_because_another_was_searched_deeper():

@@ -26,6 +26,6 @@ def test_a_game_that_is_slow_in_one_stage_is_told_which_method_is_slow_and_how_l
     speed = game_speed.measure_speed(add_game(str(write_game(SLOW_AT_FIRST))), move_ms=10)
     assert (speed.choices, speed.depth, speed.ply < 10) == (150, 0, True)
     assert speed.ms["moves"] >= 10 > speed.ms["play"] + speed.ms["evaluate"]
-    notes = " ".join(speed.notes())
+    notes = " ".join(speed.notes_for_python())
     assert re.search(r"moves\(\) takes \d+% of the time", notes)
     assert int(re.search(r"--move-time (\d+)s or more", notes)[1]) >= 150 * 0.01

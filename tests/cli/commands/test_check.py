@@ -28,7 +28,7 @@ def test_the_starting_files_pass_and_are_never_overwritten():
 
 def test_the_games_of_the_guide_pass_and_are_told_their_speed():
     games = re.findall(r"```python\n# (\w+\.py)\n(.*?)```", GUIDE.read_text(), re.DOTALL)
-    assert len(games) == 2
+    assert len(games) == 3
     for file, source in games:
         Path(file).write_text(source)
         (found,) = plyhall_json("check", file, "--move-time", "20ms")
