@@ -5,6 +5,9 @@ with that many positional arguments. Here `...` stands for no value.
 
 A small function is written out at each call. If it only loops over a parameter, a generator that is given for that is
 written out within it, so `sum(x * x for x in row)` becomes one plain loop.
+
+Python checks the arguments of an iterator as it is made, but a generator runs only later. So those of a generator that
+are annotated `Items` or `int` are checked at once, and any other check is made by a function that returns a generator.
 """
 
 import sys
@@ -21,7 +24,6 @@ Function = Callable[..., Any]
 
 def entry_play(state: State, move: str) -> tuple[State, int]:
     after = state.play(move)
-    assert isinstance(after, type(state))
     assert after.players == state.players
     return after, after.turn
 
@@ -63,6 +65,7 @@ def builtin_copy_object(instance: object) -> Any: ...
 def builtin_deep_copy(value: object) -> Any: ...
 def builtin_deque(iterable: Items) -> Any: ...
 def builtin_is_object(value: object) -> Any: ...
+def builtin_is_function(value: object) -> Any: ...
 def builtin_add(one: Any, other: Any) -> Any: ...  # `+`, with no guess at the kinds
 def builtin_whole(number: Any) -> Any: ...  # it hands the call back unless this is a small whole number
 def builtin_require(holds: bool) -> None: ...  # it hands the call back unless this is true
@@ -89,14 +92,16 @@ def builtin_all(items: Items) -> bool:
     return True
 
 
-def _plain_sum(items: Items, start: Any = 0) -> Any:
+def _plain_sum(items: Items, /, start: Any = 0) -> Any:
+    builtin_require(not isinstance(start, str))
     for item in items:
         start = builtin_add(start, item)
     return start
 
 
-def _compensated_sum(items: Items, start: Any = 0) -> Any:
+def _compensated_sum(items: Items, /, start: Any = 0) -> Any:
     """From Python 3.12 on, sum() adds back what rounding took from each float (Neumaier's method)."""
+    builtin_require(not isinstance(start, str))
     lost: Any = 0
     for item in items:
         total = builtin_add(start, item)
@@ -109,11 +114,9 @@ def _compensated_sum(items: Items, start: Any = 0) -> Any:
 builtin_sum = _plain_sum if sys.version_info < (3, 12) else _compensated_sum
 
 
-def first_of(items: Items, default: Any = ...) -> Any:
+def first_of(items: Items, default: Any) -> Any:
     for item in items:
         return item
-    if default is ...:
-        raise StopIteration
     return default
 
 
@@ -140,18 +143,20 @@ def builtin_max_1(items: Items, *, key: Any = None, default: Any = ...) -> Any:
 
 
 def builtin_min_2(one: Any, other: Any, *, key: Any = None) -> Any:
-    return (other if other < one else one) if key is None else other if key(one) > key(other) else one
+    return (other if other < one else one) if key is None else min((one, other), key=key)
 
 
 def builtin_max_2(one: Any, other: Any, *, key: Any = None) -> Any:
-    return (other if other > one else one) if key is None else other if key(one) < key(other) else one
+    return (other if other > one else one) if key is None else max((one, other), key=key)
 
 
 def builtin_min(*items: Any, key: Any = None) -> Any:
+    builtin_require(len(items) > 0)
     return min(items[0] if len(items) == 1 else items, key=key)
 
 
 def builtin_max(*items: Any, key: Any = None) -> Any:
+    builtin_require(len(items) > 0)
     return max(items[0] if len(items) == 1 else items, key=key)
 
 
@@ -159,7 +164,7 @@ def builtin_sorted(items: Items, *, key: Any = None, reverse: bool = False) -> l
     result = []
     for item in items:
         result.append(item)
-    result.sort(key=key, reverse=reverse)
+    builtin_sort_by(result, result if key is None else [key(item) for item in result], reverse)
     return result
 
 
@@ -184,7 +189,10 @@ def builtin_zip_2(first: Items, second: Items, *, strict: bool = False) -> Items
 
 
 def builtin_zip(*iterables: Items, strict: bool = False) -> Items:
-    iterators = [iter(each) for each in iterables]
+    return _rows([iter(each) for each in iterables], strict)
+
+
+def _rows(iterators: list[Iterator[Any]], strict: bool) -> Items:
     while iterators:
         row: list[Any] = []
         for iterator in iterators:
@@ -214,6 +222,7 @@ def builtin_filter(function: Function | None, items: Items) -> Items:
 
 
 def builtin_divmod(one: Any, other: Any) -> tuple[Any, Any]:
+    builtin_require(not builtin_is_object(one))
     return one // other, one % other
 
 
@@ -253,11 +262,24 @@ def enum_member(members: Items, value: Any) -> Any:
 
 
 def method_sort(self: list[Any], *, key: Any = None, reverse: bool = False) -> None:
-    builtin_sort_by(self, self if key is None else [key(item) for item in self], reverse)
+    builtin_sort_by(self, self if key is None else _keys_of(self, key), reverse)
+
+
+def _keys_of(self: list[Any], key: Function) -> list[Any]:
+    """A list looks empty while it is being sorted."""
+    items = self[:]
+    self.clear()
+    try:
+        keys = [key(item) for item in items]
+    except BaseException:
+        builtin_require(False)
+    builtin_require(not self)
+    self.extend(items)
+    return keys
 
 
 def method_most_common(self: dict[Any, Any], n: int | None = None) -> list[Any]:
-    return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[: n if n is None else max(n, 0)]
+    return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[: n if n is None else max(builtin_whole(n), 0)]
 
 
 def method_total(self: dict[Any, Any]) -> Any:
@@ -268,15 +290,17 @@ def method_elements(self: dict[Any, int]) -> Items:
     return (key for key, count in self.items() for _ in range(count))
 
 
-def method_ljust(self: str, width: int, fill: str = " ") -> str:
+def method_ljust(self: str, width: int, fill: str = " ", /) -> str:
+    builtin_require(isinstance(fill, str) and len(fill) == 1)
     return self + fill * (width - len(self))
 
 
-def method_rjust(self: str, width: int, fill: str = " ") -> str:
+def method_rjust(self: str, width: int, fill: str = " ", /) -> str:
+    builtin_require(isinstance(fill, str) and len(fill) == 1)
     return fill * (width - len(self)) + self
 
 
-def method_zfill(self: str, width: int) -> str:
+def method_zfill(self: str, width: int, /) -> str:
     signs = int(self.startswith(("+", "-")))
     return self[:signs] + self[signs:].rjust(width - signs, "0")
 
@@ -289,12 +313,28 @@ def method_capitalize(self: str) -> str:
 
 
 def itertools_count(start: Any = 0, step: Any = 1) -> Items:
+    return _counting(
+        start if isinstance(start, float) else _plain(start), step if isinstance(step, float) else _plain(step)
+    )
+
+
+def _plain(number: Any) -> Any:
+    """It hands the call back for a bool or a member of an enum, where Python's result might be one too."""
+    builtin_require(not isinstance(number, bool) and not builtin_is_object(number))
+    return builtin_whole(number)
+
+
+def _counting(start: Any, step: Any) -> Items:
     while True:
         yield start
         start = start + step
 
 
-def itertools_repeat(item: Any, times: int | None = None) -> Items:
+def itertools_repeat(item: Any, /, times: Any = ...) -> Items:
+    return _repeating(item, None if times is ... else builtin_whole(times))
+
+
+def _repeating(item: Any, times: int | None) -> Items:
     given = 0
     while times is None or given < times:
         yield item
@@ -315,7 +355,7 @@ def itertools_chain(*iterables: Items) -> Items:
         yield from items
 
 
-def itertools_chain_from_iterable(iterables: Iterable[Items]) -> Items:
+def itertools_chain_from_iterable(iterables: Items) -> Items:
     for items in iterables:
         yield from items
 
@@ -369,11 +409,16 @@ def itertools_accumulate(items: Items, func: Any = None, *, initial: Any = None)
         yield total
 
 
-def itertools_islice(items: Items, start: Any, stop: Any = ..., step: Any = None) -> Items:
+def itertools_islice(items: Items, start: Any, stop: Any = ..., step: Any = None, /) -> Items:
     if stop is ...:
         start, stop = 0, start
-    start, step, iterator, index = start or 0, 1 if step is None else step, iter(items), 0
-    builtin_require(start >= 0 and step > 0 and (stop is None or stop >= 0))
+    start, step = 0 if start is None else builtin_whole(start), 1 if step is None else builtin_whole(step)
+    builtin_require(start >= 0 and step > 0 and (stop is None or builtin_whole(stop) >= 0))
+    return _sliced(iter(items), start, stop, step)
+
+
+def _sliced(iterator: Iterator[Any], start: int, stop: Any, step: int) -> Items:
+    index = 0
     while (stop is None or index < max(start, stop)) and (item := builtin_advance(iterator)) is not ...:
         if index >= start and (index - start) % step == 0:
             yield item
@@ -381,42 +426,60 @@ def itertools_islice(items: Items, start: Any, stop: Any = ..., step: Any = None
 
 
 def itertools_zip_longest(*iterables: Items, fillvalue: Any = None) -> Items:
-    iterators = [iter(each) for each in iterables]
+    return _filled_rows([iter(each) for each in iterables], fillvalue)
+
+
+def _filled_rows(iterators: list[Any], fill: Any) -> Items:
     while True:
-        row = [builtin_advance(each) for each in iterators]
-        if all(item is ... for item in row):
+        row = []
+        for index, iterator in enumerate(iterators):
+            item = ... if iterator is None else builtin_advance(iterator)
+            if item is ...:
+                iterators[index] = None
+            row.append(fill if item is ... else item)
+        if not any(iterators):
             return
-        yield tuple([fillvalue if item is ... else item for item in row])
+        yield tuple(row)
 
 
 def itertools_groupby(iterable: Items, key: Any = None) -> Items:
     """A group is used up when the next is begun, as in Python."""
-    group: list[Any] = []
-    label = ...
-    for item in iterable:
-        its_label = item if key is None else key(item)
-        if group and its_label != label:
-            yield label, iter(group)
-            group.clear()
-            group = []
-        label = label if group else its_label
-        group.append(item)
-    if group:
-        yield label, iter(group)
-        group.clear()
+    iterator, number = iter(iterable), 0
+    ahead: list[Any] = []  # an item that has been taken and not yet given, and its label
+
+    def has_more() -> bool:
+        if not ahead and (item := builtin_advance(iterator)) is not ...:
+            ahead.extend((item, item if key is None else key(item)))
+        return bool(ahead)
+
+    def group(label: Any, own_number: int) -> Iterator[Any]:
+        while own_number == number and has_more() and label == ahead[1]:
+            ahead.pop()
+            yield ahead.pop()
+
+    while has_more():
+        label = ahead[1]
+        yield label, group(label, number)
+        number += 1
+        while has_more() and label == ahead[1]:
+            ahead.clear()
+
+
+def _size(number: Any) -> Any:
+    if builtin_whole(number) < 0:
+        raise ValueError
+    return builtin_whole(number)
 
 
 def itertools_product(*iterables: Items, repeat: int = 1) -> Items:
     rows: list[tuple[Any, ...]] = [()]
-    for pool in [tuple(each) for each in iterables] * repeat:
+    for pool in [tuple(each) for each in iterables] * repeat if _size(repeat) else ():
         rows = [(*row, item) for row in rows for item in pool]
     return iter(rows)
 
 
 def _selections(pool: tuple[Any, ...], size: int, gap: int, start: int) -> Items:
     """Each item lies at least `gap` after the one before."""
-    if size < 0:
-        raise ValueError
     if not size:
         yield ()
         return
@@ -426,16 +489,16 @@ def _selections(pool: tuple[Any, ...], size: int, gap: int, start: int) -> Items
 
 
 def itertools_combinations(items: Items, r: int) -> Items:
-    return _selections(tuple(items), r, 1, 0)
+    builtin_whole(r)
+    return _selections(tuple(items), _size(r), 1, 0)
 
 
 def itertools_combinations_with_replacement(items: Items, r: int) -> Items:
-    return _selections(tuple(items), r, 0, 0)
+    builtin_whole(r)
+    return _selections(tuple(items), _size(r), 0, 0)
 
 
 def _arrangements(pool: tuple[Any, ...], size: int) -> Items:
-    if size < 0:
-        raise ValueError
     if not size:
         yield ()
         return
@@ -446,7 +509,11 @@ def _arrangements(pool: tuple[Any, ...], size: int) -> Items:
 
 def itertools_permutations(items: Items, r: int | None = None) -> Items:
     pool = tuple(items)
-    return _arrangements(pool, len(pool) if r is None else r)
+    return _arrangements(pool, len(pool) if r is None else _size(_plain(r)))
+
+
+# When one of these has ended, Python would still take an item from its source if it were asked again.
+NEVER_FINISHED = (builtin_zip_2, _rows, builtin_map_3, itertools_compress)
 
 
 # functools, operator and copy
@@ -460,10 +527,12 @@ def functools_reduce(function: Function, items: Items, total: Any = ...) -> Any:
 
 
 def functools_partial(function: Function, *first: Any) -> Function:
+    builtin_require(builtin_is_function(function))
     return lambda *rest: function(*first, *rest)
 
 
 def operator_itemgetter(*keys: Any) -> Function:
+    builtin_require(len(keys) > 0)
     return lambda source: source[keys[0]] if len(keys) == 1 else tuple([source[key] for key in keys])
 
 
@@ -553,11 +622,13 @@ def _sink(heap: list[Any], top: int) -> None:
 
 
 def heapq_heappush(heap: list[Any], item: Any) -> None:
+    builtin_require(isinstance(heap, list))
     heap.append(item)
     _lift(heap, len(heap) - 1, 0)
 
 
 def heapq_heappop(heap: list[Any]) -> Any:
+    builtin_require(isinstance(heap, list))
     item = heap.pop()
     if heap:
         item, heap[0] = heap[0], item
@@ -566,11 +637,13 @@ def heapq_heappop(heap: list[Any]) -> Any:
 
 
 def heapq_heapify(heap: list[Any]) -> None:
+    builtin_require(isinstance(heap, list))
     for top in range(len(heap) // 2 - 1, -1, -1):
         _sink(heap, top)
 
 
 def bisect_bisect_left(items: list[Any], item: Any) -> int:
+    builtin_require(isinstance(items, (list, tuple, str)))
     low, high = 0, len(items)
     while low < high:
         middle = (low + high) // 2
@@ -579,6 +652,7 @@ def bisect_bisect_left(items: list[Any], item: Any) -> int:
 
 
 def bisect_bisect_right(items: list[Any], item: Any) -> int:
+    builtin_require(isinstance(items, (list, tuple, str)))
     low, high = 0, len(items)
     while low < high:
         middle = (low + high) // 2
@@ -607,25 +681,20 @@ def math_gcd(one: int, other: int) -> int:
 
 
 def math_isqrt(number: int) -> int:
-    if number < 0:
-        raise ValueError
-    root = number + 0
+    root: int = _size(number)
     while root * root > number:
         root = (root + number // root) // 2
     return root
 
 
 def math_factorial(number: int) -> int:
-    if number < 0:
-        raise ValueError
-    return math_prod(range(2, number + 1))  # type: ignore[no-any-return]
+    return math_prod(range(2, _size(number) + 1))  # type: ignore[no-any-return]
 
 
 def math_comb(count: int, chosen: int) -> int:
-    if count < 0 or chosen < 0:
-        raise ValueError
-    ways = 1
-    for taken in range(chosen):
+    builtin_whole(chosen)
+    count, ways = _size(count), 1
+    for taken in range(_size(chosen)):
         ways = ways * (count - taken) // (taken + 1)
     return ways
 
@@ -634,6 +703,7 @@ def statistics_mean(items: Items) -> Any:
     """Only of whole numbers. Of floats it would have to be worked out exactly."""
     total = count = 0
     for item in items:
+        builtin_require(not builtin_is_object(item))
         total, count = total + builtin_whole(item), count + 1
     builtin_require(count > 0)
     return total / count if total % count else total // count

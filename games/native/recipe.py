@@ -12,7 +12,7 @@ import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from ..state import State
@@ -88,6 +88,8 @@ def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> An
             return sys.modules[name]
         case "literal", str(text):
             return eval(compile(ast.parse(text, mode="eval"), "<literal>", "eval"), {"__builtins__": {}})
+        case "folded", int(function), str(text):
+            return _folded(earlier[function].__code__, text)
         case "global", int(function), str(name):
             names = earlier[function].__globals__
             return names[name] if name in names else earlier[function].__builtins__[name]
@@ -102,6 +104,18 @@ def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> An
         case "field", int(owner), str(name), str(part):
             return getattr(earlier[owner].__dataclass_fields__[name], part)
     raise LookupError(route)
+
+
+def _folded(code: CodeType, display: str) -> frozenset[object]:
+    """The constant of a function that stands for a set display. Raises `LookupError` if the compiler made none."""
+    alone = compile(f"_ in {display}", "<display>", "eval").co_consts
+    wanted, waiting = [sorted(map(repr, each)) for each in alone if type(each) is frozenset], [*code.co_consts]
+    for constant in waiting:
+        if isinstance(constant, CodeType):
+            waiting += constant.co_consts
+        elif type(constant) is frozenset and [sorted(map(repr, constant))] == wanted:
+            return constant
+    raise LookupError(display)
 
 
 def member_of(owner: type, name: str, skipped: int = 0) -> Any:

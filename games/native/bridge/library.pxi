@@ -204,7 +204,7 @@ cdef class Copier:
             return self._sequence(value, K_TUPLE if kind is tuple else K_LIST if kind is list else K_DEQUE, 0)
         if kind is set or kind is frozenset:
             return self._set(value)
-        if kind is dict or kind is Counter or kind is defaultdict:
+        if kind is dict or kind is Counter or (kind is defaultdict and value.default_factory is not None):
             return self._dict(value)
         if kind is range and max(abs(value.start), abs(value.stop), abs(value.step)) < 1 << 60:
             return py_builtin_range(INT(value.start), INT(value.stop), INT(value.step))
@@ -213,9 +213,10 @@ cdef class Copier:
         if name_of(kind) in self._library._layouts:
             self._library._met.setdefault(name_of(kind), kind)
             class_id, fields = self._library._layouts[name_of(kind)]
-            if isinstance(value, tuple) and not isinstance(value, enum.Enum):
+            if not isinstance(value, tuple):
+                return self._instance(value, class_id, fields)
+            if len(value) == len(fields):
                 return self._sequence(value, K_TUPLE, class_id)
-            return self._instance(value, class_id, fields)
         cdef Head *foreign = <Head *>py_allocate(sizeof(Head))
         foreign.kind, foreign.class_id, foreign.length = K_FOREIGN, 0, 0
         return VALUE(foreign)

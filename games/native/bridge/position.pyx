@@ -146,6 +146,8 @@ cdef class NativePosition(UsersPosition):
         after.mark, after.move, after.legal = py_machine.top, move, ABSENT
         cdef V *pair = ITEMS(self._ask(PLAY, frame, self._library.codes.move_of(move)))
         after.state, after.turn = pair[0], NUMBER(pair[1])
+        if CLASS_ID(after.state) != 1:
+            raise HandedBack("the state is not of the game's own class")
         if not (IS_INT(pair[1]) and 0 <= NUMBER(pair[1]) < self.players):
             if not self._is_over(after):
                 raise HandedBack("the turn is not a seat")

@@ -2,8 +2,10 @@
 
 #include "internal.h"
 
+static int is_true(V answer) { return REQUIRE(IS_BOOL(answer)), answer == PY_TRUE; }
+
 int py_truth_slow(V value) {
-    if (method_of(value, M_BOOL) != ABSENT) return py_truth(call_method(method_of(value, M_BOOL), value, ABSENT));
+    if (method_of(value, M_BOOL) != ABSENT) return is_true(call_method(method_of(value, M_BOOL), value, ABSENT));
     if (method_of(value, M_LEN) != ABSENT) return py_length_slow(value) != 0;
     if (unwrapped(value) != value) return py_truth(unwrapped(value));
     switch (HEAD(value)->kind) {
@@ -60,11 +62,21 @@ static int has_no_plain_equality(V value) {
     return KIND(value) == K_VIEW || KIND(value) == K_RANGE || KIND(value) == K_FUNCTION || KIND(value) == K_FOREIGN;
 }
 
+/* What the classes of two values say of them, or -1. Python asks a subclass first, so two classes have to agree. */
+static int own_answer(V a, int method, V b, int mirrored) {
+    V first = method_of(a, method), second = method_of(b, mirrored);
+    if (first == ABSENT) return second == ABSENT ? -1 : is_true(py_ask(second, b, a));
+    int answer = is_true(py_ask(first, a, b));
+    REQUIRE(second == ABSENT || CLASS_ID(a) == CLASS_ID(b) || is_true(py_ask(second, b, a)) == answer);
+    return answer;
+}
+
 /* The words differ. */
 int py_equal_slow(V a, V b) {
     if (CLASS_ID(a) || CLASS_ID(b)) {
-        if (method_of(a, M_EQ) != ABSENT) return py_truth(call_method(method_of(a, M_EQ), a, b));
-        if (method_of(b, M_EQ) != ABSENT) return py_truth(call_method(method_of(b, M_EQ), b, a));
+        REQUIRE(KIND(b) != K_FOREIGN);
+        int answer = own_answer(a, M_EQ, b, M_EQ);
+        if (answer >= 0) return answer;
         if (unwrapped(a) != a || unwrapped(b) != b) return py_eq(unwrapped(a), unwrapped(b));
         if (KIND(a) == K_OBJECT) return CLASS_ID(a) == CLASS_ID(b) && CLASS(a)->by_fields && differing_field(a, b) < 0;
     }
@@ -90,8 +102,8 @@ int py_order(int method, V a, V b) {
     int mirrored = method == M_LT ? M_GT : method == M_LE ? M_GE : method == M_GT ? M_LT : M_LE;
     if (ARE_INTS(a, b)) return holds(method, (a > b) - (a < b));
     if (CLASS_ID(a) || CLASS_ID(b)) {
-        if (method_of(a, method) != ABSENT) return py_truth(call_method(method_of(a, method), a, b));
-        if (method_of(b, mirrored) != ABSENT) return py_truth(call_method(method_of(b, mirrored), b, a));
+        int answer = own_answer(a, method, b, mirrored);
+        if (answer >= 0) return answer;
         if (CLASS_ID(a) == CLASS_ID(b) && CLASS(a)->is_ordered) {
             int64_t index = differing_field(a, b);
             return index < 0 ? holds(method, 0) : py_order(method, FIELDS(a)[index], FIELDS(b)[index]);

@@ -68,9 +68,10 @@ static int64_t of_frozenset(HashSet *set) {
 static int64_t afresh(V value) {
     V room[3];
     if (method_of(value, M_HASH) != ABSENT) {
-        __int128 given = py_whole_of(call_method(method_of(value, M_HASH), value, ABSENT));
+        __int128 given = py_whole_of(py_ask(method_of(value, M_HASH), value, ABSENT));
         return given == (int64_t)given ? never_minus_one(given) : of_whole(given);
     }
+    value = unwrapped(value);
     if (value == PY_NONE) return py_machine.none_hash;
     if (IS_WHOLE(value)) return of_whole(py_whole_of(value));
     if (IS_TEXT(value)) return of_text(value);
@@ -105,14 +106,13 @@ int64_t py_hash(V value) {
  */
 uint64_t py_digest_slow(V value) {
     if (!(value & 1)) return value;
-    if (method_of(value, M_HASH) != ABSENT) {
-        REQUIRE(KIND(value) == K_OBJECT); /* or it might equal a plain tuple */
-        return py_hash(value) | 1;
-    }
+    if (method_of(value, M_HASH) != ABSENT) return py_hash(value) | 1;
     value = unwrapped(value);
     if (!IS_HEAP(value)) return IS_BOOL(value) ? value & ~3 : value;
-    if (KIND(value) == K_FLOAT && fabs(py_double_of(value)) < 2e18 && py_double_of(value) == floor(py_double_of(value)))
-        return INT((int64_t)py_double_of(value));
+    if (KIND(value) == K_FLOAT) {
+        double number = py_double_of(value);
+        if (number >= -0x1p61 && number < 0x1p61 && number == floor(number)) return INT((int64_t)number);
+    }
     if (KIND(value) == K_TEXT) return py_fingerprint(value) | 1;
     int is_object = KIND(value) == K_OBJECT;
     if (KIND(value) != K_TUPLE && !(is_object && CLASS(value)->by_fields && CLASS(value)->is_hashable))

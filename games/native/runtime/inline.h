@@ -6,10 +6,22 @@
 
 /* Memory and limits */
 
+/* The address sanitizer knows nothing of an arena, unless it is told which parts are in use. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define RED_ZONE 64
+#else
+#define RED_ZONE 0
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#endif
+
 INLINE void *py_allocate(size_t size) {
     char *start = py_machine.top;
-    if (UNLIKELY(size > (size_t)(py_machine.limit - start))) py_hand_back("it needs too much memory");
-    py_machine.top = start + size;
+    if (UNLIKELY(size + RED_ZONE > (size_t)(py_machine.limit - start))) py_hand_back("it needs too much memory");
+    py_machine.top = start + size + RED_ZONE;
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    ASAN_POISON_MEMORY_REGION(start + size, RED_ZONE);
     return start;
 }
 
@@ -144,7 +156,7 @@ INLINE V py_new_sequence(int kind, int64_t length, int64_t capacity) {
     Sequence *sequence = py_allocate(sizeof(Sequence) + (size_t)capacity * sizeof(V));
     sequence->head = (Head){kind, 0, length};
     sequence->items = (V *)(sequence + 1);
-    sequence->capacity = capacity;
+    sequence->capacity = capacity, sequence->changes = 0;
     return VALUE(sequence);
 }
 
@@ -217,10 +229,8 @@ INLINE Any py_one_of(int count, const V *items, V index) {
     return items[at < 0 ? at + count : at];
 }
 
-/* The items that `iterable` has now. A set stays a set, since another set takes that in otherwise. */
-INLINE V py_snapshot(V iterable) {
-    if (KIND(iterable) == K_SET || KIND(iterable) == K_FROZENSET || KIND(iterable) == K_DICT) return iterable;
-    return py_builtin_tuple(iterable);
+INLINE void py_require_hashable(V value) {
+    if (UNLIKELY(IS_HEAP(value))) py_digest_slow(value);
 }
 
 INLINE Dict py_as_dict(V value) { return py_builtin_require(BOOL(KIND(value) == K_DICT)), value; }
@@ -273,7 +283,7 @@ INLINE void py_unpack(V value, int count, V *out, int is_call) {
 /* Loops. One goes through the items of what this returns, and then asks `py_more` for any others. */
 
 INLINE V py_iterable(V value) {
-    if (UNLIKELY(!IS_SEQUENCE(value))) value = py_iterable_slow(value);
+    if (UNLIKELY(KIND(value) > K_LIST)) value = py_iterable_slow(value);
     py_spend(LENGTH(value));
     return value;
 }
@@ -292,7 +302,7 @@ INLINE int py_in_range(V start, V stop, V step, V item) {
 }
 
 INLINE V py_advance(V iterator) {
-    py_spend(1);
+    py_enter();
     return AS(Iterator, iterator)->next(AS(Iterator, iterator));
 }
 
@@ -343,6 +353,8 @@ INLINE V py_new_object(int class_id, int count) {
 }
 
 INLINE Bool py_builtin_is_object(V value) { return BOOL(KIND(value) == K_OBJECT); }
+
+INLINE Bool py_builtin_is_function(V value) { return BOOL(KIND(value) == K_FUNCTION); }
 
 INLINE V py_new_function(Code *code, int count, const V *cells) {
     Function *function = py_allocate(sizeof(Function) + count * sizeof(V));

@@ -65,6 +65,7 @@ INLINE uint64_t fold(uint64_t a, uint64_t b) {
 /* machine.c */
 typedef V (*Entry)(V, V);
 V py_run(Entry entry, V one, V other, char *floor);
+V py_ask(V method, V self, V other);
 
 /* memo.c */
 void py_forget_if_full(void);
@@ -77,7 +78,6 @@ double py_double_of(V number);
 /* hashing.c */
 int64_t py_hash(V value);
 void py_forget_hashes(void);
-uint64_t py_digest_slow(V value);
 
 /* sequences.c */
 V py_concatenate(V a, V b);

@@ -2,7 +2,8 @@
 
 #include "internal.h"
 
-enum { SOURCE, PLACE, SIZE, STEP, ITERATOR_SLOTS }; /* the slots of an iterator; only the first is a value */
+/* The slots of an iterator. Only the first is a value. A STAMP is what its source must keep for the loop to go on. */
+enum { SOURCE, PLACE, SIZE, STEP, STAMP, PART, ITERATOR_SLOTS };
 
 Any py_builtin_range(V start, Optional stop, Optional step) {
     int64_t from = stop == ABSENT ? 0 : NUMBER(py_as_int(start)), to = NUMBER(py_as_int(stop == ABSENT ? start : stop));
@@ -17,7 +18,7 @@ Any py_builtin_range(V start, Optional stop, Optional step) {
 static V new_iterator(V (*next)(Iterator *), V source, int64_t place, int64_t size, int64_t step) {
     V iterator = py_new_iterator(next, ITERATOR_SLOTS);
     V *slots = AS(Iterator, iterator)->slots;
-    slots[SOURCE] = source, slots[PLACE] = place, slots[SIZE] = size, slots[STEP] = step;
+    slots[SOURCE] = source, slots[PLACE] = place, slots[SIZE] = size, slots[STEP] = step, slots[STAMP] = 0;
     return iterator;
 }
 
@@ -40,29 +41,44 @@ static V next_number(Iterator *iterator) {
     return INT(slots[PLACE] - slots[STEP]);
 }
 
-static void require_same_size(Iterator *iterator) {
-    if (LENGTH(iterator->slots[SOURCE]) != iterator->slots[SIZE]) py_hand_back("a set or a dict changes during a loop");
+static void require_unchanged(Iterator *iterator, int64_t stamp) {
+    if (LENGTH(iterator->slots[SOURCE]) != iterator->slots[SIZE] || stamp != iterator->slots[STAMP])
+        py_hand_back("a set, a dict or a deque changes during a loop");
+}
+
+static V next_in_deque(Iterator *iterator) {
+    require_unchanged(iterator, AS(Sequence, iterator->slots[SOURCE])->changes);
+    return next_item(iterator);
+}
+
+static V over_sequence(V sequence, int step) {
+    V iterator = new_iterator(KIND(sequence) == K_DEQUE ? next_in_deque : next_item, sequence,
+                              step > 0 ? 0 : LENGTH(sequence) - 1, LENGTH(sequence), step);
+    AS(Iterator, iterator)->slots[STAMP] = AS(Sequence, sequence)->changes;
+    return iterator;
 }
 
 static V next_member(Iterator *iterator) {
     V *slots = iterator->slots;
     HashSet *set = AS(HashSet, slots[SOURCE]);
-    require_same_size(iterator);
+    require_unchanged(iterator, 0);
     for (int64_t slot = slots[PLACE]; slot <= set->mask; slot++)
         if (set->table[slot].hash != -1) return slots[PLACE] = slot + 1, set->table[slot].key;
     return finish(iterator);
 }
 
-/* Its STEP holds the part of each entry to give, and above that how many entries there were. */
+/* Where the next entry would go. That is never the same again once a key has been added. */
+static int64_t stamp_of(HashMap *map) { return (intptr_t)(map->entries + map->filled); }
+
 static V next_entry(Iterator *iterator) {
     V *slots = iterator->slots;
     HashMap *map = AS(HashMap, slots[SOURCE]);
-    require_same_size(iterator);
-    REQUIRE(slots[STEP] >> 2 == map->filled);
-    while (slots[PLACE] < map->filled) {
-        DictEntry *entry = &map->entries[slots[PLACE]++];
+    require_unchanged(iterator, stamp_of(map));
+    while ((uint64_t)slots[PLACE] < map->filled) {
+        DictEntry *entry = &map->entries[slots[PLACE]];
+        slots[PLACE] += slots[STEP];
         if (entry->key == DELETED) continue;
-        int part = slots[STEP] & 3;
+        int part = slots[PART];
         return part == KEYS     ? entry->key
                : part == VALUES ? entry->value
                                 : py_tuple_of(2, (V[]){entry->key, entry->value});
@@ -70,8 +86,14 @@ static V next_entry(Iterator *iterator) {
     return finish(iterator);
 }
 
-static V over_dict(V dict, int part) {
-    return new_iterator(next_entry, dict, 0, LENGTH(dict), (int64_t)AS(HashMap, dict)->filled << 2 | part);
+/* Or over a view of one. */
+static V over_dict(V value, int step) {
+    V dict = KIND(value) == K_VIEW ? AS(DictView, value)->dict : value;
+    HashMap *map = AS(HashMap, dict);
+    V iterator = new_iterator(next_entry, dict, step > 0 ? 0 : (int64_t)map->filled - 1, LENGTH(dict), step);
+    V *slots = AS(Iterator, iterator)->slots;
+    slots[STAMP] = stamp_of(map), slots[PART] = dict == value ? KEYS : AS(DictView, value)->part;
+    return iterator;
 }
 
 /* A sequence in memory, or an iterator. */
@@ -92,8 +114,9 @@ V py_iterable_slow(V value) {
     case K_SET:
     case K_FROZENSET: return new_iterator(next_member, value, 0, LENGTH(value), 0);
     case K_FUNCTION: return py_iterable(py_bound(AS(Function, value)->members));
-    case K_DICT: return over_dict(value, KEYS);
-    case K_VIEW: return over_dict(AS(DictView, value)->dict, AS(DictView, value)->part);
+    case K_DEQUE: return over_sequence(value, 1);
+    case K_DICT:
+    case K_VIEW: return over_dict(value, 1);
     case K_RANGE: {
         Range *range = AS(Range, value);
         return new_iterator(next_number, PY_NONE, range->start, range->count, range->step);
@@ -107,14 +130,14 @@ V py_iterable_slow(V value) {
 
 Any py_builtin_iter(V iterable) {
     iterable = py_iterable(iterable);
-    return KIND(iterable) == K_ITERATOR ? iterable : new_iterator(next_item, iterable, 0, 0, 1);
+    return KIND(iterable) == K_ITERATOR ? iterable : over_sequence(iterable, 1);
 }
 
-Any py_builtin_next(V iterator, Optional otherwise) {
+/* With no `otherwise` it gives ABSENT at the end, and the caller raises the error. */
+V py_next(V iterator, V otherwise) {
     REQUIRE(KIND(iterator) == K_ITERATOR);
     py_will_change(iterator);
     V item = py_advance(iterator);
-    if (item == ABSENT && otherwise == ABSENT) py_raise(STOP_ITERATION);
     return item == ABSENT ? otherwise : item;
 }
 
@@ -124,10 +147,10 @@ Any py_builtin_reversed(V sequence) {
         return new_iterator(next_number, PY_NONE, range->start + (range->count - 1) * range->step, range->count,
                             -range->step);
     }
-    REQUIRE(IS_SEQUENCE(sequence) || IS_PACKED(sequence) || IS_TEXT(sequence) || KIND(sequence) == K_DICT ||
-            KIND(sequence) == K_VIEW);
-    if (!IS_SEQUENCE(sequence)) sequence = py_builtin_list(sequence);
-    return new_iterator(next_item, sequence, LENGTH(sequence) - 1, 0, -1);
+    if (KIND(sequence) == K_DICT || KIND(sequence) == K_VIEW) return over_dict(sequence, -1);
+    if (IS_PACKED(sequence) || IS_TEXT(sequence)) sequence = py_iterable_slow(sequence);
+    REQUIRE(IS_SEQUENCE(sequence));
+    return over_sequence(sequence, -1);
 }
 
 /* A sequence in memory with the items of `iterable`, of which there must be `count`. */

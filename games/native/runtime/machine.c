@@ -6,6 +6,8 @@ Machine py_machine;
 
 #define STEPS (1 << 24) /* of one call, so that a loop without end cannot hold up the process */
 #define STACK_BYTES (128 << 10)
+#define POISONED (1 << 20) /* bytes of the arena's free part. All of it would take too long. */
+#define MOST_ARGUMENTS 16
 
 /* The one way into translated code. Returns ABSENT if the call was handed back. It may change memory from `floor` up.
  */
@@ -16,6 +18,7 @@ V py_run(Entry entry, V one, V other, char *floor) {
     py_machine.fuel = STEPS;
     py_machine.deepest = (char *)((uintptr_t)&exit - STACK_BYTES);
     py_machine.is_sorting = 0;
+    ASAN_POISON_MEMORY_REGION(py_machine.top, py_machine.limit - py_machine.top < POISONED ? 0 : POISONED);
     if (_setjmp(exit)) return ABSENT;
     return entry(one, other);
 }
@@ -41,9 +44,21 @@ void py_overflow(void) { py_hand_back("a whole number grows too large"); }
 
 void py_wrong_kind(void) { py_hand_back("this operation is not translated for such a value"); }
 
+/* Call a method that compares or hashes. It may neither change nor raise anything, so it does not matter how often or
+ * in which order it is called, and a container stays as it is while it is searched.
+ */
+V py_ask(V method, V self, V other) {
+    char *floor = py_machine.floor;
+    jmp_buf *handler = py_machine.handler;
+    py_machine.floor = py_machine.top, py_machine.handler = py_machine.exit;
+    V answer = call_method(method, self, other);
+    py_machine.floor = floor, py_machine.handler = handler;
+    return answer;
+}
+
 Any py_call_object(V object, int count, const V *arguments) {
-    V method = method_of(object, M_CALL), all[count + 1];
-    REQUIRE(method != ABSENT);
+    V method = method_of(object, M_CALL), all[MOST_ARGUMENTS];
+    REQUIRE(method != ABSENT && count < MOST_ARGUMENTS);
     all[0] = object;
     for (int index = 0; index < count; index++) all[index + 1] = arguments[index];
     return py_call(method, count + 1, all);
@@ -92,7 +107,7 @@ Any py_builtin_deep_copy(V value) { return deep_copy(value, py_new_dict(ABSENT))
 
 /* For a pattern of a sequence: the length of the subject, or -1 if it is no sequence. */
 int64_t py_matched_length(V subject) {
-    REQUIRE(KIND(subject) != K_FOREIGN && !IS_TUPLE(unwrapped(subject)) == !IS_TUPLE(subject));
+    REQUIRE(KIND(subject) != K_FOREIGN);
     return IS_SEQUENCE(subject) || IS_PACKED(subject) || KIND(subject) == K_RANGE ? NUMBER(py_builtin_len(subject))
                                                                                   : -1;
 }

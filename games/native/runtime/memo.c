@@ -10,7 +10,7 @@
 
 static struct {
     uint64_t question;
-    V answer;
+    V function, answer; /* the kind of an answer is known from its function, so that must be no matter of chance */
 } slots[SLOTS];
 static char *start, *top;
 
@@ -71,7 +71,7 @@ uint64_t py_fingerprint(V value) {
     }
 }
 
-static void *duplicate(const void *bytes, size_t size) { return memcpy(py_allocate((size + 7) & ~7), bytes, size); }
+static void *duplicate(const void *bytes, size_t size) { return memcpy(py_text_room(size), bytes, size); }
 
 static V lasting(V value, char *from, char *to);
 
@@ -126,24 +126,35 @@ static V lasting(V value, char *from, char *to) {
     }
 }
 
-V py_recall(uint64_t question) {
-    return slots[question % SLOTS].question == question ? slots[question % SLOTS].answer : ABSENT;
+V py_recall(V function, uint64_t question) {
+    int slot = question % SLOTS;
+    return slots[slot].question == question && slots[slot].function == function ? slots[slot].answer : ABSENT;
+}
+
+/* The machine is lent to the answers' memory, and must be given back even if the copy is not finished. */
+static V kept(V answer) {
+    const Machine own = py_machine;
+    jmp_buf exit;
+    py_machine.top = py_machine.floor = top, py_machine.limit = start + BYTES;
+    py_machine.exit = py_machine.handler = &exit;
+    if (_setjmp(exit)) {
+        const char *why = py_machine.why;
+        py_machine = own;
+        py_hand_back(*why ? why : "a key of a cached dict cannot be hashed");
+    }
+    V copy = lasting(answer, own.base, own.limit);
+    top = py_machine.top, py_machine = own;
+    return copy;
 }
 
 /* Returns what to use as the answer from now on. It lies outside the call's memory, so nothing can change it. */
-V py_remember(uint64_t question, V answer) {
+V py_remember(V function, uint64_t question, V answer) {
     if (IS_HEAP(answer)) {
         if (!start) top = start = malloc(BYTES);
-        if (!start || start + BYTES - top < SPARE) return answer;
-        Machine *machine = &py_machine;
-        char *own_top = machine->top, *own_floor = machine->floor, *own_limit = machine->limit;
-        jmp_buf *handler = machine->handler;
-        machine->top = machine->floor = top, machine->limit = start + BYTES, machine->handler = machine->exit;
-        answer = lasting(answer, machine->base, own_limit);
-        top = machine->top;
-        machine->top = own_top, machine->floor = own_floor, machine->limit = own_limit, machine->handler = handler;
+        if (!start || start + BYTES - top < SPARE || py_machine.limit == start + BYTES) return answer;
+        answer = kept(answer);
     }
-    slots[question % SLOTS].question = question;
+    slots[question % SLOTS].question = question, slots[question % SLOTS].function = function;
     return slots[question % SLOTS].answer = answer;
 }
 

@@ -150,10 +150,7 @@ Any py_negative(V number) {
     return KIND(number) == K_FLOAT ? py_float(-py_double_of(number)) : py_whole(-py_whole_of(number));
 }
 
-Any py_inverted(V number) {
-    REQUIRE(IS_WHOLE(number)); /* a flag's inverse is another flag */
-    return py_whole(~py_whole_of(number));
-}
+Any py_inverted(V number) { return py_whole(~py_whole_of(number)); }
 
 Number py_absolute(V number) {
     if (method_of(number, M_ABS) != ABSENT) return call_method(method_of(number, M_ABS), number, ABSENT);
@@ -186,7 +183,7 @@ static Int parse(V text, int64_t base) {
 }
 
 Int py_int_of(V number, V base) {
-    if (number == ABSENT) return INT(0);
+    if (number == ABSENT && base == ABSENT) return INT(0);
     number = unwrapped(number);
     if (IS_TEXT(number) || base != ABSENT) return parse(number, base == ABSENT ? 10 : NUMBER(py_as_int(base)));
     return KIND(number) == K_FLOAT ? small(trunc(py_double_of(number))) : py_as_int(number);
@@ -205,7 +202,7 @@ Number py_builtin_round(V number, Optional ndigits) {
     if (KIND(number) != K_FLOAT) return py_whole(py_whole_of(number));
     if (is_plain) return small(nearbyint(py_double_of(number)));
     char digits[400];
-    snprintf(digits, sizeof digits, "%.*f", (int)NUMBER(ndigits), py_double_of(number));
+    snprintf(digits, sizeof digits, "%.*f", (int)NUMBER(py_as_int(ndigits)), py_double_of(number));
     return py_float(strtod(digits, NULL));
 }
 

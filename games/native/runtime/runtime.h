@@ -21,11 +21,15 @@ Any py_builtin_copy_object(V instance);
 Any py_builtin_deep_copy(V value);
 int64_t py_matched_length(V subject);
 
+/* hashing.c */
+
+uint64_t py_digest_slow(V value);
+
 /* memo.c */
 
 uint64_t py_fingerprint(V value);
-V py_recall(uint64_t question);
-V py_remember(uint64_t question, V answer);
+V py_recall(V function, uint64_t question);
+V py_remember(V function, uint64_t question, V answer);
 
 /* numbers.c */
 
@@ -95,7 +99,7 @@ V py_iterable_slow(V value);
 V py_exactly(V iterable, int count, int is_call);
 Any py_builtin_range(V start, Optional stop, Optional step);
 Any py_builtin_iter(V iterable);
-Any py_builtin_next(V iterator, Optional otherwise);
+V py_next(V iterator, V otherwise);
 Any py_builtin_reversed(V sequence);
 
 /* sets.c */

@@ -23,6 +23,7 @@ static V finished(int kind, V list) { return kind == K_LIST ? list : py_freeze(l
 static Sequence *to_change(V list) {
     REQUIRE(KIND(list) == K_LIST || KIND(list) == K_DEQUE);
     py_will_change(list);
+    AS(Sequence, list)->changes++;
     return AS(Sequence, list);
 }
 
@@ -206,8 +207,10 @@ Any py_slice_by(V whole, V start, V stop, V step) {
 /* `items` is ABSENT to delete the slice. */
 void py_set_slice(V list, V start, V stop, V step, V items) {
     REQUIRE(KIND(list) == K_LIST);
+    int64_t length = LENGTH(list);
+    Range picked = indices(start, stop, step, length);
     V new = py_builtin_list(items);
-    Range picked = indices(start, stop, step, LENGTH(list));
+    REQUIRE(LENGTH(list) == length);
     if (picked.step == 1) return splice(list, picked.start, picked.count, (Items){ITEMS(new), LENGTH(new)});
     REQUIRE(items != ABSENT);
     if (LENGTH(new) != picked.count) py_raise(VALUE_ERROR);

@@ -154,7 +154,7 @@ None py_method_discard(V self, V item) { return py_set_remove(self, item), PY_NO
 None py_method_update(V self, V other) {
     if (KIND(self) != K_DICT) {
         updated(VALUE(to_change(self)), other);
-    } else if (AS(HashMap, self)->missing != INT(0)) {
+    } else if (AS(HashMap, self)->missing != INT(0) || (KIND(other) == K_DICT && !LENGTH(self))) {
         py_dict_update(self, other);
     } else if (KIND(other) == K_DICT) { /* a Counter adds to its counts */
         FOR_EACH(key, other) py_dict_put(self, key, py_add(py_dict_item(other, key), py_dict_item(self, key)));
@@ -257,6 +257,7 @@ Bool py_method_issubset(V self, V other) {
     REQUIRE(IS_SET(self));
     if (!IS_SET(other)) return BOOL(LENGTH(py_method_intersection(self, other)) == LENGTH(self));
     if (LENGTH(self) > LENGTH(other)) return PY_FALSE;
+    py_enter();
     py_spend(LENGTH(self));
     FOR_LIVE(entry, self)
         if (!find(SET(other), entry->key, entry->hash)) return PY_FALSE;

@@ -76,6 +76,7 @@ typedef struct {
     Head head;
     V *items;
     uint32_t capacity;
+    uint32_t changes; /* but for appending. By it and the length, a loop over a deque sees that it has changed. */
 } Sequence;
 
 /* A text of over 7 characters. Each is one byte: those from 128 up stand for what `Program.alphabet` says. */

@@ -12,9 +12,10 @@ from ..recipe import Layout, member_of, name_of
 from .errors import Unsupported
 
 ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905
+_COMPARING = "eq lt le gt ge hash".split()  # noqa: SIM905
 _CONTAINER = "bool len getitem setitem contains iter".split()  # noqa: SIM905
 # In the order of the `M_` numbers in value.h.
-SPECIAL_METHODS = ["eq", "lt", "le", "gt", "ge", "hash", *_CONTAINER, "call", "str", "neg", "abs", *ARITHMETIC]
+SPECIAL_METHODS = [*_COMPARING, *_CONTAINER, "call", "str", "neg", "abs", *ARITHMETIC]
 
 # Python would call these where translated code does not.
 _REFUSED = [
@@ -26,9 +27,15 @@ _REFUSED = [
     "format",
     "copy",
     "deepcopy",
+    "getstate",
+    "setstate",
+    "reduce",
+    "reduce_ex",
     *(f"i{name}" for name in ARITHMETIC),
 ]
-_REFUSED_WITH_A_BASE = [*_CONTAINER, *(f"r{name}" for name in ARITHMETIC)]  # whose own methods would be used instead
+# In a subclass of tuple, int, float or str, translated code would use the methods of the base for these.
+_REFUSED_WITH_A_BASE = ["init", *_COMPARING, *_CONTAINER, *(f"r{name}" for name in ARITHMETIC)]
+_ENUM_BASES = (enum.Enum, enum.ReprEnum, enum.IntEnum, enum.StrEnum, int, float, str)
 _MOST_FIELDS = 64
 
 
@@ -43,13 +50,33 @@ def is_named_tuple(cls: type) -> bool:
 def require_translatable(cls: type) -> None:
     if not is_users(cls) or issubclass(cls, BaseException):
         raise Unsupported(f"{cls.__module__}.{cls.__qualname__} is not translated")
-    has_base = is_named_tuple(cls) or issubclass(cls, enum.Enum)
-    for base in cls.__mro__:
-        if not (has_base or is_users(base) or base in (object, State) or base.__module__ in ("abc", "typing")):
+    allowed = _ENUM_BASES if issubclass(cls, enum.Enum) else (tuple,) if is_named_tuple(cls) else (State,)
+    for base in cls.__mro__[:-1]:
+        if not (is_users(base) or base in allowed or base.__module__ in ("abc", "typing")):
             raise Unsupported(f"a subclass of {base.__name__} is not translated")
-    for name in (*_REFUSED, *(_REFUSED_WITH_A_BASE if has_base else ())):
+    is_scalar = issubclass(cls, int | float | str)
+    refused = [*_REFUSED, *(_REFUSED_WITH_A_BASE if is_scalar or is_named_tuple(cls) else ())]
+    for name in (*refused, *((*ARITHMETIC, "neg", "abs") if is_scalar else ())):
         if own_method(cls, name):
             raise Unsupported(f"a class with __{name}__ is not translated")
+    if any(getattr(getattr(cls, f"__{name}__"), "__module__", None) == "functools" for name in _COMPARING):
+        raise Unsupported("total_ordering is not translated")
+    if dataclasses.is_dataclass(cls):
+        _require_plain_dataclass(cls)
+
+
+def _require_plain_dataclass(cls: Any) -> None:
+    """Its methods must be those that its own fields and settings call for, and not those that a base's did."""
+    for name in ("init", "eq", "lt"):
+        writer: Any = next(base for base in cls.__mro__ if f"__{name}__" in vars(base))
+        if writer is not object and not own_method(cls, name) and _basis_of(writer) != _basis_of(cls):
+            raise Unsupported(f"a dataclass that inherits __{name}__ and changes what it does is not translated")
+    if any(each.hash not in (None, each.compare) for each in dataclasses.fields(cls)):
+        raise Unsupported("a field that is compared but not hashed is not translated")
+
+
+def _basis_of(cls: Any) -> object:
+    return getattr(cls, "__dataclass_params__", None), hasattr(cls, "__post_init__")
 
 
 def own_method(cls: type, name: str) -> bool:
@@ -98,5 +125,5 @@ def layout_of(cls: Any, fields: list[str], methods: list[int | None]) -> Layout:
         is_hashable=cls.__hash__ is not None,
         is_ordered=bool(settings and settings.order),
         is_enum=issubclass(cls, enum.Enum),
-        is_its_value=issubclass(cls, enum.Enum) and issubclass(cls, int | str | float | tuple),
+        is_its_value=issubclass(cls, enum.Enum) and issubclass(cls, int | str | float),
     )

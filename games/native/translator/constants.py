@@ -146,7 +146,8 @@ class Constants:
         except Unsupported:
             return ()  # it is put in memory as something that nothing can use
         for name in attributes_of(value):
-            if not isinstance(getattr(cls, name, None), functools.cached_property) and not name.endswith("_"):
+            is_pythons = name.startswith("_") and name.endswith("_")
+            if not isinstance(getattr(cls, name, None), functools.cached_property) and not is_pythons:
                 self._facts.note(("fields", cls), name)
         return [getattr(value, name, None) for name in self.fields(cls)]
 

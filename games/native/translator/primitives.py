@@ -9,6 +9,7 @@ from .kinds import ANY, MAYBE_FLOAT, Kind
 from .reading import Signature
 
 _PROTOTYPE = re.compile(r"^(?:INLINE )?(\w+) py_((?:builtin|math|method)_\w+)\((.*?)\)", re.M)
+_WITH_KEYWORDS = ("builtin_int", "builtin_round", "method_split")
 _TYPES = (int, bool, float, tuple, list, set, frozenset, dict)
 _KINDS: dict[str, Kind] = {kind.__name__.title(): kind for kind in _TYPES}
 _KINDS |= {"Any": ANY, "Number": ANY, "None": type(None), "Text": str}
@@ -34,6 +35,8 @@ def primitives() -> dict[str, Primitive]:
         for result, name, listed in _PROTOTYPE.findall((RUNTIME / header).read_text(encoding="utf-8")):
             parameters = [each.split() for each in listed.split(",")]
             optional = tuple(parameter for kind, parameter in parameters if kind == "Optional")
-            signature = Signature(tuple(parameter for _, parameter in parameters), optional=optional)
+            names = tuple(parameter for _, parameter in parameters)
+            unnamed = names[:1] if name in _WITH_KEYWORDS else names
+            signature = Signature(names, optional=optional, positional_only=unnamed)
             found[name] = Primitive(f"py_{name}", signature, _KINDS[result], result == "Number")
     return found

@@ -26,6 +26,7 @@ class Signature:
     optional: tuple[str, ...] = ()
     rest: str | None = None  # *args
     rest_keywords: str | None = None  # **kwargs
+    positional_only: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -71,7 +72,20 @@ class Definition:
             tuple(self.defaults),
             given.vararg.arg if given.vararg else None,
             given.kwarg.arg if given.kwarg else None,
+            tuple(each.arg for each in given.posonlyargs),
         )
+
+    @cached_property
+    def annotations(self) -> dict[str, str]:
+        """Of the parameters, where they are sure to hold: in the library, and for a comprehension."""
+        if isinstance(self.node, Comprehension):
+            return {SOURCE: "Items"}
+        given = [*self.node.args.posonlyargs, *self.node.args.args] if self.is_library else []
+        return {each.arg: each.annotation.id for each in given if isinstance(each.annotation, ast.Name)}
+
+    @cached_property
+    def returns_only_at_its_end(self) -> bool:
+        return [node for node in self._own_nodes if isinstance(node, ast.Return)] == self.body[-1:]
 
     @cached_property
     def defaults(self) -> dict[str, ast.expr]:
@@ -117,6 +131,11 @@ class Definition:
     @cached_property
     def size(self) -> int:
         return sum(isinstance(node, ast.expr | ast.stmt) for node in self._all_nodes)
+
+    def binds_otherwise(self, name: str) -> bool:
+        """Whether a name that `except` binds may get a value in another way too."""
+        others = (node for node in self._all_nodes if not isinstance(node, ast.ExceptHandler))
+        return name not in self.assigned or name in (*self.signature.names, *map(_name_bound_by, others))
 
     def only_loops_over(self, name: str) -> bool:
         """Whether all that it does with a parameter is to go through it, once."""

@@ -11,7 +11,7 @@ from ..errors import Unsupported
 from ..reading import Signature
 from . import displays
 from .code import Meeting
-from .values import ABSENT, Parts, Value, Word
+from .values import ABSENT, Value, Word
 
 if TYPE_CHECKING:
     from .scopes import Scope
@@ -92,9 +92,13 @@ def _matched(scope: Scope, signature: Signature, arguments: Arguments, default: 
     others = {name: value for name, value in arguments.keywords.items() if name not in named}
     if (rest and not signature.rest) or (others and not signature.rest_keywords) or bound.keys() & arguments.keywords:
         raise Unsupported("a call with these arguments is not translated")
+    more = arguments.more_keywords
+    if arguments.keywords.keys() & signature.positional_only or (
+        more and (signature.rest_keywords or set(signature.positional_only) - bound.keys())
+    ):
+        raise Unsupported("a call with these keywords is not translated")
     bound |= {name: value for name, value in arguments.keywords.items() if name in named}
 
-    more = arguments.more_keywords
     for name in (name for name in named if name not in bound):
         if name not in signature.optional and more is None:
             raise Unsupported(f"the call lacks the argument {name}")
@@ -103,13 +107,9 @@ def _matched(scope: Scope, signature: Signature, arguments: Arguments, default: 
             bound[name] = _taken_from(scope, more, name, bound[name], name in signature.optional)
     if signature.rest:
         plain = Arguments(rest).plain
-        bound[signature.rest] = displays.sequence(scope, tuple, rest) if plain is None else Parts(plain)
+        bound[signature.rest] = displays.sequence(scope, tuple, rest) if plain is None else displays.parts(scope, plain)
     if signature.rest_keywords:
-        kept = bound[signature.rest_keywords] = displays.mapping(
-            scope, [(Const(name), others[name]) for name in others]
-        )
-        if more is not None:
-            scope.code.do(f"py_dict_update({kept.c}, {more.c})")
+        bound[signature.rest_keywords] = displays.mapping(scope, [(Const(name), others[name]) for name in others])
     elif more is not None:
         scope.code.do(f"if (LENGTH({more.c})) py_wrong_kind()")
     return {name: bound[name] for name in signature.names}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 from types import FunctionType
 from typing import TYPE_CHECKING
 
@@ -16,14 +17,14 @@ from ..errors import Unsupported
 from ..kinds import Closure
 from ..primitives import primitives
 from . import arguments, constructors, displays, expressions, functions, objects, special_calls
-from .code import c_array
-from .values import ABSENT, Span, Stream, Value
+from .code import c_array, negated
+from .values import ABSENT, Span, Stream, Value, Word
 
 if TYPE_CHECKING:
     from .scopes import Scope
 
 # These use up a generator at once and see nothing else meanwhile, so they may as well be given its items in a list.
-_COLLECTING = ("builtin_set", "builtin_frozenset", "builtin_deque", "method_join", "builtin_list", "builtin_tuple")
+_COLLECTING = ("builtin_deque", "method_join", "builtin_list", "builtin_tuple")
 _MOST_SPREAD = 4  # arguments, in a call of something that is not known at translation
 
 
@@ -32,8 +33,11 @@ def call_node(scope: Scope, node: ast.Call) -> Value:
         case ast.Attribute(ast.Call(ast.Name("super"), []), name):
             return objects.call_inherited(scope, name, _arguments(scope, node))
         case ast.Attribute(owner, name):
-            receiver = expressions.value(scope, owner)
-            return objects.call_method(scope, receiver, expressions.mangled(scope, name), _arguments(scope, node))
+            receiver, name = expressions.value(scope, owner), expressions.mangled(scope, name)
+            if scope.unit.catches_errors and not isinstance(receiver, Const) and not displays.are_simple(node.args):
+                receiver = scope.word(receiver)
+                objects.require_method(scope, receiver, name)  # before an argument can raise an error that is caught
+            return objects.call_method(scope, receiver, name, _arguments(scope, node))
     callee = expressions.value(scope, node.func)
     return call(scope, callee, _arguments(scope, node))
 
@@ -42,6 +46,8 @@ def _arguments(scope: Scope, node: ast.Call) -> arguments.Arguments:
     positional = displays.items_of(scope, node.args)
     values = [(each.arg, expressions.value(scope, each.value)) for each in node.keywords]
     spread = [(None, value) for name, value in values if name is None]
+    if len(spread) > 1:
+        raise Unsupported("a call with ** twice is not translated")
     keywords = {name: value for name, value in values if name is not None}
     scope.node = node
     return arguments.Arguments(positional, keywords, displays.mapping(scope, spread) if spread else None)
@@ -81,8 +87,10 @@ def _call_constant(scope: Scope, callee: Const, given: arguments.Arguments) -> V
     if isinstance(routine, type) and classes.is_users(routine):
         return constructors.construct(scope, callee, given)
     if type(routine) is type(str.upper) and given.plain:
-        rest = arguments.Arguments(given.plain[1:], given.keywords, given.more_keywords)
-        return call_named(scope, f"method_{routine.__name__}", rest.after(given.plain[0]))
+        owner, rest = scope.word(given.plain[0]), replace(given, positional=given.plain[1:])
+        is_fit = special_calls.is_instance(scope, owner, Const(callee.value.__objclass__))
+        scope.code.do(f"if ({negated(is_fit)}) py_wrong_kind()")
+        return call_named(scope, f"method_{routine.__name__}", rest.after(owner))
     return call_named(scope, _library_name(routine), given)
 
 
@@ -118,6 +126,10 @@ def _call_primitive(scope: Scope, name: str, given: arguments.Arguments) -> Valu
     primitive = primitives()[name]
 
     def call(bound: arguments.Bound) -> Value:
+        if name in ("builtin_set", "builtin_frozenset") and isinstance(bound["iterable"], Stream | Span):
+            members = displays.set_of(scope, bound["iterable"])
+            scope.code.do(f"HEAD({members.c})->kind = {'K_SET' if primitive.result is set else 'K_FROZENSET'}")
+            return Word(members.c, primitive.result)
         words = [
             displays.collected(scope, each) if name in _COLLECTING else scope.word(each) for each in bound.values()
         ]

@@ -39,6 +39,10 @@ def branch(scope: Scope, node: ast.expr, otherwise: Label) -> None:
             left = expressions.value(scope, first)
             for operator, other in zip(operators, others, strict=True):
                 right = _operand(scope, operator, other, is_last=other is others[-1])
+                if isinstance(other, ast.Set) and isinstance(right, Parts):
+                    left = scope.word(left)
+                    for each in (left, *right.items):
+                        code.do(f"py_require_hashable({scope.word(each).c})")
                 code.jump_unless(otherwise, comparison(scope, operator, left, right))
                 left = right
         case _:
@@ -92,7 +96,9 @@ def truth(scope: Scope, value: Value) -> str:
 
 def _operand(scope: Scope, operator: ast.cmpop, node: ast.expr, is_last: bool) -> Value:
     """A list that is only looked through need not be built."""
-    if is_last and isinstance(operator, ast.In | ast.NotIn) and isinstance(node, ast.List | ast.Set):
+    is_plain_set = isinstance(node, ast.Set) and not any(isinstance(each, ast.Starred) for each in node.elts)
+    if is_last and isinstance(operator, ast.In | ast.NotIn) and (isinstance(node, ast.List) or is_plain_set):
+        assert isinstance(node, ast.List | ast.Set)
         node = ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
     value = expressions.value(scope, node)
     return value if is_last or isinstance(value, Const) else scope.word(value)

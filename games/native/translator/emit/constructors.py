@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import inspect
 from typing import TYPE_CHECKING, Any
 
 from .. import classes
@@ -21,8 +22,10 @@ if TYPE_CHECKING:
 def construct(scope: Scope, cls: Const, given: arguments.Arguments) -> Value:
     constants = scope.unit.constants
     constants.class_id(cls)
+    if inspect.isabstract(cls.value):
+        raise Unsupported(f"{cls.value.__name__} is abstract")
     if issubclass(cls.value, enum.Enum):
-        if issubclass(cls.value, enum.Flag) or cls.value._missing_.__module__ != "enum":
+        if cls.value._missing_.__module__ != "enum":
             raise Unsupported(f"{cls.value.__name__}() is not translated")
         found = functions.call_function(
             scope, scope.unit.library("enum_member"), given.after(constants.at("members", cls))
@@ -32,7 +35,7 @@ def construct(scope: Scope, cls: Const, given: arguments.Arguments) -> Value:
         signature = Signature(cls.value._fields, optional=tuple(cls.value._field_defaults))
         new = constants.at("attribute", cls, "__new__")
         return _bind(scope, cls.value, signature, given, lambda name: constants.at("default", new, name))
-    if _has_generated_init(cls.value):
+    if has_generated_init(cls.value):
         return _bind(scope, cls.value, _signature_of(cls.value), given, lambda name: _default(scope, cls, name))
     instance = _new(scope, cls.value, {})
     if classes.own_method(cls.value, "init"):
@@ -45,14 +48,14 @@ def construct(scope: Scope, cls: Const, given: arguments.Arguments) -> Value:
 def replaced(scope: Scope, old: Word, changes: arguments.Arguments) -> Value:
     """For `dataclasses.replace`, and a named tuple's `_replace`."""
     cls: Any = old.kind
-    if not (classes.is_named_tuple(cls) or _has_generated_init(cls)):
+    if not (classes.is_named_tuple(cls) or has_generated_init(cls)):
         raise Unsupported("replace() of a class with its own __init__ is not translated")
     names = cls._fields if classes.is_named_tuple(cls) else _signature_of(cls).names
     signature = Signature(keyword_only=names, optional=names)
     return _bind(scope, cls, signature, changes, lambda name: objects.attribute(scope, old, name))
 
 
-def _has_generated_init(cls: type) -> bool:
+def has_generated_init(cls: type) -> bool:
     return dataclasses.is_dataclass(cls) and not classes.own_method(cls, "init") and cls.__init__ is not object.__init__
 
 

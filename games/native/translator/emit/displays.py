@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ..constants import Const
@@ -27,13 +27,23 @@ def items_of(scope: Scope, nodes: Sequence[ast.expr]) -> tuple[Value | arguments
             items.append(value)
         elif isinstance(value, Parts):
             items += value.items
-        elif node is nodes[-1] or all(
-            isinstance(each, ast.Name | ast.Constant) for each in nodes[nodes.index(node) + 1 :]
-        ):
-            items.append(arguments.Spread(collected(scope, value)))
-        else:  # a later item may change it
-            items.append(arguments.Spread(scope.code.let(f"py_snapshot({collected(scope, value).c})")))
+        else:
+            later, whole = nodes[nodes.index(node) + 1 :], collected(scope, value)
+            if later:  # which may change it, or be changed as it is gone through
+                is_safe = f"IS_PACKED({whole.c}) || IS_SEQUENCE({whole.c})" if are_simple(later) else "0"
+                whole = scope.code.let(f"{is_safe} ? {whole.c} : py_builtin_tuple({whole.c})")
+            items.append(arguments.Spread(whole))
     return tuple(items)
+
+
+def are_simple(nodes: Sequence[ast.expr]) -> bool:
+    """Whether working them out can neither change anything nor raise an error that is caught."""
+    return all(isinstance(each, ast.Name | ast.Constant) for each in nodes)
+
+
+def parts(scope: Scope, items: Sequence[Value]) -> Parts:
+    """A generator is started, since it might otherwise be started once for each use of the tuple."""
+    return Parts(tuple(scope.word(each) if isinstance(each, Stream) else each for each in items))
 
 
 def display(scope: Scope, node: ast.Tuple | ast.List | ast.Set) -> Value:
@@ -42,7 +52,7 @@ def display(scope: Scope, node: ast.Tuple | ast.List | ast.Set) -> Value:
     items = items_of(scope, node.elts)
     plain = arguments.Arguments(items).plain
     if isinstance(node, ast.Tuple) and plain is not None:
-        return Parts(tuple(scope.word(each) if isinstance(each, Stream) else each for each in plain))
+        return parts(scope, plain)
     return sequence(scope, tuple if isinstance(node, ast.Tuple) else list, items)
 
 
@@ -59,30 +69,34 @@ def sequence(scope: Scope, kind: Kind, items: Sequence[Value | arguments.Spread]
     return result if kind is list else code.let(f"py_freeze({result.c})", tuple)
 
 
-def is_literal(node: ast.expr) -> bool:
+def folded_set(scope: Scope, node: ast.Set) -> Const | None:
+    """The frozenset that Python's compiler has made of a display of constants. It has an order of its own."""
+    assert scope.definition is not None
+    if any(isinstance(each, ast.Name | ast.Starred) for each in ast.walk(node)):
+        return None
     try:
-        hash(ast.literal_eval(node))
-    except (ValueError, TypeError):
-        return False
-    return True
+        return scope.unit.constants.at("folded", scope.definition.home, ast.unparse(node))
+    except LookupError:
+        return None
 
 
 def _set(scope: Scope, node: ast.Set) -> Word:
-    """Python builds a set of literals by way of a constant, which gives it another order."""
-    if len(node.elts) > 2 and all(map(is_literal, node.elts)):
-        constant = scope.word(scope.unit.constants.at("literal", ast.unparse(node)))
-        return scope.code.let(f"py_builtin_set({constant.c})", set)
-    items = items_of(scope, node.elts)
+    if len(node.elts) > 2 and (constant := folded_set(scope, node)):
+        return scope.code.let(f"py_builtin_set({scope.word(constant).c})", set)
     result = scope.code.let("py_builtin_set(ABSENT)", set)
-    for item in items:
-        if isinstance(item, arguments.Spread):
-            scope.code.do(f"py_method_update({result.c}, {item.items.c})")
-        else:
-            scope.code.do(f"py_method_add({result.c}, {scope.word(item).c})")
+    for item in node.elts:
+        method, given = ("update", item.value) if isinstance(item, ast.Starred) else ("add", item)
+        scope.code.do(f"py_method_{method}({result.c}, {expressions.word(scope, given).c})")
     return result
 
 
-def mapping(scope: Scope, pairs: Sequence[tuple[Value | None, Value]]) -> Word:
+def set_of(scope: Scope, items: Value) -> Word:
+    result = scope.code.let("py_builtin_set(ABSENT)", set)
+    loops.each(scope, items, lambda item: scope.code.do(f"py_method_add({result.c}, {scope.word(item).c})"))
+    return result
+
+
+def mapping(scope: Scope, pairs: Iterable[tuple[Value | None, Value]]) -> Word:
     """A pair with no key is a `**mapping`."""
     result = scope.code.let("py_new_dict(ABSENT)", dict)
     for key, value in pairs:
@@ -100,23 +114,29 @@ def comprehension(scope: Scope, node: Comprehension) -> Value:
     stream = Stream(scope.definition.nested(node), {SOURCE: loops.iterable(scope, node.generators[0].iter)}, scope)
     if isinstance(node, ast.GeneratorExp | ast.ListComp):
         return stream if isinstance(node, ast.GeneratorExp) else collected(scope, stream)
-    is_set = isinstance(node, ast.SetComp)
-    result = scope.code.let("py_builtin_set(ABSENT)", set) if is_set else mapping(scope, [])
+    if isinstance(node, ast.SetComp):
+        return set_of(scope, stream)
+    result = mapping(scope, [])
 
-    def add(item: Value) -> None:
-        words = [scope.word(each).c for each in ([item] if is_set else unpacked(scope, item, 2))]
-        scope.code.do(f"{'py_method_add' if is_set else 'py_dict_put'}({result.c}, {', '.join(words)})")
+    def add(pair: Value) -> None:
+        scope.code.do(f"py_dict_put({result.c}, {', '.join(scope.word(each).c for each in unpacked(scope, pair, 2))})")
 
     loops.each(scope, stream, add)
     return result
 
 
-def collected(scope: Scope, value: Value) -> Word:
+def collected(scope: Scope, value: Value, most: int | None = None) -> Word:
     """For a value that is only to be gone through at once: a new list in place of a generator or a range."""
     if not isinstance(value, Stream | Span):
         return scope.word(value)
-    result = sequence(scope, list, [])
-    loops.each(scope, value, lambda item: scope.code.do(f"py_append({result.c}, {scope.word(item).c})"))
+    result, full = sequence(scope, list, []), scope.code.label()
+
+    def add(item: Value) -> None:
+        scope.code.do(f"py_append({result.c}, {scope.word(item).c})")
+        scope.code.jump(full, "0" if most is None else f"LENGTH({result.c}) == {most}")
+
+    loops.each(scope, value, add)
+    scope.code.place(full)
     return result
 
 
@@ -124,7 +144,7 @@ def unpacked(scope: Scope, value: Value, count: int, is_call: bool = False) -> S
     """With the wrong number of items, an assignment raises ValueError, but a call does not."""
     if isinstance(value, Parts) and len(value.items) == count:
         return value.items
-    whole, items = collected(scope, value), [scope.code.variable() for _ in range(count)]
+    whole, items = collected(scope, value, most=count + 1), [scope.code.variable() for _ in range(count)]
     copies = "".join(f" {name} = out[{index}];" for index, name in enumerate(items))
     scope.code.do(f"{{ V out[{max(count, 1)}]; py_unpack({whole.c}, {count}, out, {int(is_call)});{copies} }}")
     return [Word(name, str if whole.kind is str else object) for name in items]

@@ -59,7 +59,7 @@ def _value(scope: Scope, node: ast.expr) -> Value:
             return displays.display(scope, node)
         case ast.Dict(keys, values):
             given_pairs = zip(keys, values, strict=True)
-            pairs = [(value(scope, key) if key else None, value(scope, each)) for key, each in given_pairs]
+            pairs = ((value(scope, key) if key else None, value(scope, each)) for key, each in given_pairs)
             return displays.mapping(scope, pairs)
         case ast.JoinedStr():
             return texts.f_string(scope, node)

@@ -48,7 +48,8 @@ def call_function(scope: scopes.Scope, function: Const, given: arguments.Argumen
             return _call_cached(scope, function, bound)
         if body.yields:
             return Stream(body, _settled(scope, body, bound), function)
-        if body.is_library and body.size <= _LARGEST_INLINED_FUNCTION and body not in scope.inlined:
+        is_small = body.size <= _LARGEST_INLINED_FUNCTION and not body.has_try
+        if body.is_library and is_small and body not in scope.inlined:
             return _inline_function(scope, body, _settled(scope, body, bound))
         return _call_routine(scope, Closure(function.value, body, ()), _NO_FUNCTION, bound)
 
@@ -70,12 +71,14 @@ def call_closure(scope: scopes.Scope, function: Word, given: arguments.Arguments
 
 def _call_cached(scope: scopes.Scope, function: Const, bound: arguments.Bound) -> Word:
     code, words = scope.code, {name: scope.word(value) for name, value in bound.items()}
-    which = scope.word(Const(scope.unit.facts.note("cached", function.value)))
+    which = scope.word(Const(scope.unit.facts.note("cached", function.value) + 1))
     question = code.let(f"py_fingerprint(py_tuple_of({c_array([which, *words.values()])}))").c
-    answer, known = code.let(f"py_recall({question})").c, code.label()
+    answer, known = code.let(f"py_recall({which.c}, {question})").c, code.label()
     code.jump(known, f"{answer} != ABSENT")
+    for word in words.values():
+        code.do(f"if (KIND({word.c}) != K_OBJECT) py_require_hashable({word.c})")
     result = _call_routine(scope, Closure(function.value, definition(function), ()), _NO_FUNCTION, words)
-    code.do(f"{answer} = py_remember({question}, {result.c})")
+    code.do(f"{answer} = py_remember({which.c}, {question}, {result.c})")
     code.place(known)
     return Word(answer, result.kind)
 
@@ -83,8 +86,9 @@ def _call_cached(scope: scopes.Scope, function: Const, bound: arguments.Bound) -
 def _call_routine(scope: scopes.Scope, closure: Closure, function: Word, bound: Mapping[str, Value]) -> Word:
     """A class that is given as an argument, as to a class method, gets a C function of its own."""
     unit = scope.unit
-    fixed = {name: value for name, value in bound.items() if name == "cls" and isinstance(value, Const)}
-    key = (closure.key, *(value.value if isinstance(value.value, type) else value.number for value in fixed.values()))
+    cls = bound.get("cls")
+    fixed = {"cls": cls} if isinstance(cls, Const) and isinstance(cls.value, type) else {}
+    key = (closure.key, *(value.value for value in fixed.values()))
     words = {name: scope.word(value) for name, value in bound.items() if name not in fixed}
     if not scope.code.is_reachable:
         return _NO_FUNCTION
@@ -122,7 +126,8 @@ def _define(unit: Unit, key: Hashable, closure: Closure, parameters: list[str], 
         unit.facts.widen((key, "result"), result.kind)
         return code.leave(result.c)
 
-    code.leave("slots[0] = FINISHED, ABSENT")
+    is_final = not (closure.definition.is_library and closure.key in library.NEVER_FINISHED)
+    code.leave(f"slots[0] = {'FINISHED' if is_final else 'RUNNING'}, ABSENT")
     iterator = outer.let(f"py_new_iterator({code.name}, {code.variables + 1})").c
     for slot, word in enumerate(["0", *given]):
         outer.do(f"AS(Iterator, {iterator})->slots[{slot}] = {word}")
@@ -171,8 +176,14 @@ def _inner_scope(scope: scopes.Scope, body: Definition) -> scopes.Scope:
     return inner
 
 
-def _inline_function(scope: scopes.Scope, body: Definition, bound: arguments.Bound) -> Word:
-    inner, meeting = _inner_scope(scope, body), Meeting(scope.code)
+def _inline_function(scope: scopes.Scope, body: Definition, bound: arguments.Bound) -> Value:
+    inner = _inner_scope(scope, body)
+    if body.returns_only_at_its_end:  # so a generator that it returns need not be started
+        results: list[Value] = []
+        inner.on_return = results.append
+        _write_body(inner, body, bound)
+        return results[0]
+    meeting = Meeting(scope.code)
     inner.on_return = lambda value: meeting.arrive(inner.word(value))
     _write_body(inner, body, bound)
     return meeting.result()
@@ -204,7 +215,13 @@ def start_generator(scope: scopes.Scope, stream: Stream) -> Word:
     else:
         closure, cells = _capture(stream.source, stream.definition)
         function = scope.code.let(f"py_new_function(0, {c_array(cells)})")
-    return _call_routine(scope, closure, function, stream.arguments)
+    given = dict(stream.arguments)
+    for name, annotation in stream.definition.annotations.items():  # Python checks these before any item is asked for
+        if annotation == "Items":
+            given[name] = scope.code.let(f"py_builtin_iter({scope.word(given[name]).c})")
+        elif annotation == "int":
+            given[name] = scope.code.let(f"py_as_int({scope.word(given[name]).c})", int)
+    return _call_routine(scope, closure, function, given)
 
 
 # Functions as values

@@ -19,8 +19,8 @@ Body = Callable[[Value], None]
 
 def iterable(scope: Scope, node: ast.expr) -> Value:
     """The value of an expression that nothing but a loop will see."""
-    if isinstance(node, ast.Set) and all(map(displays.is_literal, node.elts)):  # Python has its own order for this
-        return scope.unit.constants.at("literal", f"[each for each in {ast.unparse(node)}]")
+    if isinstance(node, ast.Set) and (constant := displays.folded_set(scope, node)):
+        return constant
     if isinstance(node, ast.List):
         node = ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
     return expressions.value(scope, node)

@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from ... import library
 from ...recipe import is_cached, member_of
 from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
 from ..kinds import is_sure
-from . import arguments, calls, constructors, functions
-from .code import Meeting
+from . import arguments, calls, constructors, functions, special_calls
+from .code import Meeting, any_of, negated
 from .values import NONE, Value, Word
 
 if TYPE_CHECKING:
@@ -92,8 +93,17 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
 
 
 def _builtin_method(scope: Scope, owner: Word, name: str) -> Word:
-    scope.code.do(f"if (KIND({owner.c}) >= K_OBJECT && IS_HEAP({owner.c})) py_wrong_kind()")
+    require_method(scope, owner, name)
     return functions.bound_method(scope, owner, name)
+
+
+def require_method(scope: Scope, owner: Word, name: str) -> None:
+    """Hand the call back unless the value has such a method."""
+    if isinstance(owner.kind, type) and is_sure(owner.kind) and hasattr(owner.kind, name):
+        return
+    plain = (test.format(owner.c) for cls, test in special_calls.TESTS.items() if hasattr(cls, name))
+    own = (f"CLASS_ID({owner.c}) == {class_id(scope, cls.value)}" for cls in _classes_with(scope, name))
+    scope.code.do(f"if ({negated(any_of([*plain, *own]))}) py_wrong_kind()")
 
 
 def _static(scope: Scope, owner: Const, name: str) -> Value:
@@ -147,7 +157,7 @@ def _field(scope: Scope, owner: Word, name: str) -> Word:
         return scope.code.let(field)
     if not classes.has_member(cls, name) or isinstance(member_of(cls, name), MemberDescriptorType | FunctionType):
         return scope.code.let(f"py_bound({field})")
-    if name in classes.declared_fields(cls) and not classes.own_method(cls, "init"):
+    if name in classes.declared_fields(cls) and constructors.has_generated_init(cls):
         return scope.code.let(field)
     return scope.code.let(f"{field} == ABSENT ? {scope.word(_member_constant(scope, cls, name)).c} : {field}")
 
@@ -161,7 +171,9 @@ def set_attribute(scope: Scope, owner: Word, name: str, value: Value, is_forced:
 
     def store(known: Word) -> Value:
         cls: Any = known.kind
-        if isinstance(_member(cls, name), property) or classes.is_named_tuple(cls):
+        member = _member(cls, name)
+        is_plain = cls.__dictoffset__ and not hasattr(type(member), "__set__")
+        if classes.is_named_tuple(cls) or not (is_plain or isinstance(member, MemberDescriptorType)):
             raise Unsupported(f"assigning to {name} is not translated")
         if classes.is_frozen(cls) and not is_forced:
             raise Unsupported("it assigns to a field of a frozen dataclass")
@@ -169,8 +181,16 @@ def set_attribute(scope: Scope, owner: Word, name: str, value: Value, is_forced:
         scope.code.do(f"py_will_change({known.c}), FIELDS({known.c})[{index}] = {word.c}")
         return NONE
 
-    wanted = [cls for cls in constants.class_list if cls.value is owner.kind or name in constants.fields(cls.value)]
-    by_class(scope, owner, wanted, store)
+    def may_have_it(cls: type) -> bool:
+        return cls is owner.kind or name in constants.fields(cls) or _is_being_made(scope, cls)
+
+    by_class(scope, owner, [cls for cls in constants.class_list if may_have_it(cls.value)], store)
+
+
+def _is_being_made(scope: Scope, cls: type) -> bool:
+    """Whether this is a method that sets up the instances of a class. Several may inherit it."""
+    method = scope.definition and scope.unit.constants.value_of(scope.definition.home)
+    return any(vars(base).get(name) is method for base in cls.__mro__ for name in ("__init__", "__post_init__"))
 
 
 # Calling
@@ -184,6 +204,8 @@ def call_method(scope: Scope, owner: Value, name: str, given: arguments.Argument
     word, wanted = scope.word(owner), _classes_with(scope, name)
 
     def builtin() -> Value:
+        if hasattr(library, f"method_{name}"):  # the runtime's own methods test this themselves
+            require_method(scope, word, name)
         return calls.call_named(scope, f"method_{name}", given.after(word))
 
     def own(known: Word) -> Value:

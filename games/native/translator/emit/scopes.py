@@ -40,6 +40,7 @@ class Scope:
         self.node: ast.AST | None = None  # the expression that is being translated
         self.inlined: tuple[Definition, ...] = caller.inlined if caller else ()  # the bodies that this one lies within
         self.loops: list[tuple[Label, Label]] = []  # where `continue` and `break` go
+        self.catches_stop = False  # whether a `try` of this very body would catch StopIteration here
         self.on_return: Callable[[Value], None] = _refuse
         self.on_yield: Callable[[Value], None] = _refuse
 

@@ -9,6 +9,7 @@ import dataclasses
 import numbers
 import types
 import typing
+from collections import Counter, deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -16,14 +17,14 @@ from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
 from ..kinds import is_sure
-from . import arguments, constructors, functions, objects, texts
+from . import arguments, constructors, functions, objects, statements, texts
 from .code import any_of
-from .values import NONE, Parts, Span, Stream, Value, Word
+from .values import ABSENT, NONE, Parts, Span, Stream, Value, Word
 
 if TYPE_CHECKING:
     from .scopes import Scope
 
-_TESTS = {
+TESTS = {
     bool: "IS_BOOL({0})",
     int: "IS_INT({0}) || KIND({0}) == K_WIDE",
     float: "KIND({0}) == K_FLOAT",
@@ -33,6 +34,8 @@ _TESTS = {
     set: "KIND({0}) == K_SET",
     frozenset: "KIND({0}) == K_FROZENSET",
     dict: "KIND({0}) == K_DICT",
+    Counter: "KIND({0}) == K_DICT && AS(HashMap, {0})->missing == INT(0)",
+    deque: "KIND({0}) == K_DEQUE",
     type(None): "{0} == PY_NONE",
 }
 
@@ -45,13 +48,13 @@ def is_instance(scope: Scope, word: Word, wanted: Value) -> str:
         raise Unsupported("isinstance() of a class that is held in a variable is not translated")
     options = typing.get_args(wanted.value) if isinstance(wanted.value, types.UnionType) else wanted.value
     for cls in options if isinstance(options, tuple) else [options]:
-        if not (isinstance(cls, type) and (cls in _TESTS or classes.is_users(cls) or issubclass(cls, numbers.Number))):
+        if not (isinstance(cls, type) and (cls in TESTS or classes.is_users(cls) or issubclass(cls, numbers.Number))):
             raise Unsupported(f"isinstance() of {getattr(cls, '__name__', 'this')} is not translated")
-    if is_sure(word.kind):
+    if is_sure(word.kind) and word.kind is not dict:  # which may be a Counter
         return str(int(isinstance(word.kind, type) and issubclass(word.kind, options)))
     scope.code.do(f"if (KIND({word.c}) == K_FOREIGN) py_wrong_kind()")
     ids = (number for number, cls in enumerate(scope.unit.constants.class_list, 1) if issubclass(cls.value, options))
-    plain = (test.format(word.c) for cls, test in _TESTS.items() if issubclass(cls, options))
+    plain = (test.format(word.c) for cls, test in TESTS.items() if issubclass(cls, options))
     return any_of([*plain, *(f"CLASS_ID({word.c}) == {number}" for number in ids)])
 
 
@@ -81,10 +84,18 @@ def _range(scope: Scope, given: arguments.Arguments) -> Value | None:
     return Span(start, stop, step)
 
 
-def _next(scope: Scope, given: arguments.Arguments) -> Value | None:
-    if given.plain and isinstance(given.plain[0], Stream):
-        return functions.call_function(scope, scope.unit.library("first_of"), given)
-    return None
+def _next(scope: Scope, given: arguments.Arguments) -> Value:
+    has_default = len(given.positional) == 2
+    items, default = given.exactly(2) if has_default else (*given.exactly(1), ABSENT)
+    if isinstance(items, Stream):
+        item = scope.word(
+            functions.call_function(scope, scope.unit.library("first_of"), arguments.Arguments((items, default)))
+        )
+    else:
+        item = scope.code.let(f"py_next({scope.word(items).c}, {scope.word(default).c})")
+    if not has_default:
+        scope.code.do(f"if ({item.c} == ABSENT) {statements.raising(scope, StopIteration)}")
+    return item
 
 
 def _abs(scope: Scope, given: arguments.Arguments) -> Value | None:

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
 from . import conditions, displays, expressions, functions, loops, objects, operators, patterns
@@ -33,7 +34,7 @@ def _statement(scope: Scope, node: ast.stmt) -> None:
         case ast.Pass() | ast.Nonlocal() | ast.Global() | ast.AnnAssign(value=None) | ast.Expr(ast.Constant()):
             pass
         case ast.Expr(ast.YieldFrom(items)):
-            loops.each(scope, loops.iterable(scope, items), scope.on_yield)
+            loops.each(scope, expressions.value(scope, items), scope.on_yield)
         case ast.Expr(expression):
             expressions.value(scope, expression)
         case ast.Assign([target], given) | ast.AnnAssign(target, _, ast.expr() as given):
@@ -59,13 +60,15 @@ def _statement(scope: Scope, node: ast.stmt) -> None:
             scope.store(name, functions.nested_function(scope, node))
         case ast.Match():
             patterns.match(scope, node)
-        case ast.Assert(test):
+        case ast.Assert(test, message):
             holds = scope.code.label()
             conditions.branch_if(scope, test, holds)
-            _raise(scope, AssertionError)
+            _raise(scope, AssertionError, [message] if message else [])
             scope.code.place(holds)
-        case ast.Raise(ast.Call(error) | (ast.expr() as error)):
-            _raise(scope, _error_class(expressions.value(scope, error)))
+        case ast.Raise(ast.Call(error, details, []), None | ast.Constant(None)):
+            _raise(scope, _error_class(expressions.value(scope, error)), details)
+        case ast.Raise(ast.expr() as error, None | ast.Constant(None)):
+            _raise(scope, _error_class(expressions.value(scope, error)), [])
         case ast.Try(finalbody=[]):
             _try(scope, node)
         case _:
@@ -91,7 +94,7 @@ def assign(scope: Scope, target: ast.expr, value: Value) -> None:
             word = scope.word(value)
             objects.set_attribute(scope, expressions.word(scope, owner), expressions.mangled(scope, name), word)
         case ast.Subscript(container, ast.Slice(start, stop, step)):
-            new = displays.collected(scope, value)
+            new = scope.word(value)
             words = [expressions.word(scope, each) for each in (container, start, stop, step)]
             scope.code.do(f"py_set_slice({', '.join(each.c for each in (*words, new))})")
         case ast.Subscript(container, index):
@@ -185,25 +188,49 @@ def _error_numbers(scope: Scope) -> dict[Any, int]:
     return {error: number for number, error in enumerate(errors, 1)}
 
 
-def _raise(scope: Scope, error: type) -> None:
+def raising(scope: Scope, error: type) -> str:
+    """A C statement. StopIteration goes no further than its own function, since a generator would change it."""
+    if issubclass(error, StopIteration) and not scope.catches_stop:
+        return 'py_hand_back("it raises an exception")'
     if error not in _RUNTIME_ERRORS:
         scope.unit.facts.note("errors", error)
-    scope.code.stop(f"py_raise({_error_numbers(scope)[error]})")
+    return f"py_raise({_error_numbers(scope)[error]})"
+
+
+def _raise(scope: Scope, error: type, details: Sequence[ast.expr]) -> None:
+    if scope.unit.catches_errors:  # or else the call is handed back, whatever its details do
+        if not isinstance(error, type) or classes.own_method(error, "init"):
+            raise Unsupported("an exception with its own __init__ is not translated")
+        for detail in details:
+            expressions.word(scope, detail)
+    scope.code.stop(raising(scope, error))
+
+
+def _caught_by(scope: Scope, handler: ast.ExceptHandler) -> Any:
+    assert scope.definition is not None
+    if not scope.definition.is_library:
+        scope.unit.facts.note("catches errors", True)
+    if handler.name and scope.definition.binds_otherwise(handler.name):
+        raise Unsupported(f"{handler.name} is the name of both an exception and a variable")
+    return BaseException if handler.type is None else _error_class(expressions.value(scope, handler.type))
 
 
 def _try(scope: Scope, node: ast.Try) -> None:
     code = scope.code
     failed, succeeded, end = code.label(), code.label(), code.label()
+    classes_caught = [_caught_by(scope, handler) for handler in node.handlers]
+    catches_stop = scope.catches_stop
+    scope.catches_stop |= any(issubclass(StopIteration, caught) for caught in classes_caught)
     with code.catching(failed):
         block(scope, node.body)
         code.jump(succeeded)
+    scope.catches_stop = catches_stop
     code.place(succeeded)
     block(scope, node.orelse)
     code.jump(end)
 
     code.place(failed)
-    for handler in node.handlers:
-        caught = BaseException if handler.type is None else _error_class(expressions.value(scope, handler.type))
+    for handler, caught in zip(node.handlers, classes_caught, strict=True):
         numbers = [number for error, number in _error_numbers(scope).items() if issubclass(error, caught)]
         other = code.label()
         code.jump_unless(other, " || ".join(f"py_machine.error == {number}" for number in numbers) or "0")

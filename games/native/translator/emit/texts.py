@@ -37,6 +37,8 @@ def brace_formatted(scope: Scope, template: str, given: arguments.Arguments) -> 
     except ValueError:
         raise Unsupported("this format is not translated") from None
     automatic = sum(name == "" for _, name, _, _ in parts)
+    if automatic and any(name and name.isdigit() for _, name, _, _ in parts):
+        raise Unsupported("this format is not translated")
     positional = given.plain
     if positional is None:
         positional = tuple(displays.unpacked(scope, displays.sequence(scope, list, given.positional), automatic, True))
@@ -45,7 +47,7 @@ def brace_formatted(scope: Scope, template: str, given: arguments.Arguments) -> 
     for literal, name, spec, conversion in parts:
         pieces.append(scope.word(Const(literal)))
         if name is not None:
-            if (name := name or next(numbers)) not in values or "{" in (spec or ""):
+            if (name := name or next(numbers)) not in values or "{" in (spec or "") or (conversion or "s") not in "sra":
                 raise Unsupported("this format is not translated")
             pieces.append(_field(scope, scope.word(values[name]), conversion, scope.word(Const(spec))))
     return _joined(scope, pieces)

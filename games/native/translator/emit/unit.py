@@ -39,6 +39,11 @@ class Unit:
         elif self.constants.holds_floats:
             self.options = replace(self.options, guesses=False)
 
+    @property
+    def catches_errors(self) -> bool:
+        """If nothing does, every error hands the call back, and so it does not matter which comes first."""
+        return bool(self.facts.noted("catches errors"))
+
     def add(self, code: CFunction, key: Hashable = None) -> CFunction:
         code.name = self.names[key] = f"f{len(self.functions)}"
         self.functions.append(code)
