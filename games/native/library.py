@@ -61,6 +61,11 @@ def entry_estimate(state: State, seat: int, evaluation: Function) -> Any:
 def builtin_sort_by(items: list[Any], keys: list[Any], reverse: bool) -> None: ...
 def builtin_mapping(missing: object) -> Any: ...
 def builtin_advance(iterator: Iterator[Any]) -> Any: ...
+def builtin_iterable(value: Items) -> Any: ...
+def builtin_step(iterable: Items, index: int) -> Any: ...
+def builtin_stamp(dict: object) -> Any: ...
+def builtin_key_at(dict: object, index: int) -> Any: ...
+def builtin_value_at(dict: object, index: int) -> Any: ...
 def builtin_copy_object(instance: object) -> Any: ...
 def builtin_deep_copy(value: object) -> Any: ...
 def builtin_deque(iterable: Items) -> Any: ...
@@ -176,15 +181,16 @@ def builtin_enumerate(iterable: Items, start: int = 0) -> Items:
 
 
 def builtin_zip_2(first: Items, second: Items, *, strict: bool = False) -> Items:
-    others = iter(second)
+    others, index = builtin_iterable(second), 0
     for item in first:
-        other = builtin_advance(others)
+        other = builtin_step(others, index)
         if other is ...:
             if strict:
                 raise ValueError
             return
         yield item, other
-    if strict and builtin_advance(others) is not ...:
+        index += 1
+    if strict and builtin_step(others, index) is not ...:
         raise ValueError
 
 
@@ -249,6 +255,16 @@ def builtin_dict_fromkeys(keys: Items, value: Any = None) -> dict[Any, Any]:
     for key in keys:
         result[key] = value
     return result
+
+
+def loop_over_dict(source: object, stamp: int) -> Items:
+    """For a loop over `source.items()`. Python raises if a key comes or goes meanwhile."""
+    builtin_require(builtin_stamp(source) == stamp)
+    for index in range(stamp >> 24):
+        key = builtin_key_at(source, index)
+        if key is not ...:
+            yield key, builtin_value_at(source, index)
+            builtin_require(builtin_stamp(source) == stamp)
 
 
 def enum_member(members: Items, value: Any) -> Any:

@@ -37,7 +37,7 @@ class Layout(NamedTuple):
     """How the instances of a user's class are held. All but the first two are the fields of `Class` in value.h."""
 
     name: str
-    fields: list[str]
+    fields: dict[str, str | None]  # each with the name of the type that it is sure to have, if there is one
     methods: list[int | None]  # constants
     compared: int
     fingerprinted: int

@@ -148,6 +148,12 @@ cdef V _put(V dict, V pair) noexcept:
     return PY_NONE
 
 
+cdef bint _is_of(value, str expected) except -1:
+    """To translated code, an `int` is one that fits in a word, and a `float` is not NaN."""
+    kind = type(value)
+    return name_of(kind) == expected and (kind is not int or word_of(value) is not None) and (kind is not float or value == value)
+
+
 cdef class Copier:
     """Copies one value, with all that it holds. What it has no form for becomes an object that nothing can use."""
 
@@ -213,6 +219,9 @@ cdef class Copier:
         if name_of(kind) in self._library._layouts:
             self._library._met.setdefault(name_of(kind), kind)
             class_id, fields = self._library._layouts[name_of(kind)]
+            for name, expected in fields.items():
+                if expected is not None and hasattr(value, name) and not _is_of(getattr(value, name), expected):
+                    raise HandedBack(f"the field {name} has a type that it has nowhere else")
             if not isinstance(value, tuple):
                 return self._instance(value, class_id, fields)
             if len(value) == len(fields):
@@ -249,6 +258,7 @@ cdef class Copier:
             if original.table[slot].key != NULL:
                 copy.table[slot].hash = original.table[slot].hash
                 copy.table[slot].key = DELETED if original.table[slot].hash == -1 else self.copy(<object>original.table[slot].key)
+                copy.filter |= <uint64_t>-1 if copy.table[slot].key & 1 else FILTER_BIT(copy.table[slot].key)
         return word
 
     cdef V _dict(self, mapping) except? 0:
@@ -274,7 +284,7 @@ cdef class Copier:
             (<Function *>HEAD(word)).members = self.copy(tuple(routine))
         return word
 
-    cdef V _instance(self, instance, int class_id, list fields) except? 0:
+    cdef V _instance(self, instance, int class_id, dict fields) except? 0:
         cdef V word = self._keep(instance, py_new_object(class_id, len(fields)))
         if isinstance(instance, enum.Enum) or type(instance).__hash__ is object.__hash__:
             (<Object *>HEAD(word)).identity = hash(instance)

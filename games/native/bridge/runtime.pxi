@@ -16,6 +16,7 @@ cdef extern from "internal.h":
         int64_t hash
     ctypedef struct HashSet:
         Head head
+        uint64_t filter
         SetEntry *table
         uint32_t mask, fill, finger
     ctypedef struct DictEntry:
@@ -65,6 +66,7 @@ cdef extern from "internal.h":
     bint IS_HEAP(V)
     bint IS_SHORT(V)
     int KIND(V)
+    uint64_t FILTER_BIT(V)
     int CLASS_ID(V)
     Head *HEAD(V)
     int64_t LENGTH(V)

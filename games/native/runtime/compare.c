@@ -73,6 +73,11 @@ static int own_answer(V a, int method, V b, int mirrored) {
 
 /* The words differ. */
 int py_equal_slow(V a, V b) {
+    if (IS_HEAP(a) && IS_HEAP(b) && HEAD(a)->class_id == HEAD(b)->class_id && method_of(a, M_EQ) == ABSENT) {
+        if (HEAD(a)->class_id && CLASS(a)->is_enum) return 0;
+        if (HEAD(a)->kind == K_TUPLE && HEAD(b)->kind == K_TUPLE && LENGTH(a) == 2 && LENGTH(b) == 2)
+            return py_enter(), py_eq(ITEMS(a)[0], ITEMS(b)[0]) && py_eq(ITEMS(a)[1], ITEMS(b)[1]);
+    }
     if (CLASS_ID(a) || CLASS_ID(b)) {
         REQUIRE(KIND(b) != K_FOREIGN);
         int answer = own_answer(a, M_EQ, b, M_EQ);
@@ -101,6 +106,16 @@ static int holds(int method, int sign) {
 int py_order(int method, V a, V b) {
     int mirrored = method == M_LT ? M_GT : method == M_LE ? M_GE : method == M_GT ? M_LT : M_LE;
     if (ARE_INTS(a, b)) return holds(method, (a > b) - (a < b));
+    if (IS_PACKED(a) && IS_PACKED(b) && WORD_LENGTH(a) == WORD_LENGTH(b))
+        for (int index = 0; index < WORD_LENGTH(a); index++)
+            if (PACKED_ITEM(a, index) != PACKED_ITEM(b, index))
+                return py_order(method, PACKED_ITEM(a, index), PACKED_ITEM(b, index));
+    if (IS_SHORT(a) && IS_SHORT(b) &&
+        !((a | b) & 0x8080808080808000)) { /* reversed, the bytes make a number in order */
+        uint64_t one = __builtin_bswap64(a & ~0xFF) << 8 | (a & 0xFF),
+                 other = __builtin_bswap64(b & ~0xFF) << 8 | (b & 0xFF);
+        return holds(method, (one > other) - (one < other));
+    }
     if (CLASS_ID(a) || CLASS_ID(b)) {
         int answer = own_answer(a, method, b, mirrored);
         if (answer >= 0) return answer;
@@ -138,7 +153,7 @@ int py_is(V a, V b) {
     return 0;
 }
 
-int py_contains(V container, V item) {
+int py_contains_slow(V container, V item) {
     V room[3];
     switch (KIND(container)) {
     case K_SET:

@@ -17,6 +17,7 @@ static void append(HashMap *map, DictEntry entry) {
     uint32_t slot = first_slot(map, entry.digest);
     while (map->slots[slot]) slot = (slot + 1) & map->mask;
     map->entries[map->filled] = entry;
+    map->filter |= FILTER_BIT(entry.digest);
     map->slots[slot] = ++map->filled;
 }
 
@@ -48,7 +49,8 @@ Dict py_builtin_mapping(V missing) {
 INLINE DictEntry *find(HashMap *map, V key, uint64_t digest) {
     for (uint32_t slot = first_slot(map, digest); map->slots[slot]; slot = (slot + 1) & map->mask) {
         DictEntry *entry = &map->entries[map->slots[slot] - 1];
-        if (entry->digest == digest && entry->key != DELETED && py_eq(entry->key, key)) return entry;
+        if (entry->key == key || (entry->digest == digest && entry->key != DELETED && py_eq(entry->key, key)))
+            return entry;
     }
     return NULL;
 }

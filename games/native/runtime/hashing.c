@@ -7,7 +7,6 @@
 #include "internal.h"
 
 #define MODULUS (((uint64_t)1 << 61) - 1) /* Python hashes a number by its remainder on division by this prime */
-#define CACHED_BITS 12
 
 /* A tuple's hash is made with the primes and the rotation of xxHash. */
 #define PRIME_1 11400714785074694791u
@@ -84,28 +83,20 @@ static int64_t afresh(V value) {
     return AS(Object, value)->identity;
 }
 
-static struct {
-    V word;
-    int64_t hash;
-} cached[1 << CACHED_BITS];
+SetEntry py_hashes[1 << CACHED_BITS];
 
-void py_forget_hashes(void) { memset(cached, 0, sizeof cached); }
-
-int64_t py_hash(V value) {
-    if (IS_INT(value) && (uint64_t)value < (uint64_t)1 << 62) return NUMBER(value);
-    if ((value & 3) != 2) return afresh(value);
-    uint64_t slot = (uint64_t)value * GOLDEN >> (64 - CACHED_BITS);
-    if (UNLIKELY(cached[slot].word != value)) {
-        int64_t hash = afresh(value);
-        cached[slot].word = value, cached[slot].hash = hash;
-    }
-    return cached[slot].hash;
+int64_t py_hash_slow(V value) {
+    int64_t hash = afresh(value);
+    if ((value & 3) == 2) *cached_hash(value) = (SetEntry){value, hash};
+    return hash;
 }
 
 /* Equal values have equal digests. That of a word without its lowest bit set is the word, so no others have that form.
  */
 uint64_t py_digest_slow(V value) {
     if (!(value & 1)) return value;
+    if (KIND(value) == K_TUPLE && LENGTH(value) == 2 && method_of(value, M_HASH) == ABSENT) /* as a named square is */
+        if (FITS_PACKED(ITEMS(value)[0]) && FITS_PACKED(ITEMS(value)[1])) return py_tuple_of(2, ITEMS(value));
     if (method_of(value, M_HASH) != ABSENT) return py_hash(value) | 1;
     value = unwrapped(value);
     if (!IS_HEAP(value)) return IS_BOOL(value) ? value & ~3 : value;

@@ -116,7 +116,12 @@ EXACT(floordiv, M_FLOORDIV, b > 0)
 EXACT(mod, M_MOD, b > 0)
 GENERAL(truediv, M_TRUEDIV)
 GENERAL(pow, M_POW)
-GENERAL(lshift, M_LSHIFT)
+
+INLINE Any py_lshift(V a, V b) {
+    V result = (V)((uint64_t)a << (NUMBER(b) & 63));
+    if (LIKELY(ARE_INTS(a, b) && (uint64_t)b < INT(62) && result >> NUMBER(b) == a)) return result;
+    return py_arithmetic(M_LSHIFT, a, b);
+}
 
 INLINE Text py_add_texts(V a, V b) {
     if (LIKELY(IS_SHORT(a) && IS_SHORT(b) && (a & 0x38) + (b & 0x38) <= 0x38))
@@ -149,6 +154,18 @@ INLINE int py_lt(V a, V b) { return LIKELY(ARE_INTS(a, b)) ? a < b : py_order(M_
 INLINE int py_le(V a, V b) { return LIKELY(ARE_INTS(a, b)) ? a <= b : py_order(M_LE, a, b); }
 INLINE int py_gt(V a, V b) { return LIKELY(ARE_INTS(a, b)) ? a > b : py_order(M_GT, a, b); }
 INLINE int py_ge(V a, V b) { return LIKELY(ARE_INTS(a, b)) ? a >= b : py_order(M_GE, a, b); }
+
+INLINE int py_contains(V container, V item) {
+    if (!(item & 1) && IS_HEAP(container) && HEAD(container)->kind >= K_SET && HEAD(container)->kind <= K_DICT) {
+        if (!(FILTER(container) & FILTER_BIT(item))) return 0;
+        return HEAD(container)->kind == K_DICT ? py_dict_find(container, item) != NULL : py_set_has(container, item);
+    }
+    if (!IS_SEQUENCE(container)) return py_contains_slow(container, item);
+    if (UNLIKELY(LENGTH(container) > 64)) py_spend(LENGTH(container));
+    for (int64_t index = 0; index < LENGTH(container); index++)
+        if (py_eq(ITEMS(container)[index], item)) return 1;
+    return 0;
+}
 
 /* Sequences */
 
@@ -219,7 +236,7 @@ INLINE Any py_item(V container, V index) {
             return PACKED_ITEM(container, NUMBER(index));
         }
     }
-    return py_item_slow(container, index);
+    return KIND(container) == K_DICT ? py_dict_item(container, index) : py_item_slow(container, index);
 }
 
 /* For `(a, b, c)[index]`. */
@@ -310,6 +327,27 @@ INLINE Any py_builtin_advance(V iterator) { return py_advance(iterator); }
 
 INLINE V py_more(V iterable) { return HEAD(iterable)->kind == K_ITERATOR ? py_advance(iterable) : ABSENT; }
 
+/* For the library, which goes through two things at once, and through a dict without making pairs. */
+
+INLINE Any py_builtin_iterable(V value) { return py_iterable(value); }
+
+INLINE Any py_builtin_step(V iterable, V index) {
+    return LIKELY(NUMBER(index) < LENGTH(iterable)) ? ITEMS(iterable)[NUMBER(index)] : py_more(iterable);
+}
+
+/* It changes whenever a key is added or removed. */
+INLINE Int py_builtin_stamp(V dict) {
+    return py_as_dict(dict), INT((int64_t)AS(HashMap, dict)->filled << 24 | LENGTH(dict));
+}
+
+/* The key of the entry at `index`, or ABSENT if it has been deleted. */
+INLINE Any py_builtin_key_at(V dict, V index) {
+    V key = AS(HashMap, dict)->entries[NUMBER(index)].key;
+    return key == DELETED ? ABSENT : key;
+}
+
+INLINE Any py_builtin_value_at(V dict, V index) { return AS(HashMap, dict)->entries[NUMBER(index)].value; }
+
 /* Texts */
 
 INLINE Text py_builtin_str(Optional object) {
@@ -369,6 +407,15 @@ INLINE V py_new_cell(V value) {
     V cell = py_new_object(0, 1);
     FIELDS(cell)[0] = value;
     return cell;
+}
+
+/* A function can change nothing that outlives it. So if it is given only words, it always gives the same answer. */
+INLINE Tabled *py_tabled(int table, V first, V second) {
+    return &py_tables[table][((uint64_t)first + (uint64_t)second * 0x10001000193u) * GOLDEN >> (64 - TABLE_BITS)];
+}
+
+INLINE void py_table(Tabled *place, V first, V second, V answer) {
+    if (!IS_HEAP(first) && !IS_HEAP(second) && !IS_HEAP(answer)) *place = (Tabled){first + 1, second, answer};
 }
 
 INLINE Any py_call(V function, int count, const V *arguments) {

@@ -12,7 +12,6 @@
 #define IS_WHOLE(value) (IS_INT(value) || IS_BOOL(value) || KIND(value) == K_WIDE)
 #define IS_NUMBER(value) (IS_WHOLE(value) || KIND(value) == K_FLOAT)
 #define CLASS(value) (&py_machine.program->classes[CLASS_ID(value)])
-#define GOLDEN 0x9E3779B97F4A7C15u
 
 #define FOR_EACH(item, iterable)                           \
     for (V item, source_ = py_iterable(iterable), at_ = 0; \
@@ -76,8 +75,18 @@ __int128 py_whole_of(V whole);
 double py_double_of(V number);
 
 /* hashing.c */
-int64_t py_hash(V value);
-void py_forget_hashes(void);
+#define CACHED_BITS 12
+
+extern SetEntry py_hashes[1 << CACHED_BITS]; /* of short texts and packed tuples */
+
+int64_t py_hash_slow(V value);
+
+INLINE SetEntry *cached_hash(V word) { return &py_hashes[(uint64_t)word * GOLDEN >> (64 - CACHED_BITS)]; }
+
+INLINE int64_t py_hash(V value) {
+    if (IS_INT(value) && (uint64_t)value < (uint64_t)1 << 62) return NUMBER(value);
+    return cached_hash(value)->key == value ? cached_hash(value)->hash : py_hash_slow(value);
+}
 
 /* sequences.c */
 V py_concatenate(V a, V b);
@@ -86,7 +95,6 @@ int64_t py_find_item(Items items, V item, int64_t from);
 
 /* sets.c */
 V py_new_set(int kind, int64_t slots);
-int py_set_has(V set, V item);
 int py_set_remove(V set, V item);
 V py_set_pop(V set);
 void py_set_clear(V set);
@@ -94,7 +102,6 @@ V py_set_copy(int kind, V set);
 V py_set_operator(int method, V a, V b);
 
 /* dicts.c */
-DictEntry *py_dict_find(V dict, V key);
 void py_dict_clear(V dict);
 V py_dict_copy(V dict);
 V py_dict_operator(V a, V b);

@@ -96,6 +96,21 @@ static V over_dict(V value, int step) {
     return iterator;
 }
 
+/* The keys of a set or a dict that cannot change. A loop over them has fewer branches than one over its table. */
+static V listed_keys(V table) {
+    V keys = py_new_sequence(K_TUPLE, LENGTH(table), LENGTH(table) + 1), *next = ITEMS(keys);
+    if (KIND(table) == K_DICT) {
+        for (DictEntry *entry = AS(HashMap, table)->entries, *end = entry + AS(HashMap, table)->filled; entry < end;
+             entry++)
+            *next = entry->key, next += entry->key != DELETED;
+    } else {
+        for (SetEntry *entry = AS(HashSet, table)->table, *last = entry + AS(HashSet, table)->mask; entry <= last;
+             entry++)
+            *next = entry->key, next += entry->hash != -1;
+    }
+    return keys;
+}
+
 /* A sequence in memory, or an iterator. */
 V py_iterable_slow(V value) {
     if (IS_PACKED(value)) {
@@ -108,6 +123,11 @@ V py_iterable_slow(V value) {
         V sequence = py_new_sequence(K_TUPLE, bytes.count, bytes.count), *restrict items = ITEMS(sequence);
         for (int64_t index = 0; index < bytes.count; index++) items[index] = CHARACTER(bytes.at[index]);
         return sequence;
+    }
+    if (IS_SET(value) || KIND(value) == K_DICT) {
+        int is_fixed =
+            KIND(value) == K_FROZENSET || (char *)value < py_machine.floor || (char *)value > py_machine.limit;
+        if (is_fixed && LENGTH(value) <= 128) return listed_keys(value);
     }
     switch (KIND(value)) {
     case K_ITERATOR: return py_will_change(value), value;

@@ -14,6 +14,8 @@ static struct {
 } slots[SLOTS];
 static char *start, *top;
 
+Tabled py_tables[TABLES][1 << TABLE_BITS];
+
 static uint64_t absorb(uint64_t print, uint64_t a, uint64_t b) {
     return fold(a ^ print ^ GOLDEN, b ^ 0xC6A4A7935BD1E995u) + print * GOLDEN + a;
 }
@@ -162,7 +164,11 @@ V py_remember(V function, uint64_t question, V answer) {
 void py_forget_if_full(void) {
     static int64_t owner;
     if (owner != py_machine.program->serial || (start && start + BYTES - top < SPARE)) {
-        if (owner) memset(slots, 0, sizeof slots), py_forget_hashes();
+        if (owner) {
+            memset(slots, 0, sizeof slots);
+            memset(py_tables, 0, sizeof py_tables);
+            memset(py_hashes, 0, sizeof py_hashes);
+        }
         owner = py_machine.program->serial;
         top = start;
     }

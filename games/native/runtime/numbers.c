@@ -107,6 +107,8 @@ static V of_wholes(int method, V one, V other) {
 
 Any py_arithmetic(int method, V a, V b) {
     if (method == M_ADD && IS_TEXT(a) && IS_TEXT(b)) return py_add_texts(a, b);
+    if (method == M_ADD && IS_INT(a) && IS_BOOL(b)) return py_add(a, b & ~3); /* as in a sum of tests */
+    if (IS_SET(a) && IS_SET(b)) return py_set_operator(method, a, b);
     if (CLASS_ID(a) || CLASS_ID(b)) {
         if (method_of(a, method) != ABSENT) return call_method(method_of(a, method), a, b);
         a = unwrapped(a), b = unwrapped(b);

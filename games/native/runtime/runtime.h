@@ -65,7 +65,7 @@ int py_truth_slow(V value);
 int py_equal_slow(V a, V b);
 int py_order(int method, V a, V b);
 int py_is(V a, V b);
-int py_contains(V container, V item);
+int py_contains_slow(V container, V item);
 
 /* sequences.c */
 
@@ -104,6 +104,7 @@ Any py_builtin_reversed(V sequence);
 
 /* sets.c */
 
+int py_set_has(V set, V item);
 Set py_builtin_set(Optional iterable);
 Frozenset py_builtin_frozenset(Optional iterable);
 None py_method_add(V self, V item);
@@ -122,6 +123,7 @@ Bool py_method_isdisjoint(V self, V other);
 
 /* dicts.c */
 
+DictEntry *py_dict_find(V dict, V key);
 Dict py_new_dict(V missing);
 void py_dict_put(V dict, V key, V value);
 V py_dict_item(V dict, V key);

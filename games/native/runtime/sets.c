@@ -60,6 +60,7 @@ static void make_room(HashSet *set, int64_t more) {
 
 /* No live entry has the hash -1, so only an equal hash need be looked at further. */
 INLINE SetEntry *find(HashSet *set, V key, int64_t hash) {
+    if (!(key & 1) && !(set->filter & FILTER_BIT(key))) return NULL;
     FOR_PROBES(entry, set, hash) {
         if (entry->hash == hash && py_eq(entry->key, key)) return entry;
         if (entry->key == ABSENT) return NULL;
@@ -68,6 +69,7 @@ INLINE SetEntry *find(HashSet *set, V key, int64_t hash) {
 
 static void add(HashSet *set, V key, int64_t hash) {
     SetEntry *vacant = NULL;
+    set->filter |= key & 1 ? UINT64_MAX : FILTER_BIT(key); /* any other value may equal a word */
     FOR_PROBES(entry, set, hash) {
         if (entry->hash == hash && py_eq(entry->key, key)) return;
         if (entry->key == DELETED) vacant = entry;
@@ -89,6 +91,7 @@ static void merge(HashSet *set, V other) {
     if (set == SET(other) || !LENGTH(other)) return;
     py_spend(LENGTH(other));
     make_room(set, LENGTH(other));
+    set->filter |= FILTER(other);
     if (set->fill) {
         FOR_LIVE(entry, other) add(set, entry->key, entry->hash);
         return;
@@ -112,7 +115,13 @@ static V updated(V set, V iterable) {
     return set;
 }
 
-V py_set_copy(int kind, V iterable) { return updated(py_new_set(kind, SMALLEST), iterable); }
+/* The copy of a set is made at once with the size to which it would first grow. */
+V py_set_copy(int kind, V iterable) {
+    int64_t slots = SMALLEST;
+    if (IS_SET(iterable) && LENGTH(iterable) * 5 >= (SMALLEST - 1) * 3)
+        while (slots <= LENGTH(iterable) * 2) slots *= 2;
+    return updated(py_new_set(kind, slots), iterable);
+}
 
 Set py_builtin_set(Optional iterable) { return py_set_copy(K_SET, iterable); }
 

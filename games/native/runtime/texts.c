@@ -52,12 +52,20 @@ Text py_method_join(V self, V iterable) {
     int64_t count = LENGTH(parts), most = 8;
     const V *items = ITEMS(parts);
     py_spend(count);
+    V others = 0; /* none, if every part is one character */
+    for (int64_t index = 0; index < count; index++) others |= (items[index] & 0xFF) ^ CHARACTER(0);
+    if (!others && !between.count) {
+        uint8_t *restrict room = py_text_room(count);
+        for (int64_t index = 0; index < count; index++) room[index] = items[index] >> 8;
+        return py_text_from(room, count);
+    }
     for (int64_t index = 0; index < count; index++)
         most += between.count + (IS_SHORT(items[index]) ? 7 : NUMBER(py_builtin_len(py_as_text(items[index]))));
     uint8_t *room = py_text_room(most), *next = room;
     for (int64_t index = 0; index < count; index++) {
         V part = IS_SHORT(items[index]) ? items[index] : unwrapped(items[index]);
-        if (index && between.count) next = (uint8_t *)memcpy(next, between.at, between.count) + between.count;
+        if (index && between.count == 1) *next++ = between.at[0];
+        if (index && between.count > 1) next = (uint8_t *)memcpy(next, between.at, between.count) + between.count;
         if (IS_SHORT(part)) { /* a whole word is quicker to write, and there is room for it */
             uint64_t word = (uint64_t)part >> 8;
             next = (uint8_t *)memcpy(next, &word, 8) + WORD_LENGTH(part);

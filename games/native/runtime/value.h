@@ -85,6 +85,13 @@ typedef struct {
     const uint8_t *bytes;
 } LongText;
 
+#define GOLDEN 0x9E3779B97F4A7C15u
+
+/* A set's or a dict's `filter` has this bit of every word that may be among its keys. It answers most misses at once.
+ */
+#define FILTER_BIT(word) ((uint64_t)1 << ((uint64_t)(word) * GOLDEN >> 58))
+#define FILTER(value) (*(uint64_t *)(HEAD(value) + 1))
+
 typedef struct {
     V key;
     int64_t hash;
@@ -92,6 +99,7 @@ typedef struct {
 
 typedef struct {
     Head head;
+    uint64_t filter;
     SetEntry *table;
     uint32_t mask, fill, finger; /* `fill` counts the deleted entries too, and `finger` is where pop() looks first */
 } HashSet;
@@ -104,6 +112,7 @@ typedef struct {
 /* The entries are in the order of insertion. A slot holds the number of an entry, plus 1. */
 typedef struct {
     Head head;
+    uint64_t filter;
     DictEntry *entries;
     uint32_t *slots;
     uint32_t mask, filled;
@@ -198,6 +207,15 @@ typedef struct {
     int is_hashable, is_ordered, is_enum;
     int is_its_value; /* whether it stands for its first field, as an IntEnum's member does */
 } Class;
+
+/* One call of a small function, with its answer. `first` is its first argument plus 1, so 0 marks an empty place. */
+typedef struct {
+    V first, second, answer;
+} Tabled;
+
+enum { TABLES = 16, TABLE_BITS = 9 };
+
+extern Tabled py_tables[TABLES][1 << TABLE_BITS];
 
 /* What the runtime must know of one translated game. */
 typedef struct {

@@ -108,7 +108,7 @@ def is_frozen(cls: type) -> bool:
     return is_named_tuple(cls) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
 
 
-def layout_of(cls: Any, fields: list[str], methods: list[int | None]) -> Layout:
+def layout_of(cls: Any, fields: dict[str, str | None], methods: list[int | None]) -> Layout:
     if len(fields) > _MOST_FIELDS:
         raise Unsupported(f"a class with over {_MOST_FIELDS} attributes is not translated")
     settings, every = getattr(cls, "__dataclass_params__", None), (1 << len(fields)) - 1

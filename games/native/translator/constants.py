@@ -23,7 +23,7 @@ from ..recipe import (
 )
 from . import classes
 from .errors import Unsupported
-from .kinds import Facts
+from .kinds import ANY, Facts, Kind, is_sure, kind_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +106,13 @@ class Constants:
     def fields(self, cls: type) -> list[str]:
         return cast(list[str], self._facts.noted(("fields", cls)))
 
+    def field_kind(self, cls: type, name: str) -> Kind:
+        return self._facts.kind((cls, name))
+
+    def widen_field(self, cls: type, name: str, kind: Kind) -> None:
+        """A field's kind must have a name, since the loader checks it in each instance that comes from Python."""
+        self._facts.widen((cls, name), kind if isinstance(kind, type) else ANY)
+
     def _special_methods(self, cls: Const) -> list[int | None]:
         """A state's diagram is never needed in a search, and would only take time to compile."""
         skipped = "str" if issubclass(cls.value, State) else None
@@ -149,7 +156,19 @@ class Constants:
             is_pythons = name.startswith("_") and name.endswith("_")
             if not isinstance(getattr(cls, name, None), functools.cached_property) and not is_pythons:
                 self._facts.note(("fields", cls), name)
-        return [getattr(value, name, None) for name in self.fields(cls)]
+        parts = {name: getattr(value, name) for name in self.fields(cls) if hasattr(value, name)}
+        for name, part in parts.items():
+            self.widen_field(cls, name, self._kind_of(part))
+        return parts.values()
+
+    def _kind_of(self, value: object) -> Kind:
+        try:
+            if classes.is_users(type(value)) and not isinstance(value, type):
+                self.class_id(self._met(type(value)))
+                return type(value)
+        except Unsupported:
+            return ANY
+        return kind_of(value)
 
     def _add_callable(self, routine: Any) -> None:
         self.callables.setdefault(name_of(routine), self._met(routine))
@@ -164,10 +183,13 @@ class Constants:
         self._given.setdefault(name_of(routine), routine)
         return self.at("given", name_of(routine))
 
+    def _layout(self, cls: Const) -> Layout:
+        kinds = {name: self.field_kind(cls.value, name) for name in self.fields(cls.value)}
+        fields = {name: name_of(kind) if is_sure(kind) else None for name, kind in kinds.items()}
+        return classes.layout_of(cls.value, fields, self._special_methods(cls))
+
     def for_recipe(self) -> tuple[list[Constant], list[Layout]]:
-        layouts = [
-            classes.layout_of(cls.value, self.fields(cls.value), self._special_methods(cls)) for cls in self.class_list
-        ]
+        layouts = [self._layout(cls) for cls in self.class_list]
         routes = self._numbers.items()
         return [Constant(route, summary_of(self._values[at]), at in self._used) for route, at in routes], layouts
 

@@ -88,7 +88,9 @@ def _bind(
 
 
 def _new_named_tuple(scope: Scope, cls: type, bound: arguments.Bound) -> Word:
-    instance = scope.code.let(f"py_sequence_of(K_TUPLE, {c_array([scope.word(each) for each in bound.values()])})", cls)
+    instance = scope.code.let(
+        f"py_sequence_of(K_TUPLE, {c_array([_stored(scope, cls, *each) for each in bound.items()])})", cls
+    )
     scope.code.do(f"HEAD({instance.c})->class_id = {objects.class_id(scope, cls)}")
     return instance
 
@@ -104,8 +106,15 @@ def _new_dataclass(scope: Scope, cls: Any, bound: arguments.Bound) -> Word:
 
 def _new(scope: Scope, cls: type, values: arguments.Bound) -> Word:
     fields = scope.unit.constants.fields(cls)
-    words = [scope.word(values[name]).c if name in values else "ABSENT" for name in fields]
+    words = [_stored(scope, cls, name, values[name]).c if name in values else "ABSENT" for name in fields]
     instance = scope.code.let(f"py_new_object({objects.class_id(scope, cls)}, {len(fields)})", cls)
     for index, word in enumerate(words):
         scope.code.do(f"FIELDS({instance.c})[{index}] = {word}")
     return instance
+
+
+def _stored(scope: Scope, cls: type, name: str, value: Value) -> Word:
+    word = scope.word(value)
+    if scope.code.is_reachable:
+        scope.unit.constants.widen_field(cls, name, word.kind)
+    return word

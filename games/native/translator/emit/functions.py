@@ -10,7 +10,7 @@ from ... import library
 from ...recipe import cells_of, name_of
 from ..constants import Const
 from ..errors import Unsupported
-from ..kinds import ANY, Capture, Closure
+from ..kinds import ANY, Capture, Closure, Kind
 from ..reading import Comprehension, Definition, FunctionNode, definition_of
 from . import arguments, calls, expressions, objects, scopes, statements
 from .code import CFunction, Meeting, c_array
@@ -20,6 +20,7 @@ from .values import NONE, Span, Stream, Value, Word
 _LARGEST_INLINED = 250  # nodes of syntax. More would gain little, and take long to compile.
 _LARGEST_INLINED_FUNCTION = 60
 _DEEPEST_INLINED = 6
+_TABLES = 16  # as in value.h
 _NO_FUNCTION = Word("0", ANY)
 
 Caller = Callable[["scopes.Scope", "arguments.Arguments"], Value]
@@ -98,9 +99,33 @@ def _call_routine(scope: scopes.Scope, closure: Closure, function: Word, bound: 
         _define(unit, key, closure, list(words), fixed)
     scope.code.calls_others = True
     call = f"{unit.names[key]}({', '.join(word.c for word in (function, *words.values()))})"
-    result = scope.code.let(call, ANY if closure.definition.yields else unit.facts.kind((key, "result")))
+    kind = ANY if closure.definition.yields else unit.facts.kind((key, "result"))
+    table = _table_for(unit, key, [*words.values()], kind) if function is _NO_FUNCTION else None
+    result = scope.code.let(call, kind) if table is None else _look_up(scope, table, [*words.values()], call, kind)
     scope.trace()
     return result
+
+
+def _table_for(unit: Unit, key: Hashable, words: list[Word], result: Kind) -> int | None:
+    """A function that names a square, or reads a name, is slow beside looking its answer up. Returns its table."""
+    kinds = [word.kind for word in words]
+    if not (1 <= len(words) <= 2 and str in (result, *kinds) and {*kinds} <= {int, str, ANY}):
+        return None
+    if result not in (int, str, tuple, ANY):
+        return None
+    table = unit.facts.note("tabled", key)
+    return table if table < _TABLES else None
+
+
+def _look_up(scope: scopes.Scope, table: int, words: list[Word], call: str, kind: Kind) -> Word:
+    first, second = words[0].c, words[1].c if len(words) > 1 else "0"
+    answer = scope.code.variable()
+    scope.code.do(
+        f"{{ Tabled *place = py_tabled({table}, {first}, {second});"
+        f" if (LIKELY(place->first == {first} + 1 && place->second == {second})) {answer} = place->answer;"
+        f" else {answer} = {call}, py_table(place, {first}, {second}, {answer}); }}"
+    )
+    return Word(answer, kind)
 
 
 # Functions of their own

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from ..kinds import ANY, join
-from . import displays, expressions, functions
+from . import arguments, displays, expressions, functions, objects
 from .values import Parts, Span, Stream, Value, Word
 
 if TYPE_CHECKING:
@@ -21,6 +21,11 @@ def iterable(scope: Scope, node: ast.expr) -> Value:
     """The value of an expression that nothing but a loop will see."""
     if isinstance(node, ast.Set) and (constant := displays.folded_set(scope, node)):
         return constant
+    match node:
+        case ast.Call(ast.Attribute(owner, "items"), [], []) if not objects.classes_with(scope, "items"):
+            source = expressions.word(scope, owner)
+            given = arguments.Arguments((source, scope.code.let(f"py_builtin_stamp({source.c})", int)))
+            return functions.call_function(scope, scope.unit.library("loop_over_dict"), given)
     if isinstance(node, ast.List):
         node = ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
     return expressions.value(scope, node)
@@ -34,8 +39,12 @@ def each(scope: Scope, items: Value, body: Body) -> None:
         _count(scope, items, body)
     elif isinstance(items, Parts) and items.items and not scope.code.is_generator:
         _over_array(scope, [scope.word(item) for item in items.items], body)
+    elif (word := scope.word(items)).kind is str:
+        length = scope.code.let(f"py_builtin_len({word.c})", int)
+        span = Span(Word("0", int), length, Word("INT(1)", int))
+        _count(scope, span, lambda index: body(expressions.item(scope, word, scope.word(index))))
     else:
-        _over_any(scope, scope.word(items), body)
+        _over_any(scope, word, body)
 
 
 def _count(scope: Scope, span: Span, body: Body) -> None:
@@ -67,6 +76,6 @@ def _over_any(scope: Scope, items: Word, body: Body) -> None:
     top = code.place(code.label())
     take = f"LIKELY({index} < LENGTH({source})) ? ({item} = ITEMS({source})[{index}++], 0)"
     code.jump(end, f"{take} : ({item} = py_more({source})) == ABSENT")
-    body(Word(item, str if items.kind is str else ANY))
+    body(Word(item, ANY))
     code.jump(top)
     code.place(end)

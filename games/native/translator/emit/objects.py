@@ -63,7 +63,7 @@ def by_class(
     return meeting.result()
 
 
-def _classes_with(scope: Scope, name: str) -> list[Const]:
+def classes_with(scope: Scope, name: str) -> list[Const]:
     constants = scope.unit.constants
     return [cls for cls in constants.class_list if name in constants.fields(cls.value) or _has_own(cls.value, name)]
 
@@ -87,9 +87,9 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     if name == "__class__":
         return class_of(scope, word)
     bound = (lambda: _builtin_method(scope, word, name)) if calls.is_named(f"method_{name}") else None
-    if bound is None and not _classes_with(scope, name):
+    if bound is None and not classes_with(scope, name):
         raise Unsupported(f"the attribute {name} is not translated")
-    return by_class(scope, word, _classes_with(scope, name), lambda known: _of_instance(scope, known, name), bound)
+    return by_class(scope, word, classes_with(scope, name), lambda known: _of_instance(scope, known, name), bound)
 
 
 def _builtin_method(scope: Scope, owner: Word, name: str) -> Word:
@@ -102,7 +102,7 @@ def require_method(scope: Scope, owner: Word, name: str) -> None:
     if isinstance(owner.kind, type) and is_sure(owner.kind) and hasattr(owner.kind, name):
         return
     plain = (test.format(owner.c) for cls, test in special_calls.TESTS.items() if hasattr(cls, name))
-    own = (f"CLASS_ID({owner.c}) == {class_id(scope, cls.value)}" for cls in _classes_with(scope, name))
+    own = (f"CLASS_ID({owner.c}) == {class_id(scope, cls.value)}" for cls in classes_with(scope, name))
     scope.code.do(f"if ({negated(any_of([*plain, *own]))}) py_wrong_kind()")
 
 
@@ -150,15 +150,16 @@ def _field(scope: Scope, owner: Word, name: str) -> Word:
     """An attribute that the instance has not been given may still be its class's."""
     cls: Any = owner.kind
     index = scope.unit.constants.fields(cls).index(name)
+    kind = scope.unit.constants.field_kind(cls, name)
     if classes.is_named_tuple(cls):
-        return scope.code.let(f"ITEMS({owner.c})[{index}]")
+        return scope.code.let(f"ITEMS({owner.c})[{index}]", kind)
     field = f"FIELDS({owner.c})[{index}]"
     if issubclass(cls, enum.Enum) and name in _ENUM_FIELDS.values():
-        return scope.code.let(field)
+        return scope.code.let(field, kind)
     if not classes.has_member(cls, name) or isinstance(member_of(cls, name), MemberDescriptorType | FunctionType):
-        return scope.code.let(f"py_bound({field})")
+        return scope.code.let(f"py_bound({field})", kind)
     if name in classes.declared_fields(cls) and constructors.has_generated_init(cls):
-        return scope.code.let(field)
+        return scope.code.let(field, kind)
     return scope.code.let(f"{field} == ABSENT ? {scope.word(_member_constant(scope, cls, name)).c} : {field}")
 
 
@@ -178,6 +179,7 @@ def set_attribute(scope: Scope, owner: Word, name: str, value: Value, is_forced:
         if classes.is_frozen(cls) and not is_forced:
             raise Unsupported("it assigns to a field of a frozen dataclass")
         index = scope.unit.facts.note(("fields", cls), name)
+        constants.widen_field(cls, name, word.kind)
         scope.code.do(f"py_will_change({known.c}), FIELDS({known.c})[{index}] = {word.c}")
         return NONE
 
@@ -201,7 +203,7 @@ def call_method(scope: Scope, owner: Value, name: str, given: arguments.Argument
         return _call_static(scope, owner, name, given)
     if isinstance(owner, Const) and name == "format":
         return calls.call_named(scope, "method_format", given.after(owner))
-    word, wanted = scope.word(owner), _classes_with(scope, name)
+    word, wanted = scope.word(owner), classes_with(scope, name)
 
     def builtin() -> Value:
         if hasattr(library, f"method_{name}"):  # the runtime's own methods test this themselves
