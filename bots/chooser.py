@@ -92,8 +92,7 @@ class MoveChooser:
 
     def line_searched(self) -> list[str]:
         """After a user's code has failed in a search, return the moves that led there from the turn's position."""
-        position = self._searched.first_copy if isinstance(self._searched, AdaptedPosition) else None
-        return [] if position is None else position.line()
+        return self._searched.line() if isinstance(self._searched, AdaptedPosition) else []
 
     def forget(self) -> None:
         """Empty the tables, so that a match does not depend on those before it."""

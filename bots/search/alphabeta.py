@@ -27,7 +27,7 @@ class Search(TreeSearch):
         self, position: Position, memory: TranspositionTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
         TreeSearch.__init__(self, position.most_moves, poll, salt)
-        self.position = position.copy()
+        self.position = position
         for switch in SWITCHES:
             setattr(self.position, switch, getattr(position, switch))
         self.table = memory

@@ -9,6 +9,8 @@ from ...games.fast.vector import Roll
 class TreeSearch:
     """A search of one position, which may be run any number of times.
 
+    It plays its moves on the position that it is given. A run takes them all back, unless it ends in an exception.
+
     `poll(nodes)` is called now and then. It returns how many more nodes to visit before the next call,
     or 0 to stop. `salt` keeps apart the entries of different games that share a table.
     """

@@ -22,7 +22,6 @@ cdef class Frame:
 
 
 cdef class AdaptedPosition(UsersPosition):
-    cdef readonly object first_copy
     cdef object _evaluation, _rules, _fields
     cdef double _listings, _listing_s, _affordable_s, _due_s
     cdef int _height

@@ -76,7 +76,6 @@ class AdaptedPosition(UsersPosition):
         self._listings, self._listing_s, self._affordable_s = 0, 0.0, math.inf
         self._due_s = 0.0
         self._scratch = MoveList(1)
-        self.first_copy: AdaptedPosition | None = None  # which is the one that a search works on
         self._here = Frame()
         self._frames = [self._here]
         self._height = 0
@@ -184,7 +183,6 @@ class AdaptedPosition(UsersPosition):
         other._here.id, other._here.legal, other._here.over = self._here.id, self._here.legal, self._here.over
         other._start, other._rules, other._fields, other._salt = self._start, self._rules, self._fields, self._salt
         other._codes, other._texts = self._codes, self._texts
-        self.first_copy = self.first_copy or other
         return other
 
     def finished(self) -> bool:

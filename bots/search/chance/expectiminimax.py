@@ -33,7 +33,7 @@ class Expectiminimax(TreeSearch):
         self, position: VectorPosition, memory: VectorTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
         TreeSearch.__init__(self, position.most_moves, poll, salt ^ bits.mix(position.turn + 1))
-        self.position: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
+        self.position = position
         self.table = memory
         self.samples = mode is Mode.FULL
         self.seat = position.turn

@@ -36,7 +36,7 @@ class MaxN(TreeSearch):
         self, position: VectorPosition, memory: VectorTable, mode: Mode, poll: Callable[[int], int], salt: int = 0
     ) -> None:
         TreeSearch.__init__(self, position.most_moves, poll, salt)
-        self.position: VectorPosition = position.copy()  # type: ignore[assignment]  # a copy is of the same class
+        self.position = position
         self.players = position.players
         self.table = memory
         self.selective = mode is Mode.FULL

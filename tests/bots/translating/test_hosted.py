@@ -1,0 +1,112 @@
+"""Hosted bots search translated rules in their sandboxes, and never forfeit for it."""
+
+import json
+import os
+import signal
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from plyhall.bots.hosting.worker_handle import WorkerHandle
+from plyhall.bots.spec import parse_bot
+from plyhall.bots.translating.builds import Builds
+from plyhall.bots.translating.order import Order
+from plyhall.bots.turn import Turn
+from plyhall.games import add_game
+from plyhall.games.native import cache
+from tests.support.commands import plyhall, plyhall_json
+from tests.support.sandboxes import linux_only
+from tests.support.usergames import write_dice, write_game
+from tests.support.wire import Wire, record
+
+pytestmark = [linux_only, pytest.mark.usefixtures("translating")]
+
+# Whichever process loads it fails, unless that is kept from the cache and from the folder above the bot's.
+CONFINED = """\
+import os
+for attempt in (lambda: os.listdir({cache!r}), lambda: open({outside!r}, "w")):
+    try:
+        attempt()
+    except PermissionError:
+        continue
+    raise SystemExit("it is not confined")
+
+def evaluate(state, seat):
+    return state.sums[seat] / 100
+"""
+
+
+def test_a_ladder_with_chance_translates_each_bot_in_its_sandbox(tmp_path):
+    Path("ada").mkdir()
+    Path("ada/bot.py").write_text(CONFINED.format(cache=str(cache.folder()), outside=str(tmp_path / "outside")))
+    plyhall("ladder", write_dice(), "--bot=ada,depth=2", "--bot=search,depth=2", "--pairs=1")
+    records = [json.loads(line) for line in plyhall("export", "--format=jsonl").stdout.splitlines()]
+    assert [each["reason"] for each in records] == ["rules", "rules"]
+    for each in records:
+        assert [ply["info"]["native"] for ply in each["plies"] if ply["info"]][-2:] == [True, True]
+
+
+async def test_a_servers_house_bots_search_the_translation(serve):
+    server = serve("--game", write_game())
+    person = await Wire.join(server.url, None)
+    try:
+        await person.send("challenge", game="sticks", time=None, opponents=["house-5"], seat=1)
+        match = (await person.expect("state"))["match"]
+        assert (await person.expect("moved", ply=1))["move"] == "1"
+        await person.ask("resign", match=match)
+    finally:
+        person.socket.transport.abort()
+    assert (await record(server.url, match))["plies"][0]["info"]["native"]
+
+
+def worker_for(game, bot="search,depth=3"):
+    spec = parse_bot(bot)
+    return WorkerHandle(spec, Builds(spec, [game]))
+
+
+def first_turn(game):
+    return Turn("m", game.id, None, [], ["1", "2", "3"], 0)
+
+
+@pytest.mark.parametrize("cutoff_ms", [None, 5000])
+async def test_a_bot_whose_process_dies_with_a_translation_moves_and_goes_on_in_python(cutoff_ms):
+    game = add_game(str(write_game()))
+    turn = replace(first_turn(game), cutoff_ms=cutoff_ms)
+    async with worker_for(game) as worker:
+        assert (await worker.think(turn)).info["native"]
+        os.kill(worker.child.pid, signal.SIGKILL)
+        assert (await worker.think(turn)).move in turn.legal
+        await worker.prepare(fresh=False)
+        assert "native" not in (await worker.think(turn)).info
+
+
+async def test_a_build_that_does_not_fit_is_made_again_before_the_first_turn():
+    game = add_game(str(write_game()))
+    await Builds(parse_bot("search"), [game]).fetch()
+    order = Order.of(game)
+    cache.write(order.key, replace(order.cached(), recipe="{}"))
+    async with worker_for(game) as worker:
+        assert (await worker.think(first_turn(game))).info["native"]
+
+
+@pytest.mark.parametrize("bot", ["random", "chooses.py", "evaluates.py,require=choose"])
+def test_nothing_is_built_for_a_bot_that_does_not_use_the_search(bot):
+    Path("chooses.py").write_text("def choose(state, clock): ...\n")
+    Path("evaluates.py").write_text("def evaluate(state, seat): ...\n")
+    assert Order.of(add_game(str(write_game())), parse_bot(bot)) is None
+
+
+def test_check_gives_both_speeds_of_a_translated_game_and_no_advice_from_pythons_times():
+    (found,) = plyhall_json("check", write_game(), "--move-time=20ms")
+    notes, rate = " ".join(found["notes"]), found["translation"]["positions_a_second"]
+    assert found["native"]
+    assert f"{rate:,} positions a second, against {found['translation']['positions_a_second_in_python']:,} in" in notes
+    assert "moves()" not in notes
+
+
+def test_check_names_the_line_that_keeps_a_bots_evaluation_in_python():
+    Path("mine.py").write_text("import re\ndef evaluate(state, seat):\n    return len(re.findall('x', 'y'))\n")
+    (found,) = plyhall_json("check", "mine.py", "--game", write_game(), "--time=200ms", "--move-time=100ms")
+    assert (found["ok"], found["native"], found["translation"]["has_rules"]) == (True, False, True)
+    assert "mine.py, line 3" in found["notes"][-1]
