@@ -196,6 +196,7 @@ class AdaptedPosition(UsersPosition):
     def plan_for(self, ms: float) -> None:
         """Rules count as slow if listing the moves of all the root's children takes over a quarter of the time."""
         self._affordable_s = max(ms / 4000 / max(self.count_moves(self._scratch), 1), _MOMENT_S)
+        self._listings, self._listing_s = 0, 0.0  # the root's was the first call, which may be slow for that alone
 
     def _rules_are_slow(self) -> bool:
         return self._listing_s > self._affordable_s * max(self._listings, 1)

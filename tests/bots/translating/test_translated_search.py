@@ -66,7 +66,7 @@ def result_of(report):
     ],
 )
 def test_the_translated_search_is_pythons_node_for_node(game, bot):
-    Path("mine.py").write_text("def evaluate(state, seat):\n    return (state.scores[seat] % 7) / 10\n")
+    Path("mine.py").write_text("def evaluate(state, seat):\n    return len(state.moves()) / 10 * (seat - 0.5)\n")
     game = add_game(str(needs.ROOT / game))
     in_python, translated = (search(chooser_for(game, bot, each), game) for each in (False, True))
     assert result_of(translated) == result_of(in_python)
