@@ -1,6 +1,5 @@
 """Counts move sequences: the standard test of move generation."""
 
-import mmap
 from collections.abc import Callable
 from typing import Final
 
@@ -8,7 +7,8 @@ from . import bits
 from .position import MoveList, Position
 
 BLOCK_DEPTH: Final = 4
-SLOTS: Final = 1 << 16
+FEWEST_SLOTS: Final = 1 << 12
+MOST_SLOTS: Final = 1 << 22
 
 
 def perft(position: Position, depth: int, on_block: Callable[[], object]) -> int:
@@ -27,7 +27,17 @@ class Counter:
         self.lists = [MoveList(position.most_moves) for _ in range(depth)]
         self.on_block = on_block
         self.remembers = position.has_full_key
-        self.known = memoryview(mmap.mmap(-1, 16 * SLOTS, access=mmap.ACCESS_COPY)).cast("Q")  # keys and counts
+        self.slots, self.stored = FEWEST_SLOTS, 0
+        self.known = _table(self.slots)
+
+    def _grow(self) -> None:
+        """The table starts small, since memory costs time when it is first used."""
+        old = self.known
+        self.slots, self.stored = 4 * self.slots, 0
+        self.known = _table(self.slots)
+        for index in range(0, len(old), 2):
+            if old[index]:
+                self._remember(old[index], old[index + 1])
 
     def count(self, depth: int) -> int:
         return self._count(depth)
@@ -36,12 +46,11 @@ class Counter:
         position, moves = self.position, self.lists[depth - 1]
         if depth == 1:
             return position.count_moves(moves)
-        key = slot = 0
+        key = 0
         if self.remembers:
             key = bits.mix(position.key() ^ depth) | 1
-            slot = 2 * ((key >> 1) & (SLOTS - 1))
-            if self.known[slot] == key:
-                return self.known[slot + 1]
+            if self.known[self._slot(key)] == key:
+                return self.known[self._slot(key) + 1]
         if depth == BLOCK_DEPTH:
             self.on_block()
         position.generate(moves)
@@ -51,5 +60,19 @@ class Counter:
             total += self._count(depth - 1)
             position.pop()
         if self.remembers:
-            self.known[slot], self.known[slot + 1] = key, total
+            self._remember(key, total)
         return total
+
+    def _slot(self, key: int) -> int:
+        return 2 * ((key >> 1) & (self.slots - 1))
+
+    def _remember(self, key: int, total: int) -> None:
+        self.known[self._slot(key)], self.known[self._slot(key) + 1] = key, total
+        self.stored += 1
+        if 2 * self.stored > self.slots and self.slots < MOST_SLOTS:
+            self._grow()
+
+
+def _table(slots: int) -> memoryview:
+    """Each slot has a key and a count."""
+    return memoryview(bytearray(16 * slots)).cast("Q")

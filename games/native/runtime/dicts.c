@@ -2,7 +2,7 @@
 
 #include "internal.h"
 
-#define FEWEST_ENTRIES 16
+#define FEWEST_ENTRIES 32
 
 #define MAP(value) AS(HashMap, value)
 #define FOR_LIVE(entry, map)                                                                      \
@@ -11,7 +11,7 @@
 
 INLINE uint64_t digest_of(V key) { return LIKELY(!(key & 1)) ? (uint64_t)key : py_digest_slow(key); }
 
-INLINE uint32_t first_slot(HashMap *map, uint64_t digest) { return fold(digest, GOLDEN) & map->mask; }
+INLINE uint32_t first_slot(HashMap *map, uint64_t digest) { return (SCATTER(digest) >> 32) * (map->mask + 1) >> 32; }
 
 static void append(HashMap *map, DictEntry entry) {
     uint32_t slot = first_slot(map, entry.digest);

@@ -178,7 +178,7 @@ INLINE V py_new_sequence(int kind, int64_t length, int64_t capacity) {
 }
 
 INLINE V py_sequence_of(int kind, int count, const V *items) {
-    V sequence = py_new_sequence(kind, count, kind == K_LIST && count < 16 ? 16 : count);
+    V sequence = py_new_sequence(kind, count, kind != K_LIST ? count : count ? count + 16 : 32);
     for (int index = 0; index < count; index++) ITEMS(sequence)[index] = items[index];
     return sequence;
 }
@@ -227,6 +227,16 @@ INLINE Text py_character_at(V text, V index) {
     return py_item_slow(text, index);
 }
 
+INLINE Any py_sequence_item(V sequence, V index) { /* of what is known to be a tuple or a list */
+    if (LIKELY(IS_INT(index) && sequence & 1)) {
+        uint64_t at = FROM_START(index, LENGTH(sequence));
+        if (LIKELY(at < (uint64_t)LENGTH(sequence))) return ITEMS(sequence)[at];
+    } else if (IS_INT(index) && (uint64_t)index < (uint64_t)INT(WORD_LENGTH(sequence))) {
+        return PACKED_ITEM(sequence, NUMBER(index));
+    }
+    return py_item_slow(sequence, index);
+}
+
 INLINE Any py_item(V container, V index) {
     if (LIKELY(IS_INT(index))) {
         if (LIKELY(IS_SEQUENCE(container))) {
@@ -256,6 +266,8 @@ INLINE void py_set_item(V container, V index, V item) {
     if (LIKELY(IS_INT(index) && KIND(container) == K_LIST && (uint64_t)NUMBER(index) < (uint64_t)LENGTH(container))) {
         py_will_change(container);
         ITEMS(container)[NUMBER(index)] = item;
+    } else if (KIND(container) == K_DICT) {
+        py_dict_put(container, index, item);
     } else {
         py_set_item_slow(container, index, item);
     }

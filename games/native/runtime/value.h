@@ -87,9 +87,12 @@ typedef struct {
 
 #define GOLDEN 0x9E3779B97F4A7C15u
 
+/* Its high bits differ for words that are alike. The turn brings the items of a packed tuple to the low end. */
+#define SCATTER(word) (((uint64_t)(word) >> 16 | (uint64_t)(word) << 48) * GOLDEN)
+
 /* A set's or a dict's `filter` has this bit of every word that may be among its keys. It answers most misses at once.
  */
-#define FILTER_BIT(word) ((uint64_t)1 << ((uint64_t)(word) * GOLDEN >> 58))
+#define FILTER_BIT(word) ((uint64_t)1 << (SCATTER(word) >> 58))
 #define FILTER(value) (*(uint64_t *)(HEAD(value) + 1))
 
 typedef struct {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..constants import Const
 from ..errors import Unsupported
-from ..kinds import ANY, join
+from ..kinds import ANY, Kind, join
 from ..reading import Comprehension
 from . import calls, conditions, displays, functions, objects, operators, texts
 from .code import Meeting, c_array
@@ -115,4 +115,5 @@ def _item(scope: Scope, container: Value, node: ast.expr) -> Value:
 def item(scope: Scope, container: Word, index: Word) -> Word:
     if container.kind is str:
         return scope.code.let(f"py_character_at({container.c}, {index.c})", str)
-    return scope.code.let(f"{'py_dict_item' if container.kind is dict else 'py_item'}({container.c}, {index.c})")
+    getters: dict[Kind, str] = {dict: "py_dict_item", tuple: "py_sequence_item", list: "py_sequence_item"}
+    return scope.code.let(f"{getters.get(container.kind, 'py_item')}({container.c}, {index.c})")
