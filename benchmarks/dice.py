@@ -19,6 +19,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 def play(game, seat, seed, arguments):
     """The search's utility. Any other seat moves at random."""
     chooser, rng = MoveChooser(parse_bot(arguments.bot)), random.Random(seed)
+    chooser.translate(game)
     state, moves = game.start(), []
     while legal := open_moves(state):
         if state.turn == seat and len(legal) > 1 and not chances_of(state):

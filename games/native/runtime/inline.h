@@ -422,8 +422,8 @@ INLINE V py_new_cell(V value) {
 }
 
 /* A function can change nothing that outlives it. So if it is given only words, it always gives the same answer. */
-INLINE Tabled *py_tabled(int table, V first, V second) {
-    return &py_tables[table][((uint64_t)first + (uint64_t)second * 0x10001000193u) * GOLDEN >> (64 - TABLE_BITS)];
+INLINE uint64_t py_table_index(V first, V second) {
+    return (((uint64_t)first + (uint64_t)second * 0x10001000193u) * GOLDEN >> 32) * TABLE_SIZE >> 32;
 }
 
 INLINE void py_table(Tabled *place, V first, V second, V answer) {

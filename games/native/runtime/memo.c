@@ -14,7 +14,7 @@ static struct {
 } slots[SLOTS];
 static char *start, *top;
 
-Tabled py_tables[TABLES][1 << TABLE_BITS];
+Tabled py_tables[TABLES][TABLE_SIZE];
 
 static uint64_t absorb(uint64_t print, uint64_t a, uint64_t b) {
     return fold(a ^ print ^ GOLDEN, b ^ 0xC6A4A7935BD1E995u) + print * GOLDEN + a;

@@ -216,9 +216,9 @@ typedef struct {
     V first, second, answer;
 } Tabled;
 
-enum { TABLES = 16, TABLE_BITS = 9 };
+enum { TABLES = 16, TABLE_SIZE = 512 };
 
-extern Tabled py_tables[TABLES][1 << TABLE_BITS];
+extern Tabled py_tables[TABLES][TABLE_SIZE];
 
 /* What the runtime must know of one translated game. */
 typedef struct {

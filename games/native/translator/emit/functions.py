@@ -119,10 +119,12 @@ def _table_for(unit: Unit, key: Hashable, words: list[Word], result: Kind) -> in
 
 def _look_up(scope: scopes.Scope, table: int, words: list[Word], call: str, kind: Kind) -> Word:
     first, second = words[0].c, words[1].c if len(words) > 1 else "0"
+    index = f"NUMBER({first})" if [word.kind for word in words] == [int] else f"py_table_index({first}, {second})"
+    is_known = f"place->first == {first} + 1" + (f" && place->second == {second}" if len(words) > 1 else "")
     answer = scope.code.variable()
     scope.code.do(
-        f"{{ Tabled *place = py_tabled({table}, {first}, {second});"
-        f" if (LIKELY(place->first == {first} + 1 && place->second == {second})) {answer} = place->answer;"
+        f"{{ Tabled *place = &py_tables[{table}][(uint64_t){index} % TABLE_SIZE];"
+        f" if (LIKELY({is_known})) {answer} = place->answer;"
         f" else {answer} = {call}, py_table(place, {first}, {second}, {answer}); }}"
     )
     return Word(answer, kind)

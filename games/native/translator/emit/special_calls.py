@@ -105,6 +105,14 @@ def _abs(scope: Scope, given: arguments.Arguments) -> Value | None:
     return None
 
 
+def _append(scope: Scope, given: arguments.Arguments) -> Value | None:
+    items, item = given.exactly(2)
+    if not (isinstance(items, Word) and items.kind is list):
+        return None
+    scope.code.do(f"py_will_change({items.c}), py_append({items.c}, {scope.word(item).c})")
+    return NONE
+
+
 def _name_in(value: Value) -> str:
     if not (isinstance(value, Const) and isinstance(value.value, str)):
         raise Unsupported("an attribute whose name is held in a variable is not translated")
@@ -150,5 +158,6 @@ SPECIAL: dict[str, Callable[[Scope, arguments.Arguments], Value | None]] = {
     "builtin_getattr": _getattr,
     "object_setattr": _object_setattr,
     "dataclasses_replace": _replace,
+    "method_append": _append,
     "method_format": _format,
 }
