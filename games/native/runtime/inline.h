@@ -347,9 +347,10 @@ INLINE Any py_builtin_step(V iterable, V index) {
     return LIKELY(NUMBER(index) < LENGTH(iterable)) ? ITEMS(iterable)[NUMBER(index)] : py_more(iterable);
 }
 
-/* It changes whenever a key is added or removed. */
+/* It changes whenever a key is added or removed. A full table is made anew, perhaps with as many entries as before. */
 INLINE Int py_builtin_stamp(V dict) {
-    return py_as_dict(dict), INT((int64_t)AS(HashMap, dict)->filled << 24 | LENGTH(dict));
+    HashMap *map = AS(HashMap, py_as_dict(dict));
+    return INT((int64_t)map->filled << 24 | (((uintptr_t)map->entries / 8 + LENGTH(dict)) & 0xFFFFFF));
 }
 
 /* The key of the entry at `index`, or ABSENT if it has been deleted. */

@@ -152,10 +152,11 @@ class Definition:
         return [node for statement in self.body for node in ast.walk(statement)]
 
 
+@lru_cache(maxsize=4096)
 def definition_of(function: FunctionType, home: int, is_library: bool) -> Definition:
     code = function.__code__
     source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    found = [node for node in _functions_in(source) if _is_source_of(node, code)]
+    found = [node for node in _functions_in(source).get(code.co_firstlineno, []) if _is_source_of(node, code)]
     if not found:
         raise Unsupported(f"the source of {code.co_name}() cannot be read")
     outermost = max(found, key=lambda node: (node.lineno, node.col_offset))  # of nested lambdas, the last that fits
@@ -169,15 +170,19 @@ def _interned(definition: Definition) -> Definition:
 
 
 @lru_cache(maxsize=32)
-def _functions_in(source: str) -> list[FunctionNode]:
-    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, FunctionNode)]
+def _functions_in(source: str) -> dict[int, list[FunctionNode]]:
+    """By their first line, which may be a decorator's."""
+    found: dict[int, list[FunctionNode]] = {}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, FunctionNode):
+            found.setdefault([*getattr(node, "decorator_list", ()), node][0].lineno, []).append(node)
+    return found
 
 
 def _is_source_of(node: FunctionNode, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-        return (node.name, first_line) == (code.co_name, code.co_firstlineno)
-    if (code.co_name, code.co_firstlineno) != ("<lambda>", node.lineno):
+        return node.name == code.co_name
+    if code.co_name != "<lambda>":
         return False
     # Several lambdas may share a line. Each instruction says which part of the source it came from.
     start, end = (node.body.lineno, node.body.col_offset), (node.body.end_lineno, node.body.end_col_offset)

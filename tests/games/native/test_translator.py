@@ -98,6 +98,9 @@ NOT_DIFFERENT = {
     "a full dict that changes in a loop": (
         "d = dict.fromkeys(range(16))\nfor x in d:\n    if x == 1:\n        del d[0]\n        d[20] = 1"
     ),
+    "a full dict that changes in a loop over its items": (
+        "d = dict.fromkeys(range(16))\nfor x, _ in d.items():\n    if x == 1:\n        del d[0]\n        d[20] = 1"
+    ),
     "a list in a set display": "return [1] in {n, m}",
     "a list as a member": "return 1 in {n, [m]}",
     "a list for a cached function": Program("return helper([1])", "@cache\ndef helper(x): return 1"),

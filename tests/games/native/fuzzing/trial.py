@@ -5,6 +5,7 @@ played, so two results are the same if their positions have the same key.
 """
 
 import enum
+import faulthandler
 import importlib.util
 import multiprocessing
 import os
@@ -25,7 +26,7 @@ from plyhall.games.native.bridge.position import Library, NativePosition
 from plyhall.games.native.compiling import compile_library, compiler
 from plyhall.games.native.errors import HandedBack
 from plyhall.games.native.recipe import roots
-from plyhall.games.native.translator.emit.unit import Options
+from plyhall.games.native.translator.emit.unit import Options, Unit
 from plyhall.games.native.translator.program import translate
 from plyhall.games.user.scoring.margins import MarginScale
 
@@ -48,6 +49,7 @@ MOVES = [str(run) for run in range({runs})]
 @dataclass(frozen=True)
 class Run(State):
     result: object = None
+    max_utility = 1
 
     def moves(self):
         return MOVES
@@ -91,8 +93,8 @@ def try_programs(programs, inputs, options, is_optimised=False, flags=(), edit=l
     """An `Outcome` for each program with each of the inputs. `edit` may plant a fault in the C code."""
     with tempfile.TemporaryDirectory() as folder, _module_of(programs, inputs, Path(folder)) as module:
         start, path = module.Run(), Path(folder, "programs.so")
-        translation = translate(start, module.Run.evaluate, options)
-        assert translation.options == options, "a constant has changed the setting"
+        with mock.patch.object(Unit, "_choose_options"):  # or one program's constant would change them for all
+            translation = translate(start, module.Run.evaluate, options)
         quicker = [] if is_optimised else ["-Dalways_inline=unused"]  # to compile
         with mock.patch.dict(os.environ, CC=shlex.join([*compiler(), *flags, *quicker])):
             compile_library(edit(translation.source), path, is_optimised)
@@ -141,6 +143,7 @@ def _in_a_process(start, path, recipe, first):
 
 
 def _judge_runs(start, path, recipe, first, writer):
+    faulthandler.disable()  # a crash is reported with its program
     library, scale, listed = Library(path, recipe, roots(start, type(start).evaluate)), MarginScale(), MoveList(1)
 
     def position_of(state):
