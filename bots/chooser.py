@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from ..games import BrokenGame, Game, State, load_game
 from ..games.catalog import without_seed
@@ -20,6 +21,7 @@ from ..games.native.positions import NativeRules, best_position, best_vector_pos
 from ..games.user.adapter import AdaptedPosition, NotANumber
 from ..games.user.scoring.margins import MarginScale
 from .book import entries
+from .pasts import Pasts
 from .search.algorithms import best_suited, objection
 from .search.chance.deepening import think_with_chance
 from .search.chance.expectiminimax import Expectiminimax
@@ -35,6 +37,8 @@ from .spec import DEFAULT_HASH_MIB, BotSpec
 from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
 from .user.loader import load_bot_file, run_choose
+
+P = TypeVar("P", bound=Position)
 
 OnDepth = Callable[[Report], None]
 Interrupted = Callable[[int], bool]  # is told the nodes visited so far, and stops the search by returning true
@@ -57,6 +61,7 @@ class MoveChooser:
         self._vectors = VectorTable(size)
         self._searched: Position | None = None  # the position of the latest search
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
+        self._pasts = Pasts()
         self._translations: dict[str, NativeRules] = {}  # by a game's id less its seed, and by its name
 
     def translate(self, game: Game) -> None:
@@ -99,6 +104,7 @@ class MoveChooser:
         self._table.clear()
         self._vectors.clear()
         self._scales.clear()
+        self._pasts.clear()
 
     def answer(
         self, state: State, turn: Turn, offer: Callable[[Answer], None] = _ignore, stop: Interrupted | None = None
@@ -179,27 +185,34 @@ class MoveChooser:
         algorithm = self._spec.algorithm or best_suited(state)
         if why := objection(algorithm, state):
             raise ValueError(why)
-        evaluated = self._evaluate is not None or type(state).evaluate is not State.evaluate
-        # Seeded by the moves so far, so that a position that comes round again may be left another way.
-        playouts = (
-            None if evaluated else Playouts(best_vector_position(state, native), zlib.crc32(repr(turn.moves).encode()))
-        )
+        started_s = time.perf_counter()
+
+        def with_past(position: P) -> P:
+            self._pasts.tell(position, state, turn)
+            return position
+
+        playouts = None
+        if self._evaluate is None and type(state).evaluate is State.evaluate:
+            # Seeded by the moves so far, so that a position that comes round again may be left another way.
+            playouts = Playouts(with_past(best_vector_position(state, native)), zlib.crc32(repr(turn.moves).encode()))
         scale = self._scales[turn.game]
+        search: Callable[..., Report]
         if state.has_chance:
-            self._searched = vector = best_vector_position(state, native, self._evaluate)
+            self._searched = vector = with_past(best_vector_position(state, native, self._evaluate))
             kind = MaxN if algorithm == "maxn" and state.players > 1 else Expectiminimax
-            search = partial(think_with_chance, kind, vector, limit, self._vectors)
+            search = partial(think_with_chance, kind, vector, table=self._vectors)
         elif algorithm == "maxn":
-            self._searched = vector = best_vector_position(state, native, self._evaluate)
-            search = partial(think_maxn, vector, limit, self._vectors)
+            self._searched = vector = with_past(best_vector_position(state, native, self._evaluate))
+            search = partial(think_maxn, vector, table=self._vectors)
         elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
-            self._searched = vector = best_vector_position(state, native, self._evaluate, scale)
-            search = partial(think, Paranoid(vector, state.turn), limit, self._table)
+            self._searched = vector = with_past(best_vector_position(state, native, self._evaluate, scale))
+            search = partial(think, Paranoid(vector, state.turn), table=self._table)
         else:
-            self._searched = position = best_position(state, native, self._evaluate, scale)
-            search = partial(think, position, limit, self._table)
+            self._searched = position = with_past(best_position(state, native, self._evaluate, scale))
+            search = partial(think, position, table=self._table)
+        limit = limit.after((time.perf_counter() - started_s) * 1000)
         try:
-            return search(salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=stop)
+            return search(limit, salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=stop)
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from ...bots.search.deepening import COMPILED
 from ...bots.translating.here import native_rules
-from ...games import State
+from ...games import Setup
 from ...games.fast.perft import perft
 from ...games.native.positions import best_position, with_fallback
 from ...games.state import real_state
@@ -21,10 +21,10 @@ def command(
 ) -> None:
     """Count the move sequences of exactly one length. A pass is a move, and rules that call a draw are ignored."""
 
-    def count(state: State) -> dict[str, float]:
+    def count(setup: Setup) -> dict[str, float]:
         started = time.perf_counter()
         nodes, is_translated = with_fallback(
-            native, lambda each: perft(best_position(real_state(state), each), depth, lambda: None)
+            native, lambda each: perft(best_position(real_state(setup.state), each), depth, lambda: None)
         )
         ms = round((time.perf_counter() - started) * 1000, 3)
         return {"nodes": nodes, "ms": ms, "native": is_translated if rules.file else COMPILED}

@@ -10,7 +10,7 @@ from ...bots.search.deepening import COMPILED
 from ...bots.search.scores import MOST_PLIES
 from ...bots.search.solving.solver import Solution, Solver
 from ...bots.translating.here import native_rules
-from ...games import State
+from ...games import Setup
 from .. import options
 from ..errors import Failure
 from ..runtime.batch import for_each_position
@@ -33,14 +33,12 @@ def command(
     except (MemoryError, OSError):
         raise Failure(f"there is not enough memory for --hash {hash}") from None
 
-    def solve(state: State) -> Solution:
+    def solve(setup: Setup) -> Solution:
+        earlier = rules.replay(setup.start, setup.moves)[:-1] if rules.counts_repetitions else []
         with closing(_Progress()) as progress:
-            found = solver.solve(state, progress)
+            found = solver.solve(setup.state, progress, earlier)
         if not found.proved and found.line is None:
-            advice = f"{_bound_text(found)} A larger --hash or a later position may let every position be listed"
-            if found.circular:
-                advice = " It can go round in circles for ever; give the game a `drawn()` that ends such play"
-            raise Failure(f"not proved: best play from here does not end within {MOST_PLIES} plies.{advice}")
+            raise Failure(f"not proved: {_obstacle(found, setup.state.has_chance)}")
         return found if rules.file else replace(found, native=COMPILED)
 
     fields = ("score", "move", "nodes", "ms")
@@ -54,6 +52,16 @@ def _json(solution: Solution) -> dict[str, object]:
     return row
 
 
+def _obstacle(found: Solution, has_chance: bool) -> str:
+    if found.circular:
+        kind = "a game with chance" if has_chance else "a game between rivals that is not zero-sum for two"
+        return f"play can go round in circles, which is not solved in {kind}; a limit on moves in the state ends them"
+    return (
+        f"best play from here does not end within {MOST_PLIES} plies.{_bound_text(found)} "
+        "A larger --hash or a later position may let every position be listed"
+    )
+
+
 def _bound_text(known: Solution) -> str:
     if known.score is None:
         return ""
@@ -64,6 +72,9 @@ def _bound_text(known: Solution) -> str:
 def _text(solution: Solution) -> str:
     score, line = solution.score or 0, solution.line
     effort = f"{count_text(solution.nodes)} nodes, {ms_text(solution.ms)}"
+    if solution.endless:
+        how = "" if solution.move is None else f", beginning with {solution.move}"
+        return f"score 0: a draw, since no seat can do better than endless play{how} ({effort})"
     if solution.expected:
         by_seat = f" (by seat: {', '.join(map(str, line.utilities))})" if line and len(line.utilities) > 1 else ""
         how = "before the roll" if solution.move is None else f"by {solution.move}"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import typer
 
-from ...games import Game, GameError, State
+from ...games import Game, GameError, Setup
 from ...games.text import decode_text
 from .. import options
 from ..errors import Failure, WrongUsage
@@ -21,7 +21,7 @@ def for_each_position(
     game: Game,
     position: str | None,
     file: str | None,
-    work: Callable[[State], T],
+    work: Callable[[Setup], T],
     *,
     as_text: Callable[[T], str],
     as_json: Callable[[T], Mapping[str, object]] | None,
@@ -29,14 +29,14 @@ def for_each_position(
 ) -> None:
     """Print what `work` gives for each. A bad line is named, with null `fields` in JSON, and the rest go on."""
     if file is None:
-        result = work(options.read_position(game, position).state)
+        result = work(options.read_position(game, position))
         return print_json({**as_json(result)}) if as_json else print(plain(as_text(result)))
     if position is not None:
         raise WrongUsage("give --position or --file, not both")
     failed = False
     for number, line in _lines(file):
         try:
-            result = work(game.read_position(game.initial.position_in(line)).state)
+            result = work(game.read_position(game.initial.position_in(line)))
         except (GameError, Failure) as error:
             failed = True
             complain(f"{'standard input' if file == '-' else file}, line {number}: {error}")

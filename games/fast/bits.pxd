@@ -1,3 +1,5 @@
+from libc.string cimport memcpy
+
 ctypedef unsigned long long u64
 
 cdef extern from *:
@@ -40,3 +42,8 @@ cdef inline u64 mix(u64 word) noexcept:
     word = (word ^ (word >> 32)) * 0x9E3779B97F4A7C15ULL
     word = (word ^ (word >> 29)) * 0xBB67AE8584CAA73BULL
     return word ^ (word >> 32)
+
+cdef inline u64 pattern(double number) noexcept:
+    cdef u64 word
+    memcpy(&word, &number, 8)
+    return word

@@ -4,6 +4,7 @@ Import the module and call `bits.popcount(...)`: a name imported on its own does
 """
 
 import math
+import struct
 
 
 def popcount(word: int) -> int:
@@ -39,6 +40,11 @@ def mix(word: int) -> int:
     word = wrap((word ^ (word >> 32)) * 0x9E3779B97F4A7C15)
     word = wrap((word ^ (word >> 29)) * 0xBB67AE8584CAA73B)
     return word ^ (word >> 32)
+
+
+def pattern(number: float) -> int:
+    """The 64 bits of a double."""
+    return int.from_bytes(struct.pack("<d", number), "little")
 
 
 square_root = math.sqrt

@@ -3,13 +3,13 @@
 import random
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..contract import chances_of, moves_and_end, played, turn_of, utilities_of
+from ..contract import chances_of, moves_and_end, played, position_key, turn_of, utilities_of
 from ..fast.position import MoveList
 from ..fast.vector import Roll
 from ..random_play import random_move
-from ..state import State, list_moves
+from ..state import State, list_moves, repetition_of
 from ..user.adapter import Evaluation
 from .bridge.position import NativePosition
 from .errors import HandedBack, NotTranslated
@@ -25,9 +25,13 @@ class Comparison:
     make_position: Callable[[State], NativePosition]
     evaluation: Evaluation
     evaluation_failure: HandedBack | None = None  # the rules may be fit for use although the evaluation is not
+    _identities: dict[bytes, int] = field(default_factory=dict)  # by key
+    _keys: dict[int, bytes] = field(default_factory=dict)
 
     def run(self, start: State) -> None:
         """Raises `HandedBack`, or `NotTranslated` if the two differ or Python's own rules fail."""
+        if repetition_of(start) and type(start).key is not State.key:
+            raise NotTranslated("`repetition` goes by the game's own key(), which is not translated")
         rng = random.Random(0)
         for play, seconds in ((self._compare_match, _COMPARING_S), (self._try_match, _TRYING_S)):
             deadline_s = time.thread_time() + seconds
@@ -49,11 +53,16 @@ class Comparison:
             for name, found in _facts_of(position, listed).items():
                 if found != expected[name]:
                     raise NotTranslated(f"{where}, the translation and Python disagree on {name}")
+            if repetition_of(state) and not self._identities_agree(position.identity(), position_key(state, state)):
+                raise NotTranslated(f"{where}, the translation and Python disagree on which positions are the same")
             if move is None:
                 return
             self._compare_estimates(position, state, where)
             position.push(listed.moves[list(moves).index(move)])
             state, line = after, [*line, move]
+
+    def _identities_agree(self, identity: int, key: bytes) -> bool:
+        return (self._identities.setdefault(key, identity), self._keys.setdefault(identity, key)) == (identity, key)
 
     def _compare_estimates(self, position: NativePosition, state: State, where: str) -> None:
         seat = turn_of(state)

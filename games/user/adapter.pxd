@@ -31,7 +31,7 @@ cdef class AdaptedPosition(UsersPosition):
     cdef RuleCache _cache
     cdef dict _codes, _texts
 
-    @cython.locals(frame=Frame)
+    @cython.locals(frame=Frame, made=int)
     cdef object _state(self, int height)
     @cython.locals(frame=Frame, started_s=double)
     cdef object _legal(self)
@@ -50,9 +50,8 @@ cdef class AdaptedPosition(UsersPosition):
     cpdef bint overdue(self) except? -1
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef bint drawn(self) except? -1
-    cpdef bint repeats(self) except? -1
-    @cython.locals(key=u64)
-    cpdef u64 key(self) except? -1
+    @cython.locals(digest=u64)
+    cpdef u64 identity(self) except? -1
     cpdef int margin(self) except? -1
     cpdef int evaluate(self) except? -1
 
@@ -65,6 +64,7 @@ cdef class AdaptedPosition(UsersPosition):
     @cython.locals(size=u64)
     cdef inline void _keep_score(self, u64 topic, int score) noexcept
 
+    cdef tuple _utilities(self)
     @cython.locals(seat=int)
     cpdef bint utilities(self, Payoffs out) except -1
     cpdef bint estimates(self, Payoffs out) except -1

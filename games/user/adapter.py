@@ -83,9 +83,15 @@ class AdaptedPosition(UsersPosition):
         self.turn = self._here.turn = contract.turn_of(state)
 
     def _state(self, height: int) -> Any:
-        frame = self._frames[height]
-        if frame.state is None:
-            frame.state = contract.played(self._state(height - 1), self._texts[frame.move])
+        made = height
+        frame = self._frames[made]
+        while frame.state is None:
+            made -= 1
+            frame = self._frames[made]
+        while made < height:
+            made, before = made + 1, frame.state
+            frame = self._frames[made]
+            frame.state = contract.played(before, self._texts[frame.move])
         return frame.state
 
     def _id_of(self, state: State, by_path: int) -> int:
@@ -172,8 +178,10 @@ class AdaptedPosition(UsersPosition):
             frame.turn = contract.turn_of(self._state(self._height))
             self._cache.keep(self._question(TURN), frame.turn)
         self.turn = frame.turn
+        self._count_push()
 
     def pop(self) -> None:
+        self._count_pop()
         self._height -= 1
         self._here = self._frames[self._height]
         self.turn = self._here.turn
@@ -183,9 +191,12 @@ class AdaptedPosition(UsersPosition):
         other._here.id, other._here.legal, other._here.over = self._here.id, self._here.legal, self._here.over
         other._start, other._rules, other._fields, other._salt = self._start, self._rules, self._fields, self._salt
         other._codes, other._texts = self._codes, self._texts
+        self._pass_counts_to_copy(other)
         return other
 
     def finished(self) -> bool:
+        if self._is_drawn_by_repetition():
+            return True
         if self._cache.recall(self._question(OVER)):
             return self._cache.found != 0
         self._legal()
@@ -204,7 +215,7 @@ class AdaptedPosition(UsersPosition):
     def seen_finished(self) -> bool:
         """Where listing moves is too slow, an ending at the horizon is only estimated. The next depth will see it."""
         if self._rules_are_slow() and not self._cache.recall(self._question(OVER)):
-            return False
+            return self._is_drawn_by_repetition()
         return self.finished()
 
     def rank(self, out: MoveList, depth: int) -> None:
@@ -226,39 +237,43 @@ class AdaptedPosition(UsersPosition):
         return True
 
     def drawn(self) -> bool:
-        return bool(self._state(self._height).drawn())
+        return self._is_drawn_by_repetition() or bool(self._state(self._height).drawn())
 
-    def repeats(self) -> bool:
-        """A draw by rule depends on the moves before, which `key` leaves out, so it must not count as proved."""
-        return self.drawn()
-
-    def key(self) -> int:
+    def identity(self) -> int:
         if self._here.id & 1:
-            key = self._here.id
-        elif self._cache.recall(self._question(KEY)):
-            key = self._cache.found
-        else:
-            key = self._digest(self._state(self._height))
-            self._cache.keep(self._question(KEY), key)
-        return bits.mix(key ^ self._salt)
+            return self._here.id
+        if self._cache.recall(self._question(KEY)):
+            return self._cache.found
+        digest = self._digest(self._state(self._height))
+        self._cache.keep(self._question(KEY), digest)
+        return digest
+
+    def identity_of(self, state: State) -> int:
+        return self._id_of(state, 0) or self._digest(state)
 
     def _digest(self, state: State) -> int:
-        if self.can_repeat:  # such a game's own search key also tells apart positions that a counter is about to draw
-            assert isinstance(state, BuiltinState)
-            return state.position().key()
+        if self.can_repeat and isinstance(state, BuiltinState):
+            return state.position().key()  # which also tells apart positions that a counter is about to draw
         return int.from_bytes(hashlib.blake2b(contract.position_key(state, self._start), digest_size=8).digest())
 
+    def _utilities(self) -> tuple[float, ...]:
+        if self._is_drawn_by_repetition():
+            return (0,) * self.players
+        return contract.utilities_of(self._state(self._height))
+
     def utility(self, seat: int) -> float:
-        return contract.utilities_of(self._state(self._height))[seat]
+        return self._utilities()[seat]
 
     def utilities(self, out: Payoffs) -> None:
-        for seat, utility in enumerate(contract.utilities_of(self._state(self._height))):
+        for seat, utility in enumerate(self._utilities()):
             out.values[seat] = utility
 
     def final_value(self, seat: int) -> float:
         return self.utility(seat)
 
     def margin(self) -> int:
+        if self._is_drawn_by_repetition():
+            return 0
         topic = MARGIN ^ self._salt
         if self._cache.recall(self._question(topic)):
             return self._found_score()
@@ -267,7 +282,7 @@ class AdaptedPosition(UsersPosition):
         return margin
 
     def final_lead(self, seat: int) -> int:
-        return self.margin_for(contract.utilities_of(self._state(self._height)), seat)
+        return self.margin_for(self._utilities(), seat)
 
     def _estimate(self, seat: int) -> float:
         try:

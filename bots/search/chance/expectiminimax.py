@@ -77,7 +77,10 @@ class Expectiminimax(TreeSearch):
                 return 0
         self.nodes += 1
 
-        # 1. The game may be over, or the horizon reached.
+        # 1. The game may be over, or the horizon reached. A repetition never counts as settled.
+        if position.can_repeat and ply > 0 and position.repeats():
+            self.guesses += 1
+            return 0
         if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
             return self._side() * position.final_value(self.seat)
         if depth <= 0:

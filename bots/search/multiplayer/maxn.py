@@ -79,9 +79,13 @@ class MaxN(TreeSearch):
                 return -1
         self.nodes += 1
         row = 2 * ply
+        if position.can_repeat and ply > 0 and position.repeats():
+            self.guesses += 1
+            for seat in range(self.players):
+                self.payoffs.values[seat] = 0
+            self._take_payoffs(row, GUESS if position.has_chance else 0)
+            return -1
         if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
-            if position.can_repeat and position.repeats():
-                self.guesses += 1
             position.utilities(self.payoffs)
             self._take_payoffs(row, GUESS if position.has_chance else 0)
             return -1

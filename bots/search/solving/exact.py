@@ -37,6 +37,7 @@ class Variation:
     proved: bool  # if not, it is the best of the lines that could be followed to an end
     moves: tuple[str, ...]
     utilities: tuple[float, ...]
+    is_endless: bool = False  # whether best play need never end. Then there is only its first move
 
 
 def search_alphabeta(

@@ -1,146 +1,200 @@
-"""Retrograde analysis: lists every position that can be reached, and works back from the endings.
+"""Retrograde analysis: given every position that can be reached, it works back from the endings.
 
-Unlike a tree search it follows lines of any length, and is not led round in circles. But it prunes nothing, so it is
-only for a game whose positions fit in memory.
+Unlike a tree search it follows lines of any length, and is not led round in circles. Endless play is worth 0 to every
+seat. But it prunes nothing, so it is only for a game whose positions fit in memory.
 """
 
-from __future__ import annotations
+from typing import Any, Final
 
-import heapq
-import statistics
-from collections import deque
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from hashlib import blake2b
-
-from ....games import State
-from ....games.contract import chances_of, open_moves, played, position_key, turn_of, utilities_of
+from ....games.errors import BreachOfContract
+from ....games.fast.position import legal_moves
+from ....games.user.scoring.position import UsersPosition
+from . import graph
 from .exact import Variation
+from .graph import Graph, zeros
 
-# Rough sizes, with the states that wait to be expanded.
-_POSITION_BYTES, _MOVE_BYTES = 1000, 100
-# The states of an endless game often grow with every move, so the bound on memory alone would be met too slowly.
-LONGEST_LINE = 10_000
+NONE: Final = -1
 
 
-@dataclass(eq=False, slots=True)
-class Node:
-    turn: int
-    chances: Mapping[str, float]  # empty unless a roll is due
-    children: dict[str, Node] = field(default_factory=dict)  # by move
-    parents: list[tuple[Node, str]] = field(default_factory=list)
-    utilities: tuple[float, ...] = ()  # of an ending
+class Retrograde:
+    """A node's value is one of the graph's results, and the plies in which best play gets there."""
 
+    def __init__(self, listed: Graph) -> None:
+        self.graph = listed
+        self.size, self.rows = listed.nodes.size, listed.results.size
+        self.values, self.plies = zeros("i", self.size), zeros("i", self.size)
+        self.unknown = zeros("i", self.size)  # how many of a node's children have yet to pass their values back
+        self.queue, self.queued = (
+            zeros("i", self.size),
+            0,
+        )  # the nodes, in the order that they get values
+        self.parents, self.first_parents = zeros("i", self.graph.edges), zeros("i", self.size + 1)
+        self._link_parents()
 
-@dataclass(frozen=True, slots=True)
-class _Value:
-    utilities: tuple[float, ...]
-    plies: int = 0
-    move: str | None = None
+    def best_play(self, position: UsersPosition) -> Variation | None:
+        """Return the line from the root, which is `position`. It stops at a roll, and then has the expected utilities.
 
-    def after(self, move: str) -> _Value:
-        return _Value(self.utilities, self.plies + 1, move)
-
-
-@dataclass(frozen=True)
-class Graph:
-    root: Node
-    endings: list[Node]
-    size: int
-
-
-def list_positions(start: State, most_bytes: int, on_position: Callable[[int], object]) -> Graph | None:
-    """Return None if they do not fit in `most_bytes`. `on_position` is told how many have been found so far."""
-    nodes: dict[bytes, Node] = {}
-    waiting: deque[tuple[Node, State, int]] = deque()
-    endings: list[Node] = []
-    moves = 0
-
-    def node_of(state: State, ply: int) -> Node:
-        key = blake2b(position_key(state, start), digest_size=16).digest()
-        if key not in nodes:
-            nodes[key] = Node(turn_of(state), chances_of(state))
-            waiting.append((nodes[key], state, ply))
-        return nodes[key]
-
-    root = node_of(start, 0)
-    while waiting:
-        node, state, ply = waiting.popleft()
-        if ply > LONGEST_LINE or len(nodes) * _POSITION_BYTES + moves * _MOVE_BYTES > most_bytes:
+        There is none where play can go round in circles, if chance or rivals that are not opposed have a say in that.
+        """
+        self._induce()
+        if self.values[0] != NONE:
+            return self._line(position)
+        endless = self._child_without_value()
+        results = [self.graph.utilities_of(result) for result in range(self.graph.results.size)]
+        is_opposed = position.is_opposed()
+        if self.graph.has_chance and any(map(any, results)):
             return None
-        on_position(len(nodes))
-        for move in open_moves(state):
-            node.children[move] = node_of(played(state, move), ply + 1)
-        for move, child in node.children.items():
-            child.parents.append((node, move))
-        moves += len(node.children)
-        if not node.children:
-            node.utilities = utilities_of(state)
-            endings.append(node)
-    return Graph(root, endings, len(nodes))
+        if not is_opposed and any(len(set(utilities)) > 1 for utilities in results):
+            return None
+        if not self.graph.has_chance:
+            self._spread_best_first(results, is_opposed)
+            if self.values[0] != NONE:
+                return self._line(position)
+            if is_opposed:
+                endless = self._child_without_value()
+        moves = () if self.graph.kinds[0] == graph.ROLL else (self._push_move_to(endless, position.copy()),)
+        return Variation(True, moves, (0,) * position.players, is_endless=True)
 
+    def _link_parents(self) -> None:
+        """A counting sort of the edges by child. A node's parents end where those of the next node begin."""
+        listed = self.graph
+        for edge in range(listed.edges):
+            self.first_parents[listed.children[edge]] += 1
+        for node in range(self.size):
+            self.first_parents[node + 1] += self.first_parents[node]
+        for node in range(self.size):
+            for edge in range(listed.firsts[node], listed.firsts[node] + listed.counts[node]):
+                child = listed.children[edge]
+                self.first_parents[child] -= 1
+                self.parents[self.first_parents[child]] = node
 
-def best_play(graph: Graph) -> Variation | None:
-    """The line of max^n, in which each seat makes its own utility the highest. None if play can go in a circle.
+    def _forget_values(self) -> None:
+        self.queued = 0
+        for node in range(self.size):
+            self.values[node], self.unknown[node] = NONE, self.graph.counts[node]
 
-    The line stops at a roll, and its utilities are then the expected ones.
-    """
-    values = {node: _Value(node.utilities) for node in graph.endings}
-    unknown: dict[Node, int] = {}  # how many of a node's children have no value yet
-    ready = list(graph.endings)
-    while ready:
-        for parent, _ in ready.pop().parents:
-            unknown[parent] = unknown.get(parent, len(parent.children)) - 1
-            if not unknown[parent]:
-                values[parent] = _average(parent, values) if parent.chances else _choice(parent, values)
-                ready.append(parent)
-    return _line(graph.root, values, proved=True)
+    def _settle(self, node: int, result: int, plies: int) -> None:
+        self.values[node], self.plies[node], self.queue[self.queued] = result, plies, node
+        self.queued += 1
 
+    def _utility(self, node: int, seat: int) -> float:
+        return self.graph.utilities[self.values[node] * self.graph.players + seat]
 
-def best_forced_ending(graph: Graph, seat: int, resisted: bool) -> Variation | None:
-    """The best ending that `seat` can make sure of, by the shortest way. None if it can make sure of none.
+    # Without circles
 
-    If it is `resisted`, the other seats do their worst, and otherwise they help. Values spread back from the best
-    endings first. So the first that reaches a position is the best there, and the last is the worst.
-    """
-    values: dict[Node, _Value] = {}
-    unknown: dict[Node, int] = {}
-    heap: list[tuple[float, int, int, Node]] = []
+    def _induce(self) -> None:
+        """Backward induction, in which a node waits for all its children. One that can reach a circle gets no value."""
+        self._forget_values()
+        for node in range(self.size):
+            if self.graph.kinds[node] == graph.ENDING:
+                self._settle(node, self.graph.firsts[node], 0)
+        done = 0
+        while done < self.queued:
+            node = self.queue[done]
+            done += 1
+            for edge in range(self.first_parents[node], self.first_parents[node + 1]):
+                parent = self.parents[edge]
+                self.unknown[parent] -= 1
+                if self.unknown[parent]:
+                    continue
+                if self.graph.kinds[parent] == graph.ROLL:
+                    self._average(parent)
+                else:
+                    self._choose(parent)
 
-    def settle(node: Node, value: _Value) -> None:
-        values[node] = value
-        heapq.heappush(heap, (-value.utilities[seat], value.plies, len(values), node))
+    def _average(self, node: int) -> None:
+        listed = self.graph
+        for seat in range(listed.players):
+            total = weight = 0.0
+            for edge in range(listed.firsts[node], listed.firsts[node] + listed.counts[node]):
+                total += listed.probabilities[edge] * self._utility(listed.children[edge], seat)
+                weight += listed.probabilities[edge]
+            listed.utilities[self.rows * listed.players + seat] = total / weight
+        self._settle(node, self.rows, 0)
+        self.rows += 1
 
-    for node in graph.endings:
-        settle(node, _Value(node.utilities))
-    while heap:
-        child = heapq.heappop(heap)[-1]
-        for parent, move in child.parents:
-            unknown[parent] = unknown.get(parent, len(parent.children)) - 1
-            if parent not in values and (parent.turn == seat or not resisted or not unknown[parent]):
-                settle(parent, values[child].after(move))
-    return _line(graph.root, values, proved=False)
+    def _choose(self, node: int) -> None:
+        """Take the first of the mover's best moves, as `MaxN` does. It hastens an ending unless it loses there."""
+        listed = self.graph
+        seat, best = listed.kinds[node] - graph.CHOICE, listed.children[listed.firsts[node]]
+        for edge in range(listed.firsts[node] + 1, listed.firsts[node] + listed.counts[node]):
+            child = listed.children[edge]
+            if self.values[child] != self.values[best]:
+                is_better = self._utility(child, seat) > self._utility(best, seat)
+            elif self._utility(best, self._leader(best)) > self._utility(best, seat):
+                is_better = self.plies[child] > self.plies[best]
+            else:
+                is_better = self.plies[child] < self.plies[best]
+            if is_better:
+                best = child
+        self._settle(node, self.values[best], self.plies[best] + 1)
 
+    def _leader(self, node: int) -> int:
+        leader = 0
+        for seat in range(1, self.graph.players):
+            if self._utility(node, seat) > self._utility(node, leader):
+                leader = seat
+        return leader
 
-def _average(node: Node, values: dict[Node, _Value]) -> _Value:
-    weights = node.chances.values()
-    by_seat = zip(*(values[node.children[outcome]].utilities for outcome in node.chances), strict=True)
-    return _Value(tuple(statistics.fmean(utilities, weights) for utilities in by_seat))
+    # With circles
 
+    def _spread_best_first(self, results: list[tuple[float, ...]], is_opposed: bool) -> None:
+        """Give a value to each node from which a win can be forced, or with no opponent, an ending that is no loss.
 
-def _choice(node: Node, values: dict[Node, _Value]) -> _Value:
-    """Take the first of the mover's best moves, as `MaxN` does. It hastens an ending unless it loses there."""
-    options = [values[child].after(move) for move, child in node.children.items()]
-    utilities = max(options, key=lambda each: each.utilities[node.turn]).utilities
-    slowest_or_quickest = max if max(utilities) > utilities[node.turn] else min
-    return slowest_or_quickest((each for each in options if each.utilities == utilities), key=lambda each: each.plies)
+        The biggest wins spread first. So the first to reach a winner's node is the best there, and the last to reach a
+        loser's is the least bad. What none reaches is worth 0.
+        """
+        self._forget_values()
+        latest = zeros("i", len(results))
+        self._chain_endings(latest)
+        for result in sorted(range(len(results)), key=[max(each) for each in results].__getitem__, reverse=True):
+            size = max(results[result])
+            if size > 0 or (size == 0 and not is_opposed):
+                self._spread(latest[result], results[result].index(size) if is_opposed else NONE)
 
+    def _chain_endings(self, latest: "memoryview") -> None:
+        """Link the endings of each result through `unknown`, which they have no other use for. Node 0 is no ending."""
+        for node in range(self.size):
+            if self.graph.kinds[node] == graph.ENDING:
+                self.unknown[node], latest[self.graph.firsts[node]] = latest[self.graph.firsts[node]], node
 
-def _line(root: Node, values: dict[Node, _Value], proved: bool) -> Variation | None:
-    if root not in values:
-        return None
-    node, moves = root, []
-    while (move := values[node].move) is not None:
-        moves.append(move)
-        node = node.children[move]
-    return Variation(proved, tuple(moves), values[root].utilities)
+    def _spread(self, ending: int, winner: int) -> None:
+        """Spread one result breadth first, so that the winner's moves bring it nearer. With `NONE`, all help."""
+        done = self.queued
+        while ending:
+            self._settle(ending, self.graph.firsts[ending], 0)
+            ending = self.unknown[ending]
+        while done < self.queued:
+            node = self.queue[done]
+            done += 1
+            for edge in range(self.first_parents[node], self.first_parents[node + 1]):
+                parent = self.parents[edge]
+                if self.values[parent] == NONE:
+                    self.unknown[parent] -= 1
+                    if winner == NONE or self.graph.kinds[parent] == graph.CHOICE + winner or not self.unknown[parent]:
+                        self._settle(parent, self.values[node], self.plies[node] + 1)
+
+    # The line
+
+    def _children(self, node: int) -> list[int]:
+        return [self.graph.children[self.graph.firsts[node] + index] for index in range(self.graph.counts[node])]
+
+    def _child_without_value(self) -> int:
+        return next(child for child in self._children(0) if self.values[child] == NONE)
+
+    def _line(self, root: UsersPosition) -> Variation:
+        position, node, moves = root.copy(), 0, []
+        while self.plies[node]:
+            onward = self.values[node], self.plies[node] - 1
+            node = next(child for child in self._children(node) if (self.values[child], self.plies[child]) == onward)
+            moves.append(self._push_move_to(node, position))
+        return Variation(True, tuple(moves), self.graph.utilities_of(self.values[0]))
+
+    def _push_move_to(self, node: int, position: Any) -> str:
+        """Each move is tried, since a position that was reached another way may list them in another order."""
+        for text, move in legal_moves(position).items():
+            position.push(move)
+            if position.identity() == self.graph.nodes.keys[node]:
+                return text
+            position.pop()
+        raise BreachOfContract("key() is the same for positions from which the same moves lead to different ones")

@@ -1,14 +1,20 @@
 """The result of perfect play. What could not be proved is never given as if it had been."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ....games import State
-from ....games.contract import best_rival, chances_of, is_over, turn_of, utilities_of
+from ....games.contract import best_rival, chances_of, is_over, max_utility_of, turn_of, utilities_of
 from ....games.fast.builtin_state import BuiltinState
-from ....games.native.positions import NativeRules, best_position, best_vector_position, with_fallback
+from ....games.fast.position import Position
+from ....games.fast.vector import VectorPosition
+from ....games.native.positions import NativeRules, best_position, with_fallback
 from ....games.random_play import has_rivals
+from ....games.state import repetition_of
+from ....games.user.adapter import position_of, vector_position_of
+from ....games.user.scoring.position import UsersPosition
 from ..algorithms import best_suited
 from ..chance.deepening import values_of
 from ..chance.expectiminimax import Expectiminimax
@@ -17,9 +23,11 @@ from ..multiplayer.maxn import MaxN
 from ..multiplayer.vector_table import VectorTable
 from ..stopping import Limit, Stopwatch
 from ..table import TranspositionTable
-from . import retrograde
 from .exact import ExactResult, Variation, search_alphabeta, search_maxn
 from .expected import search_expected
+from .second_method import SecondMethod
+
+_COST_OF_PYTHON = 50  # in nodes of translated rules, roughly
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,7 @@ class Solution:
     win_in: int | None = None  # plies to a win, negative for a loss; only where that is known exactly
     line: Variation | None = None  # in a game that is not zero-sum for two
     expected: bool = False  # whether the score is an average over the rolls still to come
+    endless: bool = False  # whether the score is that of play which never ends
     circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
     nodes: int = 0
     ms: float = 0
@@ -44,6 +53,7 @@ class Solution:
 
 # Called now and then with the nodes so far, and with what is known so far.
 Progress = Callable[[int, Solution], None]
+_OnNodes = Callable[[int, Solution], bool]  # likewise, and it stops a tree search by returning true
 
 
 class Solver:
@@ -59,16 +69,19 @@ class Solver:
         self._vectors = VectorTable(0 if by_alphabeta else mebibytes)
         self._vectors.begin_search(start.players)
 
-    def solve(self, state: State, progress: Progress = lambda nodes, known: None) -> Solution:
-        """Solve by a tree search, or else, if a user's game has lines too long for one, by retrograde analysis."""
+    def solve(
+        self, state: State, progress: Progress = lambda nodes, known: None, earlier: Sequence[State] = ()
+    ) -> Solution:
+        """`earlier` has the positions of the match before `state`, which matter in a game with `repetition`."""
         if is_over(state):
             return self._at_the_end(state)
         self._table.clear()  # here, so that it does not count in the time
         started = time.perf_counter()
-        found, is_native = with_fallback(self._native, lambda native: self._search(state, native, progress))
-        found = replace(found, native=is_native)
-        if not found.proved and not isinstance(state, BuiltinState):
-            found = self._by_retrograde(state, found, progress)
+        if isinstance(state, BuiltinState):
+            position = position_of(state) if self._opposed else vector_position_of(state)
+            found = self._search(state, position, partial(_only_report, progress))
+        else:
+            found, _ = with_fallback(self._native, lambda each: self._by_either_method(state, earlier, each, progress))
         return replace(found, ms=round((time.perf_counter() - started) * 1000, 3))
 
     def _at_the_end(self, state: State) -> Solution:
@@ -76,15 +89,39 @@ class Solver:
             return Solution(True, state.solved_score(state.position().margin(), 0))
         return self._of_line(state, Variation(True, (), utilities_of(state)))
 
-    def _by_alphabeta(self, state: State, native: NativeRules | None, progress: Progress) -> Solution:
+    def _by_either_method(
+        self, state: State, earlier: Sequence[State], native: NativeRules | None, progress: Progress
+    ) -> Solution:
+        """A user's game may have lines that are too long for a tree search, or that go round in circles."""
+        # Translated rules know nothing of a game's own key(), which may be all that keeps its positions few.
+        lister = native if type(state).key is State.key else None
+        cost = 1 if lister is native else _COST_OF_PYTHON
+        second = SecondMethod(_root(state, earlier, lister), self._mebibytes << 20, cost)
+
+        def on_nodes(nodes: int, known: Solution) -> bool:
+            progress(nodes + second.size, known)
+            second.keep_up(nodes)
+            return second.is_complete
+
+        found = replace(self._search(state, _root(state, earlier, native), on_nodes), native=native is not None)
+        if found.proved and max_utility_of(state) < 0 and second.look_for_circle():
+            found = Solution(False, nodes=found.nodes)  # it stopped at the best ending, but endless play is better
+        if found.proved:
+            return found
+        line = second.best_play(lambda size: progress(found.nodes + size, found))
+        if not second.is_complete:
+            return found
+        solution = Solution(False, circular=True) if line is None else self._of_line(state, line)
+        return replace(solution, nodes=found.nodes + second.size, native=lister is not None)
+
+    def _by_alphabeta(self, state: State, position: Position, on_nodes: _OnNodes) -> Solution:
         known = Solution(False)
 
         def on_bound(result: ExactResult) -> None:
             nonlocal known
             known = Solution(False, int_if_whole(result.margin), result.move)
 
-        position = best_position(state, native, None if isinstance(state, BuiltinState) else State.evaluate)
-        result = search_alphabeta(position, self._table, _poll(lambda nodes: progress(nodes, known)), on_bound)
+        result = search_alphabeta(position, self._table, _poll(lambda nodes: on_nodes(nodes, known)), on_bound)
         if not result.proved:
             return replace(known, nodes=result.nodes)
         score, plies = int_if_whole(result.margin), result.plies or 0
@@ -93,17 +130,17 @@ class Solver:
             score = state.solved_score(int(score), plies)
         return Solution(True, score, result.move, win_in, nodes=result.nodes)
 
-    def _by_maxn(self, state: State, native: NativeRules | None, progress: Progress) -> Solution:
-        position = best_vector_position(state, native, None if isinstance(state, BuiltinState) else State.evaluate)
-        line, nodes = search_maxn(position, self._vectors, _poll(lambda nodes: progress(nodes, Solution(False))))
+    def _by_maxn(self, state: State, position: Position, on_nodes: _OnNodes) -> Solution:
+        assert isinstance(position, VectorPosition)
+        line, nodes = search_maxn(position, self._vectors, _poll(lambda nodes: on_nodes(nodes, Solution(False))))
         # Between rivals, a line that was left out may be what one of them would choose.
         if line is None or (not line.proved and has_rivals(state)):
             return Solution(False, nodes=nodes)
         return replace(self._of_line(state, line), nodes=nodes)
 
-    def _by_averages(self, state: State, native: NativeRules | None, progress: Progress) -> Solution:
-        position = best_vector_position(state, native, State.evaluate)
-        poll = _poll(lambda nodes: progress(nodes, Solution(False)))
+    def _by_averages(self, state: State, position: Position, on_nodes: _OnNodes) -> Solution:
+        assert isinstance(position, VectorPosition)
+        poll = _poll(lambda nodes: on_nodes(nodes, Solution(False)))
         tree = search_expected(Expectiminimax if self._opposed else MaxN, position, self._vectors, poll)
         if not tree.settled:
             return Solution(False, nodes=tree.nodes)
@@ -113,33 +150,6 @@ class Solver:
         moves = () if chances_of(state) else (position.move_text(tree.best_move),)
         return replace(self._of_line(state, Variation(True, moves, values)), nodes=tree.nodes)
 
-    def _by_retrograde(self, state: State, known: Solution, progress: Progress) -> Solution:
-        graph = retrograde.list_positions(
-            state, self._mebibytes << 20, lambda size: progress(known.nodes + size, known)
-        )
-        if graph is None:
-            return known
-        line = retrograde.best_play(graph) or self._despite_circles(state, graph)
-        found = Solution(False) if line is None else self._of_line(state, line)
-        return replace(found, circular=not found.proved, nodes=known.nodes + graph.size)
-
-    def _despite_circles(self, state: State, graph: retrograde.Graph) -> Variation | None:
-        """Play that never ends wins nothing. So a seat that can force an ending worth 0 or more will not prefer it."""
-        seat = turn_of(state)
-        if state.has_chance:
-            return None
-        if not self._opposed:
-            if any(len(set(ending.utilities)) > 1 for ending in graph.endings):  # the seats want different things
-                return None
-            line = retrograde.best_forced_ending(graph, seat, resisted=False)
-            return line and replace(line, proved=line.utilities[seat] >= 0)
-        own, other = (retrograde.best_forced_ending(graph, each, resisted=True) for each in (seat, 1 - seat))
-        if other and other.utilities[seat] < 0:
-            return replace(other, proved=True)
-        if own and (own.utilities[seat] > 0 or (other and other.utilities[seat] == own.utilities[seat] == 0)):
-            return replace(own, proved=True)
-        return None
-
     def _of_line(self, state: State, line: Variation) -> Solution:
         seat, utilities = turn_of(state), tuple(map(int_if_whole, line.utilities))
         own, rival = utilities[seat], best_rival(utilities, seat)
@@ -147,14 +157,21 @@ class Solver:
         if line.moves and own != rival and not expected:
             win_in = len(line.moves) if own > rival else -len(line.moves)
         shown = None if self._opposed else replace(line, utilities=utilities)
-        return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown, expected)
+        return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown, expected, line.is_endless)
 
 
-def _poll(on_nodes: Callable[[int], None]) -> Callable[[int], int]:
-    """Return a search's `poll` that reports, and never stops it."""
+def _root(state: State, earlier: Sequence[State], native: NativeRules | None) -> UsersPosition:
+    position = best_position(state, native, State.evaluate)
+    assert isinstance(position, UsersPosition)
+    if repetition_of(state):
+        position.count_repetitions(map(position.identity_of, earlier))
+    return position
 
-    def interrupted(nodes: int) -> bool:
-        on_nodes(nodes)
-        return False
 
+def _only_report(progress: Progress, nodes: int, known: Solution) -> bool:
+    progress(nodes, known)
+    return False
+
+
+def _poll(interrupted: Callable[[int], bool]) -> Callable[[int], int]:
     return Stopwatch(Limit(), interrupted).poll

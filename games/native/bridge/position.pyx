@@ -7,7 +7,7 @@ another's line there first plays its own again.
 
 cimport cython
 from libc.math cimport fabs, fmax, fmin, frexp, isfinite, nearbyint
-from libc.string cimport memmove
+from libc.string cimport memmove, memset
 
 from ...fast cimport bits
 from ...fast.bits cimport u64
@@ -109,6 +109,7 @@ cdef class NativePosition(UsersPosition):
         other._grow(self._room)
         memcpy(other._frames, self._frames, self._room * sizeof(Frame))
         other._height, other.turn = self._height, self.turn
+        self._pass_counts_to_copy(other)
         return other
 
     # Calling the rules
@@ -255,18 +256,29 @@ cdef class NativePosition(UsersPosition):
         self._play(self._here(), move)
         self._height += 1
         self.turn = self._frames[self._height].turn
+        if self.can_repeat:
+            self._count_push()
 
     cpdef bint pop(self) except -1:
+        if self.can_repeat:
+            self._count_pop()
         if owner == <void *>self:
             py_machine.top = self._frames[self._height].mark
         self._height -= 1
         self.turn = self._frames[self._height].turn
 
     cpdef bint finished(self) except? -1:
-        return self._is_over(self._here())
+        return (self.can_repeat and self._is_drawn_by_repetition()) or self._is_over(self._here())
 
-    cpdef u64 key(self) except? -1:
-        return bits.mix(<u64>self._run(_fingerprint, self._here().state, PY_NONE) ^ self._salt)
+    cpdef u64 identity(self) except? -1:
+        return <u64>self._run(_fingerprint, self._here().state, PY_NONE)
+
+    def identity_of(self, state):
+        self._here()
+        cdef char *mark = py_machine.top
+        cdef u64 identity = <u64>self._run(_fingerprint, self._library.copy_of(state), PY_NONE)
+        py_machine.top = mark
+        return identity
 
     def move_text(self, int move):
         return self._library.codes.texts[move]
@@ -277,6 +289,9 @@ cdef class NativePosition(UsersPosition):
         """It holds them to the contract, as `utilities_of` does."""
         cdef double total = 0, largest = 1
         cdef int seat
+        if self.can_repeat and self._is_drawn_by_repetition():
+            memset(out, 0, self.players * sizeof(double))
+            return 0
         for seat in range(self.players):
             out[seat] = self._ask_number(UTILITY, seat)
             total, largest = total + out[seat], fmax(largest, fabs(out[seat]))

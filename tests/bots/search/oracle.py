@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.search import scores
-from plyhall.bots.search.solving import retrograde
+from plyhall.bots.search.solving import listing
 from plyhall.bots.search.solving.solver import Solver
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
@@ -197,7 +197,7 @@ def check_seeds(seeds, longest_road):
 
 def make_thresholds_small():
     scores.MOST_PLIES, scores.STEP = 6, 16
-    retrograde.LONGEST_LINE = 12
+    listing.LONGEST_LINE, listing.FORKS = 12, 2
     rule_cache.SLOTS, rule_cache.RING = 16, 8
     margins.to_margin = lambda size: 1 + (size > 4000)
 

@@ -1,11 +1,8 @@
 """`solve` and the search give what they have proved, and no more."""
 
-import random
 import subprocess
 import sys
 import time
-from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -153,52 +150,6 @@ def test_the_search_tells_apart_utilities_however_close(less, more):
     path = write_game(PATIENCE.format(steps=2).replace("(10 if", f"({more} if").replace("else 1) *", f"else {less}) *"))
     report = search(add_game(str(path)).initial)
     assert (report.move, report.win_in) == ("later", 3)
-
-
-@cache
-def circling(seed):
-    """Places that lead anywhere, so that play can go round in circles; and seat 0's utility where it ends."""
-    chance = random.Random(seed)
-    ends = {place: chance.choice([-3, -1, 0, 0, 2, 5]) for place in range(8, 12)}
-    return [chance.sample(range(12), chance.randint(1, 3)) for _ in range(8)], ends
-
-
-@dataclass(frozen=True)
-class Circling(State):
-    seed: int
-    place: int = 0
-
-    @property
-    def turn(self):
-        return self.place % 2
-
-    def moves(self):
-        return list(map(str, circling(self.seed)[0][self.place])) if self.place < 8 else []
-
-    def play(self, move):
-        return replace(self, place=int(move))
-
-    def utility(self, seat):
-        return circling(self.seed)[1][self.place] * (1 - 2 * seat)
-
-
-def test_where_play_can_go_round_in_circles_a_result_is_proved_just_if_no_seat_would_rather_circle():
-    from plyhall.bots.search.solving.solver import Solver
-
-    @cache
-    def minimax(state, depth, endless):
-        if state.is_over() or not depth:
-            return state.utility(0) if state.is_over() else endless
-        return (min if state.turn else max)(minimax(state.play(move), depth - 1, endless) for move in state.moves())
-
-    kinds = set()
-    for seed in range(40):
-        state = Circling(seed)
-        low, high = minimax(state, 20, -0.5), minimax(state, 20, 0.5)
-        solution = Solver(state, 1).solve(state)
-        assert (solution.proved, solution.score) == ((True, low) if low == high else (False, None)), seed
-        kinds.add(solution.score and solution.score > 0)
-    assert kinds == {None, False, True}
 
 
 class Slow(State):

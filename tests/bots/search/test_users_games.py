@@ -158,14 +158,16 @@ def test_solve_waits_for_the_better_result_and_gives_it_in_the_authors_units(soo
 
 
 def test_solve_finds_the_way_out_of_a_puzzle_with_cycles():
-    write_game(1, {"a": "abx", "b": "ac", "c": "by"}, {"x": -9, "y": -3})
+    write_game(1, {"a": "abx", "b": "ac", "c": "by"}, {"x": 3, "y": 9})
     (row,) = plyhall_json("solve", "graph.py")
-    assert (row["score"], row["pv"], row["proved"]) == (-3, ["b", "c", "y"], False)
+    assert (row["score"], row["pv"], row["proved"]) == (9, ["b", "c", "y"], True)
 
 
 def test_solve_says_when_best_play_never_ends():
     write_game(2, {"a": "bx", "b": "ay"}, {"x": -1, "y": 1})
-    assert "does not end within 250 plies" in plyhall("solve", "graph.py", code=1).stderr
+    assert plyhall("solve", "graph.py").stdout.startswith(
+        "score 0: a draw, since no seat can do better than endless play, beginning with b ("
+    )
 
 
 def test_analyse_blames_the_game_for_an_error_in_its_rules():
