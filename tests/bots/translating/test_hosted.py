@@ -1,5 +1,6 @@
 """Hosted bots search translated rules in their sandboxes, and never forfeit for it."""
 
+import asyncio
 import json
 import os
 import signal
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from plyhall.bots.analysis.review import review
+from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.hosting.worker_handle import WorkerHandle
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.translating.builds import Builds
@@ -110,3 +113,40 @@ def test_check_names_the_line_that_keeps_a_bots_evaluation_in_python():
     (found,) = plyhall_json("check", "mine.py", "--game", write_game(), "--time=200ms", "--move-time=100ms")
     assert (found["ok"], found["native"], found["translation"]["has_rules"]) == (True, False, True)
     assert "mine.py, line 3" in found["notes"][-1]
+
+
+# Random play all but never takes twenty single sticks in a row.
+LONG_LOOP = """
+    left: int = 24
+    plies: int = 0
+    def play(self, move):
+        number = 1
+        for _ in range(10**8 if (self.plies, self.left) == (20, 4) else 0):
+            number = number * 3 % 1009
+        return replace(self, left=self.left - int(move) * bool(number), plies=self.plies + 1, turn=1 - self.turn)
+    def evaluate(self, seat):
+        return 0
+"""
+
+
+async def test_the_host_plays_the_best_move_so_far_when_translated_code_loops_past_the_cutoff():
+    game = add_game(str(write_game(LONG_LOOP)))
+    async with worker_for(game, "search") as worker:
+        answer = await worker.think(replace(first_turn(game), moves=["1"] * 18, cutoff_ms=20))
+        assert answer.info["depth"] <= 2
+        await worker.prepare(fresh=False)
+        assert (await worker.think(replace(first_turn(game), moves=["3"] * 7))).info["proved"]
+
+
+def test_a_review_searches_the_translation(monkeypatch):
+    game, searches, search = add_game(str(write_game())), [], MoveChooser.search
+
+    def noted(*arguments):
+        searches.append(search(*arguments))
+        return searches[-1]
+
+    monkeypatch.setattr(MoveChooser, "search", noted)
+    builds = Builds(parse_bot("search"), [game])
+    asyncio.run(builds.fetch())
+    list(review(game, None, ["3", "3", "3"], builds.encoded()))
+    assert [each.native for each in searches] == [True] * 3
