@@ -74,8 +74,8 @@ def test_random_play_ends_by_it():
     assert playout(ring(ENDLESS).start(), random.Random(0))[-1].is_over()
 
 
-@pytest.mark.slow
-def test_check_suggests_it_where_random_play_does_not_end():
+def test_check_suggests_it_where_random_play_does_not_end(monkeypatch):
+    monkeypatch.setattr("plyhall.games.checks.conformance.LONGEST_PLAYOUT", 50)
     (fault,) = Inspection(ring(ENDLESS + "repetition: int = 3").start()).run(1)
     assert "write `repetition = 3` in the class, with no annotation" in fault
 

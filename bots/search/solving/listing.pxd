@@ -13,7 +13,7 @@ cdef int LONGEST_LINE, FORKS
 cdef class Listing:
     cdef UsersPosition position
     cdef readonly Graph graph
-    cdef readonly bint is_complete, has_given_up, has_circle
+    cdef readonly bint is_complete, has_given_up, has_circle, may_circle
     cdef readonly long long steps
     cdef readonly int height
     cdef int waiting_count, oldest

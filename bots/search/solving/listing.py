@@ -26,6 +26,7 @@ class Listing:
         self.graph = Graph(position.players, position.has_chance, most_bytes)
         self.is_complete = self.has_given_up = False
         self.has_circle = False  # whether a move has been seen to lead back into its own line
+        self.may_circle = False  # or to a node that is no deeper, as one move of every circle does
         self.steps = 0  # moves played so far
         self.parents, self.moves = zeros("i", self.graph.most_nodes), zeros("i", self.graph.most_nodes)
         self.depths, self.waiting = zeros("i", self.graph.most_nodes), zeros("i", self.graph.most_nodes)
@@ -84,8 +85,8 @@ class Listing:
             self.parents[child], self.moves[child], self.depths[child] = node, move, self.height + 1
             self.waiting[self.waiting_count] = child
             self.waiting_count += 1
-        elif self._is_on_line(child):
-            self.has_circle = True
+        elif self.depths[child] <= self.height and self.graph.kinds[child] != graph.ENDING:
+            self.may_circle, self.has_circle = True, self.has_circle or self._is_on_line(child)
         return child
 
     def _is_on_line(self, node: int) -> bool:

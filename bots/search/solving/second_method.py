@@ -1,16 +1,14 @@
 """Shares the work between a tree search and retrograde analysis, since it is not known which will finish first."""
 
 from collections.abc import Callable
-from typing import Final
 
 from ....games.user.scoring.position import UsersPosition
 from .exact import Variation
 from .listing import Listing
 from .retrograde import Retrograde
 
-# The listing's moves for each node of the tree search: few at first, and many once play is seen to go round in circles.
-_SHARE: Final = 1 / 64
-_SHARE_WITH_CIRCLES: Final = 2
+# The listing's moves for each node of the tree search. They grow with the signs that play goes round in circles.
+_FIRST_SHARE, _SHARE_IF_IT_MAY, _SHARE_IF_IT_DOES = 1 / 64, 1 / 8, 2
 
 _LEAST_STEPS = 256  # at a time, beyond those that translated rules need to play the listing's line again
 _STEPS_BETWEEN_REPORTS = 4096
@@ -28,12 +26,11 @@ class SecondMethod:
         self.has_circle = self.is_complete = self._has_given_up = False
         self._root, self._most_bytes, self._cost = root, most_bytes, cost
         self._listing: Listing | None = None  # made when it is first needed, and dropped when it is of no more use
-        self._searched, self._credit = 0, 0.0
+        self._searched, self._credit, self._share = 0, 0.0, _FIRST_SHARE
 
     def keep_up(self, searched: int) -> None:
         """Do the share of a tree search that has visited so many nodes. A new search may count from 0 again."""
-        share = _SHARE_WITH_CIRCLES if self.has_circle else _SHARE
-        self._credit += max(searched - self._searched, 0) * share / self._cost
+        self._credit += max(searched - self._searched, 0) * self._share / self._cost
         self._searched = searched
         if self._credit >= _LEAST_STEPS + (self._listing.height if self._listing else 0):
             self._advance(int(self._credit))
@@ -60,5 +57,7 @@ class SecondMethod:
         listing = self._listing or Listing(self._root, self._most_bytes)
         listing.advance(steps)
         self.size, self.has_circle = listing.graph.nodes.size, listing.has_circle
+        if listing.may_circle:
+            self._share = _SHARE_IF_IT_DOES if listing.has_circle else _SHARE_IF_IT_MAY
         self.is_complete, self._has_given_up = listing.is_complete, listing.has_given_up
         self._listing = None if listing.has_given_up else listing

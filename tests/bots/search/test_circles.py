@@ -272,7 +272,7 @@ class Grid(State):
 
 
 @pytest.mark.slow
-def test_a_mebibyte_holds_as_many_positions_as_the_docs_say_and_a_search_in_circles_soon_gives_way(translating):
+def test_a_search_in_circles_soon_gives_way_to_a_listing_that_fills_the_memory(translating):
     Path("grid.py").write_text(GRID)
     (found,) = plyhall_json("solve", "grid.py,size=330", "--hash", 8)
     assert (found["score"], len(found["pv"]), found["native"]) == (1, 2 * 329, True)
