@@ -39,8 +39,8 @@ def test_a_public_package_exports_just_what_is_listed(package):
 def test_the_listed_members_of_states_views_and_games_exist():
     page = sections("state.md")
     members = listed(page["Required members"]) + listed(page["Optional members"])
-    # These two are read only from a game that declares them.
-    assert {name for name in members if not hasattr(State, name)} <= {"cooperative", "opening_plies"}
+    # These are read only from a game that declares them.
+    assert {name for name in members if not hasattr(State, name)} <= {"cooperative", "opening_plies", "repetition"}
     assert [name for name in listed(page["View"]) if not hasattr(View([[None]]), name)] == []
     game = load_game("connect4")
     setup = game.read_position("44")
