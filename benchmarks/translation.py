@@ -80,7 +80,7 @@ def playouts(_):
 
     game = add_game(str(PUBLIC / "breakthrough.py"))
     position = native_rules(game).position(game.start(), None, None)
-    theirs = pyspiel.load_game("breakthrough(rows=6,columns=6)").new_initial_state()
+    theirs = pyspiel.load_game("breakthrough(rows=6,columns=6)")
     for _ in range(3):
         started, ended = time.perf_counter(), 0
         for seed in range(200):
@@ -88,7 +88,8 @@ def playouts(_):
             ours.play_until(30_000, Stopwatch(Limit()).poll)
             ended += ours.ended
         our_rate, started = ended / (time.perf_counter() - started), time.perf_counter()
-        pyspiel.RandomRolloutEvaluator(50_000, 1).evaluate(theirs)
+        bot = pyspiel.MCTSBot(theirs, pyspiel.RandomRolloutEvaluator(25_000, 1), 1, 2, 100, False, 1, False)
+        bot.step(theirs.new_initial_state())  # two simulations, of 25,000 playouts each
         their_rate = 50_000 / (time.perf_counter() - started)
         print(f"plyhall {our_rate:,.0f} a second, OpenSpiel {their_rate:,.0f}: {our_rate / their_rate:.2f}")
 
