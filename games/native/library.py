@@ -66,6 +66,8 @@ def builtin_step(iterable: Items, index: int) -> Any: ...
 def builtin_stamp(dict: object) -> Any: ...
 def builtin_key_at(dict: object, index: int) -> Any: ...
 def builtin_value_at(dict: object, index: int) -> Any: ...
+def builtin_add_members(members: object, iterable: Items) -> None: ...  # even to a new frozenset
+def builtin_ratio(number: float) -> Any: ...
 def builtin_copy_object(instance: object) -> Any: ...
 def builtin_deep_copy(value: object) -> Any: ...
 def builtin_deque(iterable: Items) -> Any: ...
@@ -221,6 +223,11 @@ def builtin_map_3(function: Function, first: Items, second: Items) -> Items:
         yield function(one, other)
 
 
+def builtin_map(function: Function, first: Items, /, *others: Items) -> Items:
+    for row in zip(first, *others, strict=False):
+        yield function(*row)
+
+
 def builtin_filter(function: Function | None, items: Items) -> Items:
     for item in items:
         if item if function is None else function(item):
@@ -250,6 +257,11 @@ def builtin_dict_1(source: Any) -> dict[Any, Any]:
     return result
 
 
+def builtin_str_maketrans(old: str, new: str, /) -> dict[int, int]:
+    builtin_require(isinstance(old, str) and isinstance(new, str) and len(old) == len(new))
+    return {ord(one): ord(other) for one, other in zip(old, new, strict=True)}
+
+
 def builtin_dict_fromkeys(keys: Items, value: Any = None) -> dict[Any, Any]:
     result = {}
     for key in keys:
@@ -265,6 +277,11 @@ def loop_over_dict(source: object, stamp: int) -> Items:
         if key is not ...:
             yield key, builtin_value_at(source, index)
             builtin_require(builtin_stamp(source) == stamp)
+
+
+def enum_text(member: Any) -> str:
+    """For str() of an IntEnum's or a StrEnum's member."""
+    return str(member._value_)
 
 
 def enum_member(members: Items, value: Any) -> Any:
@@ -323,6 +340,44 @@ def method_zfill(self: str, width: int, /) -> str:
 
 def method_capitalize(self: str) -> str:
     return self[:1].upper() + self[1:].lower()
+
+
+def method_title(self: str) -> str:
+    letters, is_in_word = [], False
+    for letter in self:
+        letters.append(letter.lower() if is_in_word else letter.upper())
+        is_in_word = letter.isalpha()
+    return "".join(letters)
+
+
+def method_isspace(self: str) -> bool:
+    return bool(self) and not self.strip()
+
+
+def method_rindex(self: str, part: str, /) -> int:
+    at = self.rfind(part)
+    if at < 0:
+        raise ValueError
+    return at
+
+
+def method_translate(self: str, table: dict[int, Any], /) -> str:
+    codes = [table.get(ord(letter), letter) for letter in self]
+    return "".join([chr(code) if isinstance(code, int) else code for code in codes if code is not None])
+
+
+def method_rotate(self: Any, steps: int = 1, /) -> None:
+    for _ in range(builtin_whole(steps) % len(self) if self else 0):
+        self.appendleft(self.pop())
+
+
+def unions(self: Any, *others: Items) -> Any:
+    """For `union` with any number of sets. Those after the first are added to the result as `update` would."""
+    result = self.union(others[0]) if others else self.union()
+    for other in others[1:]:
+        if other is not self:
+            builtin_add_members(result, other)
+    return result
 
 
 # itertools
@@ -576,6 +631,30 @@ def operator_xor(a: Any, b: Any) -> Any:
     return a ^ b
 
 
+def operator_neg(a: Any) -> Any:
+    return -a
+
+
+def operator_not_(a: Any) -> Any:
+    return not a
+
+
+def operator_lt(a: Any, b: Any) -> Any:
+    return a < b
+
+
+def operator_gt(a: Any, b: Any) -> Any:
+    return a > b
+
+
+def operator_le(a: Any, b: Any) -> Any:
+    return a <= b
+
+
+def operator_ge(a: Any, b: Any) -> Any:
+    return a >= b
+
+
 def operator_eq(a: Any, b: Any) -> Any:
     return a == b
 
@@ -723,3 +802,9 @@ def statistics_mean(items: Items) -> Any:
         total, count = total + builtin_whole(item), count + 1
     builtin_require(count > 0)
     return total / count if total % count else total // count
+
+
+def fractions_fraction(numerator: int, denominator: int = 1) -> Any:
+    """It can be a weight or a utility, and nothing else."""
+    builtin_require(denominator != 0)
+    return builtin_ratio(builtin_whole(numerator) / builtin_whole(denominator))

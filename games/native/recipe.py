@@ -6,6 +6,7 @@ modules when the code is loaded, so a translation can be kept on disk and still 
 
 import ast
 import functools
+import importlib
 import inspect
 import linecache
 import sys
@@ -85,7 +86,7 @@ def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> An
         case "given", str(name):
             return given[name]
         case "module", str(name):
-            return sys.modules[name]
+            return sys.modules.get(name) or importlib.import_module(name)
         case "literal", str(text):
             return eval(compile(ast.parse(text, mode="eval"), "<literal>", "eval"), {"__builtins__": {}})
         case "folded", int(function), str(text):
@@ -99,6 +100,8 @@ def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> An
             return _function_in(member_of(earlier[owner], name, skipped))
         case "members", int(enum):
             return tuple(earlier[enum])
+        case "members by name", int(enum):
+            return dict(earlier[enum].__members__)
         case "default", int(function), str(name):
             return inspect.signature(earlier[function], follow_wrapped=False).parameters[name].default
         case "field", int(owner), str(name), str(part):

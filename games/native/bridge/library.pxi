@@ -9,6 +9,7 @@ import itertools
 import mmap
 import os
 from collections import Counter, defaultdict, deque
+from fractions import Fraction
 from types import FunctionType
 
 from ..errors import BadCircumstances, HandedBack, NotTranslated
@@ -204,6 +205,8 @@ cdef class Copier:
             return self._text(value)
         if kind is float and value == value:
             return py_float(value)
+        if kind is Fraction and abs(value) < 1 << 53:
+            return py_builtin_ratio(py_float(float(value)))
         if kind is int and abs(value) < 1 << 126:
             return py_whole(<Whole><int64_t>(value >> 64) * (<Whole>1 << 64) + <Whole><uint64_t>(value % 2**64))
         if kind is tuple or kind is list or (kind is deque and value.maxlen is None):

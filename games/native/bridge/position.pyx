@@ -16,6 +16,7 @@ from ...fast.vector cimport Payoffs, Roll
 from ...user.scoring.position cimport UsersPosition
 
 from ... import contract
+from ...state import State
 from ...user.scoring import score_scale
 
 include "runtime.pxi"
@@ -61,7 +62,9 @@ cdef V _fingerprint(V state, V _) noexcept:
 
 
 cdef V _to_float(V number, V _) noexcept:
-    return number if KIND(number) == K_FLOAT else py_float(py_double_of(number))
+    if KIND(number) == K_FOREIGN and LENGTH(number):  # a Fraction
+        return py_float((<Real *>HEAD(number)).number)
+    return py_float(py_double_of(number))
 
 
 cdef int to_estimate(double number) noexcept:
@@ -82,7 +85,7 @@ cdef class NativePosition(UsersPosition):
     cdef unsigned char[::1] _memory  # of the frames
     cdef Frame *_frames
     cdef int _height, _room
-    cdef bint _evaluates, _is_zero_sum
+    cdef bint _evaluates, _is_zero_sum, _may_be_cut_short
     cdef double _greatest
     cdef Ending _endings[REMEMBERED_ENDINGS]  # so that the scale, which is Python, is asked only of a new result
 
@@ -90,6 +93,7 @@ cdef class NativePosition(UsersPosition):
         UsersPosition.__init__(self, start, contract.turn_of(start), scale)
         self._library, self._evaluates = library, evaluates
         self._is_zero_sum, self._greatest = start.zero_sum, self.max_utility()
+        self._may_be_cut_short = type(start).drawn is not State.drawn or type(start).is_over is not State.is_over
         self.has_full_key = library.fingerprints_every_field
         self._grow(64)
         self.turn = self._frames[0].turn = self._seat
@@ -180,7 +184,9 @@ cdef class NativePosition(UsersPosition):
         cdef V legal = self._legal(frame)
         if KIND(legal) == K_DICT:
             return False
-        return py_builtin_len(legal) == 0 or self._ask(IS_CUT_SHORT, frame, PY_NONE) == PY_TRUE
+        if py_builtin_len(legal) == 0:
+            return True
+        return self._may_be_cut_short and self._ask(IS_CUT_SHORT, frame, PY_NONE) == PY_TRUE
 
     cdef inline double _number(self, V number) except? -2:
         if IS_INT(number):

@@ -24,6 +24,8 @@ cdef extern from "internal.h":
     ctypedef struct HashMap:
         DictEntry *entries
         uint32_t filled
+    ctypedef struct Real:
+        double number
     ctypedef struct Object:
         int64_t identity
     ctypedef struct Function:
@@ -87,6 +89,7 @@ cdef extern from "internal.h":
     void *py_allocate(size_t)
     V py_whole(Whole)
     V py_float(double)
+    V py_builtin_ratio(V)
     V py_text_from(const uint8_t *, int64_t)
     V py_new_sequence(int kind, int64_t length, int64_t capacity)
     V py_tuple_of(int64_t, const V *)

@@ -91,6 +91,8 @@ int64_t py_hash_slow(V value) {
     return hash;
 }
 
+Any py_builtin_hash(V value) { return py_whole(py_hash(value)); }
+
 /* Equal values have equal digests. That of a word without its lowest bit set is the word, so no others have that form.
  */
 uint64_t py_digest_slow(V value) {

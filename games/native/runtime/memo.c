@@ -121,6 +121,7 @@ static V lasting(V value, char *from, char *to) {
         make_lasting(CELLS(function), length, from, to);
         return function;
     }
+    case K_FOREIGN: /* only a Fraction is made here */
     case K_FLOAT: return VALUE(duplicate(HEAD(value), sizeof(Real)));
     case K_WIDE: return VALUE(duplicate(HEAD(value), sizeof(Wide)));
     case K_RANGE: return VALUE(duplicate(HEAD(value), sizeof(Range)));

@@ -191,6 +191,12 @@ Int py_int_of(V number, V base) {
     return KIND(number) == K_FLOAT ? small(trunc(py_double_of(number))) : py_as_int(number);
 }
 
+/* A Fraction is kept as the float that it comes to, but in a form with which nothing can be worked out. */
+Any py_builtin_ratio(V number) {
+    V ratio = py_float(py_double_of(number));
+    return *HEAD(ratio) = (Head){K_FOREIGN, 0, 1}, ratio;
+}
+
 Float py_builtin_float(V number) {
     if (!IS_TEXT(number)) return py_float(py_double_of(number));
     if (number == py_text_from((const uint8_t *)"inf", 3)) return py_float(INFINITY);

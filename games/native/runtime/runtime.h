@@ -41,6 +41,7 @@ Any py_negative(V number);
 Any py_inverted(V number);
 Number py_absolute(V number);
 Int py_int_of(V number, V base);
+Any py_builtin_ratio(V number);
 Float py_builtin_float(V number);
 Number py_builtin_round(V number, Optional ndigits);
 Int py_method_bit_length(V self);
@@ -66,6 +67,10 @@ int py_equal_slow(V a, V b);
 int py_order(int method, V a, V b);
 int py_is(V a, V b);
 int py_contains_slow(V container, V item);
+
+/* hashing.c */
+
+Any py_builtin_hash(V value);
 
 /* sequences.c */
 
@@ -110,7 +115,8 @@ Frozenset py_builtin_frozenset(Optional iterable);
 None py_method_add(V self, V item);
 None py_method_discard(V self, V item);
 None py_method_update(V self, V other);
-Any py_method_union(V self, Optional other, Optional another);
+Any py_method_union(V self, Optional other);
+None py_builtin_add_members(V members, V iterable);
 Any py_method_intersection(V self, V other);
 Any py_method_difference(V self, V other);
 Any py_method_symmetric_difference(V self, V other);

@@ -173,11 +173,12 @@ None py_method_update(V self, V other) {
     return PY_NONE;
 }
 
-Any py_method_union(V self, Optional other, Optional another) {
+Any py_method_union(V self, Optional other) {
     REQUIRE(IS_SET(self));
-    V result = py_set_copy(KIND(self), self);
-    return updated(other == self ? result : updated(result, other), another == self ? ABSENT : another);
+    return updated(py_set_copy(KIND(self), self), other == self ? ABSENT : other);
 }
+
+None py_builtin_add_members(V members, V iterable) { return updated(members, iterable), PY_NONE; }
 
 Any py_method_intersection(V self, V other) {
     REQUIRE(IS_SET(self));
@@ -290,7 +291,7 @@ Bool py_method_isdisjoint(V self, V other) {
 V py_set_operator(int method, V a, V b) {
     REQUIRE(IS_SET(a) && IS_SET(b));
     switch (method) {
-    case M_OR: return py_method_union(a, b, ABSENT);
+    case M_OR: return py_method_union(a, b);
     case M_AND: return py_method_intersection(a, b);
     case M_SUB: return py_method_difference(a, b);
     case M_XOR: return py_method_symmetric_difference(a, b);

@@ -114,14 +114,17 @@ class Constants:
         self._facts.widen((cls, name), kind if isinstance(kind, type) else ANY)
 
     def _special_methods(self, cls: Const) -> list[int | None]:
-        """A state's diagram is never needed in a search, and would only take time to compile."""
-        skipped = "str" if issubclass(cls.value, State) else None
-        return [
-            self.use(self.at("member", cls, f"__{name}__", 0))
-            if name != skipped and classes.own_method(cls.value, name)
-            else None
-            for name in classes.SPECIAL_METHODS
-        ]
+        methods = [self._special_method(cls, name) for name in classes.SPECIAL_METHODS]
+        return [None if method is None else self.use(method) for method in methods]
+
+    def _special_method(self, cls: Const, name: str) -> Const | None:
+        if name == "str" and issubclass(cls.value, State):  # a search never needs it, and it takes time to compile
+            return None
+        if classes.own_method(cls.value, name):
+            return self.at("member", cls, f"__{name}__", 0)
+        if name == "str" and issubclass(cls.value, enum.IntEnum | enum.StrEnum):
+            return self.at("attribute", self.at("given", "library"), "enum_text")
+        return None
 
     # What lies inside constants
 

@@ -98,15 +98,19 @@ class Definition:
         return {name.arg: default for name, default in (*pairs, *keywords) if default is not None}
 
     @cached_property
+    def bindings(self) -> list[str]:
+        """A name for each place at which its body binds one."""
+        return [name for node in self._own_nodes if (name := _name_bound_by(node))]
+
+    @cached_property
     def assigned(self) -> list[str]:
         """The local names that its body binds. A walrus in a comprehension binds one of the function around that."""
         nodes = self._own_nodes
-        names = [name for node in nodes if (name := _name_bound_by(node))]
         walruses = [each.target.id for each in _outside_functions(self.body) if isinstance(each, ast.NamedExpr)]
         outer = [name for node in nodes if isinstance(node, ast.Nonlocal | ast.Global) for name in node.names]
         if isinstance(self.node, Comprehension):
             outer = walruses
-        return [name for name in dict.fromkeys([*names, *walruses]) if name not in outer]
+        return [name for name in dict.fromkeys([*self.bindings, *walruses]) if name not in outer]
 
     @cached_property
     def reassigned(self) -> set[str]:

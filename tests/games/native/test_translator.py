@@ -52,6 +52,16 @@ TRANSLATED = {
     "a field that is never set": with_class(
         "return [Helper().x]", "x: int = 5", header="@dataclass(init=False)\nclass Helper:"
     ),
+    "an import in a function": "from math import floor as down\nimport operator as op\nreturn down(2.5), op.neg(n)",
+    "a union of many": "return frozenset({8}).union(*[{16, 0}, [24, 32], range(40, 90, 8)]), {1}.union(row, [9], [17])",
+    "hash": "return hash(row), hash(WORD), hash((None, -1, 2.5))",
+    "a map of three": "return list(map(lambda a, b, c: a + b * c, row, PRIMES, row))",
+    "a getter": "return list(map(operator.attrgetter('value'), Rank))",
+    "an enum by name, and as a text": "return Rank['HIGH'].value, f'{Rank.LOW}'",
+    "more methods of texts": (
+        "return 'a1b c-d'.title(), ' '.isspace(), WORD.rindex('t'), WORD.translate(str.maketrans('te', 'xy'))"
+    ),
+    "a deque that turns": "d = deque(PRIMES)\nd.rotate(-8)\nreturn list(d)",
     "an attribute that ends in _": Program(
         "return TABLE.from_", "class Helper: from_ = 1\nTABLE = Helper()\nTABLE.from_ = 2"
     ),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import enum
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -105,6 +106,8 @@ def _item(scope: Scope, container: Value, node: ast.expr) -> Value:
         c = f"py_slice_by({whole.c}, {start}, {stop}, {step})" if node.step else f"py_slice({whole.c}, {start}, {stop})"
         return scope.code.let(c, whole.kind if whole.kind in (str, tuple, list) else ANY)
     index = value(scope, node)
+    if isinstance(container, Const) and isinstance(container.value, enum.EnumType):
+        container = scope.unit.constants.at("members by name", container)
     if isinstance(container, Parts) and container.items:
         words = [scope.word(each) for each in container.items]
         kind = reduce(join, (each.kind for each in words))

@@ -275,6 +275,13 @@ def bound_method(scope: scopes.Scope, receiver: Word, name: str) -> Word:
     return scope.code.let(f"py_new_function({_adapter(scope.unit, (None, name), call)}, {c_array([receiver])})")
 
 
+def attribute_getter(scope: scopes.Scope, name: str) -> Word:
+    def get(inner: scopes.Scope, given: arguments.Arguments) -> Value:
+        return objects.attribute(inner, given.exactly(1)[0], name)
+
+    return scope.code.let(f"py_new_function({_adapter(scope.unit, ('getter', name), get)}, {c_array([])})")
+
+
 def bound_class_method(scope: scopes.Scope, cls: Const, name: str) -> Word:
     adapter = _adapter(scope.unit, (cls.value, name), lambda inner, given: objects.call_method(inner, cls, name, given))
     return scope.code.let(f"py_new_function({adapter}, {c_array([])})")
@@ -333,11 +340,8 @@ def define_callables(unit: Unit) -> dict[str, str]:
 def _counts_from_the_runtime(routine: Any) -> list[int]:
     """The runtime itself calls special methods, and what makes a defaultdict's values."""
     if isinstance(routine, FunctionType):
-        return (
-            [routine.__code__.co_argcount]
-            if routine.__name__.startswith("__") or not routine.__code__.co_argcount
-            else []
-        )
+        count, is_special = routine.__code__.co_argcount, routine.__name__.startswith("__")
+        return [count] if is_special or routine is library.enum_text or not count else []
     return [0] if routine in (int, float, list, set, dict, tuple) else []
 
 

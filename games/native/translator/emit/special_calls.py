@@ -113,6 +113,15 @@ def _append(scope: Scope, given: arguments.Arguments) -> Value | None:
     return NONE
 
 
+def _union(scope: Scope, given: arguments.Arguments) -> Value | None:
+    is_simple = given.plain is not None and len(given.plain) <= 2
+    return None if is_simple else functions.call_function(scope, scope.unit.library("unions"), given)
+
+
+def _attrgetter(scope: Scope, given: arguments.Arguments) -> Value:
+    return functions.attribute_getter(scope, _name_in(given.exactly(1)[0]))
+
+
 def _name_in(value: Value) -> str:
     if not (isinstance(value, Const) and isinstance(value.value, str)):
         raise Unsupported("an attribute whose name is held in a variable is not translated")
@@ -159,5 +168,7 @@ SPECIAL: dict[str, Callable[[Scope, arguments.Arguments], Value | None]] = {
     "object_setattr": _object_setattr,
     "dataclasses_replace": _replace,
     "method_append": _append,
+    "method_union": _union,
+    "operator_attrgetter": _attrgetter,
     "method_format": _format,
 }

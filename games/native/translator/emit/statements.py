@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +59,8 @@ def _statement(scope: Scope, node: ast.stmt) -> None:
             scope.code.jump(scope.loops[-1][isinstance(node, ast.Break)])
         case ast.FunctionDef(name, decorator_list=[]):
             scope.store(name, functions.nested_function(scope, node))
+        case ast.Import() | ast.ImportFrom(level=0):
+            _import(scope, node)
         case ast.Match():
             patterns.match(scope, node)
         case ast.Assert(test, message):
@@ -116,6 +119,21 @@ def _augment(scope: Scope, node: ast.AugAssign) -> None:
             whole, at = expressions.word(scope, container), expressions.word(scope, index)
             new = scope.word(changed(expressions.item(scope, whole, at)))
             scope.code.do(f"py_set_item({whole.c}, {at.c}, {new.c})")
+
+
+def _import(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:
+    """The name stands for a constant from here on, so nothing else in the function may bind it."""
+    assert scope.definition is not None
+    for alias in node.names:
+        name, module = alias.asname or alias.name, node.module if isinstance(node, ast.ImportFrom) else alias.name
+        if (
+            module not in sys.stdlib_module_names
+            or module not in sys.modules
+            or scope.definition.bindings.count(name) != 1
+        ):
+            raise Unsupported("this `import` is not translated; move it to the top of the file")
+        found = scope.unit.constants.at("module", module)
+        scope.names[name] = found if isinstance(node, ast.Import) else objects.attribute(scope, found, alias.name)
 
 
 def _delete(scope: Scope, target: ast.expr) -> None:
