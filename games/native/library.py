@@ -342,6 +342,14 @@ def method_capitalize(self: str) -> str:
     return self[:1].upper() + self[1:].lower()
 
 
+def method___contains__(self: Any, item: Any, /) -> bool:
+    return item in self
+
+
+def method___getitem__(self: Any, key: Any, /) -> Any:
+    return self[key]
+
+
 def method_title(self: str) -> str:
     letters, is_in_word = [], False
     for letter in self:
@@ -671,6 +679,17 @@ def copy_copy(value: Any) -> Any:
 
 def copy_deepcopy(value: Any) -> Any:
     return builtin_deep_copy(value)
+
+
+def plain_copy(value: Any) -> Any:
+    """What `asdict` makes of a field, where that holds nothing but numbers, texts, and tuples and frozensets of them."""
+    if isinstance(value, (tuple, frozenset)):
+        for item in value:
+            builtin_require(not isinstance(item, frozenset))  # which would be made anew, perhaps in another order
+            plain_copy(item)
+        return frozenset(list(value)) if isinstance(value, frozenset) else value
+    builtin_require(value is None or isinstance(value, (int, float, str)))
+    return value
 
 
 def typing_cast(_: Any, value: Any) -> Any:

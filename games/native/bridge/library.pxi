@@ -99,6 +99,7 @@ cdef class Library:
         self.activate()
         copier.fill_dicts()
         self._arena.seal()
+        self.program.constants, self.program.constants_end = py_machine.base, py_machine.top
 
     cdef _describe(self, Class *record, layout):
         for index, constant in enumerate(layout.methods):
@@ -230,7 +231,7 @@ cdef class Copier:
             if len(value) == len(fields):
                 return self._sequence(value, K_TUPLE, class_id)
         cdef Head *foreign = <Head *>py_allocate(sizeof(Head))
-        foreign.kind, foreign.class_id, foreign.length = K_FOREIGN, 0, 0
+        foreign[0] = NEW_HEAD(K_FOREIGN, 0, 0)
         return VALUE(foreign)
 
     cdef V _text(self, str text) except? 0:

@@ -6,7 +6,8 @@ cdef extern from "internal.h":
     ctypedef int64_t V
     ctypedef V (*Entry)(V, V) noexcept
     ctypedef struct Head:
-        uint16_t kind, class_id
+        uint8_t kind
+        uint16_t class_id
         uint32_t length
     ctypedef struct LongText:
         Head head
@@ -37,6 +38,8 @@ cdef extern from "internal.h":
     ctypedef struct Program:
         int64_t serial
         Class *classes
+        char *constants
+        char *constants_end
         int alphabet_size
         uint32_t alphabet[128]
         uint8_t is_symbol[128]
@@ -61,6 +64,7 @@ cdef extern from "internal.h":
     const V ABSENT, DELETED, PY_NONE, PY_TRUE, PY_FALSE, EMPTY_TEXT
     enum: K_TUPLE, K_LIST, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT, K_FLOAT, K_FOREIGN, METHODS
 
+    Head NEW_HEAD(int kind, int class_id, int length)
     V INT(int64_t)
     int64_t NUMBER(V)
     bint IS_INT(V)

@@ -34,7 +34,7 @@ static void rebuild(HashMap *map, HashMap old, int64_t room) {
 
 Dict py_new_dict(V missing) {
     HashMap *map = py_allocate(sizeof(HashMap));
-    *map = (HashMap){.head = {K_DICT, 0, 0}, .missing = missing};
+    *map = (HashMap){.head = NEW_HEAD(K_DICT, 0, 0), .missing = missing};
     map->entries = (DictEntry *)map; /* there are none yet */
     rebuild(map, *map, 0);
     return VALUE(map);
@@ -64,7 +64,14 @@ static HashMap *to_change(V dict) {
 }
 
 void py_dict_put(V dict, V key, V value) {
-    HashMap *map = to_change(dict);
+    REQUIRE(KIND(dict) == K_DICT);
+    if (UNLIKELY((char *)dict >= py_machine.program->constants && (char *)dict < py_machine.program->constants_end))
+        return py_add_to_memo(dict, key, value);
+    py_dict_store(VALUE(to_change(dict)), key, value);
+}
+
+void py_dict_store(V dict, V key, V value) {
+    HashMap *map = MAP(dict);
     uint64_t digest = digest_of(key);
     DictEntry *entry = find(map, key, digest);
     if (entry) {
@@ -105,6 +112,7 @@ void py_dict_clear(V dict) {
 V py_dict_copy(V dict) {
     HashMap *map = py_allocate(sizeof(HashMap));
     *map = *MAP(dict);
+    map->head.is_kept = 0;
     rebuild(map, *map, LENGTH(dict) + 1);
     return VALUE(map);
 }
@@ -154,7 +162,7 @@ Tuple py_method_popitem(V self) {
 static V view(V dict, int part) {
     REQUIRE(KIND(dict) == K_DICT);
     DictView *view = py_allocate(sizeof(DictView));
-    *view = (DictView){{K_VIEW, 0, 0}, dict, part};
+    *view = (DictView){NEW_HEAD(K_VIEW, 0, 0), dict, part};
     return VALUE(view);
 }
 

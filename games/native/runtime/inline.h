@@ -37,7 +37,7 @@ INLINE void py_enter(void) {
 
 /* Anything older outlives this call's memory, so it must not come to point there. */
 INLINE void py_will_change(V object) {
-    if (UNLIKELY((char *)object < py_machine.floor || (char *)object > py_machine.limit))
+    if (UNLIKELY((char *)object < py_machine.floor || (char *)object > py_machine.limit || HEAD(object)->is_kept))
         py_hand_back("it changes something that outlives the call, such as a global or a state");
 }
 
@@ -171,7 +171,7 @@ INLINE int py_contains(V container, V item) {
 
 INLINE V py_new_sequence(int kind, int64_t length, int64_t capacity) {
     Sequence *sequence = py_allocate(sizeof(Sequence) + (size_t)capacity * sizeof(V));
-    sequence->head = (Head){kind, 0, length};
+    sequence->head = NEW_HEAD(kind, 0, length);
     sequence->items = (V *)(sequence + 1);
     sequence->capacity = capacity, sequence->changes = 0;
     return VALUE(sequence);
@@ -398,7 +398,7 @@ INLINE Number py_builtin_abs(V number) {
 
 INLINE V py_new_object(int class_id, int count) {
     Object *object = py_allocate(sizeof(Object) + count * sizeof(V));
-    object->head = (Head){K_OBJECT, class_id, count};
+    object->head = NEW_HEAD(K_OBJECT, class_id, count);
     object->identity = 0;
     return VALUE(object);
 }
@@ -409,7 +409,7 @@ INLINE Bool py_builtin_is_function(V value) { return BOOL(KIND(value) == K_FUNCT
 
 INLINE V py_new_function(Code *code, int count, const V *cells) {
     Function *function = py_allocate(sizeof(Function) + count * sizeof(V));
-    function->head = (Head){K_FUNCTION, 0, count};
+    function->head = NEW_HEAD(K_FUNCTION, 0, count);
     function->code = code, function->members = ABSENT;
     for (int index = 0; index < count; index++) function->cells[index] = cells[index];
     return VALUE(function);

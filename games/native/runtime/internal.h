@@ -67,6 +67,7 @@ V py_run(Entry entry, V one, V other, char *floor);
 V py_ask(V method, V self, V other);
 
 /* memo.c */
+void py_add_to_memo(V dict, V key, V value);
 void py_forget_if_full(void);
 
 /* numbers.c */
@@ -102,6 +103,7 @@ V py_set_copy(int kind, V set);
 V py_set_operator(int method, V a, V b);
 
 /* dicts.c */
+void py_dict_store(V dict, V key, V value);
 void py_dict_clear(V dict);
 V py_dict_copy(V dict);
 V py_dict_operator(V a, V b);

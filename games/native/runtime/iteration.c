@@ -11,7 +11,7 @@ Any py_builtin_range(V start, Optional stop, Optional step) {
     if (by == 0) py_raise(VALUE_ERROR);
     int64_t span = by > 0 ? to - from : from - to, stride = by > 0 ? by : -by;
     Range *range = py_allocate(sizeof(Range));
-    *range = (Range){{K_RANGE, 0, 0}, from, by, span <= 0 ? 0 : stride == 1 ? span : (span - 1) / stride + 1};
+    *range = (Range){NEW_HEAD(K_RANGE, 0, 0), from, by, span <= 0 ? 0 : stride == 1 ? span : (span - 1) / stride + 1};
     return VALUE(range);
 }
 

@@ -66,7 +66,7 @@ Any py_call_object(V object, int count, const V *arguments) {
 
 V py_new_iterator(V (*next)(Iterator *), int slots) {
     Iterator *iterator = py_allocate(sizeof(Iterator) + slots * sizeof(V));
-    iterator->head = (Head){K_ITERATOR, 0, 0};
+    iterator->head = NEW_HEAD(K_ITERATOR, 0, 0);
     iterator->next = next;
     return VALUE(iterator);
 }

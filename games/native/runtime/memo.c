@@ -1,4 +1,6 @@
-/* Fingerprints of values, and the answers that are kept under them for `functools.cache`. */
+/* Fingerprints of values, and the answers that are kept between calls: those of `functools.cache`, and those
+ * that a game adds to a global dict of its own.
+ */
 
 #include <stdlib.h>
 
@@ -86,6 +88,7 @@ static V lasting(V value, char *from, char *to) {
     if (!IS_HEAP(value) || (char *)value < from || (char *)value > to) return value;
     py_enter();
     int64_t length = LENGTH(value);
+    HEAD(value)->is_kept = 1;
     switch (HEAD(value)->kind) {
     case K_TUPLE:
     case K_LIST:
@@ -134,8 +137,10 @@ V py_recall(V function, uint64_t question) {
     return slots[slot].question == question && slots[slot].function == function ? slots[slot].answer : ABSENT;
 }
 
-/* The machine is lent to the answers' memory, and must be given back even if the copy is not finished. */
-static V kept(V answer) {
+/* Copy an answer, and put it in a dict if one is given. The machine is lent to the answers' memory for that, and must
+ * be given back even if the copy is not finished.
+ */
+static V kept(V answer, V dict, V key) {
     const Machine own = py_machine;
     jmp_buf exit;
     py_machine.top = py_machine.floor = top, py_machine.limit = start + BYTES;
@@ -146,16 +151,41 @@ static V kept(V answer) {
         py_hand_back(*why ? why : "a key of a cached dict cannot be hashed");
     }
     V copy = lasting(answer, own.base, own.limit);
+    if (dict != ABSENT) py_dict_store(dict, lasting(key, own.base, own.limit), copy);
     top = py_machine.top, py_machine = own;
     return copy;
+}
+
+static int has_room(void) {
+    if (!start) top = start = malloc(BYTES);
+    return start && start + BYTES - top >= SPARE && py_machine.limit != start + BYTES;
+}
+
+/* A game may add to a global dict, but not change what is there. So the dict can always be put back as it was loaded.
+ */
+void py_add_to_memo(V dict, V key, V value) {
+    Program *program = py_machine.program;
+    DictEntry *known = py_dict_find(dict, key);
+    if (known && known->value == value) return;
+    if (known) py_will_change(dict);
+    if (!has_room()) py_hand_back("a global dict grows too large");
+    int index = 0;
+    while (index < program->memo_count && program->memos[index].dict != AS(HashMap, dict)) index++;
+    if (index == program->memo_count) {
+        REQUIRE(index < MOST_MEMOS);
+        HashMap *own = AS(HashMap, kept(py_dict_copy(dict), ABSENT, ABSENT));
+        program->memos[index].dict = AS(HashMap, dict), program->memos[index].as_loaded = *AS(HashMap, dict);
+        program->memo_count++;
+        *AS(HashMap, dict) = *own;
+    }
+    kept(value, dict, key);
 }
 
 /* Returns what to use as the answer from now on. It lies outside the call's memory, so nothing can change it. */
 V py_remember(V function, uint64_t question, V answer) {
     if (IS_HEAP(answer)) {
-        if (!start) top = start = malloc(BYTES);
-        if (!start || start + BYTES - top < SPARE || py_machine.limit == start + BYTES) return answer;
-        answer = kept(answer);
+        if (!has_room()) return answer;
+        answer = kept(answer, ABSENT, ABSENT);
     }
     slots[question % SLOTS].question = question, slots[question % SLOTS].function = function;
     return slots[question % SLOTS].answer = answer;
@@ -170,6 +200,8 @@ void py_forget_if_full(void) {
             memset(py_tables, 0, sizeof py_tables);
             memset(py_hashes, 0, sizeof py_hashes);
         }
+        for (Program *program = py_machine.program; program->memo_count; program->memo_count--)
+            *program->memos[program->memo_count - 1].dict = program->memos[program->memo_count - 1].as_loaded;
         owner = py_machine.program->serial;
         top = start;
     }

@@ -15,7 +15,7 @@ V py_whole(Whole number) {
     if (number >= INT64_MIN >> 2 && number <= INT64_MAX >> 2) return INT(number);
     if (number >= LARGEST || number <= -LARGEST) py_overflow();
     Wide *wide = py_allocate(sizeof(Wide));
-    *wide = (Wide){{K_WIDE, 0, 0}, number};
+    *wide = (Wide){NEW_HEAD(K_WIDE, 0, 0), number};
     return VALUE(wide);
 }
 
@@ -29,7 +29,7 @@ Whole py_whole_of(V whole) {
 Float py_float(double number) {
     if (isnan(number)) py_hand_back("a number is NaN");
     Real *real = py_allocate(sizeof(Real));
-    *real = (Real){{K_FLOAT, 0, 0}, number};
+    *real = (Real){NEW_HEAD(K_FLOAT, 0, 0), number};
     return VALUE(real);
 }
 
@@ -194,7 +194,7 @@ Int py_int_of(V number, V base) {
 /* A Fraction is kept as the float that it comes to, but in a form with which nothing can be worked out. */
 Any py_builtin_ratio(V number) {
     V ratio = py_float(py_double_of(number));
-    return *HEAD(ratio) = (Head){K_FOREIGN, 0, 1}, ratio;
+    return *HEAD(ratio) = NEW_HEAD(K_FOREIGN, 0, 1), ratio;
 }
 
 Float py_builtin_float(V number) {

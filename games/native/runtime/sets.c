@@ -27,7 +27,7 @@ static void empty_table(HashSet *set, int64_t slots) {
 
 V py_new_set(int kind, int64_t slots) {
     HashSet *set = py_allocate(sizeof(HashSet));
-    *set = (HashSet){.head = {kind, 0, 0}};
+    *set = (HashSet){.head = NEW_HEAD(kind, 0, 0)};
     empty_table(set, slots);
     return VALUE(set);
 }

@@ -12,7 +12,7 @@ Text py_text_from(const uint8_t *bytes, int64_t count) {
         return word;
     }
     LongText *text = py_allocate(sizeof(LongText));
-    *text = (LongText){{K_TEXT, 0, count}, bytes};
+    *text = (LongText){NEW_HEAD(K_TEXT, 0, count), bytes};
     return VALUE(text);
 }
 

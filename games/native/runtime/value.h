@@ -55,11 +55,13 @@ enum { K_VIEW = K_DICT + 1, K_RANGE, K_FLOAT, K_WIDE, K_OBJECT, K_FUNCTION, K_IT
 enum { K_WORD = 255 }; /* not in memory at all */
 
 typedef struct {
-    uint16_t kind;
+    uint8_t kind;
+    uint8_t is_kept;   /* whether a copy of it outlives the call, so that it must not change any more */
     uint16_t class_id; /* of an object or a named tuple; otherwise 0 */
     uint32_t length;
 } Head;
 
+#define NEW_HEAD(kind, class_id, length) ((Head){kind, 0, class_id, length})
 #define AS(Type, value) ((Type *)((value) - 1))
 #define VALUE(pointer) ((V)(pointer) + 1)
 #define HEAD(value) AS(Head, value)
@@ -216,7 +218,7 @@ typedef struct {
     V first, second, answer;
 } Tabled;
 
-enum { TABLES = 16, TABLE_SIZE = 512 };
+enum { MOST_MEMOS = 16, TABLES = 16, TABLE_SIZE = 512 };
 
 extern Tabled py_tables[TABLES][TABLE_SIZE];
 
@@ -224,6 +226,11 @@ extern Tabled py_tables[TABLES][TABLE_SIZE];
 typedef struct {
     int64_t serial; /* tells it from every other program of this process */
     Class *classes;
+    char *constants, *constants_end; /* where those lie, once they have been loaded */
+    int memo_count;
+    struct {
+        HashMap *dict, as_loaded;
+    } memos[MOST_MEMOS]; /* the global dicts to which it has added */
     int alphabet_size;
     uint32_t alphabet[128]; /* code points. Only those that are no letters, digits or spaces are safe to classify. */
     uint8_t is_symbol[128];

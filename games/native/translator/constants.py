@@ -43,6 +43,7 @@ class Constants:
         self._facts = facts
         self._numbers: dict[Route, int] = {}
         self._values: list[Any] = []
+        self._firsts: dict[int, int] = {}
         self._used: set[int] = set()
         self._surveyed: dict[int, object] = {}
 
@@ -55,7 +56,9 @@ class Constants:
         if steps not in self._numbers:
             self._values.append(follow(steps, self._values, self._given))
             self._numbers[steps] = len(self._values) - 1
-        return Const(self._values[self._numbers[steps]], self._numbers[steps])
+        value, number = self._values[self._numbers[steps]], self._numbers[steps]
+        # A function is known by its first route alone, or one that calls itself would seem a new one at each call.
+        return Const(value, self._firsts.setdefault(id(value), number) if isinstance(value, FunctionType) else number)
 
     def value_of(self, number: int) -> Any:
         return self._values[number]

@@ -62,6 +62,15 @@ TRANSLATED = {
         "return 'a1b c-d'.title(), ' '.isspace(), WORD.rindex('t'), WORD.translate(str.maketrans('te', 'xy'))"
     ),
     "a deque that turns": "d = deque(PRIMES)\nd.rotate(-8)\nreturn list(d)",
+    "a global dict of answers": Program(
+        "return [helper(n + k) for k in (0, 1, 0)], helper(n) is helper(n)",
+        "TABLE = {0: []}\ndef helper(k):\n    if k not in TABLE:\n        TABLE[k] = [k, WORD * 2]\n    return TABLE[k]",
+    ),
+    "fields as a dict": Program(
+        "return asdict(Helper(row)), astuple(Helper(frozenset(ODDS)))",
+        "from dataclasses import asdict, astuple\n@dataclass\nclass Helper:\n    x: tuple",
+    ),
+    "special methods as values": "return list(filter(ODDS.__contains__, row)), list(map(PRIMES.__getitem__, row))",
     "an attribute that ends in _": Program(
         "return TABLE.from_", "class Helper: from_ = 1\nTABLE = Helper()\nTABLE.from_ = 2"
     ),
@@ -158,7 +167,7 @@ LIMITS = {
     ),
     "a large number": ("return n ** 200", "too large"),
     "changing a global list": ("PRIMES.append(PRIMES.pop())", "outlives the call"),
-    "changing a global dict": ("SQUARES[1] = 1", "outlives the call"),
+    "changing a global dict": ("SQUARES[1] = 2", "outlives the call"),
     "assigning to a global": ("global SIZE\nSIZE = 5", "assigning to a global"),
     "changing a default": (Program("helper()", "def helper(seen=[]): seen.clear()"), "outlives the call"),
     "changing a cached value": ("neighbours(1)[1].add(8)", "outlives the call"),

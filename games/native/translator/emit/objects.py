@@ -204,6 +204,8 @@ def call_method(scope: Scope, owner: Value, name: str, given: arguments.Argument
     if isinstance(owner, Const) and name == "format":
         return calls.call_named(scope, "method_format", given.after(owner))
     word, wanted = scope.word(owner), classes_with(scope, name)
+    if name == "__class__":
+        return calls.call(scope, class_of(scope, word), given)
 
     def builtin() -> Value:
         if hasattr(library, f"method_{name}"):  # the runtime's own methods test this themselves

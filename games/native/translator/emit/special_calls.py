@@ -17,12 +17,14 @@ from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
 from ..kinds import is_sure
-from . import arguments, constructors, functions, objects, statements, texts
+from . import arguments, calls, constructors, displays, functions, objects, statements, texts
 from .code import any_of
 from .values import ABSENT, NONE, Parts, Span, Stream, Value, Word
 
 if TYPE_CHECKING:
     from .scopes import Scope
+
+Special = Callable[["Scope", "arguments.Arguments"], Value | None]
 
 TESTS = {
     bool: "IS_BOOL({0})",
@@ -141,8 +143,28 @@ def _object_setattr(scope: Scope, given: arguments.Arguments) -> Value:
 
 def _replace(scope: Scope, given: arguments.Arguments) -> Value:
     old, changes = _first_and_rest(scope, given)
-    wanted = [cls for cls in scope.unit.constants.class_list if dataclasses.is_dataclass(cls.value)]
-    return objects.by_class(scope, old, wanted, lambda known: constructors.replaced(scope, known, changes))
+    return objects.by_class(scope, old, _dataclasses(scope), lambda known: constructors.replaced(scope, known, changes))
+
+
+def _taken_apart(make: Callable[[Scope, list[tuple[str, Word]]], Value]) -> Special:
+    """For `asdict` and `astuple`."""
+
+    def call(scope: Scope, given: arguments.Arguments) -> Value:
+        def of(known: Word) -> Value:
+            names = classes.declared_fields(known.kind)
+            copies = (
+                calls.call_named(scope, "plain_copy", arguments.Arguments((objects.attribute(scope, known, name),)))
+                for name in names
+            )
+            return make(scope, [(name, scope.word(copy)) for name, copy in zip(names, copies, strict=True)])
+
+        return objects.by_class(scope, scope.word(given.exactly(1)[0]), _dataclasses(scope), of)
+
+    return call
+
+
+def _dataclasses(scope: Scope) -> list[Const]:
+    return [cls for cls in scope.unit.constants.class_list if dataclasses.is_dataclass(cls.value)]
 
 
 def _format(scope: Scope, given: arguments.Arguments) -> Value:
@@ -157,7 +179,7 @@ def _first_and_rest(scope: Scope, given: arguments.Arguments) -> tuple[Word, arg
     return scope.word(first), dataclasses.replace(given, positional=())
 
 
-SPECIAL: dict[str, Callable[[Scope, arguments.Arguments], Value | None]] = {
+SPECIAL: dict[str, Special] = {
     "builtin_isinstance": _isinstance,
     "builtin_type": _type,
     "builtin_callable": _callable,
@@ -170,5 +192,9 @@ SPECIAL: dict[str, Callable[[Scope, arguments.Arguments], Value | None]] = {
     "method_append": _append,
     "method_union": _union,
     "operator_attrgetter": _attrgetter,
+    "dataclasses_asdict": _taken_apart(
+        lambda scope, fields: displays.mapping(scope, [(Const(name), word) for name, word in fields])
+    ),
+    "dataclasses_astuple": _taken_apart(lambda _, fields: Parts(tuple(word for _, word in fields))),
     "method_format": _format,
 }
