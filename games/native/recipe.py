@@ -9,6 +9,7 @@ import functools
 import importlib
 import inspect
 import linecache
+import re
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
@@ -21,7 +22,7 @@ from . import library
 
 SMALL = 1 << 61  # a whole number fits in a word if it is at least -SMALL, and less than SMALL
 
-# The functions by which the search asks about a state, in the order of the C code's table. library.py has them.
+# The functions by which the search asks about a state, in the order of the C code's table. The library has them.
 ENTRY_POINTS = ("entry_play", "entry_moves", "entry_is_cut_short", "entry_utility", "entry_estimate")
 
 # How to find a constant: the name of a case of `follow`, and its arguments. Earlier constants go by number.
@@ -77,7 +78,7 @@ class Recipe:
 
 def roots(start: State, evaluation: object) -> dict[str, object]:
     """Where every route begins."""
-    return {"start": start, "rules": type(start), "evaluation": evaluation, "library": library}
+    return {"start": start, "rules": type(start), "evaluation": evaluation}
 
 
 def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> Any:
@@ -85,6 +86,8 @@ def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> An
     match route:
         case "given", str(name):
             return given[name]
+        case "library", str(name):
+            return library.FUNCTIONS[name]
         case "module", str(name):
             return sys.modules.get(name) or importlib.import_module(name)
         case "literal", str(text):
@@ -149,7 +152,7 @@ def is_routine(value: object) -> bool:
     """Whether it is a class or a function that `name_of` can tell from all others."""
     if isinstance(value, type | FunctionType) or is_cached(value) or type(value) is type(str.upper):
         return True
-    return inspect.isbuiltin(value) and isinstance(value.__self__, ModuleType | type)
+    return inspect.isbuiltin(value) and isinstance(value.__self__, ModuleType | type | None)
 
 
 def name_of(routine: Any) -> str:
@@ -191,6 +194,8 @@ def summary_of(value: object) -> str:
         return repr(value) if "%" in value or "{" in value else "a long text"  # a format is read at translation
     if isinstance(value, FunctionType):  # it may come from a file that no version covers, such as a library's
         return f"{name_of(value)} in {_checksum_of(value.__code__.co_filename)}"
+    if isinstance(value, re.Pattern):
+        return f"a pattern with the flags {value.flags}"
     return name_of(value) if is_routine(value) else f"a {name_of(type(value))}"
 
 

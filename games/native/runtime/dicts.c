@@ -131,8 +131,29 @@ void py_dict_update(V dict, V other) {
     }
 }
 
-V py_dict_operator(V a, V b) {
-    REQUIRE(KIND(b) == K_DICT && MAP(a)->missing != INT(0) && MAP(b)->missing == ABSENT);
+static void count_if_positive(V counter, V key, V count) {
+    if (count > 0) py_dict_put(counter, key, count);
+}
+
+/* The sum or the difference of two Counters, which keeps only the counts above 0. */
+static V of_counters(int sign, V a, V b) {
+    V result = py_new_dict(INT(0));
+    py_spend(LENGTH(a) + LENGTH(b));
+    FOR_LIVE(entry, MAP(a)) {
+        V other = py_mul_ints(INT(sign), py_as_int(py_dict_item(b, entry->key)));
+        count_if_positive(result, entry->key, py_add_ints(py_as_int(entry->value), other));
+    }
+    FOR_LIVE(entry, MAP(b)) {
+        REQUIRE(IS_INT(entry->value));
+        if (!py_dict_find(a, entry->key)) count_if_positive(result, entry->key, py_mul_ints(INT(sign), entry->value));
+    }
+    return result;
+}
+
+V py_dict_operator(int method, V a, V b) {
+    if (MAP(a)->missing == INT(0) && MAP(b)->missing == INT(0) && (method == M_ADD || method == M_SUB))
+        return of_counters(method == M_ADD ? 1 : -1, a, b);
+    REQUIRE(method == M_OR && MAP(a)->missing != INT(0) && MAP(b)->missing == ABSENT);
     V result = py_dict_copy(a);
     py_dict_update(result, b);
     return result;

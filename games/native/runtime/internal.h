@@ -106,7 +106,7 @@ V py_set_operator(int method, V a, V b);
 void py_dict_store(V dict, V key, V value);
 void py_dict_clear(V dict);
 V py_dict_copy(V dict);
-V py_dict_operator(V a, V b);
+V py_dict_operator(int method, V a, V b);
 
 /* texts.c */
 Text py_text_from(const uint8_t *bytes, int64_t count);

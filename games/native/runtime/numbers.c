@@ -109,6 +109,7 @@ Any py_arithmetic(int method, V a, V b) {
     if (method == M_ADD && IS_TEXT(a) && IS_TEXT(b)) return py_add_texts(a, b);
     if (method == M_ADD && IS_INT(a) && IS_BOOL(b)) return py_add(a, b & ~3); /* as in a sum of tests */
     if (IS_SET(a) && IS_SET(b)) return py_set_operator(method, a, b);
+    if (KIND(a) == K_DICT && KIND(b) == K_DICT) return py_dict_operator(method, a, b);
     if (CLASS_ID(a) || CLASS_ID(b)) {
         if (method_of(a, method) != ABSENT) return call_method(method_of(a, method), a, b);
         a = unwrapped(a), b = unwrapped(b);
@@ -117,7 +118,6 @@ Any py_arithmetic(int method, V a, V b) {
     if (IS_NUMBER(a) && IS_NUMBER(b)) return of_floats(method, py_double_of(a), py_double_of(b));
     if (method == M_ADD) return IS_TEXT(a) ? py_concatenate_texts(a, b) : py_concatenate(a, b);
     if (method == M_MUL) return IS_WHOLE(a) ? py_repeat(b, a) : py_repeat(a, b);
-    if (method == M_OR && KIND(a) == K_DICT) return py_dict_operator(a, b);
     return py_set_operator(method, a, b);
 }
 

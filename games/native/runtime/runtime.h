@@ -116,6 +116,7 @@ None py_method_add(V self, V item);
 None py_method_discard(V self, V item);
 None py_method_update(V self, V other);
 Any py_method_union(V self, Optional other);
+None py_builtin_remove_members(V members, V iterable);
 None py_builtin_add_members(V members, V iterable);
 Any py_method_intersection(V self, V other);
 Any py_method_difference(V self, V other);

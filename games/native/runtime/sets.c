@@ -210,6 +210,8 @@ static V without(V set, V other) {
     return set;
 }
 
+None py_builtin_remove_members(V members, V iterable) { return without(members, iterable), PY_NONE; }
+
 Any py_method_difference(V self, V other) {
     REQUIRE(IS_SET(self));
     if (!(IS_SET(other) || is_plain_dict(other)) || LENGTH(self) >> 2 > LENGTH(other))
@@ -288,7 +290,25 @@ Bool py_method_isdisjoint(V self, V other) {
     return PY_TRUE;
 }
 
+static int is_keys(V value) { return KIND(value) == K_VIEW && AS(DictView, value)->part == KEYS; }
+
+/* `a` is a dict's keys, and `b` is a set or another dict's keys. */
+static V keys_operator(int method, V a, V b) {
+    REQUIRE(IS_SET(b) || is_keys(b));
+    V keys = is_plain_dict(AS(DictView, a)->dict) ? AS(DictView, a)->dict : a;
+    if (method == M_OR) return updated(py_builtin_set(keys), b);
+    if (method == M_SUB) return without(py_builtin_set(keys), b);
+    REQUIRE(method == M_AND);
+    if (KIND(b) == K_SET && py_builtin_len(a) <= py_builtin_len(b)) return py_method_intersection(b, a);
+    int is_swapped = is_keys(b) && py_builtin_len(b) > py_builtin_len(a);
+    V result = py_builtin_set(ABSENT);
+    FOR_EACH(key, is_swapped ? a : b)
+        if (py_contains(is_swapped ? b : a, key)) py_method_add(result, key);
+    return result;
+}
+
 V py_set_operator(int method, V a, V b) {
+    if (is_keys(a)) return keys_operator(method, a, b);
     REQUIRE(IS_SET(a) && IS_SET(b));
     switch (method) {
     case M_OR: return py_method_union(a, b);

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...keys import LIBRARIES
 from ...state import State
+from .. import library
 from ..recipe import Layout, member_of, name_of
 from .errors import Unsupported
 
@@ -40,7 +41,12 @@ _MOST_FIELDS = 64
 
 
 def is_users(cls: type) -> bool:
-    return cls.__module__.partition(".")[0] not in LIBRARIES
+    return is_translated(cls.__module__)
+
+
+def is_translated(module: str) -> bool:
+    """Whether the module is a user's, or else part of the library."""
+    return module.partition(".")[0] not in LIBRARIES or library.holds(module)
 
 
 def is_named_tuple(cls: type) -> bool:
@@ -84,8 +90,7 @@ def own_method(cls: type, name: str) -> bool:
     method = getattr(cls, f"__{name}__", None)
     if not isinstance(method, FunctionType) or not any(f"__{name}__" in vars(base) for base in cls.__mro__):
         return False
-    module = method.__globals__.get("__name__", "").partition(".")[0]
-    return module not in LIBRARIES and not method.__code__.co_filename.startswith("<")
+    return is_translated(method.__globals__.get("__name__", "")) and not method.__code__.co_filename.startswith("<")
 
 
 def declared_fields(cls: Any) -> Sequence[str]:

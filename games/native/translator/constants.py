@@ -126,7 +126,7 @@ class Constants:
         if classes.own_method(cls.value, name):
             return self.at("member", cls, f"__{name}__", 0)
         if name == "str" and issubclass(cls.value, enum.IntEnum | enum.StrEnum):
-            return self.at("attribute", self.at("given", "library"), "enum_text")
+            return self.at("library", "enum_text")
         return None
 
     # What lies inside constants

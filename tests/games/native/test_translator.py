@@ -53,7 +53,7 @@ TRANSLATED = {
         "return [Helper().x]", "x: int = 5", header="@dataclass(init=False)\nclass Helper:"
     ),
     "an import in a function": "from math import floor as down\nimport operator as op\nreturn down(2.5), op.neg(n)",
-    "a union of many": "return frozenset({8}).union(*[{16, 0}, [24, 32], range(40, 90, 8)]), {1}.union(row, [9], [17])",
+    "a union of many": "return frozenset({8}).union(*[{16, 0}, [24, 32], ODDS]), {1}.union(row, [9], [17])",
     "hash": "return hash(row), hash(WORD), hash((None, -1, 2.5))",
     "a map of three": "return list(map(lambda a, b, c: a + b * c, row, PRIMES, row))",
     "a getter": "return list(map(operator.attrgetter('value'), Rank))",
@@ -64,13 +64,25 @@ TRANSLATED = {
     "a deque that turns": "d = deque(PRIMES)\nd.rotate(-8)\nreturn list(d)",
     "a global dict of answers": Program(
         "return [helper(n + k) for k in (0, 1, 0)], helper(n) is helper(n)",
-        "TABLE = {0: []}\ndef helper(k):\n    if k not in TABLE:\n        TABLE[k] = [k, WORD * 2]\n    return TABLE[k]",
+        "TABLE = {0: []}\ndef helper(k):\n    if k not in TABLE: TABLE[k] = [k, WORD * 2]\n    return TABLE[k]",
     ),
     "fields as a dict": Program(
         "return asdict(Helper(row)), astuple(Helper(frozenset(ODDS)))",
         "from dataclasses import asdict, astuple\n@dataclass\nclass Helper:\n    x: tuple",
     ),
     "special methods as values": "return list(filter(ODDS.__contains__, row)), list(map(PRIMES.__getitem__, row))",
+    "patterns": Program(
+        "return TABLE.search(WORD).span(1), re.findall(r'(\\w)(e|o)', WORD), re.fullmatch('a', WORD)",
+        "import re\nTABLE = re.compile(r'(?<!a )(t\\w+?)t$')",
+    ),
+    "many sets": "return ODDS.difference([1], {3, 5}, PRIMES), set(ODDS).intersection(range(30), PRIMES)",
+    "keys as a set": "k = SQUARES.keys()\nreturn k & ODDS, k & set(ODDS), k & {9, 1, 8}, k - ODDS, k | NAMES.keys()",
+    "counters": "a, b = Counter(WORD), Counter('zebra tt')\nreturn a + b, a - b, b - a",
+    "a dict with more": "return dict(NAMES, a=5, c=6)",
+    "texts in parts": (
+        "return [WORD.center(k, '*') for k in range(12, 18)], 'ab'.center(5), 'a\\n\\nb\\n'.splitlines(), "
+        "'a---b-c'.rsplit('--', 1), '12'.isdecimal()"
+    ),
     "an attribute that ends in _": Program(
         "return TABLE.from_", "class Helper: from_ = 1\nTABLE = Helper()\nTABLE.from_ = 2"
     ),

@@ -7,7 +7,6 @@ from dataclasses import replace
 from types import FunctionType
 from typing import TYPE_CHECKING
 
-from ....keys import LIBRARIES
 from ....state import State
 from ... import library
 from ...recipe import is_cached, is_routine
@@ -72,7 +71,7 @@ def call(scope: Scope, callee: Value, given: arguments.Arguments) -> Value:
 def is_readable(function: FunctionType) -> bool:
     """Whether its own source is to be translated."""
     module = function.__globals__.get("__name__", "")
-    return module in (library.__name__, State.__module__) or module.partition(".")[0] not in LIBRARIES
+    return module == State.__module__ or classes.is_translated(module)
 
 
 def _call_constant(scope: Scope, callee: Const, given: arguments.Arguments) -> Value:
@@ -96,16 +95,15 @@ def _call_constant(scope: Scope, callee: Const, given: arguments.Arguments) -> V
 
 def _library_name(routine: FunctionType) -> str:
     """Such as `builtin_len`, `math_sqrt` or `itertools_chain_from_iterable`."""
-    if getattr(routine, "__module__", None) == library.__name__:
+    if library.holds(getattr(routine, "__module__", None)):
         return routine.__name__
-    module = getattr(routine, "__module__", None) or getattr(routine, "__self__", routine).__module__
-    return (
-        f"{'builtin' if module == 'builtins' else module.lstrip('_')}_{routine.__qualname__.replace('.', '_').lower()}"
-    )
+    owner = routine if getattr(routine, "__module__", None) else getattr(routine, "__self__", None)
+    module = getattr(owner, "__module__", "builtins").lstrip("_").replace("builtins", "builtin")
+    return f"{module}_{routine.__qualname__.replace('.', '_').lower()}"
 
 
 def is_named(name: str) -> bool:
-    return name in special_calls.SPECIAL or name in primitives() or hasattr(library, name)
+    return name in special_calls.SPECIAL or name in primitives() or name in library.FUNCTIONS
 
 
 def call_named(scope: Scope, name: str, given: arguments.Arguments) -> Value:
@@ -115,7 +113,7 @@ def call_named(scope: Scope, name: str, given: arguments.Arguments) -> Value:
     if name in primitives():
         return _call_primitive(scope, name, given)
     for form in (f"{name}_{len(given.plain)}" if given.plain is not None else name, name):
-        if hasattr(library, form):
+        if form in library.FUNCTIONS:
             return functions.call_function(scope, scope.unit.library(form), given)
     module, _, rest = name.partition("_")
     shown = {"builtin": f"{rest}()", "method": f"the method {rest}()"}.get(module, f"{module}.{rest}()")

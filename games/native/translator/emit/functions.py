@@ -28,7 +28,7 @@ Caller = Callable[["scopes.Scope", "arguments.Arguments"], Value]
 
 def definition(function: Const) -> Definition:
     assert function.number is not None
-    return definition_of(function.value, function.number, function.value.__module__ == library.__name__)
+    return definition_of(function.value, function.number, library.holds(function.value.__module__))
 
 
 # Calls
@@ -153,7 +153,7 @@ def _define(unit: Unit, key: Hashable, closure: Closure, parameters: list[str], 
         unit.facts.widen((key, "result"), result.kind)
         return code.leave(result.c)
 
-    is_final = not (closure.definition.is_library and closure.key in library.NEVER_FINISHED)
+    is_final = not (closure.definition.is_library and closure.key in library.iterators.NEVER_FINISHED)
     code.leave(f"slots[0] = {'FINISHED' if is_final else 'RUNNING'}, ABSENT")
     iterator = outer.let(f"py_new_iterator({code.name}, {code.variables + 1})").c
     for slot, word in enumerate(["0", *given]):
@@ -341,7 +341,7 @@ def _counts_from_the_runtime(routine: Any) -> list[int]:
     """The runtime itself calls special methods, and what makes a defaultdict's values."""
     if isinstance(routine, FunctionType):
         count, is_special = routine.__code__.co_argcount, routine.__name__.startswith("__")
-        return [count] if is_special or routine is library.enum_text or not count else []
+        return [count] if is_special or routine is library.builtin.enum_text or not count else []
     return [0] if routine in (int, float, list, set, dict, tuple) else []
 
 

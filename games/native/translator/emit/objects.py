@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import functools
+import re
 from collections.abc import Callable, Sequence
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any
@@ -201,6 +202,9 @@ def _is_being_made(scope: Scope, cls: type) -> bool:
 def call_method(scope: Scope, owner: Value, name: str, given: arguments.Arguments) -> Value:
     if isinstance(owner, Const) and _is_namespace(owner):
         return _call_static(scope, owner, name, given)
+    if isinstance(owner, Const) and isinstance(owner.value, re.Pattern) and owner.value.flags == re.UNICODE:
+        pattern = scope.unit.constants.at("attribute", owner, "pattern")
+        return calls.call_named(scope, f"re_{name}", given.after(pattern))
     if isinstance(owner, Const) and name == "format":
         return calls.call_named(scope, "method_format", given.after(owner))
     word, wanted = scope.word(owner), classes_with(scope, name)
@@ -208,7 +212,7 @@ def call_method(scope: Scope, owner: Value, name: str, given: arguments.Argument
         return calls.call(scope, class_of(scope, word), given)
 
     def builtin() -> Value:
-        if hasattr(library, f"method_{name}"):  # the runtime's own methods test this themselves
+        if f"method_{name}" in library.FUNCTIONS:  # the runtime's own methods test this themselves
             require_method(scope, word, name)
         return calls.call_named(scope, f"method_{name}", given.after(word))
 

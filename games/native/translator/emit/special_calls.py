@@ -115,9 +115,19 @@ def _append(scope: Scope, given: arguments.Arguments) -> Value | None:
     return NONE
 
 
-def _union(scope: Scope, given: arguments.Arguments) -> Value | None:
-    is_simple = given.plain is not None and len(given.plain) <= 2
-    return None if is_simple else functions.call_function(scope, scope.unit.library("unions"), given)
+def _of_many_sets(name: str) -> Special:
+    """The runtime's methods of sets take one other set. The library has a function of this name for any number."""
+
+    def call(scope: Scope, given: arguments.Arguments) -> Value | None:
+        is_simple = given.plain is not None and len(given.plain) <= 2
+        return None if is_simple else functions.call_function(scope, scope.unit.library(name), given)
+
+    return call
+
+
+def _dict(scope: Scope, given: arguments.Arguments) -> Value | None:
+    has_both = given.positional and (given.keywords or given.more_keywords)
+    return functions.call_function(scope, scope.unit.library("dict_with"), given) if has_both else None
 
 
 def _attrgetter(scope: Scope, given: arguments.Arguments) -> Value:
@@ -190,7 +200,10 @@ SPECIAL: dict[str, Special] = {
     "object_setattr": _object_setattr,
     "dataclasses_replace": _replace,
     "method_append": _append,
-    "method_union": _union,
+    "method_union": _of_many_sets("unions"),
+    "method_intersection": _of_many_sets("intersections"),
+    "method_difference": _of_many_sets("differences"),
+    "builtin_dict": _dict,
     "operator_attrgetter": _attrgetter,
     "dataclasses_asdict": _taken_apart(
         lambda scope, fields: displays.mapping(scope, [(Const(name), word) for name, word in fields])

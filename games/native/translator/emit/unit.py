@@ -50,8 +50,8 @@ class Unit:
         return code
 
     def library(self, name: str) -> Const:
-        """A function of library.py. Raises `AttributeError`."""
-        return self.constants.at("attribute", self.constants.at("given", "library"), name)
+        """A function of the library. Raises `KeyError`."""
+        return self.constants.at("library", name)
 
     def place_number(self, place: Place) -> int:
         if place not in self.places:

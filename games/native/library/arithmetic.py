@@ -1,0 +1,54 @@
+"""The modules math, statistics and fractions."""
+
+from typing import Any
+
+from .iterators import _size
+from .runtime import Items, builtin_is_object, builtin_ratio, builtin_require, builtin_whole
+
+
+def math_prod(items: Items, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def math_gcd(one: int, other: int) -> int:
+    builtin_require(isinstance(one, int) and isinstance(other, int))
+    while other:
+        one, other = other, one % other
+    return abs(one)
+
+
+def math_isqrt(number: int) -> int:
+    root: int = _size(number)
+    while root * root > number:
+        root = (root + number // root) // 2
+    return root
+
+
+def math_factorial(number: int) -> int:
+    return math_prod(range(2, _size(number) + 1))  # type: ignore[no-any-return]
+
+
+def math_comb(count: int, chosen: int) -> int:
+    builtin_whole(chosen)
+    count, ways = _size(count), 1
+    for taken in range(_size(chosen)):
+        ways = ways * (count - taken) // (taken + 1)
+    return ways
+
+
+def statistics_mean(items: Items) -> Any:
+    """Only of whole numbers. Of floats it would have to be worked out exactly."""
+    total = count = 0
+    for item in items:
+        builtin_require(not builtin_is_object(item))
+        total, count = total + builtin_whole(item), count + 1
+    builtin_require(count > 0)
+    return total / count if total % count else total // count
+
+
+def fractions_fraction(numerator: int, denominator: int = 1) -> Any:
+    """It can be a weight or a utility, and nothing else."""
+    builtin_require(denominator != 0)
+    return builtin_ratio(builtin_whole(numerator) / builtin_whole(denominator))
