@@ -32,7 +32,7 @@ def test_random_programs_give_what_cpython_gives_and_few_are_handed_back(options
 def test_a_planted_fault_is_found():
     planted = {
         "py_builtin_abs(number) PY_TRUE": "return abs(v)",
-        "py_method_union(self, other, another) (other)": "return {8, 0}.union({0, 8})",  # only its order is wrong
+        "py_method_union(self, other) (other)": "return {8, 0}.union({0, 8})",  # only its order is wrong
         "py_method_popleft(self) PY_NONE": "return deque().popleft()",
         "py_method_swapcase(self) (__builtin_trap(), 0)": "return t.swapcase()",
     }
