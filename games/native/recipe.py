@@ -9,6 +9,7 @@ import functools
 import importlib
 import inspect
 import linecache
+import operator
 import re
 import sys
 import zlib
@@ -96,7 +97,7 @@ def follow(route: Route, earlier: Sequence[Any], given: Mapping[str, Any]) -> An
             return _folded(earlier[function].__code__, text)
         case "global", int(function), str(name):
             names = earlier[function].__globals__
-            return names[name] if name in names else earlier[function].__builtins__[name]
+            return _readable(names[name] if name in names else earlier[function].__builtins__[name])
         case "attribute", int(owner), str(name):
             return getattr(earlier[owner], name)
         case "member", int(owner), str(name), int(skipped):
@@ -122,6 +123,15 @@ def _folded(code: CodeType, display: str) -> frozenset[object]:
         elif type(constant) is frozenset and [sorted(map(repr, constant))] == wanted:
             return constant
     raise LookupError(display)
+
+
+def _readable(value: Any) -> object:
+    """In place of a callable object of Python's own, a function that does the same and can be translated."""
+    if type(value) is functools.partial and not value.keywords:
+        return library.functions.functools_partial(value.func, *value.args)
+    if type(value) is operator.itemgetter:
+        return library.functions.operator_itemgetter(*value.__reduce__()[1])
+    return value
 
 
 def member_of(owner: type, name: str, skipped: int = 0) -> Any:

@@ -4,6 +4,7 @@ from libc.string cimport memcpy
 from posix.dlfcn cimport RTLD_GLOBAL, RTLD_LOCAL, RTLD_NOW, dlerror, dlopen, dlsym
 from posix.mman cimport PROT_NONE, mprotect
 
+import cmath
 import enum
 import itertools
 import mmap
@@ -206,6 +207,8 @@ cdef class Copier:
             return self._text(value)
         if kind is float and value == value:
             return py_float(value)
+        if kind is complex and cmath.isfinite(value):
+            return py_complex(value.real, value.imag)
         if kind is Fraction and abs(value) < 1 << 53:
             return py_builtin_ratio(py_float(float(value)))
         if kind is int and abs(value) < 1 << 126:

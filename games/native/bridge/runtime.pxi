@@ -93,6 +93,7 @@ cdef extern from "internal.h":
     void *py_allocate(size_t)
     V py_whole(Whole)
     V py_float(double)
+    V py_complex(double, double)
     V py_builtin_ratio(V)
     V py_text_from(const uint8_t *, int64_t)
     V py_new_sequence(int kind, int64_t length, int64_t capacity)

@@ -1,5 +1,6 @@
 """The modules math, statistics and fractions."""
 
+import math
 from typing import Any
 
 from .iterators import _size
@@ -36,6 +37,17 @@ def math_comb(count: int, chosen: int) -> int:
     for taken in range(_size(chosen)):
         ways = ways * (count - taken) // (taken + 1)
     return ways
+
+
+def math_hypot(x: int, y: int, /) -> float:
+    """Only of whole numbers for which this is known to round as Python does."""
+    builtin_require(abs(builtin_whole(x)) <= 100 and abs(builtin_whole(y)) <= 100)
+    return math.sqrt(x * x + y * y)
+
+
+def math_dist(one: tuple[int, int], other: tuple[int, int], /) -> float:
+    builtin_require(len(one) == len(other) == 2 and isinstance(one, tuple) and isinstance(other, tuple))
+    return math_hypot(builtin_whole(one[0]) - builtin_whole(other[0]), builtin_whole(one[1]) - builtin_whole(other[1]))
 
 
 def statistics_mean(items: Items) -> Any:

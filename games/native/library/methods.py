@@ -34,6 +34,11 @@ def method_most_common(self: dict[Any, Any], n: int | None = None) -> list[Any]:
     return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[: n if n is None else max(builtin_whole(n), 0)]
 
 
+def method_subtract(self: dict[Any, int], other: Any, /) -> None:
+    for key in other:
+        self[key] = self[key] - (other[key] if isinstance(other, dict) else 1)
+
+
 def method_total(self: dict[Any, Any]) -> Any:
     return sum(self.values())
 
@@ -138,6 +143,11 @@ def unions(self: Any, *others: Items) -> Any:
     """For `union` with any number of sets. Those after the first are added to the result as `update` would."""
     result = self.union(others[0]) if others else self.union()
     for other in others[1:]:
-        if other is not self:
-            builtin_add_members(result, other)
+        builtin_add_members(result, other, self)
     return result
+
+
+def textwrap_wrap(text: str, width: int) -> list[str]:
+    """Only for a text with nowhere to break, such as a board that is to be cut into rows."""
+    builtin_require(isinstance(text, str) and width > 0 and "-" not in text and text.split() == [text])
+    return [text[start : start + width] for start in range(0, len(text), width)]

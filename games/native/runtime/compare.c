@@ -11,6 +11,7 @@ int py_truth_slow(V value) {
     switch (HEAD(value)->kind) {
     case K_VIEW:
     case K_RANGE: return py_length_slow(value) != 0;
+    case K_COMPLEX: return AS(Complex, value)->real != 0 || AS(Complex, value)->imag != 0;
     case K_FLOAT: return AS(Real, value)->number != 0;
     case K_FOREIGN: py_wrong_kind();
     default: return 1;
@@ -93,6 +94,8 @@ int py_equal_slow(V a, V b) {
     if (KIND(a) == K_TEXT && KIND(b) == K_TEXT)
         return LENGTH(a) == LENGTH(b) && !memcmp(AS(LongText, a)->bytes, AS(LongText, b)->bytes, LENGTH(a));
     if (IS_NUMBER(a) && IS_NUMBER(b)) return compare_numbers(a, b) == 0;
+    if ((KIND(a) == K_COMPLEX || IS_NUMBER(a)) && (KIND(b) == K_COMPLEX || IS_NUMBER(b)))
+        return py_complex_of(a).real == py_complex_of(b).real && py_complex_of(a).imag == py_complex_of(b).imag;
     if (IS_SET(a) && IS_SET(b)) return LENGTH(a) == LENGTH(b) && py_method_issubset(a, b) == PY_TRUE;
     if (KIND(a) == K_DICT && KIND(b) == K_DICT) return equal_dicts(a, b);
     REQUIRE(a == PY_NONE || b == PY_NONE || !(has_no_plain_equality(a) || has_no_plain_equality(b)));

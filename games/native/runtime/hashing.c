@@ -23,6 +23,7 @@ static int64_t of_whole(__int128 number) {
 /* A float is a whole number times a power of 2, and 2 to the power 61 leaves the remainder 1. */
 static int64_t of_float(double number) {
     REQUIRE(!isinf(number));
+    if (fabs(number) < 1e15 && number == (int64_t)number) return never_minus_one((int64_t)number);
     int exponent;
     int64_t whole = (int64_t)ldexp(frexp(number, &exponent), 53);
     return of_whole((__int128)whole * ((__int128)1 << ((exponent - 53) % 61 + 61) % 61));
@@ -76,6 +77,9 @@ static int64_t afresh(V value) {
     if (IS_TEXT(value)) return of_text(value);
     if (IS_TUPLE(value)) return of_items(items_of(value, room), UINT64_MAX);
     if (KIND(value) == K_FLOAT) return of_float(py_double_of(value));
+    if (KIND(value) == K_COMPLEX)
+        return never_minus_one(of_float(AS(Complex, value)->real) +
+                               1000003u * (uint64_t)of_float(AS(Complex, value)->imag));
     if (KIND(value) == K_FROZENSET) return of_frozenset(AS(HashSet, value));
     REQUIRE(KIND(value) == K_OBJECT && CLASS(value)->is_hashable);
     if (CLASS(value)->by_fields) return of_items((Items){FIELDS(value), LENGTH(value)}, CLASS(value)->compared);
@@ -102,6 +106,7 @@ uint64_t py_digest_slow(V value) {
     if (method_of(value, M_HASH) != ABSENT) return py_hash(value) | 1;
     value = unwrapped(value);
     if (!IS_HEAP(value)) return IS_BOOL(value) ? value & ~3 : value;
+    if (KIND(value) == K_COMPLEX && AS(Complex, value)->imag == 0) value = py_real_part(value);
     if (KIND(value) == K_FLOAT) {
         double number = py_double_of(value);
         if (number >= -0x1p61 && number < 0x1p61 && number == floor(number)) return INT((int64_t)number);

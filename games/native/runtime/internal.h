@@ -74,6 +74,8 @@ void py_forget_if_full(void);
 V py_whole(__int128 number);
 __int128 py_whole_of(V whole);
 double py_double_of(V number);
+V py_complex(double real, double imag);
+Complex py_complex_of(V number);
 
 /* hashing.c */
 #define CACHED_BITS 12

@@ -81,7 +81,8 @@ Any py_builtin_copy_object(V instance) {
 /* `seen` has the copy of each thing that can change, by its address, so that what was shared stays shared. */
 static V deep_copy(V value, V seen) {
     int kind = KIND(value);
-    if (kind == K_WORD || kind == K_TEXT || kind == K_FLOAT || kind == K_WIDE || kind == K_RANGE) return value;
+    if (kind == K_WORD || kind == K_TEXT || kind == K_FLOAT || kind == K_COMPLEX || kind == K_WIDE || kind == K_RANGE)
+        return value;
     V copy = py_method_get(seen, value - 1, PY_NONE);
     if (copy != PY_NONE) return copy;
     py_enter();

@@ -64,6 +64,9 @@ uint64_t py_fingerprint(V value) {
             if (entry->key != DELETED) print = absorb(print, print_of(entry->key), print_of(entry->value));
         return print;
     case K_FLOAT: return of_bytes(HEAD(value) + 1, sizeof(double), print);
+    case K_COMPLEX: /* adding 0 takes the sign off a zero, which equality ignores */
+        return of_bytes((double[]){AS(Complex, value)->real + 0.0, AS(Complex, value)->imag + 0.0}, 2 * sizeof(double),
+                        print);
     case K_WIDE: return of_bytes(HEAD(value) + 1, sizeof(__int128), print);
     case K_RANGE: return of_bytes(HEAD(value) + 1, sizeof(Range) - sizeof(Head), print);
     case K_OBJECT:
@@ -126,6 +129,7 @@ static V lasting(V value, char *from, char *to) {
     }
     case K_FOREIGN: /* only a Fraction is made here */
     case K_FLOAT: return VALUE(duplicate(HEAD(value), sizeof(Real)));
+    case K_COMPLEX: return VALUE(duplicate(HEAD(value), sizeof(Complex)));
     case K_WIDE: return VALUE(duplicate(HEAD(value), sizeof(Wide)));
     case K_RANGE: return VALUE(duplicate(HEAD(value), sizeof(Range)));
     default: py_wrong_kind();

@@ -77,6 +77,50 @@ static V of_floats(int method, double a, double b) {
     }
 }
 
+V py_complex(double real, double imag) {
+    if (!isfinite(real) || !isfinite(imag)) py_overflow();
+    Complex *number = py_allocate(sizeof(Complex));
+    *number = (Complex){NEW_HEAD(K_COMPLEX, 0, 0), real, imag};
+    return VALUE(number);
+}
+
+Complex py_complex_of(V number) {
+    return KIND(number) == K_COMPLEX ? *AS(Complex, number) : (Complex){.real = py_double_of(number)};
+}
+
+static V of_complex_numbers(int method, Complex a, Complex b) {
+    switch (method) {
+    case M_ADD: return py_complex(a.real + b.real, a.imag + b.imag);
+    case M_SUB: return py_complex(a.real - b.real, a.imag - b.imag);
+    case M_MUL: return py_complex(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real);
+    case M_TRUEDIV: { /* only by a real number, as for a midpoint */
+        REQUIRE(b.imag == 0 && b.real != 0);
+        double zero = b.imag / b.real;
+        return py_complex((a.real + a.imag * zero) / b.real, (a.imag - a.real * zero) / b.real);
+    }
+    default: py_wrong_kind();
+    }
+}
+
+Any py_builtin_complex(V real, Optional imag) {
+    if (imag == ABSENT && KIND(real) == K_COMPLEX) return real;
+    return py_complex(py_double_of(real), imag == ABSENT ? 0 : py_double_of(imag));
+}
+
+static Complex complex_or_float(V number) {
+    REQUIRE(KIND(number) == K_COMPLEX || KIND(number) == K_FLOAT);
+    return py_complex_of(number);
+}
+
+Any py_real_part(V number) { return IS_INT(number) ? number : py_float(complex_or_float(number).real); }
+
+Any py_imaginary_part(V number) { return IS_INT(number) ? INT(0) : py_float(complex_or_float(number).imag); }
+
+Any py_method_conjugate(V self) {
+    REQUIRE(KIND(self) == K_COMPLEX);
+    return py_complex(AS(Complex, self)->real, -AS(Complex, self)->imag);
+}
+
 static V of_wholes(int method, V one, V other) {
     Whole a = py_whole_of(one), b = py_whole_of(other), result = 1;
     if (b == 0 && (method == M_FLOORDIV || method == M_MOD)) py_raise(ZERO_DIVISION_ERROR);
@@ -112,8 +156,12 @@ Any py_arithmetic(int method, V a, V b) {
     if (KIND(a) == K_DICT && KIND(b) == K_DICT) return py_dict_operator(method, a, b);
     if (CLASS_ID(a) || CLASS_ID(b)) {
         if (method_of(a, method) != ABSENT) return call_method(method_of(a, method), a, b);
+        V mirrored = method == M_ADD ? method_of(b, M_RADD) : method == M_MUL ? method_of(b, M_RMUL) : ABSENT;
+        if (mirrored != ABSENT && IS_NUMBER(a)) return call_method(mirrored, b, a);
         a = unwrapped(a), b = unwrapped(b);
     }
+    if (KIND(a) == K_COMPLEX || KIND(b) == K_COMPLEX)
+        return of_complex_numbers(method, py_complex_of(a), py_complex_of(b));
     if (IS_WHOLE(a) && IS_WHOLE(b)) return of_wholes(method, a, b);
     if (IS_NUMBER(a) && IS_NUMBER(b)) return of_floats(method, py_double_of(a), py_double_of(b));
     if (method == M_ADD) return IS_TEXT(a) ? py_concatenate_texts(a, b) : py_concatenate(a, b);
@@ -149,6 +197,7 @@ Any py_change_in_place(int method, V a, V b) {
 
 Any py_negative(V number) {
     if (method_of(number, M_NEG) != ABSENT) return call_method(method_of(number, M_NEG), number, ABSENT);
+    if (KIND(number) == K_COMPLEX) return py_complex(-AS(Complex, number)->real, -AS(Complex, number)->imag);
     return KIND(number) == K_FLOAT ? py_float(-py_double_of(number)) : py_whole(-py_whole_of(number));
 }
 
@@ -156,6 +205,7 @@ Any py_inverted(V number) { return py_whole(~py_whole_of(number)); }
 
 Number py_absolute(V number) {
     if (method_of(number, M_ABS) != ABSENT) return call_method(method_of(number, M_ABS), number, ABSENT);
+    if (KIND(number) == K_COMPLEX) return bounded(hypot(AS(Complex, number)->real, AS(Complex, number)->imag));
     if (KIND(number) == K_FLOAT) return py_float(fabs(py_double_of(number)));
     Whole whole = py_whole_of(number);
     return py_whole(whole < 0 ? -whole : whole);

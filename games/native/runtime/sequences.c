@@ -194,6 +194,12 @@ Any py_slice_by(V whole, V start, V stop, V step) {
             room[index] = bytes.at[picked.start + index * picked.step];
         return py_text_from(room, picked.count);
     }
+    if (KIND(whole) == K_RANGE) {
+        Range *range = AS(Range, whole), picked = indices(start, stop, step, range->count);
+        V stride = py_mul_ints(INT(range->step), INT(picked.step));
+        V first = py_add_ints(INT(range->start), py_mul_ints(INT(range->step), INT(picked.start)));
+        return py_builtin_range(first, py_add_ints(first, py_mul_ints(stride, INT(picked.count))), stride);
+    }
     REQUIRE(IS_TUPLE(whole) || KIND(whole) == K_LIST);
     V room[3];
     Items items = items_of(whole, room);
@@ -228,6 +234,7 @@ int64_t py_find_item(Items items, V item, int64_t from) {
 }
 
 Int py_method_index(V self, V item, Optional start, Optional stop) {
+    if (KIND(self) == K_RANGE && start == ABSENT) self = py_builtin_list(self);
     V room[3];
     int64_t at;
     if (IS_TEXT(self)) {

@@ -178,7 +178,9 @@ Any py_method_union(V self, Optional other) {
     return updated(py_set_copy(KIND(self), self), other == self ? ABSENT : other);
 }
 
-None py_builtin_add_members(V members, V iterable) { return updated(members, iterable), PY_NONE; }
+None py_builtin_add_members(V members, V iterable, V unless) {
+    return updated(members, iterable == unless ? ABSENT : iterable), PY_NONE;
+}
 
 Any py_method_intersection(V self, V other) {
     REQUIRE(IS_SET(self));

@@ -16,7 +16,7 @@ ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and or xor".spl
 _COMPARING = "eq lt le gt ge hash".split()  # noqa: SIM905
 _CONTAINER = "bool len getitem setitem contains iter".split()  # noqa: SIM905
 # In the order of the `M_` numbers in value.h.
-SPECIAL_METHODS = [*_COMPARING, *_CONTAINER, "call", "str", "neg", "abs", *ARITHMETIC]
+SPECIAL_METHODS = [*_COMPARING, *_CONTAINER, "call", "str", "neg", "abs", *ARITHMETIC, "radd", "rmul"]
 
 # Python would call these where translated code does not.
 _REFUSED = [

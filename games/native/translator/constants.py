@@ -141,7 +141,7 @@ class Constants:
                 waiting += self._parts_of(value)
 
     def _parts_of(self, value: Any) -> Iterable[object]:
-        self.holds_floats |= type(value) is float
+        self.holds_floats |= type(value) in (float, complex)
         self.holds_wide_numbers |= type(value) is int
         if is_routine(value):
             self._add_callable(value)

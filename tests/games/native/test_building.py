@@ -8,15 +8,13 @@ import pytest
 from plyhall.games import add_game
 from plyhall.games.native import comparison
 from plyhall.games.native.building import build
-from plyhall.games.native.errors import NotTranslated
 from plyhall.games.native.translator.emit.unit import Options
 from plyhall.games.native.translator.program import translate
 from tests.support import needs
 from tests.support.usergames import write_game
 
 OWN = [*(needs.ROOT / "examples").glob("*.py"), *(Path(__file__).parent / "games").glob("*.py")]
-OBSTACLES = {"corners": "complex() is not translated", "order_and_chaos": "textwrap.wrap() is not translated"}
-GAMES = sorted(path for path in OWN if "State):" in path.read_text() and path.stem not in OBSTACLES)
+GAMES = sorted(path for path in OWN if "State):" in path.read_text())
 PUBLIC = ["breakthrough", "checkers", "hex", "kalah", "morris3", "quoridor", "stand_off"]
 
 HOSTILE = r"""
@@ -44,13 +42,6 @@ def obstacle_in(path):
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
 def test_each_of_our_games_translates(path):
     assert obstacle_in(path) is None
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", OBSTACLES)
-def test_a_game_that_does_not_translate_is_told_the_line_and_the_construct(name):
-    with pytest.raises(NotTranslated, match=rf"{name}.py, line \d+: {re.escape(OBSTACLES[name])}"):
-        obstacle_in(Path(__file__).parent / f"games/{name}.py")
 
 
 @pytest.mark.slow

@@ -83,6 +83,27 @@ TRANSLATED = {
         "return [WORD.center(k, '*') for k in range(12, 18)], 'ab'.center(5), 'a\\n\\nb\\n'.splitlines(), "
         "'a---b-c'.rsplit('--', 1), '12'.isdecimal()"
     ),
+    "complex numbers": (
+        "z = complex(n, -2)\nnear = {z + d * k for d in (1, 1j, -1, -1j) for k in (0, 1, 3.5)} | {3, 4.0}\n"
+        "return [(w.real, w.imag, abs(w)) for w in near], {3: 'a'}[z + 2j], (z / 2).conjugate().imag, (-z * z).real"
+    ),
+    "a slice of a range": "r = range(40, 3, -7)\nreturn list(r[:2]), list(r[::-2]), list(r[9:]), r[1:].index(26)",
+    "tests of type()": (
+        "return [(type(x) == list, type(x) in (int, tuple), type(x) is not dict) for x in (row, [], True, {})]"
+    ),
+    "fields by name": with_class(
+        "return Helper().both()",
+        "x: int = 1",
+        "y: int = 2",
+        "def both(self): return {**vars(self), 'x': 5}, [getattr(self, name) for name in 'yx']",
+        header="@dataclass\nclass Helper:",
+    ),
+    "an operator from the right": with_class("return [2][0] * Helper()", "def __rmul__(self, other): return other + 1"),
+    "a partial and a getter": Program(
+        "return helper(2), sorted(STEPS, key=TABLE)", "helper = partial(pow, 3)\nTABLE = operator.itemgetter(1)"
+    ),
+    "distances": "return all(math.hypot(x, y) == math.dist((x, 1), (0, 1 - y)) for x in row for y in PRIMES)",
+    "counts taken away": "counts = Counter(WORD)\ncounts.subtract('tz')\ncounts.subtract({'e': 5})\nreturn counts",
     "an attribute that ends in _": Program(
         "return TABLE.from_", "class Helper: from_ = 1\nTABLE = Helper()\nTABLE.from_ = 2"
     ),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...recipe import is_routine, word_of
 from ..constants import Const
 from ..kinds import is_sure
-from . import expressions
+from . import expressions, special_calls
 from .code import Label, Meeting, any_of, negated
 from .values import Parts, Span, Value, Word
 
@@ -35,6 +35,9 @@ def branch(scope: Scope, node: ast.expr, otherwise: Label) -> None:
             code.place(true)
         case ast.UnaryOp(ast.Not(), operand):
             branch_if(scope, operand, otherwise)
+        case ast.Compare(ast.Call(ast.Name("type"), [given], []), [sign], [other]) if _tests_a_type(scope, sign, other):
+            test = special_calls.has_type(scope, expressions.word(scope, given), _operand(scope, sign, other, True))
+            code.jump(otherwise, test if isinstance(sign, ast.NotEq | ast.IsNot | ast.NotIn) else negated(test))
         case ast.Compare(first, operators, others):
             left = expressions.value(scope, first)
             for operator, other in zip(operators, others, strict=True):
@@ -47,6 +50,14 @@ def branch(scope: Scope, node: ast.expr, otherwise: Label) -> None:
                 left = right
         case _:
             code.jump_unless(otherwise, truth(scope, expressions.value(scope, node)))
+
+
+def _tests_a_type(scope: Scope, sign: ast.cmpop, other: ast.expr) -> bool:
+    """As in `type(cell) == list` or `type(cell) in (int, str)`."""
+    is_several = isinstance(other, ast.Tuple | ast.List)
+    if type(sign) in _ORDERS or is_several != isinstance(sign, ast.In | ast.NotIn) or isinstance(other, ast.Call):
+        return False
+    return isinstance(found := scope.load("type"), Const) and found.value is type
 
 
 def branch_if(scope: Scope, node: ast.expr, target: Label) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import enum
 import functools
 import re
@@ -14,14 +15,15 @@ from ...recipe import is_cached, member_of
 from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
-from ..kinds import is_sure
-from . import arguments, calls, constructors, functions, special_calls
+from ..kinds import MAYBE_FLOAT, is_sure
+from . import arguments, calls, constructors, displays, functions, special_calls
 from .code import Meeting, any_of, negated
 from .values import NONE, Value, Word
 
 if TYPE_CHECKING:
     from .scopes import Scope
 
+_PARTS = {"real": "py_real_part", "imag": "py_imaginary_part"}  # of a complex number
 _ENUM_FIELDS = {"value": "_value_", "name": "_name_"}
 
 
@@ -87,10 +89,27 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     word = scope.word(owner)
     if name == "__class__":
         return class_of(scope, word)
+    if name == "__dict__":
+        return attributes_as_dict(scope, word)
+    if name in _PARTS and not classes_with(scope, name):
+        return scope.code.let(f"{_PARTS[name]}({word.c})", MAYBE_FLOAT)
     bound = (lambda: _builtin_method(scope, word, name)) if calls.is_named(f"method_{name}") else None
     if bound is None and not classes_with(scope, name):
         raise Unsupported(f"the attribute {name} is not translated")
     return by_class(scope, word, classes_with(scope, name), lambda known: _of_instance(scope, known, name), bound)
+
+
+def attributes_as_dict(scope: Scope, owner: Word) -> Word:
+    """For `vars(self)` of a dataclass that holds only its fields. It is a copy, so it must not be changed."""
+    cls = class_of(scope, owner).value
+    names = classes.declared_fields(cls)
+    is_cached = any(isinstance(each, functools.cached_property) for base in cls.__mro__ for each in vars(base).values())
+    is_plain = constructors.has_generated_init(cls) and all(each.init for each in dataclasses.fields(cls))
+    if not is_plain or is_cached or "__slots__" in vars(cls) or names != scope.unit.constants.fields(cls):
+        raise Unsupported("__dict__ of this class is not translated")
+    copy = displays.mapping(scope, [(Const(name), _field(scope, owner, name)) for name in names])
+    scope.code.do(f"HEAD({copy.c})->is_kept = 1")
+    return copy
 
 
 def _builtin_method(scope: Scope, owner: Word, name: str) -> Word:

@@ -11,14 +11,14 @@ import types
 import typing
 from collections import Counter, deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
 from ..kinds import is_sure
 from . import arguments, calls, constructors, displays, functions, objects, statements, texts
-from .code import any_of
+from .code import Meeting, any_of
 from .values import ABSENT, NONE, Parts, Span, Stream, Value, Word
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ TESTS = {
     dict: "KIND({0}) == K_DICT",
     Counter: "KIND({0}) == K_DICT && AS(HashMap, {0})->missing == INT(0)",
     deque: "KIND({0}) == K_DEQUE",
+    complex: "KIND({0}) == K_COMPLEX",
     type(None): "{0} == PY_NONE",
 }
 
@@ -58,6 +59,21 @@ def is_instance(scope: Scope, word: Word, wanted: Value) -> str:
     ids = (number for number, cls in enumerate(scope.unit.constants.class_list, 1) if issubclass(cls.value, options))
     plain = (test.format(word.c) for cls, test in TESTS.items() if issubclass(cls, options))
     return any_of([*plain, *(f"CLASS_ID({word.c}) == {number}" for number in ids)])
+
+
+def has_type(scope: Scope, word: Word, wanted: Value) -> str:
+    """A C test of `type(word) is wanted`, or of its being in a tuple of classes."""
+    if isinstance(wanted, Parts):
+        return any_of([has_type(scope, word, each) for each in wanted.items])
+    cls = wanted.value if isinstance(wanted, Const) else None
+    if isinstance(cls, type) and classes.is_users(cls):
+        scope.code.do(f"if (KIND({word.c}) == K_FOREIGN) py_wrong_kind()")
+        return f"CLASS_ID({word.c}) == {scope.unit.constants.class_id(cast(Const, wanted))}"
+    if not isinstance(cls, type) or cls not in TESTS:
+        raise Unsupported("this use of type() is not translated")
+    scope.code.do(f"if (KIND({word.c}) == K_FOREIGN) py_wrong_kind()")
+    is_plain = f"AS(HashMap, {word.c})->missing == ABSENT" if cls is dict else f"!CLASS_ID({word.c})"
+    return f"({TESTS[cls].format(word.c)}) && {is_plain}"
 
 
 def _isinstance(scope: Scope, given: arguments.Arguments) -> Value:
@@ -141,8 +157,22 @@ def _name_in(value: Value) -> str:
 
 
 def _getattr(scope: Scope, given: arguments.Arguments) -> Value:
+    """A name that is known only at run time must be that of a field."""
     owner, name = given.exactly(2)
-    return objects.attribute(scope, owner, _name_in(name))
+    if isinstance(name, Const):
+        return objects.attribute(scope, owner, _name_in(name))
+    word, text, meeting = scope.word(owner), scope.word(name), Meeting(scope.code)
+    for field in scope.unit.constants.fields(objects.class_of(scope, word).value):
+        other = scope.code.label()
+        scope.code.jump_unless(other, f"py_eq({text.c}, {scope.word(Const(field)).c})")
+        meeting.arrive(scope.word(objects.attribute(scope, word, field)))
+        scope.code.place(other)
+    scope.code.stop("py_wrong_kind()")
+    return meeting.result()
+
+
+def _vars(scope: Scope, given: arguments.Arguments) -> Value:
+    return objects.attributes_as_dict(scope, scope.word(given.exactly(1)[0]))
 
 
 def _object_setattr(scope: Scope, given: arguments.Arguments) -> Value:
@@ -209,5 +239,6 @@ SPECIAL: dict[str, Special] = {
         lambda scope, fields: displays.mapping(scope, [(Const(name), word) for name, word in fields])
     ),
     "dataclasses_astuple": _taken_apart(lambda _, fields: Parts(tuple(word for _, word in fields))),
+    "builtin_vars": _vars,
     "method_format": _format,
 }
