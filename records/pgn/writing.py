@@ -53,13 +53,19 @@ def _chess_moves(record: MatchRecord, start: str | None, moves: list[str]) -> It
 
 
 def _other_moves(record: MatchRecord) -> Iterator[str]:
-    """Number the moves as if the seats took turns, which needs no rules."""
-    for ply, (move, notes) in enumerate(zip(record.moves, record.plies, strict=True)):
-        rounds, seat = divmod(ply, len(record.players))
+    """Number the moves as if the seats took turns, which needs no rules.
+
+    An outcome goes with the move before it, or in a match that begins with a roll, with the move after it.
+    """
+    made, numbered = 0, 0
+    rolls_lead = bool(record.plies) and record.plies[0].chance
+    for move, notes in zip(record.moves, record.plies, strict=True):
+        number = made // len(record.players) + 1 if rolls_lead or not notes.chance else numbered
         plain = _PLAIN_MOVE.fullmatch(move) and not (move.isdigit() and has_own_pgn(record.game))
         word = move if plain else json.dumps(move)
-        yield word if seat else f"{rounds + 1}. {word}"
+        yield word if number == numbered else f"{number}. {word}"
         yield write_comment(notes, None)
+        made, numbered = made + (not notes.chance), number
 
 
 def _wrapped(words: Iterable[str]) -> Iterator[str]:

@@ -39,3 +39,16 @@ def test_a_missing_mark_is_set_and_a_wrong_one_is_refused():
     assert "move 3 has `chance`, but by the rules no roll is due" in refusal(wrong, game).reason
     in_chess = json.dumps(resigned("e2e4").model_dump() | {"plies": [{"chance": True}]})
     assert "move 1 has `chance`" in refusal(in_chess).reason
+
+
+@pytest.mark.parametrize(
+    ("name", "movetext"),
+    [
+        ("pig", "1. roll 3 roll 1 2. roll 6 hold *"),
+        ("ur", "1. 2 e1c1 0 pass 2. 4 c1b2 1 e3d3 3. 0 *"),
+        ("2048", '1. "a1=2" "c1=4" up 2. "d1=2" *'),
+    ],
+)
+def test_pgn_numbers_the_moves_and_not_the_outcomes(name, movetext):
+    (record,) = records(LINES[name][0], add_game(str(EXAMPLES / f"{name}.py")).id)
+    assert write_match(record, "pgn").strip().splitlines()[-1] == movetext
