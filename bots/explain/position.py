@@ -121,8 +121,7 @@ class _GameNode(Node):
         return moves
 
     def board(self) -> str:
-        state = self._state
-        return "".join(text for text, _ in state.diagram()) if state.has_chance else str(state)
+        return "".join(text for text, _ in self._state.diagram())
 
 
 def game_tree(

@@ -155,3 +155,9 @@ def test_the_guides_picture_is_current(name):
     (command,) = re.findall(rf"^plyhall (.* --output {name})", GUIDE, re.MULTILINE)
     plyhall(*shlex.split(command))
     assert Path(name).read_text("utf-8") == (ROOT / "docs/tutorials" / name).read_text("utf-8")
+
+
+def test_a_game_with_only_a_view_is_shown_as_its_board():
+    view = "\n    def view(self):\n        return View([['x', None]])\n"
+    Path("prisoners.py").write_text(PRISONERS.replace("import State", "import State, View") + view)
+    assert " 1 x .\n   a b\n" in plyhall("tree", "prisoners.py").stdout
