@@ -41,7 +41,8 @@ class ListedMatch(ListedTerms):
     players: list[str]
 
 
-# The fields of a `records.MatchRecord`, whose `model_validate` gives them their types. A brief one has no `plies`.
+# The fields of a `records.MatchRecord`, whose `model_validate` gives them their types.
+# A brief one has no `plies`, and has `rolls` if some of its moves are outcomes.
 Record = Mapping[str, object]
 
 

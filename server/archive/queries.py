@@ -74,6 +74,8 @@ def _page(database: sqlalchemy.Connection, request: requests.Matches) -> events.
     imported, size = [], 0
     for stored in listing.read_each(database, ids[: request.limit], reports=not request.brief):
         fields = stored.summary.model_dump(exclude={"plies"})
+        if request.brief and (rolls := stored.plies.rolls()):
+            fields["rolls"] = rolls
         size += len(msgpack.packb(fields)) + (0 if request.brief else stored.plies.size())
         if records and size > _PAGE_BYTES:
             break

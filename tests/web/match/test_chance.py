@@ -88,6 +88,14 @@ async def test_each_roll_is_told_and_comes_again_after_an_undo(dice_site):
     await expect(page.locator(".recent")).to_have_text(told)
 
 
+async def test_the_archive_counts_no_roll_as_a_move(dice_site):
+    page, match = await begin(dice_site, game="wager", level="1")
+    await button(page, "safe").click()
+    await expect(page.locator(".status")).to_have_attribute("data-state", "over")
+    await page.get_by_role("link", name="Archive").click()
+    await expect(page.locator(f".rows a[href*='{match}']")).to_contain_text(re.compile(r"· 1 move(?!s)"))
+
+
 async def test_a_match_is_replayed_reviewed_and_played_on_from_a_roll(dice_site):
     page, match = await begin(dice_site, game="wager", level="1")
     await button(page, "risky").click()
