@@ -20,6 +20,7 @@ from .queries import require_found
 
 _TRIES = 2  # so that a match which kills its analyst cannot go round for ever
 _REMEMBERED_FAILURES = 100
+_LONGER_WITH_ROLLS = 3  # times the limit on plies. Such a review is smaller, since its best lines have one move
 
 
 @dataclass
@@ -72,11 +73,13 @@ class ReviewQueue:
         )
 
     async def _reviewable(self, match: str) -> MatchRecord:
-        record = require_found(await self._archive.match(match, reports=False)).summary
+        stored = require_found(await self._archive.match(match, reports=False))
+        record = stored.summary
         if record.reason is None:
             raise Refused("bad_message", "a match is analysed only once it is over")
-        if not 0 < len(record.moves) <= self._limits.review_plies:
-            raise Refused("bad_message", f"a match to analyse has 1 to {self._limits.review_plies:,} plies")
+        most_plies = self._limits.review_plies * (_LONGER_WITH_ROLLS if stored.plies.rolls() else 1)
+        if not 0 < len(record.moves) <= most_plies:
+            raise Refused("bad_message", f"a match to analyse has 1 to {most_plies:,} plies")
         try:
             game = await in_background(self._hosted_games.recall, record.game)
         except GameError:

@@ -2,10 +2,12 @@
 
 import pytest
 
+from plyhall.games import add_game
 from plyhall.protocol.passes import make_pass
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
+from tests.support.usergames import write_wager
 from tests.support.wire import Wire, play, start_match
 
 pytestmark = pytest.mark.slow
@@ -84,3 +86,15 @@ async def test_a_stored_review_comes_back_whole_whatever_its_notes_hold(either):
         for ply, note in enumerate(notes):
             await analyst.ask("reviewed", match=match, ply=ply, review=PLY | {"note": note})
         assert [each["note"] for each in (await bo.ask("review", match=match))["plies"]] == notes
+
+
+async def test_a_match_with_rolls_may_be_longer_than_one_without(database):
+    settings = Settings(database, port=0, games=(add_game(str(write_wager())),), limits=Limits(review_plies=1))
+    async with run_server(settings) as server:
+        ada, bo = [await Wire.join(server.url, name) for name in ("Ada", "Bo")]
+        assert "1 to 1 plies" in (await ada.ask("review", match=await finished(ada, bo, "12")))["message"]
+        wager = await start_match(ada, bo, game="wager")
+        await ada.ask("move", match=wager, ply=0, move="safe")
+        await ada.expect("ended", match=wager)
+        answer = await ada.ask("review", match=wager)
+        assert (answer.get("status"), answer.get("total")) == ("no_analyst", 2)
