@@ -49,7 +49,8 @@ def _traits(game: Game, inspection: Inspection) -> list[str]:
     else:
         kind = f"{game.seats} seats, {'zero-sum' if start.zero_sum else 'not zero-sum'}"
     matches = counted(len(lengths), "random match", "random matches")
-    notes = [f"{kind}. {matches} lasted {lengths[0]} to {lengths[-1]} moves."]
+    unit = "plies, counting rolls" if start.has_chance else "moves"
+    notes = [f"{kind}. {matches} lasted {lengths[0]} to {lengths[-1]} {unit}."]
     if game.seats == 2 and game.has_rivals and not start.zero_sum and not any(map(sum, inspection.results)):
         notes.append("Its utilities always added up to 0. If they must, drop `zero_sum = False`: bots then see deeper.")
     if repetition_of(start):

@@ -39,6 +39,7 @@ class Speed:
     depth: int  # what the built-in search finishes there in `move_ms`
     proved: bool
     line: list[str]  # the moves that lead to a typical position of it
+    has_chance: bool = False
 
     def notes_if_translated(self) -> list[str]:
         """Python's times for each method would mislead, since translation gains far more for some than for others."""
@@ -61,6 +62,8 @@ class Speed:
         return notes
 
     def _place(self) -> str:
+        if self.has_chance:
+            return f"after about {self.ply} plies, with {self.choices} moves or outcomes"
         return f"after about {self.ply} moves, with {self.choices} to choose from"
 
     def _sight(self) -> str:
@@ -89,7 +92,8 @@ def measure_speed(game: Game, move_ms: int) -> Speed:
         turn = Turn("", game.id, None, typical.line, typical.legal, typical.state.turn)
         report = MoveChooser(parse_bot("search")).search(typical.state, turn.within(timing.for_one_move(move_ms)))
     ms = {name: statistics.median(each.ms[name] for each in stage) for name in typical.ms}
-    return Speed(len(typical.line), len(typical.legal), ms, move_ms, report.depth, report.proved, typical.line)
+    line, has_chance = typical.line, game.initial.has_chance
+    return Speed(len(line), len(typical.legal), ms, move_ms, report.depth, report.proved, line, has_chance)
 
 
 def _samples_by_stage(game: Game) -> list[list[_Sample]]:

@@ -80,7 +80,7 @@ def command(
         native = COMPILED if rules.file is None else bool(report and report.native)
         print_json({**always, **figures, **chosen, "compiled": COMPILED, "native": native})
     elif rolling and report:
-        print(plain(f"A roll is due. {state.seat_name(state.turn)} can expect {_score_text(report)}"))
+        print(plain(f"A roll is due. {state.seat_name(state.turn)} can expect {score_text(vars(report))}"))
     else:
         best = plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(answer.move)}")
         score = _score_text(report) if report else score_text(answer.info or {})

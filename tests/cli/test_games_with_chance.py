@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.commands import plyhall, plyhall_json, wait_until
 from tests.support.sandboxes import linux_only
-from tests.support.usergames import THOUSAND_FACES, rolls_by_seat, write_dice
+from tests.support.usergames import THOUSAND_FACES, WAGER, rolls_by_seat, write_dice
 
 pytestmark = pytest.mark.slow
 
@@ -75,3 +75,21 @@ def test_play_tells_every_roll_and_undo_brings_the_same_ones():
     assert (explored["rolling"], explored["moves"][0]["move"]) == (0, finished["moves"][0])
     assert "Player 1 rolls" in plyhall("explore", "dice.py").stdout
     assert "rolling" not in json.dumps(plyhall_json("explore", "dice.py", "--position=1 2"))
+
+
+def test_check_does_not_call_rolls_moves():
+    shown = plyhall("check", write_dice()).stdout
+    assert "lasted 12 to 12 plies, counting rolls." in shown
+    assert re.search(r"after about \d plies, with \d moves or outcomes", shown)
+
+
+def test_analyse_tells_a_seat_what_it_can_expect_of_its_roll():
+    utility = """
+    zero_sum = False
+
+    def utility(self, seat):
+        return 5 + 4 * (self.outcome == "won") + seat
+"""
+    Path("wager.py").write_text(WAGER + utility)
+    shown = plyhall("analyse", "wager.py", "--position=safe", "--depth=3").stdout
+    assert shown.endswith("A roll is due. Player 1 can expect +8\n")
