@@ -221,6 +221,8 @@ cdef class Copier:
             return self._dict(value)
         if kind is range and max(abs(value.start), abs(value.stop), abs(value.step)) < 1 << 60:
             return py_builtin_range(INT(value.start), INT(value.stop), INT(value.step))
+        if kind is slice and all([word_of(part) is not None for part in (value.start, value.stop, value.step)]):
+            return py_builtin_slice(self.copy(value.start), self.copy(value.stop), self.copy(value.step))
         if is_routine(value) and name_of(value) in self._library._callables:
             return self._routine(value)
         if name_of(kind) in self._library._layouts:

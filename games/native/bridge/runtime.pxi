@@ -103,6 +103,7 @@ cdef extern from "internal.h":
     V py_new_object(int class_id, int count)
     V py_new_function(void *code, int count, const V *cells)
     V py_builtin_range(V, V, V)
+    V py_builtin_slice(V, V, V)
     void py_dict_put(V, V, V)
 
 cdef extern from "Python.h":

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from .iterators import _size
-from .runtime import Items, builtin_is_object, builtin_ratio, builtin_require, builtin_whole
+from .runtime import Items, builtin_add, builtin_is_object, builtin_ratio, builtin_require, builtin_whole
 
 
 def math_prod(items: Items, *, start: Any = 1) -> Any:
@@ -37,6 +37,17 @@ def math_comb(count: int, chosen: int) -> int:
     for taken in range(_size(chosen)):
         ways = ways * (count - taken) // (taken + 1)
     return ways
+
+
+def math_lcm(one: int, other: int, /) -> int:
+    return abs(one // (math.gcd(one, other) or 1) * other)
+
+
+def statistics_median(items: Items) -> Any:
+    ordered = sorted(items)
+    builtin_require(len(ordered) > 0)
+    middle = len(ordered) // 2
+    return ordered[middle] if len(ordered) % 2 else builtin_add(ordered[middle - 1], ordered[middle]) / 2
 
 
 def math_hypot(x: int, y: int, /) -> float:

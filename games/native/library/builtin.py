@@ -201,9 +201,18 @@ def dict_with(source: Any, /, **keywords: Any) -> dict[Any, Any]:
     return dict(source) | keywords
 
 
-def builtin_str_maketrans(old: str, new: str, /) -> dict[int, int]:
-    builtin_require(isinstance(old, str) and isinstance(new, str) and len(old) == len(new))
-    return {ord(one): ord(other) for one, other in zip(old, new, strict=True)}
+def builtin_str_maketrans_1(table: dict[Any, Any], /) -> dict[int, Any]:
+    return {ord(key) if isinstance(key, str) else builtin_whole(key): value for key, value in table.items()}
+
+
+def builtin_str_maketrans(old: str, new: str, deleted: str = "", /) -> dict[int, int | None]:
+    builtin_require(isinstance(old, str) and isinstance(new, str) and isinstance(deleted, str) and len(old) == len(new))
+    kept: dict[int, int | None] = {ord(one): ord(other) for one, other in zip(old, new, strict=True)}
+    return kept | dict.fromkeys(map(ord, deleted))
+
+
+def builtin_hex(number: int, /) -> str:
+    return ("-0x" if number < 0 else "0x") + format(abs(number), "x")
 
 
 def builtin_dict_fromkeys(keys: Items, value: Any = None) -> dict[Any, Any]:

@@ -2,21 +2,44 @@
 
 from typing import Any
 
-from .runtime import Function, Items, builtin_deque, builtin_mapping, builtin_require
+from .runtime import (
+    Function,
+    Items,
+    builtin_deque,
+    builtin_is_function,
+    builtin_mapping,
+    builtin_require,
+    builtin_whole,
+)
 
 
 def collections_deque(iterable: Items = ()) -> Any:
     return builtin_deque(iterable)
 
 
-def collections_defaultdict(make: Function) -> Any:
-    return builtin_mapping(make)
+def collections_defaultdict(make: Function, source: Any = (), /) -> Any:
+    builtin_require(builtin_is_function(make))
+    values = builtin_mapping(make)
+    values.update(source)
+    return values
 
 
-def collections_counter(items: Items = ()) -> Any:
+def collections_counter(items: Items = (), /) -> Any:
     counts = builtin_mapping(0)
     counts.update(items)
     return counts
+
+
+def collections_counter_0(**given: int) -> Any:
+    return collections_counter(given)
+
+
+def heapq_nsmallest(n: int, iterable: Items, key: Any = None) -> list[Any]:
+    return sorted(iterable, key=key)[:n] if builtin_whole(n) > 0 else []
+
+
+def heapq_nlargest(n: int, iterable: Items, key: Any = None) -> list[Any]:
+    return sorted(iterable, key=key, reverse=True)[:n] if builtin_whole(n) > 0 else []
 
 
 def _lift(heap: list[Any], at: int, top: int) -> None:
@@ -79,3 +102,7 @@ def bisect_bisect_right(items: list[Any], item: Any) -> int:
 
 def bisect_insort_right(items: list[Any], item: Any) -> None:
     items.insert(bisect_bisect_right(items, item), item)
+
+
+def bisect_insort_left(items: list[Any], item: Any) -> None:
+    items.insert(bisect_bisect_left(items, item), item)

@@ -109,3 +109,44 @@ def plain_copy(value: Any) -> Any:
 
 def typing_cast(_: Any, value: Any) -> Any:
     return value
+
+
+def functools_cache(function: Function, /) -> Function:
+    """For a function that is defined inside another. Its answers last as long as it does."""
+    known: dict[tuple[Any, ...], Any] = {}
+
+    def answer(*given: Any) -> Any:
+        if given not in known:
+            known[given] = function(*given)
+        return known[given]
+
+    return answer
+
+
+def functools_lru_cache(maxsize: Any = 128) -> Function:
+    builtin_require(maxsize is None or builtin_is_function(maxsize) or maxsize > 0)
+    return functools_cache(maxsize) if builtin_is_function(maxsize) else functools_cache
+
+
+def operator_getitem(a: Any, b: Any, /) -> Any:
+    return a[b]
+
+
+def operator_contains(a: Any, b: Any, /) -> Any:
+    return b in a
+
+
+def operator_truth(a: Any, /) -> Any:
+    return bool(a)
+
+
+def operator_floordiv(a: Any, b: Any, /) -> Any:
+    return a // b
+
+
+def operator_mod(a: Any, b: Any, /) -> Any:
+    return a % b
+
+
+def operator_lshift(a: Any, b: Any, /) -> Any:
+    return a << b

@@ -92,8 +92,8 @@ def method_splitlines(self: str) -> list[str]:
     return self.removesuffix("\n").split("\n") if self else []
 
 
-def method_rsplit(self: str, sep: str, maxsplit: int = -1) -> list[str]:
-    return [part[::-1] for part in self[::-1].split(sep[::-1], maxsplit)][::-1]
+def method_rsplit(self: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
+    return [part[::-1] for part in self[::-1].split(None if sep is None else sep[::-1], maxsplit)][::-1]
 
 
 def method_isdecimal(self: str) -> bool:
@@ -151,3 +151,44 @@ def textwrap_wrap(text: str, width: int) -> list[str]:
     """Only for a text with nowhere to break, such as a board that is to be cut into rows."""
     builtin_require(isinstance(text, str) and width > 0 and "-" not in text and text.split() == [text])
     return [text[start : start + width] for start in range(0, len(text), width)]
+
+
+def updates(self: Any, /, *others: Items, **keywords: Any) -> None:
+    builtin_require(len(others) <= 1 if isinstance(self, dict) else isinstance(self, set) and not keywords)
+    for other in others:
+        self.update(other)
+    if keywords:
+        self.update(keywords)
+
+
+def difference_updates(self: Any, /, *others: Items) -> None:
+    builtin_require(isinstance(self, set))
+    for other in others:
+        self.difference_update(other)
+
+
+def _within(self: str, part: str, start: int | None, stop: int | None) -> str:
+    builtin_require(isinstance(self, str) and isinstance(part, str) and part != "")
+    return self[start:stop]
+
+
+def count_within(self: str, part: str, start: int | None, stop: int | None = None, /) -> int:
+    return _within(self, part, start, stop).count(part)
+
+
+def starts_within(self: str, part: str, start: int | None, stop: int | None = None, /) -> bool:
+    return _within(self, part, start, stop).startswith(part)
+
+
+def rfind_within(self: str, part: str, start: int | None, stop: int | None = None, /) -> int:
+    at = _within(self, part, start, stop).rfind(part)
+    return at if at < 0 else at + len(self) - len(self[start:])
+
+
+def method_casefold(self: str) -> str:
+    return self.lower()
+
+
+def method_extendleft(self: Any, items: Items, /) -> None:
+    for item in list(items):
+        self.appendleft(item)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from .runtime import Items, builtin_require
+from .runtime import Items, builtin_is_function, builtin_require
 
 Node = tuple[Any, ...]
 Spans = tuple[int, ...]  # where each group starts and ends; -1 for one that has not matched
 
-ONE_OF, GROUP, CLOSE, REPEAT, START, END, LOOK, SAME = range(8)
+ONE_OF, GROUP, CLOSE, REPEAT, START, END, LOOK, SAME, BOUNDARY, BEYOND = range(10)
 
 _DIGITS = "0123456789"
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -27,7 +27,7 @@ class _Parser:
 
     def __init__(self, pattern: str) -> None:
         self.rest = pattern
-        self.groups = 1
+        self.names: list[str | None] = [None]  # of each group, from the whole match on
         self.closed: list[int] = []  # the groups that may be referred to
 
     def skip(self, text: str) -> bool:
@@ -74,6 +74,8 @@ class _Parser:
         if letter != "\\":
             return (ONE_OF, "\n", True) if letter == "." else (ONE_OF, letter, False)
         letter = self.take()
+        if letter == "b":
+            return (BOUNDARY,)
         if letter in "123456789":
             builtin_require(int(letter) in self.closed and not self.rest[:1].isdigit())
             return SAME, int(letter)
@@ -83,8 +85,9 @@ class _Parser:
         look = ""
         for sign in ("?=", "?!", "?<=", "?<!", "?:"):
             look = sign if not look and self.skip(sign) else look
-        number = 0 if look else self.groups
-        self.groups += not look
+        number = 0 if look else len(self.names)
+        if not look:
+            self.names.append(self.name() if self.skip("?P<") else None)
         options = self.options()
         builtin_require(self.skip(")"))
         if look in ("", "?:"):
@@ -94,6 +97,11 @@ class _Parser:
         if "<" in look:
             builtin_require(len(options) == 1 and all(node[0] == ONE_OF for node in options[0]))
         return LOOK, (GROUP, options, 0), behind, "!" in look
+
+    def name(self) -> str:
+        name, _, self.rest = self.rest.partition(">")
+        builtin_require(name[:1].isalpha() and name.replace("_", "").isalnum() and name not in self.names)
+        return name
 
     def members(self) -> Node:
         is_negated, members = self.skip("^"), ""
@@ -118,11 +126,11 @@ def _escaped(letter: str) -> str:
 
 
 @cache
-def _read(pattern: str) -> tuple[Node, int]:
+def _read(pattern: str) -> tuple[Node, tuple[str | None, ...]]:
     parser = _Parser(pattern)
     options = parser.options()
     builtin_require(parser.rest == "")
-    return (GROUP, options, 0), parser.groups
+    return (GROUP, options, 0), tuple(parser.names)
 
 
 def _is_one_of(node: Node, text: str, at: int) -> bool:
@@ -131,6 +139,14 @@ def _is_one_of(node: Node, text: str, at: int) -> bool:
         return False
     builtin_require(ord(text[at]) < 128 or not (text[at].isalnum() or text[at].isspace()))
     return (text[at] in node[1]) is not node[2]
+
+
+def _is_place(node: Node, text: str, at: int) -> bool:
+    """For the nodes that take no character."""
+    if node[0] == BOUNDARY:
+        word = ONE_OF, _CLASSES["w"], False
+        return (at > 0 and _is_one_of(word, text, at - 1)) is not _is_one_of(word, text, at)
+    return at == 0 if node[0] == START else at > node[1] if node[0] == BEYOND else text[at:] in node[1:]
 
 
 def _match(todo: Any, text: str, at: int, spans: Spans) -> Spans | None:
@@ -158,7 +174,7 @@ def _match(todo: Any, text: str, at: int, spans: Spans) -> Spans | None:
             if spans[2 * node[1]] < 0 or not text[at:].startswith(earlier):
                 return None
             at += len(earlier)
-        elif at != 0 if kind == START else text[at:] not in node[1:]:
+        elif not _is_place(node, text, at):
             return None
     return (spans[0], at, *spans[2:])
 
@@ -189,37 +205,52 @@ def _repeat(node: Node, todo: Any, text: str, at: int, spans: Spans) -> Spans | 
 class Match:
     string: str
     spans: Spans
+    names: tuple[str | None, ...]
 
-    def span(self, group: int = 0, /) -> tuple[int, int]:
-        builtin_require(0 <= group < len(self.spans) // 2)
-        return self.spans[2 * group], self.spans[2 * group + 1]
+    def span(self, group: int | str = 0, /) -> tuple[int, int]:
+        builtin_require(group in self.names if isinstance(group, str) else 0 <= group < len(self.names))
+        number = self.names.index(group) if isinstance(group, str) else group
+        return self.spans[2 * number], self.spans[2 * number + 1]
 
-    def start(self, group: int = 0, /) -> int:
+    def start(self, group: int | str = 0, /) -> int:
         return self.span(group)[0]
 
-    def end(self, group: int = 0, /) -> int:
+    def end(self, group: int | str = 0, /) -> int:
         return self.span(group)[1]
 
-    def group(self, group: int = 0, /) -> str | None:
+    def __getitem__(self, group: int | str) -> Any:
         start, end = self.span(group)
         return self.string[start:end] if start >= 0 else None
 
-    def __getitem__(self, group: int) -> str | None:
-        return self.group(group)
+    def group(self, first: int | str = 0, /, *others: int | str) -> Any:
+        return tuple([self[group] for group in (first, *others)]) if others else self[first]
 
     def groups(self) -> tuple[str | None, ...]:
-        return tuple([self.group(group) for group in range(1, len(self.spans) // 2)])
+        return tuple([self[group] for group in range(1, len(self.names))])
+
+    def groupdict(self) -> dict[str, str | None]:
+        return {name: self[name] for name in self.names if name is not None}
 
 
 def _find(pattern: str, text: str, first: int, last: int, then: Any = None) -> Match | None:
     """The first match that starts from `first` to `last`."""
     builtin_require(isinstance(pattern, str) and isinstance(text, str))
-    node, groups = _read(pattern)
-    unset = (-1,) * (2 * groups)
+    node, names = _read(pattern)
+    unset = (-1,) * (2 * len(names))
     for at in range(first, last + 1):
         if spans := _choose(node, then, text, at, unset):
-            return Match(text, (at, *spans[1:]))
+            return Match(text, (at, *spans[1:]), names)
     return None
+
+
+def _find_all(pattern: str, text: str) -> list[Match]:
+    """A match may be empty, but not where the last one was."""
+    matches, at, then = [], 0, None
+    while found := _find(pattern, text, at, len(text), then):
+        matches.append(found)
+        at = found.end()
+        then = ((BEYOND, at), None) if found.start() == at else None
+    return matches
 
 
 def re_search(pattern: str, string: str) -> Match | None:
@@ -235,14 +266,27 @@ def re_fullmatch(pattern: str, string: str) -> Match | None:
 
 
 def re_finditer(pattern: str, string: str) -> Items:
-    matches, at = [], 0
-    while found := _find(pattern, string, at, len(string)):
-        builtin_require(found.end() > found.start())
-        matches.append(found)
-        at = found.end()
-    return iter(matches)
+    return iter(_find_all(pattern, string))
 
 
 def re_findall(pattern: str, string: str) -> list[Any]:
-    rows = [tuple([part or "" for part in each.groups() or (each.group(),)]) for each in re_finditer(pattern, string)]
+    rows = [tuple([part or "" for part in each.groups() or (each[0],)]) for each in _find_all(pattern, string)]
     return [row[0] if len(row) == 1 else row for row in rows]
+
+
+def re_split(pattern: str, string: str) -> list[str | None]:
+    parts: list[str | None] = []
+    at = 0
+    for found in _find_all(pattern, string):
+        parts += [string[at : found.start()], *found.groups()]
+        at = found.end()
+    return [*parts, string[at:]]
+
+
+def re_sub(pattern: str, repl: Any, string: str) -> str:
+    builtin_require("\\" not in repl if isinstance(repl, str) else builtin_is_function(repl))
+    text, at = "", 0
+    for found in _find_all(pattern, string):
+        text += string[at : found.start()] + (repl if isinstance(repl, str) else repl(found))
+        at = found.end()
+    return text + string[at:]

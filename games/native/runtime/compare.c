@@ -48,7 +48,24 @@ static int64_t differing_field(V a, V b) {
     return -1;
 }
 
+static int are_counters(V a, V b) {
+    return KIND(a) == K_DICT && KIND(b) == K_DICT && !AS(HashMap, a)->missing && !AS(HashMap, b)->missing;
+}
+
+/* Whether no count of the Counter `a` is above that of `b`. */
+static int is_included(V a, V b) {
+    for (int side = 0; side < 2; side++) {
+        FOR_EACH(key, side ? b : a)
+            if (py_as_int(py_dict_item(a, key)) > py_as_int(py_dict_item(b, key))) return 0;
+    }
+    return 1;
+}
+
+/* The keys of a dict compare as a set does. */
+static V set_if_keys(V value) { return IS_KEYS(value) ? py_builtin_set(value) : value; }
+
 static int equal_dicts(V a, V b) {
+    if (are_counters(a, b)) return is_included(a, b) && is_included(b, a);
     HashMap *map = AS(HashMap, a);
     REQUIRE(map->missing != INT(0) && AS(HashMap, b)->missing != INT(0)); /* a Counter ignores counts of 0 */
     py_enter();
@@ -60,7 +77,8 @@ static int equal_dicts(V a, V b) {
 }
 
 static int has_no_plain_equality(V value) {
-    return KIND(value) == K_VIEW || KIND(value) == K_RANGE || KIND(value) == K_FUNCTION || KIND(value) == K_FOREIGN;
+    return KIND(value) == K_VIEW || KIND(value) == K_RANGE || KIND(value) == K_SLICE || KIND(value) == K_FUNCTION ||
+           KIND(value) == K_FOREIGN;
 }
 
 /* What the classes of two values say of them, or -1. Python asks a subclass first, so two classes have to agree. */
@@ -96,6 +114,7 @@ int py_equal_slow(V a, V b) {
     if (IS_NUMBER(a) && IS_NUMBER(b)) return compare_numbers(a, b) == 0;
     if ((KIND(a) == K_COMPLEX || IS_NUMBER(a)) && (KIND(b) == K_COMPLEX || IS_NUMBER(b)))
         return py_complex_of(a).real == py_complex_of(b).real && py_complex_of(a).imag == py_complex_of(b).imag;
+    a = set_if_keys(a), b = set_if_keys(b);
     if (IS_SET(a) && IS_SET(b)) return LENGTH(a) == LENGTH(b) && py_method_issubset(a, b) == PY_TRUE;
     if (KIND(a) == K_DICT && KIND(b) == K_DICT) return equal_dicts(a, b);
     REQUIRE(a == PY_NONE || b == PY_NONE || !(has_no_plain_equality(a) || has_no_plain_equality(b)));
@@ -137,8 +156,10 @@ int py_order(int method, V a, V b) {
     }
     if (IS_NUMBER(a) && IS_NUMBER(b)) return holds(method, compare_numbers(a, b));
     if (IS_TEXT(a)) return holds(method, compare_texts(a, b));
-    REQUIRE(IS_SET(a) && IS_SET(b) && !py_machine.is_sorting);
+    a = set_if_keys(a), b = set_if_keys(b);
+    REQUIRE(((IS_SET(a) && IS_SET(b)) || are_counters(a, b)) && !py_machine.is_sorting);
     if (method == M_GT || method == M_GE) return py_order(mirrored, b, a);
+    if (are_counters(a, b)) return is_included(a, b) && (method == M_LE || !is_included(b, a));
     return (method == M_LE || LENGTH(a) < LENGTH(b)) && py_method_issubset(a, b) == PY_TRUE;
 }
 
@@ -167,7 +188,7 @@ int py_contains_slow(V container, V item) {
     case K_DEQUE: return py_find_item(items_of(container, room), item, 0) >= 0;
     case K_VIEW:
         if (AS(DictView, container)->part == KEYS) return py_contains(AS(DictView, container)->dict, item);
-        REQUIRE(AS(DictView, container)->part == VALUES);
+        if (AS(DictView, container)->part == PAIRS) REQUIRE(IS_PACKED(item));
         break;
     case K_RANGE:
         if (IS_INT(item)) {
@@ -182,7 +203,7 @@ int py_contains_slow(V container, V item) {
         item = unwrapped(item);
         return py_find_text(bytes_of(&container), bytes_of(&item), 0) >= 0;
     }
-    REQUIRE(KIND(container) != K_FUNCTION);
+    REQUIRE(KIND(container) != K_FUNCTION || (CLASS_ID(item) && CLASS(item)->is_enum && !CLASS(item)->is_its_value));
     V method = method_of(container, M_CONTAINS);
     if (method != ABSENT) return py_truth(call_method(method, container, item));
     FOR_EACH(each, container)

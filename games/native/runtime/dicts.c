@@ -131,28 +131,30 @@ void py_dict_update(V dict, V other) {
     }
 }
 
-static void count_if_positive(V counter, V key, V count) {
-    if (count > 0) py_dict_put(counter, key, count);
+static int is_counter(V value) { return KIND(value) == K_DICT && MAP(value)->missing == INT(0); }
+
+static V combined_count(int method, V key, V a, V b) {
+    V one = py_dict_item(a, key), other = py_dict_item(b, key);
+    REQUIRE(ARE_INTS(one, other) && (method == M_ADD || method == M_SUB || method == M_AND || method == M_OR));
+    if (method == M_ADD || method == M_SUB) return method == M_ADD ? py_add_ints(one, other) : py_sub_ints(one, other);
+    return (method == M_AND) == (one < other) ? one : other;
 }
 
-/* The sum or the difference of two Counters, which keeps only the counts above 0. */
-static V of_counters(int sign, V a, V b) {
-    V result = py_new_dict(INT(0));
-    py_spend(LENGTH(a) + LENGTH(b));
-    FOR_LIVE(entry, MAP(a)) {
-        V other = py_mul_ints(INT(sign), py_as_int(py_dict_item(b, entry->key)));
-        count_if_positive(result, entry->key, py_add_ints(py_as_int(entry->value), other));
-    }
-    FOR_LIVE(entry, MAP(b)) {
-        REQUIRE(IS_INT(entry->value));
-        if (!py_dict_find(a, entry->key)) count_if_positive(result, entry->key, py_mul_ints(INT(sign), entry->value));
-    }
-    return result;
+/* For `+=`, `-=`, `&=` and `|=`, which keep only the counts above 0. */
+V py_change_counter(int method, V counter, V other) {
+    REQUIRE(is_counter(other) && counter != other);
+    py_spend(LENGTH(counter) + LENGTH(other));
+    FOR_LIVE(entry, to_change(counter)) entry->value = combined_count(method, entry->key, counter, other);
+    FOR_LIVE(entry, MAP(other))
+        if (!py_dict_find(counter, entry->key))
+            py_dict_put(counter, entry->key, combined_count(method, entry->key, counter, other));
+    FOR_LIVE(entry, MAP(counter))
+        if (entry->value <= 0) py_dict_remove(counter, entry->key);
+    return counter;
 }
 
 V py_dict_operator(int method, V a, V b) {
-    if (MAP(a)->missing == INT(0) && MAP(b)->missing == INT(0) && (method == M_ADD || method == M_SUB))
-        return of_counters(method == M_ADD ? 1 : -1, a, b);
+    if (is_counter(a)) return py_change_counter(method, py_dict_copy(a), b);
     REQUIRE(method == M_OR && MAP(a)->missing != INT(0) && MAP(b)->missing == ABSENT);
     V result = py_dict_copy(a);
     py_dict_update(result, b);

@@ -9,6 +9,7 @@
 #define IS_TEXT(value) (IS_SHORT(value) || KIND(value) == K_TEXT)
 #define IS_TUPLE(value) (IS_PACKED(value) || KIND(value) == K_TUPLE)
 #define IS_SET(value) (KIND(value) == K_SET || KIND(value) == K_FROZENSET)
+#define IS_KEYS(value) (KIND(value) == K_VIEW && AS(DictView, value)->part == KEYS)
 #define IS_WHOLE(value) (IS_INT(value) || IS_BOOL(value) || KIND(value) == K_WIDE)
 #define IS_NUMBER(value) (IS_WHOLE(value) || KIND(value) == K_FLOAT)
 #define CLASS(value) (&py_machine.program->classes[CLASS_ID(value)])
@@ -108,6 +109,7 @@ V py_set_operator(int method, V a, V b);
 void py_dict_store(V dict, V key, V value);
 void py_dict_clear(V dict);
 V py_dict_copy(V dict);
+V py_change_counter(int method, V counter, V other);
 V py_dict_operator(int method, V a, V b);
 
 /* texts.c */

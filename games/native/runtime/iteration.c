@@ -162,6 +162,7 @@ V py_next(V iterator, V otherwise) {
 }
 
 Any py_builtin_reversed(V sequence) {
+    if (KIND(sequence) == K_FUNCTION) sequence = py_bound(AS(Function, sequence)->members);
     if (KIND(sequence) == K_RANGE) {
         Range *range = AS(Range, sequence);
         return new_iterator(next_number, PY_NONE, range->start + (range->count - 1) * range->step, range->count,

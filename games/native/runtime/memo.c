@@ -117,6 +117,7 @@ static V lasting(V value, char *from, char *to) {
                 py_dict_put(dict, lasting(entry->key, from, to), lasting(entry->value, from, to));
         return dict;
     }
+    case K_SLICE:
     case K_OBJECT: {
         V object = VALUE(duplicate(HEAD(value), sizeof(Object) + length * sizeof(V)));
         make_lasting(FIELDS(object), length, from, to);

@@ -93,6 +93,13 @@ static V of_complex_numbers(int method, Complex a, Complex b) {
     case M_ADD: return py_complex(a.real + b.real, a.imag + b.imag);
     case M_SUB: return py_complex(a.real - b.real, a.imag - b.imag);
     case M_MUL: return py_complex(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real);
+    case M_POW: { /* only to a small whole power, by squaring */
+        REQUIRE(b.imag == 0 && b.real >= 0 && b.real <= 100 && b.real == floor(b.real));
+        V power = py_complex(1, 0);
+        for (int rest = b.real; rest; rest >>= 1, a = py_complex_of(of_complex_numbers(M_MUL, a, a)))
+            if (rest & 1) power = of_complex_numbers(M_MUL, py_complex_of(power), a);
+        return power;
+    }
     case M_TRUEDIV: { /* only by a real number, as for a midpoint */
         REQUIRE(b.imag == 0 && b.real != 0);
         double zero = b.imag / b.real;
@@ -188,6 +195,7 @@ Any py_change_in_place(int method, V a, V b) {
         if (method == M_XOR) py_method_symmetric_difference_update(a, b);
         return a;
     case K_DICT:
+        if (AS(HashMap, a)->missing == INT(0)) return py_change_counter(method, a, b);
         REQUIRE(method == M_OR && AS(HashMap, a)->missing != INT(0));
         py_dict_update(a, b);
         return a;
@@ -289,6 +297,12 @@ Float py_math_exp(V x) { return bounded(exp(py_double_of(x))); }
 Float py_math_log2(V x) { return bounded(log2(py_double_of(x))); }
 Float py_math_log10(V x) { return bounded(log10(py_double_of(x))); }
 Float py_math_log1p(V x) { return bounded(log1p(py_double_of(x))); }
+Float py_math_sin(V x) { return py_float(sin(py_double_of(x))); }
+Float py_math_cos(V x) { return py_float(cos(py_double_of(x))); }
+Float py_math_erf(V x) { return py_float(erf(py_double_of(x))); }
+Float py_math_atan2(V y, V x) { return py_float(atan2(py_double_of(y), py_double_of(x))); }
+Bool py_math_isinf(V x) { return BOOL(isinf(py_double_of(x))); }
+Int py_math_trunc(V x) { return small(trunc(py_double_of(x))); }
 Float py_math_tanh(V x) { return py_float(tanh(py_double_of(x))); }
 Float py_math_atan(V x) { return py_float(atan(py_double_of(x))); }
 Float py_math_fabs(V x) { return py_float(fabs(py_double_of(x))); }

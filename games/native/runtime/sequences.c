@@ -109,7 +109,16 @@ Int py_length_slow(V sized) {
     return length;
 }
 
+/* It is held as an object's fields are. */
+Any py_builtin_slice(V start, Optional stop, Optional step) {
+    V slice = py_new_object(0, 3), *parts = FIELDS(slice);
+    parts[0] = stop == ABSENT ? PY_NONE : start, parts[1] = stop == ABSENT ? start : stop;
+    parts[2] = step == ABSENT ? PY_NONE : step;
+    return HEAD(slice)->kind = K_SLICE, slice;
+}
+
 Any py_item_slow(V container, V index) {
+    if (KIND(index) == K_SLICE) return py_slice_by(container, FIELDS(index)[0], FIELDS(index)[1], FIELDS(index)[2]);
     if (KIND(container) == K_DICT) return py_dict_item(container, index);
     if (IS_TEXT(container)) {
         Bytes bytes = bytes_of(&container);
@@ -129,6 +138,8 @@ Any py_item_slow(V container, V index) {
 }
 
 void py_set_item_slow(V container, V index, V item) {
+    if (KIND(index) == K_SLICE)
+        return py_set_slice(container, FIELDS(index)[0], FIELDS(index)[1], FIELDS(index)[2], item);
     if (KIND(container) == K_DICT) return py_dict_put(container, index, item);
     if (method_of(container, M_SETITEM) != ABSENT) {
         py_call(method_of(container, M_SETITEM), 3, (V[]){container, index, item});

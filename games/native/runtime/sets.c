@@ -286,23 +286,23 @@ Bool py_method_issuperset(V self, V other) {
 }
 
 Bool py_method_isdisjoint(V self, V other) {
+    if (IS_KEYS(self)) self = py_builtin_set(self);
     REQUIRE(IS_SET(self));
     FOR_EACH(item, other)
         if (py_set_has(self, item)) return PY_FALSE;
     return PY_TRUE;
 }
 
-static int is_keys(V value) { return KIND(value) == K_VIEW && AS(DictView, value)->part == KEYS; }
-
-/* `a` is a dict's keys, and `b` is a set or another dict's keys. */
+/* One is a dict's keys, and the other is a set or another dict's keys. */
 static V keys_operator(int method, V a, V b) {
-    REQUIRE(IS_SET(b) || is_keys(b));
-    V keys = is_plain_dict(AS(DictView, a)->dict) ? AS(DictView, a)->dict : a;
+    REQUIRE((IS_SET(a) || IS_KEYS(a)) && (IS_SET(b) || IS_KEYS(b)));
+    if (method == M_AND && IS_SET(a)) return keys_operator(method, b, a);
+    V keys = IS_KEYS(a) && is_plain_dict(AS(DictView, a)->dict) ? AS(DictView, a)->dict : a;
     if (method == M_OR) return updated(py_builtin_set(keys), b);
     if (method == M_SUB) return without(py_builtin_set(keys), b);
     REQUIRE(method == M_AND);
     if (KIND(b) == K_SET && py_builtin_len(a) <= py_builtin_len(b)) return py_method_intersection(b, a);
-    int is_swapped = is_keys(b) && py_builtin_len(b) > py_builtin_len(a);
+    int is_swapped = IS_KEYS(b) && py_builtin_len(b) > py_builtin_len(a);
     V result = py_builtin_set(ABSENT);
     FOR_EACH(key, is_swapped ? a : b)
         if (py_contains(is_swapped ? b : a, key)) py_method_add(result, key);
@@ -310,7 +310,7 @@ static V keys_operator(int method, V a, V b) {
 }
 
 V py_set_operator(int method, V a, V b) {
-    if (is_keys(a)) return keys_operator(method, a, b);
+    if (IS_KEYS(a) || IS_KEYS(b)) return keys_operator(method, a, b);
     REQUIRE(IS_SET(a) && IS_SET(b));
     switch (method) {
     case M_OR: return py_method_union(a, b);

@@ -51,7 +51,7 @@ typedef V Any, Number, Int, Bool, Float, Text, Tuple, List, Set, Frozenset, Dict
 
 /* Those up to K_DEQUE are sequences of values. Those up to K_DICT have a `length` that is their len(). */
 enum { K_TUPLE, K_LIST, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT };
-enum { K_VIEW = K_DICT + 1, K_RANGE, K_FLOAT, K_COMPLEX, K_WIDE, K_OBJECT, K_FUNCTION, K_ITERATOR, K_FOREIGN };
+enum { K_VIEW = K_DICT + 1, K_RANGE, K_SLICE, K_FLOAT, K_COMPLEX, K_WIDE, K_OBJECT, K_FUNCTION, K_ITERATOR, K_FOREIGN };
 enum { K_WORD = 255 }; /* not in memory at all */
 
 typedef struct {

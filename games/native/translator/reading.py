@@ -130,7 +130,7 @@ class Definition:
 
     @cached_property
     def has_try(self) -> bool:
-        return any(isinstance(node, ast.Try) for node in self._own_nodes)
+        return any(isinstance(node, ast.Try | ast.With) for node in self._own_nodes)
 
     @cached_property
     def size(self) -> int:

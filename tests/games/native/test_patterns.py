@@ -7,7 +7,7 @@ import warnings
 from plyhall.games.native.library import patterns
 
 PIECES = ["a", "b", "-", ".", "\\d", "\\W", "\\.", "[ab]", "[^a]", "[a-c1]", "[]-]", "^", "$", "|", "\\1", "\\b"]
-BRACKETS = ["(", "(", "(?:", "(?=", "(?!", "(?<=", "(?<!"]
+BRACKETS = ["(", "(?P<it>", "(?:", "(?=", "(?!", "(?<=", "(?<!"]
 COUNTS = ["", "", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{1,}", "*+"]
 
 
@@ -39,7 +39,7 @@ def test_a_random_pattern_matches_as_in_python_or_is_handed_back(monkeypatch):
     rng, matched = random.Random(0), 0
     for _ in range(6000):
         pattern, text = random_pattern(rng), "".join(rng.choices("aab1-.\n", k=rng.randrange(7)))
-        name = rng.choice(["search", "match", "fullmatch", "findall"])
+        name = rng.choice(["search", "match", "fullmatch", "findall", "split"])
         try:
             ours = outcome(getattr(patterns, f"re_{name}"), pattern, text)
         except Refused:

@@ -1,12 +1,14 @@
 """Corners of Python in which a translation could easily differ, and the limits of one call."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pytest
 
 from plyhall.games import State
 from plyhall.games.native.building import build
 from plyhall.games.native.errors import NotTranslated
+from plyhall.games.native.translator.emit.unit import Options
 from tests.games.native.fuzzing.trial import SETTINGS, Program, Verdict, try_programs
 
 pytestmark = pytest.mark.slow
@@ -224,6 +226,13 @@ def test_a_call_is_handed_back_at_each_limit():
     *stopped, last = outcomes_of(cases, SETTINGS[0]).items()
     assert {name: each.detail for name, each in stopped if LIMITS[name][1] not in each.detail} == {}
     assert last[1].verdict is Verdict.SAME
+
+
+def test_everyday_idioms_give_the_result_of_python():
+    """Each line of the file is the body of a function."""
+    lines = Path(__file__).with_name("idioms.txt").read_text(encoding="utf-8").splitlines()
+    outcomes = try_programs([Program(line.replace("\\n", "\n")) for line in lines], INPUTS, Options(guesses=False))
+    assert [str(each) for each in outcomes if each.verdict is not Verdict.SAME] == []
 
 
 @dataclass(frozen=True)

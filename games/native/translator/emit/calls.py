@@ -85,12 +85,23 @@ def _call_constant(scope: Scope, callee: Const, given: arguments.Arguments) -> V
         return functions.call_function(scope, callee, given)
     if isinstance(routine, type) and classes.is_users(routine):
         return constructors.construct(scope, callee, given)
-    if type(routine) is type(str.upper) and given.plain:
-        owner, rest = scope.word(given.plain[0]), replace(given, positional=given.plain[1:])
-        is_fit = special_calls.is_instance(scope, owner, Const(callee.value.__objclass__))
-        scope.code.do(f"if ({negated(is_fit)}) py_wrong_kind()")
-        return call_named(scope, f"method_{routine.__name__}", rest.after(owner))
+    if type(routine) is type(str.upper):
+        return _call_unbound(scope, callee, given)
     return call_named(scope, _library_name(routine), given)
+
+
+def _call_unbound(scope: Scope, method: Const, given: arguments.Arguments) -> Value:
+    """As in `str.upper(text)` or `set.union(*sets)`."""
+    positional = given.positional
+    if not positional or isinstance(positional[0], arguments.Spread):
+        whole = displays.sequence(scope, list, positional).c
+        scope.code.do(f"if (!LENGTH({whole})) py_wrong_kind()")
+        rest = scope.code.let(f"py_slice({whole}, INT(1), PY_NONE)", list)
+        positional = (scope.code.let(f"ITEMS({whole})[0]"), arguments.Spread(rest))
+    owner = scope.word(arguments.Arguments(positional[:1]).exactly(1)[0])
+    is_fit = special_calls.is_instance(scope, owner, Const(method.value.__objclass__))
+    scope.code.do(f"if ({negated(is_fit)}) py_wrong_kind()")
+    return call_named(scope, f"method_{method.value.__name__}", replace(given, positional=(owner, *positional[1:])))
 
 
 def _library_name(routine: FunctionType) -> str:

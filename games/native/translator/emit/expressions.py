@@ -116,7 +116,7 @@ def _item(scope: Scope, container: Value, node: ast.expr) -> Value:
 
 
 def item(scope: Scope, container: Word, index: Word) -> Word:
-    if container.kind is str:
+    if container.kind is str:  # a slice of it is a text too
         return scope.code.let(f"py_character_at({container.c}, {index.c})", str)
     getters: dict[Kind, str] = {dict: "py_dict_item", tuple: "py_sequence_item", list: "py_sequence_item"}
     return scope.code.let(f"{getters.get(container.kind, 'py_item')}({container.c}, {index.c})")

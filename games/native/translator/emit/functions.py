@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ... import library
 from ...recipe import cells_of, name_of
+from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
 from ..kinds import ANY, Capture, Closure, Kind
@@ -15,7 +16,7 @@ from ..reading import Comprehension, Definition, FunctionNode, definition_of
 from . import arguments, calls, expressions, objects, scopes, statements
 from .code import CFunction, Meeting, c_array
 from .unit import Unit
-from .values import NONE, Span, Stream, Value, Word
+from .values import NONE, Parts, Span, Stream, Value, Word
 
 _LARGEST_INLINED = 250  # nodes of syntax. More would gain little, and take long to compile.
 _LARGEST_INLINED_FUNCTION = 60
@@ -275,14 +276,30 @@ def bound_method(scope: scopes.Scope, receiver: Word, name: str) -> Word:
     return scope.code.let(f"py_new_function({_adapter(scope.unit, (None, name), call)}, {c_array([receiver])})")
 
 
-def attribute_getter(scope: scopes.Scope, name: str) -> Word:
+def attribute_getter(scope: scopes.Scope, names: tuple[str, ...]) -> Word:
     def get(inner: scopes.Scope, given: arguments.Arguments) -> Value:
-        return objects.attribute(inner, given.exactly(1)[0], name)
+        values = tuple(objects.attribute(inner, given.exactly(1)[0], name) for name in names)
+        return values[0] if len(values) == 1 else Parts(values)
 
-    return scope.code.let(f"py_new_function({_adapter(scope.unit, ('getter', name), get)}, {c_array([])})")
+    return scope.code.let(f"py_new_function({_adapter(scope.unit, ('getter', names), get)}, {c_array([])})")
 
 
-def bound_class_method(scope: scopes.Scope, cls: Const, name: str) -> Word:
+def partial_with_keywords(scope: scopes.Scope, callee: Value, first: arguments.Arguments) -> Word:
+    """Only a function that is known at translation can be given keywords."""
+    function, leading = scope.word(callee), arguments.Arguments(first.positional).exactly(len(first.positional))
+    cells = [function, *map(scope.word, leading), *map(scope.word, first.keywords.values())]
+
+    def call(inner: scopes.Scope, given: arguments.Arguments) -> Value:
+        held = [inner.code.let(f"CELLS(function)[{index}]", cell.kind) for index, cell in enumerate(cells)]
+        keywords = dict(zip(first.keywords, held[1 + len(leading) :], strict=True))
+        every = arguments.Arguments((*held[1 : 1 + len(leading)], *given.positional), keywords)
+        return calls.call(inner, callee if isinstance(callee, Const) else held[0], every)
+
+    key = (scope.key, scope.node, getattr(callee, "number", None), *(cell.kind for cell in cells))
+    return scope.code.let(f"py_new_function({_adapter(scope.unit, key, call)}, {c_array(cells)})")
+
+
+def method_of_constant(scope: scopes.Scope, cls: Const, name: str) -> Word:
     adapter = _adapter(scope.unit, (cls.value, name), lambda inner, given: objects.call_method(inner, cls, name, given))
     return scope.code.let(f"py_new_function({adapter}, {c_array([])})")
 
@@ -342,7 +359,7 @@ def _counts_from_the_runtime(routine: Any) -> list[int]:
     if isinstance(routine, FunctionType):
         count, is_special = routine.__code__.co_argcount, routine.__name__.startswith("__")
         return [count] if is_special or routine is library.builtin.enum_text or not count else []
-    return [0] if routine in (int, float, list, set, dict, tuple) else []
+    return [0] if isinstance(routine, type) and not classes.is_users(routine) else []
 
 
 def _caller_of(routine: Const) -> Caller:

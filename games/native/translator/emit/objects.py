@@ -86,13 +86,17 @@ def _is_namespace(owner: Value) -> bool:
 def attribute(scope: Scope, owner: Value, name: str) -> Value:
     if isinstance(owner, Const) and _is_namespace(owner):
         return _static(scope, owner, name)
+    if isinstance(owner, Const) and type(owner.value) is str and name == "format":
+        return functions.method_of_constant(scope, owner, name)
     word = scope.word(owner)
     if name == "__class__":
         return class_of(scope, word)
     if name == "__dict__":
         return attributes_as_dict(scope, word)
-    if name in _PARTS and not classes_with(scope, name):
-        return scope.code.let(f"{_PARTS[name]}({word.c})", MAYBE_FLOAT)
+    if name in _PARTS:
+        own = [cls for cls in classes_with(scope, name) if not issubclass(cls.value, int | float)]
+        part = functools.partial(scope.code.let, f"{_PARTS[name]}({word.c})", MAYBE_FLOAT)
+        return by_class(scope, word, own, lambda known: _of_instance(scope, known, name), part)
     bound = (lambda: _builtin_method(scope, word, name)) if calls.is_named(f"method_{name}") else None
     if bound is None and not classes_with(scope, name):
         raise Unsupported(f"the attribute {name} is not translated")
@@ -129,7 +133,7 @@ def require_method(scope: Scope, owner: Word, name: str) -> None:
 def _static(scope: Scope, owner: Const, name: str) -> Value:
     """An attribute of a module or a class."""
     if _is_class_method(owner.value, name):
-        return functions.bound_class_method(scope, owner, name)
+        return functions.method_of_constant(scope, owner, name)
     try:
         return scope.unit.constants.at("attribute", owner, name)
     except AttributeError:

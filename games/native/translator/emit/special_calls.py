@@ -131,14 +131,28 @@ def _append(scope: Scope, given: arguments.Arguments) -> Value | None:
     return NONE
 
 
-def _of_many_sets(name: str) -> Special:
-    """The runtime's methods of sets take one other set. The library has a function of this name for any number."""
+def _longer_form(name: str) -> Special:
+    """For a method that the runtime has with one argument. The library has a function of this name for any more."""
 
     def call(scope: Scope, given: arguments.Arguments) -> Value | None:
-        is_simple = given.plain is not None and len(given.plain) <= 2
-        return None if is_simple else functions.call_function(scope, scope.unit.library(name), given)
+        is_short = given.plain is not None and len(given.plain) <= 2 and not (given.keywords or given.more_keywords)
+        return None if is_short else functions.call_function(scope, scope.unit.library(name), given)
 
     return call
+
+
+def _partial(scope: Scope, given: arguments.Arguments) -> Value | None:
+    if not given.keywords or given.more_keywords or not given.plain:
+        return None
+    return functions.partial_with_keywords(
+        scope, given.plain[0], dataclasses.replace(given, positional=given.plain[1:])
+    )
+
+
+def _setattr(scope: Scope, given: arguments.Arguments) -> Value:
+    owner, name, value = given.exactly(3)
+    objects.set_attribute(scope, scope.word(owner), _name_in(name), value)
+    return NONE
 
 
 def _dict(scope: Scope, given: arguments.Arguments) -> Value | None:
@@ -147,7 +161,7 @@ def _dict(scope: Scope, given: arguments.Arguments) -> Value | None:
 
 
 def _attrgetter(scope: Scope, given: arguments.Arguments) -> Value:
-    return functions.attribute_getter(scope, _name_in(given.exactly(1)[0]))
+    return functions.attribute_getter(scope, tuple(map(_name_in, given.exactly(len(given.positional) or 1))))
 
 
 def _name_in(value: Value) -> str:
@@ -230,9 +244,9 @@ SPECIAL: dict[str, Special] = {
     "object_setattr": _object_setattr,
     "dataclasses_replace": _replace,
     "method_append": _append,
-    "method_union": _of_many_sets("unions"),
-    "method_intersection": _of_many_sets("intersections"),
-    "method_difference": _of_many_sets("differences"),
+    "method_union": _longer_form("unions"),
+    "method_intersection": _longer_form("intersections"),
+    "method_difference": _longer_form("differences"),
     "builtin_dict": _dict,
     "operator_attrgetter": _attrgetter,
     "dataclasses_asdict": _taken_apart(
@@ -240,5 +254,12 @@ SPECIAL: dict[str, Special] = {
     ),
     "dataclasses_astuple": _taken_apart(lambda _, fields: Parts(tuple(word for _, word in fields))),
     "builtin_vars": _vars,
+    "method_update": _longer_form("updates"),
+    "method_difference_update": _longer_form("difference_updates"),
+    "method_count": _longer_form("count_within"),
+    "method_startswith": _longer_form("starts_within"),
+    "method_rfind": _longer_form("rfind_within"),
+    "functools_partial": _partial,
+    "builtin_setattr": _setattr,
     "method_format": _format,
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
-from . import conditions, displays, expressions, functions, loops, objects, operators, patterns
+from . import arguments, calls, conditions, displays, expressions, functions, loops, objects, operators, patterns
 from .values import NONE, Parts, Value
 
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ def _statement(scope: Scope, node: ast.stmt) -> None:
             _loop(scope, node)
         case ast.Continue() | ast.Break():
             scope.code.jump(scope.loops[-1][isinstance(node, ast.Break)])
-        case ast.FunctionDef(name, decorator_list=[]):
-            scope.store(name, functions.nested_function(scope, node))
+        case ast.FunctionDef():
+            _define(scope, node)
         case ast.Import() | ast.ImportFrom(level=0):
             _import(scope, node)
         case ast.Match():
@@ -72,6 +73,9 @@ def _statement(scope: Scope, node: ast.stmt) -> None:
             _raise(scope, _error_class(expressions.value(scope, error)), details)
         case ast.Raise(ast.expr() as error, None | ast.Constant(None)):
             _raise(scope, _error_class(expressions.value(scope, error)), [])
+        case ast.With([ast.withitem(ast.Call(manager, errors, []), None)], body) if _is_suppress(scope, manager):
+            handler = ast.ExceptHandler(ast.copy_location(ast.Tuple(errors, ast.Load()), node), None, [])
+            _try(scope, ast.Try(body, [handler], [], []))
         case ast.Try(finalbody=[]):
             _try(scope, node)
         case _:
@@ -119,6 +123,14 @@ def _augment(scope: Scope, node: ast.AugAssign) -> None:
             whole, at = expressions.word(scope, container), expressions.word(scope, index)
             new = scope.word(changed(expressions.item(scope, whole, at)))
             scope.code.do(f"py_set_item({whole.c}, {at.c}, {new.c})")
+
+
+def _define(scope: Scope, node: ast.FunctionDef) -> None:
+    decorators = [expressions.value(scope, each) for each in node.decorator_list]
+    function: Value = functions.nested_function(scope, node)
+    for decorator in reversed(decorators):
+        function = calls.call(scope, decorator, arguments.Arguments((function,)))
+    scope.store(node.name, function)
 
 
 def _import(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:
@@ -231,6 +243,11 @@ def _caught_by(scope: Scope, handler: ast.ExceptHandler) -> Any:
     if handler.name and scope.definition.binds_otherwise(handler.name):
         raise Unsupported(f"{handler.name} is the name of both an exception and a variable")
     return BaseException if handler.type is None else _error_class(expressions.value(scope, handler.type))
+
+
+def _is_suppress(scope: Scope, manager: ast.expr) -> bool:
+    value = expressions.value(scope, manager)
+    return isinstance(value, Const) and value.value is contextlib.suppress
 
 
 def _try(scope: Scope, node: ast.Try) -> None:
