@@ -6,6 +6,25 @@ import zlib
 
 from ...contract import LONGEST_MOVE
 
+cdef uint64_t EACH_BYTE = 0x0101010101010101
+
+# By a word's lowest byte. For a short text, these bits turn all bytes but its characters into spaces. For any other
+# word, and for the empty text, they make the lowest byte 0.
+cdef uint64_t PADDING[256]
+PADDING = list(range(256))
+for _length in range(1, 8):
+    PADDING[_length << 3 | 2] ^= int.from_bytes(b" " + bytes(_length) + b" " * (7 - _length), "little")
+
+
+cdef inline bint are_plain(Items moves) noexcept:
+    """Whether each is 1 to 7 printable characters of ASCII. A byte below 0x20 or above 0x7E sets its highest bit."""
+    cdef uint64_t word, faults = 0
+    cdef int64_t index
+    for index in range(moves.count):
+        word = <uint64_t>moves.at[index] ^ PADDING[moves.at[index] & 0xFF]
+        faults |= (word - 0x20 * EACH_BYTE) | (word + EACH_BYTE)
+    return not faults & 0x80 * EACH_BYTE
+
 
 @cython.final
 cdef class WordMap:

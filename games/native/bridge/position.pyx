@@ -84,6 +84,7 @@ cdef class NativePosition(UsersPosition):
     cdef Library _library
     cdef unsigned char[::1] _memory  # of the frames
     cdef Frame *_frames
+    cdef MoveList _outcomes  # for `_check`
     cdef int _height, _room
     cdef bint _evaluates, _is_zero_sum, _may_be_cut_short
     cdef double _greatest
@@ -95,6 +96,7 @@ cdef class NativePosition(UsersPosition):
         self._is_zero_sum, self._greatest = start.zero_sum, self.max_utility()
         self._may_be_cut_short = type(start).drawn is not State.drawn or type(start).is_over is not State.is_over
         self.has_full_key = library.fingerprints_every_field
+        self._outcomes = MoveList(1)
         self._grow(64)
         self.turn = self._frames[0].turn = self._seat
 
@@ -163,9 +165,21 @@ cdef class NativePosition(UsersPosition):
         cdef V legal
         if frame.legal == ABSENT:
             legal = self._ask(MOVES, frame, PY_NONE)
+            self._check(legal)
             is_wasteful = py_machine.top - py_machine.base > MOST_GARBAGE and KIND(legal) == K_LIST
             frame.legal = self._moved_down(legal, mark) if is_wasteful else legal
         return frame.legal
+
+    cdef inline bint _check(self, V legal) except -1:
+        """Hold the moves to the contract even where they are only counted."""
+        cdef V room[3]
+        cdef int index
+        if KIND(legal) == K_DICT:
+            return self._list_outcomes(legal, self._outcomes, NULL)
+        cdef Items moves = items_of(legal, room)
+        if not are_plain(moves):
+            for index in range(moves.count):
+                self._library.codes.code_of(self._library, moves.at[index])
 
     cdef V _moved_down(self, V moves, char *mark) except? 0:
         """Free all from `mark` up, but for a list of moves. Otherwise a long line of play may fill the arena."""

@@ -154,3 +154,38 @@ def test_under_a_debugger_the_rules_run_in_python(monkeypatch):
     game = add_game(str(needs.ROOT / "examples/isolation.py"))
     monkeypatch.setattr(sys, "gettrace", lambda: print)
     assert not search(chooser_for(game, "search,depth=1", translated=True), game).native
+
+
+FAULTY_MOVES = r"""
+    fault: str = ""
+    left: int = 22
+    plies: int = 0
+    def moves(self):
+        faults = {"number": 1, "empty": "", "nul": "1\0", "delete": "123456\x7f", "long": "1" * 201}
+        if (self.plies, self.left) == (20, 2) and self.fault in faults:
+            return ["1", faults[self.fault]]
+        return [str(n) for n in (1, 2, 3) if n <= self.left]
+    def chances(self):
+        return {"1": 1, "2": 0} if (self.plies, self.left, self.fault) == (20, 2, "weight") else {}
+    def play(self, move):
+        return replace(self, left=self.left - int(move), plies=self.plies + 1, turn=1 - self.turn)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        ("number", "must give texts"),
+        ("empty", "printable characters"),
+        ("nul", "printable characters"),
+        ("delete", "printable characters"),
+        ("long", "printable characters"),
+        ("weight", "a weight is a positive number"),
+    ],
+)
+def test_a_fault_among_moves_that_are_only_counted_is_reported_as_in_python(fault, complaint):
+    game = f"{write_game(FAULTY_MOVES)},fault={fault}"
+    assert plyhall_json("perft", game, "--depth=2")[0]["native"]
+    late = ["--position", " ".join("1" * 19)]
+    assert complaint in plyhall("perft", game, "--depth=2", *late, code=2).stderr
