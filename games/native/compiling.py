@@ -21,7 +21,11 @@ _MACHINE = ["-mpopcnt"] if platform.machine() == "x86_64" else []
 
 def compiler() -> list[str] | None:
     """The command that `CC` names, or else the first of the usual ones that is installed."""
-    for command in [shlex.split(os.environ["CC"])] if os.environ.get("CC") else [["cc"], ["gcc"], ["clang"]]:
+    try:
+        named = shlex.split(os.environ.get("CC", ""))
+    except ValueError:  # as for a quotation that is never closed
+        return None
+    for command in [named] if named else [["cc"], ["gcc"], ["clang"]]:
         if shutil.which(command[0]):
             return command
     return None

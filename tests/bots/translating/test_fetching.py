@@ -9,6 +9,7 @@ from plyhall.bots.translating import fetching
 from plyhall.bots.translating.fetching import fetch
 from plyhall.bots.translating.order import Order
 from plyhall.games import add_game
+from plyhall.games.native.compiling import compiler
 from tests.support.commands import plyhall_json
 from tests.support.usergames import write_game
 
@@ -18,11 +19,11 @@ ONLY_IN_THE_BUILDER = "import os, sys, time\nif sys.argv[0].endswith('builder.py
 @pytest.fixture(autouse=True)
 def compilations(translating, tmp_path, monkeypatch):
     """The cache is empty, and the compiler counts its runs."""
-    log, compiler = tmp_path / "compilations", tmp_path / "cc"
+    log, script = tmp_path / "compilations", tmp_path / "cc"
     log.touch()
-    compiler.write_text(f'#!/bin/sh\nprintf x >> {log}\nexec cc "$@"\n')
-    compiler.chmod(0o700)
-    monkeypatch.setenv("CC", str(compiler))
+    script.write_text(f'#!/bin/sh\nprintf x >> {log}\nexec cc "$@"\n')
+    script.chmod(0o700)
+    monkeypatch.setenv("CC", str(script))
     monkeypatch.setenv("PLYHALL_CACHE", str(tmp_path / "cache"))
     return lambda: len(log.read_text())
 
@@ -77,3 +78,9 @@ def test_a_change_that_no_version_shows_is_built_again_and_a_cached_build_needs_
         assert row.startswith(f'{{"nodes": {nodes},')
         assert row.endswith('"native": true}')
         assert "translator" not in modules
+
+
+@pytest.mark.parametrize(("setting", "is_found"), [("", True), (" ", True), ("'cc", False)])
+def test_a_blank_compiler_is_the_usual_one_and_an_unreadable_one_is_none(setting, is_found, monkeypatch):
+    monkeypatch.setenv("CC", setting)
+    assert (compiler() is not None) == is_found
