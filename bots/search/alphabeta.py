@@ -72,7 +72,7 @@ class Search(TreeSearch):
 
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
         position = self.position
-        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
+        if self.nodes >= self.next_poll or (position.may_be_slow and position.overdue()):
             self._poll()
             if self.stopped:
                 return 0
@@ -86,7 +86,7 @@ class Search(TreeSearch):
         if position.can_repeat and self.uses_knowledge and ply > 0 and position.repeats():
             self.guesses += 1
             return 0
-        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
+        if ply > 0 and (position.seen_finished() if position.may_be_slow and depth <= 0 else position.finished()):
             return scores.final(position.margin(), ply * self.ply_penalty)
 
         # 2. The game may know bounds on the result that leave nothing to search for.

@@ -67,7 +67,7 @@ def think(
     `playouts` take the place of an evaluation.
     """
     require_searchable(position)
-    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.runs_python)
+    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.may_be_slow)
 
     def playout_nodes() -> int:
         return playouts.nodes if playouts else 0

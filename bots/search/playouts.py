@@ -103,7 +103,7 @@ class Playouts:
             position.pop()
 
     def _must_stop(self) -> bool:
-        if self.nodes >= self.next_poll or (self.position.runs_python and self.position.overdue()):
+        if self.nodes >= self.next_poll or (self.position.may_be_slow and self.position.overdue()):
             self._poll()
         return self.stopped
 

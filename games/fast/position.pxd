@@ -20,7 +20,7 @@ cdef class Bounds:
 cdef class Position:
     cdef public int turn, players, most_moves, aspiration_window, futility_margin
     cdef public bint by_margin, can_repeat, has_chance, has_full_key, has_bounds, has_quiescence, has_extensions, has_null_move
-    cdef public bint has_reductions, has_symmetry, has_key_after, has_continuation_history, has_killers, runs_python
+    cdef public bint has_reductions, has_symmetry, has_key_after, has_continuation_history, has_killers, may_be_slow
 
     cpdef bint generate(self, MoveList out) except -1
     cpdef bint push(self, int move) except -1

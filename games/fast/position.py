@@ -94,7 +94,7 @@ class Position:
         # Whether a move that cut off beside this position, at the same ply, tends to do so here too.
         self.has_killers = True
         # Whether a node calls a user's code, and so may take a million times as long as the one before.
-        self.runs_python = False
+        self.may_be_slow = False
 
     # The rules
 
@@ -166,11 +166,11 @@ class Position:
         """The search has this long."""
 
     def overdue(self) -> bool:
-        """`runs_python`: whether the search should look at the clock now, however few nodes it has visited since."""
+        """`may_be_slow`: whether the search should look at the clock now, however few nodes it has visited since."""
         raise NotImplementedError
 
     def seen_finished(self) -> bool:
-        """`runs_python`: as `finished`, at the horizon. It may say no, where finding out would take too long."""
+        """`may_be_slow`: as `finished`, at the horizon. It may say no, where finding out would take too long."""
         raise NotImplementedError
 
     # Knowledge

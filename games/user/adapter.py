@@ -64,7 +64,7 @@ class AdaptedPosition(UsersPosition):
     ) -> None:
         UsersPosition.__init__(self, state, seat, scale)
         self.can_repeat = contract.can_repeat(state)
-        self.runs_python = True
+        self.may_be_slow = True
         self._evaluation = evaluation
         self._rules = type(state)
         self._fields = _fields_of(self._rules)

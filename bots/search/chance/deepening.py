@@ -34,7 +34,7 @@ def think_with_chance(
     So `playouts` give the move and the score, until the search has seen the end of every line.
     """
     require_moves(position)
-    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.runs_python)
+    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.may_be_slow)
 
     def playout_nodes() -> int:
         return playouts.nodes if playouts else 0

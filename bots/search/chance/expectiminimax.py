@@ -71,7 +71,7 @@ class Expectiminimax(TreeSearch):
     def _node(self, depth: int, alpha: float, beta: float, ply: int) -> float:
         """A result between `alpha` and `beta` is the value. One at or beyond either is a bound on it."""
         position = self.position
-        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
+        if self.nodes >= self.next_poll or (position.may_be_slow and position.overdue()):
             self._poll()
             if self.stopped:
                 return 0
@@ -81,7 +81,7 @@ class Expectiminimax(TreeSearch):
         if position.can_repeat and ply > 0 and position.repeats():
             self.guesses += 1
             return 0
-        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
+        if ply > 0 and (position.seen_finished() if position.may_be_slow and depth <= 0 else position.finished()):
             return self._side() * position.final_value(self.seat)
         if depth <= 0:
             self.guesses += 1

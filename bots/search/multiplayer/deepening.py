@@ -27,7 +27,7 @@ def think_maxn(
 ) -> Report:
     """Do as `think` does, for any number of seats and any utilities."""
     require_moves(position)
-    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.runs_python)
+    stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.may_be_slow)
 
     def playout_nodes() -> int:
         return playouts.nodes if playouts else 0

@@ -73,7 +73,7 @@ class MaxN(TreeSearch):
     def _node(self, depth: int, ply: int) -> int:
         """Leave the position's value in row `2 * ply`. Returns the best move, or -1 if none was tried."""
         position = self.position
-        if self.nodes >= self.next_poll or (position.runs_python and position.overdue()):
+        if self.nodes >= self.next_poll or (position.may_be_slow and position.overdue()):
             self._poll()
             if self.stopped:
                 return -1
@@ -85,7 +85,7 @@ class MaxN(TreeSearch):
                 self.payoffs.values[seat] = 0
             self._take_payoffs(row, GUESS if position.has_chance else 0)
             return -1
-        if ply > 0 and (position.seen_finished() if position.runs_python and depth <= 0 else position.finished()):
+        if ply > 0 and (position.seen_finished() if position.may_be_slow and depth <= 0 else position.finished()):
             position.utilities(self.payoffs)
             self._take_payoffs(row, GUESS if position.has_chance else 0)
             return -1

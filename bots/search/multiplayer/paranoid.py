@@ -17,7 +17,7 @@ class Paranoid(Position):
         self.seat = seat
         self.by_margin = game.by_margin
         self.can_repeat = game.can_repeat
-        self.runs_python = game.runs_python
+        self.may_be_slow = game.may_be_slow
         self.turn = int(game.turn != seat)
 
     def generate(self, out: MoveList) -> None:

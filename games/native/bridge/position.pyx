@@ -8,6 +8,7 @@ another's line there first plays its own again.
 cimport cython
 from libc.math cimport fabs, fmax, fmin, frexp, isfinite, nearbyint
 from libc.string cimport memmove, memset
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from ...fast cimport bits
 from ...fast.bits cimport u64
@@ -29,6 +30,7 @@ cdef enum:
     MOST_SEATS = 8
     REMEMBERED_ENDINGS = 64
     MOST_GARBAGE = 8 << 20  # bytes
+    NODES_A_LOOK = 16  # at the clock; so many take no longer than one in Python
 
 cdef double LARGEST = 1e300
 cdef int FRACTION_BITS = score_scale.FRACTION_BITS, LEAST_EXPONENT = score_scale.LEAST_EXPONENT
@@ -88,6 +90,8 @@ cdef class NativePosition(UsersPosition):
     cdef int _height, _room
     cdef bint _evaluates, _is_zero_sum, _may_be_cut_short
     cdef double _greatest
+    cdef unsigned int _nodes
+    cdef int64_t _due_ms
     cdef Ending _endings[REMEMBERED_ENDINGS]  # so that the scale, which is Python, is asked only of a new result
 
     def __init__(self, Library library, start, scale, bint evaluates):
@@ -96,6 +100,7 @@ cdef class NativePosition(UsersPosition):
         self._is_zero_sum, self._greatest = start.zero_sum, self.max_utility()
         self._may_be_cut_short = type(start).drawn is not State.drawn or type(start).is_over is not State.is_over
         self.has_full_key = library.fingerprints_every_field
+        self.may_be_slow = True
         self._outcomes = MoveList(1)
         self._grow(64)
         self.turn = self._frames[0].turn = self._seat
@@ -302,6 +307,23 @@ cdef class NativePosition(UsersPosition):
 
     def move_text(self, int move):
         return self._library.codes.texts[move]
+
+    # Time
+
+    cpdef bint overdue(self) except? -1:
+        cdef timespec now
+        self._nodes += 1
+        if self._nodes % NODES_A_LOOK:
+            return False
+        clock_gettime(CLOCK_MONOTONIC, &now)
+        cdef int64_t now_ms = now.tv_sec * 1000 + now.tv_nsec // 1_000_000
+        if now_ms < self._due_ms:
+            return False
+        self._due_ms = now_ms + 1
+        return True
+
+    cpdef bint seen_finished(self) except? -1:
+        return self.finished()
 
     # Results
 

@@ -188,4 +188,34 @@ def test_a_fault_among_moves_that_are_only_counted_is_reported_as_in_python(faul
     game = f"{write_game(FAULTY_MOVES)},fault={fault}"
     assert plyhall_json("perft", game, "--depth=2")[0]["native"]
     late = ["--position", " ".join("1" * 19)]
-    assert complaint in plyhall("perft", game, "--depth=2", *late, code=2).stderr
+    assert complaint in plyhall("perft", game, "--depth=2", *late, code=1).stderr
+
+
+# No two lines meet, and from the tenth ply on an evaluation takes many thousand times as long.
+SLOW_LATER = """
+    left: int = 99
+    line: int = 1
+    def play(self, move):
+        return replace(self, left=self.left - 1, line=(4 * self.line + int(move)) % 10**9, turn=1 - self.turn)
+    def evaluate(self, seat):
+        total = self.line
+        for step in range(500_000 if self.left == 89 else 1):
+            total = (31 * total + step) % 1009
+        return total
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("algorithm", ["alphabeta", "maxn"])
+def test_a_search_whose_nodes_turn_slow_soon_looks_at_the_clock(algorithm):
+    game, reports, polls = add_game(str(write_game(SLOW_LATER))), [], []
+
+    def stop(nodes):
+        if reports and reports[-1].depth == 9:
+            polls.append(nodes)
+        return len(polls) == 3
+
+    chooser = chooser_for(game, f"search,depth=10,algorithm={algorithm}", translated=True)
+    found = search(chooser, game, on_depth=reports.append, stop=stop)
+    assert (found.native, found.depth) == (True, 9)
+    assert found.nodes - reports[8].nodes < 100
