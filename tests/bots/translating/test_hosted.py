@@ -109,7 +109,7 @@ def test_check_gives_both_speeds_of_a_translated_game_and_no_advice_from_pythons
 
 
 def test_check_names_the_line_that_keeps_a_bots_evaluation_in_python():
-    Path("mine.py").write_text("import re\ndef evaluate(state, seat):\n    return len(re.findall('x', 'y'))\n")
+    Path("mine.py").write_text("import os\ndef evaluate(state, seat):\n    return os.getpid() % 2\n")
     (found,) = plyhall_json("check", "mine.py", "--game", write_game(), "--time=200ms", "--move-time=100ms")
     assert (found["ok"], found["native"], found["translation"]["has_rules"]) == (True, False, True)
     assert "mine.py, line 3" in found["notes"][-1]
