@@ -10,6 +10,7 @@ wrong result and an overrun in the C code, and stops unless it finds both.
 import argparse
 import gc
 import importlib.util
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import sysconfig
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 NATIVE = Path(__file__).parent.parent / "games" / "native"
@@ -30,6 +32,8 @@ QUICK_SANITIZERS = [
     "-fno-asynchronous-unwind-tables",
     "--param=asan-instrumentation-with-call-threshold=0",
 ]
+# The runtime frees nothing, and it measures the stack by the address of a variable.
+ASAN_OPTIONS = "detect_leaks=0:quarantine_size_mb=0:malloc_context_size=0:detect_stack_use_after_return=0"
 BATCH = 250  # programs in one compiled file
 OPTIMISED = 30  # of every tenth batch, this many are compiled with -O2, which takes fifteen times as long
 
@@ -58,12 +62,12 @@ def run_sanitized():
     runtime, python = NATIVE / "runtime", sysconfig.get_path("include")
     flags = ["-g1", "-shared", "-fPIC", "-w", "-ffp-contract=off", *SANITIZERS, f"-I{runtime}", f"-I{python}"]
     preload = subprocess.check_output(["gcc", "-print-file-name=libasan.so"], text=True).strip()
-    environment = {"LD_PRELOAD": preload, "ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0"}
+    environment = {"LD_PRELOAD": preload, "ASAN_OPTIONS": ASAN_OPTIONS, "CC": "gcc", "PYTHONHASHSEED": "0"}
     with tempfile.TemporaryDirectory() as folder:
         bridge = Path(folder, "position.so")
         subprocess.run(["gcc", *flags, cythonized, *runtime.glob("*.c"), "-o", bridge], check=True)
         again = [sys.executable, "-m", __spec__.name, *sys.argv[1:], "--bridge", bridge]
-        return subprocess.run(again, env=os.environ | environment | {"CC": "gcc", "PYTHONHASHSEED": "0"}).returncode
+        return subprocess.run(again, env=os.environ | environment).returncode
 
 
 def find_planted_faults():
@@ -88,24 +92,33 @@ def find_planted_faults():
     print("Both faults were found. The report above is of the planted overrun.\n", flush=True)
 
 
-def fuzz(seeds):
+def try_batch(seeds):
     from tests.games.native.fuzzing.generator import random_program
     from tests.games.native.fuzzing.grammar import INPUTS
-    from tests.games.native.fuzzing.trial import SETTINGS, Verdict, try_programs
+    from tests.games.native.fuzzing.trial import SETTINGS, try_programs
 
-    gc.set_threshold(200_000)  # a batch has many syntax trees, which would be searched for garbage again and again
+    gc.disable()
+    number = seeds[0] // BATCH
+    options, optimised = SETTINGS[number % len(SETTINGS)], 0 if number % 10 else OPTIMISED
+    programs, outcomes = [random_program(seed, options) for seed in seeds], []
+    for some, is_optimised in ((programs[:optimised], True), (programs[optimised:], False)):
+        outcomes += try_programs(some, INPUTS, options, is_optimised, QUICK_SANITIZERS) if some else []
+    return outcomes
+
+
+def fuzz(seeds):
+    """Each batch has a process of its own, so that its syntax trees do not slow down the later ones."""
+    from tests.games.native.fuzzing.grammar import INPUTS
+    from tests.games.native.fuzzing.trial import Verdict
+
     verdicts, reasons, began_s = Counter(), Counter(), time.monotonic()
     for at in range(0, len(seeds), BATCH):
-        batch = seeds[at : at + BATCH]
-        number = batch[0] // BATCH
-        options, optimised = SETTINGS[number % len(SETTINGS)], 0 if number % 10 else OPTIMISED
-        programs, outcomes = [random_program(seed, options) for seed in batch], []
-        for some, is_optimised in ((programs[:optimised], True), (programs[optimised:], False)):
-            outcomes += try_programs(some, INPUTS, options, is_optimised, QUICK_SANITIZERS) if some else []
+        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+            outcomes = pool.submit(try_batch, seeds[at : at + BATCH]).result()
         verdicts.update(each.verdict for each in outcomes)
         reasons.update(each.detail for each in outcomes if each.verdict is Verdict.HANDED_BACK)
         for outcome in {each.program: each for each in outcomes if each.verdict is Verdict.DIFFERENT}.values():
-            print(f"With --start {batch[0]}, and {options}:{outcome}\n", flush=True)
+            print(f"In the batch from {seeds[at]}:{outcome}\n", flush=True)
 
     print(f"{len(seeds):,} programs ran with {len(INPUTS)} inputs each, in {time.monotonic() - began_s:.0f} s.")
     for verdict in Verdict:

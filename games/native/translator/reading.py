@@ -159,8 +159,8 @@ class Definition:
 @lru_cache(maxsize=4096)
 def definition_of(function: FunctionType, home: int, is_library: bool) -> Definition:
     code = function.__code__
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    found = [node for node in _functions_in(source).get(code.co_firstlineno, []) if _is_source_of(node, code)]
+    lines = tuple(linecache.getlines(code.co_filename, function.__globals__))
+    found = [node for node in _functions_in(lines).get(code.co_firstlineno, []) if _is_source_of(node, code)]
     if not found:
         raise Unsupported(f"the source of {code.co_name}() cannot be read")
     outermost = max(found, key=lambda node: (node.lineno, node.col_offset))  # of nested lambdas, the last that fits
@@ -174,10 +174,10 @@ def _interned(definition: Definition) -> Definition:
 
 
 @lru_cache(maxsize=32)
-def _functions_in(source: str) -> dict[int, list[FunctionNode]]:
+def _functions_in(lines: tuple[str, ...]) -> dict[int, list[FunctionNode]]:
     """By their first line, which may be a decorator's."""
     found: dict[int, list[FunctionNode]] = {}
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.walk(ast.parse("".join(lines))):
         if isinstance(node, FunctionNode):
             found.setdefault([*getattr(node, "decorator_list", ()), node][0].lineno, []).append(node)
     return found

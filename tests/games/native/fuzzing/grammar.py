@@ -66,8 +66,8 @@ FORMS = {
         {{$list|$tuple|$deque}}.index($int)  {{$list|$tuple}}.index($int, $small, $small)  next($iterator)
         next($iterator, $int)  next((x for x in $items if $bool:x), $int)  next(x for x in $items)  int($float)
         int($bool)  int(str($int))  int($text)  int($text, {{2|16|36}})  ord($char)  ord($text[0])  round($float)
-        $text.{{find|rfind|count|index}}($part)  $text.{{find|index}}($part, $small, $small)  math.{{floor|ceil}}($float)
-        $int.{{bit_length|bit_count}}()  $wide.{{bit_length|bit_count}}()  math.gcd($int, $int)  math.isqrt($int)
+        $text.{{find|rfind|count|index}}($part)  $text.{{find|index}}($part, $small, $small)
+        math.{{floor|ceil}}($float)  {{$int|$wide}}.{{bit_length|bit_count}}()  math.gcd($int, $int)  math.isqrt($int)
         math.factorial($small)  math.comb($small, $small)  math.prod($items)  reduce($binary, $items)
         reduce($binary, $items, $int)  bisect.{{bisect_left|bisect_right|bisect}}(sorted($items), $int)
         $int if $bool else $int  $int {{and|or}} $int  $function($int)  $function($int)  $binary($int, $int)
@@ -242,7 +242,7 @@ COMPOUND_STATEMENTS = [
     "try:\n    $block\nexcept $error:\n    $block",
     "try:\n    $block\nexcept (LookupError, ValueError, ArithmeticError) as error:\n    @int = -1",
     "try:\n    $block\nexcept $error:\n    $block\nexcept Exception:\n    pass\nelse:\n    $block",
-    "match $any:\n    case $pattern:\n        $block\n    case $pattern if $bool:\n        @any = z\n    case _:\n        n = 9",
+    "match $any:\n    case $pattern:\n        $block\n    case $pattern if $bool:\n        @any = z",
     "match $int, $any:\n    case (0 | 1), $pattern:\n        $block\n    case x, _ if $bool:x:\n        $block:x",
     "def inner(x):\n    nonlocal n\n    n += $int:x\n    return $int:x\n@function = inner\n$block",
     "def inner(x, y=$int):\n    return inner(x - 1, $int:xy) if 0 < x < 5 else y\n@int = inner($small)",
