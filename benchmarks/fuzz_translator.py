@@ -18,7 +18,6 @@ import sysconfig
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 NATIVE = Path(__file__).parent.parent / "games" / "native"
@@ -92,7 +91,7 @@ def find_planted_faults():
     print("Both faults were found. The report above is of the planted overrun.\n", flush=True)
 
 
-def try_batch(seeds):
+def try_batch(seeds, writer):
     from tests.games.native.fuzzing.generator import random_program
     from tests.games.native.fuzzing.grammar import INPUTS
     from tests.games.native.fuzzing.trial import SETTINGS, try_programs
@@ -103,7 +102,7 @@ def try_batch(seeds):
     programs, outcomes = [random_program(seed, options) for seed in seeds], []
     for some, is_optimised in ((programs[:optimised], True), (programs[optimised:], False)):
         outcomes += try_programs(some, INPUTS, options, is_optimised, QUICK_SANITIZERS) if some else []
-    return outcomes
+    writer.send(outcomes)
 
 
 def fuzz(seeds):
@@ -113,8 +112,15 @@ def fuzz(seeds):
 
     verdicts, reasons, began_s = Counter(), Counter(), time.monotonic()
     for at in range(0, len(seeds), BATCH):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-            outcomes = pool.submit(try_batch, seeds[at : at + BATCH]).result()
+        reader, writer = multiprocessing.Pipe(duplex=False)
+        process = multiprocessing.get_context("fork").Process(target=try_batch, args=(seeds[at : at + BATCH], writer))
+        process.start()
+        writer.close()
+        try:
+            outcomes = reader.recv()
+        except EOFError:
+            sys.exit(f"The batch from {seeds[at]} could not be translated and compiled.")
+        process.join()
         verdicts.update(each.verdict for each in outcomes)
         reasons.update(each.detail for each in outcomes if each.verdict is Verdict.HANDED_BACK)
         for outcome in {each.program: each for each in outcomes if each.verdict is Verdict.DIFFERENT}.values():

@@ -43,7 +43,8 @@ class _Writer:
         first_values = [f"a_{kind} = {value}" for kind, value in self.variables.items()]
         body = "\n".join([*first_values, *lines, f"return {', '.join([result, *shown])}"])
         helper = textwrap.indent(self.rng.choice(grammar.GENERATORS), "    ")
-        return Program(body, f"def helper(x):\n{helper}" if "helper" in body else "")
+        outside = {"helper": f"def helper(x):\n{helper}\n", "Helper": grammar.CLASS}
+        return Program(body, "".join(text for name, text in outside.items() if name in body))
 
     def block(self, depth, bound, is_in_loop):
         lines = []

@@ -36,7 +36,7 @@ LEAVES = {
     "table": "{t: v}  dict(NAMES)  @table  @table",  # a dict of any keys and values
     "texts": "t.split()  list(t)  ['ab', 'c', WORD, '']  @texts",
     "pairs": "STEPS  enumerate(row)  SQUARES.items()  [(n, m), (m, n), (n, 0)]",
-    "items": "row  row  range(4)  PRIMES  ODDS  THINNED  [n, m]  {16, 8, 0}  @list  @set  @iterator",
+    "items": "row  row  range(4)  PRIMES  ODDS  THINNED  SQUARES  [n, m]  {16, 8, 0}  @list  @set  @iterator",
     "iterator": "iter(row)  countdown(5)  halves(6)  @iterator  @iterator",
     "function": "abs  ADD_TWO  Card.doubled  checked  int  (lambda x: x % 3)  @function",
     "binary": "max  min  weighed  operator.{{add|sub|mul|and_|or_|xor|eq|ne}}  (lambda x, y: x * 2 - y)",
@@ -46,6 +46,7 @@ LEAVES = {
     "box": "Box(n)  @box  @box",
     "vector": "Vector(n, m)  Vector(0)  Arrow(m)  @vector",
     "shelf": "Shelf(row)  @shelf",
+    "pair": "Helper(t, 1)  Helper([n], len(t))  @pair",  # of a class that no other program gives types to
     "key": "n  t  None  row  1  1.0  True  (t, n)  ()  ((), 'a')  Rank.NONE  Mark.CROSS  'x'  $colour",
     "any": "v  v  v  None  $key  @any  @any",
 }
@@ -75,16 +76,17 @@ FORMS = {
         fibonacci($small + 9)  (lambda x, y=$int: $int:xy)($int)  cast(int, $int)  $colour.value  Rank.HIGH * $int
         Rank($small) + 0  $point.{{x|y|size}}  $card.{{x|note}}  getattr($card, 'x')  $card.doubled($int)
         $box.{{x|total}}  @box.put($int)  @box.put($int, times=$small)  $vector.{{x|y|LIMIT|weight()}}  abs($vector)
-        {{$point|$card|$vector}}.x  NAMES.get($text, 0)  len(@groups[$small])""",
+        {{$point|$card|$vector}}.x  NAMES.get($text, 0)  [$key, $key, $key].count($key)  $text.count($part)
+        number_of($text)  $pair.right  len(@groups[$small])""",
     "bool": """
         $int {{<|<=|==|!=|>|>=}} $int  $int {{<|<=|==|!=|>|>=}} $int  $int < $int <= $int  $number {{<|==|>=}} $number
         $text {{<|==|!=|>=}} $text  $tuple {{<|<=|==|>}} $tuple  $list {{<|==|!=|>=}} $list  $deque {{<|==}} $deque
         $members {{<|<=|==|>|>=}} $members  $dict == $dict  $table == $table  $any {{==|!=}} $any  $key == $key
         $card {{<|==|>=}} $card  $vector {{<|>|==|!=}} $vector  $point {{<|==}} $tuple  $box == $box
-        $any {{is|is not}} {{None|True|@list|Colour.RED}}  $colour is $colour  $int {{in|not in}} $items
+        $any {{is|is not}} {{None|True|@list|Colour.RED}}  $colour is $colour  $any is $any  $int {{in|not in}} $items
         $int in $items  $key in {{$bag|$table|$table.keys()}}  $any in ($any, $any)  $any in [$any, *$items]
         $key in {$key, $key}  $char in {'a', 'b', 'é'}  $part in $text  $number in range($small, $int % 50, $small)
-        not $any  bool($any)  $bool {{and|or|&|^}} $bool  {{any|all}}($bool:x for x in $items)  {{any|all}}($items)
+        not $any  bool({{$any|$sized}})  $bool {{and|or|&|^}} $bool  {{any|all}}($bool:x for x in $items)  {{any|all}}($items)
         isinstance($any, {{int|bool|float|str|tuple|list|dict|set|frozenset|deque|Counter|Vector|Arrow|Point|Rank}})
         isinstance($any, (str, tuple))  isinstance($any, int | float)  callable(SIZE)
         $members.{{issubset|issuperset|isdisjoint}}($items)  $text.{{isdigit|isalpha|isalnum|isupper|islower}}()
@@ -108,7 +110,7 @@ FORMS = {
         $text.{{removeprefix|removesuffix}}($part)  $text.replace($part, $text)  $text.replace($part, $part, $small)
         $text.{{ljust|rjust|zfill}}($small + 5)  $text.{{ljust|rjust}}(9, $char)  str.upper($text)
         $text.{{partition|rpartition}}($part)[$small]  {{min|max}}($text)  max($texts, key=len)  $text {{and|or}} $text
-        $text if $bool else $text  $colour.name  $card.suit  Mark.LONG + $text""",
+        $text if $bool else $text  name_of($small, $small)  $colour.name  $card.suit  Mark.LONG + $text""",
     "texts": """
         $text.split()  $text.split($part)  $text.split({{None|$part}}, $small)  $text.split(maxsplit=1)  sorted($text)
         sorted($texts, key=str.lower)  [$text, $text]  list(reversed($text))  [c * 2 for c in $text]
@@ -158,7 +160,7 @@ FORMS = {
     "iterator": """
         iter($items)  ($int:x for x in $items)  ($int:x for x in $items if $bool:x)  (x - y for x, y in $pairs)
         map($function, $items)  map($binary, $items, $items)  filter({{None|$function}}, $items)  reversed($sequence)
-        reversed($dict)  countdown($small)  halves($small * 3)  itertools.chain($items, $items)
+        reversed({{$dict|$range}})  countdown($small)  halves($small * 3)  itertools.chain($items, $items)
         itertools.chain.from_iterable($pairs)  itertools.{{takewhile|dropwhile|filterfalse}}($function, $items)
         itertools.compress($items, $items)  itertools.starmap($binary, $pairs)  itertools.accumulate($items)
         itertools.accumulate($items, $binary, initial=$int)  itertools.islice($items, $small)
@@ -184,6 +186,7 @@ FORMS = {
     "box": "Box($int, $list)  replace($box, x=$int)  copy.{{copy|deepcopy}}($box)",
     "vector": "Vector($int, $int)  Arrow($int)  $vector + $vector  $vector * $int  min($vector, $vector)",
     "shelf": "Shelf($items)  copy.deepcopy($shelf)",
+    "pair": "Helper($any, $int)  Helper({{$text|$list|$tuple|$point}}, $int)  copy.copy($pair)",
     "key": """
         $int  $wide  $text  $float  $bool  $tuple  $frozenset  $point  $card  $vector  ($key, $key)  ($key,)
         ($char, $small, None)  frozenset($bag)""",
@@ -192,7 +195,8 @@ FORMS = {
         list($pairs)  $table.get($key)  $table[$key]  @bag.pop()  $any if $bool else $any  $any {{and|or}} $any
         $number {{+|-|*|//|%}} $number  divmod($number, $number)  copy.{{copy|deepcopy}}($any)  sorted($texts)
         list(zip($items, $text, $items))  list(itertools.{{combinations|permutations}}($few, $small))
-        list(itertools.permutations($few))  statistics.mean($list)  neighbours($small)  $shelf[$small]""",
+        list(itertools.permutations($few))  statistics.mean($list)  neighbours($small)  $shelf[$small]
+        $pair.left  $pair.left[$small]  len($pair.left)  $range  kept($key)[0]  kept($key)[1]($int)""",
 }
 
 # These are no expressions, so they get no brackets.
@@ -221,7 +225,8 @@ STATEMENTS = """
     @bag.{{add|discard}}($key)  @bag.update($pairs)  @bag -= $bag  @dict[$int] = $int  @dict[$small] += $int
     del @dict[$int]  @dict.update({{$dict|$pairs}})  @dict |= $dict  @dict.clear()  @table[$key] = $any
     @table.pop($key, None)  @counter[$small] += $small  @counter.update($sequence)  del @counter[$int]
-    @groups[$small].append($int)  @box.x {{=|+=}} $int  @vector.y = $int  @vector += $vector  @shelf[$small] = $int
+    @groups[$small].append($int)  @box.x {{=|+=}} $int  @vector.y = $int  @pair.left = $any
+    @counter.update($dict)  @set.{{update|difference_update|symmetric_difference_update}}($dict)  @vector += $vector  @shelf[$small] = $int
     @list = [m := m + x for x in row]  assert $bool  assert $bool, $text""".strip()
 
 COMPOUND_STATEMENTS = [
@@ -237,6 +242,7 @@ COMPOUND_STATEMENTS = [
     "for @any in {{$bag|$table|$text}}:\n    $body",
     "for x in range($small * 9):\n    @set.add(x * $small * 5)\n    @set.discard($int:x)",
     "for x in range($small * 9):\n    @dict[x * $small] = x\n    @dict.pop($int:x, 0)",
+    "for x, y in @dict.items():\n    @dict[{{x|x|y}}] = $int:xy",
     "for x in @list:\n    if len(@list) < 9:\n        @list.append($int:x)",
     "turns = 0\nwhile (turns := turns + 1) < 5 and $bool:\n    $body\nelse:\n    $block",
     "try:\n    $block\nexcept $error:\n    $block",
@@ -256,6 +262,8 @@ GENERATORS = [
     "for y in PRIMES:\n    if y > x:\n        return\n    yield checked(y + x)",
     "if 0 < x < 6:\n    yield from helper(x - 1)\nyield x",
 ]
+
+CLASS = "@dataclass\nclass Helper:\n    left: object\n    right: int\n"
 
 # The values of n, m, t, v and row.
 INPUTS = [

@@ -191,6 +191,20 @@ def neighbours(number):
     return [(number + dx, dy) for dx, dy in STEPS], {number, 8}, {WORD + "!": number / 2}
 
 
+@cache
+def kept(key):
+    """Equal keys give equal results, whichever of them is cached."""
+    return (Card(len([key])), range(3), 2**40, WORD[1:]), adder(1)
+
+
+def name_of(column, row):
+    return f"{chr(97 + column)}{row}"
+
+
+def number_of(name):
+    return len(name) * 8 + name.find("b")
+
+
 def countdown(number):
     while number > 0:
         yield number
