@@ -33,8 +33,9 @@ QUICK_SANITIZERS = [
 ]
 # The runtime frees nothing, and it measures the stack by the address of a variable.
 ASAN_OPTIONS = "detect_leaks=0:quarantine_size_mb=0:malloc_context_size=0:detect_stack_use_after_return=0"
-BATCH = 250  # programs in one compiled file
-OPTIMISED = 30  # of every tenth batch, this many are compiled with -O2, which takes fifteen times as long
+ASAN_OPTIONS += ":allocator_may_return_null=1"  # so that CPython raises MemoryError
+BATCH = 500  # programs in one compiled file
+OPTIMISED = 40  # of every tenth batch, this many are compiled with -O2, which takes fifteen times as long
 
 
 def main():

@@ -10,7 +10,7 @@ from tests.games.native.fuzzing.trial import Program
 _ILL_TYPED = 0.01  # the share of expressions that are of another type than the one wanted
 _VARIABLE = 0.35  # the share of whole numbers that are a variable of a loop, where there is one
 _CHOICE = re.compile(r"\{\{(.*?)\}\}")
-_HOLE = re.compile(r"([$@])([a-z]+)(?::([xy]+)\b)?")
+_HOLE = re.compile(r"([$@])(?!cache)([a-z]+)(?::([xy]+)\b)?")
 _SHOWN = {"iterator": "list({})", "function": "None"}  # since these have no key
 _UNBOUNDED = ("small", "few", "range")  # where another type might make Python run out of memory
 

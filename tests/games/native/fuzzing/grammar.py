@@ -20,6 +20,7 @@ LEAVES = {
         (1 << 125)  (2**125 - 1 + 2**125)  (2**125 + 2**64)  (1 << 100)  $large""",
     "bool": "True  False  n < m  @bool",
     "float": "0.0  -0.0  0.5  1.0  2.5  -1.5  0.1  3.0  1e-07  1e18  2.2e18  1e308  math.inf  n / 4  @float",
+    "complex": "1j  complex(n, m)  complex(2)  @complex",
     "char": "'a'  'b'  'x'  'Z'  '1'  ' '  ','  '-'  'é'  '♞'  '😀'",
     "text": """
         t  t  ''  'ab'  'e2e4'  '-12'  '007'  'abcabca'  'abcabcab'  ' a,b ,, c'  'Two Words\\t'  'a♞b'  'naïve'  WORD
@@ -39,7 +40,7 @@ LEAVES = {
     "items": "row  row  range(4)  PRIMES  ODDS  THINNED  SQUARES  [n, m]  {16, 8, 0}  @list  @set  @iterator",
     "iterator": "iter(row)  countdown(5)  halves(6)  @iterator  @iterator",
     "function": "abs  ADD_TWO  Card.doubled  checked  int  (lambda x: x % 3)  @function",
-    "binary": "max  min  weighed  operator.{{add|sub|mul|and_|or_|xor|eq|ne}}  (lambda x, y: x * 2 - y)",
+    "binary": "max  min  weighed  operator.{{add|sub|mul|and_|or_|xor|eq|ne|floordiv|mod}}  (lambda x, y: x * 2 - y)",
     "colour": "Colour.RED  Colour.BLUE",
     "point": "Point(n, m)  Point(1)  @point",
     "card": "Card(n)  Card(2, 'h', m)  @card",
@@ -77,18 +78,25 @@ FORMS = {
         Rank($small) + 0  $point.{{x|y|size}}  $card.{{x|note}}  getattr($card, 'x')  $card.doubled($int)
         $box.{{x|total}}  @box.put($int)  @box.put($int, times=$small)  $vector.{{x|y|LIMIT|weight()}}  abs($vector)
         {{$point|$card|$vector}}.x  NAMES.get($text, 0)  [$key, $key, $key].count($key)  $text.count($part)
+        $text.{{count|rfind}}($part, $small, {{None|$small}})  $text.rindex($part)  $range.index($int)  hash($key) % 999
+        math.lcm($int, $int)  math.trunc($float)  operator.attrgetter('x')($card)  remembered($small)[0]
         number_of($text)  $pair.right  len(@groups[$small])""",
     "bool": """
         $int {{<|<=|==|!=|>|>=}} $int  $int {{<|<=|==|!=|>|>=}} $int  $int < $int <= $int  $number {{<|==|>=}} $number
         $text {{<|==|!=|>=}} $text  $tuple {{<|<=|==|>}} $tuple  $list {{<|==|!=|>=}} $list  $deque {{<|==}} $deque
         $members {{<|<=|==|>|>=}} $members  $dict == $dict  $table == $table  $any {{==|!=}} $any  $key == $key
         $card {{<|==|>=}} $card  $vector {{<|>|==|!=}} $vector  $point {{<|==}} $tuple  $box == $box
-        $any {{is|is not}} {{None|True|@list|Colour.RED}}  $colour is $colour  $any is $any  $int {{in|not in}} $items
+        $any {{is|is not}} {{None|True|@list|Colour.RED}}
+        $colour is $colour  $any is $any  $int {{in|not in}} $items
         $int in $items  $key in {{$bag|$table|$table.keys()}}  $any in ($any, $any)  $any in [$any, *$items]
         $key in {$key, $key}  $char in {'a', 'b', 'é'}  $part in $text  $number in range($small, $int % 50, $small)
-        not $any  bool({{$any|$sized}})  $bool {{and|or|&|^}} $bool  {{any|all}}($bool:x for x in $items)  {{any|all}}($items)
+        not $any  bool({{$any|$sized}})  $bool {{and|or|&|^}} $bool  {{any|all}}($bool:x for x in $items)
+        {{any|all}}($items)
         isinstance($any, {{int|bool|float|str|tuple|list|dict|set|frozenset|deque|Counter|Vector|Arrow|Point|Rank}})
         isinstance($any, (str, tuple))  isinstance($any, int | float)  callable(SIZE)
+        type($any) {{is|==|is not}} {{int|bool|str|tuple|dict|Point|Vector}}  $complex == {{$complex|$number}}
+        $text.{{isdecimal|isnumeric|isspace}}()  $text.startswith($part, $small)  $dict.keys().isdisjoint($items)
+        math.isinf($float)  operator.{{lt|le|gt|ge|contains}}($list, $list)  operator.{{not_|truth}}($any)
         $members.{{issubset|issuperset|isdisjoint}}($items)  $text.{{isdigit|isalpha|isalnum|isupper|islower}}()
         $text.{{startswith|endswith}}($part)  $text.{{startswith|endswith}}(($part, $part))""",
     "float": """
@@ -96,7 +104,11 @@ FORMS = {
         $float ** $small  2 ** -$small / 1  -$float  abs($float)  float($int)  float('{{inf|-inf}}')
         round($float, $small)  math.{{sqrt|exp|log|log2|log10|log1p|tanh|atan|fabs}}($number)
         math.{{log|pow|copysign}}($number, $number)  {{min|max}}($float, $float)  sum([$float, $float, $number])
-        statistics.mean($list) * 1.0  $float if $bool else $float""",
+        statistics.mean($list) * 1.0  $float if $bool else $float  math.{{sin|cos|erf}}($number)  abs($complex)
+        math.atan2($number, $number)  math.hypot($int, $small)  math.dist($point, $point)  $complex.{{real|imag}}""",
+    "complex": """
+        $complex {{+|-|*}} {{$complex|$number}}  $number {{+|-|*}} $complex  $complex / $number  $complex ** $small
+        -$complex  $complex.conjugate()  complex($number, $number)""",
     "char": "chr(97 + $small)  chr(ord($char))  $text[$small]  WORD[$small]",
     "part": "$char  $text  $text[$small:$small]  t[1:2]  'ab'  ''",
     "text": """
@@ -110,11 +122,15 @@ FORMS = {
         $text.{{removeprefix|removesuffix}}($part)  $text.replace($part, $text)  $text.replace($part, $part, $small)
         $text.{{ljust|rjust|zfill}}($small + 5)  $text.{{ljust|rjust}}(9, $char)  str.upper($text)
         $text.{{partition|rpartition}}($part)[$small]  {{min|max}}($text)  max($texts, key=len)  $text {{and|or}} $text
-        $text if $bool else $text  name_of($small, $small)  $colour.name  $card.suit  Mark.LONG + $text""",
+        $text if $bool else $text  name_of($small, $small)  $colour.name  $card.suit  Mark.LONG + $text
+        $text.{{title|casefold}}()  $text.center($small + 6, $char)  hex($int)  str({{Rank.HIGH|Mark.LONG}})
+        $text.translate(str.maketrans({{'ab', 'b♞', $text|{$char: $text, 'a': None} }}))
+        re.sub($regex, {{$text|lambda z: z[0] * 2}}, $text)""",
     "texts": """
         $text.split()  $text.split($part)  $text.split({{None|$part}}, $small)  $text.split(maxsplit=1)  sorted($text)
         sorted($texts, key=str.lower)  [$text, $text]  list(reversed($text))  [c * 2 for c in $text]
-        list($text.partition($part))  [a + b for a, b in zip($text, $text)]  [Mark.CROSS, $text]""",
+        list($text.partition($part))  [a + b for a, b in zip($text, $text)]  [Mark.CROSS, $text]
+        $text.rsplit({{None|$part}}, $small)  $text.splitlines()  textwrap.wrap($text, $small)""",
     "tuple": """
         ($int,)  ($int, $int)  ($int, $int, $int)  ($int, $small, $small, $int, $bool)  tuple($items)  tuple($items)
         (*$items, $int)  (*$items, *$items)  $tuple + $tuple  $tuple * $small  $tuple[$slice]  $tuple[$slice]
@@ -125,6 +141,7 @@ FORMS = {
         $list * $small  $list[$slice]  $list[$slice]  $list.copy()  copy.{{copy|deepcopy}}($list)  sorted($items)
         sorted($items, key=$function, reverse=$bool)  [$int:x for x in $items]  [$int:x for x in $items if $bool:x]
         [$int:xy for x in $items for y in $items:x]  [$int:xy for x, y in $pairs]  $list {{and|or}} $list
+        heapq.{{nsmallest|nlargest}}($small, $items, key={{None|$function}})  $list[slice($small, $small)]
         [f() for f in [lambda: $int:x for x in $items]]  [f() for f in [lambda x=x: x for x in $items]]
         @groups[$small]  $box.items""",
     "deque": "deque($items)  $deque.copy()  copy.deepcopy($deque)",
@@ -132,22 +149,25 @@ FORMS = {
         {$int, $int, $int}  {$int, *$items, $int}  set($items)  set($items)  {$int:x for x in $items}
         {x * {{8|32|-5|1024}} for x in range($small * 6)}  $set {{&|-|^}} $members  $set | $members  $set.copy()
         $set.{{union|intersection|difference|symmetric_difference}}($items)  $set.union($items, $items)
-        copy.{{copy|deepcopy}}($set)  neighbours($small)[1] | $set""",
+        copy.{{copy|deepcopy}}($set)  neighbours($small)[1] | $set  set.{{union|intersection}}(*[$set, $set])
+        $set.{{intersection|difference}}($items, $items)  $dict.keys() {{&|-}} {{$members|$dict.keys()}}
+        $dict.keys() | {{$members|$dict.keys()}}  $members {{&|-}} $dict.keys()  $members | $dict.keys()""",
     "frozenset": """
         frozenset($items)  $frozenset {{&|-|^}} $members  $frozenset | $members  $frozenset.copy()
         $frozenset.{{union|intersection|difference|symmetric_difference}}($items)  copy.deepcopy($frozenset)""",
     "dict": """
         {$int: $int, $int: $int}  {**$dict, $int: $int, **$dict}  dict($pairs)  dict($dict)  $dict | $dict
         {$int:x: $int:x for x in $items}  dict.fromkeys($items, $int)  $dict.copy()  copy.{{copy|deepcopy}}($dict)
-        dict($counter)  defaultdict({{int|lambda: n}})""",
-    "counter": "Counter($items)  Counter()  $counter.copy()",
+        dict($counter)  defaultdict({{int|lambda: n}})  defaultdict(int, $dict)""",
+    "counter": "Counter($items)  Counter()  $counter.copy()  $counter {{+|-}} $counter  Counter($dict)",
     "groups": "defaultdict(lambda: [$int])  copy.deepcopy($groups)",
     "bag": """
         {$key, $key, $key}  {$key:x for x in $items}  set($pairs)  set($texts)  set($table)  $bag {{&|-|^}} $bag
         $bag | $bag  set(Colour)  {'a', 'bb', 'é', (1, 'c'), None}""",
     "table": """
         {$key: $any, $key: $any}  {$key:x: x for x in $items}  dict(a=$any, b=$any)  dict.fromkeys($bag)
-        dict(zip($texts, $items))  Counter($text)  copy.deepcopy($table)  $table | $dict""",
+        dict(zip($texts, $items))  Counter($text)  copy.deepcopy($table)  $table | $dict  asdict($card)
+        dict($table, a=$any)  Counter(a=$int)""",
     "pairs": """
         zip($items, $items)  zip($items, $items, strict=$bool)  enumerate($items)  enumerate($items, $int)
         $dict.items()  reversed($dict.items())  $counter.most_common()  $counter.most_common($small)  sorted($pairs)
@@ -166,8 +186,8 @@ FORMS = {
         itertools.accumulate($items, $binary, initial=$int)  itertools.islice($items, $small)
         itertools.islice($items, $small, {{None|$small}}, {{1|2|3}})  itertools.repeat($int, $small)
         itertools.islice(itertools.{{count($int)|count($int, $int)|cycle($items)|repeat($int)}}, 6)
-        $counter.elements()  helper($int)""",
-    "range": "range($small)  range($small, $small * 3)  range($small * 3, $small, {{-1|-2|2|$small}})",
+        map(weighed, $items, $items, $items)  $counter.elements()  helper($int)""",
+    "range": "range($small)  range($small, $small * 3)  range($small * 3, $small, {{-1|-2|2|$small}})  $range[$slice]",
     "items": """
         $list  $tuple  $set  $frozenset  $dict  $dict.{{keys|values}}()  $deque  $range  $range  $iterator  $iterator
         $iterator  $counter  $shelf""",
@@ -177,32 +197,41 @@ FORMS = {
     "number": "$int  $float  $bool",
     "function": """
         (lambda x: $int:x)  (lambda x: $int:x)  adder($int)  partial($binary, $int)  $vector  $list.count
-        @box.put""",
+        @box.put  $dict.__getitem__  $set.__contains__  partial(weighed, scale=$int)  operator.neg""",
     "colour": "Colour($small)  $colour.following()  list(Colour)[$small]",
     "point": "Point($int, $int)  Point(y=$int, x=$int)  Point(*$tuple[:2])  $point._replace(y=$int)  -$point",
     "card": """
         Card($int, $text, note=$int)  Card.of($int)  replace($card, x=$int)  {{min|max}}($card, $card)
         sorted(map(Card.of, $items))[0]  copy.copy($card)""",
     "box": "Box($int, $list)  replace($box, x=$int)  copy.{{copy|deepcopy}}($box)",
-    "vector": "Vector($int, $int)  Arrow($int)  $vector + $vector  $vector * $int  min($vector, $vector)",
+    "vector": "Vector($int, $int)  Arrow($int)  $vector + $vector  $vector * $int  $int * $vector  min($vector, $vector)",
     "shelf": "Shelf($items)  copy.deepcopy($shelf)",
     "pair": "Helper($any, $int)  Helper({{$text|$list|$tuple|$point}}, $int)  copy.copy($pair)",
     "key": """
         $int  $wide  $text  $float  $bool  $tuple  $frozenset  $point  $card  $vector  ($key, $key)  ($key,)
-        ($char, $small, None)  frozenset($bag)""",
+        ($char, $small, None)  frozenset($bag)  $complex""",
     "any": """
         $key  $key  $list  $set  $dict  $deque  $bag  $table  $texts  $box  $counter  [$any, $any]  ($any, $any)
         list($pairs)  $table.get($key)  $table[$key]  @bag.pop()  $any if $bool else $any  $any {{and|or}} $any
         $number {{+|-|*|//|%}} $number  divmod($number, $number)  copy.{{copy|deepcopy}}($any)  sorted($texts)
         list(zip($items, $text, $items))  list(itertools.{{combinations|permutations}}($few, $small))
         list(itertools.permutations($few))  statistics.mean($list)  neighbours($small)  $shelf[$small]
-        $pair.left  $pair.left[$small]  len($pair.left)  $range  kept($key)[0]  kept($key)[1]($int)""",
+        $pair.left  $pair.left[$small]  len($pair.left)  $range  kept($key)[0]  kept($key)[1]($int)
+        statistics.median($items)  astuple($card)  remembered($small)  re.{{findall|split}}($regex, $text)
+        re.findall($regex, t + WORD)  [(z.span(), z.groups()) for z in re.finditer($regex, $text)]
+        (lambda z: z and (z.span(), z.groups()))(re.{{match|search|fullmatch}}($regex, $text))""",
 }
 
 # These are no expressions, so they get no brackets.
 FRAGMENTS = {
     "slice": "$small:  :$small  $small:$small  :  ::-1  $small:$small:$small  $small::{{2|-1|-2}}  :$small:-1",
     "spec": "d  5  05  +d  <4  *^7  >+6  b  08b  x  0>3",
+    "regex": "r'$pieces'  r'$pieces$pieces'  r'$pieces|$pieces'  r'($pieces)$pieces\\1'",
+    "pieces": "$atom  $atom$times  $atom$times$atom  $atom$atom$times  ^$atom  $atom$times$",
+    "atom": r"""
+        a  b  e  .  .  \d  \w  \w  \s  \W  [a-e]  [^a,]  [\d-]  ,  \b  ($pieces)  (?:$pieces|$atom)  (a|ab|)
+        (?={{a|\w}})  (?!b)  (?<{{=|!}}a)""",
+    "times": "*  +  ?  *?  +?  ??  {2}  {1,2}  {2,}",
     "error": "IndexError  KeyError  ValueError  ZeroDivisionError  StopIteration  Refusal  LookupError  Exception",
     "pattern": """
         None  True  0  1 | 2  'abc'  Colour.RED  int()  str(z)  float() | bool()  []  [z]  (z, 1)  [z, *_]  (_, *z, _)
@@ -226,7 +255,11 @@ STATEMENTS = """
     del @dict[$int]  @dict.update({{$dict|$pairs}})  @dict |= $dict  @dict.clear()  @table[$key] = $any
     @table.pop($key, None)  @counter[$small] += $small  @counter.update($sequence)  del @counter[$int]
     @groups[$small].append($int)  @box.x {{=|+=}} $int  @vector.y = $int  @pair.left = $any
-    @counter.update($dict)  @set.{{update|difference_update|symmetric_difference_update}}($dict)  @vector += $vector  @shelf[$small] = $int
+    @counter.{{update|subtract}}({{$dict|$list}})  @counter {{+|-}}= $counter  @deque.rotate($small)
+    @deque.extendleft($items)  @set.{{update|difference_update}}($items, $items)  @table.update($dict, a=$any)
+    @list[slice($small)] = $items  bisect.insort_left(@list, $int)  setattr(@box, 'x', $int)
+    @set.{{update|difference_update|symmetric_difference_update}}($dict)  @vector += $vector
+     @shelf[$small] = $int
     @list = [m := m + x for x in row]  assert $bool  assert $bool, $text""".strip()
 
 COMPOUND_STATEMENTS = [
@@ -248,6 +281,8 @@ COMPOUND_STATEMENTS = [
     "try:\n    $block\nexcept $error:\n    $block",
     "try:\n    $block\nexcept (LookupError, ValueError, ArithmeticError) as error:\n    @int = -1",
     "try:\n    $block\nexcept $error:\n    $block\nexcept Exception:\n    pass\nelse:\n    $block",
+    "with suppress($error, $error):\n    $block",
+    "@cache\ndef inner(x):\n    return $int:x\n@int = inner($int) + inner($key)",
     "match $any:\n    case $pattern:\n        $block\n    case $pattern if $bool:\n        @any = z",
     "match $int, $any:\n    case (0 | 1), $pattern:\n        $block\n    case x, _ if $bool:x:\n        $block:x",
     "def inner(x):\n    nonlocal n\n    n += $int:x\n    return $int:x\n@function = inner\n$block",

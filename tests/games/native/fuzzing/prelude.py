@@ -6,10 +6,13 @@ import heapq
 import itertools
 import math
 import operator
+import re
 import statistics
+import textwrap
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict, deque
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import asdict, astuple, dataclass, field, replace
 from enum import Enum, Flag, IntEnum, IntFlag, StrEnum
 from functools import cache, partial, reduce, total_ordering
 from typing import NamedTuple, cast
@@ -120,6 +123,8 @@ class Vector:
     def __mul__(self, factor):
         return Vector(self.x * factor, self.y * factor)
 
+    __rmul__ = __mul__
+
     def __abs__(self):
         return abs(self.x) + abs(self.y)
 
@@ -195,6 +200,15 @@ def neighbours(number):
 def kept(key):
     """Equal keys give equal results, whichever of them is cached."""
     return (Card(len([key])), range(3), 2**40, WORD[1:]), adder(1)
+
+
+ANSWERS = {}
+
+
+def remembered(number):
+    if number not in ANSWERS:
+        ANSWERS[number + 0] = (number * 3, WORD * number, frozenset([number + 0]))
+    return ANSWERS[number]
 
 
 def name_of(column, row):

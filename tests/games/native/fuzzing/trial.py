@@ -10,6 +10,7 @@ import importlib.util
 import multiprocessing
 import os
 import re
+import resource
 import shlex
 import signal
 import sys
@@ -20,6 +21,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
+
+import psutil
 
 from plyhall.games.fast.position import MoveList
 from plyhall.games.native.bridge.position import Library, NativePosition
@@ -33,6 +36,7 @@ from plyhall.games.user.scoring.margins import MarginScale
 SETTINGS = (Options(), Options(guesses=False), Options(guesses=False, has_wide_numbers=True))
 
 _PYTHON_S = 0.25  # of processor time for one run, since a random program may double a list again and again
+_SPARE_BYTES = 200 << 20  # since a timer cannot stop `items += iter(items)`
 _NATIVE_S = 10
 _OWN_NAMES = re.compile(r"\b(helper|Helper|TABLE)\b")
 
@@ -150,6 +154,8 @@ def _judge_runs(start, path, recipe, first, writer):
         return NativePosition(library, state, scale, False)
 
     position_of(start).generate(listed)
+    most_bytes = psutil.Process().memory_info().vms + _SPARE_BYTES
+    resource.setrlimit(resource.RLIMIT_AS, (most_bytes, most_bytes))
     signal.signal(signal.SIGVTALRM, _stop_python)
     for move, code in list(zip(start.moves(), listed.to_list(), strict=True))[first:]:
         signal.setitimer(signal.ITIMER_PROF, _NATIVE_S)  # which ends the process
@@ -179,8 +185,11 @@ def _verdict(found, after, position_of):
         return Verdict.NO_VALUE if isinstance(after, BaseException) else Verdict.HANDED_BACK, found.why
     if isinstance(after, BaseException):
         return Verdict.DIFFERENT, f"it gave a value where CPython raised {after!r}"
-    if found != _key_of(position_of(after)):
-        return Verdict.DIFFERENT, f"it did not give CPython's {after.result[0]!r}"
+    expected = _key_of(position_of(after))
+    if isinstance(expected, HandedBack) and "memory" in expected.why:
+        return Verdict.HANDED_BACK, "CPython's result is too large to compare"
+    if found != expected:
+        return Verdict.DIFFERENT, f"it did not give CPython's {after.result[0]!r:.500}"
     return Verdict.SAME, ""
 
 
