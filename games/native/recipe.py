@@ -9,6 +9,7 @@ import functools
 import importlib
 import inspect
 import linecache
+import logging
 import operator
 import re
 import sys
@@ -197,6 +198,12 @@ def word_of(value: object) -> int | None:
     return None
 
 
+def silent_methods(value: object) -> list[str]:
+    """For a logger, those of its methods that do nothing at its level."""
+    levels = {"debug": logging.DEBUG, "info": logging.INFO}
+    return [name for name in levels if isinstance(value, logging.Logger) and not value.isEnabledFor(levels[name])]
+
+
 def summary_of(value: object) -> str:
     if word_of(value) is not None:
         return repr(value)
@@ -204,6 +211,8 @@ def summary_of(value: object) -> str:
         return repr(value) if "%" in value or "{" in value else "a long text"  # a format is read at translation
     if isinstance(value, FunctionType):  # it may come from a file that no version covers, such as a library's
         return f"{name_of(value)} in {_checksum_of(value.__code__.co_filename)}"
+    if silent_methods(value):
+        return f"a logger that ignores {silent_methods(value)}"
     if isinstance(value, re.Pattern):
         return f"a pattern with the flags {value.flags}"
     return name_of(value) if is_routine(value) else f"a {name_of(type(value))}"

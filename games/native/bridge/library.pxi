@@ -215,6 +215,8 @@ cdef class Copier:
             return py_whole(<Whole><int64_t>(value >> 64) * (<Whole>1 << 64) + <Whole><uint64_t>(value % 2**64))
         if kind is tuple or kind is list or (kind is deque and value.maxlen is None):
             return self._sequence(value, K_TUPLE if kind is tuple else K_LIST if kind is list else K_DEQUE, 0)
+        if kind is bytes or kind is bytearray:
+            return self._sequence(value, K_BYTES if kind is bytes else K_BYTEARRAY, 0)
         if kind is set or kind is frozenset:
             return self._set(value)
         if kind is dict or kind is Counter or (kind is defaultdict and value.default_factory is not None):

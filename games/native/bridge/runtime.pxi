@@ -62,7 +62,7 @@ cdef extern from "internal.h":
 
     Machine py_machine
     const V ABSENT, DELETED, PY_NONE, PY_TRUE, PY_FALSE, EMPTY_TEXT
-    enum: K_TUPLE, K_LIST, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT, K_FLOAT, K_FOREIGN, METHODS
+    enum: K_TUPLE, K_LIST, K_BYTES, K_BYTEARRAY, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT, K_FLOAT, K_FOREIGN, METHODS
 
     Head NEW_HEAD(int kind, int class_id, int length)
     V INT(int64_t)

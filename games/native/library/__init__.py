@@ -10,9 +10,9 @@ Python checks the arguments of an iterator as it is made, but a generator runs o
 are annotated `Items` or `int` are checked at once, and any other check is made by a function that returns a generator.
 """
 
-from . import arithmetic, builtin, containers, entries, functions, iterators, methods, patterns, runtime
+from . import arithmetic, builtin, containers, entries, functions, iterators, methods, patterns, runtime, twister
 
-_MODULES = (arithmetic, builtin, containers, entries, functions, iterators, methods, patterns, runtime)
+_MODULES = (arithmetic, builtin, containers, entries, functions, iterators, methods, patterns, runtime, twister)
 
 FUNCTIONS = {name: each for module in _MODULES for name, each in vars(module).items()}
 

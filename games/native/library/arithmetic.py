@@ -43,6 +43,11 @@ def math_lcm(one: int, other: int, /) -> int:
     return abs(one // (math.gcd(one, other) or 1) * other)
 
 
+def statistics_fmean(items: Items) -> float:
+    """Only of whole numbers, as `statistics_mean`."""
+    return float(statistics_mean(items))
+
+
 def statistics_median(items: Items) -> Any:
     ordered = sorted(items)
     builtin_require(len(ordered) > 0)

@@ -18,6 +18,8 @@ int py_truth_slow(V value) {
     }
 }
 
+static int are_alike(V a, V b) { return (IS_SEQUENCE(a) && KIND(a) == KIND(b)) || (IS_BYTES(a) && IS_BYTES(b)); }
+
 /* The first index at which two sequences differ, or the length of the shorter. */
 static int64_t first_difference(Items a, Items b) {
     int64_t index = 0, count = a.count < b.count ? a.count : b.count;
@@ -104,7 +106,7 @@ int py_equal_slow(V a, V b) {
         if (unwrapped(a) != a || unwrapped(b) != b) return py_eq(unwrapped(a), unwrapped(b));
         if (KIND(a) == K_OBJECT) return CLASS_ID(a) == CLASS_ID(b) && CLASS(a)->by_fields && differing_field(a, b) < 0;
     }
-    if ((IS_TUPLE(a) && IS_TUPLE(b)) || (IS_SEQUENCE(a) && KIND(a) == KIND(b))) {
+    if ((IS_TUPLE(a) && IS_TUPLE(b)) || are_alike(a, b)) {
         V one_room[3], other_room[3];
         Items one = items_of(a, one_room), other = items_of(b, other_room);
         return one.count == other.count && first_difference(one, other) == one.count;
@@ -147,7 +149,7 @@ int py_order(int method, V a, V b) {
         }
         a = unwrapped(a), b = unwrapped(b);
     }
-    if ((IS_TUPLE(a) && IS_TUPLE(b)) || (IS_SEQUENCE(a) && KIND(a) == KIND(b))) {
+    if ((IS_TUPLE(a) && IS_TUPLE(b)) || are_alike(a, b)) {
         V one_room[3], other_room[3];
         Items one = items_of(a, one_room), other = items_of(b, other_room);
         int64_t index = first_difference(one, other);

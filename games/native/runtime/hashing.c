@@ -42,6 +42,12 @@ static int64_t of_text(V text) {
     return bytes.count ? never_minus_one(py_machine.hash_bytes(spelled, bytes.count * width)) : 0;
 }
 
+static int64_t of_bytes(V bytes) {
+    uint8_t *spelled = py_text_room(LENGTH(bytes));
+    for (int64_t index = 0; index < LENGTH(bytes); index++) spelled[index] = NUMBER(ITEMS(bytes)[index]);
+    return LENGTH(bytes) ? never_minus_one(py_machine.hash_bytes(spelled, LENGTH(bytes))) : 0;
+}
+
 /* Of the items whose bit is set in `wanted`, or of all if it has all bits set. */
 static int64_t of_items(Items items, uint64_t wanted) {
     uint64_t hash = PRIME_5, count = 0;
@@ -80,6 +86,7 @@ static int64_t afresh(V value) {
     if (KIND(value) == K_COMPLEX)
         return never_minus_one(of_float(AS(Complex, value)->real) +
                                1000003u * (uint64_t)of_float(AS(Complex, value)->imag));
+    if (KIND(value) == K_BYTES) return of_bytes(value);
     if (KIND(value) == K_FROZENSET) return of_frozenset(AS(HashSet, value));
     REQUIRE(KIND(value) == K_OBJECT && CLASS(value)->is_hashable);
     if (CLASS(value)->by_fields) return of_items((Items){FIELDS(value), LENGTH(value)}, CLASS(value)->compared);

@@ -163,8 +163,8 @@ INLINE int py_contains(V container, V item) {
     if (!IS_SEQUENCE(container)) return py_contains_slow(container, item);
     if (UNLIKELY(LENGTH(container) > 64)) py_spend(LENGTH(container));
     for (int64_t index = 0; index < LENGTH(container); index++)
-        if (py_eq(ITEMS(container)[index], item)) return 1;
-    return 0;
+        if (py_eq(ITEMS(container)[index], item)) return !IS_BYTES(container) || py_byte(item) >= 0;
+    return IS_BYTES(container) && py_byte(item) < 0; /* bytes refuse anything but a byte */
 }
 
 /* Sequences */
@@ -201,7 +201,10 @@ INLINE void py_append(V list, V item) {
 }
 
 INLINE None py_method_append(V self, V item) {
-    if (UNLIKELY(KIND(self) != K_LIST && KIND(self) != K_DEQUE)) py_wrong_kind();
+    if (UNLIKELY(KIND(self) == K_BYTEARRAY))
+        item = py_byte(item);
+    else if (UNLIKELY(KIND(self) != K_LIST && KIND(self) != K_DEQUE))
+        py_wrong_kind();
     py_will_change(self);
     py_append(self, item);
     return PY_NONE;
@@ -312,7 +315,7 @@ INLINE void py_unpack(V value, int count, V *out, int is_call) {
 /* Loops. One goes through the items of what this returns, and then asks `py_more` for any others. */
 
 INLINE V py_iterable(V value) {
-    if (UNLIKELY(KIND(value) > K_LIST)) value = py_iterable_slow(value);
+    if (UNLIKELY(KIND(value) >= K_DEQUE)) value = py_iterable_slow(value);
     py_spend(LENGTH(value));
     return value;
 }

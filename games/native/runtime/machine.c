@@ -108,6 +108,7 @@ Any py_builtin_deep_copy(V value) { return deep_copy(value, py_new_dict(ABSENT))
 
 /* For a pattern of a sequence: the length of the subject, or -1 if it is no sequence. */
 int64_t py_matched_length(V subject) {
+    if (IS_BYTES(subject)) return -1;
     REQUIRE(KIND(subject) != K_FOREIGN);
     return IS_SEQUENCE(subject) || IS_PACKED(subject) || KIND(subject) == K_RANGE ? NUMBER(py_builtin_len(subject))
                                                                                   : -1;

@@ -51,6 +51,8 @@ uint64_t py_fingerprint(V value) {
     switch (HEAD(value)->kind) {
     case K_TUPLE:
     case K_LIST:
+    case K_BYTES:
+    case K_BYTEARRAY:
     case K_DEQUE: return of_items(print, ITEMS(value), LENGTH(value));
     case K_SET:
     case K_FROZENSET:
@@ -95,6 +97,8 @@ static V lasting(V value, char *from, char *to) {
     switch (HEAD(value)->kind) {
     case K_TUPLE:
     case K_LIST:
+    case K_BYTES:
+    case K_BYTEARRAY:
     case K_DEQUE: {
         Sequence *sequence = duplicate(HEAD(value), sizeof(Sequence));
         sequence->items = duplicate(sequence->items, length * sizeof(V));

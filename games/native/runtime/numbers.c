@@ -187,6 +187,7 @@ Any py_change_in_place(int method, V a, V b) {
         else
             py_set_slice(a, PY_NONE, PY_NONE, PY_NONE, py_repeat(a, b));
         return a;
+    case K_BYTEARRAY: py_wrong_kind();
     case K_SET:
         REQUIRE(IS_SET(b) && (method == M_OR || method == M_AND || method == M_SUB || method == M_XOR));
         if (method == M_OR) py_method_update(a, b);

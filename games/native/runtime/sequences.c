@@ -18,7 +18,12 @@ Tuple py_freeze(V list) {
     return list;
 }
 
-static V finished(int kind, V list) { return kind == K_LIST ? list : py_freeze(list); }
+static V finished(int kind, V list) {
+    if (kind == K_TUPLE || kind == K_WORD) return py_freeze(list);
+    return HEAD(list)->kind = kind, list;
+}
+
+static int can_be_cut(V value) { return IS_TUPLE(value) || KIND(value) == K_LIST || IS_BYTES(value); }
 
 static Sequence *to_change(V list) {
     REQUIRE(KIND(list) == K_LIST || KIND(list) == K_DEQUE);
@@ -63,13 +68,28 @@ Tuple py_builtin_tuple(Optional iterable) {
     return IS_TUPLE(iterable) && !CLASS_ID(iterable) ? iterable : py_freeze(py_builtin_list(iterable));
 }
 
+Int py_byte(V number) {
+    REQUIRE(IS_INT(number) && number >= 0 && number <= INT(255));
+    return number;
+}
+
+static V new_bytes(int kind, V source) {
+    REQUIRE(!IS_TEXT(source) && !CLASS_ID(source) && !(IS_INT(source) && source < 0));
+    V list = IS_INT(source) ? py_repeat(py_sequence_of(K_LIST, 1, (V[]){0}), source) : py_builtin_list(source);
+    for (int64_t index = 0; index < LENGTH(list); index++) py_byte(ITEMS(list)[index]);
+    return finished(kind, list);
+}
+
+Any py_builtin_bytes(Optional source) { return new_bytes(K_BYTES, source); }
+Any py_builtin_bytearray(Optional source) { return new_bytes(K_BYTEARRAY, source); }
+
 Any py_builtin_deque(Optional iterable) {
     V deque = py_builtin_list(iterable);
     return HEAD(deque)->kind = K_DEQUE, deque;
 }
 
 V py_concatenate(V a, V b) {
-    REQUIRE((IS_TUPLE(a) && IS_TUPLE(b)) || (KIND(a) == K_LIST && KIND(b) == K_LIST));
+    REQUIRE((IS_TUPLE(a) && IS_TUPLE(b)) || (KIND(a) == K_LIST && KIND(b) == K_LIST) || (IS_BYTES(a) && IS_BYTES(b)));
     V one_room[3], other_room[3];
     Items one = items_of(a, one_room), other = items_of(b, other_room);
     V list = py_new_sequence(K_LIST, one.count + other.count, one.count + other.count);
@@ -88,7 +108,7 @@ V py_repeat(V sequence, V times) {
         for (int64_t copy = 0; copy < count; copy++) memcpy(room + copy * bytes.count, bytes.at, bytes.count);
         return py_text_from(room, bytes.count * count);
     }
-    REQUIRE(IS_TUPLE(sequence) || KIND(sequence) == K_LIST);
+    REQUIRE(can_be_cut(sequence));
     V room[3];
     Items items = items_of(sequence, room);
     V list = py_new_sequence(K_LIST, items.count * count, items.count * count), *next = ITEMS(list);
@@ -143,6 +163,11 @@ void py_set_item_slow(V container, V index, V item) {
     if (KIND(container) == K_DICT) return py_dict_put(container, index, item);
     if (method_of(container, M_SETITEM) != ABSENT) {
         py_call(method_of(container, M_SETITEM), 3, (V[]){container, index, item});
+        return;
+    }
+    if (KIND(container) == K_BYTEARRAY) {
+        py_will_change(container), py_byte(item);
+        ITEMS(container)[checked_index(index, LENGTH(container))] = item;
         return;
     }
     Sequence *sequence = to_change(container);
@@ -211,7 +236,7 @@ Any py_slice_by(V whole, V start, V stop, V step) {
         V first = py_add_ints(INT(range->start), py_mul_ints(INT(range->step), INT(picked.start)));
         return py_builtin_range(first, py_add_ints(first, py_mul_ints(stride, INT(picked.count))), stride);
     }
-    REQUIRE(IS_TUPLE(whole) || KIND(whole) == K_LIST);
+    REQUIRE(can_be_cut(whole));
     V room[3];
     Items items = items_of(whole, room);
     Range picked = indices(start, stop, step, items.count);
@@ -245,6 +270,7 @@ int64_t py_find_item(Items items, V item, int64_t from) {
 }
 
 Int py_method_index(V self, V item, Optional start, Optional stop) {
+    if (IS_BYTES(self)) py_byte(item);
     if (KIND(self) == K_RANGE && start == ABSENT) self = py_builtin_list(self);
     V room[3];
     int64_t at;
@@ -263,6 +289,7 @@ Int py_method_index(V self, V item, Optional start, Optional stop) {
 
 Int py_method_count(V self, V item) {
     if (IS_TEXT(self)) return py_count_text(self, item);
+    if (IS_BYTES(self)) py_byte(item);
     REQUIRE(IS_SEQUENCE(self) || IS_PACKED(self));
     V room[3], tags = item;
     Items items = items_of(self, room);
@@ -331,6 +358,7 @@ None py_method_clear(V self) {
 Any py_method_copy(V self) {
     switch (KIND(self)) {
     case K_LIST:
+    case K_BYTEARRAY:
     case K_DEQUE: return new_with(KIND(self), ITEMS(self), LENGTH(self));
     case K_SET: return py_builtin_set(self);
     case K_FROZENSET: return self;

@@ -91,6 +91,10 @@ int64_t py_find_text(Bytes text, Bytes part, int64_t from) {
 }
 
 Int py_method_find(V self, V part, Optional start, Optional stop) {
+    if (IS_BYTES(self)) {
+        Items items = {ITEMS(self), stop == ABSENT ? LENGTH(self) : py_clamp_index(stop, LENGTH(self), LENGTH(self))};
+        return INT(py_find_item(items, py_byte(part), start == ABSENT ? 0 : py_clamp_index(start, LENGTH(self), 0)));
+    }
     Bytes text = bytes_of(&self), sought = bytes_of(&part);
     int64_t length = text.count, from = start == ABSENT ? 0 : py_clamp_index(start, length, 0);
     REQUIRE(sought.count || start == ABSENT);

@@ -50,7 +50,7 @@ typedef V Any, Number, Int, Bool, Float, Text, Tuple, List, Set, Frozenset, Dict
 #define CHARACTER(byte) ((V)(byte) << 8 | 1 << 3 | 2)
 
 /* Those up to K_DEQUE are sequences of values. Those up to K_DICT have a `length` that is their len(). */
-enum { K_TUPLE, K_LIST, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT };
+enum { K_TUPLE, K_LIST, K_BYTES, K_BYTEARRAY, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT };
 enum { K_VIEW = K_DICT + 1, K_RANGE, K_SLICE, K_FLOAT, K_COMPLEX, K_WIDE, K_OBJECT, K_FUNCTION, K_ITERATOR, K_FOREIGN };
 enum { K_WORD = 255 }; /* not in memory at all */
 
@@ -69,6 +69,7 @@ typedef struct {
 #define KIND(value) (IS_HEAP(value) ? HEAD(value)->kind : K_WORD)
 #define CLASS_ID(value) (IS_HEAP(value) ? HEAD(value)->class_id : 0)
 #define IS_SEQUENCE(value) (IS_HEAP(value) && HEAD(value)->kind <= K_DEQUE)
+#define IS_BYTES(value) (KIND(value) == K_BYTES || KIND(value) == K_BYTEARRAY) /* whose items are whole numbers */
 #define ITEMS(value) (AS(Sequence, value)->items)
 #define FIELDS(value) (AS(Object, value)->fields)
 #define CELLS(value) (AS(Function, value)->cells)

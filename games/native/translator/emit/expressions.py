@@ -77,7 +77,7 @@ def _value(scope: Scope, node: ast.expr) -> Value:
 def _literal(scope: Scope, literal: object) -> Value:
     if literal is ... and scope.definition is not None and scope.definition.is_library:
         return ABSENT
-    if literal is ... or isinstance(literal, bytes):
+    if literal is ...:
         raise Unsupported(f"{literal!r:.20} is not translated")
     return Const(literal)
 

@@ -11,7 +11,7 @@ from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ... import library
-from ...recipe import is_cached, member_of
+from ...recipe import is_cached, member_of, silent_methods
 from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
@@ -228,6 +228,8 @@ def call_method(scope: Scope, owner: Value, name: str, given: arguments.Argument
     if isinstance(owner, Const) and isinstance(owner.value, re.Pattern) and owner.value.flags == re.UNICODE:
         pattern = scope.unit.constants.at("attribute", owner, "pattern")
         return calls.call_named(scope, f"re_{name}", given.after(pattern))
+    if isinstance(owner, Const) and name in silent_methods(owner.value):
+        return NONE
     if isinstance(owner, Const) and name == "format":
         return calls.call_named(scope, "method_format", given.after(owner))
     word, wanted = scope.word(owner), classes_with(scope, name)

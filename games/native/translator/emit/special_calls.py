@@ -38,6 +38,8 @@ TESTS = {
     dict: "KIND({0}) == K_DICT",
     Counter: "KIND({0}) == K_DICT && AS(HashMap, {0})->missing == INT(0)",
     deque: "KIND({0}) == K_DEQUE",
+    bytes: "KIND({0}) == K_BYTES",
+    bytearray: "KIND({0}) == K_BYTEARRAY",
     complex: "KIND({0}) == K_COMPLEX",
     type(None): "{0} == PY_NONE",
 }
