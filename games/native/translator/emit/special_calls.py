@@ -6,6 +6,7 @@ Each returns None to leave the call to the library or the runtime.
 from __future__ import annotations
 
 import dataclasses
+import functools
 import numbers
 import types
 import typing
@@ -151,10 +152,13 @@ def _partial(scope: Scope, given: arguments.Arguments) -> Value | None:
     )
 
 
-def _setattr(scope: Scope, given: arguments.Arguments) -> Value:
-    owner, name, value = given.exactly(3)
-    objects.set_attribute(scope, scope.word(owner), _name_in(name), value)
-    return NONE
+def _copy(scope: Scope, given: arguments.Arguments) -> Value | None:
+    """The copy of an instance is known to be of its class."""
+    word = scope.word(given.exactly(1)[0])
+    is_instance = isinstance(word.kind, type) and scope.unit.constants.is_class(word.kind)
+    if not is_instance or classes.is_named_tuple(cast(type, word.kind)):
+        return None
+    return scope.code.let(f"py_builtin_copy_object({word.c})", word.kind)
 
 
 def _dict(scope: Scope, given: arguments.Arguments) -> Value | None:
@@ -172,29 +176,38 @@ def _name_in(value: Value) -> str:
     return value.value
 
 
-def _getattr(scope: Scope, given: arguments.Arguments) -> Value:
+def _by_name(scope: Scope, owner: Value, name: Value, action: Callable[[str], Value]) -> Value:
     """A name that is known only at run time must be that of a field."""
-    owner, name = given.exactly(2)
     if isinstance(name, Const):
-        return objects.attribute(scope, owner, _name_in(name))
-    word, text, meeting = scope.word(owner), scope.word(name), Meeting(scope.code)
-    for field in scope.unit.constants.fields(objects.class_of(scope, word).value):
+        return action(_name_in(name))
+    text, meeting = scope.word(name), Meeting(scope.code)
+    for field in scope.unit.constants.fields(objects.class_of(scope, scope.word(owner)).value):
         other = scope.code.label()
         scope.code.jump_unless(other, f"py_eq({text.c}, {scope.word(Const(field)).c})")
-        meeting.arrive(scope.word(objects.attribute(scope, word, field)))
+        meeting.arrive(scope.word(action(field)))
         scope.code.place(other)
     scope.code.stop("py_wrong_kind()")
     return meeting.result()
 
 
+def _getattr(scope: Scope, given: arguments.Arguments) -> Value:
+    owner, name = given.exactly(2)
+    return _by_name(scope, owner, name, lambda field: objects.attribute(scope, owner, field))
+
+
+def _setattr(scope: Scope, given: arguments.Arguments, is_forced: bool = False) -> Value:
+    owner, name, value = given.exactly(3)
+    word = scope.word(value)
+
+    def store(field: str) -> Value:
+        objects.set_attribute(scope, scope.word(owner), field, word, is_forced)
+        return NONE
+
+    return _by_name(scope, owner, name, store)
+
+
 def _vars(scope: Scope, given: arguments.Arguments) -> Value:
     return objects.attributes_as_dict(scope, scope.word(given.exactly(1)[0]))
-
-
-def _object_setattr(scope: Scope, given: arguments.Arguments) -> Value:
-    owner, name, value = given.exactly(3)
-    objects.set_attribute(scope, scope.word(owner), _name_in(name), value, is_forced=True)
-    return NONE
 
 
 def _replace(scope: Scope, given: arguments.Arguments) -> Value:
@@ -243,7 +256,7 @@ SPECIAL: dict[str, Special] = {
     "builtin_next": _next,
     "builtin_abs": _abs,
     "builtin_getattr": _getattr,
-    "object_setattr": _object_setattr,
+    "object_setattr": functools.partial(_setattr, is_forced=True),
     "dataclasses_replace": _replace,
     "method_append": _append,
     "method_union": _longer_form("unions"),
@@ -263,5 +276,6 @@ SPECIAL: dict[str, Special] = {
     "method_rfind": _longer_form("rfind_within"),
     "functools_partial": _partial,
     "builtin_setattr": _setattr,
+    "copy_copy": _copy,
     "method_format": _format,
 }
