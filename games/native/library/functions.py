@@ -113,12 +113,14 @@ def typing_cast(_: Any, value: Any) -> Any:
 
 def functools_cache(function: Function, /) -> Function:
     """For a function that is defined inside another. Its answers last as long as it does."""
-    known: dict[tuple[Any, ...], Any] = {}
+    known: dict[Any, Any] = {}
 
     def answer(*given: Any) -> Any:
-        if given not in known:
-            known[given] = function(*given)
-        return known[given]
+        is_bare = len(given) == 1 and (type(given[0]) is int or type(given[0]) is str)  # so 1 is not taken for True
+        key = given[0] if is_bare else given
+        if key not in known:
+            known[key] = function(*given)
+        return known[key]
 
     return answer
 

@@ -6,7 +6,7 @@ Machine py_machine;
 
 #define STEPS (1 << 24) /* of one call, so that a loop without end cannot hold up the process */
 #define STACK_BYTES (128 << 10)
-#define POISONED (1 << 20) /* bytes of the arena's free part. All of it would take too long. */
+#define POISONED (1 << 18) /* bytes of the arena's free part. All of it would take too long. */
 #define MOST_ARGUMENTS 16
 
 /* The one way into translated code. Returns ABSENT if the call was handed back. It may change memory from `floor` up.

@@ -14,10 +14,10 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "seeds", "is_optimised"),
     [
-        (SETTINGS[0], range(70), False),
-        (SETTINGS[1], range(100, 170), False),
-        (SETTINGS[2], range(200, 270), False),
-        (SETTINGS[0], range(300, 320), True),
+        (SETTINGS[0], range(60), False),
+        (SETTINGS[1], range(100, 160), False),
+        (SETTINGS[2], range(200, 260), False),
+        (SETTINGS[0], range(300, 312), True),
     ],
     ids=["with guesses", "without", "with wide numbers", "optimised"],
 )

@@ -51,6 +51,7 @@ TRANSLATED = {
     "a list that is being sorted": "xs = [2, 2, 1]\nxs.sort(key=lambda x: xs.count(x))\nreturn xs",
     "a reversed dict that changes": "d = {1: 1, 2: 2}\nit = reversed(d.values())\nd[1] = 5\nreturn list(it)",
     "an __init__ that two classes share": Program("return Vector(1).x, Helper(2).x", "class Helper(Vector): pass"),
+    "equal keys of a cached function": "@cache\ndef f(x):\n    return x\nreturn f(1), f(True), f(1.0)",
     "a field that is never set": with_class(
         "return [Helper().x]", "x: int = 5", header="@dataclass(init=False)\nclass Helper:"
     ),

@@ -7,12 +7,13 @@ import textwrap
 from tests.games.native.fuzzing import grammar
 from tests.games.native.fuzzing.trial import Program
 
+_LONGEST = 260  # characters. A longer program takes long to compile, and mostly raises an error before its end.
 _ILL_TYPED = 0.01  # the share of expressions that are of another type than the one wanted
 _VARIABLE = 0.35  # the share of whole numbers that are a variable of a loop, where there is one
 _CHOICE = re.compile(r"\{\{(.*?)\}\}")
 _HOLE = re.compile(r"([$@])(?!cache)([a-z]+)(?::([xy]+)\b)?")
 _SHOWN = {"iterator": "list({})", "function": "None"}  # since these have no key
-_UNBOUNDED = ("small", "few", "range")  # where another type might make Python run out of memory
+_UNBOUNDED = ("small", "few", "range", "bytes", "bytearray")  # where another type might make Python run out of memory
 
 
 def _split(table):
@@ -25,7 +26,10 @@ _STATEMENTS = re.split(r"\s{2,}", grammar.STATEMENTS)
 
 def random_program(seed, options):
     """A whole number that needs more than a word is written only if `options` allow for one."""
-    return _Writer(random.Random(seed), options.has_wide_numbers).program()
+    rng = random.Random(seed)
+    while len((program := _Writer(rng, options.has_wide_numbers).program()).body) > _LONGEST:
+        pass
+    return program
 
 
 class _Writer:
@@ -35,7 +39,7 @@ class _Writer:
         self.unfinished = set()
 
     def program(self):
-        if self.rng.random() < 0.5:
+        if self.rng.random() < 0.65:
             lines, result = [], self.expression(self.rng.choice(["any", "int", "text", "list", "bool"]), 3, "")
         else:
             lines, result = [self.block(3, "", is_in_loop=False)], "n, m"
@@ -43,8 +47,7 @@ class _Writer:
         first_values = [f"a_{kind} = {value}" for kind, value in self.variables.items()]
         body = "\n".join([*first_values, *lines, f"return {', '.join([result, *shown])}"])
         helper = textwrap.indent(self.rng.choice(grammar.GENERATORS), "    ")
-        outside = {"helper": f"def helper(x):\n{helper}\n", "Helper": grammar.CLASS}
-        return Program(body, "".join(text for name, text in outside.items() if name in body))
+        return Program(body, f"def helper(x):\n{helper}" if "helper" in body else "")
 
     def block(self, depth, bound, is_in_loop):
         lines = []

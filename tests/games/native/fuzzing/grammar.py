@@ -27,6 +27,8 @@ LEAVES = {
         $char  @text  @text""",
     "tuple": "row  row  ()  (1,)  (n, m)  (2, 1, 0)  (3, 1, 2, 1)  (8191, -8192)  (0, 8192)  STEPS[1]  @tuple",
     "list": "[]  [n]  [m, 2, n]  [5, 3, 8, 1, 3]  list(row)  @list  @list  @list",
+    "bytes": "b'ab'  bytes(3)  bytes([5, 0, 255])  @bytearray",
+    "bytearray": "bytearray(2)  bytearray(b'abc')",
     "deque": "deque()  deque(row)  @deque  @deque",
     "set": "set()  {n, m}  {8, 0, 16, 1}  {1, 9, 17, 33, 2 + 3, -1}  set(row)  set(THINNED)  @set  @set  @set",
     "frozenset": "frozenset()  frozenset(row)  ODDS  @frozenset",
@@ -47,7 +49,7 @@ LEAVES = {
     "box": "Box(n)  @box  @box",
     "vector": "Vector(n, m)  Vector(0)  Arrow(m)  @vector",
     "shelf": "Shelf(row)  @shelf",
-    "pair": "Helper(t, 1)  Helper([n], len(t))  @pair",  # of a class that no other program gives types to
+    "record": "Record('ab', [n], (n, m), 1)  @record",
     "key": "n  t  None  row  1  1.0  True  (t, n)  ()  ((), 'a')  Rank.NONE  Mark.CROSS  'x'  $colour",
     "any": "v  v  v  None  $key  @any  @any",
 }
@@ -80,7 +82,8 @@ FORMS = {
         {{$point|$card|$vector}}.x  NAMES.get($text, 0)  [$key, $key, $key].count($key)  $text.count($part)
         $text.{{count|rfind}}($part, $small, {{None|$small}})  $text.rindex($part)  $range.index($int)  hash($key) % 999
         math.lcm($int, $int)  math.trunc($float)  operator.attrgetter('x')($card)  remembered($small)[0]
-        number_of($text)  $pair.right  len(@groups[$small])""",
+        $bytes.{{find|index}}($int)  Random($int).{{randrange($int)|randint(-3, $int)|choice($sequence)}}
+        number_of($text)  $record.size + $record.{{cells|place}}[$small]  len(@groups[$small])""",
     "bool": """
         $int {{<|<=|==|!=|>|>=}} $int  $int {{<|<=|==|!=|>|>=}} $int  $int < $int <= $int  $number {{<|==|>=}} $number
         $text {{<|==|!=|>=}} $text  $tuple {{<|<=|==|>}} $tuple  $list {{<|==|!=|>=}} $list  $deque {{<|==}} $deque
@@ -96,7 +99,8 @@ FORMS = {
         isinstance($any, (str, tuple))  isinstance($any, int | float)  callable(SIZE)
         type($any) {{is|==|is not}} {{int|bool|str|tuple|dict|Point|Vector}}  $complex == {{$complex|$number}}
         $text.{{isdecimal|isnumeric|isspace}}()  $text.startswith($part, $small)  $dict.keys().isdisjoint($items)
-        math.isinf($float)  operator.{{lt|le|gt|ge|contains}}($list, $list)  operator.{{not_|truth}}($any)
+        $bytes {{<|==}} {{$bytes|$list}}  math.isinf($float)  operator.{{lt|le|gt|ge|contains}}($list, $list)
+        operator.{{not_|truth}}($any)
         $members.{{issubset|issuperset|isdisjoint}}($items)  $text.{{isdigit|isalpha|isalnum|isupper|islower}}()
         $text.{{startswith|endswith}}($part)  $text.{{startswith|endswith}}(($part, $part))""",
     "float": """
@@ -144,6 +148,7 @@ FORMS = {
         heapq.{{nsmallest|nlargest}}($small, $items, key={{None|$function}})  $list[slice($small, $small)]
         [f() for f in [lambda: $int:x for x in $items]]  [f() for f in [lambda x=x: x for x in $items]]
         @groups[$small]  $box.items""",
+    "bytes": "{{bytes|bytearray}}(iter($items))  $bytes + $bytes  $bytes * $small  $bytes[$slice]",
     "deque": "deque($items)  $deque.copy()  copy.deepcopy($deque)",
     "set": """
         {$int, $int, $int}  {$int, *$items, $int}  set($items)  set($items)  {$int:x for x in $items}
@@ -187,11 +192,11 @@ FORMS = {
         itertools.islice($items, $small, {{None|$small}}, {{1|2|3}})  itertools.repeat($int, $small)
         itertools.islice(itertools.{{count($int)|count($int, $int)|cycle($items)|repeat($int)}}, 6)
         map(weighed, $items, $items, $items)  $counter.elements()  helper($int)""",
-    "range": "range($small)  range($small, $small * 3)  range($small * 3, $small, {{-1|-2|2|$small}})  $range[$slice]",
+    "range": "range($small)  $range[$slice]  range($small, $small * 3)  range($small, -3, {{-1|-2|$small}})",
     "items": """
         $list  $tuple  $set  $frozenset  $dict  $dict.{{keys|values}}()  $deque  $range  $range  $iterator  $iterator
-        $iterator  $counter  $shelf""",
-    "sequence": "$list  $tuple  $list  $tuple  $deque  $range  PRIMES",
+        $iterator  $counter  $shelf  $bytes""",
+    "sequence": "$list  $tuple  $list  $tuple  $deque  $range  PRIMES  $bytes",
     "members": "$set  $frozenset",
     "sized": "$sequence  $text  $members  $dict  $dict.values()  $bag  $shelf  Colour",
     "number": "$int  $float  $bool",
@@ -204,19 +209,21 @@ FORMS = {
         Card($int, $text, note=$int)  Card.of($int)  replace($card, x=$int)  {{min|max}}($card, $card)
         sorted(map(Card.of, $items))[0]  copy.copy($card)""",
     "box": "Box($int, $list)  replace($box, x=$int)  copy.{{copy|deepcopy}}($box)",
-    "vector": "Vector($int, $int)  Arrow($int)  $vector + $vector  $vector * $int  $int * $vector  min($vector, $vector)",
+    "vector": """
+        Vector($int, $int)  Arrow($int)  $vector + $vector  $vector * $int  $int * $vector  min($vector, $vector)""",
     "shelf": "Shelf($items)  copy.deepcopy($shelf)",
-    "pair": "Helper($any, $int)  Helper({{$text|$list|$tuple|$point}}, $int)  copy.copy($pair)",
+    "record": "Record(str($text), list($items), tuple($items), len($sized))  copy.copy($record)",
     "key": """
         $int  $wide  $text  $float  $bool  $tuple  $frozenset  $point  $card  $vector  ($key, $key)  ($key,)
-        ($char, $small, None)  frozenset($bag)  $complex""",
+        ($char, $small, None)  frozenset($bag)  $complex  bytes($bytes[:])""",
     "any": """
         $key  $key  $list  $set  $dict  $deque  $bag  $table  $texts  $box  $counter  [$any, $any]  ($any, $any)
         list($pairs)  $table.get($key)  $table[$key]  @bag.pop()  $any if $bool else $any  $any {{and|or}} $any
         $number {{+|-|*|//|%}} $number  divmod($number, $number)  copy.{{copy|deepcopy}}($any)  sorted($texts)
         list(zip($items, $text, $items))  list(itertools.{{combinations|permutations}}($few, $small))
         list(itertools.permutations($few))  statistics.mean($list)  neighbours($small)  $shelf[$small]
-        $pair.left  $pair.left[$small]  len($pair.left)  $range  kept($key)[0]  kept($key)[1]($int)
+        $record  $record.name[$small]  $range  kept($key)[0]  kept($key)[1]($int)
+        $bytes  statistics.fmean($items)  Random($int).random()
         statistics.median($items)  astuple($card)  remembered($small)  re.{{findall|split}}($regex, $text)
         re.findall($regex, t + WORD)  [(z.span(), z.groups()) for z in re.finditer($regex, $text)]
         (lambda z: z and (z.span(), z.groups()))(re.{{match|search|fullmatch}}($regex, $text))""",
@@ -254,9 +261,10 @@ STATEMENTS = """
     @bag.{{add|discard}}($key)  @bag.update($pairs)  @bag -= $bag  @dict[$int] = $int  @dict[$small] += $int
     del @dict[$int]  @dict.update({{$dict|$pairs}})  @dict |= $dict  @dict.clear()  @table[$key] = $any
     @table.pop($key, None)  @counter[$small] += $small  @counter.update($sequence)  del @counter[$int]
-    @groups[$small].append($int)  @box.x {{=|+=}} $int  @vector.y = $int  @pair.left = $any
+    @groups[$small].append($int)  @box.x {{=|+=}} $int  @vector.y = $int  @record.cells = list($items)
     @counter.{{update|subtract}}({{$dict|$list}})  @counter {{+|-}}= $counter  @deque.rotate($small)
     @deque.extendleft($items)  @set.{{update|difference_update}}($items, $items)  @table.update($dict, a=$any)
+    @bytearray[$small] = $int  @bytearray.append($int)  Random($int).shuffle(@list)
     @list[slice($small)] = $items  bisect.insort_left(@list, $int)  setattr(@box, 'x', $int)
     @set.{{update|difference_update|symmetric_difference_update}}($dict)  @vector += $vector
      @shelf[$small] = $int
@@ -297,8 +305,6 @@ GENERATORS = [
     "for y in PRIMES:\n    if y > x:\n        return\n    yield checked(y + x)",
     "if 0 < x < 6:\n    yield from helper(x - 1)\nyield x",
 ]
-
-CLASS = "@dataclass\nclass Helper:\n    left: object\n    right: int\n"
 
 # The values of n, m, t, v and row.
 INPUTS = [

@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, field, replace
 from enum import Enum, Flag, IntEnum, IntFlag, StrEnum
 from functools import cache, partial, reduce, total_ordering
+from random import Random
 from typing import NamedTuple, cast
 
 from plyhall.games import State
@@ -97,6 +98,16 @@ class Box:
         self.items += [item] * times
         self.total += item
         return self.total
+
+
+@dataclass
+class Record:
+    """It is given only values whose types are known at translation, so those of its fields are known too."""
+
+    name: str
+    cells: list
+    place: tuple
+    size: int
 
 
 class Vector:
