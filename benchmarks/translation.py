@@ -11,7 +11,6 @@ The games are those in examples/ and tests/games/native/games/, and in the folde
 import argparse
 import json
 import os
-import random
 import statistics
 import subprocess
 import sys
@@ -19,15 +18,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from plyhall.bots import timing
 from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.search.playouts import Playouts
 from plyhall.bots.search.stopping import Limit, Stopwatch
+from plyhall.bots.selfplay.runner import play_matches
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.translating.here import native_rules
-from plyhall.bots.turn import Turn
 from plyhall.games import add_game
-from plyhall.games.contract import open_moves
 
 ROOT = Path(__file__).parent.parent
 PUBLIC = Path(os.environ.get("PLYHALL_SUITES", "")).parent / "games"
@@ -94,27 +91,12 @@ def playouts(_):
         print(f"plyhall {our_rate:,.0f} a second, OpenSpiel {their_rate:,.0f}: {our_rate / their_rate:.2f}")
 
 
-def play(game, choosers, opening, ms):
-    state, moves = game.start(), []
-    for chooser in choosers:
-        chooser.forget()
-    while legal := open_moves(state):
-        turn = Turn("", game.id, None, moves, legal, state.turn).within(timing.for_one_move(ms))
-        moves.append(opening.choice(legal) if len(moves) < 4 else choosers[state.turn].answer(state, turn).move)
-        state = state.play(moves[-1])
-    return state
-
-
 def strength(arguments):
     """Each opening of four random moves is played from both seats."""
     for path in arguments.games or [PUBLIC / "breakthrough.py", PUBLIC / "checkers.py"]:
-        game, native, python = add_game(str(path)), MoveChooser(parse_bot("search")), MoveChooser(parse_bot("search"))
-        native.translate(game)
-        points = []
-        for number in range(arguments.matches):
-            seat = number % 2
-            end = play(game, [python, native] if seat else [native, python], random.Random(number // 2), arguments.ms)
-            points.append(0.5 if end.utility(seat) == 0 else float(end.utility(seat) > 0))
+        bots = [parse_bot("search"), lambda: MoveChooser(parse_bot("search"))]  # nobody has the second translate
+        results = play_matches(add_game(str(path)), bots, ms=arguments.ms, random_plies=4, matches=arguments.matches)
+        points = [each.score(each.fixture.seating.index(0)) for each in results]
         tally = f"{points.count(1)} won, {points.count(0.5)} drawn, {points.count(0)} lost"
         print(f"{path.stem}: {statistics.mean(points):.1%} ({tally})", flush=True)
 

@@ -79,5 +79,8 @@ class Forfeit(Exception):
         self.reason, self.detail, self.log = reason, detail, log
         self.line = line  # the moves, from the turn's position, after which the game's code failed
 
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.reason, self.detail, self.log, self.line)
+
     def with_log(self) -> str:
         return f"{self.detail}\n{self.log}".rstrip()

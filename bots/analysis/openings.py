@@ -33,7 +33,7 @@ def openings(game: Game, seed: int, made: Sequence[Line] = ()) -> Iterator[Line]
     It goes on after those that were `made` before, without choosing them again.
     Where a user's rules fail, a line stops short, so that the fault is met in a match, and ends only that.
     """
-    plies = _length(game)
+    plies = opening_length(game)
     if plies == 0:
         yield from repeat(())
     if game.initial.has_chance:  # to prefer new or even positions would be to draw outcomes against their weights
@@ -62,7 +62,7 @@ def _generator(seed: int, number: int) -> random.Random:
 
 def may_begin(game: Game, seed: int, line: Line) -> bool:
     """Whether the series may begin with `line`, whatever a search thinks of it. Searches change between releases."""
-    return line in _candidates(game, _length(game), _generator(seed, 0), _CANDIDATES, set()).values()
+    return line in _candidates(game, opening_length(game), _generator(seed, 0), _CANDIDATES, set()).values()
 
 
 def seeds(seed: int) -> Iterator[int]:
@@ -72,7 +72,7 @@ def seeds(seed: int) -> Iterator[int]:
         yield chance.randrange(1, 1 << 31)
 
 
-def _length(game: Game) -> int:
+def opening_length(game: Game) -> int:
     """The plies in an opening: none in a very short game, or in one with no rivals, which a random move spoils.
 
     A game with chance needs none either, since its rolls make the matches differ.

@@ -1,0 +1,1 @@
+"""Plays matches between bots on this machine, with no server, no database and no sandbox."""
