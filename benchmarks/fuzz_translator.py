@@ -34,8 +34,8 @@ QUICK_SANITIZERS = [
 # The runtime frees nothing, and it measures the stack by the address of a variable.
 ASAN_OPTIONS = "detect_leaks=0:quarantine_size_mb=0:malloc_context_size=0:detect_stack_use_after_return=0"
 ASAN_OPTIONS += ":allocator_may_return_null=1"  # so that CPython raises MemoryError
-BATCH = 250  # programs in one compiled file
-OPTIMISED = 40  # of every 40th batch, this many are compiled with -O2, which takes twenty times as long
+BATCH = 500  # programs in one compiled file
+OPTIMISED = 40  # of every 20th batch, this many are compiled with -O2, which takes twenty times as long
 
 
 def main():
@@ -99,7 +99,7 @@ def try_batch(seeds, writer):
 
     gc.disable()
     number = seeds[0] // BATCH
-    options, optimised = SETTINGS[number % len(SETTINGS)], 0 if number % 40 else OPTIMISED
+    options, optimised = SETTINGS[number % len(SETTINGS)], 0 if number % 20 else OPTIMISED
     programs, outcomes = [random_program(seed, options) for seed in seeds], []
     for some, is_optimised in ((programs[:optimised], True), (programs[optimised:], False)):
         outcomes += try_programs(some, INPUTS, options, is_optimised, QUICK_SANITIZERS) if some else []

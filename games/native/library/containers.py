@@ -35,11 +35,13 @@ def collections_counter_0(**given: int) -> Any:
 
 
 def heapq_nsmallest(n: int, iterable: Items, key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key)[:n] if builtin_whole(n) > 0 else []
+    items = iter(iterable)
+    return sorted(items, key=key)[:n] if builtin_whole(n) > 0 else []
 
 
 def heapq_nlargest(n: int, iterable: Items, key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key, reverse=True)[:n] if builtin_whole(n) > 0 else []
+    items = iter(iterable)
+    return sorted(items, key=key, reverse=True)[:n] if builtin_whole(n) > 0 else []
 
 
 def _lift(heap: list[Any], at: int, top: int) -> None:

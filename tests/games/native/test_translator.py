@@ -175,6 +175,8 @@ NOT_DIFFERENT = {
     "min of nothing": caught("min(*[])", "ValueError"),
     "a sum of texts": "return sum([t], '')",
     "isqrt of a float": "return math.isqrt(4.0)",
+    "the smallest none of a number": "return heapq.nsmallest(0, n)",
+    "the largest none of a number": "return heapq.nlargest(0, n)",
     "a heap in a deque": "heapq.heappush(deque(), 1)",
     "a fraction of a repeat": "return list(itertools.repeat(1, 2.5))",
     "a fraction of an islice": "return list(itertools.islice(row, 1.5))",

@@ -10,6 +10,8 @@ from tests.games.native.fuzzing.trial import Program
 _LONGEST = 260  # characters. A longer program takes long to compile, and mostly raises an error before its end.
 _ILL_TYPED = 0.01  # the share of expressions that are of another type than the one wanted
 _VARIABLE = 0.35  # the share of whole numbers that are a variable of a loop, where there is one
+_LEAF = (1, 0.75, 0.35, 0)  # the share of expressions that are leaves, by the depth that is left
+_COMPOUND = (0, 0, 0.15, 0.4)  # likewise, of statements that hold others
 _CHOICE = re.compile(r"\{\{(.*?)\}\}")
 _HOLE = re.compile(r"([$@])(?!cache)([a-z]+)(?::([xy]+)\b)?")
 _SHOWN = {"iterator": "list({})", "function": "None"}  # since these have no key
@@ -39,7 +41,7 @@ class _Writer:
         self.unfinished = set()
 
     def program(self):
-        if self.rng.random() < 0.65:
+        if self.rng.random() < 0.5:
             lines, result = [], self.expression(self.rng.choice(["any", "int", "text", "list", "bool"]), 3, "")
         else:
             lines, result = [self.block(3, "", is_in_loop=False)], "n, m"
@@ -52,7 +54,7 @@ class _Writer:
     def block(self, depth, bound, is_in_loop):
         lines = []
         for _ in range(self.rng.choice([1, 1, 2] if depth < 3 else [1, 2])):
-            is_compound = self.rng.random() < (0, 0, 0.15, 0.4)[depth]
+            is_compound = self.rng.random() < _COMPOUND[depth]
             form = self.rng.choice(grammar.COMPOUND_STATEMENTS if is_compound else _STATEMENTS)
             lines.append(self.filled(form, max(depth - 1, 1), bound))
         if is_in_loop and self.rng.random() < 0.4:
@@ -70,7 +72,7 @@ class _Writer:
             kind = "any"
         if kind == "int" and bound and rng.random() < _VARIABLE:
             return rng.choice(bound)
-        is_leaf = kind in _LEAVES and (kind not in _FORMS or rng.random() < (1, 0.6, 0.25, 0)[depth])
+        is_leaf = kind in _LEAVES and (kind not in _FORMS or rng.random() < _LEAF[depth])
         forms = [form for form in (_LEAVES if is_leaf else _FORMS)[kind] if self.may_use(form)]
         form = rng.choice(forms)
         is_alias = _HOLE.fullmatch(form) is not None
