@@ -1,5 +1,9 @@
 /* Ranges, and iterators over each kind of container. */
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "internal.h"
 
 /* The slots of an iterator. Only the first is a value. A STAMP is what its source must keep for the loop to go on. */
@@ -184,4 +188,22 @@ V py_exactly(V iterable, int count, int is_call) {
     REQUIRE(LENGTH(items) == count || !is_call);
     if (LENGTH(items) != count) py_raise(VALUE_ERROR);
     return items;
+}
+
+/* A bit for each of the 64 items from `start` on that may equal `wanted`. Only the low half of each is looked at. */
+uint64_t py_candidates(V sequence, int64_t start, V wanted) {
+    const V *items = ITEMS(sequence) + start;
+    int count = LENGTH(sequence) - start < 64 ? LENGTH(sequence) - start : 64, at = 0;
+    uint64_t found = 0;
+    if (wanted & 1) return UINT64_MAX >> (64 - count);
+#ifdef __SSE2__
+    for (; at + 4 <= count; at += 4) {
+        const float *four = (const float *)(items + at);
+        __m128i lows = _mm_castps_si128(_mm_shuffle_ps(_mm_loadu_ps(four), _mm_loadu_ps(four + 4), 0x88));
+        __m128i hits = _mm_or_si128(_mm_cmpeq_epi32(lows, _mm_set1_epi32((int32_t)wanted)), _mm_slli_epi32(lows, 31));
+        found |= (uint64_t)_mm_movemask_ps(_mm_castsi128_ps(hits)) << at;
+    }
+#endif
+    for (; at < count; at++) found |= (uint64_t)(items[at] == wanted || items[at] & 1) << at;
+    return found;
 }

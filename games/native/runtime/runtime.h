@@ -115,6 +115,7 @@ Any py_method_copy(V self);
 /* iteration.c */
 
 V py_iterable_slow(V value);
+uint64_t py_candidates(V sequence, int64_t start, V wanted);
 V py_exactly(V iterable, int count, int is_call);
 Any py_builtin_range(V start, Optional stop, Optional step);
 Any py_builtin_iter(V iterable);

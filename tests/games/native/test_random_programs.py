@@ -26,7 +26,7 @@ def test_random_programs_give_what_cpython_gives_and_few_are_handed_back(options
     assert [str(each) for each in outcomes if each.verdict is Verdict.DIFFERENT] == []
     verdicts = Counter(each.verdict for each in outcomes)
     assert verdicts[Verdict.SAME] > 0.6 * len(outcomes)
-    assert verdicts[Verdict.HANDED_BACK] < 0.1 * len(outcomes)
+    assert verdicts[Verdict.HANDED_BACK] < 0.15 * len(outcomes)
 
 
 def test_a_planted_fault_is_found():

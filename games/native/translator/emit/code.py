@@ -90,6 +90,14 @@ class CFunction:
         self._lines.append(f"{label.name}:;")
         return label
 
+    @contextmanager
+    def unrolled(self, index: str, count: int) -> Iterator[None]:
+        """A loop that runs at least once. The C compiler is asked to write out a short one, which makes it simpler."""
+        self._lines += [f"#pragma GCC unroll {count if count <= 4 else 1}"]
+        self._lines += [f"    for ({index} = 0; {index} < {count}; {index}++) {{"]
+        yield
+        self._lines.append("    }")
+
     def suspend(self, item: str) -> None:
         """Give the next item of a generator, and go on from here when it is asked for another."""
         self.resumptions.append(self.label().name)

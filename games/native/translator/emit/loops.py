@@ -61,12 +61,9 @@ def _count(scope: Scope, span: Span, body: Body) -> None:
 
 def _over_array(scope: Scope, words: list[Word], body: Body) -> None:
     code = scope.code
-    array, index, end = code.array([word.c for word in words]), code.let("0").c, code.label()
-    top = code.place(code.label())
-    code.jump(end, f"{index} == {len(words)}")
-    body(code.let(f"{array}[{index}++]", reduce(join, (word.kind for word in words))))
-    code.jump(top)
-    code.place(end)
+    array, index = code.array([word.c for word in words]), code.variable()
+    with code.unrolled(index, len(words)):
+        body(code.let(f"{array}[{index}]", reduce(join, (word.kind for word in words))))
 
 
 def _over_any(scope: Scope, items: Word, body: Body) -> None:

@@ -58,6 +58,11 @@ class Scope:
             return self.names[name]
         return self.around.find(name) if self.around else None
 
+    def has_value(self, name: str) -> bool:
+        """Whether it is sure to have one here, unless it is a global."""
+        found = self.find(name)
+        return not isinstance(found, Variable) or found in self.code.assigned
+
     def load(self, name: str) -> Value:
         found = self.find(name)
         if found is None:

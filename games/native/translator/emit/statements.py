@@ -11,7 +11,19 @@ from typing import TYPE_CHECKING, Any
 from .. import classes
 from ..constants import Const
 from ..errors import Unsupported
-from . import arguments, calls, conditions, displays, expressions, functions, loops, objects, operators, patterns
+from . import (
+    arguments,
+    calls,
+    conditions,
+    displays,
+    expressions,
+    filters,
+    functions,
+    loops,
+    objects,
+    operators,
+    patterns,
+)
 from .values import NONE, Parts, Value
 
 if TYPE_CHECKING:
@@ -188,9 +200,10 @@ def _loop(scope: Scope, node: ast.While | ast.For) -> None:
         body()
 
     if isinstance(node, ast.For):
-        items = loops.iterable(scope, node.iter)
-        scope.node = node
-        loops.each(scope, items, for_item)
+        if not filters.write_loop(scope, node, for_item):
+            items = loops.iterable(scope, node.iter)
+            scope.node = node
+            loops.each(scope, items, for_item)
     else:
         finished, top = code.label(), code.place(code.label())
         code.do("py_spend(1)")

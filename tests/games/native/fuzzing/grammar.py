@@ -280,6 +280,9 @@ COMPOUND_STATEMENTS = [
     "for x in $items:\n    $body:x",
     "for x in $items:\n    $body:x\nelse:\n    $block",
     "for x, y in $pairs:\n    $body:xy",
+    "goal = {{$small|$any}}\nfor at, cell in enumerate({{$tuple|row * 9|(v, 1.0, t, True, 2, None)}}):\n"
+    "    if cell == goal:\n        m = at\n        $body",
+    "for at, cell in enumerate($tuple * $small):\n    if cell != {{1|2|n}}:\n        continue\n    m += at\n    $body",
     "for @any in {{$bag|$table|$text}}:\n    $body",
     "for x in range($small * 9):\n    @set.add(x * $small * 5)\n    @set.discard($int:x)",
     "for x in range($small * 9):\n    @dict[x * $small] = x\n    @dict.pop($int:x, 0)",
