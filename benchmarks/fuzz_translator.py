@@ -106,6 +106,11 @@ def try_batch(seeds, writer):
     writer.send(outcomes)
 
 
+# CPython keeps its frames in blocks of 16 KB, and the translator's recursion would map and unmap one all the time.
+# A large frame at the bottom gets a block with room for all the others.
+try_batch.__code__ = try_batch.__code__.replace(co_stacksize=1 << 17)
+
+
 def fuzz(seeds):
     """Each batch has a process of its own, so that its syntax trees do not slow down the later ones."""
     from tests.games.native.fuzzing.grammar import INPUTS

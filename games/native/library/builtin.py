@@ -164,7 +164,11 @@ def builtin_map_3(function: Function, first: Items, second: Items) -> Items:
 
 
 def builtin_map(function: Function, first: Items, /, *others: Items) -> Items:
-    for row in zip(first, *others, strict=False):
+    return _calls(function, zip(first, *others, strict=False))
+
+
+def _calls(function: Function, rows: Items) -> Items:
+    for row in rows:
         yield function(*row)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .builtin import _rows, builtin_map_3, builtin_zip_2
+from .builtin import _calls, _rows, builtin_map_3, builtin_zip_2
 from .runtime import Function, Items, builtin_add, builtin_advance, builtin_is_object, builtin_require, builtin_whole
 
 
@@ -208,4 +208,4 @@ def itertools_permutations(items: Items, r: int | None = None) -> Items:
 
 
 # When one of these has ended, Python would still take an item from its source if it were asked again.
-NEVER_FINISHED = (builtin_zip_2, _rows, builtin_map_3, itertools_compress)
+NEVER_FINISHED = (builtin_zip_2, _rows, builtin_map_3, _calls, itertools_compress)

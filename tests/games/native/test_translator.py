@@ -169,6 +169,8 @@ NOT_DIFFERENT = {
     "a generator of a number": "g = (x for x in n)\nreturn 1",
     "a set that changes before its generator starts": "s = {1}\ng = (x for x in s)\ns.add(2)\nreturn list(g)",
     "zip of a number": "z = zip(row, n)\ne = enumerate(n)\nreturn 1",
+    "map of a number": "z = map(max, row, row, n)\nreturn 1",
+    "map after its end": "it = iter(range(9))\nz = map(max, it, row, [1])\nreturn list(z), list(z), next(it)",
     "zip after its end": "it = iter(range(9))\nz = zip(it, [1])\nreturn list(z), list(z), next(it)",
     "StopIteration in a generator": caught("list(next(iter(())) for x in row)", "StopIteration"),
     "the name of an exception": "e = 1\ntry:\n    row[9]\nexcept IndexError as e:\n    return e == 1",
