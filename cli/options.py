@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..bots.search.algorithms import MOST_THREADS
 from ..bots.spec import BadBot, BotSpec, parse_bot
 from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
 from ..games.contract import is_over
@@ -47,6 +48,7 @@ Position = Annotated[str | None, flag("--position", "TEXT", "Moves, FEN or OBF. 
 PositionFile = Annotated[str | None, flag("--file", "FILE", "A position a line; - is standard input.")]
 MoveTime = Annotated[str | None, flag("--move-time", "TIME", "A limit for each move, such as 100ms.")]
 Clock = Annotated[str | None, flag("--clock", "TIME+TIME", "A base time and an increment, such as 5m+3s.")]
+Threads = Annotated[int | None, number("Search on this many cores.  [default: 1]", min=1, max=MOST_THREADS)]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
 Database = Annotated[str | None, setting("--db", "PATH", "A SQLite file, or postgresql://…  [default: plyhall.db]")]
 Server = Annotated[str | None, setting("--server", "URL", "A server's ws:// or http:// address.")]

@@ -16,6 +16,7 @@ from typing import Any, Self, cast
 
 import psutil
 
+from .memory import hold_more_than
 from .sandbox import Confinement, Sandbox
 from .sandbox.confinement import OUTPUT_MIB
 from .sandbox.transport import ProcessTransport
@@ -191,7 +192,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
         with suppress(psutil.Error):
             if polls % _FAMILY_POLLS == _FIRST_FAMILY_POLL:
                 family = _family_of(family[0])
-            if sum(each.memory_info().rss for each in family if each.is_running()) > most_mib << 20:
+            if hold_more_than([each.pid for each in family if each.is_running()], most_mib << 20):
                 self._killed_for = f"was stopped for using more than {most_mib} MiB of memory"
                 _kill(family)
         asyncio.get_running_loop().call_later(_MEMORY_POLL_S, self._watch_memory, family, most_mib, polls + 1)

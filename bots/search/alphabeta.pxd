@@ -1,5 +1,6 @@
 cimport cython
 
+from ...games.fast cimport bits
 from ...games.fast.bits cimport u64
 from ...games.fast.position cimport MoveList, Bounds, Position
 from .heuristics cimport ordering, continuation
@@ -8,6 +9,7 @@ from .heuristics.corrections cimport CorrectionHistory
 from .heuristics.ordering cimport Ordering
 from .heuristics.pruning cimport Pruning
 from .heuristics.continuation cimport ContinuationHistory
+from .parallel cimport abdada
 from .table cimport TranspositionTable
 from .tree_search cimport TreeSearch
 
@@ -26,6 +28,11 @@ cdef class Search(TreeSearch):
     cdef bint prunes, uses_continuation
     cdef int ply_penalty, root_depth, null_move_ply
     cdef readonly int best_score
+    cdef abdada.SharedLine line
+    cdef object team
+    cdef bint shares
+    cdef u64 next_look
+    cdef int overtaken
 
     @cython.locals(
         position=Position, floor=int, ceiling=int, key=u64, table_move=int, score=int, seat=int, bound=int,
@@ -37,9 +44,13 @@ cdef class Search(TreeSearch):
     @cython.locals(position=Position, score=int, outer=int, lead=int, reduction=int)
     cdef bint _null_move_cuts_off(self, int estimate, int depth, int beta, int ply) except? -1
 
+    @cython.locals(score=int)
+    cdef int _search_together(self, int depth, int alpha, int beta, int ply, u64 key, int table_move) except? -1
+
     @cython.locals(
         position=Position, moves=MoveList, seat=int, best=int, best_move=int, bound=int, index=int, move=int,
-        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, prunes_moves=bint,
+        score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, prunes_moves=bint, picked=int, put_off=u64,
+        may_wait=bint,
     )
     cdef int _search_moves(self, int depth, int alpha, int beta, int ply, u64 key, int table_move) except? -1
     cdef inline bint _list_moves(self, MoveList moves, int depth, int ply, int table_move) except -1

@@ -7,11 +7,14 @@ import enum
 from array import array
 from collections.abc import Callable
 
+from ...games.fast import bits
 from ...games.fast.position import SWITCHES, Bounds, MoveList, Position
 from . import scores, table
 from .heuristics import continuation, ordering
 from .heuristics.histories import histories_for
 from .heuristics.pruning import Pruning
+from .parallel import abdada
+from .parallel.team import Question, Team
 from .table import TranspositionTable
 from .tree_search import TreeSearch
 
@@ -45,7 +48,16 @@ class Search(TreeSearch):
         self.ply_penalty = 0 if position.by_margin else 1  # what each ply takes off the worth of a win
         self.root_depth = self.best_score = 0
         self.null_move_ply = -2
+        self.line: abdada.SharedLine = None  # type: ignore[assignment]  # until it `shares`
+        self.team: Team | None = None
+        self.shares = False
+        self.next_look = 0
+        self.overtaken = 0  # the level in `line` to which the search is going back, if any
         memory.begin_search()
+
+    def share(self, marks: memoryview, team: Team | None = None) -> None:
+        """Divide the work with the other threads that have these `marks` and this table. Their leader has a `team`."""
+        self.line, self.team, self.shares = abdada.SharedLine(marks), team, True
 
     def run(self, depth: int, alpha: int, beta: int) -> int:
         """Search a position that has moves. Unless `stopped`, a result between `alpha` and `beta` is its value;
@@ -55,7 +67,11 @@ class Search(TreeSearch):
         """
         self.root_depth = min(depth, scores.MOST_PLIES)
         guesses = self.guesses
+        if self.team is not None:
+            self.team.ask(Question(self.root_depth, alpha, beta, self.best_move & 0xFFFF, self.table.age))
         score = self._node(self.root_depth, alpha, beta, 0)
+        if self.team is not None:
+            self.team.hear()
         self.settled = self.guesses == guesses and not self.stopped
         return score
 
@@ -73,7 +89,8 @@ class Search(TreeSearch):
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
         position = self.position
         if self.nodes >= self.next_poll or (position.may_be_slow and position.overdue()):
-            self._poll()
+            if not self.overtaken:  # a poll would let it go on before it is back at that level
+                self._poll()
             if self.stopped:
                 return 0
         self.nodes += 1
@@ -155,14 +172,14 @@ class Search(TreeSearch):
             return beta
 
         # 7. Otherwise the moves must be searched.
-        return max(floor, min(self._search_moves(depth, alpha, beta, ply, key, table_move), ceiling))
+        if self.shares:
+            score = self._search_together(depth, alpha, beta, ply, key, table_move)
+        else:
+            score = self._search_moves(depth, alpha, beta, ply, key, table_move)
+        return max(floor, min(score, ceiling))
 
     def _table_decides(self, score: int, depth: int, alpha: int, beta: int) -> bool:
-        if self.table.depth < depth:
-            return False
-        if self.table.bound == table.LOWER_BOUND and score < beta:
-            return False
-        if self.table.bound == table.UPPER_BOUND and score > alpha:
+        if not self.table.decides(score, depth, alpha, beta):
             return False
         self.cutoffs += 1
         if self.table.depth != table.SETTLED:
@@ -190,6 +207,25 @@ class Search(TreeSearch):
         self.null_move_ply = outer
         return score >= beta
 
+    def _search_together(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
+        """Do as `_search_moves` does, but show the other threads where this one is, and leave what they finish."""
+        if self.nodes >= self.next_look and not self.stopped:
+            self.next_look = self.nodes + abdada.NODES_A_LOOK
+            self.line.mark()
+            self.overtaken = self.line.first_decided(self.table)
+            self.stopped = self.overtaken != 0
+            if self.stopped and self.table.depth != table.SETTLED:
+                self.guesses += 1
+        if self.stopped:
+            return 0
+        self.line.enter(key, depth, alpha, beta, ply * self.ply_penalty)
+        score = self._search_moves(depth, alpha, beta, ply, key, table_move)
+        self.line.leave()
+        if self.overtaken and self.overtaken == self.line.height:
+            self.overtaken, self.stopped = 0, False
+            return self.line.score
+        return score
+
     def _search_moves(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
         """Try the moves, best first, and store what was found."""
         position = self.position
@@ -204,20 +240,32 @@ class Search(TreeSearch):
 
         prunes_moves = self.prunes and ply > 0 and alpha + 1 == beta
         best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.UPPER_BOUND
-        for index in range(moves.count):
-            # Nothing is left out until some move is known not to lose.
-            if prunes_moves and best > -scores.WON and self.pruning.prune_moves(moves, index, depth, alpha, ply):
-                self.guesses += 1
-                best = max(best, min(alpha, self.pruning.estimate(ply) + position.futility_margin))
-            if index >= moves.count:
-                break
-            move = ordering.pick(moves, index)
+        picked = put_off = 0  # the second has a bit for each index that another thread was busy with
+        while picked < moves.count or put_off:
+            if picked < moves.count:
+                index, may_wait = picked, self.shares and 0 < picked < 64 and depth >= abdada.LEAST_DEPTH and ply > 0
+                picked += 1
+                # Nothing is left out until some move is known not to lose.
+                if prunes_moves and best > -scores.WON and self.pruning.prune_moves(moves, index, depth, alpha, ply):
+                    self.guesses += 1
+                    best = max(best, min(alpha, self.pruning.estimate(ply) + position.futility_margin))
+                if index >= moves.count:
+                    continue
+                move = ordering.pick(moves, index)
+            else:
+                index, may_wait = bits.lowest(put_off), False
+                put_off ^= bits.bit(index)
+                move = moves.moves[index]
             reduction = 0
             if position.has_reductions and self.selective and depth >= 3:
                 reduction = self._reduction(move, index, depth, alpha, beta, ply)
             if self.uses_continuation:
                 self.continuation.record_move(move, ply, seat)
             position.push(move)
+            if may_wait and self.line.is_busy(position.key() ^ self.salt):
+                position.pop()
+                put_off |= bits.bit(index)
+                continue
             deeper = depth - 1
             # The bound on the ply keeps a long run of forcing moves from swallowing the search.
             if position.has_extensions and self.selective and ply < 2 * self.root_depth and position.extension():

@@ -11,7 +11,7 @@ cdef class TreeSearch:
     cdef public list root_moves
     cdef readonly u64 nodes, cutoffs, guesses
     cdef readonly bint stopped, settled
-    cdef readonly int best_move
+    cdef public int best_move
 
     cdef bint _poll(self) except -1
     cdef MoveList _list_for(self, int ply)

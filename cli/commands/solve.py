@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
+from ...bots.parallel import team_of
+from ...bots.search.algorithms import best_suited, objection_to_threads
 from ...bots.search.deepening import COMPILED
 from ...bots.search.scores import MOST_PLIES
 from ...bots.search.solving.solver import Solution, Solver
 from ...bots.translating.here import native_rules
 from ...games import Setup
 from .. import options
-from ..errors import Failure
+from ..errors import Failure, WrongUsage
 from ..runtime.batch import for_each_position
 from ..terminal.output import count_text, ms_text, note, plain, warn_if_interpreted
 
@@ -22,14 +24,18 @@ def command(
     position: options.Position = None,
     file: options.PositionFile = None,
     hash: Annotated[int, typer.Option(min=1, max=65_536, metavar="MIB", help="The size of the table.")] = 128,
+    threads: options.Threads = None,
     json: options.Json = False,
 ) -> None:
     """Prove the result of perfect play, for the seat to move, and find a move that gets it."""
     rules = options.read_game(game)
     warn_if_interpreted()
+    threads = threads or 1
+    if why := objection_to_threads(threads, best_suited(rules.initial), rules.initial):
+        raise WrongUsage(f"{rules.id} cannot be solved with --threads {threads}: {why}")
     native = native_rules(rules)
     try:
-        solver = Solver(rules.initial, hash, native)
+        solver = Solver(rules.initial, hash, native, team_of(threads, hash))
     except (MemoryError, OSError):
         raise Failure(f"there is not enough memory for --hash {hash}") from None
 
@@ -39,6 +45,8 @@ def command(
             found = solver.solve(setup.state, progress, earlier)
         if not found.proved and found.line is None:
             raise Failure(f"not proved: {_obstacle(found, setup.state.has_chance)}")
+        if found.listed and threads > 1:
+            note("This result came from listing every position, which only one of the threads does.")
         return found if rules.file else replace(found, native=COMPILED)
 
     fields = ("score", "move", "nodes", "ms")

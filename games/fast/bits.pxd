@@ -21,11 +21,13 @@ cdef extern from *:
     #define plyhall_lowest(x) __builtin_ctzll(x)
     #define plyhall_highest(x) (63 - __builtin_clzll(x))
     #endif
+    #define plyhall_load(x) (*(volatile unsigned long long *)&(x))
     """
     int popcount "plyhall_popcount"(u64 word) noexcept
     int lowest "plyhall_lowest"(u64 word) noexcept
     int highest "plyhall_highest"(u64 word) noexcept
     void prefetch "plyhall_prefetch"(u64 word) noexcept
+    u64 load "plyhall_load"(u64 word) noexcept
 
 cdef extern from "<math.h>":
     double square_root "sqrt"(double number) noexcept

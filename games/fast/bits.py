@@ -25,6 +25,11 @@ def prefetch(word: int) -> None:
     """Given an element of an array, compiled code asks for its cache line and does not wait."""
 
 
+def load(word: int) -> int:
+    """Given an element of an array that another process writes, compiled code reads it exactly once."""
+    return word
+
+
 def bit(index: int) -> int:
     """`1 << index`, which C would do in 32 bits."""
     return 1 << index

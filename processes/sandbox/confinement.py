@@ -6,7 +6,7 @@ from pathlib import Path
 
 DEFAULT_MEMORY_MIB = 1024
 DEFAULT_THREADS = 64
-MOST_PROCESSES = 16
+DEFAULT_PROCESSES = 16
 MOST_OPEN_FILES = 256
 SCRATCH_MIB = 64
 SCRATCH_FILES = 1000
@@ -22,6 +22,8 @@ class Confinement:
     listable: tuple[Path, ...] = ()  # folders in which it may see the names, as an import must
     memory_mib: int = DEFAULT_MEMORY_MIB
     threads: int = DEFAULT_THREADS
+    processes: int = DEFAULT_PROCESSES
+    shared_mib: int = 0  # the most that `shared_memory` can give it
     cores: int | None = None  # None for any
 
 

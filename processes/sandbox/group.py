@@ -42,35 +42,13 @@ class ProcessGroup:
         with suppress(ProcessLookupError):
             os.killpg(self.id, number)
 
-    def holds_more_than(self, most_bytes: int) -> bool:
-        """The quick sum counts the memory that forked processes share for each. The slow one counts it once."""
-        return self._resident_bytes() > most_bytes and self._own_bytes() > most_bytes
-
-    def _resident_bytes(self) -> int:
-        memory = 0
-        for pid in self.members():
-            with suppress(psutil.Error):
-                memory += psutil.Process(pid).memory_info().rss
-        return memory
-
-    def _own_bytes(self) -> int:
-        memory = 0
-        for pid in self.members():
-            with suppress(psutil.Error):
-                process = psutil.Process(pid)
-                try:
-                    memory += process.memory_full_info().pss
-                except psutil.AccessDenied:
-                    memory += process.memory_info().rss
-        return memory
-
     def deleted_files(self) -> list[os.stat_result]:
         """Return the files that it holds open although they have no name any more. They still fill the disk."""
         found = {}
         for link in (each for pid in self.members() for each in _entries(f"/proc/{pid}/fd")):
             with suppress(OSError):
                 if stat.S_ISREG((file := link.stat()).st_mode) and not file.st_nlink:
-                    found[file.st_ino] = file
+                    found[file.st_dev, file.st_ino] = file
         return list(found.values())
 
 

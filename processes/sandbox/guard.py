@@ -12,10 +12,12 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .confinement import MOST_PROCESSES, SCRATCH_FILES, SCRATCH_MIB, Confinement
+from ..memory import hold_more_than
+from .confinement import SCRATCH_FILES, SCRATCH_MIB, Confinement
 from .group import ProcessGroup
 from .seccomp import Call, Listener, number_of
 from .syscalls import CLONE_THREAD, SIGNALLING
@@ -28,7 +30,10 @@ _WORD_BYTES = ctypes.sizeof(ctypes.c_long)
 class Guard(threading.Thread):
     """It is a thread, so that a sandbox never has to wait for its owner's event loop. It ends when the group has."""
 
-    def __init__(self, group: ProcessGroup, listener: Listener, confinement: Confinement, scratch: Path) -> None:
+    def __init__(
+        self, group: ProcessGroup, listener: Listener, confinement: Confinement, scratch: Path, shared: Sequence[int]
+    ) -> None:
+        """`shared` has the descriptors of files that are memory, and take no room in the scratch folder."""
         super().__init__(name="sandbox guard", daemon=True)
         self.breach: str | None = None  # completes the sentence "Its process ..."
         self.has_run = True  # since its use was last added up
@@ -38,6 +43,7 @@ class Guard(threading.Thread):
         self._listener = listener
         self._confinement = confinement
         self._scratch = scratch
+        self._shared = [os.fstat(each) for each in shared]
         self._signalling = {number_of(name): name for name in SIGNALLING}
         # No more than these are running. They are counted anew only when one of the two reaches its limit.
         self._processes = self._threads = 1
@@ -93,21 +99,23 @@ class Guard(threading.Thread):
         return 0
 
     def _too_many(self, is_thread: bool) -> str | None:
-        if not is_thread and self._processes >= MOST_PROCESSES:
-            return f"{MOST_PROCESSES} processes"
+        if not is_thread and self._processes >= self._confinement.processes:
+            return f"{self._confinement.processes} processes"
         return f"{self._confinement.threads} threads" if self._threads >= self._confinement.threads else None
 
     def _add_up(self) -> None:
         if not self.has_run:
             return
         self.has_run = not self.is_paused
-        if self._group.holds_more_than(self._confinement.memory_mib << 20):
+        if hold_more_than(self._group.members(), self._confinement.memory_mib << 20):
             self.stop_for(f"using more than {self._confinement.memory_mib} MiB of memory")
         elif self._is_scratch_full():
             self.stop_for(f"writing more than {SCRATCH_MIB} MiB, or {SCRATCH_FILES} files")
 
     def _is_scratch_full(self) -> bool:
-        sizes, folders = [file.st_size for file in self._group.deleted_files()], [str(self._scratch)]
+        deleted = self._group.deleted_files()
+        sizes = [file.st_size for file in deleted if not any(os.path.samestat(file, each) for each in self._shared)]
+        folders = [str(self._scratch)]
         for folder in folders:  # which grows meanwhile
             try:
                 with os.scandir(folder) as entries:

@@ -14,6 +14,7 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
+from .. import shared_memory
 from . import landlock, libc, paths, seccomp, syscalls
 from .confinement import MOST_OPEN_FILES, SCRATCH_MIB, Confinement
 from .cores import CoreLease
@@ -79,6 +80,9 @@ class Sandbox:
             self._lifeline = os.pipe()
             for end in self._lifeline:
                 stack.callback(os.close, end)
+            self._shared = [libc.sealed_memory(confinement.shared_mib << 20)] if confinement.shared_mib else []
+            for descriptor in self._shared:
+                stack.callback(os.close, descriptor)
             self._resources = stack.pop_all()
 
     def start(
@@ -94,6 +98,7 @@ class Sandbox:
                 stderr=subprocess.PIPE,
                 cwd=folder,
                 env=self._environment() | dict(variables),
+                pass_fds=self._shared,
                 start_new_session=True,
                 preexec_fn=self._enter,
             )
@@ -102,7 +107,7 @@ class Sandbox:
         (listener,) = socket.recv_fds(self._from_child, 1, 1)[1]
         os.set_inheritable(listener, False)
         self._group = ProcessGroup(process.pid)
-        self._guard = Guard(self._group, seccomp.Listener(listener), self._confinement, self._scratch)
+        self._guard = Guard(self._group, seccomp.Listener(listener), self._confinement, self._scratch, self._shared)
         self._guard.start()
         return process
 
@@ -110,6 +115,8 @@ class Sandbox:
         """Only what programs need is passed on, since any other variable may hold a secret."""
         kept = {name: value for name, value in os.environ.items() if _NEEDED_VARIABLE.fullmatch(name)}
         kept.setdefault("USER", "plyhall")  # or libraries would look for the name in /etc/passwd, and fail
+        if self._shared:
+            kept[shared_memory.VARIABLE] = str(self._shared[0])
         scratch = str(self._scratch)
         # Python could not find what `pip install --user` has installed from the new HOME.
         return kept | {"HOME": scratch, "TMPDIR": scratch, "PYTHONUSERBASE": site.getuserbase()}

@@ -12,6 +12,7 @@ from ..deepening import is_solved, require_moves, require_searchable, sharpen_if
 from ..multiplayer.deepening import is_decided
 from ..multiplayer.maxn import MaxN
 from ..multiplayer.vector_table import VectorTable
+from ..parallel.team import Team
 from ..stopping import Limit, Stopwatch
 from ..table import TranspositionTable
 
@@ -45,11 +46,14 @@ def search_alphabeta(
     table: TranspositionTable,
     poll: Callable[[int], int] | None = None,
     on_bound: Callable[[ExactResult], None] = lambda _: None,
+    team: Team | None = None,
 ) -> ExactResult:
     """Solve a zero-sum game for two. `on_bound` is told of a forced win or loss that may yet turn out bigger."""
     require_searchable(position)
     table.clear()
     tree = Search(position, table, Mode.EXACT, poll or Stopwatch(Limit()).poll)
+    if team is not None:
+        tree.share(team.marks, team)
     if position.plies_left():
         return _result(tree, proved=_narrow(position, tree))
     # With no known end, look ever deeper.

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,6 +15,7 @@ from ....games.native.positions import NativeRules, best_position, with_fallback
 from ....games.random_play import has_rivals
 from ....games.state import repetition_of
 from ....games.user.adapter import position_of, vector_position_of
+from ....games.user.scoring.margins import MarginScale
 from ....games.user.scoring.position import UsersPosition
 from ..algorithms import best_suited
 from ..chance.deepening import values_of
@@ -21,6 +23,7 @@ from ..chance.expectiminimax import Expectiminimax
 from ..multiplayer.deepening import int_if_whole
 from ..multiplayer.maxn import MaxN
 from ..multiplayer.vector_table import VectorTable
+from ..parallel.team import Root, Team
 from ..stopping import Limit, Stopwatch
 from ..table import TranspositionTable
 from .exact import ExactResult, Variation, search_alphabeta, search_maxn
@@ -46,6 +49,7 @@ class Solution:
     expected: bool = False  # whether the score is an average over the rolls still to come
     endless: bool = False  # whether the score is that of play which never ends
     circular: bool = False  # whether it is known that only play which goes round in circles stands in the way
+    listed: bool = False  # whether it was found by listing every position, and not by a tree search
     nodes: int = 0
     ms: float = 0
     native: bool = False  # whether the rules ran as machine code
@@ -59,13 +63,18 @@ _OnNodes = Callable[[int, Solution], bool]  # likewise, and it stops a tree sear
 class Solver:
     """Holds the memory for solving one position after another. Raises `MemoryError` or `OSError` if there is none."""
 
-    def __init__(self, start: State, mebibytes: int, native: NativeRules | None = None) -> None:
+    def __init__(
+        self, start: State, mebibytes: int, native: NativeRules | None = None, team: Team | None = None
+    ) -> None:
+        """A `team` brings its own table, and helps only alpha-beta."""
         self._native = native
+        self._team = team
+        self._scale = MarginScale()  # of the latest search
         self._mebibytes = mebibytes
         self._opposed = best_suited(start) == "alphabeta"
         by_alphabeta = self._opposed and not start.has_chance
         self._search = self._by_alphabeta if by_alphabeta else self._by_averages if start.has_chance else self._by_maxn
-        self._table = TranspositionTable(mebibytes if by_alphabeta else 0)
+        self._table = team.table if team else TranspositionTable(mebibytes if by_alphabeta else 0)
         self._vectors = VectorTable(0 if by_alphabeta else mebibytes)
         self._vectors.begin_search(start.players)
 
@@ -103,7 +112,9 @@ class Solver:
             second.keep_up(nodes)
             return second.is_complete
 
-        found = replace(self._search(state, _root(state, earlier, native), on_nodes), native=native is not None)
+        self._scale = MarginScale()
+        root = _root(state, earlier, native, self._scale)
+        found = replace(self._search(state, root, on_nodes), native=native is not None)
         if found.proved and max_utility_of(state) < 0 and second.look_for_circle():
             found = Solution(False, nodes=found.nodes)  # it stopped at the best ending, but endless play is better
         if found.proved:
@@ -112,7 +123,7 @@ class Solver:
         if not second.is_complete:
             return found
         solution = Solution(False, circular=True) if line is None else self._of_line(state, line)
-        return replace(solution, nodes=found.nodes + second.size, native=lister is not None)
+        return replace(solution, listed=True, nodes=found.nodes + second.size, native=lister is not None)
 
     def _by_alphabeta(self, state: State, position: Position, on_nodes: _OnNodes) -> Solution:
         known = Solution(False)
@@ -121,7 +132,7 @@ class Solver:
             nonlocal known
             known = Solution(False, int_if_whole(result.margin), result.move)
 
-        result = search_alphabeta(position, self._table, _poll(lambda nodes: on_nodes(nodes, known)), on_bound)
+        result = self._search_alphabeta(position, lambda nodes: on_nodes(nodes, known), on_bound)
         if not result.proved:
             return replace(known, nodes=result.nodes)
         score, plies = int_if_whole(result.margin), result.plies or 0
@@ -129,6 +140,19 @@ class Solver:
         if isinstance(state, BuiltinState):
             score = state.solved_score(int(score), plies)
         return Solution(True, score, result.move, win_in, nodes=result.nodes)
+
+    def _search_alphabeta(
+        self, position: Position, interrupted: Callable[[int], bool], on_bound: Callable[[ExactResult], None]
+    ) -> ExactResult:
+        if (team := self._team) is None:
+            return search_alphabeta(position, self._table, _poll(interrupted), on_bound)
+        self._table.clear()
+        with closing(team):
+            team.start(lambda _: Root(position, is_exact=True), {"": self._scale})
+            with team.working_on(None):
+                poll = _poll(lambda nodes: interrupted(nodes + team.hear()))
+                result = search_alphabeta(position, self._table, poll, on_bound, team)
+                return replace(result, nodes=result.nodes + team.hear())
 
     def _by_maxn(self, state: State, position: Position, on_nodes: _OnNodes) -> Solution:
         assert isinstance(position, VectorPosition)
@@ -160,8 +184,10 @@ class Solver:
         return Solution(line.proved, own, next(iter(line.moves), None), win_in, shown, expected, line.is_endless)
 
 
-def _root(state: State, earlier: Sequence[State], native: NativeRules | None) -> UsersPosition:
-    position = best_position(state, native, State.evaluate)
+def _root(
+    state: State, earlier: Sequence[State], native: NativeRules | None, scale: MarginScale | None = None
+) -> UsersPosition:
+    position = best_position(state, native, State.evaluate, scale)
     assert isinstance(position, UsersPosition)
     if repetition_of(state):
         position.count_repetitions(map(position.identity_of, earlier))

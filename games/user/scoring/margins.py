@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import zlib
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 
 from .score_scale import to_margin
 
@@ -20,6 +21,8 @@ class MarginScale:
 
     def __init__(self) -> None:
         self.salt = 0  # keeps apart the entries of different scales
+        # Another process that reads those entries must meet each of these sizes too.
+        self.on_new_size: Callable[[float], None] = lambda _: None
         self._met: dict[int, tuple[float, ...]] = {}  # for each margin, the first two sizes of win that got it
         self._finer: dict[int, MarginScale] = {}
 
@@ -31,6 +34,7 @@ class MarginScale:
         met = self._met.get(margin, ())
         if len(met) < 2 and size not in met:
             self._met[margin] = (*met, size)
+            self.on_new_size(size)
         return margin if lead > 0 else -margin
 
     def lead_of(self, margin: int) -> float:

@@ -35,3 +35,27 @@ def test_a_full_bucket_gives_up_its_cheapest_entry_and_old_entries_before_that()
         table.store(KEY + offset, 0, 0, 1, 3, 1)
     assert all(table.peek(KEY + offset) for offset in range(5, 9))
     assert table.used == 4
+
+
+@pytest.mark.parametrize("other", [(8, 1, 9, 2), (7, 1, 200, 2), (7, 1, 9, 1), (-7, 2, 9, 2)])
+@pytest.mark.parametrize("word", [0, 1])
+def test_an_entry_that_is_torn_between_two_writes_is_not_found(other, word):
+    memory = memoryview(bytearray(1 << 20))
+    table, words = TranspositionTable(1, memory), memory.cast("Q")
+    table.store(5, *other, 1)
+    torn = words[word]
+    table.store(5, 7, 1, 9, 2, 1)
+    assert table.peek(5)
+    words[word] = torn
+    assert not table.peek(5)
+
+
+def test_a_shared_table_shows_and_clears_what_another_has_stored():
+    memory = memoryview(bytearray(1 << 20))
+    ours, theirs = TranspositionTable(1, memory), TranspositionTable(1, memory)
+    ours.begin_search()
+    theirs.store(5, 7, 1, 9, 2, 1)
+    assert ours.peek(5)
+    assert ours.fill() > 0
+    ours.clear()
+    assert not theirs.peek(5)

@@ -215,3 +215,20 @@ def test_what_it_has_started_dies_when_its_host_is_killed(background, tmp_path):
     finally:
         for each in alive(family):  # one that is paused would never end
             each.kill()
+
+
+async def test_the_shared_memory_that_it_is_given_cannot_grow_and_takes_no_room_in_its_scratch_folder(start):
+    source = """
+        import mmap
+        given = int(os.environ["PLYHALL_SHARED_MEMORY"])
+        memory = mmap.mmap(given, 70 << 20)
+        if not os.fork():
+            memory[-1] = 7
+            os._exit(0)
+        os.wait()
+        time.sleep(0.2)  # for the guard to add up
+        print(memory[-1], outcome("os.ftruncate(given, 1 << 20)"), outcome("mmap.mmap(-1, 4096)"))
+        print(outcome("os.pwrite(given, b'x', 70 << 20)") != "done")
+    """
+    child = await start(source, shared_mib=70)
+    assert [await child.read(), await child.read()] == ["7 EPERM ENOSYS", "True"]

@@ -1,0 +1,1 @@
+"""What lets several processes search one position over one table."""
