@@ -37,6 +37,7 @@ COMMANDS = {
     "tree": "Explain a search, node by node.",
     "savings": "Show what each step of the search saves.",
     "check": "Try your own game or bot, and explain its faults.",
+    "balance": "Have a bot play your game, and report how fair it is.",
     "new": "Write a file to start a game or a bot from.",
     "admin": "An organiser's actions: roster, grades, void, stop, backup and more.",
     "uci": "Be a UCI chess engine.",

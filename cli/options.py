@@ -16,8 +16,8 @@ from ..bots.spec import BadBot, BotSpec, parse_bot
 from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
 from ..games.contract import is_over
 from ..games.errors import quoted
-from .errors import WrongUsage, as_wrong_usage
-from .terminal.output import plain
+from .errors import Failure, WrongUsage, as_wrong_usage
+from .terminal.output import note, plain
 
 if TYPE_CHECKING:
     from ..protocol import TimeControl
@@ -215,6 +215,14 @@ def read_file(path: Path | None, most_bytes: int) -> bytes:
             return file.read(most_bytes + 1)
     except OSError as error:
         raise WrongUsage(f"cannot read {path or 'standard input'}: {error.strerror}") from None
+
+
+def write_output(path: Path, content: str) -> None:
+    try:
+        path.write_bytes(content.encode())
+    except OSError as error:
+        raise Failure(f"--output: cannot write {path}: {error.strerror}") from None
+    note(f"Wrote {path}")
 
 
 def read_encoding(name: str | None) -> str | None:

@@ -2,8 +2,8 @@
 
 import random
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from ...games import Game, State
@@ -14,6 +14,8 @@ from .. import timing
 from ..turn import Answer, Turn
 
 MOST_PLIES = 2000
+
+Opener = Callable[[State, Turn], str | None]  # picks among the turn's shuffled moves, or leaves the choice to the bot
 
 
 class Chooser(Protocol):
@@ -53,12 +55,17 @@ class Result:
         return 0 if self.utilities[seat] < top else 1 if self.utilities.count(top) == 1 else 0.5
 
 
-def play_match(game: Game, choosers: Sequence[Chooser], fixture: Fixture) -> Result:
+def any_that_goes_on(state: State, turn: Turn) -> str | None:
+    """The opener that takes the first move that does not end the match."""
+    return next((move for move in turn.legal if not is_over(played(state, move))), None)
+
+
+def play_match(game: Game, choosers: Sequence[Chooser], fixture: Fixture, opener: Opener = any_that_goes_on) -> Result:
     """`choosers` are by seat. Nobody is asked for a forced move, and nobody loses on time."""
     started_s = time.perf_counter()
     game = with_seed(game, fixture.seed) if takes_seed(game) else game
     random.seed(fixture.seed)  # for the bots that draw from the shared generator
-    opener = random.Random(f"{fixture.seed} opening")
+    shuffler = random.Random(f"{fixture.seed} opening")
     dice = [random.Random(f"{fixture.seed} seat {seat}") for seat in range(game.seats)]
     for chooser in choosers:
         chooser.forget()
@@ -74,12 +81,16 @@ def play_match(game: Game, choosers: Sequence[Chooser], fixture: Fixture) -> Res
             move = legal[0]
         else:
             choices += 1
-            if given := _opening_move(state, legal, choices, fixture, opener):
-                move, opening = given, len(moves) + 1
-            else:
-                turn = Turn("", game.id, None, list(moves), legal, state.turn)
+            turn, given = Turn("", game.id, None, list(moves), legal, state.turn), None
+            if choices == 1 and fixture.first_move in legal:
+                given = fixture.first_move
+            elif choices <= fixture.random_plies:
+                given = opener(state, replace(turn, legal=shuffler.sample(sorted(legal), len(legal))))
+            if given is None:
                 turn = turn.within(timing.fixed(fixture.ms[state.turn])) if fixture.ms else turn
                 move = choosers[state.turn].answer(state, turn).move
+            else:
+                move, opening = given, len(moves) + 1
         moves.append(move)
         branching.append(0 if chances else len(legal))
         history, state = history.adding(played(state, move))
@@ -91,12 +102,3 @@ def play_match(game: Game, choosers: Sequence[Chooser], fixture: Fixture) -> Res
 def _roll(chances: Mapping[str, float], die: random.Random) -> str:
     outcomes = sorted(chances)
     return die.choices(outcomes, [chances[each] for each in outcomes])[0]
-
-
-def _opening_move(state: State, legal: list[str], choice: int, fixture: Fixture, opener: random.Random) -> str | None:
-    """The move for the match's `choice`th choice, unless a bot is to make it. A random one never ends the match."""
-    if choice == 1 and fixture.first_move in legal:
-        return fixture.first_move
-    if choice > fixture.random_plies:
-        return None
-    return next((move for move in opener.sample(sorted(legal), len(legal)) if not is_over(played(state, move))), None)

@@ -1,22 +1,18 @@
 """Many matches, on several cores."""
 
-import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from ...games import Game, State
+from ...games import Game
 from ...processes.forks import in_forks
-from .. import timing
 from ..analysis.openings import opening_length, seeds
-from ..chooser import MoveChooser
 from ..spec import ENGINES, BadBot, BotSpec
 from ..translating.here import native_rules
-from ..turn import Answer, Forfeit, Turn
-from ..user.loader import crash, fault_of_rules
-from .match import MOST_PLIES, Chooser, Fixture, Result, play_match
+from ..turn import Forfeit
+from .local_bot import LocalBot
+from .match import MOST_PLIES, Chooser, Fixture, Opener, Result, any_that_goes_on, play_match
 
 Bot = BotSpec | Callable[[], Chooser]  # a function is called in each process, once for each seat that it fills
 
@@ -61,7 +57,12 @@ def rotations(seating: Sequence[int]) -> list[tuple[int, ...]]:
 
 
 def play_fixtures(
-    game: Game, bots: Sequence[Bot], fixtures: Iterable[Fixture], cores: int = 1, deadline_s: float | None = None
+    game: Game,
+    bots: Sequence[Bot],
+    fixtures: Iterable[Fixture],
+    cores: int = 1,
+    deadline_s: float | None = None,
+    opener: Opener = any_that_goes_on,
 ) -> Generator[Result, None, None]:
     """Yield each result as its match ends, by the rules of `in_forks`. Close it if you stop early.
 
@@ -79,42 +80,12 @@ def play_fixtures(
     @cache
     def chooser(number: int, _copy: int) -> Chooser:
         bot = bots[number]
-        return _SpecChooser(bot, game) if isinstance(bot, BotSpec) else bot()
+        return LocalBot(bot, game) if isinstance(bot, BotSpec) else bot()
 
     def play(fixture: Fixture) -> Result:
         seating = fixture.seating
         choosers = [chooser(number, seating[:seat].count(number)) for seat, number in enumerate(seating)]
         with game.guard(Forfeit):
-            return play_match(game, choosers, fixture)
+            return play_match(game, choosers, fixture, opener)
 
     return in_forks(play, fixtures, cores, deadline_s)
-
-
-class _SpecChooser:
-    """A `MoveChooser` that keeps to its own `ms`, and tells its faults from those of the rules."""
-
-    def __init__(self, spec: BotSpec, game: Game) -> None:
-        self._spec = spec
-        with self._blame():
-            self._chooser = MoveChooser(spec)
-            self._chooser.translate(game)
-
-    def forget(self) -> None:
-        self._chooser.forget()
-
-    def answer(self, state: State, turn: Turn) -> Answer:
-        if self._spec.ms is not None and self._spec.ms < (turn.hard_ms or math.inf):
-            turn = turn.within(timing.fixed(self._spec.ms))
-        with self._blame():
-            return self._chooser.answer(state, turn)
-
-    @contextmanager
-    def _blame(self) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            path = self._spec.path
-            fault = error if isinstance(error, Forfeit) else fault_of_rules(error, path) or crash(error, path)
-            if isinstance(fault, Forfeit):
-                fault = Forfeit(fault.reason, f"{self._spec.name} failed: {fault.detail}", fault.log)
-            raise fault from None

@@ -20,7 +20,7 @@ from ...bots.explain.tree import DEEPEST, Algorithm, BadTree, Bounds, Tree, plai
 from ...games import builtin_names
 from ...games.text import decode_text
 from .. import options
-from ..errors import Failure, WrongUsage, as_wrong_usage
+from ..errors import WrongUsage, as_wrong_usage
 from ..terminal.output import note, print_json
 
 _LARGEST_FILE_MIB = 8
@@ -72,7 +72,7 @@ def command(
             report = _report(figure)
             told = "\n".join([*Narration(figure).summary, ""]) if write and not steps else as_text(figure, steps)
             if output and write:
-                _save(output, write(figure))
+                options.write_output(output, write(figure))
     except TooBig as error:
         advice = "give a smaller --depth" if depth else "give a --depth, such as 3"
         if limit.made > limit.most:
@@ -135,14 +135,6 @@ def _writer_for(path: Path, source: str) -> Callable[[Figure], str]:
     if os.path.isfile(source) and os.path.isfile(path) and path.samefile(source):
         raise WrongUsage(f"--output would overwrite the tree in {source}; give another name")
     return _WRITERS[path.suffix.lower()]
-
-
-def _save(path: Path, content: str) -> None:
-    try:
-        path.write_bytes(content.encode())
-    except OSError as error:
-        raise Failure(f"--output: cannot write {path}: {error.strerror}") from None
-    note(f"Wrote {path}")
 
 
 def _report(figure: Figure) -> dict[str, object]:
