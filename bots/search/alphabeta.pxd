@@ -39,18 +39,23 @@ cdef class Search(TreeSearch):
         estimate=int,
     )
     cdef int _node(self, int depth, int alpha, int beta, int ply) except? -1
+    cdef inline int _expand(
+        self, int estimate, int depth, int alpha, int beta, int ply, u64 key, int table_move
+    ) except? -1
+
+    @cython.locals(score=int)
+    cdef int _expand_together(
+        self, int estimate, int depth, int alpha, int beta, int ply, u64 key, int table_move
+    ) except? -1
     cdef bint _table_decides(self, int score, int depth, int alpha, int beta) noexcept
 
     @cython.locals(position=Position, score=int, outer=int, lead=int, reduction=int)
     cdef bint _null_move_cuts_off(self, int estimate, int depth, int beta, int ply) except? -1
 
-    @cython.locals(score=int)
-    cdef int _search_together(self, int depth, int alpha, int beta, int ply, u64 key, int table_move) except? -1
-
     @cython.locals(
         position=Position, moves=MoveList, seat=int, best=int, best_move=int, bound=int, index=int, move=int,
         score=int, reduction=int, deeper=int, guesses=u64, nodes=u64, prunes_moves=bint, picked=int, put_off=u64,
-        may_wait=bint,
+        divides=bint, may_wait=bint,
     )
     cdef int _search_moves(self, int depth, int alpha, int beta, int ply, u64 key, int table_move) except? -1
     cdef inline bint _list_moves(self, MoveList moves, int depth, int ply, int table_move) except -1

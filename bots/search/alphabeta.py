@@ -161,9 +161,16 @@ class Search(TreeSearch):
             if ply > 0 and depth >= 4 and table_move == table.NO_MOVE:
                 depth -= 1
 
+        if self.shares:
+            score = self._expand_together(estimate, depth, alpha, beta, ply, key, table_move)
+        else:
+            score = self._expand(estimate, depth, alpha, beta, ply, key, table_move)
+        return max(floor, min(score, ceiling))
+
+    def _expand(self, estimate: int, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
         # 6. Null-move pruning: if even doing nothing is too good, some move will be too.
         if (
-            position.has_null_move
+            self.position.has_null_move
             and self.selective
             and alpha + 1 == beta
             and self._null_move_cuts_off(estimate, depth, beta, ply)
@@ -172,11 +179,30 @@ class Search(TreeSearch):
             return beta
 
         # 7. Otherwise the moves must be searched.
-        if self.shares:
-            score = self._search_together(depth, alpha, beta, ply, key, table_move)
-        else:
-            score = self._search_moves(depth, alpha, beta, ply, key, table_move)
-        return max(floor, min(score, ceiling))
+        return self._search_moves(depth, alpha, beta, ply, key, table_move)
+
+    def _expand_together(
+        self, estimate: int, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int
+    ) -> int:
+        """Do as `_expand` does, but show the other threads where this one is, and leave what they have finished."""
+        if self.nodes >= self.next_look and not self.stopped:
+            self.next_look = self.nodes + abdada.NODES_A_LOOK
+            self.line.mark()
+            self.overtaken = self.line.first_decided(self.table)
+            self.stopped = self.overtaken != 0
+            if self.stopped and self.table.depth != table.SETTLED:
+                self.guesses += 1
+        if self.stopped:
+            return 0
+        self.line.enter(key, depth, alpha, beta, ply * self.ply_penalty)
+        if self.prunes:  # so few subtrees last until a look
+            self.line.mark()
+        score = self._expand(estimate, depth, alpha, beta, ply, key, table_move)
+        self.line.leave()
+        if self.overtaken and self.overtaken == self.line.height:
+            self.overtaken, self.stopped = 0, False
+            return self.line.score
+        return score
 
     def _table_decides(self, score: int, depth: int, alpha: int, beta: int) -> bool:
         if not self.table.decides(score, depth, alpha, beta):
@@ -207,25 +233,6 @@ class Search(TreeSearch):
         self.null_move_ply = outer
         return score >= beta
 
-    def _search_together(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
-        """Do as `_search_moves` does, but show the other threads where this one is, and leave what they finish."""
-        if self.nodes >= self.next_look and not self.stopped:
-            self.next_look = self.nodes + abdada.NODES_A_LOOK
-            self.line.mark()
-            self.overtaken = self.line.first_decided(self.table)
-            self.stopped = self.overtaken != 0
-            if self.stopped and self.table.depth != table.SETTLED:
-                self.guesses += 1
-        if self.stopped:
-            return 0
-        self.line.enter(key, depth, alpha, beta, ply * self.ply_penalty)
-        score = self._search_moves(depth, alpha, beta, ply, key, table_move)
-        self.line.leave()
-        if self.overtaken and self.overtaken == self.line.height:
-            self.overtaken, self.stopped = 0, False
-            return self.line.score
-        return score
-
     def _search_moves(self, depth: int, alpha: int, beta: int, ply: int, key: int, table_move: int) -> int:
         """Try the moves, best first, and store what was found."""
         position = self.position
@@ -240,10 +247,12 @@ class Search(TreeSearch):
 
         prunes_moves = self.prunes and ply > 0 and alpha + 1 == beta
         best, best_move, bound = -scores.INFINITE, table.NO_MOVE, table.UPPER_BOUND
+        # The root is not divided, so that the leader knows of each better move as soon as it is found.
+        divides = self.shares and ply > 0 and depth >= abdada.LEAST_DEPTH
         picked = put_off = 0  # the second has a bit for each index that another thread was busy with
         while picked < moves.count or put_off:
             if picked < moves.count:
-                index, may_wait = picked, self.shares and 0 < picked < 64 and depth >= abdada.LEAST_DEPTH and ply > 0
+                index, may_wait = picked, divides and 0 < picked < 64
                 picked += 1
                 # Nothing is left out until some move is known not to lose.
                 if prunes_moves and best > -scores.WON and self.pruning.prune_moves(moves, index, depth, alpha, ply):

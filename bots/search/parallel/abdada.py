@@ -14,8 +14,8 @@ from .. import scores
 from ..table import TranspositionTable
 
 MARKS: Final = 1 << 12  # words
-NODES_A_LOOK: Final = 64  # a smaller subtree is over before it would be marked
-LEAST_DEPTH: Final = 3  # of a node whose moves are put off
+NODES_A_LOOK: Final = 32  # a mark costs the other threads a cache miss, and a smaller subtree is seldom worth one
+LEAST_DEPTH: Final = 2  # of a node whose moves are put off
 
 
 class SharedLine:
