@@ -16,7 +16,7 @@ FOLDERS = ["bots", "cli", "games", "ladder", "processes", "protocol", "records",
 STAGE = Path("build", "cython")
 
 # These hold inline C for other modules. The .py beside each is its twin for interpreted runs.
-INLINE_ONLY = {Path("games", "fast", "bits.pxd")}
+INLINE_ONLY = {Path("games", "fast", "bits.pxd"), Path("games", "learning", "kernels.pxd")}
 
 # Cython's own support code, compiled once. A copy in each module would double the time of a build.
 SHARED = Path("games", "_cython.c")
@@ -101,8 +101,8 @@ class CompileHotPath(build_ext):
         sys.path.insert(0, str(Path(__file__).parent))  # a build backend leaves it off
         import staging
 
-        staging.stage(MODULES, PACKAGES, STAGE)
-        for path in (*INLINE_ONLY, BRIDGE, *BRIDGE.parent.glob("*.pxi")):
+        staging.stage(MODULES, PACKAGES, STAGE, INLINE_ONLY)
+        for path in (BRIDGE, *BRIDGE.parent.glob("*.pxi")):
             shutil.copy2(path, STAGE / staging.PACKAGE / path)
         shared = installed_name(SHARED)
         staged = [

@@ -14,7 +14,7 @@ import ast
 import importlib
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -27,10 +27,10 @@ _INLINE = re.compile(r"^ *(cp?def) inline [\w ]+ (\w+)\([^()]*\) noexcept$", re.
 _CIMPORT = re.compile(r"^from (\.+)([\w.]*) cimport (.+)$", re.M)
 
 
-def stage(types: Sequence[Path], packages: Sequence[Path], root: Path) -> None:
+def stage(types: Sequence[Path], packages: Sequence[Path], root: Path, verbatim: Iterable[Path] = ()) -> None:
     """Copy each .pxd of `types`, and the .py beside it, under `root`. What has not changed keeps its time."""
     _find_sources_in(packages)
-    texts = {}
+    texts = {path: path.read_text(encoding="utf-8") for path in verbatim}
     for path in types:
         declarations, code = (each.read_text(encoding="utf-8") for each in (path, path.with_suffix(".py")))
         texts[path], texts[path.with_suffix(".py")] = _move_bodies(*_fold_constants(path, declarations, code))

@@ -9,15 +9,16 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..games import BrokenGame, Game, State, load_game
 from ..games.catalog import without_seed
 from ..games.contract import depends_on_history
 from ..games.fast.position import Position
+from ..games.fast.vector import VectorPosition
 from ..games.native.errors import HandedBack, NotTranslated
 from ..games.native.packing import PackedBuild
-from ..games.native.positions import NativeRules, best_position, best_vector_position, with_fallback
+from ..games.native.positions import NativeRules, best_position, best_vector_position, learned_position, with_fallback
 from ..games.user.adapter import AdaptedPosition, NotANumber
 from ..games.user.scoring.margins import MarginScale
 from .book import entries
@@ -37,6 +38,9 @@ from .spec import DEFAULT_HASH_MIB, BotSpec
 from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
 from .user.loader import load_bot_file, run_choose
+
+if TYPE_CHECKING:
+    from ..games.learning.weights import Weights
 
 P = TypeVar("P", bound=Position)
 
@@ -63,6 +67,11 @@ class MoveChooser:
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
         self._pasts = Pasts()
         self._translations: dict[str, NativeRules] = {}  # by a game's id less its seed, and by its name
+        self._weights: dict[str, Weights] = {}  # by a game's id less its seed
+
+    def use_weights(self, game_id: str, weights: "Weights") -> None:
+        """Search this game with a learned evaluation from now on. Call it before the game is translated."""
+        self._weights[without_seed(game_id)] = weights
 
     def translate(self, game: Game) -> None:
         """Search this game as machine code from now on, if that can be done. Its first use takes seconds."""
@@ -87,7 +96,7 @@ class MoveChooser:
         return native.why_handed_back if (native := self._native(game_id)) else None
 
     def _use(self, game: Game, native: NativeRules) -> None:
-        if native.has_evaluation:
+        if native.has_evaluation or without_seed(game.id) in self._weights:
             self._translations[without_seed(game.id)] = native
             self._translations.setdefault(game.name, native)
 
@@ -191,24 +200,28 @@ class MoveChooser:
             self._pasts.tell(position, state, turn)
             return position
 
-        playouts = None
-        if self._evaluate is None and type(state).evaluate is State.evaluate:
+        def judged(position: P) -> P | VectorPosition:
+            self._searched = with_past(position)
+            return learned_position(position, weights) if weights else position
+
+        playouts, weights = None, self._weights.get(without_seed(turn.game))
+        if weights is None and self._evaluate is None and type(state).evaluate is State.evaluate:
             # Seeded by the moves so far, so that a position that comes round again may be left another way.
             playouts = Playouts(with_past(best_vector_position(state, native)), zlib.crc32(repr(turn.moves).encode()))
         scale = self._scales[turn.game]
         search: Callable[..., Report]
         if state.has_chance:
-            self._searched = vector = with_past(best_vector_position(state, native, self._evaluate))
+            vector = judged(best_vector_position(state, native, self._evaluate))
             kind = MaxN if algorithm == "maxn" and state.players > 1 else Expectiminimax
             search = partial(think_with_chance, kind, vector, table=self._vectors)
         elif algorithm == "maxn":
-            self._searched = vector = with_past(best_vector_position(state, native, self._evaluate))
+            vector = judged(best_vector_position(state, native, self._evaluate))
             search = partial(think_maxn, vector, table=self._vectors)
         elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
-            self._searched = vector = with_past(best_vector_position(state, native, self._evaluate, scale))
+            vector = judged(best_vector_position(state, native, self._evaluate, scale))
             search = partial(think, Paranoid(vector, state.turn), table=self._table)
         else:
-            self._searched = position = with_past(best_position(state, native, self._evaluate, scale))
+            position = judged(best_position(state, native, self._evaluate, scale))
             search = partial(think, position, table=self._table)
         limit = limit.after((time.perf_counter() - started_s) * 1000)
         try:

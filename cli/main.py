@@ -36,6 +36,7 @@ COMMANDS = {
     "perft": "Count move sequences.",
     "tree": "Explain a search, node by node.",
     "savings": "Show what each step of the search saves.",
+    "train": "Learn an evaluation for your own game.",
     "check": "Try your own game or bot, and explain its faults.",
     "balance": "Have a bot play your game, and report how fair it is.",
     "new": "Write a file to start a game or a bot from.",

@@ -1,17 +1,22 @@
 """Gives work the quickest position for a state, and has it done again in Python if translated rules hand it back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from ..fast.position import Position
 from ..fast.vector import VectorPosition
 from ..state import State
-from ..user.adapter import Evaluation, position_of, vector_position_of
+from ..user.adapter import AdaptedPosition, Evaluation, position_of, vector_position_of
 from ..user.scoring.margins import MarginScale
+from ..user.scoring.position import UsersPosition
 from .errors import HandedBack
 
 if TYPE_CHECKING:
+    from ..learning.inputs import Input
+    from ..learning.position import LearnedPosition
+    from ..learning.reader import Reader
+    from ..learning.weights import Weights
     from .bridge.position import Library, NativePosition
 
 T = TypeVar("T")
@@ -63,3 +68,19 @@ def with_fallback(native: NativeRules | None, work: Callable[[NativeRules | None
             native.next_pause = 0
             return result, True
     return work(None), False
+
+
+def best_reader(position: UsersPosition, inputs: Sequence["Input"]) -> "Reader":
+    """It can read any position that has the same rules in the same form."""
+    from ..learning.reader import Reader  # most bots have no need of it
+
+    return Reader(inputs) if isinstance(position, AdaptedPosition) else cast("NativePosition", position).reader(inputs)
+
+
+def learned_position(position: Position, weights: "Weights") -> "LearnedPosition":
+    """Give a position of a user's game its estimates from `weights`."""
+    from ..learning.position import LearnedPosition
+
+    assert isinstance(position, UsersPosition)
+    reader = best_reader(position, weights.inputs)
+    return LearnedPosition(position, reader, weights.network, weights.scale, int(weights.digest, 16))

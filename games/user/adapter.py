@@ -156,6 +156,10 @@ class AdaptedPosition(UsersPosition):
     def move_text(self, move: int) -> str:
         return self._texts[move]
 
+    def state(self) -> State:
+        state: State = self._state(self._height)
+        return state
+
     def line(self) -> list[str]:
         """Return the moves that have been pushed."""
         return [self._texts[frame.move] for frame in self._frames[1 : self._height + 1]]

@@ -1,6 +1,8 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ...learning.inputs import Input
+from ...learning.reader import Reader
 from ...state import State
 from ...user.scoring.margins import MarginScale
 from ...user.scoring.position import UsersPosition
@@ -11,3 +13,4 @@ class Library:
 
 class NativePosition(UsersPosition):
     def __init__(self, library: Library, start: State, scale: MarginScale, evaluates: bool) -> None: ...
+    def reader(self, inputs: Sequence[Input]) -> Reader: ...

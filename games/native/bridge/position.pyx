@@ -14,6 +14,7 @@ from ...fast cimport bits
 from ...fast.bits cimport u64
 from ...fast.position cimport MoveList, Position
 from ...fast.vector cimport Payoffs, Roll
+from ...learning.reader cimport Reader
 from ...user.scoring.position cimport UsersPosition
 
 from ... import contract
@@ -382,3 +383,9 @@ cdef class NativePosition(UsersPosition):
 
     cpdef int evaluate(self) except? -1:
         return self.estimated_lead(self._seat) * (1 if self.turn == self._seat else -1)
+
+    def reader(self, inputs):
+        return NativeReader(inputs, self._library)
+
+
+include "reading.pxi"

@@ -59,10 +59,15 @@ cdef extern from "internal.h":
         const V *at
         int64_t count
     ctypedef long long Whole "__int128"
+    ctypedef struct Wide:
+        Whole number
+    ctypedef struct Complex:
+        double real, imag
 
     Machine py_machine
     const V ABSENT, DELETED, PY_NONE, PY_TRUE, PY_FALSE, EMPTY_TEXT
     enum: K_TUPLE, K_LIST, K_BYTES, K_BYTEARRAY, K_DEQUE, K_TEXT, K_SET, K_FROZENSET, K_DICT, K_FLOAT, K_FOREIGN, METHODS
+    enum: K_COMPLEX, K_WIDE, K_OBJECT
 
     Head NEW_HEAD(int kind, int class_id, int length)
     V INT(int64_t)
@@ -71,6 +76,10 @@ cdef extern from "internal.h":
     bint IS_BOOL(V)
     bint IS_HEAP(V)
     bint IS_SHORT(V)
+    bint IS_PACKED(V)
+    bint IS_SEQUENCE(V)
+    V CHARACTER(int)
+    uint64_t SCATTER(V)
     int KIND(V)
     uint64_t FILTER_BIT(V)
     int CLASS_ID(V)
@@ -88,6 +97,8 @@ cdef extern from "internal.h":
     Items items_of(V, V *room)
     double py_double_of(V)
     V py_builtin_len(V)
+    V py_builtin_list(V)
+    V py_method_items(V)
 
     # Each of these is called only once there is known to be room for it.
     void *py_allocate(size_t)

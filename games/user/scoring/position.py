@@ -35,6 +35,10 @@ class UsersPosition(VectorPosition):
         self._scale = scale
         self._salt = hashing.hash_of((self._seat, scale.salt, type(self._start).__qualname__))
 
+    def state(self) -> State:
+        """The present state, where Python holds it."""
+        raise NotImplementedError
+
     def identity(self) -> int:
         """64 bits that are equal for equal positions, whichever moves led to them."""
         raise NotImplementedError
