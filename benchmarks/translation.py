@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 
 from plyhall.bots.chooser import MoveChooser
-from plyhall.bots.search.playouts import Playouts
+from plyhall.bots.search.montecarlo.search import MonteCarlo
 from plyhall.bots.search.stopping import Limit, Stopwatch
 from plyhall.bots.selfplay.runner import play_matches
 from plyhall.bots.spec import parse_bot
@@ -72,7 +72,7 @@ def perft(arguments):
 
 
 def playouts(_):
-    """Ours include the work on their tree, which begins afresh every thousand or so."""
+    """Ours include the work on their tree, which begins afresh every ten thousand or so."""
     import pyspiel
 
     game = add_game(str(PUBLIC / "breakthrough.py"))
@@ -80,9 +80,9 @@ def playouts(_):
     theirs = pyspiel.load_game("breakthrough(rows=6,columns=6)")
     for _ in range(3):
         started, ended = time.perf_counter(), 0
-        for seed in range(200):
-            ours = Playouts(position, seed)
-            ours.play_until(30_000, Stopwatch(Limit()).poll)
+        for seed in range(20):
+            ours = MonteCarlo(position, 1, seed)
+            ours.run(300_000, Stopwatch(Limit()).poll)
             ended += ours.ended
         our_rate, started = ended / (time.perf_counter() - started), time.perf_counter()
         bot = pyspiel.MCTSBot(theirs, pyspiel.RandomRolloutEvaluator(25_000, 1), 1, 2, 100, False, 1, False)

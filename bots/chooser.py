@@ -1,4 +1,4 @@
-"""Chooses moves for `search`, `random` and a user's file, in whichever process it is made."""
+"""Chooses moves for `search`, `mcts`, `random` and a user's file, in whichever process it is made."""
 
 import math
 import random
@@ -23,15 +23,16 @@ from ..games.user.adapter import AdaptedPosition, NotANumber
 from ..games.user.scoring.margins import MarginScale
 from .book import entries
 from .pasts import Pasts
-from .search.algorithms import best_suited, objection
+from .search.algorithms import Algorithm, best_suited, objection
 from .search.chance.deepening import think_with_chance
 from .search.chance.expectiminimax import Expectiminimax
 from .search.deepening import Report, think
+from .search.montecarlo.reuse import KeptSearch
+from .search.montecarlo.thinking import think_monte_carlo, think_without_evaluation
 from .search.multiplayer.deepening import think_maxn
 from .search.multiplayer.maxn import MaxN
 from .search.multiplayer.paranoid import Paranoid
 from .search.multiplayer.vector_table import VectorTable
-from .search.playouts import Playouts
 from .search.stopping import Limit
 from .search.table import TranspositionTable
 from .spec import DEFAULT_HASH_MIB, BotSpec
@@ -61,8 +62,9 @@ class MoveChooser:
         self._evaluate = getattr(module, "evaluate", None)
         self.searches = spec.kind != "random" and self._choose is None
         size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
-        self._table = TranspositionTable(size if self.searches else 0)
+        self._table = TranspositionTable(size if self.searches and spec.kind != "mcts" else 0)
         self._vectors = VectorTable(size)
+        self._monte_carlo = KeptSearch(size)
         self._searched: Position | None = None  # the position of the latest search
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
         self._pasts = Pasts()
@@ -96,7 +98,7 @@ class MoveChooser:
         return native.why_handed_back if (native := self._native(game_id)) else None
 
     def _use(self, game: Game, native: NativeRules) -> None:
-        if native.has_evaluation or without_seed(game.id) in self._weights:
+        if native.has_evaluation or without_seed(game.id) in self._weights or self._spec.kind == "mcts":
             self._translations[without_seed(game.id)] = native
             self._translations.setdefault(game.name, native)
 
@@ -112,6 +114,7 @@ class MoveChooser:
         """Empty the tables, so that a match does not depend on those before it."""
         self._table.clear()
         self._vectors.clear()
+        self._monte_carlo.clear()
         self._scales.clear()
         self._pasts.clear()
 
@@ -196,40 +199,52 @@ class MoveChooser:
             raise ValueError(why)
         started_s = time.perf_counter()
 
-        def with_past(position: P) -> P:
-            self._pasts.tell(position, state, turn)
-            return position
+        def time_left() -> Limit:
+            return limit.after((time.perf_counter() - started_s) * 1000)
 
-        def judged(position: P) -> P | VectorPosition:
-            self._searched = with_past(position)
-            return learned_position(position, weights) if weights else position
-
-        playouts, weights = None, self._weights.get(without_seed(turn.game))
-        if weights is None and self._evaluate is None and type(state).evaluate is State.evaluate:
-            # Seeded by the moves so far, so that a position that comes round again may be left another way.
-            playouts = Playouts(with_past(best_vector_position(state, native)), zlib.crc32(repr(turn.moves).encode()))
-        scale = self._scales[turn.game]
-        search: Callable[..., Report]
-        if state.has_chance:
-            vector = judged(best_vector_position(state, native, self._evaluate))
-            kind = MaxN if algorithm == "maxn" and state.players > 1 else Expectiminimax
-            search = partial(think_with_chance, kind, vector, table=self._vectors)
-        elif algorithm == "maxn":
-            vector = judged(best_vector_position(state, native, self._evaluate))
-            search = partial(think_maxn, vector, table=self._vectors)
-        elif algorithm == "paranoid" and best_suited(state) != "alphabeta":
-            vector = judged(best_vector_position(state, native, self._evaluate, scale))
-            search = partial(think, Paranoid(vector, state.turn), table=self._table)
-        else:
-            position = judged(best_position(state, native, self._evaluate, scale))
-            search = partial(think, position, table=self._table)
-        limit = limit.after((time.perf_counter() - started_s) * 1000)
+        position, deepen = self._deepening(state, turn, native, algorithm)
         try:
-            return search(limit, salt=_salt(turn), playouts=playouts, on_depth=on_depth, interrupted=stop)
+            if self._has_evaluation(state, turn):
+                return deepen(time_left(), on_depth=on_depth, interrupted=stop)
+            with self._monte_carlo.at(position, (turn.game, turn.start, native and native.library), turn.moves) as tree:
+                if self._spec.kind == "mcts":
+                    return think_monte_carlo(tree, time_left(), on_depth, stop)
+                return think_without_evaluation(deepen, tree, time_left(), on_depth, stop)
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None
             raise TypeError(str(error)) from None
+
+    def _has_evaluation(self, state: State, turn: Turn) -> bool:
+        """Whether the bot judges unfinished positions. If not, it plays them out."""
+        is_written = self._evaluate is not None or type(state).evaluate is not State.evaluate
+        return self._spec.kind != "mcts" and (is_written or without_seed(turn.game) in self._weights)
+
+    def _deepening(
+        self, state: State, turn: Turn, native: NativeRules | None, algorithm: Algorithm
+    ) -> tuple[Position, Callable[..., Report]]:
+        """The position to search, and the form of `think` that searches it with `algorithm`."""
+        scale, salt = self._scales[turn.game], _salt(turn)
+        weights = None if self._spec.kind == "mcts" else self._weights.get(without_seed(turn.game))
+
+        def judged(position: P) -> P | VectorPosition:
+            self._pasts.tell(position, state, turn)
+            self._searched = position
+            return learned_position(position, weights) if weights else position
+
+        if state.has_chance:
+            vector = judged(best_vector_position(state, native, self._evaluate))
+            kind = MaxN if algorithm == "maxn" and state.players > 1 else Expectiminimax
+            return vector, partial(think_with_chance, kind, vector, table=self._vectors, salt=salt)
+        if algorithm == "maxn":
+            vector = judged(best_vector_position(state, native, self._evaluate))
+            is_blind = not self._has_evaluation(state, turn)
+            return vector, partial(think_maxn, vector, table=self._vectors, salt=salt, prefers_endings=is_blind)
+        if algorithm == "paranoid" and best_suited(state) != "alphabeta":
+            vector = judged(best_vector_position(state, native, self._evaluate, scale))
+            return vector, partial(think, Paranoid(vector, state.turn), table=self._table, salt=salt)
+        position = judged(best_position(state, native, self._evaluate, scale))
+        return position, partial(think, position, table=self._table, salt=salt)
 
 
 def _is_final(report: Report) -> bool:

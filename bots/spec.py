@@ -18,7 +18,9 @@ from .search.algorithms import ALGORITHMS, Algorithm, objection
 from .user.submissions import NO_ENTRY_POINT, entry_point
 from .user.versions import version_of_engine, version_of_file
 
-Kind = Literal["search", "random", "file", "uci", "gtp", "ugi"]
+Kind = Literal["search", "mcts", "random", "file", "uci", "gtp", "ugi"]
+SEARCHES = ("search", "mcts")
+BUILT_IN = (*SEARCHES, "random")
 ENGINES = ("uci", "gtp", "ugi")
 _ONLY_GAME = {"uci": "chess", "gtp": "othello"}
 
@@ -42,6 +44,7 @@ _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
 _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "search": ("name", *_FOR_SEARCHES, "slip", "algorithm", "level", "book", *_FOR_ALL),
+    "mcts": ("name", "nodes", "ms", "hash", "slip", *_FOR_ALL),
     "file": ("name", *_FOR_SEARCHES, "slip", "algorithm", "require", "neighbours", *_FOR_USERS, *_FOR_ALL),
     "random": ("name", *_FOR_ALL),
     "uci": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
@@ -175,7 +178,7 @@ class BotSpec:
 def looks_like_bot(text: str) -> bool:
     """Whether `text` is meant as a bot to start, rather than as the name of a player."""
     head = text.partition(",")[0].strip().lower()
-    return head in ("search", "random") or head.endswith(".py") or any(mark in text for mark in ":/\\=")
+    return head in BUILT_IN or head.endswith(".py") or any(mark in text for mark in ":/\\=")
 
 
 def split_options(text: str) -> list[str]:
@@ -242,7 +245,7 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
 
 
 def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
-    if head.lower() in ("search", "random"):
+    if head.lower() in BUILT_IN:
         return BotSpec(text, cast(Kind, head.lower()), head.lower())
     folder = None if folder_text is None else Path(os.path.expanduser(folder_text)).absolute()
     if folder is not None and not os.path.isdir(folder):
@@ -260,8 +263,8 @@ def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
             raise BadBot(f"there is no file {head}")
         return BotSpec(text, "file", path.stem, path, folder=folder or path.parent, owns_folder=folder is not None)
     raise BadBot(
-        f"{quoted(head)} is not a bot; give search, random, FILE.py, FOLDER, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, "
-        "with options after commas, as in search,depth=4"
+        f"{quoted(head)} is not a bot; give search, mcts, random, FILE.py, FOLDER, uci:COMMAND, gtp:COMMAND or "
+        "ugi:COMMAND, with options after commas, as in search,depth=4"
     )
 
 

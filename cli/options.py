@@ -22,7 +22,7 @@ from .terminal.output import note, plain
 if TYPE_CHECKING:
     from ..protocol import TimeControl
 
-BOT_HELP = "search, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, with options after commas."
+BOT_HELP = "search, mcts, random, FILE.py, uci:COMMAND, gtp:COMMAND or ugi:COMMAND, with options after commas."
 
 
 def flag(name: str, metavar: str, help: str) -> object:

@@ -78,6 +78,7 @@ class ChanceReviewer:
         def keep(report: Report) -> None:
             side = 1 if state.turn == seat else -1
             score = report.values[seat] if report.values else side * report.score
+            del values[max(report.depth, 1) :]  # with no evaluation, simulations go on to refine the last depth
             values.append(Assessment(score=score or 0, proved=report.proved))  # never -0.0
 
         if ms >= _LEAST_SEARCH_MS:

@@ -7,7 +7,6 @@ from typing import Literal
 from ...games.fast.position import MoveList, Position, legal_moves
 from . import alphabeta, scores
 from .alphabeta import Mode, Search
-from .playouts import Playouts
 from .stopping import Limit, Stopwatch
 from .table import TranspositionTable
 from .tree_search import TreeSearch
@@ -57,30 +56,24 @@ def think(
     mode: Mode = Mode.FULL,
     salt: int = 0,
     only: Sequence[str] = (),
-    playouts: Playouts | None = None,
     on_depth: Callable[[Report], None] | None = None,
     interrupted: Callable[[int], bool] | None = None,
 ) -> Report:
     """Return the best move that can be found within `limit`, among `only` if any are given.
 
     There always is one, however small the limit, and even where a rule such as repetition has drawn the game.
-    `playouts` take the place of an evaluation.
     """
     require_searchable(position)
     stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.may_be_slow)
-
-    def playout_nodes() -> int:
-        return playouts.nodes if playouts else 0
 
     def report() -> Report:
         bound: Bound | None = "lower" if failed_high else None
         if scores.is_decisive(score) and not solved:
             bound = "lower" if score > 0 else "upper"
-        nodes = tree.nodes + playout_nodes()
-        return replace(_report(tree, table, score, depth, settled, nodes, stopwatch), bound=bound)
+        return replace(_report(tree, table, score, depth, settled, stopwatch), bound=bound)
 
-    tree = Search(position, table, mode, lambda nodes: stopwatch.poll(nodes + playout_nodes()), salt)
-    if limit.hard_ms is not None and not playouts:  # with no evaluation, the endings are all that there is to see
+    tree = Search(position, table, mode, stopwatch.poll, salt)
+    if limit.hard_ms is not None:
         tree.position.plan_for(limit.hard_ms)
     if only:
         tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
@@ -95,10 +88,6 @@ def think(
             break
         depth, score = depth + 1, tree.best_score
         settled, solved = tree.settled, is_solved(tree, depth)
-        if playouts and not solved and score == 0:
-            codes = legal_moves(position)
-            for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
-                _prefer(tree, depth, [codes[move] for move in ranking if not only or move in only])
         if on_depth is not None:
             on_depth(report())
         if solved or tree.stopped or not stopwatch.may_deepen(depth):
@@ -139,16 +128,6 @@ def sharpen_if_needed(tree: Search) -> None:
         tree.position.sharpen(margin)
 
 
-def _prefer(tree: Search, depth: int, moves: list[int]) -> None:
-    """Where the best score is 0, make the first of `moves` that does not lose the best move."""
-    allowed = tree.root_moves
-    for move in moves:
-        tree.root_moves = [move]
-        if move == tree.best_move or tree.run(depth, -1, 0) >= 0 or tree.stopped:
-            break
-    tree.root_moves = allowed
-
-
 def _search_with_aspiration(tree: Search, depth: int, window: int) -> bool:
     """Search in a narrow aspiration window round the last score, and widen the side on which it fails.
 
@@ -170,7 +149,7 @@ def _search_with_aspiration(tree: Search, depth: int, window: int) -> bool:
 
 
 def _report(
-    tree: Search, table: TranspositionTable, score: int, depth: int, settled: bool, nodes: int, stopwatch: Stopwatch
+    tree: Search, table: TranspositionTable, score: int, depth: int, settled: bool, stopwatch: Stopwatch
 ) -> Report:
     position, win_in, margin = tree.position, None, None
     shown = position.shown_score(score)
@@ -191,7 +170,7 @@ def _report(
         margin=margin,
         proved=settled or scores.is_decisive(score),
         depth=depth,
-        nodes=nodes,
+        nodes=tree.nodes,
         ms=round(stopwatch.elapsed_ms(), 3),
         pv=line,
         table_probes=table.probes,

@@ -8,7 +8,7 @@ from ...games import Game
 from ...games.native import cache
 from ...games.native.packing import PackedBuild
 from ...games.user.source import Source
-from ..spec import BotSpec
+from ..spec import SEARCHES, BotSpec
 from ..user.submissions import defines_choose
 
 
@@ -23,7 +23,7 @@ class Order:
         """There is none for a built-in game, or for a bot that does not use the built-in search."""
         if game.file is None:
             return None
-        if spec is None or spec.kind == "search":
+        if spec is None or spec.kind in SEARCHES:
             return cls(game.file.source, game.id)
         if spec.kind != "file" or spec.path is None or spec.must_choose or defines_choose(spec.path):
             return None

@@ -1,6 +1,6 @@
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +9,8 @@ import typer
 
 from ...bots.analysis.position import Analysis, analyse_here, ask_engine
 from ...bots.search.deepening import COMPILED, Report
-from ...bots.spec import ENGINES, BotSpec
+from ...bots.search.montecarlo.report import Candidate, MonteCarloReport
+from ...bots.spec import ENGINES, SEARCHES, BotSpec
 from ...bots.turn import BookEntry, Forfeit, Turn
 from ...games import Game, State
 from ...games.contract import chances_of, open_moves
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from ..connect.source import Source
 
 _ROW = "{:>5}  {:>11}  {:>7}  {:>7}  {}"
+_SHOWN_CANDIDATES = 10
 
 
 def command(
@@ -50,12 +52,15 @@ def command(
     spec = options.read_bot(bot, rules)
     if spec.kind == "gtp" and (depth or nodes):
         raise WrongUsage("GTP has no way to ask for a depth or for nodes; give --move-time")
+    if spec.kind == "mcts" and depth:
+        raise WrongUsage("mcts does not search depth by depth; give --move-time or --nodes")
     spec = replace(spec, depth=depth or spec.depth, nodes=nodes or spec.nodes)
     ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
     if ms is None and not spec.limits_itself:
-        raise WrongUsage("say how long to search: --move-time 2s, --depth 12 or --nodes 1000000")
+        by_depth = "" if spec.kind == "mcts" else ", --depth 12"
+        raise WrongUsage(f"say how long to search: --move-time 2s{by_depth} or --nodes 1000000")
     rolling = bool(chances_of(state))
-    if rolling and spec.kind != "search":
+    if rolling and spec.kind not in SEARCHES:
         raise WrongUsage(f"a roll is due in this position, so {spec.name} has no choice; add an outcome to --position")
     turn = Turn("", rules.id, setup.start, list(setup.moves), open_moves(state), state.turn)
     turn = replace(turn, budget_ms=ms, soft_ms=ms, hard_ms=ms)
@@ -82,6 +87,8 @@ def command(
     elif rolling and report:
         print(plain(f"A roll is due. {state.seat_name(state.turn)} can expect {score_text(vars(report))}"))
     else:
+        if isinstance(report, MonteCarloReport):
+            _print_candidates(state, report.candidates)
         best = plain(f"Best move for {state.seat_name(state.turn)}: {state.format_move(answer.move)}")
         score = _score_text(report) if report else score_text(answer.info or {})
         print(f"{best} ({score})" if score else best)
@@ -118,6 +125,19 @@ def _think_aloud(spec: BotSpec, state: State, turn: Turn) -> Analysis:
         if spec.path is not None:
             note(forfeit.log, end="")
         raise Failure(f"{spec.name} failed: {forfeit}") from None
+
+
+def _print_candidates(state: State, candidates: Sequence[Candidate]) -> None:
+    shown = candidates[:_SHOWN_CANDIDATES]
+    moves = [plain(state.format_move(each.move)) for each in shown]
+    width = max(len("Move"), *map(len, moves))
+    print(f"\n{'Move':{width}}  {'Visits':>7}  {'Win rate':>8}  {'Score':>11}")
+    for move, each in zip(moves, shown, strict=True):
+        win_rate = "" if each.win_rate is None else f"{each.win_rate:.1%}"
+        score = "" if each.score is None else f"{each.score:+g}"
+        row = f"{move:{width}}  {count_text(each.visits):>7}  {win_rate:>8}  {score:>11}"
+        print(f"{row}  proved" if each.proved else row.rstrip())
+    print(f"and {len(candidates) - len(shown)} more\n" if len(candidates) > len(shown) else "")
 
 
 def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: "Source") -> Analysis:

@@ -8,6 +8,7 @@ import typer
 from ...bots.hosting.host import Host, connect_bot, offers_of
 from ...bots.hosting.pool import WorkerPool
 from ...bots.hosting.single_use_pool import SingleUsePool
+from ...bots.spec import SEARCHES
 from ...bots.translating.builds import Builds
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
@@ -61,7 +62,7 @@ def command(
     if not supervised:
         note_if_unconfined(spec)
     show_log(logging.ERROR if supervised else logging.INFO)
-    if spec.kind in ("search", "file") and not supervised:
+    if spec.kind in (*SEARCHES, "file") and not supervised:
         warn_if_interpreted()
     tokens = Tokens(url)
     token = token or tokens.get_or_make(name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bots.engines import require_start
-from ...bots.spec import BadBot, BotSpec, parse_file_options, split_options
+from ...bots.spec import BUILT_IN, BadBot, BotSpec, parse_file_options, split_options
 from ...bots.turn import Forfeit
 from ...bots.user.submissions import find_submissions
 from ...games import Game
@@ -128,7 +128,7 @@ def _is_class_folder(text: str) -> bool:
     """A folder with other options than those for a whole class, such as `name=`, is one bot."""
     head, *settings = split_options(text)
     given = {each.partition("=")[0].strip().lower() for each in settings}
-    return os.path.isdir(head) and head not in ("search", "random") and given <= _CLASS_OPTIONS
+    return os.path.isdir(head) and head not in BUILT_IN and given <= _CLASS_OPTIONS
 
 
 def _is_trusted(folder: Path, settings: list[str]) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...bots.hosting.host import Host, connect_bot
 from ...bots.hosting.pool import WorkerPool
 from ...bots.house import HOUSE_BOTS
-from ...bots.spec import BotSpec
+from ...bots.spec import SEARCHES, BotSpec
 from ...bots.translating.builds import Builds
 from ...games import Game
 from ...protocol import Client, Disconnected, Refused, events, requests
@@ -43,7 +43,7 @@ async def play(source: Source, plan: MatchPlan, engine_log: Path | None) -> None
 async def _start_bot(
     stack: AsyncExitStack, server: ServerHandle, name: str, spec: BotSpec, game: Game, engine_log: Path | None
 ) -> Host:
-    if spec.kind in ("search", "file"):
+    if spec.kind in (*SEARCHES, "file"):
         warn_if_interpreted()
     note_if_unconfined(spec)
     token = make_pass(server.admin_token or "", name) if name in HOUSE_BOTS else server.tokens.get_or_make(name)

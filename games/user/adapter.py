@@ -153,6 +153,13 @@ class AdaptedPosition(UsersPosition):
         self._codes[move], self._texts[code] = code, move
         return code
 
+    def number_moves_as(self, earlier: UsersPosition) -> None:
+        assert isinstance(earlier, AdaptedPosition)
+        self._codes, self._texts = earlier._numbering()
+
+    def _numbering(self) -> tuple[dict[str, int], dict[int, str]]:
+        return self._codes, self._texts
+
     def move_text(self, move: int) -> str:
         return self._texts[move]
 

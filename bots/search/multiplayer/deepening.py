@@ -1,6 +1,6 @@
 """Iterative deepening for max^n."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ....games.contract import best_rival
 from ....games.fast.position import legal_moves
@@ -8,7 +8,6 @@ from ....games.fast.vector import VectorPosition
 from .. import scores
 from ..alphabeta import Mode
 from ..deepening import Report, best_line, require_moves
-from ..playouts import Playouts
 from ..stopping import Limit, Stopwatch
 from .maxn import MaxN
 from .vector_table import VectorTable
@@ -21,7 +20,8 @@ def think_maxn(
     *,
     mode: Mode = Mode.FULL,
     salt: int = 0,
-    playouts: Playouts | None = None,
+    only: Sequence[str] = (),
+    prefers_endings: bool = False,
     on_depth: Callable[[Report], None] | None = None,
     interrupted: Callable[[int], bool] | None = None,
 ) -> Report:
@@ -29,27 +29,21 @@ def think_maxn(
     require_moves(position)
     stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.may_be_slow)
 
-    def playout_nodes() -> int:
-        return playouts.nodes if playouts else 0
-
     def report() -> Report:
-        return _report(position, tree, table, depth, tree.nodes + playout_nodes(), stopwatch)
+        return _report(position, tree, table, depth, stopwatch)
 
-    tree = MaxN(position, table, mode, lambda nodes: stopwatch.poll(nodes + playout_nodes()), salt)
-    if limit.hard_ms is not None and not playouts:
+    tree = MaxN(position, table, mode, stopwatch.poll, salt)
+    if limit.hard_ms is not None:
         tree.position.plan_for(limit.hard_ms)
-    codes = legal_moves(position)
+    tree.prefers_endings = prefers_endings
+    if only:
+        tree.root_moves = [move for text, move in legal_moves(position).items() if text in only]
     depth = 0
     while depth < scores.MOST_PLIES:
         tree.run(depth + 1)
         if tree.stopped:
             break
         depth += 1
-        if playouts and not is_decided(tree):
-            for ranking in playouts.rounds(tree.nodes, depth, lambda plies: stopwatch.poll(tree.nodes + plies)):
-                tree.root_moves = [codes[move] for move in ranking]
-                tree.set_par(playouts.par())
-                tree.run(depth)
         if on_depth is not None:
             on_depth(report())
         if is_decided(tree) or tree.stopped or not stopwatch.may_deepen(depth):
@@ -62,9 +56,7 @@ def is_decided(tree: MaxN) -> bool:
     return tree.settled or (tree.best_plies is not None and tree.best_values == (tree.position.max_utility(),))
 
 
-def _report(
-    position: VectorPosition, tree: MaxN, table: VectorTable, depth: int, nodes: int, stopwatch: Stopwatch
-) -> Report:
+def _report(position: VectorPosition, tree: MaxN, table: VectorTable, depth: int, stopwatch: Stopwatch) -> Report:
     values = tuple(map(int_if_whole, tree.best_values))
     own, rival = values[position.turn], best_rival(values, position.turn)
     win_in = None
@@ -78,7 +70,7 @@ def _report(
         margin=None,
         proved=is_decided(tree),
         depth=depth,
-        nodes=nodes,
+        nodes=tree.nodes,
         ms=round(stopwatch.elapsed_ms(), 3),
         pv=line,
         table_probes=table.probes,

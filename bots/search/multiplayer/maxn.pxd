@@ -17,9 +17,10 @@ cdef class MaxN(TreeSearch):
     cdef readonly VectorPosition position
     cdef VectorTable table
     cdef Payoffs payoffs
-    cdef double[::1] rows, sums, par
+    cdef double[::1] rows, sums
     cdef int[::1] plies
     cdef bint selective
+    cdef public bint prefers_endings
     cdef double best_ending
     cdef int players, searcher
     cdef readonly object best_values, best_plies

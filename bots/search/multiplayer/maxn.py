@@ -10,7 +10,7 @@ A roll averages its outcomes, so a game with chance must have one scale. There e
 
 import math
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Final
 
 from ....games.fast import bits
@@ -48,14 +48,10 @@ class MaxN(TreeSearch):
         self.rows = array("d", [0]) * (self.players * 2 * (scores.MOST_PLIES + 1))
         self.plies = array("i", [0]) * (2 * (scores.MOST_PLIES + 1))  # by row
         self.sums = array("d", [0]) * (self.players * scores.MOST_PLIES)  # for each ply, of its children's guesses
-        self.par = array("d", [0]) * self.players
+        self.prefers_endings = False  # to any estimate, unless they are losses
         self.best_values = (0.0,) * self.players
         self.best_plies: int | None = None  # to the end, if `best_values` are utilities
         memory.begin_search(self.players)
-
-    def set_par(self, values: Sequence[float]) -> None:
-        """Set what is added to each seat's estimate when it is weighed against an ending."""
-        self.par = array("d", values)
 
     def run(self, depth: int) -> None:
         """Search a position that has moves. A run that is `stopped` changes the result only if there was none."""
@@ -214,7 +210,7 @@ class MaxN(TreeSearch):
         own, rival = self.rows[ending * self.players + seat], self._rival(ending, seat)
         if own != rival:
             return own > rival
-        return own >= self.rows[guess * self.players + seat] + self.par[seat]
+        return self.prefers_endings or own >= self.rows[guess * self.players + seat]
 
     def _rival(self, row: int, seat: int) -> float:
         """The highest number of another seat. A seat that plays alone is its own rival."""

@@ -85,7 +85,7 @@ def search_maxn(
     # The table may have lost part of the line, so each move is searched for. After the first, that costs little.
     while not (moves and current.finished()):
         tree = MaxN(current, table, Mode.EXACT, poll)
-        tree.set_par([-math.inf] * position.players)
+        tree.prefers_endings = True
         deepest = scores.MOST_PLIES - len(moves)
         for depth in [*(each for each in trials if each < deepest), deepest]:
             tree.run(depth)

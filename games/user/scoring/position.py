@@ -47,6 +47,9 @@ class UsersPosition(VectorPosition):
         """The same for any state of the game."""
         raise NotImplementedError
 
+    def number_moves_as(self, earlier: "UsersPosition") -> None:
+        """Before any moves are listed, take over the integers that a position of the same rules has given them."""
+
     def key(self) -> int:
         """With `repetition` a value depends on the past too: on the match, and where counts are exact, on the line."""
         past = 0

@@ -1,0 +1,236 @@
+"""The two ways to choose a move by Monte Carlo tree search: alone, and beside a search that proves results."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from ....games.contract import best_rival
+from ..deepening import Report
+from ..stopping import Limit, Stopwatch
+from .report import MonteCarloReport, ranking, report_of
+from .search import MonteCarlo
+from .tree import OPEN, ROOT
+
+_FIRST_REPORT_NODES = 2000
+_MOST_NODES = 1 << 62
+_SOFT_TO_FAIR = 1.5  # a soft limit is two thirds of a fair share of the clock, to allow for a depth that runs on
+
+_SURE_DEPTH = 2  # the proving search goes this deep, whatever is then left for simulations
+_PROVING_SHARE = 1 / 6
+_ROUNDS = (0.45, 0.95, 1)  # the shares of the limit by which each ends
+# Where a depth is all the limit there is, the simulations get so many nodes.
+_NODES_A_NODE = 2
+_NODES_A_DEPTH = 400
+_MOST_PAID_DEPTHS = 5
+
+OnReport = Callable[[Report], None]
+Interrupted = Callable[[int], bool]
+Prover = Callable[..., Report]  # `think` or one of its kind, already given its position and its table
+
+
+def think_monte_carlo(
+    search: MonteCarlo, limit: Limit, on_report: OnReport | None = None, interrupted: Interrupted | None = None
+) -> MonteCarloReport:
+    """Simulate until `limit`, whose depth is ignored, or until the result is proved. It reports as its nodes double."""
+    stopwatch = Stopwatch(_without_depths(limit), interrupted, slow_nodes=search.position.may_be_slow)
+    while True:
+        search.run(max(2 * search.nodes, _FIRST_REPORT_NODES), stopwatch.poll)
+        report = report_of(search, stopwatch.elapsed_ms())
+        if on_report is not None:
+            on_report(report)
+        if search.stopped or search.is_decided:
+            return report
+
+
+def think_without_evaluation(
+    prover: Prover,
+    search: MonteCarlo,
+    limit: Limit,
+    on_report: OnReport | None = None,
+    interrupted: Interrupted | None = None,
+) -> Report:
+    """Let `prover` look for a proof, and leave to the simulations only what it cannot decide.
+
+    Their favourite move is played unless the prover, as deep as it has searched, sees it lose. The report has the
+    prover's depth.
+    """
+    return _Partnership(prover, search, limit, on_report, interrupted).think()
+
+
+def _without_depths(limit: Limit) -> Limit:
+    """The limit for a search that can stop at any moment, and so takes just its fair share of a clock."""
+    times = [ms for ms in (limit.soft_ms and limit.soft_ms * _SOFT_TO_FAIR, limit.hard_ms) if ms is not None]
+    return Limit(nodes=limit.nodes, hard_ms=min(times, default=None))
+
+
+class _Partnership:
+    """The two searches take turns under one limit."""
+
+    def __init__(
+        self,
+        prover: Prover,
+        search: MonteCarlo,
+        limit: Limit,
+        on_report: OnReport | None,
+        interrupted: Interrupted | None,
+    ) -> None:
+        self._prover, self._search, self._on_report = prover, search, on_report
+        self._most_depth, self._limit = limit.depth, _without_depths(limit)
+        self._stopwatch = Stopwatch(self._limit, interrupted, slow_nodes=search.position.may_be_slow)
+        self._proving_nodes = self._depth = 0
+        self._is_out_of_time = False
+        self._passed: set[str] = set()  # the moves that the prover has tried alone, and not seen lose
+
+    def think(self) -> Report:
+        proof = self._deepen(min(_SURE_DEPTH, self._most_depth or _SURE_DEPTH), 1)
+        if not _is_final(proof):
+            proof = self._deepen_from(proof, _PROVING_SHARE)
+        if self._is_clear(proof):
+            return self._with_totals(proof if _is_final(proof) else self._deepen_from(proof, 1))
+        if self._search.results.is_shared:
+            self._search.try_line(proof.pv)
+        report, first, last = proof, self._search.nodes, self._simulation_nodes(proof)
+        for share in _ROUNDS:
+            if self._is_spent(1):
+                break
+            self._simulate(share, first + math.ceil((last - first) * share))
+            if not self._search.ended:  # so simulations tell nothing
+                proof = self._deepen_from(proof, _ROUNDS[-2])
+                if self._is_clear(proof):
+                    return self._with_totals(proof)
+            if self._vet_favourite(proof) or not self._is_open(report.move):
+                report = self._joint_report(proof)
+            if self._search.is_decided and self._search.results.is_duel:
+                # The prover can tell the quickest win and the longest defence, which simulations cannot.
+                proof = self._deepen_from(proof, 1)
+                if self._is_clear(proof):
+                    return self._with_totals(proof)
+            if self._search.is_decided:
+                break
+            if self._on_report is not None and share < 1:
+                self._on_report(report)
+        report = self._with_totals(report)
+        if self._on_report is not None:
+            self._on_report(report)
+        return report
+
+    # The limit
+
+    def _nodes(self) -> int:
+        return self._proving_nodes + self._search.nodes
+
+    def _nodes_left(self, share: float) -> int | None:
+        return None if self._limit.nodes is None else max(math.ceil(self._limit.nodes * share) - self._nodes(), 0)
+
+    def _is_late(self, share: float) -> bool:
+        return self._limit.hard_ms is not None and self._stopwatch.elapsed_ms() >= self._limit.hard_ms * share
+
+    def _is_spent(self, share: float) -> bool:
+        return self._is_out_of_time or self._nodes_left(share) == 0 or self._is_late(share)
+
+    def _poll(self, nodes: int) -> int:
+        more = 0 if self._is_out_of_time else self._stopwatch.poll(nodes)
+        self._is_out_of_time = more == 0
+        return more
+
+    # Proving
+
+    def _prove(self, prover: Prover, depth: int | None, share: float, on_depth: OnReport | None = None) -> Report:
+        """The prover is not told the time, or it would save some by overlooking endings, which are all that it sees."""
+
+        def interrupted(nodes: int) -> bool:
+            return self._poll(self._nodes() + nodes) == 0 or self._is_late(share)
+
+        limit = Limit(depth, self._nodes_left(share))
+        report = prover(limit, on_depth=on_depth, interrupted=interrupted)
+        self._proving_nodes += report.nodes
+        return report
+
+    def _deepen(self, depth: int | None, share: float) -> Report:
+        def on_depth(report: Report) -> None:
+            if report.depth > self._depth or _is_final(report):
+                self._depth = report.depth
+                if self._on_report is not None:
+                    self._on_report(self._with_totals(report, report.nodes))
+
+        return self._prove(self._prover, depth, share, on_depth)
+
+    def _deepen_from(self, proof: Report, share: float) -> Report:
+        """It begins again at depth 1, and the table soon brings it back to where it was."""
+        if proof.depth == self._most_depth or self._is_spent(share):
+            return proof
+        deeper = self._deepen(self._most_depth, share)
+        self._passed.clear()
+        return deeper if _is_final(deeper) or deeper.depth >= proof.depth else proof
+
+    def _standing(self, report: Report) -> int:
+        """1 where the prover has seen the mover win, -1 where it has seen it lose, and otherwise 0.
+
+        Every estimate is 0, so any other value comes from an ending. An average over rolls tells nothing.
+        """
+        if report.expected:
+            return 0
+        seat = self._search.seat
+        lead = report.values[seat] - best_rival(report.values, seat) if report.values else report.score
+        return (lead > 0) - (lead < 0)
+
+    def _is_clear(self, proof: Report) -> bool:
+        return proof.proved or self._standing(proof) != 0
+
+    def _vet_favourite(self, proof: Report) -> bool:
+        """Ban favourites that the prover sees lose. Returns whether there was time to find one that it does not."""
+        search = self._search
+        if proof.expected or not proof.depth or search.position.players == 1:
+            return True
+        while True:
+            favourite = ranking(search)[0]
+            move = self._move_of(favourite)
+            if move == proof.move or move in self._passed or search.tree.distances[favourite] != OPEN:
+                return True
+            if self._is_spent(1):
+                return False
+            check = self._prove(partial(self._prover, only=[move]), proof.depth, 1)
+            if self._standing(check) < 0:
+                search.ban(favourite)
+            elif check.proved or check.depth >= min(proof.depth, _SURE_DEPTH):
+                self._passed.add(move)
+
+    def _move_of(self, node: int) -> str:
+        return self._search.position.move_text(self._search.tree.moves[node])
+
+    def _is_open(self, move: str) -> bool:
+        tree = self._search.tree
+        return any(tree.distances[each] == OPEN and self._move_of(each) == move for each in tree.children(ROOT))
+
+    # Simulating
+
+    def _simulation_nodes(self, proof: Report) -> int:
+        if proof.depth != self._most_depth and (self._limit.nodes or self._limit.hard_ms is not None):
+            return _MOST_NODES
+        return _NODES_A_NODE * self._proving_nodes + _NODES_A_DEPTH * min(proof.depth, _MOST_PAID_DEPTHS)
+
+    def _simulate(self, share: float, most_nodes: int) -> None:
+        search, left = self._search, self._nodes_left(share)
+
+        def poll(nodes: int) -> int:
+            if self._is_late(share):
+                search.pause()
+            return self._poll(self._proving_nodes + nodes)
+
+        search.run(most_nodes if left is None else min(most_nodes, search.nodes + left), poll)
+
+    # Reports
+
+    def _with_totals(self, report: Report, more_nodes: int = 0) -> Report:
+        return replace(report, nodes=self._nodes() + more_nodes, ms=round(self._stopwatch.elapsed_ms(), 3))
+
+    def _joint_report(self, proof: Report) -> Report:
+        if not (self._search.simulations or self._search.ended):
+            return proof
+        table = {name: value for name, value in vars(proof).items() if name.startswith("table_")}
+        return self._with_totals(replace(report_of(self._search, 0), depth=proof.depth, **table))
+
+
+def _is_final(report: Report) -> bool:
+    return report.proved and report.bound is None
