@@ -80,7 +80,7 @@ def _require_writable(path: Path) -> None:
 
 def _prepare(rules: Game, earlier: Weights | None, cores: int, seed: int, survey_s: float) -> Trainer:
     if (native := native_rules(rules)) is None:
-        note("These rules run in Python, so learning will be about 50 times as slow. `plyhall check` says why.")
+        note("These rules run in Python, so learning will be many times as slow. `plyhall check` says why.")
     if earlier is not None:
         note(f"Going on from {earlier.matches:,} earlier matches. With --fresh it would begin again.")
     with rules.guard():

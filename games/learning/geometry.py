@@ -12,6 +12,7 @@ from .inputs import Input, Place
 
 SIDES = range(3, 33)  # of a board
 
+_FEWEST_CELLS = 4
 _PAIR = re.compile(r"\((-?\d{1,2}),(-?\d{1,2})\)")
 _SQUARE = re.compile(r"'([a-z])(\d{1,2})'")
 _INDEX = re.compile(r"\d{1,4}")
@@ -22,16 +23,22 @@ def with_places(inputs: Sequence[Input], start: State) -> list[Input]:
     shape = _shape_of_view(start)
     rows = Counter((each.path[:-1], each.length) for each in inputs if _is_row(each))
 
+    piles = {each.path for each in inputs if each.kind == "members"}
+
     def placed(each: Input) -> Input:
+        if each.kind != "members" and each.path in piles:  # a sequence whose length changes
+            return each
         if _is_row(each) and rows[each.path[:-1], each.length] in SIDES:
             return replace(each, places=tuple((column, int(each.path[-1])) for column in range(each.length)))
         if each.kind != "members" and (width := _width(each.length, shape, each.kind == "bits")):
             return replace(each, places=tuple((slot % width, slot // width) for slot in range(each.length)))
-        if any(places := _places_named(each, shape)):
+        if _fill_a_board(places := _places_named(each, shape)):
             return replace(each, places=places, names_squares=each.kind == "choice")
         return each
 
-    return [placed(each) for each in inputs]
+    found = [placed(each) for each in inputs]
+    has_board = any(each.places and each.slots >= _FEWEST_CELLS for each in found)
+    return found if has_board else list(inputs)  # a pair of numbers on its own is more often a score than a square
 
 
 def _shape_of_view(state: State) -> tuple[int, int] | None:
@@ -61,6 +68,14 @@ def _places_named(each: Input, shape: tuple[int, int] | None) -> tuple[Place | N
         width = _width(max(map(int, each.names)) + 1, shape, may_be_short=True)
         return tuple((int(name) % width, int(name) // width) for name in each.names) if width else ()
     return tuple(map(_place_in, each.names))
+
+
+def _fill_a_board(places: Sequence[Place | None]) -> bool:
+    """Whether they cover much of the rectangle round them."""
+    if not (squares := set(filter(None, places))):
+        return False
+    width, height = (max(each) - min(each) + 1 for each in zip(*squares, strict=True))
+    return width in SIDES and height in SIDES and len(squares) >= 0.45 * width * height
 
 
 def _place_in(name: str) -> Place | None:

@@ -16,11 +16,13 @@ TYPED = sorted(
     path.relative_to(needs.ROOT)
     for folder in ("games", "bots")
     for path in (needs.ROOT / folder).rglob("*.pxd")
-    if path.name not in ("bits.pxd", "adapter.pxd", "contract.pxd", "hashing.pxd")  # these deal in users' objects
+    if path.stem not in ("bits", "kernels")  # these have no code of their own
+    and path.stem not in ("adapter", "contract", "hashing", "reader")  # these deal in users' objects
 )
 
 # Functions that run too seldom to matter, by the end of their names.
 COLD = ("copy", "reserve", "_poll", "_lists", "_rolls", "_add_bounds", "_list_root_moves", "_grow", "Counter__count")
+COLD += ("Network_load", "Network_to_bytes")
 PYTHON = re.compile(r"\w*(?:PyNumber_|PyLong_From|PyObject_\w*Call|GetModuleGlobalName|GetAttr|RichCompare)\w*")
 
 
