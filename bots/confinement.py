@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..games.catalog import added_sources, readable_by_games
-from ..games.user.dependencies import data_files, is_clutter, with_imports
+from ..games.user.dependencies import data_files, holds_weights, is_clutter, with_imports
 from ..processes.sandbox import Confinement, why_unavailable
 from ..processes.sandbox.confinement import DEFAULT_THREADS
 from ..processes.sandbox.paths import installation_of
@@ -15,8 +15,14 @@ from .spec import ENGINES, BotSpec
 from .user.submissions import holds_a_bot
 
 _BOTS = Path(__file__).parent
-_SEARCHES = (_BOTS / "search", _BOTS / "explain")
-_NEEDED_OF_THE_SEARCH = (_BOTS / "search" / "__init__.py", _BOTS / "search" / "algorithms.py")  # to read a spec
+_LEARNING = _BOTS.parent / "games" / "learning"
+_SEARCHES = (_BOTS / "search", _BOTS / "explain", _BOTS / "training", _LEARNING)
+# To read a spec, and to list the built-in games.
+_NEEDED_OF_THE_SEARCH = (
+    _BOTS / "search" / "__init__.py",
+    _BOTS / "search" / "algorithms.py",
+    _LEARNING / "__init__.py",
+)
 
 
 def needs_confining(spec: BotSpec) -> bool:
@@ -36,7 +42,9 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
     if spec.path is not None and not spec.has_neighbours:  # they may lie where all else is readable, as in /usr/share
         hidden.append((spec.root or spec.path).parent)
     if spec.must_choose:
-        readable, hidden = [*readable, *_NEEDED_OF_THE_SEARCH], [*hidden, *_SEARCHES]
+        weights = _learned_weights(shared)
+        readable = [each for each in (*readable, *_NEEDED_OF_THE_SEARCH) if each.resolve() not in weights]
+        hidden += [*_SEARCHES, *weights]
     return Confinement(
         readable=tuple(readable),
         hidden=tuple(hidden),
@@ -45,6 +53,14 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
         threads=DEFAULT_THREADS + spec.core_limit - 1,
         cores=None if spec.path is None else spec.core_limit,
     )
+
+
+def _learned_weights(folders: list[Path]) -> set[Path]:
+    """Those in these folders and beside the games, with the places where training would put a game's own."""
+    games = [Path(source["path"]) for source in added_sources()]
+    places = {each.with_suffix(".weights") for each in games} - {*readable_by_games()}
+    nearby = {entry for folder in {*folders, *(each.parent for each in games)} for entry in folder.glob("*")}
+    return {each.resolve() for each in (*places, *filter(holds_weights, nearby))}
 
 
 def _own_files(spec: BotSpec) -> tuple[list[Path], list[Path]]:

@@ -43,7 +43,7 @@ _FOR_ALL = ("memory", "trust", "read")
 _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
 _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": ("name", *_FOR_SEARCHES, "slip", "algorithm", "level", "book", *_FOR_ALL),
+    "search": ("name", *_FOR_SEARCHES, "slip", "algorithm", "level", "book", "weights", *_FOR_ALL),
     "mcts": ("name", "nodes", "ms", "hash", "slip", *_FOR_ALL),
     "file": ("name", *_FOR_SEARCHES, "slip", "algorithm", "require", "neighbours", *_FOR_USERS, *_FOR_ALL),
     "random": ("name", *_FOR_ALL),
@@ -78,6 +78,7 @@ class BotSpec:
     memory: int | None = None  # in MiB; past it the bot's process is killed
     algorithm: Algorithm | None = None  # without one, the search picks by the game
     book: bool = False  # whether it starts from the server's stored searches
+    weights: Path | bool = True  # a file of learned weights, or whether to use those beside the game's file
     must_choose: bool = False  # whether a file may not leave the work to the built-in search
     level: int | None = None  # stands for a `Handicap` that depends on the game
     trust: bool = False  # whether it runs unconfined
@@ -235,6 +236,7 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
         name=options.get("name", spec.name),
         must_choose="require" in options,
         book=switches.get("book", False),
+        weights=_weights(options.get("weights", "on")),
         trust=switches.get("trust", False),
         ponder=switches.get("ponder", False),
         has_neighbours=switches.get("neighbours", True),
@@ -306,6 +308,13 @@ def _switch(option: str, value: str) -> bool:
     if value.lower() not in ("on", "off"):
         raise BadBot(f"{option} is on or off, not {quoted(value)}")
     return value.lower() == "on"
+
+
+def _weights(value: str) -> Path | bool:
+    """The file is not looked for here, since a confined worker cannot see it."""
+    if not value:
+        raise BadBot("weights needs a file from `plyhall train`, or off")
+    return {"on": True, "off": False}.get(value.lower(), Path(os.path.expanduser(value)).absolute())
 
 
 def _existing(text: str) -> Path:

@@ -18,6 +18,7 @@ from ..games.contract import is_over
 from ..games.errors import quoted
 from .errors import Failure, WrongUsage, as_wrong_usage
 from .terminal.output import note, plain
+from .weights import check_weights
 
 if TYPE_CHECKING:
     from ..protocol import TimeControl
@@ -127,6 +128,8 @@ def read_bot(text: str, game: Game | None = None) -> BotSpec:
         spec = parse_bot(text)
     if game is not None and (why := spec.unsuited(game.id)):
         raise WrongUsage(why)
+    if game is not None:
+        check_weights(spec, game)
     return spec
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from ..bots.house import HOUSE_BOTS
+from ..bots.spec import parse_bot
 from ..games.text import counted
 from ..protocol.address import page_url
 from ..server.app import CannotListen, Running, run_server
@@ -19,6 +20,7 @@ from .errors import Failure
 from .runtime.event_loop import first_of, run
 from .runtime.supervisor import SupervisedCommand
 from .terminal.output import warn_if_interpreted
+from .weights import check_weights
 
 _MOST_FILES_ON_MACOS = 10_240
 
@@ -30,6 +32,8 @@ def serve(settings: Settings, *, house_bots: bool) -> None:
     keep_memory_small()
     if house_bots:
         warn_if_interpreted()
+        for game in settings.games:
+            check_weights(parse_bot("search"), game)
     try:
         run(_serve(settings, house_bots))
     except CannotListen as error:

@@ -10,8 +10,10 @@ Move = Annotated[str, Field(max_length=MOVE_CHARACTERS)]
 Line = Annotated[list[Move], Field(max_length=300)]
 Plies = Annotated[int, Field(ge=-(1 << 30), le=1 << 30)]
 Margin = Annotated[int, Field(ge=-(1 << 53), le=1 << 53)]
-# A game without chance has no key for such a figure.
-ChanceFigure = Annotated[FiniteFloat | None, Field(exclude_if=lambda figure: figure is None)]
+_NO_KEY_FOR_NONE = Field(exclude_if=lambda value: value is None)
+ChanceFigure = Annotated[FiniteFloat | None, _NO_KEY_FOR_NONE]
+Probability = Annotated[Annotated[float, Field(ge=0, le=1)] | None, _NO_KEY_FOR_NONE]
+Digest = Annotated[Annotated[str, Field(pattern="^[0-9a-f]{1,64}$")] | None, _NO_KEY_FOR_NONE]
 Verdict = Literal["inaccuracy", "mistake", "blunder"]
 
 
@@ -49,3 +51,6 @@ class ReviewedPly(BaseModel):
     note: Annotated[str, Field(max_length=500)] = ""
     luck: ChanceFigure = None
     loss: ChanceFigure = None  # of a move in a game with chance: the expected utility that it gave up
+    weights: Digest = None  # of the learned weights that the search used
+    win_chance: Probability = None  # the seat's after this ply, by those weights
+    best_win_chance: Probability = None  # the same for `best`

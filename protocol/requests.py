@@ -56,6 +56,9 @@ class MatchRequest(Request):
     match: Word
 
 
+Version = Annotated[Word, AfterValidator(_printable)]
+
+
 class Hello(Request, role=Role.ANYONE):
     type: Literal["hello"] = "hello"
     protocol: int
@@ -63,7 +66,8 @@ class Hello(Request, role=Role.ANYONE):
     token: Token | None = None
     client: Word | None = None
     bot: bool = False
-    version: Annotated[Word, AfterValidator(_printable)] | None = None
+    version: Version | None = None
+    game_versions: Annotated[dict[Word, Version], Field(max_length=100)] | None = None
     games: Annotated[list[Word], Field(max_length=100)] | None = None
     capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
     ladder: Name | None = None
@@ -207,6 +211,7 @@ class Export(MatchRequest, role=Role.SIGNED_IN):
 class Review(MatchRequest, role=Role.SIGNED_IN):
     type: Literal["review"] = "review"
     start: bool = False
+    again: bool = False
 
 
 class Remember(PositionRequest, role=Role.HOUSE):

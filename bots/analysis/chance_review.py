@@ -6,19 +6,22 @@ so luck averages to zero however poor the values are.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...games import Game, State
 from ...games.contract import chances_of, is_over, max_utility_of, moves_and_end, played, utilities_of
 from ...games.lines import History
+from ...games.native.positions import best_vector_position, learned_position
 from ...games.state import formatted
 from ...protocol.analysis import MOVE_CHARACTERS, Assessment, ReviewedPly, Verdict
 from .. import timing
 from ..chooser import MoveChooser
+from ..learned import NOTHING_LEARNED, Learned
 from ..search.deepening import Report
 from ..spec import parse_bot
 from ..turn import Turn
+from .win_chances import with_win_chances
 
 _BOT = "search,nodes=150000,hash=4"
 _LEAST_SHARES = 4  # of a position's time, so that a forced move is searched no deeper than its neighbours
@@ -38,13 +41,20 @@ class _Branches:
 
 class ChanceReviewer:
     def __init__(
-        self, game: Game, start: str | None, states: Sequence[State], position_ms: float, builds: Mapping[str, str]
+        self,
+        game: Game,
+        start: str | None,
+        states: Sequence[State],
+        position_ms: float,
+        builds: Mapping[str, str],
+        learned: Learned = NOTHING_LEARNED,
     ) -> None:
         self._game, self._start, self._states = game, start, states
         self._position_ms = position_ms
-        self._chooser = MoveChooser(parse_bot(_BOT))
+        self._chooser = learned.given_to(MoveChooser(parse_bot(_BOT)))
+        self._weights = learned.of(game.id)
         self._chooser.load_builds(builds)
-        self._range = _range_of_values(states)
+        self._range = _range_of_values(states, self._estimate)
 
     def review(self, moves: list[str]) -> Iterator[ReviewedPly]:
         history = History.beginning_at(self._states[0])
@@ -52,9 +62,11 @@ class ChanceReviewer:
             state = self._states[ply]
             branches = self._value_branches(state, moves[:ply], history)
             if chances := chances_of(state):
-                yield _review_roll(state, move, chances, branches)
+                reviewed = _review_roll(state, move, chances, branches)
             else:
-                yield _review_move(state, move, branches, self._range)
+                is_evaluated = self._weights is not None or type(state).evaluate is not State.evaluate
+                reviewed = _review_move(state, move, branches, self._range, is_evaluated)
+            yield with_win_chances(reviewed, self._weights, self._states[ply + 1])
             history = history.adding(self._states[ply + 1])[0]
 
     def _value_branches(self, state: State, line: list[str], history: History) -> _Branches:
@@ -73,7 +85,7 @@ class ChanceReviewer:
         legal, over = moves_and_end(state)
         if over:
             return [Assessment(score=utilities_of(state)[seat], proved=True)]
-        values = [Assessment(score=float(state.evaluate(seat)))]
+        values = [Assessment(score=self._estimate(state, seat))]
 
         def keep(report: Report) -> None:
             side = 1 if state.turn == seat else -1
@@ -87,12 +99,17 @@ class ChanceReviewer:
             self._chooser.search(state, turn.within(timing.fixed(ms)), keep)
         return values
 
+    def _estimate(self, state: State, seat: int) -> float:
+        if self._weights is None:
+            return float(state.evaluate(seat))
+        return learned_position(best_vector_position(state, None), self._weights).estimated_value(seat)
 
-def _range_of_values(states: Sequence[State]) -> tuple[float, float]:
+
+def _range_of_values(states: Sequence[State], estimate: Callable[[State, int], float]) -> tuple[float, float]:
     """The lowest and the highest of the match's estimates and utilities, and of the game's `max_utility`."""
     last = states[-1]
     values = list(utilities_of(last)) if is_over(last) else []
-    values += [float(state.evaluate(seat)) for state in states[:-1] for seat in range(state.players)]
+    values += [estimate(state, seat) for state in states[:-1] for seat in range(state.players)]
     most = max_utility_of(states[0])
     values += [most, -most] if last.zero_sum and last.players == 2 else [most]
     finite = list(filter(math.isfinite, values))
@@ -108,10 +125,11 @@ def _review_roll(state: State, outcome: str, chances: Mapping[str, float], branc
     return ReviewedPly(seat=state.turn, depth=branches.depth, played=after, best=before, pv=[], written=[], luck=luck)
 
 
-def _review_move(state: State, move: str, branches: _Branches, known_range: tuple[float, float]) -> ReviewedPly:
+def _review_move(
+    state: State, move: str, branches: _Branches, known_range: tuple[float, float], is_evaluated: bool
+) -> ReviewedPly:
     values = branches.values
     # With no evaluation, a value that is not exact comes from a few playouts, and is too noisy to judge a move by.
-    is_evaluated = type(state).evaluate is not State.evaluate
     rivals = [each for each, value in values.items() if is_evaluated or (value.proved and values[move].proved)]
     best = max([move, *rivals], key=lambda each: values[each].score)
     loss = values[best].score - values[move].score

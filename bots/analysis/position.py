@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...games import State, load_game
 from ..chooser import MoveChooser
+from ..learned import Learned
 from ..search.deepening import Report
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
@@ -21,11 +22,16 @@ class Analysis:
 
 
 def analyse_here(
-    spec: BotSpec, state: State, turn: Turn, on_depth: Callable[[Report], None], on_move: Callable[[Answer], None]
+    spec: BotSpec,
+    learned: Learned,
+    state: State,
+    turn: Turn,
+    on_depth: Callable[[Report], None],
+    on_move: Callable[[Answer], None],
 ) -> Analysis:
     """Think in this process. `on_move` is for a bot that does not search. Raises `Forfeit` or `BrokenGame`."""
     try:
-        chooser = MoveChooser(spec)
+        chooser = learned.given_to(MoveChooser(spec))
         if chooser.searches:
             chooser.translate(load_game(turn.game))
             report, entry = chooser.search_with_book(state, turn, on_depth)

@@ -1,7 +1,7 @@
 """Reviews a finished match: what each move was worth, beside the best that the search finds.
 
-As a program, it reads three lines of JSON: a list that holds the game's source, if it is a user's, then its builds, and
-then the match. It writes a line for each ply.
+As a program, it reads four lines of JSON: a list that holds the game's source, if it is a user's, then its builds, its
+weights, and the match. It writes a line for each ply.
 """
 
 import json
@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import psutil
 from pydantic import BaseModel, ValidationError
@@ -23,10 +24,15 @@ from ...protocol import events
 from ...protocol.analysis import MOVE_CHARACTERS, Assessment, ReviewedPly, Verdict
 from .. import timing
 from ..chooser import MoveChooser
+from ..learned import NOTHING_LEARNED, Learned
 from ..search.deepening import SHOWN_WIN, Report
 from ..spec import parse_bot
 from ..turn import BookEntry, Turn
 from .chance_review import ChanceReviewer
+from .win_chances import win_chance, with_win_chances
+
+if TYPE_CHECKING:
+    from ...games.learning.weights import Weights
 
 UNFIT = "its rules gave a move or a score that cannot be stored"
 
@@ -45,16 +51,18 @@ class ReviewStep(BaseModel):
     book_entry: BookEntry | None
 
 
-def review(game: Game, start: str | None, moves: list[str], builds: Mapping[str, str] = {}) -> Iterator[ReviewStep]:
-    states = game.replay(start, moves)
+def review(
+    game: Game, start: str | None, moves: list[str], builds: Mapping[str, str] = {}, learned: Learned = NOTHING_LEARNED
+) -> Iterator[ReviewStep]:
+    states, weights = game.replay(start, moves), learned.of(game.id)
     position_ms = min(_POSITION_MS, _MATCH_MS / len(states))
     if states[0].has_chance:
-        for ply, reviewed in enumerate(ChanceReviewer(game, start, states, position_ms, builds).review(moves)):
+        for ply, reviewed in enumerate(ChanceReviewer(game, start, states, position_ms, builds, learned).review(moves)):
             yield ReviewStep(ply=ply, review=reviewed, book_entry=None)
     else:
-        chooser = MoveChooser(parse_bot(_BOT))
+        chooser = learned.given_to(MoveChooser(parse_bot(_BOT)))
         chooser.load_builds(builds)
-        yield from _review_backwards(chooser, game, start, moves, states, timing.fixed(position_ms))
+        yield from _review_backwards(chooser, game, start, moves, states, timing.fixed(position_ms), weights)
 
 
 def _review_backwards(
@@ -64,6 +72,7 @@ def _review_backwards(
     moves: list[str],
     states: Sequence[State],
     budget: timing.TimeBudget,
+    weights: "Weights | None",
 ) -> Iterator[ReviewStep]:
     """Go from the last ply back, so that what is proved near the end is in the table when it is needed earlier."""
 
@@ -84,8 +93,10 @@ def _review_backwards(
             played = best
         scores += [each.score for each in (best, played) if each.win_in is None or report.values]
         lead = clear_lead(state) or (max(scores) - min(scores)) or 1
-        verdict = None if moves[ply] == report.move else _verdict(best, played, lead, by_utility=bool(report.values))
-        yield ReviewStep(ply=ply, review=_describe(state, report, best, played, verdict), book_entry=entry)
+        lost = _prospects_lost(best, played, lead, weights, by_utility=bool(report.values))
+        verdict = None if moves[ply] == report.move else _verdict(best, played, lost)
+        reviewed = with_win_chances(_describe(state, report, best, played, verdict), weights, states[ply + 1])
+        yield ReviewStep(ply=ply, review=reviewed, book_entry=entry)
         after = report
 
 
@@ -114,8 +125,17 @@ def _standing(utilities: Sequence[float], seat: int) -> int:
     return (own > rival) - (own < rival)
 
 
-def _verdict(best: Assessment, played: Assessment, lead: float, by_utility: bool) -> Verdict | None:
-    lost = (best.score - played.score) / lead if by_utility else _prospects(best, lead) - _prospects(played, lead)
+def _prospects_lost(
+    best: Assessment, played: Assessment, lead: float, weights: "Weights | None", by_utility: bool
+) -> float:
+    if weights is not None:
+        before, after = win_chance(best, weights), win_chance(played, weights)
+        if before is not None and after is not None:
+            return 2 * (before - after)
+    return (best.score - played.score) / lead if by_utility else _prospects(best, lead) - _prospects(played, lead)
+
+
+def _verdict(best: Assessment, played: Assessment, lost: float) -> Verdict | None:
     for verdict, least in _VERDICTS.items():
         if lost >= least:
             return verdict
@@ -167,12 +187,13 @@ def main() -> None:
     parent = Parent()
     add_sources(json.loads(parent.read()))
     builds = json.loads(parent.read())
+    learned = Learned.decoded(json.loads(parent.read()))
     match = events.TakeReview.model_validate_json(parent.read())
     game = load_game(match.game)
     if game.rules_version != match.rules_version:
         sys.exit(f"the rules of {game.name} have changed since this match")
     try:
-        for step in review(game, match.start, match.moves, builds):
+        for step in review(game, match.start, match.moves, builds, learned):
             parent.write(step.model_dump_json())
     except ValidationError:
         sys.exit(UNFIT)

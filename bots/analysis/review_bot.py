@@ -13,7 +13,6 @@ from ...processes.sandbox import Confinement, why_unavailable
 from ...protocol import Client, ConnectionLost, Refused, events, requests
 from ...protocol.names import HOUSE_PREFIX
 from ..book.client import BookClient
-from ..book.entries import evaluation_version
 from ..spec import parse_bot
 from ..translating.builds import Builds
 from . import review
@@ -51,14 +50,18 @@ async def _analyse(client: Client, match: events.TakeReview, may_translate: bool
         game = load_game(match.game)
     except GameError as error:
         return str(error)
-    evaluation, book = evaluation_version(game), BookClient(client, may_store=True)
     confinement = None if game.file is None or why_unavailable() else Confinement(game.file.source.readable)
-    builds = Builds(parse_bot("search"), [game] if may_translate else [])
+    builds = await asyncio.to_thread(Builds, parse_bot("search"), [game])  # reading weights would hold up house bots
+    book = BookClient(client, may_store=True, learned=builds.learned)
+    evaluation = book.evaluation(game.id)
+    if not may_translate:
+        builds.give_up()
     await builds.fetch()
     child = await ChildProcess.start(python_command(review.__name__), confinement=confinement)
     try:
         child.write(json.dumps([] if game.file is None else [game.file.source.fields()]))
         child.write(json.dumps(builds.encoded()))
+        child.write(json.dumps(builds.learned.encoded()))
         child.write(match.model_dump_json())
         for _ in match.moves:
             async with asyncio.timeout(_SILENCE_S):

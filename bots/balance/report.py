@@ -47,6 +47,7 @@ class Report:
     game: str
     title: str
     bot: str
+    weights: str | None  # the digest of those that it used
     native: bool
     nodes: int
     random_plies: int
@@ -95,7 +96,7 @@ class Tally:
         self._average = exact if plan.survey.is_repeatable else average
         self._estimate = share if plan.survey.has_rivals else self._average
 
-    def report(self, bot: str) -> Report:
+    def report(self, bot: str, weights: str | None = None) -> Report:
         game, plan, plain, first = self._game, self._plan, self._plain, self._plan.survey.first_choice
         wins = [sum(points_of(each, seat) == 1 for each in plain) for seat in range(game.seats)]
         draws, size = len(plain) - sum(wins), self._size(plain)
@@ -108,6 +109,7 @@ class Tally:
             game=game.id,
             title=game.title,
             bot=bot,
+            weights=weights,
             native=game.file is None or plan.survey.native,
             nodes=plan.nodes,
             random_plies=plan.random_plies,

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from ...games import Game
 from ...processes.forks import in_forks
+from ..learned import Learned
 from ..selfplay.local_bot import LocalBot
 from ..selfplay.match import Result
 from ..selfplay.runner import play_fixtures
@@ -39,6 +40,7 @@ class Study:
 
     game: Game
     bot: BotSpec
+    learned: Learned
     deadline_s: float
     cores: int
 
@@ -46,7 +48,9 @@ class Study:
         """Raises `OutOfTime` and `NoChoice`, and what `play_fixtures` does."""
         translates = self._translate()
         ms = self._left_s() * 1000 * _SURVEY_SHARE
-        found = self._in_fork(lambda: survey(self.game, LocalBot(self.bot, self.game, translates), ms), self._left_s())
+        found = self._in_fork(
+            lambda: survey(self.game, LocalBot(self.bot, self.game, self.learned, translates), ms), self._left_s()
+        )
         draft = make_plan(found, self._left_s() * self.cores, nodes, most_plies)
         if nodes is not None:
             return draft
@@ -90,12 +94,12 @@ class Study:
     def _bot(self, plan: Plan, nodes: int) -> LocalBot:
         table_mib = min(1 + nodes // 20_000, 64)  # a larger table would take longer to empty than to use
         spec = replace(self.bot, nodes=nodes, hash=table_mib if self.bot.hash is None else self.bot.hash)
-        return LocalBot(spec, self.game, plan.survey.native)
+        return LocalBot(spec, self.game, self.learned, plan.survey.native)
 
     def _translate(self) -> bool:
         """Fill the cache, and return whether that took less than half of the time."""
         try:
-            return self._in_fork(lambda: bool(LocalBot(self.bot, self.game)), self._left_s() / 2)
+            return self._in_fork(lambda: bool(LocalBot(self.bot, self.game, self.learned)), self._left_s() / 2)
         except OutOfTime:
             return False
 

@@ -30,7 +30,8 @@ class Section:
 
 
 def introduction(report: Report) -> str:
-    text = f"The bot {report.bot} played {_matches(report.matches)} against itself, at {report.nodes:,} nodes a move."
+    bot = f"{report.bot}, with learned weights," if report.weights else report.bot
+    text = f"The bot {bot} played {_matches(report.matches)} against itself, at {report.nodes:,} nodes a move."
     more = report.all_matches - report.matches
     topics = "first moves and deeper thought" if report.first_moves else "deeper thought"
     return f"{text} Another {more:,} tested {topics}." if more else text

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...games import load_game
 from ...protocol import Client, Refused, analysis, events, requests
+from ..learned import Learned
 from ..turn import BookEntry, Turn
 from .entries import evaluation_version
 
@@ -15,15 +16,20 @@ _SHORTEST_TURN_MS = 4 * _PACKING_MS  # in which packing an entry is worth its ti
 
 
 class BookClient:
-    def __init__(self, client: Client, may_store: bool) -> None:
+    def __init__(self, client: Client, may_store: bool, learned: Learned) -> None:
+        """It sees only the entries that were found with the same weights, or like it with none."""
+        self._learned = learned
         self._may_store = may_store
         self._client = client
+
+    def evaluation(self, game: str) -> str:
+        return self._learned.version(evaluation_version(load_game(game)), game)
 
     async def look_up(
         self, game: str, start: str | None, moves: list[str], patience_ms: float | None
     ) -> BookEntry | None:
         """The stored entry, or None if there is none or the answer is slow or refused: the search can do without."""
-        request = requests.Book(game=game, start=start, moves=moves, evaluation=evaluation_version(load_game(game)))
+        request = requests.Book(game=game, start=start, moves=moves, evaluation=self.evaluation(game))
         with suppress(TimeoutError, Refused):
             async with asyncio.timeout(min(patience_ms or _LONGEST_WAIT_MS, _LONGEST_WAIT_MS) / 1000):
                 found = (await self._client.request(request, events.Book)).finding
@@ -40,7 +46,7 @@ class BookClient:
 
     async def store(self, game: str, start: str | None, moves: list[str], entry: BookEntry) -> None:
         """Raises `Refused`."""
-        evaluation, finding = evaluation_version(load_game(game)), analysis.BookEntry(**vars(entry))
+        evaluation, finding = self.evaluation(game), analysis.BookEntry(**vars(entry))
         await self._client.request(
             requests.Remember(game=game, start=start, moves=moves, evaluation=evaluation, finding=finding)
         )

@@ -164,10 +164,13 @@ class Host:
 @asynccontextmanager
 async def connect_bot(spec: BotSpec, pool: WorkerPool, url: str, **hello: Unpack[HelloFields]) -> AsyncIterator[Host]:
     """Start the bot's processes, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`."""
-    version = spec.version()
-    async with pool, Client(url, bot=True, version=version, **hello) as client:
+    version, learned = spec.version(), pool.learned
+    by_game = {game: learned.version(version, game) for game in learned.by_game}
+    if hello.get("ladder"):  # an entrant has one version
+        version, by_game = learned.version(version), {}
+    async with pool, Client(url, bot=True, version=version, game_versions=by_game or None, **hello) as client:
         may_store = hello.get("admin_token") is not None or client.welcome.name.startswith(HOUSE_PREFIX)
-        book = BookClient(client, may_store) if spec.book and not hello.get("ladder") else None
+        book = BookClient(client, may_store, learned) if spec.book and not hello.get("ladder") else None
         yield Host(spec, version, pool, client, book)
 
 

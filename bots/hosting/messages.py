@@ -1,7 +1,7 @@
 """What a host and its worker say to each other, a line at a time.
 
-The host's first line is JSON. It has the users' games, since their files may have changed, and their builds. It also
-says whether the worker is confined. reports.py checks what the worker sends.
+The host's first line is JSON. It has the users' games, since their files may have changed, with their builds and
+weights. It also says whether the worker is confined. reports.py checks what the worker sends.
 
     the host sends    the worker answers
     a `Turn`          a `WorkerReport` for each better move, and then one that is `done`

@@ -10,6 +10,7 @@ from typing import Any, Self
 from ...processes.child import OnOutput
 from ..bot_process import BotProcess
 from ..engines import make_engine
+from ..learned import NOTHING_LEARNED
 from ..spec import ENGINES, BotSpec
 from ..translating.builds import Builds
 from ..turn import Answer, Forfeit, Turn
@@ -49,6 +50,7 @@ class WorkerPool:
         may_be_broken: bool = False,
     ) -> None:
         """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
+        self.learned = builds.learned if builds else NOTHING_LEARNED
         self._spec = spec
         self._make_process = partial(make_process, spec, builds, on_output, engine_log)
         self._slots = [self._new_slot() for _ in range(size)]

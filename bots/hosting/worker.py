@@ -16,6 +16,7 @@ from ...games.catalog import add_sources
 from ...games.contract import played
 from ...processes.parent import Parent
 from ...processes.sandbox.confinement import limit_behind
+from ..learned import Learned
 from ..spec import BotSpec, parse_bot
 from ..turn import Answer, Forfeit, Turn
 from ..user.loader import crash, fault_of_rules, load_bot_file, run_choose
@@ -55,12 +56,12 @@ class OwnChooser:
         return run_choose(self._choose, state, turn, offer)
 
 
-def _make_chooser(spec: BotSpec) -> "MoveChooser | OwnChooser":
+def _make_chooser(spec: BotSpec, weights: Mapping[str, str]) -> "MoveChooser | OwnChooser":
     if spec.must_choose:
         return OwnChooser(spec)
     from ..chooser import MoveChooser
 
-    return MoveChooser(spec)
+    return Learned.decoded(weights).given_to(MoveChooser(spec))
 
 
 class Worker:
@@ -73,12 +74,13 @@ class Worker:
         setup = json.loads(self._host.read())
         self._is_confined = setup["is_confined"]
         self._builds = setup["builds"]
+        self._weights = setup["weights"]
         add_sources(setup["games"])
         self._spec = parse_bot(spec_text)
 
     def run(self) -> None:
         try:
-            chooser = _make_chooser(self._spec)
+            chooser = _make_chooser(self._spec, self._weights)
         except Forfeit as forfeit:
             return self._forfeit(forfeit, forfeit.__context__)
         except (MemoryError, OSError):

@@ -58,7 +58,8 @@ class WorkerHandle(BotProcess):
     async def greet(self) -> None:
         builds = self._builds.encoded()
         self._translated, self._is_blameless = {_name_of(game) for game in builds}, False
-        self.child.write(json.dumps({"games": added_sources(), "builds": builds, "is_confined": self._is_confined}))
+        setup = {"games": added_sources(), "builds": builds, "weights": self._builds.learned.encoded()}
+        self.child.write(json.dumps(setup | {"is_confined": self._is_confined}))
 
     async def new_match(self) -> None:
         self.child.last_output = ""

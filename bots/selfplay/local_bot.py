@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from ...games import Game, State
 from .. import timing
 from ..chooser import MoveChooser
+from ..learned import Learned
 from ..search.deepening import Report
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
@@ -16,10 +17,10 @@ from ..user.loader import crash, fault_of_rules
 class LocalBot:
     """It keeps to its own `ms`. Every method raises `Forfeit` for the bot's fault, and `BrokenGame` for the rules'."""
 
-    def __init__(self, spec: BotSpec, game: Game, translates: bool = True) -> None:
+    def __init__(self, spec: BotSpec, game: Game, learned: Learned, translates: bool = True) -> None:
         self._spec = spec
         with self._blame():
-            self._chooser = MoveChooser(spec)
+            self._chooser = learned.given_to(MoveChooser(spec))
             if translates:
                 self._chooser.translate(game)
 

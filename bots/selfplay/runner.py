@@ -8,6 +8,7 @@ from itertools import islice
 from ...games import Game
 from ...processes.forks import in_forks
 from ..analysis.openings import opening_length, seeds
+from ..learned import Learned
 from ..spec import ENGINES, BadBot, BotSpec
 from ..translating.here import native_rules
 from ..turn import Forfeit
@@ -66,7 +67,7 @@ def play_fixtures(
 ) -> Generator[Result, None, None]:
     """Yield each result as its match ends, by the rules of `in_forks`. Close it if you stop early.
 
-    Raises `BadBot`, `BrokenGame`, `ForkDied`, and `Forfeit` if a bot fails.
+    Raises `BadBot`, `BadWeights`, `BrokenGame`, `ForkDied`, and `Forfeit` if a bot fails.
     """
     specs = [bot for bot in bots if isinstance(bot, BotSpec)]
     for spec in specs:
@@ -77,10 +78,12 @@ def play_fixtures(
     if any(spec.path is None and spec.kind != "random" for spec in specs):
         native_rules(game)  # so that every process finds it in the cache
 
+    learned = {number: Learned.read(bot, [game]) for number, bot in enumerate(bots) if isinstance(bot, BotSpec)}
+
     @cache
     def chooser(number: int, _copy: int) -> Chooser:
         bot = bots[number]
-        return LocalBot(bot, game) if isinstance(bot, BotSpec) else bot()
+        return LocalBot(bot, game, learned[number]) if isinstance(bot, BotSpec) else bot()
 
     def play(fixture: Fixture) -> Result:
         seating = fixture.seating

@@ -47,7 +47,7 @@ def pair_scores(
 
 
 def _chooser(game: Game, weights: Weights | None) -> MoveChooser:
-    chooser = MoveChooser(parse_bot("search,hash=4"))
+    chooser = MoveChooser(parse_bot("search,hash=4,weights=off"))
     if weights is not None:
         chooser.use_weights(game.id, weights)
     chooser.translate(game)

@@ -1,10 +1,11 @@
-"""The builds that a host hands to the processes of one bot."""
+"""The builds that a host hands to the processes of one bot, and the weights that go with them."""
 
 from collections.abc import Collection, Sequence
 
 from ...games import Game
 from ...games.native.packing import PackedBuild
 from ..confinement import confinement_of
+from ..learned import Learned
 from ..spec import BotSpec
 from .fetching import fetch
 from .order import Order
@@ -13,7 +14,9 @@ from .order import Order
 class Builds:
     """Each is made under the bot's own confinement. Built-in bots may share them, having no code of their own."""
 
-    def __init__(self, spec: BotSpec, games: Sequence[Game] = ()) -> None:
+    def __init__(self, spec: BotSpec, games: Sequence[Game] = (), any_options: bool = False) -> None:
+        """With `any_options`, the bot may be asked to play these games with other options too."""
+        self.learned = Learned.read(spec, games, any_options)
         self._by_game: dict[str, PackedBuild] = {}
         self._spec = spec
         self._orders = {game.id: order for game in games if (order := Order.of(game, spec))}
@@ -43,5 +46,11 @@ class Builds:
 
     def encoded(self) -> dict[str, str]:
         """Return those that a search can use, for `MoveChooser.load_builds`."""
-        builds = self._by_game.items()
-        return {game_id: each.encode() for game_id, each in builds if each.library and not each.evaluation_obstacle}
+        return {
+            game_id: each.encode()
+            for game_id, each in self._by_game.items()
+            if each.library and (not each.evaluation_obstacle or self._needs_no_evaluation(game_id))
+        }
+
+    def _needs_no_evaluation(self, game_id: str) -> bool:
+        return self._spec.kind == "mcts" or self.learned.of(game_id) is not None

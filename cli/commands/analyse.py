@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...bots.analysis.position import Analysis, analyse_here, ask_engine
+from ...bots.learned import Learned
 from ...bots.search.deepening import COMPILED, Report
 from ...bots.search.montecarlo.report import Candidate, MonteCarloReport
 from ...bots.spec import ENGINES, SEARCHES, BotSpec
@@ -65,6 +66,7 @@ def command(
     turn = Turn("", rules.id, setup.start, list(setup.moves), open_moves(state), state.turn)
     turn = replace(turn, budget_ms=ms, soft_ms=ms, hard_ms=ms)
 
+    learned = Learned.read(spec, [rules])
     with _output_set_aside() if json else nullcontext():
         if spec.kind in ENGINES:
             from ..runtime.event_loop import run  # only an engine needs the event loop
@@ -74,16 +76,17 @@ def command(
             from ..connect.source import read_source  # only the book needs the wire
 
             source = read_source(context, db, server, name, token, admin_token)
-            analysis = _think_with_book(spec, rules, state, turn, source)
+            analysis = _think_with_book(spec, learned, rules, state, turn, source)
         else:
-            analysis = _think_aloud(spec, state, turn)
+            analysis = _think_aloud(spec, learned, state, turn)
     answer, report = analysis.answer, analysis.report
     if json:
         always = dict.fromkeys(("move", "score", "win_in", "depth", "nodes"))
         figures = asdict(report) if report else {**(answer.info or {}), "ms": analysis.ms, "pv": [answer.move]}
         chosen: dict[str, object] = {"move": None, "pv": []} if rolling else {"move": answer.move}
         native = COMPILED if rules.file is None else bool(report and report.native)
-        print_json({**always, **figures, **chosen, "compiled": COMPILED, "native": native})
+        used = {"compiled": COMPILED, "native": native, "weights": learned.digest(rules.id)}
+        print_json({**always, **figures, **chosen, **used})
     elif rolling and report:
         print(plain(f"A roll is due. {state.seat_name(state.turn)} can expect {score_text(vars(report))}"))
     else:
@@ -106,7 +109,7 @@ def _output_set_aside() -> Iterator[None]:
         os.dup2(kept, 1)
 
 
-def _think_aloud(spec: BotSpec, state: State, turn: Turn) -> Analysis:
+def _think_aloud(spec: BotSpec, learned: Learned, state: State, turn: Turn) -> Analysis:
     has_heading = False
 
     def print_depth(report: Report) -> None:
@@ -120,7 +123,7 @@ def _think_aloud(spec: BotSpec, state: State, turn: Turn) -> Analysis:
         print(_ROW.format(*figures, line), flush=True)
 
     try:
-        return analyse_here(spec, state, turn, print_depth, lambda better: print(f"So far: {better.move}"))
+        return analyse_here(spec, learned, state, turn, print_depth, lambda better: print(f"So far: {better.move}"))
     except Forfeit as forfeit:
         if spec.path is not None:
             note(forfeit.log, end="")
@@ -140,7 +143,9 @@ def _print_candidates(state: State, candidates: Sequence[Candidate]) -> None:
     print(f"and {len(candidates) - len(shown)} more\n" if len(candidates) > len(shown) else "")
 
 
-def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source: "Source") -> Analysis:
+def _think_with_book(
+    spec: BotSpec, learned: Learned, game: Game, state: State, turn: Turn, source: "Source"
+) -> Analysis:
     """No server is held open while it thinks, since the search would keep that server's loop waiting."""
     from ...bots.book.client import BookClient
     from ..connect.server import open_server
@@ -148,12 +153,12 @@ def _think_with_book(spec: BotSpec, game: Game, state: State, turn: Turn, source
 
     async def store_and_look_up(better: BookEntry | None) -> Turn:
         async with open_server(source.target, game, source.admin_token) as handle, source.sign_in(handle) as client:
-            book = BookClient(client, may_store=handle.admin_token is not None)
+            book = BookClient(client, may_store=handle.admin_token is not None, learned=learned)
             if better is not None:
                 await book.store(game.id, turn.start, turn.moves, better)
             return book.with_entry(turn, await book.look_up(game.id, turn.start, turn.moves, None))
 
-    analysis = _think_aloud(spec, state, run(store_and_look_up(None)))
+    analysis = _think_aloud(spec, learned, state, run(store_and_look_up(None)))
     if analysis.answer.book_entry is not None:
         run(store_and_look_up(analysis.answer.book_entry))
     return analysis

@@ -14,6 +14,7 @@ from ...bots.balance.report import Tally
 from ...bots.balance.study import OutOfTime, Study
 from ...bots.balance.survey import NoChoice
 from ...bots.balance.wording import cautions
+from ...bots.learned import Learned
 from ...bots.selfplay.match import Result
 from ...bots.spec import ENGINES, BotSpec
 from ...bots.turn import Forfeit
@@ -53,7 +54,7 @@ def command(
     with redirect_stdout(sys.stderr):  # whatever a user's game prints
         rules = options.read_game(game)
         spec = _read_searcher(bot, rules)
-        study = Study(rules, spec, deadline_s, threads or usable_cores())
+        study = Study(rules, spec, Learned.read(spec, [rules]), deadline_s, threads or usable_cores())
         try:
             plan = study.plan(nodes or spec.nodes, most_plies)
             results, is_interrupted = _play(study, plan, seed, matches)
@@ -64,7 +65,7 @@ def command(
             raise Failure(str(error)) from None
     if not any(is_plain(each.fixture) for each in results):
         raise typer.Exit(_INTERRUPTED) if is_interrupted else too_slow
-    report = Tally(rules, plan, results).report(spec.name)
+    report = Tally(rules, plan, results).report(spec.name, study.learned.digest(rules.id))
     try:
         if json:
             print_json({**asdict(report), "cautions": cautions(report)})

@@ -17,6 +17,7 @@ from .. import options
 from ..connect.server import require_game
 from ..connect.target import read_url
 from ..connect.tokens import Tokens
+from ..errors import WrongUsage
 from ..options import flag, setting
 from ..runtime.event_loop import run
 from ..terminal.output import note, show_log, warn_if_interpreted
@@ -44,6 +45,8 @@ def command(
     games = options.read_games(game)
     for each in games:
         options.read_bot(bot, each)
+    if not (games or isinstance(spec.weights, bool)):
+        raise WrongUsage("weights belong to one game's rules, so name its file too, with --game")
     name = options.bot_name(spec) if name is None else options.read_name(name, "--name")
     token = options.read_token(token, "--token")
     ladder = ladder and options.read_name(ladder, "--ladder")
@@ -54,7 +57,7 @@ def command(
     pool = (SingleUsePool if must_forget else WorkerPool)(
         spec,
         capacity,
-        builds=Builds(spec, games),
+        builds=Builds(spec, games, any_options=not supervised),
         on_output=None if supervised else _Echo(),
         engine_log=options.check_engine_log(engine_log),
         may_be_broken=supervised and spec.kind == "file",

@@ -9,6 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ...bots.analysis.review_bot import analyse_matches
+from ...bots.learned import Learned
+from ...bots.spec import parse_bot
 from ...games import GameError, load_game
 from ...games.state import formatted
 from ...games.text import counted
@@ -23,8 +25,9 @@ from ..connect.source import Source, with_source
 from ..connect.target import require_database
 from ..errors import Failure
 from ..runtime.event_loop import first_of, run
-from ..terminal.output import plain, print_json, score_text, warn_if_interpreted
+from ..terminal.output import note, plain, print_json, score_text, warn_if_interpreted
 from ..terminal.tables import new_table
+from ..weights import check_weights
 
 _MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
 _POLL_S = 0.2
@@ -52,26 +55,45 @@ async def _review(source: Source, match: str) -> tuple[MatchRecord, list[Reviewe
     try:
         record = await stored_match(source, match)
         game_paths.recall_for(record)
+        weights = _digest_of_weights(record)
         async with open_server(source.target, None, source.admin_token) as handle, source.sign_in(handle) as client:
-            if (plies := await _await_review(client, match, own_analyst=False)) is None:
+            plies = await _await_review(client, match, own_analyst=False)
+            again = plies is not None and handle.admin_token is not None and weights not in (None, plies[0].weights)
+            if again:
+                note("The stored review was made without these weights, so the match is analysed again.")
+                plies = await _await_review(client, match, own_analyst=False, again=True)
+            if plies is None:
                 if handle.admin_token is None:
                     raise Failure("this server runs no house bots to analyse; its organiser can, with --admin-token")
                 warn_if_interpreted()
                 async with handle.connect() as analyst:
-                    plies = await first_of(_await_review(client, match, own_analyst=True), analyse_matches(analyst))
+                    reviewing = _await_review(client, match, own_analyst=True, again=again)
+                    plies = await first_of(reviewing, analyse_matches(analyst))
     except Refused as refusal:
         raise Failure(f"{match}: {refusal}") from None
     assert plies is not None
     return record, plies
 
 
-async def _await_review(client: Client, match: str, own_analyst: bool) -> list[ReviewedPly] | None:
+def _digest_of_weights(record: MatchRecord) -> str | None:
+    """Of those that a review would use now."""
+    try:
+        game, spec = load_game(record.game), parse_bot("search")
+    except GameError:
+        return None
+    check_weights(spec, game)
+    return Learned.read(spec, [game]).digest(game.id) if game.rules_version == record.rules_version else None
+
+
+async def _await_review(client: Client, match: str, own_analyst: bool, again: bool = False) -> list[ReviewedPly] | None:
     """Wait for the review. Returns None if the server has no analyst, unless our own is about to arrive."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task, start = progress.add_task("Waiting for the analyst", total=None), True
         while True:
-            answer = await client.request(requests.Review(match=match, start=start), events.Review)
+            answer = await client.request(
+                requests.Review(match=match, start=start, again=again and start), events.Review
+            )
             if answer.plies is not None:
                 return answer.plies
             if answer.status == "no_analyst" and not own_analyst:
@@ -97,10 +119,12 @@ def _show(record: MatchRecord, plies: list[ReviewedPly]) -> None:
     written = _written(record)
     console = Console(highlight=False)
     if _has_chance(plies):
-        legend = "Each score is the expected utility for the player who moved or rolled."
-        console.print(_chance_table(record, plies, written), legend, "", sep="\n")
+        table, legend = _chance_table, ["Each score is the expected utility for the player who moved or rolled."]
     else:
-        console.print(_table(record, plies, written), "Each score is for the player who moved.", "", sep="\n")
+        table, legend = _table, ["Each score is for the player who moved."]
+    if plies[0].win_chance is not None:
+        legend.append("Wins is that player's chance of winning, by the learned weights. A draw counts as half.")
+    console.print(table(record, plies, written), *legend, "", sep="\n")
     for seat, name in enumerate(record.players):
         console.print(Text(plain(f"{name}: {_summary(plies, seat)}")))
 
@@ -115,7 +139,7 @@ def _written(record: MatchRecord) -> list[str]:
 
 def _table(record: MatchRecord, plies: list[ReviewedPly], written: list[str]) -> Table:
     notes: dict[int, str] = {}
-    table = new_table(">Ply", "Player", "Move", ">Score", "")
+    table = new_table(">Ply", "Player", "Move", ">Score", *_wins_heading(plies), "")
     for number, (move, ply) in enumerate(zip(written, plies, strict=True), 1):
         mark, style = _MARKS.get(ply.verdict or "", ("", ""))
         words = "" if notes.get(ply.seat) == ply.note else ply.note  # a forced win is news only once
@@ -123,26 +147,35 @@ def _table(record: MatchRecord, plies: list[ReviewedPly], written: list[str]) ->
         best, played = (score_text(vars(each), len(record.players)) for each in (ply.best, ply.played))
         if ply.verdict:
             words = f"{ply.verdict.capitalize()}. {words} ({best}: {' '.join(ply.written)})"
-        cells = (record.players[ply.seat], move + mark, played, words)
+        cells = (record.players[ply.seat], move + mark, played, *_wins_cell(ply), words)
         table.add_row(str(number), *(Text(plain(cell), style) for cell in cells))
     return table
 
 
 def _chance_table(record: MatchRecord, plies: list[ReviewedPly], written: list[str]) -> Table:
     places = _decimal_places(plies)
-    table = new_table(">Ply", "Player", "Move", ">Score", ">Luck", ">Loss", "")
+    table = new_table(">Ply", "Player", "Move", ">Score", *_wins_heading(plies), ">Luck", ">Loss", "")
     for number, (move, ply) in enumerate(zip(written, plies, strict=True), 1):
         mark, style = _MARKS.get(ply.verdict or "", ("", ""))
         cells = (
             record.players[ply.seat],
             move + mark if ply.luck is None else f"rolled {move}",
             f"{ply.played.score:+z.{places}f}",
+            *_wins_cell(ply),
             "" if ply.luck is None else f"{ply.luck:+z.{places}f}",
             f"{ply.loss:.{places}f}" if ply.loss else "",
             f"{ply.verdict.capitalize()}. {ply.note}" if ply.verdict else "",
         )
         table.add_row(str(number), *(Text(plain(cell), style) for cell in cells))
     return table
+
+
+def _wins_heading(plies: list[ReviewedPly]) -> list[str]:
+    return [] if plies[0].win_chance is None else [">Wins"]
+
+
+def _wins_cell(ply: ReviewedPly) -> list[str]:
+    return [] if ply.win_chance is None else [f"{ply.win_chance:.0%}"]
 
 
 def _decimal_places(plies: list[ReviewedPly]) -> int:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bots.engines import require_start
+from ...bots.learned import Learned
 from ...bots.spec import BUILT_IN, BadBot, BotSpec, parse_file_options, split_options
 from ...bots.turn import Forfeit
 from ...bots.user.submissions import find_submissions
-from ...games import Game
+from ...games import Game, GameError
 from ...processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
@@ -77,11 +78,14 @@ class Entrants:
         self._fixed_names = list(specs)[len(self._given) :][: len(self._fixed)]
         versions = {name: version for name, version in self.versions.items() if name in specs}
         for name, spec in specs.items():
-            with suppress(OSError):  # it has gone since it was read, and its bot says so when it starts
-                versions[name] = spec.version()
+            with suppress(OSError, GameError):  # it has gone since it was read, and its bot says so when it starts
+                versions[name] = self._version_of(spec)
         changed = versions != self.versions
         self.specs, self.versions = specs, versions
         return changed
+
+    def _version_of(self, spec: BotSpec) -> str:
+        return Learned.read(spec, [self._game]).version(spec.version())
 
     def _scan_folder(self, folder: Path) -> list[BotSpec]:
         submissions, complaints = find_submissions(folder)

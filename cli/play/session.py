@@ -19,6 +19,7 @@ from ..errors import Failure
 from ..runtime.event_loop import first_of
 from ..terminal.output import note, warn_if_interpreted
 from ..unconfined import note_if_unconfined
+from ..weights import check_weights
 from .plan import MatchPlan
 from .screen import MatchScreen
 
@@ -46,6 +47,7 @@ async def _start_bot(
     if spec.kind in (*SEARCHES, "file"):
         warn_if_interpreted()
     note_if_unconfined(spec)
+    check_weights(spec, game)
     token = make_pass(server.admin_token or "", name) if name in HOUSE_BOTS else server.tokens.get_or_make(name)
     pool = WorkerPool(spec, builds=Builds(spec, [game]), engine_log=engine_log)
     connecting = connect_bot(

@@ -18,6 +18,7 @@ import msgpack
 from ..catalog import without_seed
 from ..errors import GameError
 from ..game import Game
+from ..user.dependencies import WEIGHTS_MARK
 from .weights import Weights
 
 if TYPE_CHECKING:
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MOST_BYTES = 64 << 20  # of a file, and again of what it unpacks to
-
-_MAGIC = b"plyhall weights "
 
 
 class BadWeights(GameError):
@@ -44,7 +43,7 @@ def default_path(game: Game) -> Path | None:
 def read_weights(path: Path, game: Game) -> Weights:
     """Raises `BadWeights`, with a message that names the file."""
     try:
-        return weights_for(game, _read_all(path))
+        return weights_for(game, read_all(path))
     except BadWeights as error:
         raise type(error)(f"{path.name} cannot be used: {error}") from None
 
@@ -53,7 +52,7 @@ def write_weights(path: Path, weights: Weights) -> None:
     """Keep what the file has for other options of the same rules. It is never seen half written. Raises `OSError`."""
     others: list[Weights] = []
     with suppress(BadWeights):
-        others = [each for each in _read_all(path) if each.rules_version == weights.rules_version]
+        others = [each for each in read_all(path) if each.rules_version == weights.rules_version]
     data = encode([weights, *(each for each in others if each.game != weights.game)])
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         with (draft := Path(folder, path.name)).open("wb") as file:
@@ -66,10 +65,10 @@ def write_weights(path: Path, weights: Weights) -> None:
 def is_weights_file(path: Path) -> bool:
     """Whether it begins as one of this format does. Raises `OSError`."""
     with path.open("rb") as file:
-        return file.readline(32) == _MAGIC + b"%d\n" % FORMAT
+        return file.readline(32) == WEIGHTS_MARK + b"%d\n" % FORMAT
 
 
-def _read_all(path: Path) -> list[Weights]:
+def read_all(path: Path) -> list[Weights]:
     try:
         if not path.is_file():
             raise BadWeights("there is no such file")
@@ -102,15 +101,15 @@ def _options(game: Game) -> str:
 
 
 def encode(held: Sequence[Weights]) -> bytes:
-    return _MAGIC + b"%d\n" % FORMAT + zlib.compress(msgpack.packb([asdict(each) for each in held]))
+    return WEIGHTS_MARK + b"%d\n" % FORMAT + zlib.compress(msgpack.packb([asdict(each) for each in held]))
 
 
 def decode(data: bytes) -> list[Weights]:
     """Raises `BadWeights`."""
     head, _, body = data.partition(b"\n")
-    if not (head.startswith(_MAGIC) and head[len(_MAGIC) :].strip().isdigit() and len(head) < 32):
+    if not (head.startswith(WEIGHTS_MARK) and head[len(WEIGHTS_MARK) :].strip().isdigit() and len(head) < 32):
         raise BadWeights("it is not a file of weights from `plyhall train`")
-    if (version := int(head[len(_MAGIC) :])) != FORMAT:
+    if (version := int(head[len(WEIGHTS_MARK) :])) != FORMAT:
         raise BadWeights(f"it has the format {version}, and this release of plyhall reads only {FORMAT}; upgrade it")
     try:
         unpacker = zlib.decompressobj()

@@ -18,15 +18,16 @@ STEPS_IN_ONE: Final = 2048  # a stored weight is a whole number of such steps, s
 
 
 class Network:
-    """Its `weights` are shared with any process that is forked from this one."""
+    """If it `is_shared`, processes that are forked from this one change the same weights. No sandbox allows that."""
 
-    def __init__(self, features: Features, seats: int, outputs: int, width: int) -> None:
+    def __init__(self, features: Features, seats: int, outputs: int, width: int, is_shared: bool = True) -> None:
         self.features, self.seats, self.outputs, self.width = features, seats, outputs, width
         self.biases = features.rows * width
         self.block = self.biases + (2 + outputs) * width
         self.patterns = seats * self.block
         self.size = self.patterns + (outputs << PATTERN_BITS if features.window_count else 0)
-        self.weights = memoryview(mmap.mmap(-1, 4 * self.size)).cast("f")
+        access = mmap.ACCESS_WRITE if is_shared else mmap.ACCESS_COPY
+        self.weights = memoryview(mmap.mmap(-1, 4 * self.size, access=access)).cast("f")
 
     def to_bytes(self) -> bytes:
         """Each weight as 16 bits with a sign: all the low bytes, and then all the high ones, which compress well."""

@@ -59,13 +59,14 @@ class Weights:
         if not all(conditions):
             raise ValueError("the weights are not sound")
 
-    def blank_network(self) -> Network:
-        return Network(Features(self.inputs), self.seats, 1 if self.scale.is_opposed else self.seats, self.width)
+    def blank_network(self, is_shared: bool = True) -> Network:
+        outputs = 1 if self.scale.is_opposed else self.seats
+        return Network(Features(self.inputs), self.seats, outputs, self.width, is_shared)
 
     @cached_property
     def network(self) -> Network:
         """Raises `ValueError` if the values do not fit the inputs."""
-        network = self.blank_network()
+        network = self.blank_network(is_shared=False)
         network.load(self.values)
         return network
 

@@ -7,10 +7,13 @@ import ast
 import os
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from ..text import decode_text
+
+WEIGHTS_MARK = b"plyhall weights "  # how a file from `plyhall train` begins
 
 _SHORTEST_FRAGMENT = 3
 _DEEPEST = 30  # folders within folders
@@ -53,6 +56,14 @@ def files_in(folder: Path) -> list[Path]:
             folders.clear()
         found += [here / name for name in names if not name.startswith((".", "~")) and os.path.isfile(here / name)]
     return sorted(found)
+
+
+def holds_weights(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(WEIGHTS_MARK)) == WEIGHTS_MARK
+    return False
 
 
 def is_clutter(name: str) -> bool:

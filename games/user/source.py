@@ -3,13 +3,14 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Self, TypedDict
 
 from ..errors import UnknownGame
 from ..keys import LIBRARIES
 from ..text import decode_text
-from .dependencies import data_files, with_imports
+from .dependencies import data_files, holds_weights, with_imports
 
 
 class SourceFields(TypedDict):
@@ -26,7 +27,7 @@ class Source:
     path: Path
     text: str = field(repr=False)
     modules: dict[str, str] = field(repr=False)  # the text of each that it imports, by its path from the same folder
-    data: tuple[Path, ...]  # the other files that it names
+    data: tuple[Path, ...]  # the other files that it names, but for learned weights, which are no part of it
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -38,7 +39,7 @@ class Source:
                 for each in with_imports(path)[1:]
                 if each.relative_to(path.parent).parts[0].removesuffix(".py") not in LIBRARIES  # which come first
             }
-            return cls(path, text, modules, tuple(data_files(path, path.parent)))
+            return cls(path, text, modules, tuple(filterfalse(holds_weights, data_files(path, path.parent))))
         except OSError as error:
             raise UnknownGame(f"cannot read {error.filename or path}: {error.strerror}") from None
 

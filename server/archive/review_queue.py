@@ -47,8 +47,10 @@ class ReviewQueue:
     async def ask(self, connection: Connection, request: requests.Review) -> events.Review:
         """Give a match's review, or say how far it has got. With `request.start`, queue it if need be."""
         match, is_entrant = request.match, connection.identity.ladder_key is not None
+        if request.again and not connection.admin:
+            raise Refused("unauthorized", "only the organiser can have a match analysed again")
         if match not in self.jobs or not self._analysts:
-            if stored := await self._archive.review(match):
+            if not request.again and (stored := await self._archive.review(match)):
                 if is_entrant:
                     raise _no_analysis()
                 plies = await in_background(list, _parse_plies(stored))

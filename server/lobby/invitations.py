@@ -65,7 +65,7 @@ class Invitations:
             "owner": key,
             "reserved": [each.key if each else None for each in seats],
         }
-        taken = [connection.seat() if each == connection.identity else None for each in seats]
+        taken = [connection.seat(terms.game.id) if each == connection.identity else None for each in seats]
         most = connection.limits.player_invitations
         invitation = StoredInvitation(new_id(20), stored_terms, taken, None, wall_ms() + LIFETIME_MS)
         async with self._lock:
@@ -100,7 +100,8 @@ class Invitations:
                 raise Refused("busy", "the seats that are left are for other players")
             if why := connection.why_full():
                 raise Refused("busy", why)
-            await self._seat(invitation, reserved.index(key) if key in reserved else free[0], connection.seat(), reply)
+            seat = connection.seat(invitation.terms["game"])
+            await self._seat(invitation, reserved.index(key) if key in reserved else free[0], seat, reply)
 
     async def decline(self, connection: Connection, challenge: str, reply: Reply) -> None:
         """Its owner or a named opponent ends it. Someone who came by the link only gives the seat back."""

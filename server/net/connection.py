@@ -45,6 +45,7 @@ class Connection:
         self.client = hello.client
         self.bot = hello.bot
         self.version = hello.version
+        self._game_versions = {} if hello.ladder else hello.game_versions or {}
         self.views = hello.views
         self.admin = hello.admin_token is not None  # a wrong one never gets this far
         self.trusted = self.admin or has_pass  # whether the organiser runs it, so that few limits apply
@@ -102,8 +103,9 @@ class Connection:
             held += len(each.promised) + (len(each.playing) if each.bot else 0)
         return None if held < most or self.trusted else f"a player may have {most:,} matches and challenges at once"
 
-    def seat(self) -> Seat:
-        return Seat(self.identity.key, self.name, self.bot, self.version)
+    def seat(self, game_id: str) -> Seat:
+        version = self._game_versions.get(without_seed(game_id), self.version)
+        return Seat(self.identity.key, self.name, self.bot, version)
 
 
 @dataclass(slots=True)

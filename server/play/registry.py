@@ -97,7 +97,7 @@ class MatchRegistry:
         return referee.match.id
 
     def _seat(self, terms: Terms, players: Sequence[Connection | Seat]) -> Referee:
-        seats = tuple(each if isinstance(each, Seat) else each.seat() for each in players)
+        seats = tuple(each if isinstance(each, Seat) else each.seat(terms.game.id) for each in players)
         if all(seat.player_key.startswith(HOUSE_PREFIX) for seat in seats):
             terms = replace(terms, public=True)
         if terms.game.initial.has_chance and not _keeps_its_secret(terms, seats):

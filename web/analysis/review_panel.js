@@ -3,7 +3,7 @@
 import { MIDDLE, chart, chartPoint, curveKey, polyline, scoreScale, seatCurve, showCursors } from "../match/charts.js";
 import { server } from "../net/session.js";
 import { button, fill, h, svg, update } from "../ui/dom.js";
-import { counted, evaluation, sentence } from "../ui/format.js";
+import { counted, evaluation, percent, sentence } from "../ui/format.js";
 import { lineButtons } from "./explorer_panel.js";
 import { chanceFigures, hasChance, isRoll, luckChart, totalsOf } from "./luck.js";
 
@@ -31,13 +31,22 @@ function plainScale(plies) {
   return ({ score }) => score / largest;
 }
 
+const chanceText = (chance) => (chance === undefined ? "" : `, with a chance of winning of ${percent(chance, 1)}`);
+
+/** Gives a function that puts a ply's `played` or `best` between -1 and 1. Learned weights give it as a chance of winning. */
+function scaleOf(plies) {
+  if (plies[0].win_chance !== undefined) return (ply, which) => 2 * (which === "best" ? ply.best_win_chance : ply.win_chance) - 1;
+  const scale = hasChance(plies) ? plainScale(plies) : scoreScale(plies.map(({ played }) => played), UNSQUEEZED_SHARE);
+  return (ply, which) => scale(ply[which]);
+}
+
 /** Draws one curve where a seat's gain is the other's loss, and otherwise a curve for each of `movers`. */
 function reviewChart(plies, seats, movers) {
-  const scale = hasChance(plies) ? plainScale(plies) : scoreScale(plies.map(({ played }) => played), UNSQUEEZED_SHARE);
+  const scale = scaleOf(plies);
   // Each score is the mover's. Between opposed seats, two scores in a row have opposite signs.
-  const agreement = (earlier, later) => (earlier.seat === later.seat ? 0 : scale(earlier.played) * scale(later.best));
+  const agreement = (earlier, later) => (earlier.seat === later.seat ? 0 : scale(earlier, "played") * scale(later, "best"));
   const opposed = seats.length === 2 && plies.slice(1).reduce((sum, ply, index) => sum + agreement(plies[index], ply), 0) <= 0;
-  const points = plies.map(({ seat, played }, index) => chartPoint(index, plies.length, scale(played) * (opposed && seat === 1 ? -1 : 1)));
+  const points = plies.map((ply, index) => chartPoint(index, plies.length, scale(ply, "played") * (opposed && ply.seat === 1 ? -1 : 1)));
   const dots = plies.map(({ verdict }, index) => verdict && svg(`path.mistake-dot.${verdict}`, { d: `M${points[index].join(" ")}h0` }));
   if (opposed) {
     const area = svg("path.lead", { d: `M${points[0][0]} ${MIDDLE}L${polyline(points)}V${MIDDLE}` });
@@ -135,25 +144,25 @@ export class ReviewPanel {
     });
   }
 
-  #aboutRoll({ seat, played, best, luck }, ply) {
+  #aboutRoll({ seat, played, best, luck, win_chance }, ply) {
     const { signed } = this.#figures;
-    const forSeat = h("span.dim", `for ${this.#state.view.seats[seat]}`);
+    const forSeat = h("span.dim", `for ${this.#state.view.seats[seat]}${chanceText(win_chance)}`);
     return [
       h("p", h("b", `Rolled ${this.#state.written[ply - 1]}`), ` ${signed(played.score)} `, forSeat),
       h("p", `Luck ${signed(luck)}, since ${signed(best.score)} was to be expected.`),
     ];
   }
 
-  #aboutMove({ seat, played, best, verdict, note, ...betterLine }, ply) {
+  #aboutMove({ seat, played, best, verdict, note, win_chance, best_win_chance, ...betterLine }, ply) {
     const onLine = (moves, count) => this.#page.onBetterLine(ply - 1, moves, count);
     // Among several seats, two moves may both lose, and one by less. Only their scores then tell them apart.
     const readAlike = verdict && evaluation(played) === evaluation(best);
     const describe = (found) => this.#figures?.signed(found.score) ?? evaluation(readAlike ? { score: found.score } : found);
     const move = h("b", { class: verdict }, this.#state.written[ply - 1], SIGNS[verdict]);
     return [
-      h("p", move, ` ${describe(played)} `, h("span.dim", `for ${this.#state.view.seats[seat]}`)),
+      h("p", move, ` ${describe(played)} `, h("span.dim", `for ${this.#state.view.seats[seat]}${chanceText(win_chance)}`)),
       h("p", verdict && `${sentence(verdict)} `, note),
-      verdict && [h("p.dim", `The better line (${describe(best)}):`), lineButtons("The better line", betterLine, onLine)],
+      verdict && [h("p.dim", `The better line (${describe(best)}${chanceText(best_win_chance)}):`), lineButtons("The better line", betterLine, onLine)],
     ];
   }
 }

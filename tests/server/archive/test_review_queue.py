@@ -98,3 +98,15 @@ async def test_a_match_with_rolls_may_be_longer_than_one_without(database):
         await ada.expect("ended", match=wager)
         answer = await ada.ask("review", match=wager)
         assert (answer.get("status"), answer.get("total")) == ("no_analyst", 2)
+
+
+async def test_only_the_organiser_can_have_a_match_analysed_again(server, join):
+    ada, organiser = await join("Ada"), await join(admin_token=server.admin_token)
+    match = await finished(ada, await join("Bo"))
+    for asker, again, depth in ((ada, False, 1), (organiser, True, 2)):
+        await organiser.send("take_review")
+        await organiser.ask("ping")
+        assert (await asker.ask("review", match=match, start=True, again=again))["status"] == "running"
+        await organiser.ask("reviewed", match=match, review=PLY | {"depth": depth})
+    assert (await ada.ask("review", match=match, start=True, again=True))["code"] == "unauthorized"
+    assert (await ada.ask("review", match=match))["plies"][0]["depth"] == 2

@@ -3,9 +3,13 @@
 import asyncio
 import re
 
+from plyhall.games import add_game
+from plyhall.games.learning.file import write_weights
 from plyhall.protocol.passes import make_pass
 from plyhall.server.limits import Limits
 from plyhall.storage.server_file import ServerFile
+from tests.support.usergames import write_game
+from tests.support.weights import trained
 from tests.support.wire import play, start_match
 from tests.web.person import (
     at_ply,
@@ -77,3 +81,17 @@ async def test_waiting_failing_a_full_queue_and_no_analyst_are_each_said(start_s
     await analyst.ask("reviewed", match=first, failure="<b>out of memory</b>")
     await expect(news).to_have_text("The analysis failed: <b>out of memory</b>.")
     await expect(button(page, "Analyse")).to_be_visible()
+
+
+async def test_with_learned_weights_each_move_has_a_chance_of_winning(serve_site):
+    path = write_game()
+    write_weights(path.with_suffix(".weights"), trained(add_game(str(path))))
+    site = await serve_site("--game", path)
+    players = [await site.join(), await site.join()]
+    match = await start_match(*players, game="sticks")
+    await play(match, players, "2313")
+    page = await site.visit(f"/matches/{match}")
+    analysis = page.get_by_role("region", name="Analysis")
+    await button(page, "Analyse").click()
+    await button(analysis, "1 blunder").click()
+    await expect(analysis).to_contain_text(re.compile(r"for Player 1, with a chance of winning of 0%.*of 100%\)"))
