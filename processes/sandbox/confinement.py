@@ -11,6 +11,7 @@ MOST_OPEN_FILES = 256
 SCRATCH_MIB = 64
 SCRATCH_FILES = 1000
 OUTPUT_MIB = 256  # from one `resume` to the next
+SHARED_MEMORY_VARIABLE = "PLYHALL_SHARED_MEMORY"  # has the descriptor of its shared memory, if it is given any
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Confinement:
     memory_mib: int = DEFAULT_MEMORY_MIB
     threads: int = DEFAULT_THREADS
     processes: int = DEFAULT_PROCESSES
-    shared_mib: int = 0  # the most that `shared_memory` can give it
+    shared_mib: int = 0  # of memory that its processes can share
     cores: int | None = None  # None for any
 
 

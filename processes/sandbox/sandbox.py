@@ -14,9 +14,8 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
-from .. import shared_memory
 from . import landlock, libc, paths, seccomp, syscalls
-from .confinement import MOST_OPEN_FILES, SCRATCH_MIB, Confinement
+from .confinement import MOST_OPEN_FILES, SCRATCH_MIB, SHARED_MEMORY_VARIABLE, Confinement
 from .cores import CoreLease
 from .group import ProcessGroup
 from .guard import Guard
@@ -116,7 +115,7 @@ class Sandbox:
         kept = {name: value for name, value in os.environ.items() if _NEEDED_VARIABLE.fullmatch(name)}
         kept.setdefault("USER", "plyhall")  # or libraries would look for the name in /etc/passwd, and fail
         if self._shared:
-            kept[shared_memory.VARIABLE] = str(self._shared[0])
+            kept[SHARED_MEMORY_VARIABLE] = str(self._shared[0])
         scratch = str(self._scratch)
         # Python could not find what `pip install --user` has installed from the new HOME.
         return kept | {"HOME": scratch, "TMPDIR": scratch, "PYTHONUSERBASE": site.getuserbase()}
