@@ -5,7 +5,7 @@ import random
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -22,11 +22,13 @@ from ..games.native.positions import NativeRules, best_position, best_vector_pos
 from ..games.user.adapter import AdaptedPosition, NotANumber
 from ..games.user.scoring.margins import MarginScale
 from .book import entries
+from .parallel import team_of
 from .pasts import Pasts
 from .search.algorithms import Algorithm, best_suited, objection
 from .search.chance.deepening import think_with_chance
 from .search.chance.expectiminimax import Expectiminimax
 from .search.deepening import Report, think
+from .search.montecarlo.pooling import Pool
 from .search.montecarlo.reuse import KeptSearch
 from .search.montecarlo.thinking import think_monte_carlo, think_without_evaluation
 from .search.multiplayer.deepening import think_maxn
@@ -35,13 +37,14 @@ from .search.multiplayer.paranoid import Paranoid
 from .search.multiplayer.vector_table import VectorTable
 from .search.stopping import Limit
 from .search.table import TranspositionTable
-from .spec import DEFAULT_HASH_MIB, BotSpec
+from .spec import BotSpec
 from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
 from .user.loader import load_bot_file, run_choose
 
 if TYPE_CHECKING:
     from ..games.learning.weights import Weights
+    from .parallel.follower import Follower
 
 P = TypeVar("P", bound=Position)
 
@@ -61,10 +64,11 @@ class MoveChooser:
         self._choose = getattr(module, "choose", None)
         self._evaluate = getattr(module, "evaluate", None)
         self.searches = spec.kind != "random" and self._choose is None
-        size = DEFAULT_HASH_MIB if spec.hash is None else spec.hash
-        self._table = TranspositionTable(size if self.searches and spec.kind != "mcts" else 0)
-        self._vectors = VectorTable(size)
-        self._monte_carlo = KeptSearch(size)
+        table_mib = spec.hash_mib if self.searches and spec.kind != "mcts" else 0
+        self._team = team_of(spec.threads if self.searches else 1, table_mib)
+        self._table = self._team.table if self._team else TranspositionTable(table_mib)
+        self._vectors = VectorTable(spec.hash_mib)
+        self._monte_carlo = KeptSearch(spec.hash_mib)
         self._searched: Position | None = None  # the position of the latest search
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
         self._pasts = Pasts()
@@ -73,6 +77,7 @@ class MoveChooser:
 
     def use_weights(self, game_id: str, weights: "Weights") -> None:
         """Search this game with a learned evaluation from now on. Call it before the game is translated."""
+        self._end_followers()
         self._weights[without_seed(game_id)] = weights
 
     def translate(self, game: Game) -> None:
@@ -99,6 +104,7 @@ class MoveChooser:
 
     def _use(self, game: Game, native: NativeRules) -> None:
         if native.has_evaluation or without_seed(game.id) in self._weights or self._spec.kind == "mcts":
+            self._end_followers()
             self._translations[without_seed(game.id)] = native
             self._translations.setdefault(game.name, native)
 
@@ -112,11 +118,13 @@ class MoveChooser:
 
     def forget(self) -> None:
         """Empty the tables, so that a match does not depend on those before it."""
+        self._end_followers()
         self._table.clear()
         self._vectors.clear()
         self._monte_carlo.clear()
         self._scales.clear()
         self._pasts.clear()
+        self._start_followers()
 
     def answer(
         self, state: State, turn: Turn, offer: Callable[[Answer], None] = _ignore, stop: Interrupted | None = None
@@ -165,6 +173,7 @@ class MoveChooser:
 
     def search(self, state: State, turn: Turn, on_depth: OnDepth = _ignore, stop: Interrupted | None = None) -> Report:
         """If translated rules hand it back, Python has the time that is left. Their move stands until it catches up."""
+        self._start_followers()
         handicap, started_s = self._spec.handicap(turn.game), time.perf_counter()
         limit = Limit(handicap.depth, handicap.nodes, turn.soft_ms, turn.hard_ms)
         latest: Report | None = None
@@ -181,7 +190,10 @@ class MoveChooser:
                 if earlier is None or not _is_ahead(earlier, report):
                     on_depth(latest := best_of(report))
 
-            return best_of(self._search(state, turn, native, limit.after(spent_ms), on_report, stop))
+            search = partial(self._search, state, turn, native)
+            if self._team and not (self._has_evaluation(state, turn) and self._spec.why_threads_idle(state)):
+                search = partial(self._team.lead, (turn, native is not None), search)
+            return best_of(search(limit.after(spent_ms), on_report, stop))
 
         return with_fallback(self._native(turn.game), attempt)[0]
 
@@ -205,11 +217,14 @@ class MoveChooser:
         position, deepen = self._deepening(state, turn, native, algorithm)
         try:
             if self._has_evaluation(state, turn):
+                if deepen.func is think:
+                    deepen = partial(deepen, team=self._team)
                 return deepen(time_left(), on_depth=on_depth, interrupted=stop)
-            with self._monte_carlo.at(position, (turn.game, turn.start, native and native.library), turn.moves) as tree:
+            with self._monte_carlo.at(position, _origin(turn, native), turn.moves) as tree:
+                pool = Pool(tree, self._team.findings) if self._team else None
                 if self._spec.kind == "mcts":
-                    return think_monte_carlo(tree, time_left(), on_depth, stop)
-                return think_without_evaluation(deepen, tree, time_left(), on_depth, stop)
+                    return think_monte_carlo(tree, time_left(), on_depth, stop, pool)
+                return think_without_evaluation(deepen, tree, time_left(), on_depth, stop, pool)
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None
@@ -222,7 +237,7 @@ class MoveChooser:
 
     def _deepening(
         self, state: State, turn: Turn, native: NativeRules | None, algorithm: Algorithm
-    ) -> tuple[Position, Callable[..., Report]]:
+    ) -> tuple[Position, partial[Report]]:
         """The position to search, and the form of `think` that searches it with `algorithm`."""
         scale, salt = self._scales[turn.game], _salt(turn)
         weights = None if self._spec.kind == "mcts" else self._weights.get(without_seed(turn.game))
@@ -246,6 +261,25 @@ class MoveChooser:
         position = judged(best_position(state, native, self._evaluate, scale))
         return position, partial(think, position, table=self._table, salt=salt)
 
+    def _start_followers(self) -> None:
+        if self._team:
+            self._team.start(self._follow, self._scales)
+
+    def _end_followers(self) -> None:
+        """They are copies of this chooser, and would not see a change to it."""
+        if self._team:
+            self._team.close()
+
+    def _follow(self, job: tuple[Turn, bool], follower: "Follower") -> None:
+        """Set up the leader's search again, in a follower's process."""
+        turn, is_native = job
+        state, native = self._pasts.state_of(turn), self._native(turn.game) if is_native else None
+        position, deepen = self._deepening(state, turn, native, self._spec.algorithm or best_suited(state))
+        if self._has_evaluation(state, turn):
+            return follower.search(*deepen.args, **deepen.keywords)
+        with self._monte_carlo.at(position, _origin(turn, native), turn.moves, follower.number) as tree:
+            follower.simulate(tree)
+
 
 def _is_final(report: Report) -> bool:
     """Whether more search has nothing to add. A win that is proved but only a bound may yet be bettered."""
@@ -258,6 +292,10 @@ def _is_better(report: Report, stored: Report) -> bool:
 
 def _is_ahead(report: Report, other: Report) -> bool:
     return not _is_final(other) and (report.proved, report.depth) > (other.proved, other.depth)
+
+
+def _origin(turn: Turn, native: NativeRules | None) -> Hashable:
+    return turn.game, turn.start, native and native.library
 
 
 def _salt(turn: Turn) -> int:

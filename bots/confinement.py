@@ -9,8 +9,9 @@ from pathlib import Path
 from ..games.catalog import added_sources, readable_by_games
 from ..games.user.dependencies import data_files, holds_weights, is_clutter, with_imports
 from ..processes.sandbox import Confinement, why_unavailable
-from ..processes.sandbox.confinement import DEFAULT_THREADS
+from ..processes.sandbox.confinement import DEFAULT_PROCESSES, DEFAULT_THREADS
 from ..processes.sandbox.paths import installation_of
+from ..processes.shared_memory import SPARE_MIB
 from .spec import ENGINES, BotSpec
 from .user.submissions import holds_a_bot
 
@@ -50,7 +51,9 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
         hidden=tuple(hidden),
         listable=tuple(general),
         memory_mib=spec.memory_limit_mib,
-        threads=DEFAULT_THREADS + spec.core_limit - 1,
+        threads=DEFAULT_THREADS + max(spec.core_limit, spec.threads) - 1,
+        processes=DEFAULT_PROCESSES + spec.threads - 1,
+        shared_mib=_shared_mib(spec),
         cores=None if spec.path is None else spec.core_limit,
     )
 
@@ -61,6 +64,11 @@ def _learned_weights(folders: list[Path]) -> set[Path]:
     places = {each.with_suffix(".weights") for each in games} - {*readable_by_games()}
     nearby = {entry for folder in {*folders, *(each.parent for each in games)} for entry in folder.glob("*")}
     return {each.resolve() for each in (*places, *filter(holds_weights, nearby))}
+
+
+def _shared_mib(spec: BotSpec) -> int:
+    """Room for the table of a search with several threads, and a MiB for all else that they share."""
+    return max(spec.hash_mib, 1) + 1 + SPARE_MIB if spec.threads > 1 else 0
 
 
 def _own_files(spec: BotSpec) -> tuple[list[Path], list[Path]]:

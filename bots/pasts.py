@@ -1,4 +1,4 @@
-"""The earlier positions of a bot's matches, which its search needs in a game with `repetition`."""
+"""The earlier positions of a bot's matches, which a search needs in a game with `repetition`, and a follower always."""
 
 from dataclasses import dataclass, field
 
@@ -45,13 +45,21 @@ class Pasts:
         if isinstance(position, UsersPosition) and repetition_of(state):
             position.count_repetitions(self._identities(position, state, turn) if turn.moves else [])
 
+    def state_of(self, turn: Turn) -> State:
+        past = self._before(turn)
+        return played(past.states[-1], turn.moves[-1]) if turn.moves else past.states[0]
+
     def _identities(self, position: UsersPosition, state: State, turn: Turn) -> list[int]:
+        past = self._before(turn)
+        known = past.identities.setdefault((type(position), type(state)), [])
+        known += map(position.identity_of, past.states[len(known) :])
+        return known
+
+    def _before(self, turn: Turn) -> _Past:
         name = turn.match, turn.game, turn.start
         past = self._matches.pop(name) if name in self._matches else _Past([load_game(turn.game).start(turn.start)])
         self._matches[name] = past
         if len(self._matches) > _REMEMBERED_MATCHES:
             del self._matches[next(iter(self._matches))]
         past.follow(turn.moves[:-1])
-        known = past.identities.setdefault((type(position), type(state)), [])
-        known += map(position.identity_of, past.states[len(known) :])
-        return known
+        return past

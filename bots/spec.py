@@ -9,12 +9,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast
 
-from ..games import GameError, load_game
+from ..games import GameError, State, load_game
 from ..games.errors import quoted
 from ..games.user.dependencies import data_files, files_in, python_files, with_imports
 from ..processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from .levels import Handicap, handicap_for
-from .search.algorithms import ALGORITHMS, Algorithm, objection
+from .search.algorithms import ALGORITHMS, MOST_THREADS, Algorithm, best_suited, objection, objection_to_threads
 from .user.submissions import NO_ENTRY_POINT, entry_point
 from .user.versions import version_of_engine, version_of_file
 
@@ -26,6 +26,7 @@ _ONLY_GAME = {"uci": "chess", "gtp": "othello"}
 
 DEFAULT_HASH_MIB = 16
 _MIB_PER_CORE = 32  # what an engine may need for each further thread
+_MIB_PER_FOLLOWER = 64  # a further thread of the built-in search is a process, with a heap of its own
 
 # Each whole-number option with its range.
 _NUMBERS = {
@@ -37,15 +38,17 @@ _NUMBERS = {
     "level": (1, 4),
     "memory": (32, 10**7),
     "cores": (1, 1024),
+    "threads": (1, MOST_THREADS),
 }
 _SWITCHES = ("book", "trust", "ponder", "neighbours")
 _FOR_ALL = ("memory", "trust", "read")
 _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
+_FOR_OUR_SEARCH = (*_FOR_SEARCHES, "threads", "slip", "algorithm")
 _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": ("name", *_FOR_SEARCHES, "slip", "algorithm", "level", "book", "weights", *_FOR_ALL),
-    "mcts": ("name", "nodes", "ms", "hash", "slip", *_FOR_ALL),
-    "file": ("name", *_FOR_SEARCHES, "slip", "algorithm", "require", "neighbours", *_FOR_USERS, *_FOR_ALL),
+    "search": ("name", *_FOR_OUR_SEARCH, "level", "book", "weights", *_FOR_ALL),
+    "mcts": ("name", "nodes", "ms", "hash", "threads", "slip", *_FOR_ALL),
+    "file": ("name", *_FOR_OUR_SEARCH, "require", "neighbours", *_FOR_USERS, *_FOR_ALL),
     "random": ("name", *_FOR_ALL),
     "uci": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
     "ugi": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
@@ -74,6 +77,7 @@ class BotSpec:
     nodes: int | None = None
     ms: int | None = None  # the longest that it thinks, however much time it has
     hash: int | None = None
+    threads: int = 1  # of the built-in search
     random_move_percent: int | None = None  # the option `slip`
     memory: int | None = None  # in MiB; past it the bot's process is killed
     algorithm: Algorithm | None = None  # without one, the search picks by the game
@@ -93,14 +97,19 @@ class BotSpec:
         return self.kind == "random" or any((self.depth, self.nodes, self.ms, self.level))
 
     @property
+    def hash_mib(self) -> int:
+        return DEFAULT_HASH_MIB if self.hash is None else self.hash
+
+    @property
     def core_limit(self) -> int:
-        return self.cores or max(1, self._engine_number("threads"))
+        return self.cores or max(self.threads, self._engine_number("threads"))
 
     @property
     def memory_limit_mib(self) -> int:
         """The limit when it is confined. The search has two kinds of table, and either may be of the size `hash`."""
         tables_mib = 2 * max(self.hash or 0, self._engine_number("hash"))
-        return self.memory or DEFAULT_MEMORY_MIB + tables_mib + _MIB_PER_CORE * (self.core_limit - 1)
+        followers_mib = (_MIB_PER_FOLLOWER + self.hash_mib) * (self.threads - 1)  # each may have a Monte Carlo tree
+        return self.memory or DEFAULT_MEMORY_MIB + tables_mib + followers_mib + _MIB_PER_CORE * (self.core_limit - 1)
 
     def _engine_number(self, option: str) -> int:
         values = [value or "" for name, value in self.engine_options.items() if name.lower() == option]
@@ -139,6 +148,11 @@ class BotSpec:
             return f"{self.name} cannot play {game.id}: {why}"
         return None
 
+    def why_threads_idle(self, state: State) -> str | None:
+        """Why a search with an evaluation cannot use its `threads` in this game, if it cannot. Simulations can."""
+        algorithm = self.algorithm or best_suited(state)
+        return None if self.kind == "mcts" else objection_to_threads(self.threads, algorithm, state)
+
     def version(self) -> str:
         """A text that changes when its code or its settings do, but not with its name or its place on disk."""
         # Without a level, slip=0 is the default, and so is no other version.
@@ -146,6 +160,7 @@ class BotSpec:
         settings = {"depth": self.depth, "nodes": self.nodes, "ms": self.ms, "hash": self.hash, "slip": slip}
         more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
         more |= {"cores": self.cores, "ponder": "on" if self.ponder else None}
+        more |= {"threads": self.threads if self.threads > 1 else None}
         given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
         return ",".join([self.code_version(), *given])
 
@@ -230,6 +245,8 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     switches = {option: _switch(option, value) for option, value in options.items() if option in _SWITCHES}
     if switches.get("book") and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
+    if "require" in options and "threads" in options:
+        raise BadBot("threads is for the built-in search, which require=choose rules out; give cores= instead")
     numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
     return replace(
         spec,

@@ -6,6 +6,7 @@ The protocol is slow to import, so it is imported only by the functions that nee
 import re
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -130,7 +131,18 @@ def read_bot(text: str, game: Game | None = None) -> BotSpec:
         raise WrongUsage(why)
     if game is not None:
         check_weights(spec, game)
+        note_idle_threads(spec, game)
     return spec
+
+
+def note_idle_threads(spec: BotSpec, game: Game) -> None:
+    if why := spec.why_threads_idle(game.initial):
+        _note_once(f"With an evaluation, threads={spec.threads} gains nothing in {game.id}: {why}.")
+
+
+@cache
+def _note_once(text: str) -> None:
+    note(plain(text))
 
 
 def read_name(text: str, what: str) -> str:

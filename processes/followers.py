@@ -34,6 +34,11 @@ class Leader:
         self._words, self._own = words, words[_SLOT_WORDS * number :]
         self._pipe, self._pid = pipe, pid
 
+    @property
+    def job(self) -> int:
+        """The number of the job in hand."""
+        return self._own[_JOB]
+
     def wants_more(self, progress: int) -> bool:
         """Show how much has been done of the job in hand, and say whether to go on with it."""
         self._own[_PROGRESS] = progress
@@ -83,6 +88,11 @@ class Followers:
     def are_running(self) -> bool:
         return bool(self._running)
 
+    @property
+    def job(self) -> int:
+        """The number of the job in hand."""
+        return self._words[_JOB]
+
     def start(self, work: Work) -> None:
         """Return once all are ready to call `work` with each job. One that fails at a job gives up only that job."""
         self.close()
@@ -106,14 +116,14 @@ class Followers:
             if follower.jobs_sent - follower.slot[_TAKEN] < _MOST_UNREAD_JOBS:
                 follower.jobs_sent += 1
                 with suppress(OSError):
-                    follower.pipe.send((self._words[_JOB], job))
+                    follower.pipe.send((self.job, job))
 
     def end(self) -> None:
         self._words[_JOB] += 1
 
     def progress(self) -> int:
         """What they have done of the job in hand, together."""
-        job = self._words[_JOB]
+        job = self.job
         return sum(each.slot[_PROGRESS] for each in self._running.values() if each.slot[_JOB] == job)
 
     def messages(self) -> Iterator[Any]:

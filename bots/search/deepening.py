@@ -7,6 +7,7 @@ from typing import Literal
 from ...games.fast.position import MoveList, Position, legal_moves
 from . import alphabeta, scores
 from .alphabeta import Mode, Search
+from .parallel.team import Team
 from .stopping import Limit, Stopwatch
 from .table import TranspositionTable
 from .tree_search import TreeSearch
@@ -56,12 +57,14 @@ def think(
     mode: Mode = Mode.FULL,
     salt: int = 0,
     only: Sequence[str] = (),
+    team: Team | None = None,
     on_depth: Callable[[Report], None] | None = None,
     interrupted: Callable[[int], bool] | None = None,
 ) -> Report:
     """Return the best move that can be found within `limit`, among `only` if any are given.
 
     There always is one, however small the limit, and even where a rule such as repetition has drawn the game.
+    The report counts only this thread's nodes, and not those of a `team`.
     """
     require_searchable(position)
     stopwatch = Stopwatch(limit, interrupted, slow_nodes=position.may_be_slow)
@@ -73,6 +76,8 @@ def think(
         return replace(_report(tree, table, score, depth, settled, stopwatch), bound=bound)
 
     tree = Search(position, table, mode, stopwatch.poll, salt)
+    if team is not None:
+        tree.share(team.marks, team)
     if limit.hard_ms is not None:
         tree.position.plan_for(limit.hard_ms)
     if only:

@@ -5,14 +5,24 @@ import re
 import threading
 from collections.abc import Callable
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from ...games import GameError, State, load_game
 from ...games.user.adapter import position_of
+from ..parallel import team_of
+from ..pasts import Pasts
+from ..search.algorithms import MOST_THREADS
 from ..search.deepening import Report, think
+from ..search.stopping import Limit
 from ..search.table import TranspositionTable
 from ..spec import DEFAULT_HASH_MIB
+from ..turn import Turn
 from .go import Go
 from .options import BadOption, find_option, read_option
+
+if TYPE_CHECKING:
+    from ..parallel.follower import Follower
+    from ..parallel.team import ForkedTeam
 
 _COMMANDS = ("uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit", "quit")
 _DECLARATIONS = (
@@ -20,7 +30,7 @@ _DECLARATIONS = (
     "option name Clear Hash type button",
     "option name Move Overhead type spin default 0 min 0 max 5000",
     "option name Ponder type check default false",
-    "option name Threads type spin default 1 min 1 max 1",
+    f"option name Threads type spin default 1 min 1 max {MOST_THREADS}",
 )
 _OPTIONS = [option for line in _DECLARATIONS if (option := read_option(line))]
 _SETTING = re.compile(r"name (.+?)(?: value ?(.*))?", re.IGNORECASE)
@@ -40,7 +50,10 @@ class UciServer:
         self._game = load_game("chess")
         self._line: tuple[str | None, list[str]] = (None, [])
         self._state: State | None = self._game.start()
-        self._table = TranspositionTable(DEFAULT_HASH_MIB)
+        self._mib, self._threads = DEFAULT_HASH_MIB, 1
+        self._table = TranspositionTable(self._mib)
+        self._team: ForkedTeam | None = None
+        self._pasts = Pasts()  # for the followers
         self._overhead_ms = 0
         self._may_ponder = False
 
@@ -80,7 +93,7 @@ class UciServer:
                 case ["setoption", *words]:
                     self._set_option(" ".join(words))
                 case ["ucinewgame", *_]:
-                    self._table.clear()
+                    self._clear_table()
                 case ["position", *words]:
                     self._set_position(words)
                 case Go() as go:
@@ -104,21 +117,38 @@ class UciServer:
             return self._say(f"info string nothing was set: {error}")
         match option.name, value:
             case "Hash", str(mib):
-                self._resize_table(int(mib))
+                self._make_table(int(mib), self._threads)
+            case "Threads", str(threads):
+                self._make_table(self._mib, int(threads))
             case "Clear Hash", _:
-                self._table.clear()
+                self._clear_table()
             case "Move Overhead", str(ms):
                 self._overhead_ms = int(ms)
             case "Ponder", _:
                 self._may_ponder = value == "true"
 
-    def _resize_table(self, mib: int) -> None:
-        self._table = TranspositionTable(0)  # frees the old one first
+    def _make_table(self, mib: int, threads: int) -> None:
+        if self._team is not None:
+            self._team.close()
+        self._table, self._team = TranspositionTable(0), None  # frees the old one first
+        self._mib, self._threads = mib, threads
         try:
-            self._table = TranspositionTable(mib)
+            self._team = team_of(threads, mib)
+            self._table = self._team.table if self._team else TranspositionTable(mib)
+            self._clear_table()
         except (MemoryError, OSError):
-            self._table = TranspositionTable(DEFAULT_HASH_MIB)
-            self._say(f"info string there is not enough memory, so Hash is {DEFAULT_HASH_MIB}")
+            self._make_table(DEFAULT_HASH_MIB, 1)
+            self._say(f"info string there is not enough memory, so Hash is {DEFAULT_HASH_MIB} and Threads is 1")
+
+    def _clear_table(self) -> None:
+        if self._team is None:
+            return self._table.clear()
+        self._team.close()
+        self._table.clear()
+        self._team.start(self._follow, {})
+
+    def _follow(self, turn: Turn, follower: "Follower") -> None:
+        follower.search(position_of(self._pasts.state_of(turn)), self._table, only=turn.legal)
 
     def _set_position(self, words: list[str]) -> None:
         split = words.index("moves") if "moves" in words else len(words)
@@ -147,7 +177,15 @@ class UciServer:
 
         only = [move for move in state.moves() if move in go.only]
         limit = go.begin(state.turn, self._overhead_ms)
-        report = think(position_of(state), limit, self._table, only=only, on_depth=on_depth, interrupted=go.must_end)
+        position, team = position_of(state), self._team
+
+        def search(limit: Limit, on_depth: Callable[[Report], None], stop: Callable[[int], bool]) -> Report:
+            return think(position, limit, self._table, only=only, team=team, on_depth=on_depth, interrupted=stop)
+
+        if team is None:
+            report = search(limit, on_depth, go.must_end)
+        else:
+            report = team.lead(Turn("", "chess", *self._line, only, state.turn), search, limit, on_depth, go.must_end)
         self._info(report)
         return f"{report.move} ponder {report.pv[1]}" if self._may_ponder and len(report.pv) > 1 else report.move
 

@@ -35,6 +35,7 @@ def command(
     move_time: Annotated[str | None, options.flag("--move-time", "TIME", "Think for this long, such as 2s.")] = None,
     depth: Annotated[int | None, options.number("Search this many plies.", min=1, max=250)] = None,
     nodes: Annotated[int | None, options.number("Search this many nodes.", min=1, max=10**15)] = None,
+    threads: options.Threads = None,
     engine_log: options.EngineLog = None,
     db: options.Database = None,
     server: options.Server = None,
@@ -55,7 +56,11 @@ def command(
         raise WrongUsage("GTP has no way to ask for a depth or for nodes; give --move-time")
     if spec.kind == "mcts" and depth:
         raise WrongUsage("mcts does not search depth by depth; give --move-time or --nodes")
-    spec = replace(spec, depth=depth or spec.depth, nodes=nodes or spec.nodes)
+    if threads and spec.kind not in (*SEARCHES, "file"):
+        advice = "; give it option.Threads" if spec.kind in ("uci", "ugi") else ""
+        raise WrongUsage(f"--threads is for the built-in searches, and {spec.name} is not one{advice}")
+    spec = replace(spec, depth=depth or spec.depth, nodes=nodes or spec.nodes, threads=threads or spec.threads)
+    options.note_idle_threads(spec, rules)
     ms = spec.ms if move_time is None else options.read_duration(move_time, "--move-time")
     if ms is None and not spec.limits_itself:
         by_depth = "" if spec.kind == "mcts" else ", --depth 12"

@@ -21,7 +21,7 @@ from ..player_names import fit_name
 from ..terminal.output import note
 from ..unconfined import note_if_unconfined, require_confinement
 
-_CLASS_OPTIONS = {"trust", "read", "cores", "ponder"}
+_CLASS_OPTIONS = {"trust", "read", "cores", "threads", "ponder"}
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,11 @@ class Entrants:
 
     def has_local(self) -> bool:
         return bool(self.specs or self.folders)
+
+    def most_cores(self) -> int:
+        """The most that any local bot thinks with."""
+        of_classes = [parse_file_options(folder.name, settings) for folder, settings in self.folders.items()]
+        return max((spec.core_limit for spec in (*self.specs.values(), *of_classes)), default=1)
 
     def _read(self, text: str, rules: BotRules) -> BotSpec:
         spec = options.read_bot(text, self._game)

@@ -22,6 +22,7 @@ from .. import options
 from ..connect.source import read_source
 from ..errors import WrongUsage, as_wrong_usage
 from ..options import flag, number
+from ..terminal.output import note
 from .entrants import BotRules, Entrants
 from .openings import OpeningSupply
 from .organiser import Organiser
@@ -54,7 +55,9 @@ class LadderFlags:
     clock: options.Clock = None
     time_margin: Annotated[str, flag("--time-margin", "TIME", "How late a move may be.")] = "50ms"
     name: Annotated[str | None, flag("--name", "NAME", "Use it again to go on.")] = None
-    concurrency: Annotated[int | None, number("Matches at once.  [default: half the cores]", min=1, max=256)] = None
+    concurrency: Annotated[int | None, number("Matches at once.  [default: what the cores allow]", min=1, max=256)] = (
+        None
+    )
     seed: Annotated[int | None, number("For the openings.  [default: from the name]", min=0, max=2**53 - 1)] = None
     openings: Annotated[Path | None, flag("--openings", "FILE", "PGN, EPD, or a line of moves each.")] = None
     win_score: Annotated[float | None, number("A win once both bots agree on such a lead.", min=1e-9, max=1e30)] = None
@@ -110,7 +113,6 @@ def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: Bot
         raise WrongUsage("give --move-time 100ms or --clock 10s+100ms, or give every bot depth= or nodes=")
     name = options.read_name(flags.name or _default_name(game), "--name")
     pairs = flags.pairs or (_PAIRS_IN_A_TEST if flags.sprt else _PAIRS)
-    half_the_cores = max(1, (os.cpu_count() or 1) // 2)
     return requests.OpenLadder(
         name=name,
         game=game.id,
@@ -126,8 +128,19 @@ def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: Bot
         public=flags.public,
         conditions={"memory": str(rules.memory_mib or "unset"), "require": flags.require or "unset"},
         anchor=None if flags.anchor is None else _read_anchor(flags.anchor),
-        concurrency=flags.concurrency or (half_the_cores if entrants.has_local() else _REMOTE_CONCURRENCY),
+        concurrency=_concurrency(flags.concurrency, entrants),
     )
+
+
+def _concurrency(given: int | None, entrants: Entrants) -> int:
+    """By default a match has the cores of the bot that needs most, and one more for the server and the hosts."""
+    if not entrants.has_local():
+        return given or _REMOTE_CONCURRENCY
+    cores, each = os.cpu_count() or 1, entrants.most_cores()
+    matches = given or max(1, cores // (each + 1))
+    if each > 1 and matches * each > cores:
+        note(f"The bots may think with {matches * each} threads at once, and this machine has {cores} cores.")
+    return matches
 
 
 def _default_name(game: Game) -> str:

@@ -18,7 +18,7 @@ cdef class Playout:
     cdef VectorPosition vector
     cdef u64 random
     cdef int length, record_length
-    cdef double record_utility
+    cdef readonly double record_utility
     cdef int[::1] moves, movers, replies, record
     cdef double[::1] advantages
     cdef unsigned char[::1] samples

@@ -21,13 +21,13 @@ class KeptSearch:
         self._kept = None
 
     @contextmanager
-    def at(self, position: Position, origin: Hashable, moves: Sequence[str]) -> Iterator[MonteCarlo]:
+    def at(self, position: Position, origin: Hashable, moves: Sequence[str], thread: int = 0) -> Iterator[MonteCarlo]:
         """Give a search of a fresh `position`, to which `moves` have led. It is kept unless an exception ends it.
 
-        `origin` stands for the rules and the start.
+        `origin` stands for the rules and the start. Each `thread` makes other simulations.
         """
         # Seeded by the moves so far, so that a position that comes round again may be left another way.
-        seed = zlib.crc32(repr(moves).encode())
+        seed = zlib.crc32(repr(moves).encode(), thread)
         search = self._take(position, origin, list(moves)) or MonteCarlo(position, self._mib, seed)
         yield search
         self._kept = origin, list(moves), search

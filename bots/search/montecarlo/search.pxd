@@ -16,7 +16,8 @@ cdef class MonteCarlo:
     cdef readonly Selection selection
     cdef readonly Playout line
     cdef readonly Results results
-    cdef readonly long long nodes, simulations, ended
+    cdef readonly long long nodes, simulations
+    cdef public long long ended
     cdef readonly bint stopped, is_decided, is_roll
     cdef readonly int seat, tally_size
     cdef readonly double[::1] tallies

@@ -89,6 +89,17 @@ class MonteCarlo:
             self._take_ending()
         self.line.take_back()
 
+    def add_simulations(self, child: int, tally: Sequence[float]) -> None:
+        """Count some that another thread has made from a `child` of the root. They make up one row of `tallies`."""
+        tree, count = self.tree, int(tally[0])
+        self.simulations += count
+        tree.visits[trees.ROOT] += count
+        tree.visits[child] += count
+        if tree.distances[child] < 0 and not self.is_roll:
+            tree.means[child] += (tally[2 + self.seat] - count * tree.means[child]) / tree.visits[child]
+        for column, amount in enumerate(tally):
+            self.tallies[(child - tree.firsts[trees.ROOT]) * self.tally_size + column] += amount
+
     def pause(self) -> None:
         """Called from `poll`, this ends the run without the loss of the simulation that is under way."""
         self.until = 0

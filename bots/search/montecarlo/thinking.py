@@ -8,6 +8,7 @@ from functools import partial
 from ....games.contract import best_rival
 from ..deepening import Report
 from ..stopping import Limit, Stopwatch
+from .pooling import Pool
 from .report import MonteCarloReport, ranking, report_of
 from .search import MonteCarlo
 from .tree import OPEN, ROOT
@@ -30,12 +31,18 @@ Prover = Callable[..., Report]  # `think` or one of its kind, already given its 
 
 
 def think_monte_carlo(
-    search: MonteCarlo, limit: Limit, on_report: OnReport | None = None, interrupted: Interrupted | None = None
+    search: MonteCarlo,
+    limit: Limit,
+    on_report: OnReport | None = None,
+    interrupted: Interrupted | None = None,
+    pool: Pool | None = None,
 ) -> MonteCarloReport:
     """Simulate until `limit`, whose depth is ignored, or until the result is proved. It reports as its nodes double."""
     stopwatch = Stopwatch(_without_depths(limit), interrupted, slow_nodes=search.position.may_be_slow)
     while True:
         search.run(max(2 * search.nodes, _FIRST_REPORT_NODES), stopwatch.poll)
+        if pool is not None:
+            pool.gather()
         report = report_of(search, stopwatch.elapsed_ms())
         if on_report is not None:
             on_report(report)
@@ -49,13 +56,14 @@ def think_without_evaluation(
     limit: Limit,
     on_report: OnReport | None = None,
     interrupted: Interrupted | None = None,
+    pool: Pool | None = None,
 ) -> Report:
     """Let `prover` look for a proof, and leave to the simulations only what it cannot decide.
 
     Their favourite move is played unless the prover, as deep as it has searched, sees it lose. The report has the
     prover's depth.
     """
-    return _Partnership(prover, search, limit, on_report, interrupted).think()
+    return _Partnership(prover, search, limit, on_report, interrupted, pool).think()
 
 
 def _without_depths(limit: Limit) -> Limit:
@@ -74,8 +82,9 @@ class _Partnership:
         limit: Limit,
         on_report: OnReport | None,
         interrupted: Interrupted | None,
+        pool: Pool | None,
     ) -> None:
-        self._prover, self._search, self._on_report = prover, search, on_report
+        self._prover, self._search, self._on_report, self._pool = prover, search, on_report, pool
         self._most_depth, self._limit = limit.depth, _without_depths(limit)
         self._stopwatch = Stopwatch(self._limit, interrupted, slow_nodes=search.position.may_be_slow)
         self._proving_nodes = self._depth = 0
@@ -219,6 +228,8 @@ class _Partnership:
             return self._poll(self._proving_nodes + nodes)
 
         search.run(most_nodes if left is None else min(most_nodes, search.nodes + left), poll)
+        if self._pool is not None:
+            self._pool.gather()
 
     # Reports
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -23,7 +22,7 @@ from ..chance.expectiminimax import Expectiminimax
 from ..multiplayer.deepening import int_if_whole
 from ..multiplayer.maxn import MaxN
 from ..multiplayer.vector_table import VectorTable
-from ..parallel.team import Root, Team
+from ..parallel.team import Team
 from ..stopping import Limit, Stopwatch
 from ..table import TranspositionTable
 from .exact import ExactResult, Variation, search_alphabeta, search_maxn
@@ -147,12 +146,10 @@ class Solver:
         if (team := self._team) is None:
             return search_alphabeta(position, self._table, _poll(interrupted), on_bound)
         self._table.clear()
-        with closing(team):
-            team.start(lambda _: Root(position, is_exact=True), {"": self._scale})
-            with team.working_on(None):
-                poll = _poll(lambda nodes: interrupted(nodes + team.hear()))
-                result = search_alphabeta(position, self._table, poll, on_bound, team)
-                return replace(result, nodes=result.nodes + team.hear())
+        with team.solving(position, self._scale):
+            poll = _poll(lambda nodes: interrupted(nodes + team.hear()))
+            result = search_alphabeta(position, self._table, poll, on_bound, team)
+            return replace(result, nodes=result.nodes + team.hear())
 
     def _by_maxn(self, state: State, position: Position, on_nodes: _OnNodes) -> Solution:
         assert isinstance(position, VectorPosition)

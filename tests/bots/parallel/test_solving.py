@@ -2,13 +2,12 @@
 
 import random
 from collections import Counter
-from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
 
 from plyhall.bots.parallel import team_of
-from plyhall.bots.search.parallel.team import Question, Root
+from plyhall.bots.search.parallel.team import Question
 from plyhall.bots.search.scores import INFINITE, margin_of
 from plyhall.bots.search.solving.solver import Solver
 from plyhall.games import State, load_game
@@ -62,14 +61,13 @@ class Prizes(State):
 def test_the_leader_learns_what_lies_behind_a_margin_that_only_a_follower_has_met():
     scale = MarginScale()
     position = position_of(Prizes(), scale=scale)
-    with closing(team_of(2, 1)) as team:
-        team.start(lambda _: Root(position, is_exact=True), {"prizes": scale})
-        with team.working_on(None):
-            team.ask(Question(1, -INFINITE, INFINITE, 0, 0))
-            wait_until(lambda: team.table.peek(position.key()))
-            margin = margin_of(team.table.score)
-            assert not position.is_blurred(margin)
-            team.hear()
+    team = team_of(2, 1)
+    with team.solving(position, scale):
+        team.ask(Question(1, -INFINITE, INFINITE, 0, 0))
+        wait_until(lambda: team.table.peek(position.key()))
+        margin = margin_of(team.table.score)
+        assert not position.is_blurred(margin)
+        team.hear()
     assert position.is_blurred(margin)
     assert position.shown_margin(margin) in (5000, 5001)
 

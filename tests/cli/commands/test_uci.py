@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import chess
 import chess.engine
+import psutil
 import pytest
 
 from plyhall.bots.uci.server import UciServer
@@ -158,3 +159,13 @@ def test_a_value_out_of_range_is_answered_with_the_range():
         "Hash must be a whole number from 1 to 65536"
         in answered(["setoption name hash value 0", "isready"], "readyok")[0]
     )
+
+
+def test_threads_can_be_changed_between_searches_and_keep_to_searchmoves(engine):
+    board = chess.Board("r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1")
+    for threads in (3, 1, 2):
+        engine.configure({"Threads": threads, "Hash": threads})
+        assert engine.analyse(board, chess.engine.Limit(depth=10), game=threads)["score"].relative.mate() == 3
+        assert len(psutil.Process(engine.transport.get_pid()).children()) == threads - 1
+    only = [chess.Move.from_uci("h2h3")]
+    assert engine.play(board, chess.engine.Limit(depth=6), root_moves=only).move == only[0]
