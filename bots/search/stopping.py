@@ -47,6 +47,11 @@ class Stopwatch:
     def elapsed_ms(self) -> float:
         return (time.perf_counter() - self._started) * 1000
 
+    def has_used(self, share: float) -> bool:
+        """Whether this share has gone of the time after which `poll` stops the search."""
+        hard_ms = self._limit.hard_ms
+        return hard_ms is not None and self.elapsed_ms() >= share * (hard_ms - self._longest_s * 1000)
+
     def may_deepen(self, depth: int) -> bool:
         """Whether to begin another iteration after finishing `depth`."""
         limit = self._limit

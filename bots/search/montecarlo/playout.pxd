@@ -26,7 +26,7 @@ cdef class Playout:
     cdef Roll roll
 
     cdef bint push(self, int move, int mover) except -1
-    cdef bint take_back(self) except -1
+    cdef bint take_back(self, int length) except -1
 
     cdef double fraction(self) noexcept
     cdef int mover(self) except -2

@@ -54,8 +54,9 @@ class Playout:
         self.length += 1
         self.position.push(move)
 
-    def take_back(self) -> None:
-        while self.length:
+    def take_back(self, length: int) -> None:
+        """Leave only so many plies."""
+        while self.length > length:
             self.length -= 1
             self.position.pop()
 

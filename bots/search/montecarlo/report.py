@@ -1,7 +1,7 @@
 """What a Monte Carlo search has found: the figures for each move, and the move to play."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....games.contract import best_rival
 from ....games.fast.position import Position
@@ -60,37 +60,22 @@ def ranking(search: MonteCarlo) -> list[int]:
     return order
 
 
-def report_of(search: MonteCarlo, ms: float) -> MonteCarloReport:
+def report_of(search: MonteCarlo, ms: float, *, choice: int = -1, is_last: bool = True) -> MonteCarloReport:
+    """`choice` is a child of the root to put first, whatever its rank. Only a last report lists every move."""
     position, tree = search.position, search.tree
     order = _outcomes(search) if search.is_roll else ranking(search)
-    best, record = order[0], [] if search.is_decided else search.line.record_line()
-    line = record or _line_from(search, best)
-    is_solved = tree.distances[best] >= 0 and not record
-    values = _utilities_after(position, line) if is_solved or record else _mean_utilities(search, order)
-    candidates = () if search.is_roll else tuple(_candidate(search, each) for each in order)
-    own, rival = values[search.seat], best_rival(values, search.seat)
-    is_duel = search.results.is_duel
-    # Only in a duel is a banned move known to be no better than one that is solved.
-    is_decided = search.is_decided and (is_duel or tree.distances[order[-1]] != BANNED)
-    proved = is_solved and (is_decided or (is_duel and own > 0))
-    score, win_in, margin = own if is_solved or record else _rounded(own), None, None
-    bound: Bound | None = None
-    if proved and own != rival and not position.has_chance:
-        sign = 1 if own > rival else -1
-        win_in = sign * len(line)
-        if is_duel and position.by_margin:
-            win_in, margin, score = sign * position.plies_left(), round(own), sign * SHOWN_WIN + own
-        elif is_duel:
-            score = sign * (SHOWN_WIN - len(line))
-        # The first proof that is found need not be of the quickest win, nor of the biggest.
-        if is_duel and not (search.is_decided and len(line) == 1):
-            bound = "lower" if sign > 0 else "upper"
-    return MonteCarloReport(
+    if choice >= 0:
+        order.insert(0, order.pop(order.index(choice)))
+    line, is_known = _best_line(search, order[0])
+    values = _utilities_after(position, line) if is_known else _mean_utilities(search, order)
+    values = [int_if_whole(each) for each in values]
+    candidates = () if search.is_roll else tuple(_candidate(search, each) for each in (order if is_last else order[:1]))
+    report = MonteCarloReport(
         move=position.move_text(line[0]),
-        score=int_if_whole(score),
-        win_in=win_in,
-        margin=margin,
-        proved=proved,
+        score=values[search.seat],
+        win_in=None,
+        margin=None,
+        proved=False,
         depth=len(line),
         nodes=search.nodes,
         ms=round(ms, 3),
@@ -99,13 +84,42 @@ def report_of(search: MonteCarlo, ms: float) -> MonteCarloReport:
         table_hits=0,
         table_cutoffs=0,
         table_fill=round(tree.size / tree.capacity, 6),
-        values=() if search.results.is_opposed else tuple(int_if_whole(_rounded(each)) for each in values),
-        bound=bound,
+        values=() if search.results.is_opposed else tuple(values),
         expected=position.has_chance,
-        win_rate=candidates[0].win_rate if candidates else _win_rate(search, order),
+        win_rate=candidates[0].win_rate if candidates else _win_rate(search, _sums(search, order)),
         simulations=search.simulations,
         candidates=candidates,
     )
+    if tree.distances[order[0]] < 0:
+        return report
+    if search.results.is_duel:
+        return _proved_in_duel(report, search) if search.is_decided or report.score > 0 else report
+    # Outside a duel, a banned move may yet be better than one that is solved.
+    if not search.is_decided or tree.distances[order[-1]] == BANNED:
+        return report
+    sign = 0 if position.has_chance else _sign(report.score - best_rival(values, search.seat))
+    return replace(report, proved=True, win_in=sign * len(line) or None)
+
+
+def _proved_in_duel(report: MonteCarloReport, search: MonteCarlo) -> MonteCarloReport:
+    """Score it as alpha-beta would. The first proof that is found need not be of the quickest win, or the biggest."""
+    sign, plies = _sign(report.score), len(report.pv)
+    if not sign:
+        return replace(report, proved=True)
+    bound: Bound | None = None if search.is_decided and plies == 1 else "lower" if sign > 0 else "upper"
+    report = replace(report, proved=True, bound=bound)
+    if search.position.by_margin:
+        margin, plies = round(report.score), search.position.plies_left()
+        return replace(report, score=sign * SHOWN_WIN + margin, win_in=sign * plies, margin=margin)
+    return replace(report, score=sign * (SHOWN_WIN - plies), win_in=sign * plies)
+
+
+def _best_line(search: MonteCarlo, node: int) -> tuple[list[int], bool]:
+    """The line that begins with this child of the root, and whether it can be played to the end as it stands."""
+    record = search.line.record_line()
+    if record and record[0] == search.tree.moves[node] and not search.is_decided:
+        return record, True
+    return _line_from(search, node), search.tree.distances[node] >= 0
 
 
 def _outcomes(search: MonteCarlo) -> list[int]:
@@ -133,32 +147,26 @@ def _candidate(search: MonteCarlo, node: int) -> Candidate:
     tree = search.tree
     move, visits = search.position.move_text(tree.moves[node]), tree.visits[node]
     if tree.distances[node] < 0:
-        count, _, *utilities = _sums(search, [node])
-        score = _rounded(utilities[search.seat] / count) if count else None
-        return Candidate(move, visits, _win_rate(search, [node]), score)
-    if search.results.is_duel:
-        score = lead = tree.means[node]
-    else:
-        values = _utilities_after(search.position, _line_from(search, node))
-        score, lead = values[search.seat], values[search.seat] - best_rival(values, search.seat)
-    points = (1 + (lead > 0) - (lead < 0)) / 2 if _has_rivals(search) else None
-    return Candidate(move, visits, points, int_if_whole(_rounded(score)), proved=True)
+        tally = search.tally_of(node)
+        score = _rounded(tally[2 + search.seat] / tally[0]) if tally[0] else None
+        return Candidate(move, visits, _win_rate(search, tally), score)
+    score = lead = tree.means[node]
+    if not search.results.is_opposed:
+        lead -= best_rival(_utilities_after(search.position, _line_from(search, node)), search.seat)
+    return Candidate(move, visits, (1 + _sign(lead)) / 2 if _has_rivals(search) else None, int_if_whole(score), True)
 
 
 def _sums(search: MonteCarlo, nodes: Sequence[int]) -> list[float]:
-    """The tallies of some of the root's children, added up."""
-    size, first = search.tally_size, search.tree.children(ROOT).start
-    return [sum(search.tallies[(node - first) * size + column] for node in nodes) for column in range(size)]
+    return [sum(column) for column in zip(*map(search.tally_of, nodes), strict=True)]
 
 
 def _mean_utilities(search: MonteCarlo, order: Sequence[int]) -> list[float]:
     count, _, *utilities = _sums(search, order if search.is_roll else order[:1])
-    return [each / max(count, 1) for each in utilities]
+    return [_rounded(each / max(count, 1)) for each in utilities]
 
 
-def _win_rate(search: MonteCarlo, nodes: Sequence[int]) -> float | None:
-    count, points, *_ = _sums(search, nodes)
-    return round(points / count, _DIGITS) if count and search.ended and _has_rivals(search) else None
+def _win_rate(search: MonteCarlo, tally: Sequence[float]) -> float | None:
+    return round(tally[1] / tally[0], _DIGITS) if tally[0] and search.ended and _has_rivals(search) else None
 
 
 def _has_rivals(search: MonteCarlo) -> bool:
@@ -172,6 +180,10 @@ def _utilities_after(position: Position, line: Sequence[int]) -> list[float]:
     for _ in line:
         position.pop()
     return utilities
+
+
+def _sign(number: float) -> int:
+    return (number > 0) - (number < 0)
 
 
 def _rounded(number: float) -> float:

@@ -42,7 +42,9 @@ cdef class MonteCarlo:
     cdef bint _vary_record(self) except -1
     cdef bint _take_ending(self) except -1
     @cython.locals(tree=Tree, step=int, node=int, seat=int)
-    cdef void _back_up(self, int steps, bint is_exact) noexcept
+    cdef bint _back_up(self, int steps, bint is_exact) except -1
+    @cython.locals(line=Playout, tree=Tree, node=int)
+    cdef bint _take_stand_in(self, int step) except -1
     cdef bint _decides(self, int node, int child) noexcept
     @cython.locals(best=int, is_greatest=bint)
     cdef void _check_root(self) noexcept

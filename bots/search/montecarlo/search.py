@@ -18,9 +18,6 @@ class MonteCarlo:
 
     Each ply of a simulation counts as a node. It plays them on the position that it is given, and takes them back
     unless it ends in an exception. After that it is of no more use.
-
-    For each move of the root, `tallies` has a row about the simulations that began with it: how many there were, the
-    mover's points, and each seat's utility.
     """
 
     def __init__(self, position: Position, mib: int, seed: int = 0) -> None:
@@ -87,7 +84,7 @@ class MonteCarlo:
             self.line.push(legal_moves(self.position)[move], self.position.turn)
         if self.position.finished():
             self._take_ending()
-        self.line.take_back()
+        self.line.take_back(0)
 
     def add_simulations(self, child: int, tally: Sequence[float]) -> None:
         """Count some that another thread has made from a `child` of the root. They make up one row of `tallies`."""
@@ -108,6 +105,13 @@ class MonteCarlo:
         """Give up a move of the root."""
         self.tree.distances[node] = trees.BANNED
         self._check_root()
+
+    def tally_of(self, node: int) -> list[float]:
+        """Of the simulations since the root moved that began with this child of it: how many there were, and the sums
+        of the mover's points and of each seat's utility.
+        """
+        at = (node - self.tree.firsts[trees.ROOT]) * self.tally_size
+        return [self.tallies[at + column] for column in range(self.tally_size)]
 
     def _must_stop(self) -> bool:
         if self.nodes >= self.next_poll or (self.position.may_be_slow and self.position.overdue()):
@@ -156,7 +160,7 @@ class MonteCarlo:
             self.selection.learn(line, self.path, steps, self.results.utilities)
             line.learn(self.results.advantages)
             self._back_up(steps, is_over and in_tree)
-        line.take_back()
+        line.take_back(0)
 
     def _descend(self, steps: int, child: int) -> bool:
         """Play a move within the tree, if there is one. A leaf gets its children at its second visit."""
@@ -177,19 +181,17 @@ class MonteCarlo:
         return True
 
     def _select(self, step: int, seat: int) -> int:
-        """Where a solved child is the best, there is nothing to learn by going to it, so the root never does.
+        """There is nothing to learn by going to a solved child, so an open one is taken even where that is better.
 
-        Further down, its result must still be passed up. In a duel that is known for both seats, so it can stand in for
-        the result of an open child, and the simulation goes on towards a proof.
+        The solved child's result then stands in for the open one's, on the way up from here.
         """
         node = self.path[step]
         child = self.selection.choose(node, self.results.spread(seat))
         solved = self.tree.best_solved(node) if step else -1
-        if solved < 0 or (child >= 0 and self.tree.means[solved] <= self.selection.bound):
-            return child
-        if child < 0 or not self.results.is_duel:
+        if child < 0:
             return solved
-        self.stand_ins[step] = solved
+        if solved >= 0 and self.tree.means[solved] > self.selection.bound:
+            self.stand_ins[step] = solved
         return child
 
     def _vary_record(self) -> None:
@@ -201,7 +203,7 @@ class MonteCarlo:
             is_over = self.position.finished()
         if is_over:
             self._take_ending()
-        self.line.take_back()
+        self.line.take_back(0)
 
     def _take_ending(self) -> None:
         self.results.take_ending(self.position, self.line.vector)
@@ -228,12 +230,24 @@ class MonteCarlo:
             else:
                 tree.means[node] += (self.results.utilities.values[seat] - tree.means[node]) / tree.visits[node]
             if not is_exact and self.stand_ins[step - 1] >= 0:
-                self.results.take_duel(seat, tree.means[self.stand_ins[step - 1]])
+                self._take_stand_in(step - 1)
         self.simulations += 1
         if steps:
             self._tally(self.path[1] - tree.firsts[trees.ROOT])
             if tree.distances[self.path[1]] >= 0:
                 self._check_root()
+
+    def _take_stand_in(self, step: int) -> None:
+        """A node holds only its mover's utility. Except in a duel, the others' are found at the end of its proof."""
+        line, tree, node = self.line, self.tree, self.stand_ins[step]
+        if self.results.is_duel:
+            self.results.take_duel(line.movers[step], tree.means[node])
+        else:
+            line.take_back(step)
+            while node >= 0:
+                line.push(tree.moves[node], self.position.turn)
+                node = tree.best_solved(node)
+            self.results.take_ending(self.position, line.vector)
 
     def _decides(self, node: int, child: int) -> bool:
         """Whether a solved child gives `node` its result."""

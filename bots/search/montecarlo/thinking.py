@@ -11,7 +11,7 @@ from ..stopping import Limit, Stopwatch
 from .pooling import Pool
 from .report import MonteCarloReport, ranking, report_of
 from .search import MonteCarlo
-from .tree import OPEN, ROOT
+from .tree import OPEN
 
 _FIRST_REPORT_NODES = 2000
 _MOST_NODES = 1 << 62
@@ -43,10 +43,11 @@ def think_monte_carlo(
         search.run(max(2 * search.nodes, _FIRST_REPORT_NODES), stopwatch.poll)
         if pool is not None:
             pool.gather()
-        report = report_of(search, stopwatch.elapsed_ms())
+        is_last = search.stopped or search.is_decided
+        report = report_of(search, stopwatch.elapsed_ms(), is_last=is_last)
         if on_report is not None:
             on_report(report)
-        if search.stopped or search.is_decided:
+        if is_last:
             return report
 
 
@@ -99,29 +100,27 @@ class _Partnership:
             return self._with_totals(proof if _is_final(proof) else self._deepen_from(proof, 1))
         if self._search.results.is_shared:
             self._search.try_line(proof.pv)
-        report, first, last = proof, self._search.nodes, self._simulation_nodes(proof)
+        return self._simulate_rounds(proof)
+
+    def _simulate_rounds(self, proof: Report) -> Report:
+        """After each round the favourite is vetted. The last is short, and changes the choice only to a vetted one."""
+        search, choice, nodes = self._search, -1, self._simulation_nodes(proof)
         for share in _ROUNDS:
-            if self._is_spent(1):
+            if self._is_spent(1) or search.is_decided:
                 break
-            self._simulate(share, first + math.ceil((last - first) * share))
-            if not self._search.ended:  # so simulations tell nothing
+            self._simulate(share, math.ceil(nodes * share))
+            # The prover gets more time if simulations never end, or if it may find a quicker win than they have.
+            if not search.ended or (search.is_decided and search.results.is_duel):
                 proof = self._deepen_from(proof, _ROUNDS[-2])
                 if self._is_clear(proof):
                     return self._with_totals(proof)
-            if self._vet_favourite(proof) or not self._is_open(report.move):
-                report = self._joint_report(proof)
-            if self._search.is_decided and self._search.results.is_duel:
-                # The prover can tell the quickest win and the longest defence, which simulations cannot.
-                proof = self._deepen_from(proof, 1)
-                if self._is_clear(proof):
-                    return self._with_totals(proof)
-            if self._search.is_decided:
-                break
-            if self._on_report is not None and share < 1:
-                self._on_report(report)
-        report = self._with_totals(report)
-        if self._on_report is not None:
-            self._on_report(report)
+            if self._vet_favourite(proof) or share < 1 or search.tree.distances[choice] != OPEN:
+                choice = ranking(search)[0]
+            if share == _ROUNDS[0] and not (self._is_spent(1) or search.is_decided):
+                self._tell(self._joint_report(proof, choice, is_last=False))
+        if not (search.simulations or search.ended or search.is_decided):
+            return self._with_totals(proof)
+        self._tell(report := self._joint_report(proof, -1 if search.is_decided else choice, is_last=True))
         return report
 
     # The limit
@@ -132,11 +131,8 @@ class _Partnership:
     def _nodes_left(self, share: float) -> int | None:
         return None if self._limit.nodes is None else max(math.ceil(self._limit.nodes * share) - self._nodes(), 0)
 
-    def _is_late(self, share: float) -> bool:
-        return self._limit.hard_ms is not None and self._stopwatch.elapsed_ms() >= self._limit.hard_ms * share
-
     def _is_spent(self, share: float) -> bool:
-        return self._is_out_of_time or self._nodes_left(share) == 0 or self._is_late(share)
+        return self._is_out_of_time or self._nodes_left(share) == 0 or self._stopwatch.has_used(share)
 
     def _poll(self, nodes: int) -> int:
         more = 0 if self._is_out_of_time else self._stopwatch.poll(nodes)
@@ -149,7 +145,7 @@ class _Partnership:
         """The prover is not told the time, or it would save some by overlooking endings, which are all that it sees."""
 
         def interrupted(nodes: int) -> bool:
-            return self._poll(self._nodes() + nodes) == 0 or self._is_late(share)
+            return self._poll(self._nodes() + nodes) == 0 or self._stopwatch.has_used(share)
 
         limit = Limit(depth, self._nodes_left(share))
         report = prover(limit, on_depth=on_depth, interrupted=interrupted)
@@ -160,8 +156,7 @@ class _Partnership:
         def on_depth(report: Report) -> None:
             if report.depth > self._depth or _is_final(report):
                 self._depth = report.depth
-                if self._on_report is not None:
-                    self._on_report(self._with_totals(report, report.nodes))
+                self._tell(self._with_totals(report, report.nodes))
 
         return self._prove(self._prover, depth, share, on_depth)
 
@@ -194,7 +189,7 @@ class _Partnership:
             return True
         while True:
             favourite = ranking(search)[0]
-            move = self._move_of(favourite)
+            move = search.position.move_text(search.tree.moves[favourite])
             if move == proof.move or move in self._passed or search.tree.distances[favourite] != OPEN:
                 return True
             if self._is_spent(1):
@@ -204,13 +199,6 @@ class _Partnership:
                 search.ban(favourite)
             elif check.proved or check.depth >= min(proof.depth, _SURE_DEPTH):
                 self._passed.add(move)
-
-    def _move_of(self, node: int) -> str:
-        return self._search.position.move_text(self._search.tree.moves[node])
-
-    def _is_open(self, move: str) -> bool:
-        tree = self._search.tree
-        return any(tree.distances[each] == OPEN and self._move_of(each) == move for each in tree.children(ROOT))
 
     # Simulating
 
@@ -223,7 +211,7 @@ class _Partnership:
         search, left = self._search, self._nodes_left(share)
 
         def poll(nodes: int) -> int:
-            if self._is_late(share):
+            if self._stopwatch.has_used(share):
                 search.pause()
             return self._poll(self._proving_nodes + nodes)
 
@@ -236,11 +224,14 @@ class _Partnership:
     def _with_totals(self, report: Report, more_nodes: int = 0) -> Report:
         return replace(report, nodes=self._nodes() + more_nodes, ms=round(self._stopwatch.elapsed_ms(), 3))
 
-    def _joint_report(self, proof: Report) -> Report:
-        if not (self._search.simulations or self._search.ended):
-            return proof
+    def _joint_report(self, proof: Report, choice: int, is_last: bool) -> Report:
+        report = report_of(self._search, 0, choice=choice, is_last=is_last)
         table = {name: value for name, value in vars(proof).items() if name.startswith("table_")}
-        return self._with_totals(replace(report_of(self._search, 0), depth=proof.depth, **table))
+        return self._with_totals(replace(report, depth=proof.depth, **table))
+
+    def _tell(self, report: Report) -> None:
+        if self._on_report is not None:
+            self._on_report(report)
 
 
 def _is_final(report: Report) -> bool:
