@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os.path import lexists
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
@@ -45,7 +46,7 @@ class Learned:
         by_game: dict[str, Weights] = {}
         for game in games:
             if path := weights_path(spec, game):
-                by_game |= _read(path, game, any_options, is_named=path == spec.weights)
+                by_game |= _read(path, _stamp(path), game, any_options, is_named=path == spec.weights)
         return cls(by_game)
 
     def of(self, game_id: str) -> "Weights | None":
@@ -86,7 +87,16 @@ class Learned:
 NOTHING_LEARNED = Learned()
 
 
-def _read(path: Path, game: Game, any_options: bool, is_named: bool) -> dict[str, "Weights"]:
+def _stamp(path: Path) -> object:
+    """What changes whenever the file does."""
+    with suppress(OSError):
+        facts = path.stat()
+        return facts.st_ino, facts.st_size, facts.st_ctime_ns
+    return None
+
+
+@lru_cache(maxsize=8)  # A standing ladder looks at its bots again and again.
+def _read(path: Path, _: object, game: Game, any_options: bool, is_named: bool) -> dict[str, "Weights"]:
     from ..games.learning.file import BadWeights, read_all, read_weights, weights_for
 
     found = {}
