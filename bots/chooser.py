@@ -152,7 +152,7 @@ class MoveChooser:
                 return stored, None
             if has_branches:
                 with suppress(HandedBack):
-                    position = best_position(state, self._native(turn.game))
+                    position = self._judged(best_position(state, self._native(turn.game)), turn)
                     entries.restore_branches(turn.book_entry, position, self._table, _salt(turn))
 
         finished: list[Report] = []  # Only a depth that was searched to its end is fit for the book.
@@ -167,7 +167,7 @@ class MoveChooser:
             return replace(stored, nodes=report.nodes, ms=report.ms, native=report.native), None
         if finished and turn.remember:
             with suppress(HandedBack):
-                searched = self._searched if has_branches else None
+                searched = self._judged(self._searched, turn) if has_branches and self._searched else None
                 return report, entries.entry_of(finished[-1], searched, self._table, _salt(turn))
         return report, None
 
@@ -230,6 +230,11 @@ class MoveChooser:
                 raise BrokenGame(f"the game's {error}") from None
             raise TypeError(str(error)) from None
 
+    def _judged(self, position: P, turn: Turn) -> P | VectorPosition:
+        """The position with the game's learned weights, if the bot has any. They give it other keys."""
+        weights = None if self._spec.kind == "mcts" else self._weights.get(without_seed(turn.game))
+        return learned_position(position, weights) if weights else position
+
     def _has_evaluation(self, state: State, turn: Turn) -> bool:
         """Whether the bot judges unfinished positions. If not, it plays them out."""
         is_written = self._evaluate is not None or type(state).evaluate is not State.evaluate
@@ -240,12 +245,11 @@ class MoveChooser:
     ) -> tuple[Position, partial[Report]]:
         """The position to search, and the form of `think` that searches it with `algorithm`."""
         scale, salt = self._scales[turn.game], _salt(turn)
-        weights = None if self._spec.kind == "mcts" else self._weights.get(without_seed(turn.game))
 
         def judged(position: P) -> P | VectorPosition:
             self._pasts.tell(position, state, turn)
             self._searched = position
-            return learned_position(position, weights) if weights else position
+            return self._judged(position, turn)
 
         if state.has_chance:
             vector = judged(best_vector_position(state, native, self._evaluate))

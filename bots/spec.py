@@ -14,7 +14,9 @@ from ..games.errors import quoted
 from ..games.user.dependencies import data_files, files_in, python_files, with_imports
 from ..processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from .levels import Handicap, handicap_for
-from .search.algorithms import ALGORITHMS, MOST_THREADS, Algorithm, best_suited, objection, objection_to_threads
+from .option_values import NUMBERS, read_algorithm, read_existing_path, read_number, read_switch, read_weights
+from .option_values import BadBot as BadBot
+from .search.algorithms import Algorithm, best_suited, objection, objection_to_threads
 from .user.submissions import NO_ENTRY_POINT, entry_point
 from .user.versions import version_of_engine, version_of_file
 
@@ -28,18 +30,6 @@ DEFAULT_HASH_MIB = 16
 _MIB_PER_CORE = 32  # what an engine may need for each further thread
 _MIB_PER_FOLLOWER = 64  # a further thread of the built-in search is a process, with a heap of its own
 
-# Each whole-number option with its range.
-_NUMBERS = {
-    "depth": (1, 250),
-    "nodes": (1, 10**15),
-    "ms": (1, 10**9),
-    "hash": (0, 65_536),
-    "slip": (0, 100),
-    "level": (1, 4),
-    "memory": (32, 10**7),
-    "cores": (1, 1024),
-    "threads": (1, MOST_THREADS),
-}
 _SWITCHES = ("book", "trust", "ponder", "neighbours")
 _FOR_ALL = ("memory", "trust", "read")
 _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
@@ -56,10 +46,6 @@ _OPTIONS: dict[Kind, tuple[str, ...]] = {
 }
 # A comma begins an option only before `word=` or `option.`, so paths, commands and values may hold commas.
 _OPTION_START = re.compile(r",\s*(?=[A-Za-z_-]+\s*=|option\.)", re.IGNORECASE)
-
-
-class BadBot(ValueError):
-    """The message is fit to show a user."""
 
 
 @dataclass(frozen=True)
@@ -231,7 +217,7 @@ def _read_settings(settings: list[str]) -> tuple[dict[str, str], dict[str, str |
             engine_options[option[len("option.") :]] = value if has_value else None
         else:
             options[option.lower()] = value
-            read += [_existing(value)] if option.lower() == "read" else []
+            read += [read_existing_path(value)] if option.lower() == "read" else []
     return options, engine_options, tuple(read)
 
 
@@ -242,22 +228,22 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
             raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
     if options.get("require", "choose") != "choose":
         raise BadBot("the only thing that can be required is choose")
-    switches = {option: _switch(option, value) for option, value in options.items() if option in _SWITCHES}
+    switches = {option: read_switch(option, value) for option, value in options.items() if option in _SWITCHES}
     if switches.get("book") and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
     if "require" in options and "threads" in options:
         raise BadBot("threads is for the built-in search, which require=choose rules out; give cores= instead")
-    numbers = {option: _number(option, value) for option, value in options.items() if option in _NUMBERS}
+    numbers = {option: read_number(option, value) for option, value in options.items() if option in NUMBERS}
     return replace(
         spec,
         name=options.get("name", spec.name),
         must_choose="require" in options,
         book=switches.get("book", False),
-        weights=_weights(options.get("weights", "on")),
+        weights=read_weights(options.get("weights", "on")),
         trust=switches.get("trust", False),
         ponder=switches.get("ponder", False),
         has_neighbours=switches.get("neighbours", True),
-        algorithm=_algorithm(options["algorithm"]) if "algorithm" in options else None,
+        algorithm=read_algorithm(options["algorithm"]) if "algorithm" in options else None,
         random_move_percent=numbers.pop("slip", None),
         **numbers,  # type: ignore[arg-type]  # each is the field of its name
     )
@@ -312,37 +298,3 @@ def _find_program(command: str, folder: Path | None) -> tuple[Path, tuple[str, .
         if found := in_folder or shutil.which(name, path=path) or shutil.which(place.absolute()):
             return Path(found).absolute(), tuple(arguments)
     raise BadBot(f"there is no program {quoted(words[0], 200)} that can be run; give its path")
-
-
-def _algorithm(value: str) -> Algorithm:
-    for algorithm in ALGORITHMS:
-        if algorithm == re.sub(r"[-_^ ]", "", value.lower()):
-            return algorithm
-    raise BadBot(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {quoted(value)}")
-
-
-def _switch(option: str, value: str) -> bool:
-    if value.lower() not in ("on", "off"):
-        raise BadBot(f"{option} is on or off, not {quoted(value)}")
-    return value.lower() == "on"
-
-
-def _weights(value: str) -> Path | bool:
-    """The file is not looked for here, since a confined worker cannot see it."""
-    if not value:
-        raise BadBot("weights needs a file from `plyhall train`, or off")
-    return {"on": True, "off": False}.get(value.lower(), Path(os.path.expanduser(value)).absolute())
-
-
-def _existing(text: str) -> Path:
-    path = Path(os.path.expanduser(text)).absolute()
-    if not (text and os.path.exists(path)):
-        raise BadBot(f"read: there is no file or folder {quoted(text, 200)}")
-    return path
-
-
-def _number(option: str, value: str) -> int:
-    least, most = _NUMBERS[option]
-    if not re.fullmatch(r"[0-9]{1,16}", value) or not least <= int(value) <= most:
-        raise BadBot(f"{option} must be a whole number from {least} to {most:,}, not {quoted(value)}")
-    return int(value)

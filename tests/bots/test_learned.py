@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from plyhall.bots.book.client import BookClient
+from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.hosting.pool import WorkerPool
 from plyhall.bots.learned import Learned
 from plyhall.bots.spec import BadBot, parse_bot
@@ -71,6 +72,18 @@ def test_the_book_is_kept_apart_for_each_set_of_weights():
             train(game, seed=seed)
         evaluations.add(BookClient(None, False, Learned.read(parse_bot("search"), [game])).evaluation(game.id))
     assert len(evaluations) == 3
+
+
+def test_a_stored_search_with_weights_saves_a_later_one_work():
+    game = sticks(options=",left=60")
+    train(game)
+
+    def search(depth, entry=None):
+        spec = parse_bot(f"search,depth={depth}")
+        turn = Turn("", game.id, None, [], ["1", "2", "3"], 0, book_entry=entry, remember=True)
+        return Learned.read(spec, [game]).given_to(MoveChooser(spec)).search_with_book(game.start(), turn)
+
+    assert search(9, search(8)[1])[0].nodes < search(9)[0].nodes
 
 
 async def first_answer(pool, game):
