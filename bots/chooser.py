@@ -30,13 +30,14 @@ from .search.chance.expectiminimax import Expectiminimax
 from .search.deepening import Report, think
 from .search.montecarlo.pooling import Pool
 from .search.montecarlo.reuse import KeptSearch
-from .search.montecarlo.thinking import think_monte_carlo, think_without_evaluation
+from .search.montecarlo.thinking import think_monte_carlo
 from .search.multiplayer.deepening import think_maxn
 from .search.multiplayer.maxn import MaxN
 from .search.multiplayer.paranoid import Paranoid
 from .search.multiplayer.vector_table import VectorTable
 from .search.stopping import Limit
 from .search.table import TranspositionTable
+from .search.unevaluated import think_without_evaluation
 from .spec import BotSpec
 from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
