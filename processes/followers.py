@@ -8,7 +8,7 @@ import sys
 import warnings
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
@@ -45,7 +45,7 @@ class Leader:
         return self._words[_JOB] == self._own[_JOB] and os.getppid() == self._pid
 
     def tell(self, message: object) -> None:
-        """Once this has returned, the message is among the leader's next `messages`."""
+        """Once this has returned, the message will be there when the leader next calls `hear`."""
         self._pipe.send(message)
 
     def jobs(self) -> Iterator[Any]:
@@ -101,9 +101,10 @@ class Followers:
             slot[_JOB] = slot[_TAKEN] = 0
             pipe, theirs = Pipe()
             leader = Leader(number, self._words, theirs, os.getpid())
-            if not (pid := _fork()):
-                _follow(leader, work, self._memory, pipe)
-            self._running[pipe.fileno()] = _Follower(pid, pipe, slot)
+            with _uninterrupted():  # the follower never leaves this block, so Ctrl-C is only ever for its leader
+                if not (pid := _fork()):
+                    _follow(leader, work, self._memory, pipe)
+                self._running[pipe.fileno()] = _Follower(pid, pipe, slot)
             self._waiting.register(pipe, select.POLLIN)
             theirs.close()
         for follower in self._running.values():
@@ -114,8 +115,8 @@ class Followers:
         self._words[_JOB] += 1
         for follower in self._running.values():
             if follower.jobs_sent - follower.slot[_TAKEN] < _MOST_UNREAD_JOBS:
-                follower.jobs_sent += 1
-                with suppress(OSError):
+                with _uninterrupted(), suppress(OSError):
+                    follower.jobs_sent += 1
                     follower.pipe.send((self.job, job))
 
     def end(self) -> None:
@@ -126,33 +127,39 @@ class Followers:
         job = self.job
         return sum(each.slot[_PROGRESS] for each in self._running.values() if each.slot[_JOB] == job)
 
-    def messages(self) -> Iterator[Any]:
-        """Yield all that they have told it so far, about this job or an earlier one."""
+    def hear(self, take: Callable[[Any], None]) -> None:
+        """Give `take` all that they have told it so far, about this job or an earlier one."""
         while ready := self._waiting.poll(0):
             for descriptor, _ in ready:
-                try:
-                    yield self._running[descriptor].pipe.recv()
-                except (EOFError, OSError):
-                    self._waiting.unregister(descriptor)
-                    print("One of the search's threads has died, and the others go on without it.", file=sys.stderr)
+                with _uninterrupted():
+                    try:
+                        message = self._running[descriptor].pipe.recv()
+                    except (EOFError, OSError):
+                        self._waiting.unregister(descriptor)
+                        print("One of the search's threads has died, and the rest go on without it.", file=sys.stderr)
+                    else:
+                        take(message)
 
     def close(self) -> None:
         _kill(self._running, self._owner)
         self._waiting = select.poll()
 
 
-def _fork() -> int:
-    """Ctrl-C stays blocked in the fork. It is for the leader, which then ends its followers."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    pid = -1
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back SIGINT, which a leader may survive, so that no message is cut in two or lost."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [])
     try:
-        # Python warns of locks that other threads may hold. Ours only wait for input, which a follower never reads.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            pid = os.fork()
-        return pid
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        yield
     finally:
-        if pid:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _fork() -> int:
+    """Python warns of locks that other threads may hold. Ours only wait for input, which a follower never reads."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return os.fork()
 
 
 def _follow(leader: Leader, work: Work, memory: memoryview, leaders_end: Connection) -> NoReturn:

@@ -22,7 +22,8 @@ _PAUSE_S = 0.0005
 
 # It sends its findings at this share of its time so far, so the leader misses at most that share of them.
 _FINDINGS_SHARE = 0.03
-_LEAST_GAP_MS, _MOST_GAP_MS = 0.5, 100
+_MOST_GAP_MS = 100
+_LEAST_GAP = 20  # times as long as sending them takes
 _MOST_NODES = 1 << 62
 
 
@@ -99,7 +100,7 @@ class Follower:
 
     def simulate(self, search: MonteCarlo) -> None:
         stopwatch = Stopwatch(self._limit, lambda nodes: not self._leader.wants_more(nodes))
-        due_ms = 0.0
+        due_ms = 0.0  # of the next findings
 
         def poll(nodes: int) -> int:
             if stopwatch.elapsed_ms() >= due_ms:
@@ -107,11 +108,12 @@ class Follower:
             return stopwatch.poll(nodes)
 
         while True:
-            now_ms = stopwatch.elapsed_ms()
-            due_ms = now_ms + min(max(now_ms * _FINDINGS_SHARE, _LEAST_GAP_MS), _MOST_GAP_MS)
             search.run(_MOST_NODES, poll)
             if not self._leader.wants_more(search.nodes):
                 return
+            started_s = time.thread_time()
             self._leader.tell(NewFindings(self._leader.job, self.number, findings_of(search)))
+            now_ms, sending_ms = stopwatch.elapsed_ms(), (time.thread_time() - started_s) * 1000
+            due_ms = now_ms + min(max(now_ms * _FINDINGS_SHARE, _LEAST_GAP * sending_ms), _MOST_GAP_MS)
             if search.stopped or search.is_decided:
                 return

@@ -98,13 +98,15 @@ class ForkedTeam:
         self._notice.post(question)
 
     def hear(self) -> int:
-        for message in self._followers.messages():
-            match message:
-                case NewSize(scale, size):
-                    self._scales[scale].margin_of(size)
-                case NewFindings(job, follower, findings) if job == self._followers.job:
-                    self._findings[follower] = findings
+        self._followers.hear(self._take)
         return self._followers.progress()
+
+    def _take(self, message: NewSize | NewFindings) -> None:
+        match message:
+            case NewSize(scale, size):
+                self._scales[scale].margin_of(size)
+            case NewFindings(job, follower, findings) if job == self._followers.job:
+                self._findings[follower] = findings
 
     def findings(self) -> Mapping[int, Findings]:
         """The latest of each follower that simulates."""

@@ -20,7 +20,7 @@ def followers():
 
 def heard(followers, count):
     messages = []
-    wait_until(lambda: messages.extend(followers.messages()) or len(messages) >= count)
+    wait_until(lambda: followers.hear(messages.append) or len(messages) >= count)
     return sorted(messages)
 
 
@@ -47,10 +47,26 @@ def test_they_work_until_the_job_is_ended_and_their_progress_adds_up(followers):
     followers.start(work)
     followers.begin(10)
     wait_until(lambda: followers.progress() == 30)
-    assert list(followers.messages()) == []
+    assert heard(followers, 0) == []
     followers.end()
     assert heard(followers, 2) == ["stopped", "stopped"]
     assert followers.progress() == 0
+
+
+def test_an_interrupt_waits_until_a_message_has_been_taken(followers):
+    taken = []
+
+    def take(message):
+        signal.raise_signal(signal.SIGINT)
+        taken.append(message)
+
+    followers.start(lambda job, leader: leader.tell(job))
+    followers.begin("whole")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        wait_until(lambda: followers.hear(take))
+    signal.signal(signal.SIGINT, before)
+    assert taken + heard(followers, 1) == ["whole", "whole"]
 
 
 def test_a_fault_costs_only_its_job(followers):

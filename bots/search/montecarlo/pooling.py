@@ -3,7 +3,8 @@
 Proofs are not pooled. The leader reports only those whose lines it has in its own tree.
 """
 
-from collections.abc import Callable, Mapping
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from .search import MonteCarlo
@@ -14,7 +15,7 @@ class Findings(NamedTuple):
     """All that one thread has found in its search of a position. Moves are texts, since their codes are its own."""
 
     moves: list[str]
-    tallies: list[float]  # a row for each of the moves
+    tallies: Sequence[float]  # a row for each of the moves
     ended: int
     record: list[str]
     record_utility: float
@@ -22,8 +23,8 @@ class Findings(NamedTuple):
 
 def findings_of(search: MonteCarlo) -> Findings:
     record = list(map(search.position.move_text, search.line.record_line()))
-    tallies = memoryview(search.tallies).tolist()
-    return Findings(list(_children_by_move(search)), list(tallies), search.ended, record, search.line.record_utility)
+    tallies = array("d", bytes(search.tallies))
+    return Findings(list(_children_by_move(search)), tallies, search.ended, record, search.line.record_utility)
 
 
 class Pool:
