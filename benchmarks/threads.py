@@ -1,6 +1,6 @@
 """What more threads gain over one: Elo at chess in equal time, and speed in solving the hardest Connect Four set.
 
-    python benchmarks/threads.py chess [--matches 200] [--ms 18]
+    python benchmarks/threads.py chess [--matches 200] [--ms 16]
     python benchmarks/threads.py connect4 [--positions 30]
 
 Run it on a quiet machine with a core for each thread.
@@ -89,7 +89,7 @@ def main() -> None:
     parser.add_argument("game", choices=["chess", "connect4"])
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--matches", type=int, default=200, help="of chess; each opening is played from both seats")
-    parser.add_argument("--ms", type=float, default=18, help="for a move of chess")
+    parser.add_argument("--ms", type=float, default=16, help="for a move of chess")
     parser.add_argument("--positions", type=int, default=30, help="of Connect Four")
     arguments = parser.parse_args()
     if min(arguments.threads, arguments.matches, arguments.positions + 1) < 2:

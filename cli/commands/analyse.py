@@ -85,6 +85,8 @@ def command(
         else:
             analysis = _think_aloud(spec, learned, state, turn)
     answer, report = analysis.answer, analysis.report
+    if spec.threads > 1 and report is None:
+        note(plain(f"{spec.name} chooses its own moves, so threads={spec.threads} had no effect."))
     if json:
         always = dict.fromkeys(("move", "score", "win_in", "depth", "nodes"))
         figures = asdict(report) if report else {**(answer.info or {}), "ms": analysis.ms, "pv": [answer.move]}
