@@ -21,7 +21,7 @@ cdef class LearnedPosition(VectorPosition):
     cdef readonly double centre, radius
     cdef readonly bint is_bounded, has_one_output
     cdef list accumulators
-    cdef int rank_depth, rank_spread
+    cdef int rank_depth, rank_spread, grain, rank_moves
 
     cpdef Position copy(self)
     cpdef u64 key(self) except? -1

@@ -21,6 +21,8 @@ _REDUCES = True
 _CONTINUES = False
 _RANK_DEPTH = 2
 _RANK_SPREAD = 8
+_GRAIN = 256
+_RANK_MOVES = 0
 
 
 class LearnedPosition(VectorPosition):
@@ -39,6 +41,7 @@ class LearnedPosition(VectorPosition):
         self.aspiration_window = int(_ASPIRATION_WINDOW * UNIT)
         self.has_reductions = _REDUCES
         self.has_continuation_history = _CONTINUES
+        self.grain, self.rank_moves = _GRAIN, _RANK_MOVES
         self.rank_depth, self.rank_spread = _RANK_DEPTH, _RANK_SPREAD
 
     def copy(self) -> Position:
@@ -83,7 +86,7 @@ class LearnedPosition(VectorPosition):
         return bits.whole_part(UNIT * max(-MOST_OUTPUT, min(self._output(self.look(), seat), MOST_OUTPUT)))
 
     def evaluate(self) -> int:
-        return self.estimated_lead(self.turn)
+        return self.estimated_lead(self.turn) // self.grain * self.grain
 
     def shown_score(self, estimate: int) -> float:
         return float(f"{self._utility(float(estimate) / UNIT):.4g}")
@@ -95,7 +98,7 @@ class LearnedPosition(VectorPosition):
         seat = self.turn
         for index in range(out.count):
             out.hints[index] = 0
-            if depth >= self.rank_depth:
+            if depth >= self.rank_depth and out.count >= self.rank_moves:
                 self.game.push(out.moves[index])
                 if self.game.finished():
                     out.hints[index] = max(-1, min(self.game.final_lead(seat), 1)) << 30

@@ -52,6 +52,7 @@ class Weights:
         conditions = (
             1 <= self.seats <= MOST_SEATS and self.width in range(32, 513, 32),
             0 < sum(each.slots for each in self.inputs) <= MOST_SLOTS and all(each.usual for each in self.inputs),
+            [each.kind for each in self.inputs[:1]] == ["moves"],
             sum(each.features for each in self.inputs) <= MOST_FEATURES,
             all(map(math.isfinite, (self.scale.centre, self.scale.radius, self.seconds, self.surprise))),
             self.scale.radius > 0 and self.surprise > 0 and self.seconds >= 0 and self.matches >= 0,

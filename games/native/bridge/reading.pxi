@@ -33,14 +33,14 @@ cdef class NativeInput:
     cdef int64_t least
     cdef Step steps[DEEPEST_PATH]
     cdef WordMap known  # from a value, or its fingerprint, to its place among the names, plus 1
-    cdef Recent recent[256]  # the levels of items, by a hash of their words
+    cdef Recent recent[1024]  # the levels of items, by a hash of their words
     cdef int letters[256]  # and of characters; -1 until one is met
 
     def __init__(self, input, int number):
         self.input, self.number, self.kind, self.known = input, number, _KINDS[input.kind], WordMap()
         self.levels, self.length, self.slots, self.least = input.levels, input.length, input.slots, input.least
-        for at in range(256):
-            self.recent[at].word, self.letters[at] = ABSENT, -1
+        for at in range(1024):
+            self.recent[at].word, self.letters[at & 0xFF] = ABSENT, -1
         self.depth = min(len(input.path), DEEPEST_PATH)
         for depth, step in enumerate(input.path[:DEEPEST_PATH]):
             self.steps[<int>depth] = Step(-1, 0) if isinstance(step, str) else Step(step, -1)
@@ -78,6 +78,8 @@ cdef class NativeReader(Reader):
     cdef dict _classes  # by id: the names of the fields, those of them that tell instances apart, and whether it is an enum
 
     def __init__(self, inputs, Library library):
+        if inputs[0].kind == "members":
+            raise ValueError("the first input cannot be of members")
         Reader.__init__(self, inputs)
         self._library, self._parts = library, [NativeInput(each, number) for number, each in enumerate(inputs)]
         self._classes = {}
@@ -103,23 +105,21 @@ cdef class NativeReader(Reader):
             elif not part.length:
                 out[0] = self._level(native, part, value)
             elif IS_SEQUENCE(value) and LENGTH(value) >= part.length:
-                self._read_row(native, part, ITEMS(value), out)
+                for slot in range(part.length):
+                    out[slot] = self._recalled(native, part, ITEMS(value)[slot])
             elif KIND(value) == K_TEXT and LENGTH(value) >= part.length:
                 self._read_text(native, part, bytes_of(&value).at, out)
             else:
                 for slot in range(part.length):
-                    out[slot] = self._level(native, part, item_of(value, slot))
+                    out[slot] = self._recalled(native, part, item_of(value, slot))
             out += part.slots
         py_machine.top = mark
 
-    cdef inline bint _read_row(self, NativePosition native, NativeInput part, const V *items, int *out) except -1:
-        cdef Recent *recent
-        cdef int slot
-        for slot in range(part.length):
-            recent = &part.recent[SCATTER(items[slot]) >> 56]
-            if recent.word != items[slot]:
-                recent[0] = Recent(items[slot] if is_lasting(items[slot]) else ABSENT, self._level(native, part, items[slot]))
-            out[slot] = recent.level
+    cdef inline int _recalled(self, NativePosition native, NativeInput part, V item) except -1:
+        cdef Recent *recent = &part.recent[SCATTER(item) >> 54]
+        if recent.word != item:
+            recent[0] = Recent(item if is_lasting(item) else ABSENT, self._level(native, part, item))
+        return recent.level
 
     cdef inline bint _read_text(self, NativePosition native, NativeInput part, const uint8_t *text, int *out) except -1:
         cdef int slot
@@ -145,7 +145,7 @@ cdef class NativeReader(Reader):
         return PY_NONE if value == ABSENT else value
 
     cdef inline int _level(self, NativePosition native, NativeInput part, V value) except -1:
-        if part.kind == CHOICE:
+        if part.kind == CHOICE or part.kind == MEMBERS:
             return self._number_of_word(native, part, value)
         if IS_INT(value):
             return part.level_of(NUMBER(value))
@@ -158,7 +158,7 @@ cdef class NativeReader(Reader):
         return number - 1 if number else self._look_up(part, value, key)
 
     cdef int _look_up(self, NativeInput part, V value, uint64_t key) except -1:
-        number = self.number_named(part.number, learning.name_of(learning.plain(self._python_value(value, 8))))
+        number = 0 if value == DELETED else self.number_named(part.number, learning.name_of(learning.plain(self._python_value(value, 8))))
         if part.known._count < MOST_REMEMBERED:
             part.known.put(key, number + 1)
         return number
@@ -171,15 +171,21 @@ cdef class NativeReader(Reader):
             number >>= 1
 
     cdef inline bint _read_members(self, NativePosition native, NativeInput part, V value, int *out) except -1:
-        cdef int index, number
+        """A member with no name has the number 0, and is counted in the slot before the first, which is then put back."""
+        cdef HashSet *members = <HashSet *>HEAD(value)
+        cdef int index, number, before = out[-1], most = part.levels - 1
+        cdef V item
         memset(out, 0, part.slots * sizeof(int))
-        if not (IS_SHORT(value) or IS_PACKED(value) or KIND(value) <= K_DICT):
-            return 0
-        cdef V members = value if IS_SEQUENCE(value) else native._run(_members, value, PY_NONE)
-        for index in range(LENGTH(members)):
-            number = self._number_of_word(native, part, ITEMS(members)[index])
-            if number:
-                out[number - 1] = min(out[number - 1] + 1, part.levels - 1)
+        if KIND(value) == K_SET or KIND(value) == K_FROZENSET:
+            for index in range(members.mask + 1):
+                item = members.table[index].key
+                out[self._recalled(native, part, DELETED if item == ABSENT else item) - 1] = 1
+        elif IS_SHORT(value) or IS_PACKED(value) or KIND(value) <= K_DICT:
+            value = value if IS_SEQUENCE(value) else native._run(_members, value, PY_NONE)
+            for index in range(LENGTH(value)):
+                number = self._recalled(native, part, ITEMS(value)[index])
+                out[number - 1] = min(out[number - 1] + 1, most)
+        out[-1] = before
 
     cdef object _python_value(self, V value, int depth):
         """Enough of it for `plain`."""
