@@ -9,20 +9,20 @@ from ...games import UnknownGame
 from ...games.catalog import require_fit_name
 from ..errors import Failure, WrongUsage, as_wrong_usage
 
-_GAME = '''"""Take turns to claim a square. Three in a row wins."""
+_GAME = '''"""Take turns to claim a square. Five in a row wins."""
 
 from dataclasses import dataclass, replace
 
 from plyhall.games import State, View, in_a_row
 
-SIZE = 4
+SIZE = 8
 SQUARES = [column + str(row) for row in range(SIZE, 0, -1) for column in "abcdefgh"[:SIZE]]  # from the top left
 
 
 @dataclass(frozen=True)  # A state never changes, so its fields are tuples, not lists.
 class CLASS(State):
     cells: tuple = (None,) * SIZE**2  # the seat that holds each square
-    length: int = 3  # a field can be an option: FILE,length=4
+    length: int = 5  # a field can be an option: FILE,length=4
     turn: int = 0  # the seat to move
 
     def moves(self):
@@ -98,7 +98,7 @@ def game(
     if name in ("", "State", "View", "None", "True", "False"):  # no name, or one that the file needs
         name = "MyGame"
     typed = _write(path, _GAME.replace("CLASS", name).replace("FILE", path.name))
-    print(f"  plyhall check {typed}\n  plyhall play {typed}\n  plyhall serve --game {typed}")
+    print(f"  plyhall check {typed}\n  plyhall play {typed}\n  plyhall train {typed}\n  plyhall serve --game {typed}")
 
 
 @command.command()

@@ -39,7 +39,7 @@ class Input:
     length: int = 0
     names: tuple[str, ...] = ()
     least: int = 0
-    spread: float = 1  # how far a number usually is from its commonest value
+    spread: float = 1.0  # how far a number usually is from its commonest value
     usual: tuple[int, ...] = ()  # the commonest level of each slot
     places: tuple[Place | None, ...] = ()  # on a board: for each name of a choice of squares, or else for each slot
     names_squares: bool = False  # which of those two it is

@@ -105,7 +105,7 @@ def _number(path: Path, numbers: list[int]) -> Input:
     least *= _HEADROOM
     usual = statistics.mode(numbers)
     spread = statistics.fmean((each - usual) ** 2 for each in numbers) ** 0.5
-    return Input(path, "number", level_of(room) + 1, least=least, spread=max(spread, 1))
+    return Input(path, "number", level_of(room) + 1, least=least, spread=max(spread, 1.0))
 
 
 def _members(path: Path, values: list[Any]) -> Iterator[Input]:

@@ -31,7 +31,7 @@ class Scale:
         seen = [*utilities, *(-each for each in utilities if is_opposed)] or [0]
         if 1 < len(set(seen)) <= _FEW_RESULTS:
             return cls(min(seen) / 2 + max(seen) / 2, max(seen) / 2 - min(seen) / 2, True, is_opposed)
-        return cls(0 if is_opposed else statistics.fmean(seen), statistics.pstdev(seen) or 1, False, is_opposed)
+        return cls(0.0 if is_opposed else statistics.fmean(seen), statistics.pstdev(seen) or 1.0, False, is_opposed)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ def game():
 
 def test_weights_come_back_as_they_were_written(game):
     write_weights(PATH, weights := trained(game, 5))
-    assert read_weights(PATH, game) == weights
+    assert (read := read_weights(PATH, game)) == weights
+    assert read.digest == weights.digest
     assert sorted(path.name for path in Path().glob("*sticks*")) == ["sticks.py", "sticks.weights"]
 
 
