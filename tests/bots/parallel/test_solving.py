@@ -1,8 +1,10 @@
 """More threads never change what `solve` proves."""
 
 import random
+import zlib
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 
@@ -39,6 +41,41 @@ def test_random_games_with_awkward_utilities_agree_with_brute_force():
             start, (best, options) = plan.rules()(), plan.outcomes()
             check_solution(Solver(start, 1, team=team).solve(start), start, best[0], options[0], seen)
     assert seen["proved"] > 50
+
+
+@dataclass(frozen=True)
+class Scramble(State):
+    """A tree that is big enough to divide, with transpositions, extra turns, and wins that differ very little."""
+
+    place: int
+    plies: int = 0
+
+    @property
+    def turn(self):
+        return (self.plies + (self.place % 7 == 0)) % 2
+
+    def moves(self):
+        return [] if self.plies == 9 or (self.plies > 5 and self.place % 11 == 0) else ["1", "2", "3", "4"]
+
+    def play(self, move):
+        return Scramble(zlib.crc32(f"{self.place}{move}".encode()) % 3001, self.plies + 1)
+
+    def utility(self, seat):
+        return (self.place % 3 * 4000 - 4000) * (1 + self.place % 5 / 4000 + self.place % 4) * (-1) ** seat
+
+
+@cache
+def first_seats_value(state):
+    values = [first_seats_value(state.play(move)) for move in state.moves()]
+    return (min if state.turn else max)(values) if values else state.utility(0)
+
+
+def test_a_users_game_that_is_big_enough_to_divide_agrees_with_minimax():
+    solver = Solver(Scramble(0), 1, team=team_of(3, 1))
+    for state in map(Scramble, range(1, 13)):
+        solution, value = solver.solve(state), first_seats_value(state)
+        assert solution.proved
+        assert solution.score * (-1) ** state.turn == value == first_seats_value(state.play(solution.move))
 
 
 @dataclass(frozen=True)
