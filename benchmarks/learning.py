@@ -53,7 +53,7 @@ def trained(path, options=""):
     Path("by_hand.py").write_text("\n".join([*imports, textwrap.dedent("\n".join(written))]))
     flags = ["--time", arguments.train, "--fresh", "--output", "learned.weights"]
     command = [sys.executable, "-m", "plyhall.cli", "train", path.name + options, *flags]
-    print(subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL).splitlines()[-2], flush=True)
+    print(subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL), flush=True)
     return add_game(path.name + options), parse_bot("search,weights=learned.weights"), parse_bot("by_hand.py")
 
 
@@ -130,7 +130,9 @@ def pig():
 
 def builtin():
     report(*trained(OTHERS / "connect_four.py")[:2], lambda: Builtin("connect4"), "the built-in search")
-    report(*trained(OTHERS / "boxes.py", ",width=4,height=4")[:2], lambda: Builtin("dotsandboxes"), "the built-in search")
+    report(
+        *trained(OTHERS / "boxes.py", ",width=4,height=4")[:2], lambda: Builtin("dotsandboxes"), "the built-in search"
+    )
 
 
 # Each with its time for training, its ms for a move, and its matches.

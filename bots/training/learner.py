@@ -23,7 +23,7 @@ from .untrained import start_of
 T = TypeVar("T")
 
 _MOST_EXPLORATION = 0.2  # each match has a share of random moves up to this
-_STEPS_A_POSITION = 2
+_LOOKS_A_STEP = 4  # where a match costs more to play, more is learned from it
 _MATCHES_A_START = 16
 _RANDOM_PLIES = 4  # at the start of a match between stages
 
@@ -57,7 +57,7 @@ class Learner:
             position = self._learned(game, self._network)
             for _ in range(_MATCHES_A_START):
                 plies = self._player.play(position, _MOST_EXPLORATION * self._rng.random())
-                self._replay.learn(_STEPS_A_POSITION * plies, rate)
+                self._replay.learn(plies + self._player.judged // _LOOKS_A_STEP, rate)
                 spell.matches, spell.plies = spell.matches + 1, spell.plies + plies
                 spell.squared_surprise += self._player.squared_surprise
                 if time.monotonic() > started_s + seconds:

@@ -6,6 +6,8 @@ from ...games.learning cimport kernels
 from ...games.learning.network cimport Accumulator
 
 cdef u64 GOLDEN
+cdef int LEAST_RECENT, RECENT_ONE_IN
+cdef double HIDDEN_RATE, OUTER_RATE, PATTERN_RATE, MOST_ERROR
 
 
 @cython.final
@@ -14,11 +16,9 @@ cdef class Replay:
     cdef u64 random
     cdef readonly int slots, outputs, capacity
     cdef readonly long long added
-    cdef int least, one_in
     cdef int[::1] seats, levels
     cdef double[::1] targets, errors
     cdef list accumulators
-    cdef double hidden, outer, pattern
 
     cdef double fraction(self) noexcept
     @cython.locals(sample=int, slot=int)

@@ -11,15 +11,16 @@ from ...games.learning import kernels
 from ...games.learning.network import Accumulator, Network
 
 GOLDEN: Final = 0x9E37_79B9_7F4A_7C15
-_LEAST_SAMPLES = 2048
-_RECENT_ONE_IN = 64
-_MOST_SAMPLES = 1 << 17
+LEAST_RECENT: Final = 2048  # positions
+RECENT_ONE_IN: Final = 256
+_MOST_POSITIONS = 1 << 17
 _MOST_LEVELS = 1 << 23
 
 # The greatest sizes of a step.
-_HIDDEN_RATE = 0.03
-_OUTER_RATE = 0.004
-_PATTERN_RATE = 0.01
+HIDDEN_RATE: Final = 0.05
+OUTER_RATE: Final = 0.004
+PATTERN_RATE: Final = 0.006
+MOST_ERROR: Final = 2.0
 
 
 class Replay:
@@ -28,14 +29,13 @@ class Replay:
     def __init__(self, network: Network, is_bounded: bool, seed: int) -> None:
         self.is_bounded, self.random = is_bounded, seed
         self.slots, self.outputs = len(network.features.usual), network.outputs
-        self.capacity = min(_MOST_SAMPLES, _MOST_LEVELS // self.slots)
-        self.added, self.least, self.one_in = 0, _LEAST_SAMPLES, _RECENT_ONE_IN
+        self.capacity = min(_MOST_POSITIONS, _MOST_LEVELS // self.slots)
+        self.added = 0
         self.seats = array("i", [0]) * self.capacity
         self.levels = array("i", [0]) * (self.capacity * self.slots)
         self.targets = array("d", [0]) * (self.capacity * self.outputs)
         self.errors = array("d", [0]) * self.outputs
         self.accumulators = [Accumulator(network, seat) for seat in range(network.seats)]
-        self.hidden, self.outer, self.pattern = _HIDDEN_RATE, _OUTER_RATE, _PATTERN_RATE
 
     def fraction(self) -> float:
         """A random number from 0 up to 1."""
@@ -53,7 +53,7 @@ class Replay:
 
     def learn(self, steps: int, rate: float) -> None:
         """It draws on the latest share of all the positions so far, since old targets came from a weaker network."""
-        recent = min(self.added, self.capacity, self.least + self.added // self.one_in)
+        recent = min(self.added, self.capacity, LEAST_RECENT + self.added // RECENT_ONE_IN)
         for _ in range(steps):
             sample = (self.added - 1 - bits.whole_part(self.fraction() * recent)) % self.capacity
             accumulator = self.accumulators[self.seats[sample]]
@@ -64,5 +64,5 @@ class Replay:
                 error = self.targets[sample * self.outputs + number] - (
                     kernels.tanh(output) if self.is_bounded else output
                 )
-                self.errors[number] = max(-2.0, min(error, 2.0))
-            accumulator.descend(self.errors, rate * self.hidden, rate * self.outer, rate * self.pattern)
+                self.errors[number] = max(-MOST_ERROR, min(error, MOST_ERROR))
+            accumulator.descend(self.errors, rate * HIDDEN_RATE, rate * OUTER_RATE, rate * PATTERN_RATE)

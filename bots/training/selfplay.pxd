@@ -7,6 +7,7 @@ from ...games.learning.position cimport LearnedPosition
 from .replay cimport Replay
 
 cdef int LONGEST, MOST_OUTCOMES
+cdef double TRACE_DECAY
 
 
 @cython.final
@@ -19,8 +20,8 @@ cdef class SelfPlay:
     cdef int[::1] targets_at, is_explored
     cdef double[::1] backed_up, reached
     cdef readonly double squared_surprise
+    cdef readonly int judged
     cdef bint is_roll
-    cdef double decay
 
     @cython.locals(plies=int, _=int)
     cpdef int play(self, LearnedPosition position, double exploration) except -1

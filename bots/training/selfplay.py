@@ -15,7 +15,7 @@ from .replay import Replay
 
 LONGEST: Final = 2000  # plies; a match that is not over by then is taken to be worth its estimate
 MOST_OUTCOMES: Final = 12  # of a larger roll, only the outcome that comes is looked at
-_TRACE_DECAY = 0.7  # λ
+TRACE_DECAY: Final = 0.75  # λ
 
 
 class SelfPlay:
@@ -27,11 +27,11 @@ class SelfPlay:
         self.targets_at, self.is_explored = array("i", [0]) * LONGEST, array("i", [0]) * LONGEST
         self.backed_up, self.reached = array("d", [0]) * (LONGEST * seats), array("d", [0]) * (LONGEST * seats)
         self.squared_surprise = 0.0  # how far the last match's estimates were from its last one, summed over its plies
-        self.decay = _TRACE_DECAY
+        self.judged = 0  # how many positions were looked at in it
 
     def play(self, position: LearnedPosition, exploration: float) -> int:
         """Play one match into the replay, with so many of its moves at random, and take it back. Returns its plies."""
-        plies = 0
+        plies = self.judged = 0
         try:
             while plies < LONGEST and not position.finished():
                 if plies % 32 == 0:
@@ -91,6 +91,7 @@ class SelfPlay:
         return roll.outcomes.moves[thrown]
 
     def _judge(self, position: LearnedPosition, move: int) -> None:
+        self.judged += 1
         position.push(move)
         if position.finished():
             position.utilities(self.child)
@@ -109,7 +110,7 @@ class SelfPlay:
             for ply in range(plies - 1, -1, -1):
                 at = ply * self.seats + seat
                 later = 0 if ply == plies - 1 or self.is_explored[ply] else target - self.reached[at]
-                target = self.backed_up[at] + self.decay * later
+                target = self.backed_up[at] + TRACE_DECAY * later
                 scaled = (target - position.centre) / position.radius
                 self.replay.targets[self.targets_at[ply] + seat] = (
                     max(-1.0, min(scaled, 1.0)) if position.is_bounded else scaled

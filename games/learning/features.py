@@ -36,8 +36,12 @@ class Features:
         for each in inputs:
             self._add(each)
             places += _places(each)
-        self.keys = array("f", [hash_key(feature) for feature in range(len(places))])
+        self.keys = array("f", [_hash_key(feature) for feature in range(len(places))])
         self._lay_windows(places)
+
+    def empty_hashes(self, seat: int) -> "array[float]":
+        """The hash of each window while it shows nothing but usual levels."""
+        return array("f", [_hash_key((seat + 1) << 32 | window) for window in range(self.cover_size)])
 
     def _add(self, each: Input) -> None:
         for slot, usual in enumerate(each.usual):
@@ -68,7 +72,7 @@ class Features:
         self.cover_rows = array("i", [starts.get(place, 0) if place else 0 for place in places])
 
 
-def hash_key(number: int) -> int:
+def _hash_key(number: int) -> int:
     """It is small enough for a float to hold the sum of many exactly."""
     return bits.mix(number + 1) >> (64 - PATTERN_BITS)
 

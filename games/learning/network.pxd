@@ -8,7 +8,7 @@ cdef int PATTERN_MASK, STEPS_IN_ONE
 
 @cython.final
 cdef class Network:
-    cdef readonly object features
+    cdef readonly object features, empty_hashes
     cdef readonly int seats, outputs, width, biases, block, patterns, size
     cdef readonly float[::1] weights
 

@@ -11,7 +11,7 @@ from typing import Final
 
 from ..fast import bits
 from . import kernels
-from .features import PATTERN_BITS, Features, hash_key
+from .features import PATTERN_BITS, Features
 
 PATTERN_MASK: Final = (1 << PATTERN_BITS) - 1
 STEPS_IN_ONE: Final = 2048  # a stored weight is a whole number of such steps, so that adding rows never rounds
@@ -26,6 +26,7 @@ class Network:
         self.block = self.biases + (2 + outputs) * width
         self.patterns = seats * self.block
         self.size = self.patterns + (outputs << PATTERN_BITS if features.window_count else 0)
+        self.empty_hashes = [features.empty_hashes(seat) for seat in range(seats)]
         access = mmap.ACCESS_WRITE if is_shared else mmap.ACCESS_COPY
         self.weights = memoryview(mmap.mmap(-1, 4 * self.size, access=access)).cast("f")
 
@@ -60,9 +61,8 @@ class Accumulator:
         self.slots, self.width, self.block = len(features.usual), network.width, seat * network.block
         self.levels, self.changed = array("i", features.usual), array("i", [0]) * (self.slots + 1)
         self.sums, self.steps = array("f", [0]) * network.width, array("f", [0]) * network.width
-        windows = range(features.cover_size)
-        self.empty_hashes = array("f", [hash_key((seat + 1) << 32 | window) for window in windows])
-        self.hashes = array("f", self.empty_hashes)
+        self.empty_hashes = network.empty_hashes[seat]
+        self.hashes = array("f", [0]) * features.cover_size
         self.places, self.signed_keys = array("i", [0]) * (2 * self.slots), array("f", [0]) * (2 * self.slots)
         self.rows, self.shares = array("i", [0]) * (4 * self.slots + 1), array("f", [0]) * (4 * self.slots + 1)
         self.count = 0  # of the features that the last update added

@@ -9,7 +9,7 @@ from . cimport kernels
 from .network cimport Accumulator, Network
 from .reader cimport Reader
 
-cdef int UNIT, MOST_OUTPUT
+cdef int UNIT, MOST_OUTPUT, GRAIN, RANKED_DEPTH, HINT
 
 
 cdef class LearnedPosition(VectorPosition):
@@ -21,7 +21,6 @@ cdef class LearnedPosition(VectorPosition):
     cdef readonly double centre, radius
     cdef readonly bint is_bounded, has_one_output
     cdef list accumulators
-    cdef int rank_depth, rank_spread, grain, rank_moves
 
     cpdef Position copy(self)
     cpdef u64 key(self) except? -1
@@ -45,9 +44,6 @@ cdef class LearnedPosition(VectorPosition):
     @cython.locals(seat=int, index=int)
     cpdef bint rank(self, MoveList out, int depth) except -1
     cpdef bint reducible(self, int move) except? -1
-    cpdef bint forcing(self, int move) except? -1
-    cpdef int static_exchange(self, int move) except? -1
-    cpdef u64 structure(self) except? -1
 
     cpdef bint generate(self, MoveList out) except -1
     cpdef bint find_roll(self, Roll out) except? -1

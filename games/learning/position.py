@@ -13,16 +13,9 @@ from .weights import Scale
 
 UNIT: Final = 4096  # an output of 1, as alpha-beta counts it
 MOST_OUTPUT: Final = 100_000
-
-# For the search, in outputs.
-_FUTILITY_MARGIN = 0.0
-_ASPIRATION_WINDOW = 0.0
-_REDUCES = True
-_CONTINUES = False
-_RANK_DEPTH = 2
-_RANK_SPREAD = 8
-_GRAIN = 256
-_RANK_MOVES = 0
+GRAIN: Final = 256  # Estimates that differ by less count as equal, and equal ones give more cutoffs.
+RANKED_DEPTH: Final = 4  # a shallower search of each move costs too little to be worth judging them first
+HINT: Final = 8  # for each unit
 
 
 class LearnedPosition(VectorPosition):
@@ -37,12 +30,7 @@ class LearnedPosition(VectorPosition):
         self.accumulators = [Accumulator(network, seat) for seat in range(game.players)]
         self.players, self.turn, self.has_chance = game.players, game.turn, game.has_chance
         self.can_repeat, self.may_be_slow = game.can_repeat, game.may_be_slow
-        self.futility_margin = int(_FUTILITY_MARGIN * UNIT)
-        self.aspiration_window = int(_ASPIRATION_WINDOW * UNIT)
-        self.has_reductions = _REDUCES
-        self.has_continuation_history = _CONTINUES
-        self.grain, self.rank_moves = _GRAIN, _RANK_MOVES
-        self.rank_depth, self.rank_spread = _RANK_DEPTH, _RANK_SPREAD
+        self.has_reductions = self.has_continuation_history = True
 
     def copy(self) -> Position:
         return LearnedPosition(self.game.copy(), self.reader, self.network, self.scale, self.salt)  # type: ignore[arg-type]
@@ -86,7 +74,7 @@ class LearnedPosition(VectorPosition):
         return bits.whole_part(UNIT * max(-MOST_OUTPUT, min(self._output(self.look(), seat), MOST_OUTPUT)))
 
     def evaluate(self) -> int:
-        return self.estimated_lead(self.turn) // self.grain * self.grain
+        return bits.whole_part(float(self.estimated_lead(self.turn)) / GRAIN) * GRAIN
 
     def shown_score(self, estimate: int) -> float:
         return float(f"{self._utility(float(estimate) / UNIT):.4g}")
@@ -94,29 +82,19 @@ class LearnedPosition(VectorPosition):
     # What the search may conclude from them
 
     def rank(self, out: MoveList, depth: int) -> None:
-        """Where a search of each move will follow, it is worth judging them all first."""
         seat = self.turn
         for index in range(out.count):
             out.hints[index] = 0
-            if depth >= self.rank_depth and out.count >= self.rank_moves:
+            if depth >= RANKED_DEPTH:
                 self.game.push(out.moves[index])
                 if self.game.finished():
                     out.hints[index] = max(-1, min(self.game.final_lead(seat), 1)) << 30
                 else:
-                    out.hints[index] = max(-(1 << 24), min(self.estimated_lead(seat), 1 << 24)) * self.rank_spread
+                    out.hints[index] = max(-(1 << 24), min(self.estimated_lead(seat), 1 << 24)) * HINT
                 self.game.pop()
 
     def reducible(self, move: int) -> bool:
         return True
-
-    def forcing(self, move: int) -> bool:
-        return False
-
-    def static_exchange(self, move: int) -> int:
-        return 0
-
-    def structure(self) -> int:
-        return 0
 
     # The rules
 

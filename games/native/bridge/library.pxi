@@ -50,6 +50,7 @@ cdef class Library:
     cdef Entry *entries
     cdef Program program
     cdef MoveCodes codes
+    cdef Reader reader
     cdef bint fingerprints_every_field
     cdef Arena _arena
     cdef V *_table  # the C code's own, which another library from the same file may fill too

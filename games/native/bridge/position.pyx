@@ -385,7 +385,10 @@ cdef class NativePosition(UsersPosition):
         return self.estimated_lead(self._seat) * (1 if self.turn == self._seat else -1)
 
     def reader(self, inputs):
-        return NativeReader(inputs, self._library)
+        """The last one is kept, with all that it has looked up."""
+        if self._library.reader is None or self._library.reader.inputs is not inputs:
+            self._library.reader = NativeReader(inputs, self._library)
+        return self._library.reader
 
 
 include "reading.pxi"

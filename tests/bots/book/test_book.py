@@ -82,7 +82,9 @@ def test_a_result_that_rests_on_repetition_or_on_the_moves_before_is_not_stored(
 def test_the_evaluations_version_covers_every_compiled_part_of_the_search():
     covered = {path.relative_to(needs.ROOT).with_suffix("") for path in sources_of_evaluation(load_game("othello"))}
     compiled = [
-        path for folder in ("bots/search", "games/fast", "games/othello") for path in (needs.ROOT / folder).rglob("*.pxd")
+        path
+        for folder in ("bots/search", "games/fast", "games/othello")
+        for path in (needs.ROOT / folder).rglob("*.pxd")
     ]
     assert {path.relative_to(needs.ROOT).with_suffix("") for path in compiled} <= covered
     assert "weights" in {path.stem for path in covered}
