@@ -15,9 +15,10 @@ from .playout import Playout
 from .tree import Tree
 
 # How far a move's being little tried counts for it, in standard deviations: with no trust in AMAF, and with full trust.
+# The second is divided by the square root of the number of moves, since among many there is no time to try them all.
 EXPLORATION: Final = 0.9
-AMAF_EXPLORATION: Final = 0.35
-AMAF_WORTH: Final = 500  # with full trust, an AMAF mean counts for as much as so many visits at most
+AMAF_EXPLORATION: Final = 0.7
+AMAF_WORTH: Final = 1500  # with full trust, an AMAF mean counts for as much as so many visits at most
 LEAST_TRUST: Final = 0.1  # with less, every child is tried once, whatever its AMAF mean
 MEMORY: Final = 1000  # simulations, over which `novelty` is taken
 UNTRIED: Final = 1e300  # the bound of a child of which nothing is known
@@ -41,7 +42,8 @@ class Selection:
         """The best open child, or -1. Its bound is left in `bound`. `spread` is that of the mover's utilities."""
         tree = self.tree
         self.bound = UNTRIED
-        exploration = EXPLORATION + self.trust * (AMAF_EXPLORATION - EXPLORATION)
+        exploration = (1 - self.trust) * EXPLORATION
+        exploration += self.trust * AMAF_EXPLORATION / bits.square_root(tree.counts[node])
         bonus = exploration * max(spread, LEAST_SPREAD) * bits.square_root(bits.logarithm(tree.visits[node] + 2))
         best, highest = -1, 0.0
         for child in range(tree.firsts[node], tree.firsts[node] + tree.counts[node]):
