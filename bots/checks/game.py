@@ -58,7 +58,7 @@ def _traits(game: Game, inspection: Inspection) -> list[str]:
     if start.view() is None:
         notes.append("It has no view(), so the browser shows str(state) and a button for each move.")
     if type(start).evaluate is State.evaluate:
-        notes.append("It has no evaluate(), so bots play well only once they can see the end.")
+        notes.append("It has no evaluate(), so bots judge a move by playing on from it at random.")
     else:
         with game.guard():
             notes += scale_notes(game, type(start).evaluate)
