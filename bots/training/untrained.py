@@ -76,7 +76,7 @@ def _randomise(network: Network, features: list[int], rng: random.Random) -> Non
     rows = [(row, 0.0, _ROW_RADIUS) for row in (*features, *shared)]
     rows += [
         (biases, _BIAS, _ROW_RADIUS),
-        *((biases + 1 + number, 0, _OUTPUT_RADIUS) for number in range(network.outputs)),
+        *((biases + 2 + number, 0, _OUTPUT_RADIUS) for number in range(network.outputs)),
     ]
     for seat in range(network.seats):
         for row, mean, radius in rows:

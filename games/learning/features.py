@@ -6,6 +6,9 @@ in proportion to its size, or with the same piece on other squares.
 
 A feature that has a place on a board also lies in some *windows*, which are small rectangles. Each pattern that a
 window can show has a weight, which is found by a hash: the sum of the keys of its features.
+
+A choice that stands alone, such as a king's square or the phase of a turn, may change what all the rest means. So it is a
+*selector*: each of its levels has a *bucket* of weights from the hidden layer to the outputs.
 """
 
 from array import array
@@ -17,6 +20,7 @@ from .inputs import Input, Place, least_with
 
 PATTERN_BITS = 18
 WINDOW_SHAPES = (((3, 3),), ((3, 2), (2, 3)), ((2, 2),))  # the first whose patterns are few enough is used
+MOST_SELECTORS = 3
 MOST_PATTERNS = 20_000  # of one window
 _LONGEST_SIDE = 20  # of a board that has windows
 _COUNT_SHARE = 0.5
@@ -36,6 +40,8 @@ class Features:
         for each in inputs:
             self._add(each)
             places += _places(each)
+        self.selectors, self.selector_firsts, self.buckets = array("i"), array("i"), 1
+        self._find_selectors(inputs)
         self.keys = array("f", [_hash_key(feature) for feature in range(len(places))])
         self._lay_windows(places)
 
@@ -57,6 +63,18 @@ class Features:
                 self.shared_rows.append(self.rows + row)
                 self.shares.append(round(64 * max(-_MOST_SHARE, min(share, _MOST_SHARE))) / 64)
         self.rows = max(self.shared_rows) + 1
+
+    def _find_selectors(self, inputs: Sequence[Input]) -> None:
+        """Bucket 0 is always in use, and each level of a selector has one of the others."""
+        owners = (each for each in inputs for _ in range(each.slots))
+        for slot, each in enumerate(owners):
+            if each.kind == "choice" and each.slots <= 2 and len(self.selectors) < MOST_SELECTORS:
+                self.selectors.append(slot)
+                self.selector_firsts.append(self.buckets)
+                self.buckets += each.levels
+        self.selector_count = len(self.selectors)
+        self.selectors.append(0)  # compiled code cannot view an empty array
+        self.selector_firsts.append(0)
 
     def _lay_windows(self, places: list[Place | None]) -> None:
         """`covers` has a row for each place, with 1 for each window that it lies in. The first row is for no place."""

@@ -2,7 +2,8 @@
 
 Each seat to move has weights of its own. They lie in one array, a block for each seat, and then the patterns:
 
-    a block:  a row for each feature | the shared rows | the hidden biases | a row for each output | the outputs' biases
+    a block:  a row for each feature | the shared rows | the hidden biases | the outputs' biases | the buckets
+    a bucket: a row for each output
 """
 
 import mmap
@@ -14,6 +15,7 @@ from . import kernels
 from .features import PATTERN_BITS, Features
 
 PATTERN_MASK: Final = (1 << PATTERN_BITS) - 1
+SELECTED_BOOST: Final = 4  # a bucket is seldom in use, so it takes larger steps
 STEPS_IN_ONE: Final = 2048  # a stored weight is a whole number of such steps, so that adding rows never rounds
 
 
@@ -23,7 +25,7 @@ class Network:
     def __init__(self, features: Features, seats: int, outputs: int, width: int, is_shared: bool = True) -> None:
         self.features, self.seats, self.outputs, self.width = features, seats, outputs, width
         self.biases = features.rows * width
-        self.block = self.biases + (2 + outputs) * width
+        self.block = self.biases + (2 + features.buckets * outputs) * width
         self.patterns = seats * self.block
         self.size = self.patterns + (outputs << PATTERN_BITS if features.window_count else 0)
         self.empty_hashes = [features.empty_hashes(seat) for seat in range(seats)]
@@ -58,6 +60,8 @@ class Accumulator:
         self.firsts, self.usual, self.keys = features.firsts, features.usual, features.keys
         self.shared_rows, self.shared_shares = features.shared_rows, features.shares
         self.covers, self.cover_rows, self.window_count = features.covers, features.cover_rows, features.window_count
+        self.selectors, self.selector_firsts = features.selectors, features.selector_firsts
+        self.selector_count = features.selector_count
         self.slots, self.width, self.block = len(features.usual), network.width, seat * network.block
         self.levels, self.changed = array("i", features.usual), array("i", [0]) * (self.slots + 1)
         self.sums, self.steps = array("f", [0]) * network.width, array("f", [0]) * network.width
@@ -102,14 +106,21 @@ class Accumulator:
         total = 0.0
         for window in range(self.window_count):
             total += self.weights[self._pattern(window) + number]
-        total += kernels.output(self.sums, self.weights, self._output_row(number))
-        return total + self.weights[self._output_row(self.network.outputs) + number]
+        for index in range(self.selector_count + 1):
+            total += kernels.output(self.sums, self.weights, self._output_row(index, number))
+        return total + self.weights[self._output_bias(number)]
 
     def _pattern(self, window: int) -> int:
         return self.network.patterns + (bits.whole_part(self.hashes[window]) & PATTERN_MASK) * self.network.outputs
 
-    def _output_row(self, number: int) -> int:
-        return self.block + self.network.biases + (1 + number) * self.width
+    def _output_bias(self, number: int) -> int:
+        return self.block + self.network.biases + self.width + number
+
+    def _output_row(self, index: int, number: int) -> int:
+        """In the bucket that a selector has chosen. The index after the last selector's is for bucket 0."""
+        is_selected = index < self.selector_count
+        bucket = self.selector_firsts[index] + self.levels[self.selectors[index]] if is_selected else 0
+        return self.block + self.network.biases + (2 + bucket * self.network.outputs + number) * self.width
 
     def descend(self, errors: "array[float]", hidden_rate: float, outer_rate: float, pattern_rate: float) -> None:
         """Raise each output by some of its error, by gradient descent. Call it after a `reset` and one `update`."""
@@ -117,9 +128,10 @@ class Accumulator:
             self.steps[unit] = 0
         for number in range(self.network.outputs):
             error = errors[number]
-            row = self._output_row(number)
-            kernels.backward(self.sums, self.weights, row, self.steps, error * hidden_rate, error * outer_rate)
-            self.weights[self._output_row(self.network.outputs) + number] += error * outer_rate
+            for index in range(self.selector_count + 1):
+                row, rate = self._output_row(index, number), outer_rate * (SELECTED_BOOST if index < self.selector_count else 1)
+                kernels.backward(self.sums, self.weights, row, self.steps, error * hidden_rate, error * rate)
+            self.weights[self._output_bias(number)] += error * outer_rate
             for window in range(self.window_count):
                 self.weights[self._pattern(window) + number] += error * pattern_rate
         self.rows[2 * self.count], self.shares[2 * self.count] = self.block + self.network.biases, 1

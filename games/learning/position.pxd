@@ -9,7 +9,7 @@ from . cimport kernels
 from .network cimport Accumulator, Network
 from .reader cimport Reader
 
-cdef int UNIT, MOST_OUTPUT, GRAIN, RANKED_DEPTH, HINT
+cdef int UNIT, MOST_OUTPUT, GRAIN, RANKED_DEPTH, MANY_MOVES, HINT
 
 
 cdef class LearnedPosition(VectorPosition):

@@ -15,6 +15,7 @@ UNIT: Final = 4096  # an output of 1, as alpha-beta counts it
 MOST_OUTPUT: Final = 100_000
 GRAIN: Final = 256  # Estimates that differ by less count as equal, and equal ones give more cutoffs.
 RANKED_DEPTH: Final = 4  # a shallower search of each move costs too little to be worth judging them first
+MANY_MOVES: Final = 9  # with fewer, reductions cost more in proofs than they gain in depth
 HINT: Final = 8  # for each unit
 
 
@@ -30,7 +31,7 @@ class LearnedPosition(VectorPosition):
         self.accumulators = [Accumulator(network, seat) for seat in range(game.players)]
         self.players, self.turn, self.has_chance = game.players, game.turn, game.has_chance
         self.can_repeat, self.may_be_slow = game.can_repeat, game.may_be_slow
-        self.has_reductions = self.has_continuation_history = True
+        self.has_reductions = self.has_continuation_history = game.count_moves(MoveList(1)) >= MANY_MOVES
 
     def copy(self) -> Position:
         return LearnedPosition(self.game.copy(), self.reader, self.network, self.scale, self.salt)  # type: ignore[arg-type]

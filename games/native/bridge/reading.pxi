@@ -173,7 +173,7 @@ cdef class NativeReader(Reader):
     cdef inline bint _read_members(self, NativePosition native, NativeInput part, V value, int *out) except -1:
         """A member with no name has the number 0, and is counted in the slot before the first, which is then put back."""
         cdef HashSet *members = <HashSet *>HEAD(value)
-        cdef int index, number, before = out[-1], most = part.levels - 1
+        cdef int index, number, before = (out - 1)[0], most = part.levels - 1
         cdef V item
         memset(out, 0, part.slots * sizeof(int))
         if KIND(value) == K_SET or KIND(value) == K_FROZENSET:
@@ -185,7 +185,7 @@ cdef class NativeReader(Reader):
             for index in range(LENGTH(value)):
                 number = self._recalled(native, part, ITEMS(value)[index])
                 out[number - 1] = min(out[number - 1] + 1, most)
-        out[-1] = before
+        (out - 1)[0] = before
 
     cdef object _python_value(self, V value, int depth):
         """Enough of it for `plain`."""

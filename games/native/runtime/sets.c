@@ -269,7 +269,7 @@ None py_method_symmetric_difference_update(V self, V other) {
 
 Bool py_method_issubset(V self, V other) {
     REQUIRE(IS_SET(self));
-    if (!IS_SET(other)) return BOOL(LENGTH(py_method_intersection(self, other)) == LENGTH(self));
+    if (!IS_SET(other)) other = py_builtin_set(other);
     if (LENGTH(self) > LENGTH(other)) return PY_FALSE;
     py_enter();
     py_spend(LENGTH(self));
