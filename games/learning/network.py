@@ -129,7 +129,10 @@ class Accumulator:
         for number in range(self.network.outputs):
             error = errors[number]
             for index in range(self.selector_count + 1):
-                row, rate = self._output_row(index, number), outer_rate * (SELECTED_BOOST if index < self.selector_count else 1)
+                row, rate = (
+                    self._output_row(index, number),
+                    outer_rate * (SELECTED_BOOST if index < self.selector_count else 1),
+                )
                 kernels.backward(self.sums, self.weights, row, self.steps, error * hidden_rate, error * rate)
             self.weights[self._output_bias(number)] += error * outer_rate
             for window in range(self.window_count):

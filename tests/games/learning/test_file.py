@@ -103,3 +103,11 @@ def test_no_spoiled_field_does_worse_than_a_refusal():
         used += 1
         assert not math.isnan(learned_position(position_of(game.start().play("b2")), weights).estimated_value(0))
     assert 10 < used < 200
+
+
+def test_a_file_of_format_1_gives_the_estimates_that_it_always_has():
+    game = add_game(str(Path(__file__).parent / "format_1/hop.py"))
+    weights, states = read_weights(file.default_path(game), game), game.replay(None, ["11", "22", "12", "21", "13"])
+    assert {each.kind for each in weights.inputs} == {"moves", "bits", "choice", "members", "number"}
+    estimates = [learned_position(position_of(state), weights).estimated_value(0) for state in states]
+    assert estimates == pytest.approx([-0.19651, -0.28118, -0.16554, -0.27801, -0.01005, -0.22276], abs=1e-4)
