@@ -19,12 +19,11 @@ import time
 from pathlib import Path
 
 from plyhall.bots.chooser import MoveChooser
-from plyhall.bots.search.montecarlo.search import MonteCarlo
-from plyhall.bots.search.stopping import Limit, Stopwatch
 from plyhall.bots.selfplay.runner import play_matches
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.translating.here import native_rules
 from plyhall.games import add_game
+from plyhall.games.fast.perft import random_playouts
 
 ROOT = Path(__file__).parent.parent
 PUBLIC = Path(os.environ.get("PLYHALL_SUITES", "")).parent / "games"
@@ -72,22 +71,18 @@ def perft(arguments):
 
 
 def playouts(_):
-    """Ours include the work on their tree, which begins afresh every ten thousand or so."""
     import pyspiel
 
     game = add_game(str(PUBLIC / "breakthrough.py"))
     position = native_rules(game).position(game.start(), None, None)
     theirs = pyspiel.load_game("breakthrough(rows=6,columns=6)")
     for _ in range(3):
-        started, ended = time.perf_counter(), 0
-        for seed in range(20):
-            ours = MonteCarlo(position, 1, seed)
-            ours.run(300_000, Stopwatch(Limit()).poll)
-            ended += ours.ended
-        our_rate, started = ended / (time.perf_counter() - started), time.perf_counter()
+        started = time.process_time()
+        random_playouts(position, 100_000, 1000)
+        our_rate, started = 100_000 / (time.process_time() - started), time.process_time()
         bot = pyspiel.MCTSBot(theirs, pyspiel.RandomRolloutEvaluator(25_000, 1), 1, 2, 100, False, 1, False)
         bot.step(theirs.new_initial_state())  # two simulations, of 25,000 playouts each
-        their_rate = 50_000 / (time.perf_counter() - started)
+        their_rate = 50_000 / (time.process_time() - started)
         print(f"plyhall {our_rate:,.0f} a second, OpenSpiel {their_rate:,.0f}: {our_rate / their_rate:.2f}")
 
 

@@ -3,9 +3,14 @@ cimport cython
 from . cimport bits
 from .bits cimport u64
 from .position cimport MoveList, Position
+from .vector cimport VectorPosition
 
 cdef int BLOCK_DEPTH
 cdef u64 FEWEST_SLOTS, MOST_SLOTS
+
+
+@cython.locals(scratch=MoveList, total=u64, plies=int, _=int)
+cpdef u64 random_playouts(VectorPosition position, int count, int most_plies) except? 0
 
 
 @cython.final

@@ -1,10 +1,11 @@
-"""Counts move sequences: the standard test of move generation."""
+"""Counts move sequences, and plays random matches: the two standard tests of the rules and their speed."""
 
 from collections.abc import Callable
 from typing import Final
 
 from . import bits
 from .position import MoveList, Position
+from .vector import VectorPosition
 
 BLOCK_DEPTH: Final = 4
 FEWEST_SLOTS: Final = 1 << 12
@@ -17,6 +18,20 @@ def perft(position: Position, depth: int, on_block: Callable[[], object]) -> int
     `on_block` is called every so often. Compiled code notices Ctrl-C only inside such a call.
     """
     return Counter(position, depth, on_block).count(depth) if depth > 0 else 1
+
+
+def random_playouts(position: VectorPosition, count: int, most_plies: int) -> int:
+    """Play so many matches from here with every move equally likely, and return their plies in all."""
+    scratch, total = MoveList(position.most_moves), 0
+    for _ in range(count):
+        plies = 0
+        while plies < most_plies and not position.finished():
+            position.push(position.move_at(float(bits.mix(total + plies + 1) >> 33) / 2147483648.0, scratch))
+            plies += 1
+        total += plies
+        for _ in range(plies):
+            position.pop()
+    return total
 
 
 class Counter:

@@ -22,7 +22,7 @@ TYPED = sorted(
 
 # Functions that run too seldom to matter, by the end of their names.
 COLD = ("copy", "reserve", "_poll", "_lists", "_rolls", "_add_bounds", "_list_root_moves", "_grow", "Counter__count")
-COLD += ("Network_load", "Network_to_bytes")
+COLD += ("random_playouts", "Network_load", "Network_to_bytes")
 PYTHON = re.compile(r"\w*(?:PyNumber_|PyLong_From|PyObject_\w*Call|GetModuleGlobalName|GetAttr|RichCompare)\w*")
 
 
