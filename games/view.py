@@ -72,16 +72,18 @@ class View:
 
 def in_a_row(board: Sequence[Sequence[Cell]], length: int) -> dict[str, Literal["win", "check"]]:
     """`marks` for every straight line of `length` equal pieces."""
-    view = View(board)
-    cells = {(row, column): cell for row, line in enumerate(board) for column, cell in enumerate(line)}
-    lines = (
-        [(row + step * down, column + step * across) for step in range(length)]
-        for row, column in cells
-        if cells[row, column] is not None
-        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
-    )
-    won = [line for line in lines if all(cells.get(place) == cells[line[0]] for place in line)]
-    return {view.name(*place): "win" for line in won for place in line}
+    marks: dict[str, Literal["win", "check"]] = {}
+    for row, line in enumerate(board):
+        for column, cell in enumerate(line):
+            if cell is not None:
+                for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
+                    run, y, x = 1, row + down, column + across
+                    while run < length and y < len(board) and 0 <= x < len(board[y]) and board[y][x] == cell:
+                        run, y, x = run + 1, y + down, x + across
+                    if run == length:
+                        for step in range(length):
+                            marks[f"{ascii_lowercase[column + step * across]}{len(board) - row - step * down}"] = "win"
+    return marks
 
 
 def sketch(state: State) -> Iterator[Span]:

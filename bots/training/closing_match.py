@@ -12,15 +12,18 @@ from ..chooser import MoveChooser
 from ..selfplay.match import Fixture, Result
 from ..selfplay.runner import play_fixtures
 from ..spec import parse_bot
+from .learner import Spell
 
 WANTED_MATCHES = 200
 MOST_MATCHES = 2000
 _LEAST_MS = 1
 
 
-def move_ms(seconds: float, cores: int, plies: float) -> float:
-    """The time for each move that lets enough matches of so many plies be played."""
-    return max(_LEAST_MS, round(1000 * seconds * cores / (WANTED_MATCHES * max(plies, 1)), 1))
+def move_ms(seconds: float, cores: int, self_play: Spell) -> float:
+    """The time for each move that lets enough matches be played. Slow rules get fewer, with time to see each move."""
+    plies = max(self_play.plies, 1)
+    fitting_s = seconds * cores * max(self_play.matches, 1) / (WANTED_MATCHES * plies)
+    return round(max(_LEAST_MS, 1000 * fitting_s, 3000 * self_play.seconds / plies), 1)
 
 
 def pair_scores(

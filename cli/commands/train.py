@@ -49,7 +49,7 @@ def command(
     try:
         _train(rules, trainer, max(started_s + seconds - closing_s - time.monotonic(), seconds / 4))
         weights = trainer.weights()
-        ms = closing_match.move_ms(closing_s, cores, trainer.recent.plies / max(trainer.recent.matches, 1))
+        ms = closing_match.move_ms(closing_s, cores, trainer.recent)
         verdict = _try_out(rules, weights, standing, ms, cores, closing_s, seed)
     except KeyboardInterrupt:
         _keep_for_later(rules, trainer.weights(), output)

@@ -7,8 +7,8 @@ in proportion to its size, or with the same piece on other squares.
 A feature that has a place on a board also lies in some *windows*, which are small rectangles. Each pattern that a
 window can show has a weight, which is found by a hash: the sum of the keys of its features.
 
-A choice that stands alone, such as a king's square or the phase of a turn, may change what all the rest means. So it is a
-*selector*: each of its levels has a *bucket* of weights from the hidden layer to the outputs.
+A choice that stands alone, such as a king's square or the phase of a turn, may change what all the rest means. So
+it is a *selector*: each of its levels has a *bucket* of weights from the hidden layer to the outputs.
 """
 
 from array import array

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...keys import LIBRARIES
 from ...state import State
+from ...view import in_a_row
 from .. import library
 from ..recipe import Layout, member_of, name_of
 from .errors import Unsupported
@@ -45,8 +46,8 @@ def is_users(cls: type) -> bool:
 
 
 def is_translated(module: str) -> bool:
-    """Whether the module is a user's, or else part of the library."""
-    return module.partition(".")[0] not in LIBRARIES or library.holds(module)
+    """Whether the module is a user's, part of the library, or the one that offers rules `Piece` and `in_a_row`."""
+    return module.partition(".")[0] not in LIBRARIES or library.holds(module) or module == in_a_row.__module__
 
 
 def is_named_tuple(cls: type) -> bool:

@@ -11,6 +11,7 @@ from plyhall.games.native.building import build
 from plyhall.games.native.translator.emit.unit import Options
 from plyhall.games.native.translator.program import translate
 from tests.support import needs
+from tests.support.commands import plyhall
 from tests.support.usergames import write_game
 
 OWN = [*(needs.ROOT / "examples").glob("*.py"), *(Path(__file__).parent / "games").glob("*.py")]
@@ -48,6 +49,20 @@ def test_each_of_our_games_translates(path):
 @pytest.mark.parametrize("name", PUBLIC)
 def test_each_game_beside_the_public_suites_translates(name):
     assert obstacle_in(needs.suite(f"../games/{name}.py")) is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mark", ["self.turn", "Piece(self.turn, 'ring')"])
+def test_the_game_that_new_writes_translates_and_so_do_pieces(mark):
+    plyhall("new", "game", "mine")
+    text = (
+        Path("mine.py")
+        .read_text()
+        .replace("] = self.turn", f"] = {mark}")
+        .replace("import State", "import Piece, State")
+    )
+    Path("mine.py").write_text(text)
+    assert obstacle_in("mine.py") is None
 
 
 @pytest.mark.slow
