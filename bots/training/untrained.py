@@ -66,7 +66,7 @@ def _read_alike(inputs: list[Input], states: list[State], native: NativeRules | 
             owners = (each for each in inputs for _ in range(each.slots))
             levels = zip(owners, reader.levels, reader.levels_of(state, len(open_moves(state))), strict=True)
             differing |= {each for each, one, other in levels if one != other}
-    return [each for each in inputs if each not in differing]
+    return [each for each in inputs if each not in differing or each.kind == "moves"]
 
 
 def _randomise(network: Network, features: list[int], rng: random.Random) -> None:

@@ -100,7 +100,7 @@ def _is_small(value: object) -> bool:
 
 
 def _number(path: Path, numbers: list[int]) -> Input:
-    least, most = min(*numbers, 0), max(numbers)
+    least, most = min(*numbers, 0), max(*numbers, 0)
     room = _HEADROOM * max(most - least, 1)
     least *= _HEADROOM
     usual = statistics.mode(numbers)
@@ -130,7 +130,7 @@ def _are_bit_sets(values: list[Any]) -> bool:
 
 
 def _affordable(inputs: list[Input]) -> list[Input]:
-    """Leave out the largest, until the rest are within the limits."""
+    """Leave out the largest, until the rest are within the limits. The count of moves is always first."""
     while sum(each.slots for each in inputs) > MOST_SLOTS or sum(each.features for each in inputs) > MOST_FEATURES:
-        inputs.remove(max(inputs, key=lambda each: each.features))
+        inputs.remove(max(inputs[1:], key=lambda each: each.features))
     return inputs

@@ -1,15 +1,19 @@
 """Inputs follow the meaning of a game's fields."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from plyhall.games import add_game
+from plyhall.games.learning import survey
 from plyhall.games.learning.features import Features
 from plyhall.games.learning.inputs import least_with, level_of, name_of, plain
+from plyhall.games.learning.reader import Reader
 from plyhall.games.learning.survey import find_inputs
 from plyhall.games.random_play import playout
 from tests.support import needs
+from tests.support.usergames import write_game
 
 OTHERS = needs.ROOT / "tests/games/native/games"
 
@@ -62,6 +66,18 @@ def test_nested_objects_are_taken_apart():
 def test_rows_make_one_board():
     rows = inputs_of("connect_four.py")[1:]
     assert [each.places[2] for each in rows] == [(2, row) for row in range(6)]
+
+
+def test_a_number_that_is_always_negative_is_seen():
+    start = add_game(str(write_game("debt: int = -10"))).start()
+    states = [replace(start, debt=debt) for debt in range(-10, -4)]
+    reader = Reader(find_inputs(states))
+    assert reader.levels_of(states[0], 3) != reader.levels_of(states[-1], 3)
+
+
+def test_the_count_of_moves_is_kept_when_there_are_too_many_slots(monkeypatch):
+    monkeypatch.setattr(survey, "MOST_SLOTS", 9)
+    assert [each.kind for each in inputs_of("noughts.py")] == ["moves"]
 
 
 def test_small_numbers_each_have_a_level_and_large_ones_share():
