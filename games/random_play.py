@@ -1,7 +1,7 @@
 """Random play, by which the traits of a game are found out."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .contract import chances_of, is_over, open_moves, played, utilities_of
 from .errors import RulesStopped
@@ -22,11 +22,18 @@ def random_move(state: State, moves: Sequence[str], rng: random.Random) -> str:
 
 def playout(start: State, rng: random.Random, most_plies: int = _LONGEST) -> list[State]:
     """The start, and the state after each random move."""
-    states, history = [start], History.beginning_at(start)
-    while len(states) <= most_plies and (moves := open_moves(states[-1])):
-        history, state = history.adding(played(states[-1], random_move(states[-1], sorted(moves), rng)))
-        states.append(state)
-    return states
+    return list(random_states(start, rng, most_plies))
+
+
+def random_states(start: State, rng: random.Random, most_plies: int = _LONGEST) -> Iterator[State]:
+    """The same, with each move made only when its state is asked for."""
+    state, history = start, History.beginning_at(start)
+    yield state
+    for _ in range(most_plies):
+        if not (moves := open_moves(state)):
+            return
+        history, state = history.adding(played(state, random_move(state, sorted(moves), rng)))
+        yield state
 
 
 def has_rivals(start: State) -> bool:

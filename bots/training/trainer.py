@@ -59,12 +59,13 @@ class Trainer:
     def weights(self) -> Weights:
         """As they are now, even if the training was interrupted."""
         before, recent = self._began_with, self.recent
+        surprise = math.sqrt(recent.squared_surprise / recent.plies) if recent.plies else math.nan
         return replace(
             before,
             values=self._network.to_bytes(),
             seconds=before.seconds + self.total.seconds,
             matches=before.matches + self.total.matches,
-            surprise=max(math.sqrt(recent.squared_surprise / recent.plies), 0.01) if recent.plies else before.surprise,
+            surprise=max(surprise, 0.01) if math.isfinite(surprise) else before.surprise,
         )
 
     def run(self, seconds: float) -> Iterator[None]:

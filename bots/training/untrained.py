@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,13 +13,14 @@ from ...games.learning.inputs import Input
 from ...games.learning.network import Network
 from ...games.learning.reader import Reader
 from ...games.learning.survey import find_inputs
-from ...games.learning.weights import Scale, Weights
+from ...games.learning.weights import SIZES, Scale, Weights
 from ...games.native.errors import HandedBack
 from ...games.native.positions import NativeRules
-from ...games.random_play import playout
+from ...games.random_play import random_states
 
 _SAMPLE = 2500  # states
 _LEAST_MATCHES = 30
+_FIRST_MATCH_ALLOWANCE = 10  # times as long as all the matches are meant to take
 _WIDTH = 128
 
 # The first weights are drawn evenly from such ranges.
@@ -34,23 +36,39 @@ def start_of(game: Game, rng: random.Random) -> State:
 
 def untrained_weights(game: Game, native: NativeRules | None, rng: random.Random, most_s: float) -> Weights:
     """It plays random matches for at most about `most_s`, to see what the states hold and how matches end."""
-    states: list[State] = []
-    utilities: list[float] = []
-    deadline_s, matches = time.monotonic() + most_s, 0
-    while not matches or ((len(states) < _SAMPLE or matches < _LEAST_MATCHES) and time.monotonic() < deadline_s):
-        *before, last = playout(start_of(game, rng), rng)
-        states += before if len(states) < 2 * _SAMPLE else []
-        utilities += utilities_of(last) if is_over(last) else ()
-        matches += 1
+    states, endings = _sample(game, rng, most_s)
     if not states:
         raise BrokenGame(f"{game.id} is over before its first move, so there is nothing to learn")
+    utilities = [each for ending in endings for each in ending]
+    if (size := max(map(abs, utilities), default=0)) and not SIZES[0] <= size <= SIZES[1]:
+        raise BrokenGame(f"utilities of the size {size:.3g} cannot be learned; scale those of {game.id} nearer to 1")
     scale = Scale.fitting(utilities, game.seats == 2 and bool(game.initial.zero_sum))
     inputs = tuple(_read_alike(find_inputs(states), rng.sample(states, min(len(states), 20)), native))
     weights = Weights(without_seed(game.id), game.rules_version, game.seats, inputs, scale, _WIDTH, b"")
     network, reader = weights.blank_network(), Reader(weights.inputs)
     seen = {each for state in states[::4] for each in enumerate(reader.levels_of(state, len(open_moves(state))))}
     _randomise(network, sorted(network.features.firsts[slot] + level for slot, level in seen), rng)
-    return replace(weights, values=network.to_bytes())
+    beaten = {each for ending in endings for each in ending if each < max(ending)}
+    return replace(weights, values=network.to_bytes(), tells_winner=len(beaten) <= 1)
+
+
+def _sample(game: Game, rng: random.Random, most_s: float) -> tuple[list[State], list[Sequence[float]]]:
+    """The unfinished states of some random matches, and the utilities of each match that ended."""
+    states: list[State] = []
+    endings: list[Sequence[float]] = []
+    started_s, matches = time.monotonic(), 0
+    while len(states) < _SAMPLE or matches < _LEAST_MATCHES:
+        deadline_s, line = started_s + most_s * (1 if matches else _FIRST_MATCH_ALLOWANCE), []
+        for state in random_states(start_of(game, rng), rng):
+            line.append(state)
+            if time.monotonic() > deadline_s:
+                if not matches:
+                    raise BrokenGame(f"there is no time for even one match of {game.id}; give a much longer --time")
+                return states, endings
+        states += line[:-1] if len(states) < 2 * _SAMPLE else []
+        endings += [utilities_of(line[-1])] if is_over(line[-1]) else []
+        matches += 1
+    return states, endings
 
 
 def _read_alike(inputs: list[Input], states: list[State], native: NativeRules | None) -> list[Input]:

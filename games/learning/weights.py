@@ -13,6 +13,8 @@ from .features import Features
 from .inputs import MOST_FEATURES, MOST_SLOTS, Input
 from .network import Network
 
+SIZES = (1e-100, 1e100)  # of the utilities that can be learned
+
 _FEW_RESULTS = 3  # a win, a draw and a loss
 
 
@@ -46,6 +48,7 @@ class Weights:
     seconds: float = 0  # of training, on all cores together
     matches: int = 0  # of self-play
     surprise: float = 1  # by how much the end of a match usually differs from an estimate, in units of the radius
+    tells_winner: bool = True  # false where a seat that is beaten may get more than the least, as for second place
 
     def __post_init__(self) -> None:
         """They may come from a file."""
@@ -55,6 +58,7 @@ class Weights:
             [each.kind for each in self.inputs[:1]] == ["moves"],
             sum(each.features for each in self.inputs) <= MOST_FEATURES,
             all(map(math.isfinite, (self.scale.centre, self.scale.radius, self.seconds, self.surprise))),
+            max(abs(self.scale.centre), self.scale.radius) <= SIZES[1],
             self.scale.radius > 0 and self.surprise > 0 and self.seconds >= 0 and self.matches >= 0,
         )
         if not all(conditions):
@@ -80,5 +84,5 @@ class Weights:
         """For a seat that may expect this utility, with a draw as half a win. None where a utility does not tell."""
         scaled = (estimate - self.scale.centre) / self.scale.radius
         if self.scale.is_bounded:
-            return max(0, min((1 + scaled) / 2, 1))
+            return max(0, min((1 + scaled) / 2, 1)) if self.tells_winner else None
         return statistics.NormalDist(0, self.surprise).cdf(scaled) if self.scale.is_opposed else None
