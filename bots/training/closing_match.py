@@ -67,6 +67,8 @@ def _seatings(game: Game, seat: int) -> list[tuple[int, ...]]:
 def _score(game: Game, one: Result, other: Result) -> float:
     if not game.has_rivals:
         new, old = sorted((one, other), key=lambda result: result.fixture.seating)
+        if new.is_cut_short != old.is_cut_short:  # its 0 would beat every ending of a game that counts costs
+            return float(old.is_cut_short)
         return _against(sum(new.utilities), sum(old.utilities))
     first, second = one.fixture.seating.index(0), other.fixture.seating.index(0)
     return (

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from plyhall.bots.selfplay.match import Fixture, Result
 from plyhall.bots.training import checkpoints, closing_match
 from plyhall.cli.terminal.training import Verdict
 from plyhall.games import add_game
@@ -98,6 +99,13 @@ def test_in_a_solo_game_each_bot_plays_alone(monkeypatch):
     monkeypatch.setattr(closing_match, "MOST_MATCHES", 6)
     game = add_game(str(write_game(ALONE)))
     assert list(closing_match.pair_scores(game, trained(game), None, 1, 1, time.monotonic() + 60, 0)) == [0.5] * 3
+
+
+def test_in_a_solo_game_a_bot_that_never_finishes_loses_to_one_that_pays_to():
+    game = add_game(str(write_game(ALONE)))
+    wanders = Result(Fixture((0,), 1), game.id, (), (), 0, (0,), is_cut_short=True, ms=0)
+    arrives = Result(Fixture((1,), 1), game.id, (), (), 0, (-418,), is_cut_short=False, ms=0)
+    assert closing_match._score(game, wanders, arrives) == 0
 
 
 @pytest.mark.parametrize(
