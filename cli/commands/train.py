@@ -1,17 +1,21 @@
 import os
 import random
+import sys
 import time
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...bots.training import checkpoints, closing_match
+from ...bots.training.publishing import publish
 from ...bots.training.trainer import Trainer
 from ...bots.training.untrained import untrained_weights
 from ...bots.translating.here import native_rules
 from ...games import Game, State
-from ...games.learning.file import default_path, is_weights_file, write_weights
+from ...games.learning.file import default_path, held_in, is_weights_file
 from ...games.learning.weights import Weights
 from ...processes.forks import ForkDied, usable_cores
 from .. import options
@@ -43,34 +47,42 @@ def command(
     _require_writable(output or default)
     warn_if_interpreted()
     closing_s = min(_CLOSING_SHARE * seconds, _LONGEST_CLOSING_S)
-    standing = checkpoints.readable(rules, default)
+    known, standing = held_in(default), checkpoints.readable(rules, default)
     earlier = None if fresh else checkpoints.most_trained(rules, filter(None, (default, output)))
-    trainer = _prepare(rules, earlier, cores, seed, _SURVEY_SHARE * seconds)
-    try:
-        _train(rules, trainer, max(started_s + seconds - closing_s - time.monotonic(), seconds / 4))
-        weights = trainer.weights()
-        ms = closing_match.move_ms(closing_s, cores, trainer.recent)
-        verdict = _try_out(rules, weights, standing, ms, cores, closing_s, seed)
-    except KeyboardInterrupt:
-        _keep_for_later(rules, trainer.weights(), output)
-        raise
-    except ForkDied as error:
-        raise Failure(str(error)) from None
-    written = output or (default if verdict.is_won else None)
-    if written:
-        _write(written, weights)
+    with redirect_stdout(sys.stderr):  # whatever a user's game prints
+        trainer = _prepare(rules, earlier, cores, seed, _SURVEY_SHARE * seconds)
+        try:
+            _train(rules, trainer, max(started_s + seconds - closing_s - time.monotonic(), seconds / 4))
+            weights = trainer.weights()
+            ms = closing_match.move_ms(closing_s, cores, trainer.recent)
+            verdict = _try_out(rules, weights, standing, ms, cores, closing_s, seed)
+        except KeyboardInterrupt:
+            if trainer.total.matches:
+                _keep_for_later(rules, trainer.weights(), output, fresh)
+            raise
+        except ForkDied as error:
+            raise Failure(str(error)) from None
+    if output:
+        written = _write(output, weights)
+    else:
+        written = _write(default, weights, known) if verdict.is_won else None
     if json:
         curve = [{"seconds": round(each.seconds, 1), "elo": round(each.elo)} for each in trainer.stages]
         facts = {"output": written and str(written), "matches": weights.matches, "native": trainer.total.is_native}
         return print_json(facts | verdict.as_json() | {"curve": curve})
-    print(curve_text(trainer.stages))
-    print(plain(verdict_text(verdict, rules, written, is_default=written == default), keep="\n"))
+    if trainer.stages:
+        print(curve_text(trainer.stages))
+    is_default = os.path.realpath(written or default) == os.path.realpath(default)
+    print(plain(verdict_text(verdict, rules, written, is_default), keep="\n"))
 
 
 def _require_writable(path: Path) -> None:
     """It is found out now, and not when the time has been spent."""
-    if not os.access(path.parent, os.W_OK | os.X_OK) or not path.parent.is_dir():
-        raise WrongUsage(f"no file can be written in the folder {path.parent}; name another with --output")
+    folder = Path(os.path.realpath(path)).parent
+    if not os.access(folder, os.W_OK | os.X_OK) or not folder.is_dir():
+        raise WrongUsage(f"no file can be written in the folder {folder}; name another with --output")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise WrongUsage(f"{path} is read-only; name another file with --output")
     try:
         if os.path.lexists(path) and not (path.is_file() and (is_weights_file(path) or not path.stat().st_size)):
             raise WrongUsage(f"{path} is not a file of weights that this release wrote, so it will not be replaced")
@@ -97,7 +109,10 @@ def _train(rules: Game, trainer: Trainer, seconds: float) -> None:
             if len(trainer.stages) > saved:
                 saved = len(trainer.stages)
                 checkpoints.save(rules, trainer.weights())
-    checkpoints.save(rules, trainer.weights())
+    if trainer.total.matches:
+        checkpoints.save(rules, trainer.weights())
+    else:
+        note("No match of self-play ended in the time. Give a much longer --time.")
 
 
 def _try_out(
@@ -114,15 +129,16 @@ def _try_out(
     return verdict
 
 
-def _keep_for_later(rules: Game, weights: Weights, output: Path | None) -> None:
+def _keep_for_later(rules: Game, weights: Weights, output: Path | None, is_fresh: bool) -> None:
     if output:
         _write(output, weights)
     if checkpoints.save(rules, weights) or output:
-        note(f"Stopped after {weights.matches:,} matches. The same command will go on from there.")
+        command = "The same command without --fresh" if is_fresh else "The same command"
+        note(f"Stopped after {weights.matches:,} matches. {command} will go on from there.")
 
 
-def _write(path: Path, weights: Weights) -> None:
+def _write(path: Path, weights: Weights, known: Sequence[Weights] | None = None) -> Path | None:
     try:
-        write_weights(path, weights)
+        return path if publish(path, weights, known) else None
     except OSError as error:
         raise Failure(f"cannot write {path}: {error.strerror}") from None

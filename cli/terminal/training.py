@@ -45,8 +45,12 @@ class Verdict:
         return pair_stats([count + (index == 2) for index, count in enumerate(self.pentanomial)])
 
     @property
+    def is_long_enough(self) -> bool:
+        return self.matches >= 2 * _LEAST_PAIRS
+
+    @property
     def is_won(self) -> bool:
-        return self.matches >= 2 * _LEAST_PAIRS and (self._stats.los or 0) >= _SURE_ENOUGH
+        return self.is_long_enough and (self._stats.los or 0) >= _SURE_ENOUGH
 
     @property
     def elo(self) -> tuple[float, float]:
@@ -83,7 +87,7 @@ def progress(title: str, seconds: float) -> Iterator[Callable[[str], None]]:
 
 def curve_text(stages: Sequence[Stage]) -> str:
     top = max([1, *(each.elo for each in stages)])
-    lines = ["Elo gained in this training, looking one move ahead:"] if stages else []
+    lines = ["Elo gained in this training, looking one move ahead:"]
     for each in stages:
         bar = "█" * round(_LONGEST_BAR * max(each.elo, 0) / top)
         lines.append(f"{each.seconds:7.1f} s {each.matches:11,} matches {each.elo:+6.0f} {bar}".rstrip())
@@ -98,7 +102,11 @@ def verdict_text(verdict: Verdict, game: Game, written: Path | None, is_default:
     )
     if not verdict.matches:
         result = "There was no time for a closing match."
-    if written is None:
+    if written is None and verdict.is_won:
+        outcome = "Another training has changed the game's weights meanwhile, and they stay. Train again to play them."
+    elif written is None and not verdict.is_long_enough:
+        outcome = f"A win takes at least {2 * _LEAST_PAIRS} matches, so nothing has changed. Give a longer --time."
+    elif written is None:
         outcome = "That is no clear win, so nothing has changed. The same command will train it further."
     elif is_default:
         outcome = f"Wrote {written}. `search` and the house bots now use it for {game.name}."

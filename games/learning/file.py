@@ -3,6 +3,7 @@
 A game with other options is another game, so one file holds a list of `Weights`, with one for each choice of options.
 """
 
+import errno
 import os
 import tempfile
 import zlib
@@ -50,10 +51,12 @@ def read_weights(path: Path, game: Game) -> Weights:
 
 def write_weights(path: Path, weights: Weights) -> None:
     """Keep what the file has for other options of the same rules. It is never seen half written. Raises `OSError`."""
-    others: list[Weights] = []
-    with suppress(BadWeights):
-        others = [each for each in read_all(path) if each.rules_version == weights.rules_version]
-    data = encode([weights, *(each for each in others if each.game != weights.game)])
+    path = Path(os.path.realpath(path))  # a link stays a link
+    data = encode([weights, *(each for each in held_in(path) if not weights.replaces(each))])
+    try:
+        decode(data)
+    except BadWeights as error:
+        raise OSError(errno.EFBIG, f"it could not be read again, since {error}") from None
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         with (draft := Path(folder, path.name)).open("wb") as file:
             file.write(data)
@@ -76,6 +79,13 @@ def read_all(path: Path) -> list[Weights]:
             return decode(file.read(MOST_BYTES + 1))
     except OSError as error:
         raise BadWeights(str(error.strerror).lower()) from None
+
+
+def held_in(path: Path) -> list[Weights]:
+    """A file that is missing or bad holds none."""
+    with suppress(BadWeights):
+        return read_all(path)
+    return []
 
 
 def weights_for(game: Game, held: Sequence[Weights]) -> Weights:

@@ -64,6 +64,10 @@ class Weights:
         if not all(conditions):
             raise ValueError("the weights are not sound")
 
+    def replaces(self, other: "Weights") -> bool:
+        """Whether one file cannot hold both."""
+        return other.game == self.game or other.rules_version != self.rules_version
+
     def blank_network(self, is_shared: bool = True) -> Network:
         outputs = 1 if self.scale.is_opposed else self.seats
         return Network(Features(self.inputs), self.seats, outputs, self.width, is_shared)

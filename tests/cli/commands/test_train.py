@@ -59,6 +59,13 @@ def test_weights_that_do_not_win_change_nothing_and_training_goes_on_from_them()
     assert "Going on" not in plyhall("train", "sticks.py", "--time", "1s", "--fresh").stderr
 
 
+@pytest.mark.slow
+def test_what_the_rules_print_stays_out_of_the_json():
+    write_game("def utility(self, seat):\n    print('over')\n    return -1 if seat == self.turn else 1")
+    (result,) = plyhall_json("train", "sticks.py", "--time", "1s", "--threads", 1)
+    assert "elo" in result
+
+
 def test_ctrl_c_keeps_what_has_been_learned(background):
     game = add_game(str(write_game()))
     training = background("train", "sticks.py", "--time", "20s", "--threads", 1)

@@ -43,6 +43,21 @@ def test_training_with_other_options_keeps_what_was_there(game):
     assert (read_weights(PATH, game), read_weights(PATH, longer)) == (short_weights, long_weights)
 
 
+def test_a_link_is_written_through(game):
+    write_weights(target := Path("elsewhere.weights"), trained(game))
+    PATH.symlink_to(target)
+    write_weights(PATH, weights := trained(game, 1))
+    assert PATH.is_symlink() and read_weights(target, game) == weights
+
+
+def test_a_file_is_never_made_too_large_to_read(game, monkeypatch):
+    write_weights(PATH, weights := trained(game))
+    monkeypatch.setattr(file, "MOST_BYTES", len(weights.values) * 3 // 2)
+    with pytest.raises(OSError, match="could not be read again"):
+        write_weights(PATH, replace(weights, game="sticks,left=12"))
+    assert read_weights(PATH, game) == weights
+
+
 def test_the_same_weights_serve_every_seed():
     write_weights(PATH, weights := trained(add_game(str(write_game(SEEDED)))))
     assert read_weights(PATH, add_game("sticks.py,seed=3")) == weights
