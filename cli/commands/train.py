@@ -62,10 +62,11 @@ def command(
             raise
         except ForkDied as error:
             raise Failure(str(error)) from None
+    written = None
     if output:
         written = _write(output, weights)
-    else:
-        written = _write(default, weights, known) if verdict.is_won else None
+    elif verdict.is_won:
+        written = _write(default, weights, known)
     if json:
         curve = [{"seconds": round(each.seconds, 1), "elo": round(each.elo)} for each in trainer.stages]
         facts = {"output": written and str(written), "matches": weights.matches, "native": trainer.total.is_native}
