@@ -24,8 +24,8 @@ def sticks(more="", options=""):
     return add_game(f"{write_game(more)}{options}")
 
 
-def train(game, path=DEFAULT, seed=0):
-    write_weights(path, trained(game, seed=seed))
+def train(game, path=DEFAULT, seed=0, matches=0):
+    write_weights(path, trained(game, matches, seed))
     return read_weights(path, game).digest
 
 
@@ -102,7 +102,7 @@ async def test_a_worker_that_is_started_again_keeps_the_weights_that_its_bot_beg
     train(game)
     async with pool_of("search,depth=1", game) as pool:
         before = (await first_answer(pool, game)).info["score"]
-        train(game, seed=1)
+        train(game, matches=200)
         await pool._slots[0].process.close()
         assert (await first_answer(pool, game)).info["score"] == before
     async with pool_of("search,depth=1", game) as pool:
