@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from ..fast import bits
-from .inputs import Input, Place, least_with
+from .inputs import Input, Place, number_with
 
 PATTERN_BITS = 18
 WINDOW_SHAPES = (((3, 3),), ((3, 2), (2, 3)), ((2, 2),))  # the first whose patterns are few enough is used
@@ -59,7 +59,8 @@ class Features:
                 elif each.kind in ("members", "bits"):
                     row, share = 0, (level - usual) * _COUNT_SHARE / 2
                 else:
-                    row, share = slot, (least_with(level) - least_with(usual)) / each.spread * _NUMBER_SHARE
+                    change = number_with(each.least + level) - number_with(each.least + usual)
+                    row, share = slot, change / each.spread * _NUMBER_SHARE
                 self.shared_rows.append(self.rows + row)
                 self.shares.append(round(64 * max(-_MOST_SHARE, min(share, _MOST_SHARE))) / 64)
         self.rows = max(self.shared_rows) + 1

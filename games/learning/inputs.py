@@ -25,7 +25,7 @@ class Input:
     """How the value at `path` becomes slots.
 
     choice    one slot, whose level is the place of the value among `names`, from 1; any other value has 0
-    number    one slot, whose level is `level_of` the value less `least`
+    number    one slot, whose level is `level_of` the value, counted from the level `least`
     members   a slot for each of `names`, whose level is how often the value holds that member
     bits      a slot for each of the lowest `length` bits of a whole number
     moves     one slot, as for a number, with the count of the legal moves
@@ -54,8 +54,8 @@ class Input:
             self.kind != "choice" or self.levels == len(self.names) + 1,
             self.kind != "moves" or not self.length,
             self.kind != "bits" or self.length > 0,
-            self.kind not in ("number", "moves") or self.levels <= level_of(1 << 62),
-            abs(self.least) < 1 << 60 and 1 <= self.spread < math.inf,
+            self.kind not in ("number", "moves") or self.levels + abs(self.least) <= 3 * level_of(1 << 62),
+            abs(self.least) <= MOST_FEATURES and 1 <= self.spread < math.inf,
             len(self.usual) in (0, self.slots) and all(0 <= level < self.levels for level in self.usual),
             len(self.places) in (0, len(self.names) if self.names_squares else self.slots),
             all(abs(number) < 100 for place in self.places for number in place or ()),
@@ -75,12 +75,16 @@ class Input:
 
 
 def level_of(number: int) -> int:
+    if number < 0:
+        return -level_of(-number)
     dropped = max(number.bit_length() - EXACT_BITS, 0)
     return (dropped << (EXACT_BITS - 1)) + (number >> dropped)
 
 
-def least_with(level: int) -> int:
-    """The least number that has this level."""
+def number_with(level: int) -> int:
+    """Of the numbers that have this level, the nearest to 0."""
+    if level < 0:
+        return -number_with(-level)
     dropped = max((level >> (EXACT_BITS - 1)) - 1, 0)
     return (level - (dropped << (EXACT_BITS - 1))) << dropped
 

@@ -72,4 +72,4 @@ def _items(value: Any, length: int) -> list[object]:
 
 def _level(each: Input, value: object) -> int:
     number = whole_number(value)
-    return 0 if number is None else min(level_of(max(number - each.least, 0)), each.levels - 1)
+    return 0 if number is None else max(0, min(level_of(number) - each.least, each.levels - 1))

@@ -100,12 +100,10 @@ def _is_small(value: object) -> bool:
 
 
 def _number(path: Path, numbers: list[int]) -> Input:
-    least, most = min(*numbers, 0), max(*numbers, 0)
-    room = _HEADROOM * max(most - least, 1)
-    least *= _HEADROOM
+    least, most = (level_of(_HEADROOM * each) for each in (min(*numbers, 0), max(*numbers, 1)))
     usual = statistics.mode(numbers)
     spread = statistics.fmean((each - usual) ** 2 for each in numbers) ** 0.5
-    return Input(path, "number", level_of(room) + 1, least=least, spread=max(spread, 1.0))
+    return Input(path, "number", most - least + 1, least=least, spread=max(spread, 1.0))
 
 
 def _members(path: Path, values: list[Any]) -> Iterator[Input]:

@@ -29,8 +29,7 @@ cdef inline bint is_lasting(V value) noexcept:
 @cython.final
 cdef class NativeInput:
     cdef object input
-    cdef int number, kind, levels, length, slots, depth
-    cdef int64_t least
+    cdef int number, kind, levels, length, slots, depth, least
     cdef Step steps[DEEPEST_PATH]
     cdef WordMap known  # from a value, or its fingerprint, to its place among the names, plus 1
     cdef Recent recent[1024]  # the levels of items, by a hash of their words
@@ -46,9 +45,10 @@ cdef class NativeInput:
             self.steps[<int>depth] = Step(-1, 0) if isinstance(step, str) else Step(step, -1)
 
     cdef inline int level_of(self, int64_t number) noexcept:
-        cdef u64 above = max(number - self.least, 0)
-        cdef int dropped = max(bits.highest(above | 1) + 1 - EXACT_BITS, 0)
-        return min((dropped << (EXACT_BITS - 1)) + <int>(above >> dropped), self.levels - 1)
+        cdef u64 size = max(number, -number)
+        cdef int dropped = max(bits.highest(size | 1) + 1 - EXACT_BITS, 0)
+        cdef int level = (dropped << (EXACT_BITS - 1)) + <int>(size >> dropped)
+        return max(0, min((level if number > 0 else -level) - self.least, self.levels - 1))
 
 
 cdef inline V item_of(V sequence, int64_t index) noexcept:

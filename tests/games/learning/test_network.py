@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from array import array
+from dataclasses import replace
 
 import pytest
 
@@ -112,6 +113,15 @@ def test_translated_rules_are_read_as_python_is(name, translating):
     reader = native.position(game.start(), None, None).reader(find_inputs(states))
     assert len(reader.levels) > 10
     for state in states[::3]:
+        reader.read(native.position(state, None, None))
+        assert list(reader.levels) == reader.levels_of(state, len(open_moves(state)))
+
+
+def test_negative_numbers_and_bits_are_read_alike(translating):
+    game = add_game(str(needs.ROOT / "tests/games/learning/format_1/hop.py"))
+    native, states = native_rules(game), sample_of(game, 400)
+    reader = native.position(game.start(), None, None).reader(find_inputs(states))
+    for state in [*states[::5], *(replace(states[1], lead=lead) for lead in (-1, -65, -(2**61), 2**61 - 1))]:
         reader.read(native.position(state, None, None))
         assert list(reader.levels) == reader.levels_of(state, len(open_moves(state)))
 

@@ -8,7 +8,7 @@ import pytest
 from plyhall.games import add_game
 from plyhall.games.learning import survey
 from plyhall.games.learning.features import Features
-from plyhall.games.learning.inputs import least_with, level_of, name_of, plain
+from plyhall.games.learning.inputs import level_of, name_of, number_with, plain
 from plyhall.games.learning.reader import Reader
 from plyhall.games.learning.survey import find_inputs
 from plyhall.games.random_play import playout
@@ -68,11 +68,12 @@ def test_rows_make_one_board():
     assert [each.places[2] for each in rows] == [(2, row) for row in range(6)]
 
 
-def test_a_number_that_is_always_negative_is_seen():
+@pytest.mark.parametrize("debts", [range(-10, -4), range(-20, 21)])
+def test_small_negative_numbers_each_have_a_level(debts):
     start = add_game(str(write_game("debt: int = -10"))).start()
-    states = [replace(start, debt=debt) for debt in range(-10, -4)]
+    states = [replace(start, debt=debt) for debt in debts]
     reader = Reader(find_inputs(states))
-    assert reader.levels_of(states[0], 3) != reader.levels_of(states[-1], 3)
+    assert len({tuple(reader.levels_of(state, 3)) for state in states}) == len(debts)
 
 
 def test_the_count_of_moves_is_kept_when_there_are_too_many_slots(monkeypatch):
@@ -83,7 +84,7 @@ def test_the_count_of_moves_is_kept_when_there_are_too_many_slots(monkeypatch):
 def test_small_numbers_each_have_a_level_and_large_ones_share():
     assert [level_of(number) for number in range(64)] == list(range(64))
     for number in (64, 65, 100, 2047, 2048, 10**9):
-        assert 0.96 * number < least_with(level_of(number)) <= number < least_with(level_of(number) + 1)
+        assert 0.96 * number < number_with(level_of(number)) <= number < number_with(level_of(number) + 1)
 
 
 @pytest.mark.parametrize(
