@@ -51,9 +51,18 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
 def start_unconfined(command: Sequence[str], variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
     """Do as `Sandbox.start` does, where there is no sandbox. The thread that calls this must outlive the child."""
-    environment = {name: value for name, value in os.environ.items() if not is_secret(name)} | dict(variables)
+    environment = _inherited() | dict(variables)
     pipe = subprocess.PIPE
     return subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, **_SPAWN_OPTIONS)
+
+
+def run_tool(command: Sequence[str], text: str, seconds: float) -> subprocess.CompletedProcess[str]:
+    """Give a program of the machine's some input, and wait for its end. Raises `OSError` and `TimeoutExpired`."""
+    return subprocess.run(command, input=text, capture_output=True, text=True, timeout=seconds, env=_inherited())
+
+
+def _inherited() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not is_secret(name)}
 
 
 class ChildProcess(asyncio.SubprocessProtocol):
@@ -98,9 +107,8 @@ class ChildProcess(asyncio.SubprocessProtocol):
                 sandbox.close()
                 raise
             return child
-        inherited = {name: value for name, value in os.environ.items() if not is_secret(name)}
         await asyncio.get_running_loop().subprocess_exec(
-            lambda: child, *command, cwd=folder, env=inherited | dict(variables), **_SPAWN_OPTIONS
+            lambda: child, *command, cwd=folder, env=_inherited() | dict(variables), **_SPAWN_OPTIONS
         )
         if memory_mib is not None:
             with suppress(psutil.Error):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ...processes.child import run_tool
 from .errors import BadCircumstances
 
 RUNTIME = Path(__file__).parent / "runtime"
@@ -38,7 +39,7 @@ def compile_library(source: str, target: Path, is_optimised: bool = True) -> Non
     level = "-O2" if is_optimised else "-O0"
     arguments = [*command, level, *_FLAGS, *_LINKING, *_MACHINE, "-x", "c", "-", "-o", str(target)]
     try:
-        done = subprocess.run(arguments, input=source, capture_output=True, text=True, timeout=_PATIENCE_S)
+        done = run_tool(arguments, source, _PATIENCE_S)
     except subprocess.TimeoutExpired:
         raise BadCircumstances(f"the C compiler had not finished after {_PATIENCE_S} s") from None
     except OSError as error:
