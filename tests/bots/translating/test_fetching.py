@@ -41,7 +41,7 @@ async def test_first_uses_at_once_and_other_options_share_one_compilation(compil
 
 
 async def test_a_missing_compiler_is_not_remembered_but_an_obstacle_in_the_game_is(monkeypatch):
-    order = order_for(write_game("def moves(self): return list(map(chr, b'1'[: self.left]))"))
+    order = order_for(write_game("def moves(self): return list(eval('str(1)')[: self.left])"))
     with monkeypatch.context() as patch:
         patch.setenv("CC", "absent")
         assert "there is no C compiler" in (await fetch(order, None)).obstacle
