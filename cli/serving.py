@@ -1,7 +1,8 @@
 """Runs a server with its house bots until it is stopped, and tells the operator where it is."""
 
+import asyncio
 import sys
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import cache
 
 from ..bots.house import HOUSE_BOTS
@@ -12,6 +13,8 @@ from ..server.app import CannotListen, Running, run_server
 from ..server.runtime.garbage import collect_garbage
 from ..server.runtime.memory import keep_memory_small
 from ..server.settings import Settings
+from ..server.standby import taking_over
+from ..storage.database import serving_epoch
 from ..storage.errors import DatabaseInUse
 from ..storage.server_file import ServerFile
 from .connect import game_paths
@@ -23,9 +26,10 @@ from .terminal.output import warn_if_interpreted
 from .weights import check_weights
 
 _MOST_FILES_ON_MACOS = 10_240
+_LOOKS_FOR_THE_TOKEN = 30
 
 
-def serve(settings: Settings, *, house_bots: bool) -> None:
+def serve(settings: Settings, *, house_bots: bool, standby: bool) -> None:
     for game in settings.games:
         game_paths.remember(game)
     _allow_many_connections()
@@ -35,13 +39,13 @@ def serve(settings: Settings, *, house_bots: bool) -> None:
         for game in settings.games:
             check_weights(parse_bot("search"), game)
     try:
-        run(_serve(settings, house_bots))
+        run(_serve(settings, house_bots, standby))
     except CannotListen as error:
         raise Failure(f"{error}; choose another with --port or --host") from None
     except DatabaseInUse as error:
         server_file = ServerFile.read(settings.database)
         at = f", at {server_file.url}" if server_file and server_file.url else ""
-        raise Failure(f"{error}{at}; stop it, or name another database with --db") from None
+        raise Failure(f"{error}{at}; stop it, name another database with --db, or add --standby") from None
 
 
 def _allow_many_connections() -> None:
@@ -56,8 +60,31 @@ def _allow_many_connections() -> None:
                 return
 
 
-async def _serve(settings: Settings, house_bots: bool) -> None:
-    async with run_server(settings) as server:
+async def _start(stack: AsyncExitStack, settings: Settings, standby: bool) -> Running:
+    """A standby that finds no server serves at once, so both of a pair can be started in the same way."""
+    try:
+        return await stack.enter_async_context(run_server(settings))
+    except DatabaseInUse:
+        if not standby:
+            raise
+    await _require_admin_token(settings)
+    print(f"plyhall is standing by, and takes over when the server of {settings.database} stops.", flush=True)
+    return await stack.enter_async_context(taking_over(settings))
+
+
+async def _require_admin_token(settings: Settings) -> None:
+    """With a token of its own, a standby would turn away the organisers and every running ladder's bots."""
+    for _ in range(_LOOKS_FOR_THE_TOKEN):  # a server that is starting has the lock before it writes its file
+        server_file, epoch = ServerFile.read(settings.database), serving_epoch(settings.database)
+        if settings.admin_token or (server_file and epoch in (None, server_file.epoch)):
+            return
+        await asyncio.sleep(0.1)
+    raise Failure("the server is on another machine or is another user's; give both it and this the same --admin-token")
+
+
+async def _serve(settings: Settings, house_bots: bool, standby: bool) -> None:
+    async with AsyncExitStack() as stack:
+        server = await _start(stack, settings, standby)
         tokens = Tokens(server.url)
         tokens.belong_to(server.token_place)
         tokens.save(ADMIN, server.admin_token)

@@ -7,9 +7,10 @@ between threads, or greenlets, several times for each statement, and that was mo
 import os
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -38,6 +39,8 @@ _PATIENCE = {
 }
 # And it gives up on a client that has, and so frees that client's locks.
 _SESSION = ("tcp_keepalives_idle = 10", "tcp_keepalives_interval = 3", "tcp_keepalives_count = 3")
+# It does that sooner with the server's own connection, since a standby may be waiting for the lock.
+_WRITERS_SESSION = ("tcp_keepalives_idle = 1", "tcp_keepalives_interval = 1", "tcp_user_timeout = 3000")
 # The port tells a cluster from a copy of its files on the same machine.
 _IDENTITY = text(
     "SELECT system_identifier, current_setting('port'), oid FROM pg_control_system(), pg_database "
@@ -88,6 +91,14 @@ def serving_epoch(database: Location) -> int | None:
 
 
 @contextmanager
+def watching_lock(database: Location) -> Iterator[Callable[[], bool]]:
+    """Give a function that says whether a server holds the database, and is cheap enough to call all the time."""
+    with _one_connection(database) as connection:
+        connection.execution_options(isolation_level="AUTOCOMMIT")
+        yield partial(is_served, database, connection)
+
+
+@contextmanager
 def _one_connection(location: Location) -> Iterator[Connection]:
     with connect(location) as engine, explained(f"cannot open {location}"), engine.connect() as connection:
         yield connection
@@ -129,7 +140,7 @@ def open_writer(location: Location) -> Iterator[Writer]:
     if isinstance(location, Path):
         require_writable(location)
     with ExitStack() as stack:
-        engine = stack.enter_context(connect(location, durable, ["synchronous_commit = on"]))
+        engine = stack.enter_context(connect(location, durable, ["synchronous_commit = on", *_WRITERS_SESSION]))
         with explained(f"cannot open {location}"):
             connection = stack.enter_context(engine.connect())
             lock = stack.enter_context(server_lock(location, connection))

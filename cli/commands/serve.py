@@ -27,6 +27,7 @@ def command(
     game: Annotated[list[str] | None, setting("--game", "GAME", "Also host this file, or these options.")] = None,
     no_house_bots: Annotated[bool, setting("--no-house-bots", None, "Start no bots.")] = False,
     closed: Annotated[bool, setting("--closed", None, "Let only the roster in, even to read.")] = False,
+    standby: Annotated[bool, setting("--standby", None, "Wait, and take over when the server stops.")] = False,
     admin_token: options.AdminToken = None,
     limit: Annotated[
         list[str] | None, setting("--limit", "NAME=N", "Change a limit; see docs/reference/server.md.")
@@ -62,7 +63,7 @@ def command(
     )
     show_log(logging.INFO)
     with suppress(KeyboardInterrupt):
-        serve(settings, house_bots=not no_house_bots)
+        serve(settings, house_bots=not no_house_bots, standby=standby)
 
 
 def _proxy(text: str) -> Network:
