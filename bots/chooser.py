@@ -41,7 +41,7 @@ from .search.unevaluated import think_without_evaluation
 from .spec import BotSpec
 from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
-from .user.loader import load_bot_file, run_choose
+from .user.loader import BotFunctions, load_bot_file, run_choose
 
 if TYPE_CHECKING:
     from ..games.learning.weights import Weights
@@ -60,10 +60,9 @@ def _ignore(_: object) -> None:
 class MoveChooser:
     def __init__(self, spec: BotSpec) -> None:
         """Raises `Forfeit` if a user's file does not load."""
-        module = load_bot_file(spec.path, spec.folder, spec.must_choose) if spec.path else None
+        functions = load_bot_file(spec.path, spec.folder, spec.requires) if spec.path else BotFunctions()
         self._spec = spec
-        self._choose = getattr(module, "choose", None)
-        self._evaluate = getattr(module, "evaluate", None)
+        self._choose, self._evaluate = functions
         self.searches = spec.kind != "random" and self._choose is None
         table_mib = spec.hash_mib if self.searches and spec.kind != "mcts" else 0
         self._team = team_of(spec.threads if self.searches else 1, table_mib)

@@ -17,13 +17,12 @@ from .user.submissions import holds_a_bot
 
 _BOTS = Path(__file__).parent
 _LEARNING = _BOTS.parent / "games" / "learning"
-_SEARCHES = (_BOTS / "search", _BOTS / "explain", _BOTS / "training", _LEARNING)
+_WITHHELD = {
+    "evaluate": (_BOTS / "training", _LEARNING),
+    "choose": (_BOTS / "training", _LEARNING, _BOTS / "search", _BOTS / "explain"),
+}
 # To read a spec, and to list the built-in games.
-_NEEDED_OF_THE_SEARCH = (
-    _BOTS / "search" / "__init__.py",
-    _BOTS / "search" / "algorithms.py",
-    _LEARNING / "__init__.py",
-)
+_NEVER_WITHHELD = (_BOTS / "search" / "__init__.py", _BOTS / "search" / "algorithms.py", _LEARNING / "__init__.py")
 
 
 def needs_confining(spec: BotSpec) -> bool:
@@ -42,10 +41,10 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
     readable = [*own, *spec.read, *(() if spec.kind in ENGINES else readable_by_games())]
     if spec.path is not None and not spec.has_neighbours:  # they may lie where all else is readable, as in /usr/share
         hidden.append((spec.root or spec.path).parent)
-    if spec.must_choose:
+    if spec.requires is not None:
         weights = _learned_weights(shared)
-        readable = [each for each in (*readable, *_NEEDED_OF_THE_SEARCH) if each.resolve() not in weights]
-        hidden += [*_SEARCHES, *weights]
+        readable = [each for each in (*readable, *_NEVER_WITHHELD) if each.resolve() not in weights]
+        hidden += [*_WITHHELD[spec.requires], *weights]
     return Confinement(
         readable=tuple(readable),
         hidden=tuple(hidden),

@@ -3,9 +3,12 @@
 import os
 import re
 from pathlib import Path
+from typing import Literal
 
 from ..games.errors import quoted
 from .search.algorithms import ALGORITHMS, MOST_THREADS, Algorithm
+
+Requirement = Literal["choose", "evaluate"]
 
 # Each whole-number option with its range.
 NUMBERS = {
@@ -30,6 +33,15 @@ def read_algorithm(value: str) -> Algorithm:
         if algorithm == re.sub(r"[-_^ ]", "", value.lower()):
             return algorithm
     raise BadBot(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {quoted(value)}")
+
+
+def read_requirement(value: str) -> Requirement:
+    match value.strip().lower():
+        case "choose":
+            return "choose"
+        case "evaluate":
+            return "evaluate"
+    raise BadBot(f"only choose or evaluate can be required, not {quoted(value)}")
 
 
 def read_switch(option: str, value: str) -> bool:

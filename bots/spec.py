@@ -14,10 +14,19 @@ from ..games.errors import quoted
 from ..games.user.dependencies import data_files, files_in, python_files, with_imports
 from ..processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from .levels import Handicap, handicap_for
-from .option_values import NUMBERS, read_algorithm, read_existing_path, read_number, read_switch, read_weights
+from .option_values import (
+    NUMBERS,
+    Requirement,
+    read_algorithm,
+    read_existing_path,
+    read_number,
+    read_requirement,
+    read_switch,
+    read_weights,
+)
 from .option_values import BadBot as BadBot
 from .search.algorithms import Algorithm, best_suited, objection, objection_to_threads
-from .user.submissions import NO_ENTRY_POINT, entry_point
+from .user.submissions import NO_ENTRY_POINT, defines_choose, entry_point
 from .user.versions import version_of_engine, version_of_file
 
 Kind = Literal["search", "mcts", "random", "file", "uci", "gtp", "ugi"]
@@ -69,7 +78,7 @@ class BotSpec:
     algorithm: Algorithm | None = None  # without one, the search picks by the game
     book: bool = False  # whether it starts from the server's stored searches
     weights: Path | bool = True  # a file of learned weights, or whether to use those beside the game's file
-    must_choose: bool = False  # whether a file may not leave the work to the built-in search
+    requires: Requirement | None = None  # the one function of a file that may be used
     level: int | None = None  # stands for a `Handicap` that depends on the game
     trust: bool = False  # whether it runs unconfined
     read: tuple[Path, ...] = ()  # what it may read besides its own files
@@ -81,6 +90,13 @@ class BotSpec:
     def limits_itself(self) -> bool:
         """Whether it needs no clock to tell it when to stop."""
         return self.kind == "random" or any((self.depth, self.nodes, self.ms, self.level))
+
+    @property
+    def chooses_own_moves(self) -> bool:
+        """Whether it is a file that does without the built-in search, as far as its text shows."""
+        if self.requires is not None:
+            return self.requires == "choose"
+        return self.kind == "file" and self.path is not None and defines_choose(self.path)
 
     @property
     def hash_mib(self) -> int:
@@ -147,6 +163,7 @@ class BotSpec:
         more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
         more |= {"cores": self.cores, "ponder": "on" if self.ponder else None}
         more |= {"threads": self.threads if self.threads > 1 else None}
+        more |= {"require": "evaluate" if self.requires == "evaluate" else None}  # which passes over a `choose`
         given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
         return ",".join([self.code_version(), *given])
 
@@ -226,18 +243,17 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     for option in [*options, *(["option.NAME"] if spec.engine_options else [])]:
         if option not in known:
             raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
-    if options.get("require", "choose") != "choose":
-        raise BadBot("the only thing that can be required is choose")
+    requires = read_requirement(options["require"]) if "require" in options else None
     switches = {option: read_switch(option, value) for option, value in options.items() if option in _SWITCHES}
     if switches.get("book") and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
-    if "require" in options and "threads" in options:
+    if requires == "choose" and "threads" in options:
         raise BadBot("threads is for the built-in search, which require=choose rules out; give cores= instead")
     numbers = {option: read_number(option, value) for option, value in options.items() if option in NUMBERS}
     return replace(
         spec,
         name=options.get("name", spec.name),
-        must_choose="require" in options,
+        requires=requires,
         book=switches.get("book", False),
         weights=read_weights(options.get("weights", "on")),
         trust=switches.get("trust", False),

@@ -128,15 +128,20 @@ class Schedule:
             self.fixtures.append(Fixture(len(self.fixtures), pair, group[shift:] + group[:shift], opening))
 
     def next_group(self, present: Iterable[int], elo: Mapping[int, float]) -> Group | None:
-        """Choose a standing ladder's next group: whoever has played least, with those near in rating or seldom met."""
-        ranked = sorted(present, key=lambda index: (self.entrants[index].fixed, self._met[index][index], index))
-        if len(ranked) < self.seats or self.entrants[ranked[0]].fixed:
+        """Choose a standing ladder's next group: whoever has played least, with those near in rating or seldom met.
+
+        Where there are fixed opponents, only they are met, and all equally often.
+        """
+        ranked = sorted(present, key=lambda index: (self._met[index][index], index))
+        fixed = {index for index in self.current() if self.entrants[index].fixed}
+        first = next((index for index in ranked if index not in fixed), None)
+        others = [index for index in ranked if (index in fixed if fixed else index != first)]
+        if first is None or len(others) < self.seats - 1:
             return None
-        first, *others = ranked
         met = self._met[first]
 
         def cost(other: int) -> float:
-            distance = (elo.get(first, 0) - elo.get(other, 0)) / _HALF_AS_OFTEN_ELO
+            distance = 0 if fixed else (elo.get(first, 0) - elo.get(other, 0)) / _HALF_AS_OFTEN_ELO
             return (met[other] + 1) * (1 + distance**2)  # it grows with each meeting, so nobody is left out for good
 
         return tuple(sorted([first, *sorted(others, key=cost)[: self.seats - 1]]))

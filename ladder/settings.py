@@ -44,6 +44,8 @@ class LadderSettings:
         """Raise `BadLadder` unless these entrants can play such a ladder."""
         if self.sprt and (len(entrants) != 2 or self.seats != 2 or not self.rated or self.standing):
             raise BadLadder("an SPRT needs exactly two bots, a game for two rivals, and a ladder that can end")
+        if self.standing and 0 < sum(each.fixed for each in entrants) < self.seats - 1:
+            raise BadLadder(f"{self.game} needs at least {self.seats - 1} fixed opponents, or none")
         size = self.size(entrants)
         if size == 0:
             raise BadLadder(f"{self.game} needs at least {self.seats} bots, as in --bot search --bot random")

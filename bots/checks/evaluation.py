@@ -53,11 +53,10 @@ def _check_here(spec: BotSpec, game: Game) -> Findings:
     """Beside a `choose`, only an `evaluate(state, seat)` is taken to be ours to call."""
     assert spec.path is not None
     try:
-        module = load_bot_file(spec.path, spec.folder, must_choose=False)
-        evaluate = getattr(module, "evaluate", None)
+        choose, evaluate = load_bot_file(spec.path, spec.folder)
         if evaluate is None:
             return Findings()
-        if not hasattr(module, "choose"):
+        if choose is None or spec.requires == "evaluate":
             return Findings(sign_faults(game, evaluate), scale_notes(game, evaluate))
         is_ours = [*inspect.signature(evaluate).parameters][1:] == ["seat"]
         return Findings(sign_faults(game, evaluate) if is_ours else [])

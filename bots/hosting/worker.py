@@ -38,8 +38,9 @@ class OwnChooser:
 
     def __init__(self, spec: BotSpec) -> None:
         assert spec.path is not None
-        self._spec = spec
-        self._choose = load_bot_file(spec.path, spec.folder, must_choose=True).choose
+        choose = load_bot_file(spec.path, spec.folder, "choose").choose
+        assert choose is not None
+        self._spec, self._choose = spec, choose
 
     def forget(self) -> None:
         pass
@@ -57,7 +58,7 @@ class OwnChooser:
 
 
 def _make_chooser(spec: BotSpec, weights: Mapping[str, str]) -> "MoveChooser | OwnChooser":
-    if spec.must_choose:
+    if spec.requires == "choose":
         return OwnChooser(spec)
     from ..chooser import MoveChooser
 

@@ -25,14 +25,14 @@ _LINE_CHARACTERS = 1 << 15
 
 def _build_for(game_id: str, bot: str | None, variant: PackedBuild | None) -> PackedBuild:
     start = load_game(game_id).start()
-    evaluation = type(start).evaluate
+    evaluation: Evaluation = type(start).evaluate
     if bot is not None:
         spec = parse_bot(bot)
         assert spec.path is not None
-        module = load_bot_file(spec.path, spec.folder, must_choose=False)
-        if getattr(module, "choose", None) is not None:
+        choose, evaluate = load_bot_file(spec.path, spec.folder, spec.requires)
+        if choose is not None or evaluate is None:
             return PackedBuild(obstacle="the bot chooses its own moves")
-        evaluation = module.evaluate
+        evaluation = evaluate
     return (variant and _if_it_serves(variant, start, evaluation)) or _build(start, evaluation)
 
 

@@ -9,7 +9,6 @@ from ...games.native import cache
 from ...games.native.packing import PackedBuild
 from ...games.user.source import Source
 from ..spec import SEARCHES, BotSpec
-from ..user.submissions import defines_choose
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,14 @@ class Order:
             return None
         if spec is None or spec.kind in SEARCHES:
             return cls(game.file.source, game.id)
-        if spec.kind != "file" or spec.path is None or spec.must_choose or defines_choose(spec.path):
+        if spec.kind != "file" or spec.chooses_own_moves:
             return None
         return cls(game.file.source, game.id, spec)
 
     @cached_property
     def key(self) -> cache.Key:
         """A bot's path is part of it, so that no rival can come by the same key. Raises `OSError`."""
-        bot = f"{self.bot.path} {self.bot.code_version()}" if self.bot else None
+        bot = f"{self.bot.path} {self.bot.code_version()} {self.bot.requires}" if self.bot else None
         return cache.Key.of(self.source, self.game_id, bot)
 
     def cached(self) -> PackedBuild | None:

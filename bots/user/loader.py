@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from ... import bots
 from ...games import BrokenGame, State
@@ -13,8 +14,15 @@ from ...games.catalog import fault_in_game
 from ...games.state import list_moves
 from ...games.text import decode_text
 from ...games.user.tracebacks import explain, passed_through, run_source
+from ..option_values import Requirement
 from ..timing import UNTIMED_MS
 from ..turn import Answer, Forfeit, Turn
+
+_LACKS = {
+    None: "defines neither choose(state, clock) nor evaluate(state, seat)",
+    "choose": "must define choose(state, clock); the built-in search is not allowed here",
+    "evaluate": "must define evaluate(state, seat); a search of its own is not allowed here",
+}
 
 
 class MoveClock:
@@ -38,10 +46,17 @@ class MoveClock:
         return max(0.0, ms - (time.perf_counter() - self._started) * 1000)
 
 
-def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleType:
+class BotFunctions(NamedTuple):
+    """What a user's file gives. A `choose` is used if there is one, and otherwise the built-in search."""
+
+    choose: Callable[..., object] | None = None
+    evaluate: Callable[[State, int], float] | None = None
+
+
+def load_bot_file(path: Path, folder: Path | None, requires: Requirement | None = None) -> BotFunctions:
     """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
     sys.path.insert(0, str(path.parent))
-    if must_choose:
+    if requires == "choose":
         _hide_package(bots)
     try:
         source = decode_text(path.read_bytes())
@@ -50,13 +65,11 @@ def load_bot_file(path: Path, folder: Path | None, must_choose: bool) -> ModuleT
         module = run_source(source, path, "plyhall_bot")
     except (Exception, SystemExit) as error:
         raise crash(error, path) from None
-    if must_choose and not callable(getattr(module, "choose", None)):
-        raise Forfeit(
-            "crashed", f"{path.name} must define choose(state, clock); the built-in search is not allowed here"
-        )
-    if not any(callable(getattr(module, name, None)) for name in ("choose", "evaluate")):
-        raise Forfeit("crashed", f"{path.name} defines neither choose(state, clock) nor evaluate(state, seat)")
-    return module
+    usable = BotFunctions._fields if requires is None else (requires,)
+    functions = {name: function for name in usable if callable(function := getattr(module, name, None))}
+    if not functions:
+        raise Forfeit("crashed", f"{path.name} {_LACKS[requires]}")
+    return BotFunctions(**functions)
 
 
 def _hide_package(package: ModuleType) -> None:

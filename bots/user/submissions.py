@@ -1,4 +1,4 @@
-"""The files of users' bots. In a folder that a class hands in, each Python file is a bot, and so is each subfolder."""
+"""Tells from its text which of a user's files is a bot, and which one to load from a folder."""
 
 import os
 import re
@@ -26,27 +26,12 @@ def defines_choose(path: Path) -> bool:
         return False
 
 
-def find_submissions(folder: Path) -> tuple[list[Path], list[str]]:
-    """Each entrant's file or subfolder, and why any subfolder was left out."""
-    found, complaints = [], []
-    for path in sorted(folder.iterdir()):
-        if is_clutter(path.name):
-            continue
-        if path.is_dir() and entry_point(path) is None:
-            complaints.append(f"{path} is left out: {NO_ENTRY_POINT}")
-        elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".py"):
-            found.append(path)
-        elif path.suffix.lower() in (".zip", ".ipynb"):
-            complaints.append(f"{path} is left out: only Python files and folders are entered")
-    return found, complaints
-
-
 def several_bots(folder: Path) -> list[Path]:
     """The bots in what looks like a whole class's folder. Empty for a folder that is one bot's. Raises `OSError`."""
     entry = entry_point(folder)
     if entry is not None and entry.parent == folder:
         return []
-    bots = [path for path in find_submissions(folder)[0] if holds_a_bot(path)]
+    bots = [path for path in sorted(folder.iterdir()) if not is_clutter(path.name) and holds_a_bot(path)]
     return bots if len(bots) > 1 else []
 
 

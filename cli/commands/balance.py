@@ -18,7 +18,6 @@ from ...bots.learned import Learned
 from ...bots.selfplay.match import Result
 from ...bots.spec import ENGINES, BotSpec
 from ...bots.turn import Forfeit
-from ...bots.user.submissions import defines_choose
 from ...games import Game
 from ...processes.forks import ForkDied, usable_cores
 from .. import options
@@ -87,7 +86,7 @@ def _check_output(path: Path) -> None:
 
 def _read_searcher(text: str, game: Game) -> BotSpec:
     spec = options.read_bot(text, game)
-    if spec.kind in ("random", *ENGINES) or spec.must_choose or (spec.path and defines_choose(spec.path)):
+    if spec.kind in ("random", *ENGINES) or spec.chooses_own_moves:
         raise WrongUsage(f"--bot: {spec.name} chooses its own moves, and balance must set how deeply its bot thinks")
     if spec.depth or spec.ms or spec.level or spec.random_move_percent or spec.book:
         raise WrongUsage("--bot: balance sets how deeply its bot thinks, so leave out depth, ms, level, slip and book")

@@ -2,6 +2,8 @@ import logging
 import shlex
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ...games.text import counted
 from ..connect.source import with_flags
@@ -20,14 +22,15 @@ def command(flags: LadderFlags) -> None:
 
     Bots given with --bot and --against run on this machine, each in a sandbox.
     """
-    organiser = read_organiser(flags)
-    show_log(logging.WARNING)
-    if flags.dry_run:
-        with redirect_stdout(sys.stderr):  # a user's game may print
-            left = run(organiser.dry_run())
-        print_estimate(organiser.request, organiser.game, left, flags.json)
-    else:
-        _play(organiser, flags.json)
+    with TemporaryDirectory(prefix="plyhall-") as scratch:
+        organiser = read_organiser(flags, Path(scratch))
+        show_log(logging.WARNING)
+        if flags.dry_run:
+            with redirect_stdout(sys.stderr):  # a user's game may print
+                left = run(organiser.dry_run())
+            print_estimate(organiser.request, organiser.game, left, flags.json)
+        else:
+            _play(organiser, flags.json)
 
 
 def _play(organiser: Organiser, as_json: bool) -> None:

@@ -1,27 +1,31 @@
-"""Who is in a ladder: bots, folders of them, and the names of those that connect from elsewhere."""
+"""Who is in a ladder: bots, whole classes of them, and the names of those that connect from elsewhere."""
 
 import os
-from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bots.engines import require_start
 from ...bots.learned import Learned
+from ...bots.option_values import Requirement
 from ...bots.spec import BUILT_IN, BadBot, BotSpec, parse_file_options, split_options
 from ...bots.turn import Forfeit
-from ...bots.user.submissions import find_submissions
 from ...games import Game, GameError
 from ...processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from ...protocol import constants, requests
-from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key
+from ...protocol.maps import RosterMember
+from ...protocol.names import loose_key
+from ...records.submissions.matching import Roster
+from ...records.submissions.zips import BadZip
 from .. import options
 from ..errors import Failure, WrongUsage, as_wrong_usage
-from ..player_names import fit_name
-from ..terminal.output import note
+from ..terminal.output import note, plain
 from ..unconfined import note_if_unconfined, require_confinement
+from .class_folder import ClassFolder, Submission, is_zip
+from .submission_names import name_submissions, read_assignments
 
-_CLASS_OPTIONS = {"trust", "read", "cores", "threads", "ponder"}
+_FOR_ONE_BOT = {"name", "dir"}  # options that make a folder one bot, and not a class
 
 
 @dataclass(frozen=True)
@@ -29,53 +33,83 @@ class BotRules:
     """What the organiser holds the local bots to."""
 
     memory_mib: int | None
-    must_choose: bool  # whether a file must do its own search
+    requires: Requirement | None
+
+    def options_for(self, spec: BotSpec) -> list[str]:
+        memory = [f"memory={self.memory_mib}"] if self.memory_mib is not None and spec.memory is None else []
+        return memory + ([f"require={self.requires}"] if self.requires and spec.kind == "file" else [])
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """The entrants as the command line gives them."""
+
+    bots: list[str]
+    against: list[str]
+    remote: list[str]
+    assignments: list[str]
 
 
 class Entrants:
-    def __init__(self, game: Game, bots: list[str], against: list[str], remote: list[str], rules: BotRules) -> None:
-        classes = {text: split_options(text) for text in bots if _is_class_folder(text)}
-        # Each folder, with the options that apply to all of its bots.
-        self.folders = {Path(head).absolute(): settings for head, *settings in classes.values()}
-        self.remote = remote
+    def __init__(self, game: Game, lineup: Lineup, rules: BotRules, scratch: Path) -> None:
+        self.remote = lineup.remote
         self.specs: dict[str, BotSpec] = {}  # of the local bots, by name, as are the versions
         self.versions: dict[str, str] = {}
+        self.classes: dict[ClassFolder, BotSpec] = {}  # each with the options that apply to all of its bots
         self._game = game
-        self._folder_rules = replace(rules, memory_mib=rules.memory_mib or DEFAULT_MEMORY_MIB)
-        self._given = [self._read(text, rules) for text in bots if text not in classes]
-        self._fixed = [self._read(text, replace(rules, must_choose=False)) for text in against]
+        self._assignments = lineup.assignments
+        self._roster: Roster = {}
+        self._assigned: dict[str, str] = {}
         self._told: set[str] = set()
+        self._given = [self._read(text, rules) for text in lineup.bots if not _is_class(text)]
+        self._fixed = [self._read(text, replace(rules, requires=None)) for text in lineup.against]
         for spec in (*self._given, *self._fixed):
             note_if_unconfined(spec)
-        for folder, settings in self.folders.items():
-            if not _is_trusted(folder, settings):
-                require_confinement(folder)
+        for head, *settings in map(split_options, dict.fromkeys(filter(_is_class, lineup.bots))):
+            self._add_class(ClassFolder(Path(head).absolute(), scratch), settings, rules)
+        if self._assignments and not self.classes:
+            raise WrongUsage("--assign is for the submissions in a folder or a zip, and --bot gives none")
         self.scan()
 
     def has_local(self) -> bool:
-        return bool(self.specs or self.folders)
+        return bool(self.specs or self.classes)
 
     def most_cores(self) -> int:
         """The most that any local bot thinks with."""
-        of_classes = [parse_file_options(folder.name, settings) for folder, settings in self.folders.items()]
-        return max((spec.core_limit for spec in (*self.specs.values(), *of_classes)), default=1)
+        return max((spec.core_limit for spec in (*self.specs.values(), *self.classes.values())), default=1)
 
     def _read(self, text: str, rules: BotRules) -> BotSpec:
         spec = options.read_bot(text, self._game)
-        if rules.memory_mib is not None and spec.memory is None:
-            text = f"{text.rstrip(', ')},memory={rules.memory_mib}"
-        if rules.must_choose and spec.kind == "file":
-            text += ",require=choose"
-        return options.read_bot(text)
+        return options.read_bot(",".join([text.rstrip(", "), *rules.options_for(spec)]))
+
+    def _add_class(self, folder: ClassFolder, settings: list[str], rules: BotRules) -> None:
+        """A wrong option is refused here, where each of the folder's bots would only be left out for it."""
+        rules = replace(rules, memory_mib=rules.memory_mib or DEFAULT_MEMORY_MIB)
+        with as_wrong_usage(BadBot):
+            ruled = [*settings, *rules.options_for(parse_file_options(folder.path.name, settings)), "neighbours=off"]
+            self.classes[folder] = shared = parse_file_options(folder.path.name, ruled)
+        if why := shared.unsuited(self._game.id):
+            raise WrongUsage(why)
+        if not shared.trust:
+            require_confinement(folder.path)
+
+    def match_to(self, members: Sequence[RosterMember]) -> None:
+        """From now on, name each submission from a download after its author on this roster. Raises `WrongUsage`."""
+        self._roster = {each["name"]: each["columns"] for each in members}
+        self._assigned = read_assignments(self._assignments, [each for each, _ in self._submitted], self._roster)
+        self.scan()
 
     def scan(self) -> bool:
         """Look at the folders and the files again. Returns whether anything has changed."""
         try:
-            found = [spec for folder in self.folders for spec in self._scan_folder(folder)]
-        except OSError as error:
+            self._submitted = [each for folder in self.classes for each in self._scan_class(folder)]
+        except WrongUsage:
             if self.specs:  # a file is being replaced just now
                 return False
-            raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
+            raise
+        names, remarks = name_submissions([each for each, _ in self._submitted], self._roster, self._assigned)
+        self._tell(remarks)
+        found = [replace(spec, name=name) for (_, spec), name in zip(self._submitted, names, strict=True)]
         # Those that were given by name come first, so that no file in a folder can take their names.
         specs = options.name_bots([*self._given, *self._fixed, *found])
         if len(specs) + len(self.remote) > constants.LADDER_ENTRANTS:
@@ -84,33 +118,34 @@ class Entrants:
         versions = {name: version for name, version in self.versions.items() if name in specs}
         for name, spec in specs.items():
             with suppress(OSError, GameError):  # it has gone since it was read, and its bot says so when it starts
-                versions[name] = self._version_of(spec)
+                versions[name] = Learned.read(spec, [self._game]).version(spec.version())
         changed = versions != self.versions
         self.specs, self.versions = specs, versions
         return changed
 
-    def _version_of(self, spec: BotSpec) -> str:
-        return Learned.read(spec, [self._game]).version(spec.version())
-
-    def _scan_folder(self, folder: Path) -> list[BotSpec]:
-        submissions, complaints = find_submissions(folder)
-        alike = Counter(loose_key(_name_of(path)) for path in submissions)
+    def _scan_class(self, folder: ClassFolder) -> list[tuple[Submission, BotSpec]]:
+        try:
+            submissions, complaints = folder.scan()
+        except OSError as error:
+            raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
+        except BadZip as refusal:
+            raise WrongUsage(f"{folder.path}: {refusal}") from None
         found = []
-        for path in submissions:
-            if alike[loose_key(_name_of(path))] > 1:
-                advice = "remove one, or the wrong one may be graded"
-                complaints.append(f"{path} has the name of another submission; {advice}")
+        for each in submissions:
             try:
-                spec = self._read(_text_of(path, self.folders[folder]), self._folder_rules)
+                spec = options.read_bot(_text_of(each.path, self.classes[folder]), self._game)
                 spec.version()
             except (WrongUsage, OSError) as error:
-                complaints.append(f"{path} is left out: {error}")
+                complaints.append(folder.left_out(each.label if each.author else each.path.name, error))
             else:
-                found.append(replace(spec, name=_name_of(path)))
-        for complaint in sorted(set(complaints) - self._told):
-            note(complaint)
-        self._told.update(complaints)
+                found.append((each, spec))
+        self._tell(complaints)
         return found
+
+    def _tell(self, remarks: list[str]) -> None:
+        for remark in sorted(set(remarks) - self._told):
+            note(plain(remark))
+        self._told.update(remarks)
 
     async def require_engines(self) -> None:
         """Start each engine once, so that a faulty one is found now, and not when it is first scheduled."""
@@ -133,34 +168,16 @@ class Entrants:
         return sorted([*local, *(requests.Entrant(name=name) for name in self.remote)], key=lambda each: each.fixed)
 
 
-def _is_class_folder(text: str) -> bool:
-    """A folder with other options than those for a whole class, such as `name=`, is one bot."""
+def _is_class(text: str) -> bool:
     head, *settings = split_options(text)
     given = {each.partition("=")[0].strip().lower() for each in settings}
-    return os.path.isdir(head) and head not in BUILT_IN and given <= _CLASS_OPTIONS
+    return (os.path.isdir(head) or is_zip(Path(head))) and head not in BUILT_IN and given.isdisjoint(_FOR_ONE_BOT)
 
 
-def _is_trusted(folder: Path, settings: list[str]) -> bool:
-    """A wrong option raises `WrongUsage` here, where each of the folder's bots would only be left out for it."""
-    with as_wrong_usage(BadBot):
-        return parse_file_options(folder.name, settings).trust
-
-
-def _text_of(submission: Path, settings: list[str]) -> str:
+def _text_of(submission: Path, shared: BotSpec) -> str:
     """Name a submission as a bot. Its author chose its name, and must gain nothing by that. Raises `WrongUsage`."""
     if split_options(str(submission))[0] != str(submission):
         raise WrongUsage("its name would be read as options; take the comma out")
-    if submission.is_symlink() and not _is_trusted(submission.parent, settings):
+    if submission.is_symlink() and not shared.trust:
         raise WrongUsage("it is a link, which could lead to anyone's files; put a copy in its place")
-    return ",".join([str(submission), "neighbours=off", *settings])
-
-
-def _name_of(path: Path) -> str:
-    """Name a submission after its file or folder, whatever that is called."""
-    text = path.name if path.is_dir() else path.stem
-    with suppress(ValueError):
-        return fit_name(text)  # as the roster does, so that the two agree
-    name = "".join(each if is_name_character(each) else "_" for each in text).strip()[:LONGEST_NAME].strip() or "_"
-    if is_reserved(name) or not (name[0].isalnum() or name[0] in "_-."):
-        return f"_{name}"[:LONGEST_NAME].strip()
-    return name
+    return f"{submission},{shared.text}"

@@ -12,6 +12,7 @@ from typing import Annotated
 
 from typer import Context, Option
 
+from ...bots.option_values import BadBot, read_requirement
 from ...games import Game
 from ...games.errors import quoted
 from ...ladder.sprt import ELO_LIMITS, Sprt
@@ -23,7 +24,7 @@ from ..connect.source import read_source
 from ..errors import WrongUsage, as_wrong_usage
 from ..options import flag, number
 from ..terminal.output import note
-from .entrants import BotRules, Entrants
+from .entrants import BotRules, Entrants, Lineup
 from .openings import OpeningSupply
 from .organiser import Organiser
 
@@ -42,8 +43,9 @@ Texts = list[str] | None
 class LadderFlags:
     context: Context
     game: options.GameArgument
-    bot: Annotated[Texts, flag("--bot", "BOT", f"{options.BOT_HELP} Or a folder of files.")] = None
+    bot: Annotated[Texts, flag("--bot", "BOT", f"{options.BOT_HELP} Or a folder or a zip of them.")] = None
     against: Annotated[Texts, flag("--against", "BOT", "Fixed opponents; the others play only these.")] = None
+    assign: Annotated[Texts, flag("--assign", "SUBMISSION=NAME", "Say whose a submission is.")] = None
     entrant: Annotated[Texts, flag("--entrant", "NAME", "A bot that connects with `bot --ladder`.")] = None
     roster: Annotated[bool, Option("--roster", help="Each member of the roster is such an entrant.")] = False
     standing: Annotated[bool, Option("--standing", help="Never end; bots may join and leave.")] = False
@@ -65,7 +67,7 @@ class LadderFlags:
     memory: Annotated[
         str | None, flag("--memory", "SIZE", "For each local bot, such as 512M.  [default: 1G in a folder]")
     ] = None
-    require: Annotated[str | None, flag("--require", "choose", "Files must do their own search.")] = None
+    require: Annotated[str | None, flag("--require", "choose|evaluate", "The one function that files may use.")] = None
     anchor: Annotated[str | None, flag("--anchor", "NAME=ELO", "Fix one bot's rating.")] = None
     public: Annotated[bool, Option("--public", help="Let watchers see the bots' scores as they play.")] = False
     dry_run: Annotated[bool, Option("--dry-run", help="Only say how many matches and hours are left.")] = False
@@ -76,27 +78,27 @@ class LadderFlags:
     json: options.Json = False
 
     def __post_init__(self) -> None:
-        if self.standing and (self.pairs or self.sprt or self.against):
-            raise WrongUsage("a standing ladder pairs whoever is present, so it takes no --pairs, --sprt or --against")
+        if self.standing and (self.pairs or self.sprt):
+            raise WrongUsage("a standing ladder pairs whoever is present, so it takes no --pairs or --sprt")
         if self.standing and self.dry_run:
             raise WrongUsage("a standing ladder never ends, so it has no --dry-run")
-        if self.require not in (None, "choose"):
-            raise WrongUsage("the only thing that --require takes is choose")
         if self.win_score is not None and math.isnan(self.win_score):
             raise WrongUsage("--win-score needs a number, such as 900")
 
 
-def read_organiser(flags: LadderFlags) -> Organiser:
-    """Read the flags, and refuse whatever can be refused before a server is reached."""
+def read_organiser(flags: LadderFlags, scratch: Path) -> Organiser:
+    """Read the flags, and refuse whatever can be refused before a server is reached. Zips are unpacked in `scratch`."""
     game = options.read_remote_game(flags.game)
-    rules = BotRules(_read_memory_mib(flags.memory), must_choose=flags.require is not None)
+    with as_wrong_usage(BadBot, "--require"):
+        requires = None if flags.require is None else read_requirement(flags.require)
+    rules = BotRules(_read_memory_mib(flags.memory), requires)
     remote = [options.read_name(each, "--entrant") for each in flags.entrant or []]
-    entrants = Entrants(game, flags.bot or [], flags.against or [], remote, rules)
+    entrants = Entrants(game, Lineup(flags.bot or [], flags.against or [], remote, flags.assign or []), rules, scratch)
     request, size = _read_request(flags, game, entrants, rules), None
     if not flags.roster:  # whose members only the server knows
         with as_wrong_usage(ValueError):
             size = settings_of(request, game).size(entrants_of(request))
-            if not flags.standing:
+            if not (flags.standing or entrants.classes):  # whose names may come from the roster
                 require_anchor(request)
     openings = OpeningSupply(game, request, flags.openings)
     if openings.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
@@ -126,7 +128,7 @@ def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: Bot
         win_score=flags.win_score,
         most_plies=flags.max_plies,
         public=flags.public,
-        conditions={"memory": str(rules.memory_mib or "unset"), "require": flags.require or "unset"},
+        conditions={"memory": str(rules.memory_mib or "unset"), "require": rules.requires or "unset"},
         anchor=None if flags.anchor is None else _read_anchor(flags.anchor),
         concurrency=_concurrency(flags.concurrency, entrants),
     )

@@ -91,13 +91,16 @@ class Organiser:
                 serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
                 raise Failure(f"others can join only on a running server; start `{serve}` first")
             require_game(self._client, game)
-            if self.with_roster:
-                await self._add_roster()
+            if self.with_roster or entrants.classes:
+                await self._use_roster()
             self._openings_sent = await in_background(self.openings.resume, await self._stored_openings())
             yield handle
 
-    async def _add_roster(self) -> None:
+    async def _use_roster(self) -> None:
         members = (await self._client.request(requests.Roster(), events.Roster)).members
+        await asyncio.to_thread(self.entrants.match_to, members)
+        if not self.with_roster:
+            return
         self.entrants.add_remote([member["name"] for member in members])
         if not members or len(self.entrants.listing()) > constants.LADDER_ENTRANTS:
             raise Failure(

@@ -1,5 +1,6 @@
 """Which weights a bot gets, and who may read them."""
 
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -126,14 +127,17 @@ async def test_weights_let_the_rules_run_as_machine_code_where_the_games_evaluat
         "import plyhall.games.learning.network",
     ],
 )
-async def test_a_bot_that_must_choose_can_neither_read_weights_nor_load_their_code(attempt):
+@pytest.mark.parametrize("required", ["choose", "evaluate"])
+async def test_a_bot_under_require_can_neither_read_weights_nor_load_their_code(attempt, required):
     game = sticks()
     train(game)
     train(game, Path("strong.bin"))
     Path("own.weights").write_text("1 2 3")
-    Path("student.py").write_text(bot_that(f"open('own.weights').read()\n{attempt}"))
+    lines = f"open('own.weights').read()\n{attempt}"
+    evaluation = f"\ndef evaluate(state, seat):\n{textwrap.indent(lines, '    ')}\n    return 0\n"
+    Path("student.py").write_text(bot_that(lines) if required == "choose" else evaluation)
     async with pool_of("student.py", game) as pool:
-        assert (await first_answer(pool, game)).move == "1"
-    async with pool_of("student.py,require=choose,read=.", game) as pool:
+        assert (await first_answer(pool, game)).move in game.initial.moves()
+    async with pool_of(f"student.py,require={required},read=.", game) as pool:
         with pytest.raises(Forfeit, match=r"line 4.*(Permission|Import|ModuleNotFound)Error|Error.*line 4"):
             await first_answer(pool, game)

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from plyhall.ladder.schedule import Entrant, count_groups
+from plyhall.ladder.schedule import Entrant, Schedule, count_groups
 from tests.ladder.samples import schedule_of
 
 
@@ -48,3 +48,11 @@ def test_a_standing_ladder_favours_those_who_have_played_least_and_near_ratings(
     assert min(met[0, 1], met[2, 3]) > 4 * max(met[0, 2], met[1, 3]) > 0
     assert 4 in schedule.next_group(range(5), elo)
     assert schedule.next_group([2], elo) is None
+
+
+def test_a_standing_ladder_meets_its_fixed_opponents_equally_often_and_waits_for_them():
+    schedule = Schedule(2, [Entrant(name, "1", fixed=name in "xy") for name in "abxy"])
+    for _ in range(20):
+        schedule.add_pair(schedule.next_group(range(4), {2: -900, 3: 10}), opening_count=20)
+    assert Counter(each.group for each in schedule.fixtures[::2]) == {(0, 2): 5, (0, 3): 5, (1, 2): 5, (1, 3): 5}
+    assert schedule.next_group([0, 1], {}) is schedule.next_group([2, 3], {}) is None

@@ -8,7 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_network
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
+from zipfile import ZIP_STORED
 
 import msgpack
 from websockets.datastructures import Headers
@@ -34,12 +37,16 @@ from plyhall.records.imported import ReadMatch
 from plyhall.records.openings import read_openings
 from plyhall.records.reading import read_matches
 from plyhall.records.roster.reading import read_roster
+from plyhall.records.submissions.downloads import read_download_name
+from plyhall.records.submissions.matching import find_members
+from plyhall.records.submissions.zips import Allowance, BadZip, unpack
 from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.http.origins import OwnNames
 from plyhall.server.limits import Limits
 from plyhall.server.net.addresses import client_address
 from plyhall.storage.errors import StorageError
 from plyhall.storage.location import read_location
+from tests.support.zips import zipped
 
 
 @dataclass(frozen=True)
@@ -129,6 +136,17 @@ def _uci_commands(text):
     return said
 
 
+def _zip(data):
+    with TemporaryDirectory() as folder:
+        unpack(io.BytesIO(data), Path(folder), Allowance(mib=1, files=9))
+        return [*Path(folder).iterdir()]
+
+
+def _download(text):
+    found = read_download_name(text[:255])
+    return found and find_members([found.author], {"Student A": {"ID": text[:200], "Login": text[:200]}})
+
+
 def _forwarded(text):
     headers = Headers([("X-Forwarded-For", line) for line in text.split("\n") if line.isascii() and line.isprintable()])
     return client_address("10.0.0.1", headers, [ip_network("10.0.0.0/8"), ip_network("fd00::/8")])
@@ -204,6 +222,8 @@ PARSERS = {
         'sep=;\nFirst name;Surname;Email\nAda;"King, Jr.";a@b.c\n',
         "1. Ada\n2. Bob",
     ),
+    "zip": of_bytes(_zip, BadZip, zipped({"a\\bot.py": "x = 1", "é/": ""}), zipped({"a": "b"}, method=ZIP_STORED)),
+    "download": of_argument(_download, (), "astudent_LATE_1_555_a-1.py", "Student A_1_assignsubmission_file_"),
     "tree": of_argument(read_tree, BadTree, "[[3,12,8],[2,-4.5,6e1]]", "[[(1,2,6),(4,2,3)],[(6,1,2)]]"),
     "tree with chance": of_argument(
         read_tree, BadTree, "[{0.9: [2,3], 1e-1: {4,-5}},{1/4: 1, 75%: [2]}]", "{3: (1,2), 1: [(0.5,4)]}"

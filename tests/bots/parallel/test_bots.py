@@ -11,7 +11,7 @@ from plyhall.bots.chooser import MoveChooser
 from plyhall.bots.hosting.pool import WorkerPool
 from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.bots.turn import Turn
-from plyhall.cli.organiser.entrants import BotRules, Entrants
+from plyhall.cli.organiser.entrants import BotRules, Entrants, Lineup
 from plyhall.cli.organiser.flags import _concurrency
 from plyhall.games import add_game, load_game
 from plyhall.games.contract import open_moves
@@ -127,7 +127,8 @@ def test_analyse_says_where_threads_are_of_no_use(game):
 @pytest.mark.parametrize(("threads", "matches"), [(1, 8), (3, 4), (20, 1)])
 def test_a_ladder_runs_fewer_matches_at_once_for_bots_with_threads(monkeypatch, threads, matches):
     monkeypatch.setattr(os, "cpu_count", lambda: 16)
-    entrants = Entrants(load_game("chess"), [f"search,threads={threads}", "random"], [], [], BotRules(None, False))
+    lineup = Lineup([f"search,threads={threads}", "random"], [], [], [])
+    entrants = Entrants(load_game("chess"), lineup, BotRules(None, None), Path())
     assert _concurrency(None, entrants) == matches
     assert _concurrency(5, entrants) == 5
 

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.class_tournament import SOUND, play, unexplained, write_class
 from tests.support.commands import plyhall, plyhall_json, wait_until
 from tests.support.wire import Wire, get
+from tests.support.zips import zipped
 
 
 def rows_of(text):
@@ -81,6 +82,30 @@ def test_from_roster_to_grades(serve, monkeypatch):
     assert "only for the organiser" in log_for("Student A", code=1).stderr
 
 
+@pytest.mark.slow
+def test_a_canvas_download_is_held_to_one_search_at_one_depth_and_graded():
+    Path("class.csv").write_text('Student,ID\n"A, Student",1001\n"B, Student",1002\n"C, Student",1003\n')
+    plyhall("admin", "roster", "class.csv")
+    both = "from tables import ZERO\ndef evaluate(state, seat): return ZERO\ndef choose(state, clock): 1 / 0\n"
+    download = {
+        "astudent_1001_5550001_agent-1.py": both,
+        "astudent_1001_5550002_tables-1.py": "ZERO = 0\n",
+        "bstudent_LATE_1002_5550003_hw.zip": zipped({"hw/bot.py": SOUND}),
+        "visitor_2000_5550004_bot.py": "def evaluate(state, seat): return 0\n",
+    }
+    Path("in.zip").write_bytes(zipped(download))
+    rules = ["--bot=in.zip,depth=2", "--require=evaluate", "--against=random", "--assign=visitor_2000=Student C"]
+    assert "bot.py must define evaluate" in plyhall("ladder", "connect4", *rules, "--pairs=1", "--name=hw").stderr
+    grades = rows_of(plyhall("admin", "grades", "hw").stdout)
+    assert {name: (row["games"], row["forfeits: crashed"]) for name, row in grades.items()} == {
+        "Student A": ("2", "0"),
+        "Student B": ("2", "2"),
+        "Student C": ("2", "0"),
+    }
+    plies = [ply for match in plyhall_json("matches", "--player=Student A") for ply in match["plies"]]
+    assert max(ply["info"]["depth"] for ply in plies if ply.get("info")) == 2
+
+
 async def test_a_closed_server_admits_only_its_roster_even_to_read(serve):
     early = serve("--no-house-bots")
     await Wire.join(early.url, "outsider")
@@ -135,6 +160,18 @@ def test_a_standing_ladder_notices_new_and_changed_files_until_it_is_stopped(ser
     plyhall("admin", "stop", "term")
     assert ladder.process.wait(60) == 0
     assert {each["reason"] for each in plyhall_json("matches")} == {"rules"}
+
+
+def test_in_a_standing_ladder_with_fixed_opponents_the_others_meet_only_those(background):
+    def meetings():
+        return {frozenset(each["players"]) for each in plyhall_json("matches")}
+
+    bots = ["--bot=random,name=a", "--bot=random,name=b", "--against=random,name=fixed"]
+    ladder = background("ladder", "tictactoe", *bots, "--standing", "--move-time=5s", "--name=term")
+    wait_until(ladder.family)
+    wait_until(lambda: len(meetings()) > 1)
+    assert ladder.stop() == 0
+    assert meetings() == {frozenset({"a", "fixed"}), frozenset({"b", "fixed"})}
 
 
 def test_a_file_replaced_during_a_ladder_enters_as_a_new_version_and_names_fit_the_roster(background):
