@@ -37,7 +37,7 @@ def confinement_of(spec: BotSpec) -> Confinement | None:
     own, shared = _own_files(spec)
     general = [folder for folder in shared if _is_general(folder)]
     own += [folder for folder in shared if folder not in general]
-    hidden = [entry for folder in shared if folder not in general for entry in _not_shared(folder)]
+    hidden = [*spec.hide, *(entry for folder in shared if folder not in general for entry in _not_shared(folder))]
     readable = [*own, *spec.read, *(() if spec.kind in ENGINES else readable_by_games())]
     if spec.path is not None and not spec.has_neighbours:  # they may lie where all else is readable, as in /usr/share
         hidden.append((spec.root or spec.path).parent)

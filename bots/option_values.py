@@ -3,12 +3,10 @@
 import os
 import re
 from pathlib import Path
-from typing import Literal
 
 from ..games.errors import quoted
 from .search.algorithms import ALGORITHMS, MOST_THREADS, Algorithm
-
-Requirement = Literal["choose", "evaluate"]
+from .user.submissions import Requirement
 
 # Each whole-number option with its range.
 NUMBERS = {

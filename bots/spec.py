@@ -7,7 +7,7 @@ import shlex
 import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal, TypedDict, cast
 
 from ..games import GameError, State, load_game
 from ..games.errors import quoted
@@ -16,7 +16,6 @@ from ..processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from .levels import Handicap, handicap_for
 from .option_values import (
     NUMBERS,
-    Requirement,
     read_algorithm,
     read_existing_path,
     read_number,
@@ -26,7 +25,7 @@ from .option_values import (
 )
 from .option_values import BadBot as BadBot
 from .search.algorithms import Algorithm, best_suited, objection, objection_to_threads
-from .user.submissions import NO_ENTRY_POINT, defines_choose, entry_point
+from .user.submissions import NO_ENTRY_POINT, Requirement, defines_choose, entry_point
 from .user.versions import version_of_engine, version_of_file
 
 Kind = Literal["search", "mcts", "random", "file", "uci", "gtp", "ugi"]
@@ -47,7 +46,7 @@ _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "search": ("name", *_FOR_OUR_SEARCH, "level", "book", "weights", *_FOR_ALL),
     "mcts": ("name", "nodes", "ms", "hash", "threads", "slip", *_FOR_ALL),
-    "file": ("name", *_FOR_OUR_SEARCH, "require", "neighbours", *_FOR_USERS, *_FOR_ALL),
+    "file": ("name", *_FOR_OUR_SEARCH, "require", "neighbours", "hide", *_FOR_USERS, *_FOR_ALL),
     "random": ("name", *_FOR_ALL),
     "uci": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
     "ugi": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
@@ -82,6 +81,7 @@ class BotSpec:
     level: int | None = None  # stands for a `Handicap` that depends on the game
     trust: bool = False  # whether it runs unconfined
     read: tuple[Path, ...] = ()  # what it may read besides its own files
+    hide: tuple[Path, ...] = ()  # what it may not read, even within those
     has_neighbours: bool = True  # whether what lies beside its file is its own
     cores: int | None = None
     ponder: bool = False  # whether it may run on its opponents' turns
@@ -210,32 +210,45 @@ def parse_bot(text: str) -> BotSpec:
     if re.search("[\0\r\n]", text.strip()):  # a line break would end a command to an engine
         raise BadBot(f"{quoted(text)} holds a control character")
     head, *settings = split_options(text)
-    options, engine_options, read = _read_settings(settings)
-    spec = _parse_head(text, head, options.get("dir"))
+    options, repeated = _read_settings(settings)
+    spec = _parse_head(text, head, options.get("dir"), _requirement_in(options))
     if spec.path is not None and not os.access(spec.path, os.R_OK):
         raise BadBot(f"{spec.path} cannot be read")
-    return _with_options(replace(spec, engine_options=engine_options, read=read), options)
+    return _with_options(replace(spec, **repeated), options)
 
 
 def parse_file_options(name: str, settings: list[str]) -> BotSpec:
     """Read options that are meant for several files, into a bot that has no file. Raises `BadBot`."""
-    options, engine_options, read = _read_settings(settings)
-    return _with_options(BotSpec(",".join(settings), "file", name, engine_options=engine_options, read=read), options)
+    options, repeated = _read_settings(settings)
+    return _with_options(BotSpec(",".join(settings), "file", name, **repeated), options)
 
 
-def _read_settings(settings: list[str]) -> tuple[dict[str, str], dict[str, str | None], tuple[Path, ...]]:
-    """Return plyhall's options, those for an engine, and the paths to read."""
-    read = []  # the one option that may be given more than once
+class _Repeated(TypedDict):
+    """The fields whose options may be given more than once."""
+
+    engine_options: dict[str, str | None]
+    read: tuple[Path, ...]
+    hide: tuple[Path, ...]
+
+
+def _read_settings(settings: list[str]) -> tuple[dict[str, str], _Repeated]:
     options: dict[str, str] = {}
-    engine_options: dict[str, str | None] = {}
+    repeated = _Repeated(engine_options={}, read=(), hide=())
     for setting in settings:
         option, has_value, value = (part.strip() for part in setting.partition("="))
         if option.lower().startswith("option."):
-            engine_options[option[len("option.") :]] = value if has_value else None
-        else:
-            options[option.lower()] = value
-            read += [read_existing_path(value)] if option.lower() == "read" else []
-    return options, engine_options, tuple(read)
+            repeated["engine_options"][option[len("option.") :]] = value if has_value else None
+            continue
+        options[option.lower()] = value
+        if option.lower() == "read":
+            repeated["read"] += (read_existing_path(value),)
+        elif option.lower() == "hide":
+            repeated["hide"] += (Path(value).absolute(),)
+    return options, repeated
+
+
+def _requirement_in(options: dict[str, str]) -> Requirement | None:
+    return read_requirement(options["require"]) if "require" in options else None
 
 
 def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
@@ -243,7 +256,7 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     for option in [*options, *(["option.NAME"] if spec.engine_options else [])]:
         if option not in known:
             raise BadBot(f"{spec.name} has no option {option}; its options are {', '.join(known)}")
-    requires = read_requirement(options["require"]) if "require" in options else None
+    requires = _requirement_in(options)
     switches = {option: read_switch(option, value) for option, value in options.items() if option in _SWITCHES}
     if switches.get("book") and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
@@ -265,7 +278,7 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     )
 
 
-def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
+def _parse_head(text: str, head: str, folder_text: str | None, requires: Requirement | None) -> BotSpec:
     if head.lower() in BUILT_IN:
         return BotSpec(text, cast(Kind, head.lower()), head.lower())
     folder = None if folder_text is None else Path(os.path.expanduser(folder_text)).absolute()
@@ -277,7 +290,7 @@ def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
         return BotSpec(text, cast(Kind, protocol.lower()), program.stem, program, arguments, folder)
     path = Path(os.path.expanduser(head)).absolute()
     if head and os.path.isdir(path):
-        entry = _entry_point(path)
+        entry = _entry_point(path, requires)
         return BotSpec(text, "file", path.resolve().name, entry, folder=folder or path, owns_folder=True, root=path)
     if head.lower().endswith(".py"):
         if not os.path.isfile(path):
@@ -289,9 +302,9 @@ def _parse_head(text: str, head: str, folder_text: str | None) -> BotSpec:
     )
 
 
-def _entry_point(folder: Path) -> Path:
+def _entry_point(folder: Path, requires: Requirement | None) -> Path:
     try:
-        entry = entry_point(folder)
+        entry = entry_point(folder, requires)
     except OSError as error:
         raise BadBot(f"cannot read {error.filename}: {error.strerror}") from None
     if entry is None:

@@ -14,9 +14,9 @@ from ...games.catalog import fault_in_game
 from ...games.state import list_moves
 from ...games.text import decode_text
 from ...games.user.tracebacks import explain, passed_through, run_source
-from ..option_values import Requirement
 from ..timing import UNTIMED_MS
 from ..turn import Answer, Forfeit, Turn
+from .submissions import Requirement
 
 _LACKS = {
     None: "defines neither choose(state, clock) nor evaluate(state, seat)",
@@ -56,6 +56,8 @@ class BotFunctions(NamedTuple):
 def load_bot_file(path: Path, folder: Path | None, requires: Requirement | None = None) -> BotFunctions:
     """Run the file as a module, with its own folder on the import path. Raises `Forfeit`."""
     sys.path.insert(0, str(path.parent))
+    if folder is not None:
+        sys.path.append(str(folder))  # the file may be part of a package that lies there
     if requires == "choose":
         _hide_package(bots)
     try:

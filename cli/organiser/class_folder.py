@@ -1,22 +1,15 @@
-"""Finds the submissions in a class's folder or zip, and puts each that is packed or scattered into a folder."""
+"""Finds the submissions in a class's folder or zip."""
 
-import os
-import shutil
-import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from ...bots.user.submissions import NO_ENTRY_POINT, entry_point
+from ...bots.user.submissions import NO_ENTRY_POINT, Requirement, entry_point, holds_a_bot, several_bots
 from ...games.user.dependencies import files_in, is_clutter, python_files
 from ...records.submissions.downloads import Author, read_download_name
-from ...records.submissions.zips import ONE_BOT, WHOLE_CLASS, Allowance, BadZip, unpack
-
-_MEANT_AS_BOTS = (".ipynb", ".rar", ".7z", ".tar", ".gz", ".tgz", ".py.txt")
-
-_Files = dict[Path, Path]  # by the path that each is to have within a submission
+from ...records.submissions.zips import CannotUnpack
+from .unpacked import Files, Unpacked, is_zip
 
 
 @dataclass(frozen=True)
@@ -26,119 +19,85 @@ class Submission:
     author: Author | None = None  # if it is from a course site's download
 
 
+class _NoBot(Exception):
+    """The message says why something is left out."""
+
+
+@dataclass(frozen=True)
 class ClassFolder:
-    def __init__(self, path: Path, scratch: Path) -> None:
-        """What has to be unpacked goes into `scratch`, and stays there, since an older version may still be playing."""
-        self.path = path
-        self._scratch = scratch
-        self._made: dict[Hashable, Path | BadZip] = {}
+    path: Path
+    unpacked: Unpacked
+    required: Requirement | None = None
 
     def scan(self) -> tuple[list[Submission], list[str]]:
-        """Return the submissions, and why anything was left out. Raises `OSError`, or `BadZip` for the class's own."""
-        folder = self.path
-        if not folder.is_dir():
-            folder = self._once({Path(): folder.resolve()}, partial(_unpack, folder, WHOLE_CLASS))
-        found, reasons = [], {}
-        downloaded: defaultdict[Author, _Files] = defaultdict(dict)
-        others = []
-        for entry in _entries(folder):
-            if download := read_download_name(entry.name):
-                downloaded[download.author] |= _files_of(entry, download.names)
-            else:
-                others.append(entry)
-        packed: list[tuple[str, Author | None, _Files]] = [(str(each), each, downloaded[each]) for each in downloaded]
-        for entry in others:
-            label = entry.name if entry.is_dir() else entry.stem
-            if _is_packed(entry):
-                packed.append((label, None, _files_of(entry, () if entry.is_dir() else (entry.name,))))
-            elif entry.is_dir() or (entry.is_file() and entry.suffix.lower() == ".py"):
-                found.append(Submission(label, entry))
-            elif downloaded or entry.name.lower().endswith(_MEANT_AS_BOTS):
-                reasons[entry.name] = "only Python files, folders and zips are entered"
-        for label, author, files in packed:
+        """Return the submissions, and what the organiser should know of them. Raises `OSError` or `CannotUnpack`."""
+        folder = self.path if self.path.is_dir() else self.unpacked.whole_class(self.path)
+        found, remarks = [], []
+        for author, entries in _grouped(folder):
+            shown = str(author) if author else entries[0].name
             try:
-                found.append(Submission(label, self._once(files, partial(_gather, files)), author))
-            except BadZip as refusal:
-                reasons[label] = str(refusal)
-        usable = []
-        for each in sorted(found, key=lambda each: each.label):
-            if each.path.is_dir() and entry_point(each.path) is None:
-                reasons[each.label] = _why_no_bot(each.path)
+                found.append(self._submission(author, entries))
+            except (_NoBot, CannotUnpack) as why:
+                remarks.append(self.left_out(shown, why))
             else:
-                usable.append(each)
-        return usable, [self.left_out(label, why) for label, why in reasons.items()]
+                remarks += [f"{self.path / shown} {doubt}" for doubt in self._doubts(found[-1].path)]
+        return sorted(found, key=lambda each: each.label), remarks
 
-    def left_out(self, label: str, why: object) -> str:
-        return f"{self.path / label} is left out: {why}"
+    def left_out(self, name: str, why: object) -> str:
+        return f"{self.path / name} is left out: {why}"
 
-    def _once(self, files: _Files, fill: Callable[[Path], None]) -> Path:
-        """Make a folder of these files, unless that was done and they have not changed since. Raises `BadZip`."""
-        facts = {each: each.lstat() for each in files.values()}
-        key = frozenset((each, stat.st_ino, stat.st_size, stat.st_ctime_ns) for each, stat in facts.items())
-        if key not in self._made:
-            place = Path(tempfile.mkdtemp(dir=self._scratch))
-            (draft := place / "draft").mkdir()
-            try:
-                fill(draft)
-                self._made[key] = _unwrapped(draft).rename(place / "files")
-            except BadZip as refusal:
-                shutil.rmtree(place)
-                self._made[key] = refusal
-        if isinstance(made := self._made[key], BadZip):
-            raise made.with_traceback(None)
-        return made
+    def _submission(self, author: Author | None, entries: list[Path]) -> Submission:
+        path = entries[0]
+        label = str(author or (path.name if path.is_dir() else path.stem))
+        if author or _is_zipped(path):
+            path = self.unpacked.one_bot(label, _files_of(entries))
+        if not path.is_dir() and not (path.is_file() and path.suffix.lower() == ".py"):
+            raise _NoBot("only Python files, folders and zips are entered")
+        if path.is_dir() and not python_files(path):
+            names = ", ".join(each.name for each in files_in(path)[:5])
+            raise _NoBot(f"it has no Python file, only {names}" if names else "it has no Python file")
+        if path.is_dir() and entry_point(path, self.required) is None:
+            raise _NoBot(NO_ENTRY_POINT)
+        return Submission(label, path, author)
 
-
-def is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and os.path.isfile(path)
-
-
-def _entries(folder: Path) -> list[Path]:
-    return [each for each in sorted(folder.iterdir()) if not is_clutter(each.name)]
+    def _doubts(self, path: Path) -> Iterator[str]:
+        if not holds_a_bot(path, self.required):
+            is_module = path.is_file() and any(path.with_name(each).is_file() for each in ("bot.py", "main.py"))
+            advice = ". If its folder is one bot, give that a name=" if is_module else ""
+            yield f"seems to define no {self.required or 'choose or evaluate'}, and so will forfeit{advice}"
+        elif path.is_dir() and several_bots(path) and (entry := entry_point(path, self.required)):
+            yield f"holds several bots, and only {entry.relative_to(path)} plays"
 
 
-def _is_packed(entry: Path) -> bool:
-    return is_zip(entry) or (entry.is_dir() and not python_files(entry) and any(map(is_zip, files_in(entry))))
+def _grouped(folder: Path) -> Iterator[tuple[Author | None, list[Path]]]:
+    """Give each author's entries together, and any other entry alone."""
+    downloaded = defaultdict(list)
+    for entry in sorted(folder.iterdir()):
+        if is_clutter(entry.name):
+            continue
+        if download := read_download_name(entry.name):
+            downloaded[download.author].append((entry, download.names[:1]))
+        else:
+            yield None, [entry]
+    for author, entries in downloaded.items():
+        names = [name for _, first in entries for name in first]
+        if len(set(names)) == len(names):
+            yield author, [entry for entry, _ in entries]
+        else:  # two files of one name are two bots, as cs_101_1001_bot.py and cs_101_1002_bot.py are
+            yield from ((None, [entry]) for entry, _ in entries)
 
 
-def _files_of(entry: Path, names: tuple[str, ...]) -> _Files:
-    if entry.is_dir() and not entry.is_symlink():
-        return {Path(*names[:1], each.relative_to(entry)): each for each in files_in(entry)}
-    return {Path(name): entry for name in names or (entry.name,)}
+def _is_zipped(entry: Path) -> bool:
+    return is_zip(entry) or (entry.is_dir() and any(map(is_zip, files_in(entry))) and not holds_a_bot(entry))
 
 
-def _gather(files: _Files, folder: Path) -> None:
-    """Copy one submission's files. A zip among them holds the bot, unless there is Python beside it."""
-    if any(each.is_symlink() for each in files.values()):
-        raise BadZip("it has a link, which could lead to anyone's files; put a copy in its place")
-    ONE_BOT.check([each.stat().st_size for each in set(files.values())])
-    zips = {file for name, file in files.items() if name.suffix.lower() == ".zip"}
-    if zips and not any(name.suffix.lower() == ".py" for name in files):
-        if len(zips) > 1:
-            raise BadZip(f"it has {len(zips)} zips, and the bot could be in any; keep one")
-        return _unpack(zips.pop(), ONE_BOT, folder)
-    try:
-        for name, file in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, folder / name)
-    except OSError as error:
-        raise BadZip(f"its files cannot be copied: {error.strerror or error}") from None
-
-
-def _unpack(archive: Path, allowance: Allowance, folder: Path) -> None:
-    with archive.open("rb") as file:
-        unpack(file, folder, allowance)
-
-
-def _unwrapped(folder: Path) -> Path:
-    """People zip a folder as often as they zip its files."""
-    while len(inside := [*folder.iterdir()]) == 1 and inside[0].is_dir() and not read_download_name(inside[0].name):
-        folder = inside[0]
-    return folder
-
-
-def _why_no_bot(folder: Path) -> str:
-    if python_files(folder):
-        return NO_ENTRY_POINT
-    names = [each.name for each in files_in(folder)]
-    return "it has no Python file" + (f", only {', '.join(names[:5])}" if names else "")
+def _files_of(entries: list[Path]) -> Files:
+    """A file goes under each name that it may have had, unless another file is likelier to have had that name."""
+    claims = []
+    for entry in entries:
+        names = download.names if (download := read_download_name(entry.name)) else ()
+        if entry.is_dir() and not entry.is_symlink():
+            claims += [(0, Path(*names[:1], each.relative_to(entry)), each) for each in files_in(entry)]
+        else:
+            claims += [(doubt, Path(name), entry) for doubt, name in enumerate(names or [entry.name])]
+    return {name: file for _, name, file in sorted(claims, reverse=True)}

@@ -8,22 +8,23 @@ from pathlib import Path
 
 from ...bots.engines import require_start
 from ...bots.learned import Learned
-from ...bots.option_values import Requirement
 from ...bots.spec import BUILT_IN, BadBot, BotSpec, parse_file_options, split_options
 from ...bots.turn import Forfeit
+from ...bots.user.submissions import Requirement
 from ...games import Game, GameError
 from ...processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from ...protocol import constants, requests
 from ...protocol.maps import RosterMember
 from ...protocol.names import loose_key
 from ...records.submissions.matching import Roster
-from ...records.submissions.zips import BadZip
+from ...records.submissions.zips import CannotUnpack
 from .. import options
 from ..errors import Failure, WrongUsage, as_wrong_usage
 from ..terminal.output import note, plain
 from ..unconfined import note_if_unconfined, require_confinement
-from .class_folder import ClassFolder, Submission, is_zip
+from .class_folder import ClassFolder, Submission
 from .submission_names import name_submissions, read_assignments
+from .unpacked import Unpacked, is_zip
 
 _FOR_ONE_BOT = {"name", "dir"}  # options that make a folder one bot, and not a class
 
@@ -60,13 +61,14 @@ class Entrants:
         self._assignments = lineup.assignments
         self._roster: Roster = {}
         self._assigned: dict[str, str] = {}
+        self._submitted: list[tuple[Submission, BotSpec]] = []
         self._told: set[str] = set()
         self._given = [self._read(text, rules) for text in lineup.bots if not _is_class(text)]
         self._fixed = [self._read(text, replace(rules, requires=None)) for text in lineup.against]
         for spec in (*self._given, *self._fixed):
             note_if_unconfined(spec)
         for head, *settings in map(split_options, dict.fromkeys(filter(_is_class, lineup.bots))):
-            self._add_class(ClassFolder(Path(head).absolute(), scratch), settings, rules)
+            self._add_class(Path(head).absolute(), settings, rules, scratch)
         if self._assignments and not self.classes:
             raise WrongUsage("--assign is for the submissions in a folder or a zip, and --bot gives none")
         self.scan()
@@ -82,16 +84,18 @@ class Entrants:
         spec = options.read_bot(text, self._game)
         return options.read_bot(",".join([text.rstrip(", "), *rules.options_for(spec)]))
 
-    def _add_class(self, folder: ClassFolder, settings: list[str], rules: BotRules) -> None:
-        """A wrong option is refused here, where each of the folder's bots would only be left out for it."""
+    def _add_class(self, path: Path, settings: list[str], rules: BotRules, scratch: Path) -> None:
+        """A wrong option is refused here, where each of the class's bots would only be left out for it."""
         rules = replace(rules, memory_mib=rules.memory_mib or DEFAULT_MEMORY_MIB)
+        apart = ["neighbours=off", f"hide={path}", f"hide={scratch}"]
         with as_wrong_usage(BadBot):
-            ruled = [*settings, *rules.options_for(parse_file_options(folder.path.name, settings)), "neighbours=off"]
-            self.classes[folder] = shared = parse_file_options(folder.path.name, ruled)
+            ruled = rules.options_for(parse_file_options(path.name, settings))
+            shared = parse_file_options(path.name, [*settings, *ruled, *apart])
         if why := shared.unsuited(self._game.id):
             raise WrongUsage(why)
         if not shared.trust:
-            require_confinement(folder.path)
+            require_confinement(path)
+        self.classes[ClassFolder(path, Unpacked(scratch), shared.requires)] = shared
 
     def match_to(self, members: Sequence[RosterMember]) -> None:
         """From now on, name each submission from a download after its author on this roster. Raises `WrongUsage`."""
@@ -128,7 +132,7 @@ class Entrants:
             submissions, complaints = folder.scan()
         except OSError as error:
             raise WrongUsage(f"cannot read {error.filename}: {error.strerror}") from None
-        except BadZip as refusal:
+        except CannotUnpack as refusal:
             raise WrongUsage(f"{folder.path}: {refusal}") from None
         found = []
         for each in submissions:

@@ -11,7 +11,7 @@ _CANVAS = re.compile(
 )
 # Ada Lovelace_1003_assignsubmission_file_ is a folder, or has a file's name after it.
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<number>[0-9]{1,20})_assignsubmission_[a-z]+_?(?P<file>.*)")
-_HANDED_IN_AGAIN = re.compile(r"(?:-[0-9]{1,3})+(?=\.\w+$)")
+_HANDED_IN_AGAIN = re.compile(r"-[0-9]{1,3}(?=\.\w+$)")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Author:
 
 class Downloaded(NamedTuple):
     author: Author
-    names: tuple[str, ...]  # that the student may have given to the file; none for a folder of their files
+    names: tuple[str, ...]  # that the student may have given to the file, the likeliest first; none for a folder
 
 
 def read_download_name(text: str) -> Downloaded | None:
@@ -43,5 +43,7 @@ def read_download_name(text: str) -> Downloaded | None:
 
 def _before_renaming(name: str) -> tuple[str, ...]:
     """Canvas makes tables-1.py of a second tables.py. No module has such a name, but a data file may well."""
-    plain = _HANDED_IN_AGAIN.sub("", name)
-    return (plain,) if plain == name or name.lower().endswith(".py") else (name, plain)
+    names = [name]
+    while _HANDED_IN_AGAIN.search(names[-1]):
+        names.append(_HANDED_IN_AGAIN.sub("", names[-1]))
+    return tuple(names[-1:] if name.lower().endswith(".py") else names)

@@ -28,11 +28,16 @@ def find_members(authors: Collection[Author], roster: Roster) -> dict[Author, Fo
         for spelling in _spellings(member, cells):
             spelt[spelling].add(member)
     named = {author: spelt[_letters(author.name)] for author in authors}
-    numbered = _by_number(named, roster)
+    numbers = _numbers(named, roster)
+    numbered: defaultdict[str, set[str]] = defaultdict(set)
+    for member, own in numbers.items():
+        for number in own:
+            numbered[number].add(member)
     found = {}
     for author in authors:
         by_name, by_number = named[author], numbered[author.number]
-        members = by_name & by_number if by_name and by_number else by_name | by_number
+        unnumbered = {each for each in by_name if not numbers[each]}  # one with another number is only a namesake
+        members = by_number & (by_name or by_number) if by_number else unnumbered
         if len(members) == 1:
             found[author] = Found(members.pop(), by_name=bool(by_name), by_number=bool(by_number))
     claims = Counter(each.member for each in found.values())
@@ -44,20 +49,18 @@ def find_members(authors: Collection[Author], roster: Roster) -> dict[Author, Fo
     }
 
 
-def _by_number(named: Mapping[Author, set[str]], roster: Roster) -> defaultdict[str, set[str]]:
-    """Index the members by number. Moodle's numbers are not a school's, so a column counts unless names belie it."""
-    numbered: defaultdict[str, set[str]] = defaultdict(set)
-    for heading in {each for cells in roster.values() for each in cells if _NUMBER.fullmatch(heading_key(each))}:
-        numbers = {member: _number_in(cells.get(heading, "")) for member, cells in roster.items()}
-        agreements = Counter(
-            author.number in given
-            for author, members in named.items()
-            if (given := {numbers[each] for each in members} - {""})
-        )
-        if agreements[True] >= agreements[False]:
-            for member, number in numbers.items():
-                numbered[number].add(member)
-    return numbered
+def _numbers(named: Mapping[Author, set[str]], roster: Roster) -> dict[str, set[str]]:
+    """Each member's numbers. A site's numbers need not be the school's, so a column counts unless names belie it."""
+    headings = {each for cells in roster.values() for each in cells if _NUMBER.fullmatch(heading_key(each))}
+    columns = [{member: _number_in(cells.get(each, "")) for member, cells in roster.items()} for each in headings]
+    trusted = [column for column in columns if _agrees_with_names(column, named)]
+    return {member: {column[member] for column in trusted} - {""} for member in roster}
+
+
+def _agrees_with_names(column: Mapping[str, str], named: Mapping[Author, set[str]]) -> bool:
+    listed = {author: {column[each] for each in members} - {""} for author, members in named.items()}
+    agreements = Counter(author.number in numbers for author, numbers in listed.items() if numbers)
+    return agreements[True] >= agreements[False]
 
 
 def _number_in(cell: str) -> str:

@@ -16,8 +16,8 @@ _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _IS_ENCRYPTED, _NAME_IS_UTF8 = 1 << 0, 1 << 11  # flags of an entry
 
 
-class BadZip(ValueError):
-    """The message says why a zip is refused, and what to do."""
+class CannotUnpack(ValueError):
+    """The message says why some files are refused, and what to do."""
 
 
 class Allowance(NamedTuple):
@@ -28,9 +28,9 @@ class Allowance(NamedTuple):
 
     def check(self, sizes: list[int]) -> None:
         if len(sizes) > self.files:
-            raise BadZip(f"it has {len(sizes):,} files, and may have {self.files:,}")
+            raise CannotUnpack(f"it has {len(sizes):,} files, and may have {self.files:,}")
         if sum(sizes) > self.mib << 20:
-            raise BadZip(f"it holds over {self.mib:,} MiB; leave out what the bot does not need")
+            raise CannotUnpack(f"it holds over {self.mib:,} MiB; leave out what the bot does not need")
 
 
 ONE_BOT = Allowance(mib=64, files=2000)
@@ -38,7 +38,7 @@ WHOLE_CLASS = Allowance(mib=2048, files=100_000)
 
 
 def unpack(archive: IO[bytes], folder: Path, allowance: Allowance) -> None:
-    """Write the zip's files into `folder`, with no clutter. Raises `BadZip`, before it writes if it can."""
+    """Write the zip's files into `folder`, with no clutter. Raises `CannotUnpack`, before it writes if it can."""
     try:
         with ZipFile(archive) as opened:
             entries = _wanted_entries(opened)
@@ -47,12 +47,12 @@ def unpack(archive: IO[bytes], folder: Path, allowance: Allowance) -> None:
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 with opened.open(entry) as packed, (folder / path).open("wb") as file:
                     shutil.copyfileobj(packed, file)
-    except BadZip:
+    except CannotUnpack:
         raise
     except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError):
-        raise BadZip("it is damaged, or is not a zip; make it again") from None
+        raise CannotUnpack("it is damaged, or is not a zip; make it again") from None
     except OSError as error:
-        raise BadZip(f"it cannot be unpacked: {(error.strerror or 'it is damaged').lower()}") from None
+        raise CannotUnpack(f"it cannot be unpacked: {(error.strerror or 'it is damaged').lower()}") from None
 
 
 def _wanted_entries(opened: ZipFile) -> dict[PurePosixPath, ZipInfo]:
@@ -78,17 +78,17 @@ def _path_of(entry: ZipInfo) -> PurePosixPath | None:
     if name.endswith("/") or not path.parts:
         return None
     if path.is_absolute() or ".." in path.parts or re.match("[A-Za-z]:", name):
-        raise BadZip(f"the path {quoted(name)} leads outside it")
+        raise CannotUnpack(f"the path {quoted(name)} leads outside it")
     if len(path.parts) > _DEEPEST:
-        raise BadZip(f"{quoted(name)} lies in over {_DEEPEST} folders")
+        raise CannotUnpack(f"{quoted(name)} lies in over {_DEEPEST} folders")
     return path
 
 
 def _require_plain_file(path: PurePosixPath, entry: ZipInfo) -> None:
     name = quoted(str(path))
     if stat.S_ISLNK(entry.external_attr >> 16):
-        raise BadZip(f"{name} is a link, which could lead to anyone's files; put a copy in its place")
+        raise CannotUnpack(f"{name} is a link, which could lead to anyone's files; put a copy in its place")
     if entry.flag_bits & _IS_ENCRYPTED:
-        raise BadZip(f"{name} has a password; make the zip without one")
+        raise CannotUnpack(f"{name} has a password; make the zip without one")
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # with the others, one read can fill the memory
-        raise BadZip(f"{name} is compressed in an unusual way; make the zip with the method Deflate")
+        raise CannotUnpack(f"{name} is compressed in an unusual way; make the zip with the method Deflate")

@@ -39,7 +39,7 @@ from plyhall.records.reading import read_matches
 from plyhall.records.roster.reading import read_roster
 from plyhall.records.submissions.downloads import read_download_name
 from plyhall.records.submissions.matching import find_members
-from plyhall.records.submissions.zips import Allowance, BadZip, unpack
+from plyhall.records.submissions.zips import Allowance, CannotUnpack, unpack
 from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.http.origins import OwnNames
 from plyhall.server.limits import Limits
@@ -222,7 +222,9 @@ PARSERS = {
         'sep=;\nFirst name;Surname;Email\nAda;"King, Jr.";a@b.c\n',
         "1. Ada\n2. Bob",
     ),
-    "zip": of_bytes(_zip, BadZip, zipped({"a\\bot.py": "x = 1", "é/": ""}), zipped({"a": "b"}, method=ZIP_STORED)),
+    "zip": of_bytes(
+        _zip, CannotUnpack, zipped({"a\\bot.py": "x = 1", "é/": ""}), zipped({"a": "b"}, method=ZIP_STORED)
+    ),
     "download": of_argument(_download, (), "astudent_LATE_1_555_a-1.py", "Student A_1_assignsubmission_file_"),
     "tree": of_argument(read_tree, BadTree, "[[3,12,8],[2,-4.5,6e1]]", "[[(1,2,6),(4,2,3)],[(6,1,2)]]"),
     "tree with chance": of_argument(

@@ -6,6 +6,7 @@ import pytest
 
 from plyhall.bots.spec import parse_bot
 from plyhall.cli.organiser.class_folder import ClassFolder
+from plyhall.cli.organiser.unpacked import Unpacked
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.usergames import write_game
 
@@ -41,7 +42,7 @@ def test_a_bot_finds_its_modules_and_its_data_from_any_folder(bot):
 
 def test_a_folder_is_the_same_bot_to_check_as_to_a_ladder():
     hand_in("ada")
-    (entered,) = (str(each.path) for each in ClassFolder(Path("class").absolute(), Path()).scan()[0])
+    (entered,) = (str(each.path) for each in ClassFolder(Path("class").absolute(), Unpacked(Path())).scan()[0])
     alone, entrant = parse_bot("class/ada/"), parse_bot(entered)
     assert (alone.path, alone.folder, alone.version()) == (entrant.path, entrant.folder, entrant.version())
     assert alone.version() == parse_bot("class/ada/agent.py,dir=class/ada").version()

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.class_tournament import SOUND, play, unexplained, write_class
 from tests.support.commands import plyhall, plyhall_json, wait_until
+from tests.support.sandboxes import bot_that
 from tests.support.wire import Wire, get
 from tests.support.zips import zipped
 
@@ -87,11 +88,12 @@ def test_a_canvas_download_is_held_to_one_search_at_one_depth_and_graded():
     Path("class.csv").write_text('Student,ID\n"A, Student",1001\n"B, Student",1002\n"C, Student",1003\n')
     plyhall("admin", "roster", "class.csv")
     both = "from tables import ZERO\ndef evaluate(state, seat): return ZERO\ndef choose(state, clock): 1 / 0\n"
+    in_a_package = "from mine import ZERO\ndef evaluate(state, seat): return ZERO\n"
     download = {
         "astudent_1001_5550001_agent-1.py": both,
         "astudent_1001_5550002_tables-1.py": "ZERO = 0\n",
         "bstudent_LATE_1002_5550003_hw.zip": zipped({"hw/bot.py": SOUND}),
-        "visitor_2000_5550004_bot.py": "def evaluate(state, seat): return 0\n",
+        "visitor_2000_5550004_hw.zip": zipped({"mine/__init__.py": "ZERO = 0", "mine/bot.py": in_a_package}),
     }
     Path("in.zip").write_bytes(zipped(download))
     rules = ["--bot=in.zip,depth=2", "--require=evaluate", "--against=random", "--assign=visitor_2000=Student C"]
@@ -104,6 +106,20 @@ def test_a_canvas_download_is_held_to_one_search_at_one_depth_and_graded():
     }
     plies = [ply for match in plyhall_json("matches", "--player=Student A") for ply in match["plies"]]
     assert max(ply["info"]["depth"] for ply in plies if ply.get("info")) == 2
+
+
+@pytest.mark.slow
+def test_a_folder_that_a_class_may_read_gives_away_no_submission():
+    def reader(path):
+        return bot_that(f"open({str(Path(path).absolute())!r}).close()")
+
+    Path("book.txt").touch()
+    Path("more.zip").write_bytes(zipped({"c.py": reader("more.zip")}))
+    hand_in({"a_1_555_bot.py": reader("in/b_2_556_bot.py"), "b_2_556_bot.py": reader("book.txt")})
+    bots = ["--bot=in,read=.", "--bot=more.zip,read=.", "--against=random"]
+    (report,) = plyhall_json("ladder", "tictactoe", *bots, "--pairs=1", "--move-time=5s")
+    crashes = {row["name"]: row["forfeits"].get("crashed", 0) for row in report["standings"]}
+    assert crashes == {"a_1": 2, "b_2": 0, "c": 2, "random": 0}
 
 
 async def test_a_closed_server_admits_only_its_roster_even_to_read(serve):

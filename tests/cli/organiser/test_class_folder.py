@@ -133,3 +133,49 @@ def test_options_apply_to_every_bot_of_a_class_unless_they_name_one_bot():
     assert list(entered("in,name=mine,depth=3").specs) == ["mine"]
     with pytest.raises(WrongUsage, match="no option dept"):
         entered("in,dept=3")
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"a.zip": zipped({"README.md": "", "src/bot.py": BOT, "src/w.txt": "w"})}, {"bot.py": BOT, "w.txt": "w"}),
+        ({"a.zip": zipped({"src/bot.py": BOT, "w.txt": "w"})}, {"src/bot.py": BOT, "w.txt": "w"}),
+        (
+            {"a.zip": zipped({"p/bot.py": BOT}), "plot.py": "1", "w.txt": "w"},
+            {"bot.py": BOT, "plot.py": "1", "w.txt": "w"},
+        ),
+        (
+            {"bot.py": BOT, "w-1-1.txt": "new", "w.txt": "plain"},
+            {"bot.py": BOT, "w-1-1.txt": "new", "w-1.txt": "new", "w.txt": "plain"},
+        ),
+    ],
+)
+def test_a_bot_finds_its_files_where_it_had_them(files, expected):
+    download = hand_in({f"astudent_1001_5550001_{name}": content for name, content in files.items()})
+    assert contents(entered(download).specs["Student A"].root) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "requires", "loaded"),
+    [
+        ({"agent.py": BOT, "test_agent.py": "from agent import evaluate"}, None, "agent.py"),
+        ({"a.py": BOT, "old.py": BOT}, None, "a.py"),
+        ({"bot.py": "def choose(state, clock): pass", "heuristic.py": BOT}, "evaluate", "heuristic.py"),
+    ],
+)
+def test_the_file_to_load_is_the_one_that_its_author_meant(files, requires, loaded):
+    assert entered(hand_in({"a.zip": zipped(files)}), requires=requires).specs["a"].path.name == loaded
+
+
+def test_names_that_only_look_like_a_downloads_are_not_merged():
+    names = ["cs_101_1001_bot", "cs_101_1002_bot"]
+    assert list(entered(hand_in({f"{each}.py": BOT for each in names})).specs) == names
+
+
+def test_a_note_beside_the_folder_in_a_classs_zip_does_not_make_it_one_bot(capsys):
+    files = {"notes.txt": "", "all/a/bot.py": BOT, "all/b/bot.py": BOT}
+    assert list(entered(hand_in(files)).specs) == ["a", "b"]
+    entered(hand_in(files | {"tables.py": "", "bot.py": BOT}, "folder"))
+    remarks = capsys.readouterr().err
+    assert "all holds several bots, and only a/bot.py plays" in remarks
+    assert "tables.py seems to define no choose or evaluate, and so will forfeit. If its folder is one bot" in remarks

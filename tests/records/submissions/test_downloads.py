@@ -69,3 +69,9 @@ def test_numbers_that_are_not_the_rosters_ids_mislead_nobody():
 def test_a_name_and_an_id_that_disagree_match_nobody():
     roster = {f"Student {letter}": {"ID": str(number), "Mark": "9"} for number, letter in enumerate("ABCD", 1)}
     assert members_of(roster, "astudent_1", "bstudent_2", "cstudent_4", "x_9") == ["Student A", "Student B", None, None]
+
+
+def test_a_namesake_with_another_id_is_not_the_member():
+    roster = {"Student A": {"ID": "1"}, "Student B": {"ID": "2"}, "Student C": {"ID": "3"}, "Student D": {"ID": ""}}
+    labels = ["astudent_1", "bstudent_2", "cstudent_99", "dstudent_4"]
+    assert members_of(roster, *labels) == ["Student A", "Student B", None, "Student D"]

@@ -5,7 +5,7 @@ from zipfile import ZIP_BZIP2, ZIP_STORED
 
 import pytest
 
-from plyhall.records.submissions.zips import ONE_BOT, Allowance, BadZip, unpack
+from plyhall.records.submissions.zips import ONE_BOT, Allowance, CannotUnpack, unpack
 from tests.support.zips import contents, zipped
 
 
@@ -35,7 +35,7 @@ def test_a_name_keeps_its_accent_when_the_zip_does_not_say_its_encoding(encoding
 
 @pytest.mark.parametrize("name", ["../b.py", "p/../../b.py", "..\\b.py", "{}/b.py", "C:\\b.py", "__MACOSX/../../b.py"])
 def test_a_path_that_leads_outside_is_refused_before_anything_is_written(name, tmp_path):
-    with pytest.raises(BadZip, match="leads outside"):
+    with pytest.raises(CannotUnpack, match="leads outside"):
         unpacked(zipped({"bot.py": "", name.format(tmp_path): ""}))
     assert contents(tmp_path) == {}
 
@@ -57,12 +57,12 @@ def test_a_path_that_leads_outside_is_refused_before_anything_is_written(name, t
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_a_refusal_names_its_cause(data, words):
-    with pytest.raises(BadZip, match=words):
+    with pytest.raises(CannotUnpack, match=words):
         unpacked(data, Allowance(mib=1, files=3))
 
 
 def test_a_file_that_lies_about_its_size_gets_no_more_room_than_it_asked_for():
     data = zipped({"a": "0" * 3_000_000}).replace(struct.pack("<I", 3_000_000), struct.pack("<I", 10))
-    with pytest.raises(BadZip, match="damaged"):
+    with pytest.raises(CannotUnpack, match="damaged"):
         unpacked(data, Allowance(mib=1, files=3))
     assert Path("a/out/a").stat().st_size <= 10
