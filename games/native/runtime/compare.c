@@ -92,13 +92,7 @@ static int own_answer(V a, int method, V b, int mirrored) {
     return answer;
 }
 
-/* The words differ. */
-int py_equal_slow(V a, V b) {
-    if (IS_HEAP(a) && IS_HEAP(b) && HEAD(a)->class_id == HEAD(b)->class_id && method_of(a, M_EQ) == ABSENT) {
-        if (HEAD(a)->class_id && CLASS(a)->is_enum) return 0;
-        if (HEAD(a)->kind == K_TUPLE && HEAD(b)->kind == K_TUPLE && LENGTH(a) == 2 && LENGTH(b) == 2)
-            return py_enter(), py_eq(ITEMS(a)[0], ITEMS(b)[0]) && py_eq(ITEMS(a)[1], ITEMS(b)[1]);
-    }
+NOINLINE static int equal_of_any_kind(V a, V b) {
     if (CLASS_ID(a) || CLASS_ID(b)) {
         REQUIRE(KIND(b) != K_FOREIGN);
         int answer = own_answer(a, M_EQ, b, M_EQ);
@@ -123,23 +117,28 @@ int py_equal_slow(V a, V b) {
     return 0;
 }
 
+/* The words differ. What games compare most is settled here, with no call. */
+int py_equal_slow(V a, V b) {
+    if (!IS_HEAP(a) && !IS_HEAP(b)) return (a & ~3) == (b & ~3) && (IS_INT(a) || IS_INT(b)); /* one is True or False */
+    if (IS_HEAP(a) && IS_HEAP(b) && HEAD(a)->kind == HEAD(b)->kind && !HAS_METHOD(a, M_EQ) && !HAS_METHOD(b, M_EQ)) {
+        if (HEAD(a)->class_id && HEAD(a)->class_id == HEAD(b)->class_id && CLASS(a)->is_enum) return 0;
+        if (HEAD(a)->kind == K_COMPLEX)
+            return AS(Complex, a)->real == AS(Complex, b)->real && AS(Complex, a)->imag == AS(Complex, b)->imag;
+        if (IS_SEQUENCE(a) && LENGTH(a) == LENGTH(b) && LENGTH(a) <= 16) {
+            int64_t index = 0;
+            while (index < LENGTH(a) && ITEMS(a)[index] == ITEMS(b)[index]) index++;
+            if (index == LENGTH(a) || !((ITEMS(a)[index] | ITEMS(b)[index]) & 1)) return index == LENGTH(a);
+        }
+    }
+    return equal_of_any_kind(a, b);
+}
+
 static int holds(int method, int sign) {
     return method == M_LT ? sign < 0 : method == M_LE ? sign <= 0 : method == M_GT ? sign > 0 : sign >= 0;
 }
 
-int py_order(int method, V a, V b) {
+NOINLINE static int order_of_any_kind(int method, V a, V b) {
     int mirrored = method == M_LT ? M_GT : method == M_LE ? M_GE : method == M_GT ? M_LT : M_LE;
-    if (ARE_INTS(a, b)) return holds(method, (a > b) - (a < b));
-    if (IS_PACKED(a) && IS_PACKED(b) && WORD_LENGTH(a) == WORD_LENGTH(b))
-        for (int index = 0; index < WORD_LENGTH(a); index++)
-            if (PACKED_ITEM(a, index) != PACKED_ITEM(b, index))
-                return py_order(method, PACKED_ITEM(a, index), PACKED_ITEM(b, index));
-    if (IS_SHORT(a) && IS_SHORT(b) &&
-        !((a | b) & 0x8080808080808000)) { /* reversed, the bytes make a number in order */
-        uint64_t one = __builtin_bswap64(a & ~0xFF) << 8 | (a & 0xFF),
-                 other = __builtin_bswap64(b & ~0xFF) << 8 | (b & 0xFF);
-        return holds(method, (one > other) - (one < other));
-    }
     if (CLASS_ID(a) || CLASS_ID(b)) {
         int answer = own_answer(a, method, b, mirrored);
         if (answer >= 0) return answer;
@@ -165,6 +164,21 @@ int py_order(int method, V a, V b) {
     return (method == M_LE || LENGTH(a) < LENGTH(b)) && py_method_issubset(a, b) == PY_TRUE;
 }
 
+int py_order(int method, V a, V b) {
+    if (ARE_INTS(a, b)) return holds(method, (a > b) - (a < b));
+    if (IS_PACKED(a) && IS_PACKED(b) && WORD_LENGTH(a) == WORD_LENGTH(b))
+        for (int index = 0; index < WORD_LENGTH(a); index++)
+            if (PACKED_ITEM(a, index) != PACKED_ITEM(b, index))
+                return py_order(method, PACKED_ITEM(a, index), PACKED_ITEM(b, index));
+    if (IS_SHORT(a) && IS_SHORT(b) &&
+        !((a | b) & 0x8080808080808000)) { /* reversed, the bytes make a number in order */
+        uint64_t one = __builtin_bswap64(a & ~0xFF) << 8 | (a & 0xFF),
+                 other = __builtin_bswap64(b & ~0xFF) << 8 | (b & 0xFF);
+        return holds(method, (one > other) - (one < other));
+    }
+    return order_of_any_kind(method, a, b);
+}
+
 /* Whether Python has only one object for such a value, or else has an object for each of ours. */
 static int has_identity(V value) {
     if (IS_INT(value)) return NUMBER(value) >= -5 && NUMBER(value) <= 256;
@@ -179,12 +193,9 @@ int py_is(V a, V b) {
     return 0;
 }
 
-int py_contains_slow(V container, V item) {
+NOINLINE static int contains_of_any_kind(V container, V item) {
     V room[3];
     switch (KIND(container)) {
-    case K_SET:
-    case K_FROZENSET: return py_set_has(container, item);
-    case K_DICT: return py_dict_find(container, item) != NULL;
     case K_TUPLE:
     case K_LIST:
     case K_DEQUE: return py_find_item(items_of(container, room), item, 0) >= 0;
@@ -211,4 +222,17 @@ int py_contains_slow(V container, V item) {
     FOR_EACH(each, container)
         if (py_eq(each, item)) return 1;
     return 0;
+}
+
+int py_contains_slow(V container, V item) {
+    int count = WORD_LENGTH(container);
+    if (IS_SHORT(container) && (item & 0xFF) == CHARACTER(0)) { /* `same` has a zero byte wherever the character is */
+        uint64_t ones = 0x0101010101010101u, same = ((uint64_t)container >> 8) ^ (uint8_t)(item >> 8) * ones;
+        return ((same - ones) & ~same & ones << 7 & (((uint64_t)1 << 8 * count) - 1)) != 0;
+    }
+    if (IS_PACKED(container) && !(item & 1))
+        return (count > 0 && PACKED_ITEM(container, 0) == item) | (count > 1 && PACKED_ITEM(container, 1) == item) |
+               (count > 2 && PACKED_ITEM(container, 2) == item);
+    if (IS_SET(container)) return py_set_has(container, item);
+    return KIND(container) == K_DICT ? py_dict_find(container, item) != NULL : contains_of_any_kind(container, item);
 }

@@ -32,6 +32,17 @@ static void rebuild(HashMap *map, HashMap old, int64_t room) {
     FOR_LIVE(entry, &old) append(map, *entry);
 }
 
+/* A table with few deleted entries is copied as it is, which saves finding a slot for each. */
+static void copy_entries(HashMap *map, HashMap *from) {
+    if (from->filled > from->head.length + 2 || from->mask >= 8 * (from->filled + FEWEST_ENTRIES))
+        return rebuild(map, *from, from->head.length + 1);
+    size_t slots = (size_t)from->mask + 1;
+    py_spend(from->filled);
+    map->entries = memcpy(py_allocate(slots / 2 * sizeof(DictEntry)), from->entries, from->filled * sizeof(DictEntry));
+    map->slots = memcpy(py_allocate(slots * sizeof(uint32_t)), from->slots, slots * sizeof(uint32_t));
+    map->mask = from->mask, map->filled = from->filled, map->filter = from->filter;
+}
+
 Dict py_new_dict(V missing) {
     HashMap *map = py_allocate(sizeof(HashMap));
     *map = (HashMap){.head = NEW_HEAD(K_DICT, 0, 0), .missing = missing};
@@ -56,6 +67,8 @@ INLINE DictEntry *find(HashMap *map, V key, uint64_t digest) {
 }
 
 DictEntry *py_dict_find(V dict, V key) { return find(MAP(dict), key, digest_of(key)); }
+
+static int is_this_calls(V dict) { return (char *)dict >= py_machine.floor && (char *)dict <= py_machine.limit; }
 
 static HashMap *to_change(V dict) {
     REQUIRE(KIND(dict) == K_DICT);
@@ -113,11 +126,16 @@ V py_dict_copy(V dict) {
     HashMap *map = py_allocate(sizeof(HashMap));
     *map = *MAP(dict);
     map->head.is_kept = 0;
-    rebuild(map, *map, LENGTH(dict) + 1);
+    copy_entries(map, MAP(dict));
     return VALUE(map);
 }
 
 void py_dict_update(V dict, V other) {
+    if (KIND(other) == K_DICT && KIND(dict) == K_DICT && !MAP(dict)->filled && is_this_calls(dict) && dict != other) {
+        copy_entries(to_change(dict), MAP(other));
+        HEAD(dict)->length = LENGTH(other);
+        return;
+    }
     if (KIND(other) == K_DICT) {
         py_spend(LENGTH(other));
         FOR_LIVE(entry, MAP(other)) py_dict_put(dict, entry->key, entry->value);

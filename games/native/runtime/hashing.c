@@ -21,9 +21,9 @@ static int64_t of_whole(__int128 number) {
 }
 
 /* A float is a whole number times a power of 2, and 2 to the power 61 leaves the remainder 1. */
-static int64_t of_float(double number) {
-    REQUIRE(!isinf(number));
+INLINE int64_t of_float(double number) {
     if (fabs(number) < 1e15 && number == (int64_t)number) return never_minus_one((int64_t)number);
+    REQUIRE(!isinf(number));
     int exponent;
     int64_t whole = (int64_t)ldexp(frexp(number, &exponent), 53);
     return of_whole((__int128)whole * ((__int128)1 << ((exponent - 53) % 61 + 61) % 61));
@@ -49,7 +49,7 @@ static int64_t of_bytes(V bytes) {
 }
 
 /* Of the items whose bit is set in `wanted`, or of all if it has all bits set. */
-static int64_t of_items(Items items, uint64_t wanted) {
+INLINE int64_t of_items(Items items, uint64_t wanted) {
     uint64_t hash = PRIME_5, count = 0;
     py_enter();
     for (int64_t index = 0; index < items.count; index++) {
@@ -71,7 +71,7 @@ static int64_t of_frozenset(HashSet *set) {
     return hash == UINT64_MAX ? 590923713 : (int64_t)hash;
 }
 
-static int64_t afresh(V value) {
+NOINLINE static int64_t afresh(V value) {
     V room[3];
     if (method_of(value, M_HASH) != ABSENT) {
         __int128 given = py_whole_of(py_ask(method_of(value, M_HASH), value, ABSENT));
@@ -97,6 +97,7 @@ static int64_t afresh(V value) {
 SetEntry py_hashes[1 << CACHED_BITS];
 
 int64_t py_hash_slow(V value) {
+    if (IS_INT(value) && value < 0 && value > -((V)1 << 62)) return never_minus_one(NUMBER(value));
     int64_t hash = afresh(value);
     if ((value & 3) == 2) *cached_hash(value) = (SetEntry){value, hash};
     return hash;
@@ -104,12 +105,7 @@ int64_t py_hash_slow(V value) {
 
 Any py_builtin_hash(V value) { return py_whole(py_hash(value)); }
 
-/* Equal values have equal digests. That of a word without its lowest bit set is the word, so no others have that form.
- */
-uint64_t py_digest_slow(V value) {
-    if (!(value & 1)) return value;
-    if (KIND(value) == K_TUPLE && LENGTH(value) == 2 && method_of(value, M_HASH) == ABSENT) /* as a named square is */
-        if (FITS_PACKED(ITEMS(value)[0]) && FITS_PACKED(ITEMS(value)[1])) return py_tuple_of(2, ITEMS(value));
+NOINLINE static uint64_t digest_of_any_kind(V value) {
     if (method_of(value, M_HASH) != ABSENT) return py_hash(value) | 1;
     value = unwrapped(value);
     if (!IS_HEAP(value)) return IS_BOOL(value) ? value & ~3 : value;
@@ -135,4 +131,13 @@ uint64_t py_digest_slow(V value) {
         if (is_packed) words[index] = word, is_packed = FITS_PACKED(word);
     }
     return is_packed ? (uint64_t)py_tuple_of(LENGTH(value), words) : digest | 1;
+}
+
+/* Equal values have equal digests. That of a word without its lowest bit set is the word, so no others have that form.
+ */
+uint64_t py_digest_slow(V value) {
+    if (!(value & 1)) return value;
+    if (KIND(value) == K_TUPLE && LENGTH(value) == 2 && !HAS_METHOD(value, M_HASH)) /* as a named square is */
+        if (FITS_PACKED(ITEMS(value)[0]) && FITS_PACKED(ITEMS(value)[1])) return py_tuple_of(2, ITEMS(value));
+    return digest_of_any_kind(value);
 }

@@ -115,13 +115,7 @@ static V listed_keys(V table) {
     return keys;
 }
 
-/* A sequence in memory, or an iterator. */
-V py_iterable_slow(V value) {
-    if (IS_PACKED(value)) {
-        V room[3], sequence = py_sequence_of(K_TUPLE, 3, items_of(value, room).at);
-        HEAD(sequence)->length = WORD_LENGTH(value);
-        return sequence;
-    }
+NOINLINE static V iterable_of_any_kind(V value) {
     if (IS_TEXT(value)) {
         Bytes bytes = bytes_of(&value);
         V sequence = py_new_sequence(K_TUPLE, bytes.count, bytes.count), *restrict items = ITEMS(sequence);
@@ -150,6 +144,17 @@ V py_iterable_slow(V value) {
     V iterator = call_method(method_of(value, M_ITER), value, ABSENT);
     REQUIRE(KIND(iterator) == K_ITERATOR);
     return py_iterable_slow(iterator);
+}
+
+/* A sequence in memory, or an iterator. */
+V py_iterable_slow(V value) {
+    if (!IS_PACKED(value) && !IS_SHORT(value)) return iterable_of_any_kind(value);
+    V sequence = py_new_sequence(K_TUPLE, WORD_LENGTH(value), IS_SHORT(value) ? 7 : 3), *items = ITEMS(sequence);
+    if (IS_SHORT(value))
+        for (int index = 0; index < 7; index++) items[index] = CHARACTER(value >> 8 >> 8 * index & 0xFF);
+    else
+        items_of(value, items);
+    return sequence;
 }
 
 Any py_builtin_iter(V iterable) {

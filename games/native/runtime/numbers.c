@@ -20,6 +20,7 @@ V py_whole(Whole number) {
 }
 
 Whole py_whole_of(V whole) {
+    if (IS_INT(whole)) return NUMBER(whole);
     whole = unwrapped(whole);
     REQUIRE(IS_WHOLE(whole));
     return IS_HEAP(whole) ? AS(Wide, whole)->number : NUMBER(whole);
@@ -128,7 +129,7 @@ Any py_method_conjugate(V self) {
     return py_complex(AS(Complex, self)->real, -AS(Complex, self)->imag);
 }
 
-static V of_wholes(int method, V one, V other) {
+NOINLINE static V of_wholes(int method, V one, V other) {
     Whole a = py_whole_of(one), b = py_whole_of(other), result = 1;
     if (b == 0 && (method == M_FLOORDIV || method == M_MOD)) py_raise(ZERO_DIVISION_ERROR);
     if (b < 0 && (method == M_LSHIFT || method == M_RSHIFT)) py_raise(VALUE_ERROR);
@@ -156,10 +157,7 @@ static V of_wholes(int method, V one, V other) {
     return of_floats(method, py_double_of(one), py_double_of(other));
 }
 
-Any py_arithmetic(int method, V a, V b) {
-    if (method == M_ADD && IS_TEXT(a) && IS_TEXT(b)) return py_add_texts(a, b);
-    if (method == M_ADD && IS_INT(a) && IS_BOOL(b)) return py_add(a, b & ~3); /* as in a sum of tests */
-    if (IS_SET(a) && IS_SET(b)) return py_set_operator(method, a, b);
+NOINLINE static Any arithmetic_of_any_kind(int method, V a, V b) {
     if (KIND(a) == K_DICT && KIND(b) == K_DICT) return py_dict_operator(method, a, b);
     if (CLASS_ID(a) || CLASS_ID(b)) {
         if (method_of(a, method) != ABSENT) return call_method(method_of(a, method), a, b);
@@ -174,6 +172,20 @@ Any py_arithmetic(int method, V a, V b) {
     if (method == M_ADD) return IS_TEXT(a) ? py_concatenate_texts(a, b) : py_concatenate(a, b);
     if (method == M_MUL) return IS_WHOLE(a) ? py_repeat(b, a) : py_repeat(a, b);
     return py_set_operator(method, a, b);
+}
+
+Any py_arithmetic(int method, V a, V b) {
+    if (method == M_ADD && IS_TEXT(a) && IS_TEXT(b)) return py_add_texts(a, b);
+    if (method == M_ADD && IS_INT(a) && IS_BOOL(b)) return py_add(a, b & ~3); /* as in a sum of tests */
+    if (method == M_ADD && KIND(a) == K_COMPLEX && KIND(b) == K_COMPLEX)      /* as in a step to the next square */
+        return py_complex(AS(Complex, a)->real + AS(Complex, b)->real, AS(Complex, a)->imag + AS(Complex, b)->imag);
+    if (IS_SET(a) && IS_SET(b)) return py_set_operator(method, a, b);
+    if (IS_WHOLE(a) && IS_WHOLE(b)) return of_wholes(method, a, b);
+    if (KIND(a) <= K_LIST && !CLASS_ID(a) && !CLASS_ID(b)) {
+        if (method == M_ADD) return py_concatenate(a, b);
+        if (method == M_MUL && IS_INT(b)) return py_repeat(a, b);
+    }
+    return arithmetic_of_any_kind(method, a, b);
 }
 
 /* For `a += b` and the like: `a` itself, if it is of a kind that changes, and otherwise ABSENT. */

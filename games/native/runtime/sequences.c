@@ -44,6 +44,7 @@ None py_method_extend(V self, V iterable) {
     Sequence *sequence = to_change(self);
     if (IS_SEQUENCE(iterable)) {
         int64_t count = LENGTH(iterable);
+        if (count == 1) return py_append(self, ITEMS(iterable)[0]), PY_NONE;
         py_reserve(self, count);
         memcpy(sequence->items + LENGTH(self), ITEMS(iterable), count * sizeof(V));
         sequence->head.length += count;
@@ -112,8 +113,8 @@ V py_repeat(V sequence, V times) {
     V room[3];
     Items items = items_of(sequence, room);
     V list = py_new_sequence(K_LIST, items.count * count, items.count * count), *next = ITEMS(list);
-    for (int64_t copy = 0; copy < count; copy++)
-        for (int64_t index = 0; index < items.count; index++) *next++ = items.at[index];
+    for (int64_t index = 0; index < items.count; index++) /* which is most often only one */
+        for (int64_t copy = 0; copy < count; copy++) next[copy * items.count + index] = items.at[index];
     return finished(KIND(sequence), list);
 }
 
@@ -206,7 +207,7 @@ void py_delete_item(V container, V index) {
 }
 
 /* The indices that a slice picks out of `length` items. */
-static Range indices(V start, V stop, V step, int64_t length) {
+INLINE Range indices(V start, V stop, V step, int64_t length) {
     int64_t by = step == PY_NONE ? 1 : NUMBER(py_as_int(step)), from, span;
     if (by == 0) py_raise(VALUE_ERROR);
     if (by > 0) {

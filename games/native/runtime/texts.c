@@ -85,8 +85,12 @@ static int matches(Bytes text, Bytes part, int64_t at) {
 int64_t py_find_text(Bytes text, Bytes part, int64_t from) {
     py_spend(text.count >> 2);
     if (!part.count) return from <= text.count ? from : -1;
+    if (part.count == 1 && from < text.count) {
+        const uint8_t *found = memchr(text.at + from, part.at[0], text.count - from);
+        return found ? found - text.at : -1;
+    }
     for (int64_t at = from; at + part.count <= text.count; at++)
-        if (text.at[at] == part.at[0] && (part.count == 1 || matches(text, part, at))) return at;
+        if (text.at[at] == part.at[0] && matches(text, part, at)) return at;
     return -1;
 }
 

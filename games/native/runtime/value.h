@@ -17,6 +17,7 @@
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline)) /* keeps its registers and its stack out of a quick path that calls it */
 #define COLD __attribute__((cold))
 #define NORETURN __attribute__((noreturn, cold))
 #define LIKELY(test) __builtin_expect(!!(test), 1)
