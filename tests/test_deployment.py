@@ -143,7 +143,7 @@ async def test_the_composed_commands_and_settings_work_as_local_processes(compos
 
 @pytest.fixture
 def site(background, serve, tmp_path, monkeypatch):
-    """A server behind nginx, where an address may have three connections."""
+    """A server behind nginx, where an address may have three connections. Its standby listens on no port."""
     nginx, secure, bare = needs.program("nginx"), free_port(), free_port()
     certificate, key = self_signed("site")
     url = f"https://127.0.0.1:{secure}"
@@ -151,6 +151,7 @@ def site(background, serve, tmp_path, monkeypatch):
     places = {"/etc/letsencrypt/live/games.example.org/fullchain.pem": certificate}
     places |= {"/etc/letsencrypt/live/games.example.org/privkey.pem": key, "games.example.org": "127.0.0.1"}
     places |= {"listen 80;": f"listen 127.0.0.1:{bare};", "listen 443 ": f"listen 127.0.0.1:{secure} "}
+    places |= {"# server 192.0.2.2": "server 127.0.0.2"}
     text = replaced((needs.ROOT / "deploy" / "nginx.conf").read_text(), {":8765": f":{server.port}"} | places)
     folders = "".join(f"{each}_temp_path {tmp_path};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     alone = "daemon off; master_process off; pid nginx.pid; events {}"
