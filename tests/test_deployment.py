@@ -193,7 +193,7 @@ def test_no_log_of_the_proxy_has_an_invitations_secret_even_while_the_server_is_
     site.proxy.stop()
     logs = site.proxy.output() + Path("access.log").read_text()
     assert "s3cret" not in logs
-    assert logs.count("GET /invitation ") == 2
+    assert logs.count("GET /invitation ") == 3  # an error for each of the two servers, and the access
     assert answer == (302, "/invitation#s3cret")
 
 
