@@ -120,8 +120,7 @@ NOINLINE static int equal_of_any_kind(V a, V b) {
 /* The words differ. What games compare most is settled here, with no call. */
 int py_equal_slow(V a, V b) {
     if (!IS_HEAP(a) && !IS_HEAP(b)) return (a & ~3) == (b & ~3) && (IS_INT(a) || IS_INT(b)); /* one is True or False */
-    if (IS_HEAP(a) && IS_HEAP(b) && HEAD(a)->kind == HEAD(b)->kind && method_of(a, M_EQ) == ABSENT &&
-        method_of(b, M_EQ) == ABSENT) {
+    if (IS_HEAP(a) && IS_HEAP(b) && HEAD(a)->kind == HEAD(b)->kind && !HAS_METHOD(a, M_EQ) && !HAS_METHOD(b, M_EQ)) {
         if (HEAD(a)->class_id && HEAD(a)->class_id == HEAD(b)->class_id && CLASS(a)->is_enum) return 0;
         if (HEAD(a)->kind == K_COMPLEX)
             return AS(Complex, a)->real == AS(Complex, b)->real && AS(Complex, a)->imag == AS(Complex, b)->imag;

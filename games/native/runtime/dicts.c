@@ -68,6 +68,8 @@ INLINE DictEntry *find(HashMap *map, V key, uint64_t digest) {
 
 DictEntry *py_dict_find(V dict, V key) { return find(MAP(dict), key, digest_of(key)); }
 
+static int is_this_calls(V dict) { return (char *)dict >= py_machine.floor && (char *)dict <= py_machine.limit; }
+
 static HashMap *to_change(V dict) {
     REQUIRE(KIND(dict) == K_DICT);
     py_will_change(dict);
@@ -129,7 +131,7 @@ V py_dict_copy(V dict) {
 }
 
 void py_dict_update(V dict, V other) {
-    if (KIND(other) == K_DICT && KIND(dict) == K_DICT && !MAP(dict)->filled && py_is_new(dict) && dict != other) {
+    if (KIND(other) == K_DICT && KIND(dict) == K_DICT && !MAP(dict)->filled && is_this_calls(dict) && dict != other) {
         copy_entries(to_change(dict), MAP(other));
         HEAD(dict)->length = LENGTH(other);
         return;

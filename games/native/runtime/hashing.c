@@ -137,7 +137,7 @@ NOINLINE static uint64_t digest_of_any_kind(V value) {
  */
 uint64_t py_digest_slow(V value) {
     if (!(value & 1)) return value;
-    if (KIND(value) == K_TUPLE && LENGTH(value) == 2 && method_of(value, M_HASH) == ABSENT) /* as a named square is */
+    if (KIND(value) == K_TUPLE && LENGTH(value) == 2 && !HAS_METHOD(value, M_HASH)) /* as a named square is */
         if (FITS_PACKED(ITEMS(value)[0]) && FITS_PACKED(ITEMS(value)[1])) return py_tuple_of(2, ITEMS(value));
     return digest_of_any_kind(value);
 }

@@ -35,12 +35,9 @@ INLINE void py_enter(void) {
     py_spend(1);
 }
 
-/* Whether the present call made it. */
-INLINE int py_is_new(V object) { return (char *)object >= py_machine.floor && (char *)object <= py_machine.limit; }
-
 /* Anything older outlives this call's memory, so it must not come to point there. */
 INLINE void py_will_change(V object) {
-    if (UNLIKELY(!py_is_new(object) || HEAD(object)->is_kept))
+    if (UNLIKELY((char *)object < py_machine.floor || (char *)object > py_machine.limit || HEAD(object)->is_kept))
         py_hand_back("it changes something that outlives the call, such as a global or a state");
 }
 

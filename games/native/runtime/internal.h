@@ -45,6 +45,8 @@ INLINE Bytes bytes_of(const V *text) {
 /* The special method that a value's class defines, or ABSENT. */
 INLINE V method_of(V value, int method) { return CLASS_ID(value) ? CLASS(value)->methods[method] : ABSENT; }
 
+#define HAS_METHOD(value, method) (method_of(value, method) != ABSENT)
+
 /* What a member of an IntEnum or a StrEnum stands for. Any other value stands for itself. */
 INLINE V unwrapped(V value) { return CLASS_ID(value) && CLASS(value)->is_its_value ? FIELDS(value)[0] : value; }
 

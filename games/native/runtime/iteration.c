@@ -123,7 +123,8 @@ NOINLINE static V iterable_of_any_kind(V value) {
         return sequence;
     }
     if (IS_SET(value) || KIND(value) == K_DICT) {
-        int is_fixed = KIND(value) == K_FROZENSET || !py_is_new(value);
+        int is_fixed =
+            KIND(value) == K_FROZENSET || (char *)value < py_machine.floor || (char *)value > py_machine.limit;
         if (is_fixed && LENGTH(value) <= 128) return listed_keys(value);
     }
     switch (KIND(value)) {
