@@ -12,7 +12,7 @@ from ..games.state import list_moves
 from ..processes.child import ChildProcess, OnOutput
 from .confinement import confinement_of
 from .spec import BotSpec
-from .turn import Answer, Forfeit, Turn
+from .turn import Answer, Forfeit, Turn, Whereabouts
 
 
 class BotProcess(ABC):
@@ -131,13 +131,22 @@ class BotProcess(ABC):
         try:
             return await self.child.read()
         except EOFError:
-            raise self.forfeit(f"its process {self.child.fate()}") from None
+            forfeit = self.forfeit(f"its process {self.child.fate()}")
+            forfeit.was_killed = self.child.was_killed_from_outside
+            raise forfeit from None
 
     def forfeit(self, detail: str) -> Forfeit:
         return Forfeit("crashed", detail, self.last_words())
 
     def illegal(self, move: str, turn: Turn, log: str = "") -> Forfeit:
         return Forfeit("illegal", f"it played {quoted(move)}, and the legal moves were {list_moves(turn.legal)}", log)
+
+    async def whereabouts(self) -> Whereabouts | None:
+        """After a turn was cancelled, find the line of its author's at which it is. That may end the process."""
+        return None
+
+    def take_prints(self, most: int) -> str:
+        return self._child.take_output(most) if self._child else ""
 
     def last_words(self) -> str:
         return self._child.last_output if self._child else ""

@@ -173,7 +173,7 @@ class BotSpec:
 
             return f"{self.kind}-{version('plyhall')}"
         if self.kind == "file":
-            return version_of_file(*self._sources_and_data(self.path))
+            return version_of_file(*self.sources_and_data(self.path))
         # An argument that names a file may be the engine's script, or its weights.
         programs = [self.path, *(Path(self.folder or "", each).absolute() for each in self.arguments)]
         files = [each for each in (self.path, *self.named_paths()) if os.path.isfile(each)]
@@ -181,7 +181,8 @@ class BotSpec:
             files += [*with_imports(script), *([] if self.trust else data_files(script, self.folder or script.parent))]
         return version_of_engine(programs, (self.arguments, sorted(self.engine_options.items())), [*files, *self.read])
 
-    def _sources_and_data(self, path: Path) -> tuple[list[Path], list[Path]]:
+    def sources_and_data(self, path: Path) -> tuple[list[Path], list[Path]]:
+        """All that a bot whose file is at `path` is made of."""
         if not self.has_neighbours and self.root is None:
             return [path], [*self.read]
         owned = python_files(self.folder) if self.folder and self.owns_folder else []

@@ -68,6 +68,14 @@ class Answer:
     book_entry: BookEntry | None = None
 
 
+@dataclass(frozen=True)
+class Whereabouts:
+    """Where a bot was when its time ran out."""
+
+    line: str  # such as "bot.py, line 7"
+    stack: str
+
+
 class Forfeit(Exception):
     """The bot cannot start, or has no legal move to give. The message is fit to show a user.
 
@@ -78,6 +86,7 @@ class Forfeit(Exception):
         super().__init__(detail)
         self.reason, self.detail, self.log = reason, detail, log
         self.line = line  # the moves, from the turn's position, after which the game's code failed
+        self.was_killed = False  # whether its process was ended from outside
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), (self.reason, self.detail, self.log, self.line)

@@ -22,6 +22,9 @@ COMMANDS = {
     "bot": "Connect a bot to a server.",
     "watch": "Follow live matches through an MQTT broker.",
     "ladder": "Play bots against one another.",
+    "submit": "Hand a bot in to a ladder.",
+    "progress": "Show how the bots that you handed in are doing.",
+    "worker": "Run a server's ladders on this machine.",
     "standings": "Show a ladder's results, or a game's ratings.",
     "matches": "List stored matches.",
     "replay": "Step through a stored match.",
@@ -43,7 +46,7 @@ COMMANDS = {
     "admin": "An organiser's actions: roster, grades, void, stop, backup and more.",
     "uci": "Be a UCI chess engine.",
 }
-_INTERNAL = ("house",)  # started by other commands, and left out of the help
+_INTERNAL = ("house", "job")  # started by other commands, and left out of the help
 _INTERRUPTED = 130  # the shell's exit code for Ctrl-C
 
 

@@ -57,6 +57,7 @@ Server = Annotated[str | None, setting("--server", "URL", "A server's ws:// or h
 AdminToken = Annotated[str | None, setting("--admin-token", "TOKEN", "The organiser's secret.")]
 Name = Annotated[str | None, setting("--name", "NAME", "Who you are. A closed server needs it.")]
 Token = Annotated[str | None, setting("--token", "TEXT", "The name's token, if none is saved here.")]
+Author = Annotated[str | None, flag("--for", "NAME", "For an organiser: the student to act for.")]
 StoredMatch = Annotated[str, typer.Argument(metavar="ID", help="As `plyhall matches` lists it.")]
 Encoding = Annotated[
     str | None, flag("--encoding", "NAME", "Such as utf-8 or windows-1250.  [default: found from the content]")
@@ -147,7 +148,7 @@ def _note_once(text: str) -> None:
 
 def read_name(text: str, what: str) -> str:
     from ..protocol.names import clean_name, is_reserved
-    from .player_names import fit_name
+    from ..server.player_names import fit_name
 
     try:
         name = clean_name(text.strip())

@@ -1,14 +1,19 @@
-"""Runs a server with its house bots until it is stopped, and tells the operator where it is."""
+"""Runs a server with its house bots and its workers until it is stopped, and tells the operator where it is."""
 
 import asyncio
 import sys
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import cache
 
 from ..bots.house import HOUSE_BOTS
 from ..bots.spec import parse_bot
 from ..games.text import counted
+from ..processes.cores import usable_cores
+from ..processes.sandbox import why_unavailable
 from ..protocol.address import page_url
+from ..protocol.constants import WORKER_SLOTS
+from ..protocol.passes import organiser_link
 from ..server.app import CannotListen, Running, run_server
 from ..server.runtime.garbage import collect_garbage
 from ..server.runtime.memory import keep_memory_small
@@ -29,7 +34,7 @@ _MOST_FILES_ON_MACOS = 10_240
 _LOOKS_FOR_THE_TOKEN = 30
 
 
-def serve(settings: Settings, *, house_bots: bool, standby: bool) -> None:
+def serve(settings: Settings, *, house_bots: bool, standby: bool, workers: int) -> None:
     for game in settings.games:
         game_paths.remember(game)
     _allow_many_connections()
@@ -39,7 +44,7 @@ def serve(settings: Settings, *, house_bots: bool, standby: bool) -> None:
         for game in settings.games:
             check_weights(parse_bot("search"), game)
     try:
-        run(_serve(settings, house_bots, standby))
+        run(_serve(settings, house_bots, standby, workers))
     except CannotListen as error:
         raise Failure(f"{error}; choose another with --port or --host") from None
     except DatabaseInUse as error:
@@ -82,7 +87,7 @@ async def _require_admin_token(settings: Settings) -> None:
     raise Failure("the server is on another machine or is another user's; give both it and this the same --admin-token")
 
 
-async def _serve(settings: Settings, house_bots: bool, standby: bool) -> None:
+async def _serve(settings: Settings, house_bots: bool, standby: bool, workers: int) -> None:
     async with AsyncExitStack() as stack:
         server = await _start(stack, settings, standby)
         tokens = Tokens(server.url)
@@ -91,30 +96,54 @@ async def _serve(settings: Settings, house_bots: bool, standby: bool) -> None:
 
         @cache  # so that it prints once, however often the house bots are started again
         def announce() -> None:
-            print(_banner(settings, server, house_bots), flush=True)
+            print(_banner(settings, server, house_bots, workers), flush=True)
 
-        work = []
+        work = [] if why_unavailable() else [_keep_worker(server, _slots_for_each(workers)) for _ in range(workers)]
         if house_bots:
-            files = [f"--game={game.spec}" for game in settings.games if game.file]
-            house = SupervisedCommand(
-                "the house bots", ["house", server.url, *files], {"PLYHALL_ADMIN_TOKEN": server.admin_token}
-            )
-            server.health.watch("the house bots cannot play", lambda: house.trouble)
-            work.append(house.keep_running(lambda _: announce(), failures_allowed=10))
+            work.append(_keep_house_bots(server, announce))
         else:
             announce()
         await first_of(server.serve_forever(), collect_garbage(server.load), *work)
 
 
-def _banner(settings: Settings, server: Running, house_bots: bool) -> str:
+async def _keep_house_bots(server: Running, on_ready: Callable[[], None]) -> None:
+    """They are started again after a game has been uploaded, so that they can play that too."""
+    server.health.watch("the house bots cannot play", lambda: house.trouble)
+    while True:
+        games = server.users_games()
+        arguments = ["house", server.url, *(f"--game={game.spec}" for game in games)]
+        house = SupervisedCommand("the house bots", arguments, {"PLYHALL_ADMIN_TOKEN": server.admin_token})
+        await first_of(server.next_upload(games), house.keep_running(lambda _: on_ready(), failures_allowed=10))
+
+
+def _slots_for_each(workers: int) -> int:
+    """One core is left to the server."""
+    return min(max(1, (usable_cores() - 1) // workers), WORKER_SLOTS)
+
+
+async def _keep_worker(server: Running, slots: int) -> None:
+    arguments = ["worker", f"--server={server.url}", f"--slots={slots}", "--supervised"]
+    worker = SupervisedCommand("a worker", arguments, {"PLYHALL_TOKEN": server.worker_token})
+    await worker.keep_running(lambda _: None, failures_allowed=10)
+
+
+def _workers_text(workers: int) -> str:
+    if workers and not (why := why_unavailable()):
+        return f"{workers} here, with {counted(workers * _slots_for_each(workers), 'slot')} for detached ladders"
+    return f"none here{f', since {why}' if workers else ''}; see plyhall worker --help"
+
+
+def _banner(settings: Settings, server: Running, house_bots: bool, workers: int) -> str:
     address = page_url(server.url)
     facts = {
         "for others": settings.public_url or server.lan_url,
         "database": settings.database,
-        "also hosts": "; ".join(game.id for game in settings.games),
+        "also hosts": "; ".join(game.id for game in dict.fromkeys([*settings.games, *server.users_games()])),
         "resumed": server.recovered and counted(server.recovered, "unfinished match", "unfinished matches"),
         "closed": settings.closed and "only the roster may come in; see plyhall admin roster --help",
         "house bots": house_bots and f"{', '.join(HOUSE_BOTS)} (weakest first)",
+        "workers": _workers_text(workers),
+        "organiser": organiser_link(settings.public_url or address, server.admin_token) + " (keep it to yourself)",
     }
     rows = "".join(f"  {label:<12}{fact}\n" for label, fact in facts.items() if fact)
     advice = f"Open that address in a browser, or run: plyhall play connect4 --server {address}"

@@ -4,7 +4,8 @@ import ast
 import importlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,18 @@ def add_source(source: Source, load: Loader = LocalFile) -> GameFile:
     if known is None or known.source != source or type(known) is not load:
         known = _files[source.name.casefold()] = load(source)
     return known
+
+
+@contextmanager
+def undone_on_failure(name: str) -> Iterator[None]:
+    """If the body raises, the game of this name is again what it was, or else unknown."""
+    before = _files.get(name.casefold())
+    try:
+        yield
+    except BaseException:
+        _files.pop(name.casefold(), None)
+        _files.update({name.casefold(): before} if before else {})
+        raise
 
 
 def require_fit_name(path: Path) -> None:

@@ -23,8 +23,11 @@ class Entrant:
     name: str
     version: str | None  # None until a remote entrant has first connected
     fixed: bool = False  # a reference opponent: the others play against the fixed ones, and not against each other
-    local: bool = True  # started by the organiser's command
+    local: bool = True  # started by the organiser's command, or by a worker
     current: bool = True
+    bot: str | None = None  # what a worker is to run, from the bundle `files`
+    files: str | None = None
+    submitted: bool = False  # whether it was handed in, and so is not the organiser's to list
 
 
 read_entrants = TypeAdapter(list[Entrant]).validate_python  # from the JSON in which they are stored
@@ -71,14 +74,18 @@ class Schedule:
         return {index for index, each in enumerate(self.entrants) if each.current}
 
     def change_entrants(self, entrants: Sequence[Entrant], keep_remote: bool) -> None:
-        """Enrol these, and retire the others. A remote entrant keeps the version with which it has connected."""
+        """Enrol these, and retire the others, but for submissions, which nothing here replaces.
+
+        A remote entrant keeps the version with which it has connected.
+        """
         named = {each.name for each in entrants}
         for index, known in enumerate(self.entrants):
-            if known.name not in named and (known.local or not keep_remote):
+            if known.name not in named and not known.submitted and (known.local or not keep_remote):
                 self._retire(index)
         remote = {each.name for each in self.entrants if each.current and not each.local}
+        submitted = {each.name for each in self.entrants if each.current and each.submitted}
         for entrant in entrants:
-            if entrant.local or entrant.name not in remote:
+            if (entrant.local or entrant.name not in remote) and entrant.name not in submitted:
                 self.enrol(entrant)
 
     def enrol(self, entrant: Entrant) -> None:

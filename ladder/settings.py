@@ -40,14 +40,16 @@ class LadderSettings:
         """The number of matches among these entrants, or None if there is no end to them."""
         return None if self.pairs is None else self.pairs * count_groups(entrants, self.seats) * self.seats
 
-    def validate(self, entrants: Sequence[Entrant], most_matches: int) -> None:
+    def validate(self, entrants: Sequence[Entrant], most_matches: int, more_may_come: bool = False) -> None:
         """Raise `BadLadder` unless these entrants can play such a ladder."""
+        if self.sprt and more_may_come:
+            raise BadLadder("an SPRT is between two bots, so it takes no submissions")
         if self.sprt and (len(entrants) != 2 or self.seats != 2 or not self.rated or self.standing):
             raise BadLadder("an SPRT needs exactly two bots, a game for two rivals, and a ladder that can end")
-        if self.standing and 0 < sum(each.fixed for each in entrants) < self.seats - 1:
+        if (self.standing or more_may_come) and 0 < sum(each.fixed for each in entrants) < self.seats - 1:
             raise BadLadder(f"{self.game} needs at least {self.seats - 1} fixed opponents, or none")
         size = self.size(entrants)
-        if size == 0:
+        if size == 0 and not more_may_come:
             raise BadLadder(f"{self.game} needs at least {self.seats} bots, as in --bot search --bot random")
         if size is not None and size > most_matches:
             raise BadLadder(f"that is {size:,} matches, and a ladder has at most {most_matches:,}")

@@ -7,9 +7,12 @@ from itertools import islice
 from typing import NotRequired, TypedDict
 
 from .backlog import Backlog
+from .plan import Plan
 from .schedule import Entrant, Fixture, Group, Schedule, count_groups
 from .settings import BadLadder, LadderSettings, Mismatch
 from .standings import Anchor, FixtureResult, ResultCounter
+
+STANDING_OPENINGS = 200
 
 
 class Opening(TypedDict):
@@ -25,6 +28,7 @@ class LadderState:
     schedule: Schedule
     openings: list[Opening] = field(default_factory=list)
     anchor: Anchor | None = None
+    plan: Plan | None = None  # if it is detached
 
     def __post_init__(self) -> None:
         self.counter = ResultCounter(self.settings.sprt)
@@ -64,6 +68,15 @@ class LadderState:
         """How many pairs each group should have on the schedule: those whose openings have come."""
         return min(self.settings.pairs or 0, len(self.openings))
 
+    def openings_lacking(self, ahead: int) -> int:
+        """How many more openings it needs now. A test may stop long before its cap, so it is kept only `ahead`."""
+        wanted = self.settings.pairs or STANDING_OPENINGS
+        if self.settings.sprt:
+            played_pairs = self.counter.totals.matches // 2
+            is_supplied = self.test_is_over() or len(self.openings) > played_pairs + ahead // 2
+            wanted = 0 if is_supplied else min(wanted, played_pairs + ahead)
+        return max(0, wanted - len(self.openings))
+
     def list_unplayed(self) -> None:
         """Bring `unplayed` up to date, after the schedule has grown."""
         for fixture in self.schedule.fixtures[self._listed :]:
@@ -87,6 +100,11 @@ class LadderState:
     def put_aside(self, number: int) -> None:
         self.set_aside.add(number)
         self.unplayed.discard(self.schedule.fixtures[number])
+
+    def take_back(self) -> None:
+        """Undo every `put_aside`."""
+        while self.set_aside:
+            self.unplayed.add(self.schedule.fixtures[self.set_aside.pop()])
 
     def results_without(self, number: int) -> dict[int, FixtureResult]:
         results = self._results.copy()

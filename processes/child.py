@@ -29,6 +29,7 @@ _KEPT_OUTPUT_CHARACTERS = 8_192
 _LONGEST_LINE_BYTES = 1 << 16
 _UNREAD_LINES = 10_000  # past this the oldest are dropped, so a flood of output costs no memory
 _LAST_WORDS_S = 0.2
+_STOP_SIGNALS = (1, 2, 9, 15)  # HUP, INT, KILL and TERM, which not every system names
 _MEMORY_POLL_S = 0.02
 _FIRST_FAMILY_POLL, _FAMILY_POLLS = 20, 100  # finding a process's children costs far more than measuring them
 
@@ -73,6 +74,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
     def __init__(self, on_output: OnOutput | None, sandbox: Sandbox | None = None) -> None:
         self.lines: deque[str] = deque(maxlen=_UNREAD_LINES)
         self.last_output = ""  # the end of its standard error
+        self._untaken = 0  # characters of standard error
         self._on_output = on_output
         self._sandbox = sandbox
         self._output_bytes = 0  # since it was last resumed
@@ -152,6 +154,21 @@ class ChildProcess(asyncio.SubprocessProtocol):
             raise EOFError
         return self.lines.popleft()
 
+    def take_output(self, most: int) -> str:
+        """The end of what has come on its standard error since this was last called."""
+        count, self._untaken = self._untaken, 0
+        return ("…" if count > most else "") + self.last_output[-min(count, most) :] if count else ""
+
+    def send_signal(self, number: int) -> None:
+        with suppress(OSError):
+            os.kill(self.pid, number)
+
+    @property
+    def was_killed_from_outside(self) -> bool:
+        """Whether it died of a signal that is used to stop programs, and not for breaking a limit."""
+        is_ours = self._killed_for or (self._sandbox and self._sandbox.breach)
+        return not is_ours and -(self._transport.get_returncode() or 0) in _STOP_SIGNALS
+
     def fate(self) -> str:
         """How it exited, as the end of the sentence "Its process ..."."""
         code = self._transport.get_returncode() or 0
@@ -217,6 +234,7 @@ class ChildProcess(asyncio.SubprocessProtocol):
         if fd == _STDERR:
             text = self._decoder.decode(data)
             self.last_output = (self.last_output + text)[-_KEPT_OUTPUT_CHARACTERS:]
+            self._untaken += len(text)
             if self._on_output is not None:
                 self._on_output(text)
             return

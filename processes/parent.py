@@ -1,5 +1,6 @@
 """What a child process of ours knows of its parent: lines come on standard input, and go on standard output."""
 
+import faulthandler
 import os
 import queue
 import threading
@@ -40,6 +41,10 @@ class Parent:
         with suppress(OSError):  # the parent has gone
             while data:
                 data = data[os.write(self._outgoing, data) :]
+
+    def answer_with_stack(self, number: int) -> None:
+        """On this signal, write out where each thread is, even from inside C code, and then die of it."""
+        faulthandler.register(number, self._outgoing, all_threads=True, chain=True)
 
     def say_ready(self, text: str = "") -> None:
         """Tell a `Supervisor` that this process is doing its job."""

@@ -120,8 +120,7 @@ def decode_request(
     if name is None or name not in _REQUESTS:
         raise BadFrame(f"a message needs a `type`, one of: {', '.join(_REQUESTS)}", fields)
     if _ROLES[name] not in roles:
-        lacking = _ROLES[name] if Role.SIGNED_IN in roles else Role.SIGNED_IN
-        raise BadFrame(lacking.value, fields, "unauthorized")
+        raise BadFrame(_ROLES[name].value if len(roles) > 1 else "say hello first", fields, "unauthorized")
     if name == "hello" and "protocol" in fields and fields["protocol"] != constants.PROTOCOL:
         raise BadFrame(f"this server speaks protocol {constants.PROTOCOL}", fields, "bad_protocol")
     for field, value in fields.items():

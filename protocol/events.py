@@ -121,6 +121,7 @@ class Welcome(Event):
     previews: dict[str, Map[maps.Preview]] | None = None
     public_url: str | None = None
     lan_url: str | None = None
+    organiser_pass: str | None = None  # for an organiser's browser to keep
 
 
 class Challenged(Event):
@@ -252,6 +253,9 @@ class Ladder(Event):
     passes: dict[str, str] | None = None
     forfeits: list[str] | None = None
     faults: list[dict[str, str]] | None = None  # of matches that the game's own code aborted: match, detail, log
+    detached: bool = False
+    submissions: Map[maps.IntakeTerms] | None = None
+    trouble: str | None = None  # why a detached ladder is not getting on
 
 
 class LadderPlan(Event):
@@ -266,9 +270,120 @@ class LadderOpenings(Event):
     openings: list[Map[maps.StoredOpening]]
 
 
+class Program(BaseModel):
+    """A game or a bot, as a command line would name it. Any path in `text` leads into the bundle `files`."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    text: str
+    files: str | None = None
+
+
+class WorkersBot(Program):
+    version: str
+    token: str
+
+
 class LadderNeeds(Event):
     type: Literal["ladder_needs"] = "ladder_needs"
     entrants: list[str]
+    ladder: str | None = None  # this and the rest are for a worker
+    game: Program | None = None
+    bots: dict[str, WorkersBot] | None = None
+
+
+class CheckJob(Event):
+    type: Literal["check_job"] = "check_job"
+    job: str = ""
+    game: Program
+    bot: Program
+    limit_ms: int  # a move that takes longer would lose on time
+
+
+class OpeningsJob(Event):
+    type: Literal["openings_job"] = "openings_job"
+    job: str = ""
+    game: Program
+    seed: int
+    made: list[Map[maps.StoredOpening]]
+    wanted: int  # how many more
+
+
+class Overdue(Event):
+    type: Literal["overdue"] = "overdue"
+    match: str
+    limit_ms: int  # what the bot had for this move
+
+
+class Workers(Event):
+    type: Literal["workers"] = "workers"
+    workers: list[Map[maps.ListedWorker]]
+
+
+class WorkerToken(Event):
+    type: Literal["worker_token"] = "worker_token"
+    token: str
+
+
+class Part(Event):
+    type: Literal["part"] = "part"
+    data: bytes
+    size: int  # of the whole
+
+
+class StoredFiles(Event):
+    type: Literal["stored_files"] = "stored_files"
+    files: str
+
+
+class GameAdded(Event):
+    type: Literal["game_added"] = "game_added"
+    game: str
+
+
+class Submission(Event):
+    type: Literal["submission"] = "submission"
+    submission: Map[maps.SubmittedVersion]
+    log: str | None  # the traceback of one that failed
+    trouble: str | None = None  # why its check has to wait
+
+
+class Source(Event):
+    type: Literal["source"] = "source"
+    files: list[Map[maps.ListedFile]]
+    path: str
+    text: str | None  # None for a file that is not text, or is too long to show
+
+
+class Submissions(Event):
+    type: Literal["submissions"] = "submissions"
+    authors: list[Map[maps.Author]]
+
+
+class Progress(Event):
+    type: Literal["progress"] = "progress"
+    name: str
+    submissions: list[Map[maps.SubmittedVersion]]
+    playing: int | None
+    deadline_ms: int | None  # this author's own
+    refusal: str | None  # why they cannot hand in just now
+    standings: list[Map[maps.Standing]]  # of their versions
+    ratings: list[Map[maps.RatingPoint]]
+    version: str | None  # of which the rest is
+    opponents: list[Map[maps.Opponent]]
+    matches: list[Map[maps.PlayedMatch]]
+
+
+class Grades(Event):
+    type: Literal["grades"] = "grades"
+    csv: str
+    notes: list[str]
+
+
+class Prints(Event):
+    type: Literal["prints"] = "prints"
+    match: str
+    seats: list[Map[maps.SeatPrints]]
 
 
 class Ladders(Event):
@@ -292,3 +407,5 @@ class Log(Event):
 class Roster(Event):
     type: Literal["roster"] = "roster"
     members: list[Map[maps.RosterMember]]
+    csv: str | None = None  # these two answer `import_roster`
+    notes: list[str] | None = None

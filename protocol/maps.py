@@ -4,7 +4,7 @@ docs/reference/ describes each field. A field named `games` counts matches.
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, NotRequired, TypedDict, TypeVar
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, TypeVar
 
 from pydantic import GetPydanticSchema
 
@@ -159,6 +159,75 @@ class ListedLadder(TypedDict):
     running: bool
 
 
+class IntakeTerms(TypedDict):
+    deadline_ms: int | None
+    per_day: int | None
+    options: str
+    open: bool  # whether anyone may still hand in
+
+
+class SubmittedVersion(TypedDict):
+    name: str  # under which it plays
+    number: int
+    at_ms: int
+    size: int
+    by_organiser: bool
+    status: Literal["checking", "accepted", "failed"]
+    version: str | None
+    fault: str | None
+
+
+class Author(TypedDict):
+    name: str
+    on_roster: bool
+    versions: int
+    latest: SubmittedVersion | None
+    playing: int | None  # the number of the submission that is in the ladder
+    extension_ms: int | None
+
+
+class RatingPoint(TypedDict):
+    at_ms: int
+    version: str | None
+    games: int  # of that version, so far
+    elo: float
+
+
+class Opponent(TypedDict):
+    name: str
+    wins: int
+    draws: int
+    losses: int
+
+
+class PlayedMatch(TypedDict):
+    match: str
+    at_ms: int
+    opponents: list[str]
+    score: float
+    reason: str
+    detail: str
+    at_fault: bool
+
+
+class SeatPrints(TypedDict):
+    seat: int
+    plies: list[list[int | str]]  # each is the index of a move, and what was printed while it was chosen
+    log: str | None  # of the seat that forfeited
+
+
+class ListedFile(TypedDict):
+    path: str
+    size: int
+
+
+class ListedWorker(TypedDict):
+    name: str
+    slots: int
+    busy: int
+    trouble: str | None
+
+
 class RatedPlayer(TypedDict):
     name: str
     version: str | None
@@ -183,6 +252,15 @@ def label(name: str, version: str | None, current: bool) -> str:
 def entrant_name(row: Standing) -> str:
     """The name from which `label` made the row's."""
     return row["name"].removesuffix(label("", row["version"], row["current"]))
+
+
+def score_against(pairings: Iterable[HeadToHead]) -> dict[tuple[str, str], float]:
+    """The share of the points that each took from each other."""
+    shares: dict[tuple[str, str], float] = {}
+    for each in pairings:
+        share = (each["wins"] + each["draws"] / 2) / (each["wins"] + each["draws"] + each["losses"])
+        shares |= {(each["a"], each["b"]): share, (each["b"], each["a"]): 1 - share}
+    return shares
 
 
 def best_first(standings: Iterable[Standing]) -> list[Standing]:

@@ -16,6 +16,7 @@ class Seat:
     name: str
     bot: bool
     version: str | None = None
+    worker: str | None = None  # the id of the one that runs this bot
 
 
 class Ply(NamedTuple):
@@ -26,6 +27,13 @@ class Ply(NamedTuple):
     clock_ms: int | None = None  # what the mover's clock showed afterwards
     info: Report | None = None
     chance: bool = False  # whether it is the outcome of a roll
+
+
+class Printed(NamedTuple):
+    """What a bot printed while it chose a move."""
+
+    seat: int
+    text: str
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,26 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from weakref import WeakValueDictionary
 
 from ..ladder.schedule import read_entrants
 from ..protocol.errors import Refused
 from ..protocol.maps import RosterMember
 from ..protocol.names import GUEST_PREFIX, HOUSE_PREFIX, is_reserved, name_key
-from ..protocol.passes import make_pass
+from ..protocol.passes import is_organiser_pass, make_organiser_pass, make_pass, make_worker_token
 from ..protocol.requests import Hello, Member
 from ..storage.read.archive import Archive
 from ..storage.rows import Account
 from ..storage.write.journal import Journal
 from .ids import new_id
 from .net.connection import Identity
+from .settings import Settings
 from .tokens import check_token, new_token, same_secret, token_digest, with_member_token
 
 _RECENT = 20_000  # accounts that are kept in memory
+_BROWSER_S = 30 * 24 * 3600  # for which an organiser stays signed in, after the last visit
+_WORKER = "(worker)"  # which no name has for its key
 _RESERVED = f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved"
 
 
@@ -32,11 +36,12 @@ class SignedIn:
 
 
 class Accounts:
-    def __init__(self, archive: Archive, journal: Journal, admin_token: str, closed: bool) -> None:
+    def __init__(self, archive: Archive, journal: Journal, admin_token: str, settings: Settings) -> None:
+        self.worker_token = settings.worker_token or make_worker_token(admin_token)
         self._archive = archive
         self._journal = journal
         self._admin_token = admin_token
-        self._closed = closed
+        self._closed = settings.closed
         # By key, or a guest's by digest. A player whose clock runs can thus come back while the database is away.
         self._recent: OrderedDict[str, Account] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -45,13 +50,22 @@ class Accounts:
         """The lock on a name, so that of two who claim it at once, one gets it."""
         return self._locks.setdefault(key, asyncio.Lock())
 
-    def pass_for(self, name: str, ladder: str = "") -> str:
-        return make_pass(self._admin_token, name, ladder)
+    def pass_for(self, name: str, ladder: str = "", worker: str | None = None) -> str:
+        """A pass for a worker's bot serves only that worker, and only while the workers' token stays the same."""
+        secret = self._admin_token if worker is None else f"{self._admin_token}/{self.worker_token}/{worker}"
+        return make_pass(secret, name, ladder)
+
+    def organiser_pass(self) -> str:
+        return make_organiser_pass(self._admin_token, _BROWSER_S)
 
     async def sign_in(self, hello: Hello, on_new: Callable[[], None]) -> SignedIn:
         """Check a hello's tokens. Raises `Refused`, as may `on_new`, which is called before an account is made."""
-        if hello.admin_token is not None and not same_secret(hello.admin_token, self._admin_token):
+        if (given := hello.admin_token) is not None and not (
+            same_secret(given, self._admin_token) or is_organiser_pass(self._admin_token, given)
+        ):
             raise Refused("unauthorized", "that is not this server's admin token", "admin_token")
+        if hello.worker is not None:
+            return self._on_worker(hello, hello.worker)
         admits_anyone = not self._closed or hello.admin_token is not None
         if hello.name is None:
             if hello.ladder is not None:
@@ -73,6 +87,21 @@ class Accounts:
             await self._require_place(key, ladder_key)
         return SignedIn(Identity(key, ladder_key), name, token, has_pass)
 
+    def _on_worker(self, hello: Hello, worker: str) -> SignedIn:
+        """Sign in a worker, or one of its bots. Neither has an account."""
+        name, token = hello.name or "worker", hello.token or ""
+        if hello.ladder is not None:
+            if not same_secret(token, self.pass_for(name, hello.ladder, worker)):
+                raise Refused("unauthorized", "that is not the pass which this worker was given for the bot")
+            return SignedIn(Identity(name_key(name), name_key(hello.ladder), worker), name, token, has_pass=True)
+        if not same_secret(token, self.worker_token) or hello.slots is None:
+            raise Refused(
+                "unauthorized", "that is not this server's token for workers; see `plyhall admin worker-token`"
+            )
+        if hello.version != (release := version("plyhall")):
+            raise Refused("bad_protocol", f"the server runs plyhall {release}, and its workers must run that too")
+        return SignedIn(Identity(_WORKER, worker=worker), name, token, has_pass=True)
+
     async def _named(self, name: str, token: str, admits_anyone: bool, on_new: Callable[[], None]) -> tuple[str, str]:
         key = name_key(name)
         async with self._lock(key):
@@ -93,14 +122,14 @@ class Accounts:
         return account.name, token
 
     async def _require_place(self, key: str, ladder_key: str) -> None:
-        """An account may join a standing ladder, or one that names it, but never in a local bot's place."""
+        """An account may join a ladder that names it, or a standing one without submissions, but as no local bot."""
         ladder = await self._archive.ladder(ladder_key)
         if ladder is None:
             raise Refused("not_found", "there is no such ladder; its organiser must open it first")
         entrant = {name_key(each.name): each for each in read_entrants(ladder.entrants) if each.current}.get(key)
         if entrant is not None and entrant.local:
             raise Refused("unauthorized", f"the organiser of {ladder.name} runs a bot of that name; choose another")
-        if entrant is None and ladder.settings["pairs"] is not None:
+        if entrant is None and (ladder.settings["pairs"] is not None or (ladder.plan or {}).get("intake")):
             raise Refused("unauthorized", f"{ladder.name} has no entrant of that name; ask its organiser to add you")
 
     async def _guest(self, token: str | None, on_new: Callable[[], None]) -> SignedIn:

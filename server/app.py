@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ..games import builtin_names, load_game
+from ..games import Game, builtin_names, load_game
 from ..storage.database import open_reader, open_writer
 from ..storage.location import Postgres
 from ..storage.read.archive import Archive
@@ -20,12 +20,16 @@ from .archive.leaderboards import Leaderboards
 from .archive.positions import Positions
 from .archive.review_queue import ReviewQueue
 from .archive.stats_process import StatsProcess
+from .course.service import Course
 from .dispatch import Dispatch
+from .files.bundles import Bundles
+from .files.games import UploadedGames
 from .gateway import Gateway
 from .http.health import Health
 from .http.listener import Listener
 from .http.origins import lan_address
 from .http.pages import Pages
+from .ladders.context import Context
 from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .mqtt.feed import Feed
@@ -38,8 +42,11 @@ from .runtime.metrics import Metrics
 from .runtime.tasks import Tasks
 from .session import Session
 from .settings import Settings
+from .workers.jobs import Jobs
+from .workers.pool import Workers
 
 _GOODBYE_S = 2
+_LOOK_S = 1
 
 
 class CannotListen(Exception):
@@ -52,11 +59,25 @@ class Running:
     port: int
     lan_url: str | None
     admin_token: str
+    worker_token: str
     token_place: str
     recovered: int  # how many unfinished matches it took up
     health: Health
     load: Callable[[], int]  # how many connections and running matches it has
     _writer: asyncio.Task[None]
+    _dispatch: Dispatch
+
+    def users_games(self) -> list[Game]:
+        return self._dispatch.hosted_games.from_files()
+
+    async def next_upload(self, known: list[Game]) -> None:
+        """Return once `users_games` are no longer those that are `known`, and no house bot is playing on a clock."""
+        changed, registry = self._dispatch.uploaded_games.changed, self._dispatch.registry
+        while set(self.users_games()) == set(known):
+            changed.clear()
+            await changed.wait()
+        while any(each.match.clock and registry.house & {*each.identities} for each in registry.running.values()):
+            await asyncio.sleep(_LOOK_S)
 
     async def serve_forever(self) -> None:
         """Raises `DatabaseLost` if another server takes the database over, or it is moved or ruined."""
@@ -81,9 +102,12 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
         stack.callback(services.time.stop)
         stats_process = StatsProcess(database, eager=not settings.temporary)
         services.tasks.start(stats_process.run())
+        gateway = assemble(settings, services, archive, stats_process, server_file.admin_token)
+        dispatch = gateway.dispatch
+        stack.callback(dispatch.uploaded_games.close)
+        await recover(settings, dispatch)
         if await archive.has_uncounted():
             stats_process.nudge()
-        gateway = await assemble(settings, services, archive, stats_process, server_file.admin_token)
         if feed is not None:  # only now does it know which retained states are those of running matches
             await stack.enter_async_context(_background(feed.run(), feed.close, _GOODBYE_S))
 
@@ -101,11 +125,13 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
                 port=port,
                 lan_url=gateway.lan_url,
                 admin_token=server_file.admin_token,
+                worker_token=dispatch.accounts.worker_token,
                 token_place=server_file.token_place(database),
                 recovered=len(gateway.registry.running),
                 health=health,
                 load=lambda: gateway.addresses.connections + len(gateway.registry.running),
                 _writer=writer,
+                _dispatch=dispatch,
             )
         finally:
             services.time.stop()
@@ -113,16 +139,20 @@ async def run_server(settings: Settings) -> AsyncIterator[Running]:
             await listener.close(_GOODBYE_S)
 
 
-async def assemble(
+def assemble(
     settings: Settings, services: Services, archive: Archive, stats_process: StatsProcess, admin_token: str
 ) -> Gateway:
-    """Wire up all that answers requests, and take up the matches and invitations that the last server left."""
+    """Wire up all that answers requests."""
     journal, limits = services.journal, settings.limits
     hosted_games = HostedGames([*map(load_game, builtin_names()), *settings.games])
-    accounts = Accounts(archive, journal, admin_token, settings.closed)
+    accounts = Accounts(archive, journal, admin_token, settings)
     registry = MatchRegistry(services, archive, hosted_games)
+    registry.on_end.append(lambda _: stats_process.nudge())
     lobby = Lobby(services, archive, hosted_games, registry)
-    shares = Shares(limits)
+    shares, workers, bundles = Shares(limits), Workers(), Bundles(archive, journal)
+    uploaded_games = UploadedGames(archive, journal, bundles, hosted_games)
+    context = Context(services, archive, registry, lobby.challenges, hosted_games, accounts, workers, Jobs(workers))
+    ladders = Ladders(context, uploaded_games)
     dispatch = Dispatch(
         shares=shares,
         registry=registry,
@@ -132,14 +162,27 @@ async def assemble(
         positions=Positions(archive, journal, hosted_games, registry, stats_process, shares),
         reviews=ReviewQueue(journal, archive, hosted_games, limits),
         stats_process=stats_process,
-        ladders=Ladders(services, archive, registry, lobby.challenges, hosted_games, accounts),
+        ladders=ladders,
         leaderboards=Leaderboards(archive, registry),
         accounts=accounts,
+        course=Course(context, ladders, bundles, uploaded_games),
+        workers=workers,
+        jobs=context.jobs,
+        bundles=bundles,
+        uploaded_games=uploaded_games,
     )
-    registry.on_end.append(lambda _: stats_process.nudge())
-    await registry.recover(settings.restart_wait_ms, settings.temporary)
-    await lobby.invitations.recover()
     return Gateway(settings, dispatch)
+
+
+async def recover(settings: Settings, dispatch: Dispatch) -> None:
+    """Take up what the last server left. A temporary one has no workers, so it leaves their work to the next."""
+    if not settings.temporary:
+        await dispatch.uploaded_games.recover()
+    await dispatch.registry.recover(settings.restart_wait_ms, settings.temporary)
+    await dispatch.lobby.invitations.recover()
+    if not settings.temporary:
+        await dispatch.ladders.recover()
+        await dispatch.course.checks.recover()
 
 
 def _add_metrics(services: Services, gateway: Gateway) -> None:
@@ -147,6 +190,9 @@ def _add_metrics(services: Services, gateway: Gateway) -> None:
     journal.on_commit = services.metrics.committed
     add("connections", "Open WebSockets.", lambda: gateway.addresses.connections)
     add("matches_running", "Matches that have not ended.", lambda: len(gateway.registry.running))
+    workers = gateway.dispatch.workers
+    add("worker_slots", "The slots of all connected workers.", lambda: sum(w.slots for w in workers.present.values()))
+    add("worker_slots_busy", "Those that are in use.", lambda: sum(map(workers.busy, workers.present.values())))
     add("reviews_queued", "Matches waiting for analysis, or in it.", lambda: len(gateway.dispatch.reviews.jobs))
     add("database_up", "0 while nothing can be stored.", lambda: journal.trouble is None)
     add("stalled_seconds_total", "Time that no clock was charged for.", lambda: services.time.excused_ms / 1000)

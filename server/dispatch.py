@@ -17,6 +17,9 @@ from .archive.leaderboards import Leaderboards
 from .archive.positions import Positions
 from .archive.review_queue import ReviewQueue
 from .archive.stats_process import StatsProcess
+from .course.service import Course
+from .files.bundles import Bundles
+from .files.games import UploadedGames
 from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .net.connection import Connection, Reply
@@ -24,6 +27,8 @@ from .net.rate_limit import Shares
 from .play.hosted_games import HostedGames
 from .play.referee import Referee
 from .play.registry import MatchRegistry
+from .workers.jobs import Jobs
+from .workers.pool import Workers
 
 
 @dataclass(frozen=True)
@@ -39,18 +44,26 @@ class Dispatch:
     leaderboards: Leaderboards
     ladders: Ladders
     accounts: Accounts
+    course: Course
+    workers: Workers
+    jobs: Jobs
+    bundles: Bundles
+    uploaded_games: UploadedGames
 
     def arrive(self, connection: Connection) -> None:
         """Tell the parts of the server about a connection that has been welcomed."""
         self.lobby.arrive(connection)
         self.ladders.arrive(connection)
+        self.workers.arrive(connection)
 
     def leave(self, connection: Connection) -> None:
         if connection.present:
             self.registry.leave(connection)
             self.lobby.leave(connection)
             self.ladders.leave(connection)
+            self.workers.leave(connection)
             self.reviews.leave(connection)
+            self.course.downloads.leave(connection)
 
     def referee_for(self, request: requests.AnyRequest) -> Referee | None:
         """Return the referee of a running match, if this is play in it. Such a request waits for no share.
@@ -83,6 +96,13 @@ class Dispatch:
             await self._route_to_archive(connection, request, reply)
         elif isinstance(request, requests.LadderRequest):
             await self._route_to_ladders(connection, request, reply)
+        elif isinstance(request, requests.CourseRequest):
+            answer = await self.course.answer(connection, request)
+            if isinstance(answer, events.Ok):
+                return reply.ok()
+            await reply.send_large(answer)
+        elif isinstance(request, requests.WorkerRequest):
+            await self._route_to_workers(connection, request, reply)
         else:
             await self._route_the_rest(connection, request, reply)
 
@@ -95,6 +115,8 @@ class Dispatch:
                 await reply.send_large(await queries.player(self.archive, request.name, online))
             case requests.Log():
                 reply.send(await queries.log(self.archive, request.match, connection))
+            case requests.Prints():
+                await reply.send_large(await queries.prints(self.archive, request.match, connection))
             case requests.Position():
                 await reply.send_large(await self.positions.describe(request))
             case requests.Explore():
@@ -122,13 +144,16 @@ class Dispatch:
             case requests.Ladders():
                 await reply.send_large(await self.ladders.listing())
             case requests.Ladder():
-                await reply.send_large(await self.ladders.report(request.name, request.page))
+                await reply.send_large(await self.ladders.page(request.name, request.page))
             case requests.OpenLadder():
-                await self.ladders.open(connection, request, reply)
+                open_ladder = self.course.open_detached if request.detach else self.ladders.open
+                await reply.send_large(await open_ladder(connection, request))
             case requests.LadderOpenings():
                 await reply.send_large(await self.ladders.openings(request.name, request.first))
             case requests.CloseLadder():
-                await self.ladders.close(request, reply)
+                await reply.send_large(await self.ladders.close(request))
+            case requests.ResumeLadder():
+                await reply.send_large(await self.ladders.resume(request.name))
             case requests.Void():
                 await self.ladders.void(request.match)
                 self.leaderboards.forget()
@@ -137,6 +162,34 @@ class Dispatch:
             case _:
                 assert_never(request)
 
+    async def _route_to_workers(self, connection: Connection, request: requests.WorkerRequest, reply: Reply) -> None:
+        match request:
+            case requests.Fetch():
+                return reply.send(await self.bundles.part(request.files, request.offset))
+            case requests.Workers():
+                return reply.send(self.workers.listing())
+            case requests.WorkerToken():
+                return reply.send(events.WorkerToken(token=self.accounts.worker_token))
+            case requests.CannotRun():
+                self.ladders.note_unable(connection, request)
+            case requests.JobDone():
+                self.jobs.finish(connection, request)
+            case requests.LastWords():
+                if (awaited := connection.last_words.get(request.match)) is not None and not awaited.done():
+                    awaited.set_result(request)
+            case _:
+                assert_never(request)
+        reply.ok()
+
+    async def _roster_after(self, connection: Connection, request: requests.RosterRequest) -> events.Roster:
+        match request:
+            case requests.Roster():
+                return events.Roster(members=await self.accounts.enrol(request.add, request.remove))
+            case requests.ResetToken():
+                return events.Roster(members=[await self.accounts.reset_token(request.name)])
+            case requests.ImportRoster():
+                return await self.course.import_roster(connection, request)
+
     async def _route_the_rest(self, connection: Connection, request: requests.OtherRequest, reply: Reply) -> None:
         match request:
             case requests.Watch():
@@ -144,14 +197,10 @@ class Dispatch:
             case requests.Unwatch():
                 self.registry.unwatch(connection, request.match)
                 reply.ok()
-            case requests.Roster() | requests.ResetToken():
-                if isinstance(request, requests.Roster):
-                    members = await self.accounts.enrol(request.add, request.remove)
-                else:
-                    members = [await self.accounts.reset_token(request.name)]
-                reply.send(events.Roster(members=members))
+            case requests.Roster() | requests.ResetToken() | requests.ImportRoster():
+                reply.send(roster := await self._roster_after(connection, request))
                 # Whoever is signed in with a token that has been replaced is put out.
-                self.registry.drop_players(member["name"] for member in members if member["new"])
+                self.registry.drop_players(member["name"] for member in roster.members if member["new"])
             case requests.Ping():
                 reply.send(events.Pong())
             case requests.Hello():

@@ -72,6 +72,7 @@ class Gateway:
             previews=await self._hosted_games.previews() if connection.views else None,
             public_url=self._settings.public_url if makes_links else None,
             lan_url=self.lan_url if makes_links else None,
+            organiser_pass=self._accounts.organiser_pass() if connection.views and connection.admin else None,
             matches=[state async for state in self.registry.take_seats(connection)],
         )
         is_large = sum(state.ply + _STATE_PLIES for state in welcome.matches) > _MANY_PLIES

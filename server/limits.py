@@ -37,6 +37,8 @@ class Limits:
     player_given_plies: int = 500_000
     bot_matches: int = 1_000
     match_plies: int = 5_000
+    player_stored_mib: int = 256
+    player_versions: int = 500
     reviews: int = 20
     player_reviews: int = 3
     review_plies: int = 1_000

@@ -20,6 +20,7 @@ class Settings:
     public_url: str | None = None  # where browsers reach it, for links
     games: tuple[Game, ...] = ()  # besides the built-in ones with their default options
     admin_token: str | None = None  # by default the database's last one, or a new one
+    worker_token: str | None = None  # by default one that follows from the admin token
     closed: bool = False  # only the roster may come in
     broker: Broker | None = None
     mqtt_even_if_closed: bool = False  # the organiser vouches for whoever can read the broker

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict, overload
+from typing import Literal, TypedDict, overload
 
 from ..records import MatchRecord, PlyRecord
 from ..records.playing import Seat
@@ -129,3 +129,28 @@ class StoredLadder:
     entrants: list[Document]
     anchor: Document | None
     secret: bytes | None = field(repr=False)  # None in one that is older than games with chance
+    plan: Document | None
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    key: str
+    files: str
+    path: str
+    options: list[str]
+
+
+@dataclass(frozen=True)
+class StoredSubmission:
+    ladder_key: str
+    author_key: str
+    number: int
+    author: str
+    files: str
+    size: int
+    at_ms: int
+    by_organiser: bool
+    status: Literal["checking", "accepted", "failed"]
+    version: str | None = None
+    fault: str | None = None
+    log: str | None = None

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "plyhall_4"
+REVISION = "plyhall_5"
 
 # Named constraints can be altered later; SQLite's unnamed ones cannot.
 _NAMES = {"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s", "ix": "ix_%(column_0_label)s"}
@@ -52,6 +52,7 @@ ladders = sa.Table(
     sa.Column("anchor", Json),
     sa.Column("created_at_ms", sa.BigInteger, nullable=False),
     sa.Column("secret", sa.LargeBinary),  # from it come the secrets that the matches of a pair share
+    sa.Column("plan", Json),  # how the server runs it, if it is detached
 )
 
 fixtures = sa.Table(
@@ -127,6 +128,7 @@ seats = sa.Table(
     sa.Column("bot", sa.Boolean, nullable=False),
     sa.Column("version", sa.Text),
     sa.Column("started_at_ms", sa.BigInteger, nullable=False, server_default="0"),  # the match's, for the index
+    sa.Column("worker", sa.Text),  # the id of the one on which this bot ran
     sa.Index(None, "player_key", "started_at_ms", "match_id"),
     sqlite_with_rowid=False,
 )
@@ -144,6 +146,53 @@ moves = sa.Table(
     sa.Column("info", Json),
     sa.Column("chance", sa.Boolean, nullable=False, server_default=sa.false()),  # whether it is a roll's outcome
     sqlite_with_rowid=False,
+)
+
+# What a submitted bot printed while it chose a move. It is never part of the record.
+prints = sa.Table(
+    "prints",
+    metadata,
+    sa.Column("match_id", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("ply", sa.Integer, primary_key=True),
+    sa.Column("seat", sa.Integer, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
+# The files of a game or a bot, as a zip that is named by its digest. It is cut into parts, so that no commit is large.
+bundles = sa.Table(
+    "bundles",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("start", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("size", sa.BigInteger, nullable=False),  # of the whole
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# The games that organisers have uploaded.
+games = sa.Table(
+    "games",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),  # of its name
+    sa.Column("files", sa.Text, nullable=False),  # a bundle's digest
+    sa.Column("path", sa.Text, nullable=False),  # of the game's file in that
+    sa.Column("options", Json, nullable=False),  # each text of options with which it is hosted
+)
+
+submissions = sa.Table(
+    "submissions",
+    metadata,
+    sa.Column("ladder_key", sa.Text, sa.ForeignKey("ladders.key"), primary_key=True),
+    sa.Column("author_key", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),  # it counts the author's, from 1
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("files", sa.Text, nullable=False),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("at_ms", sa.BigInteger, nullable=False),
+    sa.Column("by_organiser", sa.Boolean, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("version", sa.Text),
+    sa.Column("fault", sa.Text),
+    sa.Column("log", sa.Text),
 )
 
 # The position statistics. A row counts the matches that reached a position by one order of moves, went on with

@@ -46,6 +46,7 @@ def private_configuration(tmp_path, monkeypatch):
     for variable in [name for name in os.environ if name.startswith("PLYHALL_") and name not in KEPT_VARIABLES]:
         monkeypatch.delenv(variable)
     monkeypatch.setenv("PLYHALL_CONFIG", str(tmp_path / "config"))
+    monkeypatch.setenv("PLYHALL_WORKERS", "0")  # few tests need one, and each takes time to start
     monkeypatch.chdir(tmp_path)
 
 

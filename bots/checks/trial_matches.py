@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from collections.abc import Sequence
 
 from ...games import BrokenGame, Game
 from ...games.catalog import takes_seed, with_seed
@@ -42,8 +43,10 @@ _TIMING_MS = 200
 class Trial:
     """Matches from each seat in turn, until the first fault."""
 
-    def __init__(self, spec: BotSpec, game: Game, move_ms: int) -> None:
+    def __init__(self, spec: BotSpec, game: Game, move_ms: int, limit_ms: int | None = None) -> None:
+        """The bot is told that it has `move_ms` for a move, and is late only after `limit_ms`, if that is given."""
         self.faults: list[str] = []
+        self.forfeit: Forfeit | None = None  # that was behind the fault
         self.matches = 0  # those that were played to the end
         self._evaluation = Findings()
         self._translation: Translation | None = None
@@ -52,20 +55,31 @@ class Trial:
         self._bot = make_process(spec, Builds(spec, [game]))
         self._game = game
         self._move_ms = move_ms
+        self._limit_ms = limit_ms or move_ms
         self._chance = random.Random(0)
+        self._rounds: Sequence[tuple[str, float]] = _ROUNDS
         self._opponents = {text: MoveChooser(parse_bot(text)) for text in (_SEARCH, _RANDOM)}
 
     async def run(self, most_s: float) -> None:
         """Play for about `most_s`, and then check a file's evaluation and its translation. Raises `BrokenGame`."""
-        try:
-            async with self._bot:
-                await self._play_matches(most_s)
-        except Forfeit as forfeit:
-            self.faults.append(f"it does not start: {forfeit.with_log()}")
+        await self._start_and_play(most_s)
         if not self.faults and self._bot.spec.kind == "file":
             self._evaluation = await check_bots_evaluation(self._bot.spec, self._game)
         if not (self.faults or self._evaluation.faults) and (order := Order.of(self._game, self._bot.spec)):
             self._translation = await check_translation(order, confinement_of(self._bot.spec), [], _TIMING_MS)
+
+    async def run_briefly(self, most_s: float) -> None:
+        """Play only a match from each seat, against random moves, for which the rules may be in another process."""
+        self._rounds = [(_RANDOM, 0)]
+        await self._start_and_play(most_s, self._game.seats)
+
+    async def _start_and_play(self, most_s: float, most_matches: int = _MOST_MATCHES) -> None:
+        try:
+            async with self._bot:
+                await self._play_matches(most_s, most_matches)
+        except Forfeit as forfeit:
+            self.forfeit = forfeit
+            self.faults.append(f"it does not start: {forfeit.with_log()}")
 
     def result(self) -> CheckResult:
         game = self._game
@@ -81,12 +95,12 @@ class Trial:
         notes += [*self._evaluation.notes, *([self._translation.note()] if self._translation else [])]
         return CheckResult("bot", game.id, list(self._evaluation.faults), notes, translation=self._translation)
 
-    async def _play_matches(self, most_s: float) -> None:
+    async def _play_matches(self, most_s: float, most_matches: int) -> None:
         # No match may take all the time, so every seat is tried, and so are the last moves of a long game.
         end_s, share_s = time.monotonic() + most_s, most_s / (self._game.seats + 1)
-        for number in range(_MOST_MATCHES):
+        for number in range(most_matches):
             round_number, seat = divmod(number, self._game.seats)
-            opponent, part = _ROUNDS[round_number % len(_ROUNDS)]
+            opponent, part = self._rounds[round_number % len(self._rounds)]
             game = with_seed(self._game, round_number) if round_number and takes_seed(self._game) else self._game
             line = self._opening(game, part) if part else []
             try:
@@ -101,6 +115,7 @@ class Trial:
                     raise BrokenGame(forfeit.detail, forfeit.log) from None
                 place = f"after {list_moves(line, _MOST_PLIES)}" if line else "at the start"
                 where = "" if game is self._game else f"in {game.id}, "
+                self.forfeit = forfeit
                 self.faults.append(f"{where}{place}: {forfeit.with_log()}")
             if self.faults or time.monotonic() >= end_s:
                 break
@@ -146,7 +161,7 @@ class Trial:
     async def _timed_move(self, turn: Turn) -> str | None:
         """The bot's move, or None if it resigns. Raises `Forfeit`, for a late move too."""
         advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
-        deadline, hung_s = f"with a deadline of {self._move_ms} ms", _HUNG_S + 2 * self._move_ms / 1000
+        deadline, hung_s = f"with a deadline of {self._limit_ms} ms", _HUNG_S + 2 * self._limit_ms / 1000
         for _ in range(_TRIES):
             if not self._bot.is_frozen_between_turns:
                 await self._bot.prepare(fresh=False)
@@ -157,13 +172,15 @@ class Trial:
             try:
                 answer = await asyncio.wait_for(self._bot.think(left), hung_s)
             except TimeoutError:
-                raise Forfeit("crashed", f"it had given no move after {hung_s:.0f} s, {deadline}; {advice}") from None
+                place = await self._bot.whereabouts()
+                detail = f"it had given no move after {hung_s:.0f} s, {deadline}; {advice}"
+                raise Forfeit("crashed", detail, place.stack if place else "") from None
             except Forfeit as forfeit:
                 if forfeit.reason == "resigned":
                     return None
                 raise
             ms = (time.perf_counter() - started_s) * 1000
-            if ms <= self._move_ms + _MARGIN_MS:
+            if ms <= self._limit_ms + _MARGIN_MS:
                 self._times_ms.append(ms)
                 return answer.move
         raise Forfeit("crashed", f"it took {ms:.0f} ms, {deadline}, so it would lose on time; {advice}")

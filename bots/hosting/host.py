@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -21,6 +22,9 @@ log = logging.getLogger(__name__)
 
 _WAITING_SHARE = 0.1  # of its clock: how long a turn may wait for the book, or for another match's turn
 _LOGGED_CHARACTERS = 2000
+_PRINTED_IN_A_TURN = 2000  # characters that are kept, from the end
+_NO_MORE_PRINTS = "\n[nothing more of this match's output is kept]"
+_CATCHING_UP_S = 1  # a turn begins a little later here than on the server, and so does its end
 
 
 class HelloFields(TypedDict, total=False):
@@ -30,10 +34,12 @@ class HelloFields(TypedDict, total=False):
     games: list[str]
     capacity: int
     ladder: str | None
+    worker: str | None
 
 
 class Host:
     def __init__(self, spec: BotSpec, version: str, pool: WorkerPool, client: Client, book: BookClient | None) -> None:
+        self.keeps_prints = False  # whether the server is sent what the bot prints
         self.version = version
         self.client = client
         self._spec = spec
@@ -41,6 +47,7 @@ class Host:
         self._book = book
         self._matches: dict[str, HostedMatch] = {}
         self._turns: dict[str, asyncio.Task[None]] = {}  # the latest of each match
+        self._offered = 0  # challenges that have yet to begin or to be dropped
         self._tasks = asyncio.TaskGroup()
 
     async def run(self, take_challenges: bool = True, games: Sequence[Game] = ()) -> None:
@@ -50,7 +57,13 @@ class Host:
                 async for event in self.client:
                     match event:
                         case events.Challenged() if take_challenges:
+                            self._offered += 1
+                            self._pool.grow_to(len(self._matches) + self._offered)
                             self._tasks.create_task(self._answer_challenge(event))
+                        case events.Declined():
+                            self._offered = max(0, self._offered - 1)
+                        case events.Overdue():
+                            self._tasks.create_task(self._explain_delay(event))
                         case events.Welcome():
                             self.require_rules(games)
                         case events.State():
@@ -61,6 +74,7 @@ class Host:
                         case events.Ended():
                             self._leave(event.match, event.detail)
                         case Disconnected():
+                            self._offered = 0
                             log.warning("%s lost the server, and keeps trying to reconnect", self.client.welcome.name)
         except* Refused as refusals:
             raise refusals.exceptions[0] from None
@@ -98,38 +112,67 @@ class Host:
             log.warning("%s cannot go on with match %s: %s", self._spec.name, state.match, why)
         else:
             log.info("Match %s, %s: %s", state.match, state.game, " against ".join(state.players))
+            self._offered = max(0, self._offered - 1)
             hosted = self._matches[state.match] = HostedMatch(self._spec, state, state.seat)
             self._begin_turn_if_due(hosted, state)
 
     def _begin_turn_if_due(self, hosted: HostedMatch, event: events.State | events.Moved) -> None:
         if event.turn == hosted.seat and event.ply > hosted.asked_at_ply:
-            hosted.asked_at_ply = event.ply
-            self._turns[event.match] = self._tasks.create_task(self._take_turn(hosted, event, time.perf_counter()))
+            hosted.asked_at_ply, hosted.heard_s, hosted.answered_s = event.ply, time.perf_counter(), None
+            self._turns[event.match] = self._tasks.create_task(self._take_turn(hosted, event))
 
-    async def _take_turn(self, hosted: HostedMatch, event: events.State | events.Moved, heard_s: float) -> None:
+    async def _take_turn(self, hosted: HostedMatch, event: events.State | events.Moved) -> None:
         patience_ms = event.clocks_ms[hosted.seat] * _WAITING_SHARE if event.clocks_ms else None
         book, entry = self._book, None
         if book is not None:
             entry = await book.look_up(hosted.state.game, hosted.state.start, hosted.moves[: event.ply], patience_ms)
 
         def make_turn(sharing: int) -> Turn:
-            turn = hosted.turn(event, (time.perf_counter() - heard_s) * 1000, sharing)
+            turn = hosted.turn(event, hosted.thought_ms(), sharing)
             return turn if book is None else book.with_entry(turn, entry)
 
         try:
             answer = await self._pool.think(event.match, make_turn, patience_ms)
         except Forfeit as forfeit:
+            hosted.answered_s = time.perf_counter()
             await self._give_up(event.match, forfeit)
         else:
+            hosted.answered_s, printed = time.perf_counter(), self._take_prints(hosted)
             if answer.book_entry is not None:
                 hosted.book_entries[event.ply] = answer.book_entry
-            await self.client.move(requests.Move(match=event.match, ply=event.ply, move=answer.move, info=answer.info))
+            await self.client.move(
+                requests.Move(match=event.match, ply=event.ply, move=answer.move, info=answer.info, printed=printed)
+            )
             self._pool.after_move(event.match)
+
+    def _take_prints(self, hosted: HostedMatch) -> str | None:
+        if not self.keeps_prints or hosted.print_room <= 0:
+            return None
+        text = self._pool.take_prints(hosted.state.match, _PRINTED_IN_A_TURN)
+        hosted.print_room -= len(text)
+        return (text + (_NO_MORE_PRINTS if hosted.print_room <= 0 else "")) or None
+
+    async def _explain_delay(self, overdue: events.Overdue) -> None:
+        """Say whether the bot used up its time, by this machine's clock, and where it is. Its flag has fallen."""
+        hosted, turn = self._matches.get(overdue.match), self._turns.get(overdue.match)
+        if hosted is None or turn is None:
+            return await self._send(requests.LastWords(match=overdue.match, overran=False))
+        await asyncio.wait([turn], timeout=min(_CATCHING_UP_S, (overdue.limit_ms + 2 - hosted.thought_ms()) / 1000))
+        overran, place = hosted.thought_ms() >= overdue.limit_ms, None
+        log = self._pool.take_prints(overdue.match, _PRINTED_IN_A_TURN)
+        if overran and hosted.answered_s is None:
+            turn.cancel()
+            await asyncio.wait([turn])
+            place = await self._pool.whereabouts(overdue.match)
+        line, stack = (place.line, place.stack) if place else (None, "")
+        await self._send(
+            requests.LastWords(match=overdue.match, overran=overran, line=line, log=self._for_its_author(log + stack))
+        )
 
     async def _give_up(self, match: str, forfeit: Forfeit) -> None:
         if forfeit.reason == "resigned":
             return await self._send(requests.Resign(match=match))
-        detail, output = (text.encode(errors="replace").decode() for text in (forfeit.detail, forfeit.log))
+        detail, output = map(self._for_its_author, (forfeit.detail, forfeit.log))
         verb = "could not go on with" if forfeit.reason == "aborted" else "forfeited"
         log.warning("%s %s match %s: %s", self._spec.name, verb, match, detail)
         if output:
@@ -139,7 +182,13 @@ class Host:
                 await self.client.request(requests.Abort(match=match, detail=detail, log=output))
                 return
         reason = "crashed" if forfeit.reason == "aborted" else forfeit.reason
-        await self._send(requests.Resign(match=match, reason=reason, detail=detail, log=output))
+        killed = forfeit.was_killed or None
+        await self._send(requests.Resign(match=match, reason=reason, detail=detail, log=output, killed=killed))
+
+    def _for_its_author(self, text: str) -> str:
+        """Where a worker has put a submission means nothing to whoever handed it in."""
+        text = text.replace(f"{self._spec.root}{os.sep}", "") if self.keeps_prints else text
+        return text.encode(errors="replace").decode()
 
     def _leave(self, match: str, why: str | None) -> None:
         if hosted := self._matches.pop(match, None):
@@ -162,12 +211,17 @@ class Host:
 
 
 @asynccontextmanager
-async def connect_bot(spec: BotSpec, pool: WorkerPool, url: str, **hello: Unpack[HelloFields]) -> AsyncIterator[Host]:
-    """Start the bot's processes, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`."""
+async def connect_bot(
+    spec: BotSpec, pool: WorkerPool, url: str, known_as: str | None = None, **hello: Unpack[HelloFields]
+) -> AsyncIterator[Host]:
+    """Start the bot's processes, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`.
+
+    A bot on a worker is `known_as` the version that it had where it came from.
+    """
     version, learned = spec.version(), pool.learned
     by_game = {game: learned.version(version, game) for game in learned.by_game}
     if hello.get("ladder"):  # an entrant has one version
-        version, by_game = learned.version(version), {}
+        version, by_game = known_as or learned.version(version), {}
     async with pool, Client(url, bot=True, version=version, game_versions=by_game or None, **hello) as client:
         may_store = hello.get("admin_token") is not None or client.welcome.name.startswith(HOUSE_PREFIX)
         book = BookClient(client, may_store, learned) if spec.book and not hello.get("ladder") else None

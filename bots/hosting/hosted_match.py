@@ -1,5 +1,6 @@
 """What a host knows of one of its matches, and how that becomes a `Turn` with a share of the clock."""
 
+import time
 from dataclasses import replace
 
 from ...games import load_game
@@ -10,6 +11,7 @@ from ..spec import BotSpec
 from ..turn import BookEntry, Turn
 
 _FORCED_SHARE = 0.05  # of the usual time, for the only legal move
+_PRINTED_IN_A_MATCH = 64_000  # characters that are kept
 
 
 class HostedMatch:
@@ -19,12 +21,18 @@ class HostedMatch:
         self.moves = list(state.moves)
         self.asked_at_ply = -1
         self.book_entries: dict[int, BookEntry] = {}  # by ply
+        self.heard_s = 0.0  # when its latest turn began, by `time.perf_counter`
+        self.answered_s: float | None = None  # and when the bot was done with that
+        self.print_room = _PRINTED_IN_A_MATCH
         self._spec = spec
         game = load_game(state.game)
         # One call to a user's rules may outlast the clock, and that is no fault of a built-in bot.
         self._needs_fallback = spec.path is None and game.file is not None
         # A user's rules are not asked how long the game is, since they may be slow, and every match shares the loop.
         self._most_plies = 0 if game.file else plies_left(game.start(state.start))
+
+    def thought_ms(self) -> float:
+        return ((self.answered_s or time.perf_counter()) - self.heard_s) * 1000
 
     def turn(self, event: events.State | events.Moved, waited_ms: float, sharing: int) -> Turn:
         """The turn that `event` began `waited_ms` ago. It is one of `sharing` turns that wait for one process."""

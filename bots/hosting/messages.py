@@ -10,6 +10,7 @@ weights. It also says whether the worker is confined. reports.py checks what the
 """
 
 import json
+import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from ..turn import Answer, BookEntry, Forfeit, Turn
 
 STOP = "stop"
 FORGET = "forget"
+STACK_SIGNAL = getattr(signal, "SIGUSR2", 0)  # on which it writes its stack and dies. Windows has none
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ..engines import make_engine
 from ..learned import NOTHING_LEARNED
 from ..spec import ENGINES, BotSpec
 from ..translating.builds import Builds
-from ..turn import Answer, Forfeit, Turn
+from ..turn import Answer, Forfeit, Turn, Whereabouts
 from .worker_handle import WorkerHandle
 
 
@@ -48,12 +48,17 @@ class WorkerPool:
         on_output: OnOutput | None = None,
         engine_log: Path | None = None,
         may_be_broken: bool = False,
+        grows: bool = False,
     ) -> None:
-        """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason."""
+        """A bot that `may_be_broken` plays even if it cannot start, and forfeits each match with the reason.
+
+        A pool that `grows` begins with one process, and starts more as it is offered more matches at once.
+        """
         self.learned = builds.learned if builds else NOTHING_LEARNED
         self._spec = spec
         self._make_process = partial(make_process, spec, builds, on_output, engine_log)
-        self._slots = [self._new_slot() for _ in range(size)]
+        self._slots = [self._new_slot() for _ in range(1 if grows else size)]
+        self._size = size
         self._may_be_broken = may_be_broken
         self._never_started: Forfeit | None = None
         self._preparing: set[asyncio.Task[None]] = set()
@@ -75,6 +80,11 @@ class WorkerPool:
             task.cancel()
         await asyncio.gather(*self._preparing, return_exceptions=True)
         await asyncio.gather(*(slot.process.close() for slot in self._slots))
+
+    def grow_to(self, matches: int) -> None:
+        while len(self._slots) < min(matches, self._size) and self._never_started is None:
+            self._slots.append(slot := self._new_slot())
+            self._prepare_soon(slot)
 
     async def ready(self) -> bool:
         """Wait until every process that could be given a new match has started and is clean. False if none can be."""
@@ -105,6 +115,16 @@ class WorkerPool:
                 return await slot.process.think(make_turn(1 + len(slot.waiting)))
         finally:
             slot.waiting.pop(match, None)
+
+    def take_prints(self, match: str, most: int) -> str:
+        slot = self._slot_of(match)
+        return slot.process.take_prints(most) if slot else ""
+
+    async def whereabouts(self, match: str) -> Whereabouts | None:
+        if (slot := self._slot_of(match)) is None:
+            return None
+        async with slot.lock:
+            return await slot.process.whereabouts()
 
     def after_move(self, match: str) -> None:
         """Get the match's process ready again now, on the opponent's time, if it may use that."""

@@ -20,7 +20,7 @@ from ..learned import Learned
 from ..spec import BotSpec, parse_bot
 from ..turn import Answer, Forfeit, Turn
 from ..user.loader import crash, fault_of_rules, load_bot_file, run_choose
-from .messages import FORGET, STOP, WorkerReport, decode_turn, encode
+from .messages import FORGET, STACK_SIGNAL, STOP, WorkerReport, decode_turn, encode
 
 if TYPE_CHECKING:
     from ..chooser import MoveChooser
@@ -72,6 +72,8 @@ class Worker:
         self._states: dict[str, tuple[int, State]] = {}  # by match: the latest ply that was replayed, and its state
         signal.signal(signal.SIGINT, self._on_signal)
         self._host = Parent(self._on_line)
+        if STACK_SIGNAL:
+            self._host.answer_with_stack(STACK_SIGNAL)
         setup = json.loads(self._host.read())
         self._is_confined = setup["is_confined"]
         self._builds = setup["builds"]

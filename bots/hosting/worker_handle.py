@@ -3,20 +3,28 @@
 import asyncio
 import json
 import random
+import sys
+import traceback
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from ...games.catalog import added_sources
+from ...games.text import decode_text
+from ...games.user.dependencies import python_files, with_imports
 from ...processes.child import OnOutput, python_command
+from ...processes.stacks import read_stack
 from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..translating.builds import Builds
-from ..turn import Answer, Forfeit, Turn
+from ..turn import Answer, Forfeit, Turn, Whereabouts
 from . import worker
 from .faults import confirmed
-from .messages import FORGET, STOP, encode
+from .messages import FORGET, STACK_SIGNAL, STOP, encode
 from .reports import decode_report
 
 _SILENCE_S = 10  # how long past its cutoff a built-in bot may say nothing, before it is taken to have hung
+_STACK_S, _STACK_LINES = 1, 10_000
 
 
 class WorkerHandle(BotProcess):
@@ -97,6 +105,21 @@ class WorkerHandle(BotProcess):
             raise self.illegal(answer.move, turn)
         return answer
 
+    async def whereabouts(self) -> Whereabouts | None:
+        """A confined process is frozen just now, so it meets the signal before it can read that it should stop."""
+        spec, child, lines = self.spec, self._child, list[str]()
+        if spec.path is None or child is None or not child.alive or sys.platform == "win32":
+            return None
+        child.lines.clear()
+        child.send_signal(STACK_SIGNAL)
+        child.resume()
+        with suppress(EOFError, TimeoutError):
+            async with asyncio.timeout(_STACK_S):
+                while len(lines) < _STACK_LINES:
+                    lines.append(await child.read())
+        await self.close()
+        return await asyncio.to_thread(_own_place, lines, spec.path, spec.root)
+
     def hurry(self, at_s: float | None) -> None:
         self._needed_s = at_s
         if self._timer is not None and not self._timer.expired():
@@ -153,6 +176,16 @@ class WorkerHandle(BotProcess):
             report.forfeit.log = self.last_words() + report.forfeit.log
             raise report.forfeit
         return report.answer
+
+
+def _own_place(lines: list[str], path: Path, root: Path | None) -> Whereabouts | None:
+    """The main thread is written last, and its frames are the ones that count."""
+    del lines[: max((at for at, line in enumerate(lines) if not line), default=0)]
+    texts = {each: decode_text(each.read_bytes()) for each in (python_files(root) if root else with_imports(path))}
+    if not (own := [frame for frame in read_stack(lines, texts) if Path(frame.filename) in texts]):
+        return None
+    stack = "".join(["Where it was when its time ran out (most recent call last):\n", *traceback.format_list(own)])
+    return Whereabouts(f"{Path(own[-1].filename).name}, line {own[-1].lineno}", stack)
 
 
 def _name_of(game_id: str) -> str:

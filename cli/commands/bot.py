@@ -38,6 +38,8 @@ def command(
     ladder: Annotated[str | None, flag("--ladder", "NAME", "Play in this ladder, and nowhere else.")] = None,
     engine_log: options.EngineLog = None,
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+    worker: Annotated[str | None, typer.Option(hidden=True)] = None,
+    known_as: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Connect a bot to a server. It accepts challenges, and reconnects by itself, until Ctrl-C."""
     parent = Parent() if supervised else None
@@ -61,6 +63,7 @@ def command(
         on_output=None if supervised else _Echo(),
         engine_log=options.check_engine_log(engine_log),
         may_be_broken=supervised and spec.kind == "file",
+        grows=worker is not None,
     )
     if not supervised:
         note_if_unconfined(spec)
@@ -72,8 +75,18 @@ def command(
 
     async def play() -> None:
         async with connect_bot(
-            spec, pool, url, name=name, token=token, games=offered, capacity=capacity, ladder=ladder
+            spec,
+            pool,
+            url,
+            known_as,
+            name=name,
+            token=token,
+            games=offered,
+            capacity=capacity,
+            ladder=ladder,
+            worker=worker,
         ) as host:
+            host.keeps_prints = worker is not None and not spec.has_neighbours  # it is a submission
             _require_games(host, games)
             if parent is not None:
                 parent.say_ready(host.version)

@@ -16,7 +16,7 @@ from ...bots.spec import BotSpec, looks_like_bot
 from ...bots.user.submissions import NO_ENTRY_POINT, defines_a_bot, several_bots
 from ...games import Game, UnknownGame, builtin_names
 from ...games.catalog import file_and_options
-from ...games.user.source import Source
+from ...games.user.source import Source, holds_a_game
 from .. import options
 from ..errors import WrongUsage, as_wrong_usage
 from ..terminal.output import note, plain, print_json
@@ -24,8 +24,7 @@ from ..unconfined import note_if_unconfined
 
 _USUAL_GAME = "connect4"
 
-# These are patterns, since a file with a syntax error must be told apart too.
-_HOLDS_A_GAME = re.compile(r"^class\s+\w+\s*\([^)]*\bState\b", re.MULTILINE)
+# A pattern, since a file with a syntax error must be told apart too.
 _HOLDS_A_CLASS = re.compile(r"^class\s", re.MULTILINE)
 
 
@@ -65,7 +64,7 @@ def _is_bot(file: str, game: str | None) -> bool:
         return game is not None or looks_like_bot(head) or (os.path.isdir(head) and head not in builtin_names())
     with as_wrong_usage(UnknownGame):
         source = Source.read(Path(found[1])).text
-    if not _HOLDS_A_GAME.search(source):
+    if not holds_a_game(source):
         return game is not None or defines_a_bot(source) or not _HOLDS_A_CLASS.search(source)
     if game is not None and not defines_a_bot(source):
         raise WrongUsage(f"--game is for trying a bot, and {found[1]} holds a game")

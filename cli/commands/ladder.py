@@ -12,15 +12,16 @@ from ..organiser.estimate import print_estimate
 from ..organiser.flags import LadderFlags, read_organiser
 from ..organiser.organiser import Organiser
 from ..runtime.event_loop import run
-from ..terminal.ladder_tables import print_results
-from ..terminal.output import note, show_log, warn_if_interpreted
+from ..terminal.ladder_tables import detached_lines, print_results
+from ..terminal.output import note, plain, show_log, warn_if_interpreted
 
 
 @with_flags(LadderFlags)
 def command(flags: LadderFlags) -> None:
     """Play bots against one another, each opening from both seats. Ctrl-C lets running matches finish.
 
-    Bots given with --bot and --against run on this machine, each in a sandbox.
+    Bots given with --bot and --against run on this machine, each in a sandbox. With --detach they run on the server's
+    workers, and the ladder goes on without this command.
     """
     with TemporaryDirectory(prefix="plyhall-") as scratch:
         organiser = read_organiser(flags, Path(scratch))
@@ -29,8 +30,22 @@ def command(flags: LadderFlags) -> None:
             with redirect_stdout(sys.stderr):  # a user's game may print
                 left = run(organiser.dry_run())
             print_estimate(organiser.request, organiser.game, left, flags.json)
+        elif flags.detach:
+            _detach(organiser, flags.json)
         else:
             _play(organiser, flags.json)
+
+
+def _detach(organiser: Organiser, as_json: bool) -> None:
+    with redirect_stdout(sys.stderr):
+        report = run(organiser.detach())
+    if as_json:
+        return print_results(report, "", as_json)
+    print(
+        plain(f"The server runs {report.name}. To follow it: {organiser.source.command_line('standings', report.name)}")
+    )
+    for line in detached_lines(report):
+        note(line)
 
 
 def _play(organiser: Organiser, as_json: bool) -> None:

@@ -28,7 +28,9 @@ def command(
     no_house_bots: Annotated[bool, setting("--no-house-bots", None, "Start no bots.")] = False,
     closed: Annotated[bool, setting("--closed", None, "Let only the roster in, even to read.")] = False,
     standby: Annotated[bool, setting("--standby", None, "Wait, and take over when the server stops.")] = False,
+    workers: Annotated[int, setting("--workers", "N", "Workers to start on this machine.", min=0, max=256)] = 1,
     admin_token: options.AdminToken = None,
+    worker_token: Annotated[str | None, setting("--worker-token", "TOKEN", "The workers' secret.")] = None,
     limit: Annotated[
         list[str] | None, setting("--limit", "NAME=N", "Change a limit; see docs/reference/server.md.")
     ] = None,
@@ -55,15 +57,18 @@ def command(
         public_url=public_url and read_public_url(public_url),
         games=tuple(options.read_games(game)),
         admin_token=options.read_token(admin_token, "--admin-token"),
+        worker_token=options.read_token(worker_token, "--worker-token"),
         closed=closed,
         limits=limits,
         proxies=tuple(_proxy(part) for text in proxy or [] for part in text.split(",") if part.strip()),
         broker=read_broker(mqtt, mqtt_prefix, mqtt_ca, mqtt_name or socket.gethostname()) if mqtt else None,
         mqtt_even_if_closed=mqtt_even_if_closed,
     )
+    if settings.worker_token is not None and settings.worker_token == settings.admin_token:
+        raise WrongUsage("--worker-token is the admin token, which would let every worker do anything; give another")
     show_log(logging.INFO)
     with suppress(KeyboardInterrupt):
-        serve(settings, house_bots=not no_house_bots, standby=standby)
+        serve(settings, house_bots=not no_house_bots, standby=standby, workers=workers)
 
 
 def _proxy(text: str) -> Network:

@@ -5,16 +5,16 @@ import inspect
 import shlex
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import typer
 
 from ...protocol import Client, Refused
 from .. import options
-from ..errors import Failure
+from ..errors import Failure, WrongUsage
 from .server import ServerHandle, open_server
-from .target import Target, read_target
+from .target import Target, read_target, require_database
 
 Command = Callable[..., None]
 
@@ -43,6 +43,17 @@ class Source:
     async def connect(self) -> AsyncIterator[Client]:
         """Sign in to the target's server, which is started if a database has none."""
         async with open_server(self.target, None, self.admin_token) as handle, self.sign_in(handle) as client:
+            yield client
+
+    @asynccontextmanager
+    async def connect_as_author(self, author: str | None) -> AsyncIterator[Client]:
+        """Sign in as a student, even on the organiser's machine, unless this is to act for another `author`."""
+        if author is None and self.name is None:
+            raise WrongUsage("say who you are, with --name NAME --token TOKEN. An organiser gives --for NAME instead")
+        async with (
+            open_server(require_database(self.target), None, self.admin_token) as handle,
+            self.sign_in(handle if author else replace(handle, admin_token=None)) as client,
+        ):
             yield client
 
     def command_line(self, *words: str) -> str:

@@ -1,48 +1,36 @@
 """What `plyhall admin` asks of a server: accounts for a class, new tokens, and all that grading needs."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode
+from typing import IO, TypeVar
 
 from ...games import Game
-from ...games.text import encoding_of
-from ...protocol import Client, events, requests
+from ...protocol import Client, Refused, events, requests
 from ...protocol.maps import RosterMember
-from ...protocol.names import name_key
-from ...records.roster.reading import ClassMember, misread_names, read_roster
+from ...protocol.passes import organiser_link
+from ...protocol.transfers import Uploaded, download
 from ...records.roster.table import LARGEST_ROSTER_BYTES
 from .. import options
-from ..connect.archive import whole_ladder
 from ..connect.server import ServerHandle, open_server, public_address
 from ..connect.source import Source
 from ..connect.target import require_database
-from ..errors import Failure, as_wrong_usage
-from ..player_names import PLAYER_NAMES, is_altered
-from ..terminal.output import plain
+from ..connect.uploading import send_files, through_restarts
+from ..errors import Failure, WrongUsage, as_wrong_usage
+from .shipping import ship_game
 
-_AS_WRITTEN = "name as written"  # heads the column that keeps the names, if any had to be changed
-_MEMBERS_AT_ONCE = 50
+E = TypeVar("E", bound=events.Event)
+
 _DEFAULT_ADDRESS = "http://127.0.0.1:8765"
-
-
-@dataclass(frozen=True)
-class ClassList:
-    file: Path
-    members: list[ClassMember]
-    encoding: str | None  # if the user gave one
-    guess: str | None  # or else the code page that was guessed; Unicode is no guess
 
 
 @dataclass(frozen=True)
 class Handout:
     members: list[RosterMember]
     address: str  # at which the members reach the server
-    notes: list[str] = field(default_factory=list)  # what the organiser should know of them
-
-    def link(self, member: RosterMember) -> str:
-        return f"{self.address}/account#{urlencode({'name': member['name'], 'token': member['token']})}"
+    notes: list[str]  # what the organiser should know of them
 
 
 @asynccontextmanager
@@ -55,81 +43,78 @@ async def as_organiser(source: Source, game: Game | None = None) -> AsyncIterato
             yield handle, client
 
 
-async def send_as_organiser(source: Source, request: requests.Request) -> None:
+async def ask(source: Source, request: requests.Request, answer: type[E]) -> E:
     require_database(source.target)
     async with as_organiser(source) as (_, client):
-        await client.request(request)
+        return await client.request(request, answer)
 
 
-async def fetch_for_grades(source: Source, ladder: str) -> tuple[events.Ladder, list[RosterMember]]:
-    """Fetch a ladder's report and the roster. A read-only database is copied first, since a server must write."""
+@asynccontextmanager
+async def _reading(source: Source) -> AsyncIterator[Client]:
+    """Connect only to read. A read-only database is copied first, since a server must write."""
     from ...storage.sqlite.backup import writable  # SQLAlchemy takes a while to import
 
     target = require_database(source.target)
     with nullcontext(target) if isinstance(target, str) else writable(target) as servable:
         async with as_organiser(replace(source, target=servable)) as (_, client):
-            report = await whole_ladder(client.request, ladder)
-            return report, (await client.request(requests.Roster(), events.Roster)).members
+            yield client
 
 
-def read_class_list(file: Path, column: str | None, encoding: str | None) -> ClassList:
-    data = options.read_file(file, LARGEST_ROSTER_BYTES)
+async def read(source: Source, request: requests.Request, answer: type[E]) -> E:
+    async with _reading(source) as client:
+        return await client.request(request, answer)
+
+
+async def download_submissions(source: Source, ladder: str, every_version: bool, file: IO[bytes]) -> None:
+    def part_at(offset: int) -> requests.Request:
+        return requests.Download(ladder=ladder, every_version=every_version, offset=offset)
+
+    async def fetch(client: Client) -> None:
+        file.truncate(file.seek(0))
+        await download(client, part_at, file)
+
+    async with _reading(source) as client:
+        await through_restarts(partial(fetch, client))
+
+
+async def add_game(source: Source, game: Game) -> str:
+    async with as_organiser(source) as (_, client):
+        return await ship_game(client, game)
+
+
+async def enrol(source: Source, file: Path, column: str | None, encoding: str | None, address: str | None) -> Handout:
+    """Put a class list's members on the roster. A faulty list is refused before any database is made."""
+    from ...server.course.class_list import read_class_list  # the server takes a while to import
+
+    name, data = options.for_the_wire(str(file)), options.read_file(file, LARGEST_ROSTER_BYTES)
     with as_wrong_usage(ValueError, str(file)):
-        members = read_roster(data, PLAYER_NAMES, column, encoding)
-    is_sure = encoding or encoding_of(data).lower().startswith("utf")
-    return ClassList(file, members, encoding, None if is_sure else encoding_of(data))
-
-
-async def enrol(source: Source, listed: ClassList, address: str | None) -> Handout:
-    """Put a class list's members on the roster, in place of any who were misread before. It is safe to repeat."""
+        read_class_list(name, data, column, encoding)
     async with as_organiser(source) as (handle, client):
-        before = (await client.request(requests.Roster(), events.Roster)).members
-        written = {each["name"]: each["columns"].get(_AS_WRITTEN) for each in before}
-        with as_wrong_usage(ValueError):
-            misread = misread_names(listed.members, written, PLAYER_NAMES, listed.encoding, listed.guess)
-        enrolled = await _add(client, listed.members)
-        if misread:
-            await client.request(requests.Roster(remove=list(misread)))
-        return Handout(enrolled, address or _address(handle, client), list(_notes(listed, enrolled, misread)))
+        reached_at = address or _address(handle, client)
+
+        def request_for(sent: Uploaded) -> requests.Request:
+            return requests.ImportRoster(**sent, address=reached_at, column=column, encoding=encoding)
+
+        try:
+            roster = await send_files(client, {name: data}, request_for, events.Roster)
+        except Refused as refusal:
+            raise (WrongUsage if refusal.code == "bad_message" else Failure)(str(refusal)) from None
+        return Handout(roster.members, reached_at, roster.notes or [])
 
 
 async def reset_token(source: Source, name: str, address: str | None) -> Handout:
     require_database(source.target)
     async with as_organiser(source) as (handle, client):
         answer = await client.request(requests.ResetToken(name=name), events.Roster)
-        return Handout(answer.members, address or _address(handle, client))
+        return Handout(answer.members, address or _address(handle, client), [])
+
+
+async def sign_in_link(source: Source, address: str | None) -> str:
+    require_database(source.target)
+    async with as_organiser(source) as (handle, client):
+        await client.request(requests.Workers())  # a saved token that is another server's has been dropped by now
+        return organiser_link(address or _address(handle, client), handle.admin_token or "")
 
 
 def _address(handle: ServerHandle, client: Client) -> str:
     return _DEFAULT_ADDRESS if handle.temporary else public_address(client)
-
-
-async def _add(client: Client, members: list[ClassMember]) -> list[RosterMember]:
-    changed = any(each.written != each.name for each in members)
-    rows = []
-    for each in members:
-        columns = {_AS_WRITTEN: each.written, **each.columns} if changed else each.columns
-        rows.append(requests.Member(name=each.name, columns=columns))
-    enrolled: dict[str, RosterMember] = {}
-    for start in range(0, len(rows), _MEMBERS_AT_ONCE):
-        answer = await client.request(requests.Roster(add=rows[start : start + _MEMBERS_AT_ONCE]), events.Roster)
-        enrolled |= {name_key(each["name"]): each for each in answer.members if each["token"]}
-    return [enrolled[name_key(each.name)] for each in members]
-
-
-def _notes(listed: ClassList, enrolled: list[RosterMember], misread: dict[str, str]) -> Iterator[str]:
-    for member in listed.members:
-        if is_altered(member.written, member.name):
-            yield f'{member.written} plays as "{member.name}".'
-    joined = [each["name"] for each in enrolled if each["new"]]
-    named = f": {', '.join(joined)}" if 0 < len(joined) < len(enrolled) else ""
-    yield f"{len(joined):,} joined the roster{named}."
-    if len(joined) < len(enrolled):
-        yield f"{len(enrolled) - len(joined):,} were on it already. The links that they have still work."
-    for wrong, right in misread.items():
-        yield f'"{right}" takes the place of "{wrong}", which was misread. Hand out the new link.'
-    if listed.guess is not None:
-        names = "; ".join(each.written for each in listed.members if not each.written.isascii())
-        shown = f", which gives these names: {names}. If one" if names else ". If a cell"
-        advice = "run this again with --encoding, such as windows-1250"
-        yield plain(f"{listed.file} was read as {listed.guess}{shown} is wrong, {advice}.")

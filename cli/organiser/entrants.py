@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...bots.engines import require_start
 from ...bots.learned import Learned
+from ...bots.portable import option_name
 from ...bots.spec import BUILT_IN, BadBot, BotSpec, parse_file_options, split_options
 from ...bots.turn import Forfeit
 from ...bots.user.submissions import Requirement
@@ -35,10 +36,20 @@ class BotRules:
 
     memory_mib: int | None
     requires: Requirement | None
+    on_workers: bool = False  # whether they run there, and not on this machine
 
     def options_for(self, spec: BotSpec) -> list[str]:
         memory = [f"memory={self.memory_mib}"] if self.memory_mib is not None and spec.memory is None else []
         return memory + ([f"require={self.requires}"] if self.requires and spec.kind == "file" else [])
+
+    def for_a_class(self, name: str, settings: list[str], game: Game) -> BotSpec:
+        """Read the options that its bots share. A wrong one is refused here, where each bot would only fail for it."""
+        rules = replace(self, memory_mib=self.memory_mib or DEFAULT_MEMORY_MIB)
+        with as_wrong_usage(BadBot):
+            shared = parse_file_options(name, [*settings, *rules.options_for(parse_file_options(name, settings))])
+        if why := shared.unsuited(game.id):
+            raise WrongUsage(why)
+        return shared
 
 
 @dataclass(frozen=True)
@@ -65,7 +76,7 @@ class Entrants:
         self._told: set[str] = set()
         self._given = [self._read(text, rules) for text in lineup.bots if not _is_class(text)]
         self._fixed = [self._read(text, replace(rules, requires=None)) for text in lineup.against]
-        for spec in (*self._given, *self._fixed):
+        for spec in () if rules.on_workers else (*self._given, *self._fixed):
             note_if_unconfined(spec)
         for head, *settings in map(split_options, dict.fromkeys(filter(_is_class, lineup.bots))):
             self._add_class(Path(head).absolute(), settings, rules, scratch)
@@ -85,15 +96,10 @@ class Entrants:
         return options.read_bot(",".join([text.rstrip(", "), *rules.options_for(spec)]))
 
     def _add_class(self, path: Path, settings: list[str], rules: BotRules, scratch: Path) -> None:
-        """A wrong option is refused here, where each of the class's bots would only be left out for it."""
-        rules = replace(rules, memory_mib=rules.memory_mib or DEFAULT_MEMORY_MIB)
-        apart = ["neighbours=off", f"hide={path}", f"hide={scratch}"]
-        with as_wrong_usage(BadBot):
-            ruled = rules.options_for(parse_file_options(path.name, settings))
-            shared = parse_file_options(path.name, [*settings, *ruled, *apart])
-        if why := shared.unsuited(self._game.id):
-            raise WrongUsage(why)
-        if not shared.trust:
+        shared = rules.for_a_class(
+            path.name, [*settings, "neighbours=off", f"hide={path}", f"hide={scratch}"], self._game
+        )
+        if not (shared.trust or rules.on_workers):
             require_confinement(path)
         self.classes[ClassFolder(path, Unpacked(scratch), shared.requires)] = shared
 
@@ -174,7 +180,7 @@ class Entrants:
 
 def _is_class(text: str) -> bool:
     head, *settings = split_options(text)
-    given = {each.partition("=")[0].strip().lower() for each in settings}
+    given = set(map(option_name, settings))
     return (os.path.isdir(head) or is_zip(Path(head))) and head not in BUILT_IN and given.isdisjoint(_FOR_ONE_BOT)
 
 

@@ -27,7 +27,7 @@ def print_estimate(request: requests.OpenLadder, game: Game, left: events.Ladder
         print(plain(f"{count:>6,}  {' v '.join(names)}"))
     how_long = "no clock, so the time cannot be foreseen" if hours is None else f"up to about {hours:.2f} hours"
     what = "matches at most" if request.sprt else "matches"
-    print(f"{size:>6,}  {what} to play, {request.concurrency} at a time: {how_long}")
+    print(f"{size:>6,}  {what} to play, {request.concurrency or 1} at a time: {how_long}")
     if left.played:
         print(f"{left.played:>6,}  played already")
 
@@ -42,7 +42,7 @@ def _hours(request: requests.OpenLadder, game: Game, size: int) -> float | None:
             match_ms = plies * request.time.move_ms
         case Budget():
             match_ms = game.seats * request.time.base_ms + plies * request.time.increment_ms
-    return size * match_ms / request.concurrency / 3_600_000
+    return size * match_ms / (request.concurrency or 1) / 3_600_000
 
 
 def _usual_length(game: Game) -> float:

@@ -13,13 +13,15 @@ from typing import Annotated
 from typer import Context, Option
 
 from ...bots.option_values import BadBot, read_requirement
+from ...bots.portable import require_portable
+from ...bots.spec import BotSpec, split_options
 from ...games import Game
 from ...games.errors import quoted
 from ...ladder.sprt import ELO_LIMITS, Sprt
 from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, name_key
 from ...server.ladders.open_request import entrants_of, require_anchor, settings_of
-from .. import options
+from .. import moments, options
 from ..connect.source import read_source
 from ..errors import WrongUsage, as_wrong_usage
 from ..options import flag, number
@@ -27,6 +29,7 @@ from ..terminal.output import note
 from .entrants import BotRules, Entrants, Lineup
 from .openings import OpeningSupply
 from .organiser import Organiser
+from .shipping import portable_options
 
 _PAIRS = 10
 _PAIRS_HELP = f"Pairs for each pairing.  [default: {_PAIRS}]"
@@ -70,6 +73,13 @@ class LadderFlags:
     require: Annotated[str | None, flag("--require", "choose|evaluate", "The one function that files may use.")] = None
     anchor: Annotated[str | None, flag("--anchor", "NAME=ELO", "Fix one bot's rating.")] = None
     public: Annotated[bool, Option("--public", help="Let watchers see the bots' scores as they play.")] = False
+    detach: Annotated[bool, Option("--detach", help="Leave it to the server and its workers, and return.")] = False
+    submissions: Annotated[bool, Option("--submissions", help="With --detach, let students hand in bots.")] = False
+    submission_options: Annotated[
+        str | None, flag("--submission-options", "OPTIONS", "For each bot that is handed in, such as depth=4.")
+    ] = None
+    deadline: Annotated[str | None, flag("--deadline", "WHEN", f"For submissions. {moments.HELP}")] = None
+    per_day: Annotated[int | None, number("Submissions that each may make in 24 hours.", min=1, max=1000)] = None
     dry_run: Annotated[bool, Option("--dry-run", help="Only say how many matches and hours are left.")] = False
     engine_log: options.EngineLog = None
     db: options.Database = None
@@ -84,6 +94,14 @@ class LadderFlags:
             raise WrongUsage("a standing ladder never ends, so it has no --dry-run")
         if self.win_score is not None and math.isnan(self.win_score):
             raise WrongUsage("--win-score needs a number, such as 900")
+        if not self.submissions and (self.submission_options or self.deadline or self.per_day):
+            raise WrongUsage("--deadline, --per-day and --submission-options are for a ladder with --submissions")
+        if self.submissions and not self.detach:
+            raise WrongUsage("--submissions needs --detach, since the server must run the bots that it is handed")
+        if self.submissions and self.roster:
+            raise WrongUsage("--roster is for bots that connect; with --submissions, the roster may hand in anyway")
+        if self.detach and self.engine_log:
+            raise WrongUsage("--engine-log is for engines on this machine, and a detached ladder's run on workers")
 
 
 def read_organiser(flags: LadderFlags, scratch: Path) -> Organiser:
@@ -91,14 +109,16 @@ def read_organiser(flags: LadderFlags, scratch: Path) -> Organiser:
     game = options.read_remote_game(flags.game)
     with as_wrong_usage(BadBot, "--require"):
         requires = None if flags.require is None else read_requirement(flags.require)
-    rules = BotRules(_read_memory_mib(flags.memory), requires)
+    rules = BotRules(_read_memory_mib(flags.memory), requires, on_workers=flags.detach)
     remote = [options.read_name(each, "--entrant") for each in flags.entrant or []]
     entrants = Entrants(game, Lineup(flags.bot or [], flags.against or [], remote, flags.assign or []), rules, scratch)
+    for spec in entrants.specs.values() if flags.detach else ():
+        portable_options(spec)
     request, size = _read_request(flags, game, entrants, rules), None
     if not flags.roster:  # whose members only the server knows
         with as_wrong_usage(ValueError):
             size = settings_of(request, game).size(entrants_of(request))
-            if not (flags.standing or entrants.classes):  # whose names may come from the roster
+            if not (flags.standing or flags.submissions or entrants.classes):  # whose names may come from the roster
                 require_anchor(request)
     openings = OpeningSupply(game, request, flags.openings)
     if openings.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
@@ -110,11 +130,12 @@ def read_organiser(flags: LadderFlags, scratch: Path) -> Organiser:
 
 def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: BotRules) -> requests.OpenLadder:
     time = options.read_time(flags.move_time, flags.clock)
-    all_are_local = not (flags.standing or flags.roster or entrants.remote)
+    all_are_local = not (flags.standing or flags.roster or flags.submissions or entrants.remote)
     if time is None and not (all_are_local and all(each.limits_itself for each in entrants.specs.values())):
         raise WrongUsage("give --move-time 100ms or --clock 10s+100ms, or give every bot depth= or nodes=")
     name = options.read_name(flags.name or _default_name(game), "--name")
     pairs = flags.pairs or (_PAIRS_IN_A_TEST if flags.sprt else _PAIRS)
+    shared = _read_submission_options(flags, game, rules)
     return requests.OpenLadder(
         name=name,
         game=game.id,
@@ -130,8 +151,26 @@ def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: Bot
         public=flags.public,
         conditions={"memory": str(rules.memory_mib or "unset"), "require": rules.requires or "unset"},
         anchor=None if flags.anchor is None else _read_anchor(flags.anchor),
-        concurrency=_concurrency(flags.concurrency, entrants),
+        concurrency=flags.concurrency if flags.detach else _concurrency(flags.concurrency, entrants),
+        detach=flags.detach,
+        choose_openings=flags.detach and flags.openings is None,
+        cores=min(max(entrants.most_cores(), shared.core_limit if shared else 1), constants.WORKER_SLOTS),
+        submissions=None if shared is None else _read_intake(flags, shared),
     )
+
+
+def _read_submission_options(flags: LadderFlags, game: Game, rules: BotRules) -> BotSpec | None:
+    if not flags.submissions:
+        return None
+    settings = split_options(flags.submission_options) if flags.submission_options else []
+    with as_wrong_usage(BadBot, "--submission-options"):
+        require_portable(settings)
+    return rules.for_a_class("a submission", settings, game)
+
+
+def _read_intake(flags: LadderFlags, shared: BotSpec) -> requests.Intake:
+    deadline_ms = None if flags.deadline is None else moments.read_moment_ms(flags.deadline, "--deadline")
+    return requests.Intake(options=options.for_the_wire(shared.text), deadline_ms=deadline_ms, per_day=flags.per_day)
 
 
 def _concurrency(given: int | None, entrants: Entrants) -> int:

@@ -1,30 +1,29 @@
 """The openings that an organiser sends to its ladder: a file's, or ones that follow from the seed."""
 
-import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from ...bots.analysis.openings import may_begin, openings, seeds
+from ...bots.analysis.openings import may_begin
 from ...games import Game, GameError
 from ...games.catalog import takes_seed
+from ...ladder.state import STANDING_OPENINGS
 from ...protocol import requests
 from ...records.openings import LARGEST_FILE_BYTES, read_openings
 from .. import options
+from ..chosen_openings import chosen_after, take_batch
 from ..errors import as_wrong_usage
 from ..terminal.output import note
 
 BATCH = 200  # openings
-_BATCH_MOVES = 50_000
 _BATCH_S = 0.5  # so that play begins soon, however slow the rules
-_STANDING_OPENINGS = 200
 
 
 class OpeningSupply:
     """Gives the openings in batches. `resume` and `next_batch` run the game's rules, so they are for the background."""
 
     def __init__(self, game: Game, request: requests.OpenLadder, file: Path | None) -> None:
-        self.wanted = request.pairs or _STANDING_OPENINGS
+        self.wanted = request.pairs or STANDING_OPENINGS
         self.is_searched = file is None and not takes_seed(game)
         self._game = game
         self._seed = request.seed
@@ -49,10 +48,7 @@ class OpeningSupply:
         """Give the openings that follow those `made`, without end. A file's begin again when they run out."""
         if self._from_file is not None:
             return islice(cycle(self._from_file), len(made), None)
-        if takes_seed(self._game):
-            return (requests.Opening(seed=seed) for seed in islice(seeds(self._seed), len(made), None))
-        lines = openings(self._game, self._seed, [tuple(each.moves) for each in made])
-        return (requests.Opening(moves=list(line)) for line in lines)
+        return chosen_after(made, self._game, self._seed)
 
     def resume(self, stored: list[requests.Opening]) -> int:
         """Skip those that the ladder has, and return how many. If one is not ours, ours comes next, to be refused."""
@@ -66,12 +62,6 @@ class OpeningSupply:
 
     def next_batch(self) -> list[requests.Opening]:
         """Choose the next few openings, or none once the ladder has all that it needs."""
-        batch: list[requests.Opening] = []
-        moves, deadline_s = 0, time.monotonic() + _BATCH_S
-        for opening in islice(self._rest, max(0, min(BATCH, self.wanted - self._taken))):
-            batch.append(opening)
-            moves += len(opening.moves)
-            if moves >= _BATCH_MOVES or time.monotonic() > deadline_s:
-                break
+        batch = take_batch(self._rest, max(0, min(BATCH, self.wanted - self._taken)), _BATCH_S)
         self._taken += len(batch)
         return batch

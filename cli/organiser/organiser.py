@@ -1,4 +1,4 @@
-"""The command's side of a running ladder: opens it, feeds it openings and entrants, and hosts the local bots."""
+"""The command's side of a ladder: opens it, and unless it is detached, feeds it openings and hosts its bots."""
 
 import asyncio
 import shlex
@@ -14,15 +14,16 @@ from ...games.text import counted
 from ...protocol import Disconnected, Refused, constants, events, requests
 from ...storage.background import in_background
 from ..connect.archive import whole_ladder
-from ..connect.server import ServerHandle, public_address, require_game
+from ..connect.server import ServerHandle, public_address, require_game, running_server
 from ..connect.source import Source
 from ..errors import Failure, WrongUsage
 from ..runtime.event_loop import first_of
 from ..terminal.ladder_progress import LadderProgress
 from ..terminal.output import note
+from . import shipping
 from .admin import as_organiser
-from .bot_pool import BotPool
 from .entrants import Entrants
+from .local_bots import LocalBots
 from .openings import BATCH, OpeningSupply
 
 E = TypeVar("E", bound=events.Event)
@@ -47,6 +48,7 @@ class Organiser:
         self.progress = LadderProgress()
         self.winding_down = asyncio.Event()
         self._openings_sent = 0
+        self._shipped: list[requests.Entrant] | None = None  # the entrants of a detached ladder
         self._progressed = asyncio.Event()
 
     def wind_down(self) -> bool:
@@ -62,7 +64,7 @@ class Organiser:
             request, engine_log = self.request, self.engine_log
             flags = [f"--server={handle.url}", f"--ladder={request.name}", f"--capacity={request.concurrency}"]
             flags += [f"--game={self.game.spec}", *([f"--engine-log={engine_log}"] if engine_log else [])]
-            self._pool = BotPool(self.entrants, flags, may_change=request.sprt is None)
+            self._bots = LocalBots(self.entrants, flags, may_change=request.sprt is None)
             if self.openings.is_searched and (missing := self.openings.wanted - self._openings_sent) > 0:
                 note("Choosing the openings." if request.sprt else f"Choosing {counted(missing, 'opening')}.")
             await self._open(await in_background(self.openings.next_batch))
@@ -70,31 +72,57 @@ class Organiser:
                 self._announce()
             await self._organise()
 
+    async def detach(self) -> events.Ladder:
+        """Hand the ladder to its server, with all the openings of a file. Workers choose any others but the first."""
+        target = self.source.target
+        if not isinstance(target, str) and ((server := await running_server(target)) is None or server.temporary):
+            raise Failure(f"a detached ladder needs a server; start `{self.source.command_line('serve')}` first")
+        async with self._prepared(self.source):
+            is_chosen, openings = self.request.choose_openings, []
+            if not (is_chosen and self._openings_sent):
+                openings = await in_background(self.openings.next_batch)
+            report = await self._ask(openings, events.Ladder)
+            while not is_chosen and (openings := await in_background(self.openings.next_batch)):
+                report = await self._ask(openings, events.Ladder)
+            self._announce()
+            return report
+
     async def dry_run(self) -> events.LadderPlan:
         """Take the first steps of `run`, with the same refusals, and store nothing."""
         source = self.source
         with TemporaryDirectory() as folder:
             if isinstance(path := source.target, Path) and not path.exists() and path.parent.is_dir():
                 source = replace(source, target=Path(folder, path.name))  # so that no database is left behind
-            async with self._prepared(source):
+            async with self._prepared(source, dry_run=True):
                 return await self._ask(await in_background(self.openings.next_batch), events.LadderPlan, dry_run=True)
 
     @asynccontextmanager
-    async def _prepared(self, source: Source) -> AsyncIterator[ServerHandle]:
+    async def _prepared(self, source: Source, dry_run: bool = False) -> AsyncIterator[ServerHandle]:
         """Reach the server, and learn from it the roster and the openings that the ladder has already."""
         game, entrants = self.game, self.entrants
-        await entrants.require_engines()
+        if not self.request.detach:
+            await entrants.require_engines()
         async with as_organiser(source, game) as (handle, self._client):
             stands_empty = self.request.pairs is None and not entrants.has_local()
-            if handle.temporary and (entrants.remote or self.with_roster or stands_empty):
+            if handle.temporary and not self.request.detach and (entrants.remote or self.with_roster or stands_empty):
                 own_game = () if game.id == load_game(game.name).id and game.file is None else ("--game", game.spec)
                 serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
                 raise Failure(f"others can join only on a running server; start `{serve}` first")
-            require_game(self._client, game)
+            if self.request.detach and game.file and not dry_run and not shipping.is_hosted(self._client, game):
+                await shipping.ship_game(self._client, game)
+            else:
+                require_game(self._client, game)
             if self.with_roster or entrants.classes:
                 await self._use_roster()
             self._openings_sent = await in_background(self.openings.resume, await self._stored_openings())
+            if self.request.detach:
+                self._shipped = [await self._ship(each, dry_run) for each in entrants.listing()]
             yield handle
+
+    async def _ship(self, entrant: requests.Entrant, dry_run: bool) -> requests.Entrant:
+        if (spec := self.entrants.specs.get(entrant.name)) is None:
+            return entrant
+        return await shipping.ship_bot(self._client, entrant, shipping.shipment_of(spec, self.game), dry_run)
 
     async def _use_roster(self) -> None:
         members = (await self._client.request(requests.Roster(), events.Roster)).members
@@ -119,14 +147,17 @@ class Organiser:
     def _announce(self) -> None:
         game, address = self.game, public_address(self._client)
         note(f"Standings: {address}/ladders/{self.request.name.replace(' ', '%20')}")
-        if self.entrants.remote or self.request.pairs is None:
+        if self.request.submissions:
+            submit = ["plyhall", "submit", "FILE.py", "--ladder", self.request.name, "--server", address]
+            note(f"To hand in, use that page, or: {shlex.join(submit)} --name NAME --token TOKEN")
+        elif self.entrants.remote or self.request.pairs is None:
             join = ["plyhall", "bot", "FILE.py", "--name", "NAME", "--server", address, "--ladder", self.request.name]
             join += [] if game.path is None else ["--game", game.path.name]
             note(f"To join: {shlex.join(join)}")
 
     async def _organise(self) -> None:
         # The bots are stopped only after the ladder is closed, so that none loses a match by being stopped.
-        hosting = asyncio.create_task(self._pool.run())
+        hosting = asyncio.create_task(self._bots.pool.run())
         hosting_failed = asyncio.wait_for(asyncio.shield(hosting), timeout=None)  # cancelling it stops no bot
         try:
             await first_of(
@@ -144,7 +175,7 @@ class Organiser:
     async def _complete_report(self) -> None:
         if (first := self.progress.latest) is not None and first.more:
             try:
-                async with asyncio.timeout(0 if self._pool.server_is_away else _PAGES_S):
+                async with asyncio.timeout(0 if self._bots.server_is_away else _PAGES_S):
                     self.progress.latest = await whole_ladder(self._client.request, first.name, first)
             except (Refused, ConnectionError, TimeoutError):
                 again = self.source.command_line("standings", first.name)
@@ -154,7 +185,7 @@ class Organiser:
         """Send them while play goes on. A test may stop long before its cap, so it is kept only a batch ahead."""
         while not self.winding_down.is_set():
             played_pairs = self.progress.latest.games // 2 if self.progress.latest else 0
-            if self.request.sprt and self._openings_sent > played_pairs + BATCH // 2 + self.request.concurrency:
+            if self.request.sprt and self._openings_sent > played_pairs + BATCH // 2 + (self.request.concurrency or 1):
                 self._progressed.clear()
                 await self._progressed.wait()
             elif openings := await in_background(self.openings.next_batch):
@@ -165,17 +196,19 @@ class Organiser:
 
     async def _ask(self, openings: list[requests.Opening], answer: type[E], dry_run: bool = False) -> E:
         """Send `open_ladder`, with the entrants as they are now and the next openings."""
-        changes = {"entrants": self.entrants.listing(), "openings": openings, "first_opening": self._openings_sent}
+        entrants = self._shipped or self.entrants.listing()
+        changes = {"entrants": entrants, "openings": openings, "first_opening": self._openings_sent, "dry_run": dry_run}
         try:
-            return await self._client.request(self.request.model_copy(update={**changes, "dry_run": dry_run}), answer)
+            answered = await self._client.request(self.request.model_copy(update=changes), answer)
         except Refused as refusal:
             failure = WrongUsage if refusal.code == "bad_message" else Failure
             raise failure(str(refusal)) from None
+        self._openings_sent += len(openings)
+        return answered
 
     async def _open(self, openings: list[requests.Opening]) -> None:
         report = await self._ask(openings, events.Ladder)
-        self._openings_sent += len(openings)
-        self._pool.passes = report.passes or {}
+        self._bots.admit(report.passes or {})
         self.progress.show(report)
 
     async def _follow(self) -> None:
@@ -185,15 +218,14 @@ class Organiser:
                     self.progress.show(report)
                     self._progressed.set()
                 case events.LadderNeeds() as needs:
-                    self._pool.need(needs.entrants)
+                    self._bots.need(needs.entrants)
                 case Disconnected():
-                    self._pool.server_is_away = True
+                    self._bots.lose_server()
                     note("The server is away. The ladder goes on when it is back.")
-                case events.Welcome() if self._pool.server_is_away:
+                case events.Welcome() if self._bots.server_is_away:
                     if self.winding_down.is_set():
                         return
                     await self._open([])
-                    self._pool.server_is_away = False
 
     async def _finish_when_asked(self) -> None:
         await self.winding_down.wait()
@@ -210,7 +242,7 @@ class Organiser:
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_RESCAN_S if often else None):
-                    await self._pool.noticed_a_change.wait()
-            self._pool.noticed_a_change.clear()
+                    await self._bots.noticed_a_change.wait()
+            self._bots.noticed_a_change.clear()
             if await asyncio.to_thread(self.entrants.scan) and not self.winding_down.is_set():
                 await self._open([])

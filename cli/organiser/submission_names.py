@@ -7,8 +7,8 @@ from contextlib import suppress
 from ...ladder.grades import assign_bots
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, loose_key, name_key
 from ...records.submissions.matching import Roster, find_members
+from ...server.player_names import fit_name
 from ..errors import WrongUsage
-from ..player_names import fit_name
 from .class_folder import Submission
 
 

@@ -10,11 +10,10 @@ from pathlib import Path
 
 from ...bots.user.submissions import holds_a_bot
 from ...records.submissions.downloads import read_download_name
+from ...records.submissions.wrapping import is_paperwork, unwrapped
 from ...records.submissions.zips import ONE_BOT, WHOLE_CLASS, Allowance, CannotUnpack, unpack
 
 Files = dict[Path, Path]  # by the path that each is to have within a submission
-
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|requirements)\b.*|.*\.(md|pdf|docx?|odt)", re.IGNORECASE)
 
 
 class Unpacked:
@@ -60,7 +59,7 @@ def _gather(files: Files, folder: Path) -> Path:
     if len(zips) > 1:
         raise CannotUnpack(f"it has {len(zips)} zips, and the bot could be in any; keep one")
     for archive in zips:
-        folder = _unpack(archive, ONE_BOT, _is_paperwork, folder)
+        folder = _unpack(archive, ONE_BOT, is_paperwork, folder)
     try:
         for name, file in files.items():
             if file not in zips:
@@ -68,26 +67,13 @@ def _gather(files: Files, folder: Path) -> Path:
                 shutil.copyfile(file, folder / name)
     except OSError as error:
         raise CannotUnpack(f"its files cannot be copied: {error.strerror or error}") from None
-    return _unwrapped(folder, _is_paperwork)
+    return unwrapped(folder)
 
 
 def _unpack(archive: Path, allowance: Allowance, is_stray: Callable[[Path], bool], folder: Path) -> Path:
     with archive.open("rb") as file:
         unpack(file, folder, allowance)
-    return _unwrapped(folder, is_stray)
-
-
-def _unwrapped(folder: Path, is_stray: Callable[[Path], bool]) -> Path:
-    """People zip a folder as often as they zip its files. A package, or one student's folder, is no wrapping."""
-    inside = [each for each in folder.iterdir() if each.is_dir() or not is_stray(each)]
-    if len(inside) != 1 or not inside[0].is_dir():
-        return folder
-    is_wrapping = not (read_download_name(inside[0].name) or (inside[0] / "__init__.py").exists())
-    return _unwrapped(inside[0], is_stray) if is_wrapping else folder
-
-
-def _is_paperwork(file: Path) -> bool:
-    return _PAPERWORK.fullmatch(file.name) is not None and file.suffix.lower() != ".py"
+    return unwrapped(folder, is_stray)
 
 
 def _is_no_submission(file: Path) -> bool:

@@ -5,8 +5,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ...ladder.plan import moment_text
 from ...protocol import events
-from ...protocol.maps import HeadToHead, SprtProgress, Standing
+from ...protocol.maps import HeadToHead, SprtProgress, Standing, score_against
 from .output import note, plain, print_json
 from .tables import new_table
 
@@ -38,15 +39,6 @@ def _figures(row: Standing) -> list[str]:
     return [_elo_text(row["elo"], row["elo_error"]), *counts, share]
 
 
-def score_against(report: events.Ladder) -> dict[tuple[str, str], float]:
-    """The share of the points that each took from each other."""
-    shares: dict[tuple[str, str], float] = {}
-    for each in report.pairings:
-        share = (each["wins"] + each["draws"] / 2) / (each["wins"] + each["draws"] + each["losses"])
-        shares |= {(each["a"], each["b"]): share, (each["b"], each["a"]): 1 - share}
-    return shares
-
-
 def cross_table(report: events.Ladder, width: int) -> Table | None:
     """Lay out who scored what against whom, or return None if it cannot fit. Any fixed opponents are the columns."""
     names = [row["name"] for row in report.standings]
@@ -55,7 +47,7 @@ def cross_table(report: events.Ladder, width: int) -> Table | None:
     widest = (width - max(map(cell_len, (corner, *names)))) // len(columns) - _GAP
     if not report.rated or widest < _SHARE_WIDTH:
         return None
-    shares = score_against(report)
+    shares = score_against(report.pairings)
     table = new_table(corner)
     for other in columns:
         table.add_column(Text(plain(other)), justify="right", overflow="fold", max_width=widest)
@@ -115,7 +107,23 @@ def print_results(report: events.Ladder, matches_command: str, as_json: bool) ->
         effect = "The test counts each only once" if report.sprt else "The error bars are wider for it"
         note(f"{report.repeats} of the matches repeated an earlier one move for move. {effect}.")
     if not as_json:
+        for line in detached_lines(report):
+            note(line)
         note(f"To see the matches: {matches_command}")
+
+
+def detached_lines(report: events.Ladder) -> list[str]:
+    """Say how far a ladder that the server runs has got, and what holds it up."""
+    if not report.detached:
+        return []
+    count = (
+        f"{report.games:,}" if report.scheduled is None or report.sprt else f"{report.games:,} of {report.scheduled:,}"
+    )
+    lines = [f"It is {report.status}, with {count} matches played."]
+    if (intake := report.submissions) is not None:
+        until = "" if intake["deadline_ms"] is None else f" until {moment_text(intake['deadline_ms'])}"
+        lines.append(f"It {'takes' if intake['open'] else 'took'} submissions{until}.")
+    return [*lines, *([f"Take note: {report.trouble}."] if report.trouble else [])]
 
 
 def _print_tables(report: events.Ladder) -> None:

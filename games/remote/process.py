@@ -17,6 +17,7 @@ from typing import IO, cast
 
 from ...processes.child import python_command, start_unconfined
 from ...processes.sandbox import Confinement, Sandbox, why_unavailable
+from ...processes.stacks import read_stack
 from ..user.source import Source
 from . import messages
 
@@ -24,7 +25,6 @@ _SPARE_MIB = 256  # the process sets itself a lower limit than the sandbox's, at
 _LAST_WORDS_S = 0.3
 _STACK_LINES = 120
 _PRINTED_BYTES_A_SECOND = 1 << 16
-_FRAME = re.compile(r'  File "(.*)", line ([0-9]{1,9}) in (.*)')
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # which a terminal would obey
 _CHILD = str(Path(__file__).with_name("child.py"))
 _MARKS = {
@@ -105,7 +105,7 @@ class RulesProcess:
 
     def explain_end(self) -> tuple[str, str]:
         """After `EOFError`, one line that says what happened and names the author's line, and a traceback."""
-        frames, path = self._frames(), self._source.path
+        frames, path = read_stack(self._stack, self._source.texts), self._source.path
         own = [frame for frame in frames if frame.filename == str(path)]
         if not own:
             return self._fate(), ""
@@ -119,18 +119,6 @@ class RulesProcess:
         code = self._process.returncode
         ending = f"was killed by the signal {signal.strsignal(-code)!r}" if code < 0 else f"exited with status {code}"
         return f"their process {(self._sandbox and self._sandbox.breach) or ending}"
-
-    def _frames(self) -> list[traceback.FrameSummary]:
-        """Read the stack as faulthandler writes it: the innermost frame first, and in ASCII."""
-        texts = self._source.texts
-        paths = {str(path).encode("ascii", "backslashreplace").decode(): path for path in texts}
-        frames = []
-        for found in filter(None, map(_FRAME.fullmatch, reversed(self._stack))):
-            path, number = paths.get(found[1]), int(found[2])
-            # The line is always given, or a process could have any file quoted by naming it.
-            line = "".join(texts[path].split("\n")[number - 1 : number]) if path else ""
-            frames.append(traceback.FrameSummary(str(path or found[1]), number, found[3], lookup_line=False, line=line))
-        return frames
 
     def close(self) -> None:
         if self._process.returncode is None:

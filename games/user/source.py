@@ -1,6 +1,7 @@
 """All that a user's game is made of, as it was when it was read. Nothing here runs any of it."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
@@ -69,6 +70,11 @@ class Source:
     def readable(self) -> tuple[Path, ...]:
         """The files that a confined process must be able to read."""
         return (*self.texts, *self.data)
+
+
+def holds_a_game(text: str) -> bool:
+    """It goes by a pattern, since a file with a syntax error must be known for a game too."""
+    return re.search(r"^class\s+\w+\s*\([^)]*\bState\b", text, re.MULTILINE) is not None
 
 
 def text_digest(text: str) -> str:

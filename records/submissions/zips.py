@@ -4,7 +4,8 @@ import re
 import shutil
 import stat
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -12,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from ...games.errors import quoted
 
 _DEEPEST = 30  # folders within folders
+_LONGEST_NAME_BYTES = 255
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _IS_ENCRYPTED, _NAME_IS_UTF8 = 1 << 0, 1 << 11  # flags of an entry
 
@@ -39,14 +41,27 @@ WHOLE_CLASS = Allowance(mib=2048, files=100_000)
 
 def unpack(archive: IO[bytes], folder: Path, allowance: Allowance) -> None:
     """Write the zip's files into `folder`, with no clutter. Raises `CannotUnpack`, before it writes if it can."""
+    with _opened(archive, allowance) as (opened, entries):
+        for path, entry in entries.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            with opened.open(entry) as packed, (folder / path).open("wb") as file:
+                shutil.copyfileobj(packed, file)
+
+
+def read_files(archive: IO[bytes], allowance: Allowance) -> dict[str, bytes]:
+    """Give the files that `unpack` would write, by their paths."""
+    with _opened(archive, allowance) as (opened, entries):
+        # Without a size, `read` would inflate all that there is, and not only as much as the entry declares.
+        return {str(path): opened.open(entry).read(entry.file_size + 1) for path, entry in entries.items()}
+
+
+@contextmanager
+def _opened(archive: IO[bytes], allowance: Allowance) -> Iterator[tuple[ZipFile, dict[PurePosixPath, ZipInfo]]]:
     try:
         with ZipFile(archive) as opened:
             entries = _wanted_entries(opened)
             allowance.check([each.file_size for each in entries.values()])  # no more is read than an entry declares
-            for path, entry in entries.items():
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                with opened.open(entry) as packed, (folder / path).open("wb") as file:
-                    shutil.copyfileobj(packed, file)
+            yield opened, entries
     except CannotUnpack:
         raise
     except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError):
@@ -81,6 +96,8 @@ def _path_of(entry: ZipInfo) -> PurePosixPath | None:
         raise CannotUnpack(f"the path {quoted(name)} leads outside it")
     if len(path.parts) > _DEEPEST:
         raise CannotUnpack(f"{quoted(name)} lies in over {_DEEPEST} folders")
+    if any(len(part.encode()) > _LONGEST_NAME_BYTES for part in path.parts):
+        raise CannotUnpack(f"the name {quoted(name)} is too long for a file")
     return path
 
 

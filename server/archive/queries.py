@@ -13,15 +13,16 @@ from ...games.catalog import game_id, id_or_name
 from ...protocol import events, requests
 from ...protocol.codec import utf8_in_parts
 from ...protocol.errors import Refused
-from ...protocol.maps import PlayerResults, Record
-from ...protocol.names import loose_key, name_key
+from ...protocol.maps import PlayerResults, Record, SeatPrints
+from ...protocol.names import name_key
 from ...records.writing import header, write_match
 from ...storage.background import in_background
 from ...storage.read import listing
 from ...storage.read.archive import Archive
 from ...storage.read.listing import Filter
 from ...storage.rows import StoredMatch
-from ..net.connection import Connection, Identity
+from ..course.authors import wrote
+from ..net.connection import Connection
 from . import bot_stats
 
 # What anyone may ask, and the archive alone answers, whether or not a server is running.
@@ -103,25 +104,23 @@ def _by_game(scores: dict[str, Counter[float]]) -> list[PlayerResults]:
 async def log(archive: Archive, match_id: str, asker: Connection) -> events.Log:
     """Give what a bot last printed before it forfeited, to the organiser or its author and to nobody else."""
     stored = require_found(await archive.outline(match_id))
-    if not asker.admin and not await _is_author(archive, stored, asker):
+    if not asker.admin and stored.summary.at_fault not in await _own_seats(archive, stored, asker):
         raise Refused("unauthorized", "a log is only for the organiser, and for the author of the bot that forfeited")
     return events.Log(match=match_id, detail=stored.summary.detail, log=await archive.log(match_id) or "")
 
 
-async def _is_author(archive: Archive, stored: StoredMatch, asker: Connection) -> bool:
-    """Whether the asker wrote the bot that is at fault in a match."""
-    if stored.summary.at_fault is None:
-        return False
-    seat = stored.seats[stored.summary.at_fault]
-    ladder = stored.ladder_key and await archive.ladder(stored.ladder_key)
-    if asker.identity.ladder_key is not None:
-        return asker.identity == Identity(seat.player_key, stored.ladder_key)
-    if not ladder or not any(each["local"] and each["name"] == seat.name for each in ladder.entrants):
-        return asker.identity.key == seat.player_key
-    # The organiser ran this bot from a file. Anyone could register its name, so only the roster is believed.
-    roster, name = await archive.roster(), loose_key(seat.name)
-    authors = await in_background(lambda: [each.key for each in roster if loose_key(each.name) == name])
-    return authors == [asker.identity.key]
+async def prints(archive: Archive, match_id: str, asker: Connection) -> events.Prints:
+    """Give what the asker's own bots printed in a match. An organiser gets that of every seat."""
+    stored, seats = require_found(await archive.outline(match_id)), []
+    for seat in range(len(stored.seats)) if asker.admin else await _own_seats(archive, stored, asker):
+        plies: list[list[int | str]] = [[ply, text] for ply, text in await archive.prints_of(match_id, seat)]
+        log = await archive.log(match_id) if seat == stored.summary.at_fault else None
+        seats.append(SeatPrints(seat=seat, plies=plies, log=log))
+    return events.Prints(match=match_id, seats=seats)
+
+
+async def _own_seats(archive: Archive, stored: StoredMatch, asker: Connection) -> list[int]:
+    return [place for place, seat in enumerate(stored.seats) if await wrote(archive, asker, seat, stored.ladder_key)]
 
 
 def _filter(database: sqlalchemy.Connection, game: str | None, player: str | None, ladder: str | None = None) -> Filter:

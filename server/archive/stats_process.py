@@ -29,8 +29,8 @@ class StatsProcess:
     def __init__(self, database: Location, eager: bool) -> None:
         """Unless `eager`, it counts only when someone asks, and so takes no time from a ladder's bots."""
         self._eager = eager
-        self._setup = process.Setup(database=full_text(database), games=added_sources(), stuck_s=_STUCK_S)
-        self._supervisor = Supervisor(self._start, _GOODBYE_S if self._setup["games"] else 0)
+        self._setup = process.Setup(database=full_text(database), games=[], stuck_s=_STUCK_S)
+        self._supervisor = Supervisor(self._start, _GOODBYE_S if eager or added_sources() else 0)
         self._failure: str | None = None  # of the last process, until the next has caught up
         self._wanted = asyncio.Event()
         self._urgent = asyncio.Event()
@@ -70,19 +70,20 @@ class StatsProcess:
                     async with asyncio.timeout(_GATHER_S):
                         await self._urgent.wait()
                 if self._idle.is_set():  # or else it has failed meanwhile, and the next one counts as it starts
-                    self._order_a_count("count")
+                    self._order_a_count()
 
     async def _start(self) -> ChildProcess:
         password = {name: value for name, value in os.environ.items() if name == "PGPASSWORD"}
         self._child = await ChildProcess.start(python_command(process.__name__), variables=password)
-        self._order_a_count(json.dumps(self._setup))
+        self._order_a_count()
         return self._child
 
-    def _order_a_count(self, line: str) -> None:
+    def _order_a_count(self) -> None:
         for event in (self._wanted, self._urgent, self._idle):
             event.clear()
         self._earlier_askers = set(self._askers)
-        self._child.write(line)
+        self._setup["games"] = added_sources()  # one may have been uploaded since the last count
+        self._child.write(json.dumps(self._setup))
 
     def _on_caught_up(self, _: str) -> None:
         self._failure = None

@@ -9,16 +9,18 @@ from typing import Literal, cast
 from sqlalchemy import Connection
 
 from ...ladder.elo import pair_stats
+from ...ladder.plan import Intake
 from ...ladder.ratings import Rating
 from ...ladder.sprt import Sprt
 from ...ladder.standings import NO_PAIRS, EntrantTotals, Pairing, Totals, listed, llr_curve, rate
 from ...ladder.state import LadderState
 from ...protocol import constants, events
-from ...protocol.maps import HeadToHead, SprtProgress, Standing, best_first, label
+from ...protocol.maps import HeadToHead, IntakeTerms, SprtProgress, Standing, best_first, label
 from ...protocol.names import name_key
 from ...protocol.timecontrol import read_time
 from ...storage.background import give_way, in_background
 from ...storage.read.archive import Archive
+from ...storage.write.journal import wall_ms
 from .stored import read_state
 
 _SORTED_AT_ONCE = 2_000  # since one sort is one call into C, which no other thread can interrupt
@@ -36,8 +38,10 @@ class LadderReport:
         status: Literal["running", "stopping"] | None = None,
         absent: Collection[int] = (),
         seconds_left: int | None = None,
+        trouble: str | None = None,
     ) -> None:
-        settings, totals, remaining = state.settings, state.counter.totals.copy(), state.remaining()
+        settings, totals, remaining, plan = state.settings, state.counter.totals.copy(), state.remaining(), state.plan
+        intake = _intake_terms(plan.intake) if plan and plan.intake else None
         self._heading = events.Ladder(
             name=state.name,
             game=settings.game,
@@ -49,8 +53,11 @@ class LadderReport:
             standings=[],
             pairings=[],
             sprt=_progress(settings.sprt, totals) if settings.sprt else None,
-            status=status or ("finished" if remaining == 0 else "stopped"),
+            status=status or ("finished" if remaining == 0 and not (intake and intake["open"]) else "stopped"),
             seconds_left=seconds_left,
+            detached=plan is not None,
+            submissions=intake,
+            trouble=None if plan is None else trouble or plan.trouble,
         )
         self._entrants = list(state.schedule.entrants)
         self._totals, self._anchor, self._absent = totals, state.anchor, absent
@@ -77,6 +84,14 @@ class LadderReport:
 
     def whole(self) -> events.Ladder:
         return self._with_rows(self._listed, self._pairings, more=False)
+
+    def versions_of(self, key: str) -> list[Standing]:
+        """The rows of all versions of the entrant whose name has this key."""
+        return [self._standing(index) for index in sorted(self._listed) if name_key(self._entrants[index].name) == key]
+
+    def elo_by_version(self) -> dict[tuple[str, str | None], float]:
+        """The ratings, by name and version."""
+        return {(self._entrants[i].name, self._entrants[i].version): each.elo for i, each in self.ratings.items()}
 
     def _with_rows(self, entrants: list[int], pairings: list[Pairing], more: bool) -> events.Ladder:
         standings, met = best_first(map(self._standing, entrants)), list(map(self._head_to_head, pairings))
@@ -119,6 +134,11 @@ class LadderReport:
         return cast(HeadToHead, row)
 
 
+def _intake_terms(intake: Intake) -> IntakeTerms:
+    is_open = intake.is_open(wall_ms())
+    return IntakeTerms(deadline_ms=intake.deadline_ms, per_day=intake.per_day, options=intake.options, open=is_open)
+
+
 def _progress(sprt: Sprt, totals: Totals) -> SprtProgress:
     progress = {"curve": llr_curve(totals), "verdict": totals.verdict, "exhausted": totals.exhausted}
     return cast(SprtProgress, {**vars(sprt), "bounds": list(sprt.bounds), **progress})
@@ -152,13 +172,18 @@ class LiveReports:
 
     async def page(self, number: int = 0) -> events.Ladder:
         """Get a page. The first is never older than the call, and the others go on from the last first page."""
-        begun_before = self._begun
-        if number == 0 or self._latest is None:
-            async with self._making:  # all who wait here share the next report
-                if self._latest is None or self._latest[0] <= begun_before:
-                    self._latest = await self._make()
-        _, report, first = self._latest
+        _, report, first = await self._fresh() if number == 0 or self._latest is None else self._latest
         return first if number == 0 else await in_background(report.page, number)
+
+    async def report(self) -> LadderReport:
+        return (await self._fresh())[1]
+
+    async def _fresh(self) -> tuple[int, LadderReport, events.Ladder]:
+        begun_before = self._begun
+        async with self._making:  # all who wait here share the next report
+            if self._latest is None or self._latest[0] <= begun_before:
+                self._latest = await self._make()
+            return self._latest
 
     async def _make(self) -> tuple[int, LadderReport, events.Ladder]:
         await asyncio.sleep(self._made_at_s + _PAUSE_BETWEEN_REPORTS * self.cost_s - time.monotonic())
@@ -185,14 +210,14 @@ class StoppedReports:
         self._reading = asyncio.Lock()
         self._being_read: str | None = None
 
-    async def page(self, key: str, number: int) -> events.Ladder:
-        """Get a page. Raises `Refused` if there is no such ladder."""
+    async def report(self, key: str) -> LadderReport:
+        """Raises `Refused` if there is no such ladder."""
         if key not in self._kept:
             async with self._reading:
                 while key not in self._kept:
                     await self._read(key)
         self._kept[key] = report = self._kept.pop(key)
-        return await in_background(report.page, number)
+        return report
 
     async def _read(self, key: str) -> None:
         self._being_read = key

@@ -1,12 +1,13 @@
 """A client that has signed in, and the way back to it."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...games.catalog import without_seed
 from ...protocol import events
 from ...protocol.codec import encode, encode_in_parts
-from ...protocol.requests import Hello, RequestId, Role
+from ...protocol.requests import Hello, LastWords, RequestId, Role
 from ...records.playing import Seat
 from ...storage.background import give_way, in_background
 from ..limits import Limits
@@ -15,10 +16,18 @@ from .socket import Socket
 
 
 class Identity(NamedTuple):
-    """Who a connection speaks for. A ladder's entrant is apart from any account of the same name."""
+    """Who a connection speaks for. A ladder's entrant is apart from any account of the same name.
+
+    So is its copy on each worker, and a match therefore never passes from one worker to another.
+    """
 
     key: str
     ladder_key: str | None = None
+    worker: str | None = None
+
+    @classmethod
+    def of(cls, seat: Seat, ladder_key: str | None) -> "Identity":
+        return cls(seat.player_key, ladder_key, seat.worker)
 
 
 async def encode_large(event: events.Event, **changes: object) -> bytes:
@@ -48,7 +57,9 @@ class Connection:
         self._game_versions = {} if hello.ladder else hello.game_versions or {}
         self.views = hello.views
         self.admin = hello.admin_token is not None  # a wrong one never gets this far
+        self.has_pass = has_pass
         self.trusted = self.admin or has_pass  # whether the organiser runs it, so that few limits apply
+        self.slots = hello.slots if identity.worker and not identity.ladder_key else None  # only a worker has any
         self.roles = self._roles()
         self.games = games  # the ids of those that it plays, without seeds; None for all
         self.capacity = (hello.capacity or 1) if hello.bot else None
@@ -59,17 +70,21 @@ class Connection:
         self.playing: set[str] = set()  # the ids of matches, as is `watching`
         self.watching: set[str] = set()
         self.promised: set[str] = set()  # challenges in which it holds a seat
+        self.last_words: dict[str, asyncio.Future[LastWords]] = {}  # that it has been asked for, by match
 
     def _roles(self) -> frozenset[Role]:
+        if self.identity.worker is not None:
+            return frozenset({Role.ANYONE, Role.WORKER if self.slots else Role.PLAYER})
         is_entrant = self.identity.ladder_key is not None
         held = {
             Role.ANYONE: True,
+            Role.PLAYER: True,
             Role.SIGNED_IN: True,
             Role.NON_ENTRANT: not is_entrant,
             Role.HOUSE: self.trusted and not is_entrant,
             Role.ORGANISER: self.admin,
         }
-        return frozenset(role for role in Role if held[role])
+        return frozenset(role for role in held if held[role])
 
     def send(self, event: events.Event) -> None:
         self.socket.send(encode(event))
@@ -81,6 +96,11 @@ class Connection:
         """Close it, and tell its client not to come back."""
         self.send(events.Error(code="replaced", message=why))
         self.socket.close(reason="replaced")
+
+    def dismiss(self, why: str) -> None:
+        """Send a ladder's bot away. From now on it is given no match, though its socket has yet to close."""
+        self.capacity = 0
+        self.send_away(why)
 
     @property
     def is_players_bot(self) -> bool:
@@ -105,7 +125,7 @@ class Connection:
 
     def seat(self, game_id: str) -> Seat:
         version = self._game_versions.get(without_seed(game_id), self.version)
-        return Seat(self.identity.key, self.name, self.bot, version)
+        return Seat(self.identity.key, self.name, self.bot, version, self.identity.worker)
 
 
 @dataclass(slots=True)

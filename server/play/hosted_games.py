@@ -1,4 +1,4 @@
-"""The games that a server loaded at its start. The wire can name no others."""
+"""The games that a server loaded at its start, or that an organiser has uploaded. The wire can name no others."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,9 +20,12 @@ class HostedGames:
     """A game with a `seed` option is hosted with every seed."""
 
     def __init__(self, games: Iterable[Game]) -> None:
+        self._recalled: set[str] = set()  # the ids, without seeds, of the games of stored matches that were looked at
+        self._host(games)
+
+    def _host(self, games: Iterable[Game]) -> None:
         self._games = {game.id: game for game in games}
         self._families = set(map(without_seed, self._games))  # their ids without seeds
-        self._recalled: set[str] = set()  # likewise, of the games of stored matches that have been looked at
         self._previews: dict[str, Preview] | None = None
         # It takes random play to find this out. A game remembers the answer, so it is asked before any clock runs.
         self._with_rivals = {game.id for game in self._games.values() if game.has_rivals}
@@ -31,9 +34,22 @@ class HostedGames:
             for game in self._games.values()
         ]
 
+    def named(self, name: str) -> list[Game]:
+        """Return those of this name, with any options."""
+        return [game for game in self._games.values() if game.name.casefold() == name.casefold()]
+
+    def from_files(self) -> list[Game]:
+        return [game for game in self._games.values() if game.file is not None]
+
+    def add(self, games: Sequence[Game]) -> None:
+        """Host these, which share a name, in place of any that have it. Each must know already if it `has_rivals`."""
+        replaced = self.named(games[0].name)
+        self._host([*(game for game in self._games.values() if game not in replaced), *games])
+
     async def previews(self) -> dict[str, Preview]:
-        if self._previews is None:
-            self._previews = await in_background(lambda: {game.id: preview(game) for game in self._games.values()})
+        while self._previews is None:
+            previews = await in_background(_previews_of, games := self._games)
+            self._previews = previews if games is self._games else None
         return self._previews
 
     def find(self, spec: str, or_recalled: bool = False) -> Game:
@@ -89,6 +105,10 @@ class HostedGames:
             return spec if spec in self._games else game_id(spec)
         except GameError:
             return ""
+
+
+def _previews_of(games: dict[str, Game]) -> dict[str, Preview]:
+    return {identity: preview(game) for identity, game in games.items()}
 
 
 def follow(game: Game, start: str | None, moves: Sequence[str]) -> replay.Reached:

@@ -24,9 +24,10 @@ from ...games.remote.state import RemoteState
 from ...protocol import events, requests
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
+from ...records.playing import Printed
 from ..net.connection import Connection, Identity, Reply
 from ..net.frames import framed
-from . import announcements
+from . import announcements, blame
 from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
 from .restoring import new_match_row
 from .services import Services
@@ -44,7 +45,7 @@ class Referee:
         self.match = match
         self.announced = False  # until then it is not on disk, and nobody may hear of it
         self.notice: str | None = None  # the warning for a finished match that is replayed under changed rules
-        self.identities = [Identity(seat.player_key, match.terms.ladder_key) for seat in match.seats]
+        self.identities = [Identity.of(seat, match.terms.ladder_key) for seat in match.seats]
         self.players: list[set[Connection]] = [set() for _ in match.seats]  # the connections that play each seat
         self._watchers: set[Connection] = set()
         self._services = services
@@ -80,6 +81,8 @@ class Referee:
                     return await self._offer_draw(seat, request.ply, reply)
                 case requests.Resign():
                     after = self.match.resign(seat, request.reason or "resigned", request.detail)
+                    if request.killed and connection.identity.worker is not None:
+                        after = await blame.judge_kill(self.match, after, connection)
                     return await self._end(after, reply, request.log)
                 case requests.Abort():
                     if request.detail is None:
@@ -98,15 +101,17 @@ class Referee:
         match = await self._ready_for(seat, ply, move, read_ms, lag_ms) if self._is_remote else self.match
         after = match.move(seat, ply, move, now_ms=read_ms, lag_ms=lag_ms, info=request.info)
         if after.result is not None and after.ply == ply:
-            await self._end(after)
+            await self._end_turn_unplayed(after)
             why = "came too late" if after.fault is None else "was not played"
             raise Refused("match_over", f"the move {why}. {after.result.detail}")
-        await self._commit_ply(after, reply)
+        is_kept = request.printed and match.seats[seat].worker is not None
+        await self._commit_ply(after, reply, Printed(seat, request.printed or "") if is_kept else None)
 
-    async def _commit_ply(self, after: Match, reply: Reply | None = None) -> None:
+    async def _commit_ply(self, after: Match, reply: Reply | None = None, printed: Printed | None = None) -> None:
         """Store the move or the outcome that led to `after`, begin what follows it, and tell everyone."""
         assert after.last_ply is not None
-        await self._services.journal.add_move(after.id, after.ply - 1, after.moves[-1], after.last_ply, after.ending())
+        journal, ply = self._services.journal, after.ply - 1
+        await journal.add_move(after.id, ply, after.moves[-1], after.last_ply, after.ending(), printed)
         self._services.metrics.moves += 1
         while self._is_remote and self._is_viewed() and self._views.is_behind(after.ply):
             await self._views.catch_up(after)
@@ -204,6 +209,12 @@ class Referee:
         if self._services.feed is not None:
             self._services.feed.match_began(self.match.id, lambda: self.state(None))
 
+    async def _end_turn_unplayed(self, after: Match) -> None:
+        seat, bot_log = self.match.state.turn, None
+        if after.result is not None and after.result.at_fault == seat and after.seats[seat].worker is not None:
+            after, bot_log = await blame.judge_delay(self.match, after, next(iter(self.players[seat]), None))
+        await self._end(after, bot_log=bot_log)
+
     async def _end(self, after: Match, reply: Reply | None = None, bot_log: str | None = None) -> None:
         """Commit and tell an end that comes with no move."""
         ending = after.ending(bot_log)
@@ -278,7 +289,7 @@ class Referee:
             if match.state.turn in self._awaited and (abandoned or match.terms.in_ladder):
                 # It was the server that left, and this player did nothing wrong. A ladder plays the fixture again.
                 after = match.abort(f"{match.seats[match.state.turn].name} did not come back after a restart")
-            await self._end(after)
+            await self._end_turn_unplayed(after)
 
     # Players and watchers
 

@@ -32,6 +32,7 @@ from .terms import Terms
 
 log = logging.getLogger(__name__)
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 # Given back to each player of a new match, so that playing one after another is never limited, however fast.
@@ -54,6 +55,7 @@ class MatchRegistry:
         self._hosted_games = hosted_games
         self._suspended: set[str] = set()  # unfinished matches whose rules this server lacks
         self._connections: dict[Identity, list[Connection]] = {}
+        self._entrants: dict[tuple[str, str | None], list[Identity]] = {}  # who is here, by ladder and worker
         self._seated: dict[Identity, list[Referee]] = {}  # the running matches of each player, here or not
 
     async def recover(self, wait_ms: int, temporary: bool) -> None:
@@ -138,7 +140,7 @@ class MatchRegistry:
         found = await self._look_up(match_id)
         if isinstance(found, Referee):
             return await found.watch(connection, reply)
-        seated = [Identity(seat.player_key, found.ladder_key) for seat in found.seats]
+        seated = [Identity.of(seat, found.ladder_key) for seat in found.seats]
         seat = seated.index(connection.identity) if connection.identity in seated else None
         if match_id in self._suspended:
             return reply.send(announcements.record_only(found, seat, f"This {_suspension(found)}."))
@@ -172,13 +174,16 @@ class MatchRegistry:
         """End every connection that has one of these names, in any ladder too."""
         keys = set(map(name_key, names))
         for identity, connections in self._connections.items():
-            if identity.key in keys:
+            if identity.key in keys and identity.worker is None:
                 for connection in connections:
                     connection.socket.drop()
 
-    def entrants(self, ladder_key: str) -> list[Connection]:
-        """Return the newest connection of each player who has come for that ladder."""
-        return [each[-1] for identity, each in self._connections.items() if identity.ladder_key == ladder_key]
+    def entrants(self, ladder_key: str, worker: str | None = None) -> list[Connection]:
+        """Return the newest connection of each player who has come for that ladder, from that worker or from none."""
+        return [self._connections[identity][-1] for identity in self._entrants.get((ladder_key, worker), [])]
+
+    def matches_of(self, identity: Identity) -> list[Referee]:
+        return list(self._seated.get(identity, []))
 
     def everyone(self) -> Iterable[Connection]:
         """Yield one connection of each player."""
@@ -195,19 +200,21 @@ class MatchRegistry:
 
     def arrive(self, connection: Connection) -> None:
         identity = connection.identity
+        if identity.ladder_key is not None and identity not in self._connections:
+            self._entrants.setdefault((identity.ladder_key, identity.worker), []).append(identity)
         connection.siblings = self._connections.setdefault(identity, [])
         connection.siblings.append(connection)
         if identity.key.startswith(HOUSE_PREFIX):
             self.house.add(identity)
 
     async def prepare_views(self, identity: Identity) -> None:
-        for referee in list(self._seated.get(identity, [])):
+        for referee in self.matches_of(identity):
             await referee.prepare_views()
 
     async def take_seats(self, connection: Connection) -> AsyncIterator[events.State]:
         """Give a connection the matches that are waiting for it, and yield those that it must be told of."""
         spent = 0
-        for referee in list(self._seated.get(connection.identity, [])):
+        for referee in self.matches_of(connection.identity):
             seat = referee.identities.index(connection.identity)
             if spent > _PLIES_PER_ITERATION:
                 spent = 0
@@ -221,10 +228,12 @@ class MatchRegistry:
                     yield referee.state(seat, connection.views)
 
     def leave(self, connection: Connection) -> None:
-        connection.present = False
-        _remove(self._connections, connection.identity, connection)
-        if connection.identity not in self._connections:
-            self.house.discard(connection.identity)
+        connection.present, identity = False, connection.identity
+        _remove(self._connections, identity, connection)
+        if identity not in self._connections:
+            self.house.discard(identity)
+            if identity.ladder_key is not None:
+                _remove(self._entrants, (identity.ladder_key, identity.worker), identity)
         for match_id in list(connection.watching):
             self.running[match_id].unwatch(connection)
         for match_id in list(connection.playing):
@@ -292,7 +301,7 @@ def _cost(referee: Referee, connection: Connection) -> int:
     return referee.match.ply + (_VIEW_PLIES if connection.views else _STATE_PLIES)
 
 
-def _remove(index: dict[Identity, list[T]], identity: Identity, item: T) -> None:
-    index[identity].remove(item)
-    if not index[identity]:
-        del index[identity]
+def _remove(index: dict[K, list[T]], key: K, item: T) -> None:
+    index[key].remove(item)
+    if not index[key]:
+        del index[key]

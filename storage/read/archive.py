@@ -16,7 +16,7 @@ from ..background import in_background
 from ..database import begin_snapshot, explained
 from ..rows import Account, StoredInvitation, StoredMatch
 from ..schema import epochs, invitations, matches, moves, players, reviews, seats
-from . import ladders, listing, positions
+from . import courses, ladders, listing, positions
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -158,6 +158,15 @@ class Archive:
     rated_meetings = _query(_rated_meetings)
     newest_ladders = _query(ladders.newest)
     ladder = _look_up(ladders.ladder)
+    plans = _query(ladders.plans)
+    bundle = _query(courses.bundle)
+    bundle_part = _look_up(courses.bundle_part)
+    uploaded_games = _query(courses.uploaded_games)
+    submissions_to = _query(courses.submissions_to)
+    submission = _look_up(courses.submission)
+    unchecked = _query(courses.unchecked)
+    prints_of = _query(courses.prints_of)
+    matches_of = _query(courses.matches_of)
     review = _query(_review)
     match = _query(listing.match)
     outline = _look_up(listing.outline)

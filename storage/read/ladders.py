@@ -22,9 +22,15 @@ def newest(connection: Connection, limit: int) -> list[tuple[str, str, dict[str,
 
 
 def ladder(connection: Connection, key: str) -> StoredLadder | None:
-    query = select(ladders.c.name, ladders.c.settings, ladders.c.entrants, ladders.c.anchor, ladders.c.secret)
+    query = select(*ladders.c["name", "settings", "entrants", "anchor", "secret", "plan"])
     row = connection.execute(query.where(ladders.c.key == key)).first()
     return None if row is None else StoredLadder(*row)
+
+
+def plans(connection: Connection) -> dict[str, Document]:
+    """The plan of each detached ladder, by its key."""
+    query = select(ladders.c.key, ladders.c.plan).where(ladders.c.plan.is_not(None)).order_by(ladders.c.created_at_ms)
+    return {row.key: row.plan for row in connection.execute(query)}
 
 
 def openings(connection: Connection, key: str) -> list[Document]:

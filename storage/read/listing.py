@@ -143,7 +143,7 @@ def _assemble(
     rows = {row.id: row for row in connection.execute(heads).all()}
     seated: defaultdict[str, list[Seat]] = defaultdict(list)
     for row in connection.execute(select(seats).where(seats.c.match_id.in_(ids)).order_by(*seats.primary_key)).all():
-        seated[row.match_id].append(Seat(row.player_key, row.name, row.bot, row.version))
+        seated[row.match_id].append(Seat(row.player_key, row.name, row.bot, row.version, row.worker))
     found = [each for each in ids if each in rows]
     return [_stored_match(rows[each], seated[each], played.get(each, []), plies.get(each, [])) for each in found]
 

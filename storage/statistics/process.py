@@ -1,7 +1,6 @@
 """The process in which a server has its matches counted.
 
-The first line of its input is a `Setup`, as JSON. That line, and each later one, is an order to catch up. It says
-that it is ready each time that it has.
+Each line of its input is a `Setup`, as JSON, and an order to catch up. It says that it is ready each time that it has.
 """
 
 import gc
@@ -36,9 +35,7 @@ def main() -> None:
     setup: Setup = json.loads(parent.read())
     parent.start_heartbeat(setup["stuck_s"])
     parent.on_close = _leave
-    for fields in setup["games"]:
-        with suppress(GameError):  # its matches stay queued, and those of the other games are counted
-            add_source(Source.from_fields(fields), RemoteFile)
+    _load(setup["games"])
     gc.freeze()
     try:
         with open_side_writer(read_location(setup["database"])) as writer:
@@ -46,9 +43,16 @@ def main() -> None:
             while True:
                 catch_up(writer)
                 parent.say_ready()
-                parent.read()
+                known, setup = setup["games"], json.loads(parent.read())
+                _load([each for each in setup["games"] if each not in known])
     except StorageError as error:
         sys.exit(" ".join(str(error).split()))
+
+
+def _load(games: list[SourceFields]) -> None:
+    for fields in games:
+        with suppress(GameError):  # its matches stay queued, and those of the other games are counted
+            add_source(Source.from_fields(fields), RemoteFile)
 
 
 def _leave() -> None:

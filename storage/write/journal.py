@@ -12,12 +12,27 @@ from itertools import count
 from sqlalchemy import Executable, Insert, bindparam
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from ...records.playing import Ending, Ply, Seat
+from ...records.playing import Ending, Ply, Printed, Seat
 from ..background import note_play
 from ..database import Writer, cause
 from ..errors import DatabaseLost, StorageError
-from ..rows import Account, Document, NewMatch, StoredInvitation
-from ..schema import BOOK_ENTRY, findings, fixtures, invitations, ladders, matches, moves, players, reviews, seats
+from ..rows import Account, Document, NewMatch, StoredGame, StoredInvitation, StoredSubmission
+from ..schema import (
+    BOOK_ENTRY,
+    bundles,
+    findings,
+    fixtures,
+    games,
+    invitations,
+    ladders,
+    matches,
+    moves,
+    players,
+    prints,
+    reviews,
+    seats,
+    submissions,
+)
 from ..sqlite.backup import rescue
 from .bulk import Bulk, Row, upsert
 from .committer import Committer, Outage
@@ -46,12 +61,21 @@ _ORDER: list[Statement] = [
     _CHANGE_PLAYER := players.update().where(players.c.key == bindparam("player")),
     _ADD_LADDER := ladders.insert(),
     _SET_ENTRANTS := ladders.update().where(ladders.c.key == bindparam("ladder")),
-    _REVISE_LADDER := ladders.update().where(ladders.c.key == bindparam("opened")),
+    _SET_OPENINGS := ladders.update().where(ladders.c.key == bindparam("opened")),
+    _REVISE_LADDER := ladders.update().where(ladders.c.key == bindparam("revised")),
     _ADD_FIXTURE := fixtures.insert(),
+    _ADD_PART := Bulk(lambda dialect: upsert(bundles, dialect).on_conflict_do_nothing(), together=1),
+    _DROP_GAME := games.delete().where(games.c.key == bindparam("game")),
+    _ADD_GAME := games.insert(),
+    _ADD_SUBMISSION := submissions.insert(),
+    _SET_VERDICT := submissions.update().filter_by(
+        ladder_key=bindparam("ladder"), author_key=bindparam("by"), number=bindparam("which")
+    ),
     ADD_MATCH := Bulk(matches.insert()),
     ADD_SEAT := Bulk(seats.insert()),
     _ADD_GIVEN_MOVE := Bulk(moves.insert()),
     ADD_MOVE := Bulk(moves.insert()),
+    _ADD_PRINT := Bulk(prints.insert()),
     _END_MATCH := Bulk(matches.update().where(matches.c.id == bindparam("match_id"))),
     _VOID_MATCH := matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True),
     _KEEP_ENTRY := Bulk(_keep_the_better, together=1),  # PostgreSQL refuses a statement that meets a row twice
@@ -111,11 +135,27 @@ class Journal:
         rows: list[Write] = [(_ADD_FIXTURE, {**row, "ladder_key": key}) for row in fixtures]
         return self._store([(_SET_ENTRANTS, {"ladder": key, "entrants": entrants}), *rows])
 
-    async def revise_ladder(
-        self, key: str, settings: Document, openings: Sequence[Document], anchor: Document | None
-    ) -> None:
-        row = {"opened": key, "settings": settings, "openings": openings, "anchor": anchor}
-        await self._store([(_REVISE_LADDER, row)])
+    def set_openings(self, key: str, openings: Sequence[Document]) -> asyncio.Future[None]:
+        """Queue them at once, so that they are on disk no later than the fixtures that use them."""
+        return self._store([(_SET_OPENINGS, {"opened": key, "openings": openings})])
+
+    async def revise_ladder(self, key: str, settings: Document, anchor: Document | None, plan: Document | None) -> None:
+        await self._store([(_REVISE_LADDER, {"revised": key, "settings": settings, "anchor": anchor, "plan": plan})])
+
+    async def add_bundle_part(self, digest: str, start: int, size: int, data: bytes) -> None:
+        """It is safe to repeat, since the same digest means the same bytes."""
+        await self._store([(_ADD_PART, {"digest": digest, "start": start, "size": size, "data": data})])
+
+    async def keep_game(self, game: StoredGame) -> None:
+        await self._store([(_DROP_GAME, {"game": game.key}), (_ADD_GAME, vars(game))])
+
+    async def add_submissions(self, added: Iterable[StoredSubmission]) -> None:
+        await self._store([(_ADD_SUBMISSION, vars(each)) for each in added])
+
+    async def set_verdict(self, checked: StoredSubmission) -> None:
+        which = {"ladder": checked.ladder_key, "by": checked.author_key, "which": checked.number}
+        verdict = {name: getattr(checked, name) for name in ("status", "version", "fault", "log")}
+        await self._store([(_SET_VERDICT, which | verdict)])
 
     async def add_invitation(self, invitation: StoredInvitation) -> None:
         await self._store([(_ADD_INVITATION, asdict(invitation)), (_EXPIRE_INVITATIONS, {"now_ms": wall_ms()})])
@@ -153,12 +193,16 @@ class Journal:
     async def add_given_moves(self, match: str, first_ply: int, given: Sequence[str], rolls: Container[int]) -> None:
         await self._store(_given_moves(match, first_ply, given, rolls))
 
-    def add_move(self, match: str, ply: int, move: str, how: Ply, ending: Ending | None) -> asyncio.Future[None]:
+    def add_move(
+        self, match: str, ply: int, move: str, how: Ply, ending: Ending | None, printed: Printed | None = None
+    ) -> asyncio.Future[None]:
         """`ply` counts the moves before this one. A move that ends the match is stored with its result."""
         times = {"think_ms": how.think_ms, "lag_ms": how.lag_ms, "clock_ms": how.clock_ms}
         row = {"match_id": match, "ply": ply, "move": move, "info": how.info, "chance": how.chance, **times}
-        write = (ADD_MOVE, row)
-        return self._store([write] if ending is None else [write, _end(match, ending)])
+        writes: list[Write] = [(ADD_MOVE, row)]
+        if printed is not None:
+            writes.append((_ADD_PRINT, {"match_id": match, "ply": ply, **printed._asdict()}))
+        return self._store(writes if ending is None else [*writes, _end(match, ending)])
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
         return self._store([_end(match, ending)])

@@ -2,10 +2,10 @@ import io
 
 import pytest
 
-from plyhall.cli.player_names import PLAYER_NAMES
 from plyhall.games.text import decode_text
 from plyhall.records.reading import read_matches
 from plyhall.records.roster.reading import read_roster
+from plyhall.server.player_names import PLAYER_NAMES
 from tests.records.samples import records
 
 WESTERN = ["Zoë", "Réti", "Núñez Iñaki", "Anaïs", "Tromsø", "Student Ç", "Mosè Forlì", "Þór Guðmundsson", "Šimon"]

@@ -26,7 +26,6 @@ from plyhall.bots.uci.server import UciServer
 from plyhall.cli import options
 from plyhall.cli.connect.target import read_public_url
 from plyhall.cli.errors import WrongUsage
-from plyhall.cli.player_names import PLAYER_NAMES
 from plyhall.games import BadPosition, IllegalMove, UnknownGame, builtin_names, load_game
 from plyhall.games.text import decode_text
 from plyhall.protocol.address import socket_url
@@ -44,6 +43,7 @@ from plyhall.records.writing import FORMATS, write_match
 from plyhall.server.http.origins import OwnNames
 from plyhall.server.limits import Limits
 from plyhall.server.net.addresses import client_address
+from plyhall.server.player_names import PLAYER_NAMES
 from plyhall.storage.errors import StorageError
 from plyhall.storage.location import read_location
 from tests.support.zips import zipped

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyhall.cli.player_names import PLAYER_NAMES
 from plyhall.protocol.names import clean_name, is_reserved, name_key
 from plyhall.records.roster.reading import ClassMember, read_roster
+from plyhall.server.player_names import PLAYER_NAMES
 
 
 def names(text, column=None):

@@ -1,8 +1,8 @@
 import pytest
 
-from plyhall.cli.organiser.sheets import grade_sheet
 from plyhall.protocol import events
 from plyhall.server.app import run_server
+from plyhall.server.course.sheets import grade_sheet
 from plyhall.server.settings import Settings
 from tests.support.wire import Wire, play, record, start_match
 

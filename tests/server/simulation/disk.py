@@ -77,7 +77,7 @@ class Disk:
 
         return self._store(write)
 
-    def add_move(self, match, ply, move, how, ending):
+    def add_move(self, match, ply, move, how, ending, printed):
         def write():
             truth = self.matches[match]
             self._require(ply == len(truth.moves) and truth.result is None, "a ply is stored once, before the end")

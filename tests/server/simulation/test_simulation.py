@@ -63,7 +63,9 @@ class World:
     async def _start_server(self):
         settings = Settings(None, games=tuple(map(load_game, GAMES)), limits=LIMITS)
         services = Services(self.disk, LoopTime(), Tasks(), None, LIMITS, Metrics())
-        gateway = await assemble(settings, services, self.disk, SimpleNamespace(nudge=lambda: None), "admin")
+        gateway = assemble(settings, services, self.disk, SimpleNamespace(nudge=lambda: None), "admin")
+        await gateway.registry.recover(settings.restart_wait_ms, temporary=False)
+        await gateway.dispatch.lobby.invitations.recover()
         gateway.registry.on_end.append(self._referees.add)
         self._services, self._gateway, self.registry = services, gateway, gateway.registry
 

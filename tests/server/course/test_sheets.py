@@ -1,6 +1,6 @@
 import pytest
 
-from plyhall.cli.organiser.sheets import graded_version
+from plyhall.server.course.sheets import graded_version
 
 
 @pytest.mark.parametrize(("matches", "place"), [(1, 2), (0, 1)])

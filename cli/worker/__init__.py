@@ -1,0 +1,1 @@
+"""The work behind `plyhall worker`."""

@@ -1,0 +1,87 @@
+"""What a client sends. docs/reference/protocol.md says what each one does."""
+
+from .archive import (
+    Book,
+    Explore,
+    Export,
+    Log,
+    Matches,
+    Player,
+    Position,
+    PositionRequest,
+    Prints,
+    Record,
+    Remember,
+    Review,
+    Reviewed,
+    Stats,
+    TakeReview,
+)
+from .base import MatchRequest, Part, Request, RequestId, Role
+from .courses import (
+    AddGame,
+    AuthorRequest,
+    Download,
+    File,
+    FinalRound,
+    Grades,
+    ImportRoster,
+    Member,
+    Progress,
+    ResetToken,
+    Roster,
+    SetDeadline,
+    Source,
+    StoreFiles,
+    Submission,
+    Submissions,
+    Submit,
+    Upload,
+    UploadedRequest,
+)
+from .ladders import (
+    Anchor,
+    CloseLadder,
+    Entrant,
+    Intake,
+    Ladder,
+    LadderOpenings,
+    Ladders,
+    Leaderboard,
+    Opening,
+    OpenLadder,
+    ResumeLadder,
+    Sprt,
+    Void,
+)
+from .play import (
+    Abort,
+    Accept,
+    Cancel,
+    Challenge,
+    Decline,
+    Draw,
+    Hello,
+    Invitation,
+    Lobby,
+    Move,
+    Ping,
+    Resign,
+    Seek,
+    Unwatch,
+    Watch,
+)
+from .workers import CannotRun, Fetch, JobDone, LastWords, Workers, WorkerToken
+
+# The requests, by the part of the server that answers them.
+PlayRequest = Move | Resign | Draw | Abort
+LobbyRequest = Seek | Challenge | Accept | Decline | Cancel | Invitation | Lobby
+_StoredMatchRequest = Record | Matches | Export | Stats | Player | Log | Prints | Review | TakeReview | Reviewed
+ArchiveRequest = _StoredMatchRequest | Position | Explore | Book | Remember
+LadderRequest = Leaderboard | Ladders | Ladder | OpenLadder | LadderOpenings | CloseLadder | ResumeLadder | Void
+RosterRequest = Roster | ResetToken | ImportRoster
+_HandingInRequest = Upload | Submit | Submission | Source | Progress
+CourseRequest = _HandingInRequest | StoreFiles | AddGame | Submissions | SetDeadline | FinalRound | Grades | Download
+WorkerRequest = Fetch | CannotRun | JobDone | LastWords | Workers | WorkerToken
+OtherRequest = Hello | Ping | Watch | Unwatch | RosterRequest
+AnyRequest = PlayRequest | LobbyRequest | ArchiveRequest | LadderRequest | CourseRequest | WorkerRequest | OtherRequest

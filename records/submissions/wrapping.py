@@ -1,0 +1,22 @@
+"""Finds a submission inside the folders that were zipped around it."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from .downloads import read_download_name
+
+_PAPERWORK = re.compile(r"(readme|licen[cs]e|requirements)\b.*|.*\.(md|pdf|docx?|odt)", re.IGNORECASE)
+
+
+def is_paperwork(file: Path) -> bool:
+    return _PAPERWORK.fullmatch(file.name) is not None and file.suffix.lower() != ".py"
+
+
+def unwrapped(folder: Path, is_stray: Callable[[Path], bool] = is_paperwork) -> Path:
+    """People zip a folder as often as they zip its files. A package, or one student's folder, is no wrapping."""
+    inside = [each for each in folder.iterdir() if each.is_dir() or not is_stray(each)]
+    if len(inside) != 1 or not inside[0].is_dir():
+        return folder
+    is_wrapping = not (read_download_name(inside[0].name) or (inside[0] / "__init__.py").exists())
+    return unwrapped(inside[0], is_stray) if is_wrapping else folder

@@ -1,0 +1,1 @@
+"""A class on the server: its roster, what it hands in, each student's results, and the grades."""
