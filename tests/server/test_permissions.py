@@ -14,6 +14,9 @@ BOT_LOG, REPORT = "what the bot printed", "what the bot expects"
 LADDER = {"name": "Cup", "game": "connect4", "time": {"move_ms": 600_000}, "seed": 1, "openings": [{"moves": ["4"]}]}
 FINDING = {"score": 1.0, "depth": 9, "bound": "exact", "move": "1", "pv": ["1"]}
 LOOK_UP = {"game": "connect4", "evaluation": "e"}
+VICTIMS = {"ladder": "Cup", "name": "victim"}
+FOR_ORGANISERS = ["add_game", "import_roster", "store_files", "resume_ladder", "set_deadline", "submissions"]
+FOR_ORGANISERS += ["final_round", "grades", "download", "workers", "worker_token"]
 
 ANYONE = None  # it may be answered, and still must change and show nothing of another's
 REFUSED = {"unauthorized"}
@@ -61,6 +64,12 @@ def attempts(world):
         "void": (lost, REFUSED),
         "roster": ({"add": [{"name": "victim"}]}, REFUSED),
         "reset_token": ({"name": "victim"}, REFUSED),
+        "prints": (lost, ANYONE),
+        "last_words": (running | {"overran": True}, ANYONE),
+        "upload": ({"upload": "u", "data": b"", "ladder": "Cup"}, REFUSED),
+        "submit": (VICTIMS | {"upload": "u", "files": [{"path": "bot.py", "size": 0}]}, HIDDEN),
+        **dict.fromkeys(["submission", "source", "progress"], (VICTIMS | {"number": 1}, REFUSED)),
+        **dict.fromkeys([*FOR_ORGANISERS, "fetch", "cannot_run", "job_done"], (VICTIMS, REFUSED)),
     }
 
 

@@ -13,7 +13,9 @@ from plyhall.games import add_game, load_game
 from plyhall.protocol import requests
 from plyhall.storage import schema
 from plyhall.storage.database import open_reader
+from plyhall.storage.location import full_text
 from tests.storage.store import opened, sql
+from tests.support.commands import plyhall_json, wait_until
 from tests.support.wire import Wire, play
 
 RELEASED = Path(__file__).with_name("released")
@@ -52,11 +54,12 @@ def every_row(database, but=()):
 
 
 def test_the_upgrade_changes_no_value(released):
-    before = every_row(released, but=["batches", "batch_matches"])
+    later = ["batches", "batch_matches", "prints", "bundles", "games", "submissions"]
+    before = every_row(released, but=later)
     assert all(before.values())
-    added = {"ladders": (None,), "matches": (None,), "moves": (False,)}  # no secret, and no outcome
+    added = {"ladders": (None, None), "matches": (None,), "moves": (False,), "seats": (None,)}
     with open_reader(released):
-        after = every_row(released, but=["batches", "batch_matches"])
+        after = every_row(released, but=later)
     assert after == {name: [row + added.get(name, ()) for row in rows] for name, rows in before.items()}
 
 
@@ -101,6 +104,18 @@ async def test_all_that_it_holds_is_served_and_its_tokens_work(released):
         ((invitation,),) = sql(released, "SELECT id FROM invitations")
         await bo.ask("accept", challenge=invitation)
         assert (await ada.expect("state", game="othello"))["players"] == ["Ada", "Bo"]
+
+
+def test_its_unfinished_ladder_goes_on_detached(released, serve):
+    sql(released, "UPDATE matches SET voided = true WHERE fixture = 1")
+    serve("--no-house-bots", "--workers=1", "--db", full_text(released))
+    Path("openings.txt").write_text("a3")
+    bots = ["--bot=search,name=keen", "--bot=random,name=wild", "--openings=openings.txt", "--db", full_text(released)]
+    terms = ["--pairs=1", "--move-time=500ms", "--seed=1", "--name=cup", "--detach"]
+    assert plyhall_json("ladder", "tictactoe", *bots, *terms)[0]["games"] == 1
+    wait_until(lambda: plyhall_json("standings", "cup", *bots[-2:])[0]["status"] == "finished")
+    (report,) = plyhall_json("standings", "cup", *bots[-2:])
+    assert {row["name"]: row["games"] for row in report["standings"]} == {"keen": 2, "wild": 2}
 
 
 async def test_statistics_that_hold_only_built_in_games_are_not_counted_again(released):

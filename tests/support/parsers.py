@@ -36,6 +36,7 @@ from plyhall.records.imported import ReadMatch
 from plyhall.records.openings import read_openings
 from plyhall.records.reading import read_matches
 from plyhall.records.roster.reading import read_roster
+from plyhall.records.submissions.bundles import bundle_of, files_of
 from plyhall.records.submissions.downloads import read_download_name
 from plyhall.records.submissions.matching import find_members
 from plyhall.records.submissions.zips import Allowance, CannotUnpack, unpack
@@ -137,6 +138,9 @@ def _uci_commands(text):
 
 
 def _zip(data):
+    with suppress(CannotUnpack):
+        files = files_of(bundle := bundle_of({"handed in.zip": data}))
+        assert bundle_of(files) == bundle or min(files).lower().endswith(".zip")
     with TemporaryDirectory() as folder:
         unpack(io.BytesIO(data), Path(folder), Allowance(mib=1, files=9))
         return [*Path(folder).iterdir()]

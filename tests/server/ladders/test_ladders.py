@@ -1,8 +1,8 @@
+import csv
+
 import pytest
 
-from plyhall.protocol import events
 from plyhall.server.app import run_server
-from plyhall.server.course.sheets import grade_sheet
 from plyhall.server.settings import Settings
 from tests.support.wire import Wire, play, record, start_match
 
@@ -155,9 +155,8 @@ async def test_a_standing_ladder_takes_whoever_comes_and_a_bot_that_leaves_a_mat
     await bots[0].socket.close()  # it is to move
     await bots[1].expect("ended", match=second["match"], reason="time")
     assert (await record(server.url, second["match"]))["rated"] is True
-    headings, sheet = grade_sheet(events.Ladder(**await organiser.ask("ladder", name="cup")), [])
-    grades = [dict(zip(headings, row, strict=True)) for row in sheet]
-    assert {row["bot"]: (row["losses"], row["forfeits: time"]) for row in grades} == {"a": (2, 1), "b": (0, 0)}
+    grades = csv.DictReader((await organiser.ask("grades", ladder="cup"))["csv"].splitlines())
+    assert {row["bot"]: (row["losses"], row["forfeits: time"]) for row in grades} == {"a": ("2", "1"), "b": ("0", "0")}
 
     await next_match([await remote(join, "a", version="2"), bots[1]])
     rows = (await organiser.ask("ladder", name="cup"))["standings"]
@@ -189,7 +188,7 @@ async def test_two_rated_matches_that_end_together_both_count_and_a_void_one_doe
 
 
 async def test_an_entrant_that_ignores_a_challenge_is_sent_away_and_holds_up_nobody(server, join, monkeypatch):
-    monkeypatch.setattr("plyhall.server.ladders.runner.ANSWER_S", 1)
+    monkeypatch.setattr("plyhall.server.ladders.starter.ANSWER_S", 1)
     await open_ladder(server, entrants=[], pairs=None)
     silent, b = await remote(join, "a"), await remote(join, "b")
     await b.send("accept", challenge=(await b.expect("challenged"))["challenge"])
