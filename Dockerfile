@@ -1,6 +1,7 @@
 # The compiler stays in the final image, since users' games are compiled when they are first played.
 FROM python:3.12-slim AS base
-RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev && rm -rf /var/lib/apt/lists/*
+RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev libseccomp2 \
+    && rm -rf /var/lib/apt/lists/*
 
 FROM base AS build
 COPY . /source
@@ -9,7 +10,7 @@ RUN python -m venv /opt/plyhall \
 
 FROM base
 COPY --from=build /opt/plyhall /opt/plyhall
-RUN useradd --create-home plyhall && install -d -o plyhall /data
+RUN useradd --create-home --uid 1000 plyhall && install -d -o plyhall /data
 USER plyhall
 WORKDIR /data
 ENV PATH=/opt/plyhall/bin:$PATH PLYHALL_CONFIG=/data/config PLYHALL_CACHE=/data/cache

@@ -1,5 +1,5 @@
-# A server with its house bots, PostgreSQL, a Mosquitto broker for its feed, and hosts of one more bot.
-# docs/how-to/deployment.md says how to make the three secrets in .env. Then: docker compose up --build --scale bot=2
+# A server with its house bots, PostgreSQL, a Mosquitto broker for its feed, hosts of one more bot, and workers.
+# docs/how-to/deployment.md says how to make the secrets in .env. Then: docker compose up --build --scale bot=2
 # Ports are open to this machine alone: a proxy with TLS goes in front.
 name: plyhall
 
@@ -24,6 +24,8 @@ services:
       PLYHALL_CLOSED: ${PLYHALL_CLOSED:-}
       PLYHALL_LIMIT: ${PLYHALL_LIMIT:-}
       PLYHALL_ADMIN_TOKEN: ${PLYHALL_ADMIN_TOKEN:-}
+      PLYHALL_WORKERS: ${PLYHALL_WORKERS:-1}
+      PLYHALL_WORKER_TOKEN: &worker-token ${PLYHALL_WORKER_TOKEN:-} # only the service `worker` needs it to be set
       PLYHALL_DB: postgresql://plyhall@postgres:5432/plyhall
       PGPASSWORD: &db-password ${PLYHALL_DB_PASSWORD:?set it in .env, as docs/how-to/deployment.md shows}
       PLYHALL_MQTT: mqtt://server@mosquitto:1883
@@ -32,7 +34,7 @@ services:
       PLYHALL_MQTT_EVEN_IF_CLOSED: ${PLYHALL_MQTT_EVEN_IF_CLOSED:-}
       no_proxy: 127.0.0.1 # for the health check, since Docker may hand a proxy to every container
     ports: ["127.0.0.1:8765:8765"]
-    networks: [default, storage]
+    networks: [default, storage, workers]
     volumes: ["server:/data"] # keeps the admin token
     depends_on:
       postgres:
@@ -101,6 +103,23 @@ services:
       server:
         condition: service_healthy
 
+  # None runs until you set PLYHALL_WORKER_TOKEN in .env and give --scale worker=N. See docs/how-to/workers.md.
+  worker:
+    <<: *service
+    build: .
+    command: [worker]
+    deploy:
+      replicas: 0
+    environment:
+      PLYHALL_SERVER: ws://server:8765
+      no_proxy: server
+      PLYHALL_TOKEN: *worker-token
+      PLYHALL_SLOTS: ${PLYHALL_SLOTS:-1} # or every copy would count all of the machine's cores as its own
+    networks: [workers]
+    depends_on:
+      server:
+        condition: service_healthy
+
 configs:
   mosquitto:
     # Anyone may read, and only the server may publish.
@@ -119,6 +138,8 @@ configs:
 
 networks:
   storage:
+    internal: true
+  workers:
     internal: true
 
 volumes:

@@ -1,4 +1,4 @@
-"""The files of docs/how-to/deployment.md. No container runs: their commands and settings run on loopback."""
+"""The files of docs/how-to/deployment.md and workers.md. No container runs: their commands run on loopback."""
 
 import asyncio
 import getpass
@@ -25,6 +25,7 @@ from tests.support.brokers import subscribed
 from tests.support.certificates import self_signed
 from tests.support.commands import free_port, plyhall, plyhall_json, wait_until
 from tests.support.postgres import PASSWORD
+from tests.support.sandboxes import bot_that, write
 from tests.support.wire import Wire
 
 pytestmark = pytest.mark.slow
@@ -34,6 +35,8 @@ SECRETS = {
     "PLYHALL_MQTT_PASSWORD": "s3cret of: mqtt",
     "PLYHALL_BOT_TOKEN": "s3cret-bot",
 }
+WORKER_TOKEN = "s3cret-worker"
+KUBERNETES = needs.ROOT / "deploy" / "kubernetes.yaml"
 
 
 def read_compose(variables):
@@ -43,7 +46,7 @@ def read_compose(variables):
 
 @pytest.fixture
 def compose():
-    done = read_compose(SECRETS)
+    done = read_compose(SECRETS | {"PLYHALL_WORKER_TOKEN": WORKER_TOKEN})
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
@@ -63,7 +66,26 @@ def test_the_compose_file_is_valid_and_closed_to_the_outside(compose):
         "mosquitto": "mosquitto",
     }
     assert "\nUSER plyhall\n" in (needs.ROOT / "Dockerfile").read_text()
-    assert not {"ports", "container_name", "volumes"} & services["bot"].keys()  # any would be in the way of --scale
+    for scaled in ("bot", "worker"):  # any of these would be in the way of --scale
+        assert not {"ports", "container_name", "volumes"} & services[scaled].keys()
+
+
+def test_a_composed_worker_reaches_only_the_server_and_has_no_other_secret(compose):
+    services = compose["services"]
+    (network,) = services["worker"]["networks"]
+    assert compose["networks"][network]["internal"]
+    assert {name for name, each in services.items() if network in each["networks"]} == {"server", "worker"}
+    assert services["worker"]["environment"].keys() == {"PLYHALL_SERVER", "PLYHALL_TOKEN", "PLYHALL_SLOTS", "no_proxy"}
+
+
+def test_with_no_workers_token_compose_leaves_the_work_to_the_servers_own_worker(monkeypatch):
+    monkeypatch.delenv("PLYHALL_WORKERS")
+    done = read_compose(SECRETS)
+    assert (done.returncode, done.stderr) == (0, "")
+    services = json.loads(done.stdout)["services"]
+    assert services["worker"]["deploy"]["replicas"] == 0
+    settings = services["server"]["environment"]
+    assert (settings["PLYHALL_WORKERS"], settings["PLYHALL_WORKER_TOKEN"]) == ("1", "")
 
 
 @pytest.mark.parametrize("secret", SECRETS)
@@ -134,6 +156,9 @@ async def test_the_composed_commands_and_settings_work_as_local_processes(compos
         published = [msgpack.unpackb(await receive()) for _ in range(4)]
     assert [each["match"] for each in published if each["type"] == "moved"] == matches
 
+    for number in (1, 2):
+        start("worker", f"worker-{number}").wait_for("plays up to 1 at once")
+
     # As `docker compose exec server plyhall ...`.
     reset = background("admin", "reset-token", "ann", env=environment("server", "server"))
     assert reset.process.wait(30) == 0, reset.output()
@@ -141,13 +166,41 @@ async def test_the_composed_commands_and_settings_work_as_local_processes(compos
     assert "s3cret" not in server.output()
 
 
+@pytest.mark.parametrize("release", ["1.25", "1.37"])
+def test_the_manifest_fits_the_schema_of_kubernetes(release):
+    command = [needs.program("kubernetes-validate"), "--strict", "--kubernetes-version", release, KUBERNETES]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "passed" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+def test_the_manifests_arguments_and_variables_start_a_worker_with_a_slot_for_each_cpu(serve, background):
+    pod = needs.module("yaml").safe_load(KUBERNETES.read_text())["spec"]["template"]["spec"]
+    (container,) = pod["containers"]
+    assert pod["automountServiceAccountToken"] is False
+    assert f"--uid {pod['securityContext']['runAsUser']} " in (needs.ROOT / "Dockerfile").read_text()
+    assert container["resources"]["requests"] == container["resources"]["limits"]
+    server = serve("--no-house-bots", "--worker-token", WORKER_TOKEN)
+
+    def value(variable):
+        match variable:
+            case {"valueFrom": {"secretKeyRef": {"name": "plyhall-worker", "key": "token"}}}:
+                return f"{WORKER_TOKEN}\n"  # as `admin worker-token` prints it
+            case {"valueFrom": {"resourceFieldRef": {"resource": "limits.cpu", "divisor": "1"}}}:
+                return container["resources"]["limits"]["cpu"]
+        return variable["value"].replace("https://games.example.org", server.url)
+
+    variables = {each["name"]: value(each) for each in container["env"]}
+    background(*container["args"], env=os.environ | variables).wait_for("plays up to 4 at once")
+
+
 @pytest.fixture
-def site(background, serve, tmp_path, monkeypatch):
+def site(background, serve, tmp_path, monkeypatch, request):
     """A server behind nginx, where an address may have three connections. Its standby listens on no port."""
+    limit = f"address_connections={getattr(request, 'param', 3)}"
     nginx, secure, bare = needs.program("nginx"), free_port(), free_port()
     certificate, key = self_signed("site")
     url = f"https://127.0.0.1:{secure}"
-    server = serve("--no-house-bots", "--public-url", url, "--proxy", "127.0.0.1", "--limit", "address_connections=3")
+    server = serve("--no-house-bots", "--public-url", url, "--proxy", "127.0.0.1", "--limit", limit)
     places = {"/etc/letsencrypt/live/games.example.org/fullchain.pem": certificate}
     places |= {"/etc/letsencrypt/live/games.example.org/privkey.pem": key, "games.example.org": "127.0.0.1"}
     places |= {"listen 80;": f"listen 127.0.0.1:{bare};", "listen 443 ": f"listen 127.0.0.1:{secure} "}
@@ -175,6 +228,19 @@ def test_a_bot_and_a_person_play_through_the_proxy(site, background, monkeypatch
     assert [each["reason"] for each in plyhall_json("matches", "--server", site.url)] == ["rules"]
     monkeypatch.delenv("SSL_CERT_FILE")
     assert "certificate" in plyhall("matches", "--server", site.url, code=1).stderr.lower()
+
+
+@pytest.mark.parametrize("site", [20], indirect=True)
+def test_a_large_submission_goes_up_and_a_worker_plays_it_through_the_proxy(site, background):
+    token = plyhall("admin", "worker-token").stdout.strip()
+    background("worker", "--server", site.url, "--slots=1", "--token", token).wait_for("connected to wss://")
+    terms = ["--against=random", "--pairs=1", "--move-time=5s", "--name=hw"]
+    plyhall("ladder", "connect4", "--detach", "--submissions", *terms)
+    write({"mine/bot.py": bot_that("pass")})
+    Path("mine/table.bin").write_bytes(os.urandom(2 << 20))  # twice what nginx allows in a request's body
+    plyhall("submit", "mine", "--ladder=hw", "--server", site.url, "--name=ann")
+    wait_until(lambda: plyhall_json("standings", "hw")[0]["games"] == 2)
+    assert [each["reason"] for each in plyhall_json("matches")] == ["rules", "rules"]
 
 
 def test_no_log_of_the_proxy_has_an_invitations_secret_even_while_the_server_is_down(site):
