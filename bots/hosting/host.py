@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import signal
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -47,6 +48,7 @@ class Host:
         self._book = book
         self._matches: dict[str, HostedMatch] = {}
         self._turns: dict[str, asyncio.Task[None]] = {}  # the latest of each match
+        self._suspended: set[str] = set()  # the matches whose clocks have run while this process could not
         self._offered = 0  # challenges that have yet to begin or to be dropped
         self._tasks = asyncio.TaskGroup()
 
@@ -78,6 +80,10 @@ class Host:
                             log.warning("%s lost the server, and keeps trying to reconnect", self.client.welcome.name)
         except* Refused as refusals:
             raise refusals.exceptions[0] from None
+
+    def note_suspension(self) -> None:
+        """A scheduler has stopped this process for a while. The bot is not to blame for a flag in a running match."""
+        self._suspended.update(self._matches)
 
     def require_rules(self, games: Sequence[Game]) -> None:
         for game in games:
@@ -158,7 +164,7 @@ class Host:
         if hosted is None or turn is None:
             return await self._send(requests.LastWords(match=overdue.match, overran=False))
         await asyncio.wait([turn], timeout=min(_CATCHING_UP_S, (overdue.limit_ms + 2 - hosted.thought_ms()) / 1000))
-        overran, place = hosted.thought_ms() >= overdue.limit_ms, None
+        overran, place = hosted.thought_ms() >= overdue.limit_ms and overdue.match not in self._suspended, None
         log = self._pool.take_prints(overdue.match, _PRINTED_IN_A_TURN)
         if overran and hosted.answered_s is None:
             turn.cancel()
@@ -195,6 +201,7 @@ class Host:
             log.info("Match %s: %s", match, why)
             if turn := self._turns.pop(match, None):
                 turn.cancel()
+            self._suspended.discard(match)
             self._pool.after_match(match)
             if self._book is not None:  # Only now, or the explorer would show an opponent what this bot thinks.
                 self._tasks.create_task(self._store_entries(self._book, hosted))
@@ -225,7 +232,10 @@ async def connect_bot(
     async with pool, Client(url, bot=True, version=version, game_versions=by_game or None, **hello) as client:
         may_store = hello.get("admin_token") is not None or client.welcome.name.startswith(HOUSE_PREFIX)
         book = BookClient(client, may_store, learned) if spec.book and not hello.get("ladder") else None
-        yield Host(spec, version, pool, client, book)
+        host = Host(spec, version, pool, client, book)
+        if hello.get("worker"):  # its bot is confined, and so cannot send this signal to excuse itself
+            signal.signal(signal.SIGCONT, lambda *_: host.note_suspension())
+        yield host
 
 
 def offers_of(game: Game, welcome: events.Welcome, any_options: bool = False) -> list[events.GameOnOffer]:
