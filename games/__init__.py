@@ -4,7 +4,7 @@ from .catalog import add_game, builtin_names, load_game
 from .errors import BadPosition, BrokenGame, GameError, IllegalMove, UnknownGame
 from .game import Game, Setup
 from .state import State
-from .view import Piece, View, in_a_row
+from .view import Piece, Pile, View, in_a_row
 
 __all__ = [
     "BadPosition",
@@ -13,6 +13,7 @@ __all__ = [
     "GameError",
     "IllegalMove",
     "Piece",
+    "Pile",
     "Setup",
     "State",
     "UnknownGame",

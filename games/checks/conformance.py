@@ -16,7 +16,8 @@ from ..lines import History
 from ..random_play import random_move
 from ..state import RepeatedState, State, has_own_text, list_moves, repetition_of
 from ..user.tracebacks import explain
-from ..view import cells_of, describe
+from ..view import describe
+from ..view.layout import lay_out, stack_on
 
 LONGEST_PLAYOUT = 10_000
 _ASKINGS = 3
@@ -119,12 +120,7 @@ def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
     if len(set(moves)) < len(moves):
         yield f"moves() gives the same move twice: {next(move for move in moves if moves.count(move) > 1)!r}"
     yield from _chance_faults(state)
-    describe(state)
-    view = state.view()
-    for place in cells_of(view) if view else ():
-        if (seat := place.get("piece", {}).get("seat")) not in (None, *range(state.players)):
-            yield f"view() has {seat} on {place['name']}, which is no seat; use None for empty, or str() for a number"
-            break
+    yield from _view_faults(state)
     state.diagram()
     state.ending()
     if not moves:
@@ -136,6 +132,16 @@ def _state_faults(state: State, moves: list[str]) -> Iterator[str]:
             yield f"evaluate({seat}) must return a number, and it returned {estimate!r:.40}"
             break
     yield from _text_faults(state)
+
+
+def _view_faults(state: State) -> Iterator[str]:
+    describe(state)
+    view = state.view()
+    for name, place in lay_out(view).by_name().items() if view else ():
+        for piece in stack_on(place):
+            if (seat := piece["seat"]) not in (None, *range(state.players)):
+                yield f"view() has {seat} on {name}, which is no seat; use None for empty, or a Pile for a count"
+                return
 
 
 def _chance_faults(state: State) -> Iterator[str]:

@@ -2,24 +2,18 @@
 
 import { button, closeDialogs, dialog, fill, h, update } from "../ui/dom.js";
 import { probabilityText } from "../ui/format.js";
+import { drawContents, sharedShapes } from "./contents.js";
 import { drawDie } from "./dice.js";
-import { drawPiece, drawStar, namePiece } from "./pieces.js";
+import { dragPiece } from "./drag.js";
+import { drawPiece } from "./pieces.js";
 import { SlideButtons, isSlide } from "./slide_buttons.js";
+import { Steps } from "./steps.js";
+import { Surface, layoutKey, placesOf } from "./surface.js";
+import { describePlace, nameOf } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const MARKS = { win: "winning line", check: "in check" };
-const SQUARES = { gap: "off the board", star: "star" };
-const DRAG_PX = 5;
-// Edges lie half a step apart and to the side. To reach each by the arrow keys, a step aside must cost less than one ahead.
-const SIDEWAYS_COST = 0.9;
 
 const placeAt = (element) => element?.closest("[data-place]")?.dataset.place;
-
-/** Says what a place's text is written on. A seat's text off the board is the count of a pile of its pieces. */
-function groundOf({ square, piece }, style) {
-  if (square === "gap") return piece.seat === null ? null : "pile";
-  return style === "tiles" ? "tile" : null;
-}
 
 /** Makes a board that is only a picture. */
 export function stillBoard(view) {
@@ -33,13 +27,14 @@ export class Board {
   element = h("div.board", { tabindex: -1 }); // holds the keyboard's place while it has no buttons
   #moveButtons = h("div.move-buttons"); // for the moves that touch no place, such as a pass
   #dice = h("div.dice");
+  #prompt = h("div.step-prompt", { role: "status" }); // while a long move is half made
   #slides;
   #tray;
-  #cells = new Map(); // by the place's name: { element, place, x, y }, with x and y as seen
+  #surface = null; // none while the view is a text
+  #places = new Map(); // by name
   #layout = "";
   #view = null;
-  #moves = []; // those that may be played now
-  #path = []; // the places clicked so far
+  #steps = new Steps();
   #last = []; // the places of the last move, where the view's own are not all
   #takesArrows = "never";
   #dragging = false;
@@ -49,21 +44,21 @@ export class Board {
   constructor(onMove) {
     this.#onMove = onMove;
     this.#slides = new SlideButtons(onMove);
-    this.#tray = h("div.tray", this.#dice, this.#slides.element, this.#moveButtons);
+    this.#tray = h("div.tray", this.#dice, this.#slides.element, this.#moveButtons, this.#prompt);
     this.element.addEventListener("keydown", (event) => this.#onSlideKey(event), { capture: true });
   }
 
   /** `takesArrows` says when the arrow keys walk the board, and do not reach the page: "always", "never" or "after-tab". */
   show(view, { flipped = false, playable = false, takesArrows = "never", last = [] } = {}) {
-    if (view !== this.#view || !playable) this.#path = [];
+    if (view !== this.#view || !playable) this.#steps.path = [];
     this.#view = view;
     this.#takesArrows = takesArrows;
     this.#last = last;
-    this.#moves = playable ? Object.entries(view.moves).map(([move, shown]) => ({ move, ...shown })) : [];
-    const layout = JSON.stringify([view.style, view.places?.map(({ name }) => name) ?? view.text, flipped]);
+    this.#steps.moves = playable ? Object.entries(view.moves).map(([move, shown]) => ({ move, ...shown })) : [];
+    this.#places = new Map(placesOf(view).map((place) => [place.name, place]));
+    const layout = layoutKey(view, flipped);
     if (layout !== this.#layout) this.#build(view, flipped);
     this.#layout = layout;
-    for (const place of view.places ?? []) this.#cells.get(place.name).place = place;
     this.#showTray();
     this.#paint();
   }
@@ -72,10 +67,11 @@ export class Board {
   #showTray() {
     const { dice = [], style } = this.#view;
     update(this.#dice, dice, () => dice.map(drawDie));
-    const slides = style === "tiles" ? this.#moves.map(({ move }) => move).filter(isSlide) : [];
+    const { moves } = this.#steps;
+    const slides = style === "tiles" ? moves.map(({ move }) => move).filter(isSlide) : [];
     this.#slides.show(slides);
     this.#slides.element.hidden = style !== "tiles" || this.#takesArrows === "never";
-    const placeless = this.#moves.filter(({ move, places }) => !places.length && !slides.includes(move));
+    const placeless = moves.filter(({ move, places }) => !places.length && !slides.includes(move));
     if (placeless.length && document.activeElement === this.element) queueMicrotask(() => this.#moveButtons.firstChild?.focus());
     if (slides.length && this.#takesArrows === "always" && document.activeElement.matches("body, main")) {
       this.element.focus({ preventScroll: true });
@@ -86,84 +82,77 @@ export class Board {
     update(this.#moveButtons, placeless, () => placeless.map(moveButton));
   }
 
-  #build({ places, style, text, width, height, rows, columns }, flipped) {
-    this.#cells.clear();
-    this.element.dataset.style = places ? style : "text";
-    if (!places) return fill(this.element, h("pre", text), this.#tray);
-
-    const hasEdges = places.some(({ edge }) => edge);
-    this.element.classList.toggle("has-edges", hasEdges);
-    this.element.style.setProperty("--width", width);
-    this.element.style.setProperty("--height", height);
-    for (const place of places) {
-      const [x, y] = flipped ? [width - 1 - place.x, height - 1 - place.y] : [place.x, place.y];
-      // Between edges a cell is only ever looked at.
-      const element = hasEdges && !place.edge ? h("div", { role: "img" }) : h("button", { type: "button", tabindex: -1 });
-      if (place.edge) element.classList.add("edge", place.edge);
-      else element.classList.add("cell", (place.x + place.y) % 2 ? "odd" : "even");
-      element.dataset.place = place.name;
-      Object.assign(element.style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
-      this.#cells.set(place.name, { element, place, x, y });
-    }
-    this.#focusable()[0].element.tabIndex = 0;
-    const layer = ({ place }) => (place.edge ? 1 : 0); // edges are drawn over cells
-    const inOrder = [...this.#cells.values()].sort((a, b) => layer(a) - layer(b) || a.y - b.y || a.x - b.x);
-    const grid = h("div.grid", { role: "group", "aria-label": "Board" }, inOrder.map(({ element }) => element));
-    if (this.#onMove) this.#listen(grid);
-    const labels = (selector, names) =>
-      h(selector, { "aria-hidden": "true" }, (flipped ? [...names].reverse() : names).map((name) => h("span", name)));
-    fill(this.element, h("div.frame", labels("div.labels.beside", rows), grid, labels("div.labels.under", columns)), this.#tray);
-  }
-
-  #focusable() {
-    return [...this.#cells.values()].filter(({ element }) => element.tagName === "BUTTON");
-  }
-
-  #movesBeginning(path) {
-    return this.#moves.filter(({ places }) => places.length && path.every((name, index) => places[index] === name));
+  #build(view, flipped) {
+    const hadFocus = this.#surface?.element.contains(document.activeElement);
+    const focused = hadFocus && placeAt(document.activeElement);
+    this.element.dataset.style = view.places ? view.style : "text";
+    this.#surface = view.places ? new Surface(view, flipped) : null;
+    this.#surface?.announceTo(this.element, view);
+    if (this.#surface && this.#onMove) this.#listen(this.#surface.element);
+    fill(this.element, this.#surface?.element ?? h("pre", view.text), this.#tray);
+    if (hadFocus) (this.#surface?.cells.get(focused)?.element ?? this.element).focus({ preventScroll: true });
   }
 
   #paint() {
-    const { seats, style, height } = this.#view;
-    const next = new Set(this.#movesBeginning(this.#path).map(({ places }) => places[this.#path.length]));
-    const origins = new Set(this.#moves.filter(({ places }) => places.length > 1).map(({ places }) => places[0]));
-    for (const [name, { element, place }] of this.#cells) {
-      const chosen = this.#path.includes(name);
-      const movable = origins.has(name);
-      const hinted = next.has(name) && (this.#path.length > 0 || !movable);
+    const view = this.#view;
+    const { path, next, moves } = this.#steps;
+    const origins = new Set(moves.filter(({ places }) => places.length > 1).map(({ places }) => places[0]));
+    const shared = sharedShapes([...this.#places.values()]);
+    const carried = this.#places.get(path[0])?.piece ?? null;
+    for (const [name, { element, inHand }] of this.#surface?.cells ?? []) {
+      const place = this.#places.get(name);
+      const chosen = path.includes(name);
+      const movable = origins.has(name) && Boolean(place.piece);
+      const hinted = next.has(name) && (path.length > 0 || !movable);
       const last = place.last || this.#last.includes(name);
       const flags = { chosen, hinted, movable, last, drawn: place.drawn, taken: place.piece };
       for (const [flag, on] of Object.entries(flags)) element.classList.toggle(flag, Boolean(on));
       element.dataset.mark = place.mark ?? "";
       element.dataset.square = place.square ?? "";
-      update(element, [place.piece, place.square], () => [
-        place.square === "star" && drawStar(),
-        place.piece && drawPiece(place.piece, seats, groundOf(place, style)),
-      ]);
-      const where = style === "rack" ? `column ${place.x + 1}, row ${height - place.y}` : name;
-      const bare = place.drawn ? "drawn" : "empty";
-      const notes = [last && "last move", chosen && "selected", hinted && "legal move", movable && !chosen && "can move"];
-      const words = [where, SQUARES[place.square], place.piece ? namePiece(place.piece, seats) : bare, MARKS[place.mark], ...notes];
-      element.setAttribute("aria-label", words.filter(Boolean).join(", "));
+      const ghost = name === path.at(-1) && !place.piece && !place.edge ? carried : null;
+      const key = [place.piece, place.under, place.square, place.label, shared.has(place.piece?.shape), ghost];
+      update(element, key, () => drawContents(place, view, { shared, ghost }));
+      element.setAttribute("aria-label", describePlace(place, view, { inHand, ...flags }));
+      const through = (next.get(name) ?? []).map(({ text }) => text).join(", ");
+      if (through && through !== name) element.setAttribute("aria-description", through);
+      else element.removeAttribute("aria-description");
     }
+    this.#showPrompt();
+  }
+
+  /** To pick up a piece needs no words. Any other step may look like a whole move, so the board says that it is not. */
+  #showPrompt() {
+    const { path, complete } = this.#steps;
+    const isDue = path.length > 1 || complete.length > 0 || (path.length === 1 && !this.#places.get(path[0]).piece);
+    const names = path.map((name) => nameOf(this.#places.get(name), this.#view, this.#surface.cells.get(name).inHand));
+    const end = (keep) => {
+      this.#surface.cells.get(path.at(-1)).element.focus({ preventScroll: true });
+      const finished = this.#steps.finish();
+      this.#play(keep ? finished : []);
+    };
+    update(this.#prompt, isDue && path, () => isDue && [
+      h("span", `${names.join(", ")}: choose the next place`),
+      complete.length > 0 && button("Stop here", () => end(true), { class: "primary" }),
+      button("Cancel", () => end(false)),
+    ]);
   }
 
   /** Gives the place that a pointer event means. In a rack, that is where a piece would land in the same column. */
   #placeMeant(event) {
     const name = placeAt(event.target);
-    if (this.#view.style !== "rack") return name;
-    return this.#moves.find(({ places }) => this.#cells.get(places[0])?.x === this.#cells.get(name)?.x)?.places[0];
+    if (this.#view.style !== "rack" || this.#surface.cells.get(name)?.inHand) return name;
+    return [...this.#steps.next.keys()].find((other) => this.#places.get(other).x === this.#places.get(name)?.x);
   }
 
-  /** Adds a place to the path, or else begins a new path with it. To select the last place again lets go. */
   #select(name) {
-    const candidates = this.#path.at(-1) === name ? [] : [[...this.#path, name], [name]];
-    const path = candidates.find((candidate) => this.#movesBeginning(candidate).length) ?? [];
-    const complete = this.#movesBeginning(path).filter(({ places }) => places.length === path.length);
-    this.#path = complete.length ? [] : path;
+    this.#play(name === undefined ? [] : this.#steps.choose(name));
+  }
+
+  /** Plays the move that the steps have finished, if there is one, and asks if there are several. */
+  #play(finished) {
     this.#paint();
-    if (complete.length === 1) this.#onMove(complete[0].move);
-    else if (complete.length) dialog("Which move?", h("div.choices", complete.map((move) => this.#choiceButton(move))));
+    if (finished.length === 1) this.#onMove(finished[0].move);
+    else if (finished.length) dialog("Which move?", h("div.choices", finished.map((move) => this.#choiceButton(move))));
   }
 
   #choiceButton({ move, text, piece }) {
@@ -174,29 +163,26 @@ export class Board {
     return button([piece && drawPiece(piece, this.#view.seats), text], play, { "aria-label": piece && `${piece.shape}, ${text}` });
   }
 
-  #listen(grid) {
-    grid.addEventListener("click", (event) => {
+  #listen(surface) {
+    surface.addEventListener("click", (event) => {
       if (!this.#dragging && placeAt(event.target)) this.#select(this.#placeMeant(event));
     });
-    grid.addEventListener("focusin", (event) => {
-      for (const { element } of this.#focusable()) element.tabIndex = element === event.target ? 0 : -1;
-    });
-    grid.addEventListener("keydown", (event) => this.#onKey(event));
-    grid.addEventListener("keyup", (event) => {
+    surface.addEventListener("keydown", (event) => this.#onKey(event));
+    surface.addEventListener("keyup", (event) => {
       if (event.key === "Tab") this.#cameByPointer = false;
     });
-    grid.addEventListener("pointerdown", (event) => {
+    surface.addEventListener("pointerdown", (event) => {
       this.#cameByPointer = true;
       if (event.button === 0 && event.target.closest(".movable")) this.#drag(event);
     });
-    grid.addEventListener("pointermove", (event) => {
+    surface.addEventListener("pointermove", (event) => {
       if (event.pointerType === "mouse") this.#aimAt(this.#placeMeant(event));
     });
-    grid.addEventListener("pointerleave", () => this.#aimAt(null));
+    surface.addEventListener("pointerleave", () => this.#aimAt(null));
   }
 
   #aimAt(aimed) {
-    for (const [name, { element }] of this.#cells) element.classList.toggle("aimed", name === aimed);
+    for (const [name, { element }] of this.#surface.cells) element.classList.toggle("aimed", name === aimed);
   }
 
   #onSlideKey(event) {
@@ -208,43 +194,29 @@ export class Board {
   }
 
   #onKey(event) {
-    if (event.key === "Escape") this.#select(this.#path.at(-1));
+    if (event.key === "Escape") {
+      this.#steps.path = [];
+      this.#paint();
+    }
     const takesArrows = this.#takesArrows === "always" || (this.#takesArrows === "after-tab" && !this.#cameByPointer);
     if (!takesArrows || !(event.key in ARROWS)) return;
     event.preventDefault();
     event.stopPropagation();
-    const [dx, dy] = ARROWS[event.key];
-    const from = this.#cells.get(placeAt(event.target));
-    const ahead = ({ x, y }) => (x - from.x) * dx + (y - from.y) * dy;
-    const aside = ({ x, y }) => Math.abs((x - from.x) * dy + (y - from.y) * dx);
-    const cost = (cell) => ahead(cell) + SIDEWAYS_COST * aside(cell);
-    const [nearest] = this.#focusable().filter((cell) => ahead(cell) > 0).sort((a, b) => cost(a) - cost(b));
-    nearest?.element.focus();
+    this.#surface.walk(placeAt(event.target), ARROWS[event.key]);
   }
 
   #drag(down) {
     const origin = placeAt(down.target);
-    const piece = this.#cells.get(origin).element.querySelector(".piece");
-    if (!piece) return;
-    const done = new AbortController();
-    const home = piece.getBoundingClientRect();
-    const follow = ({ clientX, clientY }) => {
-      if (!this.#dragging && Math.hypot(clientX - down.clientX, clientY - down.clientY) < DRAG_PX) return;
+    const onLift = () => {
       this.#dragging = true;
-      this.#path = [origin];
+      this.#steps.path = this.#steps.along([origin]).length ? [origin] : [];
       this.#paint();
-      piece.classList.add("lifted");
-      piece.style.translate = `${clientX - home.left - home.width / 2}px ${clientY - home.top - home.height / 2}px`;
     };
-    const drop = (event) => {
-      done.abort();
-      piece.classList.remove("lifted");
-      piece.style.translate = "";
-      const target = event.type === "pointerup" && placeAt(document.elementFromPoint(event.clientX, event.clientY));
-      if (this.#dragging && target && target !== origin) this.#select(target);
+    const onDrop = (element) => {
+      const target = placeAt(element);
+      if (target && target !== origin) this.#select(target);
       setTimeout(() => (this.#dragging = false)); // after the click that follows the drop
     };
-    addEventListener("pointermove", follow, { signal: done.signal });
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, drop, { signal: done.signal });
+    dragPiece(this.#surface.cells.get(origin).element.querySelector(".piece"), down, { onLift, onDrop });
   }
 }

@@ -25,6 +25,7 @@ const EMBLEMS = [
 
 const SHAPES = {
   disc: (seat) => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), seat !== null && EMBLEMS[seat % SEAT_STYLES]()],
+  crown: () => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), svg("path.crown", { d: "M30 66 25 37 39 49 50 29 61 49 75 37 70 66Z" })],
   cross: () => svg("path.stroke", { d: "M27 27 73 73M73 27 27 73" }),
   ring: () => svg("circle.stroke", { cx: 50, cy: 50, r: 26 }),
   box: (seat) => [svg("rect.wash", { x: 11, y: 11, width: 78, height: 78, rx: 9 }), label(seat + 1, 40)],
@@ -47,6 +48,9 @@ export function drawPiece({ seat, shape }, seatNames, ground = null) {
   return svg("svg.piece", { viewBox: "0 0 100 100", class: seatColour(seatNames, seat), "aria-hidden": "true" }, parts);
 }
 
+/** Says whether more than its colour tells a piece from another seat's of the same shape. Chessmen are light or dark. */
+export const showsItsSeat = ({ seat, shape }) => shape === "disc" || shape === "box" || (CHESSMEN.includes(shape) && seat < 2);
+
 export function drawStar() {
   const petal = (turn) => svg("path", { d: "M50 50Q32 22 50 3Q68 22 50 50Z", transform: `rotate(${45 * turn} 50 50)` });
   return svg("svg.star", { viewBox: "0 0 100 100", "aria-hidden": "true" }, Array.from({ length: 8 }, (_, turn) => petal(turn)));
@@ -54,7 +58,7 @@ export function drawStar() {
 
 /** Names a piece for a screen reader, as in "White pawn" or "Red". */
 export function namePiece({ seat, shape }, seatNames) {
-  const seatSaysAll = seat !== null && Object.hasOwn(SHAPES, shape);
+  const seatSaysAll = seat !== null && shape !== "crown" && Object.hasOwn(SHAPES, shape);
   return [seatNames[seat], !seatSaysAll && shape].filter(Boolean).join(" ");
 }
 

@@ -101,4 +101,5 @@ def test_a_position_is_read_by_the_authors_own_text_or_as_moves():
 
 def test_the_terminal_draws_a_view_when_there_is_no_str():
     write_game("def view(self): return View([[0, None], ['7', 1]])")
-    assert "".join(text for text, _ in add_game("sticks.py").start().diagram()) == " 2 1 .\n 1 7 2\n   a b"
+    drawn = "".join(text for text, _ in add_game("sticks.py").start().diagram())
+    assert drawn == " 2 X .\n 1 7 O\n   a b\nX Player 1   O Player 2"

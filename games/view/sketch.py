@@ -1,0 +1,187 @@
+"""Draws a view for a terminal."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from .canvas import Canvas, Spot, length_of
+from .cells import faces_of
+from .faults import checked
+from .layout import Layout, Place, lay_out
+from .lettering import Lettering
+from .model import Side, View
+
+if TYPE_CHECKING:
+    from ..state import Span, State
+
+
+def sketch(state: State) -> Iterator[Span]:
+    """A state's own text, or else its view's board with a legend, and then any dice."""
+    has_text = type(state).__str__ is not object.__str__
+    view = None if has_text and not state.has_chance else state.view()
+    if view is None:
+        yield str(state), None
+        return
+    layout = lay_out(checked(view, state.players))
+    if has_text or not layout.places:
+        yield str(state), None
+    else:
+        lettering = Lettering(layout.by_name().values(), in_pits=view.style == "pits")
+        yield from _Picture(view, layout, lettering).spans()
+        yield from _legend(state, view, layout, lettering)
+    if faces := faces_of(view.dice):
+        yield "\n" + " ".join(f"[{face}]" for face in faces), None
+
+
+class _Picture:
+    """A place's x and y become a column and a row by two scales, which leave room for the widest piece and label."""
+
+    def __init__(self, view: View, layout: Layout, lettering: Lettering) -> None:
+        self._view = view
+        self._layout = layout
+        self._canvas = Canvas()
+        self._cells = [place for place in layout.places if "edge" not in place]
+        self._texts = {place["name"]: lettering.spans(place) for place in self._cells}
+        self._is_labelled = any(place.get("label") for place in self._cells)
+        widths = [*map(length_of, self._texts.values()), *(len(place.get("label", "")) for place in self._cells)]
+        self._width = max(3 if view.squares else 1, *widths)
+        self._rows_per_cell = 1 + self._is_labelled + bool(view.points or view.edges)
+        self._columns_per_cell = self._spacing()
+
+    def spans(self) -> Iterator[Span]:
+        self._draw_lines()
+        self._draw_edges()
+        self._draw_cells()
+        self._draw_goals()
+        self._draw_axes()
+        return self._canvas.spans()
+
+    def _spacing(self) -> int:
+        if self._view.edges:
+            return self._width + 3
+        if self._view.grid == "hex":
+            return 2 * (self._width // 2 + 1)  # even, since rows shift by half of it
+        if not self._view.points:
+            return self._width + 1
+        gaps = (
+            abs(one["x"] - other["x"])
+            for one, other in itertools.combinations(self._cells, 2)
+            if abs(self._row(one["y"]) - self._row(other["y"])) <= self._is_labelled
+        )
+        room = self._width + (3 if self._view.lines else 1)
+        return max(2 * self._rows_per_cell, math.ceil(room / min(gaps, default=1)))
+
+    def _row(self, y: float) -> int:
+        return math.floor(y * self._rows_per_cell + 0.5)
+
+    def _column(self, x: float) -> int:
+        return math.floor(x * self._columns_per_cell + 0.5)
+
+    def _spot(self, place: Place) -> Spot:
+        return self._row(place["y"]), self._column(place["x"])
+
+    def _put(self, row: int, column: int, spans: list[Span]) -> None:
+        """On a plain grid the texts keep to the right, as numbers do in a table."""
+        if not (self._view.points or self._view.edges or self._view.squares or self._view.grid == "hex"):
+            spans = [(" " * (self._width - length_of(spans)), None), *spans]
+        self._canvas.centre(row, column, spans)
+
+    def _draw_cells(self) -> None:
+        for place in self._cells:
+            row, column = self._spot(place)
+            self._put(row, column, self._texts[place["name"]])
+            if label := place.get("label"):
+                self._put(row + 1, column, [(label, None)])
+
+    def _draw_lines(self) -> None:
+        spots = {place["name"]: self._spot(place) for place in self._cells}
+        for line in self._view.lines:
+            for start, end in itertools.pairwise(line):
+                self._canvas.line(spots[start], spots[end])
+
+    def _draw_edges(self) -> None:
+        if not self._view.edges:
+            return
+        for place in self._layout.places:
+            if place.get("drawn"):
+                x, y = place["x"], place["y"]
+                dx, dy = (0.5, 0) if place["edge"] == "across" else (0, 0.5)
+                start, end = ((self._row(y + way * dy), self._column(x + way * dx)) for way in (-1, 1))
+                self._canvas.line(start, end)
+        for y in range(int(self._layout.height) + 1):
+            for x in range(int(self._layout.width) + 1):
+                self._canvas.write(self._row(y - 0.5), self._column(x - 0.5), "+")
+
+    def _shift(self, row: int) -> int:
+        """How many columns a row of hexagons lies to the right of the first."""
+        return round(row * self._columns_per_cell / self._rows_per_cell / 2) if self._view.grid == "hex" else 0
+
+    def _draw_goals(self) -> None:
+        (top, left), (bottom, right) = self._canvas.bounds()
+        right -= self._shift(self._row(self._layout.height - 1))
+        stroke = "\\" if self._view.grid == "hex" else "|"
+        for side, seat in self._view.goals.items():
+            if side in ("top", "bottom"):
+                row = top - 1 if side == "top" else bottom + 1
+                self._canvas.write(row, left + self._shift(row), "=" * (right - left + 1), seat)
+            else:
+                for row in range(top, bottom + 1):
+                    self._canvas.write(
+                        row, (left - 2 if side == "left" else right + 2) + self._shift(row), stroke, seat
+                    )
+
+    def _has_walls(self) -> bool:
+        """Whether a seat's piece stands among the edges, as in Quoridor, and not in a box that they have closed."""
+        drawn = {(place["x"], place["y"]) for place in self._layout.places if place.get("drawn")}
+        held = [(each["x"], each["y"]) for each in self._cells if "piece" in each and each["piece"]["seat"] is not None]
+        return any(not drawn >= {(x - 0.5, y), (x + 0.5, y), (x, y - 0.5), (x, y + 0.5)} for x, y in held)
+
+    def _draw_axes(self) -> None:
+        columns, rows = self._layout.columns, self._layout.rows
+        offset = 0.0
+        if self._view.edges and columns:
+            if self._has_walls():  # so it is the cells that need names, and not their corners
+                columns, rows = columns[:-1], rows[:-1] if self._view.top_down else rows[1:]
+            else:
+                offset = -0.5
+        if self._view.style == "rack" and columns:
+            rows = [self._view.name(y, 0)[1:] for y in range(len(self._view.board))]
+        (_, left), (bottom, _) = self._canvas.bounds()
+        left = min(left, -(self._width // 2))
+        for y, label in enumerate(rows):
+            row = self._row(y + offset)
+            self._canvas.write(row, left - 3 + self._shift(row), label.rjust(2))
+        for x, label in enumerate(columns):
+            self._put(bottom + 1, self._column(x + offset) + self._shift(bottom + 1), [(label, None)])
+
+
+def _legend(state: State, view: View, layout: Layout, lettering: Lettering) -> Iterator[Span]:
+    """Says which pieces are whose. A seat has a line of its own if there is more to say of it."""
+    captions = dict(enumerate(map(str, view.captions)))
+    notes = [
+        [
+            each
+            for each in (_goal_note(view.goals, seat), _hand_note(layout, lettering, seat), captions.get(seat))
+            if each
+        ]
+        for seat in range(state.players)
+    ]
+    if not any(notes) and (state.players == 1 or not lettering.names_seats):
+        return
+    for seat, words in enumerate(notes):
+        yield "\n" if seat == 0 or any(notes) else "   ", None
+        yield ("" if view.style == "pits" else f"{lettering.key(seat)} ") + str(state.seat_name(seat)), seat
+        if words:
+            yield ": " + "; ".join(words), None
+
+
+def _goal_note(goals: Mapping[Side, int], seat: int) -> str:
+    return " and ".join(side for side, owner in goals.items() if owner == seat)
+
+
+def _hand_note(layout: Layout, lettering: Lettering, seat: int) -> str:
+    held = [lettering.spans(place) for place in layout.hands[seat] if "piece" in place] if layout.hands else []
+    return " ".join("".join(text for text, _ in spans) for spans in held) + " in hand" if held else ""
