@@ -7,6 +7,8 @@ from typing import Self
 from .schedule import Entrant, count_groups
 from .sprt import Sprt
 
+DEFAULT_DRAW_PLIES = 12
+
 
 class BadLadder(ValueError):
     """A ladder cannot be played as it was asked for."""
@@ -26,6 +28,9 @@ class LadderSettings:
     sprt: Sprt | None = None
     win_score: float | None = None
     most_plies: int | None = None
+    draw_score: float | None = None
+    draw_plies: int = DEFAULT_DRAW_PLIES
+    draw_after: int = 0
     public: bool = False
     rules_version: str | None = None  # only of a user's game
     seats: int

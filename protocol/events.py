@@ -15,6 +15,9 @@ from .timecontrol import TimeControl
 View = Map[Mapping[str, object]]
 # The seat for which a roll is due. Like the other keys about chance, it is left out even where nulls are kept.
 Rolling = Annotated[int | None, Field(exclude_if=lambda seat: seat is None)]
+# By seat, and left out unless the match has time odds, or a moves-to-go clock.
+Times = Annotated[list[TimeControl] | None, Field(exclude_if=not_)]
+MovesToGo = Annotated[list[int | None] | None, Field(exclude_if=not_)]
 
 
 class Event(BaseModel):
@@ -47,13 +50,15 @@ class State(Event):
     game: str
     players: list[str]
     seat: int | None
-    time: TimeControl | None
+    time: TimeControl | None  # under time odds, that of `seat`, or of the first for one who watches
+    times: Times = None
     start: str | None
     moves: list[str]
     ply: int
     turn: int | None
     legal: list[str]
     clocks_ms: list[int] | None
+    moves_to_go: MovesToGo = None
     ticking: bool  # whether the mover's clock runs
     draw_offers: list[int]
     may_abort: bool
@@ -79,6 +84,7 @@ class Moved(Event):
     turn: int | None
     legal: list[str]
     clocks_ms: list[int] | None
+    moves_to_go: MovesToGo = None
     ticking: bool
     info: Info | None = None
     view: View | None = None

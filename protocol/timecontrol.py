@@ -1,10 +1,11 @@
 """The two kinds of time control. None stands for no clock."""
 
+from operator import not_
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
-from .constants import LONGEST_TIME_MS
+from .constants import LONGEST_TIME_MS, MOVES
 
 
 class MoveTime(BaseModel):
@@ -19,15 +20,19 @@ class MoveTime(BaseModel):
 
 
 class Budget(BaseModel):
-    """Time for the whole match, and more earned by each move."""
+    """Time for the whole match, or for each period of so many `moves`, and more earned by each move."""
 
     model_config = ConfigDict(strict=True, frozen=True)
 
     base_ms: int = Field(gt=0, le=LONGEST_TIME_MS)
     increment_ms: int = Field(ge=0, le=LONGEST_TIME_MS)
+    moves: int | None = Field(default=None, gt=0, le=MOVES, exclude_if=not_)
 
     def __str__(self) -> str:
-        return f"{duration_text(self.base_ms)}+{duration_text(self.increment_ms)}"
+        base, increment = duration_text(self.base_ms), f"+{duration_text(self.increment_ms)}"
+        return (
+            base + increment if self.moves is None else f"{self.moves}/{base}{increment if self.increment_ms else ''}"
+        )
 
 
 def _kind(value: Any) -> str | None:
@@ -41,7 +46,9 @@ def _kind(value: Any) -> str | None:
 TimeControl = Annotated[
     Annotated[MoveTime, Tag("move")] | Annotated[Budget, Tag("budget")],
     Discriminator(
-        _kind, custom_error_type="time", custom_error_message="must be {move_ms}, {base_ms, increment_ms} or null"
+        _kind,
+        custom_error_type="time",
+        custom_error_message="must be {move_ms}, {base_ms, increment_ms, moves?} or null",
     ),
 ]
 

@@ -60,6 +60,7 @@ class MatchRecord(BaseModel):
     players: list[str]
     versions: list[str | None]
     time: dict[str, int] | None
+    times: list[dict[str, int]] | None = Field(default=None, exclude_if=not_)  # by seat, under time odds
     rated: bool
     ladder: str | None
     seed: int | None

@@ -10,6 +10,7 @@ from ..records.playing import Seat
 from .background import give_way
 
 Document = Mapping[str, object]  # JSON that storage keeps unread, for its owner to check
+StoredTime = dict[str, int] | list[dict[str, int]] | None  # under time odds, one for each seat
 PlyRow = tuple[bool, int | None, int | None, int | None, str | None, str | None]  # a `PlyRecord`, its info as JSON
 
 _PACKED_BYTES = 56  # of a ply's field names and numbers
@@ -26,6 +27,18 @@ class Account:
 class StoredRulings(TypedDict, total=False):
     win_score: float | None
     most_plies: int | None
+    draw_score: float | None
+    draw_plies: int
+    draw_after: int
+
+
+def stored_time(time: dict[str, int] | None, times: list[dict[str, int]] | None) -> StoredTime:
+    """A record's `time` and `times` share a column, since the one is the first of the other."""
+    return times or time
+
+
+def time_fields(stored: StoredTime) -> dict[str, object]:
+    return {"time": stored[0], "times": stored} if isinstance(stored, list) else {"time": stored}
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ class NewMatch:
     id: str
     game: str
     rules_version: str
-    time: dict[str, int] | None
+    time: StoredTime
     margin_ms: int
     rulings: StoredRulings
     rated: bool

@@ -7,8 +7,9 @@ from plyhall.games import load_game
 from plyhall.records import PlyRecord
 from plyhall.records.pgn.comments import write_comment
 from plyhall.records.playing import Seat
+from plyhall.server.play.adjudication import AGREED_PLIES, Rulings
 from plyhall.server.play.match import Match
-from plyhall.server.play.terms import AGREED_PLIES, Rulings, Terms
+from plyhall.server.play.terms import Terms
 
 
 @pytest.mark.parametrize(

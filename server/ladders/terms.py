@@ -8,9 +8,10 @@ from ...games.catalog import with_seed
 from ...ladder.schedule import Entrant, Fixture
 from ...ladder.settings import LadderSettings
 from ...ladder.state import Opening
+from ..play.adjudication import Rulings
 from ..play.clock import ClockSetting
 from ..play.draws import secret_of_pair
-from ..play.terms import Beginning, Rulings, Terms
+from ..play.terms import Beginning, Terms
 
 
 def terms_of(game: Game, ladder_key: str, settings: LadderSettings, fixture: int, opening: Opening) -> Terms:

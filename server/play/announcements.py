@@ -15,12 +15,14 @@ _NO_RESULT = dict.fromkeys(("scores", "utilities", "reason", "detail", "at_fault
 
 
 def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> events.State:
+    odds = match.terms.odds
     return events.State(
         match=match.id,
         game=match.terms.game.id,
         players=[each.name for each in match.seats],
         seat=seat,
-        time=time_control(match.terms.time),
+        time=time_control(odds[seat or 0] if odds else match.terms.time),
+        times=[control for each in odds if (control := time_control(each))] or None,
         start=match.terms.start,
         moves=list(match.moves),
         rated=match.rated,
@@ -37,7 +39,7 @@ def record_only(stored: StoredMatch, seat: int | None, notice: str) -> events.St
     """Tell a match from its record alone, when its rules cannot replay it."""
     record = stored.summary
     return events.State(
-        **record.model_dump(include={"match", "game", "players", "time", "start", "moves", "rated"}),
+        **record.model_dump(include={"match", "game", "players", "time", "times", "start", "moves", "rated"}),
         **_fields_of(record.result()),
         seat=seat,
         ply=len(record.moves),
@@ -90,8 +92,10 @@ def _turn(match: Match, now_ms: int) -> dict[str, Any]:
         "turn": turn,
         "legal": [] if turn is None else match.legal,
         "clocks_ms": match.clocks_ms(now_ms),
-        "ticking": match.charging and match.turn_started_ms <= now_ms,
+        "ticking": match.ticking and match.turn_started_ms <= now_ms,
     }
+    if (moves_to_go := match.moves_to_go()) is not None:
+        fields["moves_to_go"] = moves_to_go
     if turn is None and match.rolling is not None:
         fields["rolling"] = match.rolling
     return fields

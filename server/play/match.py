@@ -10,7 +10,7 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from ...games import BrokenGame, IllegalMove, State
@@ -21,11 +21,11 @@ from ...records import PlyRecord, Reason, Result
 from ...records.playing import Ending, Ply, Report, Seat
 from ...records.results import by_rules, storable
 from . import results
+from .adjudication import Agreement
 from .clock import Clock
 from .draws import draw
-from .terms import AGREED_PLIES, Beginning, Rolls, Terms, with_roll
+from .terms import Beginning, Rolls, Terms, with_roll
 
-FIRST_MOVE_MS = 60_000
 # How long the seat to move may stay disconnected: where it is a bot or holds one up, and otherwise.
 SHORT_ABSENCE_MS = 60_000
 LONG_ABSENCE_MS = 24 * 3_600_000
@@ -69,7 +69,7 @@ class Match(NamedTuple):
     history: History
     movers: tuple[int | None, ...] = ()  # the seat behind each ply after the opening, or None for a roll
     last_ply: Ply | None = None
-    leaders: tuple[int | None, ...] = ()  # whom each of the last few reports gave a winning lead
+    agreement: Agreement = Agreement()
     turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
     draw_offers: frozenset[int] = frozenset()
     result: Result | None = None
@@ -81,7 +81,7 @@ class Match(NamedTuple):
         with terms.game.guard(BadPosition):
             state, rolls, history = terms.begins or Beginning.after(terms.game.start(terms.start), terms.opening)
             legal, chances = _open_in(state)
-        clock = None if terms.time is None else Clock(terms.time, terms.margin_ms, (terms.time.start_ms,) * len(seats))
+        clock = None if terms.time is None else Clock.set_to(terms.odds or (terms.time,) * len(seats), terms.margin_ms)
         most_plies = min(most_plies, terms.rulings.most_plies or most_plies)
         return cls(match_id, terms, seats, most_plies, state, legal, chances, clock, terms.opening, rolls, history)
 
@@ -96,7 +96,7 @@ class Match(NamedTuple):
         movers: list[int | None] = []
         with self.terms.game.guard(IllegalMove):
             for after, ply in zip(states, plies[self.ply :], strict=True):
-                if clock is not None and clock.setting.increment_ms is not None and ply.clock_ms is not None:
+                if clock is not None and clock.settings[state.turn].keeps_time and ply.clock_ms is not None:
                     clock = clock.with_left(state.turn, ply.clock_ms)
                 if is_roll := bool(chances_of(state)):
                     rolls = with_roll(rolls, state.turn, self.ply + len(movers))
@@ -128,11 +128,14 @@ class Match(NamedTuple):
         return sorted(chain(*self.rolls))
 
     @property
-    def charging(self) -> bool:
-        """Whether this turn counts against a clock. A person's first does not: they may not be looking yet."""
-        if self.clock is None or self.result is not None or self.chances:
-            return False
-        return self.state.turn in self.movers or self.seats[self.state.turn].bot
+    def ticking(self) -> bool:
+        """Whether this turn is played against a clock."""
+        return self.clock is not None and self.result is None and not self.chances
+
+    @property
+    def is_free(self) -> bool:
+        """A person's first move must be made in time, but gets that time back: they may not have been looking yet."""
+        return not self.seats[self.state.turn].bot and self.state.turn not in self.movers
 
     @property
     def rated(self) -> bool:
@@ -151,7 +154,13 @@ class Match(NamedTuple):
     def clocks_ms(self, now_ms: int) -> list[int] | None:
         if self.clock is None:
             return None
-        return self.clock.shown_ms(self.state.turn if self.charging else None, self.elapsed_ms(now_ms))
+        return self.clock.shown_ms(self.state.turn if self.ticking else None, self.elapsed_ms(now_ms))
+
+    def moves_to_go(self) -> list[int | None] | None:
+        """Return how many moves each seat has left of its period, unless no seat has a moves-to-go clock."""
+        if self.clock is None or not any(each.moves for each in self.clock.settings):
+            return None
+        return [each.moves_to_go(self.movers.count(seat)) for seat, each in enumerate(self.clock.settings)]
 
     def ending(self, log: str | None = None) -> Ending | None:
         """Return what is stored at the end, or None while the match goes on."""
@@ -224,24 +233,21 @@ class Match(NamedTuple):
 
     def _stop_clock(self, seat: int, elapsed_ms: int, lag_ms: int, info: Report | None) -> tuple[Clock | None, Ply]:
         """Charge the mover for the turn, less the refund for lag."""
-        clock = self.clock
-        if clock is None or not self.charging:
-            shown_ms = None if clock is None else clock.left_ms[seat]
-            return clock, Ply(think_ms=elapsed_ms, lag_ms=0, clock_ms=shown_ms, info=info)
-        refund_ms = min(clock.refund_ms(lag_ms), elapsed_ms)
-        clock, left_ms = clock.charge(seat, elapsed_ms - refund_ms)
+        if self.clock is None:
+            return None, Ply(think_ms=elapsed_ms, lag_ms=0, info=info)
+        setting, is_free = self.clock.settings[seat], self.is_free
+        refund_ms = 0 if is_free else min(self.clock.refund_ms(seat, lag_ms), elapsed_ms)
+        ends_period = setting.moves is not None and setting.moves_to_go(self.movers.count(seat)) == 1
+        clock, left_ms = self.clock.charge(seat, None if is_free else elapsed_ms - refund_ms, ends_period)
         return clock, Ply(think_ms=elapsed_ms - refund_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info)
 
     def _adjudicate(self, mover: int | None, report: Report) -> Match:
-        """After a ply, end the match if both bots have long agreed on who leads, or if it has grown too long."""
-        match, win_score = self, self.terms.rulings.win_score
-        if win_score is not None and len(self.seats) == 2 and mover is not None:
-            leader = _leader(mover, report, win_score)
-            match = self._replace(leaders=(*self.leaders, leader)[-AGREED_PLIES:])
-            reporters = (each for each in reversed(self.movers) if each is not None)
-            both_reported = len(set(islice(reporters, AGREED_PLIES))) == 2
-            if leader is not None and match.leaders.count(leader) == AGREED_PLIES and both_reported:
-                return match._replace(result=results.adjudicated_win(self.state, leader))
+        """After a ply, end the match if both bots have long agreed on how it stands, or if it has grown too long."""
+        match, rulings = self, self.terms.rulings
+        if rulings.heed_scores and len(self.seats) == 2 and mover is not None:
+            match = self._replace(agreement=self.agreement.adding(mover, rulings.verdict(mover, self.ply - 1, report)))
+            if (result := match.agreement.result(rulings, self.state)) is not None:
+                return match._replace(result=result)
         if self.ply >= self.most_plies:
             return match._replace(result=results.adjudicated_draw(self.state, self.ply))
         return match
@@ -306,7 +312,7 @@ class Match(NamedTuple):
         """On a clock, return a moment that is no later than the deadline, whatever the mover's `Presence`."""
         if self.clock is None or self.result is not None or self.chances:
             return None
-        return self.turn_started_ms + min(self.clock.left_ms[self.state.turn], FIRST_MOVE_MS, SHORT_ABSENCE_MS)
+        return self.turn_started_ms + min(self.clock.left_ms[self.state.turn], SHORT_ABSENCE_MS)
 
     def is_late(self, now_ms: int, lag_ms: int) -> bool:
         """Say whether the mover has had all the time that the match's own terms allow."""
@@ -317,8 +323,7 @@ class Match(NamedTuple):
         """Return the deadline that the match's own terms set."""
         if self.clock is None:
             return self.turn_started_ms + HUNG_MS if self.terms.in_ladder else None
-        allowed_ms = self.clock.allowance_ms(self.state.turn, lag_ms) if self.charging else FIRST_MOVE_MS
-        return self.turn_started_ms + allowed_ms
+        return self.turn_started_ms + self.clock.allowance_ms(self.state.turn, lag_ms)
 
     def _waiting_deadline_ms(self, mover: Presence) -> int | None:
         """Return how long the other seats may be kept waiting. A bot has room for few matches, so it waits little."""
@@ -338,15 +343,16 @@ class Match(NamedTuple):
             return self
         seat = self.state.turn
         name = self.seats[seat].name
-        if self.clock is not None and self.charging and deadline_ms == self._turn_deadline_ms(mover.lag_ms):
+        has_run_out = deadline_ms == self._turn_deadline_ms(mover.lag_ms)
+        if self.clock is not None and has_run_out and not self.is_free:
             return self._flag(self.clock, now_ms, mover.lag_ms)
         has_seen_a_roll = self.terms.rated and None in self.movers and mover.has_arrived
         if not (seat in self.movers or self.terms.in_ladder or has_seen_a_roll):
             return self.abort(f"{name} never made a first move")
         if mover.away_since_ms is not None:
             return self._replace(result=results.forfeit(len(self.seats), seat, "abandoned", f"{name} left the match"))
-        if self.clock is not None and not self.charging:
-            why = f"a first move may take {FIRST_MOVE_MS // 1000} s"
+        if self.clock is not None and has_run_out:
+            why = "the clock ran out before a first move"
         elif self.terms.in_ladder:
             why = f"even with no clock, a ladder allows {HUNG_MS // 1000} s for a move"
         else:
@@ -358,7 +364,8 @@ class Match(NamedTuple):
         seat = self.state.turn
         detail = (
             f"{self.seats[seat].name} ran out of time: {self.elapsed_ms(now_ms)} ms used, "
-            f"{clock.refund_ms(lag_ms)} ms refunded for lag, and the limit was {max(clock.left_ms[seat], 0)} ms"
+            f"{clock.refund_ms(seat, lag_ms)} ms refunded for lag, "
+            f"and the limit was {max(clock.left_ms[seat], 0)} ms"
         )
         try:
             with self.terms.game.guard():
@@ -372,13 +379,3 @@ def _open_in(state: State) -> tuple[list[str], Mapping[str, float]]:
     """Return the moves that a seat may choose from, and the chances of the roll that is due. At most one has any."""
     chances = chances_of(state)
     return [] if chances else open_moves(state), chances
-
-
-def _leader(seat: int, report: Report, win_score: float) -> int | None:
-    """Return which of two seats has a winning lead by `seat`'s report, if either has."""
-    score = report.get("score")
-    if not isinstance(score, int | float) or abs(score) < win_score:
-        return None
-    if report.get("bound") == ("upper" if score > 0 else "lower"):
-        return None  # "at most a lead" says nothing of who leads
-    return seat if score > 0 else 1 - seat

@@ -1,16 +1,18 @@
 """Turns a new match into its stored row, and a stored match back. That plays every move, so do it in the background."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
+from typing import cast
 
 from ...games import GameError, UnknownGame
 from ...storage.background import give_way
-from ...storage.rows import NewMatch, StoredMatch
+from ...storage.rows import NewMatch, StoredMatch, StoredRulings, stored_time
 from . import replay
+from .adjudication import Rulings
 from .clock import ClockSetting
 from .hosted_games import HostedGames
 from .match import Match
-from .terms import Beginning, Rulings, Terms
+from .terms import Beginning, Terms
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,9 @@ def new_match_row(match: Match) -> NewMatch:
         id=match.id,
         game=terms.game.id,
         rules_version=terms.game.rules_version,
-        time=terms.time.written() if terms.time else None,
+        time=stored_time(terms.time.written() if terms.time else None, [each.written() for each in terms.odds]),
         margin_ms=terms.margin_ms,
-        rulings={"win_score": terms.rulings.win_score, "most_plies": terms.rulings.most_plies},
+        rulings=cast(StoredRulings, asdict(terms.rulings)),
         rated=terms.rated,
         public=terms.public,
         ladder_key=terms.ladder_key,
@@ -77,7 +79,8 @@ def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
         ladder_key=stored.ladder_key,
         fixture=stored.fixture,
         seed=record.seed,
-        rulings=Rulings(stored.rulings.get("win_score"), stored.rulings.get("most_plies")),
+        odds=tuple(map(ClockSetting.of, record.times or ())),
+        rulings=Rulings(**stored.rulings),
         public=stored.public,
         begins=Beginning.along(islice(states, record.opening + 1)),
         secret=stored.secret,

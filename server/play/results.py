@@ -30,6 +30,10 @@ def adjudicated_win(state: State, seat: int) -> Result:
     return Result("adjudicated", detail, scores_for([other == seat for other in range(state.players)]))
 
 
+def adjudicated_level() -> Result:
+    return Result("adjudicated", "Draw by adjudication: both bots agreed that neither leads", _even(2))
+
+
 def adjudicated_draw(state: State, plies: int) -> Result:
     return Result("adjudicated", f"Draw by adjudication: the match reached {plies} plies", _even(state.players))
 

@@ -11,9 +11,8 @@ from ...games import Game, State
 from ...games.contract import chances_of
 from ...games.lines import History, end_of, states_along
 from ...games.state import repetition_of
+from .adjudication import Rulings
 from .clock import DEFAULT_MARGIN_MS, ClockSetting
-
-AGREED_PLIES = 6
 
 Rolls = tuple[tuple[int, ...], ...]  # for each seat, the plies that were its rolls
 
@@ -51,17 +50,9 @@ class Beginning(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rulings:
-    """How a ladder may end a match early, by adjudication."""
-
-    win_score: float | None = None  # a win, once both bots have reported so large a lead for `AGREED_PLIES`
-    most_plies: int | None = None  # a draw at this length
-
-
-@dataclass(frozen=True)
 class Terms:
     game: Game
-    time: ClockSetting | None
+    time: ClockSetting | None  # under time odds, that of the first seat
     rated: bool = False
     start: str | None = None
     opening: tuple[str, ...] = ()  # moves that are given, and played before the match begins
@@ -69,6 +60,7 @@ class Terms:
     ladder_key: str | None = None
     fixture: int | None = None  # its number in the ladder's schedule
     seed: int | None = None
+    odds: tuple[ClockSetting, ...] = ()  # each seat's clock, if they differ
     rulings: Rulings = Rulings()
     public: bool = False  # whether the bots' reports may be shown while it runs
     begins: Beginning | None = field(default=None, compare=False)  # if that is known

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, null, s
 
 from ...records.match import MatchRecord, timestamp
 from ...records.playing import Seat
-from ..rows import Plies, PlyRow, StoredMatch
+from ..rows import Plies, PlyRow, StoredMatch, time_fields
 from ..schema import UNDATED_MS, ladders, matches, moves, seats
 
 # Matches are read a few at a time, so that a reader who stops early has not paid for the rest.
@@ -153,6 +153,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[str], plies: l
     if not row.public and row.reason is None:
         plies = [(*ply[:-1], None) for ply in plies]
     fields = {name: getattr(row, name) for name in RECORD_COLUMNS} | {
+        **time_fields(row.time),
         "match": row.id,
         "players": [seat.name for seat in seated],
         "versions": [seat.version for seat in seated],

@@ -30,10 +30,9 @@ async def test_an_invitation_outlasts_its_connection_and_a_restart_and_is_used_o
         assert (await Wire.join(server.url, "maker")).welcome["matches"][0]["match"] == state["match"]
 
 
-async def test_the_first_move_is_not_expected_of_a_maker_who_is_still_away(join, monkeypatch):
-    monkeypatch.setattr("plyhall.server.play.match.FIRST_MOVE_MS", 100)
+async def test_the_first_move_is_not_expected_of_a_maker_who_is_still_away(join):
     maker, friend = await join("maker"), await join("friend")
-    challenge = await invite(maker, time={"move_ms": 5000})
+    challenge = await invite(maker, time={"move_ms": 100})
     await maker.socket.close()
     await friend.ask("accept", challenge=challenge)
     await asyncio.sleep(0.4)

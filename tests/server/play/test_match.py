@@ -72,16 +72,21 @@ def test_a_quick_move_gains_no_time_from_lag():
     assert move(new(BLITZ), "4", after_ms=10, lag_ms=400).clock.left_ms[0] == 11_000
 
 
-def test_a_persons_clock_runs_only_after_their_first_move():
-    match = move(move(new(BLITZ, bots=False), "4", after_ms=59_000), "4", after_ms=30_000)
+def test_a_persons_clock_runs_for_their_first_move_and_is_then_set_back():
+    match = new(BLITZ, bots=False)
+    assert match.begin_turn(0).clocks_ms(9000) == [1000, 10_000]
+    match = move(move(match, "4", after_ms=9000), "4", after_ms=3000)
     assert match.begin_turn(0).clocks_ms(2000) == [8000, 10_000]
 
 
 @pytest.mark.parametrize("played", ["", "4"])
-def test_a_timed_match_with_no_first_move_in_a_minute_is_aborted(played):
-    match = moves(new(BLITZ, bots=False), played).begin_turn(0)
-    assert match.expire(60_000, Presence()).result is None
-    result = match.expire(60_001, Presence()).result
+@pytest.mark.parametrize(
+    ("time", "last_ms"), [(EACH_MOVE, 150), (BLITZ, 10_050), (ClockSetting(600_000, None), 600_050)]
+)
+def test_a_match_is_aborted_if_a_person_makes_no_first_move_within_its_own_limit(played, time, last_ms):
+    match = moves(new(time, bots=False), played).begin_turn(0)
+    assert match.expire(last_ms, Presence()).result is None
+    result = match.expire(last_ms + 1, Presence()).result
     assert (result.reason, result.scores, result.at_fault) == ("aborted", None, None)
 
 

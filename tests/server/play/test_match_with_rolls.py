@@ -7,10 +7,11 @@ import pytest
 from plyhall.games import add_game
 from plyhall.records import PlyRecord
 from plyhall.records.playing import Seat
+from plyhall.server.play.adjudication import Rulings
 from plyhall.server.play.clock import ClockSetting
 from plyhall.server.play.draws import draw
 from plyhall.server.play.match import Match, NotAllowed, Presence
-from plyhall.server.play.terms import Rulings, Terms
+from plyhall.server.play.terms import Terms
 from tests.support.usergames import THOUSAND_FACES, write_dice
 
 BLITZ = ClockSetting(start_ms=10_000, increment_ms=1000)

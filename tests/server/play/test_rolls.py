@@ -53,7 +53,7 @@ async def test_each_roll_is_a_ply_of_its_own_that_costs_no_time(hosting, either)
         assert state["view"]["moves"] == {}
         first, second = await ann.expect("moved"), await ann.expect("moved")
         assert pick(first, *turn) == [None, [], False, 0, True]
-        assert pick(second, *turn) == [0, ["on", "ahead"], False, "absent", True]  # her first move is still free
+        assert pick(second, *turn) == [0, ["on", "ahead"], True, "absent", True]
         assert (await ann.ask("move", match=match, ply=1, move=second["move"]))["code"] == "stale_ply"
         assert (await ann.ask("move", match=match, ply=2, move="6"))["code"] == "illegal_move"
         await ann.ask("move", match=match, ply=2, move="on")
@@ -199,11 +199,11 @@ async def test_resigning_after_the_first_roll_is_a_rated_loss(hosting, either):
 
 @pytest.mark.parametrize(("arrives", "reason"), [(True, "abandoned"), (False, "aborted")])
 async def test_only_an_invited_player_who_never_came_may_walk_away_from_a_roll(hosting, monkeypatch, arrives, reason):
-    for name in ("match.FIRST_MOVE_MS", "referee.LONG_ABSENCE_MS"):
-        monkeypatch.setattr(f"plyhall.server.play.{name}", 300)
+    monkeypatch.setattr("plyhall.server.play.referee.LONG_ABSENCE_MS", 300)
+    time = {"move_ms": 1000}
     async with hosting() as (server, ann, _):
         friend = await Wire.join(server.url, "friend")
-        invitation = await ann.ask("challenge", game="dice", time=CLOCK, opponents=[None], seat=0, rated=True)
+        invitation = await ann.ask("challenge", game="dice", time=time, opponents=[None], seat=0, rated=True)
         if not arrives:
             await ann.socket.close()
         await friend.ask("accept", challenge=invitation["challenge"])
