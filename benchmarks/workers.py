@@ -163,9 +163,13 @@ def scaling(_):
 
 
 def slots(stack, count=200, move_s=0.1, seconds=30):
-    """How much of their time 200 one-slot workers have a bot thinking, beside a server that took no time at all."""
+    """How much of their time 200 one-slot workers are busy. With a server that took no time, it would be all."""
     site = Site(stack)
     server = psutil.Process(site.server().process.pid)
+
+    def readings(workers):
+        playing_s, thought_s = sum(each.playing_s for each in workers), sum(each.thought_s for each in workers)
+        return playing_s, thought_s, sum(server.cpu_times()[:2]), time.monotonic()
 
     async def measure():
         organiser = await Wire.join(site.url, admin_token=ADMIN_TOKEN)
@@ -174,14 +178,15 @@ def slots(stack, count=200, move_s=0.1, seconds=30):
         workers = [SimulatedWorker(site.url, WORKER_TOKEN, move_s=move_s) for _ in range(count)]
         tasks = [asyncio.create_task(each.run()) for each in workers]
         await asyncio.sleep(10)
-        before = sum(each.thought_s for each in workers), sum(server.cpu_times()[:2]), time.monotonic()
+        before = readings(workers)
         await asyncio.sleep(seconds)
-        after = sum(each.thought_s for each in workers), sum(server.cpu_times()[:2]), time.monotonic()
+        after = readings(workers)
         assert not any(task.done() for task in tasks)
         return [late - early for early, late in zip(before, after, strict=True)]
 
-    thought_s, server_s, took_s = uvloop.run(measure())
-    print(f"a bot was thinking in {thought_s / took_s / count:.1%} of the slots' time")
+    playing_s, thought_s, server_s, took_s = uvloop.run(measure())
+    print(f"a slot had a match for {playing_s / took_s / count:.1%} of the time", end=", ")
+    print(f"and a bot that was thinking for {thought_s / took_s / count:.1%}")
     print(f"{thought_s / move_s / took_s:,.0f} moves a second took {server_s / took_s:.0%} of a core in the server")
     return True
 

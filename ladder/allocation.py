@@ -62,14 +62,16 @@ def _next_fixtures(state: LadderState, load: Load, engaged: Counter[int]) -> tup
     starts: list[Fixture] = []
     waiting: list[Fixture] = []
     for number in state.unplayed.numbers(available, free, awaited=local):
+        fixture = state.schedule.fixtures[number]
+        if fixture.pair in load.elsewhere or number in load.under_way:
+            continue
         is_full = len(load.under_way) + len(starts) >= load.concurrency
         # With no slot to fill, it is enough to see each local bot meet each other.
         enough = min(len(local) ** 2, LOOK_AHEAD) if is_full else LOOK_AHEAD + load.concurrency
         if len(waiting) >= enough or (is_full and load.on_worker):
             break
-        fixture = state.schedule.fixtures[number]
         has_local = not local.isdisjoint(fixture.players)
-        if number in load.under_way or fixture.pair in load.elsewhere or (load.on_worker and not has_local):
+        if load.on_worker and not has_local:
             continue
         if is_full:
             free.clear()

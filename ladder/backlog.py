@@ -5,6 +5,21 @@ from collections.abc import Iterable, Iterator, Set
 
 from .schedule import Fixture
 
+_WORD = 256  # bits
+
+
+def _bits(number: int) -> Iterator[int]:
+    """Give the places of its ones, the lowest first. It goes a word at a time, since a step on all of it is slow."""
+    offset = 0
+    while number:
+        zeros = (number & -number).bit_length() - 1
+        offset, number = offset + zeros, number >> zeros
+        word = number & ((1 << _WORD) - 1)
+        while word:
+            yield offset + (word & -word).bit_length() - 1
+            word &= word - 1
+        offset, number = offset + _WORD, number >> _WORD
+
 
 class Backlog:
     """A set of fixtures is an int here, with one bit for each fixture's number.
@@ -38,16 +53,15 @@ class Backlog:
         The caller may take entrants out of `free` as it goes.
         """
         left, wanted_anyway = self._among(entrants), self._involving(awaited)
-        was_free = entrants
-        while True:
-            blocked = self._involving(was_free - free) & ~wanted_anyway
-            left &= ~blocked
-            was_free = was_free & free
-            if not left:
-                return
-            lowest = left & -left
-            left ^= lowest
-            yield lowest.bit_length() - 1
+        were_free = entrants
+        while left:
+            left &= ~(self._involving(were_free - free) & ~wanted_anyway)
+            were_free, last = set(free), -1
+            for last in _bits(left):
+                yield last
+                if len(free) < len(were_free):
+                    break
+            left &= -1 << (last + 1)
 
     def _among(self, entrants: Set[int]) -> int:
         return self._all ^ self._involving(self._by_entrant.keys() - entrants)

@@ -1,7 +1,6 @@
 """Tells a ladder's organiser and the feed how it is going, but no more often than that is cheap."""
 
 import asyncio
-from collections.abc import Callable
 from contextvars import Context
 
 from ...protocol import events
@@ -14,15 +13,26 @@ _PAUSE_BETWEEN_NEWS = 20  # times the processor time that the last report took
 
 
 class News:
-    def __init__(self, services: Services, reports: LiveReports, on_published: Callable[[events.Ladder], None]) -> None:
+    def __init__(self, services: Services, reports: LiveReports) -> None:
         self.organiser: Connection | None = None
-        self.forfeits: list[str] = []  # those that the organiser has yet to hear of, as are the faults
-        self.faults: list[dict[str, str]] = []
+        self._forfeits: list[str] = []  # those that the organiser has yet to hear of, as are the faults
+        self._faults: list[dict[str, str]] = []
         self._services = services
         self._reports = reports
-        self._on_published = on_published
         self._publishing = asyncio.Lock()
         self._due: asyncio.TimerHandle | None = None
+
+    @property
+    def has_readers(self) -> bool:
+        return self.organiser is not None or self._services.feed is not None
+
+    def add_forfeit(self, match_id: str, detail: str) -> None:
+        if self.organiser is not None:
+            self._forfeits.append(f"match {match_id}: {detail}")
+
+    def add_fault(self, match_id: str, detail: str, traceback: str) -> None:
+        if self.organiser is not None:
+            self._faults.append({"match": match_id, "detail": detail, "log": traceback})
 
     def publish_soon(self) -> None:
         if self._due is None:
@@ -43,11 +53,9 @@ class News:
             self.cancel()
             organiser = self.organiser  # one who comes meanwhile must not be told that the ladder has stopped
             first = await self._reports.page()
-            if organiser is not None or first.detached:
-                forfeits, faults, self.forfeits, self.faults = self.forfeits, self.faults, [], []
             if organiser is not None:
+                forfeits, faults, self._forfeits, self._faults = self._forfeits, self._faults, [], []
                 await organiser.send_large(first, forfeits=forfeits, faults=faults or None)
             if self._services.feed is not None:
                 self._services.feed.ladder_changed(first)
-            self._on_published(first)
             return first

@@ -11,7 +11,7 @@ from ...ladder.allocation import Load, allocate, pair_off
 from ...ladder.schedule import Entrant
 from ...ladder.standings import ResultCounter
 from ...ladder.state import LadderState
-from ...protocol import constants, events
+from ...protocol import constants
 from ...protocol.names import name_key
 from ...records.match import FORFEITS
 from ...storage.background import in_background
@@ -51,7 +51,7 @@ class LadderRunner:
         self.stopping = False  # running matches finish, and no other begins
         self.last_fault: str | None = None
         self.reports = LiveReports(self._begin_report)
-        self.news = News(context.services, self.reports, self._published)
+        self.news = News(context.services, self.reports)
         self.scheduler = Scheduler(state, context.services, self.advance)
         self.starter = Starter(context, state, game, secret, self._free, self._opening_failed)
         self._openings = OpeningFeed(context, state, game, self.scheduler.update)
@@ -87,7 +87,6 @@ class LadderRunner:
             self.starter.withdraw()
         self._context.workers.enlist(self)
         self.review_entrants()
-        self._openings.top_up()
         for worker in self._on_workers.copy():
             self._context.workers.offer(worker)
         self.advance()
@@ -98,10 +97,12 @@ class LadderRunner:
 
     def is_over(self) -> bool:
         """Whether no match is under way, and none will start unless something is changed."""
+        if self._under_way or self.stopping:
+            return not self._under_way
         plan = self.state.plan
         awaits_more = plan is not None and plan.intake is not None and plan.intake.is_open(wall_ms())
         has_no_more = self.scheduler.is_full and self.state.remaining() in (0, len(self.state.set_aside))
-        return not self._under_way and (self.stopping or (has_no_more and not awaits_more))
+        return has_no_more and not awaits_more
 
     async def finish(self) -> None:
         """Publish for the last time. Afterwards nothing more is stored, so the ladder may be read again."""
@@ -150,11 +151,18 @@ class LadderRunner:
         if self.organiser is not None:
             self._allocate(self._home, self._concurrency, self.organiser)
         else:
-            if self.scheduler.remote:
-                self._allocate(self._home, self._within_cap(self._home, _REMOTE_CONCURRENCY), None)
-            self._context.workers.offer(worker)
-            self._context.workers.spread(self)
-        self.news.publish_soon()
+            self._advance_detached(worker)
+        if self.news.has_readers or self.state.settings.standing:  # whose pairings follow the reports' ratings
+            self.news.publish_soon()
+
+    def _advance_detached(self, worker: str | None) -> None:
+        if self.scheduler.remote:
+            self._allocate(self._home, self._within_cap(self._home, _REMOTE_CONCURRENCY), None)
+        self._context.workers.offer(worker)
+        self._context.workers.spread(self)
+        self._openings.top_up()
+        if self.is_over():
+            self._on_over(self)
 
     def _pair_off(self) -> None:
         slots = self._concurrency
@@ -274,7 +282,7 @@ class LadderRunner:
             state.record(number, result_of(ending, state.settings))
             self._ended_at_s.append(time.monotonic())
             if ending.result.reason in FORFEITS:
-                self.news.forfeits.append(f"match {match.id}: {ending.result.detail}")
+                self.news.add_forfeit(match.id, ending.result.detail)
         elif ending is not None:
             self._aborts[number] += worker is not None
             if match.fault is not None or self._aborts[number] >= _MOST_ABORTS:
@@ -287,7 +295,7 @@ class LadderRunner:
     def _put_aside(self, number: int, match_id: str, detail: str, traceback: str) -> None:
         """Played again, it would fail again. A test takes its pairs in order, so it cannot go past the gap."""
         self.state.put_aside(number)
-        self.news.faults.append({"match": match_id, "detail": detail, "log": traceback})
+        self.news.add_fault(match_id, detail, traceback)
         self.last_fault = f"match {match_id} is put aside. {detail}" if match_id else detail
         if self.state.settings.sprt or len(self.state.set_aside) >= _MOST_FAULTS:
             self.stopping = True
@@ -306,12 +314,6 @@ class LadderRunner:
         self.advance()
 
     # Reports
-
-    def _published(self, report: events.Ladder) -> None:
-        if self.is_running and self.state.plan is not None:
-            self._openings.top_up()
-            if report.status in ("stopped", "finished"):
-                self._on_over(self)
 
     async def _begin_report(self) -> LadderReport:
         await self.scheduler.fill()

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import time
 from contextlib import suppress
 from importlib.metadata import version
 
@@ -66,15 +67,21 @@ async def next_match(bots):
 
 
 class SimulatedWorker(Worker):
-    """Its bots start at once, and wait `move_s` before each random move. `thought_s` adds up those waits."""
+    """Its bots start at once, and wait `move_s` before each random move."""
 
     def __init__(self, url, token, slots=1, move_s=0.0):
         super().__init__(url, token, slots)
-        self.thought_s = 0.0
-        self.bots_started = 0
+        self.thought_s = 0.0  # in all those waits
+        self._played_s = 0.0  # in the matches that have ended
+        self._began_s = {}  # of the others
         self._move_s = move_s
         self._needs = {}
         self._up = set()
+
+    @property
+    def playing_s(self):
+        """For how long its slots have had a match."""
+        return self._played_s + sum(time.monotonic() - each for each in self._began_s.values())
 
     async def run(self):
         await self.join()
@@ -93,13 +100,15 @@ class SimulatedWorker(Worker):
                 self._tasks.create_task(self._host(self._needs[ladder], name))
 
     async def _host(self, needs, name):
-        self.bots_started += 1
         seats = {}
         async for event in _events(bot := await self.start_bot(needs, name)):
+            if event["type"] == "state" and event["seat"] == 0:
+                self._began_s[event["match"]] = time.monotonic()
             if event["type"] == "challenged":
                 await _send(bot, "accept", challenge=event["challenge"])
             elif event["type"] == "ended":
-                del seats[event["match"]]
+                if seats.pop(event["match"]) == 0:
+                    self._played_s += time.monotonic() - self._began_s.pop(event["match"])
             elif "turn" in event and seats.setdefault(event["match"], event.get("seat")) == event["turn"]:
                 self._tasks.create_task(self._move(bot, event))
         self._up.remove((needs["ladder"], name))
