@@ -124,7 +124,7 @@ def _slots_for_each(workers: int) -> int:
 async def _keep_worker(server: Running, slots: int) -> None:
     arguments = ["worker", f"--server={server.url}", f"--slots={slots}", "--supervised"]
     worker = SupervisedCommand("a worker", arguments, {"PLYHALL_TOKEN": server.worker_token})
-    await worker.keep_running(lambda _: None, failures_allowed=10)
+    await worker.keep_running(lambda _: None, failures_allowed=sys.maxsize)  # people can play without it
 
 
 def _workers_text(workers: int) -> str:
