@@ -135,7 +135,7 @@ async def test_the_host_plays_the_best_move_so_far_when_translated_code_loops_pa
         answer = await worker.think(replace(first_turn(game), moves=["1"] * 18, cutoff_ms=20))
         assert answer.info["depth"] <= 2
         await worker.prepare(fresh=False)
-        assert (await worker.think(replace(first_turn(game), moves=["3"] * 7))).info["proved"]
+        assert (await worker.think(replace(first_turn(game), match="next", moves=["3"] * 7))).info["proved"]
 
 
 def test_a_review_searches_the_translation(monkeypatch):
