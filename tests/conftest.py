@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -5,7 +6,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from plyhall.games import load_game
+from plyhall.games import catalog, load_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from plyhall.storage.location import read_location
@@ -54,6 +55,20 @@ def private_configuration(tmp_path, monkeypatch):
 def short_lived_rules_processes(monkeypatch):
     """They would otherwise pile up in the tests' own process."""
     monkeypatch.setattr("plyhall.games.remote.pool._IDLE_S", 3)
+
+
+@pytest.fixture(autouse=True)
+def forgotten_games():
+    """A bot's process loads every game that was added here, and a server's statistics start a process for each."""
+    yield
+    catalog._files.clear()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def short_collections():
+    """A full collection would otherwise go through all that earlier modules have left, perhaps while a clock runs."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
