@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# .ci/run may have put a faster Python in build/.
+PYTHON ?= $(or $(wildcard $(CURDIR)/build/python/bin/python3),python3)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := bots cli games ladder processes protocol records server storage web
