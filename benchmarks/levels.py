@@ -1,56 +1,132 @@
-"""Measures the handicaps of bots/levels.py against one another, and picks four in even steps to full strength.
+"""Measures the steps between the skills of bots/skill.py, by matches in this process.
 
-    python -m benchmarks.levels [GAME]... [--pairs 150]
+    python -m benchmarks.levels [GAME]... [--seconds 600] [--top 30] [--results FILE]
 
-Each handicap plays the next, since a match between players far apart says little. The dearest play fewer pairs.
-Full strength, a second a move, is too dear to measure so. It is taken to be as far above the top handicap as that is
-above the third from the top, which has a ninth of its nodes.
+Each skill plays the next and the next but one, and skill 0 is the bot `random`. Searches are limited by nodes alone, so
+a busy machine changes nothing. `--seconds` is the processor time for each game, and the dearer pairings get fewer
+matches. The results are added to `--results`, so a later run goes on from them, and `--seconds 0` only reports.
+
+One fit to all of a game's matches gives every step. Its prior is that neighbouring steps are much alike.
 """
 
 import argparse
+import json
 import math
+import time
 from collections import Counter
-from itertools import accumulate, combinations, islice, pairwise
+from dataclasses import replace
+from pathlib import Path
 
-from plyhall.bots.levels import HANDICAPS
-from plyhall.games import builtin_names, load_game
-from plyhall.ladder.elo import pair_stats
-from tuning.trial import Side, pairs
+import numpy as np
 
+from plyhall.bots.chooser import MoveChooser
+from plyhall.bots.levels import TOP_SKILL
+from plyhall.bots.selfplay.match import Fixture, play_match
+from plyhall.bots.spec import parse_bot
+from plyhall.games import builtin_names
+from plyhall.games.catalog import add_game
+from plyhall.ladder.elo import ELO_PER_LOGIT, Z95
 
-def gap(start, lower, upper, most_pairs):
-    """The Elo between two handicaps, and its error."""
-    count = min(most_pairs, math.ceil(most_pairs * 8000 / (upper.nodes or 1)))
-    decided = math.inf if lower.random_move_percent else 3 * start.clear_lead  # a random move can throw any lead away
-    sides = (
-        Side(start.position(), each.nodes, depth=each.depth, slip=each.random_move_percent) for each in (upper, lower)
-    )
-    seen = Counter(islice(pairs(*sides, start.opening_plies, seed=1, decided=decided), count))
-    stats = pair_stats([seen[half_points] for half_points in range(5)])
-    if len(seen) == 1:  # every pair was even, or every one was swept
-        return (0 if seen[2] else stats.elo_at_least), 0
-    return stats.elo, stats.elo_error
+FULL_STRENGTH_NODES = 1_000_000  # stands for a second
+MOST_PLIES = 300  # after which a match is a draw
+BEND_ELO, STEP_ELO = 30, 400  # the prior's standard deviations: of a step about the last, and about 0
+LEAST_MATCHES = 8  # across a step, for it to count as measured
 
 
-def report(game, most_pairs):
-    start = load_game(game).start()
-    gaps, errors = zip(*(gap(start, *handicaps, most_pairs) for handicaps in pairwise(HANDICAPS)), strict=True)
-    heights = [0, *accumulate(gaps)]
-    full = 2 * heights[-1] - heights[-3]
-    choices = [(0, *rest) for rest in combinations(range(1, len(HANDICAPS)), 3)]
-    places = min(choices, key=lambda each: sum((b - a) ** 2 for a, b in pairwise([*(heights[i] for i in each), full])))
-    steps = [f"{heights[b] - heights[a]:.0f} ± {math.hypot(*errors[a:b]):.0f}" for a, b in pairwise(places)]
-    print(f"{game}: the handicaps stand at {', '.join(f'{height:.0f}' for height in heights)}")
-    print(
-        f"  places {places}, with steps of {', '.join(steps)} and about {full - heights[places[3]]:.0f}",
-        flush=True,
-    )
+class Player:
+    """One seat's search, at whichever skill it is given."""
+
+    def __init__(self, game):
+        self.skill, self.match = 0, ""
+        self._random = MoveChooser(parse_bot("random"))
+        self._search = MoveChooser(parse_bot("search,hash=4"))
+        self._search.translate(game)
+
+    def forget(self):
+        self._search.forget()
+
+    def answer(self, state, turn):
+        turn = replace(turn, match=self.match, skill=self.skill or None)
+        chooser = self._search if self.skill else self._random
+        return chooser.answer(state, turn, stop=lambda nodes: nodes >= FULL_STRENGTH_NODES)
+
+
+def play_pair(game, players, lower, upper, seed):
+    """Two matches with the seats swapped. Returns the upper skill's points."""
+    points = 0
+    for seat in (0, 1):
+        players[seat].skill, players[1 - seat].skill = upper, lower
+        players[0].match = players[1].match = f"{seed} {seat}"
+        fixture = Fixture((0, 1), seed, random_plies=2 if lower else 0, most_plies=MOST_PLIES)
+        points += play_match(game, players, fixture).score(seat)
+    return points
+
+
+def measure(game, pairs, seconds, top):
+    """Yield more pairs. A pairing that costs four times as much as another gets half as many."""
+    players = [Player(game), Player(game)]
+    pairings = [(lower, upper) for lower in range(top) for upper in (lower + 1, lower + 2) if upper <= top]
+    counts, spent_s = Counter(), Counter()
+    for pair in pairs:
+        counts[pair["lower"], pair["upper"]] += 1
+        spent_s[pair["lower"], pair["upper"]] += pair["seconds"]
+    until_s = time.process_time() + seconds
+    while (started_s := time.process_time()) < until_s:
+        lower, upper = pairing = min(pairings, key=lambda each: counts[each] * spent_s[each])
+        points = play_pair(game, players, lower, upper, seed=counts.total())
+        took_s = time.process_time() - started_s
+        counts[pairing] += 1
+        spent_s[pairing] += took_s
+        yield {"game": game.id, "lower": lower, "upper": upper, "points": points, "seconds": round(took_s, 4)}
+
+
+def fit(pairs):
+    """The Elo from each skill to the next, their covariance, and how many matches were played across each.
+
+    It is a logistic regression by Newton's method. It takes no account of draws, which makes its errors too wide.
+    """
+    spans = np.array([[pair["lower"] <= step < pair["upper"] for step in range(TOP_SKILL)] for pair in pairs], float)
+    points = np.array([pair["points"] for pair in pairs])
+    bends = np.diff(np.eye(TOP_SKILL), axis=0)[1:]  # the step from `random` is not one of the series
+    prior = bends.T @ bends * (ELO_PER_LOGIT / BEND_ELO) ** 2 + np.eye(TOP_SKILL) * (ELO_PER_LOGIT / STEP_ELO) ** 2
+    logits = np.zeros(TOP_SKILL)
+    for _ in range(30):
+        expected = 1 / (1 + np.exp(-spans @ logits))
+        covariance = np.linalg.inv(spans.T * (2 * expected * (1 - expected)) @ spans + prior)
+        logits += covariance @ (spans.T @ (points - 2 * expected) - prior @ logits)
+    return logits * ELO_PER_LOGIT, covariance * ELO_PER_LOGIT**2, 2 * spans.sum(axis=0)
+
+
+def report(game, pairs):
+    steps, covariance, matches = fit(pairs)
+    print(f"{game.id}: {2 * len(pairs):,} matches in {sum(pair['seconds'] for pair in pairs):.0f} s")
+    for lower, step in enumerate(steps):
+        figure = f"{step:4.0f} ± {Z95 * math.sqrt(covariance[lower, lower]):3.0f}"
+        is_measured = matches[lower] >= LEAST_MATCHES
+        print(
+            f"  {lower:2} to {lower + 1:2}  {figure if is_measured else 'not measured'}  {matches[lower]:5.0f} matches"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Measure the steps between the skills of the house bots.")
+    parser.add_argument("games", nargs="*", default=builtin_names(), metavar="GAME", help="a game for two")
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--top", type=int, default=TOP_SKILL, help="the highest skill that plays")
+    parser.add_argument("--results", type=Path, default=Path("build/levels.jsonl"))
+    arguments = parser.parse_args()
+    arguments.results.parent.mkdir(parents=True, exist_ok=True)
+    with arguments.results.open("a+", buffering=1) as results:
+        results.seek(0)
+        earlier = [json.loads(line) for line in results]
+        for game in map(add_game, arguments.games):
+            pairs = [pair for pair in earlier if pair["game"] == game.id]
+            for pair in measure(game, pairs[:], arguments.seconds, arguments.top):
+                pairs.append(pair)
+                print(json.dumps(pair), file=results)
+            if pairs:
+                report(game, pairs)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Measure the levels of the house bots.")
-    parser.add_argument("games", nargs="*", default=builtin_names(), metavar="GAME")
-    parser.add_argument("--pairs", type=int, default=150)
-    arguments = parser.parse_args()
-    for name in arguments.games:
-        report(name, arguments.pairs)
+    main()

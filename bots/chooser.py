@@ -5,8 +5,8 @@ import random
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -22,22 +22,27 @@ from ..games.native.positions import NativeRules, best_position, best_vector_pos
 from ..games.user.adapter import AdaptedPosition, NotANumber
 from ..games.user.scoring.margins import MarginScale
 from .book import entries
+from .levels import Handicap
 from .parallel import team_of
 from .pasts import Pasts
 from .search.algorithms import Algorithm, best_suited, objection
+from .search.alphabeta import Mode, Search
 from .search.chance.deepening import think_with_chance
 from .search.chance.expectiminimax import Expectiminimax
 from .search.deepening import Report, think
 from .search.montecarlo.pooling import Pool
+from .search.montecarlo.report import MonteCarloReport
 from .search.montecarlo.reuse import KeptSearch
 from .search.montecarlo.thinking import think_monte_carlo
 from .search.multiplayer.deepening import think_maxn
 from .search.multiplayer.maxn import MaxN
 from .search.multiplayer.paranoid import Paranoid
 from .search.multiplayer.vector_table import VectorTable
-from .search.stopping import Limit
+from .search.root_scores import MoveScore, RootSearch, score_moves
+from .search.stopping import Limit, Stopwatch
 from .search.table import TranspositionTable
 from .search.unevaluated import think_without_evaluation
+from .skill import Form, Judgement, form_in
 from .spec import BotSpec
 from .translating.here import native_rules
 from .turn import Answer, BookEntry, Turn
@@ -72,6 +77,7 @@ class MoveChooser:
         self._searched: Position | None = None  # the position of the latest search
         self._scales: defaultdict[str, MarginScale] = defaultdict(MarginScale)  # by game, for the table's entries
         self._pasts = Pasts()
+        self._judgements: defaultdict[int, Judgement] = defaultdict(Judgement)  # by the salt of a game and a skill
         self._translations: dict[str, NativeRules] = {}  # by a game's id less its seed, and by its name
         self._weights: dict[str, Weights] = {}  # by a game's id less its seed
 
@@ -124,18 +130,50 @@ class MoveChooser:
         self._monte_carlo.clear()
         self._scales.clear()
         self._pasts.clear()
+        self._judgements.clear()
         self._start_followers()
 
     def answer(
         self, state: State, turn: Turn, offer: Callable[[Answer], None] = _ignore, stop: Interrupted | None = None
     ) -> Answer:
         """Choose a move in the bot's own way. `offer` is given each better move as it is found."""
+        if form := self._form(turn):
+            return self._answer_in_form(form, state, turn, offer, stop)
         if self._spec.plays_at_random(turn.game):
             return Answer(random.choice(turn.legal))
         if self._choose is not None:
             return run_choose(self._choose, state, turn, offer)
         report, entry = self.search_with_book(state, turn, lambda each: offer(Answer(each.move, each.info())), stop)
         return Answer(report.move, report.info(), entry)
+
+    def _form(self, turn: Turn) -> Form | None:
+        skill = turn.skill or self._spec.skill
+        return form_in(turn.match, turn.seat, skill) if skill else None
+
+    def _handicap(self, turn: Turn) -> Handicap:
+        form = self._form(turn)
+        return Handicap(nodes=form.nodes_for_a_move()) if form else self._spec.handicap(turn.game)
+
+    def _answer_in_form(
+        self, form: Form, state: State, turn: Turn, offer: Callable[[Answer], None], stop: Interrupted | None
+    ) -> Answer:
+        """Search as usual, and then judge every move as far ahead as that got. With no time for it, its move stands."""
+        started_s = time.perf_counter()
+        report = self.search(state, turn, lambda each: offer(Answer(each.move, each.info())), stop)
+        if not form.error or len(turn.legal) == 1:
+            return Answer(report.move, report.info())
+
+        def attempt(native: NativeRules | None) -> dict[str, MoveScore] | None:
+            limit = Limit(hard_ms=turn.hard_ms).after((time.perf_counter() - started_s) * 1000)
+            position, deepen = self._deepening(state, turn, native, self._spec.algorithm or best_suited(state))
+            stopwatch = Stopwatch(limit, stop, slow_nodes=position.may_be_slow)
+            with self._blaming_evaluation():
+                return score_moves(_tree_of(deepen, stopwatch), max(report.depth, 1))
+
+        scored, move = with_fallback(self._native(turn.game), attempt)[0], report.move
+        if scored is not None:
+            move = self._judgements[_salt(turn)].pick(_with_visits(scored, report), report.move, form.error)
+        return Answer(move, report.info() if move == report.move else {"depth": report.depth, "nodes": report.nodes})
 
     def search_with_book(
         self, state: State, turn: Turn, on_depth: OnDepth = _ignore, stop: Interrupted | None = None
@@ -174,7 +212,7 @@ class MoveChooser:
     def search(self, state: State, turn: Turn, on_depth: OnDepth = _ignore, stop: Interrupted | None = None) -> Report:
         """If translated rules hand it back, Python has the time that is left. Their move stands until it catches up."""
         self._start_followers()
-        handicap, started_s = self._spec.handicap(turn.game), time.perf_counter()
+        handicap, started_s = self._handicap(turn), time.perf_counter()
         limit = Limit(handicap.depth, handicap.nodes, turn.soft_ms, turn.hard_ms)
         latest: Report | None = None
 
@@ -215,7 +253,7 @@ class MoveChooser:
             return limit.after((time.perf_counter() - started_s) * 1000)
 
         position, deepen = self._deepening(state, turn, native, algorithm)
-        try:
+        with self._blaming_evaluation():
             if self._has_evaluation(state, turn):
                 if deepen.func is think:
                     deepen = partial(deepen, team=self._team)
@@ -225,6 +263,11 @@ class MoveChooser:
                 if self._spec.kind == "mcts":
                     return think_monte_carlo(tree, time_left(), on_depth, stop, pool)
                 return think_without_evaluation(deepen, tree, time_left(), on_depth, stop, pool)
+
+    @contextmanager
+    def _blaming_evaluation(self) -> Iterator[None]:
+        try:
+            yield
         except NotANumber as error:
             if self._evaluate is None:
                 raise BrokenGame(f"the game's {error}") from None
@@ -285,6 +328,21 @@ class MoveChooser:
             follower.simulate(tree)
 
 
+def _tree_of(deepen: partial[Report], stopwatch: Stopwatch) -> RootSearch:
+    """The search that one of the forms of `think` would run."""
+    kind = {think: Search, think_maxn: MaxN}.get(deepen.func) or deepen.args[0]
+    tree: RootSearch = kind(
+        deepen.args[-1], deepen.keywords["table"], Mode.FULL, stopwatch.poll, deepen.keywords["salt"]
+    )
+    return tree
+
+
+def _with_visits(scored: dict[str, MoveScore], report: Report) -> dict[str, MoveScore]:
+    """Without an evaluation, a move that is not seen to win or lose is as good as the simulations have favoured it."""
+    candidates = report.candidates if isinstance(report, MonteCarloReport) else ()
+    return scored | {each.move: MoveScore(0, each.visits) for each in candidates if not scored[each.move].result}
+
+
 def _is_final(report: Report) -> bool:
     """Whether more search has nothing to add. A win that is proved but only a bound may yet be bettered."""
     return report.proved and report.bound is None
@@ -299,9 +357,9 @@ def _is_ahead(report: Report, other: Report) -> bool:
 
 
 def _origin(turn: Turn, native: NativeRules | None) -> Hashable:
-    return turn.game, turn.start, native and native.library
+    return turn.game, turn.start, turn.skill, native and native.library
 
 
 def _salt(turn: Turn) -> int:
-    """Keeps the keys of different games apart in one table."""
-    return zlib.crc32(turn.game.encode())
+    """Keeps the keys of different games apart in one table, and keeps what one skill has seen from another."""
+    return zlib.crc32(turn.game.encode(), turn.skill or 0)

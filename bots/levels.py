@@ -1,6 +1,8 @@
-"""How the search is held back to play at a level from 1 to 4. benchmarks/levels.py measures and picks the handicaps."""
+"""How the search is held back to play at a `level` from 1 to 4. skill.py has the finer scale of `skill`."""
 
 from typing import NamedTuple
+
+TOP_SKILL = 30
 
 
 class Handicap(NamedTuple):
@@ -10,32 +12,18 @@ class Handicap(NamedTuple):
     random_move_percent: int = 0
 
 
-HANDICAPS = (
-    Handicap(depth=1, random_move_percent=60),
-    Handicap(depth=1, random_move_percent=45),
-    Handicap(depth=1, random_move_percent=30),
-    Handicap(depth=2, random_move_percent=25),
-    Handicap(depth=2, random_move_percent=15),
-    Handicap(depth=3, random_move_percent=10),
-    Handicap(depth=3, random_move_percent=5),
-    Handicap(depth=4, random_move_percent=3),
-    Handicap(nodes=1000, random_move_percent=1),
-    Handicap(nodes=2000),
-    Handicap(nodes=6000),
-    Handicap(nodes=18_000),
-    Handicap(nodes=54_000),
-)
+_WEAKEST = Handicap(depth=1, random_move_percent=60)
 
-# Each level's place in HANDICAPS, so that the steps from level 1 to full strength are as even as can be.
-_PLACES = {
-    "chess": (0, 3, 8, 11),
-    "connect4": (0, 3, 7, 10),
-    "dotsandboxes": (0, 4, 8, 11),
-    "othello": (0, 3, 6, 9),
-    "tictactoe": (0, 1, 3, 4),
+# In the built-in games, these make about even steps from level 1 to full strength.
+_LEVELS = {
+    "chess": (_WEAKEST, Handicap(2, None, 25), Handicap(None, 1000, 1), Handicap(nodes=18_000)),
+    "connect4": (_WEAKEST, Handicap(2, None, 25), Handicap(4, None, 3), Handicap(nodes=6000)),
+    "dotsandboxes": (_WEAKEST, Handicap(2, None, 15), Handicap(None, 1000, 1), Handicap(nodes=18_000)),
+    "othello": (_WEAKEST, Handicap(2, None, 25), Handicap(3, None, 5), Handicap(nodes=2000)),
+    "tictactoe": (_WEAKEST, Handicap(1, None, 45), Handicap(2, None, 25), Handicap(2, None, 15)),
 }
-_UNMEASURED = (0, 3, 6, 12)
+_IN_OTHER_GAMES = (_WEAKEST, Handicap(2, None, 25), Handicap(3, None, 5), Handicap(nodes=54_000))
 
 
 def handicap_for(game_id: str, level: int) -> Handicap:
-    return HANDICAPS[_PLACES.get(game_id.partition(",")[0], _UNMEASURED)[level - 1]]
+    return _LEVELS.get(game_id.partition(",")[0], _IN_OTHER_GAMES)[level - 1]

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from ..games.errors import quoted
+from .levels import TOP_SKILL
 from .search.algorithms import ALGORITHMS, MOST_THREADS, Algorithm
 from .user.submissions import Requirement
 
@@ -16,6 +17,7 @@ NUMBERS = {
     "hash": (0, 65_536),
     "slip": (0, 100),
     "level": (1, 4),
+    "skill": (1, TOP_SKILL),
     "memory": (32, 10**7),
     "cores": (1, 1024),
     "threads": (1, MOST_THREADS),

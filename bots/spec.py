@@ -44,7 +44,7 @@ _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
 _FOR_OUR_SEARCH = (*_FOR_SEARCHES, "threads", "slip", "algorithm")
 _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": ("name", *_FOR_OUR_SEARCH, "level", "book", "weights", *_FOR_ALL),
+    "search": ("name", *_FOR_OUR_SEARCH, "level", "skill", "book", "weights", *_FOR_ALL),
     "mcts": ("name", "nodes", "ms", "hash", "threads", "slip", *_FOR_ALL),
     "file": ("name", *_FOR_OUR_SEARCH, "require", "neighbours", "hide", *_FOR_USERS, *_FOR_ALL),
     "random": ("name", *_FOR_ALL),
@@ -79,6 +79,7 @@ class BotSpec:
     weights: Path | bool = True  # a file of learned weights, or whether to use those beside the game's file
     requires: Requirement | None = None  # the one function of a file that may be used
     level: int | None = None  # stands for a `Handicap` that depends on the game
+    skill: int | None = None  # takes the place of any `Handicap`
     trust: bool = False  # whether it runs unconfined
     read: tuple[Path, ...] = ()  # what it may read besides its own files
     hide: tuple[Path, ...] = ()  # what it may not read, even within those
@@ -161,7 +162,7 @@ class BotSpec:
         slip = self.random_move_percent if self.random_move_percent or self.level else None
         settings = {"depth": self.depth, "nodes": self.nodes, "ms": self.ms, "hash": self.hash, "slip": slip}
         more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
-        more |= {"cores": self.cores, "ponder": "on" if self.ponder else None}
+        more |= {"skill": self.skill, "cores": self.cores, "ponder": "on" if self.ponder else None}
         more |= {"threads": self.threads if self.threads > 1 else None}
         more |= {"require": "evaluate" if self.requires == "evaluate" else None}  # which passes over a `choose`
         given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
@@ -261,6 +262,8 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
     switches = {option: read_switch(option, value) for option, value in options.items() if option in _SWITCHES}
     if switches.get("book") and "algorithm" in options:
         raise BadBot("the book holds the searches of each game's usual algorithm; leave out book=on or algorithm=")
+    if "skill" in options and (clash := options.keys() & {"level", "depth", "nodes", "slip", "book"}):
+        raise BadBot(f"skill sets the bot's strength by itself; leave out skill or {min(clash)}")
     if requires == "choose" and "threads" in options:
         raise BadBot("threads is for the built-in search, which require=choose rules out; give cores= instead")
     numbers = {option: read_number(option, value) for option, value in options.items() if option in NUMBERS}

@@ -47,6 +47,7 @@ class Turn:
     increment_ms: int = 0
     book_entry: BookEntry | None = None  # a stored search of this position, to start from
     remember: bool = False  # whether to answer with an entry for the book, if it finds a better one
+    skill: int | None = None  # in place of the bot's own options, since house bots share their processes
 
     def within(self, budget: TimeBudget) -> Self:
         """The same turn, with the times of `budget`."""

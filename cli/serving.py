@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import cache
 
-from ..bots.house import HOUSE_BOTS
+from ..bots.house import LEVEL_BOTS
 from ..bots.spec import parse_bot
 from ..games.text import counted
 from ..processes.cores import usable_cores
@@ -14,6 +14,7 @@ from ..processes.sandbox import why_unavailable
 from ..protocol.address import page_url
 from ..protocol.constants import WORKER_SLOTS
 from ..protocol.passes import organiser_link
+from ..protocol.skills import SKILLS, skill_name
 from ..server.app import CannotListen, Running, run_server
 from ..server.runtime.garbage import collect_garbage
 from ..server.runtime.memory import keep_memory_small
@@ -32,6 +33,7 @@ from .weights import check_weights
 
 _MOST_FILES_ON_MACOS = 10_240
 _LOOKS_FOR_THE_TOKEN = 30
+_HOUSE_BOTS_TEXT = f"{skill_name(SKILLS[0])} to {skill_name(SKILLS[-1])}, and {', '.join(LEVEL_BOTS)} (weakest first)"
 
 
 def serve(settings: Settings, *, house_bots: bool, standby: bool, workers: int) -> None:
@@ -141,7 +143,7 @@ def _banner(settings: Settings, server: Running, house_bots: bool, workers: int)
         "also hosts": "; ".join(game.id for game in dict.fromkeys([*settings.games, *server.users_games()])),
         "resumed": server.recovered and counted(server.recovered, "unfinished match", "unfinished matches"),
         "closed": settings.closed and "only the roster may come in; see plyhall admin roster --help",
-        "house bots": house_bots and f"{', '.join(HOUSE_BOTS)} (weakest first)",
+        "house bots": house_bots and _HOUSE_BOTS_TEXT,
         "workers": _workers_text(workers),
         "organiser": organiser_link(settings.public_url or address, server.admin_token) + " (keep it to yourself)",
     }

@@ -38,6 +38,7 @@ class HostedMatch:
         """The turn that `event` began `waited_ms` ago. It is one of `sharing` turns that wait for one process."""
         state = self.state
         turn = Turn(state.match, state.game, state.start, self.moves[: event.ply], event.legal, self.seat)
+        turn = replace(turn, skill=self._spec.skill)
         clocks_ms = list(event.clocks_ms or ())
         left_ms = max(0, clocks_ms[self.seat] - waited_ms) if clocks_ms else 0
         if clocks_ms and self._needs_fallback:

@@ -62,11 +62,13 @@ class WorkerPool:
         self._may_be_broken = may_be_broken
         self._never_started: Forfeit | None = None
         self._preparing: set[asyncio.Task[None]] = set()
+        self._hosts = 0  # house bots share pools. The first to enter one starts it, and the last to leave ends it
 
     async def __aenter__(self) -> Self:
         """Raises `Forfeit` if the bot cannot start, unless it may be broken."""
+        self._hosts += 1
         try:
-            for slot in self._slots:
+            for slot in self._slots if self._hosts == 1 else ():
                 await slot.process.start()
         except BaseException as error:
             await self.__aexit__()
@@ -76,6 +78,9 @@ class WorkerPool:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._hosts = max(self._hosts - 1, 0)
+        if self._hosts:
+            return
         for task in self._preparing:
             task.cancel()
         await asyncio.gather(*self._preparing, return_exceptions=True)

@@ -88,8 +88,8 @@ def _read_searcher(text: str, game: Game) -> BotSpec:
     spec = options.read_bot(text, game)
     if spec.kind in ("random", *ENGINES) or spec.chooses_own_moves:
         raise WrongUsage(f"--bot: {spec.name} chooses its own moves, and balance must set how deeply its bot thinks")
-    if spec.depth or spec.ms or spec.level or spec.random_move_percent or spec.book:
-        raise WrongUsage("--bot: balance sets how deeply its bot thinks, so leave out depth, ms, level, slip and book")
+    if spec.depth or spec.ms or spec.level or spec.skill or spec.random_move_percent or spec.book:
+        raise WrongUsage("--bot: balance sets its bot's strength, so leave out depth, ms, level, skill, slip and book")
     return spec
 
 

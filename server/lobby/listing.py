@@ -57,7 +57,7 @@ class LobbyListing:
         seeks = islice(self._seeks.listing(), _LISTED)
         newest = (referee.match for referee in reversed(registry.running.values()) if referee.announced)
         return events.Lobby(
-            house=sorted(each.name for each in house if _plays(each)),
+            house=sorted((each.name for each in house if _plays(each)), key=lambda name: (len(name), name)),
             online=[{"name": each.name, "bot": each.bot} for each in islice(others, _LISTED)],
             seeks=[{"by": connection.name, **_terms(terms)} for terms, connection in seeks],
             matches=[
