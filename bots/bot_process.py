@@ -28,6 +28,7 @@ class BotProcess(ABC):
         self._is_confined = False
         self._child: ChildProcess | None = None
         self._busy = False  # from a question until its answer has been read
+        self._is_pondering = False  # it is ready all the same, since `play` ends that
 
     async def __aenter__(self) -> Self:
         try:
@@ -64,6 +65,9 @@ class BotProcess(ABC):
         finally:
             self._pause(in_match=True)
 
+    async def ponder(self, turn: Turn) -> None:  # noqa: B027
+        """Begin to think on an opponent's turn, if it can and has not begun. It must be ready."""
+
     @property
     def is_frozen_between_turns(self) -> bool:
         """If so, it must not be prepared on its opponent's time either, or it could think while it seemed to stop."""
@@ -75,7 +79,7 @@ class BotProcess(ABC):
             self._child.pause()
 
     async def interrupt(self) -> bool:
-        """Bring a cancelled turn to its end. False if only a restart can."""
+        """Bring a cancelled turn, or its pondering, to an end. False if only a restart can."""
         return False
 
     def hurry(self, at_s: float | None) -> None:  # noqa: B027
@@ -94,6 +98,7 @@ class BotProcess(ABC):
             self._pause(in_match=not fresh)
 
     async def _end_turn(self) -> None:
+        self._busy, self._is_pondering = self._busy or self._is_pondering, False
         if self._busy and self._child is not None:
             self._child.resume()
             with suppress(TimeoutError, Forfeit):
@@ -118,7 +123,7 @@ class BotProcess(ABC):
         self._busy = False
 
     async def close(self, patience_s: float = 0) -> None:
-        child, self._child = self._child, None
+        child, self._child, self._is_pondering = self._child, None, False
         if child is not None:
             await child.close(patience_s)
 

@@ -146,6 +146,11 @@ class MoveChooser:
         report, entry = self.search_with_book(state, turn, lambda each: offer(Answer(each.move, each.info())), stop)
         return Answer(report.move, report.info(), entry)
 
+    def ponder(self, state: State, turn: Turn, stop: Interrupted) -> None:
+        """Search an opponent's position, only for what that leaves in the table or the tree."""
+        if self.searches:
+            self.search(state, turn, stop=stop)
+
     def _form(self, turn: Turn) -> Form | None:
         skill = turn.skill or self._spec.skill
         return form_in(turn.match, turn.seat, skill) if skill else None

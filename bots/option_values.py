@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from ..games.errors import quoted
+from ..games.time_text import BadTime, read_clock
 from .levels import TOP_SKILL
 from .search.algorithms import ALGORITHMS, MOST_THREADS, Algorithm
 from .user.submissions import Requirement
@@ -33,6 +34,13 @@ def read_algorithm(value: str) -> Algorithm:
         if algorithm == re.sub(r"[-_^ ]", "", value.lower()):
             return algorithm
     raise BadBot(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {quoted(value)}")
+
+
+def read_own_clock(value: str) -> dict[str, int]:
+    try:
+        return read_clock(value)
+    except BadTime as error:
+        raise BadBot(f"clock: {error}") from None
 
 
 def read_requirement(value: str) -> Requirement:

@@ -11,6 +11,7 @@ from typing import Literal, TypedDict, cast
 
 from ..games import GameError, State, load_game
 from ..games.errors import quoted
+from ..games.time_text import clock_text
 from ..games.user.dependencies import data_files, files_in, python_files, with_imports
 from ..processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from .levels import Handicap, handicap_for
@@ -19,6 +20,7 @@ from .option_values import (
     read_algorithm,
     read_existing_path,
     read_number,
+    read_own_clock,
     read_requirement,
     read_switch,
     read_weights,
@@ -39,13 +41,13 @@ _MIB_PER_CORE = 32  # what an engine may need for each further thread
 _MIB_PER_FOLLOWER = 64  # a further thread of the built-in search is a process, with a heap of its own
 
 _SWITCHES = ("book", "trust", "ponder", "neighbours")
-_FOR_ALL = ("memory", "trust", "read")
+_FOR_ALL = ("clock", "memory", "trust", "read")
 _FOR_SEARCHES = ("depth", "nodes", "ms", "hash")
 _FOR_OUR_SEARCH = (*_FOR_SEARCHES, "threads", "slip", "algorithm")
 _FOR_USERS = ("dir", "cores", "ponder")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
-    "search": ("name", *_FOR_OUR_SEARCH, "level", "skill", "book", "weights", *_FOR_ALL),
-    "mcts": ("name", "nodes", "ms", "hash", "threads", "slip", *_FOR_ALL),
+    "search": ("name", *_FOR_OUR_SEARCH, "level", "skill", "book", "weights", "ponder", *_FOR_ALL),
+    "mcts": ("name", "nodes", "ms", "hash", "threads", "slip", "ponder", *_FOR_ALL),
     "file": ("name", *_FOR_OUR_SEARCH, "require", "neighbours", "hide", *_FOR_USERS, *_FOR_ALL),
     "random": ("name", *_FOR_ALL),
     "uci": ("name", *_FOR_SEARCHES, *_FOR_USERS, *_FOR_ALL, "option.NAME"),
@@ -85,7 +87,8 @@ class BotSpec:
     hide: tuple[Path, ...] = ()  # what it may not read, even within those
     has_neighbours: bool = True  # whether what lies beside its file is its own
     cores: int | None = None
-    ponder: bool = False  # whether it may run on its opponents' turns
+    ponder: bool = False  # whether it may think on its opponents' turns
+    clock: dict[str, int] | None = None  # its own in a ladder, as the `time` of a match record
 
     @property
     def limits_itself(self) -> bool:
@@ -164,6 +167,7 @@ class BotSpec:
         more = {"level": self.level, "algorithm": self.algorithm, "book": "on" if self.book else None}
         more |= {"skill": self.skill, "cores": self.cores, "ponder": "on" if self.ponder else None}
         more |= {"threads": self.threads if self.threads > 1 else None}
+        more |= {"clock": clock_text(self.clock) if self.clock else None}
         more |= {"require": "evaluate" if self.requires == "evaluate" else None}  # which passes over a `choose`
         given = [f"{option}={value}" for option, value in (settings | more).items() if value is not None]
         return ",".join([self.code_version(), *given])
@@ -275,6 +279,7 @@ def _with_options(spec: BotSpec, options: dict[str, str]) -> BotSpec:
         weights=read_weights(options.get("weights", "on")),
         trust=switches.get("trust", False),
         ponder=switches.get("ponder", False),
+        clock=read_own_clock(options["clock"]) if "clock" in options else None,
         has_neighbours=switches.get("neighbours", True),
         algorithm=read_algorithm(options["algorithm"]) if "algorithm" in options else None,
         random_move_percent=numbers.pop("slip", None),

@@ -8,6 +8,7 @@ _OVERHEAD_MS = 3  # what each later move will cost on its way, however quickly i
 _INCREMENT_SHARE = 0.8
 _MOST_SHARES = 3  # that a hard move may take
 _MOST_OF_CLOCK = 0.6  # that any move may take, but the last before more time is given
+_MOST_OF_LAST = 0.85  # that the last may take. What it leaves is kept, so there is no call to cut it fine
 _UNTIMED_GRACE_MS = 50
 
 
@@ -37,14 +38,14 @@ def for_one_move(left_ms: float) -> TimeBudget:
 
 
 def from_clock(left_ms: float, increment_ms: float, plies_left: int = 0, moves_to_go: int | None = None) -> TimeBudget:
-    """An even share of a Fischer clock. `plies_left` is the most that the game can last, or 0 if unknown."""
+    """An even share of a clock. `plies_left` is the most that the game can last, or 0 if unknown."""
     # Half of the plies are ours, and the last of those are solved at a glance.
     expected_moves = min(plies_left // 3 + 2, _MOVES_AHEAD) if plies_left > 0 else _MOVES_AHEAD
-    moves = moves_to_go or expected_moves
+    moves = min(moves_to_go or expected_moves, expected_moves)
     reserve_ms = _reserve_ms(left_ms)
     usable_ms = left_ms - reserve_ms
     share_ms = max(usable_ms / moves + _INCREMENT_SHARE * increment_ms - _OVERHEAD_MS, usable_ms / moves / 4)
-    hard_ms = min(_MOST_SHARES * share_ms, usable_ms * (_MOST_OF_CLOCK if moves > 1 else 1))
+    hard_ms = min(_MOST_SHARES * share_ms, usable_ms * (_MOST_OF_CLOCK if moves > 1 else _MOST_OF_LAST))
     share_ms = min(share_ms, hard_ms)
     # An iteration takes about as long as all those before it, so stopping past two thirds averages the share.
     return TimeBudget(share_ms, share_ms * 2 / 3, hard_ms, hard_ms + min(reserve_ms, hard_ms) / 5)

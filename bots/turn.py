@@ -43,11 +43,17 @@ class Turn:
     hard_ms: float | None = None
     cutoff_ms: float | None = None
     fallback_ms: float | None = None  # when the host plays any legal move, if there is no move so far
-    clocks_ms: list[int] | None = None  # only under a Fischer clock
-    increment_ms: int = 0
+    clocks_ms: list[int] | None = None  # only if its own clock keeps what a move leaves over
+    increments_ms: list[int] | None = None  # by seat, as the clocks are
+    moves_to_go: int | None = None  # until its clock is given more time, this one included
+    ponder: bool = False  # whether the move is an opponent's, so that the bot only thinks ahead
     book_entry: BookEntry | None = None  # a stored search of this position, to start from
     remember: bool = False  # whether to answer with an entry for the book, if it finds a better one
     skill: int | None = None  # in place of the bot's own options, since house bots share their processes
+
+    @property
+    def increment_ms(self) -> int:
+        return self.increments_ms[self.seat] if self.increments_ms else 0
 
     def within(self, budget: TimeBudget) -> Self:
         """The same turn, with the times of `budget`."""

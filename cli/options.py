@@ -3,7 +3,6 @@
 The protocol is slow to import, so it is imported only by the functions that need it.
 """
 
-import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -17,6 +16,7 @@ from ..bots.spec import BadBot, BotSpec, parse_bot
 from ..games import BrokenGame, Game, GameError, Setup, add_game, builtin_names, load_game
 from ..games.contract import is_over
 from ..games.errors import quoted
+from ..games.time_text import BadTime, read_clock, read_duration_ms
 from .errors import Failure, WrongUsage, as_wrong_usage
 from .terminal.output import note, plain
 from .weights import check_weights
@@ -49,7 +49,9 @@ GameArgument = Annotated[
 Position = Annotated[str | None, flag("--position", "TEXT", "Moves, FEN or OBF. Without it, the start.")]
 PositionFile = Annotated[str | None, flag("--file", "FILE", "A position a line; - is standard input.")]
 MoveTime = Annotated[str | None, flag("--move-time", "TIME", "A limit for each move, such as 100ms.")]
-Clock = Annotated[str | None, flag("--clock", "TIME+TIME", "A base time and an increment, such as 5m+3s.")]
+Clock = Annotated[
+    str | None, flag("--clock", "TIME+TIME", "A base time and an increment, as in 5m+3s, or 40/60s for 40 moves.")
+]
 Threads = Annotated[int | None, number("Search on this many cores.  [default: 1]", min=1, max=MOST_THREADS)]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
 Database = Annotated[str | None, setting("--db", "PATH", "A SQLite file, or postgresql://…  [default: plyhall.db]")]
@@ -65,8 +67,6 @@ Encoding = Annotated[
 MostPositions = Annotated[int, number("Give up on a search after this many positions.", min=1)]
 EngineLog = Annotated[Path | None, flag("--engine-log", "FILE", "Add each engine's dialogue to this file.")]
 
-_UNITS_MS = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
-_LONGEST_MS = 30 * _UNITS_MS["d"]
 _LONGEST_TEXT = 200  # characters of a name, an id or a token in a request
 
 
@@ -194,14 +194,8 @@ def read_token(text: str | None, where: str) -> str | None:
 
 
 def read_duration(text: str, where: str, least_ms: int = 1) -> int:
-    typed = text.strip().lower()
-    found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+)\s*([a-z]*)", typed)
-    if not found or (found[2] not in _UNITS_MS and typed != "0"):
-        raise WrongUsage(f"{where}: {quoted(text)} is not a time with a unit, such as 100ms, 3s or 5m")
-    ms = round(float(found[1]) * _UNITS_MS.get(found[2], 0))
-    if not least_ms <= ms <= _LONGEST_MS:
-        raise WrongUsage(f"{where}: {quoted(text)} is not between {least_ms}ms and 30d")
-    return ms
+    with as_wrong_usage(BadTime, where):
+        return read_duration_ms(text, least_ms)
 
 
 def read_time(move_time: str | None, clock: str | None) -> "TimeControl | None":
@@ -213,13 +207,8 @@ def read_time(move_time: str | None, clock: str | None) -> "TimeControl | None":
         return timecontrol.MoveTime(move_ms=read_duration(move_time, "--move-time"))
     if clock is None:
         return None
-    if bare := re.fullmatch(r"\s*([0-9.]+)\s*\+\s*([0-9.]+)\s*", clock):
-        base, increment = bare.groups()
-        raise WrongUsage(f"--clock needs units, since tools disagree: {base}m+{increment}s or {base}s+{increment}s")
-    base, _, increment = clock.partition("+")
-    return timecontrol.Budget(
-        base_ms=read_duration(base, "--clock"), increment_ms=read_duration(increment or "0", "--clock", least_ms=0)
-    )
+    with as_wrong_usage(BadTime, "--clock"):
+        return timecontrol.read_time(read_clock(clock))
 
 
 def read_file(path: Path | None, most_bytes: int) -> bytes:

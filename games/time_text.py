@@ -6,7 +6,7 @@ from .errors import quoted
 
 _UNITS_MS = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
 _LONGEST_MS = 30 * _UNITS_MS["d"]
-_LONGEST_PERIOD = 1000  # moves
+LONGEST_PERIOD = 1000  # moves
 
 
 class BadTime(ValueError):
@@ -29,8 +29,8 @@ def read_clock(text: str) -> dict[str, int]:
     head, slash, rest = (part.strip() for part in text.rpartition("/"))
     if slash and rest.lower() == "move":
         return {"move_ms": read_duration_ms(head)}
-    if slash and not (re.fullmatch("[0-9]{1,4}", head) and 1 <= int(head) <= _LONGEST_PERIOD):
-        raise BadTime(f"{quoted(text)} must begin with 1 to {_LONGEST_PERIOD:,} moves, as in 40/60s or 40/60s+1s")
+    if slash and not (re.fullmatch("[0-9]{1,4}", head) and 1 <= int(head) <= LONGEST_PERIOD):
+        raise BadTime(f"{quoted(text)} must begin with 1 to {LONGEST_PERIOD:,} moves, as in 40/60s or 40/60s+1s")
     if bare := re.fullmatch(r"([0-9.]{1,20})\s*\+\s*([0-9.]{1,20})", rest):
         in_minutes, in_seconds = (f"{head}{slash}{bare[1]}{unit}+{bare[2]}s" for unit in "ms")
         raise BadTime(f"it needs units, since tools disagree: {in_minutes} or {in_seconds}")

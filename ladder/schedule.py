@@ -5,7 +5,7 @@ A *fixture* is one scheduled match. A *pair* is the fixtures that play one openi
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from math import comb
 
@@ -28,6 +28,7 @@ class Entrant:
     bot: str | None = None  # what a worker is to run, from the bundle `files`
     files: str | None = None
     submitted: bool = False  # whether it was handed in, and so is not the organiser's to list
+    time: dict[str, int] | None = field(default=None, hash=False)  # its own clock, in place of the ladder's
 
 
 read_entrants = TypeAdapter(list[Entrant]).validate_python  # from the JSON in which they are stored
@@ -50,6 +51,22 @@ def count_groups(entrants: Sequence[Entrant], seats: int) -> int:
     fixed = sum(each.current and each.fixed for each in entrants)
     others = sum(each.current and not each.fixed for each in entrants)
     return others * comb(fixed, seats - 1) if fixed else comb(others, seats)
+
+
+def all_against_all(count: int) -> list[list[tuple[int, int]]]:
+    """Arrange every two of `count` entrants in rounds, each two by seat. These are Berger's tables.
+
+    The last entrant stays put, and the others stand in a circle, across which they are paired. Each has the first seat
+    as often as the second, give or take one. With an odd count, whoever would meet the last sits the round out.
+    """
+    circle = count - 1 + count % 2
+    rounds = []
+    for number in range(circle):
+        top = number * (circle + 1) // 2 % circle
+        with_last = [] if count % 2 else [(circle, top) if number % 2 else (top, circle)]
+        across = [((top + step) % circle, (top - step) % circle) for step in range(1, circle // 2 + 1)]
+        rounds.append(with_last + across)
+    return rounds
 
 
 class Schedule:

@@ -53,6 +53,12 @@ class LadderSettings:
             raise BadLadder("an SPRT needs exactly two bots, a game for two rivals, and a ladder that can end")
         if (self.standing or more_may_come) and 0 < sum(each.fixed for each in entrants) < self.seats - 1:
             raise BadLadder(f"{self.game} needs at least {self.seats - 1} fixed opponents, or none")
+        if self.draw_score is not None and (self.seats != 2 or not self.rated):
+            raise BadLadder(f"a draw by score needs a game for two rivals, and {self.game} is not one")
+        if self.draw_score is not None and self.win_score is not None and self.draw_score >= self.win_score:
+            raise BadLadder("the score for a draw must be less than the score for a win")
+        if self.time is None and any(each.time for each in entrants):
+            raise BadLadder("a bot can have a clock of its own only in a ladder that has one")
         size = self.size(entrants)
         if size == 0 and not more_may_come:
             raise BadLadder(f"{self.game} needs at least {self.seats} bots, as in --bot search --bot random")

@@ -8,7 +8,7 @@ from ..games.catalog import fault_in_game
 from ..games.contract import chances_of
 from .match import MatchRecord, PlyRecord, Result
 from .pgn.comments import BLANK
-from .pgn.tags import UNKNOWN, player_tags, read_time_control, started_at
+from .pgn.tags import UNKNOWN, player_tags, read_times, started_at
 from .sizes import Unreadable
 
 
@@ -72,13 +72,15 @@ def imported_record(
     tags: dict[str, str],
     plies: list[PlyRecord] | None = None,
 ) -> MatchRecord:
+    time, times = read_times(tags, game.id, game.seats)
     return MatchRecord(
         match="",
         game=game.id,
         rules_version=game.rules_version,
         players=players_in(tags, game),
         versions=[None] * game.seats,
-        time=read_time_control(tags.get("TimeControl", "")),
+        time=time,
+        times=times,
         rated=False,
         ladder=None,
         seed=None,

@@ -14,6 +14,7 @@ from ..games.contract import is_over
 from ..games.errors import quoted
 from ..games.lines import end_of
 from ..games.state import MOST_SEATS
+from ..games.time_text import LONGEST_PERIOD
 from .imported import ReadMatch, Refusal, loaded_game, refusal, with_rolls_marked
 from .match import MatchRecord, PlyRecord, timestamp
 from .results import by_rules
@@ -129,10 +130,14 @@ def _check_numbers(record: MatchRecord) -> None:
     _require(all(map(_is_plain, record.utilities or ())), "utilities", "finite, and within 64 bits")
     _require(all(score in (0, 0.5, 1) for score in record.scores or ()), "scores", "1, 0.5 or 0")
     _require(record.scores is None or record.reason is not None, "scores", "null while there is no reason")
-    if (time := record.time) is not None:
-        shaped = time.keys() in ({"move_ms"}, {"base_ms", "increment_ms"})
-        _require(shaped, "time", "{move_ms}, {base_ms, increment_ms} or null")
+    for time in record.times or ([] if record.time is None else [record.time]):
+        shaped = time.keys() in ({"move_ms"}, {"base_ms", "increment_ms"}, {"base_ms", "increment_ms", "moves"})
+        _require(shaped, "time", "{move_ms}, {base_ms, increment_ms}, the same with moves, or null")
         _require(all(ms >= 0 and _fits(ms) for ms in time.values()), "time", "from 0, and within 64 bits")
+        _require(1 <= time.get("moves", 1) <= LONGEST_PERIOD, "the moves of a time", f"from 1 to {LONGEST_PERIOD:,}")
+    if record.times is not None:
+        fits = len(record.times) == len(record.players) and record.times[0] == record.time
+        _require(fits, "times", "as many as the players, and begin with `time`")
 
 
 def _check_ply(ply: PlyRecord) -> None:

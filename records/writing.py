@@ -24,7 +24,7 @@ def _write_json(record: MatchRecord) -> str:
 
 
 def _write_csv(record: MatchRecord) -> str:
-    time = record.time and write_time_control(record.time)
+    time = record.time and " | ".join(map(write_time_control, record.times or [record.time]))
     return csv_row(
         [
             *(record.match, record.game, record.source, *occasion(record).values()),

@@ -13,7 +13,7 @@ from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..turn import Answer, Forfeit, Turn
 
-_QUIT_S = 0.5
+QUIT_S = 0.5
 _KING_TAKES_ROOK = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}
 
 _numbers = itertools.count(1)
@@ -53,7 +53,7 @@ class Engine(BotProcess):
             raise self.illegal(answer.move, turn, self.last_words())
         return replace(answer, move=move)
 
-    async def close(self, patience_s: float = _QUIT_S) -> None:
+    async def close(self, patience_s: float = QUIT_S) -> None:
         if self._child is not None:
             self.send("quit")
         await super().close(0 if self._busy else patience_s)

@@ -3,13 +3,19 @@
 import asyncio
 import itertools
 import re
+import time
+from contextlib import suppress
+from dataclasses import replace
 
+from ...games import load_game
+from ...games.contract import is_over
+from ...games.lines import end_of
 from ...protocol.info import Info
 from ..search.deepening import SHOWN_WIN
 from ..spec import BotSpec
 from ..turn import Answer, Turn
 from ..uci.options import BadOption, Option, find_option, read_option
-from .engine import Engine
+from .engine import QUIT_S, Engine
 
 # Sound engines overrun `movetime` by up to 25 ms, so they are asked for that much less.
 _OVERRUN_MS = 25
@@ -20,9 +26,12 @@ _SCORE_FIELDS = ["score", "win_in", "bound"]
 class UciEngine(Engine):
     protocol = "uci"
     sides = ("w", "b")
+    _pondered: Turn | None = None  # the position of the latest `go ponder`, with the expected reply made
+    _reading: asyncio.Task[Answer] | None = None  # what it says in that search
 
     async def greet(self) -> None:
         self._searching, self._owed_readyok = False, 0
+        self._expected: list[str] = []  # its latest move, and the reply that it named
         self.send(self.protocol)
         offered: dict[str, Option] = {}
         while (line := (await self.read()).strip()) != f"{self.protocol}ok":
@@ -32,6 +41,7 @@ class UciEngine(Engine):
             settings = _settings(self.spec, list(offered.values()))
         except BadOption as error:
             raise self.forfeit(str(error)) from None
+        self._may_ponder = self.spec.ponder and _ponder_value(settings) == "true"
         for name, value in settings.items():
             self.send(f"setoption name {name}" + ("" if value is None else f" value {value}"))
         self._ask_if_ready()
@@ -53,19 +63,44 @@ class UciEngine(Engine):
                 self._owed_readyok -= 1
 
     async def choose(self, turn: Turn) -> Answer:
-        await self._wait_until_ready()
+        started_s, was_pondering, self._is_pondering = time.perf_counter(), self._is_pondering, False
+        if was_pondering and self._searching and _is_same_position(turn, self._pondered):
+            self.send("ponderhit")
+        else:
+            await self.interrupt()
+            await self._wait_until_ready()
+            if was_pondering:  # to stop took some of its own time
+                turn = turn.after((time.perf_counter() - started_s) * 1000)
+            self._search(turn)
+        # An engine that is given the clocks manages them itself. Any other is stopped when its time is up.
+        if turn.hard_ms is None or self._manages_time(turn):
+            return await self._answer()
+        reminder = asyncio.get_running_loop().call_later(turn.hard_ms / 1000, self.send, "stop")
+        try:
+            return await self._answer()
+        finally:
+            reminder.cancel()
+
+    async def ponder(self, turn: Turn) -> None:
+        """It searches as if the reply that it expects had been made, if that is legal and leaves it a move."""
+        expected, self._expected = self._expected, []
+        if self._is_pondering or not (self._may_ponder and expected and turn.moves[-1:] == expected[:1]):
+            return
+        pondered = replace(turn, moves=[*turn.moves, expected[1]])
+        if expected[1] not in turn.legal or _has_ended(pondered):
+            return
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._wait_until_ready(), self.stop_s)
+            self._is_pondering, self._pondered = True, pondered
+            self._search(pondered)
+            self._reading = asyncio.create_task(self._best_move())
+            self._reading.add_done_callback(lambda task: task.cancelled() or task.exception())  # `ready` shows a crash
+
+    def _search(self, turn: Turn) -> None:
         start = "startpos" if turn.start is None else f"fen {turn.start}"
         self.send(f"position {start} moves {' '.join(turn.moves)}" if turn.moves else f"position {start}")
         self.send(self._go(turn))
         self._searching = True
-        # An engine that is given the clocks manages them itself. Any other is stopped when its time is up.
-        if turn.hard_ms is None or self._manages_time(turn):
-            return await self._best_move()
-        reminder = asyncio.get_running_loop().call_later(turn.hard_ms / 1000, self.send, "stop")
-        try:
-            return await self._best_move()
-        finally:
-            reminder.cancel()
 
     def _manages_time(self, turn: Turn) -> bool:
         return turn.clocks_ms is not None and not self.spec.limits_itself
@@ -75,11 +110,19 @@ class UciEngine(Engine):
         if turn.clocks_ms is not None and self._manages_time(turn):
             for side, left_ms in zip(self.sides, turn.clocks_ms, strict=True):
                 limits[f"{side}time"] = _less_overrun(left_ms)
-            limits |= {f"{side}inc": turn.increment_ms for side in self.sides}
+            for side, increment_ms in zip(self.sides, turn.increments_ms or (0, 0), strict=True):
+                limits[f"{side}inc"] = increment_ms
+            limits["movestogo"] = turn.moves_to_go
         elif turn.budget_ms is not None and self.spec.depth is None and self.spec.nodes is None:
             # The host's own reserve covers part of the overrun.
             limits["movetime"] = _less_overrun(turn.budget_ms, _OVERRUN_MS // 2)
-        return " ".join(["go", *(f"{name} {value}" for name, value in limits.items() if value is not None)])
+        go = "go ponder" if turn.ponder else "go"
+        return " ".join([go, *(f"{name} {value}" for name, value in limits.items() if value is not None)])
+
+    async def _answer(self) -> Answer:
+        """Wait for the end of the present search."""
+        reading, self._reading = self._reading, None
+        return await (reading or self._best_move())
 
     async def _best_move(self) -> Answer:
         info = SearchInfo()
@@ -90,15 +133,26 @@ class UciEngine(Engine):
                     info.add(line)
                 case ["bestmove", *rest]:
                     self._searching = False
+                    self._expected = [rest[0].lower(), rest[2].lower()] if rest[1:2] == ["ponder"] and rest[2:] else []
                     self._ask_if_ready()  # Its answer marks the end of this search, and comes on the opponent's time.
                     return Answer(rest[0] if rest else "", info.report())
 
     async def interrupt(self) -> bool:
-        if not self._searching:
+        if not (self._searching or self._reading):
             return False
-        self.send("stop")
-        await self._best_move()
+        if self._searching:
+            self.send("stop")
+        await self._answer()
+        self._expected = []
         return True
+
+    async def close(self, patience_s: float = QUIT_S) -> None:
+        if self._is_pondering and self._searching:
+            self.send("stop")
+        if (reading := self._reading) is not None:
+            self._reading = None
+            reading.cancel()
+        await super().close(patience_s)
 
 
 class UgiEngine(UciEngine):
@@ -106,9 +160,25 @@ class UgiEngine(UciEngine):
     sides = ("p1", "p2")
 
 
+def _is_same_position(turn: Turn, other: Turn | None) -> bool:
+    return other is not None and (turn.match, turn.moves) == (other.match, other.moves)
+
+
+def _has_ended(turn: Turn) -> bool:
+    """A user's rules are not asked, since they may be slow, and every match shares the loop."""
+    game = load_game(turn.game)
+    return game.file is None and is_over(end_of(game.start(turn.start), turn.moves))
+
+
+def _ponder_value(settings: dict[str, str | None]) -> str | None:
+    return next((value for name, value in settings.items() if name.lower() == "ponder"), None)
+
+
 def _settings(spec: BotSpec, offered: list[Option]) -> dict[str, str | None]:
     """The options to send, as the engine spells them. Raises `BadOption`."""
     wanted: dict[str, str | None] = {} if spec.hash is None else {"Hash": str(spec.hash)}
+    if any(each.name.lower() == "ponder" and (spec.ponder or each.is_on) for each in offered):
+        wanted["Ponder"] = "true" if spec.ponder else "false"  # it shares out its time by this
     wanted |= spec.engine_options
     if not offered:  # It may still take some, and there is nothing to check them against.
         return wanted

@@ -35,31 +35,37 @@ class HostedMatch:
         return ((self.answered_s or time.perf_counter()) - self.heard_s) * 1000
 
     def turn(self, event: events.State | events.Moved, waited_ms: float, sharing: int) -> Turn:
-        """The turn that `event` began `waited_ms` ago. It is one of `sharing` turns that wait for one process."""
+        """The turn that `event` began `waited_ms` ago. It is one of `sharing` turns that wait for one process.
+
+        If the move is an opponent's, the times are those that the bot will have for its own next move.
+        """
         state = self.state
         turn = Turn(state.match, state.game, state.start, self.moves[: event.ply], event.legal, self.seat)
-        turn = replace(turn, skill=self._spec.skill)
+        turn = replace(turn, skill=self._spec.skill, ponder=event.turn != self.seat)
         clocks_ms = list(event.clocks_ms or ())
         left_ms = max(0, clocks_ms[self.seat] - waited_ms) if clocks_ms else 0
         if clocks_ms and self._needs_fallback:
             turn = replace(turn, fallback_ms=timing.for_one_move(left_ms).cutoff_ms)
         if isinstance(state.time, Budget):
             clocks_ms[self.seat] = round(left_ms)
-            turn = replace(turn, clocks_ms=clocks_ms, increment_ms=state.time.increment_ms)
+            controls = state.times or [state.time] * len(clocks_ms)
+            increments_ms = [each.increment_ms if isinstance(each, Budget) else 0 for each in controls]
+            moves_to_go = event.moves_to_go[self.seat] if event.moves_to_go else None
+            turn = replace(turn, clocks_ms=clocks_ms, increments_ms=increments_ms, moves_to_go=moves_to_go)
 
-        budget = self._budget(left_ms, event.ply)
+        budget = self._budget(left_ms, event.ply, turn.moves_to_go)
         if budget is None:
             return turn
         longest_ms = min(budget.hard_ms, self._spec.ms or budget.hard_ms) / sharing
-        if len(turn.legal) == 1 and not isinstance(state.time, MoveTime):
+        if len(turn.legal) == 1 and not (turn.ponder or isinstance(state.time, MoveTime)):
             longest_ms *= _FORCED_SHARE
         return turn.within(budget.at_most(longest_ms))
 
-    def _budget(self, left_ms: float, ply: int) -> timing.TimeBudget | None:
+    def _budget(self, left_ms: float, ply: int, moves_to_go: int | None) -> timing.TimeBudget | None:
         """None if there is no clock, and the bot stops at a depth or a count of nodes."""
         control, spec = self.state.time, self._spec
         if isinstance(control, MoveTime):
             return timing.for_one_move(left_ms)
         if isinstance(control, Budget):
-            return timing.from_clock(left_ms, control.increment_ms, self._most_plies - ply)
+            return timing.from_clock(left_ms, control.increment_ms, self._most_plies - ply, moves_to_go)
         return None if spec.ms is None and spec.limits_itself else timing.fixed(spec.ms or timing.UNTIMED_MS)

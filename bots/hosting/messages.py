@@ -5,6 +5,7 @@ weights. It also says whether the worker is confined. reports.py checks what the
 
     the host sends    the worker answers
     a `Turn`          a `WorkerReport` for each better move, and then one that is `done`
+    one to `ponder`   only the one that is `done`, with no move
     STOP              nothing, but it ends the present turn early
     FORGET            a `WorkerReport` that is `done`, which shows that it has started, and has its `misfits`
 """

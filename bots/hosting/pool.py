@@ -121,6 +121,20 @@ class WorkerPool:
         finally:
             slot.waiting.pop(match, None)
 
+    def ponder(self, match: str, turn: Turn) -> None:
+        """Let the match's process think on an opponent's turn, unless it has a move to make."""
+
+        async def ponder(slot: Slot) -> None:
+            async with slot.lock:
+                with suppress(Forfeit):  # its next turn meets the same failure, and reports it
+                    if not slot.process.ready:
+                        await slot.process.prepare(fresh=False)
+                    if match in slot.matches and not slot.waiting:
+                        await slot.process.ponder(turn)
+
+        if slot := self._slot_of(match):
+            self._run_soon(ponder(slot))
+
     def take_prints(self, match: str, most: int) -> str:
         slot = self._slot_of(match)
         return slot.process.take_prints(most) if slot else ""

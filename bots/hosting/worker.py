@@ -45,6 +45,9 @@ class OwnChooser:
     def forget(self) -> None:
         pass
 
+    def ponder(self, *_: object) -> None:
+        pass
+
     def load_builds(self, _: Mapping[str, str]) -> list[str]:
         return []
 
@@ -69,7 +72,7 @@ class Worker:
     def __init__(self, spec_text: str) -> None:
         self._must_stop = False
         self._interruptible = False
-        self._states: dict[str, tuple[int, State]] = {}  # by match: the latest ply that was replayed, and its state
+        self._states: dict[str, tuple[list[str], State]] = {}  # by match: the moves replayed, and where they lead
         signal.signal(signal.SIGINT, self._on_signal)
         self._host = Parent(self._on_line)
         if STACK_SIGNAL:
@@ -109,7 +112,11 @@ class Worker:
                 self._interruptible = self._spec.kind == "file" or load_game(turn.game).file is not None
                 state = self._state(turn)
                 turn = turn.after((time.perf_counter() - started_s) * 1000)
-                answer = chooser.answer(state, turn, self._report, lambda _: self._must_stop)
+                answer = None
+                if turn.ponder:
+                    chooser.ponder(state, turn, lambda _: self._must_stop)
+                else:
+                    answer = chooser.answer(state, turn, self._report, lambda _: self._must_stop)
             finally:
                 self._interruptible = False
         except Stopped:
@@ -132,15 +139,15 @@ class Worker:
     def _state(self, turn: Turn) -> State:
         """Replaying a long match from its start would cost more than a short turn has, so each step is kept."""
         known = self._states.pop(turn.match, None)
-        ply, state = known or (0, load_game(turn.game).start(turn.start))
-        self._states[turn.match] = ply, state  # at the end, so that the first is the one used longest ago
+        if known is None or turn.moves[: len(known[0])] != known[0]:  # as after a takeback
+            known = [], load_game(turn.game).start(turn.start)
+        moves, state = self._states[turn.match] = known  # at the end, so that the first is the one used longest ago
         if len(self._states) > _REMEMBERED_MATCHES:
             del self._states[next(iter(self._states))]
-        for move in turn.moves[ply:]:
+        for move in turn.moves[len(moves) :]:
             if self._must_stop:
                 raise Stopped
-            ply, state = ply + 1, played(state, move)
-            self._states[turn.match] = ply, state
+            moves, state = self._states[turn.match] = [*moves, move], played(state, move)
         return state
 
     def _on_line(self, line: str) -> None:

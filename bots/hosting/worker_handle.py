@@ -4,9 +4,11 @@ import asyncio
 import json
 import random
 import sys
+import time
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ...games.catalog import added_sources
@@ -35,6 +37,7 @@ class WorkerHandle(BotProcess):
         super().__init__(spec, python_command(worker.__name__, spec.text), None, on_output)
         self._builds = builds or Builds(spec)
         self._translated: set[str] = set()  # the names of the games whose builds its process was given
+        self._searches_ahead = spec.ponder and not spec.chooses_own_moves  # any other is merely left running
         self._misfits: Sequence[str] = ()
         self._is_blameless = False  # whether its process has died where translated code may be the cause
         self._cutoff_s: float | None = None
@@ -79,12 +82,29 @@ class WorkerHandle(BotProcess):
             raise
 
     async def interrupt(self) -> bool:
-        """It has been told to stop already, so this only waits."""
+        self.child.write(STOP)
         while self._busy:
             await self._latest_answer()
         return True
 
+    async def ponder(self, turn: Turn) -> None:
+        """The search looks at every reply, and what it leaves in its table or its tree speeds up the next."""
+        if self._searches_ahead and not self._is_pondering:
+            self.child.write(encode(replace(turn, soft_ms=None, hard_ms=None)))
+            self._is_pondering = True
+
+    async def _after_pondering(self, turn: Turn) -> Turn:
+        """Stop it, on its own time. If it has failed meanwhile, the turn itself shows whether that matters."""
+        started_s, self._busy, self._is_pondering = time.perf_counter(), True, False
+        with suppress(Forfeit):
+            await self.interrupt()
+        if not self.ready:
+            await self.prepare(fresh=False)
+        return turn.after((time.perf_counter() - started_s) * 1000)
+
     async def play(self, turn: Turn) -> Answer:
+        if self._is_pondering:
+            turn = await self._after_pondering(turn)
         try:
             return await self._legal_answer(turn)
         except Forfeit as forfeit:

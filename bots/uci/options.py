@@ -21,6 +21,7 @@ class Option:
     least: int | None = None
     most: int | None = None
     choices: tuple[str, ...] = ()
+    is_on: bool = False  # whether it is a check whose default is true
 
     def checked(self, value: str | None) -> str | None:
         """`value` as the engine spells it, or None for a button. Raises `BadOption`.
@@ -59,6 +60,8 @@ def read_option(line: str) -> Option | None:
     if declared is None:
         return None
     name, kind, rest = declared[1], declared[2].lower(), declared[3]
+    if kind == "check":
+        return Option(name, kind, is_on=rest.lower().split() == ["default", "true"])
     if kind == "combo":
         return Option(name, kind, choices=tuple(each.partition(" default ")[0] for each in rest.split(" var ")[1:]))
     limits = {word: int(number) for word, number in re.findall(rf" (min|max) ({_WHOLE})(?!\S)", rest)}

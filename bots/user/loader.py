@@ -26,10 +26,11 @@ _LACKS = {
 
 
 class MoveClock:
-    """The `clock` that `choose` is given. Every figure is in milliseconds."""
+    """The `clock` that `choose` is given. Every time is in milliseconds."""
 
     def __init__(self, turn: Turn) -> None:
         self.increment_ms = turn.increment_ms
+        self.moves_to_go = turn.moves_to_go
         self._started = time.perf_counter()
         self._budget_ms = UNTIMED_MS if turn.budget_ms is None else turn.budget_ms
         self._total_ms = self._budget_ms if turn.clocks_ms is None else turn.clocks_ms[turn.seat]

@@ -49,6 +49,8 @@ def command(
         options.read_bot(bot, each)
     if not (games or isinstance(spec.weights, bool)):
         raise WrongUsage("weights belong to one game's rules, so name its file too, with --game")
+    if spec.clock and not (supervised and ladder):
+        raise WrongUsage("clock= is for a bot that is given to `plyhall ladder`; here the match has the clock")
     name = options.bot_name(spec) if name is None else options.read_name(name, "--name")
     token = options.read_token(token, "--token")
     ladder = ladder and options.read_name(ladder, "--ladder")

@@ -52,7 +52,8 @@ def _play(organiser: Organiser, as_json: bool) -> None:
     request, game, size = organiser.request, organiser.game, organiser.size
     warn_if_interpreted()
     amount = "any number of" if size is None else f"{'at most ' if request.sprt else ''}{size:,}"
-    note(f"Ladder {request.name}: {amount} matches of {game.id}, {request.time or 'no clock'}")
+    odds = [f"{each.name} has {each.time}" for each in request.entrants if each.time not in (None, request.time)]
+    note("; ".join([f"Ladder {request.name}: {amount} matches of {game.id}, {request.time or 'no clock'}", *odds]))
     try:
         with redirect_stdout(sys.stderr), organiser.progress:
             run(organiser.run(), wind_down=organiser.wind_down)

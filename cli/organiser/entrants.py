@@ -17,6 +17,7 @@ from ...processes.sandbox.confinement import DEFAULT_MEMORY_MIB
 from ...protocol import constants, requests
 from ...protocol.maps import RosterMember
 from ...protocol.names import loose_key
+from ...protocol.timecontrol import read_time
 from ...records.submissions.matching import Roster
 from ...records.submissions.zips import CannotUnpack
 from .. import options
@@ -87,9 +88,12 @@ class Entrants:
     def has_local(self) -> bool:
         return bool(self.specs or self.classes)
 
-    def most_cores(self) -> int:
-        """The most that any local bot thinks with."""
-        return max((spec.core_limit for spec in (*self.specs.values(), *self.classes.values())), default=1)
+    def cores_for_a_match(self, handed_in: BotSpec | None = None) -> int:
+        """The most that the local bots of one match think with at once. If any ponders, all may think together."""
+        seats, shared = self._game.seats, [*self.classes.values(), *([handed_in] if handed_in else [])]
+        specs = [*self.specs.values(), *shared * seats]
+        limits = sorted((spec.core_limit for spec in specs), reverse=True)
+        return sum(limits[: seats if any(spec.ponder for spec in specs) else 1]) or 1
 
     def _read(self, text: str, rules: BotRules) -> BotSpec:
         spec = options.read_bot(text, self._game)
@@ -171,8 +175,9 @@ class Entrants:
         self.remote = self.remote + [name for name in names if loose_key(name) not in here]
 
     def listing(self) -> list[requests.Entrant]:
+        times = {name: read_time(spec.clock) for name, spec in self.specs.items()}
         local = [
-            requests.Entrant(name=name, version=version, fixed=name in self._fixed_names)
+            requests.Entrant(name=name, version=version, fixed=name in self._fixed_names, time=times.get(name))
             for name, version in self.versions.items()
         ]
         return sorted([*local, *(requests.Entrant(name=name) for name in self.remote)], key=lambda each: each.fixed)

@@ -7,7 +7,7 @@ import time
 from ...games import Game
 from ...games.contract import chances_of
 from ...games.random_play import playout
-from ...protocol import Budget, MoveTime, events, requests
+from ...protocol import MoveTime, TimeControl, events, requests
 from ..terminal.output import plain, print_json
 
 _LONGEST_MATCH = 140  # plies. Random play in chess goes on far longer than real play does.
@@ -19,7 +19,7 @@ _SAMPLING_S = 1
 def print_estimate(request: requests.OpenLadder, game: Game, left: events.LadderPlan, as_json: bool) -> None:
     meetings = [([left.entrants[index] for index in group], count) for count, *group in left.meetings]
     size = sum(count for _, count in meetings)
-    hours = _hours(request, game, size)
+    hours = _hours(request, game, meetings)
     if as_json:
         figures = {"name": request.name, "games": size, "played": left.played, "hours": hours and round(hours, 4)}
         return print_json(figures | {"meetings": [{"players": names, "games": count} for names, count in meetings]})
@@ -32,17 +32,21 @@ def print_estimate(request: requests.OpenLadder, game: Game, left: events.Ladder
         print(f"{left.played:>6,}  played already")
 
 
-def _hours(request: requests.OpenLadder, game: Game, size: int) -> float | None:
+def _hours(request: requests.OpenLadder, game: Game, meetings: list[tuple[list[str], int]]) -> float | None:
     """Estimate the time for bots that use all of theirs, in matches as long as random play makes them."""
-    if request.time is None:
+    if (common := request.time) is None:
         return None
-    plies = min(_usual_length(game), request.most_plies or math.inf)
-    match request.time:
-        case MoveTime():
-            match_ms = plies * request.time.move_ms
-        case Budget():
-            match_ms = game.seats * request.time.base_ms + plies * request.time.increment_ms
-    return size * match_ms / (request.concurrency or 1) / 3_600_000
+    moves = min(_usual_length(game), request.most_plies or math.inf) / game.seats
+    own = {each.name: each.time for each in request.entrants}
+    ms = sum(count * _thinking_ms(own.get(name) or common, moves) for names, count in meetings for name in names)
+    return ms / (request.concurrency or 1) / 3_600_000
+
+
+def _thinking_ms(time: TimeControl, moves: float) -> float:
+    if isinstance(time, MoveTime):
+        return moves * time.move_ms
+    periods = moves / time.moves if time.moves else 1
+    return max(periods, 1) * time.base_ms + moves * time.increment_ms
 
 
 def _usual_length(game: Game) -> float:

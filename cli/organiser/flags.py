@@ -17,9 +17,11 @@ from ...bots.portable import require_portable
 from ...bots.spec import BotSpec, split_options
 from ...games import Game
 from ...games.errors import quoted
+from ...ladder.settings import DEFAULT_DRAW_PLIES
 from ...ladder.sprt import ELO_LIMITS, Sprt
 from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, name_key
+from ...protocol.timecontrol import TimeControl, read_time
 from ...server.ladders.open_request import entrants_of, require_anchor, settings_of
 from .. import moments, options
 from ..connect.source import read_source
@@ -33,6 +35,7 @@ from .shipping import portable_options
 
 _PAIRS = 10
 _PAIRS_HELP = f"Pairs for each pairing.  [default: {_PAIRS}]"
+_DRAW_PLIES_HELP = f"For how many plies they must agree.  [default: {DEFAULT_DRAW_PLIES}]"
 _PAIRS_IN_A_TEST = 20_000
 _REMOTE_CONCURRENCY = 100  # where no bot runs on this machine
 _MEMORY_MIB = range(32, 10**7 + 1)
@@ -65,7 +68,15 @@ class LadderFlags:
     )
     seed: Annotated[int | None, number("For the openings.  [default: from the name]", min=0, max=2**53 - 1)] = None
     openings: Annotated[Path | None, flag("--openings", "FILE", "PGN, EPD, or a line of moves each.")] = None
+    opening_order: Annotated[
+        str, flag("--opening-order", "sequential|random", "Of that file; random follows from --seed.")
+    ] = "sequential"
     win_score: Annotated[float | None, number("A win once both bots agree on such a lead.", min=1e-9, max=1e30)] = None
+    draw_score: Annotated[float | None, number("A draw once both bots agree on no larger a lead.", min=0, max=1e30)] = (
+        None
+    )
+    draw_plies: Annotated[int | None, number(_DRAW_PLIES_HELP, min=2, max=constants.MOVES)] = None
+    draw_after: Annotated[int | None, number("Plies before such agreement counts.", min=0, max=constants.MOVES)] = None
     max_plies: Annotated[int | None, number("A draw at this length.", min=1, max=constants.MOVES)] = None
     memory: Annotated[
         str | None, flag("--memory", "SIZE", "For each local bot, such as 512M.  [default: 1G in a folder]")
@@ -94,6 +105,12 @@ class LadderFlags:
             raise WrongUsage("a standing ladder never ends, so it has no --dry-run")
         if self.win_score is not None and math.isnan(self.win_score):
             raise WrongUsage("--win-score needs a number, such as 900")
+        if self.draw_score is not None and math.isnan(self.draw_score):
+            raise WrongUsage("--draw-score needs a number, such as 10")
+        if self.draw_score is None and (self.draw_plies or self.draw_after):
+            raise WrongUsage("--draw-plies and --draw-after are for a ladder with --draw-score")
+        if self.opening_order not in ("sequential", "random"):
+            raise WrongUsage(f"--opening-order is sequential or random, not {quoted(self.opening_order)}")
         if not self.submissions and (self.submission_options or self.deadline or self.per_day):
             raise WrongUsage("--deadline, --per-day and --submission-options are for a ladder with --submissions")
         if self.submissions and not self.detach:
@@ -120,7 +137,7 @@ def read_organiser(flags: LadderFlags, scratch: Path) -> Organiser:
             size = settings_of(request, game).size(entrants_of(request))
             if not (flags.standing or flags.submissions or entrants.classes):  # whose names may come from the roster
                 require_anchor(request)
-    openings = OpeningSupply(game, request, flags.openings)
+    openings = OpeningSupply(game, request, flags.openings, shuffled=flags.opening_order == "random")
     if openings.has_boards() and any(each.kind == "gtp" for each in entrants.specs.values()):
         raise WrongUsage("a GTP engine cannot be given a board; write the openings as lines of moves")
     source = read_source(flags.context, flags.db, flags.server, admin_token=flags.admin_token)
@@ -128,14 +145,27 @@ def read_organiser(flags: LadderFlags, scratch: Path) -> Organiser:
     return Organiser(source, game, request, size, entrants, openings, flags.roster, engine_log)
 
 
+def _read_time(flags: LadderFlags, entrants: Entrants) -> TimeControl | None:
+    """It may be left out if every bot has a clock of its own, or if none needs any."""
+    if (time := options.read_time(flags.move_time, flags.clock)) is not None:
+        return time
+    specs = list(entrants.specs.values())
+    if not (flags.standing or flags.roster or flags.submissions or entrants.remote):
+        if specs and all(each.clock for each in specs):
+            return read_time(specs[0].clock)
+        if any(each.clock for each in specs):
+            raise WrongUsage("give --clock or --move-time too, for the bots that have no clock= of their own")
+        if all(each.limits_itself for each in specs):
+            return None
+    raise WrongUsage("give --move-time 100ms or --clock 10s+100ms, or give every bot depth= or nodes=")
+
+
 def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: BotRules) -> requests.OpenLadder:
-    time = options.read_time(flags.move_time, flags.clock)
-    all_are_local = not (flags.standing or flags.roster or flags.submissions or entrants.remote)
-    if time is None and not (all_are_local and all(each.limits_itself for each in entrants.specs.values())):
-        raise WrongUsage("give --move-time 100ms or --clock 10s+100ms, or give every bot depth= or nodes=")
+    time = _read_time(flags, entrants)
     name = options.read_name(flags.name or _default_name(game), "--name")
     pairs = flags.pairs or (_PAIRS_IN_A_TEST if flags.sprt else _PAIRS)
     shared = _read_submission_options(flags, game, rules)
+    cores = entrants.cores_for_a_match(shared)
     return requests.OpenLadder(
         name=name,
         game=game.id,
@@ -148,13 +178,16 @@ def _read_request(flags: LadderFlags, game: Game, entrants: Entrants, rules: Bot
         sprt=None if flags.sprt is None else _read_sprt(flags.sprt),
         win_score=flags.win_score,
         most_plies=flags.max_plies,
+        draw_score=flags.draw_score,
+        draw_plies=flags.draw_plies,
+        draw_after=flags.draw_after or 0,
         public=flags.public,
         conditions={"memory": str(rules.memory_mib or "unset"), "require": rules.requires or "unset"},
         anchor=None if flags.anchor is None else _read_anchor(flags.anchor),
-        concurrency=flags.concurrency if flags.detach else _concurrency(flags.concurrency, entrants),
+        concurrency=flags.concurrency if flags.detach else _concurrency(flags.concurrency, entrants, cores),
         detach=flags.detach,
         choose_openings=flags.detach and flags.openings is None,
-        cores=min(max(entrants.most_cores(), shared.core_limit if shared else 1), constants.WORKER_SLOTS),
+        cores=min(cores, constants.WORKER_SLOTS),
         submissions=None if shared is None else _read_intake(flags, shared),
     )
 
@@ -173,11 +206,11 @@ def _read_intake(flags: LadderFlags, shared: BotSpec) -> requests.Intake:
     return requests.Intake(options=options.for_the_wire(shared.text), deadline_ms=deadline_ms, per_day=flags.per_day)
 
 
-def _concurrency(given: int | None, entrants: Entrants) -> int:
-    """By default a match has the cores of the bot that needs most, and one more for the server and the hosts."""
+def _concurrency(given: int | None, entrants: Entrants, each: int) -> int:
+    """By default a match has the cores that `each` needs, and one more for the server and the hosts."""
     if not entrants.has_local():
         return given or _REMOTE_CONCURRENCY
-    cores, each = os.cpu_count() or 1, entrants.most_cores()
+    cores = os.cpu_count() or 1
     matches = given or max(1, cores // (each + 1))
     if each > 1 and matches * each > cores:
         note(f"The bots may think with {matches * each} threads at once, and this machine has {cores} cores.")

@@ -22,11 +22,12 @@ _BATCH_S = 0.5  # so that play begins soon, however slow the rules
 class OpeningSupply:
     """Gives the openings in batches. `resume` and `next_batch` run the game's rules, so they are for the background."""
 
-    def __init__(self, game: Game, request: requests.OpenLadder, file: Path | None) -> None:
+    def __init__(self, game: Game, request: requests.OpenLadder, file: Path | None, shuffled: bool = False) -> None:
         self.wanted = request.pairs or STANDING_OPENINGS
         self.is_searched = file is None and not takes_seed(game)
         self._game = game
         self._seed = request.seed
+        self._shuffled = shuffled
         self._from_file = None if file is None else self._read(file, warn_if_short=request.pairs is not None)
         self._taken = 0
         self._rest = self._after([])
@@ -35,7 +36,7 @@ class OpeningSupply:
         data = options.read_file(file, LARGEST_FILE_BYTES)
         note(f"Reading the openings in {file}.")
         with as_wrong_usage(GameError, str(file)):
-            setups = read_openings(self._game, data, self.wanted)
+            setups = read_openings(self._game, data, self.wanted, self._seed if self._shuffled else None)
         if warn_if_short and len(setups) < self.wanted:
             note(f"{file} has only {len(setups):,} openings, so after that many pairs they are used again.")
         return [requests.Opening(start=each.start, moves=list(each.moves)) for each in setups]

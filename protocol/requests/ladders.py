@@ -30,6 +30,7 @@ class Entrant(Part):
     name: Name
     version: Word | None = None  # None for one that connects from elsewhere
     fixed: bool = False
+    time: TimeControl | None = None  # its own clock, in place of the ladder's
     bot: Annotated[str, Field(max_length=1000, pattern="^[^\\x00]+$")] | None = None  # what a worker is to run
     files: Digest | None = None  # the bundle that `bot` refers to
 
@@ -75,6 +76,9 @@ class OpenLadder(Request, role=Role.ORGANISER):
     sprt: Sprt | None = None
     win_score: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     most_plies: Annotated[int, Field(ge=1, le=constants.MOVES)] | None = None
+    draw_score: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    draw_plies: Annotated[int, Field(ge=2, le=constants.MOVES)] | None = None
+    draw_after: Annotated[int, Field(ge=0, le=constants.MOVES)] = 0
     public: bool = False
     conditions: Annotated[dict[Word, Word], Field(max_length=20)] = {}
     anchor: Anchor | None = None

@@ -23,7 +23,8 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _DATE = re.compile(r"([0-9]{4}|\?{4})(?:[-./]([0-9]{1,2}|\?\?)(?:[-./]([0-9]{1,2}|\?\?))?)?")
 _TIME_OF_DAY = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 _SECONDS = r"([0-9]{1,7}(?:\.[0-9]{1,3})?)"
-_TIME_CONTROL = re.compile(rf"{_SECONDS}(?:\+{_SECONDS}|(/move))?")
+_TIME_CONTROL = re.compile(rf"(?:([1-9][0-9]{{0,2}}|1000)/)?{_SECONDS}(?:\+{_SECONDS})?")
+_MOVE_TIME = re.compile(rf"{_SECONDS}/move")
 _RESULTS: dict[tuple[float, ...], str] = {(1, 0): "1-0", (0, 1): "0-1", (0.5, 0.5): "1/2-1/2"}
 _TERMINATIONS = {
     None: "unterminated",
@@ -99,18 +100,38 @@ def started_at(tags: Mapping[str, str]) -> str | None:
 
 
 def read_time_control(text: str) -> dict[str, int] | None:
-    """Read a TimeControl tag. Returns None for one that a record cannot express, such as 40/7200."""
-    parts = _TIME_CONTROL.fullmatch(text)
-    if parts is None or not float(parts[1]):
-        return None
-    first_ms, increment_ms = round(1000 * float(parts[1])), round(1000 * float(parts[2] or 0))
-    return {"move_ms": first_ms} if parts[3] else {"base_ms": first_ms, "increment_ms": increment_ms}
+    """Read a TimeControl tag. Returns None for one that a record cannot express, such as 40/7200:3600."""
+    if (parts := _MOVE_TIME.fullmatch(text)) and float(parts[1]):
+        return {"move_ms": _ms(parts[1])}
+    if (parts := _TIME_CONTROL.fullmatch(text)) and float(parts[2]):
+        period = {"moves": int(parts[1])} if parts[1] else {}
+        return {"base_ms": _ms(parts[2]), "increment_ms": _ms(parts[3] or "0"), **period}
+    return None
+
+
+def read_times(
+    tags: Mapping[str, str], game: str, seats: int
+) -> tuple[dict[str, int] | None, list[dict[str, int]] | None]:
+    """Return a record's `time` and `times`. A tag such as WhiteTimeControl gives one player's."""
+    common = tags.get("TimeControl", "")
+    read = (read_time_control(tags.get(f"{name}TimeControl", common)) for name in player_tags(game, seats))
+    times = [each for each in read if each is not None]
+    if len(times) < seats:
+        return read_time_control(common), None
+    return times[0], times if any(each != times[0] for each in times) else None
 
 
 def write_time_control(time: Mapping[str, int]) -> str:
     if "move_ms" in time:
         return f"{_seconds(time['move_ms'])}/move"
-    return f"{_seconds(time['base_ms'])}+{_seconds(time['increment_ms'])}"
+    base, increment = _seconds(time["base_ms"]), f"+{_seconds(time['increment_ms'])}"
+    if "moves" not in time:
+        return base + increment
+    return f"{time['moves']}/{base}{increment if time['increment_ms'] else ''}"
+
+
+def _ms(seconds: str) -> int:
+    return round(1000 * float(seconds))
 
 
 def _seconds(ms: int) -> str:
@@ -135,7 +156,9 @@ def written_tags(record: MatchRecord, start: str | None) -> dict[str, str]:
         name = name if name[:1].isalpha() else f"Tag{name}"
         if name not in _DERIVED:
             tags.setdefault(name, value)
-    if record.time is not None:
+    for name, time in zip(player_tags(record.game, len(record.players)), record.times or (), strict=False):
+        tags.setdefault(f"{name}TimeControl", write_time_control(time))
+    if record.time is not None and record.times is None:
         tags.setdefault("TimeControl", write_time_control(record.time))
     if record.source == "played":
         tags |= {name: value for name, value in _played_tags(record) if value and name not in tags}
@@ -146,7 +169,8 @@ def _played_tags(record: MatchRecord) -> Iterator[tuple[str, str | None]]:
     if record.started_at:
         yield "UTCDate", record.started_at[:10].replace("-", ".")
         yield "UTCTime", record.started_at[11:19]
-    yield "TimeControl", "-"
+    if record.time is None:
+        yield "TimeControl", "-"
     yield "Termination", _TERMINATIONS.get(record.reason)
     yield "TerminationDetails", record.detail
     for name, version in zip(player_tags(record.game, len(record.players)), record.versions, strict=True):

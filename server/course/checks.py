@@ -12,6 +12,7 @@ from ...protocol.errors import Refused
 from ...protocol.timecontrol import Budget, MoveTime, TimeControl, read_time
 from ...storage.rows import StoredSubmission
 from ..ladders.context import Context
+from ..ladders.open_request import own_clock
 from ..ladders.service import Ladders
 from ..ladders.stored import plan_in, require_ladder, settings_in
 from ..play.match import HUNG_MS
@@ -52,15 +53,18 @@ class Checks:
     async def _check(self, submission: StoredSubmission) -> StoredSubmission:
         ladder = require_ladder(await self._context.archive.ladder(submission.ladder_key))
         await self._ladders.game_of(ladder)
-        plan, time = plan_in(ladder), read_time(settings_in(ladder).time)
+        plan = plan_in(ladder)
         assert plan is not None and plan.intake is not None
+        own_time = own_clock(plan.intake.options)
         game = events.Program(text=plan.game, files=plan.game_files)
         bot = events.Program(text=",".join(filter(None, [WHOLE_BUNDLE, plan.intake.options])), files=submission.files)
-        report = await self.try_bot(game, bot, time)
+        report = await self.try_bot(game, bot, read_time(own_time or settings_in(ladder).time))
         checked = replace(submission, status="failed", version=report.version, fault=report.fault, log=report.log)
         if report.fault is not None:
             return checked
-        entrant = Entrant(submission.author, report.version or "", bot=bot.text, files=bot.files, submitted=True)
+        entrant = Entrant(
+            submission.author, report.version or "", bot=bot.text, files=bot.files, submitted=True, time=own_time
+        )
         try:
             await self._ladders.enrol(ladder.name, entrant)
         except Refused as refusal:

@@ -20,6 +20,7 @@ def final_round_of(state: LadderState, request: requests.FinalRound) -> requests
             name=each.name,
             version=each.version if each.local else None,
             fixed=each.fixed,
+            time=read_time(each.time),
             bot=each.bot,
             files=each.files,
         )
@@ -41,6 +42,9 @@ def final_round_of(state: LadderState, request: requests.FinalRound) -> requests
         openings=[requests.Opening.model_validate(each) for each in given],
         win_score=settings.win_score,
         most_plies=settings.most_plies,
+        draw_score=settings.draw_score,
+        draw_plies=settings.draw_plies,
+        draw_after=settings.draw_after,
         public=settings.public,
         conditions=settings.conditions,
         anchor=requests.Anchor(name=anchor.name, elo=anchor.elo) if anchor and has_anchor else None,

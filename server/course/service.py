@@ -108,7 +108,8 @@ class Course:
         if not self._context.jobs.has_workers:
             raise Refused("busy", f"{entrant.name} cannot be tried, since {NO_WORKER}")
         game = await self._games.program_of(await in_background(self._context.hosted_games.find, request.game))
-        report = await self.checks.try_bot(game, events.Program(text=entrant.bot, files=entrant.files), request.time)
+        bot = events.Program(text=entrant.bot, files=entrant.files)
+        report = await self.checks.try_bot(game, bot, entrant.time or request.time)
         if report.fault is not None:
             raise Refused("bad_message", f"{entrant.name} fails its check: {report.fault}\n{report.log or ''}".rstrip())
         return entrant.model_copy(update={"version": report.version or ""})

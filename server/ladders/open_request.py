@@ -1,14 +1,16 @@
 """Reads an `open_ladder` request into the types of `plyhall.ladder`, checks it, and applies it to a ladder."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
 from ...games import Game
 from ...games.catalog import takes_seed, with_seed
+from ...games.time_text import BadTime, read_clock
 from ...ladder.plan import Intake, Plan
 from ...ladder.schedule import Entrant
-from ...ladder.settings import BadLadder, LadderSettings, Mismatch
+from ...ladder.settings import DEFAULT_DRAW_PLIES, BadLadder, LadderSettings, Mismatch
 from ...ladder.sprt import Sprt
 from ...ladder.standings import Anchor
 from ...ladder.state import LadderState, Opening
@@ -18,12 +20,32 @@ from ...protocol.names import is_reserved, name_key
 from ..play.clock import DEFAULT_MARGIN_MS
 from ..play.hosted_games import require_playable
 
+_CLOCK_OPTION = re.compile(r"(?:^|,)\s*clock\s*=([^,]*)", re.IGNORECASE)
+
 
 def entrants_of(request: requests.OpenLadder) -> list[Entrant]:
+    """Raises `BadLadder`."""
     return [
-        Entrant(each.name, each.version, each.fixed, each.version is not None, bot=each.bot, files=each.files)
+        Entrant(
+            each.name,
+            each.version,
+            each.fixed,
+            local=each.version is not None,
+            bot=each.bot,
+            files=each.files,
+            time=each.time.model_dump() if each.time else own_clock(each.bot or ""),
+        )
         for each in request.entrants
     ]
+
+
+def own_clock(options: str) -> dict[str, int] | None:
+    """Find the `clock=` among the options of a bot that a worker runs. Raises `BadLadder`."""
+    given = _CLOCK_OPTION.findall(options)
+    try:
+        return read_clock(given[-1]) if given else None
+    except BadTime as error:
+        raise BadLadder(f"clock: {error}") from None
 
 
 def settings_of(request: requests.OpenLadder, game: Game) -> LadderSettings:
@@ -36,8 +58,12 @@ def settings_of(request: requests.OpenLadder, game: Game) -> LadderSettings:
         rules_version=None if game.file is None else game.rules_version,
         seats=game.seats,
         rated=game.has_rivals,
-        **request.model_dump(include={"seed", "pairs", "win_score", "most_plies", "public", "conditions"}),
+        draw_plies=request.draw_plies or DEFAULT_DRAW_PLIES,
+        **request.model_dump(include={"win_score", "most_plies", "draw_score", "draw_after"}),
+        **request.model_dump(include={"seed", "pairs", "public", "conditions"}),
     )
+    if request.submissions is not None and own_clock(request.submissions.options) and request.time is None:
+        raise BadLadder("submissions can have a clock of their own only in a ladder that has one")
     settings.validate(entrants_of(request), constants.LADDER_MATCHES, more_may_come=request.submissions is not None)
     return settings
 

@@ -8,7 +8,6 @@ from ...games import Game, GameError
 from ...games.remote.game import RemoteGame
 from ...ladder.schedule import Fixture
 from ...ladder.state import LadderState
-from ...protocol.names import name_key
 from ...storage.background import in_background
 from ..lobby.challenges import Challenge
 from ..play.terms import Terms
@@ -45,9 +44,7 @@ class Starter:
         self._prepared: dict[int, Terms] = {}
 
     def start(self, fixture: Fixture, machine: Machine) -> None:
-        state, number = self._state, fixture.number
-        opening = state.opening_of(fixture)
-        make_terms = partial(terms_of, self._game, name_key(state.name), state.settings, number, opening)
+        number, make_terms = fixture.number, partial(terms_of, self._game, self._state, fixture)
         if not isinstance(self._game, RemoteGame):
             self._propose(fixture, make_terms(), machine)
         elif number in self._prepared:

@@ -6,26 +6,32 @@ from dataclasses import replace
 from ...games import Game
 from ...games.catalog import with_seed
 from ...ladder.schedule import Entrant, Fixture
-from ...ladder.settings import LadderSettings
-from ...ladder.state import Opening
+from ...ladder.state import LadderState
+from ...protocol.names import name_key
 from ..play.adjudication import Rulings
 from ..play.clock import ClockSetting
 from ..play.draws import secret_of_pair
 from ..play.terms import Beginning, Terms
 
 
-def terms_of(game: Game, ladder_key: str, settings: LadderSettings, fixture: int, opening: Opening) -> Terms:
+def terms_of(game: Game, state: LadderState, fixture: Fixture) -> Terms:
+    settings, opening = state.settings, state.opening_of(fixture)
+    times = (state.schedule.entrants[index].time or settings.time for index in fixture.players)
+    clocks = tuple(ClockSetting.of(each) for each in times if each is not None)
     return Terms(
         with_seed(game, opening.get("seed")),
-        ClockSetting.read(settings.time),
+        clocks[0] if clocks else None,
+        odds=clocks if len(set(clocks)) > 1 else (),
         rated=settings.rated,
         start=opening["start"],
         opening=tuple(opening["moves"]),
         margin_ms=settings.margin_ms,
-        ladder_key=ladder_key,
-        fixture=fixture,
+        ladder_key=name_key(state.name),
+        fixture=fixture.number,
         seed=opening.get("seed", settings.seed),
-        rulings=Rulings(settings.win_score, settings.most_plies),
+        rulings=Rulings(
+            settings.win_score, settings.most_plies, settings.draw_score, settings.draw_plies, settings.draw_after
+        ),
         public=settings.public,
     )
 

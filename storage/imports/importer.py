@@ -10,6 +10,7 @@ from sqlalchemy import Connection, func, select
 from ...records import MatchRecord
 from ...records.playing import Seat
 from ..read import listing
+from ..rows import stored_time
 from ..schema import UNDATED_MS, matches, moves, seats
 from ..write.bulk import Row
 from ..write.journal import ADD_MATCH, ADD_MOVE, ADD_SEAT, seat_rows
@@ -117,6 +118,7 @@ class Importer:
             started_ms = self._undated_ms
         head: Row = {name: getattr(record, name) for name in listing.RECORD_COLUMNS} | {
             "id": match,
+            "time": stored_time(record.time, record.times),
             "margin_ms": 0,
             "rulings": {},
             "public": False,
