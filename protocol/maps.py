@@ -36,6 +36,40 @@ class ListedSeek(ListedTerms):
     by: str
 
 
+class ListedTournament(ListedTerms):
+    tournament: str
+    name: str
+    system: str
+    status: str
+    players: int
+
+
+class TournamentStanding(TypedDict):
+    rank: int
+    name: str
+    bot: bool
+    withdrawn: bool
+    here: bool
+    points: float
+    buchholz: float | None  # None in a round-robin, where it would tell nobody apart
+    sonneborn_berger: float
+    wins: int  # these three count only matches that were played
+    draws: int
+    losses: int
+
+
+class TournamentPairing(TypedDict):
+    players: list[str]
+    match: str | None
+    scores: list[float] | None
+    absent: list[int]  # the seats that forfeited
+
+
+class TournamentRound(TypedDict):
+    pairings: list[TournamentPairing]
+    bye: str | None
+
+
 class ListedMatch(ListedTerms):
     match: str
     players: list[str]

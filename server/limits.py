@@ -14,6 +14,7 @@ _RANGES = {
     "frame_bytes": (1 << 10, 64 << 20),
     "nesting": (4, 200),  # an organiser's requests need 4
     "match_plies": (1, constants.MOVES),
+    "tournament_players": (2, 256),
 }
 
 
@@ -39,6 +40,9 @@ class Limits:
     match_plies: int = 5_000
     player_stored_mib: int = 256
     player_versions: int = 500
+    tournaments: int = 200  # that have not finished
+    player_tournaments: int = 3
+    tournament_players: int = 64
     reviews: int = 20
     player_reviews: int = 3
     review_plies: int = 1_000

@@ -56,6 +56,7 @@ class NewMatch:
     seed: int | None
     start: str | None
     secret: bytes | None = field(default=None, repr=False)
+    tournament: str | None = None
 
 
 class Plies(Sequence[PlyRecord]):
@@ -108,6 +109,7 @@ class StoredMatch:
     imported: bool = False
     cut_short: bool = False  # whether some of its opening is not stored
     secret: bytes | None = field(default=None, repr=False)
+    tournament: str | None = None
 
     @property
     def record(self) -> MatchRecord:

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "plyhall_5"
+REVISION = "plyhall_6"
 
 # Named constraints can be altered later; SQLite's unnamed ones cannot.
 _NAMES = {"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s", "ix": "ix_%(column_0_label)s"}
@@ -65,6 +65,17 @@ fixtures = sa.Table(
     sa.Column("opening", sa.Integer, nullable=False),
 )
 
+# A tournament's document has its settings, players and pairings. Its results are those of its matches.
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("opened_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("finished", sa.Boolean, nullable=False),
+    sa.Column("document", Json, nullable=False),
+    sa.Index("ix_tournaments_finished", "finished", "opened_at_ms"),
+)
+
 matches = sa.Table(
     "matches",
     metadata,
@@ -77,7 +88,7 @@ matches = sa.Table(
     sa.Column("rulings", Json, nullable=False),  # how a ladder ends a match early
     sa.Column("public", sa.Boolean, nullable=False),  # whether the bots' reports may be shown while it runs
     sa.Column("ladder_key", sa.Text, sa.ForeignKey("ladders.key")),
-    sa.Column("fixture", sa.Integer),
+    sa.Column("fixture", sa.Integer),  # its number in its ladder's schedule, or among its tournament's pairings
     sa.Column("seed", sa.BigInteger),
     sa.Column("source", sa.Text, nullable=False),
     sa.Column("tags", Json, nullable=False),
@@ -98,9 +109,11 @@ matches = sa.Table(
     sa.Column("imported_ladder", sa.Text),  # the ladder that an imported record names, which is not one of ours
     sa.Column("imported_ladder_key", sa.Text),
     sa.Column("secret", sa.LargeBinary),  # from which its rolls are drawn; it never leaves the server
+    sa.Column("tournament", sa.Text),
     sa.Index(None, "started_at_ms", "id"),
     sa.Index("ix_matches_game", "game", "started_at_ms", "id"),
     _partial("ix_matches_ladder_key", "ladder_key IS NOT NULL", "ladder_key", "started_at_ms", "id"),
+    _partial("ix_matches_tournament", "tournament IS NOT NULL", "tournament"),
     _partial("ix_matches_fingerprint", "fingerprint IS NOT NULL", "fingerprint"),
     _partial("ix_matches_imported", "imported_ladder_key IS NOT NULL", "imported_ladder_key", "started_at_ms", "id"),
     _partial("ix_matches_behind", BEHIND, "game", "rules_version", "started_at_ms"),

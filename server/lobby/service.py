@@ -6,8 +6,6 @@ from typing import assert_never
 
 from ...protocol import requests
 from ...protocol.errors import Refused
-from ...protocol.names import HOUSE_PREFIX, name_key
-from ...protocol.timecontrol import MoveTime
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ..net.connection import Connection, Reply
@@ -17,13 +15,11 @@ from ..play.registry import MatchRegistry
 from ..play.services import Services
 from ..play.terms import Terms
 from .challenges import Challenges
+from .fair_play import hurries_the_house
 from .invitations import Invitations
 from .listing import LobbyListing
 from .seeks import Seeks
 from .undo import secret_to_go_on_with
-
-_LEAST_HOUSE_MOVE_MS = 100
-_USUAL_MOVES = 50  # among which a Fischer clock is taken to be shared
 
 
 class Lobby:
@@ -114,13 +110,5 @@ def _read_terms(hosted_games: HostedGames, request: requests.Seek | requests.Cha
     if start and game.file is None:
         start = game.start(start).to_text()  # one spelling for each position
     opening = tuple(map(sys.intern, request.moves))  # long openings then share the texts of their moves
-    return Terms(game, time, rated and not _hurries_the_house(request), start, opening, begins=begins)
-
-
-def _hurries_the_house(request: requests.Challenge) -> bool:
-    """House bots accept any clock, so one that they cannot keep would be a rated win for the asking."""
-    time = request.time
-    if time is None or not any(name and name_key(name).startswith(HOUSE_PREFIX) for name in request.opponents):
-        return False
-    move_ms = time.move_ms if isinstance(time, MoveTime) else time.base_ms // _USUAL_MOVES + time.increment_ms
-    return move_ms < _LEAST_HOUSE_MOVE_MS
+    rated = rated and not hurries_the_house(request.time, request.opponents)
+    return Terms(game, time, rated, start, opening, begins=begins)

@@ -58,10 +58,11 @@ class Terms:
     opening: tuple[str, ...] = ()  # moves that are given, and played before the match begins
     margin_ms: int = DEFAULT_MARGIN_MS
     ladder_key: str | None = None
-    fixture: int | None = None  # its number in the ladder's schedule
+    fixture: int | None = None  # its number in the ladder's schedule, or among the tournament's pairings
+    tournament: str | None = None
     seed: int | None = None
     odds: tuple[ClockSetting, ...] = ()  # each seat's clock, if they differ
-    rulings: Rulings = Rulings()
+    rulings: Rulings = field(default_factory=Rulings)
     public: bool = False  # whether the bots' reports may be shown while it runs
     begins: Beginning | None = field(default=None, compare=False)  # if that is known
     secret: bytes | None = field(default=None, repr=False)  # of its rolls. Without one, it gets its own when it begins
@@ -77,5 +78,5 @@ class Terms:
 
     @property
     def is_friendly(self) -> bool:
-        """Whether no result is at stake. Even an unrated ladder ranks its entrants."""
-        return not self.rated and not self.in_ladder
+        """Whether no result is at stake. Even an unrated ladder or tournament ranks its players."""
+        return not self.rated and not self.in_ladder and self.tournament is None

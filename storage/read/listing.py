@@ -20,6 +20,7 @@ _MOST_GAMES = 30  # each seed of a seeded game is one
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 PLAYED_HERE = matches.c.fingerprint.is_(None)  # as against imported
 RECORD_COLUMNS = [name for name in MatchRecord.model_fields if name in matches.c]  # named alike in a record
+_TERMS = ("margin_ms", "rulings", "public", "ladder_key", "fixture", "secret", "tournament")  # and in a `StoredMatch`
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ def _stored_match(row: Row[Any], seated: list[Seat], played: list[str], plies: l
     imported = row.fingerprint is not None
     if imported:  # no account here sits in it, whatever its names
         seated = [replace(seat, player_key="") for seat in seated]
-    terms = {name: getattr(row, name) for name in ("margin_ms", "rulings", "public", "ladder_key", "fixture", "secret")}
+    terms = {name: getattr(row, name) for name in _TERMS}
     cut_short = row.opening > len(played)
     return StoredMatch(summary, Plies(plies), tuple(seated), **terms, imported=imported, cut_short=cut_short)
 

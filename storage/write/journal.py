@@ -32,6 +32,7 @@ from ..schema import (
     reviews,
     seats,
     submissions,
+    tournaments,
 )
 from ..sqlite.backup import rescue
 from .bulk import Bulk, Row, upsert
@@ -64,6 +65,8 @@ _ORDER: list[Statement] = [
     _SET_OPENINGS := ladders.update().where(ladders.c.key == bindparam("opened")),
     _REVISE_LADDER := ladders.update().where(ladders.c.key == bindparam("revised")),
     _ADD_FIXTURE := fixtures.insert(),
+    _ADD_TOURNAMENT := tournaments.insert(),
+    _REVISE_TOURNAMENT := tournaments.update().where(tournaments.c.id == bindparam("revised")),
     _ADD_PART := Bulk(lambda dialect: upsert(bundles, dialect).on_conflict_do_nothing(), together=1),
     _DROP_GAME := games.delete().where(games.c.key == bindparam("game")),
     _ADD_GAME := games.insert(),
@@ -141,6 +144,13 @@ class Journal:
 
     async def revise_ladder(self, key: str, settings: Document, anchor: Document | None, plan: Document | None) -> None:
         await self._store([(_REVISE_LADDER, {"revised": key, "settings": settings, "anchor": anchor, "plan": plan})])
+
+    async def add_tournament(self, tournament: str, opened_at_ms: int, document: Document) -> None:
+        row = {"id": tournament, "opened_at_ms": opened_at_ms, "finished": False, "document": document}
+        await self._store([(_ADD_TOURNAMENT, row)])
+
+    async def revise_tournament(self, tournament: str, finished: bool, document: Document) -> None:
+        await self._store([(_REVISE_TOURNAMENT, {"revised": tournament, "finished": finished, "document": document})])
 
     async def add_bundle_part(self, digest: str, start: int, size: int, data: bytes) -> None:
         """It is safe to repeat, since the same digest means the same bytes."""
