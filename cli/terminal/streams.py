@@ -38,14 +38,29 @@ def guard_stdout() -> GuardedOutput:
     return output
 
 
-def read_lines(on_line: Callable[[str | None], object]) -> None:
-    """Pass each line of standard input, then None, to `on_line`, from a thread that does not delay the exit."""
+class _Lines:
+    """The one reader of standard input. A second would take some of the lines."""
 
-    def read() -> None:
+    def __init__(self) -> None:
+        self._on_line: Callable[[str | None], object] | None = None
+        self._has_ended = False
+
+    def pass_to(self, on_line: Callable[[str | None], object]) -> None:
+        """Pass each further line, then None, to `on_line`, from a thread that does not delay the exit."""
+        is_first, self._on_line = self._on_line is None, on_line
+        if is_first:
+            threading.Thread(target=self._read, daemon=True).start()
+        elif self._has_ended:
+            on_line(None)
+
+    def _read(self) -> None:
+        assert self._on_line is not None
         # Not sys.stdin, which Python closes at exit, when this thread may still hold its lock.
         with suppress(OSError), open(0, "rb", closefd=False) as lines:
             for line in lines:
-                on_line(line.decode("utf-8-sig", errors="replace").strip())
-        on_line(None)
+                self._on_line(line.decode("utf-8-sig", errors="replace").strip())
+        self._has_ended = True
+        self._on_line(None)
 
-    threading.Thread(target=read, daemon=True).start()
+
+read_lines = _Lines().pass_to
