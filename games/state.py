@@ -153,6 +153,10 @@ class State:
         """`str(self)` in pieces, so that a terminal can colour each seat's own. With no `__str__`, its view."""
         return list(sketch(self))
 
+    def turned_diagram(self) -> list[Span]:
+        """The same as seat 1 sees it, which is from the other side if it is drawn from a view that `flips`."""
+        return list(sketch(self, turned=True))
+
 
 class RepeatedState(State):
     """Stands at the end of a line that `repetition` has drawn, since the `real` state cannot know its own past."""
@@ -201,6 +205,9 @@ class RepeatedState(State):
 
     def diagram(self) -> list[Span]:
         return self.real.diagram()
+
+    def turned_diagram(self) -> list[Span]:
+        return self.real.turned_diagram()
 
 
 def real_state(state: State) -> State:

@@ -18,7 +18,7 @@ Code = Literal[
 ]
 
 # Tells apart refusals with one code, where a client can do something about one of them.
-Cause = Literal["admin_token", "closed", "offline", "same_player", "transfer"]
+Cause = Literal["admin_token", "closed", "no_takebacks", "offline", "same_player", "transfer"]
 
 
 class Refused(Exception):

@@ -44,6 +44,12 @@ class Pong(Event):
     type: Literal["pong"] = "pong"
 
 
+class TakebackOffer(BaseModel):
+    by: int
+    to: int  # the ply to go back to
+    agreed: list[int]
+
+
 class State(Event):
     type: Literal["state"] = "state"
     match: str
@@ -74,6 +80,9 @@ class State(Event):
     movers: list[int] | None = None
     rolling: Rolling = None
     rolls: list[int] = Field(default=[], exclude_if=not_)  # the indexes of the outcomes in `moves`
+    may_take_back: bool = Field(default=False, exclude_if=not_)
+    takeback_offer: TakebackOffer | None = Field(default=None, exclude_if=not_)
+    takebacks: int = Field(default=0, exclude_if=not_)  # how many there have been, since the server started
 
 
 class Moved(Event):
@@ -109,6 +118,36 @@ class DrawOffered(Event):
     match: str
     ply: int
     seat: int
+
+
+class TakebackOffered(Event):
+    type: Literal["takeback_offered"] = "takeback_offered"
+    match: str
+    offer: TakebackOffer
+
+
+class TakebackDeclined(Event):
+    type: Literal["takeback_declined"] = "takeback_declined"
+    match: str
+    seat: int
+
+
+class Hint(Event):
+    type: Literal["hint"] = "hint"
+    match: str
+    ply: int
+    move: str
+    written: str
+
+
+class TakeHint(Event):
+    type: Literal["take_hint"] = "take_hint"
+    match: str
+    game: str
+    start: str | None
+    moves: list[str]
+    seat: int
+    legal: list[str]
 
 
 class GameOnOffer(BaseModel):

@@ -33,6 +33,7 @@ class SignedIn:
     name: str  # as it was registered
     token: str
     has_pass: bool = False  # as house bots and a ladder's local entrants do
+    was_guest: Identity | None = None  # whose matches it has just taken over
 
 
 class Accounts:
@@ -82,10 +83,10 @@ class Accounts:
             raise Refused("unauthorized", f"the name {hello.name} is reserved for a house bot")
         if ladder_key and admits_anyone:  # before the name is registered for nothing
             await self._require_place(key, ladder_key)
-        name, token = await self._named(hello.name, hello.token or new_token(), admits_anyone, on_new)
+        signed_in = await self._named(hello.name, hello, admits_anyone, on_new)
         if ladder_key and not admits_anyone:  # after, so that a stranger learns nothing
             await self._require_place(key, ladder_key)
-        return SignedIn(Identity(key, ladder_key), name, token, has_pass)
+        return replace(signed_in, identity=Identity(key, ladder_key), has_pass=has_pass)
 
     def _on_worker(self, hello: Hello, worker: str) -> SignedIn:
         """Sign in a worker, or one of its bots. Neither has an account."""
@@ -102,16 +103,20 @@ class Accounts:
             raise Refused("bad_protocol", f"the server runs plyhall {release}, and its workers must run that too")
         return SignedIn(Identity(_WORKER, worker=worker), name, token, has_pass=True)
 
-    async def _named(self, name: str, token: str, admits_anyone: bool, on_new: Callable[[], None]) -> tuple[str, str]:
-        key = name_key(name)
+    async def _named(self, name: str, hello: Hello, admits_anyone: bool, on_new: Callable[[], None]) -> SignedIn:
+        key, token, guest = name_key(name), hello.token or new_token(), None
         async with self._lock(key):
             account = self._recent.get(key) or await self._archive.account(key)
             if account is None and admits_anyone:
                 if is_reserved(name):
                     raise Refused("unauthorized", _RESERVED)
+                if hello.guest_token is not None and (guest := await self._find_guest(hello.guest_token)) is None:
+                    raise Refused("unauthorized", "`guest_token`: no guest of this server has that token")
                 on_new()
                 account = Account(key, name, token_digest(key, token))
-                await self._journal.add_player(account)
+                await (
+                    self._journal.add_player_for_guest(account, guest) if guest else self._journal.add_player(account)
+                )
             if account is not None:
                 self._keep(key, account)
         fits = account is not None and check_token(account, token)
@@ -119,7 +124,7 @@ class Accounts:
             raise _closed()
         if not fits:
             raise Refused("unauthorized", f"the name {account.name} is taken; give its token, or choose another name")
-        return account.name, token
+        return SignedIn(Identity(key), account.name, token, was_guest=Identity(guest.key) if guest else None)
 
     async def _require_place(self, key: str, ladder_key: str) -> None:
         """An account may join a ladder that names it, or a standing one without submissions, but as no local bot."""
@@ -133,8 +138,7 @@ class Accounts:
             raise Refused("unauthorized", f"{ladder.name} has no entrant of that name; ask its organiser to add you")
 
     async def _guest(self, token: str | None, on_new: Callable[[], None]) -> SignedIn:
-        digest = token_digest(GUEST_PREFIX, token or "")
-        account = token and (self._recent.get(digest) or await self._archive.account_by_token(digest))
+        account = token and await self._find_guest(token)
         if not account or token is None:
             on_new()
             name, token = GUEST_PREFIX + new_id(7), new_token()
@@ -142,6 +146,10 @@ class Accounts:
             await self._journal.add_player(account)
         self._keep(account.token_digest, account)
         return SignedIn(Identity(account.key), account.name, token)
+
+    async def _find_guest(self, token: str) -> Account | None:
+        digest = token_digest(GUEST_PREFIX, token)
+        return self._recent.get(digest) or await self._archive.account_by_token(digest)
 
     def _keep(self, handle: str, account: Account) -> None:
         self._recent[handle] = account

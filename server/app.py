@@ -34,6 +34,7 @@ from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .mqtt.feed import Feed
 from .net.rate_limit import Shares
+from .play.hints import Hints
 from .play.hosted_games import HostedGames
 from .play.registry import MatchRegistry
 from .play.services import Services
@@ -161,6 +162,7 @@ def assemble(
         archive=archive,
         positions=Positions(archive, journal, hosted_games, registry, stats_process, shares),
         reviews=ReviewQueue(journal, archive, hosted_games, limits),
+        hints=Hints(registry),
         stats_process=stats_process,
         ladders=ladders,
         leaderboards=Leaderboards(archive, registry),

@@ -24,6 +24,7 @@ from .ladders.service import Ladders
 from .lobby.service import Lobby
 from .net.connection import Connection, Reply
 from .net.rate_limit import Shares
+from .play.hints import Hints
 from .play.hosted_games import HostedGames
 from .play.referee import Referee
 from .play.registry import MatchRegistry
@@ -40,6 +41,7 @@ class Dispatch:
     archive: Archive
     positions: Positions
     reviews: ReviewQueue
+    hints: Hints
     stats_process: StatsProcess
     leaderboards: Leaderboards
     ladders: Ladders
@@ -63,17 +65,19 @@ class Dispatch:
             self.ladders.leave(connection)
             self.workers.leave(connection)
             self.reviews.leave(connection)
+            self.hints.leave(connection)
             self.course.downloads.leave(connection)
 
     def referee_for(self, request: requests.AnyRequest) -> Referee | None:
         """Return the referee of a running match, if this is play in it. Such a request waits for no share.
 
-        A move that is sent again does not count, since its answer holds the whole match.
+        A move that is sent again does not count, since its answer holds the whole match. Nor does a takeback, which
+        replays it.
         """
         referee = self.registry.running.get(request.match) if isinstance(request, requests.PlayRequest) else None
         if referee is None or (isinstance(request, requests.Move) and request.ply < referee.match.ply):
             return None
-        return referee if referee.announced else None
+        return referee if referee.announced and not isinstance(request, requests.Takeback) else None
 
     async def answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         """Answer any other request, out of the player's share of the server's time. Raises `Refused`."""
@@ -86,7 +90,7 @@ class Dispatch:
 
     async def _route(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         if isinstance(request, requests.PlayRequest):
-            referee = await self.registry.find(request.match)  # of a match that is over, or for a resent move
+            referee = await self.registry.find(request.match)  # of a match that is over, a resent move or a takeback
             await referee.answer(connection, request, read_ms, reply)
         elif not connection.present:
             pass  # a move still counts if its connection has closed since, but nothing new may begin
@@ -201,6 +205,8 @@ class Dispatch:
                 reply.send(roster := await self._roster_after(connection, request))
                 # Whoever is signed in with a token that has been replaced is put out.
                 self.registry.drop_players(member["name"] for member in roster.members if member["new"])
+            case requests.Hint() | requests.TakeHint() | requests.Hinted():
+                await self.hints.answer(connection, request, reply)
             case requests.Ping():
                 reply.send(events.Pong())
             case requests.Hello():

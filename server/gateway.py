@@ -6,7 +6,7 @@ from ..protocol.errors import Refused
 from ..storage.background import in_background
 from .dispatch import Dispatch
 from .net.addresses import Addresses
-from .net.connection import Connection, Reply, encode_large
+from .net.connection import Connection, Identity, Reply, encode_large
 from .net.rate_limit import Shares, TokenBucket
 from .net.socket import Socket
 from .settings import Settings
@@ -34,6 +34,9 @@ class Gateway:
     ) -> tuple[Connection, str]:
         """Return a connection for a hello, and the token by which it can come back. Raises `Refused`."""
         signed_in = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
+        if signed_in.was_guest is not None:
+            self.dispatch.leaderboards.forget()
+            await self.registry.rename(signed_in.was_guest, Identity(signed_in.identity.key), signed_in.name)
         games, ids = None, self._hosted_games.ids
         if hello.games is not None:
             games = ids(hello.games) if len(hello.games) <= _FEW_GAMES else await in_background(ids, hello.games)

@@ -12,6 +12,7 @@ from ...processes.child import ChildProcess, python_command
 from ...processes.sandbox import Confinement, why_unavailable
 from ...protocol import Client, ConnectionLost, Refused, events, requests
 from ...protocol.names import HOUSE_PREFIX
+from ...protocol.passes import make_pass
 from ..book.client import BookClient
 from ..spec import parse_bot
 from ..translating.builds import Builds
@@ -21,6 +22,11 @@ ANALYST = f"{HOUSE_PREFIX}analyst"
 
 _SILENCE_S = 30  # far longer than a position may take
 _FAILURE_CHARACTERS = 200
+
+
+def analyst_client(url: str, admin_token: str) -> Client:
+    """A client that the server trusts with reviews and hints, and that plays no game."""
+    return Client(url, name=ANALYST, token=make_pass(admin_token, ANALYST), bot=True, games=[])
 
 
 async def analyse_matches(client: Client) -> NoReturn:

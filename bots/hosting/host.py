@@ -111,6 +111,11 @@ class Host:
             if hosted is not None:
                 hosted.book_entries.clear()  # the match goes on, so they must not be shown
             self._leave(state.match, "another connection plays it now")
+        elif hosted is not None and (
+            state.takebacks != hosted.state.takebacks or state.moves[: len(hosted.moves)] != hosted.moves
+        ):
+            self._leave(state.match, "it has gone back to an earlier move")
+            self._on_state(state)
         elif hosted is not None:
             hosted.moves = list(state.moves)
             self._begin_turn_if_due(hosted, state)
@@ -126,6 +131,8 @@ class Host:
         if event.turn == hosted.seat and event.ply > hosted.asked_at_ply:
             hosted.asked_at_ply, hosted.heard_s, hosted.answered_s = event.ply, time.perf_counter(), None
             self._turns[event.match] = self._tasks.create_task(self._take_turn(hosted, event))
+        elif self._spec.ponder and event.turn not in (None, hosted.seat):
+            self._pool.ponder(event.match, hosted.turn(event, waited_ms=0, sharing=1))
 
     async def _take_turn(self, hosted: HostedMatch, event: events.State | events.Moved) -> None:
         patience_ms = event.clocks_ms[hosted.seat] * _WAITING_SHARE if event.clocks_ms else None
@@ -147,7 +154,14 @@ class Host:
             if answer.book_entry is not None:
                 hosted.book_entries[event.ply] = answer.book_entry
             await self.client.move(
-                requests.Move(match=event.match, ply=event.ply, move=answer.move, info=answer.info, printed=printed)
+                requests.Move(
+                    match=event.match,
+                    ply=event.ply,
+                    move=answer.move,
+                    info=answer.info,
+                    printed=printed,
+                    takebacks=hosted.state.takebacks,
+                )
             )
             self._pool.after_move(event.match)
 
@@ -229,7 +243,10 @@ async def connect_bot(
     by_game = {game: learned.version(version, game) for game in learned.by_game}
     if hello.get("ladder"):  # an entrant has one version
         version, by_game = known_as or learned.version(version), {}
-    async with pool, Client(url, bot=True, version=version, game_versions=by_game or None, **hello) as client:
+    async with (
+        pool,
+        Client(url, bot=True, takebacks=True, version=version, game_versions=by_game or None, **hello) as client,
+    ):
         may_store = hello.get("admin_token") is not None or client.welcome.name.startswith(HOUSE_PREFIX)
         book = BookClient(client, may_store, learned) if spec.book and not hello.get("ladder") else None
         host = Host(spec, version, pool, client, book)

@@ -27,7 +27,7 @@ def command(
     position: options.Position = None,
     engine_log: options.EngineLog = None,
 ) -> None:
-    """Play a match in the terminal. Type a move, or `moves`, `draw` or `resign`. Leaving resigns."""
+    """Play a match in the terminal. Type a move, or `moves`, `hint`, `undo`, `draw`, `resign` or `quit`."""
     rules = options.read_remote_game(game)
     setup = options.read_position(rules, position)
     if wait and (against or position):

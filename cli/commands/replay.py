@@ -3,11 +3,12 @@ from typing import Annotated
 from ...games import BrokenGame, GameError, State, UnknownGame, load_game
 from ...games.errors import rules_notice
 from ...games.state import formatted
-from ...protocol import Refused
+from ...protocol import Refused, events, requests
+from ...protocol.analysis import ReviewedPly
 from ...records import MatchRecord
 from .. import options
 from ..connect import game_paths
-from ..connect.archive import stored_match
+from ..connect.archive import ask_once, stored_match
 from ..connect.source import Source, with_source
 from ..errors import Failure
 from ..runtime.event_loop import run
@@ -23,14 +24,14 @@ def command(
     game: Annotated[str | None, options.flag("--game", "FILE.py", "A user's game, if its file has moved.")] = None,
     json: options.Json = False,
 ) -> None:
-    """Step through a stored match with the arrow keys. Outside a terminal, print all of it."""
+    """Step through a stored match and its review with the arrow keys. Outside a terminal, print all of it."""
     record = run(_fetch(source, options.read_match_id(match)))
     if json:
         return print_json(record.model_dump())
     if game is not None:
         options.read_remote_game(game)
     states, notice = _states(record, recall=game is None)
-    show_match(record, states, notice)
+    show_match(record, states, notice, run(_review(source, record.match)))
 
 
 async def _fetch(source: Source, match: str) -> MatchRecord:
@@ -38,6 +39,14 @@ async def _fetch(source: Source, match: str) -> MatchRecord:
         return await stored_match(source, match)
     except Refused as refusal:
         raise Failure(f"{match}: {refusal}; `{source.command_line('matches')}` lists the stored ones") from None
+
+
+async def _review(source: Source, match: str) -> list[ReviewedPly]:
+    """Return the match's stored review, which is empty if it has none."""
+    try:
+        return (await ask_once(source, requests.Review(match=match), events.Review)).plies or []
+    except Refused:  # it is running, or cannot be analysed
+        return []
 
 
 def _states(record: MatchRecord, recall: bool) -> tuple[list[State] | None, str]:

@@ -27,9 +27,9 @@ from ..errors import Failure
 from ..runtime.event_loop import first_of, run
 from ..terminal.output import note, plain, print_json, score_text, warn_if_interpreted
 from ..terminal.tables import new_table
+from ..terminal.verdicts import mark_and_style, verdict_text
 from ..weights import check_weights
 
-_MARKS = {"inaccuracy": ("?!", "yellow"), "mistake": ("?", "dark_orange"), "blunder": ("??", "bold red")}
 _POLL_S = 0.2
 
 
@@ -141,12 +141,12 @@ def _table(record: MatchRecord, plies: list[ReviewedPly], written: list[str]) ->
     notes: dict[int, str] = {}
     table = new_table(">Ply", "Player", "Move", ">Score", *_wins_heading(plies), "")
     for number, (move, ply) in enumerate(zip(written, plies, strict=True), 1):
-        mark, style = _MARKS.get(ply.verdict or "", ("", ""))
+        mark, style = mark_and_style(ply)
         words = "" if notes.get(ply.seat) == ply.note else ply.note  # a forced win is news only once
         notes[ply.seat] = ply.note
         best, played = (score_text(vars(each), len(record.players)) for each in (ply.best, ply.played))
         if ply.verdict:
-            words = f"{ply.verdict.capitalize()}. {words} ({best}: {' '.join(ply.written)})"
+            words = f"{verdict_text(ply)} ({best}: {' '.join(ply.written)})"
         cells = (record.players[ply.seat], move + mark, played, *_wins_cell(ply), words)
         table.add_row(str(number), *(Text(plain(cell), style) for cell in cells))
     return table
@@ -156,7 +156,7 @@ def _chance_table(record: MatchRecord, plies: list[ReviewedPly], written: list[s
     places = _decimal_places(plies)
     table = new_table(">Ply", "Player", "Move", ">Score", *_wins_heading(plies), ">Luck", ">Loss", "")
     for number, (move, ply) in enumerate(zip(written, plies, strict=True), 1):
-        mark, style = _MARKS.get(ply.verdict or "", ("", ""))
+        mark, style = mark_and_style(ply)
         cells = (
             record.players[ply.seat],
             move + mark if ply.luck is None else f"rolled {move}",
@@ -164,7 +164,7 @@ def _chance_table(record: MatchRecord, plies: list[ReviewedPly], written: list[s
             *_wins_cell(ply),
             "" if ply.luck is None else f"{ply.luck:+z.{places}f}",
             f"{ply.loss:.{places}f}" if ply.loss else "",
-            f"{ply.verdict.capitalize()}. {ply.note}" if ply.verdict else "",
+            verdict_text(ply),
         )
         table.add_row(str(number), *(Text(plain(cell), style) for cell in cells))
     return table

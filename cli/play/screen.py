@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.text import Text
 
 from ...games import Game, GameError
-from ...games.state import list_moves
 from ...protocol import Client, Disconnected, Refused, events, requests
 from ..errors import Failure
 from ..runtime.event_loop import first_of
@@ -18,8 +17,11 @@ from ..terminal.board import after_move, board_text, clocks_left, player_line
 from ..terminal.output import plain
 from ..terminal.streams import read_lines
 from .last_plies import last_choice, sentences, start_of_last_turn
+from .typed_moves import read_move, written_moves
 
-_RESIGN, _HELP = ("resign", "quit", "exit"), ("moves", "help", "?")
+_QUIT, _HELP = ("quit", "exit"), ("moves", "help", "?")
+_TAKEN_BACK = "The move is taken back."
+_QUESTION = "Type `leave` to go on with this match later, `resign` to give it up, or nothing to play on: "
 _SAVE_CURSOR, _TO_SECOND_LINE, _RESTORE_CURSOR = "\x1b7", "\x1b[2;1H", "\x1b8"
 _TICK_S = 0.1
 _MOST_LISTED = 250
@@ -38,24 +40,28 @@ class MatchScreen:
         self._fits = False  # whether the whole page is on the screen
         self._changed = asyncio.Event()
         self._start_again = start_again
+        self._is_quitting = False  # whether the next line answers `_QUESTION`
+        self.was_left = False  # whether the player has chosen to go on with it later
         self._begin(state, greeting)
 
     def _begin(self, state: events.State, greeting: str) -> None:
         self._answered_ply = -1
-        self._undone_ply: int | None = None  # the move that is being taken back
+        self._undone_ply: int | None = None  # the move from which the match is being started again
         self._message = greeting
         self._match = state
         self._heard_at_s = time.monotonic()
         self._states = self._game.replay(state.start, state.moves)
         self._printed_plies = last_choice(self._states, state.seat) or 0
+        if state.takeback_offer is not None:
+            self._message = self._about(state.takeback_offer)
 
     @property
     def match_id(self) -> str:
-        """An undo changes it."""
+        """An undo changes it, against a bot that cannot take moves back."""
         return self._match.match
 
     async def run(self) -> None:
-        """Return when the match is over."""
+        """Return when the match is over, or the player has left it."""
         await first_of(self._follow_events(), self._follow_input(), self._run_clocks())
 
     async def _follow_events(self) -> None:
@@ -68,13 +74,13 @@ class MatchScreen:
                 case _ if getattr(event, "match", None) != self._match.match or event == self._match:
                     continue
                 case events.State(reason="aborted") | events.Ended(reason="aborted") if self._undone_ply is not None:
-                    self._begin(await self._start_again(self._match, self._undone_ply), "Your move is taken back.")
+                    self._begin(await self._start_again(self._match, self._undone_ply), _TAKEN_BACK)
                 case events.State():
-                    self._states = self._game.replay(event.start, event.moves)
-                    self._update(event)
+                    went_back = event.takebacks > self._match.takebacks
+                    self._begin(event, _TAKEN_BACK if went_back else "")
                 case events.Moved():
                     self._states.append(self._states[-1].play(event.move))
-                    self._update(after_move(self._match, event))
+                    self._update(after_move(self._match, event).model_copy(update={"takeback_offer": None}))
                     if event.turn is None:  # a roll or the result follows
                         continue
                 case events.Ended():
@@ -84,11 +90,25 @@ class MatchScreen:
                     self._message = "You have offered a draw."
                 case events.DrawOffered():
                     self._message = f"{self._match.players[event.seat]} offers a draw. Type `draw` to accept."
+                case events.TakebackOffered():
+                    self._note_offer(event.offer, self._about(event.offer))
+                case events.TakebackDeclined():
+                    self._note_offer(None, f"{self._match.players[event.seat]} says no to the takeback.")
             self._draw()
             self._changed.set()
 
     def _update(self, match: events.State) -> None:
         self._match, self._heard_at_s, self._message = match, time.monotonic(), ""
+
+    def _note_offer(self, offer: events.TakebackOffer | None, message: str) -> None:
+        self._match = self._match.model_copy(update={"takeback_offer": offer})
+        self._answered_ply, self._message = -1, message
+
+    def _about(self, offer: events.TakebackOffer) -> str:
+        if self._match.seat in offer.agreed:
+            return "The takeback waits for the others to agree."
+        move = self._states[offer.to].format_move(self._match.moves[offer.to])
+        return f"{self._match.players[offer.by]} asks to take back {move}. Type `undo` to agree, or `no`."
 
     def _is_my_turn(self) -> bool:
         return self._match.turn == self._match.seat and self._match.ply > self._answered_ply
@@ -101,7 +121,7 @@ class MatchScreen:
                 loop.call_soon_threadsafe(typed.put_nowait, line)
 
         read_lines(on_line)
-        while True:
+        while not self.was_left:
             line = await typed.get()
             while not (self._live or self._is_my_turn()):
                 self._changed.clear()
@@ -114,34 +134,59 @@ class MatchScreen:
                 self._say(f"{error}.")
 
     async def _obey(self, line: str) -> None:
-        match, state = self._match, self._states[-1]
-        word = "" if self._is_my_turn() and line in match.legal else line.lower()  # a game may have a move "draw"
-        if word == "draw":
-            await self._client.request(requests.Draw(match=match.match, ply=match.ply))
-        elif word in _RESIGN:
-            await self._client.request(requests.Resign(match=match.match))
-            await asyncio.Future()  # `_follow_events` shows the end
-        elif word == "undo":
-            await self._undo()
-        elif word in _HELP:
-            moves = list_moves([state.format_move(move) for move in match.legal], most=_MOST_LISTED)
-            self._say(
-                f"The legal moves are {moves}. You can also type {'`undo`, ' * match.may_abort}`draw` or `resign`."
-            )
-        elif line and self._is_my_turn():
-            await self._client.request(requests.Move(match=match.match, ply=match.ply, move=state.parse_move(line)))
-            self._answered_ply = match.ply
-        else:
-            self._say("It is not your turn yet." if line else "")
+        match, was_asked, self._is_quitting = self._match, self._is_quitting, False
+        is_move = self._is_my_turn() and line in match.legal and not was_asked  # a game may have a move "draw"
+        match "" if is_move else line.lower():
+            case "resign":
+                await self._client.request(requests.Resign(match=match.match))
+                await asyncio.Future()  # `_follow_events` shows the end
+            case "leave":
+                self.was_left = True
+            case _ if was_asked:
+                self._say("The match goes on.")
+            case word if word in _QUIT:
+                self._is_quitting = True
+                self._say("")
+            case "draw":
+                await self._client.request(requests.Draw(match=match.match, ply=match.ply))
+            case "undo":
+                await self._undo()
+            case "no" if match.takeback_offer is not None:
+                await self._client.request(requests.DeclineTakeback(match=match.match))
+            case "hint":
+                hint = await self._client.request(requests.Hint(match=match.match, ply=match.ply), events.Hint)
+                self._say(f"Try {hint.written}.")
+            case word if word in _HELP:
+                self._say(self._help())
+            case _ if line and self._is_my_turn():
+                move = read_move(self._states[-1], line)
+                await self._client.request(requests.Move(match=match.match, ply=match.ply, move=move))
+                self._answered_ply = match.ply
+            case _:
+                self._say("It is not your turn yet." if line else "")
+
+    def _help(self) -> str:
+        match = self._match
+        allowed = {"hint": match.may_abort, "undo": match.may_take_back, "draw": self._game.seats > 1, "resign": True}
+        words = ", ".join(f"`{word}`" for word in allowed if allowed[word])
+        return (
+            f"The legal moves are {written_moves(self._states[-1], _MOST_LISTED)}. You can also type {words} or `quit`."
+        )
 
     async def _undo(self) -> None:
-        """Call the match off. Once it has ended, `_follow_events` starts the one that takes its place."""
-        if not self._match.may_abort:
-            return self._say("A move can be taken back only in an unrated match against bots.")
-        if (ply := last_choice(self._states, self._match.seat)) is None:
+        """Agree to the takeback that another asks for, or else ask for one."""
+        match, offer = self._match, self._match.takeback_offer
+        if (to := offer.to if offer else last_choice(self._states, match.seat)) is None:
             return self._say("You have made no move to take back.")
-        self._undone_ply, self._answered_ply = ply, sys.maxsize
-        await self._client.request(requests.Abort(match=self._match.match))
+        answered_ply, self._answered_ply = self._answered_ply, sys.maxsize  # piped lines wait for what comes of it
+        try:
+            await self._client.request(requests.Takeback(match=match.match, to=to))
+        except Refused as refusal:
+            if refusal.cause != "no_takebacks" or not match.may_abort:
+                self._answered_ply = answered_ply
+                raise
+            self._undone_ply = to  # once the match has ended, `_follow_events` starts the one that takes its place
+            await self._client.request(requests.Abort(match=match.match))
 
     async def _run_clocks(self) -> None:
         while True:
@@ -174,7 +219,7 @@ class MatchScreen:
     def _draw(self) -> None:
         match = self._match
         title = Text(f"{match.game}, {match.time or 'no clock'}", "bold", no_wrap=True)
-        above = [title, self._players(), Text(), board_text(self._states[-1]), Text()]
+        above = [title, self._players(), Text(), board_text(self._states[-1], match.seat), Text()]
         below = [*([Text(plain(self._message))] if self._message else []), self._prompt()]
         told = [plain(each) for each in sentences(self._states, match.moves, self._first_ply_to_tell())]
         for between in ("\n", " ") if self._live else ("\n",):  # where a line for each would push the board away
@@ -186,7 +231,9 @@ class MatchScreen:
         with self._console:
             if self._live:
                 self._console.clear()
-                self._console.print(page, end="" if match.turn == match.seat else "\n", soft_wrap=True)
+                self._console.print(
+                    page, end="" if match.turn == match.seat or self._is_quitting else "\n", soft_wrap=True
+                )
             else:
                 self._console.print(page, end="\n\n", soft_wrap=True)
 
@@ -203,11 +250,12 @@ class MatchScreen:
             if match.scores is not None and match.seat is not None and self._game.has_rivals:
                 yours = {1.0: " You won!", 0.0: " You lost."}.get(match.scores[match.seat], "")
             return Text(plain(f"{match.detail}.{yours}"), "bold")
+        if self._is_quitting:
+            return Text(_QUESTION)
         if match.rolling is not None:
             return Text("Rolling...", "dim")
         if match.turn != match.seat:
             return Text(plain(f"Waiting for {match.players[match.turn or 0]}..."), "dim")
         example = self._states[-1].format_move(match.legal[len(match.legal) // 2])
         when = "first move, within a minute" if match.time and not match.ticking else "move"
-        words = "moves, draw, resign" if self._game.seats > 1 else "moves, resign"
-        return Text(plain(f"Your {when} (such as {example}; or {words}): "))
+        return Text(plain(f"Your {when} (such as {example}; or {'hint, undo, ' * match.may_abort}help, quit): "))

@@ -2,9 +2,13 @@
 
 import asyncio
 import shlex
+from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from typing import Any
 
+from ...bots.analysis import adviser
+from ...bots.analysis.review_bot import analyst_client
 from ...bots.hosting.host import Host, connect_bot
 from ...bots.hosting.pool import WorkerPool
 from ...bots.house import HOUSE_BOTS
@@ -38,7 +42,12 @@ async def play(source: Source, plan: MatchPlan, engine_log: Path | None) -> None
         if server.temporary:  # it has no house bots of its own
             bots |= {name: HOUSE_BOTS[name] for name in plan.opponent_keys if name in HOUSE_BOTS}
         hosts = [await _start_bot(stack, server, name, spec, plan.game, engine_log) for name, spec in bots.items()]
-        await first_of(_play_match(source, client, plan, hosts), *(host.run(take_challenges=False) for host in hosts))
+        works: list[Coroutine[Any, Any, None]] = []
+        if server.temporary:
+            analyst = await stack.enter_async_context(analyst_client(server.url, server.admin_token or ""))
+            works.append(adviser.give_hints(analyst, Builds(adviser.SEARCH, [plan.game])))
+        works += [host.run(take_challenges=False) for host in hosts]
+        await first_of(*works, _play_match(source, client, plan, hosts, server.temporary))
 
 
 async def _start_bot(
@@ -64,7 +73,7 @@ async def _start_bot(
         raise Failure(f"{refusal}, as in --against {spec.text},name=NAME") from None
 
 
-async def _play_match(source: Source, client: Client, plan: MatchPlan, hosts: list[Host]) -> None:
+async def _play_match(source: Source, client: Client, plan: MatchPlan, hosts: list[Host], temporary: bool) -> None:
     resumed = plan.unfinished(client.welcome.matches)
     state = resumed or await _find_match(client, plan, hosts)
 
@@ -77,13 +86,24 @@ async def _play_match(source: Source, client: Client, plan: MatchPlan, hosts: li
         await screen.run()
     finally:
         match = screen.match_id
-        if not resumed or match != resumed.match:  # a resumed one may be open in another terminal too
+        if screen.was_left:
+            note(f"\nThe same command goes on with this match. {_while_away(state, temporary)}")
+        elif not resumed or match != resumed.match:  # a resumed one may be open in another terminal too
             with suppress(Refused, ConnectionError, TimeoutError):
                 await asyncio.wait_for(client.request(requests.Resign(match=match)), _GOODBYE_S)
                 note("\nYou left, so you resigned.")
         with suppress(Refused, ConnectionError, TimeoutError):
             await asyncio.wait_for(_show_traceback(client, match), _GOODBYE_S)
         note(f"To see it again: {source.command_line('replay', match)}")
+
+
+def _while_away(match: events.State, temporary: bool) -> str:
+    if temporary:
+        return "It waits for you" + (", with its clocks stopped." if match.time else ".")
+    waits = "Its clocks keep running." if match.time else "It waits for you for a day."
+    if all(name in HOUSE_BOTS for seat, name in enumerate(match.players) if seat != match.seat):
+        return waits
+    return f"{waits} Against a player's own bot, come back within a minute."
 
 
 async def _show_traceback(client: Client, match: str) -> None:

@@ -19,9 +19,9 @@ def seat_style(state: State, seat: int) -> str:
     return f"bold {_BY_SEAT_NAME.get(state.seat_name(seat), _BY_SEAT[seat % len(_BY_SEAT)])}"
 
 
-def board_text(state: State) -> Text:
+def board_text(state: State, seen_by: int | None = None) -> Text:
     text = Text(no_wrap=True)
-    for piece, seat in state.diagram():
+    for piece, seat in state.turned_diagram() if seen_by == 1 else state.diagram():
         text.append(plain(piece, keep="\n"), None if seat is None else seat_style(state, seat))
     return text
 

@@ -13,11 +13,13 @@ from rich.text import Text
 from ...games import State
 from ...games.contract import chances_of, is_over
 from ...games.state import formatted
+from ...protocol.analysis import ReviewedPly
 from ...protocol.timecontrol import read_time
 from ...records import MatchRecord
 from .board import board_text, player_line, seat_style
 from .output import count_text, ms_text, plain, ply_text, score_text
 from .tables import new_table
+from .verdicts import mark_and_style, verdict_text
 
 _ALL_THE_WAY = 1 << 30
 _OTHER_ROWS = 6  # of the screen, beside the position and the moves
@@ -38,16 +40,22 @@ _STEPS = {
 }
 
 
-def show_match(record: MatchRecord, states: list[State] | None, notice: str) -> None:
-    """`states` has the state before each move and after the last. Without them, only the moves are shown."""
+def show_match(record: MatchRecord, states: list[State] | None, notice: str, review: list[ReviewedPly]) -> None:
+    """`states` has the state before each move and after the last. Without them, only the moves are shown.
+
+    `review` is empty for a match that has not been analysed.
+    """
     if states is None:
         return _print_without_rules(record, notice)
     console, plies = Console(), len(record.moves)
     if sys.stdin.isatty() and console.is_terminal:
-        return _step(console, record, states, notice)
+        return _step(console, record, states, notice, review)
     console.width = max(console.width, 120)
-    console.print(_position(record, states, plies), _moves(record, states, range(plies), None))
-    console.print(_verdict(record))
+    console.print(_position(record, states, plies), _moves(record, states, review, range(plies), None))
+    for ply, reviewed in enumerate(review):
+        if reviewed.verdict:
+            console.print(_judgement(record, states, reviewed, ply))
+    console.print(_result(record))
     if notice:
         print(plain(notice))
 
@@ -55,7 +63,7 @@ def show_match(record: MatchRecord, states: list[State] | None, notice: str) -> 
 def _print_without_rules(record: MatchRecord, notice: str) -> None:
     plies = enumerate(zip(record.moves, record.plies, strict=True), 1)
     moves = " ".join(f"{ply}. {ply_text(move, how.chance)}" for ply, (move, how) in plies)
-    for line in (_heading(record), " v ".join(record.players), moves, _verdict(record).plain, notice):
+    for line in (_heading(record), " v ".join(record.players), moves, _result(record).plain, notice):
         print(plain(line))
 
 
@@ -64,11 +72,11 @@ def _heading(record: MatchRecord) -> str:
     return plain(f"Match {record.match}: {record.game}, {read_time(record.time) or 'no clock'}{ladder}")
 
 
-def _step(console: Console, record: MatchRecord, states: list[State], notice: str) -> None:
+def _step(console: Console, record: MatchRecord, states: list[State], notice: str, review: list[ReviewedPly]) -> None:
     ply, last = 0, len(record.moves)
     with _keyboard() as read_keys, console.screen(hide_cursor=False):
         while True:
-            _draw(console, record, states, notice, ply)
+            _draw(console, record, states, notice, review, ply)
             keys = read_keys()
             while keys:  # a held key can send several at once
                 if keys[0] in "qQ\x04" or keys == "\x1b":
@@ -95,16 +103,22 @@ def _keyboard() -> Iterator[Callable[[], str]]:
         termios.tcsetattr(sys.stdin, termios.TCSADRAIN, usual)
 
 
-def _draw(console: Console, record: MatchRecord, states: list[State], notice: str, ply: int) -> None:
+def _draw(
+    console: Console, record: MatchRecord, states: list[State], notice: str, review: list[ReviewedPly], ply: int
+) -> None:
     position, last = _position(record, states, ply), len(record.moves)
     if notice:
         position = Text("\n").join([*Text(notice, "yellow").wrap(console, console.width), position])
-    rows = max(3, console.height - position.plain.count("\n") - _OTHER_ROWS)
+    rows = max(3, console.height - position.plain.count("\n") - _OTHER_ROWS - bool(review))
     first = max(0, min(ply - (rows + 1) // 2, last - rows))
     with console:  # one write, so that nothing flickers
         console.clear()
-        console.print(position, _moves(record, states, range(first, min(last, first + rows)), ply - 1))
-        console.print(_verdict(record) if ply == last else "")
+        console.print(position, _moves(record, states, review, range(first, min(last, first + rows)), ply - 1))
+        if review:
+            console.print(
+                _judgement(record, states, review[ply - 1], ply - 1) if ply else "", no_wrap=True, overflow="ellipsis"
+            )
+        console.print(_result(record) if ply == last else "")
         console.print(Text(f"Ply {ply} of {last}.  ← → step   Home End jump   q quit", "dim"), end="")
 
 
@@ -122,18 +136,21 @@ def _position(record: MatchRecord, states: list[State], ply: int) -> Text:
     return Text("\n").join([*lines, Text(), board_text(state), Text()])
 
 
-def _moves(record: MatchRecord, states: list[State], plies: range, current: int | None) -> Table:
+def _moves(
+    record: MatchRecord, states: list[State], review: list[ReviewedPly], plies: range, current: int | None
+) -> Table:
     table = new_table(">Ply", "Seat", "Move", ">Time", ">Depth", ">Score", ">Nodes", ">Table hits")
     for ply in plies:
         state, how = states[ply], record.plies[ply]
         info = how.info or {}
+        mark, style = mark_and_style(review[ply]) if review else ("", "")
         counters = {name: value for name, value in info.items() if isinstance(value, int)}
         hits, probes = counters.get("table_hits"), counters.get("table_probes")
         time = "" if how.think_ms is None else ms_text(how.think_ms)
         table.add_row(
             f"{'> ' if ply == current else ''}{ply + 1}",
             Text(plain(state.seat_name(state.turn)), seat_style(state, state.turn)),
-            Text(plain(ply_text(formatted(state, record.moves[ply]), bool(chances_of(state))))),
+            Text(plain(ply_text(formatted(state, record.moves[ply]), bool(chances_of(state)))) + mark, style),
             "opening" if ply < record.opening else time,
             str(counters.get("depth", "")),
             score_text(info, state.players),
@@ -144,5 +161,11 @@ def _moves(record: MatchRecord, states: list[State], plies: range, current: int 
     return table
 
 
-def _verdict(record: MatchRecord) -> Text:
+def _judgement(record: MatchRecord, states: list[State], reviewed: ReviewedPly, ply: int) -> Text:
+    mark, style = mark_and_style(reviewed)
+    words = verdict_text(reviewed) or reviewed.note
+    return Text(plain(f"{ply + 1}. {formatted(states[ply], record.moves[ply])}{mark}  {words}") if words else "", style)
+
+
+def _result(record: MatchRecord) -> Text:
     return Text(plain(record.detail or "The match is still running."), "bold")

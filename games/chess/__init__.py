@@ -110,5 +110,8 @@ class Chess(BuiltinState[ChessPosition]):
     def diagram(self) -> list[Span]:
         return grid_diagram(self.board, _SYMBOLS, columns="abcdefgh", rows="87654321")
 
+    def turned_diagram(self) -> list[Span]:
+        return grid_diagram([row[::-1] for row in self.board[::-1]], _SYMBOLS, columns="hgfedcba", rows="12345678")
+
 
 RULES = Chess

@@ -153,6 +153,9 @@ class BuiltinState(State, Generic[P]):
     def diagram(self) -> list[Span]:
         raise NotImplementedError
 
+    def turned_diagram(self) -> list[Span]:
+        return self.diagram()
+
     def __str__(self) -> str:
         return "".join(text for text, _ in self.diagram())
 

@@ -61,6 +61,7 @@ _ANSWERS: dict[str, Any] = {
     "can_win": list[bool],
     "view": dict[str, Any],
     "diagram": list[Span],
+    "turned_diagram": list[Span],
     "key": _Hex,
     "keys": list[_Hex],
     "read_position": tuple[str | None, tuple[str, ...]],

@@ -161,6 +161,9 @@ class RemoteState(State):
     def diagram(self) -> list[Span]:
         return list(self._ask("diagram"))
 
+    def turned_diagram(self) -> list[Span]:
+        return list(self._ask("turned_diagram"))
+
     def __str__(self) -> str:
         return str(self._ask("__str__"))
 

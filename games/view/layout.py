@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import Literal, NotRequired, TypedDict
 
@@ -44,6 +44,13 @@ class Layout:
 
     def by_name(self) -> dict[str, Place]:
         return {place["name"]: place for place in itertools.chain(self.places, *self.hands)}
+
+    def turned(self) -> "Layout":
+        """As it is seen from the other side."""
+        places = [place.copy() for place in self.places]
+        for place in places:
+            place["x"], place["y"] = self.width - 1 - place["x"], self.height - 1 - place["y"]
+        return replace(self, places=places, columns=self.columns[::-1], rows=self.rows[::-1])
 
 
 def lay_out(view: View) -> Layout:
@@ -121,7 +128,7 @@ def _points(view: View) -> list[Place]:
 
 def _axes(view: View, cells: list[Place], width: float, height: float) -> tuple[list[str], list[str]]:
     """The labels of the columns and rows. Points have them if they are named as the cells at their places would be."""
-    if view.labels or not cells:
+    if 2 * len(view.labels) >= len(cells):  # the places are known by their own labels
         return [], []
     across, down = (int(width), int(height)) if view.points else (len(view.board[0]), len(view.board))
     if view.style == "rack":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from .canvas import Canvas, Spot, length_of
@@ -17,9 +18,14 @@ from .model import Side, View
 if TYPE_CHECKING:
     from ..state import Span, State
 
+_OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 
-def sketch(state: State) -> Iterator[Span]:
-    """A state's own text, or else its view's board with a legend, and then any dice."""
+
+def sketch(state: State, turned: bool = False) -> Iterator[Span]:
+    """A state's own text, or else its view's board with a legend, and then any dice.
+
+    `turned` shows it from the other side, if it is drawn from a view that `flips`.
+    """
     has_text = type(state).__str__ is not object.__str__
     view = None if has_text and not state.has_chance else state.view()
     if view is None:
@@ -29,8 +35,11 @@ def sketch(state: State) -> Iterator[Span]:
     if has_text or not layout.places:
         yield str(state), None
     else:
+        if turned := turned and view.flips and state.players == 2:
+            view = replace(view, goals={_OPPOSITE[side]: seat for side, seat in view.goals.items()})
+            layout = layout.turned()
         lettering = Lettering(layout.by_name().values(), in_pits=view.style == "pits")
-        yield from _Picture(view, layout, lettering).spans()
+        yield from _Picture(view, layout, lettering, turned).spans()
         yield from _legend(state, view, layout, lettering)
     if faces := faces_of(view.dice):
         yield "\n" + " ".join(f"[{face}]" for face in faces), None
@@ -39,7 +48,8 @@ def sketch(state: State) -> Iterator[Span]:
 class _Picture:
     """A place's x and y become a column and a row by two scales, which leave room for the widest piece and label."""
 
-    def __init__(self, view: View, layout: Layout, lettering: Lettering) -> None:
+    def __init__(self, view: View, layout: Layout, lettering: Lettering, turned: bool) -> None:
+        self._turned = turned
         self._view = view
         self._layout = layout
         self._canvas = Canvas()
@@ -85,9 +95,12 @@ class _Picture:
 
     def _put(self, row: int, column: int, spans: list[Span]) -> None:
         """On a plain grid the texts keep to the right, as numbers do in a table."""
-        if not (self._view.points or self._view.edges or self._view.squares or self._view.grid == "hex"):
-            spans = [(" " * (self._width - length_of(spans)), None), *spans]
-        self._canvas.centre(row, column, spans)
+        view, spare = self._view, self._width - length_of(spans)
+        if view.points:  # spaces would rub out the lines
+            self._canvas.centre(row, column, spans)
+            return
+        before = spare // 2 if view.edges or view.squares or view.grid == "hex" or view.style == "pits" else spare
+        self._canvas.centre(row, column, [(" " * before, None), *spans, (" " * (spare - before), None)])
 
     def _draw_cells(self) -> None:
         for place in self._cells:
@@ -120,8 +133,7 @@ class _Picture:
         return round(row * self._columns_per_cell / self._rows_per_cell / 2) if self._view.grid == "hex" else 0
 
     def _draw_goals(self) -> None:
-        (top, left), (bottom, right) = self._canvas.bounds()
-        right -= self._shift(self._row(self._layout.height - 1))
+        (top, left), (bottom, right) = self._canvas.bounds(self._shift)
         stroke = "\\" if self._view.grid == "hex" else "|"
         for side, seat in self._view.goals.items():
             if side in ("top", "bottom"):
@@ -144,13 +156,13 @@ class _Picture:
         offset = 0.0
         if self._view.edges and columns:
             if self._has_walls():  # so it is the cells that need names, and not their corners
-                columns, rows = columns[:-1], rows[:-1] if self._view.top_down else rows[1:]
+                columns = columns[1:] if self._turned else columns[:-1]
+                rows = rows[:-1] if self._view.top_down != self._turned else rows[1:]
             else:
                 offset = -0.5
         if self._view.style == "rack" and columns:
             rows = [self._view.name(y, 0)[1:] for y in range(len(self._view.board))]
-        (_, left), (bottom, _) = self._canvas.bounds()
-        left = min(left, -(self._width // 2))
+        (_, left), (bottom, _) = self._canvas.bounds(self._shift)
         for y, label in enumerate(rows):
             row = self._row(y + offset)
             self._canvas.write(row, left - 3 + self._shift(row), label.rjust(2))
@@ -173,7 +185,7 @@ def _legend(state: State, view: View, layout: Layout, lettering: Lettering) -> I
         return
     for seat, words in enumerate(notes):
         yield "\n" if seat == 0 or any(notes) else "   ", None
-        yield ("" if view.style == "pits" else f"{lettering.key(seat)} ") + str(state.seat_name(seat)), seat
+        yield f"{lettering.key(seat)} {state.seat_name(seat)}", seat
         if words:
             yield ": " + "; ".join(words), None
 

@@ -60,21 +60,27 @@ from .play import (
     Cancel,
     Challenge,
     Decline,
+    DeclineTakeback,
     Draw,
     Hello,
+    Hint,
+    Hinted,
     Invitation,
     Lobby,
     Move,
     Ping,
     Resign,
     Seek,
+    Takeback,
+    TakeHint,
     Unwatch,
     Watch,
 )
 from .workers import CannotRun, Fetch, JobDone, LastWords, Workers, WorkerToken
 
 # The requests, by the part of the server that answers them.
-PlayRequest = Move | Resign | Draw | Abort
+PlayRequest = Move | Resign | Draw | Abort | Takeback | DeclineTakeback
+HintRequest = Hint | TakeHint | Hinted
 LobbyRequest = Seek | Challenge | Accept | Decline | Cancel | Invitation | Lobby
 _StoredMatchRequest = Record | Matches | Export | Stats | Player | Log | Prints | Review | TakeReview | Reviewed
 ArchiveRequest = _StoredMatchRequest | Position | Explore | Book | Remember
@@ -83,5 +89,5 @@ RosterRequest = Roster | ResetToken | ImportRoster
 _HandingInRequest = Upload | Submit | Submission | Source | Progress
 CourseRequest = _HandingInRequest | StoreFiles | AddGame | Submissions | SetDeadline | FinalRound | Grades | Download
 WorkerRequest = Fetch | CannotRun | JobDone | LastWords | Workers | WorkerToken
-OtherRequest = Hello | Ping | Watch | Unwatch | RosterRequest
+OtherRequest = Hello | Ping | Watch | Unwatch | HintRequest | RosterRequest
 AnyRequest = PlayRequest | LobbyRequest | ArchiveRequest | LadderRequest | CourseRequest | WorkerRequest | OtherRequest

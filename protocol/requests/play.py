@@ -23,6 +23,8 @@ class Hello(Request, role=Role.ANYONE):
     capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
     ladder: Name | None = None
     views: bool = False
+    takebacks: bool = False  # from a bot: that it agrees to them, and can follow a match that has gone back
+    guest_token: Token | None = None  # of the guest whose matches a new name takes over
     admin_token: Token | None = None
     worker: Token | None = None  # the id of the worker that this is, or that runs this bot
     slots: Annotated[int, Field(ge=1, le=constants.WORKER_SLOTS)] | None = None  # only from the worker itself
@@ -82,6 +84,7 @@ class Move(MatchRequest, role=Role.PLAYER):
     move: Word
     info: Annotated[Info | None, PlainValidator(clean_info)] = None
     printed: LogText | None = None  # during this turn, by a bot on a worker
+    takebacks: int | None = None  # as in the `state` that it was chosen for, since a ply's number can come again
 
 
 class Resign(MatchRequest, role=Role.PLAYER):
@@ -95,6 +98,32 @@ class Resign(MatchRequest, role=Role.PLAYER):
 class Draw(MatchRequest, role=Role.PLAYER):
     type: Literal["draw"] = "draw"
     ply: int
+
+
+class Takeback(MatchRequest, role=Role.PLAYER):
+    type: Literal["takeback"] = "takeback"
+    to: int  # the ply to go back to
+
+
+class DeclineTakeback(MatchRequest, role=Role.PLAYER):
+    type: Literal["decline_takeback"] = "decline_takeback"
+
+
+class Hint(MatchRequest, role=Role.NON_ENTRANT):
+    type: Literal["hint"] = "hint"
+    ply: int
+
+
+class TakeHint(Request, role=Role.HOUSE):
+    type: Literal["take_hint"] = "take_hint"
+
+
+class Hinted(MatchRequest, role=Role.HOUSE):
+    """It carries the move that the search found, or else says why there is none."""
+
+    type: Literal["hinted"] = "hinted"
+    move: Word | None = None
+    failure: Word | None = None
 
 
 class Abort(MatchRequest, role=Role.PLAYER):

@@ -18,6 +18,7 @@ from ...storage.write.side_writer import open_side_writer
 from ..ladders.reports import read_report
 from . import positions, queries
 from .leaderboards import rank
+from .review_queue import stored_review
 
 _POLL_S = 0.01
 _SLOW_S = 2
@@ -34,6 +35,9 @@ class OfflineArchive:
         match request:
             case requests.Explore():
                 return await self._explore(request)
+            case requests.Review():
+                unanalysed = events.Review(match=request.match, status="no_analyst", done=0, total=0)
+                return await stored_review(self.archive, request.match) or unanalysed
             case requests.Ladder():
                 return (await self.archive.read(read_report, request.name)).whole()
             case requests.Leaderboard():

@@ -50,11 +50,10 @@ class ReviewQueue:
         if request.again and not connection.admin:
             raise Refused("unauthorized", "only the organiser can have a match analysed again")
         if match not in self.jobs or not self._analysts:
-            if not request.again and (stored := await self._archive.review(match)):
+            if not request.again and (stored := await stored_review(self._archive, match)):
                 if is_entrant:
                     raise _no_analysis()
-                plies = await in_background(list, _parse_plies(stored))
-                return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
+                return stored
             record = await self._reviewable(match)
             idle = partial(events.Review, match=match, done=0, total=len(record.moves))
             if not self._analysts:
@@ -150,6 +149,13 @@ class ReviewQueue:
         self._failures[job.record.match] = why
         if len(self._failures) > _REMEMBERED_FAILURES:
             del self._failures[next(iter(self._failures))]
+
+
+async def stored_review(archive: Archive, match: str) -> events.Review | None:
+    if not (stored := await archive.review(match)):
+        return None
+    plies = await in_background(list, _parse_plies(stored))
+    return events.Review(match=match, status="done", done=len(plies), total=len(plies), plies=plies)
 
 
 def _no_analysis() -> Refused:

@@ -56,6 +56,7 @@ class Connection:
         self.version = hello.version
         self._game_versions = {} if hello.ladder else hello.game_versions or {}
         self.views = hello.views
+        self.follows_takebacks = hello.takebacks
         self.admin = hello.admin_token is not None  # a wrong one never gets this far
         self.has_pass = has_pass
         self.trusted = self.admin or has_pass  # whether the organiser runs it, so that few limits apply

@@ -9,12 +9,13 @@ from ...records import Result
 from ...storage.rows import StoredMatch
 from .clock import ClockSetting
 from .match import Match
+from .takeback import Takebacks, why_barred
 from .terms import Terms
 
 _NO_RESULT = dict.fromkeys(("scores", "utilities", "reason", "detail", "at_fault"))
 
 
-def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> events.State:
+def state(match: Match, seat: int | None, now_ms: int, notice: str | None, takebacks: Takebacks) -> events.State:
     odds = match.terms.odds
     return events.State(
         match=match.id,
@@ -30,6 +31,9 @@ def state(match: Match, seat: int | None, now_ms: int, notice: str | None) -> ev
         may_abort=seat is not None and match.may_abort(seat),
         notice=notice,
         rolls=match.rolled_plies(),
+        may_take_back=seat is not None and why_barred(match, seat) is None,
+        takeback_offer=takebacks.offer if match.result is None else None,
+        takebacks=takebacks.count,
         **_turn(match, now_ms),
         **_fields_of(match.result),
     )

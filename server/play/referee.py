@@ -16,18 +16,18 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from typing import assert_never
-
-import msgpack
 
 from ...games.remote.state import RemoteState
 from ...protocol import events, requests
-from ...protocol.codec import encode
 from ...protocol.errors import Refused
 from ...records.playing import Printed
+from ...storage.background import in_background
+from ...storage.read.archive import Archive
 from ..net.connection import Connection, Identity, Reply
-from ..net.frames import framed
-from . import announcements, blame
+from . import announcements, blame, takeback
+from .audience import Audience
 from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
 from .restoring import new_match_row
 from .services import Services
@@ -37,18 +37,18 @@ log = logging.getLogger(__name__)
 
 _OPENING_MOVES_PER_COMMIT = 300  # every other match's move in that commit waits for them
 _ROLL_AGAIN_S = 1  # after the database has refused an outcome
-_pack = msgpack.Packer().pack  # `packb` would allocate a new buffer for each move
 
 
 class Referee:
-    def __init__(self, match: Match, services: Services, on_end: Callable[[Referee], None]) -> None:
+    def __init__(self, match: Match, services: Services, archive: Archive, on_end: Callable[[Referee], None]) -> None:
         self.match = match
         self.announced = False  # until then it is not on disk, and nobody may hear of it
         self.notice: str | None = None  # the warning for a finished match that is replayed under changed rules
         self.identities = [Identity.of(seat, match.terms.ladder_key) for seat in match.seats]
-        self.players: list[set[Connection]] = [set() for _ in match.seats]  # the connections that play each seat
-        self._watchers: set[Connection] = set()
+        self._audience = Audience(len(match.seats))
+        self.players = self._audience.players
         self._services = services
+        self._archive = archive
         self._time = services.time
         self._on_end = on_end
         self._views = Views(match.terms)
@@ -57,6 +57,7 @@ class Referee:
         self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())  # by seat
         self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
         self._awaited_until_ms = 0
+        self._takebacks = takeback.Takebacks()
 
     # Commands
 
@@ -70,15 +71,23 @@ class Referee:
     async def answer(self, connection: Connection, request: requests.AnyRequest, read_ms: int, reply: Reply) -> None:
         """Answer a `PlayRequest`. Raises `Refused` or `NotAllowed`."""
         assert isinstance(request, requests.PlayRequest)
-        if (seat := self._seat_of(connection)) is None:
+        if (seat := self.seat_of(connection)) is None:
             raise Refused("unauthorized", f"{connection.name} has no seat in this match")
         async with self._lock:
             match request:
                 case requests.Move():
+                    self._takebacks.require_none_since(request.takebacks)
                     if not self.match.is_resend(seat, request.ply, request.move):
                         return await self._move(seat, request, read_ms, reply)
                 case requests.Draw():
                     return await self._offer_draw(seat, request.ply, reply)
+                case requests.Takeback():
+                    return await self._offer_takeback(seat, request.to, reply)
+                case requests.DeclineTakeback():
+                    self._takebacks.decline(self.match, seat)
+                    reply.ok()
+                    self._audience.tell(events.TakebackDeclined(match=self.match.id, seat=seat))
+                    return
                 case requests.Resign():
                     after = self.match.resign(seat, request.reason or "resigned", request.detail)
                     if request.killed and connection.identity.worker is not None:
@@ -119,6 +128,7 @@ class Referee:
             reply.ok()
         now_ms = self._time.now_ms()
         self._begin_turn(after, now_ms)
+        self._takebacks.lapse()
         self._tell_move(announcements.moved(self.match, now_ms))
         if after.result is not None:
             self._close()
@@ -162,7 +172,41 @@ class Referee:
         self.match = after
         reply.ok()
         if seat not in before.draw_offers:
-            self._broadcast(encode(events.DrawOffered(match=after.id, ply=after.ply, seat=seat)))
+            self._audience.tell(events.DrawOffered(match=after.id, ply=after.ply, seat=seat))
+
+    async def _offer_takeback(self, seat: int, to: int, reply: Reply) -> None:
+        match = self.match
+        offer = self._takebacks.agree(match, self.players, seat, to)
+        if len(offer.agreed) < len(match.seats):
+            reply.ok()
+            self._audience.tell(events.TakebackOffered(match=match.id, offer=offer))
+            return
+        stored = await self._archive.match(match.id, reports=False)
+        assert stored is not None
+        after, views = await in_background(takeback.rewound, match, to, stored.plies), Views(match.terms)
+        await self._services.journal.take_back(match.id, to)
+        while self._is_viewed() and views.is_behind(after.ply):
+            await views.catch_up(after)
+        self._views = views
+        self._takebacks.note_one()
+        reply.ok()
+        self._begin_turn(after, self._time.now_ms())
+        self._tell_state()
+
+    async def rename(self, old: Identity, new: Identity, name: str, on_renamed: Callable[[], None]) -> None:
+        """Give a guest's seat to the name that the guest has taken. That is stored already."""
+        async with self._lock:
+            if self.match.result is not None or not self.announced or old not in self.identities:
+                return
+            seat = self.identities.index(old)
+            for connection in list(self.players[seat]):
+                self.detach(connection)
+            self.identities[seat], seats = new, list(self.match.seats)
+            seats[seat] = replace(seats[seat], player_key=new.key, name=name)
+            self.match = self.match._replace(seats=tuple(seats))
+            on_renamed()
+            await self.prepare_views()
+            self._tell_state()
 
     async def abort(self, why: str, traceback: str | None = None) -> None:
         async with self._lock:
@@ -177,17 +221,14 @@ class Referee:
         """Store a new match, and tell its players. Those who took a seat by invitation may be away, and are awaited."""
         async with self._lock, queue:  # in this order, so that an abort waits until there is a match to end
             await self._store_new(invitation)
-            while self.views_are_behind and any(each.views for each in self._audience()):
+            while self.views_are_behind and self._audience.wants_views():
                 await self.prepare_views()
             absent = {seat for seat, connections in enumerate(self.players) if not connections}
             if reply is not None:
                 reply.ok()
             wait_ms = SHORT_ABSENCE_MS if self._holds_up_a_bot() else LONG_ABSENCE_MS
             self._announce(set() if invitation is None else absent, wait_ms)
-            for seat, connections in enumerate(self.players):
-                states = {views: encode(self.state(seat, views)) for views in {each.views for each in connections}}
-                for connection in connections:
-                    connection.socket.send(states[connection.views])
+            self._audience.tell_state(self.state)
 
     async def _store_new(self, invitation: str | None) -> None:
         journal, match, given, step = self._services.journal, self.match, self.match.moves, _OPENING_MOVES_PER_COMMIT
@@ -206,8 +247,7 @@ class Referee:
         self._awaited, self._awaited_until_ms = awaited, now_ms + wait_ms
         self.announced = True
         self._begin_turn(self.match, now_ms)
-        if self._services.feed is not None:
-            self._services.feed.match_began(self.match.id, lambda: self.state(None))
+        self._publish_state()
 
     async def _end_turn_unplayed(self, after: Match) -> None:
         seat, bot_log = self.match.state.turn, None
@@ -231,14 +271,14 @@ class Referee:
         self._time.clear_alarm(self)
         ended = announcements.ended(self.match)
         self._services.metrics.endings[ended.reason] += 1
-        self._broadcast(message := encode(ended))
+        message = self._audience.tell(ended)
         if self._services.feed is not None:
             self._services.feed.match_event(ended.match, message, last=True)
         self.dismiss()
 
     def dismiss(self) -> None:
         """Let everyone go, since the match is over or could not be stored."""
-        for connection in self._audience():
+        for connection in self._audience.everyone():
             connection.playing.discard(self.match.id)
             connection.watching.discard(self.match.id)
         self._on_end(self)
@@ -315,52 +355,47 @@ class Referee:
     async def watch(self, connection: Connection, reply: Reply) -> None:
         if connection.views:
             await self.prepare_views()
-        seat = self._seat_of(connection)
+        seat = self.seat_of(connection)
         if self.match.result is None and (seat is None or connection not in self.players[seat]):
             seat = None  # a bot's other connection must not think that the match is its own
             if connection.present:
-                self._watchers.add(connection)
+                self._audience.watchers.add(connection)
                 connection.watching.add(self.match.id)
         reply.send(self.state(seat, connection.views))
 
     def unwatch(self, connection: Connection) -> None:
-        self._watchers.discard(connection)
+        self._audience.watchers.discard(connection)
         connection.watching.discard(self.match.id)
 
-    def _seat_of(self, connection: Connection) -> int | None:
+    def seat_of(self, connection: Connection) -> int | None:
         return self.identities.index(connection.identity) if connection.identity in self.identities else None
-
-    def _audience(self) -> set[Connection]:
-        return self._watchers.union(*self.players)
 
     def _is_viewed(self) -> bool:
         """One who is about to watch counts too, or a quick match could keep ahead of their view for ever."""
-        return self._views.is_catching_up or any(each.views for each in self._audience())
+        return self._views.is_catching_up or self._audience.wants_views()
 
     # Telling
 
-    def _broadcast(self, message: bytes) -> None:
-        frame = framed(message)
-        for connection in self._audience():
-            connection.socket.send_frame(frame)
-
     def _tell_move(self, moved: dict[str, object]) -> None:
-        """Broadcast a move, with its view for those who want one. Each form is encoded only once."""
-        plain = _pack(moved)
-        frames = {False: framed(plain)}
-        for connection in self._audience():
-            if connection.views not in frames:
-                frames[True] = framed(_pack(moved | {"view": self._view(), "written": self._last_written()}))
-            connection.socket.send_frame(frames[connection.views])
+        message = self._audience.tell_move(moved, self._view_fields)
         if self._services.feed is not None:
-            self._services.feed.match_event(self.match.id, plain, last=False)
+            self._services.feed.match_event(self.match.id, message, last=False)
 
-    def _last_written(self) -> str:
-        return (self._views.written or self.match.moves)[-1]
+    def _view_fields(self) -> dict[str, object]:
+        return {"view": self._view(), "written": (self._views.written or self.match.moves)[-1]}
+
+    def _tell_state(self) -> None:
+        """Every client takes a whole state in place of what it knew, so this serves for any news but a move."""
+        self._audience.tell_state(self.state)
+        self._publish_state()
+
+    def _publish_state(self) -> None:
+        if self._services.feed is not None:
+            self._services.feed.match_began(self.match.id, lambda: self.state(None))
 
     def state(self, seat: int | None, views: bool = False) -> events.State:
         """With `views`, call it only while they are not behind."""
-        state = announcements.state(self.match, seat, self._time.now_ms(), self.notice)
+        state = announcements.state(self.match, seat, self._time.now_ms(), self.notice, self._takebacks)
         if not views:
             return state
         view = self._view()

@@ -83,14 +83,16 @@ class MatchRegistry:
     async def _recall(self, stored: StoredMatch) -> Referee:
         """Make a referee for a finished match. Raises `GameError`."""
         match = await in_background(restore, stored, self._hosted_games, self._services.limits.match_plies)
-        referee = Referee(match, self._services, self._ended)
+        referee = Referee(match, self._services, self._archive, self._ended)
         if (game := match.terms.game).rules_version != stored.summary.rules_version:
             referee.notice = rules_notice(game.name)
         return referee
 
-    def start(self, terms: Terms, players: Sequence[Connection]) -> None:
+    def start(self, terms: Terms, players: Sequence[Connection]) -> Referee:
         """Seat `players` in order. They hear of it once the match is stored."""
-        self._services.tasks.start(self._open(self._seat(terms, players)))
+        referee = self._seat(terms, players)
+        self._services.tasks.start(self._open(referee))
+        return referee
 
     async def start_invited(self, terms: Terms, seats: Sequence[Seat], invitation: str, reply: Reply) -> str:
         """The players need not be here. Returns the match's id once it is stored."""
@@ -178,6 +180,15 @@ class MatchRegistry:
                 for connection in connections:
                     connection.socket.drop()
 
+    async def rename(self, guest: Identity, player: Identity, name: str) -> None:
+        """Give a guest's running matches to the name that the guest has taken."""
+        for referee in self.matches_of(guest):
+            await referee.rename(guest, player, name, partial(self._move_seat, referee, guest, player))
+
+    def _move_seat(self, referee: Referee, old: Identity, new: Identity) -> None:
+        _remove(self._seated, old, referee)
+        self._seated.setdefault(new, []).append(referee)
+
     def entrants(self, ladder_key: str, worker: str | None = None) -> list[Connection]:
         """Return the newest connection of each player who has come for that ladder, from that worker or from none."""
         return [self._connections[identity][-1] for identity in self._entrants.get((ladder_key, worker), [])]
@@ -263,7 +274,7 @@ class MatchRegistry:
                 connection.send(state)
 
     def _register(self, match: Match) -> Referee:
-        referee = self.running[match.id] = Referee(match, self._services, self._ended)
+        referee = self.running[match.id] = Referee(match, self._services, self._archive, self._ended)
         for identity in referee.identities:
             self._seated.setdefault(identity, []).append(referee)
         return referee

@@ -35,6 +35,7 @@ from ..schema import (
     tournaments,
 )
 from ..sqlite.backup import rescue
+from . import guests
 from .bulk import Bulk, Row, upsert
 from .committer import Committer, Outage
 
@@ -79,8 +80,10 @@ _ORDER: list[Statement] = [
     _ADD_GIVEN_MOVE := Bulk(moves.insert()),
     ADD_MOVE := Bulk(moves.insert()),
     _ADD_PRINT := Bulk(prints.insert()),
+    _TAKE_BACK := moves.delete().where(moves.c.match_id == bindparam("rewound"), moves.c.ply >= bindparam("to")),
     _END_MATCH := Bulk(matches.update().where(matches.c.id == bindparam("match_id"))),
     _VOID_MATCH := matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True),
+    *guests.HAND_OVER,
     _KEEP_ENTRY := Bulk(_keep_the_better, together=1),  # PostgreSQL refuses a statement that meets a row twice
     _DROP_REVIEW := reviews.delete().where(reviews.c.match_id == bindparam("reviewed")),
     _ADD_REVIEW := reviews.insert(),
@@ -122,6 +125,12 @@ class Journal:
 
     async def add_player(self, account: Account) -> None:
         await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})])
+
+    async def add_player_for_guest(self, account: Account, guest: Account) -> None:
+        """Make the account, and give it all of the guest's matches."""
+        names = guests.names(guest, account)
+        added = (_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})
+        await self._store([added, *((each, names) for each in guests.HAND_OVER)])
 
     async def change_player(self, account: Account) -> None:
         row = {"player": account.key, "token_digest": account.token_digest, "roster": account.roster}
@@ -213,6 +222,10 @@ class Journal:
         if printed is not None:
             writes.append((_ADD_PRINT, {"match_id": match, "ply": ply, **printed._asdict()}))
         return self._store(writes if ending is None else [*writes, _end(match, ending)])
+
+    async def take_back(self, match: str, to: int) -> None:
+        """Remove a running match's moves from ply `to` on."""
+        await self._store([(_TAKE_BACK, {"rewound": match, "to": to})])
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
         return self._store([_end(match, ending)])

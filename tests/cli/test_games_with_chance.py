@@ -59,16 +59,13 @@ def test_a_bot_that_is_edited_between_two_matches_becomes_another_entrant(backgr
 def test_play_tells_every_roll_and_undo_brings_the_same_ones():
     write_dice(THOUSAND_FACES)
     shown = plyhall("play", "dice.py", "--against=random", input="undo\non\nundo\nahead\non\n").stdout
-    finished, undone = plyhall_json("matches")
-    assert (finished["reason"], finished["moves"][2], undone["reason"]) == ("rules", "ahead", "aborted")
-    assert [each[: len(seen)] for each, seen in zip(rolls_by_seat(finished), rolls_by_seat(undone), strict=True)] == [
-        *rolls_by_seat(undone)
-    ]
+    (finished,) = plyhall_json("matches")
+    assert (finished["reason"], finished["moves"][2]) == ("rules", "ahead")
     assert "You have made no move to take back." in shown
-    told = [re.findall(rf"^Player {seat} rolls (\d+)\.$", shown, re.MULTILINE) for seat in (1, 2)]
-    assert told == [
-        before + after for before, after in zip(rolls_by_seat(undone), rolls_by_seat(finished), strict=True)
-    ]
+    before, after = shown.split("The move is taken back.")
+    for seat, rolls in enumerate(rolls_by_seat(finished), 1):
+        seen, again = (re.findall(rf"^Player {seat} rolls (\d+)\.$", part, re.MULTILINE) for part in (before, after))
+        assert (seen, again) == (rolls[:2], rolls[1:])
 
     assert re.search(rf"1 +Player 1 +rolls {finished['moves'][0]}\b", plyhall("replay", finished["match"]).stdout)
     (explored,) = plyhall_json("explore", "dice.py")

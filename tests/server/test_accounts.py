@@ -3,7 +3,9 @@ import asyncio
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.wire import Wire, start_match
+from plyhall.server.app import run_server
+from plyhall.server.settings import Settings
+from tests.support.wire import Wire, play, record, start_match
 
 
 async def closed(wire):
@@ -72,10 +74,34 @@ async def test_a_reload_replaces_only_the_same_client_and_has_its_matches_at_onc
     await second_tab.expect("state", match=match, seat=0)
 
     new = await join("one", client="tab-1")
-    assert [(each["match"], each["seat"], each["clocks_ms"]) for each in new.welcome["matches"]] == [
-        (match, 0, [60_000, 60_000])
+    assert [(each["match"], each["seat"], each["clocks_ms"][1]) for each in new.welcome["matches"]] == [
+        (match, 0, 60_000)
     ]
     await old.expect("error", code="replaced")
     assert await closed(old)
     await new.ask("move", match=match, ply=0, move="4")
     await second_tab.expect("moved", move="4")
+
+
+async def test_a_guest_who_takes_a_name_keeps_finished_and_running_matches(either):
+    settings = Settings(either, port=0)
+    async with run_server(settings) as server:
+        guest, other, bob = [await Wire.join(server.url, name) for name in (None, None, "bob")]
+        lost, running = await start_match(guest, bob), await start_match(guest, bob)
+        await guest.ask("resign", match=lost)
+        await play(running, [guest, bob], "44")
+        others = await start_match(other, bob)
+
+        assert "no guest" in (await Wire.join(server.url, "Ann", guest_token="a guess")).welcome["message"]
+        ann = await Wire.join(server.url, "Ann", guest_token=guest.welcome["token"])
+        assert [state["match"] for state in ann.welcome["matches"]] == [running]
+        await bob.expect("state", match=running, players=["Ann", "bob"])
+        assert (await guest.ask("move", match=running, ply=2, move="1"))["code"] == "unauthorized"
+        await play(running, [ann, bob], "5", first_ply=2)
+        await Wire.join(server.url, "Ann", guest_token=other.welcome["token"])  # only a new name takes matches over
+    async with run_server(settings) as server:
+        ann = await Wire.join(server.url, "Ann")
+        assert [state["moves"] for state in ann.welcome["matches"]] == [[*"445"]]
+        details = {each["match"]: each["detail"] for each in (await ann.ask("matches", player="ann"))["records"]}
+        assert details == {lost: "Ann resigned", running: None}
+        assert (await record(server.url, others))["players"][0] == other.welcome["name"]

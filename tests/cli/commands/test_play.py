@@ -30,8 +30,9 @@ def test_typing_is_read_generously_and_a_mistake_only_asks_again():
     arguments = ["--against", "first.py", "--seat", 1, "--position", "f3 e5 g4", "--name", "Zoë", "--clock", "5m+3s"]
     for _ in range(2):
         done = plyhall("play", "chess", *arguments, input="Qh5\n\nmoves\n qh4 \r\n")
-        assert "'Qh5' is not legal" in done.stdout
+        assert re.search("'Qh5' is not legal; the legal moves are .*Nc6", done.stdout)
         assert re.search("The legal moves are .*Qh4#", done.stdout)
+        assert re.search(r"(?s)\n1 R N B K Q B N R\n.*\n  h g f e d c b a\n", done.stdout)
         assert "Black wins: checkmate. You won!" in done.stdout
 
 
@@ -68,6 +69,17 @@ def test_after_a_crash_the_same_command_goes_on_while_another_starts_afresh_and_
         wait_until(lambda family=family: not alive(family))
     outcomes = [(match["reason"], match["moves"][::2]) for match in plyhall_json("matches")]
     assert outcomes == [("resigned", ["4"]), (None, ["4", "4"])]
+
+
+def test_a_hint_an_undo_and_a_match_that_is_left_and_taken_up_again():
+    Path("first.py").write_text(FIRST_MOVE)
+    command = "play", "connect4", "--against", "first.py"
+    first = plyhall(*command, input="7\n7\n7\nquit\n\nundo\n6\nundo\n7\nhint\nquit\nleave\n")
+    for words in ("The match goes on.", "The move is taken back.", "Try 7."):
+        assert words in first.stdout
+    assert "The same command goes on with this match" in first.stderr
+    assert "You won!" in plyhall(*command, input="7\n").stdout
+    assert [match["moves"] for match in plyhall_json("matches")] == [[*"7171717"]]
 
 
 def test_a_name_taken_without_a_server_is_still_ones_own_with_one(serve):
@@ -116,14 +128,34 @@ def test_on_a_terminal_the_board_has_colour_and_the_clock_runs_while_one_types(t
 def test_a_replay_steps_forward_and_back(terminal):
     Path("first.py").write_text(FIRST_MOVE)
     plyhall("play", "connect4", "--against", "first.py", input="7\n" * 4)
-    terminal.run("replay", plyhall_json("matches")[0]["match"])
+    match = plyhall_json("matches")[0]["match"]
+    plyhall("review", match)
+    assert re.search(r"6\. 1\?\?  Blunder.* 7 ", plyhall("replay", match).stdout)
+    terminal.run("replay", match)
     terminal.see("Ply 0 of 7")
     for keys, seen in [
         (["Right"], r"(?s)\. \. \. \. \. \. X\n 1 2.*Ply 1 of 7"),
         (["End"], "Red wins: four in a row\nPly 7 of 7"),
-        (["Left"], "Ply 6 of 7"),
+        (["Left"], r"(?s)1\?\? .*Blunder.*Ply 6 of 7"),
         (["Home"], "Ply 0 of 7"),
         (["q"], "^end"),
     ]:
         terminal.press(*keys)
         terminal.see(seen)
+
+
+def test_a_takeback_between_people_is_asked_for_and_agreed_to(terminal, serve, background):
+    serve("--no-house-bots")
+    terminal.run("play", "tictactoe", "--wait", "--name", "ann")
+    terminal.see("Waiting")
+    bob = background("play", "tictactoe", "--against", "ann")
+    bob.type("a1")
+    terminal.see("Your move")
+    terminal.press("b2", "Enter", "undo", "Enter")
+    bob.wait_for("ann asks to take back b2. Type `undo` to agree")
+    bob.type("undo")
+    terminal.see("The move is taken back.\nYour move")
+    terminal.press("c3", "Enter")
+    bob.type("resign")
+    terminal.see("You won")
+    assert plyhall_json("matches")[0]["moves"] == ["a1", "c3"]
