@@ -1,5 +1,6 @@
 """The two kinds of time control. None stands for no clock."""
 
+from collections.abc import Sequence
 from operator import not_
 from typing import Annotated, Any
 
@@ -58,6 +59,11 @@ def read_time(stored: dict[str, int] | None) -> TimeControl | None:
     if stored is None:
         return None
     return MoveTime(**stored) if "move_ms" in stored else Budget(**stored)
+
+
+def time_text(time: TimeControl | None, times: Sequence[TimeControl | None] | None = None) -> str:
+    """Say how a match is timed. Under time odds, that is each seat's clock."""
+    return " v ".join(str(each or "no clock") for each in times or [time])
 
 
 def duration_text(ms: int) -> str:

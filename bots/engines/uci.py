@@ -19,6 +19,8 @@ from .engine import QUIT_S, Engine
 
 # Sound engines overrun `movetime` by up to 25 ms, so they are asked for that much less.
 _OVERRUN_MS = 25
+# An engine spends all of a period, and its last moves then overrun one after another. So more is kept back for those.
+_LAST_MOVES = 10
 _WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
 _SCORE_FIELDS = ["score", "win_in", "bound"]
 
@@ -108,8 +110,10 @@ class UciEngine(Engine):
     def _go(self, turn: Turn) -> str:
         limits = {"depth": self.spec.depth, "nodes": self.spec.nodes}
         if turn.clocks_ms is not None and self._manages_time(turn):
-            for side, left_ms in zip(self.sides, turn.clocks_ms, strict=True):
-                limits[f"{side}time"] = _less_overrun(left_ms)
+            last_moves = turn.moves_to_go if turn.moves_to_go and turn.moves_to_go <= _LAST_MOVES else 0
+            for seat, (side, left_ms) in enumerate(zip(self.sides, turn.clocks_ms, strict=True)):
+                overruns = 1 + last_moves if seat == turn.seat else 1
+                limits[f"{side}time"] = _less_overrun(left_ms, overruns * _OVERRUN_MS)
             for side, increment_ms in zip(self.sides, turn.increments_ms or (0, 0), strict=True):
                 limits[f"{side}inc"] = increment_ms
             limits["movestogo"] = turn.moves_to_go

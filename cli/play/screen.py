@@ -13,7 +13,7 @@ from ...games import Game, GameError
 from ...protocol import Client, Disconnected, Refused, events, requests
 from ..errors import Failure
 from ..runtime.event_loop import first_of
-from ..terminal.board import after_move, board_text, clocks_left, player_line
+from ..terminal.board import after_move, board_text, clocks_left, moves_to_go, player_line
 from ..terminal.output import plain
 from ..terminal.streams import read_lines
 from .last_plies import last_choice, sentences, start_of_last_turn
@@ -205,7 +205,14 @@ class MatchScreen:
         match, clocks = self._match, self._clocks_ms()
         names = [f"{name} (you)" if seat == match.seat else name for seat, name in enumerate(match.players)]
         return Text("\n", no_wrap=True).join(
-            player_line(self._states[-1], seat, name, seat == match.turn, clocks[seat] if clocks else None)
+            player_line(
+                self._states[-1],
+                seat,
+                name,
+                seat == match.turn,
+                clocks[seat] if clocks else None,
+                moves_to_go(match, seat),
+            )
             for seat, name in enumerate(names)
         )
 
@@ -257,5 +264,4 @@ class MatchScreen:
         if match.turn != match.seat:
             return Text(plain(f"Waiting for {match.players[match.turn or 0]}..."), "dim")
         example = self._states[-1].format_move(match.legal[len(match.legal) // 2])
-        when = "first move, within a minute" if match.time and not match.ticking else "move"
-        return Text(plain(f"Your {when} (such as {example}; or {'hint, undo, ' * match.may_abort}help, quit): "))
+        return Text(plain(f"Your move (such as {example}; or {'hint, undo, ' * match.may_abort}help, quit): "))

@@ -5,6 +5,7 @@ from typing import TypeVar
 from rich.text import Text
 
 from ...games import State
+from ...games.text import counted
 from ...protocol import events
 from .output import plain
 
@@ -34,13 +35,16 @@ def clock_text(ms: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
-def player_line(state: State, seat: int, name: str, to_move: bool, clock_ms: float | None) -> Text:
+def player_line(
+    state: State, seat: int, name: str, to_move: bool, clock_ms: float | None, moves_to_go: int | None = None
+) -> Text:
     width = max(len(state.seat_name(each)) for each in range(state.players))
     return Text.assemble(
         "> " if to_move else "  ",
         (plain(state.seat_name(seat)).ljust(width), seat_style(state, seat)),
         "" if clock_ms is None else (f"  {clock_text(clock_ms):>7}", "bold" if to_move else ""),
         f"  {plain(name)}",
+        "" if clock_ms is None or moves_to_go is None else (f"  {counted(moves_to_go, 'move')} to go", "dim"),
         no_wrap=True,
     )
 
@@ -49,8 +53,19 @@ def after_move(match: _Match, moved: events.Moved) -> _Match:
     changes = moved.model_dump(include={"ply", "turn", "legal", "clocks_ms", "ticking"})
     rolls = [*match.rolls, match.ply] if moved.chance else match.rolls
     return match.model_copy(
-        update=changes | {"moves": [*match.moves, moved.move], "rolling": moved.rolling, "rolls": rolls}
+        update=changes
+        | {
+            "moves": [*match.moves, moved.move],
+            "moves_to_go": moved.moves_to_go,
+            "rolling": moved.rolling,
+            "rolls": rolls,
+        }
     )
+
+
+def moves_to_go(match: events.State, seat: int) -> int | None:
+    """Return how many moves a seat has left of its period, while the match goes on."""
+    return dict(enumerate(match.moves_to_go or ())).get(seat) if match.reason is None else None
 
 
 def clocks_left(match: events.State, elapsed_s: float) -> list[float] | None:

@@ -14,7 +14,7 @@ from ...games import State
 from ...games.contract import chances_of, is_over
 from ...games.state import formatted
 from ...protocol.analysis import ReviewedPly
-from ...protocol.timecontrol import read_time
+from ...protocol.timecontrol import read_time, time_text
 from ...records import MatchRecord
 from .board import board_text, player_line, seat_style
 from .output import count_text, ms_text, plain, ply_text, score_text
@@ -69,7 +69,8 @@ def _print_without_rules(record: MatchRecord, notice: str) -> None:
 
 def _heading(record: MatchRecord) -> str:
     ladder = f", ladder {record.ladder}" if record.ladder else ""
-    return plain(f"Match {record.match}: {record.game}, {read_time(record.time) or 'no clock'}{ladder}")
+    time = time_text(read_time(record.time), [read_time(each) for each in record.times or ()])
+    return plain(f"Match {record.match}: {record.game}, {time}{ladder}")
 
 
 def _step(console: Console, record: MatchRecord, states: list[State], notice: str, review: list[ReviewedPly]) -> None:
@@ -125,10 +126,11 @@ def _draw(
 def _position(record: MatchRecord, states: list[State], ply: int) -> Text:
     state = states[ply]
     clocks: dict[int, int | None] = {}
-    if record.time is not None and "base_ms" in record.time:
-        clocks = dict.fromkeys(range(state.players), record.time["base_ms"])
+    if record.time is not None:
+        times = record.times or [record.time] * state.players
+        clocks = {seat: time["base_ms"] for seat, time in enumerate(times) if "base_ms" in time}
         for before, how in zip(states[record.opening : ply], record.plies[record.opening :], strict=False):
-            if not chances_of(before):
+            if before.turn in clocks and not chances_of(before):
                 clocks[before.turn] = how.clock_ms
     lines = [Text(_heading(record), "bold")]
     for seat, name in enumerate(record.players):

@@ -12,7 +12,8 @@ from ...games.catalog import without_seed
 from ...games.state import formatted
 from ...protocol import events
 from ...protocol.mqtt import Broker
-from ..terminal.board import board_text, clocks_left, player_line
+from ...protocol.timecontrol import time_text
+from ..terminal.board import board_text, clocks_left, moves_to_go, player_line
 from ..terminal.output import note, plain, ply_text, print_json
 from .matches import FeedState, Gone, LiveMatches, News, Status, fields_of
 from .subscription import follow
@@ -74,7 +75,7 @@ def _safe(text: str) -> str:
 
 
 def _heading(state: FeedState) -> str:
-    return f"{state.game}, {state.time or 'no clock'}"
+    return f"{state.game}, {time_text(state.time, state.times)}"
 
 
 def _last_moves(moves: list[str], rolls: list[int]) -> str:
@@ -139,4 +140,6 @@ class MatchBoard:
         if self._position is None:
             return Text(f"{'>' if to_move else ' '} {name}")
         clocks = clocks_left(state, time.monotonic() - self._heard_at_s if to_move else 0)
-        return player_line(self._position, seat, name, to_move, clocks[seat] if clocks else None)
+        return player_line(
+            self._position, seat, name, to_move, clocks[seat] if clocks else None, moves_to_go(state, seat)
+        )

@@ -163,3 +163,15 @@ def test_any_bytes_give_playable_openings_or_a_printable_error(game, text):
         for each in openings:
             assert load_game(game).replay(each.start, each.moves)[-1] == each.state
             assert not each.state.is_over()
+
+
+@pytest.mark.parametrize("form", ["{}\n", TAG + "1. {} *\n"])
+def test_a_seed_shuffles_the_whole_file_and_asking_for_more_only_adds_to_the_end(form):
+    pushes = [f"{file}2{file}{rank}" for file in "abcdefgh" for rank in "34"]
+    book = "".join(form.format(move[2:]) for move in pushes).encode()
+
+    def order(most, seed):
+        return [each.moves[0] for each in read_openings(load_game("chess"), book, most, seed)]
+
+    assert sorted(order(99, 1)) == pushes != order(99, 1) != order(99, 2)
+    assert order(5, 1) == order(99, 1)[:5]

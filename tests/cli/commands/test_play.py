@@ -115,7 +115,7 @@ def terminal(tmp_path_factory):
 
 def test_on_a_terminal_the_board_has_colour_and_the_clock_runs_while_one_types(terminal):
     terminal.run("play", "connect4", "--against", "random", "--clock", "1m+0s")
-    terminal.see("Your first move, within a minute")
+    terminal.see("Your move")
     terminal.press("4", "Enter")
     terminal.see(r"Yellow played \d\.\nYour move")
     terminal.see(r"\x1b\[31mX", "-e")
