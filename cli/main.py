@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": "Host matches, with house bots to play against.",
     "play": "Play a match in the terminal.",
     "bot": "Connect a bot to a server.",
+    "tournament": "Open, join and follow a Swiss or a round-robin.",
     "watch": "Follow live matches through an MQTT broker.",
     "ladder": "Play bots against one another.",
     "submit": "Hand a bot in to a ladder.",

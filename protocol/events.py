@@ -74,6 +74,7 @@ class State(Event):
     reason: str | None
     detail: str | None
     at_fault: int | None
+    tournament: str | None = Field(default=None, exclude_if=not_)  # the id of the one that it is part of
     notice: str | None = None  # of a stored match whose rules have changed or gone
     view: View | None = None
     written: list[str] | None = None
@@ -434,6 +435,30 @@ class Prints(Event):
 class Ladders(Event):
     type: Literal["ladders"] = "ladders"
     ladders: list[Map[maps.ListedLadder]]
+
+
+class Tournament(Event):
+    type: Literal["tournament"] = "tournament"
+    tournament: str
+    name: str
+    by: str
+    system: Literal["swiss", "round-robin"]
+    game: str
+    time: TimeControl
+    rated: bool
+    wait_s: int
+    pause_s: int
+    status: Literal["open", "running", "finished"]
+    planned_rounds: int
+    standings: list[Map[maps.TournamentStanding]]
+    rounds: list[Map[maps.TournamentRound]]
+    next_round_ms: int | None = None  # how soon it begins, during a pause
+    trouble: str | None = None  # why it is not getting on
+
+
+class Tournaments(Event):
+    type: Literal["tournaments"] = "tournaments"
+    tournaments: list[Map[maps.ListedTournament]]
 
 
 class Leaderboard(Event):

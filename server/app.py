@@ -43,6 +43,7 @@ from .runtime.metrics import Metrics
 from .runtime.tasks import Tasks
 from .session import Session
 from .settings import Settings
+from .tournaments.service import Tournaments
 from .workers.jobs import Jobs
 from .workers.pool import Workers
 
@@ -165,6 +166,7 @@ def assemble(
         hints=Hints(registry),
         stats_process=stats_process,
         ladders=ladders,
+        tournaments=Tournaments(services, archive, registry, hosted_games),
         leaderboards=Leaderboards(archive, registry),
         accounts=accounts,
         course=Course(context, ladders, bundles, uploaded_games),
@@ -184,6 +186,7 @@ async def recover(settings: Settings, dispatch: Dispatch) -> None:
     await dispatch.lobby.invitations.recover()
     if not settings.temporary:
         await dispatch.ladders.recover()
+        await dispatch.tournaments.recover(settings.restart_wait_ms)
         await dispatch.course.checks.recover()
 
 

@@ -28,6 +28,7 @@ from .play.hints import Hints
 from .play.hosted_games import HostedGames
 from .play.referee import Referee
 from .play.registry import MatchRegistry
+from .tournaments.service import Tournaments
 from .workers.jobs import Jobs
 from .workers.pool import Workers
 
@@ -45,6 +46,7 @@ class Dispatch:
     stats_process: StatsProcess
     leaderboards: Leaderboards
     ladders: Ladders
+    tournaments: Tournaments
     accounts: Accounts
     course: Course
     workers: Workers
@@ -100,6 +102,8 @@ class Dispatch:
             await self._route_to_archive(connection, request, reply)
         elif isinstance(request, requests.LadderRequest):
             await self._route_to_ladders(connection, request, reply)
+        elif isinstance(request, requests.TournamentRequest):
+            await self.tournaments.answer(connection, request, reply)
         elif isinstance(request, requests.CourseRequest):
             answer = await self.course.answer(connection, request)
             if isinstance(answer, events.Ok):

@@ -36,7 +36,8 @@ class Gateway:
         signed_in = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
         if signed_in.was_guest is not None:
             self.dispatch.leaderboards.forget()
-            await self.registry.rename(signed_in.was_guest, Identity(signed_in.identity.key), signed_in.name)
+            for part in (self.registry, self.dispatch.tournaments):
+                await part.rename(signed_in.was_guest, Identity(signed_in.identity.key), signed_in.name)
         games, ids = None, self._hosted_games.ids
         if hello.games is not None:
             games = ids(hello.games) if len(hello.games) <= _FEW_GAMES else await in_background(ids, hello.games)

@@ -13,14 +13,17 @@ from ...bots.translating.builds import Builds
 from ...games import Game, builtin_names
 from ...games.catalog import id_or_name
 from ...processes.parent import Parent
+from ...protocol import requests
 from .. import options
 from ..connect.server import require_game
 from ..connect.target import read_url
 from ..connect.tokens import Tokens
+from ..connect.tournaments import final_report, read_tournament_id
 from ..errors import WrongUsage
 from ..options import flag, setting
-from ..runtime.event_loop import run
+from ..runtime.event_loop import alongside, run
 from ..terminal.output import note, show_log, warn_if_interpreted
+from ..terminal.tournament_tables import print_tournament
 from ..unconfined import note_if_unconfined
 
 _ECHO_CHARACTERS_A_SECOND = 16_384
@@ -36,6 +39,7 @@ def command(
     game: Annotated[list[str] | None, flag("--game", "GAME", "Play only these. A user's game needs its file.")] = None,
     capacity: Annotated[int, setting("--capacity", "N", "Matches at once.", min=1, max=256)] = 1,
     ladder: Annotated[str | None, flag("--ladder", "NAME", "Play in this ladder, and nowhere else.")] = None,
+    tournament: Annotated[str | None, flag("--tournament", "ID", "Enter this tournament, and play it out.")] = None,
     engine_log: options.EngineLog = None,
     supervised: Annotated[bool, typer.Option(hidden=True)] = False,
     worker: Annotated[str | None, typer.Option(hidden=True)] = None,
@@ -54,6 +58,9 @@ def command(
     name = options.bot_name(spec) if name is None else options.read_name(name, "--name")
     token = options.read_token(token, "--token")
     ladder = ladder and options.read_name(ladder, "--ladder")
+    tournament = None if tournament is None else read_tournament_id(tournament)
+    if ladder and tournament:
+        raise WrongUsage("give --ladder or --tournament, not both")
     offered = [id_or_name(each.id, text) for each, text in zip(games, game or [], strict=True)] or [*builtin_names()]
     url = read_url(server)
     # The matches of a ladder's pair share their rolls, if the organiser runs its bots.
@@ -94,6 +101,8 @@ def command(
                 parent.say_ready(host.version)
             else:
                 tokens.save(name, token)
+                if tournament is not None:
+                    return await _play_tournament(host, tournament, games)
                 awaited = f"matches in {ladder}" if ladder else "challenges"
                 print(f"{name} is connected to {url}, and waits for {awaited}.", flush=True)
                 if not games:
@@ -102,6 +111,14 @@ def command(
 
     with suppress(KeyboardInterrupt):
         run(play(), parent=parent)
+
+
+async def _play_tournament(host: Host, tournament: str, games: list[Game]) -> None:
+    """It takes no challenges, since one could keep it from its next round."""
+    await host.client.request(requests.JoinTournament(tournament=tournament))
+    print(f"{host.client.welcome.name} has entered the tournament, and waits for its matches.", flush=True)
+    async with alongside(host.run(take_challenges=False, games=games)):
+        print_tournament(await final_report(host.client, tournament))
 
 
 def _require_games(host: Host, games: list[Game]) -> None:

@@ -76,6 +76,15 @@ from .play import (
     Unwatch,
     Watch,
 )
+from .tournaments import (
+    EndTournament,
+    JoinTournament,
+    LeaveTournament,
+    OpenTournament,
+    StartTournament,
+    Tournament,
+    Tournaments,
+)
 from .workers import CannotRun, Fetch, JobDone, LastWords, Workers, WorkerToken
 
 # The requests, by the part of the server that answers them.
@@ -85,9 +94,12 @@ LobbyRequest = Seek | Challenge | Accept | Decline | Cancel | Invitation | Lobby
 _StoredMatchRequest = Record | Matches | Export | Stats | Player | Log | Prints | Review | TakeReview | Reviewed
 ArchiveRequest = _StoredMatchRequest | Position | Explore | Book | Remember
 LadderRequest = Leaderboard | Ladders | Ladder | OpenLadder | LadderOpenings | CloseLadder | ResumeLadder | Void
+TournamentCommand = JoinTournament | LeaveTournament | StartTournament | EndTournament
+TournamentRequest = OpenTournament | Tournaments | Tournament | TournamentCommand
 RosterRequest = Roster | ResetToken | ImportRoster
 _HandingInRequest = Upload | Submit | Submission | Source | Progress
 CourseRequest = _HandingInRequest | StoreFiles | AddGame | Submissions | SetDeadline | FinalRound | Grades | Download
 WorkerRequest = Fetch | CannotRun | JobDone | LastWords | Workers | WorkerToken
 OtherRequest = Hello | Ping | Watch | Unwatch | HintRequest | RosterRequest
-AnyRequest = PlayRequest | LobbyRequest | ArchiveRequest | LadderRequest | CourseRequest | WorkerRequest | OtherRequest
+_CompetitionRequest = LadderRequest | TournamentRequest | CourseRequest
+AnyRequest = PlayRequest | LobbyRequest | ArchiveRequest | _CompetitionRequest | WorkerRequest | OtherRequest

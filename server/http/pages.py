@@ -25,7 +25,7 @@ _INDEX = "/static/index.html"
 # Each of these is the one page, whose script reads the address.
 _PAGE = re.compile(
     "/|/explore|/archive|/account|/invitation|/ladders|/organiser|/(matches|players|invitations|ladders)/[^/]+"
-    "|/ladders/[^/]+/(bot|organiser)"
+    "|/ladders/[^/]+/(bot|organiser)|/tournaments|/tournaments/[^/]+"
 )
 _FOREIGN = "this server does not go by that name; use its IP address, or start it with --public-url for that name"
 

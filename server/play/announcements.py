@@ -27,6 +27,7 @@ def state(match: Match, seat: int | None, now_ms: int, notice: str | None, takeb
         start=match.terms.start,
         moves=list(match.moves),
         rated=match.rated,
+        tournament=match.terms.tournament,
         draw_offers=sorted(match.draw_offers),
         may_abort=seat is not None and match.may_abort(seat),
         notice=notice,

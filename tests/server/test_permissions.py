@@ -17,6 +17,7 @@ LOOK_UP = {"game": "connect4", "evaluation": "e"}
 VICTIMS = {"ladder": "Cup", "name": "victim"}
 FOR_ORGANISERS = ["add_game", "import_roster", "store_files", "resume_ladder", "set_deadline", "submissions"]
 FOR_ORGANISERS += ["final_round", "grades", "download", "workers", "worker_token"]
+NOT_FOR_ENTRANTS = ["seek", "challenge", "book", "open_tournament"]
 
 ANYONE = None  # it may be answered, and still must change and show nothing of another's
 REFUSED = {"unauthorized"}
@@ -26,6 +27,7 @@ HIDDEN = {"unauthorized", "not_found"}
 def attempts(world):
     """For each kind of request: its fields, aimed at what is the victim's, and the refusals that are right."""
     running, lost, challenge = {"match": world.running}, {"match": world.lost}, {"challenge": world.challenge}
+    tournament = {"tournament": world.tournament}
     return {
         "hello": ({"protocol": 1, "name": "victim", "token": "a guess"}, {"unauthorized", "bad_message"}),
         "seek": ({"game": "othello", "time": {"move_ms": 60_000}}, ANYONE),
@@ -67,6 +69,12 @@ def attempts(world):
         "ladders": ({}, ANYONE),
         "ladder": ({"name": "Cup"}, ANYONE),
         "void": (lost, REFUSED),
+        "open_tournament": (LADDER | {"name": "Plate"}, ANYONE),
+        "tournaments": ({}, ANYONE),
+        "tournament": (tournament, ANYONE),
+        "join_tournament": (tournament | {"name": "friend"}, REFUSED),
+        "leave_tournament": (tournament | {"name": "victim"}, REFUSED),
+        **dict.fromkeys(["start_tournament", "end_tournament"], (tournament, REFUSED)),
         "roster": ({"add": [{"name": "victim"}]}, REFUSED),
         "reset_token": ({"name": "victim"}, REFUSED),
         "prints": (lost, ANYONE),
@@ -91,6 +99,7 @@ async def world(server, join):
     await victim.ask("move", match=running, ply=0, move="4", info={"plan": REPORT})
     await play(running, [victim, opponent], "4", first_ply=1)
     challenge = (await victim.ask("challenge", game="connect4", opponents=["friend"]))["challenge"]
+    tournament = (await victim.ask("open_tournament", **LADDER))["tournament"]
     # A local entrant is apart from the account of the same name.
     ladder = await organiser.ask("open_ladder", **LADDER, entrants=[{"name": "victim", "version": "1"}])
     return SimpleNamespace(**locals(), entry_pass=ladder["passes"]["victim"])
@@ -135,7 +144,7 @@ async def test_no_request_acts_for_another_or_shows_their_secrets(world, who):
             continue  # these are its own to make, and are tried below
         if who == "opponent" and kind == "move":
             refusals = {"not_your_turn"}
-        if (who == "nobody" and kind != "ping") or (kind in ("seek", "challenge", "book") and "entrant" in who):
+        if (who == "nobody" and kind != "ping") or (kind in NOT_FOR_ENTRANTS and "entrant" in who):
             refusals = REFUSED
         heard.append(answer := await wire.ask(kind, **fields))
         assert answer["type"] != "error" if refusals is ANYONE else answer.get("code") in refusals, (kind, answer)

@@ -1,0 +1,145 @@
+"""Answers the requests about tournaments, and keeps a runner for each that has not finished."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import assert_never
+
+from ...games.errors import quoted
+from ...ladder.tournament.state import NotPossible, Player, Tournament
+from ...protocol import events, requests
+from ...protocol.errors import Refused
+from ...protocol.names import HOUSE_PREFIX, name_key
+from ...storage.background import in_background
+from ...storage.read.archive import Archive
+from ...storage.write.journal import wall_ms
+from ..ids import new_id
+from ..net.connection import Connection, Identity, Reply
+from ..play.hosted_games import HostedGames
+from ..play.registry import MatchRegistry
+from ..play.services import Services
+from . import reports
+from .runner import Context, Runner, finished
+from .stored import document_of, read_finished, read_tournament, read_unfinished
+from .terms import settings_of
+
+_LISTED_FINISHED = 20
+
+Command = Callable[[Tournament], Tournament]
+
+
+class Tournaments:
+    def __init__(
+        self, services: Services, archive: Archive, registry: MatchRegistry, hosted_games: HostedGames
+    ) -> None:
+        self._context = Context(services, registry, hosted_games)
+        self._archive = archive
+        self._runners: dict[str, Runner] = {}
+        self._opening = asyncio.Lock()  # so that two requests cannot both take the last place
+
+    async def recover(self, wait_ms: int) -> None:
+        """Call it after the matches have been taken up."""
+        for tournament_id, opened_at_ms, tournament in await self._archive.read(read_unfinished):
+            self._run(tournament_id, opened_at_ms, tournament).excuse_absence(wait_ms)
+
+    def _run(self, tournament_id: str, opened_at_ms: int, tournament: Tournament) -> Runner:
+        runner = self._runners[tournament_id] = Runner(self._context, tournament_id, opened_at_ms, tournament)
+        self._context.services.tasks.start(runner.run()).add_done_callback(lambda _: self._runners.pop(tournament_id))
+        return runner
+
+    async def rename(self, guest: Identity, player: Identity, name: str) -> None:
+        """Give a guest's places, and the tournaments that the guest has opened, to the name that they have taken."""
+        for runner in [each for each in self._runners.values() if each.tournament.concerns(guest.key)]:
+            with suppress(Refused):  # it has finished
+                await runner.change(lambda now: now.rename(guest.key, player.key, name))
+
+    async def answer(self, connection: Connection, request: requests.TournamentRequest, reply: Reply) -> None:
+        match request:
+            case requests.OpenTournament():
+                reply.send(await (await self._open(connection, request)).report())
+            case requests.Tournaments():
+                await reply.send_large(await self._listing())
+            case requests.Tournament():
+                await self._show(connection, request, reply)
+            case _:
+                reply.send(await self._change(connection, request))
+
+    async def _open(self, connection: Connection, request: requests.OpenTournament) -> Runner:
+        tournament = Tournament(await in_background(settings_of, self._context.hosted_games, connection, request))
+        async with self._opening:
+            self._require_room(connection)
+            tournament_id, now_ms = new_id(8), wall_ms()
+            await self._context.services.journal.add_tournament(tournament_id, now_ms, document_of(tournament))
+            return self._run(tournament_id, now_ms, tournament)
+
+    def _require_room(self, connection: Connection) -> None:
+        if connection.trusted:
+            return
+        limits, tournaments = connection.limits, (each.tournament for each in self._runners.values())
+        owners = [each.settings.owner for each in tournaments if each.status != "finished"]
+        if owners.count(connection.identity.key) >= limits.player_tournaments:
+            raise Refused("busy", f"a player may have {limits.player_tournaments} tournaments open; end one first")
+        if len(owners) >= limits.tournaments:
+            raise Refused("busy", f"this server has {limits.tournaments} tournaments open, and no room for more")
+
+    async def _listing(self) -> events.Tournaments:
+        live = {each.id: each.tournament for each in reversed(self._runners.values())}
+        past = await self._archive.read(read_finished, _LISTED_FINISHED)
+        return events.Tournaments(tournaments=[reports.listed(*each) for each in (live | past).items()])
+
+    async def _show(self, connection: Connection, request: requests.Tournament, reply: Reply) -> None:
+        """A connection follows one tournament at a time."""
+        runner = self._runners.get(request.tournament)
+        if runner is None:
+            tournament = await self._archive.read(read_tournament, request.tournament)
+            return await reply.send_large(await in_background(reports.report, request.tournament, tournament))
+        reply.send(await runner.report())
+        if request.follow:
+            for other in self._runners.values():
+                other.followers.discard(connection)
+            runner.followers.add(connection)
+        else:
+            runner.followers.discard(connection)
+
+    async def _change(self, connection: Connection, request: requests.TournamentCommand) -> events.Tournament:
+        if (runner := self._runners.get(request.tournament)) is None:
+            await self._archive.read(read_tournament, request.tournament)
+            raise finished()
+        try:
+            await runner.change(self._command(connection, request, runner.tournament))
+        except NotPossible as error:
+            raise Refused("bad_message", str(error)) from None
+        return await runner.report()
+
+    def _command(self, connection: Connection, request: requests.TournamentCommand, tournament: Tournament) -> Command:
+        """Check the connection's right to a request, and return what is to be done."""
+        settings, own_key = tournament.settings, connection.identity.key
+        name = request.name if isinstance(request, requests.JoinTournament | requests.LeaveTournament) else ""
+        key = own_key if name is None else name_key(name)
+        if key != own_key and own_key != settings.owner and not connection.admin:
+            raise Refused("unauthorized", f"only {settings.by}, who opened this tournament, can do that")
+        match request:
+            case requests.JoinTournament():
+                joiner = connection if key == own_key else self._house_bot(name or "")
+                if not joiner.plays(settings.game):
+                    raise Refused("not_found", f"{joiner.name} does not play {settings.game}")
+                player = Player(key, joiner.name, joiner.bot)
+                return lambda now: now.enter(player, connection.limits.tournament_players)
+            case requests.LeaveTournament():
+                if key != own_key and tournament.place_of(key) is None:
+                    raise Refused("not_found", f"this tournament has no player named {name}")
+                # A house bot never comes back unasked, so the owner is left free to enter it again.
+                bars = key != own_key and not key.startswith(HOUSE_PREFIX)
+                return lambda now: now.leave(key, for_good=bars)
+            case requests.StartTournament():
+                return Tournament.start
+            case requests.EndTournament():
+                return Tournament.end
+            case _:
+                assert_never(request)
+
+    def _house_bot(self, name: str) -> Connection:
+        registry, identity = self._context.registry, Identity(name_key(name))
+        if identity not in registry.house:
+            raise Refused("not_found", f"no house bot {quoted(name)} is online; any other player joins by itself")
+        return registry.connections(identity)[0]
