@@ -118,7 +118,7 @@ class CompileHotPath(build_ext):
 
 
 setup(
-    packages=[installed_name(path) for path in PACKAGES],
+    packages=[installed_name(path) for path in (*PACKAGES, Path("examples"))],
     ext_modules=[
         Extension(installed_name(SHARED), [], extra_compile_args=compiler_flags()),
         *(

@@ -32,6 +32,8 @@ def test_with_no_c_compiler_the_wheel_is_whole_and_says_that_it_is_interpreted(t
 
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     plyhall = [sys.executable, "-m", "plyhall.cli"]
+    run(*plyhall, "new", "game", "mine", "--from=kalah", env=environment)
+    assert "class Mine(State)" in Path("mine.py").read_text()
     analysed = run(*plyhall, "analyse", "chess", "--depth=2", "--json", env=environment)
     assert json.loads(analysed.stdout)["compiled"] is False
     assert "runs interpreted" in analysed.stderr

@@ -1,3 +1,5 @@
+import ast
+import keyword
 import re
 import shlex
 from pathlib import Path
@@ -8,6 +10,10 @@ import typer
 from ...games import UnknownGame
 from ...games.catalog import require_fit_name
 from ..errors import Failure, WrongUsage, as_wrong_usage
+
+# It lies beside cli/ both in the repository and in an installed copy.
+_EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+_GAME_CLASS = re.compile(r"^class (\w+)\(State\):", re.MULTILINE)
 
 _GAME = '''"""Take turns to claim a square. Five in a row wins."""
 
@@ -20,7 +26,7 @@ SQUARES = [column + str(row) for row in range(SIZE, 0, -1) for column in "abcdef
 
 
 @dataclass(frozen=True)  # A state never changes, so its fields are tuples, not lists.
-class CLASS(State):
+class FiveInARow(State):
     cells: tuple = (None,) * SIZE**2  # the seat that holds each square
     length: int = 5  # a field can be an option: FILE,length=4
     turn: int = 0  # the seat to move
@@ -83,21 +89,30 @@ def play_out(state, seat):
     return state.utility(seat)
 '''
 
+
+def _examples() -> dict[str, str]:
+    """The source of each example that is a game, by its name."""
+    sources = {path.stem: path.read_text(encoding="utf-8") for path in sorted(_EXAMPLES.glob("*.py"))}
+    return {name: source for name, source in sources.items() if _GAME_CLASS.search(source)}
+
+
 command = typer.Typer(help="Write a file to start a game or a bot from.", rich_markup_mode=None)
 
 
 @command.command()
 def game(
     file: Annotated[str, typer.Argument(metavar="[FILE]", help="The game is named after it.")] = "my_game",
+    example: Annotated[
+        str | None,
+        typer.Option("--from", metavar="EXAMPLE", help=f"Start from one of the examples: {', '.join(_examples())}."),
+    ] = None,
 ) -> None:
     """Write a small board game, to change into your own."""
     path = _python_file(file)
     with as_wrong_usage(UnknownGame):
         require_fit_name(path)
-    name = "".join(word.capitalize() for word in re.findall("[A-Za-z][A-Za-z0-9]*", path.stem))
-    if name in ("", "State", "View", "None", "True", "False"):  # no name, or one that the file needs
-        name = "MyGame"
-    typed = _write(path, _GAME.replace("CLASS", name).replace("FILE", path.name))
+    source = _GAME.replace("FILE", path.name) if example is None else _example_for(path, example)
+    typed = _write(path, _with_class_named_for(path, source))
     print(f"  plyhall check {typed}\n  plyhall play {typed}\n  plyhall train {typed}\n  plyhall serve --game {typed}")
 
 
@@ -106,6 +121,22 @@ def bot(file: Annotated[str, typer.Argument(metavar="[FILE]", help="The bot is n
     """Write a bot that plays any game, to change into your own."""
     typed = _write(_python_file(file), _BOT)
     print(f"  plyhall check {typed} --game connect4\n  plyhall play connect4 --against {typed}")
+
+
+def _example_for(path: Path, example: str) -> str:
+    examples, name = _examples(), Path(example.strip().lower()).name.removesuffix(".py")
+    if name not in examples:
+        raise WrongUsage(f"there is no example game called {example!r}; the examples are {', '.join(examples)}")
+    return examples[name].replace(f"examples/{name}.py", shlex.quote(path.name))
+
+
+def _with_class_named_for(path: Path, source: str) -> str:
+    (old,) = _GAME_CLASS.findall(source)
+    new = "".join(word.capitalize() for word in re.findall("[A-Za-z][A-Za-z0-9]*", path.stem))
+    taken = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)} - {old}
+    if not new or keyword.iskeyword(new) or new in taken:
+        new = "MyGame"
+    return re.sub(rf"\b{old}(?=\()", new, source)
 
 
 def _python_file(text: str) -> Path:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,9 +20,9 @@ class Canvas:
     def __init__(self) -> None:
         self._characters: dict[Spot, Span] = {}
 
-    def bounds(self) -> tuple[Spot, Spot]:
-        """The top left and the bottom right of what has been written."""
-        rows, columns = zip(*self._characters, strict=True)
+    def bounds(self, shift: Callable[[int], int] = lambda _: 0) -> tuple[Spot, Spot]:
+        """The top left and the bottom right of what has been written, once each row's `shift` is taken back."""
+        rows, columns = zip(*((row, column - shift(row)) for row, column in self._characters), strict=True)
         return (min(rows), min(columns)), (max(rows), max(columns))
 
     def write(self, row: int, column: int, text: str, seat: int | None = None) -> None:

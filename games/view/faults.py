@@ -76,7 +76,7 @@ def _point_faults(view: View) -> Iterator[str]:
     for line in view.lines:
         if not (_is_list(line) and len(line) >= 2 and all(isinstance(name, str) for name in line)):
             yield f"a line is the names of two or more points, not {line!r:.60}"
-        if stray := next((name for name in line if name not in view.points), None):
+        for stray in (name for name in line if name not in view.points):
             yield f"the line {line!r:.60} names {stray!r:.40}, which is not among the points"
     if strays := view.pieces.keys() - view.points.keys():
         yield f"pieces stand on what is not among the points: {' '.join(sorted(map(str, strays))):.100}"

@@ -31,7 +31,7 @@ class Lettering:
     def __init__(self, places: Iterable[Place], in_pits: bool) -> None:
         self._in_pits = in_pits
         self._pieces = [piece for place in places for piece in stack_on(place)]
-        self.names_seats = not in_pits and any(piece["seat"] is not None for piece in self._pieces)
+        self.names_seats = any(piece["seat"] is not None for piece in self._pieces)
         owners = defaultdict(set)
         for piece in self._pieces:
             owners[_bare(piece)].add(piece["seat"])
@@ -42,7 +42,7 @@ class Lettering:
         stack: list[Span] = [(self._text(piece), piece["seat"]) for piece in stack_on(place)]
         square = place.get("square", "")
         if self._in_pits and (stack or square != "gap"):
-            return [("(", None), *(stack or [(" 0", None)]), (")", None)]
+            return [("(", None), *(stack or [("   ", None)]), (")", None)]
         if not stack:
             return [({"gap": " ", "star": "*"}.get(square, "."), None)]
         before, after = {"gap": "()", "star": "**"}.get(square, ("", ""))
@@ -57,7 +57,7 @@ class Lettering:
 
     def _text(self, piece: Shown) -> str:
         if self._in_pits and "count" in piece:
-            return f"{piece['count']:2}"
+            return f"{' ' if piece['seat'] is None else seat_letter(piece['seat'])}{piece['count']:2}"
         prefix = seat_letter(piece["seat"]) if self._is_prefixed(piece) else ""
         times = "" if piece["shape"] in SHAPES else "*"
         return prefix + _bare(piece) + (f"{times}{piece['count']}" if "count" in piece else "")

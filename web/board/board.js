@@ -114,7 +114,7 @@ export class Board {
       update(element, key, () => drawContents(place, view, { shared, ghost }));
       element.setAttribute("aria-label", describePlace(place, view, { inHand, ...flags }));
       const through = (next.get(name) ?? []).map(({ text }) => text).join(", ");
-      if (through && through !== name) element.setAttribute("aria-description", through);
+      if (through && through !== nameOf(place, view, inHand)) element.setAttribute("aria-description", through);
       else element.removeAttribute("aria-description");
     }
     this.#showPrompt();

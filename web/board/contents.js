@@ -4,6 +4,8 @@ import { h, svg } from "../ui/dom.js";
 import { drawPiece, drawStar, label, seatColour, showsItsSeat } from "./pieces.js";
 
 const MOST_SEEDS = 12; // drawn in a pit; its number says the rest
+// Each seat's seeds have a shape of their own: round, diamond, triangular or square.
+const SEEDS = ["M43 17a7 7 0 0 0 14 0a7 7 0 0 0-14 0Z", "M50 8 57 17 50 26 43 17Z", "M50 9 58 24H42Z", "M44 11H56V23H44Z"];
 const STACK_RISE = 26; // from the lowest piece to the highest, in hundredths of a cell
 
 const square = (selector, ...parts) => svg(selector, { viewBox: "0 0 100 100", "aria-hidden": "true" }, parts);
@@ -22,7 +24,7 @@ export function drawContents(place, view, { shared, ghost }) {
   return [
     place.square === "star" && drawStar(),
     place.piece ? drawStack(place, view, shared) : passing,
-    place.label && square("svg.place-label", label(place.label, Math.min(26, 190 / place.label.length))),
+    place.label && square("svg.place-label", label(place.label, Math.min(22, 170 / place.label.length))),
   ];
 }
 
@@ -34,19 +36,19 @@ function groundOf({ square, piece }, style) {
 
 function drawStack(place, { seats, style }, shared) {
   const { piece, under = [] } = place;
-  const isPit = style === "pits" && "count" in piece;
+  if (style === "pits" && "count" in piece) return drawSeeds(piece, seats);
   const layers = [...under, piece];
-  const drawn = isPit ? [drawSeeds(piece, seats)] : layers.map((layer) => drawPiece(layer, seats, groundOf(place, style)));
+  const drawn = layers.map((layer) => drawPiece(layer, seats, groundOf(place, style)));
   if (drawn.length > 1) {
     drawn.forEach((layer, index) => Object.assign(layer.style, { scale: 0.74, top: `${STACK_RISE * (0.5 - index / under.length)}%` }));
   }
-  const isCounted = !isPit && (under.length > 0 || "count" in piece);
-  const needsEmblem = piece.seat !== null && (isPit || (shared.has(piece.shape) && !showsItsSeat(piece)));
+  const isCounted = under.length > 0 || "count" in piece;
+  const needsEmblem = piece.seat !== null && shared.has(piece.shape) && !showsItsSeat(piece);
   const badges = [
     isCounted && drawCount(layers.reduce((sum, { count = 1 }) => sum + count, 0)),
     needsEmblem && h("span.owner", drawPiece({ seat: piece.seat, shape: "disc" }, seats)),
   ].filter(Boolean);
-  return badges.length || isPit ? h("span.piece.stack", drawn, badges) : drawn[0];
+  return badges.length ? h("span.piece.stack", drawn, badges) : drawn[0];
 }
 
 function drawCount(count) {
@@ -56,7 +58,7 @@ function drawCount(count) {
 
 function drawSeeds({ seat, count }, seats) {
   const shown = Math.min(count, MOST_SEEDS);
-  const seed = (_, index) => svg("circle.body", { cx: 50, cy: 18, r: 7, transform: `rotate(${(360 * index) / shown} 50 50)` });
+  const seed = (_, index) => svg("path.body", { d: SEEDS[seat % SEEDS.length], transform: `rotate(${(360 * index) / shown} 50 50)` });
   const seeds = square("svg.piece.seeds", Array.from({ length: shown }, seed), label(String(count), count < 100 ? 36 : 24));
   seeds.classList.add(seatColour(seats, seat));
   return seeds;

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from plyhall.games import add_game
 from tests.support.commands import plyhall, plyhall_json
+from tests.support.playouts import playout
 from tests.support.usergames import FAILS_AT_FOUR, write_game
 
 pytestmark = pytest.mark.slow
@@ -82,3 +84,18 @@ def test_a_game_is_checked_in_a_sandbox_and_a_hang_or_a_crash_names_its_line(sta
     game = write_game(f"\n    def moves(self):\n        if self.left == 4:\n            {statement}\n        {moves}\n")
     assert words in plyhall("check", game, code=1).stdout
     assert not Path("written").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "example", "name"), [("race", "ur", "Race"), ("pile", "Morris.py", "MyGame"), ("hex", "hex", "Hex")]
+)
+def test_a_new_game_may_start_from_an_example(file, example, name):
+    plyhall("new", "game", file, "--from", example)
+    state = add_game(f"{file}.py").start()
+    assert type(playout(state, 0)[-1]).__name__ == name
+    assert f"plyhall play {file}.py" in Path(f"{file}.py").read_text()
+
+
+def test_an_unknown_example_is_answered_with_those_that_there_are():
+    assert "2048, checkers, harvest, hex" in plyhall("new", "game", "--from", "centre_bot", code=2).stderr
+    assert not Path("my_game.py").exists()

@@ -105,10 +105,10 @@ def test_the_terminal_asks_for_no_view_of_a_game_without_chance_that_has_its_own
 def test_ur_has_gaps_with_counts_rosettes_under_pieces_and_four_dice():
     state = add_game(str(needs.ROOT / "examples/ur.py")).initial.read_moves("4 e1a1 1 a1a2 4 e3a3 3")[1]
     assert [line.rstrip() for line in drawn(state).splitlines()] == [
-        " 3  *O*   .    .    .  (O6)        *    .",
-        " 2   X    .    .    *    .    .    .    .",
-        " 1   *    .    .    .  (X6)        *    .",
-        "     a    b    c    d    e    f    g    h",
+        " 3 *O*   .    .    .   (O6)       *    .",
+        " 2  X    .    .    *    .    .    .    .",
+        " 1  *    .    .    .   (X6)       *    .",
+        "    a    b    c    d    e    f    g    h",
         "X White: 6 waiting, 0 home",
         "O Black: 6 waiting, 0 home",
         "[1] [1] [1] [0]",
