@@ -15,6 +15,7 @@ import math
 import time
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,8 @@ from plyhall.ladder.elo import ELO_PER_LOGIT, Z95
 FULL_STRENGTH_NODES = 1_000_000  # stands for a second
 MOST_PLIES = 300  # after which a match is a draw
 BEND_ELO, STEP_ELO = 30, 400  # the prior's standard deviations: of a step about the last, and about 0
-LEAST_MATCHES = 8  # across a step, for it to count as measured
+BANDS = (0, 1, 8, 16, 23, TOP_SKILL)  # the report gives the mean step between each two
+LEAST_MATCHES = 4  # across a step, for it to count as measured
 
 
 class Player:
@@ -106,6 +108,10 @@ def report(game, pairs):
         print(
             f"  {lower:2} to {lower + 1:2}  {figure if is_measured else 'not measured'}  {matches[lower]:5.0f} matches"
         )
+    for lower, upper in pairwise(BANDS):
+        if matches[lower:upper].min() >= LEAST_MATCHES:
+            error = Z95 * math.sqrt(covariance[lower:upper, lower:upper].sum()) / (upper - lower)
+            print(f"  the mean step from {lower} to {upper} is {steps[lower:upper].mean():.0f} ± {error:.0f}")
 
 
 def main():

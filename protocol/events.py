@@ -204,6 +204,12 @@ class Lobby(Event):
     matches: list[Map[maps.ListedMatch]]
 
 
+class Suggestion(Event):
+    type: Literal["suggestion"] = "suggestion"
+    skill: int
+    last_opponent: str | None  # in the latest of the matches that it goes by
+
+
 class Player(Event):
     type: Literal["player"] = "player"
     name: str

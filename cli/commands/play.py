@@ -12,7 +12,10 @@ from ..play.session import play
 from ..runtime.event_loop import run
 from ..terminal.output import show_log
 
-_AGAINST_HELP = f"A player who is online, house-1 to house-5, or a bot to start.  [default: {DEFAULT_OPPONENTS[0]}]"
+_AGAINST_HELP = (
+    "A player who is online, house-skill-1 to house-skill-30, house-1 to house-5, or a bot to start.  "
+    f"[default: {DEFAULT_OPPONENTS[0]}, or the suggested skill once you have played one]"
+)
 
 
 @with_source

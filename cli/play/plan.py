@@ -19,10 +19,14 @@ class MatchPlan:
     challenge: requests.Challenge
     waits: bool  # for whoever comes, in place of the challenge
     bots: dict[str, BotSpec]  # the opponents that this command starts, by name
+    is_default: bool = False  # whether the player left the choice of opponents to this command
 
     @property
     def opponent_keys(self) -> list[str]:
         return [name_key(name or "") for name in self.challenge.opponents]
+
+    def against(self, opponents: list[str]) -> "MatchPlan":
+        return replace(self, challenge=self.challenge.model_copy(update={"opponents": opponents}))
 
     def unfinished(self, running: Iterable[events.State]) -> events.State | None:
         """Find a match such as this plan would start, which a crash or a lost link left running."""
@@ -53,6 +57,7 @@ def plan_match(
         raise WrongUsage("--position: the game is already over there")
     if seat >= game.seats:
         raise WrongUsage(f"--seat is from 0 to {game.seats - 1}")
+    is_default = not (waits or against) and game.seats > 1
     if not waits:
         others = game.seats - 1
         against = against or DEFAULT_OPPONENTS[:others]
@@ -70,4 +75,4 @@ def plan_match(
     challenge = requests.Challenge(
         game=game.id, time=time, opponents=[*opponents], seat=seat, start=setup.start, moves=list(setup.moves)
     )
-    return MatchPlan(game, challenge, waits, bots)
+    return MatchPlan(game, challenge, waits, bots, is_default)

@@ -24,6 +24,7 @@ from ..runtime.event_loop import first_of
 from ..terminal.output import note, warn_if_interpreted
 from ..unconfined import note_if_unconfined
 from ..weights import check_weights
+from .next_opponent import fitted, suggest_next
 from .plan import MatchPlan
 from .screen import MatchScreen
 
@@ -38,6 +39,7 @@ async def play(source: Source, plan: MatchPlan, engine_log: Path | None) -> None
         AsyncExitStack() as stack,
     ):
         require_game(client, plan.game)
+        plan = await fitted(client, plan)
         bots = dict(plan.bots)
         if server.temporary:  # it has no house bots of its own
             bots |= {name: HOUSE_BOTS[name] for name in plan.opponent_keys if name in HOUSE_BOTS}
@@ -84,6 +86,8 @@ async def _play_match(source: Source, client: Client, plan: MatchPlan, hosts: li
     screen = MatchScreen(client, plan.game, state, greeting, start_again)
     try:
         await screen.run()
+        if not screen.was_left:
+            await suggest_next(client, plan)
     finally:
         match = screen.match_id
         if screen.was_left:

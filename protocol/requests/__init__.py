@@ -71,6 +71,7 @@ from .play import (
     Ping,
     Resign,
     Seek,
+    Suggest,
     Takeback,
     TakeHint,
     Unwatch,
@@ -90,7 +91,7 @@ from .workers import CannotRun, Fetch, JobDone, LastWords, Workers, WorkerToken
 # The requests, by the part of the server that answers them.
 PlayRequest = Move | Resign | Draw | Abort | Takeback | DeclineTakeback
 HintRequest = Hint | TakeHint | Hinted
-LobbyRequest = Seek | Challenge | Accept | Decline | Cancel | Invitation | Lobby
+LobbyRequest = Seek | Challenge | Accept | Decline | Cancel | Invitation | Lobby | Suggest
 _StoredMatchRequest = Record | Matches | Export | Stats | Player | Log | Prints | Review | TakeReview | Reviewed
 ArchiveRequest = _StoredMatchRequest | Position | Explore | Book | Remember
 LadderRequest = Leaderboard | Ladders | Ladder | OpenLadder | LadderOpenings | CloseLadder | ResumeLadder | Void

@@ -73,6 +73,11 @@ class Invitation(Request, role=Role.SIGNED_IN):
     challenge: Word
 
 
+class Suggest(Request, role=Role.SIGNED_IN):
+    type: Literal["suggest"] = "suggest"
+    game: Word
+
+
 class Lobby(Request, role=Role.SIGNED_IN):
     type: Literal["lobby"] = "lobby"
     follow: bool = True

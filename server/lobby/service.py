@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from typing import assert_never
 
+from ...games.catalog import without_seed
 from ...protocol import requests
 from ...protocol.errors import Refused
 from ...storage.background import in_background
@@ -19,6 +20,7 @@ from .fair_play import hurries_the_house
 from .invitations import Invitations
 from .listing import LobbyListing
 from .seeks import Seeks
+from .suggestion import suggest
 from .undo import secret_to_go_on_with
 
 
@@ -65,6 +67,9 @@ class Lobby:
                 reply.send(await self.invitations.look_up(request.challenge))
             case requests.Lobby():
                 self._listing.read(connection, request.follow, reply)
+            case requests.Suggest():
+                game = await in_background(self._hosted_games.find, request.game)
+                reply.send(await self._archive.read(suggest, connection.identity.key, without_seed(game.id)))
             case _:
                 assert_never(request)
 

@@ -37,6 +37,7 @@ def attempts(world):
         "cancel": (challenge, HIDDEN),
         "invitation": (challenge, HIDDEN),
         "lobby": ({"follow": False}, ANYONE),
+        "suggest": ({"game": "tictactoe"}, ANYONE),
         "move": (running | {"ply": 2, "move": "1"}, REFUSED),
         "resign": (running, REFUSED),
         "draw": (running | {"ply": 2}, REFUSED),

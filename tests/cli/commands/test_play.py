@@ -159,3 +159,11 @@ def test_a_takeback_between_people_is_asked_for_and_agreed_to(terminal, serve, b
     bob.type("resign")
     terminal.see("You won")
     assert plyhall_json("matches")[0]["moves"] == ["a1", "c3"]
+
+
+def test_the_next_skill_is_suggested_and_is_then_the_default_opponent():
+    lost = plyhall("play", "connect4", "--against", "house-skill-20", input="4\nresign\n")
+    assert "try skill 19 of 30 next: --against house-skill-19" in lost.stderr
+    lost_again = plyhall("play", "connect4", input="4\nresign\n")
+    assert "--against house-skill-17" in lost_again.stderr
+    assert [match["players"][1] for match in plyhall_json("matches")] == ["house-skill-19", "house-skill-20"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from plyhall.bots.house import HOUSE_BOTS
+from plyhall.bots.house import HOUSE_BOTS, LEVEL_BOTS
 from plyhall.games import builtin_names
 from tests.support import needs
 from tests.support.commands import alive, free_port, plyhall, plyhall_json, wait_until
@@ -18,7 +18,7 @@ from tests.support.wire import Wire
 def test_however_serve_ends_no_process_is_left(serve, how):
     server = serve()
     family = server.family()
-    assert len(family) == 1 + len(HOUSE_BOTS)
+    assert len(family) == 1 + len(LEVEL_BOTS)
     assert server.stop(how) == (-how if how == signal.SIGKILL else 0)
     wait_until(lambda: not alive(family), patience_s=10 if how == signal.SIGKILL else 0)
     assert "Traceback" not in server.output()
@@ -36,10 +36,10 @@ def test_it_listens_on_loopback_keeps_its_secrets_private_and_refuses_a_second_s
     assert f"another server is using {Path('plyhall.db').resolve()}, at {server.url}" in plyhall("serve", code=1).stderr
 
 
-async def test_every_house_bot_plays_every_game(serve):
+async def test_every_level_plays_every_game_and_every_skill_plays_one(serve):
     person = await Wire.join(serve().url)
-    for game in builtin_names():
-        for name in HOUSE_BOTS:
+    for number, game in enumerate(builtin_names()):
+        for name in [*LEVEL_BOTS, *[*HOUSE_BOTS][len(LEVEL_BOTS) + number :: len(builtin_names())]]:
             await person.send("challenge", game=game, time={"move_ms": 300}, opponents=[name], seat=1)
             match = (await person.expect("state", players=[name, person.welcome["name"]]))["match"]
             await person.expect("moved", match=match)
