@@ -6,6 +6,7 @@ import { accountPage, closedPage } from "./pages/account.js";
 import { invitationPage } from "./pages/invitation.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { MatchPage } from "./pages/match.js";
+import { showOrganiserBar } from "./pages/organiser_sign_in.js";
 import { invitationPath } from "./ui/format.js";
 import { loadModule, notifyError } from "./ui/notices.js";
 import { go, startRouter } from "./ui/router.js";
@@ -26,6 +27,9 @@ const ROUTES = [
   [/^\/explore$/, onDemand("./pages/explore.js", "explorePage")],
   [/^\/ladders$/, onDemand("./pages/ladder_list.js", "ladderListPage")],
   [/^\/ladders\/([^/]+)$/, onDemand("./pages/ladder.js", "ladderPage")],
+  [/^\/ladders\/([^/]+)\/bot$/, onDemand("./pages/bot.js", "botPage")],
+  [/^\/ladders\/([^/]+)\/organiser$/, onDemand("./pages/ladder_organiser.js", "ladderOrganiserPage")],
+  [/^\/organiser$/, onDemand("./pages/organiser.js", "organiserPage")],
   [/^\/players\/([^/]+)$/, onDemand("./pages/player.js", "playerPage")],
 ];
 
@@ -46,11 +50,13 @@ server.on("lost", () => {
 session.on("closed", () => {
   server.stop();
   status.textContent = "";
+  showOrganiserBar(false);
   closedPage(document.querySelector("main"));
 });
 server.on("welcome", ({ name }) => {
   status.textContent = "";
   document.getElementById("me").textContent = session.isGuest ? "Guest" : name;
+  showOrganiserBar(session.isOrganiser);
   // The first page waits until every listener has had this welcome, so that it does not hear it as a second one.
   if (!routerStarted) setTimeout(() => startRouter(ROUTES));
   routerStarted = true;

@@ -3,16 +3,14 @@
 import { gameTitle, server } from "../net/session.js";
 import { button, entry, h } from "../ui/dom.js";
 import { plainName, playerLink, points, storedTimeControl } from "../ui/format.js";
+import { saveFile } from "../ui/save.js";
 
 const FORMATS = { pgn: "PGN", jsonl: "JSON Lines", csv: "CSV" };
-const FILE_KEPT_MS = 60000; // long enough for a browser that asks where to save
 
 /** The file comes over the socket, since a closed server gives out no record by HTTP. */
 async function download(match, format) {
   const { text } = await server.ask("export", { match, format });
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  h("a", { href, download: `${match}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+  saveFile(`${match}.${format}`, [text]);
 }
 
 export function downloadsAndTags({ match, tags }) {

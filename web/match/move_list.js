@@ -3,7 +3,10 @@
 import { button, h, update } from "../ui/dom.js";
 
 /** Comments on a game of chess name its moves by number, and a FEN says where those begin. */
-const firstRound = ({ game, start }) => (game === "chess" && Number(start?.split(" ")[5])) || 1;
+export const firstRound = ({ game, start }) => (game === "chess" && Number(start?.split(" ")[5])) || 1;
+
+export const beginsRound = ({ movers, rolls, players }, index) =>
+  index === 0 || (players.length === 1 && !rolls.has(index)) || movers[index] < movers[index - 1];
 
 const listed = new WeakMap(); // for each list, what it shows
 
@@ -37,7 +40,7 @@ export function showMoves(list, state, ply, { onPly, marks = [], comments = [], 
 function addPly(rows, state, index, { onPly, marks, comments, fork }) {
   const { written, movers, rolls, players } = state;
   const [text, isRoll, mark] = [written[index], rolls.has(index), marks[index]];
-  if (index === 0 || (players.length === 1 && !isRoll) || movers[index] < movers[index - 1]) {
+  if (beginsRound(state, index)) {
     rows.append(h("li", h("span.dim", firstRound(state) + rows.childElementCount), players.map(() => h("span"))));
   }
   const label = isRoll ? `rolled ${text}` : mark && `${text}, ${mark.verdict}`;

@@ -2,7 +2,8 @@
 
 import { stillBoard } from "../board/board.js";
 import { challenge } from "../net/matchmaking.js";
-import { recall, remember, server, session } from "../net/session.js";
+import { recall, remember } from "../net/memory.js";
+import { server, session } from "../net/session.js";
 import { button, closeDialogs, h } from "../ui/dom.js";
 import { MINUTE_MS, SECOND_MS, invitationPath } from "../ui/format.js";
 import { go } from "../ui/router.js";

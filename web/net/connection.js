@@ -13,8 +13,8 @@ const NOT_RESENT = ["seek", "challenge", "accept"];
 
 /** A request has failed, with one of the wire's error codes or with "lost". */
 export class Refusal extends Error {
-  constructor({ code, message }) {
-    super(message);
+  constructor({ code, message, cause }) {
+    super(message, { cause });
     this.code = code;
   }
 }
@@ -87,6 +87,14 @@ export class Connection extends Emitter {
   stop() {
     this.#stopped = true;
     this.#dropSocket();
+  }
+
+  /** Says hello again, and resolves with the new welcome. Only a welcome lists the games. */
+  renew() {
+    if (this.#socket) this.#dropSocket();
+    this.#connect();
+    const once = new AbortController();
+    return new Promise((resolve) => this.on("welcome", resolve, once.signal)).finally(() => once.abort());
   }
 
   /** Calls `listener` now if the connection is open, and each time that it opens again. */

@@ -1,14 +1,24 @@
-// Holds what outlasts a page: the connection, what the browser remembers, and its player's matches and invitations.
+// Holds what outlasts a page: the connection, who this browser is, and its player's matches and invitations.
 
 import { notify } from "../ui/notices.js";
 import { showTurnInTitle } from "../ui/router.js";
 import { Connection, Emitter } from "./connection.js";
+import { recall, remember, thisTab } from "./memory.js";
+import { dropRefusedPass, keepPass, organiserPass } from "./organiser_pass.js";
 
-/** Emits "change" after any news, "begin" with the state of each new match of this player's, and "closed" if not let in. */
+/**
+ * Emits "change" after any news, "begin" with the state of each new match of this player's, "closed" if not let in, and
+ * "pass-refused" if no longer the organiser.
+ */
 class Session extends Emitter {
   welcome = null;
   matches = new Map(); // this player's running matches, by id
   invitations = new Map(); // the open invitations in which this player has a seat, by id
+  passRefused = false; // whether the server has refused this browser's last pass as organiser
+
+  get isOrganiser() {
+    return Boolean(this.welcome?.organiser_pass);
+  }
 
   get isGuest() {
     return this.welcome?.name.startsWith("guest-") ?? true;
@@ -26,30 +36,11 @@ export function gameTitle(game) {
   return (previews[game] ?? previews[game.replace(/,seed=[^,]*/, "")])?.title ?? game;
 }
 
-// This holds what this tab has stored. Where the browser's storage is turned off, it lasts as long as the page.
-const thisTab = new Map();
-
-export function recall(key) {
-  try {
-    return JSON.parse(localStorage.getItem(key)) ?? thisTab.get(key);
-  } catch {
-    return thisTab.get(key);
-  }
-}
-
-export function remember(key, value) {
-  thisTab.set(key, value);
-  try {
-    localStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // Storage is turned off, or full.
-  }
-}
-
 let accountRefused = false;
 const account = () => (accountRefused ? null : recall("account"));
 // A tab stays the guest that it became, even if another tab has become a different one in the same instant.
-export const credentials = () => account() ?? { token: thisTab.get("guest") ?? recall("guest") };
+const guest = () => ({ token: thisTab.get("guest") ?? recall("guest") });
+export const credentials = () => ({ ...(account() ?? guest()), admin_token: organiserPass() });
 
 function trackMatch(state, isNew) {
   if (state.seat === null || state.reason) return session.matches.delete(state.match);
@@ -62,6 +53,7 @@ server.on("welcome", (welcome) => {
   const known = new Set(session.matches.keys());
   session.welcome = welcome;
   if (session.isGuest) remember("guest", welcome.token);
+  if (session.isOrganiser && organiserPass()) keepPass(welcome.organiser_pass); // unless it has signed out meanwhile
   session.matches.clear();
   session.invitations.clear();
   for (const state of welcome.matches) trackMatch(state, isReconnection && !known.has(state.match));
@@ -79,9 +71,15 @@ server.on("invitation", (invitation) => {
 });
 for (const type of ["welcome", "state", "moved", "ended", "declined", "invitation"]) server.on(type, () => session.emit("change"));
 
-// A refused account falls back to a guest. If a guest is refused, the server is closed.
-server.on("refused", ({ code }) => {
+// A refused pass is dropped, and a refused account falls back to a guest. If a guest is refused, the server is closed.
+server.on("refused", ({ code, cause }) => {
   if (code !== "unauthorized") return;
+  if (cause === "admin_token") {
+    dropRefusedPass();
+    session.passRefused = !organiserPass();
+    if (session.passRefused) session.emit("pass-refused");
+    return;
+  }
   if (!account()) return session.emit("closed");
   accountRefused = true;
   notify("This browser could not sign in with its name. Its token may have been replaced.");

@@ -42,7 +42,7 @@ export function matchList(filters, query, onFilled) {
   return list;
 }
 
-function matchRow(record, imported) {
+export function matchRow(record, imported) {
   const { match, game, time, ladder, players, scores, reason, moves, rolls = [], voided, source, tags } = record;
   const event = source === "import" && /[^?\s]/.test(tags.Event ?? "") ? tags.Event : null;
   const length = counted(moves.length - rolls.length, "move");

@@ -1,8 +1,10 @@
 // Shows one ladder: its standings, the cross-table, the sequential test, and its matches.
 
-import { gameTitle, server } from "../net/session.js";
+import { gameTitle, server, session } from "../net/session.js";
 import { entry, fill, h, plot, svg, update } from "../ui/dom.js";
-import { SECOND_MS, duration, facts, percent, timeControl, withQuery } from "../ui/format.js";
+import { SECOND_MS, counted, duration, facts, organiserPath, percent, sentence, timeControl, withQuery } from "../ui/format.js";
+import { loadModule } from "../ui/notices.js";
+import { isInUse, poll } from "../ui/poll.js";
 import { setTitle, showNotFound } from "../ui/router.js";
 import { ratingTable, row, rowHeading, scrolling, signed, table } from "../ui/tables.js";
 import { matchList } from "./archive.js";
@@ -17,33 +19,41 @@ export function ladderPage({ root, id, query, signal }) {
   const summary = h("section.card.wide");
   const [test, cross, matches] = [h("div"), h("div"), h("div")];
   let listedAtCount = null; // how many matches the ladder had when they were last listed
-  let timer;
+  let handIn; // resolves with the card for handing in, once that is wanted
 
   async function refresh() {
-    clearTimeout(timer);
     const ladder = await fetchLadder(id).catch((error) => showNotFound(root, error));
-    if (!ladder || signal.aborted) return;
+    if (!ladder) return null;
+    if (ladder.submissions) handIn ??= loadHandIn(ladder, signal);
+    const handInCard = await handIn;
+    if (signal.aborted) return null;
     setTitle(ladder.name);
-    if (!summary.parentNode) fill(root, summary, test, cross, h("section.card.wide", h("h2", "Matches"), matches));
-    update(summary, [ladder.standings, ladder.status, ladder.seconds_left], () => summaryOf(ladder));
+    if (!summary.parentNode) {
+      fill(root, handInCard?.element, summary, test, cross, h("section.card.wide", h("h2", "Matches"), matches));
+    }
+    handInCard?.show(ladder);
+    update(summary, [ladder.standings, statusOf(ladder), ladder.trouble, ladder.seconds_left], () => summaryOf(ladder));
     update(test, ladder.sprt, () => ladder.sprt && sequentialTest(ladder.sprt, ladder.pairings[0]));
-    update(cross, ladder.pairings, () => ladder.rated && ladder.standings.length > 2 && crossTable(ladder));
-    // The list must not move under a reader who is about to click in it.
-    if (listedAtCount !== ladder.games && !matches.matches(":focus-within, :hover")) {
+    update(cross, ladder.pairings, () => ladder.rated && ladder.games > 0 && ladder.standings.length > 2 && crossTable(ladder));
+    if (listedAtCount !== ladder.games && !isInUse(matches)) {
       listedAtCount = ladder.games;
       const list = matchList({ ladder: id }, query, () => fill(matches, list));
     }
-    clearTimeout(timer);
-    const delayMs = ladder.pageCount * (ladder.status === "stopped" ? STOPPED_REFRESH_MS : REFRESH_MS);
-    if (ladder.status !== "finished") timer = setTimeout(refresh, delayMs);
+    // An extension or a voided match starts a detached ladder again.
+    if (ladder.status === "finished" && !ladder.detached) return null;
+    return ladder.pageCount * (["stopped", "finished"].includes(ladder.status) ? STOPPED_REFRESH_MS : REFRESH_MS);
   }
 
-  server.whileOpen(refresh, signal);
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  server.on("welcome", poll(refresh, signal), signal);
+}
+
+async function loadHandIn(ladder, signal) {
+  const course = await loadModule(import("../course/hand_in_card.js"));
+  return course?.handInCard(ladder, signal);
 }
 
 /** A large ladder comes in pages. While it runs, a row may come on two of them. */
-async function fetchLadder(name) {
+export async function fetchLadder(name) {
   const pages = [await server.ask("ladder", { name })];
   while (pages.at(-1).more) pages.push(await server.ask("ladder", { name, page: pages.length }));
   const distinct = (rows, keyOf) => [...new Map(rows.map((each) => [keyOf(each), each])).values()];
@@ -53,30 +63,47 @@ async function fetchLadder(name) {
   return { ...pages[0], standings, pairings, pageCount: pages.length };
 }
 
+export const isPaused = ({ status, detached }) => detached && ["stopping", "stopped"].includes(status);
+
+function statusOf(ladder) {
+  if (isPaused(ladder)) return "paused";
+  return ladder.submissions?.open ? "taking submissions" : ladder.status;
+}
+
+/** Gives a ladder's name and status, how far it has got, and what holds it up. `link` goes beside the name. */
+export function ladderHeading(ladder, link) {
+  const { name, game, time, status, games, scheduled, seconds_left, sprt, trouble } = ladder;
+  const hasFixedLength = Boolean(scheduled) && !sprt;
+  const played = hasFixedLength ? `${games} of ${scheduled} matches` : counted(games, "match", "matches");
+  const timeLeft = hasFixedLength && seconds_left > 0 && `about ${duration(SECOND_MS * seconds_left)} left`;
+  return [
+    h("header.spread", h("h1", h("bdi", name), h("span.tag", statusOf(ladder))), link),
+    h("p.dim", facts(gameTitle(game), timeControl(time), played, timeLeft)),
+    trouble && h("p.warning.trouble", sentence(trouble)),
+    hasFixedLength && status !== "finished" && games < scheduled &&
+      h("progress", { max: scheduled, value: games, "aria-label": "Matches played" }),
+  ];
+}
+
 function summaryOf(ladder) {
-  const { name, game, time, status, games, scheduled, seconds_left, sprt, pairings, repeats, rated } = ladder;
-  const hasFixedLength = scheduled !== null && !sprt;
-  const played = hasFixedLength ? `${games} of ${scheduled} matches` : `${games} matches`;
-  const timeLeft = hasFixedLength && seconds_left && `about ${duration(SECOND_MS * seconds_left)} left`;
+  const { name, detached, standings, sprt, pairings, repeats, rated } = ladder;
   const isRough = pairings.some(({ wins, draws, losses }) => wins + draws + losses < 2 * ROUGH_UNDER_PAIRS);
   const effectOfRepeats = sprt ? "The test counts each only once." : "The error bars are wider for it.";
   return [
-    h("h1", h("bdi", name), h("span.tag", status)),
-    h("p.dim", facts(gameTitle(game), timeControl(time), played, timeLeft)),
-    hasFixedLength && status !== "finished" && h("progress", { max: scheduled, value: games, "aria-label": "Matches played" }),
-    standingsTable(ladder),
+    ladderHeading(ladder, session.isOrganiser && detached && h("a.button", { href: organiserPath(name) }, "Manage")),
+    standings.length > 0 && standingsTable(ladder),
     isRough && h("p.dim.footnote", `With fewer than ${ROUGH_UNDER_PAIRS} pairs in a pairing, its error bars are rough.`),
     rated && repeats > 0 && h("p.dim.footnote", `${repeats} of the matches repeated an earlier one move for move. ${effectOfRepeats}`),
   ];
 }
 
 /** A game with no rivals, where nobody is beaten, has mean utilities in place of ratings. */
-function standingsTable({ name: ladder, standings, rated }) {
+export function standingsTable({ name: ladder, standings, rated }) {
   const nameCell = ({ name, absent, forfeits }) => {
-    const [player] = name.split("@"); // without its version
+    const [player, earlier] = name.split("@"); // only an earlier version is named
     const reasons = Object.entries(forfeits).map(([reason, count]) => `${count} ${reason}`).join(", ");
-    const link = h("a", { href: withQuery("/archive", { ladder, player }) }, h("bdi", name));
-    return entry(link, facts(absent && "absent", reasons && `forfeits: ${reasons}`));
+    const link = h("a", { href: withQuery("/archive", { ladder, player }) }, h("bdi", player));
+    return entry(link, facts(earlier && `earlier version ${earlier}`, absent && "absent", reasons && `forfeits: ${reasons}`));
   };
   const utilityRow = (standing) => row(nameCell(standing), [standing.games, standing.utility]);
   if (!rated) return table("table", ["Player", "Played", "Mean utility"], standings.map(utilityRow));

@@ -2,7 +2,7 @@
 
 import { gameIds, gameOptions, gameTitle, server } from "../net/session.js";
 import { entry, fill, h, select } from "../ui/dom.js";
-import { facts, playerLink, timeControl, withQuery } from "../ui/format.js";
+import { facts, ladderPath, playerLink, timeControl, withQuery } from "../ui/format.js";
 import { go, setTitle } from "../ui/router.js";
 import { ratingTable } from "../ui/tables.js";
 
@@ -14,15 +14,18 @@ export async function ladderListPage({ root, query }) {
   const onchange = ({ target }) => go(withQuery("/ladders", { game: target.value }), { replace: true });
   const noLadders = h("p.dim", "None yet. An organiser runs one with ", h("code", "plyhall ladder"), ".");
   fill(root,
-    h("section.card.wide", h("h1", "Ladders"), ladders.length ? h("ul.rows.ladder-list", ladders.map(ladderRow)) : noLadders),
+    h("section.card.wide", h("h1", "Ladders"), ladders.length ? ladderRows(ladders, ladderPath) : noLadders),
     h("section.card.wide",
       h("header.spread", h("h2", "Leaderboard"), select({ "aria-label": "Game", onchange }, gameOptions(), game)),
       leaderboard(standings)));
 }
 
-function ladderRow({ name, game, time, running }) {
-  const about = entry(h("bdi", name), facts(gameTitle(game), timeControl(time)));
-  return h("li", h("a", { href: `/ladders/${encodeURIComponent(name)}` }, about, running && h("span.badge", "Live")));
+export function ladderRows(ladders, pathOf) {
+  const ladderRow = ({ name, game, time, running }) => {
+    const about = entry(h("bdi", name), facts(gameTitle(game), timeControl(time)));
+    return h("li", h("a", { href: pathOf(name) }, about, running && h("span.badge", "Live")));
+  };
+  return h("ul.rows.ladder-list", ladders.map(ladderRow));
 }
 
 function leaderboard(standings) {
