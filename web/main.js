@@ -30,6 +30,8 @@ const ROUTES = [
   [/^\/ladders\/([^/]+)\/bot$/, onDemand("./pages/bot.js", "botPage")],
   [/^\/ladders\/([^/]+)\/organiser$/, onDemand("./pages/ladder_organiser.js", "ladderOrganiserPage")],
   [/^\/organiser$/, onDemand("./pages/organiser.js", "organiserPage")],
+  [/^\/tournaments$/, onDemand("./pages/tournament_list.js", "tournamentListPage")],
+  [/^\/tournaments\/([^/]+)$/, onDemand("./pages/tournament.js", "tournamentPage")],
   [/^\/players\/([^/]+)$/, onDemand("./pages/player.js", "playerPage")],
 ];
 

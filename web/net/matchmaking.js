@@ -1,5 +1,5 @@
 // Begins matches: by this tab's one pending seek, challenge or acceptance, and by other players' challenges.
-// Every tab hears of a new match. Only the one that asked for it goes there.
+// Every tab hears of a new match. Only the one that asked for it goes there, unless it is a tournament's.
 
 import { button, h } from "../ui/dom.js";
 import { matchPath, timeControl } from "../ui/format.js";
@@ -69,6 +69,14 @@ function announce({ match, game }) {
   announcements.set(match, notify(`Your ${gameTitle(game)} match has begun.`, controls));
 }
 
+/** A tournament does not wait long, so it takes its player from any page but that of another match in play. */
+function goToRound(state) {
+  const isInPlay = [...session.matches.keys()].some((match) => location.pathname === matchPath(match));
+  const isFollowing = /^\/(tournaments|matches)\//.test(location.pathname);
+  if (isInPlay || (document.hidden && !isFollowing)) announce(state);
+  else go(matchPath(state.match));
+}
+
 function removeAnnouncement({ match }) {
   announcements.get(match)?.();
   announcements.delete(match);
@@ -78,6 +86,7 @@ session.on("begin", (state) => {
   for (const [id, { by }] of incomingChallenges) {
     if (state.players.includes(by)) forgetIncoming(id); // another tab has accepted it
   }
+  if (state.tournament) return goToRound(state);
   const askedHere = pending && (pending.type === "accept" || pending.fields.game === state.game);
   if (!askedHere) return setTimeout(announce, location.pathname === "/invitation" ? INVITATION_GRACE_MS : 0, state);
   const { replace } = pending;

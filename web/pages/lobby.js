@@ -45,10 +45,11 @@ export function lobbyPage({ root, signal }) {
     update(online, [others, seats], () => list(others.map((player) => playerRow(player, seats)), "Nobody else is here."));
   }
 
+  const clubNight = card("Club night", h("p", h("a", { href: "/tournaments" }, "Join or open a tournament"), " for people and bots."));
   const choices = [setup.gameChoice(draw), h("div.setup", levels, sides, setup.timeChoice(), rated)];
   fill(root, h("div.lobby",
     h("section.card.new-match", h("h1", "New match"), choices, actions),
-    h("div.lists", mine, card("Open seeks", seeks), card("Live matches", live), card("Online", online))));
+    h("div.lists", mine, clubNight, card("Open seeks", seeks), card("Live matches", live), card("Online", online))));
 
   server.on("lobby", (event) => {
     lobby = event;

@@ -20,6 +20,7 @@ export const facts = (...parts) => parts.filter(Boolean).join(" · ");
 /** An invitation's id is its secret, so it goes after the #, which no server or log is sent. */
 export const invitationPath = (id) => `/invitation#${id}`;
 export const matchPath = (id) => `/matches/${id}`;
+export const tournamentPath = (id) => `/tournaments/${id}`;
 export const ladderPath = (name) => `/ladders/${encodeURIComponent(name)}`;
 /** The page of the reader's own bot, or for an organiser, of the bot of `name`. */
 export const botPath = (ladder, name) => withQuery(`${ladderPath(ladder)}/bot`, { name });
