@@ -43,6 +43,7 @@ class Limits:
     tournaments: int = 200  # that have not finished
     player_tournaments: int = 3
     tournament_players: int = 64
+    tournament_house_bots: int = 8
     reviews: int = 20
     player_reviews: int = 3
     review_plies: int = 1_000

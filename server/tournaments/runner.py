@@ -72,11 +72,13 @@ class Runner:
 
     async def run(self) -> None:
         """Return once it has finished, and its followers have been told."""
-        while self.tournament.status != "finished" or self._has_news:
+        has_finished = False
+        while not has_finished:
             try:
                 async with self._lock:
                     await self._step()
                     await self._renew_report()
+                    has_finished = self.tournament.status == "finished"
             except Exception:
                 log.exception("Tournament %s waits, since its next step failed", self.id)
                 await asyncio.sleep(_AFTER_A_FAILURE_S)
@@ -95,7 +97,7 @@ class Runner:
         if after != self.tournament:
             document = await in_background(document_of, after)
             await self._context.services.journal.revise_tournament(self.id, after.status == "finished", document)
-            self.tournament, self._has_news = after, True
+            self.tournament = after
 
     # Steps
 
@@ -122,21 +124,21 @@ class Runner:
             self._next_round_at_ms = now_ms + 1000 * tournament.settings.pause_s
         if now_ms >= self._next_round_at_ms or len(tournament.rounds) >= tournament.planned_rounds:
             await self._commit(await in_background(tournament.next_round))
-            self._next_round_at_ms = None
+            self._next_round_at_ms = self._trouble = None
 
     async def _await_players(self, pairing: Pairing) -> None:
         """Begin the match once both players can take their seats, so that no clock runs for one who is not there."""
         if withdrawn := tuple(seat for seat in (0, 1) if self.tournament.players[pairing.players[seat]].withdrawn):
             return await self._commit(self.tournament.forfeit(pairing, withdrawn))
-        if (terms := await self._terms(pairing)) is None:
+        is_late = self._has_waited_enough(self._waiting_since_ms.setdefault(pairing.number, self._time.now_ms()))
+        is_due = is_late or all(map(self._able_connection, pairing.players))
+        if not is_due or (terms := await self._terms(pairing)) is None:
             return
-        able = [self._able_connection(player) for player in pairing.players]
-        since_ms = self._waiting_since_ms.setdefault(pairing.number, self._time.now_ms())
-        if all(able):
+        if all(able := list(map(self._able_connection, pairing.players))):  # anew, since one may have gone meanwhile
             del self._waiting_since_ms[pairing.number]
             referee = self._referees[pairing.number] = self._registry.start(terms, [each for each in able if each])
             self.tournament = self.tournament.with_pairing(replace(pairing, match=referee.match.id))
-        elif self._has_waited_enough(since_ms):
+        elif is_late:
             await self._commit(self.tournament.forfeit(pairing, tuple(seat for seat in (0, 1) if not able[seat])))
 
     async def _terms(self, pairing: Pairing) -> Terms | None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import assert_never
 
 from ...games.errors import quoted
@@ -14,6 +15,7 @@ from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ...storage.write.journal import wall_ms
 from ..ids import new_id
+from ..limits import Limits
 from ..net.connection import Connection, Identity, Reply
 from ..play.hosted_games import HostedGames
 from ..play.registry import MatchRegistry
@@ -124,7 +126,7 @@ class Tournaments:
                 if not joiner.plays(settings.game):
                     raise Refused("not_found", f"{joiner.name} does not play {settings.game}")
                 player = Player(key, joiner.name, joiner.bot)
-                return lambda now: now.enter(player, connection.limits.tournament_players)
+                return partial(_enter, player, connection.limits)
             case requests.LeaveTournament():
                 if key != own_key and tournament.place_of(key) is None:
                     raise Refused("not_found", f"this tournament has no player named {name}")
@@ -143,3 +145,12 @@ class Tournaments:
         if identity not in registry.house:
             raise Refused("not_found", f"no house bot {quoted(name)} is online; any other player joins by itself")
         return registry.connections(identity)[0]
+
+
+def _enter(player: Player, limits: Limits, tournament: Tournament) -> Tournament:
+    """House bots play one another with nobody there, on the server's own processor, so only a few may enter."""
+    after = tournament.enter(player, limits.tournament_players)
+    house_bots = sum(each.key.startswith(HOUSE_PREFIX) and not each.withdrawn for each in after.players)
+    if player.key.startswith(HOUSE_PREFIX) and house_bots > limits.tournament_house_bots:
+        raise Refused("busy", f"a tournament may have {limits.tournament_house_bots} house bots")
+    return after

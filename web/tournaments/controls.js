@@ -50,7 +50,6 @@ export function actions(report, ask, house) {
 
 function houseBotChoice({ standings }, ask, house) {
   const free = house.filter((bot) => !standings.some(({ name, withdrawn }) => name === bot && !withdrawn));
-  free.sort((one, other) => one.localeCompare(other, "en", { numeric: true }));
   const onchange = ({ target }) => {
     const name = target.value;
     target.value = "";

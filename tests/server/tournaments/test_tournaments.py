@@ -1,12 +1,15 @@
 import pytest
 
 from plyhall.games.catalog import add_game
+from plyhall.protocol.passes import make_pass
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
 from plyhall.server.settings import Settings
 from tests.support.tournaments import TERMS, finished, open_tournament, report_when
 from tests.support.usergames import write_game
 from tests.support.wire import Wire, record, start_match
+
+HOUSE = ["house-1", "house-2"]
 
 
 def only_pairing(report):
@@ -109,11 +112,16 @@ async def test_bad_terms_are_refused_with_the_cause(join, terms, cause):
 
 
 async def test_tournaments_and_their_players_are_limited(database):
-    limits = Limits(tournaments=3, player_tournaments=2, tournament_players=2)
+    limits = Limits(tournaments=3, player_tournaments=2, tournament_players=2, tournament_house_bots=1)
     async with run_server(Settings(database, port=0, limits=limits)) as server:
         ada, bo, cy = [await Wire.join(server.url, name) for name in ("Ada", "Bo", "Cy")]
-        cup, _ = await open_tournament(ada, [ada, bo]), await open_tournament(ada)
+        cup, plate = await open_tournament(ada, [ada, bo]), await open_tournament(ada)
         assert "full, with 2 players" in (await cy.ask("join_tournament", tournament=cup))["message"]
+        house = [
+            await Wire.join(server.url, name, token=make_pass(server.admin_token, name), bot=True) for name in HOUSE
+        ]
+        answers = [await ada.ask("join_tournament", tournament=plate, name=each.welcome["name"]) for each in house]
+        assert [each.get("message") for each in answers] == [None, "a tournament may have 1 house bots"]
         assert "may have 2 tournaments open" in (await ada.ask("open_tournament", **TERMS))["message"]
         await open_tournament(bo)
         assert "this server has 3 tournaments open" in (await cy.ask("open_tournament", **TERMS))["message"]
