@@ -72,8 +72,8 @@ def why_barred(match: Match, seat: int) -> str | None:
         return "only a person can take a move back"
     if match.terms.is_friendly:
         return None
-    if match.terms.in_ladder:
-        return "no move can be taken back in a ladder"
+    if match.terms.in_ladder or match.terms.tournament is not None:
+        return "no move can be taken back in a ladder or a tournament"
     if any(each.bot for each in match.seats):
         return "no move can be taken back in a rated match with a bot"
     if match.terms.secret is not None:
