@@ -9,11 +9,14 @@ import { chosenTime, inviteButton, levelChoice, playBotsButton, timeChoice, tooF
 
 const opponents = (players, seat) => players.filter((_, index) => index !== seat);
 
-export function runningActions({ state, mySeat }) {
+export function runningActions({ state, mySeat }, playing) {
   if (mySeat === null) return [];
-  const undoAction = { label: "Undo", run: () => undo(state), disabled: lastChoice(state, mySeat) < 0 };
+  const hintAction = { label: "Hint", run: () => playing.askForHint(), disabled: !playing.isMyTurn };
+  const resignAction = { label: "Resign", run: () => confirmResigning(state) };
   // Only a match against bots may be aborted, and a bot never agrees to a draw.
-  return [state.may_abort ? undoAction : drawAction(state), { label: "Resign", run: () => confirmResigning(state) }];
+  if (state.may_abort) return [takebackAction(state, "Undo"), hintAction, resignAction];
+  if (state.takeback_offer) return [...answersToTakeback(state), resignAction];
+  return [...(state.may_take_back ? [takebackAction(state, "Take back")] : []), drawAction(state), resignAction];
 }
 
 /** `variation` is null while the match's own moves are shown. */
@@ -46,13 +49,28 @@ function confirmResigning({ match }) {
   dialog("Resign this match?", h("div.actions", button("Keep playing", closeDialogs), button("Resign", resign, { class: "primary" })));
 }
 
+function takebackAction(state, label) {
+  const to = lastChoice(state, state.seat);
+  const run = () => server.ask("takeback", { match: state.match, to }).catch((error) => {
+    if (error.cause !== "no_takebacks" || !state.may_abort) throw error;
+    return startAgain(state, to);
+  });
+  return { label, run, disabled: to < 0 };
+}
+
+function answersToTakeback({ match, seat, takeback_offer: { to, agreed } }) {
+  const decline = () => server.ask("decline_takeback", { match });
+  if (agreed.includes(seat)) return [{ label: "Cancel the takeback", run: decline }];
+  return [{ label: "Allow it", run: () => server.ask("takeback", { match, to }), class: "primary" }, { label: "Decline", run: decline }];
+}
+
 /**
- * A stored move is never changed, so this aborts the match, and starts another from just before the player's last choice.
+ * Against a bot that cannot take moves back, this aborts the match, and starts another from its first `plies`.
  * If there were rolls, it names this match, so that the same ones come again.
  */
-async function undo(state) {
+async function startAgain(state, plies) {
   const { match, game, time, players, seat, start, moves, rolls } = state;
-  const kept = moves.slice(0, lastChoice(state, seat));
+  const kept = moves.slice(0, plies);
   try {
     await server.ask("abort", { match });
   } catch (error) {

@@ -11,6 +11,7 @@ export class MatchModel {
   record = null;
   imported = false;
   infos = []; // the bots' reports by ply, where they may be shown
+  rewinds = 0; // how often the match has gone back while this page has followed it
   #views = new Map(); // by ply; undefined while one is being fetched
   #fetches = 0;
   #clocksReadAt = 0;
@@ -29,6 +30,8 @@ export class MatchModel {
     on("moved", (event) => this.#applyMove(event));
     on("ended", (event) => this.#applyEnd(event));
     on("draw_offered", ({ seat }) => this.state.draw_offers.push(seat));
+    on("takeback_offered", ({ offer }) => (this.state.takeback_offer = offer));
+    on("takeback_declined", () => (this.state.takeback_offer = null));
 
     const watch = () => server.ask("watch", { match: id }).catch(onRefusal);
     server.whileOpen(watch, signal);
@@ -50,6 +53,11 @@ export class MatchModel {
     return this.state !== null && this.state.reason === null;
   }
 
+  /** Tells the match's latest position from every other, which its ply alone does not do after a takeback. */
+  get position() {
+    return `${this.rewinds} ${this.state.ply}`;
+  }
+
   get finishedRecord() {
     return this.record?.reason ? this.record : null;
   }
@@ -66,12 +74,19 @@ export class MatchModel {
 
   #applyState(state) {
     this.#seenRunning ||= state.reason === null;
+    if (this.state?.moves.some((move, ply) => move !== state.moves[ply])) this.#rewind();
     const isNews = !this.state || state.reason !== this.state.reason || state.ply !== this.state.ply;
     this.state = { ...state, moves: [...state.moves], rolls: new Set(state.rolls), rolling: state.rolling ?? null };
     this.#clocksReadAt = performance.now();
     if (!this.#views.has(state.ply)) this.#views.set(state.ply, state.view);
     if (isNews && !this.running) this.#dropViewsBeforeRolls();
     if (isNews) this.#fetchRecord();
+  }
+
+  #rewind() {
+    this.rewinds++;
+    this.#views = new Map(); // a new one, so that a view which is still being fetched does not land in it
+    this.infos = [];
   }
 
   #applyMove({ move, chance, ply, turn, rolling = null, clocks_ms, ticking, view, written, info }) {
@@ -81,7 +96,7 @@ export class MatchModel {
     state.moves.push(move);
     state.written.push(written);
     state.movers.push(state.turn ?? state.rolling);
-    Object.assign(state, { ply, turn, rolling, clocks_ms, ticking, view });
+    Object.assign(state, { ply, turn, rolling, clocks_ms, ticking, view, takeback_offer: null });
     this.#clocksReadAt = performance.now();
     this.#views.set(ply, view);
     this.infos[ply - 1] = info;
@@ -119,12 +134,13 @@ export class MatchModel {
   async #fetchView(ply) {
     if (this.#views.has(ply) || this.#fetches >= MOST_FETCHES) return;
     const { game, start, moves } = this.state;
-    this.#views.set(ply, undefined);
+    const views = this.#views;
+    views.set(ply, undefined);
     this.#fetches++;
     const position = await server.ask("position", { game, start, moves: moves.slice(0, ply) }).catch(() => null);
     this.#fetches--;
-    if (!position) return this.#views.delete(ply);
-    this.#views.set(ply, viewWithOutcomes(position));
+    if (!position) return views.delete(ply);
+    views.set(ply, viewWithOutcomes(position));
     this.#onChange();
   }
 

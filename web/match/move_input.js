@@ -8,7 +8,7 @@ const bare = (text) => text.replace(/[\s+#=x-]/g, "").replaceAll("0", "O");
 const bareInLowerCase = (text) => bare(text).toLowerCase();
 
 /** Finds the one legal move that the text names. Case matters only where it tells two moves apart. */
-function findMove(moves, typed) {
+export function findMove(moves, typed) {
   for (const simplify of [bare, bareInLowerCase]) {
     const found = Object.keys(moves).filter((move) => [move, moves[move].text].map(simplify).includes(simplify(typed)));
     if (found.length === 1) return found[0];
@@ -16,14 +16,15 @@ function findMove(moves, typed) {
   return null;
 }
 
-/** `getView` gives the view whose moves may be played now. When it gives none, `whyNot` gives the reason. */
-export function moveInput({ getView, onMove, whyNot = () => null }) {
+/** `getView` gives the view whose moves may be played now. When it gives none, `keep` may take the text for later. */
+export function moveInput({ getView, onMove, keep = () => false }) {
   const label = "Type a move";
   const field = h("input", { "aria-label": label, placeholder: label, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   const onsubmit = (event) => {
     event.preventDefault();
     const moves = getView()?.moves;
-    if (!moves) return notify(whyNot() ?? "The position has not come yet.");
+    if (!moves && keep(field.value)) return event.target.reset();
+    if (!moves) return notify("The position has not come yet.");
     const [example] = Object.values(moves);
     if (!example) return notify("No move is left in this position.");
     const move = findMove(moves, field.value);

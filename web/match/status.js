@@ -29,14 +29,21 @@ export function variationStatus(state, ply, view) {
   return ["Not played in the match", `${lastMove(state, ply, view, ["plays", "rolls"])}. ${toMove(state, ply, view)}.`];
 }
 
-export function runningStatus(state, ply) {
+/** `plan` says what premove or hint this player has. */
+export function runningStatus(state, ply, plan) {
   const { view, turn, rolling, seat, time, ticking, draw_offers } = state;
-  if (rolling !== null) return [rolling === seat ? "Rolling for you" : `${view.seats[rolling]} to roll`, ""];
+  if (rolling !== null) return [rolling === seat ? "Rolling for you" : `${view.seats[rolling]} to roll`, plan];
   const headline = (turn === seat ? "Your turn" : `${view.seats[turn]} to move`) + checkNote(view);
   const offers = draw_offers.filter((by) => by !== seat).map((by) => `${view.seats[by]} offers a draw.`);
   if (ply < state.ply) return [headline, "You are looking at an earlier position."];
-  if (offers.length) return [headline, offers.join(" ")];
+  const notes = [takebackNote(state), ...offers, plan].filter(Boolean);
+  if (notes.length) return [headline, notes.join(" ")];
   return [headline, time && turn === seat && !ticking ? "Make your first move within a minute." : ""];
+}
+
+function takebackNote({ takeback_offer: offer, seat, view, written }) {
+  if (!offer) return "";
+  return `${offer.by === seat ? "You ask" : `${view.seats[offer.by]} asks`} to take back ${written[offer.to]}.`;
 }
 
 export function finishedStatus({ state, record }, ply) {

@@ -27,7 +27,8 @@ export class Stepper {
   #timer = null;
   #onPly;
 
-  constructor({ onPly, onTurn, signal }) {
+  /** `extra` is a further button for the end of the row. */
+  constructor({ onPly, onTurn, extra, signal }) {
     this.#onPly = onPly;
     this.#turnButton = iconButton("Turn the board", () => {
       this.turned = !this.turned;
@@ -39,7 +40,8 @@ export class Stepper {
       this.#autoplayButton,
       iconButton("Next move", () => this.step(1)),
       iconButton("Last move", () => this.goTo(this.#lastPly)),
-      this.#turnButton));
+      this.#turnButton,
+      extra));
 
     addEventListener("keydown", (event) => {
       const meantElsewhere = event.target.closest?.("input, select, dialog") || event.altKey || event.ctrlKey || event.metaKey;

@@ -6,8 +6,10 @@ import { downloadsAndTags, recordOnly } from "../match/details.js";
 import { MatchModel } from "../match/model.js";
 import { moveInput } from "../match/move_input.js";
 import { emptyMoveList, showMoves } from "../match/move_list.js";
+import { Playing } from "../match/playing.js";
 import { lastPlaces, recentPlies, seatDue } from "../match/rolls.js";
 import { Seats } from "../match/seats.js";
+import { Sounds } from "../match/sounds.js";
 import { finishedStatus, lastMove, runningStatus, showStatus, variationStatus } from "../match/status.js";
 import { Stepper } from "../match/stepper.js";
 import { addressSetter, addressWith, readCount, readLine } from "../match/url_state.js";
@@ -24,23 +26,28 @@ export class MatchPage {
   #variation = null; // shown in place of the match's own moves
   #cursor; // the ply that is shown, or null to follow the last move
   #view = null; // the board that is shown, which stays up until the next has been fetched
-  #sentAtPly = null; // where this player's last move was sent
-  #drawn = null; // { ply, running } of the match when it was last drawn
+  #playing;
+  #drawn = null; // { position, running } of the match when it was last drawn
   #exploring;
   #analysis = "unwanted"; // "loading" once the match is over, and then "loaded"
   #tools = null; // the module analysis/tools.js, once it is loaded
   #explorer = null;
   #review = null;
+  #prints; // the panel of a ladder's match, which is null until it has loaded
   #context;
   #setAddress;
 
   #board = new Board((move) => this.#onMove(move));
   #seats = new Seats();
+  #sounds = new Sounds();
   #moveList = emptyMoveList();
   #charts = h("div.charts");
   #input = moveInput({
     getView: () => this.#playableView(),
-    whyNot: () => (this.#match.running ? "It is not your turn." : null),
+    keep: (text) => {
+      if (this.#playing.isWaiting) this.#playing.premove.type(text);
+      return this.#playing.isWaiting;
+    },
     onMove: (move) => this.#onMove(move),
   });
   #heading = h("header");
@@ -60,8 +67,13 @@ export class MatchPage {
     this.#cursor = readCount(query, "ply");
     this.#exploring = query.has("explore");
     this.#setAddress = addressSetter(signal);
-    this.#match = new MatchModel(id, { onChange: draw, onRefusal: (error) => showNotFound(root, error), signal });
-    this.#stepper = new Stepper({ onPly: (ply) => this.#showPly(ply), onTurn: draw, signal });
+    const onNews = () => {
+      this.#playing.follow();
+      draw();
+    };
+    this.#match = new MatchModel(id, { onChange: onNews, onRefusal: (error) => showNotFound(root, error), signal });
+    this.#stepper = new Stepper({ onPly: (ply) => this.#showPly(ply), onTurn: draw, extra: this.#sounds.button, signal });
+    this.#playing = new Playing(this.#match, this.#board.element, { isShown: () => this.#isAtEnd, onChange: draw, signal });
     const card = h("section.card", this.#heading, this.#status, this.#actions, this.#moveList, this.#stepper.element, this.#input);
     this.#panels = h("div.panels", card, this.#charts, this.#details);
     const boardColumn = h("div.board-column", this.#seats.above, this.#board.element, this.#seats.below, this.#recent);
@@ -69,7 +81,9 @@ export class MatchPage {
 
     session.on("change", draw, signal);
     const ticker = setInterval(() => {
-      if (this.#match.running) this.#seats.showClocks(this.#match, this.#ply);
+      if (!this.#match.running) return;
+      this.#seats.showClocks(this.#match, this.#ply);
+      this.#sounds.followClock(this.#match);
     }, TICK_MS);
     signal.addEventListener("abort", () => clearInterval(ticker));
   }
@@ -82,9 +96,8 @@ export class MatchPage {
     return Math.min(this.#cursor ?? Infinity, this.#shown.state.ply);
   }
 
-  get #isMyTurn() {
-    const { running, state } = this.#match;
-    return running && state.seat !== null && state.turn === state.seat && this.#sentAtPly !== state.ply;
+  get #isAtEnd() {
+    return this.#variation === null && this.#ply === this.#match.state.ply;
   }
 
   get #hasRolls() {
@@ -97,20 +110,11 @@ export class MatchPage {
 
   #playableView() {
     if (!this.#match.running) return this.#shown.viewAt(this.#ply);
-    return this.#isMyTurn ? this.#match.state.view : null;
+    return this.#playing.isMyTurn ? this.#match.state.view : null;
   }
 
-  async #onMove(move) {
-    if (!this.#match.running) return this.#tryLine(this.#ply, [move], 1);
-    this.#sentAtPly = this.#match.state.ply;
-    this.#draw();
-    try {
-      await server.ask("move", { match: this.#match.state.match, ply: this.#sentAtPly, move });
-    } catch (error) {
-      this.#sentAtPly = null;
-      this.#draw();
-      throw error;
-    }
+  #onMove(move) {
+    return this.#match.running ? this.#playing.send(move) : this.#tryLine(this.#ply, [move], 1);
   }
 
   /** To step back as far as a variation's fork is to return to the match. */
@@ -165,6 +169,14 @@ export class MatchPage {
     else this.#draw();
   }
 
+  async #loadPrints() {
+    this.#prints = null;
+    const course = await loadModule(import("../course/prints.js"));
+    this.#prints = (await course?.printsPanel(this.#match, (ply) => this.#goToMatchPly(ply))) ?? null;
+    if (this.#prints) this.#panels.firstChild.after(this.#prints.element);
+    this.#draw();
+  }
+
   #draw() {
     const { root, signal } = this.#context;
     const { state, record, running, finishedRecord } = this.#match;
@@ -172,6 +184,7 @@ export class MatchPage {
     setTitle(`${gameTitle(state.game)}: ${state.players.join(" v ")}`);
     if (!state.view) return update(root, [state.notice, Boolean(record)], () => recordOnly(this.#match));
     if (!running && this.#analysis === "unwanted") this.#loadAnalysis();
+    if (finishedRecord?.ladder && this.#prints === undefined && (session.isOrganiser || !session.isGuest)) this.#loadPrints();
     if (!this.#element.parentNode) fill(root, this.#element);
     if (this.#variation?.ownMoves.length === 0) return this.#showPly(this.#variation.fork); // its first move was refused
     this.#reactToNews();
@@ -181,18 +194,20 @@ export class MatchPage {
     if (this.#hasRolls) this.#drawRecentPlies();
     this.#drawActions();
     if (this.#analysis === "loaded") this.#drawAnalysis();
+    this.#prints?.show(Math.min(this.#ply, this.#variation?.fork ?? Infinity));
     update(this.#details, Boolean(finishedRecord), () => finishedRecord && downloadsAndTags(finishedRecord));
     // A variation that the address names is not laid out until the analysis has loaded.
     if (this.#analysis !== "loading") this.#setAddress(this.#address(this.#ply < this.#shown.state.ply ? this.#ply : null));
   }
 
   #reactToNews() {
-    const { state, running } = this.#match;
-    const justMoved = this.#drawn !== null && state.ply !== this.#drawn.ply;
+    const { position, running } = this.#match;
+    const justMoved = this.#drawn !== null && position !== this.#drawn.position;
     const justEnded = this.#drawn?.running && !running;
-    this.#drawn = { ply: state.ply, running };
+    this.#drawn = { position, running };
+    this.#sounds.follow(this.#match);
     // A player who is looking back must not miss their turn while their clock runs.
-    if (justMoved && this.#isMyTurn) this.#cursor = null;
+    if (justMoved && this.#playing.isMyTurn) this.#cursor = null;
     // A choice of move, or a question about resigning, must not outlive what it was about.
     if (justEnded || (justMoved && document.querySelector(".choices"))) closeDialogs();
     const focusWillVanish = justEnded && [this.#input, this.#actions].some((part) => part.contains(document.activeElement));
@@ -212,8 +227,9 @@ export class MatchPage {
     const flipped = Boolean(view.flips) && (mySeat === 1 ? !this.#stepper.turned : this.#stepper.turned);
     const use = isTryingMoves
       ? { playable: Boolean(fetched), takesArrows: "after-tab" }
-      : { playable: this.#isMyTurn && ply === state.ply, takesArrows: isPlaying ? "always" : "never" };
+      : { playable: this.#playing.isMyTurn && ply === state.ply, takesArrows: isPlaying ? "always" : "never" };
     this.#board.show(view, { flipped, last: lastPlaces(shown, ply, fetched), ...use });
+    this.#playing.mark(this.#isAtEnd);
     this.#seats.show(this.#match, { shown, ply, view, nearSeat: view.flips ? Number(flipped) : (mySeat ?? 0) });
     const comments = finishedRecord?.plies.map(({ comment }) => comment);
     showMoves(this.#moveList, shown.state, ply, { onPly: (to) => this.#stepper.goTo(to), marks: this.#review?.marks, comments, fork });
@@ -241,7 +257,7 @@ export class MatchPage {
     let status;
     if (inVariation) status = variationStatus(this.#variation.state, ply, this.#view);
     else if (!running) status = finishedStatus(this.#match, ply);
-    else status = this.#sentAtPly === state.ply ? ["Sending your move…", ""] : runningStatus(state, ply);
+    else status = this.#playing.isSending ? ["Sending your move…", this.#playing.words] : runningStatus(state, ply, this.#playing.words);
     showStatus(this.#status, status);
     const whoseTurn = seatDue(state, state.ply) === state.seat ? "mine" : "theirs";
     this.#status.dataset.state = running ? whoseTurn : "over";
@@ -252,15 +268,13 @@ export class MatchPage {
   }
 
   #drawRecentPlies() {
-    const { state, mySeat } = this.#match;
-    const isAtEnd = this.#variation === null && this.#ply === state.ply;
-    const words = recentPlies(this.#shown.state, this.#ply, this.#view.seats, isAtEnd ? mySeat : null);
+    const words = recentPlies(this.#shown.state, this.#ply, this.#view.seats, this.#isAtEnd ? this.#match.mySeat : null);
     update(this.#recent, [this.#ply, words], () => words);
     this.#element.classList.add("has-rolls");
   }
 
   #currentActions() {
-    if (this.#match.running) return runningActions(this.#match);
+    if (this.#match.running) return runningActions(this.#match, this.#playing);
     return finishedActions({
       match: this.#match,
       variation: this.#variation,

@@ -37,15 +37,21 @@ async def test_a_reload_and_a_second_tab_have_the_true_position_and_clocks(house
         await at_ply(each, 4)
 
 
-async def test_undo_goes_back_to_ones_own_last_move_and_resigning_asks_first(house_site):
+async def test_undo_keeps_the_match_a_hint_marks_a_move_and_resigning_asks_first(house_site):
     page, first = await against_bot(house_site, game="connect4", side="1")
     await expect(button(page, "Undo")).to_be_disabled()
     await move(page, "a1")
     await at_ply(page, 3)
     await button(page, "Undo").click()
     await at_ply(page, 1)
-    old, new = await record(house_site.url, first), await record(house_site.url, await match_id(page))
-    assert (old["reason"], new["moves"], new["players"]) == ("aborted", old["moves"][:1], old["players"])
+    stored = await record(house_site.url, first)
+    assert (await match_id(page), stored["reason"], len(stored["moves"])) == (first, None, 1)
+    await button(page, "Hint").click()
+    await status(page, "Hint: ")
+    await expect(page.locator("[data-plan='hint']")).to_have_count(1)
+    await move(page, "g1")
+    await at_ply(page, 3)
+    await expect(page.locator("[data-plan]")).to_have_count(0)
     await button(page, "Resign").click()
     await button(page.get_by_role("dialog"), "Resign").click()
     await status(page, "Red wins by resignation")

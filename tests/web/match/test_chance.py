@@ -82,7 +82,6 @@ async def test_each_roll_is_told_and_comes_again_after_an_undo(dice_site):
         await page.reload()
 
     await button(page, "Undo").click()
-    await expect(page).not_to_have_url(re.compile(match))
     await expect(page.locator(".recent")).to_have_text(f"You rolled {first}.")
     await page.locator(".board").get_by_role("button", name="go").click()
     await expect(page.locator(".recent")).to_have_text(told)

@@ -5,10 +5,13 @@ from pathlib import Path
 
 from tests.support.commands import plyhall_json
 from tests.web.person import (
+    against_bot,
+    at_ply,
     button,
     choose,
     expect,
     match_id,
+    move,
 )
 
 
@@ -52,3 +55,15 @@ async def test_a_browser_whose_token_is_refused_says_so_and_goes_on_as_a_guest(s
     await page.goto(site.address)
     await expect(page.locator(".notice")).to_contain_text("could not sign in with its name")
     await expect(page.locator("#me")).to_have_text("Guest")
+
+
+async def test_a_guest_who_claims_a_name_goes_on_with_a_running_match(house_site):
+    page, match = await against_bot(house_site, game="connect4")
+    await page.goto(house_site.address + "/account")
+    await page.get_by_label("Name").fill("Was a guest")
+    await button(page, "Claim it").click()
+    await page.get_by_role("link", name="My matches").click()
+    await page.locator(f"main a[href*='{match}']").first.click()
+    await expect(page.locator(".seats")).to_contain_text(["house", "Was a guest"])
+    await move(page, "a1")
+    await at_ply(page, 2)
