@@ -40,13 +40,13 @@ class MatchScreen:
         self._fits = False  # whether the whole page is on the screen
         self._changed = asyncio.Event()
         self._start_again = start_again
+        self._undone_ply: int | None = None  # the move from which the match is being started again
         self._is_quitting = False  # whether the next line answers `_QUESTION`
         self.was_left = False  # whether the player has chosen to go on with it later
         self._begin(state, greeting)
 
     def _begin(self, state: events.State, greeting: str) -> None:
         self._answered_ply = -1
-        self._undone_ply: int | None = None  # the move from which the match is being started again
         self._message = greeting
         self._match = state
         self._heard_at_s = time.monotonic()
@@ -75,6 +75,7 @@ class MatchScreen:
                     continue
                 case events.State(reason="aborted") | events.Ended(reason="aborted") if self._undone_ply is not None:
                     self._begin(await self._start_again(self._match, self._undone_ply), _TAKEN_BACK)
+                    self._undone_ply = None
                 case events.State():
                     went_back = event.takebacks > self._match.takebacks
                     self._begin(event, _TAKEN_BACK if went_back else "")
@@ -176,7 +177,9 @@ class MatchScreen:
     async def _undo(self) -> None:
         """Agree to the takeback that another asks for, or else ask for one."""
         match, offer = self._match, self._match.takeback_offer
-        if (to := offer.to if offer else last_choice(self._states, match.seat)) is None:
+        has_just_moved = self._answered_ply == match.ply  # and the news of that is still on its way
+        own = match.ply if has_just_moved else last_choice(self._states, match.seat)
+        if (to := offer.to if offer else own) is None:
             return self._say("You have made no move to take back.")
         answered_ply, self._answered_ply = self._answered_ply, sys.maxsize  # piped lines wait for what comes of it
         try:

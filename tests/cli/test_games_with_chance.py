@@ -62,10 +62,11 @@ def test_play_tells_every_roll_and_undo_brings_the_same_ones():
     (finished,) = plyhall_json("matches")
     assert (finished["reason"], finished["moves"][2]) == ("rules", "ahead")
     assert "You have made no move to take back." in shown
-    before, after = shown.split("The move is taken back.")
     for seat, rolls in enumerate(rolls_by_seat(finished), 1):
-        seen, again = (re.findall(rf"^Player {seat} rolls (\d+)\.$", part, re.MULTILINE) for part in (before, after))
-        assert (seen, again) == (rolls[:2], rolls[1:])
+        told = re.findall(rf"^Player {seat} rolls (\d+)\.$", shown, re.MULTILINE)
+        before, after = told[: -len(rolls)], told[-len(rolls) :]
+        assert (before, after) == (rolls[: len(before)], rolls)
+        assert before
 
     assert re.search(rf"1 +Player 1 +rolls {finished['moves'][0]}\b", plyhall("replay", finished["match"]).stdout)
     (explored,) = plyhall_json("explore", "dice.py")

@@ -82,6 +82,19 @@ def test_a_hint_an_undo_and_a_match_that_is_left_and_taken_up_again():
     assert [match["moves"] for match in plyhall_json("matches")] == [[*"7171717"]]
 
 
+async def test_against_a_bot_that_knows_no_takebacks_undo_starts_another_match(server, join, background):
+    bot = await join("old", bot=True)
+    game = background("play", "connect4", "--against", "old", "--server", server.url)
+    for line in ("4", "undo", "7"):
+        game.type(line)
+    await bot.ask("accept", challenge=(await bot.expect("challenged"))["challenge"])
+    first = (await bot.expect("moved", move="4"))["match"]
+    await bot.ask("move", match=first, ply=1, move="1")
+    await bot.expect("ended", match=first, reason="aborted")
+    await bot.ask("accept", challenge=(await bot.expect("challenged"))["challenge"])
+    assert (await bot.expect("moved", move="7", ply=1))["match"] != first
+
+
 def test_a_name_taken_without_a_server_is_still_ones_own_with_one(serve):
     as_ann = "play", "connect4", "--against", "random", "--name", "ann"
     plyhall(*as_ann, input="resign\n")
