@@ -25,7 +25,10 @@ async def click(page, locator):
 
 async def choose(page, **choices):
     for field, value in choices.items():
-        await page.locator(f"input[name='{field}'][value^='{value}']").first.check()
+        if field == "skill":
+            await page.get_by_label("Bot skill").select_option(value)
+        else:
+            await page.locator(f"input[name='{field}'][value^='{value}']").first.check()
 
 
 async def match_id(page):

@@ -5,7 +5,8 @@ import { server } from "../net/session.js";
 import { shareDialog } from "../net/share.js";
 import { button, closeDialogs, dialog, h } from "../ui/dom.js";
 import { lastChoice, seatDue } from "./rolls.js";
-import { chosenTime, inviteButton, levelChoice, playBotsButton, timeChoice, tooFewBots } from "./setup.js";
+import { chosenTime, inviteButton, playBotsButton, timeChoice, tooFewBots } from "./setup.js";
+import { SkillChoice, botsNear, skillAfter } from "./skill.js";
 
 const opponents = (players, seat) => players.filter((_, index) => index !== seat);
 
@@ -29,6 +30,7 @@ export function finishedActions({ match, variation, ply, address, exploring, tog
   else if (match.mySeat !== null) leading = rematchAction(state, match.record?.rated);
   return [
     leading && { ...leading, class: "primary", "data-leading": true },
+    !variation && match.mySeat !== null && nextSkillAction(state, match.record?.rated),
     { label: "Explorer", run: toggleExplorer, "aria-expanded": String(exploring), "data-leading": !leading },
     { label: "Play from here", run: () => playFrom(state, ply), disabled: ply === state.ply && endsInGameOver },
     { label: shareLabel, run: () => shareDialog(shareLabel, address) },
@@ -90,16 +92,28 @@ function rematchAction({ game, time, players, seat, start }, rated) {
   return { label: players.length > 1 ? "Rematch" : "Play again", run, disabled: pendingType() === "challenge" };
 }
 
+/** After a match against house bots, it offers the skill that is suggested, unless that would be a rematch. */
+function nextSkillAction(state, rated) {
+  const { game, time, players, seat } = state;
+  const others = opponents(players, seat);
+  const skill = others.length > 0 && others.every((name) => name.startsWith("house-")) && skillAfter(state);
+  if (!skill || botsNear(skill, others.length).every((name) => others.includes(name))) return null;
+  const run = () => challenge({ game, time, rated, seat, opponents: botsNear(skill, others.length) });
+  return { label: `Try skill ${skill}`, run, title: "Suggested by your results", disabled: pendingType() === "challenge" };
+}
+
 async function playFrom({ game, start, moves, view }, ply) {
   const position = { game, start, moves: moves.slice(0, ply) };
   const { turn, rolling } = await server.ask("position", position);
   const seat = turn ?? rolling;
   const getTerms = () => ({ ...position, seat, time: chosenTime() });
   const seats = view.seats.length;
+  const skill = new SkillChoice();
+  skill.suggestFor(game);
   dialog(`Play ${view.seats[seat]} from here`, [
-    h("div.setup", seats > 1 && levelChoice(), timeChoice()),
+    h("div.setup", seats > 1 && skill.element, timeChoice()),
     h("div.actions",
-      !tooFewBots(seats) && playBotsButton(seats, getTerms),
+      !tooFewBots(seats) && playBotsButton(seats, skill, getTerms),
       seats > 1 && inviteButton(seats, getTerms),
       button("Cancel", closeDialogs)),
   ]);

@@ -1,4 +1,4 @@
-// Offers the choices before a match (game, level, side and time), remembers the last ones, and starts the match.
+// Offers the choices before a match (game, side and time), remembers the last ones, and starts the match.
 
 import { stillBoard } from "../board/board.js";
 import { challenge } from "../net/matchmaking.js";
@@ -7,6 +7,7 @@ import { server, session } from "../net/session.js";
 import { button, closeDialogs, h } from "../ui/dom.js";
 import { MINUTE_MS, SECOND_MS, invitationPath } from "../ui/format.js";
 import { go } from "../ui/router.js";
+import { SKILLS, botsNear } from "./skill.js";
 
 const TIMES = {
   None: null,
@@ -15,9 +16,8 @@ const TIMES = {
   "10 + 5": { base_ms: 10 * MINUTE_MS, increment_ms: 5 * SECOND_MS },
   "30 s/move": { move_ms: 30 * SECOND_MS },
 };
-const LEVELS = ["1", "2", "3", "4", "5"];
 
-export const chosen = { game: "connect4", level: "2", side: "0", time: "None", rated: "no", ...recall("terms") };
+export const chosen = { game: "connect4", side: "0", time: "None", rated: "no", ...recall("terms") };
 
 /** Makes a group of radio buttons for a field of `chosen`. Each option is [value, label]. */
 function choice(field, legend, options, { hint, onChange } = {}) {
@@ -39,7 +39,6 @@ export function gameChoice(onChange) {
 }
 
 const asOptions = (values) => values.map((value) => [value, value]);
-export const levelChoice = () => choice("level", "Bot level", asOptions(LEVELS), { hint: "5 is the strongest" });
 export const timeChoice = () => choice("time", "Time", asOptions(Object.keys(TIMES)), { hint: "minutes + seconds a move" });
 export const ratedChoice = () => choice("rated", "Leaderboard", [["no", "Friendly"], ["yes", "Rated"]]);
 
@@ -56,15 +55,13 @@ export function chosenTerms() {
   return { game: chosen.game, time: chosenTime(), rated: chosen.rated === "yes", seat };
 }
 
-export const tooFewBots = (seats) => seats - 1 > LEVELS.length;
+export const tooFewBots = (seats) => seats - 1 > SKILLS.length;
 
-/** A bot takes only one seat of a match, so further seats go to the nearest levels, the weaker first. */
-export function playBotsButton(seats, getTerms, disabled = false) {
-  const play = () => {
+/** `skill` is a SkillChoice. */
+export function playBotsButton(seats, skill, getTerms, disabled = false) {
+  const play = async () => {
     closeDialogs();
-    const distance = (level) => Math.abs(level - chosen.level);
-    const levels = [...LEVELS].sort((a, b) => distance(a) - distance(b)).slice(0, seats - 1);
-    return challenge({ ...getTerms(), opponents: levels.map((level) => `house-${level}`) });
+    return challenge({ ...getTerms(), opponents: botsNear(await skill.value(), seats - 1) });
   };
   return button({ 1: "Play", 2: "Play the bot" }[seats] ?? "Play the bots", play, { class: "primary", disabled });
 }

@@ -1,6 +1,7 @@
 // Shows the first page, where one starts a match and sees who is here.
 
 import * as setup from "../match/setup.js";
+import { SkillChoice } from "../match/skill.js";
 import { challenge, pendingType, seek, withdraw } from "../net/matchmaking.js";
 import { gameTitle, server, session } from "../net/session.js";
 import { button, entry, fill, h, update } from "../ui/dom.js";
@@ -14,7 +15,7 @@ const matchRow = (match, note) => h("a", { href: matchPath(match.match) }, entry
 export function lobbyPage({ root, signal }) {
   let lobby = null; // the server's last `lobby` event
   const [sides, mine, seeks, live, online] = [h("div"), h("div"), h("div"), h("div"), h("div")];
-  const levels = h("div", setup.levelChoice());
+  const skill = new SkillChoice();
   const rated = h("div", setup.ratedChoice());
   const actions = h("div.actions");
 
@@ -26,11 +27,12 @@ export function lobbyPage({ root, signal }) {
     const preview = session.welcome.previews[setup.chosen.game];
     const seats = preview.view.seats.length;
     update(sides, setup.chosen.game, () => setup.sideChoice(preview.view.seats));
-    sides.hidden = levels.hidden = seats === 1;
+    sides.hidden = skill.element.hidden = seats === 1;
+    skill.suggestFor(setup.chosen.game);
     rated.hidden = !preview.rated;
     const noBots = whyNoBots(seats, lobby);
     update(actions, [noBots, seats], () => [
-      setup.playBotsButton(seats, setup.chosenTerms, noBots !== null),
+      setup.playBotsButton(seats, skill, setup.chosenTerms, noBots !== null),
       seats > 1 && setup.inviteButton(seats, setup.chosenTerms),
       seats > 1 && button("Play anyone", () => seek(setup.chosenTerms()).then(refresh), { title: "The sides are drawn at random" }),
       noBots && h("p.dim", noBots),
@@ -46,7 +48,7 @@ export function lobbyPage({ root, signal }) {
   }
 
   const clubNight = card("Club night", h("p", h("a", { href: "/tournaments" }, "Join or open a tournament"), " for people and bots."));
-  const choices = [setup.gameChoice(draw), h("div.setup", levels, sides, setup.timeChoice(), rated)];
+  const choices = [setup.gameChoice(draw), h("div.setup", skill.element, sides, setup.timeChoice(), rated)];
   fill(root, h("div.lobby",
     h("section.card.new-match", h("h1", "New match"), choices, actions),
     h("div.lists", mine, clubNight, card("Open seeks", seeks), card("Live matches", live), card("Online", online))));

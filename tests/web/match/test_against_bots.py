@@ -12,10 +12,10 @@ from tests.web.person import against_bot, at_ply, button, choose, expect, match_
 
 @pytest.mark.parametrize("game", builtin_names())
 async def test_each_game_is_played_to_its_end_against_a_bot_by_clicking(house_site, game):
-    page, match = await against_bot(house_site, game=game, level="4")
+    page, match = await against_bot(house_site, game=game, skill="19")
     await play_out(page, random.Random(1))
     stored = await record(house_site.url, match)
-    assert (stored["reason"], stored["players"][1], stored["time"]) == ("rules", "house-4", None)
+    assert (stored["reason"], stored["players"][1], stored["time"]) == ("rules", "house-skill-19", None)
     await expect(page.locator(".status strong")).to_have_text(stored["detail"])
     await expect(page.locator(".move-list button")).to_have_count(len(stored["moves"]))
 

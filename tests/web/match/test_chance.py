@@ -65,7 +65,7 @@ async def begin(site, label="Play the bot", **choices):
 
 
 async def test_each_roll_is_told_and_comes_again_after_an_undo(dice_site):
-    page, match = await begin(dice_site, game="relay", level="1")
+    page, match = await begin(dice_site, game="relay", skill="1")
     await button(page, "go").wait_for()
     await expect(button(page, "Undo")).to_be_disabled()  # a roll is no choice
     await page.locator(".board").get_by_role("button", name="go").click()
@@ -88,7 +88,7 @@ async def test_each_roll_is_told_and_comes_again_after_an_undo(dice_site):
 
 
 async def test_the_archive_counts_no_roll_as_a_move(dice_site):
-    page, match = await begin(dice_site, game="wager", level="1")
+    page, match = await begin(dice_site, game="wager", skill="1")
     await button(page, "safe").click()
     await expect(page.locator(".status")).to_have_attribute("data-state", "over")
     await page.get_by_role("link", name="Archive").click()
@@ -96,7 +96,7 @@ async def test_the_archive_counts_no_roll_as_a_move(dice_site):
 
 
 async def test_a_match_is_replayed_reviewed_and_played_on_from_a_roll(dice_site):
-    page, match = await begin(dice_site, game="wager", level="1")
+    page, match = await begin(dice_site, game="wager", skill="1")
     await button(page, "risky").click()
     await expect(page.locator(".status")).to_have_attribute("data-state", "over")
     outcome = (await record(dice_site.url, match))["moves"][1]
