@@ -19,12 +19,12 @@ _FAILURE_CHARACTERS = 200
 async def give_hints(client: Client, builds: Builds) -> NoReturn:
     """Answer until cancelled. The client must be one that the server trusts."""
     async with AsyncExitStack() as stack:
-        pool = None
+        pool: WorkerPool | None = None
         while True:
             asked = await client.request(requests.TakeHint(), events.TakeHint)
             try:
-                # Its process starts with the first hint, since most servers are never asked for one.
-                pool = pool or await stack.enter_async_context(WorkerPool(SEARCH, builds=builds))
+                if pool is None:  # its process starts only now, since most servers are never asked for a hint
+                    pool = await stack.enter_async_context(WorkerPool(SEARCH, builds=builds))
                 found = requests.Hinted(match=asked.match, move=await _best_move(pool, asked))
             except Forfeit as forfeit:
                 found = requests.Hinted(match=asked.match, failure=forfeit.detail[:_FAILURE_CHARACTERS])

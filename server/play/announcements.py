@@ -92,7 +92,7 @@ def time_control(setting: ClockSetting | None) -> TimeControl | None:
 
 def _turn(match: Match, now_ms: int) -> dict[str, Any]:
     turn = match.turn
-    fields = {
+    fields: dict[str, Any] = {
         "ply": match.ply,
         "turn": turn,
         "legal": [] if turn is None else match.legal,

@@ -25,6 +25,17 @@ class Question:
     reply: Reply
     adviser: Connection | None = None
 
+    def event(self) -> events.TakeHint:
+        match, terms = self.match, self.match.terms
+        return events.TakeHint(
+            match=match.id,
+            game=terms.game.id,
+            start=terms.start,
+            moves=list(match.moves),
+            seat=match.state.turn,
+            legal=match.legal,
+        )
+
     def refuse(self, why: str) -> None:
         self.reply.send(events.Error(code="busy", message=why, match=self.match.id))
 
@@ -87,7 +98,7 @@ class Hints:
                 if any(each.key == asker.key for each in referee.identities):
                     raise Refused("unauthorized", "you get no hints while you play this game in a match that counts")
                 contested.append(other.state)
-        if contested and await in_background(_is_near, match, contested):
+        if len(contested) > 0 and await in_background(_is_near, match, contested):
             raise Refused("busy", "there is no hint just now, since a match that counts has reached this position")
 
     def _hand_out(self) -> None:
@@ -95,9 +106,7 @@ class Hints:
             question = next((each for each in self._questions.values() if each.adviser is None), None)
             if reply is not None and question is not None:
                 question.adviser, self._advisers[adviser] = adviser, None
-                match, terms = question.match, question.match.terms
-                line = {"game": terms.game.id, "start": terms.start, "moves": list(match.moves)}
-                reply.send(events.TakeHint(match=match.id, seat=match.state.turn, legal=match.legal, **line))
+                reply.send(question.event())
 
     async def _pass_on(self, adviser: Connection, request: requests.Hinted) -> None:
         asker = self._advised_by(adviser)
