@@ -130,9 +130,11 @@ class Runner:
         """Begin the match once both players can take their seats, so that no clock runs for one who is not there."""
         if withdrawn := tuple(seat for seat in (0, 1) if self.tournament.players[pairing.players[seat]].withdrawn):
             return await self._commit(self.tournament.forfeit(pairing, withdrawn))
+        is_new = pairing.number not in self._waiting_since_ms
         is_late = self._has_waited_enough(self._waiting_since_ms.setdefault(pairing.number, self._time.now_ms()))
-        is_due = is_late or all(map(self._able_connection, pairing.players))
-        if not is_due or (terms := await self._terms(pairing)) is None:
+        if not (is_new or is_late or all(map(self._able_connection, pairing.players))):
+            return
+        if (terms := await self._terms(pairing)) is None:
             return
         if all(able := list(map(self._able_connection, pairing.players))):  # anew, since one may have gone meanwhile
             del self._waiting_since_ms[pairing.number]

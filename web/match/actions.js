@@ -4,6 +4,8 @@ import { accept, challenge, incomingChallenges, pendingType } from "../net/match
 import { server } from "../net/session.js";
 import { shareDialog } from "../net/share.js";
 import { button, closeDialogs, dialog, h } from "../ui/dom.js";
+import { tournamentPath } from "../ui/format.js";
+import { go } from "../ui/router.js";
 import { lastChoice, seatDue } from "./rolls.js";
 import { chosenTime, inviteButton, playBotsButton, timeChoice, tooFewBots } from "./setup.js";
 import { SkillChoice, botsNear, skillAfter } from "./skill.js";
@@ -27,6 +29,7 @@ export function finishedActions({ match, variation, ply, address, exploring, tog
   const shareLabel = variation ? "Link to this line" : "Link to this move";
   let leading = null;
   if (variation) leading = { label: "Back to the match", run: leaveVariation };
+  else if (state.tournament) leading = { label: "Standings", run: () => go(tournamentPath(state.tournament)) };
   else if (match.mySeat !== null) leading = rematchAction(state, match.record?.rated);
   return [
     leading && { ...leading, class: "primary", "data-leading": true },
