@@ -1,8 +1,8 @@
 """Turns a new match into its stored row, and a stored match back. That plays every move, so do it in the background."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from itertools import islice
-from typing import cast
+from typing import Any, cast
 
 from ...games import GameError, UnknownGame
 from ...storage.background import give_way
@@ -44,6 +44,13 @@ def new_match_row(match: Match) -> NewMatch:
     )
 
 
+def _rulings(stored: StoredRulings) -> Rulings:
+    """A match that an earlier release stored may have rulings that no longer exist."""
+    known = {each.name for each in fields(Rulings)}
+    kept: dict[str, Any] = {name: value for name, value in stored.items() if name in known}
+    return Rulings(**kept)
+
+
 def take_up(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> Match | Unplayable:
     """An unfinished match goes on only under the very rules that it began with."""
     record = stored.summary
@@ -82,7 +89,7 @@ def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
         tournament=stored.tournament,
         seed=record.seed,
         odds=tuple(map(ClockSetting.of, record.times or ())),
-        rulings=Rulings(**stored.rulings),
+        rulings=_rulings(stored.rulings),
         public=stored.public,
         begins=Beginning.along(islice(states, record.opening + 1)),
         secret=stored.secret,
