@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack
 from ..games import Game
 from ..protocol import Refused
 from ..protocol.passes import make_pass
-from .analysis.adviser import give_hints
 from .analysis.review_bot import analyse_matches, analyst_client
+from .hosting.adviser import give_hints
 from .hosting.host import connect_bot
 from .hosting.pool import WorkerPool
 from .house import HOUSE_BOTS, LEVEL_BOTS, PROCESS_OWNERS

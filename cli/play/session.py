@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from ...bots.analysis import adviser
 from ...bots.analysis.review_bot import analyst_client
+from ...bots.hosting import adviser
 from ...bots.hosting.host import Host, connect_bot
 from ...bots.hosting.pool import WorkerPool
 from ...bots.house import HOUSE_BOTS

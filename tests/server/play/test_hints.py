@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from plyhall.bots.analysis import adviser
 from plyhall.bots.analysis.review_bot import analyst_client
+from plyhall.bots.hosting import adviser
 from plyhall.bots.translating.builds import Builds
 from tests.support.wire import play, start_match
 

@@ -5,10 +5,10 @@ from typing import NoReturn
 
 from ...protocol import Client, ConnectionLost, Refused, events, requests
 from .. import timing
-from ..hosting.pool import WorkerPool
 from ..spec import parse_bot
 from ..translating.builds import Builds
 from ..turn import Forfeit, Turn
+from .pool import WorkerPool
 
 SEARCH = parse_bot("search,hash=16")
 
