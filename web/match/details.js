@@ -24,11 +24,11 @@ export function downloadsAndTags({ match, tags }) {
 
 /** Makes the whole page of a match that the server has no rules for, and so no board. */
 export function recordOnly({ state, record, imported, namesArePlayers }) {
-  const { game, time, players, scores, detail, moves, notice } = state;
+  const { game, players, scores, detail, moves, notice } = state;
   const showName = namesArePlayers ? playerLink : plainName;
   return h("section.card.narrow.record-only",
     h("h1", gameTitle(game)),
-    h("p.dim", storedTimeControl(time, imported)),
+    h("p.dim", storedTimeControl(state, imported)),
     h("p.warning", notice),
     h("ul.rows", players.map((name, seat) => h("li", entry(showName(name)), scores && h("b", points(scores[seat]))))),
     h("div.status", h("strong", detail ?? "Not finished")),

@@ -89,14 +89,14 @@ export class MatchModel {
     this.infos = [];
   }
 
-  #applyMove({ move, chance, ply, turn, rolling = null, clocks_ms, ticking, view, written, info }) {
+  #applyMove({ move, chance, ply, turn, rolling = null, clocks_ms, moves_to_go, ticking, view, written, info }) {
     const { state } = this;
     if (chance) state.rolls.add(ply - 1);
     else state.draw_offers = state.draw_offers.filter((seat) => seat === state.turn);
     state.moves.push(move);
     state.written.push(written);
     state.movers.push(state.turn ?? state.rolling);
-    Object.assign(state, { ply, turn, rolling, clocks_ms, ticking, view, takeback_offer: null });
+    Object.assign(state, { ply, turn, rolling, clocks_ms, moves_to_go, ticking, view, takeback_offer: null });
     this.#clocksReadAt = performance.now();
     this.#views.set(ply, view);
     this.infos[ply - 1] = info;
@@ -146,24 +146,28 @@ export class MatchModel {
 
   /** Gives each seat's milliseconds, or null: as they are now while the match runs, and afterwards as they stood at `ply`. */
   clocksAt(ply) {
-    const { time, clocks_ms, ticking, turn, reason, at_fault } = this.state;
+    const { time, times, clocks_ms, ticking, turn, reason, at_fault } = this.state;
     if (this.imported) return this.#importedClocksAt(ply);
     if (!time || !this.namesArePlayers) return null;
     if (this.running) {
       const elapsed = ticking ? performance.now() - this.#clocksReadAt : 0;
       return clocks_ms.map((ms, seat) => Math.max(0, seat === turn ? ms - elapsed : ms));
     }
-    if (time.move_ms) return null;
+    if ((times ?? [time]).every(({ move_ms }) => move_ms)) return null;
     if (ply === this.state.ply) return clocks_ms.map((ms, seat) => (reason === "time" && seat === at_fault ? 0 : ms));
-    return clocks_ms.map((_, seat) => this.#clockReadings(seat, ply).at(-1) ?? time.base_ms);
+    return clocks_ms.map((_, seat) => this.#clockReadings(seat, ply).at(-1) ?? this.#baseMs(seat) ?? clocks_ms[seat]);
   }
 
   /** Gives only what the file gave, which may be clocks with no time control, or the other way round. */
   #importedClocksAt(ply) {
-    const { time, players } = this.state;
+    const { players } = this.state;
     const firsts = players.map((_, seat) => this.#clockReadings(seat, Infinity)[0]);
     if (firsts.includes(undefined)) return null;
-    return firsts.map((first, seat) => this.#clockReadings(seat, ply).at(-1) ?? time?.base_ms ?? first);
+    return firsts.map((first, seat) => this.#clockReadings(seat, ply).at(-1) ?? this.#baseMs(seat) ?? first);
+  }
+
+  #baseMs(seat) {
+    return (this.state.times?.[seat] ?? this.state.time)?.base_ms;
   }
 
   /** Lists what the record says that a seat's clock read after each of its moves before `ply`. */

@@ -2,7 +2,7 @@
 
 import { seatMark } from "../board/pieces.js";
 import { entry, h, update } from "../ui/dom.js";
-import { LOW_CLOCK_MS, clockFace, evaluation, facts, plainName, playerLink } from "../ui/format.js";
+import { LOW_CLOCK_MS, clockFace, counted, evaluation, facts, plainName, playerLink } from "../ui/format.js";
 import { isRollDue, lastChoice, seatDue } from "./rolls.js";
 
 /** A bot's report is its own word, so any field may be missing or of any type. */
@@ -33,7 +33,9 @@ export class Seats {
     this.#bars ??= players.map((_, seat) => makeBar(view.seats[seat]));
     this.#bars.forEach(({ about }, seat) => {
       const info = shown.infos[lastChoice(shown.state, seat, ply)];
-      const detail = facts(view.seats[seat] + (seat === mySeat ? " (you)" : ""), view.captions?.[seat], describeReport(info));
+      const toGo = shown.running && shown.state.moves_to_go?.[seat];
+      const period = toGo && `${counted(toGo, "move")} to go`;
+      const detail = facts(view.seats[seat] + (seat === mySeat ? " (you)" : ""), view.captions?.[seat], period, describeReport(info));
       const won = ply === shown.state.ply && players.length > 1 && scores?.[seat] === 1;
       update(about, [detail, won, seat === turn && due, namesArePlayers], () => [
         seatMark(view.seats, seat),

@@ -31,14 +31,15 @@ export function variationStatus(state, ply, view) {
 
 /** `plan` says what premove or hint this player has. */
 export function runningStatus(state, ply, plan) {
-  const { view, turn, rolling, seat, time, ticking, draw_offers } = state;
+  const { view, turn, rolling, seat, time, movers, rolls, draw_offers } = state;
   if (rolling !== null) return [rolling === seat ? "Rolling for you" : `${view.seats[rolling]} to roll`, plan];
   const headline = (turn === seat ? "Your turn" : `${view.seats[turn]} to move`) + checkNote(view);
   const offers = draw_offers.filter((by) => by !== seat).map((by) => `${view.seats[by]} offers a draw.`);
   if (ply < state.ply) return [headline, "You are looking at an earlier position."];
   const notes = [takebackNote(state), ...offers, plan].filter(Boolean);
   if (notes.length) return [headline, notes.join(" ")];
-  return [headline, time && turn === seat && !ticking ? "Make your first move within a minute." : ""];
+  const isFirst = turn === seat && !movers.some((mover, index) => mover === seat && !rolls.has(index));
+  return [headline, time && isFirst ? "The time of your first move is given back." : ""];
 }
 
 function takebackNote({ takeback_offer: offer, seat, view, written }) {

@@ -43,10 +43,10 @@ export function matchList(filters, query, onFilled) {
 }
 
 export function matchRow(record, imported) {
-  const { match, game, time, ladder, players, scores, reason, moves, rolls = [], voided, source, tags } = record;
+  const { match, game, ladder, players, scores, reason, moves, rolls = [], voided, source, tags } = record;
   const event = source === "import" && /[^?\s]/.test(tags.Event ?? "") ? tags.Event : null;
   const length = counted(moves.length - rolls.length, "move");
-  const about = facts(gameTitle(game), storedTimeControl(time, imported), length, voided && "void", ladder ?? event);
+  const about = facts(gameTitle(game), storedTimeControl(record, imported), length, voided && "void", ladder ?? event);
   const ending = scores && h("small.dim", `${ENDINGS[reason] ?? reason} `);
   const date = dateOf(record);
   const outcome = h("span.entry.outcome", h("span", ending, h("b", resultOf(record))), date && h("small.dim", date));

@@ -245,7 +245,7 @@ export class MatchPage {
     const ladder = record?.ladder;
     update(this.#heading, [ladder, state.notice, imported], () => [
       h("h1", gameTitle(state.game)),
-      h("p.dim", storedTimeControl(state.time, imported), ladder && [" · ", h("a", { href: withQuery("/archive", { ladder }) }, ladder)]),
+      h("p.dim", storedTimeControl(state, imported), ladder && [" · ", h("a", { href: withQuery("/archive", { ladder }) }, ladder)]),
       state.notice && h("p.warning", state.notice),
     ]);
   }

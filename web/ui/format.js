@@ -48,11 +48,15 @@ export function duration(ms) {
 export function timeControl(time) {
   if (!time) return "no\u00a0clock";
   if (time.move_ms) return `${duration(time.move_ms)} a move`;
-  return duration(time.base_ms) + (time.increment_ms ? ` + ${duration(time.increment_ms)}` : "");
+  const period = time.moves ? ` for ${counted(time.moves, "move")}` : "";
+  return duration(time.base_ms) + period + (time.increment_ms ? ` + ${duration(time.increment_ms)}` : "");
 }
 
-/** An imported file that gives no time control does not say that there was none. */
-export const storedTimeControl = (time, imported) => (imported ? facts("imported", time && timeControl(time)) : timeControl(time));
+/** Says how a match is timed. An imported file that gives no time control does not say that there was none. */
+export function storedTimeControl({ time, times }, imported) {
+  const text = (times ?? [time]).map(timeControl).join(" v ");
+  return imported ? facts("imported", time && text) : text;
+}
 
 export function clockFace(ms) {
   const twoDigits = (number) => String(number % 60).padStart(2, "0");

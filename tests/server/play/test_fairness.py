@@ -21,6 +21,7 @@ from tests.support.wire import Wire, play, record, start_match
 
 pytestmark = pytest.mark.slow
 
+HALF_A_MINUTE = ClockSetting(start_ms=30_000, increment_ms=0)
 MONTH = ClockSetting(start_ms=30 * 86_400_000, increment_ms=0)
 AWAY = Presence(away_since_ms=0)
 
@@ -97,7 +98,9 @@ async def test_stored_matches_that_were_unfairly_rated_open_whole_and_leave_the_
         assert [(await record(server.url, each))["rated"] for each in matches] == [True] * 3
 
 
-@pytest.mark.parametrize(("bots", "time"), [((True, True), None), ((False, True), None), ((False, True), MONTH)])
+@pytest.mark.parametrize(
+    ("bots", "time"), [((True, True), None), ((False, True), None), ((False, True), HALF_A_MINUTE)]
+)
 def test_leaving_a_ladders_match_before_moving_loses_it_in_a_minute(bots, time):
     match = after("", bots, time, ladder_key="cup", rated=True).expire(60_001, AWAY)
     assert (match.result.reason, match.result.scores, match.ending().rated) == ("abandoned", (0, 1), True)
