@@ -28,8 +28,12 @@ class Intake:
         others = {key: ms for key, ms in self.extensions.items() if key != author_key}
         return replace(self, extensions=others if deadline_ms is None else others | {author_key: deadline_ms})
 
+    @property
+    def closes_at_ms(self) -> int | None:
+        return None if self.deadline_ms is None else max([self.deadline_ms, *self.extensions.values()])
+
     def is_open(self, now_ms: int) -> bool:
-        return self.deadline_ms is None or now_ms <= max([self.deadline_ms, *self.extensions.values()])
+        return self.closes_at_ms is None or now_ms <= self.closes_at_ms
 
     def refusal(self, author_key: str, now_ms: int, earlier_ms: Iterable[int]) -> str | None:
         """Say why an author may not hand in now, if so. `earlier_ms` has the times of their bots that count."""
@@ -51,8 +55,8 @@ class Plan:
     cores: int = 1  # that one match needs
     chooses_openings: bool = False  # whether workers are asked for them
     intake: Intake | None = None
-    status: Literal["running", "paused", "finished"] = "running"
-    trouble: str | None = None  # why it paused by itself, if it did
+    status: Literal["running", "paused", "idle"] = "running"  # an idle one goes on by itself when it has more to do
+    trouble: str | None = None  # why it stopped short, if it did
 
 
 read_plan = TypeAdapter(Plan).validate_python  # from the JSON in which it is stored

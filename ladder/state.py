@@ -134,7 +134,12 @@ class LadderState:
             return 0
         schedule = self.schedule
         pairs_to_come = (self.settings.pairs - self.ready_pairs()) * count_groups(schedule.entrants, schedule.seats)
-        return self.unplayed.count(schedule.current()) + len(self.set_aside) + pairs_to_come * schedule.seats
+        return self.unplayed.count(schedule.current()) + self.count_set_aside() + pairs_to_come * schedule.seats
+
+    def count_set_aside(self) -> int:
+        """Those of an entrant that has been replaced would not be played anyway."""
+        entrants, fixtures = self.schedule.entrants, self.schedule.fixtures
+        return sum(all(entrants[index].current for index in fixtures[number].players) for number in self.set_aside)
 
     def unplayed_by_group(self) -> Counter[Group]:
         current = set() if self.test_is_over() else self.schedule.current()

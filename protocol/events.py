@@ -397,7 +397,7 @@ class Submission(Event):
     type: Literal["submission"] = "submission"
     submission: Map[maps.SubmittedVersion]
     log: str | None  # the traceback of one that failed
-    trouble: str | None = None  # why its check has to wait
+    trouble: str | None = None  # why its check, or its play, has to wait
 
 
 class Source(Event):

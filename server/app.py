@@ -185,9 +185,8 @@ async def recover(settings: Settings, dispatch: Dispatch) -> None:
     await dispatch.registry.recover(settings.restart_wait_ms, settings.temporary)
     await dispatch.lobby.invitations.recover()
     if not settings.temporary:
-        await dispatch.ladders.recover()
         await dispatch.tournaments.recover(settings.restart_wait_ms)
-        await dispatch.course.checks.recover()
+        await dispatch.course.recover()
 
 
 def _add_metrics(services: Services, gateway: Gateway) -> None:

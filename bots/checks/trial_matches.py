@@ -161,7 +161,7 @@ class Trial:
     async def _timed_move(self, turn: Turn) -> str | None:
         """The bot's move, or None if it resigns. Raises `Forfeit`, for a late move too."""
         advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
-        deadline, hung_s = f"with a deadline of {self._limit_ms} ms", _HUNG_S + 2 * self._limit_ms / 1000
+        deadline, hung_s = f"with a deadline of {self._limit_ms} ms", _HUNG_S + (self._move_ms + self._limit_ms) / 1000
         for _ in range(_TRIES):
             if not self._bot.is_frozen_between_turns:
                 await self._bot.prepare(fresh=False)

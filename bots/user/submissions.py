@@ -56,6 +56,8 @@ def holds_a_bot(path: Path, required: Requirement | None = None) -> bool:
 def entry_point(folder: Path, required: Requirement | None = None) -> Path | None:
     """The file to load of a bot that is a folder, if one stands out."""
     files = python_files(folder)
+    if folder / folder.name in files:  # which is how `submit` sends a file together with its modules
+        return folder / folder.name
     bots = [each for each in files if holds_a_bot(each)] or files
     if required is not None:
         bots = [each for each in bots if holds_a_bot(each, required)] or bots

@@ -30,7 +30,9 @@ def command(
     if json:
         print_json({**submission, "ladder": ladder, "log": checked.log})
     elif submission["status"] == "accepted":
-        print(f"It passes, and now plays in {ladder} as {submission['name']}, version {submission['version']}.")
+        print(f"It passes, and is entered in {ladder} as {submission['name']}, version {submission['version']}.")
+        if checked.trouble:
+            note(f"It does not play yet, since {checked.trouble}.")
     else:
         print(plain(f"It fails its check: {submission['fault']}\n{checked.log or ''}".rstrip(), keep="\n"))
     if submission["status"] != "accepted":
@@ -45,7 +47,7 @@ async def _submit(source: Source, files: dict[str, bytes], ladder: str, author: 
         )
         number = answer.submission["number"]
         note(f"Handed in {counted(len(files), 'file')} as your submission number {number}.")
-        if answer.trouble:
+        if answer.trouble and answer.submission["status"] == "checking":
             note(f"Its check waits, since {answer.trouble}. It is stored, so you need not wait here.")
         while answer.submission["status"] == "checking":
             await asyncio.sleep(_LOOK_S)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from ...games.user.dependencies import data_files, files_in, with_imports
 from ...protocol import Client, Refused, events, requests
 from ...protocol.transfers import Uploaded, upload
+from ...records.submissions.wrapping import wrapping_for
 from ...records.submissions.zips import ONE_BOT, CannotUnpack
 from ..errors import WrongUsage
 
@@ -36,11 +37,11 @@ def read_program(path: Path) -> dict[str, bytes]:
     """Read a zip, a folder, or a Python file with the modules and the data beside it that it names."""
     path = path.absolute()
     if path.is_dir():
-        files = read_files(files_in(path), path, under=path.resolve().name.lstrip("."))
+        files = read_files(files_in(path), path, under=wrapping_for(path))
     else:
         files = read_files([path], path.parent)
         if path.suffix.lower() == ".py" and len(parts := [*with_imports(path), *data_files(path, path.parent)]) > 1:
-            files = read_files(parts, path.parent, under=path.stem)  # a folder's bot is the file that has its name
+            files = read_files(parts, path.parent, under=path.name)  # which marks the file as the bot
     if not files:
         raise WrongUsage(f"{path} has no files")
     return files

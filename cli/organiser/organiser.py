@@ -108,7 +108,11 @@ class Organiser:
                 own_game = () if game.id == load_game(game.name).id and game.file is None else ("--game", game.spec)
                 serve = source.command_line("serve", "--host", "0.0.0.0", *own_game)
                 raise Failure(f"others can join only on a running server; start `{serve}` first")
-            if self.request.detach and game.file and not dry_run and not shipping.is_hosted(self._client, game):
+            if (
+                self.request.detach
+                and not dry_run
+                and await shipping.is_to_be_sent(self._client, game, self.request.name)
+            ):
                 await shipping.ship_game(self._client, game)
             else:
                 require_game(self._client, game)

@@ -11,8 +11,9 @@ from ...bots.portable import option_name, require_portable
 from ...bots.spec import ENGINES, BadBot, BotSpec, split_options
 from ...games import Game
 from ...games.user.dependencies import files_in
-from ...protocol import Client, events, requests
+from ...protocol import Client, Refused, events, requests
 from ...protocol.constants import WHOLE_BUNDLE
+from ...records.submissions.wrapping import wrapping_for
 from ..connect.uploading import read_files, send_files
 from ..errors import WrongUsage, as_wrong_usage
 
@@ -56,7 +57,7 @@ def shipment_of(spec: BotSpec, game: Game) -> Shipment:
             files = read_files([*sources, *data], spec.path.parent)
         else:
             parts = [*sources, *data] if Path.cwd().is_relative_to(spec.root) else files_in(spec.root)
-            head, files = WHOLE_BUNDLE, read_files(parts, spec.root, under=spec.root.resolve().name.lstrip("."))
+            head, files = WHOLE_BUNDLE, read_files(parts, spec.root, under=wrapping_for(spec.root))
     return Shipment(",".join([head, *options]), files)
 
 
@@ -68,8 +69,15 @@ async def ship_bot(client: Client, entrant: requests.Entrant, shipment: Shipment
     return entrant.model_copy(update={"bot": shipment.text, "files": digest})
 
 
-def is_hosted(client: Client, game: Game) -> bool:
-    return bool(offers_of(game, client.welcome)) and not other_rules(game, client.welcome)
+async def is_to_be_sent(client: Client, game: Game, ladder: str) -> bool:
+    """Other rules are sent only for a new ladder, since an old one would be refused and have lost its own."""
+    if game.file is None or not other_rules(game, client.welcome):
+        return game.file is not None and not offers_of(game, client.welcome)
+    try:
+        await client.request(requests.Ladder(name=ladder))
+    except Refused:
+        return True
+    raise WrongUsage(f"the file of {game.name} has changed since {ladder} began; put it back, or give another --name")
 
 
 async def ship_game(client: Client, game: Game) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,6 @@ from .programs import bot_text, game_text
 
 _MOVE_MS = 50  # that a bot is told it has, so that one which watches its clock is soon done
 _PLAYING_S = 2
-_LONGEST_CHECK_S = 30  # a bot that is still within its time by then has shown no fault
 _STOPPING_S = 0.3
 _OPENINGS, _CHOOSING_S = 2000, 1
 
@@ -50,9 +48,7 @@ async def _check(order: events.CheckJob, game: Game, folder: Path | None) -> req
         return requests.JobDone(job=order.job, fault=str(why))
     version = await asyncio.to_thread(lambda: Learned.read(spec, [game]).version(spec.version()))
     trial = Trial(spec, game, min(_MOVE_MS, order.limit_ms), order.limit_ms)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_LONGEST_CHECK_S):
-            await trial.run_briefly(_PLAYING_S)
+    await trial.run_briefly(_PLAYING_S)
     if (forfeit := trial.forfeit) is None:
         return requests.JobDone(job=order.job, version=version)
     if forfeit.was_killed:  # If the whole worker is being stopped, this process ends before it can blame the bot.

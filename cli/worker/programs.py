@@ -10,6 +10,8 @@ from ...games.user.dependencies import files_in, python_files
 from ...protocol.constants import WHOLE_BUNDLE
 from ...records.submissions.wrapping import unwrapped
 
+_PYTHON_MIB = 2  # They are parsed outside the sandbox, to find what they import, and that takes much memory.
+
 
 def game_text(text: str, folder: Path | None) -> str:
     head, comma, options = text.partition(",")
@@ -49,6 +51,8 @@ def _submission(bundle: Path, required: Requirement | None) -> str:
         raise BadBot(
             f"it has no Python file, only {', '.join(each.name for each in files_in(folder)[:5]) or 'hidden ones'}"
         )
+    if sum(each.stat().st_size for each in python_files(folder)) > _PYTHON_MIB << 20:
+        raise BadBot(f"its Python files hold over {_PYTHON_MIB} MiB; keep large tables in a data file, such as JSON")
     if entry_point(folder, required) is None:
         raise BadBot(f"it is not plain which of its files is the bot; {NO_ENTRY_POINT}")
     return str(folder)

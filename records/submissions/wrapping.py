@@ -18,5 +18,13 @@ def unwrapped(folder: Path, is_stray: Callable[[Path], bool] = is_paperwork) -> 
     inside = [each for each in folder.iterdir() if each.is_dir() or not is_stray(each)]
     if len(inside) != 1 or not inside[0].is_dir():
         return folder
-    is_wrapping = not (read_download_name(inside[0].name) or (inside[0] / "__init__.py").exists())
-    return unwrapped(inside[0], is_stray) if is_wrapping else folder
+    return unwrapped(inside[0], is_stray) if _may_be_wrapping(inside[0]) else folder
+
+
+def wrapping_for(folder: Path) -> str:
+    """The name under which to send a folder's files, so that `unwrapped` finds this very folder again."""
+    return folder.resolve().name.lstrip(".") if _may_be_wrapping(folder.resolve()) else ""
+
+
+def _may_be_wrapping(folder: Path) -> bool:
+    return not (read_download_name(folder.name) or (folder / "__init__.py").exists())

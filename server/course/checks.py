@@ -35,20 +35,27 @@ class Checks:
         self._in_order: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def recover(self) -> None:
+        """Begin all that wait. It is called at the start, and whenever the server gains a game."""
         for submission in await self._context.archive.unchecked():
             self.begin(submission)
 
     def begin(self, submission: StoredSubmission) -> None:
+        self._context.unchecked[submission.ladder_key] += 1
         self._context.services.tasks.start(self._check_in_turn(submission))
 
     async def _check_in_turn(self, submission: StoredSubmission) -> None:
         """An author's are checked one at a time, so that an older one never replaces a newer."""
-        async with self._in_order.setdefault((submission.ladder_key, submission.author_key), asyncio.Lock()):
-            try:
-                checked = await self._check(submission)
-            except Refused as refusal:  # the server lacks the game, and the next one may have it
-                return log.warning("A submission of %s waits: %s", submission.author, refusal)
-            await self._context.services.journal.set_verdict(checked)
+        author = submission.ladder_key, submission.author_key
+        try:
+            async with self._in_order.setdefault(author, asyncio.Lock()):
+                for each in await self._context.archive.submissions_to(*author):
+                    if each.status == "checking" and each.number <= submission.number:
+                        await self._context.services.journal.set_verdict(await self._check(each))
+        except Refused as refusal:
+            log.warning("A submission of %s waits for its game: %s", submission.author, refusal)
+        finally:
+            self._context.unchecked[submission.ladder_key] -= 1
+        self._ladders.advance(submission.ladder_key)
 
     async def _check(self, submission: StoredSubmission) -> StoredSubmission:
         ladder = require_ladder(await self._context.archive.ladder(submission.ladder_key))

@@ -123,9 +123,13 @@ class HandingIn:
             raise Refused("not_found", f"{author} has no submission number {request.number} in {ladder.name}")
         return stored
 
-    def report(self, stored: StoredSubmission) -> events.Submission:
-        waits = stored.status == "checking" and not self._jobs.has_workers
-        return events.Submission(submission=described(stored), log=stored.log, trouble=NO_WORKER if waits else None)
+    async def report(self, stored: StoredSubmission) -> events.Submission:
+        plan, trouble = plan_in(require_ladder(await self._archive.ladder(stored.ladder_key))), None
+        if stored.status == "checking" and not self._jobs.has_workers:
+            trouble = NO_WORKER
+        elif stored.status == "accepted" and plan is not None and plan.status == "paused":
+            trouble = "the ladder is paused"
+        return events.Submission(submission=described(stored), log=stored.log, trouble=trouble)
 
     async def record_entered(self, ladder_name: str, origins: Sequence[StoredSubmission] = ()) -> None:
         """Count each bot that the organiser entered for a student as their submission, or as one of these again."""

@@ -26,7 +26,7 @@ from .sources import Downloads, authors_of, source_of
 
 class Course:
     def __init__(self, context: Context, ladders: Ladders, bundles: Bundles, games: UploadedGames) -> None:
-        self.checks = Checks(context, ladders)
+        self._checks = Checks(context, ladders)
         self.downloads = Downloads(context.archive, bundles)
         self._context = context
         self._archive = context.archive
@@ -34,7 +34,12 @@ class Course:
         self._bundles = bundles
         self._games = games
         self._uploads = Uploads()
-        self._handing_in = HandingIn(context, ladders, bundles, self.checks)
+        self._handing_in = HandingIn(context, ladders, bundles, self._checks)
+
+    async def recover(self) -> None:
+        """Go on with the checks and the ladders that were waiting for a server, or for one that has their game."""
+        await self._checks.recover()
+        await self._ladders.recover()
 
     async def answer(self, asker: Connection, request: requests.CourseRequest) -> events.Event:
         """Raises `Refused`."""
@@ -49,7 +54,7 @@ class Course:
                 async with self._bundles.in_memory:
                     return await self._take_files(asker, request, await self._uploads.take(asker, request), at_ms)
             case requests.Submission():
-                return self._handing_in.report(await self._handing_in.find(asker, request))
+                return await self._handing_in.report(await self._handing_in.find(asker, request))
             case requests.Source():
                 stored = await self._handing_in.find(asker, request)
                 async with self._bundles.in_memory:
@@ -67,7 +72,9 @@ class Course:
                 return await self._final_round(asker, request)
             case requests.Grades():
                 report, members = await self._ladders.report(request.ladder), await self._context.accounts.enrol([], [])
-                return await in_background(lambda: grade_sheet(report.whole(), members))
+                handed_in = await self._archive.submissions_to(name_key(request.ladder))
+                unchecked = [each.author for each in handed_in if each.status == "checking"]
+                return await in_background(lambda: grade_sheet(report.whole(), members, unchecked))
             case requests.Download():
                 return await self.downloads.part(asker, request)
             case _:
@@ -81,11 +88,12 @@ class Course:
         at_ms: int,
     ) -> events.Event:
         if isinstance(request, requests.Submit):
-            return self._handing_in.report(await self._handing_in.submit(sender, request, files, at_ms))
+            return await self._handing_in.report(await self._handing_in.submit(sender, request, files, at_ms))
         bundle = await make_bundle(files)
         if isinstance(request, requests.StoreFiles):
             return events.StoredFiles(files=await self._bundles.store(bundle))
-        game = await self._games.add(bundle, request.path, request.options, self._ladders.user_of)
+        game = await self._games.add(bundle, request.path, request.options, await self._ladders.games_in_use())
+        self._context.services.tasks.start(self.recover())
         return events.GameAdded(game=game.id)
 
     async def import_roster(self, sender: Connection, request: requests.ImportRoster) -> events.Roster:
@@ -109,7 +117,7 @@ class Course:
             raise Refused("busy", f"{entrant.name} cannot be tried, since {NO_WORKER}")
         game = await self._games.program_of(await in_background(self._context.hosted_games.find, request.game))
         bot = events.Program(text=entrant.bot, files=entrant.files)
-        report = await self.checks.try_bot(game, bot, entrant.time or request.time)
+        report = await self._checks.try_bot(game, bot, entrant.time or request.time)
         if report.fault is not None:
             raise Refused("bad_message", f"{entrant.name} fails its check: {report.fault}\n{report.log or ''}".rstrip())
         return entrant.model_copy(update={"version": report.version or ""})

@@ -1,5 +1,6 @@
 """The organiser's two sheets, as CSV: the links to hand out, and the grades."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
@@ -23,8 +24,12 @@ def link_sheet(members: Sequence[RosterMember], address: str) -> str:
     return to_csv(["name", *extra, "token", "link"], rows)
 
 
-def grade_sheet(report: events.Ladder, members: Sequence[RosterMember]) -> events.Grades:
-    """It has a row for each member of the roster, and one for each other entrant."""
+def grade_sheet(report: events.Ladder, members: Sequence[RosterMember], unchecked: Sequence[str]) -> events.Grades:
+    """It has a row for each member of the roster, and one for each other entrant.
+
+    `unchecked` names those who have a submission that is still waiting for its check.
+    """
+    final = _against_final_versions(report)
     columns, extra = {each["name"]: each["columns"] for each in members}, _extra_headings(members)
     shares = score_against(report.pairings)
     fixed = [row["name"] for row in report.standings if row["fixed"] and row["current"]]
@@ -38,6 +43,7 @@ def grade_sheet(report: events.Ladder, members: Sequence[RosterMember]) -> event
     def results(bot: str | None) -> list[object]:
         if bot is None or not (row := graded_version(versions[bot]))["games"]:
             return ["absent", None if bot is None else row["name"], None, 0]
+        row = final.get(row["name"], row)
         figures = (row["games"], row["wins"], row["draws"], row["losses"], row["points"], row["elo"], row["elo_error"])
         tried = sum(each["games"] > 0 for each in versions[bot])
         scores = (row["points"] / row["games"], *(shares.get((row["name"], opponent)) for opponent in fixed))
@@ -46,6 +52,9 @@ def grade_sheet(report: events.Ladder, members: Sequence[RosterMember]) -> event
 
     assigned = assign_bots(list(columns), versions, name_key, loose_key)
     notes = []
+    if unchecked:
+        names = ", ".join(dict.fromkeys(unchecked))
+        notes.append(f"These have a bot that is not checked yet, and so not in this sheet: {names}")
     if members and (strays := [bot for member, bot in assigned if bot and member is None]):
         notes.append(f"These bots match nobody on the roster: {', '.join(strays)}")
     if report.scheduled is not None and report.games < report.scheduled and report.status != "finished":
@@ -55,6 +64,29 @@ def grade_sheet(report: events.Ladder, members: Sequence[RosterMember]) -> event
         for member, bot in assigned
     ]
     return events.Grades(csv=to_csv(headings, [row + [None] * (len(headings) - len(row)) for row in rows]), notes=notes)
+
+
+def _against_final_versions(report: events.Ladder) -> dict[str, Standing]:
+    """Count each row anew without its matches against replaced versions, which only those who came early have met.
+
+    That takes a ladder in which all meet equally often, and whose matches each have two seats.
+    """
+    current = {row["name"] for row in report.standings if row["current"]}
+    met: Counter[str] = Counter()
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for each in report.pairings:
+        wins, draws, losses = each["wins"], each["draws"], each["losses"]
+        for name, other, won, lost in ((each["a"], each["b"], wins, losses), (each["b"], each["a"], losses, wins)):
+            met[name] += wins + draws + losses
+            if other in current:
+                counts[name].update(wins=won, draws=draws, losses=lost)
+    rows = {}
+    for row in report.standings if report.scheduled is not None else []:
+        if 0 < (own := counts[row["name"]]).total() < met[row["name"]] == row["games"]:
+            recounted = rows[row["name"]] = row.copy()
+            recounted["wins"], recounted["draws"], recounted["losses"] = own["wins"], own["draws"], own["losses"]
+            recounted["games"], recounted["points"] = own.total(), own["wins"] + own["draws"] / 2
+    return rows
 
 
 def graded_version(versions: Sequence[Standing]) -> Standing:

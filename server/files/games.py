@@ -3,7 +3,8 @@
 import asyncio
 import io
 import logging
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -55,12 +56,12 @@ class UploadedGames:
             except Refused as refusal:
                 log.warning("The uploaded game %s is not hosted: %s", stored.key, refusal)
 
-    async def add(self, bundle: bytes, path: str | None, options: str, user_of: Callable[[str], str | None]) -> Game:
-        """Host a game, and store it. `user_of` names a running ladder of a game, if there is one. Raises `Refused`."""
+    async def add(self, bundle: bytes, path: str | None, options: str, in_use: Mapping[str, str]) -> Game:
+        """Host a game, and store it. `in_use` names a ladder for each game that must not change. Raises `Refused`."""
         path = await in_background(_game_file, bundle, path)
         source = await in_background(self._unpack, bundle, path)
         key, hosted = source.name.casefold(), self._hosted.named(source.name)
-        if hosted and hosted[0].file and hosted[0].rules_version != source.digest and (ladder := user_of(key)):
+        if hosted and hosted[0].file and hosted[0].rules_version != source.digest and (ladder := in_use.get(key)):
             raise Refused("busy", f"the ladder {ladder} is playing other rules of {source.name}; rename the new file")
         stored = StoredGame(key, digest_of(bundle), path, [options])
         if key in self._stored and hosted[0].rules_version == source.digest:
@@ -86,7 +87,7 @@ class UploadedGames:
         folder = Path(self._folder.name, digest_of(bundle))
         if not folder.exists():
             unpack(io.BytesIO(bundle), folder, ONE_BOT)
-        with _refusing():
+        with _refusing(folder):
             return Source.read(folder / path)
 
     async def program_of(self, game: Game) -> events.Program:
@@ -113,7 +114,7 @@ def _game_file(bundle: bytes, given: str | None) -> str:
 
 
 def _load(source: Source, options: Sequence[str]) -> list[Game]:
-    with _refusing(), undone_on_failure(source.name):
+    with _refusing(source.path.parent), undone_on_failure(source.name):
         add_source(source, RemoteFile)
         games = [load_game(f"{source.name},{each}") for each in options]
         for game in games:
@@ -122,12 +123,13 @@ def _load(source: Source, options: Sequence[str]) -> list[Game]:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def _refusing(folder: Path) -> Iterator[None]:
+    """The folder in which the server has put the files means nothing to whoever uploaded them."""
     try:
         yield
     except GameError as error:
         trace = error.traceback if isinstance(error, BrokenGame) else ""
-        raise Refused("bad_message", f"{error}\n{trace}".rstrip()) from None
+        raise Refused("bad_message", f"{error}\n{trace}".replace(f"{folder}{os.sep}", "").rstrip()) from None
 
 
 def _files_of(source: Source) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """The parts of the server that every ladder uses."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 from ...storage.read.archive import Archive
 from ..accounts import Accounts
@@ -22,3 +23,4 @@ class Context:
     accounts: Accounts
     workers: Workers
     jobs: Jobs
+    unchecked: Counter[str] = field(default_factory=Counter)  # submissions, by their ladder's key

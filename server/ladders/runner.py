@@ -64,6 +64,7 @@ class LadderRunner:
         self._taken_pairs: set[int] = set()
         self._aborts: Counter[int] = Counter()  # by fixture
         self._ended_at_s: deque[float] = deque(maxlen=_TIMED_MATCHES)
+        self._timer: asyncio.TimerHandle | None = None  # for the last deadline
 
     # Beginning and ending
 
@@ -86,10 +87,17 @@ class LadderRunner:
         if self.stopping:
             self.starter.withdraw()
         self._context.workers.enlist(self)
+        self._look_again_at(self.state.plan.intake.closes_at_ms if self.state.plan.intake else None)
         self.review_entrants()
         for worker in self._on_workers.copy():
             self._context.workers.offer(worker)
         self.advance()
+
+    def _look_again_at(self, moment_ms: int | None) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        if moment_ms is not None:
+            self._timer = asyncio.get_running_loop().call_later((moment_ms - wall_ms()) / 1000 + 1, self.advance)
 
     def lose_organiser(self) -> None:
         self.is_running, self.news.organiser = False, None
@@ -101,12 +109,13 @@ class LadderRunner:
             return not self._under_way
         plan = self.state.plan
         awaits_more = plan is not None and plan.intake is not None and plan.intake.is_open(wall_ms())
-        has_no_more = self.scheduler.is_full and self.state.remaining() in (0, len(self.state.set_aside))
-        return has_no_more and not awaits_more
+        has_no_more = self.scheduler.is_full and self.state.remaining() in (0, self.state.count_set_aside())
+        return has_no_more and not (awaits_more or self._context.unchecked[self.key])
 
     async def finish(self) -> None:
         """Publish for the last time. Afterwards nothing more is stored, so the ladder may be read again."""
         self._openings.stop()
+        self._look_again_at(None)
         await self.news.publish()
         self.is_running, self.news.organiser = False, None
         for worker in self._context.workers.present.values():

@@ -51,13 +51,14 @@ class Ladders:
 
     async def recover(self) -> None:
         """Go on with the detached ladders that the last server was running, or was letting finish their matches."""
-        has_matches = {referee.match.terms.ladder_key for referee in self._registry.running.values()}
-        for key, plan in (await self._archive.plans()).items():
-            if plan["status"] == "running" or key in has_matches:
-                try:
-                    (await self._detached(key)).run_detached()
-                except Refused as refusal:
-                    log.warning("The ladder %s waits: %s", key, refusal)
+        async with self._lock:
+            has_matches = {referee.match.terms.ladder_key for referee in self._registry.running.values()}
+            for key, plan in (await self._archive.plans()).items():
+                if key not in self._runners and (plan["status"] == "running" or key in has_matches):
+                    try:
+                        (await self._detached(key)).run_detached()
+                    except Refused as refusal:
+                        log.warning("The ladder %s waits: %s", key, refusal)
 
     # Opening
 
@@ -145,10 +146,10 @@ class Ladders:
             await self._revise(name_key(name), change)
 
     async def _revise(self, key: str, change: Callable[[Plan], Plan] = lambda plan: plan) -> None:
-        """One that had finished is run again, since it may now have more to do."""
+        """One that was idle is run again, since it may now have more to do."""
         stored = require_ladder(await self._archive.ladder(key))
         plan = change(_require_plan(stored))
-        plan = replace(plan, status="running") if plan.status == "finished" else plan
+        plan = replace(plan, status="running", trouble=None) if plan.status == "idle" else plan
         await self._journal.revise_ladder(key, stored.settings, stored.anchor, asdict(plan))
         self._stopped.forget(key)
         with suppress(Refused):
@@ -181,16 +182,17 @@ class Ladders:
         async with self._lock:
             state = runner.state
             if self._runners.get(runner.key) is runner and state.plan is not None and runner.is_over():
-                is_done = state.remaining() == 0 and not runner.stopping
                 trouble = runner.last_fault or state.plan.trouble
-                state.plan = replace(state.plan, status="finished" if is_done else "paused", trouble=trouble)
+                state.plan = replace(state.plan, status="paused" if runner.stopping else "idle", trouble=trouble)
                 await self._store(state)
                 await self._forget(runner)
 
-    def user_of(self, game_key: str) -> str | None:
-        """Name a running ladder of the game whose name has this key, if there is one."""
-        states = (runner.state for runner in self._runners.values())
-        return next((each.name for each in states if each.settings.game.partition(",")[0].casefold() == game_key), None)
+    async def games_in_use(self) -> dict[str, str]:
+        """Name a ladder that is running or is paused, for the key of each game's name that has one."""
+        plans = await self._archive.plans()
+        keys = [*self._runners, *(key for key, plan in plans.items() if plan["status"] == "paused")]
+        stored = [require_ladder(await self._archive.ladder(key)) for key in keys]
+        return {str(each.settings["game"]).partition(",")[0].casefold(): each.name for each in stored}
 
     # Stopping
 
@@ -304,6 +306,10 @@ class Ladders:
             if runner.organiser is connection:
                 runner.lose_organiser()
                 tasks.start(self._retire(runner, None))
+
+    def advance(self, key: str) -> None:
+        if (runner := self._runners.get(key)) is not None:
+            runner.advance()
 
     def note_unable(self, connection: Connection, report: requests.CannotRun) -> None:
         worker, runner = self._context.workers.of(connection), self._runners.get(name_key(report.ladder))

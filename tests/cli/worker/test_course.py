@@ -58,7 +58,7 @@ def test_from_a_game_and_a_roster_to_grades(serve):
     loss = json.loads(student("B", "progress", "hw", "--json").stdout)["matches"][0]
     assert loss["detail"].endswith("It was at main.py, line 2")
     assert all(words in student("B", "log", loss["match"]).stdout for words in ("thinking", "in choose", "sum(range"))
-    assert plyhall("progress", "hw", "--for=Student A", "--read=1", "--file=agent/helper.py").stdout == "NAME = 'A'"
+    assert plyhall("progress", "hw", "--for=Student A", "--read=1", "--file=agent.py/helper.py").stdout == "NAME = 'A'"
 
     plyhall("admin", "deadline", "hw", "2020-01-01")
     assert "the deadline passed" in student("B", "submit", "agent.py", "--ladder=hw", code=1).stderr

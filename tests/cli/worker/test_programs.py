@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from plyhall.bots.spec import BadBot
+from plyhall.bots.spec import BadBot, parse_bot
+from plyhall.cli.connect.uploading import read_program
 from plyhall.cli.worker.programs import bot_text
 from tests.support.sandboxes import write
 
@@ -15,10 +16,26 @@ def test_a_submission_is_found_inside_its_wrapping_and_kept_from_its_neighbours(
 
 
 @pytest.mark.parametrize(
+    ("named", "files"),
+    [
+        ("better.py", {"better.py": "import bot\n" + BOT, "bot.py": BOT}),
+        ("ada", {"ada/__init__.py": "", "ada/bot.py": BOT, "ada/weights.txt": ""}),
+        ("ada", {"ada/ada.py": BOT, "ada/old.py": BOT}),
+    ],
+)
+def test_what_is_submitted_is_on_a_worker_the_bot_that_it_was_at_home(tmp_path, named, files):
+    write(files)
+    write({f"sent/{path}": data.decode() for path, data in read_program(Path(named)).items()})
+    home, there = parse_bot(named), parse_bot(bot_text(".", tmp_path / "sent"))
+    assert there.path.relative_to(there.folder) == home.path.relative_to(home.folder)
+
+
+@pytest.mark.parametrize(
     ("files", "text", "words"),
     [
         ({"a,trust=on/bot.py": BOT}, ".", "read as options"),
         ({"report.pdf": ""}, ".", "no Python file, only report.pdf"),
+        ({"bot.py": BOT, "book.py": "#" * (2 << 20)}, ".", "over 2 MiB"),
         ({"a.py": BOT, "b.py": BOT}, ".", "named bot.py"),
         ({"bot.py": BOT}, "bot.py, Trust = on", "confines every bot"),
         ({"bot.py": BOT}, "bot.py,read=/", "only the bot's own files"),

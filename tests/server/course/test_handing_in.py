@@ -222,6 +222,22 @@ async def test_a_check_that_a_restart_or_a_lost_worker_interrupts_is_made_again(
         assert (await organiser.ask("source", ladder="Cup", number=1, name="Ada King"))["text"] == "mine"
 
 
+async def test_a_ladder_is_not_finished_while_a_bot_that_came_in_time_is_unchecked(course):
+    await submit(course.ada, b"just in time")
+    await course.organiser.ask("set_deadline", ladder="Cup", deadline_ms=now_ms() - 1)
+    assert (await course.organiser.ask("ladder", name="Cup"))["status"] == "running"
+    assert "not in this sheet: Ada King" in (await course.organiser.ask("grades", ladder="Cup"))["notes"][0]
+    await course.worker.answer_check(fault="it crashed")
+    await verdict(course.ada, 1)
+    assert (await course.organiser.ask("ladder", name="Cup"))["status"] == "finished"
+
+
+async def test_a_bot_that_is_handed_in_to_a_paused_ladder_is_entered_and_told_that_it_waits(course):
+    await course.organiser.ask("close_ladder", name="Cup", finish=True)
+    answer = await course.hand_in(course.ada, b"mine")
+    assert (answer["submission"]["status"], answer["trouble"]) == ("accepted", "the ladder is paused")
+
+
 async def test_a_check_that_no_worker_can_make_fails_with_the_reason(course):
     await submit(course.ada, b"")
     for _ in range(3):

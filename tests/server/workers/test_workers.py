@@ -53,6 +53,7 @@ async def test_a_worker_may_only_fetch_and_report_and_its_bots_only_play(organis
     worker = await hire()
     assert await allowed(worker.wire) == {"ping", "fetch", "cannot_run", "job_done"}
     playing = {"accept", "decline", "move", "resign", "draw", "abort", "watch", "unwatch", "last_words"}
+    playing |= {"takeback", "decline_takeback"}
     assert await allowed((await worker.start_bots())[0]) == {"ping", *playing}
 
 
