@@ -5,7 +5,6 @@ import { credentials, server, session } from "./net/session.js";
 import { accountPage, closedPage } from "./pages/account.js";
 import { invitationPage } from "./pages/invitation.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { MatchPage } from "./pages/match.js";
 import { showOrganiserBar } from "./pages/organiser_sign_in.js";
 import { invitationPath } from "./ui/format.js";
 import { loadModule, notifyError } from "./ui/notices.js";
@@ -19,7 +18,7 @@ const onDemand = (path, name) => async (context) => {
 
 const ROUTES = [
   [/^\/$/, lobbyPage],
-  [/^\/matches\/([^/]+)$/, (context) => new MatchPage(context)],
+  [/^\/matches\/([^/]+)$/, onDemand("./pages/match.js", "matchPage")],
   [/^\/invitation$/, invitationPage],
   [/^\/invitations\/([^/]+)$/, ({ id }) => go(invitationPath(id), { replace: true })],
   [/^\/account$/, accountPage],
@@ -34,6 +33,9 @@ const ROUTES = [
   [/^\/tournaments\/([^/]+)$/, onDemand("./pages/tournament.js", "tournamentPage")],
   [/^\/players\/([^/]+)$/, onDemand("./pages/player.js", "playerPage")],
 ];
+
+// A match must not wait for its page while a clock runs, so that is fetched as soon as the visitor does anything.
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => loadModule(import("./pages/match.js")), { once: true });
 
 // Any refusal that a page does not catch is shown as a notice.
 addEventListener("unhandledrejection", (event) => {

@@ -21,7 +21,9 @@ import { setTitle, showNotFound } from "../ui/router.js";
 
 const TICK_MS = 50;
 
-export class MatchPage {
+export const matchPage = (context) => new MatchPage(context);
+
+class MatchPage {
   #match;
   #variation = null; // shown in place of the match's own moves
   #cursor; // the ply that is shown, or null to follow the last move
