@@ -69,6 +69,8 @@ def plan_match(
     for spec in specs:
         if why := spec.unsuited(game.id, setup.start):
             raise WrongUsage(f"--position: {why}")
+        if spec.clock:
+            raise WrongUsage("clock= is for a bot in a ladder; give this match a --clock, or the bot an ms=")
     bots = options.name_bots(specs)
     bot_names = iter(bots)
     opponents = [next(bot_names) if looks_like_bot(text) else options.for_the_wire(text.strip()) for text in against]
