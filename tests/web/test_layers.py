@@ -7,7 +7,15 @@ from tests.support import needs
 
 WEB = (needs.ROOT / "web").resolve()
 # From the top down. Folders of one layer do not import each other.
-LAYERS = [{"main.js"}, {"pages"}, {"analysis", "course", "tournaments"}, {"match"}, {"net", "board"}, {"ui"}, {"vendor"}]
+LAYERS = [
+    {"main.js"},
+    {"pages"},
+    {"analysis", "course", "tournaments"},
+    {"match"},
+    {"net", "board"},
+    {"ui"},
+    {"vendor"},
+]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
 
 
