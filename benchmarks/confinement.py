@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import load_game
@@ -26,7 +26,7 @@ EVALUATES = "def evaluate(state, seat):\n    return len(state.moves()) * (1 if s
 
 async def start_and_search(bot: str, game: str | None) -> float:
     """The milliseconds until it is ready, or with a game, its thousands of nodes a second."""
-    pool = WorkerPool(parse_bot(bot))
+    pool = ThinkerPool(parse_bot(bot))
     started_s = time.perf_counter()
     async with pool:
         if game is None:

@@ -23,7 +23,7 @@ PLYHALL = [sys.executable, "-m", "plyhall.cli"]
 
 
 def largest_bot_mib(ladder: subprocess.Popen[bytes]) -> float:
-    """The peak resident memory of any bot, its host and its worker together."""
+    """The peak resident memory of any bot, its host and its thinker together."""
     peak = 0
     while ladder.poll() is None:
         with suppress(psutil.Error):

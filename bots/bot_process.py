@@ -1,4 +1,4 @@
-"""What workers and engines share: each plays one turn at a time, and is restarted if it dies or does not stop."""
+"""What thinkers and engines share: each plays one turn at a time, and is restarted if it dies or does not stop."""
 
 import asyncio
 from abc import ABC, abstractmethod

@@ -10,19 +10,19 @@ from ..protocol.passes import make_pass
 from .analysis.review_bot import analyse_matches, analyst_client
 from .hosting.adviser import give_hints
 from .hosting.host import connect_bot
-from .hosting.pool import WorkerPool
+from .hosting.pool import ThinkerPool
 from .house import HOUSE_BOTS, LEVEL_BOTS, PROCESS_OWNERS
 from .spec import parse_bot
 from .translating.builds import Builds
 
-_CAPACITY = 1000  # People think for far longer than these do, so one worker serves the matches of several bots.
+_CAPACITY = 1000  # People think for far longer than these do, so one thinker serves the matches of several bots.
 
 
 async def host_house_bots(url: str, admin_token: str, games: Sequence[Game], on_ready: Callable[[], None]) -> None:
     """Play until cancelled. `games` are the users'. Raises `Forfeit`, `Unreachable` or `Refused`."""
     builds = Builds(parse_bot("search"), games)
     async with AsyncExitStack() as stack:
-        pools = {name: WorkerPool(spec, builds=builds) for name, spec in LEVEL_BOTS.items()}
+        pools = {name: ThinkerPool(spec, builds=builds) for name, spec in LEVEL_BOTS.items()}
         hosts = []
         for name, spec in HOUSE_BOTS.items():
             token = make_pass(admin_token, name)

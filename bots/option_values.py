@@ -59,7 +59,7 @@ def read_switch(option: str, value: str) -> bool:
 
 
 def read_weights(value: str) -> Path | bool:
-    """The file is not looked for here, since a confined worker cannot see it."""
+    """The file is not looked for here, since a confined thinker cannot see it."""
     if not value:
         raise BadBot("weights needs a file from `plyhall train`, or off")
     return {"on": True, "off": False}.get(value.lower(), Path(os.path.expanduser(value)).absolute())

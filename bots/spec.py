@@ -174,7 +174,7 @@ class BotSpec:
 
     def code_version(self) -> str:
         if self.path is None:
-            from importlib.metadata import version  # slow to import, and a worker has no need of it
+            from importlib.metadata import version  # slow to import, and a thinker has no need of it
 
             return f"{self.kind}-{version('plyhall')}"
         if self.kind == "file":

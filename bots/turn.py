@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .timing import TimeBudget
 
-if TYPE_CHECKING:  # A worker starts much sooner without the protocol's libraries.
+if TYPE_CHECKING:  # A thinker starts much sooner without the protocol's libraries.
     from ..protocol.info import Info
 
 ForfeitReason = Literal["illegal", "crashed", "aborted", "resigned"]

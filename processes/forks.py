@@ -76,7 +76,7 @@ class _Fork(Generic[Job, Result]):
             self._process.join(1)
             code = self._process.exitcode or 0
             fate = f"was killed ({signal.strsignal(-code)})" if code < 0 else f"exited with code {code}"
-            raise ForkDied(f"a worker process {fate}") from None
+            raise ForkDied(f"a forked process {fate}") from None
         if error is not None:
             raise error
         return result

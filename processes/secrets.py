@@ -18,7 +18,7 @@ def is_secret(variable: str) -> bool:
 
 def config_folder() -> Path:
     """Return the folder in which the user's tokens are saved."""
-    import platformdirs  # a worker has no need of it
+    import platformdirs  # a thinker has no need of it
 
     return Path(os.environ.get("PLYHALL_CONFIG") or platformdirs.user_config_dir("plyhall"))
 

@@ -62,7 +62,7 @@ class Trial:
 
     async def run(self, most_s: float) -> None:
         """Play for about `most_s`, and then check a file's evaluation and its translation. Raises `BrokenGame`."""
-        await self._start_and_play(most_s)
+        await self._start_and_play(most_s, _MOST_MATCHES)
         if not self.faults and self._bot.spec.kind == "file":
             self._evaluation = await check_bots_evaluation(self._bot.spec, self._game)
         if not (self.faults or self._evaluation.faults) and (order := Order.of(self._game, self._bot.spec)):
@@ -73,7 +73,7 @@ class Trial:
         self._rounds = [(_RANDOM, 0)]
         await self._start_and_play(most_s, self._game.seats)
 
-    async def _start_and_play(self, most_s: float, most_matches: int = _MOST_MATCHES) -> None:
+    async def _start_and_play(self, most_s: float, most_matches: int) -> None:
         try:
             async with self._bot:
                 await self._play_matches(most_s, most_matches)

@@ -1,1 +1,1 @@
-"""Connects a bot to a server: a host keeps the socket, and worker processes think."""
+"""Connects a bot to a server: a host keeps the socket, and thinker processes think."""

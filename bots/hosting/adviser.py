@@ -8,7 +8,7 @@ from .. import timing
 from ..spec import parse_bot
 from ..translating.builds import Builds
 from ..turn import Forfeit, Turn
-from .pool import WorkerPool
+from .pool import ThinkerPool
 
 SEARCH = parse_bot("search,hash=16")
 
@@ -19,12 +19,12 @@ _FAILURE_CHARACTERS = 200
 async def give_hints(client: Client, builds: Builds) -> NoReturn:
     """Answer until cancelled. The client must be one that the server trusts."""
     async with AsyncExitStack() as stack:
-        pool: WorkerPool | None = None
+        pool: ThinkerPool | None = None
         while True:
             asked = await client.request(requests.TakeHint(), events.TakeHint)
             try:
                 if pool is None:  # its process starts only now, since most servers are never asked for a hint
-                    pool = await stack.enter_async_context(WorkerPool(SEARCH, builds=builds))
+                    pool = await stack.enter_async_context(ThinkerPool(SEARCH, builds=builds))
                 found = requests.Hinted(match=asked.match, move=await _best_move(pool, asked))
             except Forfeit as forfeit:
                 found = requests.Hinted(match=asked.match, failure=forfeit.detail[:_FAILURE_CHARACTERS])
@@ -32,7 +32,7 @@ async def give_hints(client: Client, builds: Builds) -> NoReturn:
                 await client.request(found)
 
 
-async def _best_move(pool: WorkerPool, asked: events.TakeHint) -> str:
+async def _best_move(pool: ThinkerPool, asked: events.TakeHint) -> str:
     turn = Turn(asked.match, asked.game, asked.start, asked.moves, asked.legal, asked.seat)
     try:
         return (await pool.think(asked.match, lambda _: turn.within(timing.fixed(_HINT_MS)))).move

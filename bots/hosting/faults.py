@@ -1,6 +1,6 @@
 """A fault in a game's rules aborts a match, which a losing bot would welcome. So its word for one is checked.
 
-The worker says along which line of moves its search met the fault, and the host plays that line for itself.
+The thinker says along which line of moves its search met the fault, and the host plays that line for itself.
 """
 
 from collections.abc import Sequence

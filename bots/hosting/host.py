@@ -17,7 +17,7 @@ from ..book.client import BookClient
 from ..spec import BotSpec
 from ..turn import Forfeit, Turn
 from .hosted_match import HostedMatch
-from .pool import WorkerPool
+from .pool import ThinkerPool
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class HelloFields(TypedDict, total=False):
 
 
 class Host:
-    def __init__(self, spec: BotSpec, version: str, pool: WorkerPool, client: Client, book: BookClient | None) -> None:
+    def __init__(self, spec: BotSpec, version: str, pool: ThinkerPool, client: Client, book: BookClient | None) -> None:
         self.keeps_prints = False  # whether the server is sent what the bot prints
         self.version = version
         self.client = client
@@ -233,7 +233,7 @@ class Host:
 
 @asynccontextmanager
 async def connect_bot(
-    spec: BotSpec, pool: WorkerPool, url: str, known_as: str | None = None, **hello: Unpack[HelloFields]
+    spec: BotSpec, pool: ThinkerPool, url: str, known_as: str | None = None, **hello: Unpack[HelloFields]
 ) -> AsyncIterator[Host]:
     """Start the bot's processes, and only then say hello. Raises `Forfeit`, `Unreachable` or `Refused`.
 

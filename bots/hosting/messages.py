@@ -1,13 +1,13 @@
-"""What a host and its worker say to each other, a line at a time.
+"""What a host and its thinker say to each other, a line at a time.
 
 The host's first line is JSON. It has the users' games, since their files may have changed, with their builds and
-weights. It also says whether the worker is confined. reports.py checks what the worker sends.
+weights. It also says whether the thinker is confined. reports.py checks what the thinker sends.
 
-    the host sends    the worker answers
-    a `Turn`          a `WorkerReport` for each better move, and then one that is `done`
+    the host sends    the thinker answers
+    a `Turn`          a `ThinkerReport` for each better move, and then one that is `done`
     one to `ponder`   only the one that is `done`, with no move
     STOP              nothing, but it ends the present turn early
-    FORGET            a `WorkerReport` that is `done`, which shows that it has started, and has its `misfits`
+    FORGET            a `ThinkerReport` that is `done`, which shows that it has started, and has its `misfits`
 """
 
 import json
@@ -23,14 +23,14 @@ STACK_SIGNAL = getattr(signal, "SIGUSR2", 0)  # on which it writes its stack and
 
 
 @dataclass(frozen=True)
-class WorkerReport:
+class ThinkerReport:
     done: bool
     answer: Answer | None = None
     forfeit: Forfeit | None = None
     misfits: Sequence[str] = ()  # the games whose builds would not load
 
 
-def encode(message: Turn | WorkerReport) -> str:
+def encode(message: Turn | ThinkerReport) -> str:
     """Half a surrogate pair, which an exception's text may hold, becomes a question mark."""
     return json.dumps(message, default=vars, ensure_ascii=False).encode(errors="replace").decode()
 

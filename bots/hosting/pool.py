@@ -14,13 +14,13 @@ from ..learned import NOTHING_LEARNED
 from ..spec import ENGINES, BotSpec
 from ..translating.builds import Builds
 from ..turn import Answer, Forfeit, Turn, Whereabouts
-from .worker_handle import WorkerHandle
+from .thinker_handle import ThinkerHandle
 
 
 def make_process(
     spec: BotSpec, builds: Builds | None, on_output: OnOutput | None = None, engine_log: Path | None = None
 ) -> BotProcess:
-    return make_engine(spec, engine_log) if spec.kind in ENGINES else WorkerHandle(spec, builds, on_output)
+    return make_engine(spec, engine_log) if spec.kind in ENGINES else ThinkerHandle(spec, builds, on_output)
 
 
 class Slot:
@@ -36,7 +36,7 @@ class Slot:
         self.process.hurry(min((at_s for at_s in self.waiting.values() if at_s is not None), default=None))
 
 
-class WorkerPool:
+class ThinkerPool:
     """A match stays with one process, whose table then serves all its moves. Use it with `async with`."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Checks what a worker sends to its host. A user's code runs in the worker, so it may send anything at all."""
+"""Checks what a thinker sends to its host. A user's code runs in the thinker, so it may send anything at all."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
 from ...protocol import analysis
 from ...protocol.info import Info, clean_info
 from ..turn import Answer, BookEntry, Forfeit, ForfeitReason
-from .messages import WorkerReport
+from .messages import ThinkerReport
 
 
 class _Part(BaseModel):
@@ -34,14 +34,14 @@ class _Report(_Part):
     misfits: list[str] = []
 
 
-def decode_report(line: str) -> WorkerReport:
-    """A line that is no report is taken for a forfeit. The worker is then not `done`, and so will be restarted."""
+def decode_report(line: str) -> ThinkerReport:
+    """A line that is no report is taken for a forfeit. The thinker is then not `done`, and so will be restarted."""
     try:
         report = _Report.model_validate_json(line)
     except ValidationError:
-        return WorkerReport(False, forfeit=Forfeit("crashed", "its process sent something that is not a move"))
+        return ThinkerReport(False, forfeit=Forfeit("crashed", "its process sent something that is not a move"))
     answer = None
     if (sent := report.answer) is not None:
         answer = Answer(sent.move, sent.info, BookEntry(**dict(sent.book_entry)) if sent.book_entry else None)
     forfeit = Forfeit(**dict(report.forfeit)) if report.forfeit else None
-    return WorkerReport(report.done, answer, forfeit, report.misfits)
+    return ThinkerReport(report.done, answer, forfeit, report.misfits)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Self
 
 from ..turn import Forfeit
-from .pool import Slot, WorkerPool
+from .pool import Slot, ThinkerPool
 
 
-class SingleUsePool(WorkerPool):
+class SingleUsePool(ThinkerPool):
     """A confined process has a scratch folder of its own, which goes with it.
 
     Each new process reads the bot's files again. So the pool starts none once they are no longer the version with

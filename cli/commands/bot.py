@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...bots.hosting.host import Host, connect_bot, offers_of
-from ...bots.hosting.pool import WorkerPool
+from ...bots.hosting.pool import ThinkerPool
 from ...bots.hosting.single_use_pool import SingleUsePool
 from ...bots.spec import SEARCHES
 from ...bots.translating.builds import Builds
@@ -65,7 +65,7 @@ def command(
     url = read_url(server)
     # The matches of a ladder's pair share their rolls, if the organiser runs its bots.
     must_forget = supervised and spec.path is not None and any(each.initial.has_chance for each in games)
-    pool = (SingleUsePool if must_forget else WorkerPool)(
+    pool = (SingleUsePool if must_forget else ThinkerPool)(
         spec,
         capacity,
         builds=Builds(spec, games, any_options=not supervised),

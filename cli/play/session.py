@@ -10,7 +10,7 @@ from typing import Any
 from ...bots.analysis.review_bot import analyst_client
 from ...bots.hosting import adviser
 from ...bots.hosting.host import Host, connect_bot
-from ...bots.hosting.pool import WorkerPool
+from ...bots.hosting.pool import ThinkerPool
 from ...bots.house import HOUSE_BOTS
 from ...bots.spec import SEARCHES, BotSpec
 from ...bots.translating.builds import Builds
@@ -60,7 +60,7 @@ async def _start_bot(
     note_if_unconfined(spec)
     check_weights(spec, game)
     token = make_pass(server.admin_token or "", name) if name in HOUSE_BOTS else server.tokens.get_or_make(name)
-    pool = WorkerPool(spec, builds=Builds(spec, [game]), engine_log=engine_log)
+    pool = ThinkerPool(spec, builds=Builds(spec, [game]), engine_log=engine_log)
     connecting = connect_bot(
         spec, pool, server.url, name=name, token=token, capacity=_BOT_CAPACITY, admin_token=server.admin_token
     )

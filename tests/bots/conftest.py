@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from plyhall.bots.hosting.host import connect_bot
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
 
 
@@ -19,7 +19,7 @@ async def host(server):
             if "\n" in bot:
                 Path("mine.py").write_text(textwrap.dedent(bot))
             spec = parse_bot(("mine.py" if "\n" in bot else bot) + options)
-            pool = WorkerPool(spec, capacity)
+            pool = ThinkerPool(spec, capacity)
             running = await stack.enter_async_context(
                 connect_bot(spec, pool, url, name="bot", capacity=capacity, **hello)
             )

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit, Turn
 from plyhall.games import load_game
@@ -29,7 +29,7 @@ pytestmark = [linux_only, pytest.mark.slow]
 @pytest.fixture
 async def start():
     async with AsyncExitStack() as stack:
-        yield lambda text: stack.enter_async_context(WorkerPool(parse_bot(text)))
+        yield lambda text: stack.enter_async_context(ThinkerPool(parse_bot(text)))
 
 
 async def think(pool, game="connect4", **times):
@@ -179,13 +179,13 @@ async def test_a_bot_has_one_core_unless_it_is_given_more(start, option, cores):
 
 
 async def cpu_s_in_a_pause(pause_s):
-    """The processor time that the worker of mine.py uses meanwhile."""
-    (worker,) = (each for each in psutil.Process().children() if "mine.py" in " ".join(each.cmdline()))
-    before_s = most_s = sum(worker.cpu_times()[:2])
+    """The processor time that the thinker of mine.py uses meanwhile."""
+    (thinker,) = (each for each in psutil.Process().children() if "mine.py" in " ".join(each.cmdline()))
+    before_s = most_s = sum(thinker.cpu_times()[:2])
     for _ in range(round(pause_s / 0.01)):
         await asyncio.sleep(0.01)
         try:
-            most_s = sum(worker.cpu_times()[:2])
+            most_s = sum(thinker.cpu_times()[:2])
         except psutil.NoSuchProcess:
             break
     return most_s - before_s
@@ -244,7 +244,7 @@ async def test_a_bot_that_must_choose_can_neither_import_nor_read_the_search(sta
     ],
     ids=["garbage", "huge", "illegal"],
 )
-async def test_a_worker_that_sends_nonsense_only_forfeits(start, line, words):
+async def test_a_thinker_that_sends_nonsense_only_forfeits(start, line, words):
     does = f"""
         (host,) = [each for frame in sys._current_frames().values() if (each := frame.f_locals.get("self"))]
         open(host._outgoing, "wb", closefd=False).write({line} + b"\\n")
@@ -324,7 +324,7 @@ async def test_a_bot_that_blames_the_rules_while_it_loads_has_crashed():
     report = json.dumps({"done": True, "answer": None, "forfeit": claim}).encode() + b"\n"
     write({"mine.py": f"import os, time\nos.write(4, {report!r})\ntime.sleep(5)"})
     with pytest.raises(Forfeit, match="made up") as raised:
-        async with WorkerPool(parse_bot("mine.py")):
+        async with ThinkerPool(parse_bot("mine.py")):
             pass
     assert raised.value.reason == "crashed"
 

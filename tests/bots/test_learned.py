@@ -7,7 +7,7 @@ import pytest
 
 from plyhall.bots.book.client import BookClient
 from plyhall.bots.chooser import MoveChooser
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.learned import Learned
 from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.bots.translating.builds import Builds
@@ -94,11 +94,11 @@ async def first_answer(pool, game):
 
 def pool_of(bot, game):
     spec = parse_bot(bot)
-    return WorkerPool(spec, builds=Builds(spec, [game]))
+    return ThinkerPool(spec, builds=Builds(spec, [game]))
 
 
 @pytest.mark.slow
-async def test_a_worker_that_is_started_again_keeps_the_weights_that_its_bot_began_with():
+async def test_a_thinker_that_is_started_again_keeps_the_weights_that_its_bot_began_with():
     game = sticks()
     train(game)
     async with pool_of("search,depth=1", game) as pool:

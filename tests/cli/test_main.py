@@ -28,7 +28,7 @@ def test_every_command_has_help(command):
         ("cli.main", "pydantic"),
         ("cli.commands.tree", "pydantic"),
         ("cli.commands.bot", "sqlalchemy"),
-        ("bots.hosting.worker", "pydantic"),
+        ("bots.hosting.thinker", "pydantic"),
     ],
 )
 def test_what_must_start_quickly_imports_nothing_heavy(module, heavy):

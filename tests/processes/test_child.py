@@ -107,7 +107,7 @@ async def test_the_children_of_a_server_have_no_secrets_and_die_with_it(serve, m
     assert (await ada.ask("explore", game="connect4", moves=[]))["games"] == 1
     holders = [each.cmdline()[-1] for each in server.family() if "PGPASSWORD" in each.environ()]
     assert holders == ["plyhall.storage.statistics.process"]
-    await asyncio.to_thread(assert_no_secrets_and_no_survivors, server, {"house", "worker", "process"})
+    await asyncio.to_thread(assert_no_secrets_and_no_survivors, server, {"house", "thinker", "process"})
 
 
 @linux_only

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from plyhall.bots.analysis import review_bot
-from plyhall.bots.hosting import worker_handle
+from plyhall.bots.hosting import thinker_handle
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game
@@ -130,14 +130,14 @@ def started(monkeypatch):
 
 
 async def test_a_suspended_search_of_a_house_bot_is_replaced(started, monkeypatch):
-    worker = worker_handle.WorkerHandle(parse_bot("search,level=1,hash=1"))
-    await worker.prepare(fresh=True)
+    thinker = thinker_handle.ThinkerHandle(parse_bot("search,level=1,hash=1"))
+    await thinker.prepare(fresh=True)
     started[0].suspend()
-    monkeypatch.setattr(worker_handle, "_SILENCE_S", 0.5)
+    monkeypatch.setattr(thinker_handle, "_SILENCE_S", 0.5)
     try:
-        answer = await asyncio.wait_for(worker.think(Turn("m", "tictactoe", None, [], ["b2"], 0, 50, 50, 50, 50)), 15)
+        answer = await asyncio.wait_for(thinker.think(Turn("m", "tictactoe", None, [], ["b2"], 0, 50, 50, 50, 50)), 15)
     finally:
-        await worker.close()
+        await thinker.close()
     assert (len(answer.move), len(started)) == (2, 2)
 
 

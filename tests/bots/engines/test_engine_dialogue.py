@@ -11,7 +11,7 @@ import pytest
 from plyhall.bots.checks import trial_matches
 from plyhall.bots.engines import make_engine
 from plyhall.bots.hosting.host import connect_bot
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit, Turn
 from plyhall.games import load_game
@@ -191,7 +191,7 @@ async def test_what_an_engine_says_after_its_move_is_not_its_next_move(pause_s):
 
 async def test_a_gtp_engine_may_resign_and_play_on_and_it_declines_a_board_that_it_cannot_be_given(server, join):
     spec = parse_bot(scripted(["= Resign", ""], ["= D3", ""], protocol="gtp"))
-    async with connect_bot(spec, WorkerPool(spec), server.url, name="engine") as host:
+    async with connect_bot(spec, ThinkerPool(spec), server.url, name="engine") as host:
         hosting = asyncio.create_task(host.run())
         try:
             person = await join()

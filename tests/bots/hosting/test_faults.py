@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit, Turn
 from plyhall.games import add_game
@@ -33,7 +33,7 @@ def choose(state, clock):
 async def forfeit_of(source, add=add_remote_game, options=""):
     game = add(f"{write_game(FAILS_AT_TWO)},left=9")
     Path("mine.py").write_text(source)
-    async with WorkerPool(parse_bot(f"mine.py,depth=6{options}")) as pool:
+    async with ThinkerPool(parse_bot(f"mine.py,depth=6{options}")) as pool:
         with pytest.raises(Forfeit) as raised:
             await pool.think("m", lambda _: Turn("m", game.id, None, ["1"], ["1", "2", "3"], 1))
     return raised.value

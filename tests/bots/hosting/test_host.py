@@ -1,4 +1,4 @@
-"""Bots in real worker processes, against a real server."""
+"""Bots in real thinker processes, against a real server."""
 
 import asyncio
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit, Turn
 from tests.support.commands import alive, plyhall_json
@@ -173,7 +173,7 @@ def test_levels_play_a_ladder_with_no_clock_and_the_higher_wins():
 
 async def test_a_bot_that_may_be_broken_is_started_once_and_forfeits_every_turn_with_the_reason():
     Path("mine.py").write_text("open('starts', 'a').write('x')\n1 / 0\n")
-    async with WorkerPool(parse_bot("mine.py,trust=on"), 2, may_be_broken=True) as pool:
+    async with ThinkerPool(parse_bot("mine.py,trust=on"), 2, may_be_broken=True) as pool:
         for match in "ab":
             await pool.ready()
             with pytest.raises(Forfeit, match="ZeroDivisionError"):

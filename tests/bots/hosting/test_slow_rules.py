@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from plyhall.bots.hosting.host import connect_bot
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game
@@ -19,8 +19,8 @@ from tests.support.wire import Wire
 SLOW_MOVES = """
     def moves(self):
         import os, sys, time
-        if sys.argv[0].endswith("worker.py"):
-            with open("workers", "a") as file:
+        if sys.argv[0].endswith("thinker.py"):
+            with open("thinkers", "a") as file:
                 print(os.getpid(), file=file)
             time.sleep(20)
         return [str(n) for n in (1, 2, 3) if n <= self.left]
@@ -41,7 +41,7 @@ async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_it
     game, spec = add_game(str(write_game(SLOW_MOVES))), parse_bot("search,trust=on")
     async with (
         run_server(Settings(database, port=0, games=(game,))) as server,
-        connect_bot(spec, WorkerPool(spec), server.url, name="bot", games=["sticks"]) as host,
+        connect_bot(spec, ThinkerPool(spec), server.url, name="bot", games=["sticks"]) as host,
     ):
         hosting, person = asyncio.create_task(host.run()), await Wire.join(server.url, None)
         try:
@@ -54,13 +54,13 @@ async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_it
             person.socket.transport.abort()
             hosting.cancel()
             await asyncio.wait([hosting])
-    assert len(set(Path("workers").read_text().split())) == 1
+    assert len(set(Path("thinkers").read_text().split())) == 1
 
 
 async def test_each_move_is_replayed_once_and_the_time_for_that_comes_off_the_bots_clock():
     game = add_game(str(write_game(SLOW_PLAY)))
     Path("mine.py").write_text("def choose(state, clock): return 1 if clock.remaining_ms() <= 9900 else 2\n")
-    async with WorkerPool(parse_bot("mine.py,trust=on")) as pool:
+    async with ThinkerPool(parse_bot("mine.py,trust=on")) as pool:
         for line in ("12", "1211"):
             turn = Turn("m", game.id, None, list(line), ["1", "2"], 0, 10_000, 10_000, 10_000)
             assert (await pool.think("m", lambda _, turn=turn: turn)).move == "1"

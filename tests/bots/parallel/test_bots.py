@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from plyhall.bots.chooser import MoveChooser
-from plyhall.bots.hosting.pool import WorkerPool
+from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import BadBot, parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.cli.organiser.entrants import BotRules, Entrants, Lineup
@@ -157,9 +157,9 @@ async def test_a_confined_bots_followers_work_are_frozen_with_it_and_end_with_it
     """
     Path("mine.py").write_text(textwrap.dedent(source))
     before = children()
-    async with WorkerPool(parse_bot("mine.py,threads=18,depth=3,hash=80")) as pool:
-        (worker,) = children() - before
-        family = [worker, *worker.children()]
+    async with ThinkerPool(parse_bot("mine.py,threads=18,depth=3,hash=80")) as pool:
+        (thinker,) = children() - before
+        family = [thinker, *thinker.children()]
         turn = turn_in(load_game("connect4"))[1]
         assert (await pool.think("match", lambda _: turn)).info["depth"] == 3
         assert len(family) == 18

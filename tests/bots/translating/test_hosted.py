@@ -11,7 +11,7 @@ import pytest
 
 from plyhall.bots.analysis.review import review
 from plyhall.bots.chooser import MoveChooser
-from plyhall.bots.hosting.worker_handle import WorkerHandle
+from plyhall.bots.hosting.thinker_handle import ThinkerHandle
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.translating.builds import Builds
 from plyhall.bots.translating.order import Order
@@ -63,9 +63,9 @@ async def test_a_servers_house_bots_search_the_translation(serve):
     assert (await record(server.url, match))["plies"][0]["info"]["native"]
 
 
-def worker_for(game, bot="search,depth=3"):
+def thinker_for(game, bot="search,depth=3"):
     spec = parse_bot(bot)
-    return WorkerHandle(spec, Builds(spec, [game]))
+    return ThinkerHandle(spec, Builds(spec, [game]))
 
 
 def first_turn(game):
@@ -76,12 +76,12 @@ def first_turn(game):
 async def test_a_bot_whose_process_dies_with_a_translation_moves_and_goes_on_in_python(cutoff_ms):
     game = add_game(str(write_game()))
     turn = replace(first_turn(game), cutoff_ms=cutoff_ms)
-    async with worker_for(game) as worker:
-        assert (await worker.think(turn)).info["native"]
-        os.kill(worker.child.pid, signal.SIGKILL)
-        assert (await worker.think(turn)).move in turn.legal
-        await worker.prepare(fresh=False)
-        assert "native" not in (await worker.think(turn)).info
+    async with thinker_for(game) as thinker:
+        assert (await thinker.think(turn)).info["native"]
+        os.kill(thinker.child.pid, signal.SIGKILL)
+        assert (await thinker.think(turn)).move in turn.legal
+        await thinker.prepare(fresh=False)
+        assert "native" not in (await thinker.think(turn)).info
 
 
 async def test_a_build_that_does_not_fit_is_made_again_before_the_first_turn():
@@ -89,8 +89,8 @@ async def test_a_build_that_does_not_fit_is_made_again_before_the_first_turn():
     await Builds(parse_bot("search"), [game]).fetch()
     order = Order.of(game)
     cache.write(order.key, replace(order.cached(), recipe="{}"))
-    async with worker_for(game) as worker:
-        assert (await worker.think(first_turn(game))).info["native"]
+    async with thinker_for(game) as thinker:
+        assert (await thinker.think(first_turn(game))).info["native"]
 
 
 @pytest.mark.parametrize("bot", ["random", "chooses.py", "evaluates.py,require=choose"])
@@ -131,11 +131,11 @@ LONG_LOOP = """
 
 async def test_the_host_plays_the_best_move_so_far_when_translated_code_loops_past_the_cutoff():
     game = add_game(str(write_game(LONG_LOOP)))
-    async with worker_for(game, "search") as worker:
-        answer = await worker.think(replace(first_turn(game), moves=["1"] * 18, cutoff_ms=20))
+    async with thinker_for(game, "search") as thinker:
+        answer = await thinker.think(replace(first_turn(game), moves=["1"] * 18, cutoff_ms=20))
         assert answer.info["depth"] <= 2
-        await worker.prepare(fresh=False)
-        assert (await worker.think(replace(first_turn(game), match="next", moves=["3"] * 7))).info["proved"]
+        await thinker.prepare(fresh=False)
+        assert (await thinker.think(replace(first_turn(game), match="next", moves=["3"] * 7))).info["proved"]
 
 
 def test_a_review_searches_the_translation(monkeypatch):

@@ -103,7 +103,7 @@ async def test_a_house_bot_does_not_lose_one_match_on_time_while_it_thinks_about
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can kill a child when its parent dies")
-async def test_kill_9_of_a_host_ends_even_a_worker_that_is_stuck_in_c(serve, background):
+async def test_kill_9_of_a_host_ends_even_a_thinker_that_is_stuck_in_c(serve, background):
     Path("stuck.py").write_text("def choose(state, clock):\n    print('spinning')\n    sum(range(10**13))\n")
     server = serve("--no-house-bots")
     bot = background("bot", "stuck.py", "--server", server.url)

@@ -1,4 +1,4 @@
-"""The host's end of a worker process, in which `search`, `random` or a user's file thinks."""
+"""The host's end of a thinker process, in which `search`, `random` or a user's file thinks."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from ..bot_process import BotProcess
 from ..spec import BotSpec
 from ..translating.builds import Builds
 from ..turn import Answer, Forfeit, Turn, Whereabouts
-from . import worker
+from . import thinker
 from .faults import confirmed
 from .messages import FORGET, STACK_SIGNAL, STOP, encode
 from .reports import decode_report
@@ -29,19 +29,19 @@ _SILENCE_S = 10  # how long past its cutoff a built-in bot may say nothing, befo
 _STACK_S, _STACK_LINES = 1, 10_000
 
 
-class WorkerHandle(BotProcess):
+class ThinkerHandle(BotProcess):
     ready_s = 20
     stop_s = 0.25  # for code that a signal does not stop; a restart is quicker than a longer wait
 
     def __init__(self, spec: BotSpec, builds: Builds | None = None, on_output: OnOutput | None = None) -> None:
-        super().__init__(spec, python_command(worker.__name__, spec.text), None, on_output)
+        super().__init__(spec, python_command(thinker.__name__, spec.text), None, on_output)
         self._builds = builds or Builds(spec)
         self._translated: set[str] = set()  # the names of the games whose builds its process was given
         self._searches_ahead = spec.ponder and not spec.chooses_own_moves  # any other is merely left running
         self._misfits: Sequence[str] = ()
         self._is_blameless = False  # whether its process has died where translated code may be the cause
         self._cutoff_s: float | None = None
-        self._needed_s: float | None = None  # when another match needs the worker
+        self._needed_s: float | None = None  # when another match needs the thinker
         self._timer: asyncio.Timeout | None = None  # ends the turn, once there is a move to play
 
     async def start(self) -> None:

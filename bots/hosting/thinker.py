@@ -20,7 +20,7 @@ from ..learned import Learned
 from ..spec import BotSpec, parse_bot
 from ..turn import Answer, Forfeit, Turn
 from ..user.loader import crash, fault_of_rules, load_bot_file, run_choose
-from .messages import FORGET, STACK_SIGNAL, STOP, WorkerReport, decode_turn, encode
+from .messages import FORGET, STACK_SIGNAL, STOP, ThinkerReport, decode_turn, encode
 
 if TYPE_CHECKING:
     from ..chooser import MoveChooser
@@ -68,7 +68,7 @@ def _make_chooser(spec: BotSpec, weights: Mapping[str, str]) -> "MoveChooser | O
     return Learned.decoded(weights).given_to(MoveChooser(spec))
 
 
-class Worker:
+class Thinker:
     def __init__(self, spec_text: str) -> None:
         self._must_stop = False
         self._interruptible = False
@@ -100,7 +100,7 @@ class Worker:
             if order == FORGET:
                 chooser.forget()
                 self._states.clear()
-                self._host.write(encode(WorkerReport(done=True, misfits=misfits)))
+                self._host.write(encode(ThinkerReport(done=True, misfits=misfits)))
             elif order != STOP:
                 self._play(chooser, decode_turn(order))
 
@@ -168,11 +168,11 @@ class Worker:
         if self._is_confined and cause and (limit := limit_behind(cause, self._spec.memory_limit_mib)):
             forfeit.detail += f"; {limit}"
         forfeit.log = forfeit.log[-_LOG_CHARACTERS:]
-        self._host.write(encode(WorkerReport(done=True, forfeit=forfeit)))
+        self._host.write(encode(ThinkerReport(done=True, forfeit=forfeit)))
 
     def _report(self, answer: Answer | None = None, done: bool = False) -> None:
-        self._host.write(encode(WorkerReport(done, answer)))
+        self._host.write(encode(ThinkerReport(done, answer)))
 
 
 if __name__ == "__main__":
-    Worker(sys.argv[1]).run()
+    Thinker(sys.argv[1]).run()
