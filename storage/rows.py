@@ -110,6 +110,7 @@ class StoredMatch:
     cut_short: bool = False  # whether some of its opening is not stored
     secret: bytes | None = field(default=None, repr=False)
     tournament: str | None = None
+    takebacks: int = 0
 
     @property
     def record(self) -> MatchRecord:

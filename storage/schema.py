@@ -110,6 +110,7 @@ matches = sa.Table(
     sa.Column("imported_ladder_key", sa.Text),
     sa.Column("secret", sa.LargeBinary),  # from which its rolls are drawn; it never leaves the server
     sa.Column("tournament", sa.Text),
+    sa.Column("takebacks", sa.Integer, nullable=False, server_default="0"),
     sa.Index(None, "started_at_ms", "id"),
     sa.Index("ix_matches_game", "game", "started_at_ms", "id"),
     _partial("ix_matches_ladder_key", "ladder_key IS NOT NULL", "ladder_key", "started_at_ms", "id"),

@@ -160,11 +160,17 @@ class MatchScreen:
             case word if word in _HELP:
                 self._say(self._help())
             case _ if line and self._is_my_turn():
-                move = read_move(self._states[-1], line)
-                await self._client.request(requests.Move(match=match.match, ply=match.ply, move=move))
-                self._answered_ply = match.ply
+                await self._play(read_move(self._states[-1], line))
             case _:
                 self._say("It is not your turn yet." if line else "")
+
+    async def _play(self, move: str) -> None:
+        match = self._match
+        await self._client.request(
+            requests.Move(match=match.match, ply=match.ply, move=move, takebacks=match.takebacks)
+        )
+        if self._match.takebacks == match.takebacks:
+            self._answered_ply = match.ply
 
     def _help(self) -> str:
         match = self._match
@@ -186,7 +192,8 @@ class MatchScreen:
             await self._client.request(requests.Takeback(match=match.match, to=to))
         except Refused as refusal:
             if refusal.cause != "no_takebacks" or not match.may_abort:
-                self._answered_ply = answered_ply
+                # A request that is sent again after a break is refused if the first did its work.
+                self._answered_ply = min(self._answered_ply, answered_ply)
                 raise
             self._undone_ply = to  # once the match has ended, `_follow_events` starts the one that takes its place
             await self._client.request(requests.Abort(match=match.match))

@@ -51,7 +51,7 @@ class State(Event):
     rolls: list[int] = Field(default=[], exclude_if=not_)  # the indexes of the outcomes in `moves`
     may_take_back: bool = Field(default=False, exclude_if=not_)
     takeback_offer: TakebackOffer | None = Field(default=None, exclude_if=not_)
-    takebacks: int = Field(default=0, exclude_if=not_)  # how many there have been, since the server started
+    takebacks: int = Field(default=0, exclude_if=not_)  # how many there have been
 
 
 class Moved(Event):

@@ -34,7 +34,7 @@ def state(match: Match, seat: int | None, now_ms: int, notice: str | None, takeb
         rolls=match.rolled_plies(),
         may_take_back=seat is not None and why_barred(match, seat) is None,
         takeback_offer=takebacks.offer if match.result is None else None,
-        takebacks=takebacks.count,
+        takebacks=match.takebacks,
         **_turn(match, now_ms),
         **_fields_of(match.result),
     )

@@ -1,6 +1,6 @@
 """The connections that hear of one match. A message is encoded once, however many of them are sent it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Set
 
 import msgpack
 
@@ -13,12 +13,12 @@ _pack = msgpack.Packer().pack  # `packb` would allocate a new buffer for each mo
 
 
 class Audience:
-    def __init__(self, seats: int) -> None:
-        self.players: list[set[Connection]] = [set() for _ in range(seats)]  # the connections that play each seat
+    def __init__(self, players: Sequence[Set[Connection]]) -> None:
+        self._players = players
         self.watchers: set[Connection] = set()
 
     def everyone(self) -> set[Connection]:
-        return self.watchers.union(*self.players)
+        return self.watchers.union(*self._players)
 
     def wants_views(self) -> bool:
         return any(each.views for each in self.everyone())
@@ -42,7 +42,7 @@ class Audience:
 
     def tell_state(self, state: Callable[[int | None, bool], events.State]) -> None:
         """`state` is given a seat, or None for the watchers, and whether views are wanted."""
-        for seat, connections in [*enumerate(self.players), (None, self.watchers)]:
+        for seat, connections in [*enumerate(self._players), (None, self.watchers)]:
             messages = {views: encode(state(seat, views)) for views in {each.views for each in connections}}
             for connection in connections:
                 connection.socket.send(messages[connection.views])

@@ -72,6 +72,7 @@ class Match(NamedTuple):
     agreement: Agreement = Agreement()
     turn_started_ms: int = 0  # it lies ahead while the clock waits for a mover to reconnect
     draw_offers: frozenset[int] = frozenset()
+    takebacks: int = 0  # how often it has gone back
     result: Result | None = None
     fault: str | None = None  # the author's traceback, if the game's own code ended it
 
@@ -269,7 +270,7 @@ class Match(NamedTuple):
         return self._replace(draw_offers=offers, result=results.agreed(len(offers)) if agreed else None)
 
     def may_abort(self, seat: int) -> bool:
-        """A person may call off a friendly match against bots, since that wrongs nobody. It is how undo works."""
+        """A person may call off a friendly match against bots, since that wrongs nobody."""
         return self.terms.is_friendly and [index for index, each in enumerate(self.seats) if not each.bot] == [seat]
 
     def call_off(self, seat: int) -> Match:

@@ -27,8 +27,9 @@ from ...storage.background import in_background
 from ...storage.read.archive import Archive
 from ..net.connection import Connection, Identity, Reply
 from . import announcements, blame, takeback
+from .attendance import Attendance
 from .audience import Audience
-from .match import LONG_ABSENCE_MS, SHORT_ABSENCE_MS, Match, Presence
+from .match import Match
 from .restoring import new_match_row
 from .services import Services
 from .views import Views
@@ -45,8 +46,9 @@ class Referee:
         self.announced = False  # until then it is not on disk, and nobody may hear of it
         self.notice: str | None = None  # the warning for a finished match that is replayed under changed rules
         self.identities = [Identity.of(seat, match.terms.ladder_key) for seat in match.seats]
-        self._audience = Audience(len(match.seats))
-        self.players = self._audience.players
+        self._attendance = Attendance(match.seats, services.time.now_ms())
+        self.players = self._attendance.players
+        self._audience = Audience(self.players)
         self._services = services
         self._archive = archive
         self._time = services.time
@@ -54,9 +56,6 @@ class Referee:
         self._views = Views(match.terms)
         self._is_remote = isinstance(match.state, RemoteState)
         self._lock = asyncio.Lock()
-        self._away_since_ms = dict.fromkeys(range(len(match.seats)), self._time.now_ms())  # by seat
-        self._awaited: set[int] = set()  # seats whose clocks wait for them to connect
-        self._awaited_until_ms = 0
         self._takebacks = takeback.Takebacks()
 
     # Commands
@@ -76,7 +75,7 @@ class Referee:
         async with self._lock:
             match request:
                 case requests.Move():
-                    self._takebacks.require_none_since(request.takebacks)
+                    takeback.require_none_since(self.match, request.takebacks)
                     if not self.match.is_resend(seat, request.ply, request.move):
                         return await self._move(seat, request, read_ms, reply)
                 case requests.Draw():
@@ -146,10 +145,9 @@ class Referee:
 
     async def _roll_until_stored(self) -> None:
         """No deadline would end a match whose roll has failed, so it is tried again. The outcome stays the same."""
-        ply = self.match.ply
-        while self.match.ply == ply and self.match.result is None:
+        while True:
             try:
-                await self._roll()
+                return await self._roll()
             except Exception:
                 log.exception("Match %s waits, since its roll could not be stored", self.match.id)
                 await asyncio.sleep(_ROLL_AGAIN_S)
@@ -157,7 +155,7 @@ class Referee:
     async def _roll(self) -> None:
         async with self._lock:
             match = self.match
-            if match.rolling is None:  # it has ended meanwhile
+            if match.rolling is None:  # it has ended or gone back meanwhile
                 return
             if isinstance(match.state, RemoteState):
                 match = match._replace(state=await match.state.knowing_move(match.outcome()))
@@ -184,11 +182,11 @@ class Referee:
         stored = await self._archive.match(match.id, reports=False)
         assert stored is not None
         after, views = await in_background(takeback.rewound, match, to, stored.plies), Views(match.terms)
-        await self._services.journal.take_back(match.id, to)
+        await self._services.journal.take_back(match.id, to, after.takebacks)
         while self._is_viewed() and views.is_behind(after.ply):
             await views.catch_up(after)
         self._views = views
-        self._takebacks.note_one()
+        self._takebacks.lapse()
         reply.ok()
         self._begin_turn(after, self._time.now_ms())
         self._tell_state()
@@ -223,11 +221,11 @@ class Referee:
             await self._store_new(invitation)
             while self.views_are_behind and self._audience.wants_views():
                 await self.prepare_views()
-            absent = {seat for seat, connections in enumerate(self.players) if not connections}
+            if invitation is not None:
+                self._attendance.await_the_absent(self._time.now_ms())
             if reply is not None:
                 reply.ok()
-            wait_ms = SHORT_ABSENCE_MS if self._holds_up_a_bot() else LONG_ABSENCE_MS
-            self._announce(set() if invitation is None else absent, wait_ms)
+            self._announce()
             self._audience.tell_state(self.state)
 
     async def _store_new(self, invitation: str | None) -> None:
@@ -238,15 +236,13 @@ class Referee:
             await journal.add_given_moves(match.id, ply, given[ply : ply + step], rolls)
 
     def reopen(self, wait_ms: int) -> None:
-        """Go on with a stored match, to which nobody is connected yet."""
-        self._announce(set(range(len(self.players))), wait_ms)
+        """Go on with a stored match. Each seat's clock waits for it to connect, for at most `wait_ms`."""
+        self._attendance.await_the_absent(self._time.now_ms(), wait_ms)
+        self._announce()
 
-    def _announce(self, awaited: set[int], wait_ms: int) -> None:
-        """Begin play. The clock of each `awaited` seat waits for it to connect, for at most `wait_ms`."""
-        now_ms = self._time.now_ms()
-        self._awaited, self._awaited_until_ms = awaited, now_ms + wait_ms
+    def _announce(self) -> None:
         self.announced = True
-        self._begin_turn(self.match, now_ms)
+        self._begin_turn(self.match, self._time.now_ms())
         self._publish_state()
 
     async def _end_turn_unplayed(self, after: Match) -> None:
@@ -286,7 +282,8 @@ class Referee:
     # The clock's alarm
 
     def _begin_turn(self, match: Match, now_ms: int) -> None:
-        self.match = match.begin_turn(max(now_ms, self._awaited_until_ms) if match.turn in self._awaited else now_ms)
+        is_awaited = match.turn in self._attendance.awaited
+        self.match = match.begin_turn(max(now_ms, self._attendance.awaited_until_ms) if is_awaited else now_ms)
         if (soonest_ms := self.match.soonest_deadline_ms()) is not None:
             self._time.set_alarm(self, soonest_ms, self._on_deadline)  # few ring, and `_expire` sets those again
         else:
@@ -295,38 +292,25 @@ class Referee:
                 self._services.tasks.start(self._roll_until_stored())
 
     def _set_alarm(self) -> None:
-        deadline_ms = self.match.deadline_ms(self._movers_presence()) if self.announced else None
+        deadline_ms = self.match.deadline_ms(self._attendance.of_mover(self.match)) if self.announced else None
         if deadline_ms is None:
             self._time.clear_alarm(self)
         else:
             self._time.set_alarm(self, deadline_ms + 1, self._on_deadline)
-
-    def _movers_presence(self) -> Presence:
-        seat, lag_ms = self.match.turn or 0, 0
-        for connection in self.players[seat]:
-            lag_ms = max(lag_ms, connection.socket.lag_ms)
-        return Presence(lag_ms, self._away_since_ms.get(seat), self._holds_up_a_bot(seat), seat not in self._awaited)
-
-    def _holds_up_a_bot(self, mover: int | None = None) -> bool:
-        """Say whether a player's own bot is connected to any seat but the mover's."""
-        for seat, each in enumerate(self.match.seats):
-            if each.bot and seat != mover and any(connection.is_players_bot for connection in self.players[seat]):
-                return True
-        return False
 
     def _on_deadline(self) -> None:
         self._services.tasks.start(self._expire(self._time.now_ms()))
 
     async def _expire(self, rang_ms: int) -> None:
         async with self._lock:
-            match, mover = self.match, self._movers_presence()
+            match, mover = self.match, self._attendance.of_mover(self.match)
             if isinstance(match.state, RemoteState) and match.is_late(rang_ms, mover.lag_ms):
                 match = match._replace(state=await match.state.knowing_who_can_win())
             after = match.expire(rang_ms, mover)
             if after is match:  # a move was read in time, or the deadline has moved
                 return self._set_alarm()
             abandoned = after.result is not None and after.result.reason == "abandoned"
-            if match.state.turn in self._awaited and (abandoned or match.terms.in_ladder):
+            if not mover.has_arrived and (abandoned or match.terms.in_ladder):
                 # It was the server that left, and this player did nothing wrong. A ladder plays the fixture again.
                 after = match.abort(f"{match.seats[match.state.turn].name} did not come back after a restart")
             await self._end_turn_unplayed(after)
@@ -335,21 +319,15 @@ class Referee:
 
     def attach(self, seat: int, connection: Connection) -> None:
         """Make it one of the connections that play the seat."""
-        self.players[seat].add(connection)
+        if seat in self._attendance.awaited and seat == self.match.turn:
+            self.match = self.match.begin_turn(min(self.match.turn_started_ms, self._time.now_ms()))
+        self._attendance.arrive(seat, connection)
         connection.playing.add(self.match.id)
-        self._away_since_ms.pop(seat, None)
-        if seat in self._awaited:
-            self._awaited.remove(seat)
-            if seat == self.match.turn:
-                self.match = self.match.begin_turn(min(self.match.turn_started_ms, self._time.now_ms()))
         self._set_alarm()
 
     def detach(self, connection: Connection) -> None:
         connection.playing.discard(self.match.id)
-        for seat, connections in enumerate(self.players):
-            if connections == {connection}:
-                self._away_since_ms[seat] = self._time.now_ms()
-            connections.discard(connection)
+        self._attendance.leave(connection, self._time.now_ms())
         self._set_alarm()
 
     async def watch(self, connection: Connection, reply: Reply) -> None:

@@ -94,5 +94,5 @@ def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
         begins=Beginning.along(islice(states, record.opening + 1)),
         secret=stored.secret,
     )
-    match = Match.create(record.match, terms, stored.seats, most_plies)
+    match = Match.create(record.match, terms, stored.seats, most_plies)._replace(takebacks=stored.takebacks)
     return match.restore(record.moves, states, stored.plies, record.result())

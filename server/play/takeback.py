@@ -18,10 +18,9 @@ from .match import Match
 
 
 class Takebacks:
-    """Those of one match. An offer is not stored, and lapses at the next ply."""
+    """The offers in one match. An offer is not stored, and lapses at the next ply."""
 
     def __init__(self) -> None:
-        self.count = 0
         self.offer: TakebackOffer | None = None
         self._declined: set[int] = set()  # the seats that must wait for the next ply, so that nobody is pestered
 
@@ -56,14 +55,11 @@ class Takebacks:
         self.offer = None
         self._declined.clear()
 
-    def note_one(self) -> None:
-        self.count += 1
-        self.lapse()
 
-    def require_none_since(self, count: int | None) -> None:
-        """A bot may have sent a move before it heard of a takeback, and the match may be at that ply again."""
-        if count not in (None, self.count):
-            raise Refused("stale_ply", "that move was chosen before a takeback")
+def require_none_since(match: Match, count: int | None) -> None:
+    """A move may have been sent before its player heard of a takeback, and the match may be at that ply again."""
+    if count not in (None, match.takebacks):
+        raise Refused("stale_ply", "that move was chosen before a takeback")
 
 
 def why_barred(match: Match, seat: int) -> str | None:
@@ -101,4 +97,5 @@ def rewound(match: Match, to: int, plies: Sequence[PlyRecord]) -> Match:
     """Return the match as it stood at ply `to`. This plays every move, so do it in the background."""
     terms, kept = match.terms, match.moves[:to]
     states = islice(replay.states(terms.game, terms.start, kept, give_way), len(terms.opening) + 1, None)
-    return Match.create(match.id, terms, match.seats, match.most_plies).restore(kept, states, plies[:to], None)
+    earlier = Match.create(match.id, terms, match.seats, match.most_plies).restore(kept, states, plies[:to], None)
+    return earlier._replace(takebacks=match.takebacks + 1)

@@ -20,7 +20,8 @@ _MOST_GAMES = 30  # each seed of a seeded game is one
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 PLAYED_HERE = matches.c.fingerprint.is_(None)  # as against imported
 RECORD_COLUMNS = [name for name in MatchRecord.model_fields if name in matches.c]  # named alike in a record
-_TERMS = ("margin_ms", "rulings", "public", "ladder_key", "fixture", "secret", "tournament")  # and in a `StoredMatch`
+# The columns that are named alike in a `StoredMatch`.
+_TERMS = ("margin_ms", "rulings", "public", "ladder_key", "fixture", "secret", "tournament", "takebacks")
 
 
 @dataclass(frozen=True)

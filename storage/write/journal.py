@@ -81,6 +81,7 @@ _ORDER: list[Statement] = [
     ADD_MOVE := Bulk(moves.insert()),
     _ADD_PRINT := Bulk(prints.insert()),
     _TAKE_BACK := moves.delete().where(moves.c.match_id == bindparam("rewound"), moves.c.ply >= bindparam("to")),
+    _COUNT_TAKEBACKS := matches.update().where(matches.c.id == bindparam("rewound")),
     _END_MATCH := Bulk(matches.update().where(matches.c.id == bindparam("match_id"))),
     _VOID_MATCH := matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True),
     *guests.HAND_OVER,
@@ -223,9 +224,10 @@ class Journal:
             writes.append((_ADD_PRINT, {"match_id": match, "ply": ply, **printed._asdict()}))
         return self._store(writes if ending is None else [*writes, _end(match, ending)])
 
-    async def take_back(self, match: str, to: int) -> None:
-        """Remove a running match's moves from ply `to` on."""
-        await self._store([(_TAKE_BACK, {"rewound": match, "to": to})])
+    async def take_back(self, match: str, to: int, takebacks: int) -> None:
+        """Remove a running match's moves from ply `to` on. `takebacks` counts this one too."""
+        count = (_COUNT_TAKEBACKS, {"rewound": match, "takebacks": takebacks})
+        await self._store([(_TAKE_BACK, {"rewound": match, "to": to}), count])
 
     def end_match(self, match: str, ending: Ending) -> asyncio.Future[None]:
         return self._store([_end(match, ending)])

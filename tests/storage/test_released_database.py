@@ -57,7 +57,7 @@ def test_the_upgrade_changes_no_value(released):
     later = ["batches", "batch_matches", "prints", "bundles", "games", "submissions", "tournaments"]
     before = every_row(released, but=later)
     assert all(before.values())
-    added = {"ladders": (None, None), "matches": (None, None), "moves": (False,), "seats": (None,)}
+    added = {"ladders": (None, None), "matches": (None, None, 0), "moves": (False,), "seats": (None,)}
     with open_reader(released):
         after = every_row(released, but=later)
     assert after == {name: [row + added.get(name, ()) for row in rows] for name, rows in before.items()}

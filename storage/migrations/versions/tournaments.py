@@ -1,4 +1,4 @@
-"""Swiss and round-robin tournaments."""
+"""Swiss and round-robin tournaments, and the count of a match's takebacks."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,5 +18,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_tournaments_finished", "tournaments", ["finished", "opened_at_ms"])
     op.add_column("matches", sa.Column("tournament", sa.Text))
+    op.add_column("matches", sa.Column("takebacks", sa.Integer, nullable=False, server_default="0"))
     where = sa.text("tournament IS NOT NULL")
     op.create_index("ix_matches_tournament", "matches", ["tournament"], sqlite_where=where, postgresql_where=where)

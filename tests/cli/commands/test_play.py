@@ -1,3 +1,4 @@
+import asyncio
 import re
 import shlex
 import signal
@@ -8,6 +9,8 @@ import pytest
 
 from tests.support import needs
 from tests.support.commands import PLYHALL, alive, plyhall, plyhall_json, wait_until
+from tests.support.relay import Relay
+from tests.support.wire import Wire
 
 pytestmark = pytest.mark.slow
 
@@ -93,6 +96,28 @@ async def test_against_a_bot_that_knows_no_takebacks_undo_starts_another_match(s
     await bot.expect("ended", match=first, reason="aborted")
     await bot.ask("accept", challenge=(await bot.expect("challenged"))["challenge"])
     assert (await bot.expect("moved", move="7", ply=1))["match"] != first
+
+
+async def test_play_goes_on_after_the_server_is_killed_before_it_has_told_of_a_takeback(serve, background):
+    server, as_bot = serve("--no-house-bots"), {"bot": True, "takebacks": True}
+    bot = await Wire.join(server.url, "bot", **as_bot)
+    async with Relay(server.url) as relay:
+        game = background("play", "tictactoe", "--against", "bot", "--server", relay.url)
+        game.type("a1")
+        await bot.ask("accept", challenge=(await bot.expect("challenged"))["challenge"])
+        match = (await bot.expect("moved", move="a1"))["match"]
+        await bot.ask("move", match=match, ply=1, move="b2")
+        await asyncio.to_thread(game.wait_for, "played b2")
+        relay.silence(to_server=False)
+        game.type("undo")
+        await bot.expect("state", takebacks=1)
+        server.stop(signal.SIGKILL)
+        bot = await Wire.join(serve("--no-house-bots", port=server.port).url, "bot", **as_bot)
+        relay.cut()
+        game.type("c3")
+        await bot.expect("moved", move="c3", ply=1)
+        assert (await bot.ask("move", match=match, ply=1, move="b2", takebacks=0))["code"] == "stale_ply"
+        assert "The move is taken back." in game.output()
 
 
 def test_a_name_taken_without_a_server_is_still_ones_own_with_one(serve):

@@ -2,13 +2,36 @@
 
 import asyncio
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from plyhall.bots.analysis.review_bot import analyst_client
 from plyhall.bots.hosting import adviser
 from plyhall.bots.translating.builds import Builds
+from plyhall.games import add_game
+from plyhall.games.learning.file import write_weights
+from tests.support.commands import plyhall
+from tests.support.usergames import write_game
+from tests.support.weights import trained
 from tests.support.wire import play, start_match
+
+# The first move decides the match, but its end is too far away for a search to see.
+MISLEADING = """
+    left: int = 60
+    winner: int = 2
+    trail: int = 0
+    def moves(self):
+        return ["lose", "win"] if self.winner == 2 else ["1", "2", "3"][: 3 * bool(self.left)]
+    def play(self, move):
+        if self.winner == 2:
+            return replace(self, winner=int(move == "lose"), turn=1)
+        return replace(self, left=self.left - 1, trail=(3 * self.trail + int(move)) % 1_000_003, turn=1 - self.turn)
+    def utility(self, seat):
+        return 1 if seat == self.winner else -1
+    def evaluate(self, seat):
+        return -self.utility(seat) / 2
+"""
 
 
 @pytest.fixture
@@ -32,6 +55,16 @@ async def test_the_adviser_finds_a_mate_and_it_is_written_as_people_do(server, j
         with suppress(asyncio.CancelledError):
             await advising
     assert (hint["move"], hint["written"]) == ("d1h5", "Qh5#")
+
+
+@pytest.mark.slow
+def test_a_hint_follows_the_games_learned_weights_in_place_of_its_evaluate():
+    path = write_game(MISLEADING)
+    command = "play", path, "--against", "random"
+    assert "Try lose." in plyhall(*command, input="hint\nresign\n").stdout
+    game = add_game(str(path))
+    write_weights(Path("sticks.weights"), trained(game, matches=200))
+    assert "Try win." in plyhall(*command, input="hint\nresign\n").stdout
 
 
 async def test_a_hint_is_only_for_a_persons_own_turn_in_an_unrated_match_against_bots(join, house):

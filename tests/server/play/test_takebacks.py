@@ -1,14 +1,23 @@
 """A takeback keeps its match, and needs the agreement of every seat."""
 
+import asyncio
+
 import pytest
 
 from plyhall.games import catalog
 from plyhall.games.remote.game import add_remote_game
 from plyhall.server.app import run_server
+from plyhall.server.play.referee import Referee
 from plyhall.server.settings import Settings
 from tests.support.usergames import THOUSAND_FACES, write_dice
 from tests.support.wire import Wire, play, record, start_match
 
+ROLLS_ONLY_ON_REQUEST = """
+    def play(self, move):
+        if move.isdigit():
+            return replace(self, rolled=self.rolls)
+        return replace(self, rolled=0 if move == "on" else self.rolls, done=self.done + 1, turn=1 - self.turn)
+"""
 CLOCK = {"base_ms": 600_000, "increment_ms": 100_000}
 
 
@@ -90,6 +99,32 @@ async def test_a_takeback_outlasts_its_server_and_the_same_rolls_come_again(eith
     async with run_server(settings) as server:
         ann = await Wire.join(server.url, "ann")
         assert (await ann.ask("watch", match=match))["moves"] == first[:2]
-        await ann.ask("move", match=match, ply=2, move="ahead")
+        assert (await ann.ask("move", match=match, ply=2, move="on", takebacks=0))["code"] == "stale_ply"
+        await ann.ask("move", match=match, ply=2, move="ahead", takebacks=1)
         await ann.expect("moved", match=match, ply=5)
         assert (await ann.ask("watch", match=match))["moves"] == [*first[:2], "ahead", *first[3:]]
+
+
+async def test_a_roll_that_a_takeback_has_overtaken_is_given_up(database, monkeypatch):
+    """The match is at the roll's ply again when its turn comes, but by a move that brings no roll."""
+    roll, overtaken, tries = Referee._roll, asyncio.Event(), []
+
+    async def roll_late(referee):
+        if referee.match.ply == 2:
+            await overtaken.wait()
+            tries.append(None)
+            await asyncio.sleep(0)  # so that endless tries fail this test, and do not hang it
+        await roll(referee)
+
+    monkeypatch.setattr(Referee, "_roll", roll_late)
+    catalog._files.clear()
+    games = (add_remote_game(str(write_dice(ROLLS_ONLY_ON_REQUEST))),)
+    async with run_server(Settings(database, port=0, games=games)) as server:
+        ann, bot = await Wire.join(server.url, "ann"), await Wire.join(server.url, "bot", bot=True, takebacks=True)
+        match = await start_match(ann, bot, game="dice", moves=["6"])
+        await ann.ask("move", match=match, ply=1, move="on")
+        await ann.ask("takeback", match=match, to=1)
+        await ann.ask("move", match=match, ply=1, move="ahead")
+        overtaken.set()
+        assert (await bot.ask("move", match=match, ply=2, move="ahead"))["type"] == "ok"
+        assert len(tries) == 1
