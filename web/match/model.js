@@ -74,7 +74,8 @@ export class MatchModel {
 
   #applyState(state) {
     this.#seenRunning ||= state.reason === null;
-    if (this.state?.moves.some((move, ply) => move !== state.moves[ply])) this.#rewind();
+    const hasLostMoves = this.state?.moves.some((move, ply) => move !== state.moves[ply]);
+    if (hasLostMoves || (this.state && this.state.takebacks !== state.takebacks)) this.#rewind();
     const isNews = !this.state || state.reason !== this.state.reason || state.ply !== this.state.ply;
     this.state = { ...state, moves: [...state.moves], rolls: new Set(state.rolls), rolling: state.rolling ?? null };
     this.#clocksReadAt = performance.now();

@@ -10,7 +10,7 @@ export class Playing {
   #onChange;
   #sentAt = null; // the match's `position` when this player's last move was sent
   #hint = null; // { at }, and once the server has answered, { move, written }
-  #rewinds = 0;
+  #premoveFor = null; // the `#nextTurn` when the premove was chosen
 
   /** `board` is the board's element, and `isShown` says whether that shows the match's latest position. */
   constructor(match, board, { isShown, onChange, signal }) {
@@ -18,6 +18,7 @@ export class Playing {
     this.#board = board;
     this.#onChange = onChange;
     const onChoice = () => {
+      this.#premoveFor = this.#nextTurn;
       this.follow();
       onChange();
     };
@@ -38,6 +39,13 @@ export class Playing {
     return running && state.seat !== null && state.players.length > 1 && !this.isMyTurn;
   }
 
+  /** Tells this player's next choice from every other, whether it is due or still to come. */
+  get #nextTurn() {
+    const { rewinds, state: { movers, rolls, seat } } = this.#match;
+    const made = movers?.filter((mover, ply) => mover === seat && !rolls.has(ply)).length;
+    return `${rewinds} ${made + Number(this.isSending)}`;
+  }
+
   get hint() {
     return this.isMyTurn && this.#hint?.at === this.#match.position ? this.#hint : null;
   }
@@ -50,13 +58,14 @@ export class Playing {
   }
 
   async send(move) {
-    const { match, ply } = this.#match.state;
+    const { match, ply, takebacks = 0 } = this.#match.state;
     this.#sentAt = this.#match.position;
     this.#onChange();
     try {
-      await server.ask("move", { match, ply, move });
+      await server.ask("move", { match, ply, move, takebacks });
     } catch (error) {
       this.#sentAt = null;
+      this.premove.clear(); // it was meant to follow that move
       this.#onChange();
       throw error;
     }
@@ -80,9 +89,8 @@ export class Playing {
 
   /** Call it after each piece of news. It plays the premove if the turn has come. */
   follow() {
-    const { state, running, rewinds } = this.#match;
-    if (!running || rewinds !== this.#rewinds) this.premove.clear();
-    this.#rewinds = rewinds;
+    const { state, running } = this.#match;
+    if (!running || this.#premoveFor !== this.#nextTurn) this.premove.clear(); // as when its turn was played elsewhere
     if (!running || !state.view) return;
     this.premove.study(state.view);
     if (!this.isMyTurn) return;

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.wire import record
+from tests.support.wire import play, record
 from tests.web.match.test_between_people import two_friends
 from tests.web.person import at_ply, button, click, expect, match_id, move, place, status
 
@@ -12,10 +12,21 @@ COUNT_TONES = """() => {
     OscillatorNode.prototype.start = function (at) { window.tones++; start.call(this, at); };
 }"""
 
+GO_DEAF = """async () => {
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (frame) {
+        WebSocket.prototype.send = send;
+        this.onmessage = null;
+        this.send(frame);
+    };
+    (await import("/static/net/session.js")).server.ask("ping");
+}"""
+RECONNECT = "import('/static/net/session.js').then(({ server }) => void server.renew())"
 
-async def challenged_by_a_bot(site, game):
-    """Gives a page whose player has the first seat, a bot that knows nothing of takebacks, and their match."""
-    page, bot = await site.visit(), await site.join("old", bot=True, capacity=2)
+
+async def challenged_by_a_bot(site, game, **hello):
+    """Gives a page whose player has the first seat, a bot, and their match."""
+    page, bot = await site.visit(), await site.join("bot", bot=True, capacity=2, **hello)
     await expect(page.locator("#me")).to_have_text("Guest")
     await button(page, "Invite a friend").wait_for()
     name = await page.evaluate("import('/static/net/session.js').then(({ session }) => session.welcome.name)")
@@ -62,6 +73,40 @@ async def test_a_premove_is_played_when_it_is_legal_and_otherwise_dropped(site):
     await click(page, place(page, "h3"))
     await at_ply(page, 9)
     assert (await record(site.url, match))["moves"][::2] == ["e2e4", "e4d5", "b1c3", "g1f3", "h2h3"]
+
+
+async def on_a_second_device(site, page):
+    token = await page.evaluate("import('/static/net/session.js').then(({ session }) => session.welcome.token)")
+    return await site.join(token=token)
+
+
+async def test_a_premove_is_dropped_if_its_turn_was_played_elsewhere_meanwhile(site):
+    page, bot, match = await challenged_by_a_bot(site, "connect4")
+    await move(page, "a1")
+    await at_ply(page, 1)
+    await click(page, place(page, "g1"))
+    await status(page, "Premove: column 7.")
+    await page.evaluate(GO_DEAF)
+    await play(match, [await on_a_second_device(site, page), bot], "234", first_ply=1)
+    await page.evaluate(RECONNECT)
+    await status(page, "Your turn")
+    await move(page, "e1")
+    assert (await bot.expect("moved", ply=5))["move"] == "5"
+
+
+async def test_a_move_that_is_sent_again_after_a_takeback_is_not_played_nor_is_its_premove(site):
+    page, bot, match = await challenged_by_a_bot(site, "connect4", takebacks=True)
+    await status(page, "Your turn")
+    await page.evaluate(GO_DEAF)
+    await move(page, "a1")
+    await click(page, place(page, "g1"))
+    await status(page, "Premove: column 7.")
+    await bot.expect("moved", move="1")
+    await (await on_a_second_device(site, page)).ask("takeback", match=match, to=0)
+    await page.evaluate(RECONNECT)
+    await page.get_by_text("chosen before a takeback").wait_for()
+    await move(page, "e1")
+    assert (await bot.expect("moved", ply=1))["move"] == "5"
 
 
 async def test_against_a_bot_that_knows_no_takebacks_undo_starts_another_match(site):
