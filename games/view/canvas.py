@@ -29,8 +29,7 @@ class Canvas:
         for offset, character in enumerate(text):
             self._characters[row, column + offset] = character, seat
 
-    def centre(self, row: int, column: int, spans: Sequence[Span]) -> None:
-        column -= length_of(spans) // 2
+    def write_spans(self, row: int, column: int, spans: Sequence[Span]) -> None:
         for text, seat in spans:
             self.write(row, column, text, seat)
             column += len(text)

@@ -10,6 +10,7 @@ from .model import Grid, Side, Square, Style, View
 
 _WIDEST = 25  # cells
 _MOST_POINTS = _WIDEST**2
+_MOST_SEGMENTS = 8 * _MOST_POINTS  # of all the lines, each between two points
 _LONGEST_NAME = 20  # characters, of a point or a label
 _FULLEST_HAND = 25  # places
 
@@ -78,6 +79,8 @@ def _point_faults(view: View) -> Iterator[str]:
             yield f"a line is the names of two or more points, not {line!r:.60}"
         for stray in (name for name in line if name not in view.points):
             yield f"the line {line!r:.60} names {stray!r:.40}, which is not among the points"
+    if (segments := sum(len(line) - 1 for line in view.lines)) > _MOST_SEGMENTS:
+        yield f"the lines join at most {_MOST_SEGMENTS} pairs of points, not {segments}"
     if strays := view.pieces.keys() - view.points.keys():
         yield f"pieces stand on what is not among the points: {' '.join(sorted(map(str, strays))):.100}"
 

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ..text import CONTROLS
+from .canvas import length_of
 from .cells import Shown
 from .layout import Place, stack_on
 from .model import CHESSMEN, SHAPES
@@ -16,6 +18,11 @@ if TYPE_CHECKING:
 _SEAT_LETTERS = "XOYZUVWS"
 _SHAPE_LETTERS = {"crown": "K", "cross": "X", "ring": "O", "knight": "N"}
 _PLAIN = ("disc", "box")
+_WIDEST_PLACE = 64  # characters. Every other place is made as wide as the widest
+
+
+def one_line(text: str) -> str:
+    return CONTROLS.sub(" ", text)
 
 
 def seat_letter(seat: int | None) -> str:
@@ -39,7 +46,7 @@ class Lettering:
 
     def spans(self, place: Place) -> list[Span]:
         """A place's stack, from the bottom up, within the signs of its kind of square."""
-        stack: list[Span] = [(self._text(piece), piece["seat"]) for piece in stack_on(place)]
+        stack = _shortened([(self._text(piece), piece["seat"]) for piece in stack_on(place)])
         square = place.get("square", "")
         if self._in_pits and (stack or square != "gap"):
             return [("(", None), *(stack or [("   ", None)]), (")", None)]
@@ -67,9 +74,16 @@ class Lettering:
         return is_unclear and piece["seat"] is not None and piece["shape"] not in _PLAIN
 
 
+def _shortened(stack: list[Span]) -> list[Span]:
+    if length_of(stack) <= _WIDEST_PLACE:
+        return stack
+    share = _WIDEST_PLACE // len(stack)
+    return [(text if len(text) <= share else text[: share - 1] + "…", seat) for text, seat in stack]
+
+
 def _bare(piece: Shown) -> str:
     seat, shape = piece["seat"], piece["shape"]
     if shape in _PLAIN:
         return seat_letter(seat)
-    letter = _SHAPE_LETTERS.get(shape, shape[0].upper() if shape in SHAPES else shape)
+    letter = _SHAPE_LETTERS.get(shape, shape[0].upper() if shape in SHAPES else one_line(shape[: _WIDEST_PLACE + 1]))
     return letter.lower() if seat == 1 and shape in ("crown", *CHESSMEN) else letter

@@ -12,13 +12,14 @@ from .canvas import Canvas, Spot, length_of
 from .cells import faces_of
 from .faults import checked
 from .layout import Layout, Place, lay_out
-from .lettering import Lettering
+from .lettering import Lettering, one_line
 from .model import Side, View
 
 if TYPE_CHECKING:
     from ..state import Span, State
 
 _OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
+_MARKS = {"win": ("!", "winning line"), "check": ("+", "in check")}  # each one's sign, and what that means
 
 
 def sketch(state: State, turned: bool = False) -> Iterator[Span]:
@@ -39,8 +40,10 @@ def sketch(state: State, turned: bool = False) -> Iterator[Span]:
             view = replace(view, goals={_OPPOSITE[side]: seat for side, seat in view.goals.items()})
             layout = layout.turned()
         lettering = Lettering(layout.by_name().values(), in_pits=view.style == "pits")
-        yield from _Picture(view, layout, lettering, turned).spans()
+        for text, seat in _Picture(view, layout, lettering, turned).spans():
+            yield text, seat if seat in range(state.players) else None  # a stray number has no name to be coloured by
         yield from _legend(state, view, layout, lettering)
+        yield from _mark_notes(layout)
     if faces := faces_of(view.dice):
         yield "\n" + " ".join(f"[{face}]" for face in faces), None
 
@@ -67,6 +70,7 @@ class _Picture:
         self._draw_cells()
         self._draw_goals()
         self._draw_axes()
+        self._draw_marks()
         return self._canvas.spans()
 
     def _spacing(self) -> int:
@@ -94,13 +98,24 @@ class _Picture:
         return self._row(place["y"]), self._column(place["x"])
 
     def _put(self, row: int, column: int, spans: list[Span]) -> None:
-        """On a plain grid the texts keep to the right, as numbers do in a table."""
+        if not self._view.points:  # where spaces would rub out the lines
+            self._canvas.write(row, column - self._width // 2, " " * self._width)
+        self._canvas.write_spans(row, self._start(column, spans), spans)
+
+    def _start(self, column: int, spans: list[Span]) -> int:
+        """Where a place's text begins. On a plain grid the texts keep to the right, as numbers do in a table."""
         view, spare = self._view, self._width - length_of(spans)
-        if view.points:  # spaces would rub out the lines
-            self._canvas.centre(row, column, spans)
-            return
-        before = spare // 2 if view.edges or view.squares or view.grid == "hex" or view.style == "pits" else spare
-        self._canvas.centre(row, column, [(" " * before, None), *spans, (" " * (spare - before), None)])
+        if view.points:
+            return column - length_of(spans) // 2
+        is_centred = view.edges or view.squares or view.grid == "hex" or view.style == "pits"
+        return column - self._width // 2 + (spare // 2 if is_centred else spare)
+
+    def _draw_marks(self) -> None:
+        """A sign takes the space after a place's text, so that nothing moves when it appears."""
+        for place in self._cells:
+            if (mark := place.get("mark")) in _MARKS:
+                (row, column), spans = self._spot(place), self._texts[place["name"]]
+                self._canvas.write(row, self._start(column, spans) + length_of(spans), _MARKS[mark][0])
 
     def _draw_cells(self) -> None:
         for place in self._cells:
@@ -119,8 +134,8 @@ class _Picture:
         if not self._view.edges:
             return
         for place in self._layout.places:
-            if place.get("drawn"):
-                x, y = place["x"], place["y"]
+            x, y = place["x"], place["y"]
+            if place.get("drawn") and -1 <= x <= self._layout.width and -1 <= y <= self._layout.height:
                 dx, dy = (0.5, 0) if place["edge"] == "across" else (0, 0.5)
                 start, end = ((self._row(y + way * dy), self._column(x + way * dx)) for way in (-1, 1))
                 self._canvas.line(start, end)
@@ -165,14 +180,14 @@ class _Picture:
         (_, left), (bottom, _) = self._canvas.bounds(self._shift)
         for y, label in enumerate(rows):
             row = self._row(y + offset)
-            self._canvas.write(row, left - 3 + self._shift(row), label.rjust(2))
+            self._canvas.write(row, left - 1 - max(len(label), 2) + self._shift(row), label.rjust(2))
         for x, label in enumerate(columns):
             self._put(bottom + 1, self._column(x + offset) + self._shift(bottom + 1), [(label, None)])
 
 
 def _legend(state: State, view: View, layout: Layout, lettering: Lettering) -> Iterator[Span]:
     """Says which pieces are whose. A seat has a line of its own if there is more to say of it."""
-    captions = dict(enumerate(map(str, view.captions)))
+    captions = {seat: one_line(str(caption)) for seat, caption in enumerate(view.captions)}
     notes = [
         [
             each
@@ -188,6 +203,15 @@ def _legend(state: State, view: View, layout: Layout, lettering: Lettering) -> I
         yield f"{lettering.key(seat)} {state.seat_name(seat)}", seat
         if words:
             yield ": " + "; ".join(words), None
+
+
+def _mark_notes(layout: Layout) -> Iterator[Span]:
+    """Says what each sign means, and names the places that have no room for it, which are edges and pieces in hand."""
+    unsigned = [*(place for place in layout.places if "edge" in place), *itertools.chain(*layout.hands)]
+    for mark, (sign, meaning) in _MARKS.items():
+        if any(place.get("mark") == mark for place in layout.by_name().values()):
+            names = " ".join(place.get("label") or place["name"] for place in unsigned if place.get("mark") == mark)
+            yield f"\n{sign} {meaning}" + (f": {names}" if names else ""), None
 
 
 def _goal_note(goals: Mapping[Side, int], seat: int) -> str:

@@ -1,7 +1,7 @@
 // Draws all that one place holds: a piece, a pile or a stack, and its label.
 
 import { h, svg } from "../ui/dom.js";
-import { drawPiece, drawStar, label, seatColour, showsItsSeat } from "./pieces.js";
+import { drawPiece, drawStar, label, seatColour, showsItsSeat, styleOf } from "./pieces.js";
 
 const MOST_SEEDS = 12; // drawn in a pit; its number says the rest
 // Each seat's seeds have a shape of their own: round, diamond, triangular or square.
@@ -58,7 +58,7 @@ function drawCount(count) {
 
 function drawSeeds({ seat, count }, seats) {
   const shown = Math.min(count, MOST_SEEDS);
-  const seed = (_, index) => svg("path.body", { d: SEEDS[seat % SEEDS.length], transform: `rotate(${(360 * index) / shown} 50 50)` });
+  const seed = (_, index) => svg("path.body", { d: SEEDS[styleOf(seat)], transform: `rotate(${(360 * index) / shown} 50 50)` });
   const seeds = square("svg.piece.seeds", Array.from({ length: shown }, seed), label(String(count), count < 100 ? 36 : 24));
   seeds.classList.add(seatColour(seats, seat));
   return seeds;

@@ -6,11 +6,14 @@ const NAMED_COLOURS = ["red", "yellow", "black", "white"];
 const CHESSMEN = ["king", "queen", "rook", "bishop", "knight", "pawn"];
 export const SEAT_STYLES = 4; // further seats use the same colours, emblems and dashes again
 
+/** A view may have any whole number for a seat, such as the -1 of a board of 1 and -1. */
+export const styleOf = (seat) => ((seat % SEAT_STYLES) + SEAT_STYLES) % SEAT_STYLES;
+
 /** Gives the CSS class of a seat's colour, which is the one that the seat is named for, if it is named for one. */
 export function seatColour(seatNames, seat) {
   if (seat === null) return "colour-none";
   const name = seatNames[seat]?.toLowerCase();
-  return `colour-${NAMED_COLOURS.includes(name) ? name : seat % SEAT_STYLES}`;
+  return `colour-${NAMED_COLOURS.includes(name) ? name : styleOf(seat)}`;
 }
 
 /** Writes a text across the square, by default at a size that fits. */
@@ -24,7 +27,7 @@ const EMBLEMS = [
 ];
 
 const SHAPES = {
-  disc: (seat) => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), seat !== null && EMBLEMS[seat % SEAT_STYLES]()],
+  disc: (seat) => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), seat !== null && EMBLEMS[styleOf(seat)]()],
   crown: () => [svg("circle.body", { cx: 50, cy: 50, r: 41 }), svg("path.crown", { d: "M30 66 25 37 39 49 50 29 61 49 75 37 70 66Z" })],
   cross: () => svg("path.stroke", { d: "M27 27 73 73M73 27 27 73" }),
   ring: () => svg("circle.stroke", { cx: 50, cy: 50, r: 26 }),

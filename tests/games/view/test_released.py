@@ -31,9 +31,10 @@ def test_the_wire_has_the_same_view(case):
 
 
 @each_case
-def test_the_terminal_has_the_same_text_except_that_a_seat_is_a_letter(case):
+def test_the_terminal_has_the_same_text_except_for_seats_letters_and_marks(case):
     text = drawn(states_of(case)[-1])
     if case["game"].endswith("fenced=false"):
-        assert text == case["text"].replace("12  1  2", "12  X  O") + "\nX Player 1: 1\nO Player 2: none"
+        board = case["text"].replace("12  1  2", "12  X  O").replace("ab ", "ab+")
+        assert text == board + "\nX Player 1: 1\nO Player 2: none\n+ in check"
     elif not case["game"].endswith("fences.py"):  # whose edges that release did not draw
         assert text == case["text"]

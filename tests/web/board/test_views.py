@@ -116,3 +116,12 @@ async def test_a_piece_is_dropped_from_the_hand_and_a_pawn_walks_among_walls(pag
     assert await choose(page) == ["*b1"]
     await show(page, offering(View([[None] * 2, [0, None]], edges={"b1-b2": False}), "b1", "b1-b2"))
     assert await choose(page, "b1", "b1-b2") == ["b1", "b1-b2"]
+
+
+async def test_odd_seats_are_drawn_and_markup_stays_text(page):
+    markup = "<img src=x>"
+    await show(page, showing(View([[1, -1, 7], [markup, Pile(-1, 3), None]], labels={"c1": markup}, style="pits")))
+    await expect(page.locator("[data-place] .emblem")).to_have_count(3)
+    await expect(page.locator("[data-place] img")).to_have_count(0)
+    await expect(place(page, "a1")).to_have_text(markup)
+    await expect(place(page, "c1")).to_have_text(markup)
