@@ -63,6 +63,7 @@ class TournamentPairing(TypedDict):
     match: str | None
     scores: list[float] | None
     absent: list[int]  # the seats that forfeited
+    voided: bool
 
 
 class TournamentRound(TypedDict):

@@ -164,6 +164,7 @@ class Dispatch:
                 await reply.send_large(await self.ladders.resume(request.name))
             case requests.Void():
                 await self.ladders.void(request.match)
+                await self.tournaments.void(request.match)
                 self.leaderboards.forget()
                 self.stats_process.nudge()
                 reply.ok()

@@ -36,7 +36,7 @@ class Gateway:
         signed_in = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
         if signed_in.was_guest is not None:
             self.dispatch.leaderboards.forget()
-            for part in (self.registry, self.dispatch.tournaments):
+            for part in (self.dispatch.tournaments, self.registry):  # first what might begin a match for the guest
                 await part.rename(signed_in.was_guest, Identity(signed_in.identity.key), signed_in.name)
         games, ids = None, self._hosted_games.ids
         if hello.games is not None:
@@ -44,6 +44,7 @@ class Gateway:
         connection = Connection(
             socket,
             hello,
+            address=address,
             identity=signed_in.identity,
             name=signed_in.name,
             has_pass=signed_in.has_pass,

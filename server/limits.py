@@ -41,9 +41,11 @@ class Limits:
     player_stored_mib: int = 256
     player_versions: int = 500
     tournaments: int = 200  # that have not finished
+    address_tournaments: int = 10  # that have not finished, or were opened in the last hour
     player_tournaments: int = 3
     tournament_players: int = 64
     tournament_house_bots: int = 8
+    tournament_house_matches: int = 8
     reviews: int = 20
     player_reviews: int = 3
     review_plies: int = 1_000

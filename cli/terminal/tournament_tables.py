@@ -54,6 +54,8 @@ def _print_standings(console: Console, report: events.Tournament) -> None:
 def _result_text(pairing: maps.TournamentPairing) -> str:
     if pairing["scores"] is None:
         return "playing" if pairing["match"] else "waiting"
+    if pairing["voided"]:
+        return "void"
     scores = "-".join("½" if each == 0.5 else f"{each:g}" for each in pairing["scores"])
     return f"{scores} by forfeit" if pairing["absent"] else scores
 

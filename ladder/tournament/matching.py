@@ -14,13 +14,26 @@ Graph = Mapping[int, Set[int]]  # each vertex's neighbours
 
 def most_pairs(graph: Graph, vertices: Sequence[int]) -> int:
     """Return the size of a maximum matching among `vertices`."""
-    among = set(vertices)
-    graph = {vertex: among.intersection(graph[vertex]) for vertex in vertices}
-    mates: dict[int, int] = {}
-    for root in vertices:
-        if root not in mates:
-            _Tree(graph, mates, root).augment()
+    mates = _greedy_mates(graph, vertices)
+    if len(vertices) - len(mates) >= 2:
+        among = set(vertices)
+        graph = {vertex: among.intersection(graph[vertex]) for vertex in vertices}
+        for root in vertices:
+            if root not in mates:
+                _Tree(graph, mates, root).augment()
     return len(mates) // 2
+
+
+def _greedy_mates(graph: Graph, vertices: Sequence[int]) -> dict[int, int]:
+    """In a large tournament nearly any two may meet, so this leaves few trees to grow, or none."""
+    mates: dict[int, int] = {}
+    free = set(vertices)
+    while free:
+        vertex = free.pop()
+        if (mate := next(filter(graph[vertex].__contains__, free), None)) is not None:
+            free.remove(mate)
+            mates[vertex], mates[mate] = mate, vertex
+    return mates
 
 
 class _Tree:

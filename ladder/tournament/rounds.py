@@ -13,7 +13,7 @@ MOST_ABORTS = 2  # of one pairing's matches
 
 @dataclass(frozen=True)
 class Pairing:
-    """Two players who are to meet. The last three fields are never stored, since they are read from its matches."""
+    """Two players who are to meet. The last four fields are never stored, since they are read from its matches."""
 
     number: int  # it counts on through the rounds
     players: Pair
@@ -21,12 +21,15 @@ class Pairing:
     match: str | None = None  # the one that is running, or that decided it
     match_scores: tuple[float, ...] | None = None
     aborts: int = 0
+    voided: bool = False  # whether its match was, too late to be played again
 
     @property
     def scores(self) -> tuple[float, ...] | None:
         """By seat, or None until it is decided. Where the game's own faults abort match after match, it is a draw."""
         if self.absent:
             return tuple(float(seat not in self.absent) for seat in (0, 1))
+        if self.voided:
+            return 0.0, 0.0
         return self.match_scores or ((0.5, 0.5) if self.aborts >= MOST_ABORTS else None)
 
     @property
@@ -49,6 +52,13 @@ class Round:
     def find(self, player: int) -> tuple[Pairing, int] | None:
         """Return the player's pairing and seat."""
         return next(((each, each.players.index(player)) for each in self.pairings if player in each.players), None)
+
+    def with_pairing(self, pairing: Pairing) -> Self:
+        """Put it in the place of the pairing of the same number, if this round has one."""
+        if not self.pairings[0].number <= pairing.number <= self.pairings[-1].number:
+            return self
+        pairings = tuple(pairing if each.number == pairing.number else each for each in self.pairings)
+        return replace(self, pairings=pairings)
 
 
 def pairings_of(rounds: Iterable[Round]) -> Iterator[Pairing]:

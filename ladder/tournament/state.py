@@ -158,8 +158,12 @@ class Tournament:
             tournament = tournament._withdraw(pairing.players[seat])
         return tournament
 
+    def void(self, pairing: Pairing) -> Tournament:
+        """Take away its match's result. In the present round it is played again, and in any other nobody scores."""
+        if self.status == "running" and pairing.number >= self.rounds[-1].pairings[0].number:
+            return self.with_pairing(replace(pairing, match=None, match_scores=None))
+        return self.with_pairing(replace(pairing, match_scores=None, voided=True))
+
     def with_pairing(self, pairing: Pairing) -> Tournament:
-        """Put it in the place of the present round's pairing of the same number."""
-        *earlier, last = self.rounds
-        pairings = tuple(pairing if each.number == pairing.number else each for each in last.pairings)
-        return replace(self, rounds=(*earlier, replace(last, pairings=pairings)))
+        """Put it in the place of the pairing of the same number."""
+        return replace(self, rounds=tuple(each.with_pairing(pairing) for each in self.rounds))

@@ -35,6 +35,8 @@ def outcome_in(round: Round, player: int) -> Outcome:
     opponent = pairing.players[1 - seat]
     if pairing.scores is None:
         return Outcome("undecided", 0, opponent)
+    if pairing.voided:  # it counts as if neither had come
+        return Outcome("forfeit loss", 0, opponent)
     if pairing.absent:
         return Outcome("forfeit loss", 0, opponent) if seat in pairing.absent else Outcome("forfeit win", 1, opponent)
     return Outcome("played", pairing.scores[seat], opponent)

@@ -41,6 +41,7 @@ class Connection:
         socket: Socket,
         hello: Hello,
         *,
+        address: str | None,
         identity: Identity,
         name: str,
         has_pass: bool,
@@ -49,6 +50,7 @@ class Connection:
         allowance: TokenBucket,
     ) -> None:
         self.socket = socket
+        self.address = address  # that limits count against
         self.identity = identity
         self.name = name
         self.client = hello.client

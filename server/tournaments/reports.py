@@ -61,6 +61,7 @@ def _rounds(tournament: Tournament) -> list[maps.TournamentRound]:
                     "match": pairing.match,
                     "scores": None if pairing.scores is None else list(pairing.scores),
                     "absent": list(pairing.absent),
+                    "voided": pairing.voided,
                 }
                 for pairing in each.pairings
             ],

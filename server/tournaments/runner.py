@@ -7,15 +7,16 @@ committed before anyone hears of it.
 
 import asyncio
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from ...games import GameError
-from ...ladder.tournament.rounds import Pairing
+from ...ladder.tournament.rounds import Pairing, pairings_of
 from ...ladder.tournament.state import Tournament
 from ...protocol import events
 from ...protocol.codec import encode
 from ...protocol.errors import Refused
+from ...protocol.names import HOUSE_PREFIX
 from ...protocol.timecontrol import read_time
 from ...storage.background import in_background
 from ...storage.write.journal import wall_ms
@@ -44,6 +45,7 @@ class Context:
     services: Services
     registry: MatchRegistry
     hosted_games: HostedGames
+    house_matches: set[str] = field(default_factory=set)  # the ids of all tournaments' matches between house bots
 
 
 class Runner:
@@ -56,8 +58,7 @@ class Runner:
         self._time = context.services.time
         self._expires_at_ms = opened_at_ms + LIFETIME_MS
         self._lock = asyncio.Lock()
-        running = context.registry.running
-        self._referees = {each.number: running[each.match] for each in tournament.undecided if each.match in running}
+        self._referees: dict[int, Referee] = {}
         self._waiting_since_ms: dict[int, int] = {}  # by pairing, as are the referees
         self._excused_until_ms = 0  # nobody is absent before then
         self._next_round_at_ms: int | None = None
@@ -66,9 +67,12 @@ class Runner:
         self._reported: object = None  # what the report was made from
         self._has_news = False
 
-    def excuse_absence(self, for_ms: int) -> None:
-        """Give the players time to come back, since it was the server that left."""
-        self._excused_until_ms = self._time.now_ms() + for_ms
+    def take_up(self, referees: Mapping[str, Referee], wait_ms: int) -> None:
+        """Follow its matches after a restart, and give the players time to come back, since the server had left."""
+        for pairing in self.tournament.undecided:
+            if pairing.match in referees:
+                self._begin_following(pairing, referees[pairing.match])
+        self._excused_until_ms = self._time.now_ms() + wait_ms
 
     async def run(self) -> None:
         """Return once it has finished, and its followers have been told."""
@@ -92,6 +96,21 @@ class Runner:
                 raise finished()
             await self._commit(await in_background(command, self.tournament))
             await self._renew_report()
+
+    async def void(self, match_id: str) -> None:
+        """Take note that a match, which may be another tournament's or none's, has been stored as void."""
+        if self._pairing_of(match_id) is None:
+            return
+        async with self._lock:
+            if (pairing := self._pairing_of(match_id)) is not None:
+                self._referees.pop(pairing.number, None)
+                self.tournament = self.tournament.void(pairing)
+                if self.tournament.undecided:
+                    self._next_round_at_ms = None
+                await self._renew_report()
+
+    def _pairing_of(self, match_id: str) -> Pairing | None:
+        return next((each for each in pairings_of(self.tournament.rounds) if each.match == match_id), None)
 
     async def _commit(self, after: Tournament) -> None:
         if after != self.tournament:
@@ -130,6 +149,8 @@ class Runner:
         """Begin the match once both players can take their seats, so that no clock runs for one who is not there."""
         if withdrawn := tuple(seat for seat in (0, 1) if self.tournament.players[pairing.players[seat]].withdrawn):
             return await self._commit(self.tournament.forfeit(pairing, withdrawn))
+        if self._must_spare_the_house(pairing):
+            return
         is_new = pairing.number not in self._waiting_since_ms
         is_late = self._has_waited_enough(self._waiting_since_ms.setdefault(pairing.number, self._time.now_ms()))
         if not (is_new or is_late or all(map(self._able_connection, pairing.players))):
@@ -138,10 +159,30 @@ class Runner:
             return
         if all(able := list(map(self._able_connection, pairing.players))):  # anew, since one may have gone meanwhile
             del self._waiting_since_ms[pairing.number]
-            referee = self._referees[pairing.number] = self._registry.start(terms, [each for each in able if each])
-            self.tournament = self.tournament.with_pairing(replace(pairing, match=referee.match.id))
+            self._begin_following(pairing, self._registry.start(terms, [each for each in able if each]))
         elif is_late:
             await self._commit(self.tournament.forfeit(pairing, tuple(seat for seat in (0, 1) if not able[seat])))
+
+    def _is_among_the_house(self, pairing: Pairing) -> bool:
+        return all(self.tournament.players[each].key.startswith(HOUSE_PREFIX) for each in pairing.players)
+
+    def _must_spare_the_house(self, pairing: Pairing) -> bool:
+        """House bots that play each other never rest, and slow their answers to people.
+
+        Each tournament may always have one such match, so that none can hold up another.
+        """
+        running = self._context.house_matches
+        return (
+            len(running) >= self._context.services.limits.tournament_house_matches
+            and self._is_among_the_house(pairing)
+            and any(each.match.id in running for each in self._referees.values())
+        )
+
+    def _begin_following(self, pairing: Pairing, referee: Referee) -> None:
+        self._referees[pairing.number] = referee
+        self.tournament = self.tournament.with_pairing(replace(pairing, match=referee.match.id))
+        if self._is_among_the_house(pairing) and referee.match.id in self._registry.running:
+            self._context.house_matches.add(referee.match.id)
 
     async def _terms(self, pairing: Pairing) -> Terms | None:
         """Return None while the game cannot be played, as after a restart without its file."""

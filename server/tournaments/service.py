@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from ...games.errors import quoted
 from ...ladder.tournament.state import NotPossible, Player, Tournament
@@ -26,8 +26,14 @@ from .stored import document_of, read_finished, read_tournament, read_unfinished
 from .terms import settings_of
 
 _LISTED_FINISHED = 20
+_HOUR_MS = 3_600_000
 
 Command = Callable[[Tournament], Tournament]
+
+
+class _Origin(NamedTuple):
+    address: str
+    opened_at_ms: int
 
 
 class Tournaments:
@@ -38,11 +44,14 @@ class Tournaments:
         self._archive = archive
         self._runners: dict[str, Runner] = {}
         self._opening = asyncio.Lock()  # so that two requests cannot both take the last place
+        self._origins: dict[str, _Origin] = {}  # of the tournaments that count against an address, by id
+        registry.on_end.append(lambda referee: self._context.house_matches.discard(referee.match.id))
 
     async def recover(self, wait_ms: int) -> None:
         """Call it after the matches have been taken up."""
+        referees = dict(self._context.registry.running)  # as they are now, since a match may end during the reading
         for tournament_id, opened_at_ms, tournament in await self._archive.read(read_unfinished):
-            self._run(tournament_id, opened_at_ms, tournament).excuse_absence(wait_ms)
+            self._run(tournament_id, opened_at_ms, tournament).take_up(referees, wait_ms)
 
     def _run(self, tournament_id: str, opened_at_ms: int, tournament: Tournament) -> Runner:
         runner = self._runners[tournament_id] = Runner(self._context, tournament_id, opened_at_ms, tournament)
@@ -54,6 +63,11 @@ class Tournaments:
         for runner in [each for each in self._runners.values() if each.tournament.concerns(guest.key)]:
             with suppress(Refused):  # it has finished
                 await runner.change(lambda now: now.rename(guest.key, player.key, name))
+
+    async def void(self, match_id: str) -> None:
+        """Call it once the match has been stored as void."""
+        for runner in list(self._runners.values()):
+            await runner.void(match_id)
 
     async def answer(self, connection: Connection, request: requests.TournamentRequest, reply: Reply) -> None:
         match request:
@@ -72,6 +86,8 @@ class Tournaments:
             self._require_room(connection)
             tournament_id, now_ms = new_id(8), wall_ms()
             await self._context.services.journal.add_tournament(tournament_id, now_ms, document_of(tournament))
+            if connection.address is not None and not connection.trusted:
+                self._origins[tournament_id] = _Origin(connection.address, now_ms)
             return self._run(tournament_id, now_ms, tournament)
 
     def _require_room(self, connection: Connection) -> None:
@@ -83,6 +99,14 @@ class Tournaments:
             raise Refused("busy", f"a player may have {limits.player_tournaments} tournaments open; end one first")
         if len(owners) >= limits.tournaments:
             raise Refused("busy", f"this server has {limits.tournaments} tournaments open, and no room for more")
+        # Guests cost nothing, so without this one visitor could take every place, or open and end them without end.
+        since_ms = wall_ms() - _HOUR_MS
+        self._origins = {
+            key: each for key, each in self._origins.items() if key in self._runners or each.opened_at_ms > since_ms
+        }
+        if sum(each.address == connection.address for each in self._origins.values()) >= limits.address_tournaments:
+            counted = "tournaments that are unfinished or less than an hour old"
+            raise Refused("rate_limited", f"an address may have {limits.address_tournaments} {counted}")
 
     async def _listing(self) -> events.Tournaments:
         live = {each.id: each.tournament for each in reversed(self._runners.values())}

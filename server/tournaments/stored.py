@@ -12,7 +12,7 @@ from ...storage.read import tournaments
 from ...storage.rows import Document
 
 _JSON = TypeAdapter(Tournament)
-_FROM_MATCHES = {"rounds": {"__all__": {"pairings": {"__all__": {"match", "match_scores", "aborts"}}}}}
+_FROM_MATCHES = {"rounds": {"__all__": {"pairings": {"__all__": {"match", "match_scores", "aborts", "voided"}}}}}
 
 
 def document_of(tournament: Tournament) -> Document:
@@ -26,13 +26,21 @@ def read_tournament(connection: Connection, tournament_id: str) -> Tournament:
         raise Refused("not_found", "there is no such tournament")
     tournament = _JSON.validate_python(stored.document)
     pairings = list(pairings_of(tournament.rounds))
-    for number, match, is_over, scores in tournaments.played(connection, tournament_id):
+    voided = {}
+    for number, match, is_over, scores, is_void in tournaments.played(connection, tournament_id):
         pairing = pairings[number]
-        pairings[number] = pairing.with_result(match, scores) if is_over else replace(pairing, match=match)
+        if is_void:
+            voided[number] = match
+        else:
+            pairings[number] = pairing.with_result(match, scores) if is_over else replace(pairing, match=match)
     rounds = (
         replace(each, pairings=tuple(pairings[old.number] for old in each.pairings)) for each in tournament.rounds
     )
-    return replace(tournament, rounds=tuple(rounds))
+    tournament = replace(tournament, rounds=tuple(rounds))
+    for number, match in voided.items():
+        if pairings[number].is_waiting:  # nothing has replaced it
+            tournament = tournament.void(replace(pairings[number], match=match))
+    return tournament
 
 
 def read_unfinished(connection: Connection) -> list[tuple[str, int, Tournament]]:

@@ -15,6 +15,14 @@ class StoredTournament(NamedTuple):
     document: Document
 
 
+class Played(NamedTuple):
+    pairing: int  # its number
+    match: str
+    is_over: bool
+    scores: list[float] | None
+    voided: bool
+
+
 def tournament(connection: Connection, tournament_id: str) -> StoredTournament | None:
     row = connection.execute(select(tournaments).where(tournaments.c.id == tournament_id)).first()
     return None if row is None else StoredTournament(*row)
@@ -25,12 +33,9 @@ def newest(connection: Connection, finished: bool, limit: int | None = None) -> 
     return [StoredTournament(*row) for row in connection.execute(query)]
 
 
-def played(connection: Connection, tournament_id: str) -> list[tuple[int, str, bool, list[float] | None]]:
-    """For each of its matches: the number of the pairing, the id, whether it is over, and any scores.
-
-    One that was aborted comes before the match that replaced it.
-    """
-    query = select(matches.c.fixture, matches.c.id, matches.c.reason, matches.c.scores)
+def played(connection: Connection, tournament_id: str) -> list[Played]:
+    """Its matches. One that was aborted comes before the match that replaced it."""
+    query = select(matches.c.fixture, matches.c.id, matches.c.reason, matches.c.scores, matches.c.voided)
     rows = connection.execute(query.where(matches.c.tournament == tournament_id).order_by(matches.c.started_at_ms))
     in_order = sorted(rows, key=lambda row: row.reason != "aborted")
-    return [(number, match, reason is not None, scores) for number, match, reason, scores in in_order]
+    return [Played(row.fixture, row.id, row.reason is not None, row.scores, row.voided) for row in in_order]

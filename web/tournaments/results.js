@@ -48,7 +48,8 @@ export function pairingRows({ pairings, bye }, me) {
     bye !== null && h("li", { class: bye === me && "mine" }, line(plainName(bye), h("b", "1"), h("span.dim", "bye"))));
 }
 
-function resultOf({ match, scores, absent }) {
+function resultOf({ match, scores, absent, voided }) {
+  if (voided) return h("span.dim", "void");
   if (!scores) return match ? h("span.badge", "Watch") : h("span.dim", "waiting");
   return [h("b", scores.map(points).join("–")), absent.length > 0 && h("small.dim", "forfeit")];
 }

@@ -2,6 +2,7 @@ import random
 from functools import cache
 from itertools import combinations
 
+from plyhall.ladder.tournament import matching
 from plyhall.ladder.tournament.matching import most_pairs
 
 
@@ -33,3 +34,8 @@ def test_two_large_odd_groups_leave_two_unpaired():
     """A search that backtracks would try every way to pair each group."""
     graph = graph_of(62, {(a, b) for a, b in combinations(range(62), 2) if a % 2 == b % 2})
     assert most_pairs(graph, range(62)) == 30
+
+
+def test_no_tree_is_grown_where_any_two_may_meet(monkeypatch):
+    monkeypatch.delattr(matching, "_Tree")
+    assert most_pairs(graph_of(255, list(combinations(range(255), 2))), range(255)) == 127

@@ -150,3 +150,15 @@ def test_entries_have_limits():
 def test_a_pairing_whose_matches_are_aborted_twice_is_a_draw():
     once = entered(2).start().undecided[0].with_result("a", None)
     assert (once.is_waiting, once.with_result("b", None).scores) == (True, (0.5, 0.5))
+
+
+def test_a_match_that_is_voided_after_its_round_counts_as_a_forfeit_by_both():
+    tournament = played(entered(4, rounds=3).start()).next_round()
+    after = tournament.void(tournament.rounds[0].pairings[0])
+    assert after.rounds[1] == tournament.rounds[1]
+    assert [card[0][:2] for card in after.cards()] == [
+        ("forfeit loss", 0),
+        ("played", 1),
+        ("forfeit loss", 0),
+        ("played", 0),
+    ]

@@ -1,10 +1,16 @@
+import asyncio
+from ipaddress import ip_network
+
 import pytest
 
 from plyhall.games.catalog import add_game
 from plyhall.protocol.passes import make_pass
 from plyhall.server.app import run_server
 from plyhall.server.limits import Limits
+from plyhall.server.play.registry import MatchRegistry
 from plyhall.server.settings import Settings
+from plyhall.server.tournaments.stored import read_unfinished
+from plyhall.storage.read.archive import Archive
 from tests.support.tournaments import TERMS, finished, open_tournament, report_when
 from tests.support.usergames import write_game
 from tests.support.wire import Wire, record, start_match
@@ -30,7 +36,13 @@ async def test_a_follower_sees_a_round_robin_through_and_its_matches_are_never_f
         assert (await ada.ask(request, match=match, ply=1, to=0))["code"] == "unauthorized"
     await bot.ask("resign", match=match)
     report = await watcher.expect("tournament", status="finished")
-    assert only_pairing(report) == {"players": ["Ada", "bot"], "match": match, "scores": [1, 0], "absent": []}
+    assert only_pairing(report) == {
+        "players": ["Ada", "bot"],
+        "match": match,
+        "scores": [1, 0],
+        "absent": [],
+        "voided": False,
+    }
     assert [(row["name"], row["points"], row["wins"]) for row in report["standings"]] == [("Ada", 1, 1), ("bot", 0, 0)]
     assert (await record(server.url, match))["scores"] == [1, 0]
     assert [(each["tournament"], each["status"]) for each in (await ada.ask("tournaments"))["tournaments"]] == [
@@ -51,8 +63,8 @@ async def test_those_who_are_away_or_never_move_forfeit_and_are_withdrawn(join):
         idle, cup, lambda report: all(each["scores"] for each in report["rounds"][0]["pairings"])
     )
     assert report["rounds"][0]["pairings"] == [
-        {"players": ["idle", "waits"], "match": None, "scores": [0, 1], "absent": [0]},
-        {"players": ["also waits", "away"], "match": None, "scores": [1, 0], "absent": [1]},
+        {"players": ["idle", "waits"], "match": None, "scores": [0, 1], "absent": [0], "voided": False},
+        {"players": ["also waits", "away"], "match": None, "scores": [1, 0], "absent": [1], "voided": False},
     ]
     assert {row["name"] for row in report["standings"] if row["withdrawn"]} == {"idle", "away"}
     back = await idle.ask("join_tournament", tournament=cup)
@@ -164,3 +176,115 @@ async def test_without_its_game_it_waits_and_can_be_ended(database):
         assert game.id in (await report_when(ada, cup, lambda report: "trouble" in report))["trouble"]
         await ada.ask("end_tournament", tournament=cup)
         await report_when(ada, cup, finished)
+
+
+async def test_a_match_that_ends_while_its_tournament_is_being_read_is_noticed(database, monkeypatch):
+    async with run_server(Settings(database, port=0)) as server:
+        ada, bo = await Wire.join(server.url, "Ada"), await Wire.join(server.url, "Bo")
+        cup = await open_tournament(ada, [ada, bo], rounds=1)
+        await ada.ask("start_tournament", tournament=cup)
+        first = (await ada.expect("state"))["match"]
+    read, recover, registries = Archive.read, MatchRegistry.recover, []
+
+    async def recover_and_note(registry, *arguments, **options):
+        registries.append(registry)
+        await recover(registry, *arguments, **options)
+
+    async def read_and_then_abort(archive, query, *arguments):
+        found = await read(archive, query, *arguments)
+        if query is read_unfinished:
+            await registries[0].running[first].abort("a test")
+        return found
+
+    monkeypatch.setattr(MatchRegistry, "recover", recover_and_note)
+    monkeypatch.setattr(Archive, "read", read_and_then_abort)
+    async with run_server(Settings(database, port=0)) as server:
+        report = await report_when(await Wire.join(server.url), cup, lambda now: only_pairing(now)["match"] != first)
+        assert "trouble" not in report
+
+
+async def test_no_match_begins_for_a_guest_who_is_taking_a_name(join, monkeypatch):
+    guest, bot, other = await join(), await join("bot", bot=True), await join("other")
+    elsewhere, rename = await start_match(other, bot), MatchRegistry.rename
+    cup = await open_tournament(guest, [guest, bot])
+    await guest.ask("start_tournament", tournament=cup)
+
+    async def rename_and_then_free_the_bot(*arguments):
+        await rename(*arguments)
+        await other.ask("resign", match=elsewhere)
+        await asyncio.sleep(0.6)  # for the tournament's next step
+
+    monkeypatch.setattr(MatchRegistry, "rename", rename_and_then_free_the_bot)
+    await join("Ada", guest_token=guest.welcome["token"])
+    assert (await bot.expect("state", tournament=cup))["players"] == ["Ada", "bot"]
+
+
+async def resigned(player, cup):
+    match = (await player.expect("state", tournament=cup))["match"]
+    await player.ask("resign", match=match)
+    return match
+
+
+def points(report):
+    return {row["name"]: (row["points"], row["wins"]) for row in report["standings"]}
+
+
+async def test_a_voided_match_is_played_again_in_the_present_round_and_later_counts_for_nobody(either):
+    async with run_server(Settings(either, port=0)) as server:
+        ada, bo = await Wire.join(server.url, "Ada"), await Wire.join(server.url, "Bo")
+        organiser = await Wire.join(server.url, admin_token=server.admin_token)
+        cup = await open_tournament(ada, [ada, bo], rounds=2, pause_s=600)
+        await ada.ask("start_tournament", tournament=cup)
+        first = await resigned(ada, cup)
+        await report_when(ada, cup, lambda report: "next_round_ms" in report)
+        await organiser.ask("void", match=first)
+        second = (await ada.expect("state", tournament=cup))["match"]
+        report = await ada.ask("tournament", tournament=cup)
+        assert (points(report), "next_round_ms" in report) == ({"Ada": (0, 0), "Bo": (0, 0)}, False)
+        await bo.ask("resign", match=second)
+    async with run_server(Settings(either, port=0)) as server:
+        organiser = await Wire.join(server.url, admin_token=server.admin_token)
+        report = await organiser.ask("end_tournament", tournament=cup)
+        assert (report["status"], points(report)) == ("finished", {"Ada": (1, 1), "Bo": (0, 0)})
+        await organiser.ask("void", match=second)
+        live = await organiser.ask("tournament", tournament=cup)
+    async with run_server(Settings(either, port=0)) as server:
+        stored = await (await Wire.join(server.url)).ask("tournament", tournament=cup)
+    for report in (live, stored):
+        assert points(report) == {"Ada": (0, 0), "Bo": (0, 0)}
+        assert [only_pairing(report)[key] for key in ("match", "scores", "voided")] == [second, [0, 0], True]
+
+
+async def test_an_address_cannot_get_round_the_limit_by_new_guests_or_by_ending_its_tournaments(database):
+    async def open_from(address):
+        guest = await Wire.open(server.url, additional_headers={"X-Forwarded-For": address})
+        await guest.ask("hello", protocol=1)
+        return guest, await guest.ask("open_tournament", **TERMS)
+
+    settings = Settings(database, port=0, limits=Limits(address_tournaments=2), proxies=(ip_network("127.0.0.1"),))
+    async with run_server(settings) as server:
+        guest, opened = await open_from("192.0.2.1")
+        await guest.ask("end_tournament", tournament=opened["tournament"])
+        answers = [(await open_from(each))[1] for each in ("192.0.2.1", "192.0.2.1", "192.0.2.2")]
+        assert [each.get("code") for each in answers] == [None, "rate_limited", None]
+
+
+async def test_matches_between_house_bots_take_turns_but_every_tournament_has_one(database):
+    def begun(report):
+        return [each["match"] for each in report["rounds"][0]["pairings"] if each["match"]]
+
+    async with run_server(Settings(database, port=0, limits=Limits(tournament_house_matches=1))) as server:
+        ada, cups = await Wire.join(server.url, "Ada"), []
+        names = [f"house-{number}" for number in range(1, 5)]
+        house = [
+            await Wire.join(server.url, name, token=make_pass(server.admin_token, name), bot=True, capacity=9)
+            for name in names
+        ]
+        for _ in range(2):
+            cups.append(cup := await open_tournament(ada))
+            for name in names:
+                await ada.ask("join_tournament", tournament=cup, name=name)
+            await ada.ask("start_tournament", tournament=cup)
+        assert [len(begun(await report_when(ada, cup, begun))) for cup in cups] == [1, 1]
+        await resigned(house[0], cups[0])
+        await report_when(ada, cups[0], lambda report: len(begun(report)) == 2)
