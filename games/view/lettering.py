@@ -52,7 +52,7 @@ class Lettering:
             return [("(", None), *(stack or [("   ", None)]), (")", None)]
         if not stack:
             return [({"gap": " ", "star": "*"}.get(square, "."), None)]
-        before, after = {"gap": "()", "star": "**"}.get(square, ("", ""))
+        before, after = {"gap": ("(", ")"), "star": ("*", "*")}.get(square, ("", ""))
         return [(before, None), *stack, (after, None)] if before else stack
 
     def key(self, seat: int) -> str:

@@ -70,7 +70,7 @@ class Runner:
     def take_up(self, referees: Mapping[str, Referee], wait_ms: int) -> None:
         """Follow its matches after a restart, and give the players time to come back, since the server had left."""
         for pairing in self.tournament.undecided:
-            if pairing.match in referees:
+            if pairing.match is not None and pairing.match in referees:
                 self._begin_following(pairing, referees[pairing.match])
         self._excused_until_ms = self._time.now_ms() + wait_ms
 
