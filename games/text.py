@@ -3,8 +3,6 @@
 import json
 import re
 
-import chardetng_py
-
 # Controls, the marks that end a line or reorder the text around them, and halves of surrogate pairs.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,6 +23,8 @@ def unicode_form(data: bytes) -> str:
 
 def encoding_of(data: bytes) -> str:
     """Return the likeliest encoding that fits, or else Windows-1252. The detector, Firefox's, knows no UTF-16."""
+    import chardetng_py  # only now, since the build imports this module before any dependency is installed
+
     if (form := unicode_form(data)) != "utf-8":
         return form
     guess = chardetng_py.detect(_CHESS_SIGNS.sub(b" ", data), allow_utf8=True, tld=_WESTERN)
