@@ -96,7 +96,9 @@ class LiveMatches:
             self._drop(event.match)
             self._ended[event.match] = None
         elif isinstance(event, FeedState):
-            if known is not None and event.takebacks != known.takebacks:
+            if known is not None and event.takebacks < known.takebacks:
+                return None
+            if known is not None and event.takebacks > known.takebacks:
                 known = None  # its plies are another line's
             if known is None or event.ply >= known.ply:
                 self.running[event.match] = event  # at the same ply, for its clocks

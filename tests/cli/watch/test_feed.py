@@ -43,6 +43,13 @@ def test_a_gap_waits_for_the_state_and_repeats_are_silent():
     assert matches.receive("matches/m/state", b"") is None
 
 
+def test_a_takeback_is_followed_and_a_repeat_from_before_it_is_silent():
+    matches = LiveMatches()
+    feed = [state("123"), state("1", takebacks=1), state("123"), moved(2, "7")]
+    assert [news.ply for fields in feed if (news := hear(matches, fields))] == [3, 1, 2]
+    assert matches.running["m"].moves == ["1", "7"]
+
+
 def test_a_match_that_ended_unheard_is_gone_but_not_while_its_server_is_offline():
     matches = LiveMatches()
     hear(matches, state("1"))

@@ -63,6 +63,21 @@ async def test_a_match_is_published_in_order_with_its_plies_and_no_secret(mosqui
     assert "ambush" not in str(events)
 
 
+async def test_a_takeback_is_published_and_is_in_the_retained_state(mosquitto, port, settings):
+    mosquitto()
+    async with subscribed(port, "plyhall/matches/+") as receive, run_server(settings) as server:
+        match, players = await two_players(server)
+        await play(match, players, "12")
+        for each in players:
+            await each.ask("takeback", match=match, to=1)
+        events = [msgpack.unpackb(await receive()) for _ in range(4)]
+        assert [(each["ply"], each.get("takebacks")) for each in events] == [(0, None), (1, None), (2, None), (1, 1)]
+        async with subscribed(port, STATES) as receive_state:
+            while "takebacks" not in (state := msgpack.unpackb(await receive_state())):
+                pass
+        assert state["moves"] == ["1"]
+
+
 async def test_the_retained_state_catches_up_and_is_cleared_after_the_end(mosquitto, port, settings):
     mosquitto()
     async with run_server(settings) as server:
