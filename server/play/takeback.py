@@ -31,6 +31,8 @@ class Takebacks:
         if self.offer is not None and self.offer.to == to:
             self.offer = TakebackOffer(by=self.offer.by, to=to, agreed=sorted({*self.offer.agreed, seat}))
             return self.offer
+        if to == match.ply:  # as when a request that was granted is sent again
+            raise Refused("stale_ply", f"the match is at ply {to} already")
         if to in range(len(match.terms.opening)):
             raise Refused("stale_ply", "a move that was given at the start cannot be taken back")
         own = [ply for ply, mover in enumerate(match.movers, len(match.terms.opening)) if mover == seat]

@@ -83,7 +83,7 @@ async def test_a_position_at_a_roll_gives_the_probabilities(hosting):
 
 
 async def test_messages_of_a_game_without_chance_have_no_new_key(server, join):
-    ann, bob = await join("ann"), await join("bob")
+    ann, bob = await join("ann"), await join("bob", bot=True)
     match = await start_match(ann, bob)
     await ann.ask("move", match=match, ply=0, move="4")
     turn = {"type", "match", "ply", "turn", "legal", "clocks_ms", "ticking"}
@@ -91,7 +91,8 @@ async def test_messages_of_a_game_without_chance_have_no_new_key(server, join):
     terms = {"game", "players", "seat", "time", "start", "moves", "draw_offers", "may_abort", "rated"}
     state = turn | terms | {"scores", "utilities", "reason", "detail", "at_fault"}
     assert (await bob.ask("watch", match=match)).keys() == state | {"re"}
-    assert (await join("bob")).welcome["matches"][0].keys() == state | {"re", "notice", "view", "written", "movers"}
+    in_a_welcome = {"re", "notice", "view", "written", "movers"}
+    assert (await join("ann")).welcome["matches"][0].keys() == state | in_a_welcome | {"may_take_back"}
     for stored in (await record(server.url, match), (await ann.ask("record", match=match))["record"]):
         assert stored["plies"][0].keys() == {"think_ms", "lag_ms", "clock_ms", "comment", "info"}
 
@@ -199,7 +200,7 @@ async def test_resigning_after_the_first_roll_is_a_rated_loss(hosting, either):
 
 @pytest.mark.parametrize(("arrives", "reason"), [(True, "abandoned"), (False, "aborted")])
 async def test_only_an_invited_player_who_never_came_may_walk_away_from_a_roll(hosting, monkeypatch, arrives, reason):
-    monkeypatch.setattr("plyhall.server.play.referee.LONG_ABSENCE_MS", 300)
+    monkeypatch.setattr("plyhall.server.play.attendance.LONG_ABSENCE_MS", 300)
     time = {"move_ms": 1000}
     async with hosting() as (server, ann, _):
         friend = await Wire.join(server.url, "friend")

@@ -64,8 +64,8 @@ async def test_a_bot_agrees_unasked_and_a_move_that_it_chose_before_is_not_playe
     ann, bot = await join("ann"), await join("bot", bot=True, takebacks=True)
     match = await start_match(ann, bot)
     await play(match, [ann], "1")
-    for _ in range(2):  # as after a broken link
-        await ann.ask("takeback", match=match, to=0)
+    await ann.ask("takeback", match=match, to=0)
+    assert "at ply 0 already" in (await ann.ask("takeback", match=match, to=0))["message"]  # as after a broken link
     await play(match, [ann], "7")
     assert (await bot.ask("move", match=match, ply=1, move="1", takebacks=0))["code"] == "stale_ply"
     assert (await bot.ask("move", match=match, ply=1, move="7", takebacks=1))["type"] == "ok"
