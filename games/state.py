@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from .errors import BadPosition, BreachOfContract, IllegalMove, quoted
 from .keys import fields_text
-from .view import View, sketch
+from .view.model import View
+from .view.sketch import sketch
 
 MOST_SEATS = 8
 
