@@ -68,8 +68,8 @@ async def test_a_takeback_is_published_and_is_in_the_retained_state(mosquitto, p
     async with subscribed(port, "plyhall/matches/+") as receive, run_server(settings) as server:
         match, players = await two_players(server)
         await play(match, players, "12")
-        for each in players:
-            await each.ask("takeback", match=match, to=1)
+        for each in reversed(players):
+            assert (await each.ask("takeback", match=match, to=1))["type"] == "ok"
         events = [msgpack.unpackb(await receive()) for _ in range(4)]
         assert [(each["ply"], each.get("takebacks")) for each in events] == [(0, None), (1, None), (2, None), (1, 1)]
         async with subscribed(port, STATES) as receive_state:
