@@ -57,7 +57,7 @@ async def test_a_student_who_follows_the_refusal_can_use_every_command_that_read
 
 
 def test_every_command_that_a_student_may_point_at_a_server_takes_a_name_and_a_token():
-    for name in COMMANDS.keys() - {"admin", "ladder"}:
+    for name in COMMANDS.keys() - {"admin", "ladder", "worker"}:
         command = typer.main.get_command(_build(name)).commands[name]
         flags = {flag for each in command.params for flag in each.opts}
         assert "--server" not in flags or {"--name", "--token"} <= flags, name

@@ -31,8 +31,10 @@ WILD = {
     int: [-1, 7, 100, 20_000, 2**31, 2**53 - 1, 2**63 - 1, 2**64 - 1, -(2**63)],
     float: [-1.0, -0.0, 5e-324, 1e-9, 1.0, 1e39, 1e308, -1e308, float("inf"), float("nan")],
     bool: [False, True],
+    bytes: [b"", b"\0", b"PK\3\4", b"\xff" * 1000],
 }
 PLAUSIBLE = {str: ["one", "two", "Cup"], int: [0, 1, 1, 2], float: [0.0, 0.05, 0.3, 5.0], bool: [False, True]}
+PLAUSIBLE[bytes] = [b"x", b"xy"]
 
 
 class Inventor:
@@ -121,7 +123,7 @@ class TestOnEitherDatabase:
                 if fields["type"] == "hello":
                     answer = await (wire := await Wire.open(server.url)).ask(**fields)
                     await wire.socket.close()
-                elif fields["type"] == "take_review":  # whose answer waits for work
+                elif fields["type"] in ("take_review", "take_hint"):  # whose answers wait for work
                     await wire.send(**fields)
                     continue
                 else:

@@ -38,7 +38,7 @@ def full_collections():
 async def test_however_long_a_server_runs_it_makes_no_full_collection_that_memory_does_not_call_for(
     database, full_collections, capsys
 ):
-    work = asyncio.create_task(serving._serve(Settings(database, port=0), house_bots=False, standby=False))
+    work = asyncio.create_task(serving._serve(Settings(database, port=0), house_bots=False, standby=False, workers=0))
 
     async def is_serving():
         return "is serving" in capsys.readouterr().out
