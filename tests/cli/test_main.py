@@ -11,7 +11,7 @@ from plyhall.cli.main import COMMANDS, _build
 
 def test_the_listed_commands_are_the_modules_of_the_folder():
     modules = {module.name.removesuffix("_") for module in pkgutil.iter_modules(commands.__path__)}
-    assert modules == {*COMMANDS, "house"}
+    assert modules == {*COMMANDS, "house", "job"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)

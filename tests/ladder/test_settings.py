@@ -10,7 +10,8 @@ from tests.ladder.samples import entrants_of, settings_of
 def test_a_built_in_games_settings_are_stored_without_a_description_of_the_game():
     assert json.dumps(settings_of(conditions={"memory": "unset"}).to_json()) == (
         '{"game": "connect4", "margin_ms": 50, "time": {"move_ms": 500}, "seed": 1, "pairs": 1, "sprt": null, '
-        '"win_score": null, "most_plies": null, "public": false, "conditions": {"memory": "unset"}}'
+        '"win_score": null, "most_plies": null, "draw_score": null, "draw_plies": 12, "draw_after": 0, '
+        '"public": false, "conditions": {"memory": "unset"}}'
     )
 
 

@@ -65,18 +65,18 @@ def test_nothing_else_in_the_product_starts_a_process():
         "check_output",
         "multiprocessing",
         "ProcessPoolExecutor",
-        "system",
         "popen",
         "fork",
         "posix_spawn",
     }
     starters |= {"create_subprocess_exec", "create_subprocess_shell", "subprocess_exec", "subprocess_shell"}
+    qualified = {"subprocess.run", "os.system"}  # alone, these words have other uses
     found = set()
     for package in ("bots", "cli", "games", "ladder", "processes", "protocol", "records", "server", "storage"):
         for path in (needs.ROOT / package).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text())):
                 names = {getattr(node, field, None) for field in ("attr", "module", "name")}
-                if starters & names or (isinstance(node, ast.Attribute) and ast.unparse(node) == "subprocess.run"):
+                if starters & names or (isinstance(node, ast.Attribute) and ast.unparse(node) in qualified):
                     found.add(path.relative_to(needs.ROOT).as_posix())
     assert {each.partition("/")[0] for each in found} == {"processes"}
 

@@ -129,8 +129,8 @@ def test_a_ladder_runs_fewer_matches_at_once_for_bots_with_threads(monkeypatch, 
     monkeypatch.setattr(os, "cpu_count", lambda: 16)
     lineup = Lineup([f"search,threads={threads}", "random"], [], [], [])
     entrants = Entrants(load_game("chess"), lineup, BotRules(None, None), Path())
-    assert _concurrency(None, entrants) == matches
-    assert _concurrency(5, entrants) == 5
+    assert _concurrency(None, entrants, entrants.cores_for_a_match()) == matches
+    assert _concurrency(5, entrants, entrants.cores_for_a_match()) == 5
 
 
 @pytest.mark.slow

@@ -19,8 +19,8 @@ OTHERS = needs.ROOT / "tests/games/native/games"
 
 
 def inputs_of(name):
-    path = needs.ROOT / "examples" / name
-    start, rng, states = add_game(str(path if path.exists() else OTHERS / name)).start(), random.Random(0), []
+    path = OTHERS / name if (OTHERS / name).exists() else needs.ROOT / "examples" / name
+    start, rng, states = add_game(str(path)).start(), random.Random(0), []
     while len(states) < 600:
         states += playout(start, rng)[:-1]
     return find_inputs(states)

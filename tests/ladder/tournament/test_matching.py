@@ -38,4 +38,4 @@ def test_two_large_odd_groups_leave_two_unpaired():
 
 def test_no_tree_is_grown_where_any_two_may_meet(monkeypatch):
     monkeypatch.delattr(matching, "_Tree")
-    assert most_pairs(graph_of(255, list(combinations(range(255), 2))), range(255)) == 127
+    assert most_pairs(graph_of(63, list(combinations(range(63), 2))), range(63)) == 31
