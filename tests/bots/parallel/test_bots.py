@@ -109,11 +109,11 @@ def test_the_followers_simulations_count_for_the_moves():
     theirs = []
 
     def has_heard(_):
-        theirs[:] = [sum(each.tallies[::4]) for each in chooser._team.findings().values()]
-        return sum(theirs) > 500
+        theirs.append(sum(sum(each.tallies[::4]) for each in chooser._team.findings().values()))
+        return len(theirs) > 100 and theirs[-1] > 500  # the follower may be first, so let the leader search too
 
     report = chooser.search(*turn_in(load_game("connect4"), ["4", "4"]), stop=has_heard)
-    assert sum(each.visits for each in report.candidates) == report.simulations > sum(theirs) > 500
+    assert sum(each.visits for each in report.candidates) == report.simulations > theirs[-1] > 500
 
 
 @pytest.mark.slow
