@@ -105,8 +105,8 @@ def test_no_process_of_a_ladder_runs_the_file_with_the_organisers_rights():
 
 def test_play_shows_the_authors_traceback():
     write_game(FAILS_AT_FOUR)
-    done = failing("play", "sticks.py", input="3\n")
-    assert "Aborted: while house-3 was thinking" in done.stdout
+    done = failing("play", "sticks.py", "--against=house-5", input="3\n")  # a weaker bot may move with no search
+    assert "Aborted: while house-5 was thinking" in done.stdout
     assert "1 / (left - 4)" in done.stderr
 
 
