@@ -9,8 +9,9 @@ SLOW_AT_FIRST = """
     left: int = 60
     def moves(self):
         import time
-        if self.left > 50:
+        if self.left >= 50:  # so that a search from the tenth is slow too
             time.sleep(0.01)
+        if self.left > 50:
             return ["0" * zeros + "1" for zeros in range(150)]
         return ["1"] if self.left else []
     def evaluate(self, seat):
