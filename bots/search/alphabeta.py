@@ -65,7 +65,7 @@ class Search(TreeSearch):
 
         Each move that raises `alpha` becomes `best_move`, which is thus good even after a stop.
         """
-        self.root_depth = min(depth, scores.MOST_PLIES)
+        self.root_depth, self.stopped = min(depth, scores.MOST_PLIES), False
         guesses = self.guesses
         if self.team is not None:
             self.team.ask(Question(self.root_depth, alpha, beta, self.best_move & 0xFFFF, self.table.age))
@@ -89,8 +89,7 @@ class Search(TreeSearch):
     def _node(self, depth: int, alpha: int, beta: int, ply: int) -> int:
         position = self.position
         if self.nodes >= self.next_poll or (position.may_be_slow and position.overdue()):
-            if not self.overtaken:  # a poll would let it go on before it is back at that level
-                self._poll()
+            self._poll()
             if self.stopped:
                 return 0
         self.nodes += 1

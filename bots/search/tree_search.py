@@ -33,9 +33,11 @@ class TreeSearch:
         raise NotImplementedError
 
     def _poll(self) -> None:
-        more = self.poll(self.nodes)
-        self.stopped = more == 0
-        self.next_poll = self.nodes + more
+        """A stop is final, although a node may yet be entered on the way back to the root, as for a re-search."""
+        if not self.stopped:
+            more = self.poll(self.nodes)
+            self.stopped = more == 0
+            self.next_poll = self.nodes + more
 
     def _list_for(self, ply: int) -> MoveList:
         if ply >= len(self.lists):
