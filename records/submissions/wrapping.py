@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from ...games.text import decode_text
 from .downloads import read_download_name
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|requirements)\b.*|.*\.(md|pdf|docx?|odt)", re.IGNORECASE)
@@ -27,4 +28,11 @@ def wrapping_for(folder: Path) -> str:
 
 
 def _may_be_wrapping(folder: Path) -> bool:
-    return not (read_download_name(folder.name) or (folder / "__init__.py").exists())
+    return not (read_download_name(folder.name) or _is_package(folder))
+
+
+def _is_package(folder: Path) -> bool:
+    """An `__init__.py` alone does not show it, since editors make those unasked. Its files must import it by name."""
+    imports_it = re.compile(rf"\b(from|import) +{re.escape(folder.name)}\b")
+    files = filter(Path.is_file, folder.rglob("*.py")) if (folder / "__init__.py").exists() else ()
+    return any(imports_it.search(decode_text(each.read_bytes())) for each in files)

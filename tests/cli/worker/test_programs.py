@@ -16,6 +16,15 @@ def test_a_submission_is_found_inside_its_wrapping_and_kept_from_its_neighbours(
 
 
 @pytest.mark.parametrize(
+    ("imports", "runs_in"),
+    [("import tables", "hw"), ("from hw import tables", ""), ("import hw.tables", ""), ("import hwm", "hw")],
+)
+def test_a_folder_with_an_init_file_runs_from_its_parent_only_if_it_is_imported_by_name(tmp_path, imports, runs_in):
+    write({"files/hw/__init__.py": "", "files/hw/bot.py": f"{imports}\n{BOT}", "files/hw/tables.py": ""})
+    assert parse_bot(bot_text(".", tmp_path / "files")).folder == tmp_path / "files" / runs_in
+
+
+@pytest.mark.parametrize(
     ("named", "files"),
     [
         ("better.py", {"better.py": "import bot\n" + BOT, "bot.py": BOT}),
