@@ -8,4 +8,4 @@ from plyhall.protocol.requests import AnyRequest
 
 def test_the_benchmark_of_costly_requests_has_a_case_for_every_request():
     types = {kind.model_fields["type"].default for kind in get_args(AnyRequest)}
-    assert types - {case.partition(",")[0] for case in guest.cases()} == set()
+    assert types - guest.types_tried() == set()

@@ -214,19 +214,22 @@ async def _tournament(_, guest, friend):
 _ROUNDS = {
     "hello": _hello,
     "challenge": _challenge,
-    "cancel": _challenge,
     "decline": _decline,
     "accept": _accept,
     "invitation": _invitation,
     "takeback": _takeback,
     "tournament": _tournament,
-    **dict.fromkeys((f"{step}_tournament" for step in ("open", "join", "start", "leave", "end")), _tournament),
     "HTTP record": _http,
 }
+_TYPES_WITHIN_ROUNDS = {"cancel", *(f"{step}_tournament" for step in ("open", "join", "start", "leave", "end"))}
 
 
 def cases():
     return [*_single_requests(), *_ROUNDS]
+
+
+def types_tried():
+    return {case.partition(",")[0] for case in cases()} | _TYPES_WITHIN_ROUNDS
 
 
 async def repeat(port, case, seconds):
