@@ -1,13 +1,12 @@
 """The terms on which a ladder is played, which must stay the same for its matches to be comparable."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
+from .rulings import Rulings
 from .schedule import Entrant, count_groups
 from .sprt import Sprt
-
-DEFAULT_DRAW_PLIES = 12
 
 
 class BadLadder(ValueError):
@@ -26,11 +25,7 @@ class LadderSettings:
     seed: int
     pairs: int | None  # for each group of entrants; None in a standing ladder, which never ends
     sprt: Sprt | None = None
-    win_score: float | None = None
-    most_plies: int | None = None
-    draw_score: float | None = None
-    draw_plies: int = DEFAULT_DRAW_PLIES
-    draw_after: int = 0
+    rulings: Rulings = field(default_factory=Rulings)
     public: bool = False
     rules_version: str | None = None  # only of a user's game
     seats: int
@@ -53,9 +48,10 @@ class LadderSettings:
             raise BadLadder("an SPRT needs exactly two bots, a game for two rivals, and a ladder that can end")
         if (self.standing or more_may_come) and 0 < sum(each.fixed for each in entrants) < self.seats - 1:
             raise BadLadder(f"{self.game} needs at least {self.seats - 1} fixed opponents, or none")
-        if self.draw_score is not None and (self.seats != 2 or not self.rated):
+        win_score, draw_score = self.rulings.win_score, self.rulings.draw_score
+        if draw_score is not None and (self.seats != 2 or not self.rated):
             raise BadLadder(f"a draw by score needs a game for two rivals, and {self.game} is not one")
-        if self.draw_score is not None and self.win_score is not None and self.draw_score >= self.win_score:
+        if draw_score is not None and win_score is not None and draw_score >= win_score:
             raise BadLadder("the score for a draw must be less than the score for a win")
         if self.time is None and any(each.time for each in entrants):
             raise BadLadder("a bot can have a clock of its own only in a ladder that has one")
@@ -79,7 +75,8 @@ class LadderSettings:
     def to_json(self) -> dict[str, object]:
         """The stored form. A user's game is described in it, so that results can be read without the game's file."""
         left_out = ("rules_version", "seats", "rated") if self.rules_version is None else ()
-        return {name: value for name, value in asdict(self).items() if name not in left_out}
+        stored = {name: value for name, value in asdict(self).items() if name not in (*left_out, "rulings")}
+        return stored | asdict(self.rulings)
 
 
 def _in_words(value: object) -> str:

@@ -24,14 +24,6 @@ class Account:
     roster: dict[str, str] | None = None
 
 
-class StoredRulings(TypedDict, total=False):
-    win_score: float | None
-    most_plies: int | None
-    draw_score: float | None
-    draw_plies: int
-    draw_after: int
-
-
 def stored_time(time: dict[str, int] | None, times: list[dict[str, int]] | None) -> StoredTime:
     """A record's `time` and `times` share a column, since the one is the first of the other."""
     return times or time
@@ -48,7 +40,7 @@ class NewMatch:
     rules_version: str
     time: StoredTime
     margin_ms: int
-    rulings: StoredRulings
+    rulings: dict[str, object]
     rated: bool
     public: bool
     ladder_key: str | None
@@ -102,7 +94,7 @@ class StoredMatch:
     plies: Plies
     seats: tuple[Seat, ...]
     margin_ms: int
-    rulings: StoredRulings
+    rulings: dict[str, object]
     public: bool
     ladder_key: str | None
     fixture: int | None

@@ -4,10 +4,11 @@ import pytest
 
 from plyhall.cli.terminal.output import score_text
 from plyhall.games import load_game
+from plyhall.ladder.rulings import Rulings
 from plyhall.records import PlyRecord
 from plyhall.records.pgn.comments import write_comment
 from plyhall.records.playing import Seat
-from plyhall.server.play.adjudication import AGREED_PLIES, Rulings
+from plyhall.server.play.adjudication import AGREED_PLIES
 from plyhall.server.play.match import Match
 from plyhall.server.play.terms import Terms
 

@@ -17,7 +17,7 @@ from ...bots.portable import require_portable
 from ...bots.spec import BotSpec, split_options
 from ...games import Game
 from ...games.errors import quoted
-from ...ladder.settings import DEFAULT_DRAW_PLIES
+from ...ladder.rulings import Rulings
 from ...ladder.sprt import ELO_LIMITS, Sprt
 from ...protocol import constants, requests
 from ...protocol.names import LONGEST_NAME, is_name_character, is_reserved, name_key
@@ -35,7 +35,7 @@ from .shipping import portable_options
 
 _PAIRS = 10
 _PAIRS_HELP = f"Pairs for each pairing.  [default: {_PAIRS}]"
-_DRAW_PLIES_HELP = f"For how many plies they must agree.  [default: {DEFAULT_DRAW_PLIES}]"
+_DRAW_PLIES_HELP = f"For how many plies they must agree.  [default: {Rulings.draw_plies}]"
 _PAIRS_IN_A_TEST = 20_000
 _REMOTE_CONCURRENCY = 100  # where no bot runs on this machine
 _MEMORY_MIB = range(32, 10**7 + 1)

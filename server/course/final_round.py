@@ -1,6 +1,7 @@
 """Makes the request for a ladder's final round: its last versions, on the same terms, in a ladder of their own."""
 
 import zlib
+from dataclasses import asdict
 from itertools import cycle, islice
 
 from ...ladder.state import LadderState
@@ -40,11 +41,7 @@ def final_round_of(state: LadderState, request: requests.FinalRound) -> requests
         entrants=entrants,
         pairs=request.pairs,
         openings=[requests.Opening.model_validate(each) for each in given],
-        win_score=settings.win_score,
-        most_plies=settings.most_plies,
-        draw_score=settings.draw_score,
-        draw_plies=settings.draw_plies,
-        draw_after=settings.draw_after,
+        **asdict(settings.rulings),
         public=settings.public,
         conditions=settings.conditions,
         anchor=requests.Anchor(name=anchor.name, elo=anchor.elo) if anchor and has_anchor else None,

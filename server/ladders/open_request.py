@@ -9,8 +9,9 @@ from ...games import Game
 from ...games.catalog import takes_seed, with_seed
 from ...games.time_text import BadTime, read_clock
 from ...ladder.plan import Intake, Plan
+from ...ladder.rulings import Rulings
 from ...ladder.schedule import Entrant
-from ...ladder.settings import DEFAULT_DRAW_PLIES, BadLadder, LadderSettings, Mismatch
+from ...ladder.settings import BadLadder, LadderSettings, Mismatch
 from ...ladder.sprt import Sprt
 from ...ladder.standings import Anchor
 from ...ladder.state import LadderState, Opening
@@ -58,8 +59,7 @@ def settings_of(request: requests.OpenLadder, game: Game) -> LadderSettings:
         rules_version=None if game.file is None else game.rules_version,
         seats=game.seats,
         rated=game.has_rivals,
-        draw_plies=request.draw_plies or DEFAULT_DRAW_PLIES,
-        **request.model_dump(include={"win_score", "most_plies", "draw_score", "draw_after"}),
+        rulings=Rulings.among(dict(request)),
         **request.model_dump(include={"seed", "pairs", "public", "conditions"}),
     )
     if request.submissions is not None and own_clock(request.submissions.options) and request.time is None:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from ...games import load_game
 from ...ladder.plan import Plan, read_plan
 from ...ladder.ratings import load_numpy
+from ...ladder.rulings import Rulings
 from ...ladder.schedule import Fixture, Schedule, read_entrants
 from ...ladder.settings import LadderSettings
 from ...ladder.standings import Anchor, FixtureResult
@@ -47,7 +48,7 @@ def require_ladder(stored: StoredLadder | None) -> StoredLadder:
 
 def settings_in(stored: StoredLadder) -> LadderSettings:
     seats = stored.settings.get("seats") or load_game(str(stored.settings["game"])).seats
-    return _read_settings({**stored.settings, "seats": seats})
+    return _read_settings({**stored.settings, "seats": seats, "rulings": Rulings.among(stored.settings)})
 
 
 def plan_in(stored: StoredLadder) -> Plan | None:

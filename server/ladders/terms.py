@@ -8,7 +8,6 @@ from ...games.catalog import with_seed
 from ...ladder.schedule import Entrant, Fixture
 from ...ladder.state import LadderState
 from ...protocol.names import name_key
-from ..play.adjudication import Rulings
 from ..play.clock import ClockSetting
 from ..play.draws import secret_of_pair
 from ..play.terms import Beginning, Terms
@@ -29,9 +28,7 @@ def terms_of(game: Game, state: LadderState, fixture: Fixture) -> Terms:
         ladder_key=name_key(state.name),
         fixture=fixture.number,
         seed=opening.get("seed", settings.seed),
-        rulings=Rulings(
-            settings.win_score, settings.most_plies, settings.draw_score, settings.draw_plies, settings.draw_after
-        ),
+        rulings=settings.rulings,
         public=settings.public,
     )
 

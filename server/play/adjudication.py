@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from ...games import State
-from ...ladder.settings import DEFAULT_DRAW_PLIES
+from ...ladder.rulings import Rulings
 from ...records import Result
-from ...records.playing import Report
 from . import results
 
 AGREED_PLIES = 6  # for a win
@@ -16,31 +15,16 @@ AGREED_PLIES = 6  # for a win
 Verdict = int | Literal["level"] | None  # the seat with a winning lead, or that neither leads, or no clear word
 
 
-@dataclass(frozen=True)
-class Rulings:
-    """How a ladder may end a match early."""
-
-    win_score: float | None = None  # a win, once both bots have reported so large a lead for `AGREED_PLIES`
-    most_plies: int | None = None  # a draw at this length
-    draw_score: float | None = None  # a draw, once both have reported no larger a lead for `draw_plies`
-    draw_plies: int = DEFAULT_DRAW_PLIES
-    draw_after: int = 0  # the plies that a match must have before its reports count towards a draw
-
-    @property
-    def heed_scores(self) -> bool:
-        return self.win_score is not None or self.draw_score is not None
-
-    def verdict(self, seat: int, ply: int, report: Report) -> Verdict:
-        """Read the report with which one of two seats made the move at `ply`."""
-        score, bound = report.get("score"), report.get("bound")
-        if not isinstance(score, int | float):
-            return None
-        if self.win_score is not None and abs(score) >= self.win_score:
-            if bound == ("upper" if score > 0 else "lower"):
-                return None  # "at most a lead" says nothing of who leads
-            return seat if score > 0 else 1 - seat
-        is_level = self.draw_score is not None and abs(score) <= self.draw_score and bound not in ("lower", "upper")
-        return "level" if is_level and ply >= self.draw_after else None
+def _verdict(rulings: Rulings, seat: int, ply: int, report: Mapping[str, object]) -> Verdict:
+    score, bound = report.get("score"), report.get("bound")
+    if not isinstance(score, int | float):
+        return None
+    if rulings.win_score is not None and abs(score) >= rulings.win_score:
+        if bound == ("upper" if score > 0 else "lower"):
+            return None  # "at most a lead" says nothing of who leads
+        return seat if score > 0 else 1 - seat
+    is_level = rulings.draw_score is not None and abs(score) <= rulings.draw_score and bound not in ("lower", "upper")
+    return "level" if is_level and ply >= rulings.draw_after else None
 
 
 class Agreement(NamedTuple):
@@ -49,8 +33,9 @@ class Agreement(NamedTuple):
     verdict: Verdict = None
     reporters: tuple[int, ...] = ()  # the seat behind each
 
-    def adding(self, seat: int, verdict: Verdict) -> Agreement:
-        if verdict is None:
+    def adding(self, rulings: Rulings, seat: int, ply: int, report: Mapping[str, object]) -> Agreement:
+        """Take in the report with which one of two seats made the move at `ply`."""
+        if (verdict := _verdict(rulings, seat, ply, report)) is None:
             return Agreement()
         return Agreement(verdict, (*self.reporters, seat) if verdict == self.verdict else (seat,))
 

@@ -93,7 +93,7 @@ class Match(NamedTuple):
 
         `states` yields the state after each move since the opening. Raises `GameError` if the rules fail or differ.
         """
-        state, clock, rolls, history = self.state, self.clock, self.rolls, self.history
+        state, clock, rolls, history, agreement = self.state, self.clock, self.rolls, self.history, self.agreement
         movers: list[int | None] = []
         with self.terms.game.guard(IllegalMove):
             for after, ply in zip(states, plies[self.ply :], strict=True):
@@ -101,6 +101,8 @@ class Match(NamedTuple):
                     clock = clock.with_left(state.turn, ply.clock_ms)
                 if is_roll := bool(chances_of(state)):
                     rolls = with_roll(rolls, state.turn, self.ply + len(movers))
+                elif self._heeds_scores:
+                    agreement = agreement.adding(self.terms.rulings, state.turn, self.ply + len(movers), ply.info or {})
                 movers.append(None if is_roll else state.turn)
                 history, state = history.adding(after)[0], after
             legal, chances = _open_in(state)
@@ -108,7 +110,9 @@ class Match(NamedTuple):
             raise IllegalMove("the game is over, though its match was not")
         if clock is not None and result is not None and result.reason == "time" and legal:
             clock = clock.with_left(state.turn, 0)
-        line = self._replace(moves=tuple(moves), movers=tuple(movers), rolls=rolls, history=history)
+        line = self._replace(
+            moves=tuple(moves), movers=tuple(movers), rolls=rolls, history=history, agreement=agreement
+        )
         return line._replace(state=state, legal=legal, chances=chances, clock=clock, result=result)
 
     @property
@@ -242,11 +246,15 @@ class Match(NamedTuple):
         clock, left_ms = self.clock.charge(seat, None if is_free else elapsed_ms - refund_ms, ends_period)
         return clock, Ply(think_ms=elapsed_ms - refund_ms, lag_ms=refund_ms, clock_ms=left_ms, info=info)
 
+    @property
+    def _heeds_scores(self) -> bool:
+        return self.terms.rulings.heed_scores and len(self.seats) == 2
+
     def _adjudicate(self, mover: int | None, report: Report) -> Match:
         """After a ply, end the match if both bots have long agreed on how it stands, or if it has grown too long."""
         match, rulings = self, self.terms.rulings
-        if rulings.heed_scores and len(self.seats) == 2 and mover is not None:
-            match = self._replace(agreement=self.agreement.adding(mover, rulings.verdict(mover, self.ply - 1, report)))
+        if self._heeds_scores and mover is not None:
+            match = self._replace(agreement=self.agreement.adding(rulings, mover, self.ply - 1, report))
             if (result := match.agreement.result(rulings, self.state)) is not None:
                 return match._replace(result=result)
         if self.ply >= self.most_plies:

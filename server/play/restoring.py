@@ -1,14 +1,13 @@
 """Turns a new match into its stored row, and a stored match back. That plays every move, so do it in the background."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import Any, cast
 
 from ...games import GameError, UnknownGame
+from ...ladder.rulings import Rulings
 from ...storage.background import give_way
-from ...storage.rows import NewMatch, StoredMatch, StoredRulings, stored_time
+from ...storage.rows import NewMatch, StoredMatch, stored_time
 from . import replay
-from .adjudication import Rulings
 from .clock import ClockSetting
 from .hosted_games import HostedGames
 from .match import Match
@@ -32,7 +31,7 @@ def new_match_row(match: Match) -> NewMatch:
         rules_version=terms.game.rules_version,
         time=stored_time(terms.time.written() if terms.time else None, [each.written() for each in terms.odds]),
         margin_ms=terms.margin_ms,
-        rulings=cast(StoredRulings, asdict(terms.rulings)),
+        rulings=asdict(terms.rulings),
         rated=terms.rated,
         public=terms.public,
         ladder_key=terms.ladder_key,
@@ -42,13 +41,6 @@ def new_match_row(match: Match) -> NewMatch:
         start=terms.start,
         secret=terms.secret,
     )
-
-
-def _rulings(stored: StoredRulings) -> Rulings:
-    """A match that an earlier release stored may have rulings that no longer exist."""
-    known = {each.name for each in fields(Rulings)}
-    kept: dict[str, Any] = {name: value for name, value in stored.items() if name in known}
-    return Rulings(**kept)
 
 
 def take_up(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> Match | Unplayable:
@@ -89,7 +81,7 @@ def restore(stored: StoredMatch, hosted_games: HostedGames, most_plies: int) -> 
         tournament=stored.tournament,
         seed=record.seed,
         odds=tuple(map(ClockSetting.of, record.times or ())),
-        rulings=_rulings(stored.rulings),
+        rulings=Rulings.among(stored.rulings),
         public=stored.public,
         begins=Beginning.along(islice(states, record.opening + 1)),
         secret=stored.secret,

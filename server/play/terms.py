@@ -11,7 +11,7 @@ from ...games import Game, State
 from ...games.contract import chances_of
 from ...games.lines import History, end_of, states_along
 from ...games.state import repetition_of
-from .adjudication import Rulings
+from ...ladder.rulings import Rulings
 from .clock import DEFAULT_MARGIN_MS, ClockSetting
 
 Rolls = tuple[tuple[int, ...], ...]  # for each seat, the plies that were its rolls

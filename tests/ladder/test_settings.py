@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from plyhall.ladder.rulings import Rulings
 from plyhall.ladder.settings import BadLadder, Mismatch
 from plyhall.ladder.sprt import Sprt
 from tests.ladder.samples import entrants_of, settings_of
@@ -10,8 +11,8 @@ from tests.ladder.samples import entrants_of, settings_of
 def test_a_built_in_games_settings_are_stored_without_a_description_of_the_game():
     assert json.dumps(settings_of(conditions={"memory": "unset"}).to_json()) == (
         '{"game": "connect4", "margin_ms": 50, "time": {"move_ms": 500}, "seed": 1, "pairs": 1, "sprt": null, '
-        '"win_score": null, "most_plies": null, "draw_score": null, "draw_plies": 12, "draw_after": 0, '
-        '"public": false, "conditions": {"memory": "unset"}}'
+        '"public": false, "conditions": {"memory": "unset"}, '
+        '"win_score": null, "most_plies": null, "draw_score": null, "draw_plies": 12, "draw_after": 0}'
     )
 
 
@@ -55,6 +56,7 @@ def test_the_pairs_may_grow():
         ({"pairs": 1}, "pairs 2, not 1"),
         ({"pairs": None}, "pairs 2, not unset"),
         ({"time": {"move_ms": 9}}, "time move_ms=500, not move_ms=9"),
+        ({"rulings": Rulings(draw_score=5)}, "draw_score unset, not 5"),
         ({"conditions": {"memory": "64"}}, "memory unset, not 64"),
         ({"rules_version": "new"}, "other rules: the file of connect4 has changed since"),
     ],

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from plyhall.games import add_game
+from plyhall.ladder.rulings import Rulings
 from plyhall.records import PlyRecord
 from plyhall.records.playing import Seat
-from plyhall.server.play.adjudication import Rulings
 from plyhall.server.play.clock import ClockSetting
 from plyhall.server.play.draws import draw
 from plyhall.server.play.match import Match, NotAllowed, Presence

@@ -2,8 +2,9 @@
 
 import pytest
 
+from plyhall.ladder.rulings import Rulings
+from plyhall.records import PlyRecord
 from plyhall.server.play import announcements
-from plyhall.server.play.adjudication import Rulings
 from plyhall.server.play.clock import ClockSetting
 from plyhall.server.play.takeback import Takebacks
 from tests.server.play.test_match import BLITZ, EACH_MOVE, move, new
@@ -59,3 +60,10 @@ def test_a_match_is_drawn_once_both_bots_have_long_called_it_level(reports, afte
         if match.result is None:
             match = match.move(match.turn, match.ply, text, now_ms=0, info=report)
     assert (match.result and (match.ply, match.result.scores)) == (drawn_at and (drawn_at, (0.5, 0.5)))
+
+
+def test_the_count_towards_a_draw_goes_on_after_a_restart():
+    fresh, level = new(rulings=Rulings(draw_score=10, draw_plies=4)), {"score": 0}
+    states = fresh.terms.game.replay(None, "123")[1:]
+    restored = fresh.restore("123", states, [PlyRecord(info=level)] * 3, None)
+    assert restored.move(1, 3, "4", now_ms=0, info=level).result.scores == (0.5, 0.5)
