@@ -13,9 +13,10 @@ serve: build
 	@exec $(BIN)/plyhall serve $(ARGS)
 
 # The tests start many processes, and each would compile the source again where Python may not write its cache.
+# They also wait for those processes and for clocks, so it takes three at a time to keep two cores busy.
 test: .venv/dev build
 	@$(BIN)/python -m compileall -q $(FOLDERS)
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 quick:
 	@$(MAKE) --no-print-directory test ARGS='-m "not slow" $(ARGS)'
