@@ -1,6 +1,6 @@
 """Measures the steps between the skills of bots/skill.py, by matches in this process.
 
-    python -m benchmarks.levels [GAME]... [--seconds 600] [--top 30] [--results FILE]
+    python -m benchmarks.levels [GAME]... [--seconds 600] [--bottom 0] [--top 30] [--results FILE]
 
 Each skill plays the next and the next but one, and skill 0 is the bot `random`. Searches are limited by nodes alone, so
 a busy machine changes nothing. `--seconds` is the processor time for each game, and the dearer pairings get fewer
@@ -64,10 +64,10 @@ def play_pair(game, players, lower, upper, seed):
     return points
 
 
-def measure(game, pairs, seconds, top):
+def measure(game, pairs, seconds, skills):
     """Yield more pairs. A pairing that costs four times as much as another gets half as many."""
     players = [Player(game), Player(game)]
-    pairings = [(lower, upper) for lower in range(top) for upper in (lower + 1, lower + 2) if upper <= top]
+    pairings = [(lower, upper) for lower in skills for upper in (lower + 1, lower + 2) if upper in skills]
     counts, spent_s = Counter(), Counter()
     for pair in pairs:
         counts[pair["lower"], pair["upper"]] += 1
@@ -118,6 +118,7 @@ def main():
     parser = argparse.ArgumentParser(description="Measure the steps between the skills of the house bots.")
     parser.add_argument("games", nargs="*", default=builtin_names(), metavar="GAME", help="a game for two")
     parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--bottom", type=int, default=0, help="the lowest skill that plays")
     parser.add_argument("--top", type=int, default=TOP_SKILL, help="the highest skill that plays")
     parser.add_argument("--results", type=Path, default=Path("build/levels.jsonl"))
     arguments = parser.parse_args()
@@ -127,7 +128,7 @@ def main():
         earlier = [json.loads(line) for line in results]
         for game in map(add_game, arguments.games):
             pairs = [pair for pair in earlier if pair["game"] == game.id]
-            for pair in measure(game, pairs[:], arguments.seconds, arguments.top):
+            for pair in measure(game, pairs[:], arguments.seconds, range(arguments.bottom, arguments.top + 1)):
                 pairs.append(pair)
                 print(json.dumps(pair), file=results)
             if pairs:
