@@ -18,17 +18,20 @@ def run(*command, **options):
     return done
 
 
-def served(root):
-    return {path.relative_to(root) for path in root.rglob("*") if path.suffix in (".html", ".css", ".js", ".svg")}
+def data_files(root):
+    kinds = (".html", ".css", ".js", ".svg", ".h", ".bin")
+    return {path.relative_to(root) for path in root.rglob("*") if path.suffix in kinds}
 
 
 @pytest.mark.slow
 def test_with_no_c_compiler_the_wheel_is_whole_and_says_that_it_is_interpreted(tmp_path):
-    run(sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, needs.ROOT, env=os.environ | {"CC": "absent"})
+    build = [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, needs.ROOT]
+    assert "Warning" not in run(*build, env=os.environ | {"CC": "absent"}).stderr
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall("site")
     assert {path.name for path in Path("site").iterdir()} == {"plyhall", wheel.name.split("-cp")[0] + ".dist-info"}
-    assert served(Path("site/plyhall/web")) == served(needs.ROOT / "web")
+    for folder in ("web", "bots", "games"):
+        assert data_files(Path("site/plyhall", folder)) == data_files(needs.ROOT / folder)
 
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     plyhall = [sys.executable, "-m", "plyhall.cli"]
