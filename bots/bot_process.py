@@ -74,8 +74,8 @@ class BotProcess(ABC):
         return self._is_confined and self.spec.path is not None and not self.spec.ponder
 
     def _pause(self, in_match: bool) -> None:
-        """A user's bot gets no processor time while nothing is asked of it, unless it may ponder."""
-        if self._child is not None and self.spec.path is not None and not (in_match and self.spec.ponder):
+        """A confined bot gets no processor time while nothing is asked of it, unless it may ponder."""
+        if self._child is not None and not (in_match and self.spec.ponder):
             self._child.pause()
 
     async def interrupt(self) -> bool:

@@ -54,7 +54,7 @@ def private_configuration(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def short_lived_rules_processes(monkeypatch):
     """They would otherwise pile up in the tests' own process."""
-    monkeypatch.setattr("plyhall.games.remote.pool._IDLE_S", 3)
+    monkeypatch.setattr("plyhall.games.remote.pool._END_AFTER_S", 3)
 
 
 @pytest.fixture(autouse=True)

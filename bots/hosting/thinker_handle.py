@@ -90,6 +90,7 @@ class ThinkerHandle(BotProcess):
     async def ponder(self, turn: Turn) -> None:
         """The search looks at every reply, and what it leaves in its table or its tree speeds up the next."""
         if self._searches_ahead and not self._is_pondering:
+            self.child.resume()
             self.child.write(encode(replace(turn, soft_ms=None, hard_ms=None)))
             self._is_pondering = True
 
@@ -118,6 +119,7 @@ class ThinkerHandle(BotProcess):
             return Answer(random.choice(turn.legal))
         if answer is None:
             await self.prepare(fresh=True)
+            self.child.resume()
             answer = await self._best_in_time(turn)
         if answer is None:
             raise Forfeit("crashed", "its process stopped answering")

@@ -22,7 +22,7 @@ LOAD_S = 20
 MOST_PROCESSES = 8
 
 _BATCH = 256
-_IDLE_S = 600
+_PAUSE_AFTER_S, _END_AFTER_S = 1, 600  # with no request
 _TICK_S = 0.025
 _CLOSING_S = 1
 
@@ -142,7 +142,7 @@ class Lane:
         process = self._process
         assert process is not None
         try:
-            while batch := self._take_batch():
+            while batch := self._take_batch(process):
                 process.send(f"[{','.join([request.text for request in batch])}]")
                 for _ in batch:
                     began_s = time.monotonic()
@@ -157,7 +157,7 @@ class Lane:
             fault = RulesStopped(f"the rules of {self._pool.source.name} failed: {summary}", trace)
             self._fail(messages.error_line(fault), time.monotonic() - began_s)
 
-    def _take_batch(self) -> list[Request]:
+    def _take_batch(self, process: RulesProcess) -> list[Request]:
         """Wait for requests. There are none if the lane is to end."""
         pool = self._pool
         with pool.lock:
@@ -165,16 +165,20 @@ class Lane:
                 self._behind.appendleft(self._current)
             self._current, self.is_slow = None, False
             pool.put_back(self._behind)
-            while not (pool.queue and pool.first_free() is self):
-                self._busy.clear()
-                if self._has_ended or not self.wanted.wait(_IDLE_S):
-                    return []
+            self._busy.clear()
+            if not self.wanted.wait_for(self._is_wanted, _PAUSE_AFTER_S):
+                process.pause()
+            if not self.wanted.wait_for(self._is_wanted, _END_AFTER_S) or self._has_ended:
+                return []
             batch = [pool.queue.popleft() for _ in range(min(len(pool.queue), _BATCH))]
             self._current = batch[0]
             self._behind.extend(batch[1:])
             self._lines += 1
         self._busy.set()
         return batch
+
+    def _is_wanted(self) -> bool:
+        return self._has_ended or (bool(self._pool.queue) and self._pool.first_free() is self)
 
     def _next_reply(self, process: RulesProcess) -> str:
         calls = self._current.calls if self._current else 0

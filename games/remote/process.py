@@ -62,7 +62,14 @@ class RulesProcess:
         self._output = io.BufferedReader(cast(io.RawIOBase, self._process.stdout))
         threading.Thread(target=_pass_on, args=[self._process.stderr], name="rules' output", daemon=True).start()
 
+    def pause(self) -> None:
+        """Freeze it until the next `send`, so that neither it nor its guard uses the processor."""
+        if self._sandbox is not None:
+            self._sandbox.pause()
+
     def send(self, line: str) -> None:
+        if self._sandbox is not None:
+            self._sandbox.resume()
         with suppress(OSError):  # it has died, as `receive` will find
             self._input.write(line.encode() + b"\n")
             self._input.flush()

@@ -2,6 +2,7 @@
 
 The kernel asks the guard before any process or thread starts, and before any signal is sent, so those limits are exact.
 It bounds the memory of each process and the size of each file, and the guard adds those up fifty times a second.
+While the sandbox is paused, nothing in it can change, so the guard sleeps.
 """
 
 import ctypes
@@ -36,9 +37,10 @@ class Guard(threading.Thread):
         """`shared` has the descriptors of files that are memory, and take no room in the scratch folder."""
         super().__init__(name="sandbox guard", daemon=True)
         self.breach: str | None = None  # completes the sentence "Its process ..."
-        self.has_run = True  # since its use was last added up
         self.is_paused = False
-        self.is_dismissed = False
+        self._is_dismissed = False
+        self._is_needed = threading.Event()  # the group may have run since its use was last added up
+        self._is_needed.set()
         self._group = group
         self._listener = listener
         self._confinement = confinement
@@ -52,23 +54,42 @@ class Guard(threading.Thread):
         self.breach = self.breach or f"was stopped for {breach}"
         self._group.signal(signal.SIGKILL)
 
+    def pause(self) -> None:
+        self._group.signal(signal.SIGSTOP)
+        self.is_paused = True
+
+    def resume(self) -> None:
+        self.is_paused = False
+        self._is_needed.set()
+        self._group.signal(signal.SIGCONT)
+
+    def dismiss(self) -> None:
+        self._is_dismissed = True
+        self._is_needed.set()
+
     def run(self) -> None:
-        waiting, next_poll_s = select.poll(), time.monotonic() + _POLL_S
-        waiting.register(self._listener.descriptor, select.POLLIN)
         try:
-            while not self.is_dismissed:
-                for _, events in waiting.poll(1000 * max(next_poll_s - time.monotonic(), 0)):
-                    if not events & select.POLLIN:
-                        return
-                    if (call := self._listener.receive()) is not None:
-                        self._listener.answer(call, self._decide(call))
-                if time.monotonic() >= next_poll_s:
-                    self._add_up()
-                    next_poll_s = time.monotonic() + _POLL_S
+            while not self._is_dismissed and self._is_needed.wait() and self._answer_calls(_POLL_S):
+                self._is_needed.clear()  # before the test, or a `resume` between the two would be lost
+                if not self.is_paused:
+                    self._is_needed.set()
+                self._add_up()
         except Exception as error:  # nothing may run unguarded
             self.stop_for(f"a failure of its guard ({error!r})")
         finally:
             os.close(self._listener.descriptor)
+
+    def _answer_calls(self, for_s: float) -> bool:
+        """Return whether the group still has a process."""
+        waiting, until_s = select.poll(), time.monotonic() + for_s
+        waiting.register(self._listener.descriptor, select.POLLIN)
+        while (left_s := until_s - time.monotonic()) > 0:
+            for _, events in waiting.poll(1000 * left_s):
+                if not events & select.POLLIN:
+                    return False
+                if (call := self._listener.receive()) is not None:
+                    self._listener.answer(call, self._decide(call))
+        return True
 
     def _decide(self, call: Call) -> int:
         """Return the error with which the call fails, or 0."""
@@ -104,9 +125,6 @@ class Guard(threading.Thread):
         return f"{self._confinement.threads} threads" if self._threads >= self._confinement.threads else None
 
     def _add_up(self) -> None:
-        if not self.has_run:
-            return
-        self.has_run = not self.is_paused
         if hold_more_than(self._group.members(), self._confinement.memory_mib << 20):
             self.stop_for(f"using more than {self._confinement.memory_mib} MiB of memory")
         elif self._is_scratch_full():

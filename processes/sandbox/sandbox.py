@@ -161,16 +161,14 @@ class Sandbox:
     def pause(self) -> None:
         """Freeze all of its processes, and free their cores."""
         if self._group is not None and self._guard is not None:
-            self._group.signal(signal.SIGSTOP)
-            self._guard.is_paused = True
+            self._guard.pause()
         if self._lease is not None:
             self._lease.release()
 
     def resume(self) -> None:
         if self._group is not None and self._guard is not None and self._guard.is_paused:
             self._move_to_free_cores(self._group)
-            self._guard.is_paused, self._guard.has_run = False, True
-            self._group.signal(signal.SIGCONT)
+            self._guard.resume()
 
     def _move_to_free_cores(self, group: ProcessGroup) -> None:
         if self._lease is not None and (cores := self._lease.take()) != self._cores:
@@ -182,7 +180,7 @@ class Sandbox:
     def close(self) -> None:
         """Kill whatever is left in it, and delete its scratch folder."""
         if self._guard is not None:
-            self._guard.is_dismissed = True
+            self._guard.dismiss()
         if self._lease is not None:
             self._lease.release()
         self._group = None

@@ -7,6 +7,7 @@ import signal
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 from plyhall.bots.analysis.review import review
@@ -18,7 +19,7 @@ from plyhall.bots.translating.order import Order
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game
 from plyhall.games.native import cache
-from tests.support.commands import plyhall, plyhall_json
+from tests.support.commands import plyhall, plyhall_json, wait_until
 from tests.support.sandboxes import linux_only
 from tests.support.usergames import write_dice, write_game
 from tests.support.wire import Wire, record
@@ -72,16 +73,25 @@ def first_turn(game):
     return Turn("m", game.id, None, [], ["1", "2", "3"], 0)
 
 
-@pytest.mark.parametrize("cutoff_ms", [None, 5000])
-async def test_a_bot_whose_process_dies_with_a_translation_moves_and_goes_on_in_python(cutoff_ms):
+@pytest.mark.parametrize(("bot", "cutoff_ms"), [("search", None), ("search", 5000), ("mine.py", None)])
+async def test_a_bot_whose_process_dies_with_a_translation_moves_and_goes_on_in_python(bot, cutoff_ms):
+    Path("mine.py").write_text("def evaluate(state, seat): return 0\n")
     game = add_game(str(write_game()))
     turn = replace(first_turn(game), cutoff_ms=cutoff_ms)
-    async with thinker_for(game) as thinker:
+    async with thinker_for(game, f"{bot},depth=3") as thinker:
         assert (await thinker.think(turn)).info["native"]
         os.kill(thinker.child.pid, signal.SIGKILL)
         assert (await thinker.think(turn)).move in turn.legal
         await thinker.prepare(fresh=False)
         assert "native" not in (await thinker.think(turn)).info
+
+
+async def test_a_built_in_bot_that_has_loaded_a_users_game_is_paused_between_turns():
+    game = add_game(str(write_game()))
+    async with thinker_for(game) as thinker:
+        for _ in range(2):
+            wait_until(lambda: psutil.Process(thinker.child.pid).status() == psutil.STATUS_STOPPED)
+            assert (await thinker.think(first_turn(game))).info["depth"] == 3
 
 
 async def test_a_build_that_does_not_fit_is_made_again_before_the_first_turn():

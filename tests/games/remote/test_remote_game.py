@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
+import psutil
 import pytest
 
 from plyhall.bots.analysis.openings import openings
@@ -14,8 +15,9 @@ from plyhall.games.errors import RulesStopped
 from plyhall.games.remote import pool
 from plyhall.games.remote.game import add_remote_game
 from plyhall.games.view import describe
-from plyhall.processes.sandbox import why_unavailable
 from tests.support import needs
+from tests.support.commands import wait_until
+from tests.support.sandboxes import linux_only
 from tests.support.usergames import STICKS, write_game
 
 pytestmark = pytest.mark.slow
@@ -85,7 +87,7 @@ def test_none_of_the_file_runs_here_and_what_it_prints_is_no_answer(capfd):
     assert capfd.readouterr().out == ""
 
 
-@pytest.mark.skipif(why_unavailable() is not None, reason="nothing can be confined here")
+@linux_only
 def test_the_rules_read_their_own_files_and_no_others():
     for name in ("words.txt", "grades"):
         Path(name).write_text(name)
@@ -105,6 +107,15 @@ def test_an_answer_is_checked_and_bounded(more, words):
     with pytest.raises(BrokenGame, match=words):
         start.diagram()
     assert start.play("1").turn == 1
+
+
+@linux_only
+def test_idle_rules_are_paused_until_the_next_request(monkeypatch):
+    monkeypatch.setattr(pool, "_PAUSE_AFTER_S", 0.05)
+    state = add_remote_game(str(write_game("def __str__(self): return str(__import__('os').getpid())"))).start()
+    process = psutil.Process(int(str(state)))
+    wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
+    assert str(state.play("1")) == str(process.pid)
 
 
 def test_a_hang_is_stopped_where_nothing_can_be_confined(monkeypatch):

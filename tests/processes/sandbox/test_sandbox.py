@@ -1,17 +1,22 @@
 """What a confined process can and cannot do. Each attempt is bounded, and aims only at what its test has set up."""
 
+import asyncio
 import os
 import subprocess
 import sys
 import tempfile
 import textwrap
+import threading
+import time
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 
 from plyhall.processes.child import ChildProcess
 from plyhall.processes.sandbox import Confinement
+from plyhall.processes.sandbox.guard import Guard
 from tests.support.commands import alive, wait_until
 from tests.support.sandboxes import linux_only, write
 
@@ -152,6 +157,43 @@ async def test_a_readable_folder_gives_no_secret_nothing_hidden_and_nothing_that
 )
 async def test_a_broken_limit_is_named(start, source, fate):
     assert await fate_of(await start(source, memory_mib=100)) == fate
+
+
+async def test_the_guard_sleeps_during_a_pause_and_then_holds_the_limits_again(start):
+    before = set(threading.enumerate())
+    child = await start(
+        """
+        print("started"), input()
+        os.fork(), os.fork()
+        kept = b"x" * (40 << 20)
+        time.sleep(5)
+    """,
+        memory_mib=100,
+    )
+    (guard,) = (each for each in set(threading.enumerate()) - before if isinstance(each, Guard))
+    assert await child.read() == "started"
+
+    def is_asleep():
+        switches = psutil.Process(guard.native_id).num_ctx_switches
+        before = switches()
+        time.sleep(0.2)
+        return switches() == before
+
+    child.pause()
+    wait_until(is_asleep)
+    child.resume()
+    child.write("go on")
+    assert await fate_of(child) == "was stopped for using more than 100 MiB of memory"
+
+
+async def test_the_guard_of_a_paused_process_ends_with_it(start):
+    before = set(threading.enumerate())
+    child = await start("input()")
+    (guard,) = (each for each in set(threading.enumerate()) - before if isinstance(each, Guard))
+    child.pause()
+    await asyncio.sleep(0.1)
+    await child.close()
+    wait_until(lambda: not guard.is_alive())
 
 
 async def test_memory_that_forked_processes_share_counts_once(start):
