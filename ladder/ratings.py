@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 from .elo import ELO_PER_LOGIT, Z95
 
 if TYPE_CHECKING:
-    from numpy import float64
+    from numpy import float64, int64
     from numpy.typing import NDArray
 
 K = TypeVar("K", bound=Hashable)
@@ -58,27 +58,21 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
     load_numpy()
     import numpy as np
 
-    played = {(a, b): counts for (a, b), counts in results.items() if a != b and any(counts)}
+    played = [pairing for pairing, counts in results.items() if pairing[0] != pairing[1] and any(counts)]
     if not played:
         return {}
     places: dict[K, int] = {}
     # From generators, so that other threads can run meanwhile.
-    seats = np.fromiter((places.setdefault(player, len(places)) for pairing in played for player in pairing), int)
-    counted = np.fromiter((count for counts in played.values() for count in counts), float)
-    a, b = seats[::2], seats[1::2]
-    wins, draws, losses = counted.reshape(-1, 3).T
-    points, drawn = np.zeros((2, len(places), len(places)))  # [a, b] is what a has had against b
-    points[a, b] += wins + draws / 2
-    points[b, a] += losses + draws / 2
-    drawn[a, b] += draws
-    drawn[b, a] += draws
-    matches = points + points.T
-    logits, information = _most_likely(matches, points)
+    sides = np.fromiter((places.setdefault(player, len(places)) for pairing in played for player in pairing), int)
+    counts = np.fromiter((count for pairing in played for count in results[pairing]), float)
+    pairings = _Pairings(len(places), sides.reshape(-1, 2), counts.reshape(-1, 3))
+    logits, information = _most_likely(pairings)
 
     # The curvature of the likelihood gives the errors of a game with no draws. Each draw takes ¼ from the variance of
     # the points, so the covariance is the sandwich: inverse curvature, variance, inverse curvature.
-    variance = (matches * np.maximum(information - drawn / 4, 0) + _DECISIVE * information) / (matches + _DECISIVE)
-    response = np.linalg.inv(_with_prior(information))
+    observed = np.maximum(information - pairings.draws / 4, 0)
+    variance = (pairings.matches * observed + _DECISIVE * information) / (pairings.matches + _DECISIVE)
+    response = np.linalg.inv(pairings.with_prior(information))
     if anchor is not None and anchor[0] in places:
         origin = places[anchor[0]]
         elos = ELO_PER_LOGIT * (logits - logits[origin]) + anchor[1]
@@ -86,32 +80,54 @@ def fit(results: Mapping[tuple[K, K], Sequence[float]], anchor: tuple[K, float] 
     else:
         elos = ELO_PER_LOGIT * (logits - logits.mean())
         response -= response.mean(axis=0)
-    squares = np.einsum("ij,ij->i", response @ _with_prior(variance), response)
+    squares = np.einsum("ij,ij->i", response @ pairings.with_prior(variance), response)
     errors = Z95 * ELO_PER_LOGIT * np.sqrt(np.maximum(squares, 0))
     return dict(zip(places, map(Rating, elos.tolist(), errors.tolist()), strict=True))
 
 
-def _most_likely(matches: NDArray[float64], points: NDArray[float64]) -> tuple[NDArray[float64], NDArray[float64]]:
-    """Find each player's strength in logits by Newton's method, and each pairing's curvature there."""
+class _Pairings:
+    """Each two players who have met, as arrays with one item for each such pair. A player is a number."""
+
+    def __init__(self, players: int, sides: NDArray[int64], counts: NDArray[float64]) -> None:
+        """Each row has two players, and the first one's wins, draws and losses. Two may have a row in each order."""
+        import numpy as np
+
+        first, second = sides.T
+        wins, draws, losses = counts.T
+        pairs, pair_of_row = np.unique(sides.min(axis=1) * players + sides.max(axis=1), return_inverse=True)
+        self.players = players
+        self.a, self.b = np.divmod(pairs, players)
+        self.points_of_a = np.bincount(pair_of_row, np.where(first < second, wins, losses) + draws / 2)
+        self.points_of_b = np.bincount(pair_of_row, np.where(first < second, losses, wins) + draws / 2)
+        self.draws = np.bincount(pair_of_row, draws)
+        self.matches = self.points_of_a + self.points_of_b
+
+    def with_prior(self, weights: NDArray[float64]) -> NDArray[float64]:
+        """Turn a weight on each pair's difference of ratings into a matrix over the ratings, and add the prior's."""
+        import numpy as np
+
+        matrix = np.zeros((self.players, self.players))
+        matrix[self.a, self.b] = matrix[self.b, self.a] = -weights
+        np.fill_diagonal(matrix, _PRECISION - matrix.sum(axis=1))
+        return matrix
+
+
+def _most_likely(pairings: _Pairings) -> tuple[NDArray[float64], NDArray[float64]]:
+    """Find each player's strength in logits by Newton's method, and each pair's curvature there."""
     import numpy as np
 
-    logits = np.zeros(len(matches))
-    expected = np.full_like(matches, 0.5)  # a's score against b
+    a, b, players = pairings.a, pairings.b, pairings.players
+    logits = np.zeros(players)
+    share_of_a = share_of_b = np.full(len(a), 0.5)  # of the points, as the ratings expect
     for _ in range(100):
-        gradient = (points * expected.T - points.T * expected).sum(axis=1) - _PRECISION * logits
-        step = np.linalg.solve(_with_prior(matches * expected * expected.T), gradient)
-        reach = float(np.abs(np.subtract.outer(step, step))[matches > 0].max())
+        surplus = pairings.points_of_a * share_of_b - pairings.points_of_b * share_of_a  # a's, over what is expected
+        gradient = np.bincount(a, surplus, players) - np.bincount(b, surplus, players) - _PRECISION * logits
+        step = np.linalg.solve(pairings.with_prior(pairings.matches * share_of_a * share_of_b), gradient)
+        reach = float(np.abs(step[a] - step[b]).max())
         # Curvature changes by at most a factor of e per logit, so a step that is damped thus always gains.
         logits += step * (log1p(reach) / reach if reach else 1)
-        expected = np.exp(-np.logaddexp(0, -np.subtract.outer(logits, logits)))
+        lead = logits[a] - logits[b]
+        share_of_a, share_of_b = np.exp(-np.logaddexp(0, [-lead, lead]))
         if reach < 1e-6:
             break
-    return logits, matches * expected * expected.T
-
-
-def _with_prior(weights: NDArray[float64]) -> NDArray[float64]:
-    """Turn a weight on each difference of two ratings into a matrix over the ratings, and add the prior's."""
-    import numpy as np
-
-    matrix: NDArray[float64] = np.diag(weights.sum(axis=1) + _PRECISION) - weights
-    return matrix
+    return logits, pairings.matches * share_of_a * share_of_b

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from functools import cache
 
 from ...games import Game
 from ...games.catalog import without_seed
@@ -53,8 +54,9 @@ def rank(game: str, meetings: list[tuple[Seat, Seat, float, float, int]]) -> eve
     seats: dict[Player, Seat] = {}
     matches: Counter[Player] = Counter()
     results: defaultdict[tuple[Player, Player], list[int]] = defaultdict(lambda: [0] * 3)
+    player_in = cache(_player)  # one tuple for each player, and not two for each meeting
     for first, second, mine, theirs, count in meetings:
-        a, b = _player(first), _player(second)
+        a, b = player_in(first), player_in(second)
         seats[a], seats[b] = first, second
         matches[a] += count
         matches[b] += count
