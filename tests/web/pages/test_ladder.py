@@ -24,6 +24,8 @@ async def test_a_ladder_has_standings_a_cross_table_a_test_and_links_to_its_matc
     )
     await expect(page.locator(".error-bar")).to_have_count(3)
     await expect(page.locator(".cross tbody td")).to_have_count(9)
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await expect(page.get_by_role("columnheader", name="Score")).to_be_in_viewport(ratio=1)
     await page.locator(".match-list a").first.click()
     await match_id(page)
     await page.get_by_role("link", name="Ladders").click()
