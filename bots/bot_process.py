@@ -69,8 +69,8 @@ class BotProcess(ABC):
         """Begin to think on an opponent's turn, if it can and has not begun. It must be ready."""
 
     @property
-    def is_frozen_between_turns(self) -> bool:
-        """If so, it must not be prepared on its opponent's time either, or it could think while it seemed to stop."""
+    def must_wait_for_its_turn(self) -> bool:
+        """A user's bot must not be prepared on its opponent's time, or it could think while it seemed to stop."""
         return self._is_confined and self.spec.path is not None and not self.spec.ponder
 
     def _pause(self, in_match: bool) -> None:

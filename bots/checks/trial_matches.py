@@ -163,7 +163,7 @@ class Trial:
         advice = "watch clock.remaining_ms(), or yield a move early and better ones later"
         deadline, hung_s = f"with a deadline of {self._limit_ms} ms", _HUNG_S + (self._move_ms + self._limit_ms) / 1000
         for _ in range(_TRIES):
-            if not self._bot.is_frozen_between_turns:
+            if not self._bot.must_wait_for_its_turn:
                 await self._bot.prepare(fresh=False)
             started_s = time.perf_counter()
             if not self._bot.ready:  # it must first stop what it was doing, on its own clock

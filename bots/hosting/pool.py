@@ -147,7 +147,7 @@ class ThinkerPool:
 
     def after_move(self, match: str) -> None:
         """Get the match's process ready again now, on the opponent's time, if it may use that."""
-        if (slot := self._slot_of(match)) and not (slot.process.ready or slot.process.is_frozen_between_turns):
+        if (slot := self._slot_of(match)) and not (slot.process.ready or slot.process.must_wait_for_its_turn):
             self._prepare_soon(slot)
 
     def after_match(self, match: str) -> None:

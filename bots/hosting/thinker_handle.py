@@ -63,8 +63,8 @@ class ThinkerHandle(BotProcess):
             await super().prepare(fresh)
 
     @property
-    def is_frozen_between_turns(self) -> bool:
-        return super().is_frozen_between_turns and not self._is_blameless
+    def must_wait_for_its_turn(self) -> bool:
+        return super().must_wait_for_its_turn and not self._is_blameless
 
     async def greet(self) -> None:
         builds = self._builds.encoded()

@@ -29,7 +29,7 @@ _WORD_BYTES = ctypes.sizeof(ctypes.c_long)
 
 
 class Guard(threading.Thread):
-    """It is a thread, so that a sandbox never has to wait for its owner's event loop. It ends when the group has."""
+    """It is a thread, so that a sandbox never has to wait for its owner's event loop. `dismiss` ends it."""
 
     def __init__(
         self, group: ProcessGroup, listener: Listener, confinement: Confinement, scratch: Path, shared: Sequence[int]
