@@ -16,7 +16,7 @@ export async function assignmentsCard() {
     if (ladder.submissions) taking.push(ladder);
   }
   if (!taking.length) return null;
-  return h("section.card.narrow.assignments", h("h2", "Your assignments"), h("ul.rows", taking.map(assignmentRow)));
+  return h("section.card.narrow.course", h("h2", "Your assignments"), h("ul.rows", taking.map(assignmentRow)));
 }
 
 function assignmentRow({ name, game, submissions: { open, deadline_ms } }) {

@@ -159,18 +159,21 @@ async def test_a_broken_limit_is_named(start, source, fate):
     assert await fate_of(await start(source, memory_mib=100)) == fate
 
 
-async def test_the_guard_sleeps_during_a_pause_and_then_holds_the_limits_again(start):
+async def with_its_guard(starting):
     before = set(threading.enumerate())
-    child = await start(
-        """
+    child = await starting
+    (guard,) = (each for each in set(threading.enumerate()) - before if isinstance(each, Guard))
+    return child, guard
+
+
+async def test_the_guard_sleeps_during_a_pause_and_then_holds_the_limits_again(start):
+    source = """
         print("started"), input()
         os.fork(), os.fork()
         kept = b"x" * (40 << 20)
         time.sleep(5)
-    """,
-        memory_mib=100,
-    )
-    (guard,) = (each for each in set(threading.enumerate()) - before if isinstance(each, Guard))
+    """
+    child, guard = await with_its_guard(start(source, memory_mib=100))
     assert await child.read() == "started"
 
     def is_asleep():
@@ -187,9 +190,7 @@ async def test_the_guard_sleeps_during_a_pause_and_then_holds_the_limits_again(s
 
 
 async def test_the_guard_of_a_paused_process_ends_with_it(start):
-    before = set(threading.enumerate())
-    child = await start("input()")
-    (guard,) = (each for each in set(threading.enumerate()) - before if isinstance(each, Guard))
+    child, guard = await with_its_guard(start("input()"))
     child.pause()
     await asyncio.sleep(0.1)
     await child.close()
