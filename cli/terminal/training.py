@@ -41,8 +41,12 @@ class Verdict:
 
     @property
     def _stats(self) -> PairStats:
-        """One drawn pair is added, so that even a clean sweep has a finite Elo."""
-        return pair_stats([count + (index == 2) for index, count in enumerate(self.pentanomial)])
+        """One lost and one won pair are added, as in Laplace's rule of succession.
+
+        So a clean sweep has a finite Elo, and two lucky pairs among many drawn ones do not look like a sure lead.
+        """
+        lost, *others, won = self.pentanomial
+        return pair_stats([lost + 1, *others, won + 1])
 
     @property
     def is_long_enough(self) -> bool:

@@ -16,13 +16,14 @@ from tests.support.forked import run_forked
 from tests.support.usergames import ALONE, FAILS_AT_FOUR, write_game
 from tests.support.weights import trained
 
-PERFECT = """
-    def evaluate(self, seat):
-        return (1 if self.left % 4 else -1) * (1 if seat == self.turn else -1)
+# The first seat wins whatever is played, so every pair of matches is drawn.
+UNFAIR = """
+    def utility(self, seat):
+        return 1 - 2 * seat
 """
-# Far too long to search. The bots without weights are told to take the most, and whoever takes less wins.
+# Too long to search in a millisecond. Bots without weights are told to take the most, and whoever takes less wins.
 MISLED = """
-    left: int = 60
+    left: int = 32
     lead: int = 0
     def play(self, move):
         return replace(self, left=self.left - 1, lead=self.lead - int(move) * (1 - 2 * self.turn), turn=1 - self.turn)
@@ -48,7 +49,7 @@ def test_weights_that_win_become_the_default(translating):
 
 @pytest.mark.slow
 def test_weights_that_do_not_win_change_nothing_and_training_goes_on_from_them():
-    write_game(PERFECT)
+    write_game(UNFAIR)
     done = plyhall("train", "sticks.py", "--time", "1s")
     assert "run in Python" in done.stderr
     assert "nothing has changed" in done.stdout
@@ -117,7 +118,15 @@ def test_in_a_solo_game_a_bot_that_never_finishes_loses_to_one_that_pays_to():
 
 @pytest.mark.parametrize(
     ("pentanomial", "is_won"),
-    [([0, 0, 0, 0, 50], True), ([5, 0, 30, 0, 15], True), ([9, 0, 30, 0, 11], False), ([0, 0, 0, 0, 3], False)],
+    [
+        ([0, 0, 0, 0, 50], True),
+        ([0, 0, 0, 0, 5], True),
+        ([5, 0, 30, 0, 15], True),
+        ([9, 0, 30, 0, 11], False),
+        ([0, 0, 0, 0, 3], False),
+        ([0, 0, 15, 0, 2], False),
+        ([0, 0, 900, 3, 0], False),
+    ],
 )
 def test_only_a_clear_lead_in_enough_matches_is_a_win(pentanomial, is_won):
     verdict = Verdict("", 1, pentanomial)
