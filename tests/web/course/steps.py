@@ -48,6 +48,11 @@ async def says(within, text):
     await expect(within.locator(".result", has_text=text)).to_be_visible()
 
 
+async def is_whole(text):
+    """None of it is cut off."""
+    assert await text.evaluate("(element) => element.scrollWidth <= element.clientWidth")
+
+
 async def download(page, label):
     async with page.expect_download() as started:
         await button(page, label).click()

@@ -9,7 +9,7 @@ import zipfile
 
 from tests.support import needs
 from tests.support.commands import plyhall
-from tests.web.course.steps import PHONE, card, download, drop, fits, pick, printed_link, says, sign_in, write
+from tests.web.course.steps import PHONE, card, download, drop, fits, is_whole, pick, printed_link, says, sign_in, write
 from tests.web.person import button, expect
 
 GAME = needs.ROOT / "examples/noughts.py"
@@ -34,6 +34,7 @@ async def test_a_teacher_and_two_students_go_from_a_game_to_grades(serve_site):
     command = await create_ladder(teacher)
     a = await sign_in(site, links["Student A"], timezone_id="Asia/Tokyo", locale="en-GB", **PHONE)
     b = await sign_in(site, links["Student Ł"])
+    assert (await a.locator("#me", has_text="Student A").bounding_box())["width"] > 60  # enough to read the name by
     await hand_in(a, b)
     await study_a_loss(a, teacher)
     await be_late(b, teacher)
@@ -95,6 +96,7 @@ async def hand_in(a, b):
     for student in (a, b):
         await student.get_by_role("link", name="Week 1").wait_for()
         await fits(student)
+        await is_whole(student.get_by_role("link", name="Week 1").locator("small"))
         await student.get_by_role("link", name="Week 1").click()
     box = card(a, "Hand in")
     await expect(box).to_contain_text(re.compile(r"16 Jan 2099, 0?2:00 GMT\+9"))
