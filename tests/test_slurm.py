@@ -47,7 +47,7 @@ def test_sbatch_adds_workers_to_a_running_ladder_and_scancel_costs_nobody_a_matc
     server = serve("--no-house-bots")
     token = plyhall("admin", "worker-token").stdout.strip()
     # While the file `hurry` is missing, a match lasts long enough to be caught in the middle.
-    slow = bot_that(f"time.sleep(0 if os.path.exists({str(tmp_path / 'hurry')!r}) else 0.15)")
+    slow = bot_that(f"time.sleep(0 if os.path.exists({str(tmp_path / 'hurry')!r}) else 0.5)")
     write({"token": f"{token}\n", "class/a.py": slow, "class/b/bot.py": slow})
     pairs = 3 * SCANCELS
     plyhall("ladder", "connect4", "--bot=class", f"--pairs={pairs}", "--move-time=5s", "--name=cup", "--detach")

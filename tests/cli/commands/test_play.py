@@ -158,7 +158,8 @@ def test_on_a_terminal_the_board_has_colour_and_the_clock_runs_while_one_types(t
     terminal.see(r"Yellow played \d\.\nYour move")
     terminal.see(r"\x1b\[31mX", "-e")
     terminal.press("res")
-    terminal.see(r"(?s)> Red +0:58 .*: res\n")
+    shown = terminal.see(r"(?s)> Red +(\S+) .*: res\n")[1]
+    terminal.see(rf"(?s)> Red +(?!{shown})0:\d\d .*: res\n")
     terminal.press("ign", "Enter")
     terminal.see("You lost")
 

@@ -39,9 +39,9 @@ async def stored_search(url, moves):
 
 async def test_a_house_bots_search_is_stored_after_its_match_and_starts_a_fresh_bot(serve, background):
     old = serve()
-    # The clock sets the depth. The stored tree saves nodes at every depth up to 19, which takes longer than this.
+    # The clock sets the depth. The stored tree saves nodes at every depth up to 19, for which a move's share is short.
     for _ in range(5):  # on a busy machine the host may play before its thinker has answered, and then stores nothing
-        _, _, during = await first_move(old.url, "house-5", "44", time={"move_ms": 300})
+        _, _, during = await first_move(old.url, "house-5", "44", time={"base_ms": 2500, "increment_ms": 0})
         assert during is None
         if stored := await stored_search(old.url, "44"):
             break

@@ -38,11 +38,13 @@ def test_it_listens_on_loopback_keeps_its_secrets_private_and_refuses_a_second_s
 
 async def test_every_level_plays_every_game_and_every_skill_plays_one(serve):
     person = await Wire.join(serve().url)
+    clock = {"base_ms": 3000, "increment_ms": 0}  # a move takes a small part of it, so a late one is still in time
     for number, game in enumerate(builtin_names()):
         for name in [*LEVEL_BOTS, *[*HOUSE_BOTS][len(LEVEL_BOTS) + number :: len(builtin_names())]]:
-            await person.send("challenge", game=game, time={"move_ms": 300}, opponents=[name], seat=1)
+            await person.send("challenge", game=game, time=clock, opponents=[name], seat=1)
             match = (await person.expect("state", players=[name, person.welcome["name"]]))["match"]
             await person.expect("moved", match=match)
+            await person.ask("resign", match=match)
 
 
 async def test_house_bots_that_die_are_restarted_and_take_up_their_matches(serve):
@@ -92,14 +94,15 @@ async def test_a_bot_command_works_a_second_time_and_survives_kill_9_of_its_serv
 
 
 async def test_a_house_bot_does_not_lose_one_match_on_time_while_it_thinks_about_others(serve):
+    """Unless they are cut short, the other turns take over two seconds. A mate in one takes no time."""
     person = await Wire.join(serve().url)
-    await person.send("challenge", game="chess", time={"move_ms": 400}, opponents=["house-5"], seat=0)
-    quick = (await person.expect("state"))["match"]
-    for _ in range(3):
+    for _ in range(5):
         await person.send("challenge", game="chess", time=None, opponents=["house-5"], seat=1)
         await person.expect("state")
-    await person.send("move", match=quick, ply=0, move="e2e4")
-    await person.expect("moved", match=quick, ply=2)
+    terms = {"time": {"move_ms": 1500}, "moves": ["f2f3", "e7e5", "g2g4"]}
+    await person.send("challenge", game="chess", opponents=["house-5"], seat=0, **terms)
+    quick = (await person.expect("state"))["match"]
+    assert (await person.expect("ended", match=quick))["reason"] == "rules"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can kill a child when its parent dies")

@@ -1,12 +1,24 @@
 """`plyhall serve --standby`, in real processes."""
 
 import asyncio
+from pathlib import Path
 
 import pytest
 
 from plyhall.storage.location import full_text
 from tests.support.commands import free_port, plyhall, plyhall_json, wait_until
 from tests.support.kills import take_over
+
+# It makes its eighth move of the ladder only once there is a file `go`.
+WAITS = """import os, time
+def choose(state, clock):
+    with open("moves", "a") as file:
+        file.write(".")
+    while os.path.getsize("moves") == 8 and not os.path.exists("go"):
+        open("waiting", "w").close()
+        time.sleep(0.02)
+    return state.moves()[0]
+"""
 
 
 @pytest.fixture
@@ -31,13 +43,15 @@ async def test_a_takeover_under_load_loses_nothing_that_anyone_saw_and_flags_nob
 def test_a_ladder_goes_on_with_the_standby_and_counts_each_match_once(start, background, postgres):
     database = postgres.new_database()
     first, standby = start(database), start(database)
-    bots = ["--bot=random", "--bot=search,ms=10", "--pairs=4", "--move-time=5s"]
+    Path("waits.py").write_text(WAITS)
+    bots = ["--bot=waits.py,trust=on", "--bot=search,depth=4", "--pairs=4", "--move-time=1m"]
     ladder = background("ladder", "connect4", *bots, "--name=cup", "--db", database)
-    wait_until(lambda: plyhall_json("matches", "--db", database))
+    wait_until(Path("waiting").exists)
     assert "serving at" not in standby.output()
     first.discard()
+    ladder.wait_for("The server is away")
+    Path("go").touch()
     assert ladder.process.wait(60) == 0
-    assert "The server is away" in ladder.output()
     assert [each["reason"] for each in plyhall_json("matches", "--db", database)] == ["rules"] * 8
 
 

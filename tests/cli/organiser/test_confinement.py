@@ -48,22 +48,26 @@ WRITES_1_GIB = """
             for _ in range(32):
                 file.write(bytes(2**20))
 """
+# Its thread notes when it runs, and the notes must have a gap for the opponent's turn.
 PONDERS = """
-    import threading, time
-    def spin():
-        while time.process_time() < 5:
-            pass
-    used_s = None
+    import itertools, threading, time
+    ran_s, has_moved = [], False
+    def ponder():
+        for _ in range(5000):
+            time.sleep(0.001)
+            ran_s.append(time.monotonic())
     def choose(state, clock):
-        global used_s
-        if used_s is None:
-            threading.Thread(target=spin, daemon=True).start()
-            used_s = time.process_time()
+        global has_moved
+        has_moved = not has_moved
+        if has_moved:
+            ran_s[:] = [time.monotonic()]
+            threading.Thread(target=ponder, daemon=True).start()
             return state.moves()[0]
-        gained_s, used_s = time.process_time() - used_s, None
-        raise RuntimeError("it worked" if gained_s > 0.1 else "it got no time")
+        gap_s = max(later - earlier for earlier, later in itertools.pairwise(sorted([*ran_s, time.monotonic()])))
+        raise RuntimeError("it worked" if gap_s < 0.3 else "it got no time")
 """
-OPPONENT = bot_that("time.sleep(0.15)")
+# Only `ponders` makes a move after the opening's four, so only its matches wait for this.
+OPPONENT = bot_that("time.sleep(1 if len(state.history()) > 4 else 0)")
 
 
 def attempts(home, port, pid):

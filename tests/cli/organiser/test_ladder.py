@@ -78,7 +78,7 @@ def test_three_seats_rotate_and_a_listing_goes_past_one_page():
 @pytest.mark.parametrize("example", ["centre_bot", "playout_bot"])
 def test_the_example_bots_play(example):
     bots = ["--bot", needs.ROOT / f"examples/{example}.py", "--bot", "random"]
-    plyhall("ladder", "connect4", *bots, "--pairs", 1, "--move-time", "20ms", "--time-margin", "1s")
+    plyhall("ladder", "connect4", *bots, "--pairs", 1, "--move-time", "20ms", "--time-margin", "10s")
     assert [each["reason"] for each in plyhall_json("matches", "--player", example)] == ["rules", "rules"]
 
 

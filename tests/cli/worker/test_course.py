@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.support.commands import alive, free_port, plyhall, plyhall_json, wait_until
-from tests.support.sandboxes import write
+from tests.support.sandboxes import bot_that, write
 from tests.support.usergames import write_game
 
 FIRST = "def choose(state, clock):\n    return state.moves()[0]\n"
@@ -25,7 +25,6 @@ def choose(state, clock):
         ponder()
     return state.moves()[0]
 """
-SLOW = "import time\n" + FIRST.replace("    return", "    time.sleep(0.03)\n    return")
 
 
 def standings(name):
@@ -71,11 +70,13 @@ def test_from_a_game_and_a_roster_to_grades(serve):
     assert ZipFile("all.zip").read("Student B/b/main.py").decode() == HANGS
 
 
-def test_a_ladder_outlives_a_killed_server_and_a_killed_worker_and_nobody_forfeits(serve, background):
+def test_a_ladder_outlives_a_killed_server_and_a_killed_worker_and_nobody_forfeits(serve, background, tmp_path):
     server = serve("--no-house-bots", port=free_port())
     token = plyhall("admin", "worker-token").stdout.strip()
     workers = [background("worker", "--server", server.url, "--token", token, "--slots=1") for _ in range(2)]
-    write({"class/a.py": SLOW, "class/b/bot.py": SLOW})
+    # While the file `hurry` is missing, the ladder is too slow to end before both have been killed.
+    slow = bot_that(f"time.sleep(0 if os.path.exists({str(tmp_path / 'hurry')!r}) else 0.15)")
+    write({"class/a.py": slow, "class/b/bot.py": slow})
     plyhall(
         "ladder", "connect4", "--bot=class", "--against=random", "--pairs=6", "--move-time=5s", "--name=cup", "--detach"
     )
@@ -86,6 +87,7 @@ def test_a_ladder_outlives_a_killed_server_and_a_killed_worker_and_nobody_forfei
     wait_until(lambda: standings("cup")["games"] >= played + 3)
     family = workers[0].family()
     workers[0].stop(signal.SIGKILL)
+    Path("hurry").touch()
     wait_until(lambda: standings("cup")["status"] == "finished", patience_s=90)
     matches = plyhall_json("matches")
     assert {each["reason"] for each in matches} <= {"rules", "aborted"}
