@@ -48,7 +48,7 @@ def test_a_bot_that_is_edited_between_two_matches_becomes_another_entrant(backgr
         seated = ((each, each["players"].index("mine")) for each in played)
         return {(each["versions"][seat], each["moves"][2 + 3 * seat]) for each, seat in seated}
 
-    wait_until(lambda: Path("plyhall.db.server").exists() and choices())
+    ladder.wait_for(r"\d/2000")
     Path("new").write_text("def choose(state, clock):\n    return 'ahead'\n")
     Path("new").replace("mine.py")
     wait_until(lambda: len(choices()) > 1)

@@ -169,7 +169,7 @@ def test_a_standing_ladder_notices_new_and_changed_files_until_it_is_stopped(ser
     slow = "import time\n" + SOUND.replace("    return", "    time.sleep(0.02)\n    return")
     hand_in({"a.py": slow, "b.py": slow})
     ladder = background("ladder", "tictactoe", "--bot=in", "--standing", "--move-time=2s", "--name=term")
-    ladder.wait_for("To join")
+    ladder.wait_for("(?s)To join.* leads")
     wait_until(lambda: played() == {"a", "b"})
     hand_in({"a.py": slow + "# better\n", "c.py": slow})
     wait_until(lambda: played() == {"a", "a@", "b", "c"})
@@ -184,7 +184,7 @@ def test_in_a_standing_ladder_with_fixed_opponents_the_others_meet_only_those(ba
 
     bots = ["--bot=random,name=a", "--bot=random,name=b", "--against=random,name=fixed"]
     ladder = background("ladder", "tictactoe", *bots, "--standing", "--move-time=5s", "--name=term")
-    wait_until(ladder.family)
+    ladder.wait_for(" leads")
     wait_until(lambda: len(meetings()) > 1)
     assert ladder.stop() == 0
     assert meetings() == {frozenset({"a", "fixed"}), frozenset({"b", "fixed"})}
@@ -193,7 +193,7 @@ def test_in_a_standing_ladder_with_fixed_opponents_the_others_meet_only_those(ba
 def test_a_file_replaced_during_a_ladder_enters_as_a_new_version_and_names_fit_the_roster(background):
     Path("class.csv").write_text('Name\nPat O\'Name\n"Last, First"\n')
     plyhall("admin", "roster", "class.csv")
-    hand_in({f"{name}.py": SOUND for name in [*"ABCDEFG", "Last, First", "Pat O'Name"]})
+    hand_in({f"{name}.py": SOUND for name in [*"ABC", "Last, First", "Pat O'Name"]})
     ladder = background(
         "ladder", "tictactoe", "--bot=in", "--against=random", "--pairs=1", "--move-time=5s", "--name=hw"
     )
