@@ -1,13 +1,16 @@
 """Games as people write them translate unchanged, and nothing of theirs reaches the C code."""
 
 import re
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from plyhall.games import add_game
-from plyhall.games.native import comparison
+from plyhall.games.native import building, comparison
 from plyhall.games.native.building import build
+from plyhall.games.native.compiling import compile_library
 from plyhall.games.native.translator.emit.unit import Options
 from plyhall.games.native.translator.program import translate
 from tests.support import needs
@@ -31,7 +34,10 @@ HOSTILE = r"""
 
 @pytest.fixture(autouse=True)
 def short_comparison(monkeypatch):
-    monkeypatch.setattr(comparison, "_COMPARING_S", 0.05)
+    """Its time is counted in plies, so that it plays the same matches in every run."""
+    monkeypatch.setattr(comparison, "time", SimpleNamespace(thread_time=count().__next__))
+    monkeypatch.setattr(comparison, "_COMPARING_S", 200)
+    monkeypatch.setattr(comparison, "_TRYING_S", 3000)
 
 
 def obstacle_in(path):
@@ -41,7 +47,10 @@ def obstacle_in(path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
-def test_each_of_our_games_translates(path):
+def test_each_of_our_games_translates(path, monkeypatch):
+    """Optimising takes most of the time, so it is left to the examples and to the other tests' games."""
+    if path.parent.name != "examples":
+        monkeypatch.setattr(building, "compile_library", lambda *given, **_: compile_library(*given, False))
     assert obstacle_in(path) is None
 
 
