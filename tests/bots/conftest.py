@@ -8,6 +8,14 @@ import pytest
 from plyhall.bots.hosting.host import connect_bot
 from plyhall.bots.hosting.pool import ThinkerPool
 from plyhall.bots.spec import parse_bot
+from plyhall.server.play.clock import Clock
+
+
+@pytest.fixture
+def wide_margin(monkeypatch):
+    """A bot that uses all of a short clock does not lose on time to a busy machine. One that ignores it still does."""
+    set_to = Clock.set_to
+    monkeypatch.setattr(Clock, "set_to", lambda settings, _: set_to(settings, 3000))
 
 
 @pytest.fixture

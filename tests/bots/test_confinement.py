@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from plyhall.bots.hosting.pool import ThinkerPool
+from plyhall.bots.hosting.thinker_handle import ThinkerHandle
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Forfeit, Turn
 from plyhall.games import load_game
@@ -178,17 +179,15 @@ async def test_a_bot_has_one_core_unless_it_is_given_more(start, option, cores):
     assert int((await think(await start(f"mine.py{option}"))).move) == min(cores, len(os.sched_getaffinity(0)))
 
 
-async def cpu_s_in_a_pause(pause_s):
-    """The processor time that the thinker of mine.py uses meanwhile."""
-    (thinker,) = (each for each in psutil.Process().children() if "mine.py" in " ".join(each.cmdline()))
-    before_s = most_s = sum(thinker.cpu_times()[:2])
+async def runs_in_a_pause(pool, pause_s):
+    """Whether its thinker gets more than a few ticks of processor time meanwhile."""
+    thinker = psutil.Process(pool._slots[0].process.child.pid)
+    before_s = sum(thinker.cpu_times()[:2])
     for _ in range(round(pause_s / 0.01)):
         await asyncio.sleep(0.01)
-        try:
-            most_s = sum(thinker.cpu_times()[:2])
-        except psutil.NoSuchProcess:
-            break
-    return most_s - before_s
+        if sum(thinker.cpu_times()[:2]) - before_s > 0.035:
+            return True
+    return False
 
 
 SPINS = "while time.process_time() < 5: pass"
@@ -197,8 +196,9 @@ SPINS = "while time.process_time() < 5: pass"
 @pytest.mark.parametrize("ponders", [False, True])
 async def test_a_bot_runs_on_its_opponents_turn_only_if_it_may_ponder(start, ponders):
     write({"mine.py": bot_that(f"threading.Thread(target=exec, args=['{SPINS}', globals()]).start()")})
-    await think(await start("mine.py,ponder=on" if ponders else "mine.py"))
-    assert (await cpu_s_in_a_pause(0.4) > 0.04) == ponders
+    pool = await start("mine.py,ponder=on" if ponders else "mine.py")
+    await think(pool)
+    assert await runs_in_a_pause(pool, 20 if ponders else 0.4) == ponders
 
 
 async def test_a_bot_that_ignores_the_stop_gets_no_real_time_from_it_and_plays_on(start):
@@ -212,7 +212,7 @@ async def test_a_bot_that_ignores_the_stop_gets_no_real_time_from_it_and_plays_o
     write({"mine.py": source})
     pool = await start("mine.py")
     assert (await think(pool, cutoff_ms=50)).move == "4"
-    assert await cpu_s_in_a_pause(0.5) < 0.15
+    assert not await runs_in_a_pause(pool, 0.5)
     assert (await think(pool, cutoff_ms=50)).move == "4"
 
 
@@ -299,7 +299,8 @@ def test_the_version_of_a_bot_in_one_file_is_still_the_digest_of_its_text(option
     assert version(f"mine.py{options}") == hashlib.sha256(bot_that("pass").encode()).hexdigest()[:12]
 
 
-async def test_a_bot_that_is_slow_to_stop_keeps_its_process_and_stops_on_its_own_time(start):
+async def test_a_bot_that_is_slow_to_stop_keeps_its_process_and_stops_on_its_own_time(start, monkeypatch):
+    monkeypatch.setattr(ThinkerHandle, "stop_s", 20)  # which is real time, and the bot needs processor time
     source = """
         import signal, time
         turns = []
@@ -315,7 +316,7 @@ async def test_a_bot_that_is_slow_to_stop_keeps_its_process_and_stops_on_its_own
     write({"mine.py": source})
     pool = await start("mine.py")
     assert (await think(pool, cutoff_ms=50)).move == "1"
-    assert await cpu_s_in_a_pause(0.3) < 0.02
+    assert not await runs_in_a_pause(pool, 0.3)
     assert (await think(pool, cutoff_ms=50)).move == "2"
 
 

@@ -118,6 +118,12 @@ def test_the_children_of_check_have_no_secrets_and_die_with_it(background, modul
     game = write_game(f"import sys\nif sys.argv[0].endswith('second_process.py'): {pause}")
     subject = f"ugi:{sys.executable} slow.engine" if module == "engine" else game
     check = background("check", subject, env=os.environ | SECRETS)
-    wait_until(lambda: any(word.endswith(f".{module}") for each in check.family()[-1:] for word in each.cmdline()[-2:]))
+
+    def has_started():
+        """Until a fork has become its program, it shows the arguments and the environment of `check`."""
+        words = [word for each in check.family()[-1:] for word in each.cmdline()[-2:]]
+        return "check" not in words and any(word.endswith(f".{module}") for word in words)
+
+    wait_until(has_started)
     assert psutil.Process(check.process.pid).environ().items() >= SECRETS.items()
     assert_no_secrets_and_no_survivors(check, {module})

@@ -281,6 +281,7 @@ def test_memory_does_not_grow_with_the_file():
         tracemalloc.stop()
         return size
 
+    peak(1)  # the first may load the game
     assert peak(2000) < 1.5 * peak(200)
 
 

@@ -11,6 +11,12 @@ from plyhall.games import State, add_game, load_game
 from tests.support.usergames import write_wager
 
 
+@pytest.fixture(autouse=True)
+def ample_time(monkeypatch):
+    """The searches of a wager end when they have proved their values."""
+    monkeypatch.setattr("plyhall.bots.analysis.review._POSITION_MS", 30_000)
+
+
 def reviewed(line, more=""):
     return [step.review for step in review(add_game(str(write_wager(more))), None, line.split())]
 

@@ -211,8 +211,9 @@ async def test_a_gtp_engine_may_resign_and_play_on_and_it_declines_a_board_that_
 async def test_an_engine_on_trial_may_resign_and_is_told_of_each_new_match(monkeypatch):
     monkeypatch.setattr(trial_matches, "_MOST_MATCHES", 2)
     engine = scripted(*[["= resign", ""]] * 2, protocol="gtp")
-    Path("engine.py").write_text(SCRIPTED + "    print(word, file=open('heard', 'a'))\n")
-    found = trial_matches.Trial(parse_bot(f"{engine},trust=on"), load_game("othello"), move_ms=1000)
+    noting = SCRIPTED.replace("    if word in", "    print(word, file=open('heard', 'a'))\n    if word in")
+    Path("engine.py").write_text(noting)
+    found = trial_matches.Trial(parse_bot(f"{engine},trust=on"), load_game("othello"), move_ms=10_000)
     await found.run(most_s=60)
     heard = [word for word in Path("heard").read_text().split() if word in ("clear_board", "genmove")]
     assert (found.faults, found.matches, heard[:4]) == ([], 2, ["clear_board", "genmove"] * 2)

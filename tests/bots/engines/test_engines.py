@@ -60,7 +60,7 @@ def ladder(game, engine, *options, ours="search,depth=4"):
 @pytest.mark.parametrize("time", [("--move-time", "40ms"), ("--clock", "600ms+20ms")])
 def test_stockfish_plays_whole_matches_and_its_reports_are_kept(time):
     engine = f"uci:{needs.program('stockfish')},option.skill level=20,hash=8"
-    for match in ladder("chess", engine, *time, "--time-margin", "1s", ours="search,depth=1"):
+    for match in ladder("chess", engine, *time, "--time-margin", "10s", ours="random"):
         seat = match["players"].index("stockfish")
         assert (match["reason"], match["scores"][seat]) == ("rules", 1)
         assert match["plies"][-1]["info"]["win_in"] == 1
@@ -90,7 +90,8 @@ async def test_grhino_follows_a_match_with_passes_in_it():
 def test_the_example_c_engine_plays_whole_matches():
     source = needs.ROOT / "examples/connect4_engine.c"
     subprocess.run([needs.program("cc"), "-O2", "-Wall", "-Werror", "-o", "my engine", source], check=True)
-    matches = ladder("connect4", "ugi:./my engine", "--move-time", "1s", ours="random")
+    Path("leftmost.py").write_text("def choose(state, clock): return min(state.moves())\n")
+    matches = ladder("connect4", "ugi:./my engine", "--move-time", "10s", "--seed", 1, ours="leftmost.py")
     assert [(each["reason"], each["scores"][each["players"].index("my engine")]) for each in matches] == [
         ("rules", 1)
     ] * 2

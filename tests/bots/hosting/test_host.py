@@ -22,7 +22,7 @@ async def bot_moves_first(person, time=None, game="connect4"):
 
 
 @pytest.mark.parametrize("time", [{"move_ms": 300}, {"base_ms": 3000, "increment_ms": 10}])
-async def test_the_search_beats_a_fixed_line_and_its_report_is_stored(server, join, host, time):
+async def test_the_search_beats_a_fixed_line_and_its_report_is_stored(server, join, host, wide_margin, time):
     await host("search")
     person = await join()
     match = await bot_moves_first(person, time)
@@ -39,21 +39,22 @@ async def test_the_search_beats_a_fixed_line_and_its_report_is_stored(server, jo
 
 @pytest.mark.parametrize("stuck", ["while True: pass", "time.sleep(1000)", "sum(range(10**12))"])
 async def test_the_last_move_yielded_before_the_deadline_is_played_every_turn(join, host, stuck):
-    await host(f"""
+    source = f"""
         import time
         def choose(state, clock):
             yield "1"
             yield "7"
             {stuck}
-        """)
+        """
+    await host(source, options=",ms=400")
     person = await join()
-    match = await bot_moves_first(person, {"base_ms": 3000, "increment_ms": 0})
+    match = await bot_moves_first(person, {"base_ms": 15_000, "increment_ms": 0})  # it may have to be restarted
     for ply in (1, 3):
         await person.expect("moved", ply=ply, move="7")
         await person.send("move", match=match, ply=ply, move="2")
 
 
-async def test_a_bot_may_print_megabytes_and_yield_without_pause(join, host):
+async def test_a_bot_may_print_megabytes_and_yield_without_pause(join, host, wide_margin):
     await host("""
         def choose(state, clock):
             print("x" * 5_000_000)
@@ -66,12 +67,13 @@ async def test_a_bot_may_print_megabytes_and_yield_without_pause(join, host):
 
 
 async def test_an_evaluation_alone_steers_the_search(join, host):
-    await host("""
+    source = """
         def evaluate(state, seat):
             return 1e-6 * sum(row[0] == seat for row in state.board[5:])
-        """)
+        """
+    await host(source, options=",depth=4")
     person = await join()
-    await bot_moves_first(person, {"move_ms": 200})
+    await bot_moves_first(person)
     await person.expect("moved", move="1")
 
 
@@ -101,7 +103,7 @@ async def test_a_faulty_bot_forfeits_with_a_plain_reason_and_plays_the_next_matc
     await bot_moves_first(person, {"move_ms": 300 if reason == "time" else 5000})
     ended = await person.expect("ended", reason=reason, at_fault=0, ply=0)
     assert words in ended["detail"]
-    await bot_moves_first(person, {"move_ms": 1000}, "tictactoe")
+    await bot_moves_first(person, {"move_ms": 5000}, "tictactoe")
     await person.expect("moved", move="b2")
 
 

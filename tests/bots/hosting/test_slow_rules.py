@@ -7,6 +7,7 @@ import pytest
 
 from plyhall.bots.hosting.host import connect_bot
 from plyhall.bots.hosting.pool import ThinkerPool
+from plyhall.bots.hosting.thinker_handle import ThinkerHandle
 from plyhall.bots.spec import parse_bot
 from plyhall.bots.turn import Turn
 from plyhall.games import add_game
@@ -37,7 +38,10 @@ SLOW_PLAY = """
 
 @pytest.mark.slow
 @pytest.mark.parametrize("time", [{"move_ms": 800}, {"base_ms": 800, "increment_ms": 700}])
-async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_its_clock(database, time):
+async def test_the_search_moves_in_time_though_one_call_to_the_rules_outlasts_its_clock(
+    database, wide_margin, monkeypatch, time
+):
+    monkeypatch.setattr(ThinkerHandle, "stop_s", 5)
     game, spec = add_game(str(write_game(SLOW_MOVES))), parse_bot("search,trust=on")
     async with (
         run_server(Settings(database, port=0, games=(game,))) as server,

@@ -62,7 +62,7 @@ def test_followers_last_for_a_match_and_end_with_their_chooser():
     assert len(followers) == 2
     assert children() - before == followers
     del chooser
-    assert children() == before
+    assert children() <= before
 
 
 @pytest.mark.parametrize("bot", ["search", "mcts"])

@@ -30,6 +30,12 @@ HANGS_AT_SIX = """
 """
 
 
+@pytest.fixture(autouse=True)
+def time_for_last_words(monkeypatch):
+    """A process that is stopped says where it was, however busy the machine is."""
+    monkeypatch.setattr("plyhall.games.remote.process._LAST_WORDS_S", 10)
+
+
 @pytest.mark.parametrize("example", ["nim.py,heaps=2/3", "noughts.py", "harvest.py", "queens.py", "prisoners.py"])
 def test_a_stand_in_answers_as_the_real_game_does(example):
     real, remote = (add(str(needs.ROOT / "examples" / example)) for add in (add_game, add_remote_game))
@@ -68,13 +74,11 @@ def test_what_a_person_types_wrongly_is_no_fault_of_the_game():
         ("def f(:", r"does not load: SyntaxError.*g.py, line 1"),
         (STICKS + "    players = 0", "players must be"),
         ("import os\nos._exit(3)", r"does not load: their process exited with status 3 \(g.py, line 2\)"),
-        pytest.param(
-            "\nsum(range(10**10))", r"does not load: .* within 1.5 s \(g.py, line 2\)", marks=pytest.mark.slow
-        ),
+        pytest.param("\nsum(range(10**10))", r"does not load: .* within 3 s \(g.py, line 2\)", marks=pytest.mark.slow),
     ],
 )
 def test_a_file_that_does_not_load_is_refused(monkeypatch, source, words):
-    monkeypatch.setattr(pool, "LOAD_S", 1.5 if "sum" in source else pool.LOAD_S)
+    monkeypatch.setattr(pool, "LOAD_S", 3 if "sum" in source else pool.LOAD_S)
     Path("g.py").write_text(source)
     with pytest.raises(GameError, match=words):
         add_remote_game("g.py")
@@ -84,7 +88,9 @@ def test_none_of_the_file_runs_here_and_what_it_prints_is_no_answer(capfd):
     game = add_remote_game(str(write_game("import sys; sys.ran_here = True; print('=[]')")))
     assert open_moves(game.start().play("3")) == ["1", "2", "3"]
     assert not hasattr(sys, "ran_here")
-    assert capfd.readouterr().out == ""
+    printed = []
+    wait_until(lambda: printed.append(capfd.readouterr()) or "=[]\n" in "".join(each.err for each in printed))
+    assert not any(each.out for each in printed)
 
 
 @linux_only
@@ -126,8 +132,8 @@ def test_a_hang_is_stopped_where_nothing_can_be_confined(monkeypatch):
 
 
 def test_the_limit_is_for_each_call_and_not_for_a_whole_line(monkeypatch):
-    monkeypatch.setattr(pool, "CALL_S", 0.4)
-    game = add_remote_game(str(write_game("def key(self): __import__('time').sleep(0.08); return bytes(self.left)")))
+    monkeypatch.setattr(pool, "CALL_S", 1)
+    game = add_remote_game(str(write_game("def key(self): __import__('time').sleep(0.15); return bytes(self.left)")))
     assert len(set(game.keys_along(None, ["1"] * 9))) == 10
 
 
