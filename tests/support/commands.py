@@ -1,5 +1,7 @@
 """Runs the command in real processes."""
 
+import atexit
+import itertools
 import json
 import re
 import signal
@@ -7,6 +9,8 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -14,6 +18,9 @@ import psutil
 from tests.support.forked import run_forked
 
 PLYHALL = str(Path(sys.executable).with_name("plyhall"))
+
+# The system gives out none of these ports by itself. Each process of the tests takes a block of them.
+_PORT_BLOCKS = range(20_000, 32_000, 200)
 
 
 def plyhall(*arguments, input="", code=0):
@@ -28,10 +35,25 @@ def plyhall_json(*arguments, **options):
     return [json.loads(line) for line in plyhall(*arguments, "--json", **options).stdout.splitlines()]
 
 
+@cache
+def _own_ports():
+    """Claims a block by holding its first port, and gives the others in a cycle."""
+    claim = socket.socket()
+    atexit.register(claim.close)
+    for first in _PORT_BLOCKS:
+        with suppress(OSError):
+            claim.bind(("127.0.0.1", first))
+            return itertools.cycle(range(first + 1, first + _PORT_BLOCKS.step))
+    raise OSError("every block of ports is taken")
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """It stays free until the test uses it, and while the test's server is down, whatever other tests start."""
+    for port in itertools.islice(_own_ports(), _PORT_BLOCKS.step):
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise OSError("every port of this process's block is taken")
 
 
 def wait_until(condition, patience_s=30):

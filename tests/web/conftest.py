@@ -20,6 +20,7 @@ from plyhall.games import load_game
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
 from tests.support import needs
+from tests.support.commands import free_port
 from tests.support.usergames import ALONE, write_game
 from tests.web.site import THREE_LARGE, ServedSite, Site, serving
 
@@ -47,7 +48,7 @@ def pytest_collection_modifyitems(items):
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     playwright = needs.module("playwright.async_api")
-    playwright.expect.set_options(timeout=20_000)
+    playwright.expect.set_options(timeout=30_000)
     # The headless shell is the same engine, and opens a page in a third of the time.
     path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium-browser")
     path = path or needs.program("chromium")
@@ -84,7 +85,7 @@ async def site(start_site):
 @pytest_asyncio.fixture(loop_scope="session")
 async def serve_site(browser, complaints, serve):
     async def start(*flags):
-        process = await asyncio.to_thread(serve, *flags)
+        process = await asyncio.to_thread(serve, *flags, port=free_port())
         return await stack.enter_async_context(ServedSite(browser, complaints, serve, process))
 
     async with AsyncExitStack() as stack:
