@@ -1,6 +1,7 @@
 """What a person does on the pages."""
 
 import re
+from contextlib import asynccontextmanager
 
 from tests.support import needs
 
@@ -78,12 +79,23 @@ async def against_bot(site, fake_clock=False, **choices):
     return page, await match_id(page)
 
 
-async def slow_down(page):
-    """Delays each frame that the page sends."""
-    await page.evaluate("""() => {
+@asynccontextmanager
+async def frames_held(*pages):
+    """What the pages send leaves them only when the block ends, as on a slow connection."""
+    hold = """() => {
         const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (frame) { setTimeout(() => send.call(this, frame), 300); };
-    }""")
+        const held = [];
+        WebSocket.prototype.send = function (frame) { held.push([this, frame]); };
+        window.releaseFrames = () => {
+            WebSocket.prototype.send = send;
+            for (const [socket, frame] of held) socket.send(frame);
+        };
+    }"""
+    for page in pages:
+        await page.evaluate(hold)
+    yield
+    for page in pages:
+        await page.evaluate("releaseFrames()")
 
 
 async def stored_matches(site, **filters):

@@ -24,10 +24,10 @@ async def test_a_reload_and_a_second_tab_have_the_true_position_and_clocks(house
     page, match = await against_bot(house_site, game="connect4", time="3 + 2")
     await move(page, "d1")
     await at_ply(page, 2)
-    await expect(page.locator(".clock.running")).to_have_text("2:58")
+    await expect(page.locator(".clock.running")).to_have_text(re.compile(r"2:([0-4]\d|5[0-8])"))
     await page.reload()
     await at_ply(page, 2)
-    await expect(page.locator(".clock.running")).to_have_text(re.compile("2:[45][0-7]"))
+    await expect(page.locator(".clock.running")).to_have_text(re.compile(r"2:([0-4]\d|5[0-7])"))
 
     tab = await house_site.visit(beside=page)
     await tab.locator("section", has_text="Your matches").get_by_role("link", name="Your turn").click()

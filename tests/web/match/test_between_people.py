@@ -1,6 +1,5 @@
 """Matches between two browsers, and watching one."""
 
-import asyncio
 import re
 
 from plyhall.protocol.passes import make_pass
@@ -10,11 +9,11 @@ from tests.web.person import (
     at_ply,
     button,
     expect,
+    frames_held,
     invitation_link,
     match_id,
     move,
     place,
-    slow_down,
     status,
     stored_matches,
 )
@@ -55,8 +54,9 @@ async def test_when_both_click_rematch_at_once_one_match_begins(site):
     await button(pages[0].get_by_role("dialog"), "Resign").click()
     for page in pages:
         await button(page, "Rematch").wait_for()
-        await slow_down(page)
-    await asyncio.gather(*(button(page, "Rematch").click() for page in pages))
+    async with frames_held(*pages):
+        for page in pages:
+            await button(page, "Rematch").click()
     for page in pages:
         await button(page, "Resign").wait_for()
         await expect(page.locator(".notice")).to_have_count(0)

@@ -8,6 +8,12 @@ from tests.support.wire import record
 from tests.web.person import against_bot, at_ply, button, expect, match_id, move, play_out, status
 from tests.web.site import http_address
 
+# The lobby fetches its pictures, and at the first click the match page's modules. A cut would fail those too.
+ALL_LOADED = """async () => {
+    await import("/static/pages/match.js");
+    await Promise.all([...document.images].map((image) => image.decode()));
+}"""
+
 
 async def test_a_match_survives_kill_9_of_the_server(serve_site, complaints):
     site = await serve_site()
@@ -45,8 +51,9 @@ async def test_a_seek_is_renewed_after_a_break_in_the_connection(site):
         page = await site.visit()
         await button(page, "Play anyone").click()
         await button(page, "Cancel").wait_for()
-        relay.cut()
-        await expect(page.locator("#connection-status")).not_to_be_empty()
+        await page.evaluate(ALL_LOADED)
+        with relay.down():
+            await expect(page.locator("#connection-status")).not_to_be_empty()
         await (await site.join("other")).send("seek", game="connect4", time=None)
         await match_id(page)
         await page.close()

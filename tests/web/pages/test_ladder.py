@@ -1,6 +1,8 @@
 """The list of ladders, and a ladder's page."""
 
 import asyncio
+from itertools import product
+from pathlib import Path
 
 from tests.support.commands import plyhall, plyhall_json
 from tests.support.large_ladder import store_ladder
@@ -11,13 +13,16 @@ from tests.web.person import (
 
 
 async def test_a_ladder_has_standings_a_cross_table_a_test_and_links_to_its_matches(site):
-    bots = ["--bot=search,depth=6,name=deep", "--bot=search,depth=1,name=shallow"]
+    Path("openings.txt").write_text("\n".join(map(" ".join, product("1234567", repeat=2))))  # quicker than a search
+    bots = ["--bot=search,depth=6,name=deep", "--bot=search,depth=1,name=shallow", "--openings=openings.txt"]
     await asyncio.to_thread(plyhall, "ladder", "connect4", *bots, "--sprt=0,100", "--name=the test")
     (cup,) = await asyncio.to_thread(
         plyhall_json, "ladder", "connect4", *bots, "--bot=random", "--pairs=2", "--name=cup"
     )
+    leaders = [row["name"] for row in (await (await site.join()).ask("leaderboard", game="connect4"))["standings"]]
+    assert (leaders[0], sorted(leaders[1:])) == ("deep", ["random", "shallow"])  # the weak two may come in any order
     page = await site.visit("/ladders")
-    await expect(page.locator(".ratings tbody th a")).to_have_text(["deep", "shallow", "random"])
+    await expect(page.locator(".ratings tbody th a")).to_have_text(leaders)
     await page.get_by_role("link", name="cup").click()
     await expect(page.locator(".ratings tbody td b")).to_have_text(
         [f"{row['elo']:+.0f}".replace("-", "−") for row in cup["standings"]]

@@ -1,7 +1,7 @@
 """The first page, and the ways to start a match from it."""
 
 from tests.support.wire import record
-from tests.web.person import button, expect, match_id, slow_down, stored_matches
+from tests.web.person import button, expect, frames_held, match_id, stored_matches
 
 
 async def test_the_lobby_lists_seeks_players_and_matches_and_a_seek_can_be_joined(site):
@@ -20,8 +20,8 @@ async def test_the_lobby_lists_seeks_players_and_matches_and_a_seek_can_be_joine
 async def test_a_double_click_on_a_slow_connection_starts_one_match(house_site):
     page = await house_site.visit()
     await button(page, "Play the bot").wait_for()
-    await slow_down(page)
-    await button(page, "Play the bot").dblclick()
+    async with frames_held(page):
+        await button(page, "Play the bot").dblclick()
     player, _ = (await record(house_site.url, await match_id(page)))["players"]
     assert len(await stored_matches(house_site, player=player)) == 1
 
