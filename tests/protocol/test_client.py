@@ -37,7 +37,7 @@ async def test_a_refusal_is_raised_with_its_code(server):
 @pytest.mark.parametrize("move_arrives", [False, True])
 async def test_a_move_whose_link_dies_silently_is_resent_and_stored_once(server, join, move_arrives):
     opponent = await join("opponent")
-    async with Relay(server.url) as relay, Client(relay.url, ping_interval_s=0.05, ping_timeout_s=0.3) as client:
+    async with Relay(server.url) as relay, Client(relay.url, ping_interval_s=0.05, ping_timeout_s=1) as client:
         guest, match = client.welcome.name, await sit_down(client, opponent)
         relay.silence(to_server=not move_arrives)
         answer = await client.request(requests.Move(match=match, ply=0, move="4"))

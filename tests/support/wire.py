@@ -79,6 +79,12 @@ async def play(match, players, moves, first_ply=0):
         assert answer["type"] == "ok", answer
 
 
+async def end_of(wire, match):
+    """Watches a match to its end, which may have come already."""
+    state = await wire.ask("watch", match=match)
+    return state if state["reason"] else await wire.expect("ended", match=match)
+
+
 async def get(url, path, method="GET"):
     """The status and the JSON, or else the text, of a page."""
 

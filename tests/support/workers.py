@@ -72,6 +72,7 @@ class SimulatedWorker(Worker):
     def __init__(self, url, token, slots=1, move_s=0.0):
         super().__init__(url, token, slots)
         self.thought_s = 0.0  # in all those waits
+        self.match_began = asyncio.Event()  # whoever waits for the next clears it
         self._played_s = 0.0  # in the matches that have ended
         self._began_s = {}  # of the others
         self._move_s = move_s
@@ -104,6 +105,7 @@ class SimulatedWorker(Worker):
         async for event in _events(bot := await self.start_bot(needs, name)):
             if event["type"] == "state" and event["seat"] == 0:
                 self._began_s[event["match"]] = time.monotonic()
+                self.match_began.set()
             if event["type"] == "challenged":
                 await _send(bot, "accept", challenge=event["challenge"])
             elif event["type"] == "ended":

@@ -4,7 +4,7 @@ import pytest
 
 from plyhall.server.app import run_server
 from plyhall.server.settings import Settings
-from tests.support.wire import Wire, play, record, start_match
+from tests.support.wire import Wire, end_of, play, record, start_match
 
 pytestmark = pytest.mark.slow
 
@@ -69,9 +69,7 @@ async def test_an_entrant_that_went_down_with_the_server_is_not_flagged(database
         _, report = await open_ladder(server, time={"move_ms": 400})
         match = (await next_match(await enter(server, report)))["match"]
     async with run_server(Settings(database, port=0, restart_wait_ms=300)) as server:
-        watcher = await Wire.join(server.url)
-        await watcher.ask("watch", match=match)
-        await watcher.expect("ended", reason="aborted")
+        assert (await end_of(await Wire.join(server.url), match))["reason"] == "aborted"
 
 
 async def test_an_entrant_is_apart_from_an_account_of_the_same_name(server, join):

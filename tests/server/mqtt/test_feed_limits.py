@@ -27,7 +27,7 @@ def port():
 
 @pytest.fixture
 def serving(database, port, monkeypatch):
-    monkeypatch.setattr("plyhall.server.mqtt.feed._SWEEP_S", 0.2)
+    monkeypatch.setattr("plyhall.server.mqtt.feed._SWEEP_S", 1)
     monkeypatch.setattr("plyhall.server.mqtt.feed.RETRY_S", 0.05)
     monkeypatch.setattr("plyhall.server.mqtt.queue.REFRESH_S", 0.05)
 

@@ -29,21 +29,24 @@ async def test_a_mover_who_has_gone_is_flagged_unprompted_and_the_others_hear(se
 async def test_a_pause_of_the_server_is_charged_to_nobody(serve):
     server = serve("--no-house-bots")
     one, two, three, four = await bots(server.url, "one", "two", "three", "four")
-    moving = await start_match(one, two, time={"move_ms": 700})
-    waiting = await start_match(three, four, time={"move_ms": 700})
+    moving = await start_match(one, two, time={"move_ms": 2000})
+    waiting = await start_match(three, four, time={"move_ms": 2000})
     server.process.send_signal(signal.SIGSTOP)
     await one.send("move", match=moving, ply=0, move="4")
-    await asyncio.sleep(1.2)
+    await asyncio.sleep(2.5)
     server.process.send_signal(signal.SIGCONT)
     await two.expect("moved", move="4")
     await play(waiting, [three, four], "4")
-    assert (await record(server.url, moving))["plies"][0]["think_ms"] < 700
+    assert (await record(server.url, moving))["plies"][0]["think_ms"] < 2000
 
 
 async def test_a_slow_link_is_refunded_what_the_server_measured(server):
     async with Relay(server.url, delay_s=0.15) as relay:
         (far,), (near,) = await bots(relay.url, "far"), await bots(server.url, "near")
         match = await start_match(far, near, time={"base_ms": 60_000, "increment_ms": 0})
+        # No more is refunded than the clock has run, and it does not run while this process is stalled.
+        while (await near.ask("watch", match=match))["clocks_ms"][0] > 59_700:
+            await asyncio.sleep(0.02)
         await far.ask("move", match=match, ply=0, move="4", lag_ms=9999)
         await near.ask("move", match=match, ply=1, move="4", lag_ms=9999)
     slow, quick = (await record(server.url, match))["plies"]

@@ -12,7 +12,7 @@ from plyhall.storage.location import full_text
 from tests.storage.store import sql
 from tests.support.kills import survive
 from tests.support.usergames import THOUSAND_FACES, write_dice
-from tests.support.wire import Wire, play, record, start_match
+from tests.support.wire import Wire, end_of, play, start_match
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +27,7 @@ async def test_after_a_restart_each_clock_waits_for_its_seat_and_downtime_costs_
         one, two = [await Wire.join(server.url, name, bot=True) for name in ("one", "two")]
         match = await start_match(one, two, time={"base_ms": 800, "increment_ms": 0})
         await play(match, [one, two], "44")
-        clocks = [ply["clock_ms"] for ply in (await record(server.url, match))["plies"]]
+        clocks = (await one.expect("moved", ply=2))["clocks_ms"]
     async with run_server(Settings(database, port=0)) as server:
         await asyncio.sleep(1)
         one = await Wire.join(server.url, "one", bot=True)
@@ -43,9 +43,10 @@ async def test_after_a_restart_each_clock_waits_for_its_seat_and_downtime_costs_
 async def test_a_seat_that_never_comes_back_loses_on_time_after_the_wait(database):
     async with run_server(Settings(database, port=0)) as server:
         one, two = [await Wire.join(server.url, name, bot=True) for name in ("one", "two")]
-        await start_match(one, two, time={"move_ms": 500})
+        match = await start_match(one, two, time={"move_ms": 500})
     async with run_server(Settings(database, port=0, restart_wait_ms=500)) as server:
-        await (await Wire.join(server.url, "two", bot=True)).expect("ended", reason="time", at_fault=0)
+        ended = await end_of(await Wire.join(server.url, "two", bot=True), match)
+        assert (ended["reason"], ended["at_fault"]) == ("time", 0)
 
 
 async def test_kill_9_under_load_loses_nothing_that_anyone_saw_and_flags_nobody(serve, database):

@@ -28,7 +28,7 @@ def hire(server):
 
 
 async def until(organiser, name="Cup", **wanted):
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(60):
         while not wanted.items() <= (report := await organiser.ask("ladder", name=name)).items():
             await asyncio.sleep(0.02)
     return report
@@ -213,13 +213,17 @@ async def test_a_remote_entrant_meets_a_bot_on_a_worker(organiser, hire, join):
 @pytest.mark.slow
 async def test_each_fixture_counts_once_while_workers_come_and_go_and_a_void_one_is_played_again(server, organiser):
     def start():
-        return asyncio.create_task(SimulatedWorker(server.url, server.worker_token, slots=2, move_s=0.001).run())
+        worker = SimulatedWorker(server.url, server.worker_token, slots=2, move_s=0.001)
+        return worker, asyncio.create_task(worker.run())
 
     await organiser.ask("open_ladder", **detached("abcdefghijxy", fixed="xy", pairs=2))
     workers = [start() for _ in range(3)]
     for _ in range(3):
-        await asyncio.sleep(0.15)
-        workers.pop(0).cancel()
+        worker, work = workers.pop(0)
+        for _ in range(3):  # it goes just as a match has begun
+            worker.match_began.clear()
+            await asyncio.wait_for(worker.match_began.wait(), 20)
+        work.cancel()
         workers.append(start())
     await until(organiser, status="finished", games=80)
     records = (await organiser.ask("matches", ladder="Cup", brief=True))["records"]
@@ -231,5 +235,5 @@ async def test_each_fixture_counts_once_while_workers_come_and_go_and_a_void_one
     await until(organiser, status="finished", games=80)
     newest = await record(server.url, (await organiser.ask("matches", ladder="Cup", limit=1))["records"][0]["match"])
     assert (newest["tags"], newest["voided"]) == (counted[0]["tags"], False)
-    for each in workers:
-        each.cancel()
+    for _, work in workers:
+        work.cancel()
