@@ -1,5 +1,6 @@
 """Compiles each module that has a .pxd beside it. With no C compiler, plyhall installs interpreted."""
 
+import multiprocessing
 import os
 import platform
 import shutil
@@ -110,7 +111,12 @@ class CompileHotPath(build_ext):
             for each in self.extensions
         ]
         translated = cythonize(
-            staged, include_path=[str(STAGE)], compiler_directives=DIRECTIVES, shared_utility_qualified_name=shared
+            staged,
+            include_path=[str(STAGE)],
+            compiler_directives=DIRECTIVES,
+            shared_utility_qualified_name=shared,
+            # A process that is not forked would run this file again.
+            nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         )
         sources = {each.name: each.sources for each in translated}
         for extension in self.extensions:
