@@ -22,7 +22,7 @@ _GOODBYE_S = 1  # in which it deletes the scratch folders of its rules processes
 
 
 class StatsProcess:
-    """The process starts when there is first something to count, is replaced if it fails, and exits with the server."""
+    """The process starts when the first count is due, is replaced if it fails, and exits with the server."""
 
     _child: ChildProcess
 
@@ -60,17 +60,20 @@ class StatsProcess:
         return counted.done() and counted.result()
 
     async def run(self) -> None:
-        await self._wanted.wait()
+        await self._until_due()
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._supervisor.keep_running(self._on_caught_up, self._on_exit, _LONGEST_DELAY_S))
             while True:
                 await self._idle.wait()
-                await self._wanted.wait()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_GATHER_S):
-                        await self._urgent.wait()
+                await self._until_due()
                 if self._idle.is_set():  # or else it has failed meanwhile, and the next one counts as it starts
                     self._order_a_count()
+
+    async def _until_due(self) -> None:
+        await self._wanted.wait()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GATHER_S):
+                await self._urgent.wait()
 
     async def _start(self) -> ChildProcess:
         password = {name: value for name, value in os.environ.items() if name == "PGPASSWORD"}
