@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from weakref import WeakValueDictionary
@@ -26,6 +26,8 @@ _BROWSER_S = 30 * 24 * 3600  # for which an organiser stays signed in, after the
 _WORKER = "(worker)"  # which no name has for its key
 _RESERVED = f"names that begin with {GUEST_PREFIX} or {HOUSE_PREFIX} are reserved"
 
+GiveName = Callable[[Account, Account], Awaitable[None]]  # stores a new account in place of a guest's
+
 
 @dataclass(frozen=True)
 class SignedIn:
@@ -33,7 +35,6 @@ class SignedIn:
     name: str  # as it was registered
     token: str
     has_pass: bool = False  # as house bots and a ladder's local entrants do
-    was_guest: Identity | None = None  # whose matches it has just taken over
 
 
 class Accounts:
@@ -59,7 +60,7 @@ class Accounts:
     def organiser_pass(self) -> str:
         return make_organiser_pass(self._admin_token, _BROWSER_S)
 
-    async def sign_in(self, hello: Hello, on_new: Callable[[], None]) -> SignedIn:
+    async def sign_in(self, hello: Hello, on_new: Callable[[], None], give_name: GiveName) -> SignedIn:
         """Check a hello's tokens. Raises `Refused`, as may `on_new`, which is called before an account is made."""
         if (given := hello.admin_token) is not None and not (
             same_secret(given, self._admin_token) or is_organiser_pass(self._admin_token, given)
@@ -83,7 +84,7 @@ class Accounts:
             raise Refused("unauthorized", f"the name {hello.name} is reserved for a house bot")
         if ladder_key and admits_anyone:  # before the name is registered for nothing
             await self._require_place(key, ladder_key)
-        signed_in = await self._named(hello.name, hello, admits_anyone, on_new)
+        signed_in = await self._named(hello.name, hello, admits_anyone, on_new, give_name)
         if ladder_key and not admits_anyone:  # after, so that a stranger learns nothing
             await self._require_place(key, ladder_key)
         return replace(signed_in, identity=Identity(key, ladder_key), has_pass=has_pass)
@@ -103,7 +104,9 @@ class Accounts:
             raise Refused("bad_protocol", f"the server runs plyhall {release}, and its workers must run that too")
         return SignedIn(Identity(_WORKER, worker=worker), name, token, has_pass=True)
 
-    async def _named(self, name: str, hello: Hello, admits_anyone: bool, on_new: Callable[[], None]) -> SignedIn:
+    async def _named(
+        self, name: str, hello: Hello, admits_anyone: bool, on_new: Callable[[], None], give_name: GiveName
+    ) -> SignedIn:
         key, token, guest = name_key(name), hello.token or new_token(), None
         async with self._lock(key):
             account = self._recent.get(key) or await self._archive.account(key)
@@ -114,9 +117,7 @@ class Accounts:
                     raise Refused("unauthorized", "`guest_token`: no guest of this server has that token")
                 on_new()
                 account = Account(key, name, token_digest(key, token))
-                await (
-                    self._journal.add_player_for_guest(account, guest) if guest else self._journal.add_player(account)
-                )
+                await (give_name(guest, account) if guest else self._journal.add_player(account))
             if account is not None:
                 self._keep(key, account)
         fits = account is not None and check_token(account, token)
@@ -124,7 +125,7 @@ class Accounts:
             raise _closed()
         if not fits:
             raise Refused("unauthorized", f"the name {account.name} is taken; give its token, or choose another name")
-        return SignedIn(Identity(key), account.name, token, was_guest=Identity(guest.key) if guest else None)
+        return SignedIn(Identity(key), account.name, token)
 
     async def _require_place(self, key: str, ladder_key: str) -> None:
         """An account may join a ladder that names it, or a standing one without submissions, but as no local bot."""

@@ -25,6 +25,7 @@ from .dispatch import Dispatch
 from .files.bundles import Bundles
 from .files.games import UploadedGames
 from .gateway import Gateway
+from .guests import Guests
 from .http.health import Health
 from .http.listener import Listener
 from .http.origins import lan_address
@@ -175,7 +176,7 @@ def assemble(
         bundles=bundles,
         uploaded_games=uploaded_games,
     )
-    return Gateway(settings, dispatch)
+    return Gateway(settings, dispatch, Guests(journal, dispatch))
 
 
 async def recover(settings: Settings, dispatch: Dispatch) -> None:

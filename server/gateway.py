@@ -1,12 +1,15 @@
 """Lets a client in: has its hello checked by `accounts`, makes its `Connection`, and welcomes it."""
 
+from functools import partial
+
 from ..protocol import constants, events, requests
 from ..protocol.codec import encode
 from ..protocol.errors import Refused
 from ..storage.background import in_background
 from .dispatch import Dispatch
+from .guests import Guests
 from .net.addresses import Addresses
-from .net.connection import Connection, Identity, Reply, encode_large
+from .net.connection import Connection, Reply, encode_large
 from .net.rate_limit import Shares, TokenBucket
 from .net.socket import Socket
 from .settings import Settings
@@ -17,7 +20,7 @@ _FEW_GAMES = 10  # of a hello. More are read in the background, since a game's o
 
 
 class Gateway:
-    def __init__(self, settings: Settings, dispatch: Dispatch) -> None:
+    def __init__(self, settings: Settings, dispatch: Dispatch, guests: Guests) -> None:
         self.closing = False  # whether the server is stopping
         self.lan_url: str | None = None
         self.dispatch = dispatch
@@ -27,17 +30,15 @@ class Gateway:
         self.shares = Shares(settings.limits)
         self._settings = settings
         self._accounts = dispatch.accounts
+        self._guests = guests
         self._hosted_games = dispatch.hosted_games
 
     async def sign_in(
         self, socket: Socket, address: str | None, hello: requests.Hello, allowance: TokenBucket
     ) -> tuple[Connection, str]:
         """Return a connection for a hello, and the token by which it can come back. Raises `Refused`."""
-        signed_in = await self._accounts.sign_in(hello, lambda: self.addresses.count_account(address))
-        if signed_in.was_guest is not None:
-            self.dispatch.leaderboards.forget()
-            for part in (self.dispatch.tournaments, self.registry):  # first what might begin a match for the guest
-                await part.rename(signed_in.was_guest, Identity(signed_in.identity.key), signed_in.name)
+        on_new = partial(self.addresses.count_account, address)
+        signed_in = await self._accounts.sign_in(hello, on_new, self._guests.give_name)
         games, ids = None, self._hosted_games.ids
         if hello.games is not None:
             games = ids(hello.games) if len(hello.games) <= _FEW_GAMES else await in_background(ids, hello.games)

@@ -148,6 +148,10 @@ class Challenges:
             if challenge.id in connection.promised or unanswerable:
                 self.drop(challenge)
 
+    def drop_all(self, identity: Identity) -> None:
+        for challenge in list(self._concerning.get(identity, {}).values()):
+            self.drop(challenge)
+
     def drop(self, challenge: Challenge) -> None:
         if self._close(challenge):
             for identity in challenge.seats:

@@ -53,6 +53,10 @@ class Invitations:
     def __contains__(self, challenge: str) -> bool:
         return challenge in self._open and self._open[challenge].expires_at_ms > wall_ms()
 
+    def has_seated(self, key: str) -> bool:
+        concerning = self._concerning.get(key, {}).values()
+        return any(each.id in self and _seat_of(each, key) is not None for each in concerning)
+
     async def issue(self, connection: Connection, seats: list[Identity | None], terms: Terms, reply: Reply) -> None:
         key = _account_key(connection)
         stored_terms: InvitationTerms = {

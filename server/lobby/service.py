@@ -9,7 +9,7 @@ from ...protocol import requests
 from ...protocol.errors import Refused
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
-from ..net.connection import Connection, Reply
+from ..net.connection import Connection, Identity, Reply
 from ..play.clock import ClockSetting
 from ..play.hosted_games import HostedGames, require_playable
 from ..play.registry import MatchRegistry
@@ -30,6 +30,7 @@ class Lobby:
     ) -> None:
         self._archive = archive
         self._hosted_games = hosted_games
+        self._registry = registry
         self._seeks = Seeks(registry)
         self.challenges = Challenges(registry, services.time, on_freed=self._seeks.retry)
         self.invitations = Invitations(services.journal, archive, registry)
@@ -42,6 +43,14 @@ class Lobby:
     def leave(self, connection: Connection) -> None:
         self._seeks.cancel(connection)
         self.challenges.leave(connection)
+
+    def withdraw_offers(self, guest: Identity) -> None:
+        """Leave nothing that could begin a match for a guest who is taking a name. Raises `Refused`."""
+        if self.invitations.has_seated(guest.key):
+            raise Refused("busy", "first cancel your invitations, since they would stay with the guest")
+        for connection in self._registry.connections(guest):
+            self._seeks.cancel(connection)
+        self.challenges.drop_all(guest)
 
     async def answer(self, connection: Connection, request: requests.LobbyRequest, reply: Reply) -> None:
         match request:

@@ -191,18 +191,19 @@ class Referee:
         self._begin_turn(after, self._time.now_ms())
         self._tell_state()
 
-    async def rename(self, old: Identity, new: Identity, name: str, on_renamed: Callable[[], None]) -> None:
-        """Give a guest's seat to the name that the guest has taken. That is stored already."""
-        async with self._lock:
-            if self.match.result is not None or not self.announced or old not in self.identities:
-                return
-            seat = self.identities.index(old)
-            for connection in list(self.players[seat]):
-                self.detach(connection)
-            self.identities[seat], seats = new, list(self.match.seats)
-            seats[seat] = replace(seats[seat], player_key=new.key, name=name)
-            self.match = self.match._replace(seats=tuple(seats))
-            on_renamed()
+    def standing_still(self) -> AbstractAsyncContextManager[None]:
+        """Within it, nothing about the match is changed or stored."""
+        return self._lock
+
+    async def rename(self, old: Identity, new: Identity, name: str) -> None:
+        """Give a guest's seat to the name that the guest has taken. Call it within `standing_still`."""
+        seat = self.identities.index(old)
+        for connection in list(self.players[seat]):
+            self.detach(connection)
+        self.identities[seat], seats = new, list(self.match.seats)
+        seats[seat] = replace(seats[seat], player_key=new.key, name=name)
+        self.match = self.match._replace(seats=tuple(seats))
+        if self.announced:
             await self.prepare_views()
             self._tell_state()
 

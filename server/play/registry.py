@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -180,14 +180,20 @@ class MatchRegistry:
                 for connection in connections:
                     connection.socket.drop()
 
-    async def rename(self, guest: Identity, player: Identity, name: str) -> None:
-        """Give a guest's running matches to the name that the guest has taken."""
-        for referee in self.matches_of(guest):
-            await referee.rename(guest, player, name, partial(self._move_seat, referee, guest, player))
-
-    def _move_seat(self, referee: Referee, old: Identity, new: Identity) -> None:
-        _remove(self._seated, old, referee)
-        self._seated.setdefault(new, []).append(referee)
+    @asynccontextmanager
+    async def renaming(self, guest: Identity, player: Identity, name: str) -> AsyncIterator[None]:
+        """Give a guest's running matches to a name. They stand still during the block, which must store that."""
+        held: list[Referee] = []
+        async with AsyncExitStack() as stack:
+            while others := [each for each in self.matches_of(guest) if each not in held]:  # one may begin meanwhile
+                await stack.enter_async_context(others[0].standing_still())
+                held.append(others[0])
+            yield
+            for referee in held:
+                if referee.match.id in self.running:
+                    _remove(self._seated, guest, referee)
+                    self._seated.setdefault(player, []).append(referee)
+                    await referee.rename(guest, player, name)
 
     def entrants(self, ladder_key: str, worker: str | None = None) -> list[Connection]:
         """Return the newest connection of each player who has come for that ladder, from that worker or from none."""

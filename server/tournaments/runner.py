@@ -7,7 +7,8 @@ committed before anyone hears of it.
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
 from ...games import GameError
@@ -19,6 +20,7 @@ from ...protocol.errors import Refused
 from ...protocol.names import HOUSE_PREFIX
 from ...protocol.timecontrol import read_time
 from ...storage.background import in_background
+from ...storage.rows import Document
 from ...storage.write.journal import wall_ms
 from ..lobby.fair_play import hurries_the_house
 from ..net.connection import Connection, Identity
@@ -95,6 +97,15 @@ class Runner:
             if self.tournament.status == "finished":
                 raise finished()
             await self._commit(await in_background(command, self.tournament))
+            await self._renew_report()
+
+    @asynccontextmanager
+    async def changing(self, command: Callable[[Tournament], Tournament]) -> AsyncIterator[Document]:
+        """As `change`, for a caller who stores the new document together with other things. No step comes between."""
+        async with self._lock:
+            after = await in_background(command, self.tournament)
+            yield await in_background(document_of, after)
+            self.tournament = after
             await self._renew_report()
 
     async def void(self, match_id: str) -> None:

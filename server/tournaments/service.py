@@ -1,8 +1,8 @@
 """Answers the requests about tournaments, and keeps a runner for each that has not finished."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import NamedTuple, assert_never
 
@@ -13,6 +13,7 @@ from ...protocol.errors import Refused
 from ...protocol.names import HOUSE_PREFIX, name_key
 from ...storage.background import in_background
 from ...storage.read.archive import Archive
+from ...storage.rows import Document
 from ...storage.write.journal import wall_ms
 from ..ids import new_id
 from ..limits import Limits
@@ -58,11 +59,15 @@ class Tournaments:
         self._context.services.tasks.start(runner.run()).add_done_callback(lambda _: self._runners.pop(tournament_id))
         return runner
 
-    async def rename(self, guest: Identity, player: Identity, name: str) -> None:
-        """Give a guest's places, and the tournaments that the guest has opened, to the name that they have taken."""
-        for runner in [each for each in self._runners.values() if each.tournament.concerns(guest.key)]:
-            with suppress(Refused):  # it has finished
-                await runner.change(lambda now: now.rename(guest.key, player.key, name))
+    @asynccontextmanager
+    async def renaming(self, guest: Identity, player: Identity, name: str) -> AsyncIterator[dict[str, Document]]:
+        """Give a guest's places and tournaments to a name. The block must store the documents that it gets, by id."""
+        documents = {}
+        async with AsyncExitStack() as stack:
+            for runner in [each for each in self._runners.values() if each.tournament.concerns(guest.key)]:
+                change = runner.changing(lambda now: now.rename(guest.key, player.key, name))
+                documents[runner.id] = await stack.enter_async_context(change)
+            yield documents
 
     async def void(self, match_id: str) -> None:
         """Call it once the match has been stored as void."""

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from itertools import count
@@ -68,6 +68,7 @@ _ORDER: list[Statement] = [
     _ADD_FIXTURE := fixtures.insert(),
     _ADD_TOURNAMENT := tournaments.insert(),
     _REVISE_TOURNAMENT := tournaments.update().where(tournaments.c.id == bindparam("revised")),
+    _RENAME_IN_TOURNAMENT := tournaments.update().where(tournaments.c.id == bindparam("renamed")),
     _ADD_PART := Bulk(lambda dialect: upsert(bundles, dialect).on_conflict_do_nothing(), together=1),
     _DROP_GAME := games.delete().where(games.c.key == bindparam("game")),
     _ADD_GAME := games.insert(),
@@ -127,11 +128,12 @@ class Journal:
     async def add_player(self, account: Account) -> None:
         await self._store([(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})])
 
-    async def add_player_for_guest(self, account: Account, guest: Account) -> None:
-        """Make the account, and give it all of the guest's matches."""
-        names = guests.names(guest, account)
-        added = (_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})
-        await self._store([added, *((each, names) for each in guests.HAND_OVER)])
+    async def add_player_for_guest(self, account: Account, guest: Account, renamed: Mapping[str, Document]) -> None:
+        """Make the account, and give it all of the guest's matches. `renamed` has the guest's tournaments, by id."""
+        writes: list[Write] = [(_ADD_PLAYER, vars(account) | {"created_at_ms": wall_ms()})]
+        writes += [(_RENAME_IN_TOURNAMENT, {"renamed": key, "document": each}) for key, each in renamed.items()]
+        writes += [(each, guests.names(guest, account)) for each in guests.HAND_OVER]
+        await self._store(writes)
 
     async def change_player(self, account: Account) -> None:
         row = {"player": account.key, "token_digest": account.token_digest, "roster": account.roster}

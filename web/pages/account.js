@@ -69,7 +69,6 @@ function claimForm() {
   const warning = h("p.warning", { role: "alert" });
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (session.invitations.size) return fill(warning, "First cancel your invitations: they would stay with the guest.");
     // The token is kept before it is used, so that a lost answer does not lose the name.
     const token = recall("claim") ?? randomHex(TOKEN_BYTES);
     remember("claim", token);

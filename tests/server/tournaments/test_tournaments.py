@@ -1,4 +1,3 @@
-import asyncio
 from ipaddress import ip_network
 
 import pytest
@@ -201,22 +200,6 @@ async def test_a_match_that_ends_while_its_tournament_is_being_read_is_noticed(d
     async with run_server(Settings(database, port=0)) as server:
         report = await report_when(await Wire.join(server.url), cup, lambda now: only_pairing(now)["match"] != first)
         assert "trouble" not in report
-
-
-async def test_no_match_begins_for_a_guest_who_is_taking_a_name(join, monkeypatch):
-    guest, bot, other = await join(), await join("bot", bot=True), await join("other")
-    elsewhere, rename = await start_match(other, bot), MatchRegistry.rename
-    cup = await open_tournament(guest, [guest, bot])
-    await guest.ask("start_tournament", tournament=cup)
-
-    async def rename_and_then_free_the_bot(*arguments):
-        await rename(*arguments)
-        await other.ask("resign", match=elsewhere)
-        await asyncio.sleep(0.6)  # for the tournament's next step
-
-    monkeypatch.setattr(MatchRegistry, "rename", rename_and_then_free_the_bot)
-    await join("Ada", guest_token=guest.welcome["token"])
-    assert (await bot.expect("state", tournament=cup))["players"] == ["Ada", "bot"]
 
 
 async def resigned(player, cup):

@@ -10,6 +10,7 @@ from tests.web.person import (
     button,
     choose,
     expect,
+    invitation_link,
     match_id,
     move,
 )
@@ -55,6 +56,15 @@ async def test_a_browser_whose_token_is_refused_says_so_and_goes_on_as_a_guest(s
     await page.goto(site.address)
     await expect(page.locator(".notice")).to_contain_text("could not sign in with its name")
     await expect(page.locator("#me")).to_have_text("Guest")
+
+
+async def test_a_guest_with_an_open_invitation_is_told_to_cancel_it_before_claiming_a_name(site):
+    page = await site.visit()
+    await invitation_link(page)
+    await page.locator("#me").click()
+    await page.get_by_label("Name").fill("Ann")
+    await button(page, "Claim it").click()
+    await expect(page.get_by_role("alert")).to_contain_text("First cancel your invitations")
 
 
 async def test_a_guest_who_claims_a_name_goes_on_with_a_running_match(house_site):
