@@ -195,7 +195,7 @@ class Referee:
         """Within it, nothing about the match is changed or stored."""
         return self._lock
 
-    async def rename(self, old: Identity, new: Identity, name: str) -> None:
+    def rename(self, old: Identity, new: Identity, name: str) -> None:
         """Give a guest's seat to the name that the guest has taken. Call it within `standing_still`."""
         seat = self.identities.index(old)
         for connection in list(self.players[seat]):
@@ -203,9 +203,13 @@ class Referee:
         self.identities[seat], seats = new, list(self.match.seats)
         seats[seat] = replace(seats[seat], player_key=new.key, name=name)
         self.match = self.match._replace(seats=tuple(seats))
-        if self.announced:
-            await self.prepare_views()
-            self._tell_state()
+        self._services.tasks.start(self._tell_new_name())  # apart, since drawing the match may take long
+
+    async def _tell_new_name(self) -> None:
+        async with self._lock:
+            if self.match.result is None:
+                await self._prepare_wanted_views()
+                self._tell_state()
 
     async def abort(self, why: str, traceback: str | None = None) -> None:
         async with self._lock:
@@ -220,8 +224,7 @@ class Referee:
         """Store a new match, and tell its players. Those who took a seat by invitation may be away, and are awaited."""
         async with self._lock, queue:  # in this order, so that an abort waits until there is a match to end
             await self._store_new(invitation)
-            while self.views_are_behind and self._audience.wants_views():
-                await self.prepare_views()
+            await self._prepare_wanted_views()
             if invitation is not None:
                 self._attendance.await_the_absent(self._time.now_ms())
             if reply is not None:
@@ -389,6 +392,10 @@ class Referee:
     async def prepare_views(self) -> None:
         while self.views_are_behind:
             await self._views.catch_up(self.match)
+
+    async def _prepare_wanted_views(self) -> None:
+        while self.views_are_behind and self._audience.wants_views():
+            await self.prepare_views()
 
     def _view(self) -> events.View:
         """A fault in the game's drawing ends the match, as any other fault in its code does."""

@@ -182,10 +182,15 @@ class MatchRegistry:
 
     @asynccontextmanager
     async def renaming(self, guest: Identity, player: Identity, name: str) -> AsyncIterator[None]:
-        """Give a guest's running matches to a name. They stand still during the block, which must store that."""
+        """Give a guest's running matches to a name. They stand still during the block, which must store that.
+
+        Raises `Refused` while a new match is being stored, since that may take long.
+        """
         held: list[Referee] = []
         async with AsyncExitStack() as stack:
             while others := [each for each in self.matches_of(guest) if each not in held]:  # one may begin meanwhile
+                if not others[0].announced:
+                    raise Refused("busy", "a match of yours is just beginning; try again in a moment")
                 await stack.enter_async_context(others[0].standing_still())
                 held.append(others[0])
             yield
@@ -193,7 +198,7 @@ class MatchRegistry:
                 if referee.match.id in self.running:
                     _remove(self._seated, guest, referee)
                     self._seated.setdefault(player, []).append(referee)
-                    await referee.rename(guest, player, name)
+                    referee.rename(guest, player, name)
 
     def entrants(self, ladder_key: str, worker: str | None = None) -> list[Connection]:
         """Return the newest connection of each player who has come for that ladder, from that worker or from none."""

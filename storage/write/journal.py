@@ -76,6 +76,7 @@ _ORDER: list[Statement] = [
     _SET_VERDICT := submissions.update().filter_by(
         ladder_key=bindparam("ladder"), author_key=bindparam("by"), number=bindparam("which")
     ),
+    *guests.HAND_OVER,  # a match that begins in the same commit stays with the guest, as it does in memory
     ADD_MATCH := Bulk(matches.insert()),
     ADD_SEAT := Bulk(seats.insert()),
     _ADD_GIVEN_MOVE := Bulk(moves.insert()),
@@ -85,7 +86,6 @@ _ORDER: list[Statement] = [
     _COUNT_TAKEBACKS := matches.update().where(matches.c.id == bindparam("rewound")),
     _END_MATCH := Bulk(matches.update().where(matches.c.id == bindparam("match_id"))),
     _VOID_MATCH := matches.update().where(matches.c.id == bindparam("match_id")).values(voided=True),
-    *guests.HAND_OVER,
     _KEEP_ENTRY := Bulk(_keep_the_better, together=1),  # PostgreSQL refuses a statement that meets a row twice
     _DROP_REVIEW := reviews.delete().where(reviews.c.match_id == bindparam("reviewed")),
     _ADD_REVIEW := reviews.insert(),

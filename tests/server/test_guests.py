@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from plyhall.server.app import run_server
+from plyhall.server.play.referee import Referee
 from plyhall.server.settings import Settings
 from plyhall.storage.write import guests
 from plyhall.storage.write.committer import Committer
@@ -61,6 +62,24 @@ async def test_an_invitation_must_be_cancelled_first(join):
     assert "cancel your invitations" in (await join("Ann", guest_token=guest.welcome["token"])).welcome["message"]
     await guest.ask("cancel", challenge=invitation)
     assert (await join("Ann", guest_token=guest.welcome["token"])).welcome["name"] == "Ann"
+
+
+async def test_it_is_refused_while_a_match_of_the_guests_is_being_stored(server, join, monkeypatch):
+    guest, bob = await join(), await join("bob")
+    may_store, store = asyncio.Event(), Referee._store_new
+
+    async def store_when_allowed(*arguments):
+        await may_store.wait()
+        await store(*arguments)
+
+    monkeypatch.setattr(Referee, "_store_new", store_when_allowed)
+    for each in (guest, bob):
+        await each.ask("seek", **UNTIMED)
+    assert "just beginning" in (await join("Ann", guest_token=guest.welcome["token"])).welcome["message"]
+    may_store.set()
+    match = (await bob.expect("state"))["match"]
+    ann = await join("Ann", guest_token=guest.welcome["token"])
+    assert [state["match"] for state in ann.welcome["matches"]] == [match]
 
 
 async def test_a_match_that_ends_meanwhile_is_stored_under_the_name(server, join, claim):
